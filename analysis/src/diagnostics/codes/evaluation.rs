@@ -1,0 +1,5 @@
+codes! {
+    EvaluationCode in Language {
+        UnknownName = "unknown-name",
+    }
+}

@@ -1,0 +1,5 @@
+codes! {
+    FragmentCode in Fragments {
+        RecursiveFragment = "recursive-fragment",
+    }
+}

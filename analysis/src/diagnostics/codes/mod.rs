@@ -1,0 +1,125 @@
+//! The stable names of diagnostics. Each has an entry in `docs/diagnostics`.
+
+use super::Severity;
+
+/// Declares a group of codes: `Variant = "name",` for an error, `Variant = "name" as Warning,` otherwise.
+macro_rules! codes {
+    ($group:ident in $family:ident { $($variant:ident = $name:literal $(as $severity:ident)?,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $group {
+            $($variant,)*
+        }
+
+        impl $group {
+            pub(super) const ALL: &[super::Code] = &[$(super::Code {
+                name: $name,
+                family: super::Family::$family,
+                severity: codes!(@severity $($severity)?),
+            },)*];
+        }
+
+        impl From<$group> for super::Code {
+            fn from(code: $group) -> Self {
+                $group::ALL[code as usize]
+            }
+        }
+    };
+    (@severity) => { super::Severity::Error };
+    (@severity $severity:ident) => { super::Severity::$severity };
+}
+
+mod evaluation;
+mod fragments;
+mod operands;
+mod patterns;
+mod project;
+mod syntax;
+
+pub(crate) use self::evaluation::EvaluationCode;
+pub(crate) use self::fragments::FragmentCode;
+pub(crate) use self::operands::OperandCode;
+pub(crate) use self::patterns::PatternCode;
+pub(crate) use self::project::ProjectCode;
+pub(crate) use self::syntax::SyntaxCode;
+
+const GROUPS: &[&[Code]] = &[
+    SyntaxCode::ALL,
+    ProjectCode::ALL,
+    EvaluationCode::ALL,
+    OperandCode::ALL,
+    PatternCode::ALL,
+    FragmentCode::ALL,
+];
+
+/// The rule that a diagnostic is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Code {
+    name: &'static str,
+    family: Family,
+    severity: Severity,
+}
+
+impl Code {
+    pub fn all() -> impl Iterator<Item = Code> {
+        GROUPS.iter().copied().flatten().copied()
+    }
+
+    /// Kebab-case, and stable across releases.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    pub fn family(self) -> Family {
+        self.family
+    }
+
+    pub fn severity(self) -> Severity {
+        self.severity
+    }
+}
+
+/// Checks that are switched on and off together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Family {
+    Language,
+    Operands,
+    Aliases,
+    Registers,
+    Patterns,
+    Fragments,
+    Scheduling,
+    Encodings,
+    Tables,
+    Mlir,
+}
+
+impl Family {
+    pub const ALL: &[Family] = &[
+        Family::Language,
+        Family::Operands,
+        Family::Aliases,
+        Family::Registers,
+        Family::Patterns,
+        Family::Fragments,
+        Family::Scheduling,
+        Family::Encodings,
+        Family::Tables,
+        Family::Mlir,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Family::Language => "language",
+            Family::Operands => "operands",
+            Family::Aliases => "aliases",
+            Family::Registers => "registers",
+            Family::Patterns => "patterns",
+            Family::Fragments => "fragments",
+            Family::Scheduling => "scheduling",
+            Family::Encodings => "encodings",
+            Family::Tables => "tables",
+            Family::Mlir => "mlir",
+        }
+    }
+}

@@ -1,0 +1,5 @@
+codes! {
+    OperandCode in Operands {
+        TiedInputs = "tied-inputs",
+    }
+}

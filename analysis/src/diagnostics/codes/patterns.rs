@@ -1,0 +1,5 @@
+codes! {
+    PatternCode in Patterns {
+        TypeConflict = "type-conflict",
+    }
+}

@@ -1,0 +1,5 @@
+codes! {
+    ProjectCode in Language {
+        NoRoot = "no-root" as Note,
+    }
+}

@@ -1,0 +1,5 @@
+codes! {
+    SyntaxCode in Language {
+        SyntaxError = "syntax-error",
+    }
+}

@@ -1,0 +1,99 @@
+//! What a check reports: a problem in terms of records, with no position yet.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::Code;
+use crate::eval::RecordId;
+
+/// Findings of one code that trace back to one token become one diagnostic, which gives the count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Finding {
+    pub(crate) code: Code,
+    pub(crate) place: Place,
+    pub(crate) message: String,
+    pub(crate) notes: Vec<(Place, String)>,
+}
+
+impl Finding {
+    pub(crate) fn new(code: impl Into<Code>, place: Place, message: impl Into<String>) -> Finding {
+        Finding { code: code.into(), place, message: message.into(), notes: Vec::new() }
+    }
+
+    pub(crate) fn with_note(mut self, place: Place, message: impl Into<String>) -> Finding {
+        self.notes.push((place, message.into()));
+        self
+    }
+}
+
+/// A record, or a part of one of its evaluated fields. Provenance finds the token that wrote it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub(crate) record: RecordId,
+    pub(crate) field: Option<SmolStr>,
+    pub(crate) path: SmallVec<[Step; 4]>,
+}
+
+/// From a value to a part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    Element(u32),
+    Operator,
+    Argument(u32),
+    /// The `$name` of a dag's argument.
+    ArgumentName(u32),
+    /// A dag's argument with its `$name`.
+    NamedArgument(u32),
+    /// Bytes of a string.
+    Text {
+        start: u32,
+        end: u32,
+    },
+    Bit(u32),
+}
+
+impl Place {
+    pub(crate) fn new(record: RecordId) -> Place {
+        Place { record, field: None, path: SmallVec::new() }
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Place {
+        Place { field: Some(name.into()), ..Place::new(self.record) }
+    }
+
+    pub(crate) fn then(&self, step: Step) -> Place {
+        let mut place = self.clone();
+        place.path.push(step);
+        place
+    }
+
+    pub(crate) fn element(&self, index: usize) -> Place {
+        self.then(Step::Element(index as u32))
+    }
+
+    pub(crate) fn operator(&self) -> Place {
+        self.then(Step::Operator)
+    }
+
+    pub(crate) fn argument(&self, index: usize) -> Place {
+        self.then(Step::Argument(index as u32))
+    }
+
+    pub(crate) fn argument_name(&self, index: usize) -> Place {
+        self.then(Step::ArgumentName(index as u32))
+    }
+
+    pub(crate) fn named_argument(&self, index: usize) -> Place {
+        self.then(Step::NamedArgument(index as u32))
+    }
+
+    pub(crate) fn text(&self, bytes: Range<usize>) -> Place {
+        self.then(Step::Text { start: bytes.start as u32, end: bytes.end as u32 })
+    }
+
+    pub(crate) fn bit(&self, index: usize) -> Place {
+        self.then(Step::Bit(index as u32))
+    }
+}

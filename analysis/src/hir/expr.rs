@@ -1,0 +1,114 @@
+//! Lowered values and types.
+
+use smol_str::SmolStr;
+pub(crate) use syntax::Operator;
+
+use super::{Name, NodeId};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Expr {
+    /// A place that is no value, such as a keyword or a declared name.
+    Mark,
+    /// A value that is absent or malformed. The parser has reported it.
+    Missing,
+    Unset,
+    /// Also `true` and `false`.
+    Int(i64),
+    /// The digits of `0b…`, as written.
+    Binary(SmolStr),
+    /// Unescaped, with adjacent literals joined.
+    String(SmolStr),
+    Code(SmolStr),
+    Name(SmolStr),
+    /// `Class<arguments>`
+    Instance(Box<ClassRef>),
+    /// `{a, b}`
+    Bits(Box<[NodeId]>),
+    /// `[a, b]<type>`
+    List {
+        elements: Box<[NodeId]>,
+        element_type: Option<Box<Type>>,
+    },
+    /// The first argument is the operator.
+    Dag(Box<[DagArgument]>),
+    /// The arms of `!cond` and `!switch` are flattened, each test before its value. The variables
+    /// of `!foreach`, `!filter`, `!foldl` and `!sort` are operands too. Counts are unchecked.
+    /// `token` is the operator's own word.
+    Operation {
+        operator: Operator,
+        token: NodeId,
+        ty: Option<Box<Type>>,
+        operands: Box<[NodeId]>,
+    },
+    /// `a # b # c`. A trailing `#` adds no operand.
+    Paste {
+        operands: Box<[NodeId]>,
+        trailing: bool,
+    },
+    /// `base.field`
+    Field {
+        base: NodeId,
+        field: Box<Name>,
+    },
+    /// `base{7...4, 0}`
+    BitSelection {
+        base: NodeId,
+        pieces: Box<[RangePiece]>,
+    },
+    /// `base[i]` or `base[a...b, c]`. With a trailing comma even one index gives a list.
+    Subscript {
+        base: NodeId,
+        pieces: Box<[RangePiece]>,
+        trailing_comma: bool,
+    },
+}
+
+/// A class or multiclass with its arguments.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct ClassRef {
+    pub(crate) name: Name,
+    pub(crate) arguments: Box<[Argument]>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Argument {
+    pub(crate) name: Option<Name>,
+    pub(crate) value: NodeId,
+}
+
+/// `value:$name`, where either half may be absent.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct DagArgument {
+    /// Covers both halves.
+    pub(crate) node: NodeId,
+    pub(crate) value: Option<NodeId>,
+    /// The text has no `$`; the range has.
+    pub(crate) name: Option<Name>,
+}
+
+/// `a`, `a...b` or `a-b`. In `7-4` the end is `4`, although the lexer reads `-4`.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct RangePiece {
+    pub(crate) start: NodeId,
+    pub(crate) end: Option<NodeId>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Type {
+    pub(crate) node: NodeId,
+    pub(crate) kind: TypeKind,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum TypeKind {
+    Missing,
+    Bit,
+    Bits(i64),
+    Int,
+    String,
+    Code,
+    Dag,
+    List(Box<Type>),
+    /// A class or an alias.
+    Named(SmolStr),
+}
