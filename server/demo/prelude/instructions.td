@@ -1,0 +1,134 @@
+// Instructions and their operands.
+
+// The operators of operand lists.
+def outs;
+def ins;
+def ops;
+
+// Stands for any number of further operands.
+def variable_ops;
+
+// An operand of which nothing is said.
+class unknown_class;
+def unknown : unknown_class;
+
+// A register of the class that holds pointers.
+class PointerLikeRegClass<int kind> {
+  int RegClassKind = kind;
+}
+def ptr_rc : PointerLikeRegClass<0>;
+
+// How the assembler recognises an operand.
+class AsmOperandClass {
+  string Name = ?;
+  list<AsmOperandClass> SuperClasses = [];
+  bit IsOptional = false;
+}
+let Name = "Imm" in def ImmAsmOperand : AsmOperandClass;
+
+// An operand that is not just a register.
+class Operand<ValueType type> : DAGOperand {
+  ValueType Type = type;
+  dag MIOperandInfo = (ops); // Its parts, if it has several: `(ops GPR:$base, i32imm:$offset)`.
+  string PrintMethod = "printOperand";
+  string EncoderMethod = "";
+  AsmOperandClass ParserMatchClass = ImmAsmOperand;
+}
+
+def i8imm : Operand<i8>;
+def i16imm : Operand<i16>;
+def i32imm : Operand<i32>;
+def i64imm : Operand<i64>;
+def f32imm : Operand<f32>;
+
+// A register that is printed, parsed or encoded in a way of its own.
+class RegisterOperand<RegisterClass registers, string printer = "printOperand"> : DAGOperand {
+  RegisterClass RegClass = registers;
+  string PrintMethod = printer;
+  string EncoderMethod = "";
+  AsmOperandClass ParserMatchClass = ?;
+}
+
+// Patterns may leave out an operand that has defaults.
+class OperandWithDefaultOps<ValueType type, dag defaults> : Operand<type> {
+  dag DefaultOps = defaults;
+}
+
+class PredicateOp;
+class PredicateOperand<ValueType type, dag parts, dag always>
+    : OperandWithDefaultOps<type, always>, PredicateOp {
+  let MIOperandInfo = parts;
+}
+
+class OptionalDefOperand<ValueType type, dag parts, dag defaults>
+    : OperandWithDefaultOps<type, defaults> {
+  let MIOperandInfo = parts;
+}
+
+// Placeholders in the result of a pattern.
+def zero_reg;
+def undef_tied_input;
+
+class InstructionEncoding {
+  int Size = 0; // In bytes.
+  string DecoderNamespace = "";
+  string DecoderMethod = "";
+  list<Predicate> Predicates = [];
+}
+
+class Instruction : InstructionEncoding {
+  string Namespace = "";
+  dag OutOperandList;
+  dag InOperandList;
+  string AsmString = "";
+  list<dag> Pattern;
+
+  // Such as "$source = $result" or "@earlyclobber $result", with commas between.
+  string Constraints = "";
+  string DisableEncoding = "";
+
+  // The registers that it writes and reads without naming them.
+  list<Register> Defs = [];
+  list<Register> Uses = [];
+
+  // Left open, these three follow from the patterns.
+  bit mayLoad = ?;
+  bit mayStore = ?;
+  bit hasSideEffects = ?;
+
+  bit isBarrier = false;
+  bit isBranch = false;
+  bit isCall = false;
+  bit isCommutable = false;
+  bit isReturn = false;
+  bit isTerminator = false;
+
+  bit isPseudo = false;        // It has no encoding.
+  bit isCodeGenOnly = false;   // The assembler does not know it.
+  bit isAsmParserOnly = false; // The disassembler does not know it.
+  bit hasNoSchedulingInfo = false;
+
+  int AddedComplexity = 0;
+  bits<64> TSFlags = 0; // For the target's own use.
+}
+
+// The instructions that every target has.
+class StandardPseudoInstruction<dag inputs> : Instruction {
+  let Namespace = "TargetOpcode";
+  let OutOperandList = (outs unknown:$result);
+  let InOperandList = inputs;
+  let mayLoad = false;
+  let mayStore = false;
+  let hasSideEffects = false;
+  let isPseudo = true;
+  let isCodeGenOnly = true;
+  let hasNoSchedulingInfo = true;
+}
+
+def IMPLICIT_DEF : StandardPseudoInstruction<(ins)>;
+def COPY : StandardPseudoInstruction<(ins unknown:$value)>;
+def COPY_TO_REGCLASS : StandardPseudoInstruction<(ins unknown:$value, i32imm:$registers)>;
+def EXTRACT_SUBREG : StandardPseudoInstruction<(ins unknown:$whole, i32imm:$index)>;
+def INSERT_SUBREG : StandardPseudoInstruction<(ins unknown:$whole, unknown:$part, i32imm:$index)>;
+def SUBREG_TO_REG : StandardPseudoInstruction<(ins unknown:$rest, unknown:$part, i32imm:$index)>;
+def REG_SEQUENCE : StandardPseudoInstruction<(ins unknown:$registers, variable_ops)>;

@@ -1,0 +1,26 @@
+// The record that ties a description together.
+
+class InstrInfo {
+  bit guessInstructionProperties = true;
+  bit isLittleEndianEncoding = false;
+}
+
+// A target that defines a parser of its own has an assembler.
+class AsmParser {
+  bit ShouldEmitMatchRegisterName = true;
+  bit ShouldEmitMatchRegisterAltName = false;
+  bit AllowDuplicateRegisterNames = false;
+}
+def DefaultAsmParser : AsmParser;
+
+class AsmWriter {
+  // Which alternative of `{first|second}` in an assembly string it prints.
+  int Variant = 0;
+}
+def DefaultAsmWriter : AsmWriter;
+
+class Target {
+  InstrInfo InstructionSet;
+  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
+  list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
+}
