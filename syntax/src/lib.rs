@@ -1,7 +1,75 @@
 //! A lossless syntax tree for TableGen.
+//!
+//! Parsing never fails: the tree's text equals the input, and what is wrong with it is listed
+//! beside the tree.
 
+pub mod ast;
+mod directive;
+mod error;
+mod kind;
+mod lexer;
+mod literal;
 mod operator;
+mod parser;
 
+use rowan::GreenNode;
 pub use rowan::{TextRange, TextSize};
 
+pub use crate::directive::{Directive, Include, OutsideMacros};
+pub use crate::error::{ErrorKind, SyntaxError};
+pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;
+pub use crate::parser::MAX_NESTING;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parse {
+    green: GreenNode,
+    errors: Vec<SyntaxError>,
+    directives: Vec<Directive>,
+}
+
+impl Parse {
+    /// The typed tree.
+    pub fn file(&self) -> ast::File<'_> {
+        ast::File::new(&self.green)
+    }
+
+    /// The untyped tree, in which a node knows its parent.
+    pub fn syntax(&self) -> SyntaxNode {
+        SyntaxNode::new_root(self.green.clone())
+    }
+
+    /// In the order of the text.
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.errors
+    }
+
+    /// The same as [`directives`] gives.
+    pub fn directives(&self) -> &[Directive] {
+        &self.directives
+    }
+}
+
+/// Text that nests [`MAX_NESTING`] deep needs a stack of about 32 MB in a debug build.
+pub fn parse(text: &str, outside: &OutsideMacros) -> Parse {
+    let mut lexed = lexer::lex(text, lexer::Regions::Active(outside));
+    let (green, mut errors) = parser::parse(text, &lexed);
+    errors.append(&mut lexed.trivia_errors);
+    Parse { green, errors: error::condense(errors, text), directives: lexed.directives }
+}
+
+/// The active includes, `#define`s and macro tests, in order, without building a tree.
+pub fn directives(text: &str, outside: &OutsideMacros) -> Vec<Directive> {
+    lexer::lex(text, lexer::Regions::Active(outside)).directives
+}
+
+/// The path of every include, whether the preprocessor would skip it or not.
+pub fn include_paths(text: &str) -> Vec<String> {
+    let directives = lexer::lex(text, lexer::Regions::All).directives.into_iter();
+    directives
+        .filter_map(|directive| match directive {
+            Directive::Include(include) => Some(include.path),
+            Directive::Define { .. } | Directive::Test { .. } => None,
+        })
+        .collect()
+}

@@ -4,6 +4,8 @@
 //! The source map turns a [`UnitId`] and a [`NodeId`] back into a range.
 
 mod expr;
+mod lower;
+mod source_map;
 
 use std::sync::Arc;
 
@@ -12,6 +14,8 @@ use smol_str::SmolStr;
 pub(crate) use self::expr::{
     Argument, ClassRef, DagArgument, Expr, Operator, RangePiece, Type, TypeKind,
 };
+pub(crate) use self::lower::lower;
+pub(crate) use self::source_map::SourceMap;
 
 /// The active text of one file.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,49 @@
+//! What passes between a file and the files around it before either is parsed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rowan::TextRange;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Directive {
+    Include(Include),
+    Define {
+        name: String,
+    },
+    /// `#ifdef` or `#ifndef`.
+    Test {
+        name: String,
+        /// Counts the file's earlier active tests of the same name.
+        occurrence: u32,
+        /// Whether the macro counted as defined.
+        defined: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Include {
+    pub path: String,
+    /// Counts the file's earlier active includes of the same path.
+    pub occurrence: u32,
+    /// Of the string, with its quotes.
+    pub range: TextRange,
+}
+
+/// The macro tests of a file that succeed because of a definition elsewhere.
+///
+/// A set of names would not do: an include between two tests of one name may define it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct OutsideMacros {
+    tests: BTreeMap<String, BTreeSet<u32>>,
+}
+
+impl OutsideMacros {
+    /// Makes `name` count as defined at the test with this [`Directive::Test::occurrence`].
+    pub fn insert(&mut self, name: &str, occurrence: u32) {
+        self.tests.entry(name.to_owned()).or_default().insert(occurrence);
+    }
+
+    pub fn contains(&self, name: &str, occurrence: u32) -> bool {
+        self.tests.get(name).is_some_and(|tests| tests.contains(&occurrence))
+    }
+}

@@ -1,0 +1,368 @@
+//! Splits text into tokens, and runs the preprocessor on the way.
+
+mod preprocessor;
+
+use rowan::{TextRange, TextSize};
+
+use self::preprocessor::Preprocessor;
+pub(crate) use self::preprocessor::Regions;
+use crate::SyntaxKind::{self, *};
+use crate::error::quote;
+use crate::{Directive, ErrorKind, SyntaxError, literal};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub(crate) kind: SyntaxKind,
+    pub(crate) range: TextRange,
+    /// Nothing but blanks and comments precedes it on its line.
+    pub(crate) starts_line: bool,
+    /// Has an entry in [`Lexed::token_errors`].
+    pub(crate) malformed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Lexed {
+    /// Without trivia, and ending in [`SyntaxKind::EndOfFile`].
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) trivia: Vec<(SyntaxKind, TextRange)>,
+    /// By token index. The parser reports them, unless an earlier slip explains them.
+    pub(crate) token_errors: Vec<(usize, SyntaxError)>,
+    pub(crate) trivia_errors: Vec<SyntaxError>,
+    pub(crate) directives: Vec<Directive>,
+    /// An unclosed comment or conditional has swallowed the end of the text.
+    pub(crate) cut_short: bool,
+}
+
+pub(crate) fn lex(text: &str, regions: Regions<'_>) -> Lexed {
+    let mut lexer = Lexer {
+        text,
+        position: 0,
+        at_line_start: true,
+        last_code_end: text.rfind("}]"),
+        preprocessor: Preprocessor::new(regions),
+        lexed: Lexed::default(),
+    };
+    lexer.byte_order_mark();
+    while lexer.position < text.len() {
+        lexer.step();
+    }
+    lexer.end_conditionals();
+    lexer.at_line_start = true;
+    lexer.push_token(EndOfFile, text.len());
+    lexer.lexed
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    position: usize,
+    at_line_start: bool,
+    /// Spares each unclosed `[{` a search through the rest of the text.
+    last_code_end: Option<usize>,
+    preprocessor: Preprocessor<'a>,
+    lexed: Lexed,
+}
+
+impl<'a> Lexer<'a> {
+    fn byte_order_mark(&mut self) {
+        if self.text.starts_with('\u{feff}') {
+            self.position = '\u{feff}'.len_utf8();
+            self.push_trivia(Whitespace, 0);
+            let message = "this file starts with a byte-order mark, which TableGen refuses; \
+                           save it as plain UTF-8";
+            let error = SyntaxError::new(ErrorKind::Encoding, self.range_from(0), message);
+            self.lexed.trivia_errors.push(error);
+        }
+    }
+
+    fn step(&mut self) {
+        let start = self.position;
+        let kind = match (self.peek(0), self.peek(1)) {
+            (b' ' | b'\t' | b'\n' | b'\r', _) => return self.whitespace(),
+            (b'/', b'/' | b'*') => return self.comment(),
+            (b'#', _) if self.at_line_start && self.at_directive() => return self.directive(),
+            (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => self.word(),
+            (b'0'..=b'9', _) if self.digits_start_a_word() => self.word(),
+            (b'0'..=b'9', _) | (b'-' | b'+', b'0'..=b'9') => self.number(),
+            (b'"', _) => self.string(),
+            (b'[', b'{') => self.code(),
+            (b'$', _) => self.dollar_name(),
+            (b'!', b'a'..=b'z' | b'A'..=b'Z') => {
+                self.position += 1;
+                self.skip_while(is_word_byte);
+                BangName
+            }
+            (b'.', b'.') => self.ellipsis(),
+            (byte, _) => match punctuation(byte) {
+                Some(kind) => {
+                    self.position += 1;
+                    kind
+                }
+                None => self.stray(),
+            },
+        };
+        if kind == Quoted && self.lexed.tokens.last().is_some_and(|last| last.kind == IncludeKw) {
+            self.include(start);
+        }
+        self.push_token(kind, start);
+    }
+
+    fn whitespace(&mut self) {
+        let start = self.position;
+        loop {
+            match self.peek(0) {
+                b' ' | b'\t' => {}
+                b'\n' | b'\r' => self.at_line_start = true,
+                _ => break,
+            }
+            self.position += 1;
+        }
+        self.push_trivia(Whitespace, start);
+    }
+
+    fn comment(&mut self) {
+        let start = self.position;
+        if self.peek(1) == b'/' {
+            self.skip_line();
+        } else {
+            self.skip_block_comment();
+        }
+        self.push_trivia(Comment, start);
+    }
+
+    fn skip_block_comment(&mut self) {
+        let start = self.position;
+        let mut depth = 0_usize;
+        while self.position < self.text.len() {
+            match (self.peek(0), self.peek(1)) {
+                (b'/', b'*') => depth += 1,
+                (b'*', b'/') => depth -= 1,
+                _ => {
+                    self.position += 1;
+                    continue;
+                }
+            }
+            self.position += 2;
+            if depth == 0 {
+                return;
+            }
+        }
+        let message = "this comment never ends; expected `*/`, one for each `/*` in it";
+        let error = SyntaxError::new(ErrorKind::Token, range(start, start + 2), message);
+        self.lexed.trivia_errors.push(error);
+        self.lexed.cut_short = true;
+    }
+
+    fn word(&mut self) -> SyntaxKind {
+        SyntaxKind::from_keyword(self.skip_while(is_word_byte)).unwrap_or(Identifier)
+    }
+
+    /// `8bit` and `0xg` are names. Digits followed by what could continue `0x` or `0b` are not,
+    /// whatever the digits are.
+    fn digits_start_a_word(&self) -> bool {
+        let digits = self.rest().bytes().take_while(u8::is_ascii_digit).count();
+        match (self.peek(digits), self.peek(digits + 1)) {
+            (b'b', b'0' | b'1') => false,
+            (b'x', next) if next.is_ascii_hexdigit() => false,
+            (next, _) => is_word_byte(next),
+        }
+    }
+
+    fn number(&mut self) -> SyntaxKind {
+        let start = self.position;
+        let (kind, fits) = if self.rest().starts_with("0b") {
+            self.position += 2;
+            let digits = self.skip_while(|byte| matches!(byte, b'0' | b'1'));
+            (Binary, digits.trim_start_matches('0').len() <= 64)
+        } else {
+            if self.rest().starts_with("0x") {
+                self.position += 2;
+                self.skip_while(|byte| byte.is_ascii_hexdigit());
+            } else {
+                self.position += 1;
+                self.skip_while(|byte| byte.is_ascii_digit());
+            }
+            (Integer, literal::integer(self.text_from(start)).is_some())
+        };
+        if !fits {
+            let message = format!("{} does not fit in 64 bits", quote(self.text_from(start)));
+            self.token_error(self.range_from(start), message);
+        }
+        kind
+    }
+
+    fn string(&mut self) -> SyntaxKind {
+        let start = self.position;
+        let mut bad_escape = None;
+        self.position += 1;
+        loop {
+            self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'\n' | b'\r'));
+            if self.peek(0) != b'\\' {
+                break;
+            }
+            let backslash = self.position;
+            self.position += 1;
+            if let Some(escaped) = self.rest().chars().next().filter(|c| !matches!(c, '\n' | '\r'))
+            {
+                self.position += escaped.len_utf8();
+                if literal::escape(escaped).is_none() {
+                    bad_escape.get_or_insert(self.range_from(backslash));
+                }
+            }
+        }
+        if self.peek(0) != b'"' {
+            let message = "this string does not end on its line; expected a closing `\"`";
+            self.token_error(self.range_from(start), message);
+            return Quoted;
+        }
+        self.position += 1;
+        if let Some(range) = bad_escape {
+            let escape = quote(&self.text[range]);
+            let known = r#"`\\`, `\"`, `\'`, `\t` or `\n`"#;
+            self.token_error(range, format!("unknown escape {escape}; expected {known}"));
+        }
+        Quoted
+    }
+
+    fn code(&mut self) -> SyntaxKind {
+        let start = self.position;
+        self.position += 2;
+        if self.last_code_end.is_some_and(|end| end >= self.position)
+            && let Some(length) = self.rest().find("}]")
+        {
+            self.position += length + 2;
+            return Code;
+        }
+        let message = "this code literal never ends; expected `}]`, with no space between the two";
+        self.token_error(self.range_from(start), message);
+        // What follows is probably C++, up to the next line that can only be TableGen.
+        let resumes = ["def ", "defm ", "defvar ", "class ", "multiclass ", "let ", "include "];
+        loop {
+            self.skip_while(|byte| byte != b'\n');
+            let Some(next_line) = self.rest().strip_prefix('\n') else { return Code };
+            if resumes.iter().any(|word| next_line.starts_with(word)) {
+                return Code;
+            }
+            self.position += 1;
+        }
+    }
+
+    fn dollar_name(&mut self) -> SyntaxKind {
+        let start = self.position;
+        self.position += 1;
+        if self.skip_while(is_word_byte).bytes().next().is_none_or(|byte| byte.is_ascii_digit()) {
+            self.token_error(self.range_from(start), "expected a letter or `_` after `$`");
+        }
+        DollarName
+    }
+
+    fn ellipsis(&mut self) -> SyntaxKind {
+        let start = self.position;
+        if self.skip_while(|byte| byte == b'.').len() != 3 {
+            self.token_error(self.range_from(start), "a range is written with three dots, `...`");
+        }
+        Ellipsis
+    }
+
+    fn stray(&mut self) -> SyntaxKind {
+        let start = self.position;
+        let character = self.rest().chars().next().unwrap_or_default();
+        self.position += character.len_utf8();
+        let message = match character {
+            '!' => "expected the name of an operator directly after `!`".to_owned(),
+            '\'' => "stray `'`; a string is written in double quotes".to_owned(),
+            '`' => "stray backtick".to_owned(),
+            _ if character.is_ascii_graphic() => format!("stray `{character}`"),
+            _ => format!(
+                "the character U+{:04X} can only stand in a string or a comment",
+                u32::from(character)
+            ),
+        };
+        self.token_error(self.range_from(start), message);
+        Stray
+    }
+
+    fn token_error(&mut self, range: TextRange, message: impl Into<String>) {
+        let error = SyntaxError::new(ErrorKind::Token, range, message);
+        self.lexed.token_errors.push((self.lexed.tokens.len(), error));
+    }
+
+    fn push_token(&mut self, kind: SyntaxKind, start: usize) {
+        self.lexed.tokens.push(Token {
+            kind,
+            range: self.range_from(start),
+            starts_line: self.at_line_start,
+            malformed: self.token_is_malformed(),
+        });
+        self.at_line_start = false;
+    }
+
+    fn token_is_malformed(&self) -> bool {
+        self.lexed.token_errors.last().is_some_and(|&(index, _)| index == self.lexed.tokens.len())
+    }
+
+    fn push_trivia(&mut self, kind: SyntaxKind, start: usize) {
+        if start < self.position {
+            self.lexed.trivia.push((kind, self.range_from(start)));
+        }
+    }
+
+    /// Zero past the end.
+    fn peek(&self, ahead: usize) -> u8 {
+        self.text.as_bytes().get(self.position + ahead).copied().unwrap_or(0)
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.position..]
+    }
+
+    /// `accepts` must treat all bytes beyond ASCII alike.
+    fn skip_while(&mut self, accepts: impl Fn(u8) -> bool) -> &'a str {
+        let start = self.position;
+        let rest = &self.text.as_bytes()[start..];
+        self.position += rest.iter().position(|&byte| !accepts(byte)).unwrap_or(rest.len());
+        self.text_from(start)
+    }
+
+    fn skip_line(&mut self) {
+        self.skip_while(|byte| !matches!(byte, b'\n' | b'\r'));
+    }
+
+    fn text_from(&self, start: usize) -> &'a str {
+        &self.text[start..self.position]
+    }
+
+    fn range_from(&self, start: usize) -> TextRange {
+        range(start, self.position)
+    }
+}
+
+fn range(start: usize, end: usize) -> TextRange {
+    TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32))
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn punctuation(byte: u8) -> Option<SyntaxKind> {
+    Some(match byte {
+        b'(' => LParen,
+        b')' => RParen,
+        b'[' => LBracket,
+        b']' => RBracket,
+        b'{' => LBrace,
+        b'}' => RBrace,
+        b'<' => LAngle,
+        b'>' => RAngle,
+        b':' => Colon,
+        b';' => Semicolon,
+        b',' => Comma,
+        b'.' => Dot,
+        b'=' => Equals,
+        b'?' => Question,
+        b'#' => Hash,
+        b'-' => Minus,
+        b'+' => Plus,
+        _ => return None,
+    })
+}

@@ -1,0 +1,106 @@
+//! Guesses from indentation where a `}` was left out.
+//!
+//! Indentation means nothing in TableGen, so it is consulted only in a file that has more `{`
+//! than `}`, and is wrong anyway.
+
+use std::collections::HashMap;
+
+use super::Parser;
+use crate::SyntaxKind::{EndOfFile, LBrace, RBrace};
+use crate::lexer::Token;
+
+pub(super) struct Braces {
+    /// How many more `{` than `}` are not accounted for yet.
+    surplus: isize,
+    /// For each `{`, the `}` that it meets by counting alone. Empty without a surplus.
+    partners: HashMap<usize, usize>,
+}
+
+impl Braces {
+    pub(super) fn new(tokens: &[Token]) -> Braces {
+        let change =
+            |token: &Token| isize::from(token.kind == LBrace) - isize::from(token.kind == RBrace);
+        let surplus = tokens.iter().map(change).sum();
+        let mut partners = HashMap::new();
+        if surplus > 0 {
+            let mut open = Vec::new();
+            for (index, token) in tokens.iter().enumerate() {
+                match token.kind {
+                    LBrace => open.push(index),
+                    RBrace => partners.extend(open.pop().map(|opener| (opener, index))),
+                    _ => {}
+                }
+            }
+        }
+        Braces { surplus, partners }
+    }
+
+    pub(super) fn lacks_closer(&self) -> bool {
+        self.surplus > 0
+    }
+
+    pub(super) fn lacks_opener(&self) -> bool {
+        self.surplus < 0
+    }
+
+    pub(super) fn assume_opener(&mut self) {
+        self.surplus += 1;
+    }
+}
+
+/// A `{` whose contents are being read.
+#[derive(Clone, Copy)]
+pub(super) struct OpenBrace {
+    /// The first token of the statement that it belongs to.
+    owner: usize,
+    /// The first token inside.
+    contents: usize,
+}
+
+impl Parser<'_> {
+    /// To be called just past the brace.
+    pub(super) fn open_brace(&self, owner: usize) -> OpenBrace {
+        OpenBrace { owner, contents: self.position }
+    }
+
+    /// Whether the layout says that the braces ended before the current token.
+    pub(super) fn has_left(&self, brace: OpenBrace) -> bool {
+        if !self.braces.lacks_closer() || !self.token(0).starts_line {
+            return false;
+        }
+        let outer = self.indentation(brace.owner);
+        if let Some(&partner) = self.braces.partners.get(&(brace.contents - 1))
+            && self.indentation(partner) >= outer
+        {
+            return false;
+        }
+        let here = self.indentation(self.position);
+        let is_indented = !self.lexed.tokens[brace.contents].starts_line
+            || self.indentation(brace.contents) > outer;
+        here < outer || here == outer && is_indented && !self.at(RBrace)
+    }
+
+    pub(super) fn report_unclosed(&mut self, brace: OpenBrace) {
+        self.braces.surplus -= 1;
+        // A broken member may have swallowed the brace.
+        self.broken |= self.follows_error && self.position > brace.contents;
+        let owner = self.lexed.tokens[brace.owner].range;
+        let keyword = &self.text[owner];
+        if self.at(EndOfFile) {
+            let opener = self.lexed.tokens[brace.contents - 1].range;
+            self.error(opener, format!("the `{{` of this `{keyword}` is never closed"));
+        } else {
+            self.expected_after_previous(&format!("the `}}` that ends the `{keyword}`"));
+        }
+    }
+
+    /// Of the line that holds the token.
+    fn indentation(&self, token: usize) -> usize {
+        // Bounds the work on a file that is one long line.
+        const REACH: usize = 256;
+        let end = usize::from(self.lexed.tokens[token].range.start());
+        let before = &self.text.as_bytes()[end.saturating_sub(REACH)..end];
+        let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    }
+}

@@ -1,0 +1,239 @@
+//! A recursive-descent parser: its cursor, its tree and its errors.
+//!
+//! Each statement, and each member of a body, reports its first error only. From there it is
+//! read as well as it can be, in silence, up to the next one.
+
+mod braces;
+mod records;
+mod recovery;
+mod statements;
+mod values;
+
+use rowan::{Checkpoint, GreenNode, GreenNodeBuilder, TextRange};
+
+use self::braces::Braces;
+use crate::SyntaxKind::{self, *};
+use crate::error::quote;
+use crate::lexer::{Lexed, Token};
+use crate::{ErrorKind, SyntaxError};
+
+/// How deep values, types and statements may nest, taken together.
+pub const MAX_NESTING: usize = 4_000;
+
+pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) {
+    let mut parser = Parser {
+        text,
+        lexed,
+        position: 0,
+        next_trivia: 0,
+        builder: GreenNodeBuilder::new(),
+        errors: Vec::new(),
+        broken: false,
+        follows_error: false,
+        cut_short: lexed.cut_short,
+        braces: Braces::new(&lexed.tokens),
+        depth: 0,
+        deepest: 0,
+    };
+    parser.builder.start_node(File.raw());
+    parser.file();
+    parser.flush_trivia();
+    parser.finish();
+    (parser.builder.finish(), parser.errors)
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    lexed: &'a Lexed,
+    position: usize,
+    next_trivia: usize,
+    builder: GreenNodeBuilder<'static>,
+    errors: Vec<SyntaxError>,
+    /// The innermost statement or member holds an error.
+    broken: bool,
+    /// So does the one that ended last, which may have left some of its text behind.
+    follows_error: bool,
+    /// The end of the text was skipped for a reason that has been reported.
+    cut_short: bool,
+    braces: Braces,
+    depth: usize,
+    /// The depth of the deepest part of the value being read.
+    deepest: usize,
+}
+
+/// The cursor.
+impl<'a> Parser<'a> {
+    fn token(&self, ahead: usize) -> Token {
+        let tokens = &self.lexed.tokens;
+        tokens[(self.position + ahead).min(tokens.len() - 1)]
+    }
+
+    fn previous(&self) -> Token {
+        self.lexed.tokens[self.position.saturating_sub(1)]
+    }
+
+    fn kind(&self) -> SyntaxKind {
+        self.lexed.tokens[self.position].kind
+    }
+
+    fn word(&self) -> &'a str {
+        &self.text[self.token(0).range]
+    }
+
+    fn at(&self, kind: SyntaxKind) -> bool {
+        self.kind() == kind
+    }
+
+    fn bump(&mut self) {
+        self.bump_as(self.kind());
+    }
+
+    fn bump_as(&mut self, kind: SyntaxKind) {
+        debug_assert!(!self.at(EndOfFile));
+        if self.token(0).malformed {
+            self.report_malformed(self.position);
+        }
+        self.flush_trivia();
+        self.builder.token(kind.raw(), self.word());
+        self.position += 1;
+    }
+
+    fn eat(&mut self, kind: SyntaxKind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    fn expect(&mut self, kind: SyntaxKind) -> bool {
+        let found = self.eat(kind);
+        if !found {
+            self.expected(&format!("`{}`", kind.spelling().unwrap_or_default()));
+        }
+        found
+    }
+}
+
+/// The tree. Trivia stay outside the node that they precede.
+impl Parser<'_> {
+    fn flush_trivia(&mut self) {
+        let next_token = self.token(0).range.start();
+        while let Some(&(kind, range)) = self.lexed.trivia.get(self.next_trivia)
+            && range.start() < next_token
+        {
+            self.builder.token(kind.raw(), &self.text[range]);
+            self.next_trivia += 1;
+        }
+    }
+
+    fn start(&mut self, kind: SyntaxKind) {
+        self.flush_trivia();
+        self.builder.start_node(kind.raw());
+    }
+
+    fn checkpoint(&mut self) -> Checkpoint {
+        self.flush_trivia();
+        self.builder.checkpoint()
+    }
+
+    fn start_at(&mut self, checkpoint: Checkpoint, kind: SyntaxKind) {
+        self.builder.start_node_at(checkpoint, kind.raw());
+    }
+
+    fn finish(&mut self) {
+        self.builder.finish_node();
+    }
+
+    fn node(&mut self, kind: SyntaxKind, contents: impl FnOnce(&mut Self)) {
+        self.start(kind);
+        contents(self);
+        self.finish();
+    }
+
+    fn empty_node(&mut self, kind: SyntaxKind) {
+        self.builder.start_node(kind.raw());
+        self.finish();
+    }
+
+    /// A statement or a member: the reach of one error.
+    fn unit(&mut self, kind: SyntaxKind, contents: impl FnOnce(&mut Self)) {
+        let outer_is_broken = std::mem::replace(&mut self.broken, false);
+        self.start(kind);
+        contents(self);
+        if self.broken {
+            self.empty_node(Error);
+        }
+        self.finish();
+        self.follows_error = std::mem::replace(&mut self.broken, outer_is_broken);
+    }
+}
+
+/// Errors.
+impl Parser<'_> {
+    fn report(&mut self, kind: ErrorKind, range: TextRange, message: impl Into<String>) {
+        if !std::mem::replace(&mut self.broken, true) {
+            self.errors.push(SyntaxError::new(kind, range, message));
+        }
+    }
+
+    fn report_malformed(&mut self, token: usize) {
+        let errors = &self.lexed.token_errors;
+        let (_, error) = &errors[errors.partition_point(|&(index, _)| index < token)];
+        self.report(error.kind, error.range, &error.message);
+    }
+
+    /// A grammar error, unless a malformed token is the likelier cause.
+    fn error(&mut self, range: TextRange, message: impl Into<String>) {
+        if self.broken || (self.cut_short && self.at(EndOfFile)) {
+            self.broken = true;
+        } else if let Some(token) = self.malformed_token_on_line() {
+            self.report_malformed(token);
+        } else {
+            self.report(ErrorKind::Grammar, range, message);
+        }
+    }
+
+    /// A lost quote upsets the grammar before the lexer finds the last string unclosed.
+    fn malformed_token_on_line(&self) -> Option<usize> {
+        const REACH: usize = 64;
+        let ahead = self.lexed.tokens[self.position..].iter().take(REACH).enumerate();
+        ahead
+            .take_while(|&(distance, token)| distance == 0 || !token.starts_line)
+            .find(|&(distance, token)| token.malformed && (distance == 0 || token.kind == Quoted))
+            .map(|(distance, _)| self.position + distance)
+    }
+
+    /// Something is missing. A gap at the end of a line is shown there, not on the next line.
+    fn expected(&mut self, what: &str) {
+        if self.token(0).starts_line && self.position > 0 {
+            self.expected_after_previous(what);
+        } else {
+            self.unexpected(what);
+        }
+    }
+
+    fn expected_after_previous(&mut self, what: &str) {
+        let Token { kind, range, .. } = self.previous();
+        match kind {
+            Code => {
+                let closer = TextRange::at(range.end() - rowan::TextSize::new(2), 2.into());
+                self.error(closer, format!("expected {what} after `}}]`"));
+            }
+            _ => self.error(range, format!("expected {what} after {}", quote(&self.text[range]))),
+        }
+    }
+
+    fn unexpected(&mut self, what: &str) {
+        let found = match self.kind() {
+            kind if kind.is_keyword() => format!("the keyword `{}`", self.word()),
+            _ => quote(self.word()),
+        };
+        self.error(self.token(0).range, format!("expected {what}, found {found}"));
+    }
+
+    fn report_too_deep(&mut self) {
+        let message = format!("this nests more than {MAX_NESTING} levels deep, which is the limit");
+        self.report(ErrorKind::TooDeep, self.token(0).range, message);
+    }
+}

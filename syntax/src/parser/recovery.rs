@@ -1,0 +1,194 @@
+//! Finding the way back after an error.
+
+use super::Parser;
+use crate::SyntaxKind::{self, *};
+
+impl Parser<'_> {
+    /// The kind of the current token, were it to start a statement or a member.
+    pub(super) fn leading_keyword(&self) -> SyntaxKind {
+        match self.kind() {
+            Identifier if self.word() == "deftype" => DeftypeKw,
+            Identifier if self.word() == "dump" => DumpKw,
+            kind => kind,
+        }
+    }
+
+    pub(super) fn at_statement(&self) -> bool {
+        self.at_statement_only()
+            || matches!(self.leading_keyword(), LetKw | DefvarKw | AssertKw | DumpKw)
+    }
+
+    /// At a statement that cannot be a member of a body.
+    pub(super) fn at_statement_only(&self) -> bool {
+        matches!(
+            self.leading_keyword(),
+            ClassKw
+                | DefKw
+                | DefmKw
+                | DefsetKw
+                | DeftypeKw
+                | ForeachKw
+                | IfKw
+                | IncludeKw
+                | MulticlassKw
+        )
+    }
+
+    pub(super) fn at_field_declaration(&self) -> bool {
+        match self.kind() {
+            FieldKw | BitKw | BitsKw | CodeKw | DagKw | IntKw | ListKw | StringKw => true,
+            Identifier => {
+                self.token(1).kind == Identifier && matches!(self.token(2).kind, Equals | Semicolon)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the `let` here reaches an `in` before a `;`.
+    pub(super) fn at_let_statement(&self) -> bool {
+        let mut kinds = self.lexed.tokens[self.position + 1..].iter().map(|token| token.kind);
+        self.at(LetKw)
+            && kinds.find(|kind| matches!(kind, InKw | Semicolon | LetKw | ForeachKw)) == Some(InKw)
+    }
+
+    /// Whether a line starts here with a new statement or member.
+    pub(super) fn at_fresh_line(&self) -> bool {
+        self.at(EndOfFile)
+            || self.token(0).starts_line
+                && (self.at_statement() || self.at(ElseKw) || self.at_whole_field_declaration())
+    }
+
+    /// Tells a member from a template parameter, which starts alike.
+    fn at_whole_field_declaration(&self) -> bool {
+        if !self.at_field_declaration() {
+            return false;
+        }
+        let mut depth = 0_isize;
+        for (index, token) in self.lexed.tokens[self.position..].iter().enumerate() {
+            match token.kind {
+                Semicolon => return true,
+                Comma if depth == 0 => return false,
+                _ if index > 0 && token.starts_line => return true,
+                kind => depth += depth_change(kind),
+            }
+            if depth < 0 || index > 256 {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Skips to a token outside brackets that `stops` accepts. It never passes a `;`, a fresh
+    /// line, or a `}` that it has not seen opened.
+    pub(super) fn skip_until(&mut self, stops: impl Fn(SyntaxKind) -> bool) {
+        let start = self.position;
+        let (mut depth, mut braces) = (0_isize, 0_usize);
+        loop {
+            let kind = self.kind();
+            let closes_block = kind == RBrace && braces == 0;
+            if kind == Semicolon
+                || closes_block
+                || self.at_fresh_line()
+                || depth == 0 && stops(kind)
+            {
+                break;
+            }
+            depth = (depth + depth_change(kind)).max(0);
+            braces = braces + usize::from(kind == LBrace) - usize::from(kind == RBrace);
+            if self.position == start {
+                self.start(Error);
+            }
+            self.bump();
+        }
+        if self.position > start {
+            self.finish();
+        }
+    }
+
+    /// Reads `item, item` and the closing bracket.
+    pub(super) fn separated(
+        &mut self,
+        closer: SyntaxKind,
+        trailing_comma: TrailingComma,
+        mut item: impl FnMut(&mut Self),
+    ) {
+        loop {
+            item(self);
+            if !self.at(Comma) && !self.at(closer) {
+                self.expected(&format!("`,` or `{}`", closer.spelling().unwrap_or_default()));
+                self.skip_until(|kind| matches!(kind, Comma | InKw | ThenKw) || is_bound(kind));
+            }
+            let comma = self.token(0).range;
+            if !self.eat(Comma) {
+                break;
+            }
+            if self.at(closer) {
+                if trailing_comma == TrailingComma::Refused {
+                    self.error(comma, "nothing follows this `,`; remove it");
+                }
+                break;
+            }
+        }
+        self.eat(closer);
+    }
+
+    /// Reads the `;` that ends a statement or member, and whatever is in its way.
+    pub(super) fn semicolon(&mut self) {
+        if self.eat(Semicolon) {
+            return;
+        }
+        if self.at_statement() || self.at_field_declaration() || self.at(RBrace) {
+            self.expected_after_previous("`;`");
+            return;
+        }
+        self.expected("`;`");
+        self.skip_until(|_| false);
+        self.eat(Semicolon);
+    }
+
+    /// Reads the `in` or `then` that ends a header, and whatever is in its way.
+    pub(super) fn end_header(&mut self, word: SyntaxKind) {
+        if self.eat(word) {
+            return;
+        }
+        let what = format!("`{}`", word.spelling().unwrap_or_default());
+        if self.at_statement() || self.at(LBrace) {
+            self.expected_after_previous(&what);
+            return;
+        }
+        self.expected(&what);
+        self.skip_until(|kind| matches!(kind, InKw | ThenKw | LBrace | DefKw | DefmKw));
+        if matches!(self.kind(), InKw | ThenKw) {
+            self.bump();
+        }
+    }
+
+    /// A declared name. A keyword in its place is consumed, unless it starts the next statement.
+    pub(super) fn name(&mut self, what: &str) {
+        if !self.eat(Identifier) {
+            self.expected(what);
+            if self.kind().is_keyword() && !self.token(0).starts_line && !self.at(InKw) {
+                self.node(Error, Self::bump);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TrailingComma {
+    Allowed,
+    Refused,
+}
+
+/// A closing bracket belongs to an enclosing list, and a brace may open the record's body.
+fn is_bound(kind: SyntaxKind) -> bool {
+    kind == LBrace || depth_change(kind) < 0
+}
+
+fn depth_change(kind: SyntaxKind) -> isize {
+    match kind {
+        LParen | LBracket | LBrace | LAngle => 1,
+        RParen | RBracket | RBrace | RAngle => -1,
+        _ => 0,
+    }
+}

@@ -1,0 +1,286 @@
+//! Statements.
+
+use super::{MAX_NESTING, Parser};
+use crate::ErrorKind;
+use crate::SyntaxKind::{self, *};
+
+/// What encloses a statement.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// The keyword of the innermost `multiclass`, `foreach` or `if`.
+    repeater: Option<SyntaxKind>,
+    in_multiclass: bool,
+    directly_in_multiclass: bool,
+}
+
+impl Context {
+    fn inside(self, keyword: SyntaxKind) -> Context {
+        let repeats = matches!(keyword, MulticlassKw | ForeachKw | IfKw);
+        Context {
+            repeater: if repeats { Some(keyword) } else { self.repeater },
+            in_multiclass: self.in_multiclass || keyword == MulticlassKw,
+            directly_in_multiclass: keyword == MulticlassKw,
+        }
+    }
+
+    /// The enclosing keyword that rules out a statement.
+    fn objection_to(self, keyword: SyntaxKind) -> Option<SyntaxKind> {
+        match keyword {
+            ClassKw | MulticlassKw => self.repeater,
+            DefsetKw if self.in_multiclass => Some(MulticlassKw),
+            DeftypeKw if self.directly_in_multiclass => Some(MulticlassKw),
+            _ => None,
+        }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn file(&mut self) {
+        while !self.at(EndOfFile) {
+            self.statement(Context::default());
+        }
+    }
+
+    fn statement(&mut self, context: Context) {
+        if self.depth >= MAX_NESTING {
+            return self.unit(Unparsed, Self::refuse_rest);
+        }
+        let keyword = self.leading_keyword();
+        let (kind, rest): (SyntaxKind, fn(&mut Self, Context)) = match keyword {
+            IncludeKw => (Include, |p, _| p.include()),
+            ClassKw => (Class, |p, _| p.class()),
+            DefKw => (Def, |p, _| p.def()),
+            MulticlassKw => (Multiclass, Self::multiclass),
+            DefmKw => (Defm, |p, _| p.defm()),
+            DefsetKw => (Defset, Self::defset),
+            DeftypeKw => (Deftype, |p, _| p.deftype()),
+            DefvarKw => (Defvar, |p, _| p.defvar()),
+            LetKw => (Let, Self::let_statement),
+            ForeachKw => (Foreach, Self::foreach),
+            IfKw => (If, Self::if_statement),
+            AssertKw => (Assert, |p, _| p.assert()),
+            DumpKw => (Dump, |p, _| p.dump()),
+            _ => return self.unit(Unparsed, Self::no_statement),
+        };
+        self.depth += 1;
+        self.unit(kind, |p| {
+            if let Some(outer) = context.objection_to(keyword) {
+                let outer = outer.spelling().unwrap_or_default();
+                let message = format!("`{}` cannot stand inside `{outer}`; move it out", p.word());
+                p.report(ErrorKind::Misplaced, p.token(0).range, message);
+            }
+            p.bump_as(keyword);
+            rest(p, context.inside(keyword));
+        });
+        self.depth -= 1;
+    }
+
+    fn refuse_rest(&mut self) {
+        self.report_too_deep();
+        self.cut_short = true;
+        while !self.at(EndOfFile) {
+            self.bump();
+        }
+    }
+
+    fn no_statement(&mut self) {
+        self.broken = self.follows_error;
+        let range = self.token(0).range;
+        match self.kind() {
+            RBrace => self.error(range, "this `}` closes nothing"),
+            Semicolon => self.error(range, "this `;` ends nothing; remove it"),
+            ElseKw => self.error(range, "this `else` follows no `if`"),
+            Hash => self.error(
+                range.cover(self.token(1).range),
+                "expected `#define`, `#ifdef`, `#ifndef`, `#else` or `#endif` at the start of a \
+                 line, or `include` without `#`",
+            ),
+            _ if self.at_field_declaration() => {
+                self.error(range, "a field can only be declared in the body of a `class` or `def`");
+            }
+            _ => self.unexpected("a statement such as `def`, `class` or `let`"),
+        }
+        if matches!(self.kind(), RBrace | Semicolon | Hash) {
+            return self.bump();
+        }
+        // Braces are skipped whole: they hold the members or statements of a misspelt keyword.
+        let mut depth = 0_usize;
+        loop {
+            let kind = self.kind();
+            self.bump();
+            depth = depth + usize::from(kind == LBrace) - usize::from(kind == RBrace);
+            let ends = kind == Semicolon || self.at(RBrace) || self.at_fresh_line();
+            let never_closed = self.braces.lacks_closer() && self.at_statement_only();
+            if self.at(EndOfFile) || depth == 0 && ends || never_closed {
+                break;
+            }
+        }
+    }
+
+    fn include(&mut self) {
+        if !self.eat(Quoted) {
+            self.expected("a path in double quotes");
+            self.skip_until(|_| false);
+        }
+    }
+
+    fn class(&mut self) {
+        let owner = self.position - 1;
+        self.name("the name of the class");
+        self.parameters();
+        self.parents();
+        self.record_body(owner);
+    }
+
+    fn def(&mut self) {
+        let owner = self.position - 1;
+        self.record_name();
+        self.parents();
+        self.record_body(owner);
+    }
+
+    fn defm(&mut self) {
+        self.record_name();
+        if !self.parents() {
+            self.expected("`:` and a multiclass");
+        }
+        if self.at(LBrace) {
+            self.error(self.token(0).range, "a `defm` has no body; put `let … in` before it");
+            return self.node(Error, |p| p.record_body(p.position));
+        }
+        self.semicolon();
+    }
+
+    fn multiclass(&mut self, context: Context) {
+        let owner = self.position - 1;
+        self.name("the name of the multiclass");
+        self.parameters();
+        if self.parents() && self.eat(Semicolon) {
+            return;
+        }
+        if self.at(LBrace) && self.token(1).kind == RBrace {
+            let range = self.token(0).range.cover(self.token(1).range);
+            self.error(range, "the body of a multiclass needs at least one statement");
+        }
+        self.braced_block(owner, context);
+    }
+
+    fn defset(&mut self, context: Context) {
+        let owner = self.position - 1;
+        self.ty();
+        self.name("the name of the set");
+        self.expect(Equals);
+        self.braced_block(owner, context);
+    }
+
+    fn deftype(&mut self) {
+        self.name("the name of the type");
+        self.expect(Equals);
+        self.ty();
+        self.semicolon();
+    }
+
+    pub(super) fn defvar(&mut self) {
+        self.name("the name of the variable");
+        self.expect(Equals);
+        self.value();
+        self.semicolon();
+    }
+
+    pub(super) fn assert(&mut self) {
+        self.value();
+        if !self.eat(Comma) {
+            self.expected("`,` and a message");
+        }
+        self.value();
+        self.semicolon();
+    }
+
+    pub(super) fn dump(&mut self) {
+        self.value();
+        self.semicolon();
+    }
+
+    fn let_statement(&mut self, context: Context) {
+        let owner = self.position - 1;
+        let follows_error = self.follows_error;
+        self.assignment(true);
+        while self.eat(Comma) {
+            self.assignment(true);
+        }
+        if self.at(Semicolon) {
+            // After an error, this is a member of a body that was cut short.
+            self.broken |= follows_error;
+            self.unexpected("`in` after a `let` outside the body of a record");
+            return self.bump();
+        }
+        self.end_header(InKw);
+        self.block(owner, context);
+    }
+
+    fn foreach(&mut self, context: Context) {
+        let owner = self.position - 1;
+        self.name("the name of the loop's variable");
+        self.expect(Equals);
+        if self.at(LBrace) {
+            self.range_list(RBrace);
+        } else {
+            self.range_piece();
+        }
+        self.end_header(InKw);
+        self.block(owner, context);
+    }
+
+    fn if_statement(&mut self, context: Context) {
+        let owner = self.position - 1;
+        self.value();
+        self.end_header(ThenKw);
+        self.block(owner, context);
+        if self.eat(ElseKw) {
+            self.block(owner, context);
+        }
+    }
+
+    /// Statements in braces, or one without.
+    fn block(&mut self, owner: usize, context: Context) {
+        if self.at(LBrace) {
+            self.braced_block(owner, context);
+        } else if self.at(RBrace) || self.at(EndOfFile) || self.broken && !self.at_statement() {
+            self.expected("a statement or `{`");
+            self.empty_node(Block);
+        } else {
+            self.node(Block, |p| p.statement(context));
+        }
+    }
+
+    fn braced_block(&mut self, owner: usize, context: Context) {
+        if !self.at(LBrace) {
+            self.expected("`{`");
+            self.skip_until(|kind| kind == LBrace);
+        }
+        if !self.at(LBrace) {
+            if !self.braces.lacks_opener() {
+                self.eat(Semicolon);
+                return;
+            }
+            self.braces.assume_opener();
+        }
+        self.start(Block);
+        self.eat(LBrace);
+        let brace = self.open_brace(owner);
+        loop {
+            let holds_no_class = context.objection_to(self.kind()).is_some();
+            let has_left = self.has_left(brace) || holds_no_class && self.braces.lacks_closer();
+            if has_left || self.at(EndOfFile) {
+                self.report_unclosed(brace);
+                break;
+            }
+            if self.eat(RBrace) {
+                break;
+            }
+            self.statement(context);
+        }
+        self.finish();
+        self.semicolon_after_brace();
+    }
+}
