@@ -1,8 +1,18 @@
 //! Everything that tablegen-analyzer knows about TableGen, and nothing about LSP.
 
+mod api;
+mod db;
 mod diagnostics;
 mod eval;
+#[cfg(test)]
+mod fixture;
 mod hir;
 mod project;
+mod queries;
 
+pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
+
+pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller, Dump};
+pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
+pub use crate::project::{Root, Settings};

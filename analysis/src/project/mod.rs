@@ -1,5 +1,69 @@
 //! Which files belong together: includes, roots and the compilation database.
 
+mod choice;
+mod cmake;
+mod compile_commands;
+mod graph;
+mod layout;
+mod loader;
 mod program;
 
-pub(crate) use self::program::Program;
+use std::path::{Path, PathBuf};
+
+pub(crate) use self::choice::{no_root_note, root_of};
+pub(crate) use self::cmake::backends;
+pub(crate) use self::layout::files_at;
+pub(crate) use self::loader::{Loaded, load, reading};
+pub(crate) use self::program::{Inclusion, Program};
+use crate::db::{Db, File, Workspace};
+
+/// What the user says about a project. With none of it, roots and include folders are inferred.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// Files that the build compiles.
+    pub roots: Vec<PathBuf>,
+    /// Searched by every root, after its own folders.
+    pub include_dirs: Vec<PathBuf>,
+    /// Macros that are defined in every root.
+    pub defines: Vec<String>,
+    /// `tablegen_compile_commands.yml` files. One that is missing is passed over.
+    pub databases: Vec<PathBuf>,
+    /// The search for the files that include a file goes no further than its workspace folder.
+    pub workspace_folders: Vec<PathBuf>,
+}
+
+/// A file that a build hands to `llvm-tblgen`, and how.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Root {
+    path: PathBuf,
+    /// In the order of search.
+    include_dirs: Vec<PathBuf>,
+    defines: Vec<String>,
+}
+
+impl Root {
+    /// The root of `llvm-tblgen PATH -I… -D…`, which looks in the current folder first.
+    pub fn new(path: impl Into<PathBuf>, include_dirs: Vec<PathBuf>, defines: Vec<String>) -> Root {
+        let include_dirs = [PathBuf::from(".")].into_iter().chain(include_dirs).collect();
+        Root { path: path.into(), include_dirs, defines }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// A [`Root`] as the key of queries.
+#[salsa::interned(debug)]
+pub(crate) struct RootId<'db> {
+    pub(crate) root: Root,
+}
+
+fn settings(db: &dyn Db) -> &Settings {
+    Workspace::get(db).settings(db)
+}
+
+/// The include search. As in `llvm-tblgen`, the including file's own folder plays no part.
+fn find_include(db: &dyn Db, include_dirs: &[PathBuf], path: &str) -> Option<File> {
+    include_dirs.iter().map(|dir| db.file(&dir.join(path))).find(|file| file.readable(db))
+}

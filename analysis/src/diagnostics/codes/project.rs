@@ -1,5 +1,8 @@
 codes! {
     ProjectCode in Language {
+        MissingInclude = "missing-include",
+        IncludeCycle = "include-cycle",
+        IncludeLimit = "include-limit",
         NoRoot = "no-root" as Note,
     }
 }

@@ -1,0 +1,162 @@
+//! The crate's entry points: [`AnalysisHost`] takes changes, and [`Analysis`] answers questions.
+
+use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, resume_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, thread};
+
+use line_index::LineIndex;
+use parking_lot::Mutex;
+use salsa::Database as _;
+
+use crate::db::{Database, Db};
+use crate::project::{self, Root, RootId, Settings};
+use crate::{Diagnostic, Family, queries};
+
+const STACK_SIZE: usize = 256 << 20;
+
+/// The input changed, or the caller gave up, before the answer was ready.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
+pub type Cancellable<T> = Result<T, Cancelled>;
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the analysis was cancelled")
+    }
+}
+
+impl std::error::Error for Cancelled {}
+
+/// Owns the state. A change cancels every [`Analysis`] and waits until all are dropped.
+pub struct AnalysisHost {
+    db: Database,
+}
+
+impl Default for AnalysisHost {
+    fn default() -> AnalysisHost {
+        // This fails if the pool is already built, as it is for a second host.
+        _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
+        AnalysisHost { db: Database::new(Settings::default()) }
+    }
+}
+
+impl AnalysisHost {
+    pub fn analysis(&self) -> Analysis {
+        Analysis { db: Mutex::new(self.db.clone()) }
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        on_deep_stack(|| self.db.set_settings(settings));
+    }
+
+    /// Puts an editor's text in the place of a file, which need not exist. `None` takes it away.
+    pub fn set_unsaved_text(&mut self, path: &Path, text: Option<String>) {
+        on_deep_stack(|| self.db.set_unsaved_text(path, text.map(Arc::from)));
+    }
+
+    /// Takes note that these files or folders may have been created, rewritten or deleted.
+    pub fn files_changed(&mut self, paths: &[PathBuf]) {
+        on_deep_stack(|| self.db.reload_paths(paths));
+    }
+}
+
+/// The state at one moment.
+pub struct Analysis {
+    db: Mutex<Database>,
+}
+
+/// Stops the work of one [`Analysis`] from another thread.
+pub struct Canceller(salsa::CancellationToken);
+
+impl Canceller {
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dump {
+    /// As `llvm-tblgen -print-records`.
+    Records,
+    /// As `llvm-tblgen -dump-json`.
+    Json,
+    /// Selection patterns with their inferred types.
+    Patterns,
+}
+
+impl Analysis {
+    pub fn canceller(&self) -> Canceller {
+        Canceller(self.db.lock().cancellation_token())
+    }
+
+    /// `None` for a file that cannot be read.
+    pub fn text(&self, path: &Path) -> Cancellable<Option<Arc<str>>> {
+        self.run_here(|db| {
+            let file = db.file(path);
+            file.readable(db).then(|| file.text(db).clone())
+        })
+    }
+
+    pub fn line_index(&self, path: &Path) -> Cancellable<Option<Arc<LineIndex>>> {
+        self.run_here(|db| {
+            let file = db.file(path);
+            file.readable(db).then(|| queries::lines(db, file).clone())
+        })
+    }
+
+    /// The root that a file is checked through.
+    pub fn root_of(&self, path: &Path) -> Cancellable<Option<Root>> {
+        self.run(|db| Some(project::root_of(db, db.file(path))?.root(db).clone()))
+    }
+
+    /// The problems in all files of a root, in order of path and position.
+    pub fn check_root(&self, root: &Root, families: &[Family]) -> Cancellable<Vec<Diagnostic>> {
+        self.run(|db| queries::check_root(db, RootId::new(db, root.clone()), families))
+    }
+
+    /// The problems in all files of this file's root. With no root, its syntax errors and a note.
+    pub fn check_file(&self, path: &Path, families: &[Family]) -> Cancellable<Vec<Diagnostic>> {
+        self.run(|db| queries::check_file(db, db.file(path), families))
+    }
+
+    /// Checks files, and all files in folders, through their roots. A problem that several roots
+    /// share is given once.
+    pub fn check_paths(
+        &self,
+        paths: &[PathBuf],
+        families: &[Family],
+    ) -> Cancellable<Vec<Diagnostic>> {
+        self.run(|db| queries::check_paths(db, paths, families))
+    }
+
+    pub fn dump(
+        &self,
+        root: &Root,
+        format: Dump,
+        out: &mut (dyn Write + Send),
+    ) -> Cancellable<io::Result<()>> {
+        self.run(|db| queries::dump(db, RootId::new(db, root.clone()), format, out))
+    }
+
+    pub(crate) fn run<T: Send>(&self, query: impl FnOnce(&dyn Db) -> T + Send) -> Cancellable<T> {
+        on_deep_stack(|| self.run_here(query))
+    }
+
+    fn run_here<T>(&self, query: impl FnOnce(&dyn Db) -> T) -> Cancellable<T> {
+        salsa::Cancelled::catch(AssertUnwindSafe(|| query(&*self.db.lock()))).or(Err(Cancelled))
+    }
+}
+
+/// Evaluation recurses, and so does dropping the trees that a change has outdated. A thread of
+/// rayon's would not do: while it waits it takes on other jobs, which salsa forbids in a query.
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().name("analysis".into()).stack_size(STACK_SIZE);
+        let thread = thread.spawn_scoped(scope, work).expect("a thread can be started");
+        thread.join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
+}

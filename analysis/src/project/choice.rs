@@ -1,0 +1,215 @@
+//! Which root a file is checked through.
+//!
+//! The search widens folder by folder and stops at the first convincing root, so that opening a
+//! file of a target reads that target's folder and not the whole checkout.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+use syntax::{OutsideMacros, TextRange, TextSize};
+
+use super::graph::{Reach, Subject, folder_of, includes, reach, subject};
+use super::layout::{files_in, scopes};
+use super::{Root, RootId, backends, compile_commands, reading, settings};
+use crate::db::{Db, File, canonical_path};
+use crate::diagnostics::codes::ProjectCode;
+use crate::diagnostics::{Diagnostic, Location};
+use crate::hir::{self, StatementKind};
+
+pub(crate) fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
+    choose(db, file).as_ref().ok().map(|root| RootId::new(db, root.clone()))
+}
+
+/// The note that says why `file` has no root.
+pub(crate) fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
+    let (cause, culprit) = match choose(db, file).as_ref().err()? {
+        NoRoot::Fragment { class } => {
+            (format!("no file includes this one, and it does not define `{class}`"), class)
+        }
+        NoRoot::ForeignInclude { path } => {
+            (format!("no known include folder holds `{path}` or the rest of its project"), path)
+        }
+    };
+    let range = match file.text(db).find(culprit) {
+        Some(start) => TextRange::at(TextSize::new(start as u32), TextSize::of(culprit)),
+        None => TextRange::default(),
+    };
+    Some(Diagnostic {
+        code: ProjectCode::NoRoot.into(),
+        location: Location { path: file.path(db).to_owned(), range },
+        message: format!("only syntax is checked: {cause}"),
+        related: Vec::new(),
+    })
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum NoRoot {
+    Fragment { class: String },
+    ForeignInclude { path: String },
+}
+
+#[derive(Clone, Copy)]
+struct Candidate<'db> {
+    file: File,
+    reach: &'db Reach,
+}
+
+#[salsa::tracked]
+fn choose(db: &dyn Db, file: File) -> Result<Root, NoRoot> {
+    let root = match configured_root(db, file) {
+        Some(root) => root,
+        None => {
+            let root = inferred_root(db, file);
+            if let Some(path) = root.reach.foreign_include.clone() {
+                return Err(NoRoot::ForeignInclude { path });
+            }
+            if includes(db, root.file).is_empty()
+                && backends(db, root.file).is_none()
+                && let Some(class) = undefined_class(db, root.file).clone()
+            {
+                return Err(NoRoot::Fragment { class });
+            }
+            root
+        }
+    };
+    Ok(Root {
+        path: root.file.path(db).to_owned(),
+        include_dirs: root.reach.include_dirs.clone(),
+        defines: settings(db).defines.clone(),
+    })
+}
+
+/// Among the roots of the settings and of the compilation databases.
+fn configured_root(db: &dyn Db, file: File) -> Option<Candidate<'_>> {
+    let commands = compile_commands::commands_near(db, folder_of(db, file));
+    let candidate = |path: &PathBuf| {
+        let command = commands.iter().find(|command| command.root == *path);
+        let root = db.file(path);
+        let reach = reach(db, root, command.map(|command| command.include_dirs.clone()));
+        reach.files.contains(&file).then_some(Candidate { file: root, reach })
+    };
+    let named = settings(db).roots.iter().map(|path| canonical_path(path)).collect();
+    let built = commands.iter().map(|command| command.root.clone()).collect();
+    [named, built].into_iter().find_map(|mut roots: Vec<PathBuf>| {
+        let mut found = Vec::new();
+        // The file's own path comes first: a root is checked as itself.
+        for scope in file.path(db).ancestors() {
+            let near = roots.extract_if(.., |root| root.starts_with(scope));
+            found.extend(near.filter_map(|root| candidate(&root)));
+            if found.iter().any(|root| root.file == file || has_subject(db, root)) {
+                break;
+            }
+        }
+        best(db, &found)
+    })
+}
+
+fn inferred_root(db: &dyn Db, file: File) -> Candidate<'_> {
+    let candidate = |file| Candidate { file, reach: reach(db, file, None) };
+    if is_evident_root(db, file) {
+        return candidate(file);
+    }
+    let mut seen = FxHashSet::from_iter([file]);
+    let mut includers = Vec::new();
+    let mut evident = Vec::new();
+    for scope in scopes(db, folder_of(db, file)) {
+        let is_project = scope.is_project;
+        let others = files_in(db, scope, ()).iter().map(|path| db.file(path));
+        for other in others.filter(|other| seen.insert(*other)).map(candidate) {
+            if other.reach.files.contains(&file) {
+                includers.push(other);
+                evident.extend(is_evident_root(db, other.file).then_some(other));
+            }
+        }
+        if evident.iter().any(|root| has_subject(db, root)) || is_project && !includers.is_empty() {
+            break;
+        }
+    }
+    // Any other includer may be a fragment, which leans on what comes before it.
+    includers.push(candidate(file));
+    let is_outermost = |inner: &&Candidate| {
+        let includes =
+            |outer: &Candidate, inner: &Candidate| outer.reach.files.contains(&inner.file);
+        includers.iter().all(|outer| !includes(outer, inner) || includes(inner, outer))
+    };
+    best(db, &evident)
+        .or_else(|| best(db, &includers.iter().filter(is_outermost).copied().collect::<Vec<_>>()))
+        .unwrap_or_else(|| candidate(file))
+}
+
+/// Whether a file is a root even if others include it.
+fn is_evident_root(db: &dyn Db, file: File) -> bool {
+    // A dialect is often defined in a header, but a target in the file that gathers its parts.
+    backends(db, file).is_some()
+        || subject(db, file) == Some(Subject::Target) && !includes(db, file).is_empty()
+}
+
+fn has_subject(db: &dyn Db, root: &Candidate) -> bool {
+    root.reach.files.iter().any(|&file| subject(db, file).is_some())
+}
+
+/// The smallest root, of those that define a target or a dialect if there are any.
+fn best<'db>(db: &'db dyn Db, roots: &[Candidate<'db>]) -> Option<Candidate<'db>> {
+    if let [only] = roots {
+        return Some(*only);
+    }
+    roots.iter().copied().min_by_key(|root| {
+        let size: usize = root.reach.files.iter().map(|file| file.first_len(db)).sum();
+        (root.reach.foreign_include.is_some(), !has_subject(db, root), size, root.file.path(db))
+    })
+}
+
+/// The first class or multiclass that a file derives from and does not define.
+#[salsa::tracked]
+fn undefined_class(db: &dyn Db, file: File) -> Option<String> {
+    let mut classes = Classes::default();
+    classes.add_items(&reading(db, file, OutsideMacros::default()).hir.items);
+    let is_undefined = |name: &&str| !name.is_empty() && !classes.defined.contains(name);
+    classes.used.iter().copied().find(is_undefined).map(str::to_owned)
+}
+
+#[derive(Default)]
+struct Classes<'a> {
+    defined: FxHashSet<&'a str>,
+    used: Vec<&'a str>,
+}
+
+impl<'a> Classes<'a> {
+    fn add_items(&mut self, items: &'a [hir::Item]) {
+        for item in items {
+            self.add_statements(std::slice::from_ref(&item.unit.statement));
+            self.add_items(&item.children);
+        }
+    }
+
+    fn add_statements(&mut self, statements: &'a [hir::Statement]) {
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::Class { name, body, .. } => {
+                    self.defined.insert(&name.text);
+                    self.add_parents(&body.parents);
+                }
+                StatementKind::Multiclass { name, parents, body, .. } => {
+                    self.defined.insert(&name.text);
+                    self.add_parents(parents);
+                    self.add_statements(body);
+                }
+                StatementKind::Def { body, .. } => self.add_parents(&body.parents),
+                StatementKind::Defm { parents, .. } => self.add_parents(parents),
+                StatementKind::Defset { body, .. }
+                | StatementKind::Let { body, .. }
+                | StatementKind::Foreach { body, .. } => self.add_statements(body),
+                StatementKind::If { then, otherwise, .. } => {
+                    self.add_statements(then);
+                    self.add_statements(otherwise.as_deref().unwrap_or_default());
+                }
+                StatementKind::Error { names } => self.defined.extend(names.iter().map(|n| &**n)),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_parents(&mut self, parents: &'a [hir::ClassRef]) {
+        self.used.extend(parents.iter().map(|parent| parent.name.text.as_str()));
+    }
+}

@@ -1,0 +1,104 @@
+//! What the `CMakeLists.txt` beside a file says about it: whether it is compiled, and by what.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use crate::db::{Db, File};
+
+/// The backends that the build runs on `root`, such as `gen-dag-isel`, if it names that file.
+pub(crate) fn backends(db: &dyn Db, root: File) -> Option<&[String]> {
+    let lists = db.file(&root.path(db).with_file_name("CMakeLists.txt"));
+    backends_by_file(db, lists).get(root.path(db).file_name()?.to_str()?).map(Vec::as_slice)
+}
+
+#[salsa::tracked]
+fn backends_by_file(db: &dyn Db, lists: File) -> FxHashMap<String, Vec<String>> {
+    read(lists.text(db))
+}
+
+/// What `add_mlir_dialect` and its imitations in other projects run.
+const DIALECT_BACKENDS: &[&str] = &[
+    "gen-op-decls",
+    "gen-op-defs",
+    "gen-typedef-decls",
+    "gen-typedef-defs",
+    "gen-dialect-decls",
+    "gen-dialect-defs",
+];
+const INTERFACE_BACKENDS: &[&str] = &["gen-op-interface-decls", "gen-op-interface-defs"];
+
+fn read(text: &str) -> FxHashMap<String, Vec<String>> {
+    static COMMENT_OR_CALL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"#.*|(\w+)\s*\(((?:#.*|[^()#])*)\)").expect("a valid regex"));
+
+    let mut backends: FxHashMap<String, Vec<String>> = FxHashMap::default();
+    let mut current = None;
+    for call in COMMENT_OR_CALL.captures_iter(text) {
+        let (Some(command), Some(arguments)) = (call.get(1), call.get(2)) else { continue };
+        let command = command.as_str().to_lowercase();
+        let words: Vec<&str> = (arguments.as_str().lines())
+            .flat_map(|line| line.split('#').next().unwrap_or_default().split_whitespace())
+            .map(|word| word.trim_matches('"'))
+            .collect();
+        let after = |keyword: &str| {
+            let word = words.iter().skip_while(|word| **word != keyword).nth(1)?;
+            Some(word.trim_start_matches("${CMAKE_CURRENT_SOURCE_DIR}/").to_owned())
+        };
+        let is_helper = |kind: &str| command.starts_with("add_") && command.ends_with(kind);
+        let stem = words.first().map(|stem| format!("{stem}.td"));
+        let (file, run) = if command == "set" {
+            current = after("LLVM_TARGET_DEFINITIONS").or(current);
+            continue;
+        } else if command.ends_with("tablegen") {
+            let flags = words.iter().filter_map(|word| word.strip_prefix('-'));
+            let names = flags.map(|flag| flag.trim_start_matches('-'));
+            let run = names.filter(|name| name.starts_with("gen-")).collect();
+            (after("SOURCE").or_else(|| current.clone()), run)
+        } else if is_helper("_dialect") {
+            (stem, DIALECT_BACKENDS.to_vec())
+        } else if is_helper("_interface") {
+            (stem, INTERFACE_BACKENDS.to_vec())
+        } else {
+            continue;
+        };
+        if let Some(file) = file {
+            backends.entry(file.clone()).or_default().extend(run.into_iter().map(str::to_owned));
+            // Each of these helpers leaves the variable set, and lists go on from there.
+            current = Some(file);
+        }
+    }
+    backends
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backends_go_to_the_file_that_was_named_last() {
+        let backends = read(
+            "set(LLVM_TARGET_DEFINITIONS A.td)\n\
+             tablegen(LLVM A.inc -gen-dag-isel)\n\
+             # tablegen(LLVM Off.inc -gen-emitter)\n\
+             tablegen(LLVM W.inc # the printer (second syntax)\n --gen-asm-writer -asmwriternum=1)\n\
+             set(LLVM_TARGET_DEFINITIONS \"B.td\")\n\
+             set(OTHER 1)\n\
+             tablegen(LLVM B.inc -gen-global-isel)\n",
+        );
+        assert_eq!(backends["A.td"], ["gen-dag-isel", "gen-asm-writer"]);
+        assert_eq!(backends["B.td"], ["gen-global-isel"]);
+    }
+
+    #[test]
+    fn helpers_of_clang_and_mlir_name_files() {
+        let backends = read(
+            "clang_tablegen(A.inc -gen-clang-attr-list SOURCE Attr.td TARGET T)\n\
+             add_mlir_dialect(ToyOps toy)\n\
+             mlir_tablegen(E.inc -gen-enum-decls)\n",
+        );
+        assert_eq!(backends["Attr.td"], ["gen-clang-attr-list"]);
+        assert_eq!(backends["ToyOps.td"], [DIALECT_BACKENDS, &["gen-enum-decls"]].concat());
+    }
+}
