@@ -19,7 +19,7 @@ def FPR : RegisterClass<"Tiny", [f32], 32, (sequence "F%u", 0, 3)>;
 def VR : RegisterClass<"Tiny", [v4i32, v4f32, v8i16], 128, (sequence "V%u", 0, 3)>;
 def CCR : RegisterClass<"Tiny", [i32], 32, (add FLAGS)> { let isAllocatable = false; }
 
-def simm12 : Operand<i32>;
+def simm12 : Operand<i32>, ImmLeaf<i32, [{ return isInt<12>(Imm); }]>;
 def mem : Operand<i32> { let MIOperandInfo = (ops GPR:$base, simm12:$offset); }
 
 class Inst<dag outputs, dag inputs, string asm = "", list<dag> pattern = []> : Instruction {
