@@ -1,0 +1,148 @@
+//! The commands and flags. Their comments are the text of `--help`.
+
+use std::path::PathBuf;
+
+use analysis::{Dump, Family};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// A language server and checker for LLVM's TableGen
+///
+/// Without a command, it speaks the Language Server Protocol on standard input and output.
+#[derive(Parser)]
+#[command(name = "tablegen-analyzer", version, disable_help_subcommand = true)]
+#[command(after_help = "Exit status: 0 with no error, 1 with errors in the input, 2 for a wrong \
+                        call or an unreadable path.")]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+
+    #[command(flatten)]
+    pub(super) project: ProjectFlags,
+
+    /// How much to log to standard error
+    #[arg(long, global = true, value_name = "LEVEL", default_value = "error", display_order = 22)]
+    pub(super) log: LogLevel,
+
+    /// Accepted for editors that pass it; changes nothing
+    #[arg(long, display_order = 23)]
+    stdio: bool,
+
+    /// Accepted as by tblgen-lsp-server; changes nothing
+    #[arg(long, display_order = 24)]
+    pretty: bool,
+}
+
+#[derive(Args)]
+pub(super) struct ProjectFlags {
+    /// Take roots and include folders from this tablegen_compile_commands.yml
+    #[arg(long = "tablegen-compilation-database", value_name = "FILE")]
+    #[arg(global = true, display_order = 20)]
+    pub(super) databases: Vec<PathBuf>,
+
+    /// Also look for the includes of every root in this folder
+    #[arg(long = "tablegen-extra-dir", value_name = "DIR", global = true, display_order = 21)]
+    pub(super) extra_dirs: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Report the problems in files or folders
+    Check(CheckArguments),
+    /// Print the records or the selection patterns of a root
+    Dump(DumpArguments),
+}
+
+#[derive(Args)]
+pub(super) struct CheckArguments {
+    /// A file is checked through its root; a folder stands for every root in it
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+
+    /// Run only these families of checks; `language` always runs
+    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = family_parser())]
+    pub(super) only: Vec<Family>,
+
+    /// How to print the problems
+    #[arg(long, default_value = "human")]
+    pub(super) format: Format,
+}
+
+#[derive(Args)]
+pub(super) struct DumpArguments {
+    #[command(flatten)]
+    pub(super) contents: DumpContents,
+
+    /// The root, or a file that it includes
+    #[arg(value_name = "ROOT")]
+    pub(super) path: PathBuf,
+
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub(super) struct DumpContents {
+    /// Every def, as `llvm-tblgen -print-records` prints it
+    #[arg(long)]
+    records: bool,
+
+    /// Every def, as `llvm-tblgen -dump-json` prints it
+    #[arg(long)]
+    json: bool,
+
+    /// Every selection pattern, with its inferred types
+    #[arg(long)]
+    patterns: bool,
+}
+
+impl DumpContents {
+    pub(super) fn choice(&self) -> Dump {
+        match (self.records, self.json) {
+            (true, _) => Dump::Records,
+            (_, true) => Dump::Json,
+            _ => Dump::Patterns,
+        }
+    }
+}
+
+/// The flags of `llvm-tblgen` that change what a root means.
+#[derive(Args)]
+pub(super) struct BuildFlags {
+    /// Look for includes in this folder, and take each file as a root
+    #[arg(short = 'I', value_name = "DIR")]
+    pub(super) include_dirs: Vec<PathBuf>,
+
+    /// Define a preprocessor macro
+    #[arg(short = 'D', value_name = "NAME", value_parser = macro_name)]
+    pub(super) defines: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum LogLevel {
+    Error,
+    Info,
+    Verbose,
+}
+
+fn family_parser() -> impl TypedValueParser<Value = Family> {
+    PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name())).try_map(|name| {
+        Family::ALL.iter().copied().find(|family| family.name() == name).ok_or("unknown family")
+    })
+}
+
+fn macro_name(text: &str) -> Result<String, &'static str> {
+    let is_name = text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_name.then(|| text.to_owned()).ok_or("expected a name alone; a TableGen macro has no value")
+}

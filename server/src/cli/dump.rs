@@ -1,0 +1,41 @@
+//! `tablegen-analyzer dump`
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use analysis::{Dump, Family};
+
+use super::arguments::{DumpArguments, ProjectFlags};
+use super::{Failure, ensure_readable, explicit_root, finish_output, human, start_analysis, verdict};
+
+const BUFFER_SIZE: usize = 1 << 16;
+
+pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<ExitCode, Failure> {
+    let DumpArguments { contents, path, build } = arguments;
+    ensure_readable(path)?;
+    if path.is_dir() {
+        return Err(Failure(format!("`{}` is a folder; expected a file", path.display())));
+    }
+    let analysis = start_analysis(build, project);
+    let root = match explicit_root(path, build) {
+        Some(root) => root,
+        None => analysis.root_of(path)?.ok_or_else(|| {
+            Failure(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
+        })?,
+    };
+
+    let mut output = BufWriter::with_capacity(BUFFER_SIZE, io::stdout());
+    let written = analysis.dump(&root, contents.choice(), &mut output)?;
+    finish_output(written.and_then(|()| output.flush()))?;
+
+    // What has errors is missing from the dump, or incomplete in it.
+    let families: &[Family] = match contents.choice() {
+        Dump::Patterns => &[Family::Language, Family::Operands, Family::Fragments, Family::Patterns],
+        _ => &[Family::Language],
+    };
+    let diagnostics = analysis.check_root(&root, families)?;
+    let here = std::env::current_dir().unwrap_or_default();
+    let report = human::render(analysis, &diagnostics, &here)?;
+    finish_output(anstream::stderr().write_all(report.as_bytes()))?;
+    Ok(verdict(&diagnostics))
+}

@@ -1,0 +1,69 @@
+//! `--format human`: excerpts of the source, in rustc's style.
+
+use std::path::Path;
+
+use analysis::{Analysis, Diagnostic, Location, Severity};
+use annotate_snippets::{Annotation, AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+
+use super::Failure;
+
+/// The text is coloured; `anstream` strips that unless it goes to a terminal. Paths under `base`
+/// are shown relative to it.
+pub(super) fn render(
+    analysis: &Analysis,
+    diagnostics: &[Diagnostic],
+    base: &Path,
+) -> Result<String, Failure> {
+    let mut report = String::new();
+    for Diagnostic { code, location, message, related } in diagnostics {
+        let level = match code.severity() {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let title = level.primary_title(message).id(code.name());
+        let mut groups = vec![title.element(excerpt(analysis, location, base)?)];
+        for note in related {
+            // Unlike a secondary title, a primary one cannot smuggle in terminal escapes.
+            let title = Level::NOTE.primary_title(&note.message);
+            groups.push(title.element(excerpt(analysis, &note.location, base)?));
+        }
+        report += &Renderer::styled().render(&groups);
+        report += "\n\n";
+    }
+    Ok(report)
+}
+
+/// The last line of a report.
+pub(super) fn summary(diagnostics: &[Diagnostic]) -> String {
+    let count = |severity: Severity, noun: &str| {
+        match diagnostics.iter().filter(|it| it.code.severity() == severity).count() {
+            0 => None,
+            1 => Some(format!("1 {noun}")),
+            count => Some(format!("{count} {noun}s")),
+        }
+    };
+    let errors = count(Severity::Error, "error").unwrap_or_else(|| "no errors".to_owned());
+    match count(Severity::Warning, "warning") {
+        Some(warnings) => format!("{errors}, {warnings}\n"),
+        None => format!("{errors}\n"),
+    }
+}
+
+fn excerpt(analysis: &Analysis, location: &Location, base: &Path) -> Result<Element<'static>, Failure> {
+    let Location { path, range } = location;
+    let shown_path = path.strip_prefix(base).unwrap_or(path).display().to_string();
+    let (Some(text), Some(lines)) = (analysis.text(path)?, analysis.line_index(path)?) else {
+        return Ok(Origin::path(shown_path).into());
+    };
+    // The renderer takes time in proportion to the text that it is given.
+    let first = lines.line_col(range.start());
+    let (start, end) = (usize::from(range.start()), usize::from(range.end()));
+    let lines_start = start - first.col as usize;
+    let lines_end = text[end..].find(['\r', '\n']).map_or(text.len(), |length| end + length);
+    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(text[lines_start..lines_end].to_owned())
+        .path(shown_path)
+        .line_start(first.line as usize + 1)
+        .annotation(AnnotationKind::Primary.span(start - lines_start..end - lines_start));
+    Ok(snippet.into())
+}

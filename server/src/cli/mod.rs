@@ -1,0 +1,106 @@
+//! The command line.
+
+mod arguments;
+mod check;
+mod dump;
+mod human;
+mod json;
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use analysis::{Analysis, AnalysisHost, Cancelled, Diagnostic, Root, Settings, Severity};
+use tracing::Level;
+
+pub(crate) use self::arguments::Arguments;
+use self::arguments::{BuildFlags, Command, LogLevel, ProjectFlags};
+use crate::lsp;
+
+pub(crate) fn run(arguments: Arguments) -> ExitCode {
+    let Arguments { command, project, log, .. } = arguments;
+    start_logging(log);
+    let outcome = match command {
+        None => {
+            let ProjectFlags { databases, extra_dirs } = project;
+            return lsp::run(lsp::Options { databases, include_dirs: extra_dirs });
+        }
+        Some(Command::Check(arguments)) => check::run(&arguments, project),
+        Some(Command::Dump(arguments)) => dump::run(&arguments, project),
+    };
+    outcome.unwrap_or_else(|Failure(message)| {
+        // Nowhere is left to report a failure to write this.
+        let _ = writeln!(io::stderr(), "error: {message}");
+        ExitCode::from(2)
+    })
+}
+
+fn start_logging(level: LogLevel) {
+    let level = match level {
+        LogLevel::Error => Level::ERROR,
+        LogLevel::Info => Level::INFO,
+        LogLevel::Verbose => Level::DEBUG,
+    };
+    tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(level).init();
+}
+
+/// Why a command could not do its work, as opposed to what it found in the input.
+struct Failure(String);
+
+impl Failure {
+    fn at(action: &str, path: &Path, cause: &io::Error) -> Failure {
+        Failure(format!("cannot {action} `{}`: {cause}", path.display()))
+    }
+}
+
+impl From<Cancelled> for Failure {
+    fn from(_: Cancelled) -> Failure {
+        Failure("the analysis was interrupted".to_owned())
+    }
+}
+
+/// The analysis is never dropped: the process is about to end, and freeing it would take a while.
+fn start_analysis(build: &BuildFlags, project: ProjectFlags) -> &'static Analysis {
+    let mut host = AnalysisHost::default();
+    host.set_settings(Settings {
+        include_dirs: [build.include_dirs.clone(), project.extra_dirs].concat(),
+        defines: build.defines.clone(),
+        databases: project.databases,
+        ..Settings::default()
+    });
+    let analysis = Box::leak(Box::new(host.analysis()));
+    std::mem::forget(host);
+    analysis
+}
+
+/// With `-I`, the caller has said how the file is built.
+fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
+    let is_explicit = !build.include_dirs.is_empty() && !path.is_dir();
+    is_explicit.then(|| Root::new(path, build.include_dirs.clone(), build.defines.clone()))
+}
+
+fn ensure_readable(path: &Path) -> Result<(), Failure> {
+    let opened = match path.metadata() {
+        Ok(metadata) if metadata.is_dir() => path.read_dir().map(drop),
+        Ok(metadata) if metadata.is_file() => File::open(path).map(drop),
+        Ok(_) => Err(io::Error::other("it is neither a file nor a folder")),
+        Err(cause) => Err(cause),
+    };
+    opened.map_err(|cause| Failure::at("read", path, &cause))
+}
+
+/// A reader that has seen enough, as `head` does, is no failure.
+fn finish_output(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure(format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn verdict(diagnostics: &[Diagnostic]) -> ExitCode {
+    let has_errors = diagnostics.iter().any(|it| it.code.severity() == Severity::Error);
+    ExitCode::from(u8::from(has_errors))
+}
