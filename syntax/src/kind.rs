@@ -15,7 +15,7 @@ macro_rules! kinds {
         }
 
         impl SyntaxKind {
-            const ALL: &[SyntaxKind] =
+            pub(crate) const ALL: &[SyntaxKind] =
                 &[$(SyntaxKind::$mark,)* $(SyntaxKind::$keyword,)* $(SyntaxKind::$other,)*];
 
             pub(crate) fn from_keyword(word: &str) -> Option<SyntaxKind> {

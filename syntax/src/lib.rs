@@ -11,6 +11,8 @@ mod lexer;
 mod literal;
 mod operator;
 mod parser;
+#[cfg(test)]
+mod tests;
 
 use rowan::GreenNode;
 pub use rowan::{TextRange, TextSize};

@@ -80,6 +80,14 @@ impl Parser<'_> {
         here < outer || here == outer && is_indented && !self.at(RBrace)
     }
 
+    /// Whether this `}` is one too many, and stands in the middle of a line.
+    pub(super) fn at_stray_brace(&self) -> bool {
+        self.at(RBrace)
+            && self.braces.lacks_opener()
+            && !self.token(0).starts_line
+            && !self.token(1).starts_line
+    }
+
     pub(super) fn report_unclosed(&mut self, brace: OpenBrace) {
         self.braces.surplus -= 1;
         // A broken member may have swallowed the brace.
@@ -95,7 +103,7 @@ impl Parser<'_> {
     }
 
     /// Of the line that holds the token.
-    fn indentation(&self, token: usize) -> usize {
+    pub(super) fn indentation(&self, token: usize) -> usize {
         // Bounds the work on a file that is one long line.
         const REACH: usize = 256;
         let end = usize::from(self.lexed.tokens[token].range.start());

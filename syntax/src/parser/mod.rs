@@ -7,11 +7,13 @@ mod braces;
 mod records;
 mod recovery;
 mod statements;
+mod tree;
 mod values;
 
-use rowan::{Checkpoint, GreenNode, GreenNodeBuilder, TextRange};
+use rowan::{GreenNode, TextRange, TextSize};
 
 use self::braces::Braces;
+use self::tree::{Checkpoint, TreeBuilder};
 use crate::SyntaxKind::{self, *};
 use crate::error::quote;
 use crate::lexer::{Lexed, Token};
@@ -26,20 +28,20 @@ pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) 
         lexed,
         position: 0,
         next_trivia: 0,
-        builder: GreenNodeBuilder::new(),
+        builder: TreeBuilder::new(),
         errors: Vec::new(),
         broken: false,
         follows_error: false,
+        line_has_error: false,
         cut_short: lexed.cut_short,
         braces: Braces::new(&lexed.tokens),
         depth: 0,
         deepest: 0,
     };
-    parser.builder.start_node(File.raw());
+
     parser.file();
     parser.flush_trivia();
-    parser.finish();
-    (parser.builder.finish(), parser.errors)
+    (parser.builder.into_file(), parser.errors)
 }
 
 struct Parser<'a> {
@@ -47,12 +49,14 @@ struct Parser<'a> {
     lexed: &'a Lexed,
     position: usize,
     next_trivia: usize,
-    builder: GreenNodeBuilder<'static>,
+    builder: TreeBuilder<'a>,
     errors: Vec<SyntaxError>,
     /// The innermost statement or member holds an error.
     broken: bool,
     /// So does the one that ended last, which may have left some of its text behind.
     follows_error: bool,
+    /// A token of the current line was read after an error.
+    line_has_error: bool,
     /// The end of the text was skipped for a reason that has been reported.
     cut_short: bool,
     braces: Braces,
@@ -89,13 +93,28 @@ impl<'a> Parser<'a> {
     }
 
     fn bump_as(&mut self, kind: SyntaxKind) {
-        debug_assert!(!self.at(EndOfFile));
-        if self.token(0).malformed {
+        let text = self.advance();
+        self.builder.token(kind, text);
+    }
+
+    /// Bumps a token that is a node by itself.
+    fn bump_leaf(&mut self, node: SyntaxKind) {
+        let token = self.kind();
+        let text = self.advance();
+        self.builder.leaf(node, token, text);
+    }
+
+    fn advance(&mut self) -> &'a str {
+        let token = self.lexed.tokens[self.position];
+        debug_assert!(token.kind != EndOfFile);
+        self.line_has_error &= !token.starts_line;
+        if token.malformed {
             self.report_malformed(self.position);
         }
+        self.line_has_error |= self.broken;
         self.flush_trivia();
-        self.builder.token(kind.raw(), self.word());
         self.position += 1;
+        &self.text[token.range]
     }
 
     fn eat(&mut self, kind: SyntaxKind) -> bool {
@@ -122,14 +141,14 @@ impl Parser<'_> {
         while let Some(&(kind, range)) = self.lexed.trivia.get(self.next_trivia)
             && range.start() < next_token
         {
-            self.builder.token(kind.raw(), &self.text[range]);
+            self.builder.token(kind, &self.text[range]);
             self.next_trivia += 1;
         }
     }
 
     fn start(&mut self, kind: SyntaxKind) {
         self.flush_trivia();
-        self.builder.start_node(kind.raw());
+        self.builder.start(kind);
     }
 
     fn checkpoint(&mut self) -> Checkpoint {
@@ -138,11 +157,11 @@ impl Parser<'_> {
     }
 
     fn start_at(&mut self, checkpoint: Checkpoint, kind: SyntaxKind) {
-        self.builder.start_node_at(checkpoint, kind.raw());
+        self.builder.start_at(checkpoint, kind);
     }
 
     fn finish(&mut self) {
-        self.builder.finish_node();
+        self.builder.finish();
     }
 
     fn node(&mut self, kind: SyntaxKind, contents: impl FnOnce(&mut Self)) {
@@ -152,7 +171,7 @@ impl Parser<'_> {
     }
 
     fn empty_node(&mut self, kind: SyntaxKind) {
-        self.builder.start_node(kind.raw());
+        self.builder.start(kind);
         self.finish();
     }
 
@@ -175,6 +194,11 @@ impl Parser<'_> {
         if !std::mem::replace(&mut self.broken, true) {
             self.errors.push(SyntaxError::new(kind, range, message));
         }
+    }
+
+    /// Whether what stands here is likely the rest of something that an error cut short.
+    fn at_leftovers(&self) -> bool {
+        self.follows_error || self.line_has_error && !self.token(0).starts_line
     }
 
     fn report_malformed(&mut self, token: usize) {
@@ -217,7 +241,7 @@ impl Parser<'_> {
         let Token { kind, range, .. } = self.previous();
         match kind {
             Code => {
-                let closer = TextRange::at(range.end() - rowan::TextSize::new(2), 2.into());
+                let closer = TextRange::at(range.end() - TextSize::of("}]"), TextSize::of("}]"));
                 self.error(closer, format!("expected {what} after `}}]`"));
             }
             _ => self.error(range, format!("expected {what} after {}", quote(&self.text[range]))),
@@ -233,6 +257,8 @@ impl Parser<'_> {
     }
 
     fn report_too_deep(&mut self) {
+// Near the limit, the headers of several nested statements can each pass it.
+self.broken |= self.errors.last().is_some_and(|last| last.kind == ErrorKind::TooDeep);
         let message = format!("this nests more than {MAX_NESTING} levels deep, which is the limit");
         self.report(ErrorKind::TooDeep, self.token(0).range, message);
     }

@@ -156,7 +156,7 @@ impl Parser<'_> {
             let message = format!("`{word}` cannot stand inside the body of a record; move it out");
             self.report(ErrorKind::Misplaced, range, message);
         } else {
-            self.broken = self.follows_error;
+            self.broken = self.at_leftovers();
             match self.kind() {
                 Identifier => {
                     self.error(range, format!("expected `let` or a type before `{word}`"))

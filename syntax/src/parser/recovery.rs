@@ -85,6 +85,11 @@ impl Parser<'_> {
         let (mut depth, mut braces) = (0_isize, 0_usize);
         loop {
             let kind = self.kind();
+            if braces == 0 && self.at_stray_brace() {
+                self.braces.assume_opener();
+                braces += 1;
+                depth += 1;
+            }
             let closes_block = kind == RBrace && braces == 0;
             if kind == Semicolon
                 || closes_block
@@ -112,10 +117,11 @@ impl Parser<'_> {
         trailing_comma: TrailingComma,
         mut item: impl FnMut(&mut Self),
     ) {
+        let first_item = self.position;
         loop {
             item(self);
             if !self.at(Comma) && !self.at(closer) {
-                self.expected(&format!("`,` or `{}`", closer.spelling().unwrap_or_default()));
+                self.report_unended_list(first_item, closer);
                 self.skip_until(|kind| matches!(kind, Comma | InKw | ThenKw) || is_bound(kind));
             }
             let comma = self.token(0).range;
@@ -132,12 +138,47 @@ impl Parser<'_> {
         self.eat(closer);
     }
 
+    fn report_unended_list(&mut self, first_item: usize, closer: SyntaxKind) {
+        let closer = closer.spelling().unwrap_or_default();
+        if !self.broken
+            && (self.at(Semicolon) || depth_change(self.kind()) < 0)
+            && let Some(comma) = self.comma_after_list(first_item)
+        {
+            self.error(
+                self.lexed.tokens[comma].range,
+                format!("expected `{closer}` before this `,`"),
+            );
+        }
+        self.expected(&format!("`,` or `{closer}`"));
+    }
+
+    /// Finds where a list that was never closed ends by its layout: at a comma, if the next item
+    /// is indented no further than the line that opened the list.
+    fn comma_after_list(&self, first_item: usize) -> Option<usize> {
+        let tokens = &self.lexed.tokens;
+        let outer = self.indentation(first_item - 1);
+        if outer == 0 || tokens[first_item].starts_line && self.indentation(first_item) <= outer {
+            return None;
+        }
+        let mut depth = 0;
+        (first_item..self.position).find(|&index| {
+            depth += depth_change(tokens[index].kind);
+            depth == 0
+                && tokens[index].kind == Comma
+                && tokens[index + 1].starts_line
+                && self.indentation(index + 1) <= outer
+        })
+    }
+
     /// Reads the `;` that ends a statement or member, and whatever is in its way.
     pub(super) fn semicolon(&mut self) {
         if self.eat(Semicolon) {
             return;
         }
-        if self.at_statement() || self.at_field_declaration() || self.at(RBrace) {
+        if self.at_statement()
+            || self.at_field_declaration()
+            || self.at(RBrace) && !self.at_stray_brace()
+        {
             self.expected_after_previous("`;`");
             return;
         }

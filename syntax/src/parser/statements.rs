@@ -84,7 +84,7 @@ impl Parser<'_> {
     }
 
     fn no_statement(&mut self) {
-        self.broken = self.follows_error;
+        self.broken = self.at_leftovers();
         let range = self.token(0).range;
         match self.kind() {
             RBrace => self.error(range, "this `}` closes nothing"),
@@ -203,14 +203,14 @@ impl Parser<'_> {
 
     fn let_statement(&mut self, context: Context) {
         let owner = self.position - 1;
-        let follows_error = self.follows_error;
+        let is_leftover = self.at_leftovers();
         self.assignment(true);
         while self.eat(Comma) {
             self.assignment(true);
         }
         if self.at(Semicolon) {
             // After an error, this is a member of a body that was cut short.
-            self.broken |= follows_error;
+            self.broken |= is_leftover;
             self.unexpected("`in` after a `let` outside the body of a record");
             return self.bump();
         }
@@ -243,7 +243,8 @@ impl Parser<'_> {
 
     /// Statements in braces, or one without.
     fn block(&mut self, owner: usize, context: Context) {
-        if self.at(LBrace) {
+        // An error in the header may have taken the `{` with it.
+        if self.at(LBrace) || self.broken && self.braces.lacks_opener() {
             self.braced_block(owner, context);
         } else if self.at(RBrace) || self.at(EndOfFile) || self.broken && !self.at_statement() {
             self.expected("a statement or `{`");

@@ -98,13 +98,15 @@ impl Parser<'_> {
     fn simple_value(&mut self) {
         match self.kind() {
             Identifier if self.token(1).kind == LAngle => self.class_ref(),
-            Identifier => self.node(NameRef, Self::bump),
-            Quoted => self.node(Literal, |p| while p.eat(Quoted) {}),
+            Identifier => self.bump_leaf(NameRef),
+            Quoted if self.token(1).kind == Quoted => {
+                self.node(Literal, |p| while p.eat(Quoted) {})
+            }
             LBrace => self.node(Bits, Self::bits),
             LBracket => self.node(List, Self::list),
             LParen => self.node(Dag, Self::dag),
             BangName => self.node(Operation, Self::operation),
-            _ => self.node(Literal, Self::bump),
+            _ => self.bump_leaf(Literal),
         }
     }
 
@@ -146,7 +148,7 @@ impl Parser<'_> {
 
     fn dag_argument(&mut self) {
         if self.at(DollarName) {
-            return self.node(NamedDagArgument, Self::bump);
+            return self.bump_leaf(NamedDagArgument);
         }
         if !self.at_value() {
             return self.value();
@@ -252,7 +254,7 @@ impl Parser<'_> {
         if self.eat(Ellipsis) || self.eat(Minus) {
             self.value();
         } else if self.at(Integer) && self.word().starts_with('-') {
-            self.node(Literal, Self::bump);
+            self.bump_leaf(Literal);
         }
         self.finish();
     }
