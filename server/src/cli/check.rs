@@ -27,7 +27,10 @@ pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> Result<E
     Ok(verdict(&diagnostics))
 }
 
-fn diagnostics(analysis: &Analysis, arguments: &CheckArguments) -> Result<Vec<Diagnostic>, Failure> {
+fn diagnostics(
+    analysis: &Analysis,
+    arguments: &CheckArguments,
+) -> Result<Vec<Diagnostic>, Failure> {
     // The other checks skip what does not evaluate, so without `language` they would pass it.
     let families = match arguments.only.as_slice() {
         [] => Family::ALL.to_vec(),

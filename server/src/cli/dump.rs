@@ -6,7 +6,9 @@ use std::process::ExitCode;
 use analysis::{Dump, Family};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{Failure, ensure_readable, explicit_root, finish_output, human, start_analysis, verdict};
+use super::{
+    Failure, ensure_readable, explicit_root, finish_output, human, start_analysis, verdict,
+};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
@@ -20,7 +22,10 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
     let root = match explicit_root(path, build) {
         Some(root) => root,
         None => analysis.root_of(path)?.ok_or_else(|| {
-            Failure(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
+            Failure(format!(
+                "found no root for `{}`; give `-I DIR` to take it as one",
+                path.display()
+            ))
         })?,
     };
 
@@ -30,7 +35,9 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
 
     // What has errors is missing from the dump, or incomplete in it.
     let families: &[Family] = match contents.choice() {
-        Dump::Patterns => &[Family::Language, Family::Operands, Family::Fragments, Family::Patterns],
+        Dump::Patterns => {
+            &[Family::Language, Family::Operands, Family::Fragments, Family::Patterns]
+        }
         _ => &[Family::Language],
     };
     let diagnostics = analysis.check_root(&root, families)?;

@@ -36,12 +36,14 @@ pub(super) fn render(
 
 /// The last line of a report.
 pub(super) fn summary(diagnostics: &[Diagnostic]) -> String {
-    let count = |severity: Severity, noun: &str| {
-        match diagnostics.iter().filter(|it| it.code.severity() == severity).count() {
-            0 => None,
-            1 => Some(format!("1 {noun}")),
-            count => Some(format!("{count} {noun}s")),
-        }
+    let count = |severity: Severity, noun: &str| match diagnostics
+        .iter()
+        .filter(|it| it.code.severity() == severity)
+        .count()
+    {
+        0 => None,
+        1 => Some(format!("1 {noun}")),
+        count => Some(format!("{count} {noun}s")),
     };
     let errors = count(Severity::Error, "error").unwrap_or_else(|| "no errors".to_owned());
     match count(Severity::Warning, "warning") {
@@ -50,7 +52,11 @@ pub(super) fn summary(diagnostics: &[Diagnostic]) -> String {
     }
 }
 
-fn excerpt(analysis: &Analysis, location: &Location, base: &Path) -> Result<Element<'static>, Failure> {
+fn excerpt(
+    analysis: &Analysis,
+    location: &Location,
+    base: &Path,
+) -> Result<Element<'static>, Failure> {
     let Location { path, range } = location;
     let shown_path = path.strip_prefix(base).unwrap_or(path).display().to_string();
     let (Some(text), Some(lines)) = (analysis.text(path)?, analysis.line_index(path)?) else {
@@ -61,9 +67,10 @@ fn excerpt(analysis: &Analysis, location: &Location, base: &Path) -> Result<Elem
     let (start, end) = (usize::from(range.start()), usize::from(range.end()));
     let lines_start = start - first.col as usize;
     let lines_end = text[end..].find(['\r', '\n']).map_or(text.len(), |length| end + length);
-    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(text[lines_start..lines_end].to_owned())
-        .path(shown_path)
-        .line_start(first.line as usize + 1)
-        .annotation(AnnotationKind::Primary.span(start - lines_start..end - lines_start));
+    let snippet: Snippet<'_, Annotation<'_>> =
+        Snippet::source(text[lines_start..lines_end].to_owned())
+            .path(shown_path)
+            .line_start(first.line as usize + 1)
+            .annotation(AnnotationKind::Primary.span(start - lines_start..end - lines_start));
     Ok(snippet.into())
 }

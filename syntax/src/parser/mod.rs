@@ -257,8 +257,8 @@ impl Parser<'_> {
     }
 
     fn report_too_deep(&mut self) {
-// Near the limit, the headers of several nested statements can each pass it.
-self.broken |= self.errors.last().is_some_and(|last| last.kind == ErrorKind::TooDeep);
+        // Near the limit, the headers of several nested statements can each pass it.
+        self.broken |= self.errors.last().is_some_and(|last| last.kind == ErrorKind::TooDeep);
         let message = format!("this nests more than {MAX_NESTING} levels deep, which is the limit");
         self.report(ErrorKind::TooDeep, self.token(0).range, message);
     }
