@@ -1,6 +1,7 @@
 //! The `tablegen-analyzer` binary: a language server, and a command line over the same analysis.
 
 mod cli;
+mod lsp;
 
 use std::process::ExitCode;
 

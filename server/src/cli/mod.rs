@@ -16,12 +16,16 @@ use tracing::Level;
 
 pub(crate) use self::arguments::Arguments;
 use self::arguments::{BuildFlags, Command, LogLevel, ProjectFlags};
+use crate::lsp;
 
 pub(crate) fn run(arguments: Arguments) -> ExitCode {
     let Arguments { command, project, log, .. } = arguments;
     start_logging(log);
     let outcome = match command {
-        None => Err(Failure("expected a command; see `--help`".to_owned())),
+        None => {
+            let ProjectFlags { databases, extra_dirs } = project;
+            Ok(lsp::run(lsp::Options { databases, include_dirs: extra_dirs }))
+        }
         Some(Command::Check(arguments)) => check::run(&arguments, project),
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
     };

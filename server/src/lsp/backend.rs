@@ -1,0 +1,265 @@
+//! tower-lsp's handlers.
+//!
+//! They start in the order of the messages, and lose it at their first `await`: each queues its
+//! event before that. None awaits the client, as being cancelled then would end the server.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::thread;
+
+use analysis::{Cancellable, Cancelled, Canceller, TextSize};
+use serde_json::{Value, json};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::sync::oneshot;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+use tower_lsp::{Client, LanguageServer};
+
+use super::config::{Abilities, Config, SECTION};
+use super::convert::{self, Encoding};
+use super::diagnostics::Outgoing;
+use super::state::{Event, Snapshot, State};
+use super::{Options, features};
+
+const WATCHED: &[&str] = &["**/*.td", "**/CMakeLists.txt", "**/tablegen_compile_commands.yml"];
+
+#[derive(Clone)]
+pub(super) struct Backend {
+    client: Client,
+    events: mpsc::Sender<Event>,
+    abilities: OnceLock<Abilities>,
+}
+
+impl Backend {
+    pub(super) fn new(client: Client, options: Options) -> Backend {
+        let (events, inbox) = mpsc::channel();
+        let (outgoing, outbox) = unbounded_channel();
+        let state = State::new(options, events.clone(), outgoing);
+        thread::spawn(move || state.run(inbox));
+        tokio::spawn(deliver(client.clone(), outbox));
+        Backend { client, events, abilities: OnceLock::new() }
+    }
+
+    fn send(&self, event: Event) {
+        self.events.send(event).expect("the state's thread outlives the handlers");
+    }
+
+    fn abilities(&self) -> Abilities {
+        self.abilities.get().copied().unwrap_or_default()
+    }
+
+    fn configure(&self, value: &Value) {
+        match Config::read(value) {
+            Some(Ok(config)) => self.send(Event::Configure(config)),
+            Some(Err(error)) => {
+                let client = self.client.clone();
+                let message = format!("the settings of {SECTION} are ignored: {error}");
+                tokio::spawn(
+                    async move { client.show_message(MessageType::WARNING, message).await },
+                );
+            }
+            None => {}
+        }
+    }
+
+    fn ask_for_settings(&self) {
+        let backend = self.clone();
+        tokio::spawn(async move {
+            let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
+            for value in backend.client.configuration(vec![item]).await.unwrap_or_default() {
+                backend.configure(&value);
+            }
+        });
+    }
+
+    fn watch_files(&self) {
+        let watchers: Vec<Value> =
+            WATCHED.iter().map(|glob| json!({"globPattern": glob})).collect();
+        let registration = Registration {
+            id: "files".to_owned(),
+            method: "workspace/didChangeWatchedFiles".to_owned(),
+            register_options: Some(json!({"watchers": watchers})),
+        };
+        let client = self.client.clone();
+        tokio::spawn(async move { client.register_capability(vec![registration]).await });
+    }
+
+    /// Answers on a worker, and starts over whenever a change cancels it.
+    async fn ask<T: Send + 'static>(
+        &self,
+        question: impl Fn(&Snapshot) -> Cancellable<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let question = Arc::new(question);
+        loop {
+            let (reply, answer) = oneshot::channel();
+            let guard = CancelOnDrop::default();
+            let (question, canceller) = (question.clone(), guard.0.clone());
+            self.send(Event::Question(Box::new(move |snapshot| {
+                canceller.get_or_init(|| snapshot.analysis.canceller());
+                if !reply.is_closed() {
+                    _ = reply.send(question(&snapshot));
+                }
+            })));
+            match answer.await {
+                Ok(Ok(answer)) => return Ok(answer),
+                Ok(Err(Cancelled)) => {}
+                // The worker panicked, and the panic is in the log.
+                Err(_) => return Err(Error::internal_error()),
+            }
+        }
+    }
+
+    /// As [`Backend::ask`], but gives up once an edit has made the position meaningless.
+    async fn ask_at<T: Send + 'static>(
+        &self,
+        at: TextDocumentPositionParams,
+        question: fn(&Snapshot, &Path, TextSize) -> Cancellable<Option<T>>,
+    ) -> Result<Option<T>> {
+        let path = convert::path(&at.text_document.uri);
+        let first_version = OnceLock::new();
+        self.ask(move |snapshot| {
+            let version = snapshot.documents.get(&path).map(|document| document.version);
+            if *first_version.get_or_init(|| version) != version {
+                return Ok(Err(Error::content_modified()));
+            }
+            let Some(lines) = snapshot.lines(&path)? else { return Ok(Ok(None)) };
+            question(snapshot, &path, lines.offset(at.position)).map(Ok)
+        })
+        .await?
+    }
+}
+
+/// `$/cancelRequest` only drops a handler. This passes it on to the worker.
+#[derive(Default)]
+struct CancelOnDrop(Arc<OnceLock<Canceller>>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        if let Some(canceller) = self.0.get() {
+            canceller.cancel();
+        }
+    }
+}
+
+/// One task sends all diagnostics, so that they arrive in order.
+async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoing>) {
+    while let Some(message) = outbox.recv().await {
+        match message {
+            Outgoing::Publish(params) => {
+                client.publish_diagnostics(params.uri, params.diagnostics, params.version).await;
+            }
+            Outgoing::Refresh => {
+                let client = client.clone();
+                tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
+            }
+        }
+    }
+}
+
+fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
+    folders.iter().map(|folder| convert::path(&folder.uri)).collect()
+}
+
+fn capabilities(abilities: Abilities) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+        ..TextDocumentSyncOptions::default()
+    };
+    let pull = DiagnosticOptions { inter_file_dependencies: true, ..DiagnosticOptions::default() };
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    ServerCapabilities {
+        position_encoding: Some(match abilities.encoding {
+            Encoding::Utf8 => PositionEncodingKind::UTF8,
+            Encoding::Utf16 => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(sync.into()),
+        diagnostic_provider: (abilities.pulls_diagnostics)
+            .then_some(DiagnosticServerCapabilities::Options(pull)),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            file_operations: None,
+        }),
+        ..ServerCapabilities::default()
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let abilities = *self.abilities.get_or_init(|| Abilities::new(&params.capabilities));
+        let added = match params.workspace_folders {
+            Some(folders) => folder_paths(&folders),
+            None => params.root_uri.iter().map(convert::path).collect(),
+        };
+        self.send(Event::Initialize(abilities));
+        self.send(Event::Folders { added, removed: Vec::new() });
+        self.configure(&params.initialization_options.unwrap_or_default());
+        Ok(InitializeResult {
+            capabilities: capabilities(abilities),
+            server_info: Some(ServerInfo {
+                name: env!("CARGO_PKG_NAME").to_owned(),
+                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            }),
+        })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        if self.abilities().watches_files {
+            self.watch_files();
+        }
+        if self.abilities().answers_configuration {
+            self.ask_for_settings();
+        }
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        if params.settings.get(SECTION).is_none() && self.abilities().answers_configuration {
+            self.ask_for_settings();
+        } else {
+            self.configure(&params.settings);
+        }
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let WorkspaceFoldersChangeEvent { added, removed } = params.event;
+        self.send(Event::Folders { added: folder_paths(&added), removed: folder_paths(&removed) });
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let paths = params.changes.iter().map(|change| convert::path(&change.uri));
+        self.send(Event::FilesChanged(paths.collect()));
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.send(Event::Open(params.text_document));
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.send(Event::Change(params));
+    }
+
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.send(Event::Save);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.send(Event::Close(params.text_document.uri));
+    }
+
+    async fn diagnostic(
+        &self,
+        params: DocumentDiagnosticParams,
+    ) -> Result<DocumentDiagnosticReportResult> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |snapshot| features::diagnostic(snapshot, &path)).await
+    }
+}
