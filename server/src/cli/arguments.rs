@@ -51,6 +51,12 @@ pub(super) enum Command {
     Check(CheckArguments),
     /// Print the records or the selection patterns of a root
     Dump(DumpArguments),
+    /// Check a small built-in target with planted slips
+    Demo {
+        /// Write its files into this folder instead, to open in an editor
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod demo;
 mod dump;
 mod human;
 mod json;
@@ -28,6 +29,8 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         }
         Some(Command::Check(arguments)) => check::run(&arguments, project),
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
+        Some(Command::Demo { folder: None }) => demo::check(),
+        Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
     };
     outcome.unwrap_or_else(|Failure(message)| {
         // Nowhere is left to report a failure to write this.

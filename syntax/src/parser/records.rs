@@ -152,7 +152,10 @@ impl Parser<'_> {
 
     fn no_member(&mut self) {
         let (range, word) = (self.token(0).range, self.word());
-        if self.at_statement_only() {
+        if self.at(IncludeKw) {
+            let message = "tablegen-analyzer only follows an `include` between statements";
+            self.report(ErrorKind::Misplaced, range, message);
+        } else if self.at_statement_only() {
             let message = format!("`{word}` cannot stand inside the body of a record; move it out");
             self.report(ErrorKind::Misplaced, range, message);
         } else {

@@ -1,6 +1,8 @@
 //! Turns a syntax tree into units and their source map.
 
 mod statements;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::hash::{Hash, Hasher};

@@ -1,0 +1,80 @@
+use syntax::{OutsideMacros, TextSize};
+
+use crate::hir::{self, Domain, Expr, File, SourceMap, StatementKind, UnitId};
+
+fn lower(text: &str) -> (File, SourceMap) {
+    hir::lower(&syntax::parse(text, &OutsideMacros::default()))
+}
+
+fn ids(file: &File) -> Vec<UnitId> {
+    file.items.iter().map(|item| item.unit.id).collect()
+}
+
+#[test]
+fn layout_and_comments_change_no_unit() {
+    let (compact, _) = lower("def A:B<1>{let c=[2];}let d=3 in def E;");
+    let (spaced, _) =
+        lower("// A\ndef A : B<1> {\r\n  let c = [2]; /**/\n}\nlet d = 3 in\n def E;\n");
+    assert_eq!(compact, spaced);
+}
+
+#[test]
+fn equal_statements_have_distinct_ids_that_survive_an_insertion() {
+    let before = ids(&lower("def : A; def : A;").0);
+    let after = ids(&lower("def B; def : A; def C; def : A;").0);
+    assert_ne!(before[0], before[1]);
+    assert_eq!(before, [after[1], after[3]]);
+}
+
+#[test]
+fn an_edit_under_a_let_leaves_its_header_and_other_children_alone() {
+    let (before, _) = lower("let a = 1 in { def B; def C; }");
+    let (after, _) = lower("let a = 1 in { def B; def D; }");
+    let (before, after) = (&before.items[0], &after.items[0]);
+    assert_eq!(before.unit, after.unit);
+    assert_eq!(before.children[0], after.children[0]);
+    assert_ne!(before.children[1], after.children[1]);
+}
+
+#[test]
+fn an_error_breaks_only_the_innermost_member() {
+    let (file, _) = lower("def A { int b = ; int c = 1; }");
+    let statement = &file.items[0].unit.statement;
+    let StatementKind::Def { body, .. } = &statement.kind else { panic!() };
+    assert!(!statement.broken);
+    assert_eq!(body.members.iter().map(|it| it.broken).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn the_dash_of_a_range_is_no_sign() {
+    let text = "foreach i = 7-4 in def;";
+    let (file, map) = lower(text);
+    let unit = &file.items[0].unit;
+    let StatementKind::Foreach { domain: Domain::Ranges(pieces), .. } = &unit.statement.kind else {
+        panic!()
+    };
+    let end = pieces[0].end.unwrap();
+    assert_eq!((&unit[end], &text[map.range(unit.id, end)]), (&Expr::Int(4), "4"));
+}
+
+#[test]
+fn strings_are_unescaped_and_joined() {
+    let (file, _) = lower(r#"dump "a\t\"" "\\";"#);
+    let unit = &file.items[0].unit;
+    let StatementKind::Dump(value) = unit.statement.kind else { panic!() };
+    assert_eq!(unit[value], Expr::String("a\t\"\\".into()));
+}
+
+#[test]
+fn an_offset_finds_the_smallest_node() {
+    let text = "let a = 1 in {\n  def B : C<(op GPR:$rd)>;\n}";
+    let (_, map) = lower(text);
+    let found = |part: &str| {
+        let (unit, node) = map.node_at(TextSize::new(text.find(part).unwrap() as u32))?;
+        Some(&text[map.range(unit, node)])
+    };
+    assert_eq!(found("PR"), Some("GPR"));
+    assert_eq!(found("rd"), Some("$rd"));
+    assert_eq!(found("a ="), Some("a"));
+    assert_eq!(found("}"), None);
+}

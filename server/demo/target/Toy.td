@@ -1,0 +1,12 @@
+// A toy processor with a few slips, each marked `Slip`. Open ToyInstrInfo.td in an editor, mend
+// them, and watch the errors go. This file is the root: the one that a build would compile.
+
+include "prelude.td"
+include "ToyRegisterInfo.td"
+include "ToyInstrInfo.td"
+
+def ToyInstrInfo : InstrInfo;
+
+def Toy : Target {
+  let InstructionSet = ToyInstrInfo;
+}

@@ -1,0 +1,64 @@
+//! `tablegen-analyzer demo`
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use analysis::{AnalysisHost, Family, Root};
+
+use super::{Failure, finish_output, human};
+
+macro_rules! embed {
+    ($($folder:literal: [$($name:literal),*],)*) => {
+        &[$($(($name, include_str!(concat!("../../demo/", $folder, "/", $name))),)*)*]
+    };
+}
+
+/// Names and texts. They share one folder, so that no include folder needs setting up.
+const FILES: &[(&str, &str)] = embed! {
+    "target": ["Toy.td", "ToyInstrInfo.td", "ToyRegisterInfo.td"],
+    "prelude": ["prelude.td", "instructions.td", "modes.td", "registers.td"],
+    "prelude": ["selection.td", "target.td", "value-types.td"],
+};
+
+/// Where the files seem to be. Nothing is read from there.
+const FOLDER: &str = "/tablegen-analyzer-demo";
+
+pub(super) fn check() -> Result<ExitCode, Failure> {
+    let folder = analysis::canonical_path(Path::new(FOLDER));
+    let mut host = AnalysisHost::default();
+    for (name, text) in FILES {
+        host.set_unsaved_text(&folder.join(name), Some((*text).to_owned()));
+    }
+    let analysis = host.analysis();
+    let root = Root::new(&folder.join("Toy.td"), vec![folder.clone()], Vec::new());
+    let diagnostics = analysis.check_root(&root, Family::ALL)?;
+    let report = human::render(&analysis, &diagnostics, &folder)?;
+    let summary = human::summary(&diagnostics);
+    finish_output(writeln!(
+        anstream::stdout(),
+        "{report}{summary}\nThese slips are planted. To mend them in your editor, write the files \
+         out with `tablegen-analyzer demo DIR`."
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(super) fn write(folder: &Path) -> Result<ExitCode, Failure> {
+    let mut paths = FILES.iter().map(|(name, _)| folder.join(name));
+    if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Failure(format!("`{}` exists; choose another folder", taken.display())));
+    }
+    fs::create_dir_all(folder).map_err(|cause| Failure::at("create", folder, &cause))?;
+    for (name, text) in FILES {
+        let path = folder.join(name);
+        fs::write(&path, text).map_err(|cause| Failure::at("write", &path, &cause))?;
+    }
+    let start = folder.join("ToyInstrInfo.td");
+    finish_output(writeln!(
+        io::stdout(),
+        "Wrote the demo. Open {} in your editor.",
+        start.display()
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,181 @@
+//! The commands, as a shell runs them.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use expect_test::expect;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = tempfile::Builder::new().prefix("a földer ").tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Folder(folder)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tablegen-analyzer"));
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        let output = self.command(arguments).output().unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    fn check_json(&self, arguments: &str) -> Vec<Value> {
+        serde_json::from_str(&self.run(&format!("check --format json {arguments}")).stdout).unwrap()
+    }
+
+    fn codes(&self, arguments: &str) -> Vec<String> {
+        let diagnostics = self.check_json(arguments);
+        diagnostics.iter().map(|it| it["code"].as_str().unwrap().to_owned()).collect()
+    }
+}
+
+#[test]
+fn a_clean_folder_passes() {
+    let run = Folder::with(&[("a.td", "class C;\ndef A : C;")]).run("check");
+    assert_eq!((run.status, run.stdout.as_str()), (0, "no errors\n"));
+}
+
+#[test]
+fn an_error_is_shown_with_its_line_and_without_colour() {
+    let run = Folder::with(&[("a.td", "class C<int n>;\r\ndef A : C<0>\r\ndef B;")]).run("check a.td");
+    assert_eq!(run.status, 1);
+    expect![].assert_eq(&run.stdout);
+}
+
+#[test]
+fn escapes_in_the_source_do_not_reach_the_terminal() {
+    let folder = Folder::with(&[("a.td", "def A \"\u{1b}]0;title\u{7}\" @")]);
+    let output = folder.command("check a.td").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output();
+    let shown = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(shown.contains("\u{1b}[") && !shown.contains("\u{1b}]"), "{shown:?}");
+}
+
+#[test]
+fn json_counts_characters_from_one() {
+    let folder = Folder::with(&[("a.td", "\n/* é𝄞 */ def A @;")]);
+    let file = folder.0.path().canonicalize().unwrap().join("a.td");
+    let expected = json!({
+        "file": file, "line": 2, "column": 16, "end_line": 2, "end_column": 17,
+        "severity": "error", "code": "invalid-token", "message": "stray `@`", "related": [],
+    });
+    assert_eq!(folder.check_json("a.td"), [expected]);
+}
+
+#[test]
+fn a_fragment_is_its_own_root_only_with_include_flags() {
+    let root = "class C;\ninclude \"part.td\"";
+    let folder = Folder::with(&[("root.td", root), ("part.td", "def A : C;")]);
+    assert_eq!(folder.run("check part.td").status, 0);
+    assert_eq!(folder.run("check --tablegen-extra-dir=. part.td").status, 0);
+    assert_eq!(folder.run("check -I . part.td").status, 1);
+}
+
+#[test]
+fn flags_define_macros_and_add_include_folders() {
+    let root = "include \"c.td\"\n#ifndef MENDED\n@\n#endif";
+    let folder = Folder::with(&[("root.td", root), ("headers/c.td", "class C;")]);
+    assert_eq!(folder.codes("-Iheaders root.td"), ["invalid-token"]);
+    assert_eq!(folder.codes("-I . -D MENDED root.td"), ["missing-include"]);
+    assert_eq!(folder.run("check -I headers -DMENDED root.td").status, 0);
+}
+
+#[test]
+fn roots_that_share_a_slip_report_it_once() {
+    let root = "include \"c.td\"";
+    let folder = Folder::with(&[("a.td", root), ("b.td", root), ("c.td", "class C")]);
+    assert_eq!(folder.codes("-I . a.td b.td"), ["syntax-error"]);
+    assert_eq!(folder.codes("."), ["syntax-error"]);
+}
+
+#[test]
+fn wrong_calls_and_unreadable_paths_exit_with_two() {
+    let folder = Folder::with(&[("a.td", "def A;")]);
+    for (arguments, cause) in [
+        ("check missing.td", "missing.td"),
+        ("check --only nonsense", "nonsense"),
+        ("check -DA=1", "no value"),
+        ("dump a.td", "--records"),
+        ("dump --json --records a.td", "--records"),
+        ("dump --json .", "folder"),
+    ] {
+        let run = folder.run(arguments);
+        assert_eq!((run.status, run.stdout.as_str()), (2, ""), "{arguments}");
+        assert!(run.stderr.contains(cause), "{arguments}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn dump_prints_records_and_json() {
+    let folder = Folder::with(&[("a.td", "def A { int n = !add(1, 2); }")]);
+    assert_eq!(folder.run("dump --records a.td").stdout, "def A {\n  int n = 3;\n}\n");
+    let dumped: Value = serde_json::from_str(&folder.run("dump --json a.td").stdout).unwrap();
+    assert_eq!(dumped["A"]["n"], 3);
+}
+
+#[test]
+fn dump_keeps_errors_out_of_its_output() {
+    let run = Folder::with(&[("a.td", "def A;\n@")]).run("dump --records a.td");
+    assert_eq!((run.status, run.stdout.as_str()), (1, "def A {\n}\n"));
+    assert!(run.stderr.contains("stray `@`"));
+}
+
+#[test]
+fn dump_survives_a_closed_pipe() {
+    let folder = Folder::with(&[("a.td", "foreach i = 0...9999 in def A#i { int n = i; }")]);
+    let mut command = folder.command("dump --records a.td");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &[][..]));
+}
+
+#[test]
+fn the_demo_finds_each_planted_slip() {
+    let run = Folder::with(&[]).run("demo");
+    assert_eq!(run.status, 0);
+    let slips = include_str!("../server/demo/target/ToyInstrInfo.td").matches("// Slip").count();
+    assert_eq!(run.stdout.lines().filter(|line| line.starts_with("error[")).count(), slips);
+}
+
+#[test]
+fn the_written_demo_is_clean_once_mended_as_its_comments_say() {
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.run("demo toy").status, 0);
+    let all = folder.codes("toy/ToyInstrInfo.td").len();
+    assert!((1..all).contains(&folder.codes("--only operands toy/ToyInstrInfo.td").len()));
+
+    let path = folder.0.path().join("toy/ToyInstrInfo.td");
+    let mended = fs::read_to_string(&path)
+        .unwrap()
+        .replace("isRetrun", "isReturn")
+        .replace("$rs\"", "$src\"")
+        .replace("$sum = $a", "$sum = $rd")
+        .replace("FPR:$a", "GPR:$a");
+    fs::write(&path, &mended).unwrap();
+    assert_eq!(folder.run("check toy").stdout, "no errors\n");
+
+    assert_eq!(folder.run("demo toy").status, 2);
+    assert_eq!(fs::read_to_string(&path).unwrap(), mended);
+}
