@@ -3,12 +3,15 @@
 mod api;
 mod db;
 mod diagnostics;
-mod eval;
 #[cfg(test)]
 mod fixture;
 mod hir;
 mod project;
 mod queries;
+mod hir;
+mod project;
+mod records;
+mod store;
 
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::Code;
-use crate::eval::RecordId;
+use crate::store::RecordId;
 
 /// Findings of one code that trace back to one token become one diagnostic, which gives the count.
 #[derive(Clone, Debug, PartialEq, Eq)]

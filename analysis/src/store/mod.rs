@@ -1,0 +1,199 @@
+//! The data that evaluation makes and everything else reads: values, types, classes and records.
+
+mod arena;
+mod definitions;
+mod layout;
+mod lineage;
+mod memory;
+mod print;
+mod symbols;
+mod types;
+mod values;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::arena::{Arena, Id, Interner, id};
+pub(crate) use self::definitions::*;
+pub(crate) use self::layout::{Field, Layout, Layouts};
+pub(crate) use self::lineage::*;
+pub(crate) use self::memory::{Cell, Log, Memory};
+pub(crate) use self::print::{Printer, compare_names};
+pub(crate) use self::symbols::{Symbol, Symbols};
+pub(crate) use self::types::{Classes, Ty, Type, Types};
+pub(crate) use self::values::{Kind, Triggers, ValueId, Values};
+use crate::hir;
+
+id! {
+    /// A unit of one inclusion of a file.
+    UnitKey
+}
+
+pub(crate) const ANONYMOUS_PREFIX: &str = "anonymous_";
+
+/// What a cell of memory is looked up by, where no record or class holds it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Global {
+    Multiclass(Symbol),
+    Variable(Symbol),
+    /// Holds a [`Variable`] whose value has the aliased type.
+    TypeAlias(Symbol),
+    /// Where an open `Class<…>` was first written.
+    InstanceSite(ValueId),
+}
+
+/// What tells a record from all others, whatever number it is given.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum RecordKey {
+    Named(Symbol),
+    /// The nth anonymous name that a unit drew.
+    Drawn(UnitKey, u32),
+    Instance(ValueId),
+}
+
+/// Only [`Store::memory`] says what is defined now. The rest only grows, and ids into it stay valid.
+#[derive(Default)]
+pub(crate) struct Store {
+    pub(crate) symbols: Symbols,
+    pub(crate) types: Types,
+    pub(crate) values: Values,
+    pub(crate) layouts: Layouts,
+    pub(crate) history: History,
+    pub(crate) memory: Memory,
+    pub(crate) units: Arena<UnitKey, Arc<hir::Unit>>,
+    pub(crate) records: Arena<RecordId, RecordIdentity>,
+    pub(crate) bodies: Arena<BodyId, Body>,
+    pub(crate) classes: Arena<ClassId, ClassIdentity>,
+    pub(crate) class_definitions: Arena<ClassDefinitionId, Arc<Class>>,
+    pub(crate) multiclasses: Arena<MulticlassId, Arc<Multiclass>>,
+    pub(crate) parents: Interner<ParentsId, Parents>,
+    pub(crate) ancestries: Interner<AncestryId, Ancestry>,
+    pub(crate) variables: Interner<VariableId, Variable>,
+    pub(crate) sites: Interner<SiteId, Site>,
+    record_ids: FxHashMap<RecordKey, RecordId>,
+    class_ids: FxHashMap<Symbol, ClassId>,
+    global_cells: FxHashMap<Global, Cell>,
+}
+
+impl Store {
+    pub(crate) fn new() -> Store {
+        let mut store = Store::default();
+        let none = store.parents.intern(Parents { classes: Classes::new(), ty: Ty::ANY_RECORD });
+        assert_eq!(none, ParentsId::NONE);
+        store
+    }
+
+    /// Ids exist for what is only asked about too, so that a miss can be logged.
+    pub(crate) fn record_id(&mut self, key: RecordKey) -> RecordId {
+        *self.record_ids.entry(key).or_insert_with(|| {
+            let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
+            let cells = self.memory.allocate(RecordIdentity::CELLS);
+            self.records.push(RecordIdentity { name, cells })
+        })
+    }
+
+    pub(crate) fn class_id(&mut self, name: Symbol) -> ClassId {
+        *self.class_ids.entry(name).or_insert_with(|| {
+            let id = ClassId::from_raw(self.classes.len() as u32);
+            self.classes.push(ClassIdentity {
+                name,
+                ty: self.types.record(Classes::from_slice(&[id])),
+                definition: self.memory.allocate(1),
+                ancestry: self.memory.allocate(1),
+            })
+        })
+    }
+
+    pub(crate) fn global_cell(&mut self, global: Global) -> Cell {
+        *self.global_cells.entry(global).or_insert_with(|| self.memory.allocate(1))
+    }
+
+    /// The record that `anonymous_N` stands for, which need not be defined.
+    pub(crate) fn numbered_record(&self, name: &str) -> Option<RecordId> {
+        let number = name.strip_prefix(ANONYMOUS_PREFIX)?.parse().ok()?;
+        let cell = self.memory.holder_of_number(number)?;
+        // Cells are allocated in the order of the records.
+        let record = self.records.partition_point(|record| record.number() < cell);
+        (self.record_name(record) == name).then_some(record)
+    }
+}
+
+/// Lookups that log nothing, for those who read a finished run.
+impl Store {
+    pub(crate) fn find_record(&self, name: &str) -> Option<RecordId> {
+        let named = || self.record_ids.get(&RecordKey::Named(self.symbols.find(name)?)).copied();
+        let defined = |record: &RecordId| self.body(*record).is_some();
+        named().filter(defined).or_else(|| self.numbered_record(name).filter(defined))
+    }
+
+    pub(crate) fn body(&self, record: RecordId) -> Option<&Body> {
+        self.memory.peek(self.records[record].body()).map(|body: BodyId| &self.bodies[body])
+    }
+
+    pub(crate) fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {
+        self.memory.peek(self.records[record].number())
+    }
+
+    pub(crate) fn record_name(&self, record: RecordId) -> Cow<'_, str> {
+        match self.records[record].name {
+            Some(name) => self.symbols[name].into(),
+            None => {
+                let number = self.record_number(record).map_or(0, Id::raw);
+                format!("{ANONYMOUS_PREFIX}{number}").into()
+            }
+        }
+    }
+
+    pub(crate) fn find_class(&self, name: &str) -> Option<ClassId> {
+        let &class = self.class_ids.get(&self.symbols.find(name)?)?;
+        self.class(class).map(|_| class)
+    }
+
+    pub(crate) fn class(&self, class: ClassId) -> Option<&Class> {
+        let definition: ClassDefinitionId = self.memory.peek(self.classes[class].definition)?;
+        Some(&self.class_definitions[definition])
+    }
+
+    pub(crate) fn class_name(&self, class: ClassId) -> &str {
+        &self.symbols[self.classes[class].name]
+    }
+
+    pub(crate) fn defined_classes(&self) -> impl Iterator<Item = ClassId> {
+        let all = (0..self.classes.len() as u32).map(ClassId::from_raw);
+        all.filter(|&class| self.class(class).is_some())
+    }
+
+    pub(crate) fn multiclass(&self, name: Symbol) -> Option<&Multiclass> {
+        let &cell = self.global_cells.get(&Global::Multiclass(name))?;
+        self.memory.peek(cell).map(|id: MulticlassId| &*self.multiclasses[id])
+    }
+
+    pub(crate) fn defined_globals(&self) -> impl Iterator<Item = Global> {
+        let defined = |(&global, &cell)| self.memory.peek::<VariableId>(cell).map(|_| global);
+        self.global_cells.iter().filter_map(defined)
+    }
+
+    pub(crate) fn derives(&self, parents: ParentsId, ancestor: ClassId) -> bool {
+        self.parents[parents].classes.iter().any(|&parent| {
+            let ancestry = self.memory.peek::<AncestryId>(self.classes[parent].ancestry);
+            parent == ancestor || ancestry.is_some_and(|id| self.ancestries[id].contains(ancestor))
+        })
+    }
+
+    /// Each base before its child. A class that is reached twice is listed twice.
+    pub(crate) fn superclasses(&self, parents: ParentsId, into: &mut Vec<ClassId>) {
+        for &parent in &self.parents[parents].classes {
+            if let Some(class) = self.class(parent) {
+                self.superclasses(class.draft.parents, into);
+            }
+            into.push(parent);
+        }
+    }
+}
+
+/// Widens a stored hash to the bits that a hash table looks at.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
