@@ -6,15 +6,15 @@
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
-use syntax::{OutsideMacros, TextRange, TextSize};
+use syntax::{OutsideMacros, TextRange};
 
+use super::fragment::undefined_class;
 use super::graph::{Reach, Subject, folder_of, includes, reach, subject};
-use super::layout::{files_in, scopes};
+use super::layout::{files_in, is_project, scopes};
 use super::{Root, RootId, backends, compile_commands, reading, settings};
 use crate::db::{Db, File, canonical_path};
 use crate::diagnostics::codes::ProjectCode;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::hir::{self, StatementKind};
 
 pub(crate) fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
     choose(db, file).as_ref().ok().map(|root| RootId::new(db, root.clone()))
@@ -22,17 +22,17 @@ pub(crate) fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
 
 /// The note that says why `file` has no root.
 pub(crate) fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
-    let (cause, culprit) = match choose(db, file).as_ref().err()? {
-        NoRoot::Fragment { class } => {
-            (format!("no file includes this one, and it does not define `{class}`"), class)
+    let (cause, range) = match choose(db, file).as_ref().err()? {
+        NoRoot::Fragment { class, range } => {
+            (format!("no file includes this one, and it does not define `{class}`"), *range)
         }
         NoRoot::ForeignInclude { path } => {
-            (format!("no known include folder holds `{path}` or the rest of its project"), path)
+            let mut includes = reading(db, file, OutsideMacros::default()).includes();
+            let range = includes.find(|include| include.path == *path).map(|include| include.range);
+            let cause =
+                format!("no known include folder holds `{path}` or the rest of its project");
+            (cause, range.unwrap_or_default())
         }
-    };
-    let range = match file.text(db).find(culprit) {
-        Some(start) => TextRange::at(TextSize::new(start as u32), TextSize::of(culprit)),
-        None => TextRange::default(),
     };
     Some(Diagnostic {
         code: ProjectCode::NoRoot.into(),
@@ -44,7 +44,7 @@ pub(crate) fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
 
 #[derive(Debug, PartialEq, Eq)]
 enum NoRoot {
-    Fragment { class: String },
+    Fragment { class: String, range: TextRange },
     ForeignInclude { path: String },
 }
 
@@ -65,9 +65,10 @@ fn choose(db: &dyn Db, file: File) -> Result<Root, NoRoot> {
             }
             if includes(db, root.file).is_empty()
                 && backends(db, root.file).is_none()
-                && let Some(class) = undefined_class(db, root.file).clone()
+                && let Some((class, range)) =
+                    undefined_class(reading(db, root.file, OutsideMacros::default()))
             {
-                return Err(NoRoot::Fragment { class });
+                return Err(NoRoot::Fragment { class: class.to_owned(), range });
             }
             root
         }
@@ -96,7 +97,10 @@ fn configured_root(db: &dyn Db, file: File) -> Option<Candidate<'_>> {
         for scope in file.path(db).ancestors() {
             let near = roots.extract_if(.., |root| root.starts_with(scope));
             found.extend(near.filter_map(|root| candidate(&root)));
-            if found.iter().any(|root| root.file == file || has_subject(db, root)) {
+            if found
+                .iter()
+                .any(|root| root.file == file || has_subject(db, root) || is_project(scope))
+            {
                 break;
             }
         }
@@ -113,7 +117,7 @@ fn inferred_root(db: &dyn Db, file: File) -> Candidate<'_> {
     let mut includers = Vec::new();
     let mut evident = Vec::new();
     for scope in scopes(db, folder_of(db, file)) {
-        let is_project = scope.is_project;
+        let is_project = is_project(&scope.folder);
         let others = files_in(db, scope, ()).iter().map(|path| db.file(path));
         for other in others.filter(|other| seen.insert(*other)).map(candidate) {
             if other.reach.files.contains(&file) {
@@ -157,59 +161,4 @@ fn best<'db>(db: &'db dyn Db, roots: &[Candidate<'db>]) -> Option<Candidate<'db>
         let size: usize = root.reach.files.iter().map(|file| file.first_len(db)).sum();
         (root.reach.foreign_include.is_some(), !has_subject(db, root), size, root.file.path(db))
     })
-}
-
-/// The first class or multiclass that a file derives from and does not define.
-#[salsa::tracked]
-fn undefined_class(db: &dyn Db, file: File) -> Option<String> {
-    let mut classes = Classes::default();
-    classes.add_items(&reading(db, file, OutsideMacros::default()).hir.items);
-    let is_undefined = |name: &&str| !name.is_empty() && !classes.defined.contains(name);
-    classes.used.iter().copied().find(is_undefined).map(str::to_owned)
-}
-
-#[derive(Default)]
-struct Classes<'a> {
-    defined: FxHashSet<&'a str>,
-    used: Vec<&'a str>,
-}
-
-impl<'a> Classes<'a> {
-    fn add_items(&mut self, items: &'a [hir::Item]) {
-        for item in items {
-            self.add_statements(std::slice::from_ref(&item.unit.statement));
-            self.add_items(&item.children);
-        }
-    }
-
-    fn add_statements(&mut self, statements: &'a [hir::Statement]) {
-        for statement in statements {
-            match &statement.kind {
-                StatementKind::Class { name, body, .. } => {
-                    self.defined.insert(&name.text);
-                    self.add_parents(&body.parents);
-                }
-                StatementKind::Multiclass { name, parents, body, .. } => {
-                    self.defined.insert(&name.text);
-                    self.add_parents(parents);
-                    self.add_statements(body);
-                }
-                StatementKind::Def { body, .. } => self.add_parents(&body.parents),
-                StatementKind::Defm { parents, .. } => self.add_parents(parents),
-                StatementKind::Defset { body, .. }
-                | StatementKind::Let { body, .. }
-                | StatementKind::Foreach { body, .. } => self.add_statements(body),
-                StatementKind::If { then, otherwise, .. } => {
-                    self.add_statements(then);
-                    self.add_statements(otherwise.as_deref().unwrap_or_default());
-                }
-                StatementKind::Error { names } => self.defined.extend(names.iter().map(|n| &**n)),
-                _ => {}
-            }
-        }
-    }
-
-    fn add_parents(&mut self, parents: &'a [hir::ClassRef]) {
-        self.used.extend(parents.iter().map(|parent| parent.name.text.as_str()));
-    }
 }

@@ -13,15 +13,13 @@ const MAX_ENTRIES: usize = 300_000;
 /// A folder in which to look for the files that include another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Scope {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     max_depth: Option<usize>,
-    /// Holds a whole project, such as `clang`. Only a file that nothing here includes looks further.
-    pub(super) is_project: bool,
 }
 
 impl Scope {
     fn whole(folder: &Path) -> Scope {
-        Scope { folder: folder.to_owned(), max_depth: None, is_project: false }
+        Scope { folder: folder.to_owned(), max_depth: None }
     }
 }
 
@@ -34,7 +32,7 @@ pub(super) fn scopes(db: &dyn Db, folder: &Path) -> Vec<Scope> {
             .collect();
     };
     let folders = folder.ancestors().take_while(|folder| folder.starts_with(&top));
-    folders.map(|folder| Scope { is_project: is_project(folder), ..Scope::whole(folder) }).collect()
+    folders.map(Scope::whole).collect()
 }
 
 /// The folders around `folder` that may hold a build folder: up to the parent of its project.
@@ -60,7 +58,8 @@ fn is_repository(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
-fn is_project(folder: &Path) -> bool {
+/// Such as `clang`. The search leaves a project only for a file that nothing in it includes.
+pub(super) fn is_project(folder: &Path) -> bool {
     folder.join("include").is_dir()
 }
 

@@ -3,6 +3,7 @@
 mod choice;
 mod cmake;
 mod compile_commands;
+mod fragment;
 mod graph;
 mod layout;
 mod loader;

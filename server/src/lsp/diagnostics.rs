@@ -73,16 +73,16 @@ pub(super) struct Publisher {
     outgoing: UnboundedSender<Outgoing>,
     /// The last report of each open document.
     reports: BTreeMap<PathBuf, Report>,
-    /// The version that each report was made for.
-    versions: HashMap<PathBuf, i32>,
+    /// What the client was last answered for an open document, and at which version.
+    pulled: HashMap<PathBuf, (i32, Vec<lsp::Diagnostic>)>,
     /// What the client has been pushed and still shows.
     shown: HashMap<PathBuf, lsp::PublishDiagnosticsParams>,
 }
 
 impl Publisher {
     pub(super) fn new(outgoing: UnboundedSender<Outgoing>) -> Publisher {
-        let (reports, versions, shown) = Default::default();
-        Publisher { outgoing, reports, versions, shown }
+        let (reports, pulled, shown) = Default::default();
+        Publisher { outgoing, reports, pulled, shown }
     }
 
     pub(super) fn opened(&mut self, path: &Path, abilities: Abilities) {
@@ -93,8 +93,12 @@ impl Publisher {
 
     pub(super) fn closed(&mut self, path: &Path, documents: &Documents) {
         self.reports.remove(path);
-        self.versions.remove(path);
+        self.pulled.remove(path);
         self.push_unopened(documents);
+    }
+
+    pub(super) fn pulled(&mut self, path: PathBuf, version: i32, found: Vec<lsp::Diagnostic>) {
+        self.pulled.insert(path, (version, found));
     }
 
     pub(super) fn checked(
@@ -106,17 +110,18 @@ impl Publisher {
     ) {
         let Some(document) = documents.get(&path) else { return };
         let diagnostics = report.in_file(&path).to_vec();
-        let last_report = self.reports.insert(path.clone(), report);
-        let last_version = self.versions.insert(path.clone(), document.version);
+        // After an edit of this very document, the client pulls of its own accord.
+        let is_outdated = |(version, pulled): &(i32, Vec<lsp::Diagnostic>)| {
+            *version == document.version && *pulled != diagnostics
+        };
         if !abilities.pulls_diagnostics {
             self.push(&path, document.uri.clone(), diagnostics, Some(document.version));
-        } else if abilities.refreshes_diagnostics
-            // After an edit of this very document, the client pulls of its own accord.
-            && last_version == Some(document.version)
-            && last_report.is_some_and(|last| last.in_file(&path) != diagnostics)
+        } else if abilities.refreshes_diagnostics && self.pulled.get(&path).is_some_and(is_outdated)
         {
+            self.pulled.remove(&path);
             _ = self.outgoing.send(Outgoing::Refresh);
         }
+        self.reports.insert(path, report);
         self.push_unopened(documents);
     }
 

@@ -31,6 +31,7 @@ pub(super) enum Event {
     FilesChanged(Vec<PathBuf>),
     Question(Box<dyn FnOnce(Snapshot) + Send>),
     Checked { generation: u64, path: PathBuf, report: Report },
+    Pulled { path: PathBuf, version: i32, diagnostics: Vec<lsp::Diagnostic> },
 }
 
 pub(super) type Documents = HashMap<PathBuf, Document>;
@@ -40,6 +41,7 @@ pub(super) struct Snapshot {
     pub(super) analysis: Analysis,
     pub(super) abilities: Abilities,
     pub(super) documents: Arc<Documents>,
+    pub(super) events: Sender<Event>,
 }
 
 impl Snapshot {
@@ -123,6 +125,9 @@ impl State {
                 }
                 return;
             }
+            Event::Pulled { path, version, diagnostics } => {
+                return self.publisher.pulled(path, version, diagnostics);
+            }
             Event::Initialize(abilities) => self.abilities = abilities,
             Event::Configure(config) if config == self.config => return,
             Event::Configure(config) => {
@@ -200,14 +205,13 @@ impl State {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let (abilities, documents) = (self.abilities, self.documents.clone());
-        Snapshot { analysis: self.host.analysis(), abilities, documents }
+        let (documents, events) = (self.documents.clone(), self.events.clone());
+        Snapshot { analysis: self.host.analysis(), abilities: self.abilities, documents, events }
     }
 
     fn start_checks(&mut self) {
         self.checks_due = None;
-        let (snapshot, events, generation) =
-            (self.snapshot(), self.events.clone(), self.generation);
+        let (snapshot, generation) = (self.snapshot(), self.generation);
         let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
         paths.sort_by_key(|path| *path != self.last_touched);
         self.checker = Some(thread::spawn(move || {
@@ -215,7 +219,7 @@ impl State {
                 // A panic is logged, and the other documents are still checked.
                 let check = std::panic::AssertUnwindSafe(|| diagnostics::check(&snapshot, &path));
                 if let Ok(Ok(report)) = std::panic::catch_unwind(check) {
-                    _ = events.send(Event::Checked { generation, path, report });
+                    _ = snapshot.events.send(Event::Checked { generation, path, report });
                 }
             }
         }));
