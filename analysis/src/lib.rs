@@ -8,8 +8,6 @@ mod fixture;
 mod hir;
 mod project;
 mod queries;
-mod hir;
-mod project;
 mod records;
 mod store;
 
