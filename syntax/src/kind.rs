@@ -172,11 +172,13 @@ kinds! {
 
 impl SyntaxKind {
     /// Whether the parser looks past tokens of this kind.
+    #[inline]
     pub fn is_trivia(self) -> bool {
         use SyntaxKind::{Comment, DirectiveWord, Inactive, MacroName, Whitespace};
         matches!(self, Whitespace | Comment | DirectiveWord | MacroName | Inactive)
     }
 
+    #[inline]
     pub(crate) fn from_raw(raw: rowan::SyntaxKind) -> SyntaxKind {
         SyntaxKind::ALL[usize::from(raw.0)]
     }

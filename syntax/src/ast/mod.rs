@@ -11,6 +11,7 @@ macro_rules! nodes {
         pub struct $name<'a>(pub(super) Node<'a>);
 
         impl<'a> AstNode<'a> for $name<'a> {
+            #[inline]
             fn cast(node: Node<'a>) -> Option<Self> {
                 (node.kind() == SyntaxKind::$name).then_some($name(node))
             }
@@ -31,6 +32,7 @@ macro_rules! alternatives {
         }
 
         impl<'a> AstNode<'a> for $name<'a> {
+            #[inline]
             fn cast(node: Node<'a>) -> Option<Self> {
                 match node.kind() {
                     $(SyntaxKind::$variant => Some($name::$variant($variant(node))),)*
@@ -81,10 +83,12 @@ pub struct Token<'a> {
 type Element<'a> = NodeOrToken<Node<'a>, Token<'a>>;
 
 impl<'a> Node<'a> {
+    #[inline]
     pub fn kind(self) -> SyntaxKind {
         SyntaxKind::from_raw(self.green.kind())
     }
 
+    #[inline]
     pub fn range(self) -> TextRange {
         TextRange::at(self.offset, self.green.text_len())
     }
@@ -112,6 +116,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     fn elements(self) -> impl Iterator<Item = Element<'a>> {
         let mut next_offset = self.offset;
         self.green.children().map(move |child| {
@@ -132,20 +137,24 @@ impl<'a> Node<'a> {
         self.children().next()
     }
 
+    #[inline]
     fn token(self, kind: SyntaxKind) -> Option<Token<'a>> {
         self.tokens().find(|token| token.kind() == kind)
     }
 }
 
 impl<'a> Token<'a> {
+    #[inline]
     pub fn kind(self) -> SyntaxKind {
         SyntaxKind::from_raw(self.green.kind())
     }
 
+    #[inline]
     pub fn range(self) -> TextRange {
         TextRange::at(self.offset, self.green.text_len())
     }
 
+    #[inline]
     pub fn text(self) -> &'a str {
         self.green.text()
     }

@@ -316,6 +316,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// `accepts` must treat all bytes beyond ASCII alike.
+    #[inline(always)]
     fn skip_while(&mut self, accepts: impl Fn(u8) -> bool) -> &'a str {
         let start = self.position;
         let rest = &self.text.as_bytes()[start..];
