@@ -2,6 +2,8 @@
 
 pub(crate) mod codes;
 mod finding;
+#[cfg(test)]
+mod reference;
 
 use std::path::PathBuf;
 
