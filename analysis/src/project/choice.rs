@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use syntax::{OutsideMacros, TextRange};
 
 use super::fragment::undefined_class;
-use super::graph::{Reach, Subject, folder_of, includes, reach, subject};
+use super::graph::{Absence, Reach, Subject, folder_of, includes, reach, subject};
 use super::layout::{files_in, is_project, scopes};
 use super::{Root, RootId, backends, compile_commands, reading, settings};
 use crate::db::{Db, File, canonical_path};
@@ -22,30 +22,7 @@ pub(crate) fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
 
 /// The note that says why `file` has no root.
 pub(crate) fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
-    let (cause, range) = match choose(db, file).as_ref().err()? {
-        NoRoot::Fragment { class, range } => {
-            (format!("no file includes this one, and it does not define `{class}`"), *range)
-        }
-        NoRoot::ForeignInclude { path } => {
-            let mut includes = reading(db, file, OutsideMacros::default()).includes();
-            let range = includes.find(|include| include.path == *path).map(|include| include.range);
-            let cause =
-                format!("no known include folder holds `{path}` or the rest of its project");
-            (cause, range.unwrap_or_default())
-        }
-    };
-    Some(Diagnostic {
-        code: ProjectCode::NoRoot.into(),
-        location: Location { path: file.path(db).to_owned(), range },
-        message: format!("only syntax is checked: {cause}"),
-        related: Vec::new(),
-    })
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum NoRoot {
-    Fragment { class: String, range: TextRange },
-    ForeignInclude { path: String },
+    choose(db, file).clone().err()
 }
 
 #[derive(Clone, Copy)]
@@ -55,24 +32,34 @@ struct Candidate<'db> {
 }
 
 #[salsa::tracked]
-fn choose(db: &dyn Db, file: File) -> Result<Root, NoRoot> {
-    let root = match configured_root(db, file) {
-        Some(root) => root,
-        None => {
-            let root = inferred_root(db, file);
-            if let Some(path) = root.reach.foreign_include.clone() {
-                return Err(NoRoot::ForeignInclude { path });
-            }
-            if includes(db, root.file).is_empty()
-                && backends(db, root.file).is_none()
-                && let Some((class, range)) =
-                    undefined_class(reading(db, root.file, OutsideMacros::default()))
-            {
-                return Err(NoRoot::Fragment { class: class.to_owned(), range });
-            }
-            root
-        }
+fn choose(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
+    let own_reading = || reading(db, file, OutsideMacros::default());
+    let no_root = |range: TextRange, cause: String| Diagnostic {
+        code: ProjectCode::NoRoot.into(),
+        location: Location { path: file.path(db).to_owned(), range },
+        message: format!("only syntax is checked: {cause}"),
+        related: Vec::new(),
     };
+    let configured = configured_root(db, file);
+    let root = configured.unwrap_or_else(|| inferred_root(db, file));
+    if let Some((path, absence)) = &root.reach.absent_include {
+        let include = own_reading().includes().find(|include| include.path == *path);
+        let cause = match absence {
+            Absence::Foreign => format!("no known include folder holds the project of `{path}`"),
+            Absence::Generated => {
+                format!("the build generates `{path}`, and no known build folder holds it")
+            }
+        };
+        return Err(no_root(include.map(|include| include.range).unwrap_or_default(), cause));
+    }
+    if configured.is_none()
+        && includes(db, root.file).is_empty()
+        && backends(db, file).is_none()
+        && let Some((class, range)) = undefined_class(own_reading())
+    {
+        let cause = format!("no file includes this one, and it does not define `{class}`");
+        return Err(no_root(range, cause));
+    }
     Ok(Root {
         path: root.file.path(db).to_owned(),
         include_dirs: root.reach.include_dirs.clone(),
@@ -159,6 +146,6 @@ fn best<'db>(db: &'db dyn Db, roots: &[Candidate<'db>]) -> Option<Candidate<'db>
     }
     roots.iter().copied().min_by_key(|root| {
         let size: usize = root.reach.files.iter().map(|file| file.first_len(db)).sum();
-        (root.reach.foreign_include.is_some(), !has_subject(db, root), size, root.file.path(db))
+        (root.reach.absent_include.is_some(), !has_subject(db, root), size, root.file.path(db))
     })
 }

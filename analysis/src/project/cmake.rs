@@ -1,5 +1,6 @@
 //! What the `CMakeLists.txt` beside a file says about it: whether it is compiled, and by what.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -11,6 +12,17 @@ use crate::db::{Db, File};
 pub(crate) fn backends(db: &dyn Db, root: File) -> Option<&[String]> {
     let lists = db.file(&root.path(db).with_file_name("CMakeLists.txt"));
     backends_by_file(db, lists).get(root.path(db).file_name()?.to_str()?).map(Vec::as_slice)
+}
+
+/// Whether the build writes the `.td` file that would lie at `path` if it were a source.
+pub(super) fn generates(db: &dyn Db, path: &Path) -> bool {
+    // An output follows `…tablegen(` or the build folder, and may start with a variable.
+    static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+        let output = r"(?:tablegen\s*\((?:\w+\s)?\s*|BINARY_DIR\}/(?:\$\{\w+\})?)([\w.-]+\.td)\b";
+        Regex::new(output).expect("a valid regex")
+    });
+    let lists = db.file(&path.with_file_name("CMakeLists.txt"));
+    OUTPUT.captures_iter(lists.text(db)).any(|output| path.to_string_lossy().ends_with(&output[1]))
 }
 
 #[salsa::tracked]

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{find_include, layout, settings};
+use super::{cmake, find_include, layout, settings};
 use crate::db::{Db, File};
 
 /// What a file would read if it were a root.
@@ -15,8 +15,16 @@ pub(super) struct Reach {
     /// With the file itself.
     pub(super) files: FxHashSet<File>,
     pub(super) include_dirs: Vec<PathBuf>,
-    /// The first include like `mlir/IR/OpBase.td` whose whole project is nowhere to be found.
-    pub(super) foreign_include: Option<String>,
+    /// The first include that is not found, although the build may well find it.
+    pub(super) absent_include: Option<(String, Absence)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Absence {
+    /// It is like `mlir/IR/OpBase.td`, and there is no `mlir` at all.
+    Foreign,
+    /// The build writes it.
+    Generated,
 }
 
 /// With no `given_dirs`, the include folders are the file's own and those that its includes need.
@@ -47,15 +55,22 @@ pub(super) fn reach(db: &dyn Db, root: File, given_dirs: Option<Vec<PathBuf>>) -
         }
     }
 
-    let is_foreign = |path: &&String| {
-        let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return false };
-        let likely = layout::likely_include_dirs(root.path(db), path);
-        let mut header_dirs = likely.filter(|dir| dir.ends_with("include"));
-        let has_project = |dir: &PathBuf| dir.join(project).is_dir();
-        infers && !include_dirs.iter().any(has_project) && !header_dirs.any(|d| has_project(&d))
-    };
-    let foreign_include = missing.into_iter().find(is_foreign).cloned();
-    Reach { files, include_dirs, foreign_include }
+    let absent_include = missing.into_iter().find_map(|path| {
+        let absence = absence(db, root, &include_dirs, path)?;
+        (infers || absence == Absence::Generated).then(|| (path.clone(), absence))
+    });
+    Reach { files, include_dirs, absent_include }
+}
+
+fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Option<Absence> {
+    let likely = layout::likely_include_dirs(root.path(db), path);
+    let dirs: Vec<PathBuf> =
+        likely.filter(|dir| dir.ends_with("include")).chain(include_dirs.iter().cloned()).collect();
+    if dirs.iter().any(|dir| cmake::generates(db, &dir.join(path))) {
+        return Some(Absence::Generated);
+    }
+    let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return None };
+    dirs.iter().all(|dir| !dir.join(project).is_dir()).then_some(Absence::Foreign)
 }
 
 #[salsa::tracked]

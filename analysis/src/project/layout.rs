@@ -72,13 +72,15 @@ pub(crate) fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
     paths.iter().map(|path| db.file(path)).filter(|file| file.readable(db)).collect()
 }
 
-/// The `.td` files in a scope, sorted, but for those that git ignores.
+/// The `.td` files in a scope, sorted, but for those that a `.gitignore` in it names.
 #[salsa::tracked]
 pub(super) fn files_in(db: &dyn Db, scope: Scope, _key: ()) -> Vec<PathBuf> {
     Workspace::get(db).layout_version(db);
     let mut files: Vec<PathBuf> = WalkBuilder::new(&scope.folder)
         .max_depth(scope.max_depth)
         .parents(false)
+        .git_global(false)
+        .require_git(false)
         .filter_entry(|entry| !is_foreign(entry))
         .build()
         .take(MAX_ENTRIES)

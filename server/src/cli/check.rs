@@ -7,13 +7,10 @@ use std::process::ExitCode;
 use analysis::{Analysis, Diagnostic, Family};
 
 use super::arguments::{CheckArguments, Format, ProjectFlags};
-use super::{
-    Failure, ensure_readable, explicit_root, finish_output, human, json, start_analysis, verdict,
-};
+use super::{Failure, explicit_root, finish_output, human, json, start_analysis, verdict};
 
 pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> Result<ExitCode, Failure> {
-    arguments.paths.iter().try_for_each(|path| ensure_readable(path))?;
-    let analysis = start_analysis(&arguments.build, project);
+    let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
     let diagnostics = diagnostics(analysis, arguments)?;
     let output = match arguments.format {
         Format::Human => {

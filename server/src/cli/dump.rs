@@ -6,19 +6,16 @@ use std::process::ExitCode;
 use analysis::{Dump, Family};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{
-    Failure, ensure_readable, explicit_root, finish_output, human, start_analysis, verdict,
-};
+use super::{Failure, explicit_root, finish_output, human, start_analysis, verdict};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
 pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<ExitCode, Failure> {
     let DumpArguments { contents, path, build } = arguments;
-    ensure_readable(path)?;
     if path.is_dir() {
         return Err(Failure(format!("`{}` is a folder; expected a file", path.display())));
     }
-    let analysis = start_analysis(build, project);
+    let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
     let root = match explicit_root(path, build) {
         Some(root) => root,
         None => analysis.root_of(path)?.ok_or_else(|| {

@@ -9,7 +9,7 @@ mod json;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use analysis::{Analysis, AnalysisHost, Cancelled, Diagnostic, Root, Settings, Severity};
@@ -64,17 +64,29 @@ impl From<Cancelled> for Failure {
 }
 
 /// The analysis is never dropped: the process is about to end, and freeing it would take a while.
-fn start_analysis(build: &BuildFlags, project: ProjectFlags) -> &'static Analysis {
+fn start_analysis(
+    paths: &[PathBuf],
+    build: &BuildFlags,
+    project: ProjectFlags,
+) -> Result<&'static Analysis, Failure> {
+    paths.iter().try_for_each(|path| ensure_readable(path))?;
+    let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
     let mut host = AnalysisHost::default();
     host.set_settings(Settings {
         include_dirs: [build.include_dirs.clone(), project.extra_dirs].concat(),
         defines: build.defines.clone(),
         databases: project.databases,
+        workspace_folders: folders,
         ..Settings::default()
     });
     let analysis = Box::leak(Box::new(host.analysis()));
     std::mem::forget(host);
-    analysis
+    for file in files {
+        if analysis.text(&file)?.is_none() {
+            return Err(Failure::at("read", &file, &ErrorKind::FileTooLarge.into()));
+        }
+    }
+    Ok(analysis)
 }
 
 /// With `-I`, the caller has said how the file is built.
