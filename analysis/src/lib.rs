@@ -1,6 +1,7 @@
 //! Everything that tablegen-analyzer knows about TableGen, and nothing about LSP.
 
 mod api;
+mod checks;
 mod db;
 mod diagnostics;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod project;
 mod queries;
 mod records;
 mod store;
+mod target;
 
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 

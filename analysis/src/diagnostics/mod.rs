@@ -4,6 +4,7 @@ pub(crate) mod codes;
 mod finding;
 #[cfg(test)]
 mod reference;
+pub(crate) mod wording;
 
 use std::path::PathBuf;
 

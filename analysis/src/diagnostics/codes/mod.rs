@@ -33,6 +33,7 @@ mod fragments;
 mod operands;
 mod patterns;
 mod project;
+mod registers;
 mod syntax;
 
 pub(crate) use self::evaluation::EvaluationCode;
@@ -40,6 +41,7 @@ pub(crate) use self::fragments::FragmentCode;
 pub(crate) use self::operands::OperandCode;
 pub(crate) use self::patterns::PatternCode;
 pub(crate) use self::project::ProjectCode;
+pub(crate) use self::registers::RegisterCode;
 pub(crate) use self::syntax::SyntaxCode;
 
 const GROUPS: &[&[Code]] = &[
@@ -47,6 +49,7 @@ const GROUPS: &[&[Code]] = &[
     ProjectCode::ALL,
     EvaluationCode::ALL,
     OperandCode::ALL,
+    RegisterCode::ALL,
     PatternCode::ALL,
     FragmentCode::ALL,
 ];

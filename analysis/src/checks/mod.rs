@@ -1,0 +1,57 @@
+//! The rules of `llvm-tblgen`'s backends, one module a family.
+
+mod operands;
+mod registers;
+
+use rayon::prelude::*;
+
+use crate::diagnostics::{Family, Finding};
+use crate::records::{Record, Records};
+use crate::target::Target;
+
+type Check = for<'c, 'w> fn(&Context<'c, 'w>) -> Vec<Finding>;
+
+const CHECKS: &[(Family, Check)] = &[
+    // The families run side by side, and their findings keep this order.
+    (Family::Operands, operands::check),
+    (Family::Registers, registers::check),
+];
+
+pub(crate) struct Request<'r> {
+    pub(crate) families: &'r [Family],
+    /// The backends that the build runs, such as `gen-asm-writer`, if it says.
+    pub(crate) backends: Option<&'r [String]>,
+    /// Unwinds if the result is no longer wanted. Any thread may call it.
+    pub(crate) check_cancelled: &'r (dyn Fn() + Sync),
+}
+
+/// What a check may look at.
+pub(crate) struct Context<'c, 'w> {
+    pub(crate) records: Records<'w>,
+    pub(crate) target: &'c Target<'w>,
+    request: &'c Request<'c>,
+}
+
+impl<'w> Context<'_, 'w> {
+    /// The records of a class that no error has touched, in the order of their definitions.
+    pub(crate) fn sound_records(&self, class: &str) -> Vec<Record<'w>> {
+        let mut records = self.records.derived_unordered(class);
+        records.retain(|record| !record.is_broken());
+        records.sort_by_key(|&record| self.records.rank(record));
+        records
+    }
+
+    pub(crate) fn check_cancelled(&self) {
+        (self.request.check_cancelled)();
+    }
+}
+
+pub(crate) fn run(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
+    let Some(mut target) = Target::new(records) else { return Vec::new() };
+    if let Some(backends) = request.backends {
+        target = target.built_with(backends);
+    }
+    let cx = Context { records, target: &target, request };
+    let wanted = CHECKS.par_iter().filter(|(family, _)| request.families.contains(family));
+    wanted.flat_map_iter(|(_, check)| check(&cx)).collect()
+}

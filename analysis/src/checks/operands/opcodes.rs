@@ -1,0 +1,31 @@
+//! What the enum of opcodes needs.
+
+use crate::checks::Context;
+use crate::diagnostics::Finding;
+use crate::diagnostics::codes::OperandCode;
+
+pub(super) fn no_instructions(cx: &Context<'_, '_>) -> Option<Finding> {
+    if !cx.records.is_complete() || !cx.target.instructions().in_opcode_order().is_empty() {
+        return None;
+    }
+    let target = cx.target.record();
+    let message = format!("`{target}` has no instructions; expected at least one `Instruction`");
+    Some(Finding::new(OperandCode::NoInstructions, target.place(), message))
+}
+
+/// The enum lies in the namespace of its first instruction.
+pub(super) fn missing_namespace(cx: &Context<'_, '_>) -> Option<Finding> {
+    let instructions = cx.target.instructions().in_opcode_order();
+    let first = *instructions.first()?;
+    if !cx.records.is_complete() || first.str("Namespace") != Some("") {
+        return None;
+    }
+    let mut namespaces = instructions.iter().filter_map(|other| other.str("Namespace"));
+    let usual = namespaces.find(|namespace| !namespace.is_empty());
+    let message = format!(
+        "`{first}` has the first opcode, which gives all opcodes their namespace, but has none; \
+         add `let Namespace = {:?};`",
+        usual.map_or_else(|| cx.target.record().label(), str::to_owned),
+    );
+    Some(Finding::new(OperandCode::MissingNamespace, first.place(), message))
+}

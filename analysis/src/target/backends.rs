@@ -1,0 +1,51 @@
+//! Which of `llvm-tblgen`'s backends a target's build runs, and so whose rules hold.
+
+use crate::records::{Record, Records};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backend {
+    RegisterInfo,
+    InstrInfo,
+    DagIsel,
+    Subtarget,
+    AsmWriter,
+    AsmMatcher,
+    Emitter,
+    Disassembler,
+}
+
+impl Backend {
+    pub(super) fn named(name: &str) -> Option<Backend> {
+        Some(match name {
+            "gen-register-info" => Backend::RegisterInfo,
+            "gen-instr-info" => Backend::InstrInfo,
+            "gen-dag-isel" => Backend::DagIsel,
+            "gen-subtarget" => Backend::Subtarget,
+            "gen-asm-writer" => Backend::AsmWriter,
+            "gen-asm-matcher" => Backend::AsmMatcher,
+            "gen-emitter" => Backend::Emitter,
+            "gen-disassembler" => Backend::Disassembler,
+            _ => return None,
+        })
+    }
+
+    /// The backends of a build that we cannot see.
+    pub(super) fn implied_by(records: Records<'_>) -> Vec<Backend> {
+        use Backend::*;
+        let mut backends = vec![RegisterInfo, InstrInfo, DagIsel, Subtarget, AsmWriter];
+        if has_assembler(records) {
+            backends.push(AsmMatcher);
+            let is_encoded = |instruction: &Record<'_>| instruction.get("Inst").is_some();
+            if records.derived_unordered("Instruction").iter().any(is_encoded) {
+                backends.extend([Emitter, Disassembler]);
+            }
+        }
+        backends
+    }
+}
+
+fn has_assembler(records: Records<'_>) -> bool {
+    let is_defined = |class| !records.derived_unordered(class).is_empty();
+    records.derived_unordered("AsmParser").iter().any(|parser| parser.name() != "DefaultAsmParser")
+        || ["InstAlias", "MnemonicAlias", "TokenAlias"].into_iter().any(is_defined)
+}

@@ -1,0 +1,164 @@
+//! Instructions, with their operands and constraints.
+
+mod constraints;
+mod operands;
+mod printing;
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(crate) use self::constraints::{Slot, Tie};
+pub(crate) use self::operands::Operand;
+use super::{Backend, Checked, Fault, Target, Version, sound};
+use crate::diagnostics::codes::OperandCode;
+use crate::diagnostics::{Finding, Place, wording};
+use crate::records::{Record, RecordId};
+
+/// Each instruction is read when it is first asked for, on the thread that asks.
+pub(crate) struct Instructions<'w> {
+    records: Vec<Record<'w>>,
+    read: FxHashMap<RecordId, OnceLock<Checked<Box<Instruction<'w>>>>>,
+    opcode_order: OnceLock<Vec<Record<'w>>>,
+    version: Version,
+    /// The variants of the assembly strings that some writer prints.
+    printed_variants: Vec<usize>,
+}
+
+impl<'w> Instructions<'w> {
+    pub(super) fn new(target: &Target<'w>) -> Instructions<'w> {
+        let records = target.records().derived_from("Instruction");
+        let writers = target.record().records("AssemblyWriters");
+        let writers = writers.filter(|_| target.runs(Backend::AsmWriter));
+        Instructions {
+            read: records.iter().map(|record| (record.id(), OnceLock::new())).collect(),
+            records,
+            opcode_order: OnceLock::new(),
+            version: target.version(),
+            printed_variants: writers.filter_map(|w| Some(w.int("Variant")? as usize)).collect(),
+        }
+    }
+
+    /// All of them, sound or not, in the order of their names.
+    pub(crate) fn records(&self) -> &[Record<'w>] {
+        &self.records
+    }
+
+    /// The target's own instructions, as their opcodes are numbered.
+    pub(crate) fn in_opcode_order(&self) -> &[Record<'w>] {
+        self.opcode_order.get_or_init(|| {
+            let mut own: Vec<_> =
+                self.records.iter().copied().filter(|&r| has_own_opcode(r)).collect();
+            own.sort_by_cached_key(|record| (record.flag("isPseudo") != Some(true), record.name()));
+            own
+        })
+    }
+
+    /// `None` for a record that is no instruction, or whose operands, constraints or assembly
+    /// string are faulty. One misspelt operand would otherwise give an error wherever it is used.
+    pub(crate) fn get(&self, record: Record<'w>) -> Option<&Instruction<'w>> {
+        self.checked(record).ok()
+    }
+
+    pub(crate) fn checked(&self, record: Record<'w>) -> Result<&Instruction<'w>, &Fault> {
+        let read = self.read.get(&record.id()).ok_or(&Fault::Inherited)?;
+        read.get_or_init(|| self.read(record).map(Box::new)).as_deref()
+    }
+
+    fn read(&self, record: Record<'w>) -> Checked<Instruction<'w>> {
+        let mut instruction = operands::read(sound(record)?, self.version)?;
+        instruction.ties = constraints::read(&instruction, self.version)?;
+        constraints::check_disabled_encodings(&instruction)?;
+        if has_own_opcode(record) {
+            for &variant in &self.printed_variants {
+                printing::check(&instruction, variant)?;
+            }
+        }
+        Ok(instruction)
+    }
+}
+
+/// False for the instructions that every target has, and for what overrides them.
+fn has_own_opcode(record: Record<'_>) -> bool {
+    record.str("Namespace") != Some("TargetOpcode")
+        && !record.is_a("TargetSpecializedStandardPseudoInstruction")
+}
+
+#[derive(Debug)]
+pub(crate) struct Instruction<'w> {
+    pub(crate) record: Record<'w>,
+    /// The outputs, then the inputs, without `variable_ops`.
+    pub(crate) operands: Vec<Operand<'w>>,
+    pub(crate) output_count: usize,
+    pub(crate) is_variadic: bool,
+    pub(crate) ties: SmallVec<[Tie; 1]>,
+}
+
+impl<'w> Instruction<'w> {
+    pub(crate) fn outputs(&self) -> &[Operand<'w>] {
+        &self.operands[..self.output_count]
+    }
+
+    pub(crate) fn inputs(&self) -> &[Operand<'w>] {
+        &self.operands[self.output_count..]
+    }
+
+    pub(crate) fn operand_named(&self, name: &str) -> Option<usize> {
+        self.operands.iter().position(|operand| operand.name == name)
+    }
+
+    /// The part that this instruction calls `name`, as in `(mem $base, $offset):$address`.
+    pub(crate) fn part_named(&self, name: &str) -> Option<Slot> {
+        self.operands.iter().enumerate().find_map(|(index, operand)| {
+            let part = operand.parts.iter().position(|part| part.name == Some(name))?;
+            Some(Slot { operand: index, part })
+        })
+    }
+
+    /// An operand's type in its list.
+    pub(crate) fn place_of(&self, operand: usize) -> Place {
+        self.list_of(operand).argument(self.operands[operand].position)
+    }
+
+    pub(crate) fn name_place_of(&self, operand: usize) -> Place {
+        self.list_of(operand).argument_name(self.operands[operand].position)
+    }
+
+    /// False for a flag that is left open.
+    pub(crate) fn flag(&self, name: &str) -> bool {
+        self.record.flag(name) == Some(true)
+    }
+
+    pub(crate) fn implicit_defs(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
+        self.record.records("Defs")
+    }
+
+    pub(crate) fn implicit_uses(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
+        self.record.records("Uses")
+    }
+
+    pub(crate) fn asm_string(&self) -> &'w str {
+        self.record.str("AsmString").unwrap_or_default()
+    }
+
+    fn list_of(&self, operand: usize) -> Place {
+        let field = if operand < self.output_count { "OutOperandList" } else { "InOperandList" };
+        self.record.place().field(field)
+    }
+
+    /// The slip may as well be in the operand lists, so they are linked.
+    fn unknown_operand(&self, name: &str, place: Place) -> Finding {
+        let names = self.operands.iter().map(|operand| format!("${}", operand.name));
+        let known = match self.operands.len() {
+            0 => "it has none".to_owned(),
+            _ => format!("it has {}", wording::quoted_list(names, "and")),
+        };
+        let message = format!("`{}` has no operand `${name}`; {known}", self.record);
+        let mut finding = Finding::new(OperandCode::UnknownOperand, place, message);
+        if !self.outputs().is_empty() {
+            finding = finding.with_note(self.list_of(0), "its outputs are named here");
+        }
+        finding.with_note(self.list_of(self.output_count), "its inputs are named here")
+    }
+}
