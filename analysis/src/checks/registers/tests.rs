@@ -1,1 +1,341 @@
+use crate::fixture;
 
+const COMMON: &str = r#"include "tiny.td"
+def lo : SubRegIndex<32>;
+def hi : SubRegIndex<32, 32>;
+class Class<dag members, list<ValueType> types = [i32]> : RegisterClass<"Tiny", types, 32, members>;
+class Compound<list<Register> parts, list<SubRegIndex> indices> : Reg<""> {
+  let SubRegs = parts;
+  let SubRegIndices = indices;
+}"#;
+
+#[track_caller]
+fn check(text: &str) {
+    fixture::check(&format!("{COMMON}{text}"));
+}
+
+#[test]
+fn there_is_one_target() {
+    check(
+        r#"
+def Other : Target { let InstructionSet = TinyInstrInfo; }
+ // ^^^^^ duplicate-target
+"#,
+    );
+}
+
+#[test]
+fn a_target_needs_a_writer_and_an_allocatable_class() {
+    fixture::check(
+        r#"
+include "prelude.td"
+def Bare : Target { let InstructionSet = InstrInfo<>; let AssemblyWriters = []; }
+ // ^^^^ incomplete-target
+                                                                         // ^^ incomplete-target
+def NOP : Instruction { let Namespace = "Bare"; let OutOperandList = (outs); let InOperandList = (ins); }
+def GPR : RegisterClass<"Bare", [i32], 32, (add Register<"r0">)> { let isAllocatable = false; }
+"#,
+    );
+}
+
+#[test]
+fn most_fields_cannot_be_left_open() {
+    check(
+        r#"
+def SP : Reg<"sp"> { let DwarfNumbers = [1, ?]; }
+                                         // ^ unset-register-field
+def A : Class<(add R0)> { let Alignment = ?; }
+                                       // ^ unset-register-field
+"#,
+    );
+}
+
+#[test]
+fn each_mode_has_one_value() {
+    check(
+        r#"
+def Wide : HwMode<"+wide">;
+def Word : ValueTypeByHwMode<[DefaultMode, Wide], [i32]>;
+                                               // ^^^^^ mode-count
+def A : Class<(add R0), [Word]>;
+"#,
+    );
+}
+
+#[test]
+fn llvm_22_is_stricter_about_modes_and_costs() {
+    check(
+        r#"
+class RegClassByHwMode;
+def Wide : HwMode<"+wide">;
+def Word : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
+def Twice : ValueTypeByHwMode<[Wide, Wide], [i32, i64]>;
+                                  // ^^^^ duplicate-mode
+def Nested : ValueTypeByHwMode<[Wide], [Word]>;
+                                     // ^^^^ invalid-class-types
+def A : Class<(add R0), [i32, Twice, Nested]> { let CopyCost = 256; }
+                                                            // ^^^ class-field-range
+def B : Class<(add R0), [Word]>;
+                      // ^^^^ unknown-register-size
+"#,
+    );
+}
+
+#[test]
+fn llvm_21_is_not() {
+    check(
+        r#"
+def Wide : HwMode<"+wide">;
+def Twice : ValueTypeByHwMode<[Wide, Wide], [i32, i64]>;
+def A : Class<(add R0), [Twice]> { let CopyCost = 256; }
+"#,
+    );
+}
+
+#[test]
+fn sets_are_made_of_records_and_operators() {
+    check(
+        r#"
+def A : Class<(add R0, [R1], "R2")>;
+                          // ^^^^ invalid-set-element
+def B : Class<(ops GPR, FPR)>;
+            // ^^^ unknown-set-operator
+def C : Class<(add R0, NOP)>;
+                    // ^^^ not-a-register
+def D : Class<(sub GPR, NOP)>;
+def Saved : CalleeSavedRegs<(add R0)> { let OtherPreserved = (add i32); }
+                                                               // ^^^ not-a-register
+"#,
+    );
+}
+
+#[test]
+fn operators_take_their_own_arguments() {
+    check(
+        r#"
+def A : Class<(trunc GPR)>;
+           // ^^^^^^^^^^^ set-operator-arguments
+def B : Class<(shl GPR, -1)>;
+                     // ^^ set-operator-arguments
+def C : Class<(decimate GPR, 0)>;
+                          // ^ set-operator-arguments
+def D : Class<(sequence "R%u", 0, 3, 0)>;
+                                  // ^ set-operator-arguments
+def E : Class<(sequence "R%u", R0, 3)>;
+                            // ^^ set-operator-arguments
+"#,
+    );
+}
+
+#[test]
+fn a_sequence_blames_the_argument_that_is_off() {
+    check(
+        r#"
+def A : Class<(sequence "R%u", 2, 4)>;
+                               // ^ unknown-sequence-member
+def B : Class<(sequence "R%u", 7, 0)>;
+                            // ^ unknown-sequence-member
+def C : Class<(sequence "X%u", 0, 3)>;
+                     // ^^^^^ unknown-sequence-member
+"#,
+    );
+}
+
+#[test]
+fn the_users_of_a_faulty_set_stay_silent() {
+    check(
+        r#"
+def A : Class<(add NOP)>;
+                // ^^^ not-a-register
+def B : Class<(add A, R0)> { let AltOrders = [(add R1)]; }
+def Pairs : RegisterTuples<[lo, hi], [(add B), (add B)]>;
+"#,
+    );
+}
+
+#[test]
+fn a_set_that_keeps_doubling_is_refused() {
+    check(
+        r#"
+def A : Class<!foldl((add GPR), !range(40), set, i, (add set, set))>;
+ // ^ set-size-limit
+"#,
+    );
+}
+
+#[test]
+fn a_class_needs_types_and_a_size() {
+    check(
+        r#"
+def A : Class<(add R0), []>;
+                     // ^^ invalid-class-types
+def B : Class<(add V0), [nxv4i32]>;
+                      // ^^^^^^^ unknown-register-size
+def C : Class<(add V0), [nxv4i32]> { let Size = 128; }
+"#,
+    );
+}
+
+#[test]
+fn a_priority_has_five_bits() {
+    check(
+        r#"
+def A : Class<(add R0)> { let AllocationPriority = 32; }
+                                                // ^^ class-field-range
+"#,
+    );
+}
+
+#[test]
+fn an_order_stays_inside_its_class() {
+    check(
+        r#"
+def A : Class<(add R2, R3)> { let AltOrders = [(rotl A, 1), (add R3, R1)]; }
+                                                                  // ^^ order-outside-class
+"#,
+    );
+}
+
+#[test]
+fn a_category_lists_no_empty_class() {
+    check(
+        r#"
+def Empty : Class<(add)>;
+def All : RegisterCategory<[GPR, Empty]>;
+                              // ^^^^^ empty-category-class
+"#,
+    );
+}
+
+#[test]
+fn tuples_have_a_set_for_each_index() {
+    check(
+        r#"
+def A : RegisterTuples<[lo], [(add R0)]>;
+                    // ^^^^ tuple-shape
+def B : RegisterTuples<[lo, hi], [(add R0), (add R1), (add R2)]>;
+                              // ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ tuple-shape
+def C : RegisterTuples<[lo, hi], [(add R0, R2), (add R1, R3)], ["p0"]>;
+                                                            // ^^^^^^ unnamed-tuple
+"#,
+    );
+}
+
+#[test]
+fn a_tuple_is_made_once() {
+    check(
+        r#"
+def A : RegisterTuples<[lo, hi], [(add GPR), (shl GPR, 1)]>;
+def B : RegisterTuples<[lo, hi], [(add R3, R0), (add R0, R1)]>;
+                              // ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ duplicate-tuple
+"#,
+    );
+}
+
+#[test]
+fn each_subregister_has_its_own_index() {
+    check(
+        r#"
+def A : Compound<[F0, F1], [lo]>;
+              // ^^^^^^^^ subregister-count
+def B : Compound<[F0, F1], [lo, lo]>;
+                             // ^^ duplicate-subregister-index
+def C : Compound<[F0, F0], [lo, hi]>;
+                   // ^^ ambiguous-subregister
+def Pairs : RegisterTuples<[hi, hi], [(add GPR), (add FPR)]>;
+                             // ^^ duplicate-subregister-index
+"#,
+    );
+}
+
+#[test]
+fn a_register_cannot_contain_itself() {
+    check(
+        r#"
+def A : Reg<"a"> { let SubRegs = [!cast<Register>("A")]; let SubRegIndices = [lo]; }
+                               // ^^^^^^^^^^^^^^^^^^^^ subregister-cycle
+"#,
+    );
+}
+
+#[test]
+fn parts_cannot_overlap_at_any_depth() {
+    check(
+        r#"
+def D0 : Compound<[F0, F1], [lo, hi]>;
+def D1 : Compound<[F2, F3], [lo, hi]>;
+def Middle : Compound<[F1, F2], [lo, hi]>;
+def Apart : Compound<[D0, D1], [lo, hi]>;
+def Overlapping : Compound<[D0, Middle], [lo, hi]>;
+                             // ^^^^^^ ambiguous-subregister
+"#,
+    );
+}
+
+#[test]
+fn an_index_is_composed_of_two_others() {
+    check(
+        r#"
+def a : SubRegIndex<16> { let ComposedOf = [hi]; }
+                                        // ^^^^ invalid-index-composition
+def b : ComposedSubRegIndex<hi, lo>;
+def c : SubRegIndex<16> { let ComposedOf = [hi, lo]; }
+                                        // ^^^^^^^^ invalid-index-composition
+def d : SubRegIndex<32> { let CoveringSubRegIndices = [lo]; }
+                                                   // ^^^^ invalid-index-composition
+"#,
+    );
+}
+
+#[test]
+fn an_index_is_not_made_of_itself() {
+    check(
+        r#"
+def a : SubRegIndex<64> { let CoveringSubRegIndices = [lo, !cast<SubRegIndex>("a")]; }
+ // ^ invalid-index-composition
+"#,
+    );
+}
+
+#[test]
+fn a_lane_mask_has_few_bits() {
+    check(
+        r#"
+foreach i = 1...63 in def lane#i : SubRegIndex<1>;
+def last : SubRegIndex<1>;
+ // ^^^^ too-many-lanes
+"#,
+    );
+}
+
+#[test]
+fn each_name_index_needs_a_name() {
+    check(
+        r#"
+def ABI : RegAltNameIndex;
+def A : Reg<"a"> { let RegAltNameIndices = [ABI]; }
+                                         // ^^^ missing-alternative-name
+def B : Reg<"b"> { let RegAltNameIndices = [ABI]; let AltNames = ["sp"]; }
+"#,
+    );
+}
+
+#[test]
+fn names_clash_only_in_an_assembler() {
+    check(
+        r#"
+def SP : Reg<"r0">;
+"#,
+    );
+}
+
+#[test]
+fn names_clash_in_an_assembler() {
+    check(
+        r#"
+def Parser : AsmParser;
+def SP : Reg<"r0">;
+          // ^^^^ duplicate-register-name
+"#,
+    );
+}
