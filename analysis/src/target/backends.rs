@@ -5,6 +5,7 @@ use crate::records::{Record, Records};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Backend {
     RegisterInfo,
+    RegisterBank,
     InstrInfo,
     DagIsel,
     Subtarget,
@@ -18,6 +19,7 @@ impl Backend {
     pub(super) fn named(name: &str) -> Option<Backend> {
         Some(match name {
             "gen-register-info" => Backend::RegisterInfo,
+            "gen-register-bank" => Backend::RegisterBank,
             "gen-instr-info" => Backend::InstrInfo,
             "gen-dag-isel" => Backend::DagIsel,
             "gen-subtarget" => Backend::Subtarget,
@@ -33,6 +35,9 @@ impl Backend {
     pub(super) fn implied_by(records: Records<'_>) -> Vec<Backend> {
         use Backend::*;
         let mut backends = vec![RegisterInfo, InstrInfo, DagIsel, Subtarget, AsmWriter];
+        if is_defined(records, "RegisterBank") {
+            backends.push(RegisterBank);
+        }
         if has_assembler(records) {
             backends.push(AsmMatcher);
             let is_encoded = |instruction: &Record<'_>| instruction.get("Inst").is_some();
@@ -45,7 +50,12 @@ impl Backend {
 }
 
 fn has_assembler(records: Records<'_>) -> bool {
-    let is_defined = |class| !records.derived_unordered(class).is_empty();
     records.derived_unordered("AsmParser").iter().any(|parser| parser.name() != "DefaultAsmParser")
-        || ["InstAlias", "MnemonicAlias", "TokenAlias"].into_iter().any(is_defined)
+        || ["InstAlias", "MnemonicAlias", "TokenAlias"]
+            .iter()
+            .any(|class| is_defined(records, class))
+}
+
+fn is_defined(records: Records<'_>, class: &str) -> bool {
+    !records.derived_unordered(class).is_empty()
 }

@@ -67,6 +67,12 @@ class RegisterCategory<list<RegisterClass> classes> {
   list<RegisterClass> Classes = classes;
 }
 
+// The classes between which GlobalISel copies freely.
+class RegisterBank<string name, list<RegisterClass> classes> {
+  string Name = name;
+  list<RegisterClass> RegisterClasses = classes;
+}
+
 // The registers that a call leaves unchanged.
 class CalleeSavedRegs<dag saved> {
   dag SaveList = saved;

@@ -8,8 +8,9 @@ use crate::target::unset_fields;
 
 #[rustfmt::skip]
 const INSTRUCTION_FIELDS: &[&str] = &[
-    "AsmString", "Defs", "DisableEncoding", "FastISelShouldIgnore", "Itinerary", "Namespace",
-    "Predicates", "Size", "UseLogicalOperandMappings", "UseNamedOperandTable", "Uses",
+    "AsmString", "ComplexDeprecationPredicate", "Defs", "DisableEncoding", "FastISelShouldIgnore",
+    "Itinerary", "Namespace", "Predicates", "Size", "UseLogicalOperandMappings",
+    "UseNamedOperandTable", "Uses",
     "canFoldAsLoad", "hasCtrlDep", "hasDelaySlot", "hasExtraDefRegAllocReq",
     "hasExtraSrcRegAllocReq", "hasNoSchedulingInfo", "hasPostISelHook", "isAdd", "isAsCheapAsAMove",
     "isAuthenticated", "isBarrier", "isBitcast", "isBranch", "isCall", "isCodeGenOnly",

@@ -3,7 +3,6 @@
 use crate::checks::Context;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::RegisterCode;
-use crate::records::List;
 use crate::target::sets::place_of_member;
 use crate::target::{Mode, RegisterClass, ValueType, Version};
 
@@ -105,19 +104,4 @@ fn orders_outside_class<'w>(
         let finding = Finding::new(RegisterCode::OrderOutsideClass, place, message);
         Some(finding.with_note(record.place().field("MemberList"), "the members are listed here"))
     })
-}
-
-pub(super) fn empty_in_category(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let findings = cx.sound_records("RegisterCategory").into_iter().flat_map(|category| {
-        let classes = category.list("Classes").into_iter().flat_map(List::iter).enumerate();
-        classes.filter_map(move |(index, class)| {
-            let class =
-                cx.target.registers().class(class.as_record()?).filter(|c| c.is_artificial)?;
-            let message =
-                format!("`{}` has no real register, so `{category}` cannot list it", class.record);
-            let place = category.place().field("Classes").element(index);
-            Some(Finding::new(RegisterCode::EmptyCategoryClass, place, message))
-        })
-    });
-    findings.collect()
 }

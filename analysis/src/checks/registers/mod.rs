@@ -3,6 +3,7 @@
 //! Sets and tuples are judged as `target::registers` expands them.
 
 mod classes;
+mod groups;
 mod indices;
 mod modes;
 mod names;
@@ -26,10 +27,12 @@ const REQUIRED_FIELDS: &[(&str, &[&str])] = &[
         "Namespace", "PositionOrder", "isArtificial", "isConstant",
     ]),
     ("RegisterClass", &[
-        "Alignment", "AllocationPriority", "AltOrderSelect", "CopyCost", "GeneratePressureSet",
-        "GlobalPriority", "Namespace", "Size", "isAllocatable",
+        "AllocationPriority", "AltOrderSelect", "CopyCost", "GeneratePressureSet", "GlobalPriority",
+        "Namespace", "isAllocatable",
     ]),
+    ("RegisterTuples", &["RegAsmNames"]),
     ("RegisterCategory", &["Classes"]),
+    ("HwModeSelect", &["Modes", "Objects"]),
 ];
 
 const RULES: &[fn(&Context<'_, '_>) -> Vec<Finding>] = &[
@@ -40,7 +43,7 @@ const RULES: &[fn(&Context<'_, '_>) -> Vec<Finding>] = &[
     modes::miscounted,
     modes::repeated,
     classes::check,
-    classes::empty_in_category,
+    groups::empty,
     subregisters::check,
     names::missing_alternatives,
     names::duplicates,

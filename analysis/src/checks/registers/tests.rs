@@ -197,12 +197,16 @@ def A : Class<(add R2, R3)> { let AltOrders = [(rotl A, 1), (add R3, R1)]; }
 }
 
 #[test]
-fn a_category_lists_no_empty_class() {
+fn categories_and_banks_hold_real_registers() {
     check(
         r#"
 def Empty : Class<(add)>;
 def All : RegisterCategory<[GPR, Empty]>;
-                              // ^^^^^ empty-category-class
+                              // ^^^^^ empty-register-group
+def A : RegisterBank<"a", [Empty]>;
+                        // ^^^^^ empty-register-group
+def B : RegisterBank<"b", []>;
+                       // ^^ empty-register-group
 "#,
     );
 }

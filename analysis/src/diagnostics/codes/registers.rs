@@ -15,7 +15,7 @@ codes! {
         UnknownRegisterSize = "unknown-register-size",
         ClassFieldRange = "class-field-range",
         OrderOutsideClass = "order-outside-class",
-        EmptyCategoryClass = "empty-category-class",
+        EmptyRegisterGroup = "empty-register-group",
         TupleShape = "tuple-shape",
         DuplicateTuple = "duplicate-tuple",
         UnnamedTuple = "unnamed-tuple",

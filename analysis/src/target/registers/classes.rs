@@ -4,8 +4,8 @@ use super::RegisterId;
 use super::members::{self, Member, RegisterSets};
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::RegisterCode;
-use crate::records::{List, Record};
-use crate::target::fault::required_records;
+use crate::records::{Record, Value};
+use crate::target::fault::{required, required_records};
 use crate::target::{ByMode, Checked, Fault, Mode, Target, TypeId, sound};
 
 #[derive(Debug)]
@@ -62,8 +62,8 @@ pub(super) fn read<'w>(
     Ok(RegisterClass {
         record,
         is_artificial: members.iter().all(is_artificial),
-        alternative_orders: alternative_orders(sets, record),
-        sizes: sizes(target, record, &types[0]).ok_or(Fault::Inherited)?,
+        alternative_orders: alternative_orders(sets, record)?,
+        sizes: sizes(target, record, &types[0])?,
         types,
         members,
     })
@@ -80,14 +80,17 @@ fn types<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<Vec<ByMode<Type
     types.into_iter().map(|ty| target.types().by_mode(ty).ok_or(Fault::Inherited)).collect()
 }
 
-fn alternative_orders<'w>(sets: &mut RegisterSets<'w>, record: Record<'w>) -> Vec<Vec<RegisterId>> {
-    let orders = record.list("AltOrders").into_iter().flat_map(List::iter).enumerate();
-    let orders = orders.map(|(index, order)| {
+fn alternative_orders<'w>(
+    sets: &mut RegisterSets<'w>,
+    record: Record<'w>,
+) -> Checked<Vec<Vec<RegisterId>>> {
+    let orders = required(record, "AltOrders", RegisterCode::UnsetRegisterField, Value::as_list)?;
+    let orders = orders.iter().enumerate().map(|(index, order)| {
         let order =
             members::evaluate(sets, order, &record.place().field("AltOrders").element(index));
         order.map_err(|fault| sets.findings.extend(fault.into_finding())).unwrap_or_default()
     });
-    orders.collect()
+    Ok(orders.collect())
 }
 
 /// `RegInfos`, with `Size` or else the first type's size for the default mode.
@@ -95,18 +98,23 @@ fn sizes<'w>(
     target: &Target<'w>,
     record: Record<'w>,
     first_type: &ByMode<TypeId>,
-) -> Option<ByMode<Size>> {
+) -> Checked<ByMode<Size>> {
+    let int =
+        |record, field| required(record, field, RegisterCode::UnsetRegisterField, Value::as_int);
     let mut sizes = Vec::new();
     if let Some(selection) = record.record("RegInfos") {
-        for &(mode, info) in target.modes().select(selection)?.entries() {
-            let [register, spill, alignment] =
-                ["RegSize", "SpillSize", "SpillAlignment"].map(|f| info.int(f).unwrap_or(0));
-            sizes.push((mode, Size { register, spill, alignment }));
+        for &(mode, info) in target.modes().select(selection).ok_or(Fault::Inherited)?.entries() {
+            let (register, spill) = (int(sound(info)?, "RegSize")?, int(info, "SpillSize")?);
+            sizes.push((mode, Size { register, spill, alignment: int(info, "SpillAlignment")? }));
         }
     }
-    let of_type = first_type.entries().first().map(|&(_, ty)| target.types()[ty].bits.into());
-    let size = record.int("Size").filter(|&size| size != 0).or(of_type).unwrap_or(0);
-    let alignment = record.int("Alignment").unwrap_or(0);
-    sizes.push((Mode::DEFAULT, Size { register: size, spill: size, alignment }));
-    Some(sizes.into_iter().collect())
+    if sizes.first().is_none_or(|&(mode, _)| mode != Mode::DEFAULT) {
+        let size = match (int(record, "Size")?, first_type.entries().first()) {
+            (0, Some(&(_, ty))) => target.types()[ty].bits.into(),
+            (size, _) => size,
+        };
+        let alignment = int(record, "Alignment")?;
+        sizes.push((Mode::DEFAULT, Size { register: size, spill: size, alignment }));
+    }
+    Ok(sizes.into_iter().collect())
 }
