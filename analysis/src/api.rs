@@ -14,7 +14,7 @@ use crate::db::{Database, Db};
 use crate::project::{self, Root, RootId, Settings};
 use crate::{Diagnostic, Family, queries};
 
-const STACK_SIZE: usize = 256 << 20;
+use crate::world::STACK_SIZE;
 
 /// The input changed, or the caller gave up, before the answer was ready.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

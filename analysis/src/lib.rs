@@ -4,14 +4,19 @@ mod api;
 mod checks;
 mod db;
 mod diagnostics;
+mod dump;
+mod eval;
 #[cfg(test)]
 mod fixture;
 mod hir;
+mod posix_regex;
 mod project;
+mod provenance;
 mod queries;
 mod records;
 mod store;
 mod target;
+mod world;
 
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 

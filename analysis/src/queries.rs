@@ -5,21 +5,49 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use line_index::LineIndex;
+use parking_lot::RwLock;
 use rustc_hash::FxHashSet;
 use syntax::OutsideMacros;
 
 use crate::db::{Db, File};
+use crate::diagnostics::Finding;
 use crate::project::{self, RootId};
-use crate::{Diagnostic, Dump, Family};
+use crate::world::{self, World};
+use crate::{Diagnostic, Dump, Family, checks, provenance};
 
 #[salsa::tracked]
 pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
     Arc::new(LineIndex::new(file.text(db)))
 }
 
+/// Behind a lock, as tracing a value to its token evaluates again. Only the last few are kept.
+#[salsa::tracked(no_eq, lru = 4)]
+pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> RwLock<World> {
+    RwLock::new(world::evaluate(program(db, root), &db.cancellation_check()))
+}
+
+/// Stays the same when only comments and spacing change, and the records stay with it.
+#[salsa::tracked(returns(deref))]
+fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<project::Program> {
+    project::load(db, root).program.clone()
+}
+
 #[salsa::tracked]
-fn diagnostics<'db>(db: &'db dyn Db, root: RootId<'db>, _families: Vec<Family>) -> Vec<Diagnostic> {
-    merged(project::load(db, root).diagnostics.clone())
+fn findings<'db>(db: &'db dyn Db, root: RootId<'db>, families: Vec<Family>) -> Vec<Finding> {
+    let backends = project::backends(db, db.file(root.root(db).path()));
+    let check_cancelled = db.cancellation_check();
+    let request =
+        checks::Request { families: &families, backends, check_cancelled: &check_cancelled };
+    checks::run(records(db, root).read().records(), &request)
+}
+
+#[salsa::tracked]
+fn diagnostics<'db>(db: &'db dyn Db, root: RootId<'db>, families: Vec<Family>) -> Vec<Diagnostic> {
+    let loaded = project::load(db, root);
+    let findings = findings(db, root, families.clone());
+    let mut diagnostics = loaded.diagnostics.clone();
+    diagnostics.extend(provenance::locate(&mut records(db, root).write(), findings, loaded));
+    merged(diagnostics)
 }
 
 pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Diagnostic> {
@@ -73,6 +101,17 @@ fn merged(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics
 }
 
-pub(crate) fn dump(_: &dyn Db, _: RootId<'_>, _: Dump, _: &mut dyn Write) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+pub(crate) fn dump(
+    db: &dyn Db,
+    root: RootId<'_>,
+    format: Dump,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let world = records(db, root).read();
+    let sources = world::Sources::new(&world, project::load(db, root));
+    match format {
+        Dump::Records => crate::dump::records(world.records(), out),
+        Dump::Json => crate::dump::json(world.records(), &sources, out),
+        Dump::Patterns => Ok(()),
+    }
 }

@@ -57,6 +57,29 @@ impl std::ops::Index<NodeId> for Unit {
     }
 }
 
+impl Unit {
+    /// The keyword of the `def` that has this name.
+    pub(crate) fn keyword_of_def(&self, name: NodeId) -> Option<NodeId> {
+        let mut rest = vec![&self.statement];
+        while let Some(statement) = rest.pop() {
+            match &statement.kind {
+                StatementKind::Def { name: own, .. } if *own == Some(name) => {
+                    return Some(statement.keyword);
+                }
+                StatementKind::Multiclass { body, .. }
+                | StatementKind::Defset { body, .. }
+                | StatementKind::Let { body, .. }
+                | StatementKind::Foreach { body, .. } => rest.extend(body),
+                StatementKind::If { then, otherwise, .. } => {
+                    rest.extend(then.iter().chain(otherwise.iter().flatten()))
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
 /// An identifier that is not a value. Empty where the author has not typed it yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name {

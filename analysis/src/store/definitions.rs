@@ -47,6 +47,8 @@ pub(crate) struct Check {
     pub(crate) site: Site,
     pub(crate) condition: Option<ValueId>,
     pub(crate) message: ValueId,
+    /// The latest expansion of one that stands outside a record.
+    pub(crate) call: Option<super::CallId>,
 }
 
 /// A finished record.
@@ -100,6 +102,7 @@ pub(crate) struct Class {
     pub(crate) draft: Draft,
 }
 
+#[derive(Clone)]
 pub(crate) struct Multiclass {
     pub(crate) signature: Signature,
     pub(crate) entries: Vec<Entry>,

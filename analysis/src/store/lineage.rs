@@ -1,7 +1,7 @@
 //! How each record came about. Values are shared and carry no origin; provenance recovers it from
 //! what is noted here.
 
-use super::{Arena, ClassId, RecordId, Symbol, Ty, UnitKey, ValueId, id};
+use super::{Arena, ClassId, RecordId, Store, Symbol, Ty, UnitKey, ValueId, id};
 use crate::hir::{AssignmentMode, NodeId};
 
 /// A piece of source text, named without an offset.
@@ -39,10 +39,11 @@ pub(crate) enum Lineage {
         call: CallId,
         creator: Option<Focus>,
     },
-    /// Copied out of a multiclass or a loop.
+    /// Copied out of a multiclass or a loop. `is_direct` if no loop lay between it and a `defm`.
     Expanded {
         inner: LineageId,
         call: CallId,
+        is_direct: bool,
     },
     /// Given a `defm`'s trailing classes and enclosing lets.
     Amended {
@@ -122,4 +123,53 @@ pub(crate) enum Referent {
     OwnField(RecipeId),
     FieldOfRecord(RecordId),
     FieldOfType(Ty),
+}
+
+impl Store {
+    /// A lineage and those before it, the latest first.
+    pub(crate) fn stages(&self, lineage: LineageId) -> impl Iterator<Item = Lineage> {
+        let lineages = &self.history.lineages;
+        std::iter::successors(Some(lineages[lineage]), |&stage| match stage {
+            Lineage::Expanded { inner, .. } | Lineage::Amended { inner, .. } => {
+                Some(lineages[inner])
+            }
+            Lineage::Written(_) | Lineage::Instance { .. } => None,
+        })
+    }
+
+    /// A round, and the rounds and the `defm` around it.
+    pub(crate) fn call_chain(&self, call: CallId) -> impl Iterator<Item = CallId> {
+        std::iter::successors(Some(call), |&call| self.history.calls[call].outer)
+    }
+
+    /// The name in the `def` that a record comes from, or the `Class<…>` that made it.
+    pub(crate) fn written_site(&self, lineage: LineageId) -> Site {
+        match self.history.lineages[lineage] {
+            Lineage::Written(recipe) => self.history.recipes[recipe].site,
+            Lineage::Instance { call, .. } => self.history.calls[call].site,
+            Lineage::Expanded { inner, .. } | Lineage::Amended { inner, .. } => {
+                self.written_site(inner)
+            }
+        }
+    }
+
+    /// The names of the `defm`s that a record came through, the outermost first.
+    pub(crate) fn defm_sites(&self, lineage: LineageId) -> impl Iterator<Item = Site> {
+        let calls = &self.history.calls;
+        self.stages(lineage).filter_map(move |stage| {
+            let Lineage::Expanded { call, .. } = stage else { return None };
+            let outermost = &calls[self.call_chain(call).last()?];
+            // The last binding of a multiclass is that of `NAME`.
+            let name = outermost
+                .bindings
+                .last()
+                .filter(|_| matches!(outermost.callee, Callee::Multiclass(_)));
+            name.map(|name| name.written)
+        })
+    }
+
+    /// The name in the statement that defined a record: its last `defm`, or else its `def`.
+    pub(crate) fn outermost_site(&self, lineage: LineageId) -> Site {
+        self.defm_sites(lineage).next().unwrap_or_else(|| self.written_site(lineage))
+    }
 }

@@ -8,6 +8,7 @@ mod memory;
 mod print;
 mod symbols;
 mod types;
+mod units;
 mod values;
 
 use std::borrow::Cow;
@@ -23,13 +24,8 @@ pub(crate) use self::memory::{Cell, Log, Memory};
 pub(crate) use self::print::{Printer, compare_names};
 pub(crate) use self::symbols::{Symbol, Symbols};
 pub(crate) use self::types::{Classes, Ty, Type, Types};
+pub(crate) use self::units::{FileKey, UnitKey, Units};
 pub(crate) use self::values::{Kind, Triggers, ValueId, Values};
-use crate::hir;
-
-id! {
-    /// A unit of one inclusion of a file.
-    UnitKey
-}
 
 pub(crate) const ANONYMOUS_PREFIX: &str = "anonymous_";
 
@@ -62,7 +58,7 @@ pub(crate) struct Store {
     pub(crate) layouts: Layouts,
     pub(crate) history: History,
     pub(crate) memory: Memory,
-    pub(crate) units: Arena<UnitKey, Arc<hir::Unit>>,
+    pub(crate) units: Units,
     pub(crate) records: Arena<RecordId, RecordIdentity>,
     pub(crate) bodies: Arena<BodyId, Body>,
     pub(crate) classes: Arena<ClassId, ClassIdentity>,

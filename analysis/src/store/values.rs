@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{ClassId, Id, RecordId, Symbol, Ty, id, spread};
 use crate::hir::Operator;
@@ -305,6 +305,21 @@ impl Values {
             true => self.nodes[(value.0 & PAYLOAD) as usize].triggers,
             false => Triggers::NONE,
         }
+    }
+
+    /// The variables that a value mentions, bound within it or not.
+    pub(crate) fn variables(&self, value: ValueId) -> Vec<Symbol> {
+        let (mut found, mut seen, mut rest) = (Vec::new(), FxHashSet::default(), vec![value]);
+        while let Some(value) = rest.pop() {
+            if !self.triggers(value).meets(Triggers::VARIABLES) || !seen.insert(value) {
+                continue;
+            }
+            match self.kind(value) {
+                Kind::Variable(name) => found.push(name),
+                _ => rest.extend(self.parts(value)),
+            }
+        }
+        found
     }
 
     pub(crate) fn size(&self, value: ValueId) -> usize {

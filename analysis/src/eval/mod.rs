@@ -1,0 +1,223 @@
+//! Runs one statement at a time against the store.
+//!
+//! TableGen has no interpreter in the usual sense. A class or a multiclass is evaluated once, to
+//! values that still hold its variables, and each use substitutes into those. Operators fold as
+//! soon as their operands allow. The order of both decides which anonymous records exist, so it
+//! is the reference's.
+
+mod arguments;
+mod assertions;
+mod class;
+mod complete;
+mod expand;
+mod expr;
+mod fault;
+mod fold;
+mod globals;
+mod limits;
+mod record;
+mod scope;
+mod statement;
+mod substitute;
+mod typing;
+mod unresolved;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::complete::Completion;
+pub(crate) use self::fault::{Cause, Fault, Lost, Namespace};
+pub(crate) use self::limits::ROOT_WORK;
+use self::scope::Surroundings;
+pub(crate) use self::statement::Effect;
+use crate::hir::{self, NodeId};
+use crate::project::Program;
+use crate::store::{
+    ClassId, Draft, Entry, FileKey, Focus, Id, Log, Multiclass, RecipeId, RecordId, Referent,
+    Signature, Site, Store, Symbol, Ty, UnitKey, ValueId, Variable,
+};
+
+type Parts = SmallVec<[ValueId; 16]>;
+
+/// All that came of one top-level statement.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) log: Log,
+    pub(crate) effect: Option<Effect>,
+    /// Every record that it defined, in order.
+    pub(crate) records: Vec<RecordId>,
+    /// Those of them that an enclosing `defset` collects.
+    pub(crate) members: Vec<ValueId>,
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) lost: Vec<Lost>,
+    /// An error cost it a record, or spoilt one.
+    pub(crate) is_damaged: bool,
+    pub(crate) work: u64,
+}
+
+/// The files of a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) program: &'a Program,
+    /// One for each of the program's inclusions.
+    pub(crate) files: &'a [FileKey],
+}
+
+impl Input<'_> {
+    pub(crate) fn included(self, from: usize, path: &hir::Name, occurrence: u32) -> Option<usize> {
+        self.program.inclusions[from].includes.get(&(path.text.clone(), occurrence)).copied()
+    }
+}
+
+pub(crate) struct Evaluator<'a> {
+    pub(crate) store: &'a mut Store,
+    /// Absent while provenance looks into a finished run, when nothing may be defined.
+    input: Option<Input<'a>>,
+    check_cancelled: &'a (dyn Fn() + Sync),
+    outcome: Outcome,
+    inclusion: usize,
+    /// The statement that is being read, and the node in it on whose behalf values now fold.
+    site: Site,
+    /// What is being substituted into, if the values come from elsewhere than `site`.
+    focus: Option<Focus>,
+    owner: Owner,
+
+    surroundings: Surroundings,
+    /// The variables of the operators around the expression that is being read.
+    binders: Vec<(Symbol, Variable)>,
+    /// The class or def whose body is being read.
+    record: Option<(Draft, RecipeId)>,
+    class: Option<(ClassId, Signature)>,
+    multiclass: Option<Multiclass>,
+    /// What each enclosing loop or branch has collected.
+    blocks: Vec<Vec<Entry>>,
+    /// Records whose fields are being resolved against each other. One can instantiate another.
+    completions: Vec<Completion>,
+    instantiating: Vec<ClassId>,
+
+    /// How many anonymous names this statement has drawn.
+    draws: u32,
+    depth: usize,
+    /// Faults are dropped while this is set.
+    is_muted: bool,
+    /// Inside an arm of `!cond` that is known not to count.
+    is_in_dead_arm: bool,
+    is_exhausted: bool,
+    /// An expansion has dropped something that poison left nameless or uncounted.
+    has_dropped_entries: bool,
+    /// Counts dropped errors too.
+    errors: usize,
+    buffer: String,
+    regexes: FxHashMap<Symbol, Result<regex::bytes::Regex, &'static str>>,
+}
+
+/// The record on whose behalf an operator folds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    None,
+    Draft,
+    /// The last of [`Evaluator::completions`].
+    Completing,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn new(
+        store: &'a mut Store,
+        input: Input<'a>,
+        check_cancelled: &'a (dyn Fn() + Sync),
+    ) -> Evaluator<'a> {
+        Evaluator { input: Some(input), check_cancelled, is_muted: false, ..Self::inspector(store) }
+    }
+
+    /// An evaluator that computes values again, but defines and reports nothing.
+    pub(crate) fn inspector(store: &'a mut Store) -> Evaluator<'a> {
+        store.memory.begin_statement();
+        Evaluator {
+            store,
+            input: None,
+            check_cancelled: &|| (),
+            outcome: Outcome::default(),
+            inclusion: 0,
+            site: Site { unit: UnitKey::from_raw(0), node: NodeId(0) },
+            focus: None,
+            owner: Owner::None,
+            surroundings: Surroundings::default(),
+            binders: Vec::new(),
+            record: None,
+            class: None,
+            multiclass: None,
+            blocks: Vec::new(),
+            completions: Vec::new(),
+            instantiating: Vec::new(),
+            draws: 0,
+            depth: 0,
+            is_muted: true,
+            is_in_dead_arm: false,
+            is_exhausted: false,
+            has_dropped_entries: false,
+            errors: 0,
+            buffer: String::new(),
+            regexes: FxHashMap::default(),
+        }
+    }
+
+    /// Evaluates a top-level statement. Its effect on what it encloses or precedes is not applied.
+    pub(crate) fn evaluate(&mut self, inclusion: usize, unit: UnitKey) -> Outcome {
+        (self.check_cancelled)();
+        self.store.memory.begin_statement();
+        (self.outcome, self.draws, self.is_exhausted) = (Outcome::default(), 0, false);
+        let hir = self.enter_unit(inclusion, unit);
+        let effect = self.statement(&hir.statement);
+        let log = self.store.memory.end_statement();
+        Outcome { log, effect, ..std::mem::take(&mut self.outcome) }
+    }
+
+    fn enter_unit(&mut self, inclusion: usize, unit: UnitKey) -> std::sync::Arc<hir::Unit> {
+        let known = &mut self.store.units[unit];
+        known.meanings = vec![ValueId::POISON; known.hir.nodes.len()];
+        known.referents.clear();
+        self.inclusion = inclusion;
+        self.site = Site { unit, node: known.hir.statement.keyword };
+        known.hir.clone()
+    }
+
+    fn site_of(&self, node: NodeId) -> Site {
+        self.site.sibling(node)
+    }
+
+    fn note_referent(&mut self, node: NodeId, referent: Referent) {
+        self.store.units[self.site.unit].referents.push((node, referent));
+    }
+
+    fn symbol(&mut self, text: &str) -> Symbol {
+        self.store.symbols.intern(text)
+    }
+
+    fn string(&mut self, text: &str) -> ValueId {
+        ValueId::text(self.symbol(text), false)
+    }
+
+    fn text(&self, value: ValueId) -> Option<&str> {
+        value.symbol().map(|symbol| &self.store.symbols[symbol])
+    }
+
+    fn ty(&self, value: ValueId) -> Ty {
+        self.store.values.ty(value)
+    }
+
+    /// Runs `work` on behalf of a record whose values were written elsewhere.
+    fn focused<T>(&mut self, focus: Focus, owner: Owner, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.focus.replace(focus), std::mem::replace(&mut self.owner, owner));
+        let result = work(self);
+        (self.focus, self.owner) = outer;
+        result
+    }
+
+    fn muted_if<T>(&mut self, condition: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.is_muted;
+        self.is_muted |= condition;
+        let result = work(self);
+        self.is_muted = outer;
+        result
+    }
+}

@@ -1,0 +1,417 @@
+//! Builds a class or a def from its parents, the enclosing lets and its body, in that order.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::scope::ScopeKind;
+use super::substitute::Substitution;
+use super::{Cause, Evaluator, Fault, Namespace, Owner};
+use crate::diagnostics::codes::EvaluationCode;
+use crate::hir::{self, AssignmentMode, MemberKind, NodeId, Operator};
+use crate::store::{
+    Action, Assignment, AssignmentId, Call, CallId, Callee, Check, Class, ClassId, Draft, Field,
+    Health, Kind, Layout, Lineage, Parents, ParentsId, Recipe, RecipeId, Referent, Site, Symbol,
+    Ty, ValueId,
+};
+
+/// An evaluated `let`.
+#[derive(Clone, Copy)]
+pub(crate) struct Let {
+    pub(super) assignment: AssignmentId,
+    value: ValueId,
+}
+
+/// An evaluated use of a class as a parent.
+pub(super) struct Parent {
+    pub(super) id: ClassId,
+    pub(super) class: Arc<Class>,
+    pub(super) call: CallId,
+}
+
+impl Evaluator<'_> {
+    /// Reads a class or a def. `header` runs first, with the record in scope.
+    pub(super) fn read_record(
+        &mut self,
+        (name, site): (ValueId, Site),
+        is_broken: bool,
+        body: &hir::RecordBody,
+        header: impl FnOnce(&mut Self),
+    ) -> (Draft, RecipeId) {
+        let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
+        let draft = Draft {
+            name,
+            is_anonymous: false,
+            health: if is_broken { Health::Incomplete } else { Health::Sound },
+            parents: ParentsId::NONE,
+            layout: Layout::EMPTY,
+            values: Vec::new(),
+            checks: Vec::new(),
+            lineage: self.store.history.lineages.push(Lineage::Written(recipe)),
+        };
+        self.record = Some((draft, recipe));
+        self.owner = Owner::Draft;
+        self.scoped(ScopeKind::Record, |this| {
+            header(this);
+            body.parents.iter().for_each(|reference| this.read_parent(reference));
+            for index in 0..this.surroundings.lets.len() {
+                this.perform(this.surroundings.lets[index]);
+            }
+            for member in &body.members {
+                this.muted_if(member.broken, |this| this.read_member(member));
+            }
+        });
+        self.owner = Owner::None;
+        self.record.take().expect("the record was opened above")
+    }
+
+    fn with_draft(&mut self, change: impl FnOnce(&mut Self, &mut Draft, RecipeId)) {
+        if let Some((mut draft, recipe)) = self.record.take() {
+            change(self, &mut draft, recipe);
+            self.record = Some((draft, recipe));
+        }
+    }
+
+    fn impair(&mut self, health: Health) {
+        self.with_draft(|_, draft, _| draft.health = draft.health.max(health));
+    }
+
+    fn read_parent(&mut self, reference: &hir::ClassRef) {
+        let Some(parent) =
+            self.parent(reference).filter(|parent| self.is_no_cycle(parent.id, reference))
+        else {
+            return self.impair(Health::Incomplete);
+        };
+        self.with_draft(|this, draft, recipe| {
+            this.store.history.recipes[recipe].actions.push(Action::Inherit(parent.call));
+            this.inherit(draft, &parent);
+        });
+        self.extend_ancestry(parent.id);
+    }
+
+    pub(super) fn parent(&mut self, reference: &hir::ClassRef) -> Option<Parent> {
+        let Some((id, class)) = self.class_named(&reference.name) else {
+            self.stray_arguments(reference);
+            return None;
+        };
+        let arguments = self.arguments(&class.signature, reference);
+        let call = self.store.history.calls.push(Call {
+            site: self.site_of(reference.name.node),
+            callee: Callee::Class(id, class.recipe),
+            bindings: class.signature.bind(&arguments).into(),
+            outer: None,
+        });
+        Some(Parent { id, class, call })
+    }
+
+    pub(super) fn inherit(&mut self, draft: &mut Draft, parent: &Parent) {
+        let Class { signature, draft: template, .. } = &*parent.class;
+        self.site = self.store.history.calls[parent.call].site;
+        let mut classes = self.store.parents[draft.parents].classes.clone();
+        if classes.iter().any(|&class| self.descends(class, parent.id)) {
+            let message =
+                format!("this record already derives from `{}`", self.name(signature.name));
+            self.fail(EvaluationCode::RepeatedParent, message);
+            draft.health = draft.health.max(Health::Broken);
+            return;
+        }
+        self.merge_fields(draft, template);
+        draft.checks.extend_from_slice(&template.checks);
+        draft.health = draft.health.max(template.health);
+
+        let arguments = &self.store.history.calls[parent.call].bindings;
+        let mut substitution = Substitution::of_arguments(&mut self.store.values, arguments);
+        substitution.bind(signature.own_name, true, draft.name);
+        self.muted_if(draft.health == Health::Incomplete, |this| {
+            this.substitute_draft(draft, &mut substitution);
+        });
+
+        classes.push(parent.id);
+        let ty = self.store.types.record(classes.clone());
+        draft.parents = self.store.parents.intern(Parents { classes, ty });
+    }
+
+    /// A field that the record has already takes the parent's value, but keeps its type.
+    fn merge_fields(&mut self, draft: &mut Draft, parent: &Draft) {
+        if draft.values.is_empty() {
+            (draft.layout, draft.values) = (parent.layout, parent.values.clone());
+            return;
+        }
+        let merger = self.store.layouts.merge(draft.layout, parent.layout);
+        draft.layout = merger.layout;
+        draft.values.resize(self.store.layouts.fields(merger.layout).len(), ValueId::UNSET);
+        for (&(slot, differs), &value) in merger.slots.iter().zip(&parent.values) {
+            let slot = slot as usize;
+            draft.values[slot] =
+                if differs { self.refit(value, draft.layout, slot) } else { value };
+        }
+    }
+
+    fn refit(&mut self, value: ValueId, layout: Layout, slot: usize) -> ValueId {
+        let field = self.store.layouts.fields(layout)[slot];
+        self.fit(value, field.ty).unwrap_or_else(|| {
+            let (name, ty, found) =
+                (self.name(field.name), self.describe_type(field.ty), self.describe(value));
+            let message = format!("`{name}` is {ty} in an earlier parent, but in this one {found}");
+            self.fail(EvaluationCode::TypeMismatch, message)
+        })
+    }
+
+    fn read_member(&mut self, member: &hir::Member) {
+        match &member.kind {
+            MemberKind::Field { may_stay_open, ty, name, value } => {
+                let field = Field {
+                    name: self.symbol(&name.text),
+                    ty: self.resolve_type(ty),
+                    may_stay_open: *may_stay_open,
+                };
+                self.declare_field(field, name, *value);
+            }
+            MemberKind::Let(assignment) => {
+                let name = self.symbol(&assignment.field.text);
+                let layout = self.record.as_ref().map_or(Layout::EMPTY, |(draft, _)| draft.layout);
+                let ty =
+                    self.store.layouts.field(layout, name).map_or(Ty::UNKNOWN, |field| field.ty);
+                let assignment = self.read_let(assignment, Some(ty));
+                self.perform(assignment);
+            }
+            MemberKind::Defvar(defvar) => {
+                if let Some((name, variable)) = self.defvar(defvar) {
+                    self.declare_local(name, variable);
+                }
+            }
+            MemberKind::Assert(assert) => self.add_check(Some(assert.condition), assert.message),
+            MemberKind::Dump(message) => self.add_check(None, *message),
+            MemberKind::Error => {}
+        }
+        match member.kind {
+            _ if !member.broken => {}
+            MemberKind::Let(_) | MemberKind::Assert(_) | MemberKind::Dump(_) => {
+                self.impair(Health::Broken)
+            }
+            _ => self.impair(Health::Incomplete),
+        }
+    }
+
+    fn add_check(&mut self, condition: Option<NodeId>, message: NodeId) {
+        let check: Check = self.read_check(condition, message);
+        if !self.is_muted {
+            self.with_draft(|_, draft, _| draft.checks.push(check));
+        }
+    }
+
+    /// Declaring a field again resets it, but leaves its type.
+    fn declare_field(&mut self, field: Field, name: &hir::Name, value: Option<NodeId>) {
+        if !self.is_not_reserved(name) || !self.is_free_locally(name) {
+            return self.impair(Health::Broken);
+        }
+        self.with_draft(|this, draft, _| {
+            let slot = this.store.layouts.slot(draft.layout, field.name).unwrap_or_else(|| {
+                draft.layout = this.store.layouts.extend(draft.layout, field);
+                draft.values.push(ValueId::UNSET);
+                draft.values.len() - 1
+            });
+            draft.values[slot] = match this.store.layouts.fields(draft.layout)[slot].ty {
+                Ty::UNKNOWN => ValueId::POISON,
+                ty => this.fit(ValueId::UNSET, ty).unwrap_or(ValueId::UNSET),
+            };
+        });
+        let assignment = self.store.history.assignments.push(Assignment {
+            field: field.name,
+            name: self.site_of(name.node),
+            value,
+            bits: Box::default(),
+            mode: AssignmentMode::Replace,
+            declares: true,
+        });
+        let value = value.map_or(ValueId::UNSET, |node| self.value(node, Some(field.ty)));
+        let value = if field.ty == Ty::UNKNOWN { ValueId::POISON } else { value };
+        self.perform(Let { assignment, value });
+    }
+
+    /// Outside a body a `let` does not know its field, and so expects no type.
+    pub(super) fn read_let(&mut self, assignment: &hir::Assignment, field: Option<Ty>) -> Let {
+        let bits = self.bit_positions(&assignment.bits);
+        let expected = match (&bits, field) {
+            (None, _) => Some(Ty::UNKNOWN),
+            (Some(bits), Some(ty)) if !bits.is_empty() && self.store.types.width(ty).is_some() => {
+                Some(self.store.types.bits(bits.len()))
+            }
+            _ => field,
+        };
+        let value = self.value(assignment.value, expected);
+        let value = if bits.is_none() || self.is_muted { ValueId::POISON } else { value };
+        let field = self.symbol(&assignment.field.text);
+        let assignment = self.store.history.assignments.push(Assignment {
+            field,
+            name: self.site_of(assignment.field.node),
+            value: Some(assignment.value),
+            bits: bits.unwrap_or_default().into(),
+            mode: assignment.mode,
+            declares: false,
+        });
+        Let { assignment, value }
+    }
+
+    fn perform(&mut self, assignment: Let) {
+        self.with_draft(|this, draft, recipe| {
+            this.store.history.recipes[recipe].actions.push(Action::Assign(assignment.assignment));
+            let name = this.store.history.assignments[assignment.assignment].name;
+            if name.unit == this.site.unit {
+                this.note_referent(name.node, Referent::OwnField(recipe));
+            }
+            this.assign(draft, assignment);
+        });
+    }
+
+    pub(super) fn assign(&mut self, draft: &mut Draft, Let { assignment, value }: Let) {
+        let Assignment { field, name, value: node, mode, ref bits, .. } =
+            self.store.history.assignments[assignment];
+        let written = node.map_or(name, |node| name.sibling(node));
+        let bits = SmallVec::<[u32; 16]>::from_slice(bits);
+        let Some(slot) = self.store.layouts.slot(draft.layout, field) else {
+            return self.report_unknown_field(
+                draft,
+                field,
+                name,
+                value.is_poison() && name.unit != self.site.unit,
+            );
+        };
+        let (ty, old) = (self.store.layouts.fields(draft.layout)[slot].ty, draft.values[slot]);
+        draft.values[slot] = match mode {
+            _ if !bits.is_empty() => self.assign_bits((field, name), old, &bits, (value, written)),
+            AssignmentMode::Replace => match self.fit(value, ty) {
+                Some(fitted) if self.store.values.kind(value) != Kind::Variable(field) => fitted,
+                _ => {
+                    let text = self.name(field).to_owned();
+                    self.checked_for_field(value, &text, field, ty, written)
+                }
+            },
+            _ => self.extend_field((field, ty), old, mode, (value, written)),
+        };
+    }
+
+    fn report_unknown_field(
+        &mut self,
+        draft: &mut Draft,
+        field: Symbol,
+        name: Site,
+        is_suspect: bool,
+    ) {
+        let owner = match (self.text(draft.name), self.store.parents[draft.parents].classes.first())
+        {
+            (Some(own), _) => format!("`{own}`"),
+            (None, Some(&class)) => {
+                format!("this record of class `{}`", self.store.class_name(class))
+            }
+            (None, None) => "this record".to_owned(),
+        };
+        let message = format!("{owner} has no field `{}`", self.name(field));
+        let fault = Fault::new(EvaluationCode::UnknownField, name, message);
+        let mut fault = fault.caused_by(Cause::Undefined(Namespace::Fields, field));
+        fault.candidates = Some(draft.layout);
+        if name.unit != self.site.unit {
+            fault = fault
+                .with_note(self.store.written_site(draft.lineage), "the `let` covers this record");
+        }
+        self.muted_if(is_suspect || draft.health == Health::Incomplete, |this| this.report(fault));
+        draft.health = draft.health.max(Health::Broken);
+    }
+
+    /// The value as a field or a default holds it, or poison once it has been told why not.
+    pub(super) fn checked_for_field(
+        &mut self,
+        value: ValueId,
+        text: &str,
+        variable: Symbol,
+        ty: Ty,
+        written: Site,
+    ) -> ValueId {
+        if self.store.values.kind(value) == Kind::Variable(variable) {
+            let message = format!("`{text}` cannot be set to itself");
+            return self.report(Fault::new(EvaluationCode::SelfReference, written, message));
+        }
+        self.fit(value, ty).unwrap_or_else(|| {
+            let message = format!(
+                "`{text}` must be {}, but {}",
+                self.describe_type(ty),
+                self.describe(value)
+            );
+            let fault = Fault::new(EvaluationCode::TypeMismatch, written, message);
+            self.report(fault.caused_by(Cause::Field(variable)))
+        })
+    }
+
+    fn assign_bits(
+        &mut self,
+        (field, name): (Symbol, Site),
+        old: ValueId,
+        positions: &[u32],
+        (value, written): (ValueId, Site),
+    ) -> ValueId {
+        if old.is_poison() || value.is_poison() {
+            return ValueId::POISON;
+        }
+        let refuse = |this: &mut Self, site: Site, code: EvaluationCode, problem: String| {
+            let fault = Fault::new(code, site, format!("`{}` {problem}", this.name(field)));
+            this.report(fault.caused_by(Cause::Field(field)))
+        };
+        let Some(bits) = self.store.values.parts_of(Kind::Bits, old) else {
+            let problem = "is no `bits` field, so it cannot be set in part".to_owned();
+            return refuse(self, name, EvaluationCode::InvalidBitRange, problem);
+        };
+        let mut bits = SmallVec::<[ValueId; 64]>::from_slice(bits);
+        let part = self.store.types.bits(positions.len());
+        let Some(value) = self.cast(value, part) else {
+            let problem =
+                format!("gets {} bits here, but {}", positions.len(), self.describe(value));
+            return refuse(self, written, EvaluationCode::TypeMismatch, problem);
+        };
+        let mut is_set = SmallVec::<[bool; 64]>::from_elem(false, bits.len());
+        for (&position, index) in positions.iter().zip(0..) {
+            let problem =
+                match is_set.get_mut(position as usize).map(|set| std::mem::replace(set, true)) {
+                    None => format!("is {} bits wide, so it has no bit {position}", bits.len()),
+                    Some(true) => format!("gets its bit {position} twice"),
+                    Some(false) => {
+                        bits[position as usize] = self.bit(value, index);
+                        continue;
+                    }
+                };
+            return refuse(self, name, EvaluationCode::InvalidBitRange, problem);
+        }
+        self.make(Kind::Bits, self.ty(old), &bits)
+    }
+
+    /// `let append` and `let prepend`.
+    fn extend_field(
+        &mut self,
+        (field, ty): (Symbol, Ty),
+        old: ValueId,
+        mode: AssignmentMode,
+        (value, written): (ValueId, Site),
+    ) -> ValueId {
+        let text = self.name(field).to_owned();
+        let operator = match ty {
+            Ty::UNKNOWN => return ValueId::POISON,
+            Ty::STRING => Operator::StrConcat,
+            Ty::DAG => Operator::Con,
+            _ if self.store.types.element(ty).is_some() => Operator::ListConcat,
+            _ => {
+                let ty = self.describe_type(ty);
+                let message =
+                    format!("only a list, a string or a dag can be extended, but `{text}` is {ty}");
+                return self.report(Fault::new(EvaluationCode::TypeMismatch, written, message));
+            }
+        };
+        let value = self.checked_for_field(value, &text, field, ty, written);
+        if old == ValueId::UNSET {
+            return value;
+        }
+        let operands = if mode == AssignmentMode::Append { [old, value] } else { [value, old] };
+        let outer = std::mem::replace(&mut self.site, written);
+        let joined = self.operate(operator, ty, &operands);
+        self.site = outer;
+        joined
+    }
+}

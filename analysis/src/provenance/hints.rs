@@ -1,0 +1,121 @@
+//! What the author may have meant by a name that is not defined.
+
+use crate::eval::{Fault, Namespace};
+use crate::hir::{Expr, NodeId, StatementKind};
+use crate::records::Records;
+use crate::store::{Global, Site, Store, Symbol};
+
+/// A remark for the end of the message, and the definition that it is about.
+pub(super) fn hint(
+    records: Records<'_>,
+    fault: &Fault,
+    namespace: Namespace,
+    name: Symbol,
+) -> Option<(String, Option<Site>)> {
+    let store = records.store();
+    let text = &store.symbols[name];
+    let record = store
+        .find_record(text)
+        .and_then(|record| store.body(record))
+        .map(|body| store.outermost_site(body.lineage));
+    let class = store
+        .find_class(text)
+        .and_then(|class| store.class(class))
+        .map(|class| class.signature.site);
+    let multiclass = store.multiclass(name).map(|multiclass| multiclass.signature.site);
+    let later = "it is defined only further down";
+    let known = match namespace {
+        Namespace::Values => [
+            (record, later),
+            (class, "it is a class, and a value of one is written `Class<…>`"),
+            (None, ""),
+        ],
+        Namespace::Classes => [
+            (class, later),
+            (multiclass, "it is a multiclass, which needs `defm`"),
+            (record, "it is a def"),
+        ],
+        Namespace::Multiclasses => {
+            let remark =
+                "it is a class, which a `def` takes, or a `defm` after all its multiclasses";
+            [(multiclass, later), (class, remark), (record, "it is a def")]
+        }
+        Namespace::Fields => [(None, ""); 3],
+    };
+    match known.into_iter().find(|(site, _)| site.is_some()) {
+        Some((site, remark)) => Some((remark.to_owned(), site)),
+        None => nearest(text, candidates(records, fault, namespace))
+            .map(|name| (format!("did you mean `{name}`?"), None)),
+    }
+}
+
+fn candidates<'a>(records: Records<'a>, fault: &Fault, namespace: Namespace) -> Vec<&'a str> {
+    let store = records.store();
+    let globals = store.defined_globals().filter_map(|global| match (global, namespace) {
+        (Global::Variable(name), Namespace::Values)
+        | (Global::TypeAlias(name), Namespace::Classes)
+        | (Global::Multiclass(name), Namespace::Multiclasses) => Some(name),
+        _ => None,
+    });
+    let symbols: Vec<Symbol> = match namespace {
+        Namespace::Values => globals
+            .chain(records.all().filter_map(|record| store.records[record.id()].name))
+            .collect(),
+        Namespace::Classes => {
+            globals.chain(store.defined_classes().map(|class| store.classes[class].name)).collect()
+        }
+        Namespace::Multiclasses => globals.collect(),
+        Namespace::Fields => fault
+            .candidates
+            .iter()
+            .flat_map(|&layout| store.layouts.fields(layout))
+            .map(|field| field.name)
+            .collect(),
+    };
+    let mut names: Vec<&str> = symbols.into_iter().map(|symbol| &store.symbols[symbol]).collect();
+    if namespace == Namespace::Values {
+        names.extend(local_names(store, fault.site));
+    }
+    names
+}
+
+/// The arguments of a statement, and the names that it uses with success.
+fn local_names(store: &Store, site: Site) -> impl Iterator<Item = &str> {
+    let unit = &store.units[site.unit].hir;
+    let parameters = match &unit.statement.kind {
+        StatementKind::Class { parameters, .. } | StatementKind::Multiclass { parameters, .. } => {
+            &parameters[..]
+        }
+        _ => &[],
+    };
+    let used = unit.nodes.iter().zip(0..).filter_map(move |(expr, node)| match expr {
+        Expr::Name(name) if store.units.meaning(site.sibling(NodeId(node))).is_open() => {
+            Some(name.as_str())
+        }
+        _ => None,
+    });
+    parameters.iter().map(|parameter| parameter.name.text.as_str()).chain(used)
+}
+
+fn nearest<'a>(name: &str, candidates: Vec<&'a str>) -> Option<&'a str> {
+    let most = name.len().div_ceil(4).min(2);
+    // A slip rarely spoils both ends, and testing them spares most of the comparisons.
+    let ends = |text: &str| {
+        [text.bytes().next(), text.bytes().last()]
+            .map(|end| end.map(|byte| byte.to_ascii_lowercase()))
+    };
+    let [first, last] = ends(name);
+    let is_alike = |other: &&str| {
+        other.len().abs_diff(name.len()) <= most
+            && (ends(other)[0] == first || ends(other)[1] == last)
+    };
+    let distance = |other: &str| {
+        if other.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, other) }
+    };
+    let ranked = candidates
+        .into_iter()
+        .filter(is_alike)
+        .filter(|&other| other != name)
+        .map(|other| (distance(other), other));
+    ranked.filter(|&(distance, _)| distance <= most).min().map(|(_, other)| other)
+}

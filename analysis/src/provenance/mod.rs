@@ -1,0 +1,265 @@
+//! Gives positions to what evaluation and the checks have found, and makes one diagnostic of
+//! one slip.
+
+mod assignments;
+mod blame;
+mod hints;
+mod literal;
+mod trace;
+
+use std::hash::Hash;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::blame::{Failure, Judge, MOST_ERRORS, Verdict};
+pub(crate) use self::trace::{Mark, Subject, Trail};
+use crate::diagnostics::wording::count;
+use crate::diagnostics::{Code, Diagnostic, Finding, Location, Place, Related};
+use crate::eval::{Cause, Fault};
+use crate::project::Loaded;
+use crate::store::{Focus, Store, UnitKey};
+use crate::world::{Sources, World};
+
+/// Each costs a search through all names.
+const MOST_HINTS: usize = 20;
+const MOST_REPEATS_SHOWN: usize = 8;
+
+pub(crate) fn locate(world: &mut World, findings: &[Finding], loaded: &Loaded) -> Vec<Diagnostic> {
+    let sources = Sources::new(world, loaded);
+    let mut diagnostics = locate_faults(world, &sources);
+    diagnostics.extend(locate_findings(world, findings, &sources));
+    for diagnostic in &mut diagnostics {
+        hide_anonymous_names(&mut diagnostic.message);
+        diagnostic
+            .related
+            .iter_mut()
+            .for_each(|related| hide_anonymous_names(&mut related.message));
+    }
+    diagnostics
+}
+
+/// The tokens that wrote a part of a record.
+pub(crate) fn trace(store: &mut Store, place: &Place) -> Option<Trail> {
+    let lineage = store.body(place.record)?.lineage;
+    let field = place.field.as_ref().and_then(|field| store.symbols.find(field));
+    let subject = Subject { lineage, record: Some(place.record) };
+    field.and_then(|field| trace::trace_field(store, subject, field, &place.path)).or_else(|| {
+        Some(Trail {
+            marks: vec![(store.written_site(lineage).into(), 0)],
+            calls: store.calls_from(lineage, None),
+        })
+    })
+}
+
+pub(crate) fn location(store: &Store, sources: &Sources<'_>, mark: &Mark) -> Location {
+    let mut location = sources.location(store, mark.site);
+    let literal = &sources.text(sources.inclusion(store, mark.site))[location.range];
+    if let Some(range) = mark.bytes.clone().and_then(|bytes| literal::spelling(literal, bytes)) {
+        location.range = range + location.range.start();
+    }
+    location
+}
+
+fn locate_findings(
+    world: &mut World,
+    findings: &[Finding],
+    sources: &Sources<'_>,
+) -> Vec<Diagnostic> {
+    let (findings, failures): (Vec<&Finding>, Vec<Failure>) = findings
+        .iter()
+        .filter_map(|finding| Some((finding, failure_at(&mut world.store, &finding.place)?)))
+        .unzip();
+    let mut diagnostics = Vec::new();
+    for verdict in verdicts(world, sources, &failures, |index| findings[index].code) {
+        let finding = findings[verdict.failures[0]];
+        let records: FxHashSet<_> =
+            verdict.failures.iter().map(|&index| findings[index].place.record).collect();
+        let mut diagnostic = diagnostic(
+            &world.store,
+            sources,
+            &failures,
+            &verdict,
+            finding.code,
+            &finding.message,
+            records.len(),
+        );
+        let notes = finding.notes.iter().filter_map(|(place, message)| {
+            let (mark, _) = trace(&mut world.store, place)?.marks.pop()?;
+            Some(Related {
+                location: location(&world.store, sources, &mark),
+                message: message.clone(),
+            })
+        });
+        diagnostic.related.splice(..0, notes);
+        diagnostics.push(diagnostic);
+    }
+    diagnostics
+}
+
+fn failure_at(store: &mut Store, place: &Place) -> Option<Failure> {
+    let (trail, body) = (trace(store, place)?, store.body(place.record)?);
+    Some(Failure {
+        suspects: blame::suspects(store, trail, Some(body.lineage)),
+        statement: body.unit,
+        blames_values: false,
+    })
+}
+
+fn locate_faults(world: &mut World, sources: &Sources<'_>) -> Vec<Diagnostic> {
+    let faults = world.faults().to_vec();
+    let failures: Vec<_> =
+        faults.iter().map(|(unit, fault)| failure_of(&mut world.store, *unit, fault)).collect();
+    let store = &world.store;
+    let located = verdicts(world, sources, &failures, |index| faults[index].1.code.into())
+        .into_iter()
+        .map(|verdict| {
+            let (_, fault) = &faults[verdict.failures[0]];
+            let mut diagnostic = diagnostic(
+                store,
+                sources,
+                &failures,
+                &verdict,
+                fault.code.into(),
+                &fault.message,
+                verdict.failures.len(),
+            );
+            let note = fault.note.iter().map(|(site, message)| Related {
+                location: sources.location(store, *site),
+                message: message.clone(),
+            });
+            diagnostic.related.splice(..0, note);
+            (fault, diagnostic)
+        });
+    let mut diagnostics = Vec::new();
+    for (index, mut group) in grouped(located, |(fault, diagnostic)| (diagnostic.code, fault.cause))
+        .into_iter()
+        .enumerate()
+    {
+        let (fault, first) = &mut group[0];
+        let cause = fault.cause;
+        if let Some(Cause::Undefined(namespace, name)) = cause
+            && index < MOST_HINTS
+            && let Some((remark, site)) = hints::hint(world.records(), fault, namespace, name)
+        {
+            first.message = format!("{}; {remark}", first.message);
+            first.related.extend(site.map(|site| Related {
+                location: sources.location(store, site),
+                message: "defined here".to_owned(),
+            }));
+        }
+        let group: Vec<Diagnostic> = group.into_iter().map(|(_, diagnostic)| diagnostic).collect();
+        match cause {
+            Some(Cause::Undefined(..)) => diagnostics.push(gathered(group, None)),
+            Some(Cause::Field(_)) if group.len() > MOST_ERRORS => {
+                diagnostics.push(gathered(group, None))
+            }
+            Some(Cause::Parameter(site)) if group.len() > MOST_ERRORS => {
+                let declaration =
+                    sources.is_authors(store, site).then(|| sources.location(store, site));
+                diagnostics.push(gathered(group, declaration));
+            }
+            _ => diagnostics.extend(group),
+        }
+    }
+    diagnostics
+}
+
+fn failure_of(store: &mut Store, statement: UnitKey, fault: &Fault) -> Failure {
+    let lineage = fault.focus.map(|focus| focus.lineage);
+    let in_field = match (fault.focus, fault.written) {
+        (Some(Focus { lineage, field: Some(field) }), None) => {
+            trace::trace_field(store, Subject { lineage, record: None }, field, &[])
+        }
+        _ => None,
+    };
+    let trail = in_field.unwrap_or_else(|| match (lineage, fault.written) {
+        (Some(lineage), written) => Trail {
+            marks: vec![(written.unwrap_or(store.written_site(lineage)).into(), 0)],
+            calls: store.calls_from(lineage, written.map(|site| site.unit)),
+        },
+        (None, written) => Trail {
+            marks: vec![(written.unwrap_or(fault.site).into(), 0)],
+            calls: fault.call.into_iter().flat_map(|call| store.call_chain(call)).collect(),
+        },
+    });
+    Failure { suspects: blame::suspects(store, trail, lineage), statement, blames_values: true }
+}
+
+fn verdicts(
+    world: &World,
+    sources: &Sources<'_>,
+    failures: &[Failure],
+    code: impl Fn(usize) -> Code,
+) -> Vec<Verdict> {
+    let judge = Judge::new(world.records(), sources, failures);
+    let groups =
+        grouped(0..failures.len(), |&index| (code(index), &failures[index].suspects[0].mark));
+    groups.into_iter().flat_map(|group| judge.verdicts(group, 0)).collect()
+}
+
+/// Links the templates inside the blamed token, and the first failing use outside it.
+fn diagnostic(
+    store: &Store,
+    sources: &Sources<'_>,
+    failures: &[Failure],
+    verdict: &Verdict,
+    code: Code,
+    message: &str,
+    records: usize,
+) -> Diagnostic {
+    let suspects = &failures[verdict.failures[0]].suspects;
+    let at = |index: usize| location(store, sources, &suspects[index].mark);
+    let inside = (0..verdict.suspect)
+        .rev()
+        .map(|index| (index, if index == 0 { "it fails here" } else { "it is passed on here" }));
+    let outside =
+        (verdict.suspect + 1 < suspects.len()).then_some((suspects.len() - 1, "for this use"));
+    let related = inside
+        .chain(outside)
+        .map(|(index, message)| Related { location: at(index), message: message.to_owned() });
+    let message = match records {
+        0 | 1 => message.to_owned(),
+        _ => format!("{message} ({records} records have this)"),
+    };
+    Diagnostic { code, location: at(verdict.suspect), message, related: related.collect() }
+}
+
+/// One diagnostic for many with a common cause. It stands on that cause, or else on the first.
+fn gathered(mut group: Vec<Diagnostic>, cause: Option<Location>) -> Diagnostic {
+    let mut first = group.remove(0);
+    if !group.is_empty() {
+        first.message = format!("{} (and in {})", first.message, count(group.len(), "more place"));
+    }
+    let moved = cause.map(|cause| std::mem::replace(&mut first.location, cause));
+    first.related.retain(|related| related.location != first.location);
+    let repeats = moved.into_iter().chain(group.into_iter().map(|diagnostic| diagnostic.location));
+    let repeats = repeats
+        .take(MOST_REPEATS_SHOWN)
+        .map(|location| Related { location, message: "the same here".to_owned() });
+    first.related.extend(repeats);
+    first
+}
+
+/// The numbers mean nothing to the author, and they can be part of any name or string.
+fn hide_anonymous_names(message: &mut String) {
+    static NUMBERED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("anonymous_[0-9]+").expect("a valid pattern"));
+    if message.contains("anonymous_") {
+        *message = NUMBERED.replace_all(message, "…").into_owned();
+    }
+}
+
+/// In the order of each group's first item.
+fn grouped<T, K: Hash + Eq>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), FxHashMap::default());
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[position].push(item);
+    }
+    groups
+}

@@ -1,0 +1,68 @@
+//! The statements that evaluation has met, with what their nodes meant.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Arena, Referent, Site, ValueId, id};
+use crate::hir::{self, NodeId};
+
+id! {
+    /// The nth inclusion of a path.
+    FileKey
+}
+id! {
+    /// A unit of one inclusion of a file.
+    UnitKey
+}
+
+pub(crate) struct KnownUnit {
+    pub(crate) hir: Arc<hir::Unit>,
+    pub(crate) file: FileKey,
+    /// The value of each node, in terms of the variables that are unbound where it stands.
+    pub(crate) meanings: Vec<ValueId>,
+    pub(crate) referents: Vec<(NodeId, Referent)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Units {
+    units: Arena<UnitKey, KnownUnit>,
+    keys: FxHashMap<(FileKey, hir::UnitId), UnitKey>,
+}
+
+impl Units {
+    pub(crate) fn key(&mut self, file: FileKey, unit: &Arc<hir::Unit>) -> UnitKey {
+        *self.keys.entry((file, unit.id)).or_insert_with(|| {
+            let (meanings, referents) = Default::default();
+            self.units.push(KnownUnit { hir: unit.clone(), file, meanings, referents })
+        })
+    }
+
+    pub(crate) fn find(&self, file: FileKey, unit: hir::UnitId) -> Option<UnitKey> {
+        self.keys.get(&(file, unit)).copied()
+    }
+
+    pub(crate) fn meaning(&self, site: Site) -> ValueId {
+        self[site.unit].meanings.get(site.node.0 as usize).copied().unwrap_or(ValueId::POISON)
+    }
+
+    pub(crate) fn referent(&self, site: Site) -> Option<Referent> {
+        let referents = &self[site.unit].referents;
+        referents.iter().find(|&&(node, _)| node == site.node).map(|&(_, referent)| referent)
+    }
+}
+
+impl Index<UnitKey> for Units {
+    type Output = KnownUnit;
+
+    fn index(&self, key: UnitKey) -> &KnownUnit {
+        &self.units[key]
+    }
+}
+
+impl IndexMut<UnitKey> for Units {
+    fn index_mut(&mut self, key: UnitKey) -> &mut KnownUnit {
+        &mut self.units[key]
+    }
+}

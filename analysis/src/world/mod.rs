@@ -1,0 +1,86 @@
+//! Runs a root's statements in order, and reuses those that would come out the same.
+//!
+//! TableGen is order-dependent and its names are computed, so no statement can tell ahead what it
+//! depends on. Each logs what it read instead. An update empties the store's memory and walks the
+//! statements again: one whose reads all hold has its writes replayed, and the rest are evaluated.
+
+mod driver;
+mod sources;
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use self::driver::{Driver, Kept};
+pub(crate) use self::sources::Sources;
+use crate::eval::{Fault, Input};
+use crate::hir::UnitId;
+use crate::project::Program;
+use crate::records::{RecordIndex, Records};
+use crate::store::{FileKey, Interner, RecordId, Store, UnitKey};
+
+/// Evaluation and the checks recurse as deep as the limits allow.
+pub(crate) const STACK_SIZE: usize = 256 << 20;
+
+pub(crate) fn evaluate(program: &Program, check_cancelled: &(dyn Fn() + Sync)) -> World {
+    let mut world = World::default();
+    world.update(program, check_cancelled);
+    world
+}
+
+/// The records of one root, and what is kept to update them.
+pub(crate) struct World {
+    pub(crate) store: Store,
+    index: RecordIndex,
+    /// A path, and how often it was included before.
+    paths: Interner<FileKey, (PathBuf, u32)>,
+    /// One for each inclusion of the program.
+    files: Vec<FileKey>,
+    kept: Kept,
+    faults: Vec<(UnitKey, Fault)>,
+}
+
+impl Default for World {
+    fn default() -> World {
+        let (index, paths, files, kept, faults) = Default::default();
+        World { store: Store::new(), index, paths, files, kept, faults }
+    }
+}
+
+impl World {
+    /// If this is cancelled, the world can be updated again but not read.
+    pub(crate) fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
+        let mut seen = FxHashMap::default();
+        self.files.clear();
+        for inclusion in &program.inclusions {
+            let count: &mut u32 = seen.entry(&inclusion.path).or_default();
+            self.files.push(self.paths.intern((inclusion.path.clone(), *count)));
+            *count += 1;
+        }
+        self.store.memory.clear();
+        let input = Input { program, files: &self.files };
+        let run = Driver::new(&mut self.store, input, &mut self.kept, check_cancelled).run();
+        tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
+        self.index = RecordIndex::new(run.records, !run.is_damaged);
+        self.faults = run.faults;
+    }
+
+    pub(crate) fn records(&self) -> Records<'_> {
+        Records::new(&self.store, &self.index)
+    }
+
+    /// Each with the statement that met it.
+    pub(crate) fn faults(&self) -> &[(UnitKey, Fault)] {
+        &self.faults
+    }
+
+    /// The records that a top-level statement defined, class values included.
+    pub(crate) fn records_of(&self, unit: UnitKey) -> &[RecordId] {
+        self.kept.outcome(unit).map_or(&[], |outcome| &outcome.records)
+    }
+
+    /// A unit of one of the program's inclusions, if evaluation has reached it.
+    pub(crate) fn unit(&self, inclusion: usize, unit: UnitId) -> Option<UnitKey> {
+        self.store.units.find(self.files[inclusion], unit)
+    }
+}
