@@ -12,9 +12,8 @@ use salsa::Database as _;
 
 use crate::db::{Database, Db};
 use crate::project::{self, Root, RootId, Settings};
-use crate::{Diagnostic, Family, queries};
-
 use crate::world::STACK_SIZE;
+use crate::{Diagnostic, Family, queries};
 
 /// The input changed, or the caller gave up, before the answer was ready.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! From a root to its records, and from those to its diagnostics.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use line_index::LineIndex;
@@ -11,7 +12,7 @@ use syntax::OutsideMacros;
 
 use crate::db::{Db, File};
 use crate::diagnostics::Finding;
-use crate::project::{self, RootId};
+use crate::project::{self, Root, RootId};
 use crate::world::{self, World};
 use crate::{Diagnostic, Dump, Family, checks, provenance};
 
@@ -55,39 +56,48 @@ pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> 
 }
 
 pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Diagnostic> {
-    match project::root_of(db, file) {
-        Some(root) => check_root(db, root, families),
-        None => check_rootless(db, file),
-    }
-}
-
-fn check_rootless(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let reading = project::reading(db, file, OutsideMacros::default());
-    merged(reading.syntax_errors(file.path(db)).chain(project::no_root_note(db, file)).collect())
+    merged(match project::root_of(db, file) {
+        Some(root) => check_through(db, root, &[file.path(db)], families),
+        None => check_alone(db, file),
+    })
 }
 
 pub(crate) fn check_paths(db: &dyn Db, paths: &[PathBuf], families: &[Family]) -> Vec<Diagnostic> {
-    let mut roots = Vec::new();
+    let mut files_by_root: BTreeMap<&Root, Vec<&Path>> = BTreeMap::new();
     let mut diagnostics = Vec::new();
     for file in paths.iter().flat_map(|path| project::files_at(db, path)) {
         match project::root_of(db, file) {
-            Some(root) if roots.contains(&root) => {}
-            Some(root) => roots.push(root),
-            None => diagnostics.extend(check_rootless(db, file)),
+            Some(root) => files_by_root.entry(root.root(db)).or_default().push(file.path(db)),
+            None => diagnostics.extend(check_alone(db, file)),
         }
     }
-    if let [root] = roots[..] {
-        diagnostics.extend(check_root(db, root, families));
-    } else {
-        for root in roots {
-            db.unwind_if_revision_cancelled();
-            // All roots of a checkout would not fit in memory together.
-            let scratch = db.handle().scratch();
-            let root = RootId::new(&scratch, root.root(db).clone());
-            diagnostics.extend(check_root(&scratch, root, families));
-        }
+    for (&root, files) in &files_by_root {
+        db.unwind_if_revision_cancelled();
+        // All roots of a checkout would not fit in memory together.
+        let scratch = (files_by_root.len() > 1).then(|| db.handle().scratch());
+        let db = scratch.as_ref().map_or(db, |scratch| scratch);
+        diagnostics.extend(check_through(db, RootId::new(db, root.clone()), files, families));
     }
     merged(diagnostics)
+}
+
+/// Of `files`, those that the root includes only behind a macro are checked alone.
+fn check_through(
+    db: &dyn Db,
+    root: RootId<'_>,
+    files: &[&Path],
+    families: &[Family],
+) -> Vec<Diagnostic> {
+    let inclusions = &project::load(db, root).program.inclusions;
+    let skipped = files.iter().filter(|&&path| inclusions.iter().all(|read| read.path != path));
+    let mut diagnostics = check_root(db, root, families);
+    diagnostics.extend(skipped.flat_map(|path| check_alone(db, db.file(path))));
+    diagnostics
+}
+
+fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    let reading = project::reading(db, file, OutsideMacros::default());
+    reading.syntax_errors(file.path(db)).chain(project::no_root_note(db, file)).collect()
 }
 
 /// In order of position, and one of each code on a token, however often that token is read.

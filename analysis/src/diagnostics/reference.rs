@@ -57,7 +57,7 @@ fn examples_give_their_code_until_mended() {
     let mut failures = Vec::new();
     for Entry { code, examples } in entries() {
         // What passes a limit may be too long to print.
-        if examples.is_empty() && code.ends_with("-limit") {
+        if examples.is_empty() && code.contains("limit") {
             continue;
         }
         let is_root = code != Code::from(ProjectCode::NoRoot).name();

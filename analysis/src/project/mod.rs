@@ -8,6 +8,8 @@ mod graph;
 mod layout;
 mod loader;
 mod program;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -34,7 +36,7 @@ pub struct Settings {
 }
 
 /// A file that a build hands to `llvm-tblgen`, and how.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Root {
     path: PathBuf,
     /// In the order of search.

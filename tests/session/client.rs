@@ -1,0 +1,217 @@
+//! A small blocking client for the real binary, in a folder of its own.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tower_lsp::lsp_types::Url;
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(crate) struct Client {
+    folder: TempDir,
+    server: Child,
+    stdin: ChildStdin,
+    inbox: Receiver<Value>,
+    last_id: u64,
+    versions: HashMap<String, i64>,
+    /// Everything that the server has sent.
+    pub(crate) log: Vec<Value>,
+}
+
+impl Client {
+    pub(crate) fn start(files: &[(&str, &str)], capabilities: Value) -> Client {
+        let mut client = Client::spawn(files, &[]);
+        client.initialize(capabilities, Value::Null);
+        client
+    }
+
+    pub(crate) fn spawn(files: &[(&str, &str)], arguments: &[&str]) -> Client {
+        let folder = tempfile::Builder::new().prefix("a project é").tempdir().unwrap();
+        let mut server = Command::new(env!("CARGO_BIN_EXE_tablegen-analyzer"))
+            .args(arguments)
+            .current_dir(folder.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut stdout = BufReader::new(server.stdout.take().unwrap());
+        let (sender, inbox) = mpsc::channel();
+        thread::spawn(move || {
+            while read_message(&mut stdout).is_some_and(|message| sender.send(message).is_ok()) {}
+        });
+        let stdin = server.stdin.take().unwrap();
+        let (versions, log) = Default::default();
+        let client = Client { folder, server, stdin, inbox, last_id: 0, versions, log };
+        files.iter().for_each(|(name, text)| client.write(name, text));
+        client
+    }
+
+    pub(crate) fn initialize(&mut self, capabilities: Value, options: Value) {
+        let params = json!({
+            "rootUri": self.uri(""), "capabilities": capabilities, "initializationOptions": options,
+        });
+        self.request("initialize", params);
+        self.notify("initialized", json!({}));
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().canonicalize().unwrap().join(name)
+    }
+
+    /// A name with a scheme is a URI already.
+    pub(crate) fn uri(&self, name: &str) -> String {
+        Url::parse(name).unwrap_or_else(|_| Url::from_file_path(self.path(name)).unwrap()).into()
+    }
+
+    pub(crate) fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub(crate) fn open(&mut self, name: &str) {
+        self.open_with(name, &fs::read_to_string(self.path(name)).unwrap());
+    }
+
+    pub(crate) fn open_with(&mut self, name: &str, text: &str) {
+        self.versions.insert(name.to_owned(), 1);
+        let item =
+            json!({"uri": self.uri(name), "languageId": "tablegen", "version": 1, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": item}));
+    }
+
+    pub(crate) fn edit(&mut self, name: &str, start: (u32, u32), end: (u32, u32), text: &str) {
+        *self.versions.get_mut(name).unwrap() += 1;
+        let params = json!({
+            "textDocument": {"uri": self.uri(name), "version": self.versions[name]},
+            "contentChanges": [{"range": {"start": position(start), "end": position(end)}, "text": text}],
+        });
+        self.notify("textDocument/didChange", params);
+    }
+
+    pub(crate) fn document(&self, name: &str) -> Value {
+        json!({"textDocument": {"uri": self.uri(name)}})
+    }
+
+    pub(crate) fn ask(&mut self, feature: &str, name: &str, at: (u32, u32)) -> Value {
+        let mut params = self.document(name);
+        params["position"] = position(at);
+        self.request(&format!("textDocument/{feature}"), params)
+    }
+
+    pub(crate) fn pull(&mut self, name: &str) -> Vec<String> {
+        summary(&self.request("textDocument/diagnostic", self.document(name))["items"])
+    }
+
+    /// Waits for the diagnostics of an open document's current version.
+    pub(crate) fn pushed(&mut self, name: &str) -> Vec<String> {
+        let version = self.versions[name];
+        self.wait(|client| client.last_push(name).is_some_and(|push| push["version"] == version));
+        summary(&self.last_push(name).unwrap()["diagnostics"])
+    }
+
+    /// Waits until the last push for a file is `wanted`.
+    pub(crate) fn expect_push(&mut self, name: &str, wanted: &[&str]) {
+        self.wait(|client| {
+            client.last_push(name).is_some_and(|push| summary(&push["diagnostics"]) == wanted)
+        });
+    }
+
+    pub(crate) fn last_push(&self, name: &str) -> Option<&Value> {
+        let pushes = self.log.iter().filter(|m| m["method"] == "textDocument/publishDiagnostics");
+        pushes.map(|message| &message["params"]).rfind(|params| params["uri"] == self.uri(name))
+    }
+
+    pub(crate) fn expect_call(&mut self, method: &str) -> Value {
+        self.expect_message(|message| message["method"] == method)["params"].take()
+    }
+
+    pub(crate) fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    }
+
+    pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        let mut response = self.response(id);
+        assert_eq!(response["error"], Value::Null);
+        response["result"].take()
+    }
+
+    pub(crate) fn begin(&mut self, method: &str, params: Value) -> u64 {
+        self.last_id += 1;
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        );
+        self.last_id
+    }
+
+    pub(crate) fn response(&mut self, id: u64) -> Value {
+        self.expect_message(|message| message["id"] == id && message["method"].is_null())
+    }
+
+    /// Standard input stays open meanwhile.
+    pub(crate) fn exit_code(&mut self) -> Option<i32> {
+        self.notify("exit", Value::Null);
+        while self.inbox.recv_timeout(PATIENCE).is_ok() {}
+        assert_eq!(self.inbox.try_recv(), Err(mpsc::TryRecvError::Disconnected));
+        self.server.wait().unwrap().code()
+    }
+
+    fn expect_message(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        self.wait(|client| client.log.iter().any(&is_wanted));
+        self.log.iter().find(|message| is_wanted(message)).unwrap().clone()
+    }
+
+    /// Answers each of the server's requests with `null`.
+    fn wait(&mut self, is_done: impl Fn(&Client) -> bool) {
+        while !is_done(self) {
+            let message = self.inbox.recv_timeout(PATIENCE);
+            let message =
+                message.unwrap_or_else(|error| panic!("{error}, after {:#}", json!(self.log)));
+            if message["method"].is_string() && !message["id"].is_null() {
+                self.send(json!({"jsonrpc": "2.0", "id": message["id"], "result": null}));
+            }
+            self.log.push(message);
+        }
+    }
+
+    fn send(&mut self, message: Value) {
+        let body = message.to_string();
+        write!(self.stdin, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+fn read_message(stream: &mut impl BufRead) -> Option<Value> {
+    let mut headers = stream.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let mut body = vec![0; headers.next()?.strip_prefix("Content-Length: ")?.parse().ok()?];
+    headers.for_each(drop);
+    stream.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
+}
+
+fn position((line, character): (u32, u32)) -> Value {
+    json!({"line": line, "character": character})
+}
+
+/// Each diagnostic as `line:column code`, counted from 0.
+fn summary(diagnostics: &Value) -> Vec<String> {
+    let describe = |diagnostic: &Value| {
+        let (start, code) = (&diagnostic["range"]["start"], diagnostic["code"].as_str().unwrap());
+        format!("{}:{} {code}", start["line"], start["character"])
+    };
+    diagnostics.as_array().unwrap().iter().map(describe).collect()
+}
