@@ -9,6 +9,7 @@ mod eval;
 #[cfg(test)]
 mod fixture;
 mod hir;
+mod ide;
 mod posix_regex;
 mod project;
 mod provenance;
@@ -23,4 +24,5 @@ pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, Wide
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller, Dump};
 pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
+pub use crate::ide::Hover;
 pub use crate::project::{Root, Settings};

@@ -36,7 +36,7 @@ impl Reading {
         })
     }
 
-    pub(super) fn includes(&self) -> impl Iterator<Item = &Include> {
+    pub(crate) fn includes(&self) -> impl Iterator<Item = &Include> {
         self.parse.directives().iter().filter_map(|directive| match directive {
             Directive::Include(include) => Some(include),
             Directive::Define { .. } | Directive::Test { .. } => None,

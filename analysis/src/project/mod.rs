@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::choice::{no_root_note, root_of};
 pub(crate) use self::cmake::backends;
 pub(crate) use self::layout::files_at;
-pub(crate) use self::loader::{Loaded, load, reading};
+pub(crate) use self::loader::{Loaded, Reading, load, reading};
 pub(crate) use self::program::{Inclusion, Program};
 use crate::db::{Db, File, Workspace};
 

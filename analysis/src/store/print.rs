@@ -25,12 +25,15 @@ impl Store {
 
     /// A value on one short line, fit for a message.
     pub(crate) fn excerpt(&self, value: ValueId) -> String {
-        const LENGTH: usize = 100;
-        let mut printer = Printer { for_message: true, ..Printer::new(self, LENGTH) };
+        self.excerpt_of_length(value, 100)
+    }
+
+    pub(crate) fn excerpt_of_length(&self, value: ValueId, length: usize) -> String {
+        let mut printer = Printer { for_message: true, ..Printer::new(self, length) };
         printer.value(value);
         let mut text = printer.text;
-        if text.len() > LENGTH {
-            text.truncate(text.floor_char_boundary(LENGTH));
+        if text.len() > length {
+            text.truncate(text.floor_char_boundary(length));
             text.push('…');
         }
         text.replace('\n', "\\n").replace('\r', "").replace('\t', "\\t")

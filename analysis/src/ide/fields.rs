@@ -1,0 +1,147 @@
+//! A record's fields, the telling ones first.
+
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::origins;
+use crate::records::{Bit, Bits, Record, Value};
+use crate::store::{Store, Symbol, ValueId};
+
+const MAX_FIELDS: usize = 30;
+/// Fields that still have their defaults only fill a listing up to this length.
+const MIN_FIELDS: usize = 12;
+const MAX_VALUE_LENGTH: usize = 240;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Interest {
+    /// Set by the `def`, a `defm` or a `let` around them.
+    Own,
+    /// No longer what the class that declares it says.
+    Changed,
+    Default,
+}
+
+/// The record as a `def` with its evaluated fields.
+pub(super) fn listing(store: &Store, record: Record<'_>) -> String {
+    let mut text = String::from("def");
+    if !record.is_anonymous() {
+        _ = write!(text, " {record}");
+    }
+    for (index, parent) in record.parents().enumerate() {
+        _ = write!(text, "{} {}", if index == 0 { " :" } else { "," }, parent.name());
+    }
+    let fields = ranked_fields(store, record);
+    if fields.is_empty() {
+        return text + ";";
+    }
+    let telling = fields.partition_point(|&(interest, _)| interest < Interest::Default);
+    let (shown, hidden) = fields.split_at(telling.clamp(MIN_FIELDS, MAX_FIELDS).min(fields.len()));
+    text.push_str(" {\n");
+    for &(_, name) in shown {
+        let ty = record.field_type(name).unwrap_or_default();
+        _ = writeln!(text, "  {ty} {name} = {};", value_text(store, record, name));
+    }
+    if !hidden.is_empty() {
+        _ = writeln!(text, "  // and {} more", hidden.len());
+    }
+    text + "}"
+}
+
+fn ranked_fields<'w>(store: &'w Store, record: Record<'w>) -> Vec<(Interest, &'w str)> {
+    let Some(body) = store.body(record.id()) else { return Vec::new() };
+    let own: FxHashSet<Symbol> = origins::recipes(store, body.lineage)
+        .flat_map(|recipe| origins::assignments(store, recipe))
+        .map(|assignment| assignment.field)
+        .collect();
+    let defaults = defaults(store, record);
+    let mut fields = Vec::new();
+    for (field, &value) in store.layouts.fields(body.layout).iter().zip(&body.values) {
+        let name = &store.symbols[field.name];
+        let interest = if own.contains(&field.name) {
+            Interest::Own
+        } else if defaults.get(&field.name) == Some(&value) || record.get(name).is_none_or(is_blank)
+        {
+            Interest::Default
+        } else {
+            Interest::Changed
+        };
+        fields.push((interest, name));
+    }
+    fields.sort_by_key(|&(interest, _)| interest);
+    fields
+}
+
+/// The value of each field in the first class that has it.
+fn defaults(store: &Store, record: Record<'_>) -> FxHashMap<Symbol, ValueId> {
+    let mut defaults = FxHashMap::default();
+    let classes = record.superclasses().filter_map(|class| store.find_class(class.name()));
+    for class in classes.filter_map(|class| store.class(class)) {
+        for (field, &value) in
+            store.layouts.fields(class.draft.layout).iter().zip(&class.draft.values)
+        {
+            defaults.entry(field.name).or_insert(value);
+        }
+    }
+    defaults
+}
+
+fn is_blank(value: Value<'_>) -> bool {
+    match value {
+        Value::Unset | Value::Str("") | Value::Bit(false) => true,
+        Value::List(list) => list.is_empty(),
+        Value::Bits(bits) => bits.iter().all(|bit| bit == Bit::Unset),
+        _ => false,
+    }
+}
+
+pub(super) fn value_text(store: &Store, record: Record<'_>, field: &str) -> String {
+    match (record.bits(field), record.value_id(field)) {
+        (Some(bits), _) if let Some(text) = bits_text(bits) => text,
+        (_, Some(value)) => store.excerpt_of_length(value, MAX_VALUE_LENGTH),
+        (_, None) => "?".to_owned(),
+    }
+}
+
+/// Joins neighbours, as in `{ 0b0100000, rd{4...0}, 0b11 }`, if that fits.
+fn bits_text(bits: Bits<'_>) -> Option<String> {
+    const MAX_BINARY_DIGITS: usize = 32;
+    if bits.len() > MAX_BINARY_DIGITS
+        && let Some(number) = Value::Bits(bits).as_int().filter(|_| bits.len() <= 64)
+    {
+        return Some(format!("{number:#x}"));
+    }
+    let bits: Vec<_> = bits.iter().rev().collect();
+    let runs: Vec<_> = bits.chunk_by(continues).map(run_text).collect();
+    let text = match (runs.as_slice(), bits.first()) {
+        (_, None) => "{}".to_owned(),
+        ([_], Some(Bit::Unset)) => "?".to_owned(),
+        ([only], _) => only.clone(),
+        _ => format!("{{ {} }}", runs.join(", ")),
+    };
+    (text.len() <= MAX_VALUE_LENGTH).then_some(text)
+}
+
+fn continues(high: &Bit<'_>, low: &Bit<'_>) -> bool {
+    match (*high, *low) {
+        (Bit::Known(_), Bit::Known(_)) => true,
+        (Bit::Field { name, index }, Bit::Field { name: next, index: below }) => {
+            name == next && index == below + 1
+        }
+        _ => high == low && !matches!(high, Bit::Field { .. }),
+    }
+}
+
+fn run_text(run: &[Bit<'_>]) -> String {
+    match *run {
+        [Bit::Field { name, index }] => format!("{name}{{{index}}}"),
+        [Bit::Field { name, index: high }, .., Bit::Field { index: low, .. }] => {
+            format!("{name}{{{high}...{low}}}")
+        }
+        [Bit::Known(_), ..] => {
+            let digits = run.iter().map(|&bit| if bit == Bit::Known(true) { '1' } else { '0' });
+            format!("0b{}", digits.collect::<String>())
+        }
+        _ => "?".repeat(run.len()),
+    }
+}

@@ -1,0 +1,210 @@
+use expect_test::{Expect, expect};
+
+use crate::fixture::Fixture;
+
+fn hover(text: &str) -> Option<String> {
+    let fixture = Fixture::new(text);
+    let (path, offset) = fixture.cursor.clone().unwrap();
+    let hover = fixture.analysis().hover(&path, offset).unwrap()?;
+    assert!(hover.range.contains_inclusive(offset));
+    Some(hover.markdown)
+}
+
+#[track_caller]
+fn check(text: &str, expect: Expect) {
+    expect.assert_eq(&(hover(text).unwrap() + "\n"));
+}
+
+#[test]
+fn a_record_shows_its_own_fields_first() {
+    check(
+        r#"
+class Inst<string asm> { int Size = 4; string Asm = asm # "!"; bit IsCall = false; }
+// Calls a function.
+def CALL : Inst<"call"> { let IsCall = true; }
+defvar a = CA$0LL;
+"#,
+        expect![[r#"
+            ```tablegen
+            // Calls a function.
+            def CALL : Inst {
+              bit IsCall = 1;
+              string Asm = "call!";
+              int Size = 4;
+            }
+            ```
+        "#]],
+    );
+}
+
+#[test]
+fn a_long_record_leaves_out_its_defaults() {
+    let fields: String = (0..200).map(|n| format!("int f{n} = 0;")).collect();
+    let text = hover(&format!("class C {{ {fields} }}\nlet f150 = 1 in def $0A : C;")).unwrap();
+    assert!(
+        text.contains("def A : C {\n  int f150 = 1;") && text.contains("// and 188 more"),
+        "{text}"
+    );
+}
+
+#[test]
+fn bits_are_shown_in_runs() {
+    check(
+        r#"
+def $0A {
+  bits<3> rd;
+  bits<10> Inst;
+  let Inst{9-7} = 0b101;
+  let Inst{6-4} = rd;
+  let Inst{1} = rd{0};
+  let Inst{0} = 1;
+  bits<64> Flags = 255;
+}
+"#,
+        expect![[r#"
+            ```tablegen
+            def A {
+              bits<3> rd = ?;
+              bits<10> Inst = { 0b101, rd{2...0}, ??, rd{0}, 0b1 };
+              bits<64> Flags = 0xff;
+            }
+            ```
+        "#]],
+    );
+}
+
+#[test]
+fn a_generated_record_says_what_made_it() {
+    check(
+        r#"
+multiclass Forms<int n> { def rr { int N = n; } def ri; }
+defm ADD : Forms<2>;
+defvar a = ADD$0rr;
+"#,
+        expect![[r#"
+            ```tablegen
+            def ADDrr {
+              int N = 2;
+            }
+            ```
+
+            Made by `ADD` at `main.td:2` → `rr` at `main.td:1`
+        "#]],
+    );
+}
+
+#[test]
+fn a_defm_lists_its_records() {
+    check(
+        "multiclass Forms { def rr; def ri; def; }\ndefm A$0DD : Forms;",
+        expect![[r#"
+        ```tablegen
+        defm ADD : Forms;
+        ```
+
+        Makes 3 records: `ADDrr`, `ADDri`, and 1 more
+    "#]],
+    );
+}
+
+#[test]
+fn a_class_shows_its_signature_and_comment() {
+    check(
+        r#"
+class Base;
+//===------===//
+// A register.
+// It has a number.
+class Reg<string name,
+          int n = 0> : Base {
+  int N = n;
+}
+def R0 : R$0eg<"r0">;
+"#,
+        expect![[r#"
+            ```tablegen
+            // A register.
+            // It has a number.
+            class Reg<string name,
+                      int n = 0> : Base
+            ```
+        "#]],
+    );
+}
+
+#[test]
+fn a_field_shows_its_declaration_and_value() {
+    check(
+        r#"
+class Inst {
+  int Cost; // Not about `Size`.
+  int Size = 4; // In bytes.
+}
+def A : Inst { let Si$0ze = !add(1, 1); }
+"#,
+        expect![[r#"
+            ```tablegen
+            // In bytes.
+            int Size = 4;
+            ```
+
+            In `A` it is `2`
+        "#]],
+    );
+}
+
+#[test]
+fn variables_and_arguments() {
+    check(
+        "defvar n = !mul(6, 7);\ndefvar m = $0n;",
+        expect![[r#"
+        ```tablegen
+        defvar n = !mul(6, 7);
+        ```
+
+        Its value is `42`
+    "#]],
+    );
+    check(
+        "class C<int a, // The first.\n int b> { int n = $0a; }",
+        expect![[r#"
+        ```tablegen
+        // The first.
+        int a
+        ```
+    "#]],
+    );
+    check(
+        "defvar l = !foreach(x, [1], $0x);",
+        expect![[r#"
+        ```tablegen
+        !foreach(x, [1], x)
+        ```
+    "#]],
+    );
+}
+
+#[test]
+fn backticks_cannot_end_the_code_block() {
+    check(
+        "/*\n```\n<b>\n*/\ndef $0A { string s = \"````\"; }",
+        expect![[r#"
+        `````tablegen
+        /*
+        ```
+        <b>
+        */
+        def A {
+          string s = "````";
+        }
+        `````
+    "#]],
+    );
+}
+
+#[test]
+fn keywords_literals_and_unknown_names_have_no_hover() {
+    for text in ["cl$0ass A;", "defvar a = 1$02;", "def A : Miss$0ing;"] {
+        assert_eq!(hover(text), None);
+    }
+}

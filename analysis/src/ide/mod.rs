@@ -1,0 +1,92 @@
+//! What an editor asks about a position. One module a feature, with plain data in and out.
+
+mod declarations;
+mod definition;
+mod excerpt;
+mod fields;
+mod hover;
+mod markdown;
+mod origins;
+mod subject;
+
+use std::path::Path;
+
+use parking_lot::RwLock;
+use syntax::{TextRange, TextSize};
+
+pub use self::hover::Hover;
+use crate::db::Db;
+use crate::project::{self, Loaded, Reading};
+use crate::store::{Site, Store};
+use crate::world::{Sources, World};
+use crate::{Analysis, Cancellable, Location, queries};
+
+impl Analysis {
+    pub fn hover(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Hover>> {
+        self.run(|db| hover::hover(&Cursor::new(db, path, offset)?))
+    }
+
+    /// A generated record has several definitions: each `defm` from the outermost in, then the `def`.
+    pub fn definition(&self, path: &Path, offset: TextSize) -> Cancellable<Vec<Location>> {
+        self.run(|db| {
+            let cursor = Cursor::new(db, path, offset);
+            cursor.and_then(|cursor| definition::definition(&cursor)).unwrap_or_default()
+        })
+    }
+}
+
+/// A position in the active text of a root.
+#[derive(Clone, Copy)]
+struct Cursor<'db> {
+    world: &'db RwLock<World>,
+    loaded: &'db Loaded,
+    inclusion: usize,
+    offset: TextSize,
+}
+
+impl<'db> Cursor<'db> {
+    fn new(db: &'db dyn Db, path: &Path, offset: TextSize) -> Option<Cursor<'db>> {
+        let file = db.file(path);
+        let root = project::root_of(db, file)?;
+        let loaded = project::load(db, root);
+        let mut inclusions = loaded.program.inclusions.iter().zip(&loaded.readings);
+        let inclusion = inclusions.position(|(inclusion, reading)| {
+            inclusion.path == *file.path(db) && reading.source_map.node_at(offset).is_some()
+        })?;
+        Some(Cursor { world: queries::records(db, root), loaded, inclusion, offset })
+    }
+
+    fn reading(&self) -> &'db Reading {
+        &self.loaded.readings[self.inclusion]
+    }
+}
+
+/// A root's records together with their text.
+struct View<'a> {
+    world: &'a World,
+    store: &'a Store,
+    loaded: &'a Loaded,
+    sources: Sources<'a>,
+}
+
+impl<'a> View<'a> {
+    fn new(world: &'a World, loaded: &'a Loaded) -> View<'a> {
+        View { world, store: &world.store, loaded, sources: Sources::new(world, loaded) }
+    }
+
+    fn location(&self, site: Site) -> Location {
+        self.sources.location(self.store, site)
+    }
+
+    fn reading(&self, site: Site) -> &'a Reading {
+        &self.loaded.readings[self.sources.inclusion(self.store, site)]
+    }
+
+    fn range(&self, site: Site) -> TextRange {
+        self.reading(site).source_map.range(self.store.units[site.unit].hir.id, site.node)
+    }
+
+    fn text(&self, site: Site) -> &'a str {
+        &self.reading(site).text[self.range(site)]
+    }
+}

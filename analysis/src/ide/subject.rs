@@ -1,0 +1,134 @@
+//! What the name under the cursor stands for.
+
+use syntax::TextRange;
+
+use super::declarations::{Declaration, declarations};
+use super::{Cursor, View, origins};
+use crate::hir::{NodeId, StatementKind};
+use crate::records::Record;
+use crate::store::{ClassId, RecipeId, RecordId, Referent, Site, Symbol, Type};
+
+pub(super) enum Subject {
+    Record(RecordId),
+    /// The name in a `def` or `defm`, which may make any number of records.
+    Maker(Site),
+    Class(ClassId),
+    Multiclass(Symbol),
+    /// Also a template argument, a `defset` or a type alias.
+    Variable {
+        name: Site,
+        value: Option<NodeId>,
+    },
+    Field {
+        declaration: Site,
+        owner: Option<RecordId>,
+    },
+    /// An index into the program's inclusions.
+    File(usize),
+}
+
+pub(super) fn subject_at(view: &View<'_>, cursor: &Cursor<'_>) -> Option<(Subject, TextRange)> {
+    if let Some(file) = included_file(cursor) {
+        return Some(file);
+    }
+    let (unit, node) = cursor.reading().source_map.node_at(cursor.offset)?;
+    let site = Site { unit: view.world.unit(cursor.inclusion, unit)?, node };
+    match view.store.units.referent(site) {
+        Some(referent) => Some((referred(view, site, referent)?, view.range(site))),
+        None => declared(view, site),
+    }
+}
+
+fn included_file(cursor: &Cursor<'_>) -> Option<(Subject, TextRange)> {
+    let include =
+        cursor.reading().includes().find(|it| it.range.contains_inclusive(cursor.offset))?;
+    let followed = &cursor.loaded.program.inclusions[cursor.inclusion].includes;
+    let &file = followed.get(&(include.path.as_str().into(), include.occurrence))?;
+    Some((Subject::File(file), include.range))
+}
+
+fn referred(view: &View<'_>, site: Site, referent: Referent) -> Option<Subject> {
+    let store = view.store;
+    let field = |recipes: Vec<RecipeId>, owner: Option<RecordId>| {
+        let name = store.symbols.find(view.text(site))?;
+        Some(Subject::Field {
+            declaration: origins::field_declaration(store, recipes, name)?,
+            owner,
+        })
+    };
+    match referent {
+        Referent::Record(record) => Some(Subject::Record(record)),
+        Referent::Class(class) => Some(Subject::Class(class)),
+        Referent::Multiclass(name) => Some(Subject::Multiclass(name)),
+        Referent::Declaration { name, value } => Some(Subject::Variable { name, value }),
+        Referent::OwnField(recipe) => {
+            let made = records_made_at(view, store.history.recipes[recipe].site);
+            match made[..] {
+                [only] => field(origins::all_recipes(store, only.id()), Some(only.id())),
+                // A `defm` inherits nothing itself: its records do.
+                [first, ..] => field(origins::all_recipes(store, first.id()), None),
+                [] => field(vec![recipe], None),
+            }
+        }
+        Referent::FieldOfRecord(record) => field(origins::all_recipes(store, record), Some(record)),
+        Referent::FieldOfType(ty) => {
+            let Type::Record(classes) = &store.types[ty] else { return None };
+            field(classes.iter().filter_map(|&id| Some(store.class(id)?.recipe)).collect(), None)
+        }
+    }
+}
+
+fn declared(view: &View<'_>, site: Site) -> Option<(Subject, TextRange)> {
+    let store = view.store;
+    let is_here = |name: Site| view.range(name).contains_range(view.range(site));
+    let declaration =
+        declarations(&store.units[site.unit].hir.statement).into_iter().find(|declaration| {
+            matches!(*declaration, Declaration::Records { keyword, .. } if keyword == site.node)
+                || is_here(site.sibling(declaration.node()))
+        })?;
+    let name = site.sibling(declaration.node());
+    let subject = match declaration {
+        Declaration::Setting(field) => let_field(view, name, &field.text)?,
+        Declaration::Records { .. } => Subject::Maker(name),
+        Declaration::Variable(_, value) => Subject::Variable { name, value },
+        Declaration::Field(_) => Subject::Field { declaration: name, owner: None },
+    };
+    Some((subject, view.range(if is_here(name) { name } else { site })))
+}
+
+/// The field that a `let` statement sets is known only from the records under it.
+fn let_field(view: &View<'_>, site: Site, field: &str) -> Option<Subject> {
+    let store = view.store;
+    let field = store.symbols.find(field)?;
+    let is_set_here =
+        |recipe: RecipeId| origins::assignments(store, recipe).any(|it| it.name == site);
+    let lineage = |record: Record<'_>| store.body(record.id()).map(|body| body.lineage);
+    let classes = store.defined_classes().filter_map(|class| Some(store.class(class)?.recipe));
+    let recipes = match view.world.records().all().find(|&record| {
+        lineage(record).is_some_and(|lineage| origins::recipes(store, lineage).any(is_set_here))
+    }) {
+        Some(record) => origins::all_recipes(store, record.id()),
+        None => classes.filter(|&recipe| is_set_here(recipe)).collect(),
+    };
+    Some(Subject::Field {
+        declaration: origins::field_declaration(store, recipes, field)?,
+        owner: None,
+    })
+}
+
+/// The records that came through the `def` or `defm` of this name, in the order of definition.
+pub(super) fn records_made_at<'a>(view: &View<'a>, name: Site) -> Vec<Record<'a>> {
+    let (store, records) = (view.store, view.world.records());
+    let came_through = |&record: &RecordId| {
+        store
+            .body(record)
+            .is_some_and(|body| origins::sites(store, body.lineage).any(|it| it == name))
+    };
+    let made: Vec<_> = match store.units[name.unit].hir.statement.kind {
+        StatementKind::Multiclass { .. } => {
+            records.all().map(Record::id).filter(came_through).collect()
+        }
+        _ => view.world.records_of(name.unit).iter().copied().filter(came_through).collect(),
+    };
+    made.into_iter().map(|record| records.record(record)).collect()
+}
