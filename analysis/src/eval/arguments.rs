@@ -16,6 +16,13 @@ pub(super) struct Argument {
     pub(super) written: Site,
 }
 
+/// The reference leaves what a multiclass gives its parents as it is, unchecked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Passing {
+    Cast,
+    AsWritten,
+}
+
 pub(super) type Arguments = SmallVec<[Argument; 8]>;
 
 impl Evaluator<'_> {
@@ -47,18 +54,20 @@ impl Evaluator<'_> {
             }
             let prefix = self.name(own_name).trim_end_matches("NAME");
             let qualified = self.symbol(&format!("{prefix}{}", name.text));
-            let parameter =
-                Parameter { name: symbol, qualified, ty, node: name.node, default: None };
-            self.open_signature()
-                .into_iter()
-                .for_each(|signature| signature.parameters.push(parameter));
-            let Some(node) = *default else { continue };
-            let value = self.value(node, Some(ty));
-            let value =
-                self.checked_for_field(value, &name.text, qualified, ty, self.site_of(node));
-            let default = self.is_fully_given(value).then_some((value, node));
-            if let Some(last) = self.open_signature().and_then(|open| open.parameters.last_mut()) {
-                last.default = default;
+            let default = default.and_then(|node| {
+                let value = self.value(node, Some(ty));
+                let value =
+                    self.checked_for_field(value, &name.text, qualified, ty, self.site_of(node));
+                self.is_fully_given(value).then_some((value, node))
+            });
+            if let Some(signature) = self.open_signature() {
+                signature.parameters.push(Parameter {
+                    name: symbol,
+                    qualified,
+                    ty,
+                    node: name.node,
+                    default,
+                });
             }
         }
     }
@@ -101,12 +110,13 @@ impl Evaluator<'_> {
         &mut self,
         signature: &Signature,
         reference: &hir::ClassRef,
+        passing: Passing,
     ) -> Arguments {
         let mut given = Arguments::new();
         let mut is_in_order = !signature.is_incomplete;
         for (position, argument) in reference.arguments.iter().enumerate() {
-            let found =
-                is_in_order.then(|| self.argument_at(signature, position, argument, &given));
+            let found = is_in_order
+                .then(|| self.argument_at(signature, position, argument, &given, passing));
             match found.flatten() {
                 Some(argument) => given.push(argument),
                 None if is_in_order => is_in_order = false,
@@ -135,6 +145,7 @@ impl Evaluator<'_> {
         position: usize,
         argument: &hir::Argument,
         given: &[Argument],
+        passing: Passing,
     ) -> Option<Argument> {
         let index = self.parameter_for(signature, position, argument, given)?;
         let parameter = signature.parameters[index];
@@ -153,7 +164,9 @@ impl Evaluator<'_> {
             self.error(argument.value, EvaluationCode::UntypedValue, message);
             return None;
         }
-        if let Some(value) = self.cast(value, parameter.ty) {
+        let passed =
+            if passing == Passing::Cast { self.cast(value, parameter.ty) } else { Some(value) };
+        if let Some(value) = passed {
             return Some(Argument { parameter: index, is_named, value, written });
         }
         let (name, owner) = (self.name(parameter.name), self.name(signature.name));

@@ -1,5 +1,6 @@
 //! Multiclasses and loops: entries wait in them until their variables are bound.
 
+use super::arguments::Passing;
 use super::limits::PENDING_RECORDS;
 use super::scope::ScopeKind;
 use super::substitute::Substitution;
@@ -81,7 +82,7 @@ impl Evaluator<'_> {
                 this.declare_parameters(parameters);
                 for parent in parents {
                     let mut entries = Vec::new();
-                    this.expand_multiclass(parent, own_name, &mut entries);
+                    this.expand_multiclass(parent, own_name, false, &mut entries);
                     this.add_to_multiclass(entries);
                 }
             });
@@ -106,7 +107,7 @@ impl Evaluator<'_> {
         let (multiclasses, classes) = parents.split_at(multiclasses.min(parents.len()));
         let mut entries = Vec::new();
         for reference in multiclasses {
-            self.expand_multiclass(reference, (name, site), &mut entries);
+            self.expand_multiclass(reference, (name, site), true, &mut entries);
         }
         let lets = self.surroundings.lets.clone();
         let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
@@ -151,6 +152,7 @@ impl Evaluator<'_> {
         &mut self,
         reference: &hir::ClassRef,
         (name, written): (ValueId, Site),
+        is_defm: bool,
         into: &mut Vec<Entry>,
     ) {
         let symbol = self.symbol(&reference.name.text);
@@ -165,7 +167,8 @@ impl Evaluator<'_> {
             return self.lose_names_like(name);
         };
         self.note_referent(reference.name.node, Referent::Multiclass(symbol));
-        let arguments = self.arguments(&multiclass.signature, reference);
+        let passing = if is_defm { Passing::Cast } else { Passing::AsWritten };
+        let arguments = self.arguments(&multiclass.signature, reference, passing);
         let mut bindings = multiclass.signature.bind(&arguments);
         bindings.push(Binding {
             name: multiclass.signature.own_name,
@@ -182,7 +185,7 @@ impl Evaluator<'_> {
         };
         let expansion = Expansion {
             call: Some(self.store.history.calls.push(call)),
-            is_direct: true,
+            is_direct: is_defm,
             is_final: self.multiclass.is_none() && self.blocks.is_empty(),
         };
         self.expand(&multiclass.entries, expansion, &mut Some(into));

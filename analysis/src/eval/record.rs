@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::arguments::Passing;
 use super::scope::ScopeKind;
 use super::substitute::Substitution;
 use super::{Cause, Evaluator, Fault, Namespace, Owner};
@@ -94,7 +95,7 @@ impl Evaluator<'_> {
             self.stray_arguments(reference);
             return None;
         };
-        let arguments = self.arguments(&class.signature, reference);
+        let arguments = self.arguments(&class.signature, reference, Passing::Cast);
         let call = self.store.history.calls.push(Call {
             site: self.site_of(reference.name.node),
             callee: Callee::Class(id, class.recipe),

@@ -128,8 +128,9 @@ impl Tracer<'_> {
             (Expr::Field { base, field }, Some(_)) => return self.follow_field(*base, &field.text),
             (Expr::Subscript { base, pieces, trailing_comma: false }, _) => {
                 let [RangePiece { start, end: None }] = pieces[..] else { return None };
-                let index = self.int(start)?;
-                self.path.push_front(Step::Element(index.try_into().ok()?));
+                let (index, list) = (u32::try_from(self.int(start)?).ok()?, self.evaluate(*base));
+                self.store().values.parts(list).get(index as usize)?;
+                self.path.push_front(Step::Element(index));
                 *base
             }
             _ => return None,

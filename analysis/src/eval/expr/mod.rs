@@ -10,6 +10,7 @@ mod selections;
 
 use std::fmt::Display;
 
+use super::arguments::Passing;
 use super::{Evaluator, Parts};
 use crate::diagnostics::codes::EvaluationCode;
 use crate::hir::{self, Expr, NodeId, Operator};
@@ -78,7 +79,7 @@ impl Evaluator<'_> {
             return ValueId::POISON;
         };
         let mut parts = Parts::new();
-        for argument in self.arguments(&class.signature, reference) {
+        for argument in self.arguments(&class.signature, reference, Passing::Cast) {
             parts.push(match argument.is_named {
                 true => {
                     ValueId::text(class.signature.parameters[argument.parameter].qualified, false)
