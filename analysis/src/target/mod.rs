@@ -10,6 +10,8 @@ mod instructions;
 mod modes;
 mod registers;
 pub(crate) mod sets;
+#[cfg(test)]
+mod tests;
 mod types;
 mod version;
 

@@ -234,7 +234,7 @@ def A : Inst<(outs), (ins)> { let mayLoad = ?; let isBarrier = ?; }
 def B : Inst<(outs), (ins)> { let Defs = [R0, ?]; }
                                            // ^ unset-instruction-field
 def ZERO : Instruction { let InOperandList = (ins); }
- // ^^^^ unset-instruction-field
+        // ^^^^^^^^^^^ unset-instruction-field
 def odd : Operand<i32> { let PrintMethod = ?; }
                                         // ^ unset-instruction-field
 def D : Inst<(outs), (ins odd:$a)>;
@@ -249,7 +249,7 @@ fn every_target_flag_needs_a_value() {
 class Op : Inst<(outs), (ins)> { bits<2> Unit; let TSFlags{1-0} = Unit; }
 def A : Op { let Unit = 2; }
 def B : Op;
- // ^ unset-target-flag
+     // ^^ unset-target-flag
 "#,
     );
 }

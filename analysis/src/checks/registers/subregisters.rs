@@ -1,5 +1,6 @@
 //! Every register inside another, at any depth, must have exactly one index there.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,10 +72,9 @@ impl Builder<'_, '_> {
         // A deeper register keeps its index if that is still free, and is renamed otherwise.
         let mut unnamed = FxHashSet::default();
         for &(index, register) in direct.iter().flat_map(|sub| sub.table.iter()) {
-            if named.contains_key(&index) {
-                unnamed.insert(register);
-            } else {
-                named.insert(index, register);
+            match named.entry(index) {
+                Entry::Vacant(free) => _ = free.insert(register),
+                Entry::Occupied(_) => _ = unnamed.insert(register),
             }
         }
         self.rename(&direct, &mut named, unnamed);

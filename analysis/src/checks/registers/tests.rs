@@ -157,7 +157,9 @@ def Pairs : RegisterTuples<[lo, hi], [(add B), (add B)]>;
 fn a_set_that_keeps_doubling_is_refused() {
     check(
         r#"
-def A : Class<!foldl((add GPR), !range(40), set, i, (add set, set))>;
+foreach i = 1...2000 in def X#i : Reg<"">;
+def Many : Class<(sequence "X%u", 1, 2000)>;
+def A : Class<!foldl((trunc Many, 0), !range(15), set, i, (add set, set))>;
  // ^ set-size-limit
 "#,
     );
@@ -270,7 +272,9 @@ def D0 : Compound<[F0, F1], [lo, hi]>;
 def D1 : Compound<[F2, F3], [lo, hi]>;
 def Middle : Compound<[F1, F2], [lo, hi]>;
 def Apart : Compound<[D0, D1], [lo, hi]>;
-def Overlapping : Compound<[D0, Middle], [lo, hi]>;
+def upper : SubRegIndex<64, 64>;
+def lower : SubRegIndex<64>;
+def Overlapping : Compound<[D0, Middle], [lower, upper]>;
                              // ^^^^^^ ambiguous-subregister
 "#,
     );

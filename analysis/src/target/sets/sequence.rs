@@ -53,7 +53,11 @@ impl<'w> Sequence<'w> {
         let wrong = |index, what: &str, expected: &str| {
             let given = argument(index);
             let message = format!("the {what} of a sequence is {expected}, not `{given}`");
-            Finding::new(RegisterCode::SetOperatorArguments, place.argument(index), message)
+            Fault::from(Finding::new(
+                RegisterCode::SetOperatorArguments,
+                place.argument(index),
+                message,
+            ))
         };
         let bound = |index, what| match argument(index) {
             Value::Int(bound) if BOUNDS.contains(&bound) => Ok(bound),
@@ -66,7 +70,7 @@ impl<'w> Sequence<'w> {
             last: bound(2, "end")?,
             stride: match argument(3) {
                 Value::Int(stride) if stride != 0 => stride,
-                _ => return Err(wrong(3, "stride", "a number other than 0").into()),
+                _ => return Err(wrong(3, "stride", "a number other than 0")),
             },
         })
     }
