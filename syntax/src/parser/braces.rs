@@ -12,27 +12,27 @@ use crate::lexer::Token;
 pub(super) struct Braces {
     /// How many more `{` than `}` are not accounted for yet.
     surplus: isize,
-    /// For each `{`, the `}` that it meets by counting alone. Empty without a surplus.
-    partners: HashMap<usize, usize>,
+    /// Whether the whole text has more `}` than `{`.
+    has_spare_closer: bool,
+    /// For each `{`, the `}` that it meets by counting alone. `None` if the layout is ignored.
+    partners: Option<HashMap<usize, usize>>,
 }
 
 impl Braces {
     pub(super) fn new(tokens: &[Token]) -> Braces {
+        let braces = Braces::ignoring_layout(tokens);
+        Braces { partners: braces.lacks_closer().then(|| partners(tokens)), ..braces }
+    }
+
+    pub(super) fn ignoring_layout(tokens: &[Token]) -> Braces {
         let change =
             |token: &Token| isize::from(token.kind == LBrace) - isize::from(token.kind == RBrace);
         let surplus = tokens.iter().map(change).sum();
-        let mut partners = HashMap::new();
-        if surplus > 0 {
-            let mut open = Vec::new();
-            for (index, token) in tokens.iter().enumerate() {
-                match token.kind {
-                    LBrace => open.push(index),
-                    RBrace => partners.extend(open.pop().map(|opener| (opener, index))),
-                    _ => {}
-                }
-            }
-        }
-        Braces { surplus, partners }
+        Braces { surplus, has_spare_closer: surplus < 0, partners: None }
+    }
+
+    pub(super) fn has_spare_closer(&self) -> bool {
+        self.has_spare_closer
     }
 
     pub(super) fn lacks_closer(&self) -> bool {
@@ -46,6 +46,22 @@ impl Braces {
     pub(super) fn assume_opener(&mut self) {
         self.surplus += 1;
     }
+
+    pub(super) fn assume_closer(&mut self) {
+        self.surplus -= isize::from(self.lacks_closer());
+    }
+}
+
+fn partners(tokens: &[Token]) -> HashMap<usize, usize> {
+    let (mut partners, mut open) = (HashMap::new(), Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        match token.kind {
+            LBrace => open.push(index),
+            RBrace => partners.extend(open.pop().map(|opener| (opener, index))),
+            _ => {}
+        }
+    }
+    partners
 }
 
 /// A `{` whose contents are being read.
@@ -65,11 +81,12 @@ impl Parser<'_> {
 
     /// Whether the layout says that the braces ended before the current token.
     pub(super) fn has_left(&self, brace: OpenBrace) -> bool {
+        let Some(partners) = &self.braces.partners else { return false };
         if !self.braces.lacks_closer() || !self.token(0).starts_line {
             return false;
         }
         let outer = self.indentation(brace.owner);
-        if let Some(&partner) = self.braces.partners.get(&(brace.contents - 1))
+        if let Some(&partner) = partners.get(&(brace.contents - 1))
             && self.indentation(partner) >= outer
         {
             return false;
@@ -89,7 +106,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn report_unclosed(&mut self, brace: OpenBrace) {
-        self.braces.surplus -= 1;
+        self.braces.assume_closer();
         // A broken member may have swallowed the brace.
         self.broken |= self.follows_error && self.position > brace.contents;
         let owner = self.lexed.tokens[brace.owner].range;

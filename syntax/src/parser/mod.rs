@@ -23,6 +23,20 @@ use crate::{ErrorKind, SyntaxError};
 pub const MAX_NESTING: usize = 4_000;
 
 pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) {
+    let braces = Braces::new(&lexed.tokens);
+    let guesses = braces.lacks_closer();
+    let (green, errors) = parse_with(text, lexed, braces);
+    if guesses && errors.len() > 1 {
+        // Odd indentation in sound code may have misled the guess.
+        let (plain, plain_errors) = parse_with(text, lexed, Braces::ignoring_layout(&lexed.tokens));
+        if plain_errors.len() < errors.len() {
+            return (plain, plain_errors);
+        }
+    }
+    (green, errors)
+}
+
+fn parse_with(text: &str, lexed: &Lexed, braces: Braces) -> (GreenNode, Vec<SyntaxError>) {
     let mut parser = Parser {
         text,
         lexed,
@@ -34,7 +48,7 @@ pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) 
         follows_error: false,
         line_has_error: false,
         cut_short: lexed.cut_short,
-        braces: Braces::new(&lexed.tokens),
+        braces,
         depth: 0,
         deepest: 0,
     };

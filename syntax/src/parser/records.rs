@@ -8,6 +8,9 @@ use crate::{ErrorKind, SyntaxError};
 impl Parser<'_> {
     pub(super) fn record_name(&mut self) {
         if !matches!(self.kind(), Colon | Semicolon | LBrace) {
+            if !self.at_value() {
+                self.expected("a name or `:`");
+            }
             self.name_value();
         }
     }

@@ -135,7 +135,9 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.eat(closer);
+        if !self.eat(closer) && closer == RBrace {
+            self.braces.assume_closer();
+        }
     }
 
     fn report_unended_list(&mut self, first_item: usize, closer: SyntaxKind) {

@@ -87,6 +87,10 @@ impl Parser<'_> {
         self.broken = self.at_leftovers();
         let range = self.token(0).range;
         match self.kind() {
+            // Its `{` was skipped after an earlier error.
+            RBrace if !self.braces.has_spare_closer() && !self.errors.is_empty() => {
+                self.broken = true
+            }
             RBrace => self.error(range, "this `}` closes nothing"),
             Semicolon => self.error(range, "this `;` ends nothing; remove it"),
             ElseKw => self.error(range, "this `else` follows no `if`"),

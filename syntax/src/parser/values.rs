@@ -23,7 +23,7 @@ impl Parser<'_> {
         self.compound(Brace::Ends, true);
     }
 
-    fn at_value(&self) -> bool {
+    pub(super) fn at_value(&self) -> bool {
         match self.kind() {
             Identifier => !(self.token(0).starts_line && self.at_field_declaration()),
             Integer | Binary | Quoted | Code | Question | TrueKw | FalseKw => true,

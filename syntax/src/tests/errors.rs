@@ -131,6 +131,8 @@ fn a_lost_brace_is_one_error() {
             "multiclass M\n  def a;\n}",
             "def A {\n  let Inst 3-0} = a;\n  let b = 1;\n}",
             "def A;\n}\ndef B;",
+            "let a = 1 in {\n  def A;\n  def B {\n    int b;\n}\n}\nlet a = 2 in {\ndef C;",
+            "let {a = 1 in {\ndef A;\n}\ndef B;\n}",
         ],
         expect![[r#"
             2 «;» expected the `}` that ends the `def` after `;`
@@ -141,6 +143,8 @@ fn a_lost_brace_is_one_error() {
             1 «M» expected `{` after `M`
             2 «3» expected `=`, found `3`
             2 «}» this `}` closes nothing
+            7 «{» the `{` of this `let` is never closed
+            1 «{» expected the name of a field, found `{`
         "#]],
     );
 }
