@@ -182,6 +182,18 @@ fn uris_come_back_as_the_client_spells_them() {
 }
 
 #[test]
+fn hover_and_definition_see_the_whole_root() {
+    let mut client = Client::start(PROJECT, json!({}));
+    client.open("Instrs.td");
+    let hover = client.ask("hover", "Instrs.td", (0, 5));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("Size = 4"), "{hover}");
+    let definition = client.ask("definition", "Instrs.td", (0, 12));
+    assert_eq!(definition[0]["uri"], client.uri("Formats.td"));
+    assert_eq!(definition[0]["range"]["start"], json!({"line": 0, "character": 6}));
+    assert_eq!(client.ask("hover", "Absent.td", (9, 9)), Value::Null);
+}
+
+#[test]
 fn exit_ends_the_server_and_tells_whether_it_was_shut_down() {
     let mut client = Client::start(&[], json!({}));
     client.request("shutdown", Value::Null);

@@ -180,6 +180,8 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
         text_document_sync: Some(sync.into()),
         diagnostic_provider: (abilities.pulls_diagnostics)
             .then_some(DiagnosticServerCapabilities::Options(pull)),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(folders),
             file_operations: None,
@@ -261,5 +263,16 @@ impl LanguageServer for Backend {
     ) -> Result<DocumentDiagnosticReportResult> {
         let path = convert::path(&params.text_document.uri);
         self.ask(move |snapshot| features::diagnostic(snapshot, &path)).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        self.ask_at(params.text_document_position_params, features::hover).await
+    }
+
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        self.ask_at(params.text_document_position_params, features::definition).await
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::Cancellable;
+use analysis::{Cancellable, TextSize};
 use tower_lsp::lsp_types as lsp;
 
 use super::diagnostics;
@@ -26,4 +26,27 @@ pub(super) fn diagnostic(
         },
     };
     Ok(lsp::DocumentDiagnosticReport::Full(report).into())
+}
+
+pub(super) fn hover(
+    snapshot: &Snapshot,
+    path: &Path,
+    offset: TextSize,
+) -> Cancellable<Option<lsp::Hover>> {
+    let Some(hover) = snapshot.analysis.hover(path, offset)? else { return Ok(None) };
+    let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: hover.markdown };
+    let range = snapshot.lines(path)?.map(|lines| lines.range(hover.range));
+    Ok(Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range }))
+}
+
+pub(super) fn definition(
+    snapshot: &Snapshot,
+    path: &Path,
+    offset: TextSize,
+) -> Cancellable<Option<lsp::GotoDefinitionResponse>> {
+    let mut locations = Vec::new();
+    for location in snapshot.analysis.definition(path, offset)? {
+        locations.extend(snapshot.location(&location)?);
+    }
+    Ok((!locations.is_empty()).then(|| locations.into()))
 }
