@@ -1,6 +1,8 @@
 //! The rules of `llvm-tblgen`'s backends, one module a family.
 
+mod fragments;
 mod operands;
+mod patterns;
 mod registers;
 
 use rayon::prelude::*;
@@ -15,6 +17,8 @@ const CHECKS: &[(Family, Check)] = &[
     // The families run side by side, and their findings keep this order.
     (Family::Operands, operands::check),
     (Family::Registers, registers::check),
+    (Family::Patterns, patterns::check),
+    (Family::Fragments, patterns::check_fragments_alone),
 ];
 
 pub(crate) struct Request<'r> {

@@ -8,6 +8,7 @@ mod backends;
 mod fault;
 mod instructions;
 mod modes;
+pub(crate) mod patterns;
 mod registers;
 pub(crate) mod sets;
 #[cfg(test)]

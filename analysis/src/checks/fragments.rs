@@ -1,0 +1,216 @@
+//! Which of a fragment's predicate fields go together.
+
+#[cfg(test)]
+mod tests;
+
+use super::Context;
+use crate::diagnostics::Finding;
+use crate::diagnostics::codes::FragmentCode;
+use crate::diagnostics::wording::quoted_list;
+use crate::records::{Record, Value};
+use crate::target::patterns::{Selection, Verdict};
+use crate::target::{Backend, Version};
+
+const LOAD: &str = "IsLoad";
+const STORE: &str = "IsStore";
+const ATOMIC: &str = "IsAtomic";
+const ACCESSES: &[&str] = &[LOAD, STORE, ATOMIC];
+const EXTENSIONS: &[&str] = &["IsNonExtLoad", "IsAnyExtLoad", "IsSignExtLoad", "IsZeroExtLoad"];
+
+/// A built-in test that refines an access.
+struct Test {
+    field: &'static str,
+    /// The kinds of access that it is enough for, and that it needs one of.
+    refines: &'static [&'static str],
+    is_made: fn(Value<'_>) -> bool,
+    /// Whether it is an error without one of them.
+    needs_access: fn(Value<'_>) -> bool,
+}
+
+const fn test(
+    field: &'static str,
+    refines: &'static [&'static str],
+    is_made: fn(Value<'_>) -> bool,
+) -> Test {
+    Test { field, refines, is_made, needs_access: is_made }
+}
+
+fn is_true(value: Value<'_>) -> bool {
+    value.as_int().is_some_and(|number| number > 0)
+}
+
+/// For some flags `false` is a test too.
+fn is_set(value: Value<'_>) -> bool {
+    !value.is_unset()
+}
+
+const TESTS: &[Test] = &[
+    test("MemoryVT", ACCESSES, is_set),
+    test("ScalarMemoryVT", &[LOAD, STORE], is_set),
+    test("IsUnindexed", &[LOAD, STORE], is_true),
+    test("IsNonExtLoad", &[LOAD, ATOMIC], is_true),
+    test("IsAnyExtLoad", &[LOAD, ATOMIC], is_true),
+    test("IsSignExtLoad", &[LOAD, ATOMIC], is_true),
+    test("IsZeroExtLoad", &[LOAD, ATOMIC], is_true),
+    test("IsTruncStore", &[STORE], is_set),
+    test("IsAtomicOrderingMonotonic", &[ATOMIC], is_true),
+    test("IsAtomicOrderingAcquire", &[ATOMIC], is_true),
+    test("IsAtomicOrderingRelease", &[ATOMIC], is_true),
+    test("IsAtomicOrderingAcquireRelease", &[ATOMIC], is_true),
+    test("IsAtomicOrderingSequentiallyConsistent", &[ATOMIC], is_true),
+    test("IsAtomicOrderingAcquireOrStronger", &[ATOMIC], is_set),
+    Test { needs_access: is_true, ..test("IsAtomicOrderingReleaseOrStronger", &[ATOMIC], is_set) },
+    Test { needs_access: |_| false, ..test("AddressSpaces", ACCESSES, is_set) },
+    Test { needs_access: |_| false, ..test("MinAlignment", &[LOAD, STORE], is_true) },
+];
+
+impl Test {
+    fn holds(&self, fragment: Record<'_>, property: fn(Value<'_>) -> bool) -> bool {
+        fragment.get(self.field).is_some_and(property)
+    }
+}
+
+/// A fragment's code is read if anything names it, and its tests if a pattern that can match does.
+pub(super) fn check<'w>(
+    cx: &Context<'_, 'w>,
+    selection: &Selection<'_, 'w>,
+    verdicts: &[Verdict],
+) -> Vec<Finding> {
+    let named = verdicts.iter().flat_map(|verdict| &verdict.mentions).copied();
+    let mut findings = Vec::new();
+    let mut faulty = Vec::new();
+    for fragment in selection.fragments_behind(named) {
+        if let Some(finding) = unset_code(fragment).or_else(|| two_kinds_of_gisel_code(fragment)) {
+            findings.push(finding);
+            faulty.push(fragment);
+        }
+    }
+    if !cx.target.runs(Backend::DagIsel) {
+        return findings;
+    }
+    let matched = verdicts.iter().filter(|verdict| !verdict.effects.is_empty());
+    let mut used =
+        selection.fragments_behind(matched.flat_map(|verdict| &verdict.mentions).copied());
+    used.retain(|fragment| selection.has_predicate(*fragment) && !faulty.contains(fragment));
+    findings.extend(used.into_iter().filter_map(|fragment| {
+        if fragment.str("ImmediateCode").is_some_and(|code| !code.is_empty()) {
+            return memory_test_on_immediate(fragment)
+                .or_else(|| immediate_code_without_leaf(fragment));
+        }
+        exclusive(fragment, ACCESSES, "a fragment tests for one kind of access")
+            .or_else(|| test_without_access(fragment))
+            .or_else(|| bare_access(fragment))
+            .or_else(|| several_extensions(fragment, cx.target.version()))
+            .or_else(|| unknown_address_space(fragment))
+            .or_else(|| mixed_node_classes(fragment, selection))
+    }));
+    findings
+}
+
+fn is(fragment: Record<'_>, flag: &str) -> bool {
+    fragment.flag(flag) == Some(true)
+}
+
+fn at(code: FragmentCode, fragment: Record<'_>, field: &str, message: String) -> Finding {
+    Finding::new(code, fragment.place().field(field), message)
+}
+
+fn unset_code(fragment: Record<'_>) -> Option<Finding> {
+    let has_flag = ["HasNoUse", "HasOneUse"].iter().chain(ACCESSES).any(|flag| is(fragment, flag));
+    let field = if has_flag { "ImmediateCode" } else { "PredicateCode" };
+    fragment.get(field).filter(|code| code.is_unset())?;
+    let message = format!("`{field}` of `{fragment}` is not set; for no test, write `[{{}}]`");
+    Some(at(FragmentCode::InvalidPredicateField, fragment, field, message))
+}
+
+fn two_kinds_of_gisel_code(fragment: Record<'_>) -> Option<Finding> {
+    fragment.str("GISelPredicateCode").filter(|code| !code.is_empty())?;
+    fragment.str("GISelLeafPredicateCode")?;
+    let message = format!(
+        "`{fragment}` has both `GISelPredicateCode` and `GISelLeafPredicateCode`; keep one"
+    );
+    let finding = at(FragmentCode::ExclusivePredicates, fragment, "GISelPredicateCode", message);
+    Some(finding.with_note(fragment.place().field("GISelLeafPredicateCode"), "the other one"))
+}
+
+fn memory_test_on_immediate(fragment: Record<'_>) -> Option<Finding> {
+    let tests = TESTS
+        .iter()
+        .filter(|test| test.refines != [ATOMIC] && test.holds(fragment, test.needs_access));
+    let accesses = [LOAD, STORE].into_iter().filter(|access| is(fragment, access));
+    let field = accesses.chain(tests.map(|test| test.field)).next()?;
+    let message = format!(
+        "`{fragment}` tests a constant, so it cannot set `{field}`, which tests a memory access"
+    );
+    Some(at(FragmentCode::MemoryTestOnImmediate, fragment, field, message))
+}
+
+fn immediate_code_without_leaf(fragment: Record<'_>) -> Option<Finding> {
+    if fragment.get("IsAPFloat").is_some() && fragment.get("IsAPInt").is_some() {
+        return None;
+    }
+    let message = format!(
+        "`ImmediateCode` needs an `ImmLeaf`, which `{fragment}` is not; derive it from that, or use `PredicateCode`"
+    );
+    Some(at(FragmentCode::InvalidPredicateField, fragment, "ImmediateCode", message))
+}
+
+fn exclusive(fragment: Record<'_>, flags: &[&str], rule: &str) -> Option<Finding> {
+    let mut set = flags.iter().filter(|flag| is(fragment, flag));
+    let (first, second) = (set.next()?, set.next()?);
+    let message = format!("`{fragment}` sets both `{first}` and `{second}`, but {rule}");
+    let finding = at(FragmentCode::ExclusivePredicates, fragment, second, message);
+    Some(finding.with_note(fragment.place().field(first), format!("`{first}` is set here")))
+}
+
+fn several_extensions(fragment: Record<'_>, version: Version) -> Option<Finding> {
+    let is_checked = is(fragment, LOAD) || version >= Version::Llvm21;
+    exclusive(fragment, EXTENSIONS, "a load is extended in one way").filter(|_| is_checked)
+}
+
+fn test_without_access(fragment: Record<'_>) -> Option<Finding> {
+    let lacks_access = |test: &Test| !test.refines.iter().any(|access| is(fragment, access));
+    let test =
+        TESTS.iter().find(|test| test.holds(fragment, test.needs_access) && lacks_access(test))?;
+    let even = if fragment.flag(test.field) == Some(false) { ", even when false," } else { "" };
+    let message = format!(
+        "`{}`{even} tests a memory access, so `{fragment}` must also set {}",
+        test.field,
+        quoted_list(test.refines, "or")
+    );
+    Some(at(FragmentCode::PredicateNeedsAccessKind, fragment, test.field, message))
+}
+
+fn bare_access(fragment: Record<'_>) -> Option<Finding> {
+    let access = ACCESSES.iter().find(|access| is(fragment, access))?;
+    let tests = TESTS.iter().filter(|test| test.refines.contains(access));
+    if tests.clone().any(|test| test.holds(fragment, test.is_made)) {
+        return None;
+    }
+    let message = format!(
+        "`{access}` tests nothing by itself; remove it from `{fragment}`, or add a test such as {}",
+        quoted_list(tests.map(|test| test.field).take(4), "or")
+    );
+    Some(at(FragmentCode::BareAccessKind, fragment, access, message))
+}
+
+fn unknown_address_space(fragment: Record<'_>) -> Option<Finding> {
+    ACCESSES.iter().find(|access| is(fragment, access))?;
+    let index =
+        fragment.list("AddressSpaces")?.iter().position(|space| space.as_int().is_none())?;
+    let place = fragment.place().field("AddressSpaces").element(index);
+    let message = format!("each of the `AddressSpaces` of `{fragment}` must be a known integer");
+    Some(Finding::new(FragmentCode::InvalidPredicateField, place, message))
+}
+
+fn mixed_node_classes<'w>(fragment: Record<'w>, selection: &Selection<'_, 'w>) -> Option<Finding> {
+    let roots = selection.root_classes(fragment);
+    let (first, others) = roots.split_first()?;
+    let odd = others.iter().find(|root| root.class != first.class)?;
+    let message = format!(
+        "the predicate of `{fragment}` sees one C++ class, but `{}` is a `{}` and `{}` is a `{}`",
+        first.operator, first.class, odd.operator, odd.class
+    );
+    let finding = Finding::new(FragmentCode::MixedNodeClasses, odd.place.clone(), message);
+    Some(finding.with_note(first.place.clone(), "the first alternative"))
+}

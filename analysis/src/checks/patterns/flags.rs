@@ -1,0 +1,221 @@
+//! `mayLoad`, `mayStore` and `hasSideEffects`, against what the patterns do.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::checks::Context;
+use crate::diagnostics::codes::PatternCode;
+use crate::diagnostics::wording::{count, quoted_list};
+use crate::diagnostics::{Finding, Place};
+use crate::records::{Record, RecordId};
+use crate::target::patterns::{Effects, Verdict};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flag {
+    SideEffects,
+    Store,
+    Load,
+}
+
+impl Flag {
+    const ALL: [Flag; 3] = [Flag::SideEffects, Flag::Store, Flag::Load];
+
+    fn field(self) -> &'static str {
+        match self {
+            Flag::SideEffects => "hasSideEffects",
+            Flag::Store => "mayStore",
+            Flag::Load => "mayLoad",
+        }
+    }
+
+    fn deed(self) -> &'static str {
+        match self {
+            Flag::SideEffects => "has side effects",
+            Flag::Store => "stores",
+            Flag::Load => "loads",
+        }
+    }
+
+    fn is_in(self, effects: Effects) -> bool {
+        match self {
+            Flag::SideEffects => effects.has_side_effects,
+            Flag::Store => effects.stores,
+            Flag::Load => effects.loads,
+        }
+    }
+
+    /// Side effects excuse a store, and a store excuses a load.
+    fn is_required_by(self, effects: Effects) -> bool {
+        self.is_in(effects)
+            && match self {
+                Flag::SideEffects => true,
+                Flag::Store => !effects.has_side_effects,
+                Flag::Load => !effects.stores,
+            }
+    }
+}
+
+struct Flags<'c, 'w> {
+    cx: &'c Context<'c, 'w>,
+    guesses: bool,
+    /// For an instruction that leaves a flag open, the first pattern that selects it alone.
+    inferred: FxHashMap<RecordId, (Record<'w>, Effects)>,
+    /// Instructions that already have an error, or that a faulty pattern may have been meant for.
+    in_doubt: FxHashSet<RecordId>,
+}
+
+pub(super) fn check(cx: &Context<'_, '_>, verdicts: &[Verdict]) -> Vec<Finding> {
+    let set = cx.target.record().record("InstructionSet");
+    let faulty = verdicts.iter().filter(|verdict| !verdict.is_sound);
+    let mut flags = Flags {
+        cx,
+        guesses: set.and_then(|set| set.flag("guessInstructionProperties")) != Some(false),
+        inferred: FxHashMap::default(),
+        in_doubt: faulty.flat_map(|it| it.mentions.iter().copied().chain([it.record])).collect(),
+    };
+    let matches =
+        || verdicts.iter().flat_map(|it| it.effects.iter().map(move |&effects| (it, effects)));
+    let mut findings: Vec<_> =
+        matches().filter_map(|(it, effects)| flags.infer(it, effects)).collect();
+
+    // A pattern that could not even be read may be the one that a flag would come from.
+    let is_all_read = cx.records.is_complete() && verdicts.iter().all(|verdict| verdict.is_sound);
+    findings.extend(matches().filter_map(|(it, effects)| flags.verify(it, effects, is_all_read)));
+    if is_all_read {
+        findings.extend(flags.never_inferred());
+    }
+    findings
+}
+
+impl<'w> Flags<'_, 'w> {
+    fn infer(&mut self, verdict: &Verdict, effects: Effects) -> Option<Finding> {
+        let &[id] = &verdict.instructions[..] else { return None };
+        if self.inferred.contains_key(&id) || self.in_doubt.contains(&id) {
+            return None;
+        }
+        let (instruction, pattern) =
+            (self.cx.records.record(id), self.cx.records.record(verdict.record));
+        let stated = Flag::ALL.map(|flag| (flag, instruction.flag(flag.field())));
+        if stated.iter().any(|(_, value)| value.is_none()) {
+            self.inferred.insert(id, (pattern, effects));
+        }
+        // Claiming a load or a side effect that the pattern lacks is allowed.
+        let (flag, claim) = stated.into_iter().find_map(|(flag, value)| {
+            let claim = value.filter(|&claim| claim != flag.is_in(effects))?;
+            (!claim || flag == Flag::Store).then_some((flag, claim))
+        })?;
+        self.in_doubt.insert(id);
+        let deed = if claim { "stores nothing" } else { flag.deed() };
+        let whose =
+            if pattern == instruction { "its pattern" } else { "a pattern that selects it" };
+        let message =
+            format!("`{instruction}` has `{} = {claim}`, but {whose} {deed}", flag.field());
+        let stated_at = instruction.place().field(flag.field());
+        let (code, source) = (PatternCode::FlagContradictsPattern, source_of(pattern));
+        Some(if pattern == instruction {
+            Finding::new(code, stated_at, message).with_note(source, format!("this {deed}"))
+        } else {
+            let message = format!(
+                "this pattern {deed}, but `{instruction}` has `{} = {claim}`",
+                flag.field()
+            );
+            Finding::new(code, source, message).with_note(stated_at, "the flag is set here")
+        })
+    }
+
+    /// Some instruction of the result must do what the source does.
+    fn verify(
+        &mut self,
+        verdict: &Verdict,
+        effects: Effects,
+        is_all_read: bool,
+    ) -> Option<Finding> {
+        let ids = &verdict.instructions;
+        if effects == Effects::default()
+            || ids.is_empty()
+            || ids.iter().any(|id| self.in_doubt.contains(id))
+        {
+            return None;
+        }
+        let instructions: Vec<_> = ids.iter().map(|&id| self.cx.records.record(id)).collect();
+        let has = |instruction: Record<'w>, flag: Flag| match (
+            instruction.flag(flag.field()),
+            self.inferred.get(&instruction.id()),
+        ) {
+            (Some(stated), _) => stated,
+            (None, Some(&(_, inferred))) => flag.is_in(inferred),
+            (None, None) => !is_all_read || !self.guesses || flag == Flag::SideEffects,
+        };
+        let is_lacking = |&flag: &Flag| {
+            flag.is_required_by(effects) && !instructions.iter().any(|&it| has(it, flag))
+        };
+        let flag = Flag::ALL.into_iter().find(is_lacking)?;
+
+        let (field, deed) = (flag.field(), flag.deed());
+        let message = match &instructions[..] {
+            [only] => format!("this pattern {deed}, but `{only}` lacks `{field} = true`"),
+            several => format!(
+                "this pattern {deed}, but none of {} has `{field} = true`",
+                quoted_list(several, "and")
+            ),
+        };
+        let pattern = self.cx.records.record(verdict.record);
+        let mut finding =
+            Finding::new(PatternCode::FlagContradictsPattern, source_of(pattern), message);
+        for instruction in instructions {
+            finding.notes.push(
+                match (instruction.flag(field), self.inferred.get(&instruction.id())) {
+                    (Some(_), _) => (
+                        instruction.place().field(field),
+                        format!("`{instruction}` clears it here"),
+                    ),
+                    (None, Some(&(first, _))) => (
+                        source_of(first),
+                        format!("`{instruction}` takes its flags from this, its first pattern"),
+                    ),
+                    (None, None) => {
+                        (instruction.place(), format!("`{instruction}` does not set it"))
+                    }
+                },
+            );
+        }
+        self.in_doubt.extend(ids);
+        Some(finding)
+    }
+
+    /// One finding, as the cause is most often a single `let` that is missing from a base class.
+    fn never_inferred(&self) -> Option<Finding> {
+        if self.guesses {
+            return None;
+        }
+        let open_flags = |instruction: Record<'w>| {
+            let fields = Flag::ALL.into_iter().map(Flag::field);
+            fields.filter(move |field| instruction.get(field).is_some_and(|value| value.is_unset()))
+        };
+        let mut open = self.cx.sound_records("Instruction");
+        open.retain(|&it| !self.inferred.contains_key(&it.id()) && open_flags(it).next().is_some());
+        let (&first, others) = open.split_first()?;
+        let mut message = format!(
+            "`{first}` must set {}: no pattern selects it alone, and the target turns \
+             `guessInstructionProperties` off",
+            quoted_list(open_flags(first), "and")
+        );
+        if !others.is_empty() {
+            message += &format!("; the same goes for {}", count(others.len(), "other instruction"));
+        }
+        let note = |&other: &Record<'w>| {
+            (other.place(), format!("`{other}` must set {}", quoted_list(open_flags(other), "and")))
+        };
+        let notes = others.iter().take(super::MOST_NOTES).map(note).collect();
+        Some(Finding {
+            notes,
+            ..Finding::new(PatternCode::FlagNotInferred, first.place(), message)
+        })
+    }
+}
+
+fn source_of(pattern: Record<'_>) -> Place {
+    match pattern.get("PatternToMatch") {
+        Some(_) => pattern.place().field("PatternToMatch"),
+        None => pattern.place().field("Pattern").element(0),
+    }
+}
