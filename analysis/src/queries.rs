@@ -13,6 +13,7 @@ use syntax::OutsideMacros;
 use crate::db::{Db, File};
 use crate::diagnostics::Finding;
 use crate::project::{self, Root, RootId};
+use crate::target::patterns;
 use crate::world::{self, World};
 use crate::{Diagnostic, Dump, Family, checks, provenance};
 
@@ -122,6 +123,6 @@ pub(crate) fn dump(
     match format {
         Dump::Records => crate::dump::records(world.records(), out),
         Dump::Json => crate::dump::json(world.records(), &sources, out),
-        Dump::Patterns => Ok(()),
+        Dump::Patterns => patterns::dump(world.records(), out),
     }
 }

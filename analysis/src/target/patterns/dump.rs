@@ -10,23 +10,26 @@ use super::Selection;
 use super::forest::NodeId;
 use super::inference::Inference;
 use super::terms::Operator;
-use crate::records::{Record, RecordId};
+use crate::records::{Record, RecordId, Records};
+use crate::target::Target;
 
 /// How many records' text is held in memory at once.
 const BATCH: usize = 1024;
 
-impl<'w> Selection<'_, 'w> {
-    /// Each sound pattern, once for each of its alternatives and modes that reads differently.
-    pub(crate) fn dump(&self, out: &mut dyn Write) -> io::Result<()> {
-        let intrinsics = self.intrinsic_numbers();
-        for batch in self.patterns().chunks(BATCH) {
-            let texts: Vec<_> =
-                batch.par_iter().map(|&record| self.print(record, &intrinsics)).collect();
-            texts.iter().flatten().try_for_each(|text| out.write_all(text.as_bytes()))?;
-        }
-        Ok(())
+/// Each sound pattern, once for each of its alternatives and modes that reads differently.
+pub(crate) fn dump(records: Records<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let Some(target) = Target::new(records) else { return Ok(()) };
+    let Some(selection) = Selection::new(&target, &|| ()) else { return Ok(()) };
+    let intrinsics = selection.intrinsic_numbers();
+    for batch in selection.patterns().chunks(BATCH) {
+        let texts: Vec<_> =
+            batch.par_iter().map(|&record| selection.print(record, &intrinsics)).collect();
+        texts.iter().flatten().try_for_each(|text| out.write_all(text.as_bytes()))?;
     }
+    Ok(())
+}
 
+impl<'w> Selection<'_, 'w> {
     fn print(&self, record: Record<'w>, intrinsics: &FxHashMap<RecordId, usize>) -> Vec<String> {
         let mut inference = Inference::new(self, record);
         inference.is_lenient = self.drops_conflicts();

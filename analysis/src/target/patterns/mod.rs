@@ -44,6 +44,7 @@ use crate::store::Id;
 use crate::target::Target;
 
 pub(crate) use self::describe::NodeDescription;
+pub(crate) use self::dump::dump;
 pub(crate) use self::operators::Effects;
 pub(crate) use self::verdict::{Suspect, Verdict};
 
