@@ -36,7 +36,7 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     let definitions = [cx.sound_records("SDNode"), cx.sound_records("ComplexPattern")].concat();
     let faults = definitions.into_iter().filter_map(|record| selection.definition_fault(record));
     let mut findings: Vec<_> = faults.chain(selection.fragment_faults()).cloned().collect();
-    findings.extend(repeats::findings(cx, &verdicts));
+    findings.extend(repeats::findings(&verdicts));
     findings.extend(flags::check(cx, &verdicts));
     findings.extend(fragments::check(cx, &selection, &verdicts));
 

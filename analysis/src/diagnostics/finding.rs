@@ -15,11 +15,14 @@ pub(crate) struct Finding {
     pub(crate) place: Place,
     pub(crate) message: String,
     pub(crate) notes: Vec<(Place, String)>,
+    /// Definitions that may be what is really wrong. Many diagnostics that share one become one.
+    pub(crate) causes: Vec<Place>,
 }
 
 impl Finding {
     pub(crate) fn new(code: impl Into<Code>, place: Place, message: impl Into<String>) -> Finding {
-        Finding { code: code.into(), place, message: message.into(), notes: Vec::new() }
+        let (code, message) = (code.into(), message.into());
+        Finding { code, place, message, notes: Vec::new(), causes: Vec::new() }
     }
 
     pub(crate) fn with_note(mut self, place: Place, message: impl Into<String>) -> Finding {

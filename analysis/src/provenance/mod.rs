@@ -3,6 +3,7 @@
 
 mod assignments;
 mod blame;
+mod causes;
 mod hints;
 mod literal;
 mod trace;
@@ -93,9 +94,10 @@ fn locate_findings(
             })
         });
         diagnostic.related.splice(..0, notes);
-        diagnostics.push(diagnostic);
+        let causes = verdict.failures.iter().flat_map(|&index| &findings[index].causes);
+        diagnostics.push((diagnostic, causes.collect()));
     }
-    diagnostics
+    causes::gather(&mut world.store, sources, diagnostics)
 }
 
 fn failure_at(store: &mut Store, place: &Place) -> Option<Failure> {
