@@ -75,7 +75,7 @@ fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Opt
 
 #[salsa::tracked]
 pub(super) fn includes(db: &dyn Db, file: File) -> Vec<String> {
-    syntax::include_paths(file.text(db)).into_iter().map(Into::into).collect()
+    syntax::include_paths(file.text(db))
 }
 
 /// The record that a whole set of files is about.

@@ -231,7 +231,9 @@ impl<'db> Loader<'db> {
 
 #[cfg(test)]
 mod tests {
-    use crate::fixture::{Fixture, check};
+    use expect_test::expect;
+
+    use crate::fixture::{Fixture, check, check_messages};
 
     #[test]
     fn a_missing_include_is_one_error() {
@@ -246,7 +248,7 @@ def A : FromAbsent;
 
     #[test]
     fn a_cycle_is_reported_where_it_closes() {
-        check(
+        check_messages(
             r#"
 //- /main.td
 def A;
@@ -254,8 +256,10 @@ include "other.td"
 //- /other.td
 def B;
 include "main.td"
-     // ^^^^^^^^^ include-cycle
 "#,
+            expect![[r#"
+                other.td:2:9 `"main.td"` include-cycle: including `main.td` leads back to this line without end; expected an `#ifndef` guard
+            "#]],
         );
     }
 
