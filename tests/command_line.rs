@@ -59,15 +59,26 @@ fn a_clean_folder_passes() {
 
 #[test]
 fn an_error_is_shown_with_its_line_and_without_colour() {
-    let run = Folder::with(&[("a.td", "class C<int n>;\r\ndef A : C<0>\r\ndef B;")]).run("check a.td");
+    let run =
+        Folder::with(&[("a.td", "class C<int n>;\r\ndef A : C<0>\r\ndef B;")]).run("check a.td");
     assert_eq!(run.status, 1);
-    expect![].assert_eq(&run.stdout);
+    expect![[r#"
+        error[syntax-error]: expected `;` or `{` after `>`
+         --> a.td:2:12
+          |
+        2 | def A : C<0>
+          |            ^
+
+        1 error
+    "#]]
+    .assert_eq(&run.stdout);
 }
 
 #[test]
 fn escapes_in_the_source_do_not_reach_the_terminal() {
     let folder = Folder::with(&[("a.td", "def A \"\u{1b}]0;title\u{7}\" @")]);
-    let output = folder.command("check a.td").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output();
+    let output =
+        folder.command("check a.td").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output();
     let shown = String::from_utf8(output.unwrap().stdout).unwrap();
     assert!(shown.contains("\u{1b}[") && !shown.contains("\u{1b}]"), "{shown:?}");
 }
