@@ -6,7 +6,8 @@ mod tests;
 use syntax::TextRange;
 
 use super::excerpt::{Excerpt, excerpt};
-use super::markdown::{code_block, code_span};
+use super::markdown::{code_block, code_span, prose};
+use super::pattern_nodes::{self, PatternNode};
 use super::subject::{Subject, records_made_at, subject_at};
 use super::{Cursor, View, fields, origins};
 use crate::diagnostics::wording::count;
@@ -23,11 +24,43 @@ pub struct Hover {
     pub markdown: String,
 }
 
-pub(super) fn hover(cursor: &Cursor<'_>) -> Option<Hover> {
+pub(super) fn hover(cursor: &Cursor<'_>, check_cancelled: &dyn Fn()) -> Option<Hover> {
+    let node =
+        pattern_nodes::at(cursor, check_cancelled).map(|node| (node_text(&node), node.range));
     let world = cursor.world.read();
     let view = View::new(&world, cursor.loaded);
-    let (subject, range) = subject_at(&view, cursor)?;
-    Some(Hover { range, markdown: subject_text(&view, &subject)? })
+    let name = subject_at(&view, cursor)
+        .and_then(|(subject, range)| Some((subject_text(&view, &subject)?, range)));
+    let (markdown, range) = match (node, name) {
+        (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
+        (node, name) => node.or(name)?,
+    };
+    Some(Hover { range, markdown })
+}
+
+fn node_text(node: &PatternNode) -> String {
+    let mut paragraphs = Vec::new();
+    for typing in &node.typings {
+        let types = match typing.types.as_slice() {
+            [] => "has no result".to_owned(),
+            [only] => format!("is {}", prose(only)),
+            several => format!("has the results {}", prose(&several.join("; "))),
+        };
+        let context = typing.record.as_deref().map(|name| format!(" (in {})", code_span(name)));
+        paragraphs.push(format!(
+            "{} {types}{}",
+            code_span(&typing.text),
+            context.unwrap_or_default()
+        ));
+    }
+    if !node.constraints.is_empty() {
+        let items: Vec<_> = node.constraints.iter().map(|it| format!("- {}", prose(it))).collect();
+        paragraphs.push(items.join("\n"));
+    }
+    if !node.expansion.is_empty() {
+        paragraphs.push(format!("It stands for:\n\n{}", code_block(&node.expansion.join("\n"))));
+    }
+    paragraphs.join("\n\n")
 }
 
 fn subject_text(view: &View<'_>, subject: &Subject) -> Option<String> {

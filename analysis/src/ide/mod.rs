@@ -7,6 +7,7 @@ mod fields;
 mod hover;
 mod markdown;
 mod origins;
+mod pattern_nodes;
 mod subject;
 
 use std::path::Path;
@@ -23,7 +24,7 @@ use crate::{Analysis, Cancellable, Location, queries};
 
 impl Analysis {
     pub fn hover(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Hover>> {
-        self.run(|db| hover::hover(&Cursor::new(db, path, offset)?))
+        self.run(|db| hover::hover(&Cursor::new(db, path, offset)?, &db.cancellation_check()))
     }
 
     /// A generated record has several definitions: each `defm` from the outermost in, then the `def`.

@@ -37,5 +37,5 @@ def MAC : ToyInst<5, (outs GPR:$rd), (ins GPR:$sum, GPR:$a, GPR:$b), "mac $rd, $
 
 def SHL : ToyInst<6, (outs GPR:$rd), (ins GPR:$a, GPR:$count), "shl $rd, $a, $count">;
 
-// Slip: `shl` works on integers, which are in `GPR`.
+// Slip: `$a` should be an integer, in `GPR`.
 def : Pat<(shl FPR:$a, GPR:$count), (SHL $a, $count)>;

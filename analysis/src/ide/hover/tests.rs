@@ -15,6 +15,13 @@ fn check(text: &str, expect: Expect) {
     expect.assert_eq(&(hover(text).unwrap() + "\n"));
 }
 
+/// Leaves out the record under the cursor, whose fields are the prelude's.
+#[track_caller]
+fn check_node(text: &str, expect: Expect) {
+    let hover = hover(&format!("include \"tiny.td\"\n{text}")).unwrap();
+    expect.assert_eq(&format!("{}\n", hover.split("\n\n---").next().unwrap()));
+}
+
 #[test]
 fn a_record_shows_its_own_fields_first() {
     check(
@@ -207,4 +214,43 @@ fn keywords_literals_and_unknown_names_have_no_hover() {
     for text in ["cl$0ass A;", "defvar a = 1$02;", "def A : Miss$0ing;"] {
         assert_eq!(hover(text), None);
     }
+}
+
+#[test]
+fn a_pattern_node_shows_its_inferred_type() {
+    let add = "def ADD : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b)>;\n";
+    check_node(
+        &format!("{add}def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $$0b)>;"),
+        expect![[r#"
+        `$b` is i32
+    "#]],
+    );
+    check_node(
+        &format!("{add}def : Pat<(a$0dd GPR:$a, GPR:$b), (ADD $a, $b)>;"),
+        expect![[r#"
+        `(add …)` is i32
+
+        - the result must have the type of operand 1
+        - the result must have the type of operand 2
+        - the result must be an integer
+    "#]],
+    );
+}
+
+#[test]
+fn a_node_in_a_multiclass_shows_each_type_that_it_takes() {
+    check_node(
+        r#"
+multiclass Add<ValueType type> {
+  def rr : Inst<(outs VR:$d), (ins VR:$a), "", [(set VR:$d, (type (add VR:$a, VR:$$0a)))]>;
+}
+defm W : Add<v4i32>;
+defm H : Add<v8i16>;
+"#,
+        expect![[r#"
+            `VR:$a` is v4i32 (in `Wrr`)
+
+            `VR:$a` is v8i16 (in `Hrr`)
+        "#]],
+    );
 }
