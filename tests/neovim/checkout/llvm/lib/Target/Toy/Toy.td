@@ -1,0 +1,9 @@
+include "llvm/Target/prelude.td"
+include "ToyRegisterInfo.td"
+include "ToyInstrInfo.td"
+
+def ToyInstrInfo : InstrInfo;
+
+def Toy : Target {
+  let InstructionSet = ToyInstrInfo;
+}
