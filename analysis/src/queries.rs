@@ -23,9 +23,17 @@ pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
 }
 
 /// Behind a lock, as tracing a value to its token evaluates again. Only the last few are kept.
+#[salsa::tracked(no_eq, lru = 4, returns(deref))]
+pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<World>> {
+    let (program, world) = (program(db, root), kept_world(db, root));
+    world.write().update(program, &db.cancellation_check());
+    world.clone()
+}
+
+/// Reads nothing, so it outlives every edit and every cancelled update.
 #[salsa::tracked(no_eq, lru = 4)]
-pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> RwLock<World> {
-    RwLock::new(world::evaluate(program(db, root), &db.cancellation_check()))
+fn kept_world<'db>(_db: &'db dyn Db, _root: RootId<'db>) -> Arc<RwLock<World>> {
+    Arc::default()
 }
 
 /// Stays the same when only comments and spacing change, and the records stay with it.

@@ -19,6 +19,8 @@ mod record;
 mod scope;
 mod statement;
 mod substitute;
+#[cfg(test)]
+mod tests;
 mod typing;
 mod unresolved;
 
@@ -167,6 +169,7 @@ impl<'a> Evaluator<'a> {
         self.store.memory.begin_statement();
         (self.outcome, self.draws, self.is_exhausted) = (Outcome::default(), 0, false);
         let hir = self.enter_unit(inclusion, unit);
+        self.spend(hir.nodes.len() * limits::NODE_WORK);
         let effect = self.statement(&hir.statement);
         let log = self.store.memory.end_statement();
         Outcome { log, effect, ..std::mem::take(&mut self.outcome) }

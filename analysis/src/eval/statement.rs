@@ -221,14 +221,15 @@ impl Evaluator<'_> {
         self.owner = Owner::None;
         let name = match own_name {
             _ if name == ValueId::UNSET => None,
+            Some(own) if !self.store.values.variables(name).contains(&own) => {
+                Some(self.after_own_name(own, name))
+            }
             _ if !matches!(self.ty(name), Ty::STRING | Ty::UNKNOWN) => {
                 let message =
                     format!("a record's name must be a string, but {}", self.describe(name));
                 Some(self.error(node, EvaluationCode::TypeMismatch, message))
             }
-            Some(own) if !self.store.values.variables(name).contains(&own) => {
-                Some(self.after_own_name(own, name))
-            }
+
             _ => Some(name),
         };
         (name, self.site_of(node))

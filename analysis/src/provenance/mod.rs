@@ -6,6 +6,8 @@ mod blame;
 mod causes;
 mod hints;
 mod literal;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::hash::Hash;

@@ -9,7 +9,9 @@ use crate::store::{Id, RecordId, Site, Store, UnitKey};
 #[derive(Default)]
 pub(super) struct Kept {
     outcomes: Vec<Option<Evaluated>>,
-    evaluations: u64,
+    pub(super) evaluations: u64,
+    /// Of all evaluations so far.
+    pub(super) work: u64,
 }
 
 struct Evaluated {
@@ -42,6 +44,7 @@ pub(super) struct Run {
     pub(super) is_damaged: bool,
     pub(super) evaluated: usize,
     pub(super) reused: usize,
+    pub(super) work: u64,
 }
 
 pub(super) struct Driver<'a> {
@@ -50,7 +53,6 @@ pub(super) struct Driver<'a> {
     kept: &'a mut Kept,
     context: Context,
     lost: Vec<Lost>,
-    work: u64,
     run: Run,
 }
 
@@ -62,8 +64,8 @@ impl<'a> Driver<'a> {
         check_cancelled: &'a (dyn Fn() + Sync),
     ) -> Driver<'a> {
         let evaluator = Evaluator::new(store, input, check_cancelled);
-        let (context, lost, work, run) = Default::default();
-        Driver { evaluator, input, kept, context, lost, work, run }
+        let (context, lost, run) = Default::default();
+        Driver { evaluator, input, kept, context, lost, run }
     }
 
     pub(super) fn run(mut self) -> Run {
@@ -80,7 +82,7 @@ impl<'a> Driver<'a> {
     fn items(&mut self, inclusion: usize, items: &[Item]) {
         for item in items {
             match &item.unit.statement.kind {
-                _ if self.work > ROOT_WORK => return,
+                _ if self.run.work > ROOT_WORK => return,
                 StatementKind::Include { path, occurrence } => {
                     match self.input.included(inclusion, path, *occurrence) {
                         Some(included) => self.file(included),
@@ -98,6 +100,7 @@ impl<'a> Driver<'a> {
             self.run.evaluated += 1;
             self.kept.evaluations += 1;
             let outcome = self.evaluator.evaluate(inclusion, unit);
+            self.kept.work += outcome.work;
             Evaluated { outcome, context: self.context, serial: self.kept.evaluations }
         });
         self.account(Site { unit, node: item.unit.statement.keyword }, &evaluated.outcome);
@@ -141,8 +144,8 @@ impl<'a> Driver<'a> {
             outcome.faults.iter().filter(is_news).map(|fault| (statement.unit, fault.clone())),
         );
         self.lost.extend_from_slice(&outcome.lost);
-        self.work += outcome.work;
-        if self.work > ROOT_WORK {
+        self.run.work += outcome.work;
+        if self.run.work > ROOT_WORK {
             let message = format!(
                 "evaluation stops here, at tablegen-analyzer's limit of {ROOT_WORK} steps for a root"
             );

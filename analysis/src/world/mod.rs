@@ -6,6 +6,8 @@
 
 mod driver;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
@@ -22,11 +24,8 @@ use crate::store::{FileKey, Interner, RecordId, Store, UnitKey};
 /// Evaluation and the checks recurse as deep as the limits allow.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
 
-pub(crate) fn evaluate(program: &Program, check_cancelled: &(dyn Fn() + Sync)) -> World {
-    let mut world = World::default();
-    world.update(program, check_cancelled);
-    world
-}
+/// Below this, a store is not worth rebuilding.
+const SMALL_ROOT_WORK: u64 = 1_000_000;
 
 /// The records of one root, and what is kept to update them.
 pub(crate) struct World {
@@ -38,18 +37,24 @@ pub(crate) struct World {
     files: Vec<FileKey>,
     kept: Kept,
     faults: Vec<(UnitKey, Fault)>,
+    /// The work that the last update would have taken without reuse.
+    live_work: u64,
 }
 
 impl Default for World {
     fn default() -> World {
         let (index, paths, files, kept, faults) = Default::default();
-        World { store: Store::new(), index, paths, files, kept, faults }
+        World { store: Store::new(), index, paths, files, kept, faults, live_work: 0 }
     }
 }
 
 impl World {
     /// If this is cancelled, the world can be updated again but not read.
     pub(crate) fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
+        // The store keeps what outdated statements made. Work is a fair measure of its size.
+        if self.kept.work > 2 * self.live_work.max(SMALL_ROOT_WORK) {
+            *self = World::default();
+        }
         let mut seen = FxHashMap::default();
         self.files.clear();
         for inclusion in &program.inclusions {
@@ -62,7 +67,7 @@ impl World {
         let run = Driver::new(&mut self.store, input, &mut self.kept, check_cancelled).run();
         tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
         self.index = RecordIndex::new(run.records, !run.is_damaged);
-        self.faults = run.faults;
+        (self.faults, self.live_work) = (run.faults, run.work);
     }
 
     pub(crate) fn records(&self) -> Records<'_> {

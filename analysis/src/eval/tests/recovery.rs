@@ -1,0 +1,91 @@
+//! One slip gives one error.
+
+use expect_test::expect;
+
+use crate::fixture::{check, check_messages};
+
+#[test]
+fn a_def_with_an_unknown_parent_fits_everywhere() {
+    check(
+        r#"
+class Inst { int Size = 4; }
+def Nop : Instr { let Size = 2; int Bits = !mul(Size, 8); }
+       // ^^^^^ unknown-class
+def User { Inst I = Nop; int S = Nop.Size; }
+"#,
+    );
+}
+
+#[test]
+fn the_records_of_a_failed_defm_are_not_missed() {
+    check(
+        r#"
+multiclass Forms { def rr; }
+multiclass Outer { defm _x : Froms; }
+                          // ^^^^^ unknown-multiclass
+defm ADD : Outer;
+def User { dag D = (ADD_xrr SUB); }
+                         // ^^^ unknown-name
+"#,
+    );
+}
+
+#[test]
+fn the_records_of_a_failed_loop_are_not_missed() {
+    check(
+        r#"
+foreach i = indices in def R # i;
+         // ^^^^^^^ unknown-name
+def User { dag D = (R0); }
+"#,
+    );
+}
+
+#[test]
+fn nothing_is_unknown_after_a_failed_include() {
+    check(
+        r#"
+def A : Before;
+     // ^^^^^^ unknown-class
+include "missing.td"
+     // ^^^^^^^^^^^^ missing-include
+def B : After;
+"#,
+    );
+}
+
+#[test]
+fn independent_errors_are_all_reported() {
+    check(
+        r#"
+class C<int n> { int N = n; assert !lt(n, 5), "large"; }
+def A : C<7> { int X = one; string Y = 2; }
+       // ^ assertion-failed
+                    // ^^^ unknown-name
+                                    // ^ type-mismatch
+"#,
+    );
+}
+
+#[test]
+fn a_name_that_is_missing_in_many_places_is_one_error() {
+    check_messages("def A { dag D = (gone); }\ndef B { dag D = (gone gone); }", expect![[r#"
+        main.td:1:18 `gone` unknown-name: `gone` is not defined (and in 2 more places)
+          main.td:2:18 `gone` the same here
+          main.td:2:23 `gone` the same here
+    "#]]);
+}
+
+#[test]
+fn a_new_argument_is_one_error_on_its_declaration() {
+    check_messages(
+        "class C<int added>;\ndef A : C; def B : C; def D : C; def E : C;",
+        expect![[r#"
+            main.td:1:13 `added` missing-argument: `C` needs a value for its argument `added`, an `int` (and in 3 more places)
+              main.td:2:9 `C` the same here
+              main.td:2:20 `C` the same here
+              main.td:2:31 `C` the same here
+              main.td:2:42 `C` the same here
+        "#]],
+    );
+}

@@ -1,0 +1,154 @@
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::World;
+use crate::Dump;
+use crate::fixture::Fixture;
+use crate::project::{Inclusion, Program};
+
+fn program(text: &str) -> Program {
+    let (hir, _) = crate::hir::lower(&syntax::parse(text, &Default::default()));
+    let inclusion =
+        Inclusion { path: PathBuf::new(), hir: Arc::new(hir), includes: Default::default() };
+    Program { inclusions: vec![inclusion] }
+}
+
+/// How many statements are evaluated again when `old` becomes `new` in `text`.
+fn evaluations(text: &str, old: &str, new: &str) -> u64 {
+    assert!(text.contains(old));
+    let mut world = World::default();
+    world.update(&program(text), &|| ());
+    let before = world.kept.evaluations;
+    world.update(&program(&text.replace(old, new)), &|| ());
+    world.kept.evaluations - before
+}
+
+#[test]
+fn an_edit_redoes_only_what_read_it() {
+    let text = "// top
+        class C<int n> { int N = n; }
+        def A : C<1>;
+        def : C<2>;
+        def NamesA { C Value = A; }
+        def ReadsA { int Value = A.N; }
+        let N = 5 in { def Inside : C<3>; }";
+    assert_eq!(evaluations(text, "// top", "\n\n"), 0);
+    assert_eq!(evaluations(text, "// top", "def;"), 1);
+    assert_eq!(evaluations(text, "C<1>", "C<9>"), 2);
+    assert_eq!(evaluations(text, "C<3>", "C<9>"), 1);
+    assert_eq!(evaluations(text, "N = 5", "N = 6"), 2);
+}
+
+#[test]
+fn a_statement_that_shows_an_anonymous_number_follows_it() {
+    let text = "// top\nclass C; defvar c = C<>; def A { string Name = !cast<string>(c); }";
+    assert_eq!(evaluations(text, "// top", "def;"), 2);
+}
+
+const STATEMENTS: &[&str] = &[
+    "class Base { int N = #; }",
+    "class Other { string S = NAME; }",
+    "class Mid<int n = #> : Base { int M = !add(n, N); }",
+    "class Mid<int n = #> : Other { int M = n; }",
+    "class Late;",
+    "class Late : Base;",
+    "class Holder<int n> { Mid Value = Mid<!add(n, #)>; }",
+    "defvar v# = #;",
+    "deftype T = list<int>;",
+    "def D# : Base;",
+    "def D# : Mid<v#>;",
+    "def D# : Late { T L = [#]; }",
+    "def E# { Base B = D#; }",
+    "def F# { int N = D#.N; int Has = !exists<Base>(\"D#\"); }",
+    "def G# { list<Base> All = !instances<Base>(); }",
+    "def : Holder<#>;",
+    "def : Other { string T = !cast<string>(Mid<#>); }",
+    "multiclass M<int n> { def a : Mid<n>; def : Holder<n>; }",
+    "defm X# : M<#>;",
+    "defm : M<#>;",
+    "foreach i = 0...# in def : Mid<i>;",
+    "if !exists<Base>(\"D#\") then def Y#;",
+    "let N = # in",
+    "let N = v# in {",
+    "defset list<Base> Set = {",
+    "def Z# { list<Base> All = Set; }",
+    "}",
+    "assert D#.N, \"zero\";",
+    "def Broken : Mid<",
+    "include \"other.td\"",
+];
+
+fn statement(rng: &mut fastrand::Rng) -> String {
+    let template = STATEMENTS[rng.usize(..STATEMENTS.len())];
+    template.chars().map(|c| if c == '#' { rng.digit(3) } else { c }).collect()
+}
+
+fn edit(lines: &mut Vec<String>, rng: &mut fastrand::Rng) {
+    let removed =
+        (!lines.is_empty() && rng.u8(..3) > 0).then(|| lines.remove(rng.usize(..lines.len())));
+    let inserted = match rng.u8(..4) {
+        0 => removed,
+        1 if removed.is_some() => None,
+        _ => Some(statement(rng)),
+    };
+    if let Some(line) = inserted {
+        lines.insert(rng.usize(..=lines.len()), line);
+    }
+}
+
+fn start(rng: &mut fastrand::Rng) -> Vec<String> {
+    let classes = [0, 1, 2, 6, 17].map(|index| STATEMENTS[index].replace('#', "1"));
+    classes.into_iter().chain((0..12).map(|_| statement(rng))).collect()
+}
+
+#[test]
+fn live_results_equal_fresh_ones() {
+    for seed in 0..30 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut files = [start(rng), vec![statement(rng)]];
+        let fresh = |[main, other]: &[Vec<String>; 2]| {
+            Fixture::new(&format!("{}\n//- /other.td\n{}\n", main.join("\n"), other.join("\n")))
+        };
+        let mut live = fresh(&files);
+        for _ in 0..20 {
+            let index = usize::from(rng.u8(..4) == 0);
+            edit(&mut files[index], rng);
+            let path = live.root.path().with_file_name(["main.td", "other.td"][index]);
+            live.host.set_unsaved_text(&path, Some(files[index].join("\n") + "\n"));
+            let results = |fixture: &Fixture| (fixture.render(), fixture.dump(Dump::Json));
+            assert_eq!(results(&live), results(&fresh(&files)), "seed {seed}: {files:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_update_does_no_harm() {
+    let records = |world: &World| {
+        let mut out = Vec::new();
+        crate::dump::records(world.records(), &mut out).unwrap();
+        (String::from_utf8(out).unwrap(), world.faults().len())
+    };
+    for seed in 0..30 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let (mut lines, mut live) = (start(rng), World::default());
+        for _ in 0..20 {
+            edit(&mut lines, rng);
+            let polls = AtomicUsize::new(rng.usize(..4));
+            let cancel = || {
+                if polls.fetch_sub(1, Ordering::Relaxed) == 0 {
+                    resume_unwind(Box::new(()));
+                }
+            };
+            _ = catch_unwind(AssertUnwindSafe(|| {
+                live.update(&program(&lines.join("\n")), &cancel)
+            }));
+            edit(&mut lines, rng);
+            let (program, mut fresh) = (program(&lines.join("\n")), World::default());
+            live.update(&program, &|| ());
+            fresh.update(&program, &|| ());
+            assert_eq!(records(&live), records(&fresh), "seed {seed}: {lines:#?}");
+        }
+    }
+}
