@@ -63,6 +63,28 @@ pub(crate) enum Expr {
     },
 }
 
+impl Expr {
+    /// The values that it is made of.
+    pub(crate) fn parts(&self) -> Vec<NodeId> {
+        match self {
+            Expr::Bits(parts)
+            | Expr::List { elements: parts, .. }
+            | Expr::Operation { operands: parts, .. }
+            | Expr::Paste { operands: parts, .. } => parts.to_vec(),
+            Expr::Instance(reference) => {
+                reference.arguments.iter().map(|argument| argument.value).collect()
+            }
+            Expr::Dag(arguments) => {
+                arguments.iter().filter_map(|argument| argument.value).collect()
+            }
+            Expr::Field { base, .. }
+            | Expr::BitSelection { base, .. }
+            | Expr::Subscript { base, .. } => vec![*base],
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// A class or multiclass with its arguments.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct ClassRef {

@@ -23,7 +23,7 @@ pub(super) fn hint(
         .and_then(|class| store.class(class))
         .map(|class| class.signature.site);
     let multiclass = store.multiclass(name).map(|multiclass| multiclass.signature.site);
-    let later = "it is defined only further down";
+    let later = "its definition comes only later";
     let known = match namespace {
         Namespace::Values => [
             (record, later),

@@ -174,7 +174,7 @@ fn failure_of(store: &mut Store, statement: UnitKey, fault: &Fault) -> Failure {
     let lineage = fault.focus.map(|focus| focus.lineage);
     let in_field = match (fault.focus, fault.written) {
         (Some(Focus { lineage, field: Some(field) }), None) => {
-            trace::trace_field(store, Subject { lineage, record: None }, field, &[])
+            trace::trace_failure(store, lineage, field)
         }
         _ => None,
     };
@@ -225,7 +225,7 @@ fn diagnostic(
         .map(|(index, message)| Related { location: at(index), message: message.to_owned() });
     let message = match records {
         0 | 1 => message.to_owned(),
-        _ => format!("{message} ({records} records have this)"),
+        _ => format!("{message} (and in {})", count(records - 1, "more record")),
     };
     Diagnostic { code, location: at(verdict.suspect), message, related: related.collect() }
 }

@@ -47,7 +47,7 @@ class Use<int n> { dag D = (!cast<Use>("RR" # n)); }
 def A : Use<1>; def B : Use<2>; def C : Use<3>;
 "#,
         expect![[r#"
-            main.td:1:28 `(!cast<Use>("RR" # n))` unknown-name: `!cast` finds no record named `RR1` at this point (3 records have this)
+            main.td:1:29 `!cast<Use>("RR" # n)` unknown-name: `!cast` finds no record named `RR1` at this point (and in 2 more records)
               main.td:2:13 `1` for this use
         "#]],
     );

@@ -12,7 +12,7 @@ use crate::eval::Evaluator;
 use crate::hir::{DagArgument, Expr, NodeId, Operator, RangePiece};
 use crate::store::{
     Binding, Call, CallId, Callee, Kind, LineageId, RecordId, Referent, Site, Store, Symbol,
-    ValueId,
+    Triggers, ValueId,
 };
 
 /// A token, or some bytes of the string that a literal stands for.
@@ -53,23 +53,13 @@ pub(crate) fn trace_field(
     field: Symbol,
     path: &[Step],
 ) -> Option<Trail> {
-    let site = store.written_site(subject.lineage);
-    let mut tracer = Tracer {
-        evaluator: Evaluator::inspector(store),
-        subject,
-        site,
-        level: 0,
-        path: path.iter().copied().collect(),
-        trail: Trail { marks: Vec::new(), calls: Vec::new() },
-    };
-    tracer.start_at(subject, field)?;
-    for _ in 0..MOST_STEPS {
-        if tracer.step().is_none() {
-            break;
-        }
-    }
-    tracer.mark();
-    Some(tracer.trail)
+    Some(Tracer::new(store, subject, field, path)?.run(Tracer::step))
+}
+
+/// Goes down a field that could not be computed, to the innermost expression that fails.
+pub(super) fn trace_failure(store: &mut Store, lineage: LineageId, field: Symbol) -> Option<Trail> {
+    let tracer = Tracer::new(store, Subject { lineage, record: None }, field, &[])?;
+    Some(tracer.run(|tracer| tracer.step().or_else(|| tracer.enter_failing_part())))
 }
 
 struct Tracer<'a> {
@@ -82,7 +72,47 @@ struct Tracer<'a> {
     trail: Trail,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    fn new(
+        store: &'a mut Store,
+        subject: Subject,
+        field: Symbol,
+        path: &[Step],
+    ) -> Option<Tracer<'a>> {
+        let mut tracer = Tracer {
+            site: store.written_site(subject.lineage),
+            evaluator: Evaluator::inspector(store),
+            subject,
+            level: 0,
+            path: path.iter().copied().collect(),
+            trail: Trail { marks: Vec::new(), calls: Vec::new() },
+        };
+        tracer.start_at(subject, field)?;
+        Some(tracer)
+    }
+
+    fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trail {
+        (0..MOST_STEPS).try_for_each(|_| step(&mut self));
+        self.mark();
+        self.trail
+    }
+
+    fn enter_failing_part(&mut self) -> Option<()> {
+        let parts = self.store().units[self.site.unit].hir[self.site.node].parts();
+        self.site.node = parts.into_iter().find(|&part| {
+            // An operator's own variable has no meaning, and a constant cannot fail later.
+            if !self.store().units.meaning(self.site.sibling(part)).is_open() {
+                return false;
+            }
+            let value = self.evaluate(part);
+            value.is_poison()
+                || (value.is_open()
+                    && !self.store().values.triggers(value).meets(Triggers::VARIABLES))
+        })?;
+        self.trail.marks.clear();
+        Some(())
+    }
+
     fn store(&self) -> &Store {
         self.evaluator.store
     }

@@ -32,11 +32,21 @@ pub(crate) struct Units {
 }
 
 impl Units {
+    /// The same tokens can lower differently, as when a block loses its closing brace.
     pub(crate) fn key(&mut self, file: FileKey, unit: &Arc<hir::Unit>) -> UnitKey {
-        *self.keys.entry((file, unit.id)).or_insert_with(|| {
-            let (meanings, referents) = Default::default();
-            self.units.push(KnownUnit { hir: unit.clone(), file, meanings, referents })
-        })
+        if let Some(key) = self.find(file, unit.id) {
+            let known = &mut self.units[key].hir;
+            if Arc::ptr_eq(known, unit) {
+                return key;
+            } else if known == unit {
+                *known = unit.clone();
+                return key;
+            }
+        }
+        let (meanings, referents) = Default::default();
+        let key = self.units.push(KnownUnit { hir: unit.clone(), file, meanings, referents });
+        self.keys.insert((file, unit.id), key);
+        key
     }
 
     pub(crate) fn find(&self, file: FileKey, unit: hir::UnitId) -> Option<UnitKey> {

@@ -139,7 +139,10 @@ impl<'a> Driver<'a> {
         self.run.records.extend_from_slice(&outcome.records);
         self.run.is_damaged |= outcome.is_damaged;
         let symbols = &self.evaluator.store.symbols;
-        let is_news = |fault: &&Fault| !self.lost.iter().any(|lost| lost.explains(fault, symbols));
+        // A statement's own loss can follow from the very fault that it would explain.
+        let own = outcome.lost.iter().filter(|lost| !matches!(lost, Lost::RecordsContaining(_)));
+        let lost = self.lost.iter().chain(own);
+        let is_news = |fault: &&Fault| !lost.clone().any(|lost| lost.explains(fault, symbols));
         self.run.faults.extend(
             outcome.faults.iter().filter(is_news).map(|fault| (statement.unit, fault.clone())),
         );

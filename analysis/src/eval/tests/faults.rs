@@ -20,7 +20,7 @@ def Later : Ints<1>;
             main.td:4:10 `Inst` unknown-multiclass: there is no multiclass `Inst`; it is a class, which a `def` takes, or a `defm` after all its multiclasses
               main.td:1:7 `Inst` defined here
             main.td:5:23 `IsCall` unknown-field: `C` has no field `IsCall`; did you mean `isCall`?
-            main.td:5:51 `Later` unknown-name: `Later` is not defined; it is defined only further down
+            main.td:5:51 `Later` unknown-name: `Later` is not defined; its definition comes only later
               main.td:6:5 `Later` defined here
             main.td:6:13 `Ints` unknown-class: there is no class `Ints`; did you mean `Inst`?
         "#]],

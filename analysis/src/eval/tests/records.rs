@@ -40,15 +40,15 @@ fn loops_and_branches_wait_for_arguments() {
         r#"
 multiclass Widths<list<int> widths> {
   foreach w = widths in
-    if !le(w, 8) then def b # w; else def w # w;
+    if !le(w, 8) then def b # w; else def h # w;
 }
 foreach i = {1-0} in defm M # i : Widths<[8, !shl(16, i)]>;
 "#,
         expect![[r#"
-            def M01616 { }
             def M0b8 { }
-            def M13232 { }
+            def M0h16 { }
             def M1b8 { }
+            def M1h32 { }
         "#]],
     );
 }

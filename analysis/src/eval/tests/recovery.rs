@@ -69,11 +69,14 @@ def A : C<7> { int X = one; string Y = 2; }
 
 #[test]
 fn a_name_that_is_missing_in_many_places_is_one_error() {
-    check_messages("def A { dag D = (gone); }\ndef B { dag D = (gone gone); }", expect![[r#"
+    check_messages(
+        "def A { dag D = (gone); }\ndef B { dag D = (gone gone); }",
+        expect![[r#"
         main.td:1:18 `gone` unknown-name: `gone` is not defined (and in 2 more places)
           main.td:2:18 `gone` the same here
           main.td:2:23 `gone` the same here
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
