@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 pub(crate) use self::index::RecordIndex;
 pub(crate) use self::value::{Bit, Bits, Dag, DagArgument, List, Value};
 use crate::diagnostics::Place;
-use crate::store::{Body, ClassId, Health, Store};
+use crate::store::{Body, ClassId, Health, Kind, Store};
 pub(crate) use crate::store::{RecordId, ValueId, compare_names};
 
 /// The records of one root.
@@ -154,6 +154,25 @@ impl<'w> Record<'w> {
     pub(crate) fn fields(self) -> impl Iterator<Item = (&'w str, Value<'w>)> {
         let store = self.store;
         let fields = store.layouts.fields(self.body.layout).iter().zip(&self.body.values);
+        fields.map(move |(field, &value)| (&store.symbols[field.name], Value::new(store, value)))
+    }
+
+    /// The fields that are `?`, unresolved or a list, which are the few that can lack a value.
+    pub(crate) fn open_and_list_fields(self) -> impl Iterator<Item = (&'w str, Value<'w>)> {
+        let store = self.store;
+        let is_settled = |value| {
+            matches!(
+                store.values.kind(value),
+                Kind::Bit(_)
+                    | Kind::Int(_)
+                    | Kind::Text(_)
+                    | Kind::Bits
+                    | Kind::Dag
+                    | Kind::Record(_)
+            )
+        };
+        let fields = store.layouts.fields(self.body.layout).iter().zip(&self.body.values);
+        let fields = fields.filter(move |&(_, &value)| !is_settled(value));
         fields.map(move |(field, &value)| (&store.symbols[field.name], Value::new(store, value)))
     }
 

@@ -44,6 +44,9 @@ pub(super) fn unset_in_operand_types(cx: &Context<'_, '_>) -> Vec<Finding> {
 }
 
 pub(super) fn unset_target_flag(record: Record<'_>) -> Option<Finding> {
+    if record.int("TSFlags").is_some() {
+        return None;
+    }
     let mut bits = record.bits("TSFlags")?.iter().enumerate();
     let (index, bit) = bits.find(|(_, bit)| !matches!(bit, Bit::Known(_)))?;
     let (place, cause) = match bit {

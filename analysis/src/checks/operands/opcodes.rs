@@ -23,7 +23,7 @@ pub(super) fn missing_namespace(cx: &Context<'_, '_>) -> Option<Finding> {
     let mut namespaces = instructions.iter().filter_map(|other| other.str("Namespace"));
     let usual = namespaces.find(|namespace| !namespace.is_empty());
     let message = format!(
-        "`{first}` has the first opcode, which gives all opcodes their namespace, but has none; \
+        "`{first}` has no `Namespace`, but as the first instruction it gives all opcodes theirs; \
          add `let Namespace = {:?};`",
         usual.map_or_else(|| cx.target.record().label(), str::to_owned),
     );

@@ -161,6 +161,8 @@ def E : Op<"@earlyclobber">;
          // ^^^^^^^^^^^^^ malformed-constraint
 def F : Op<"$x = a">;
               // ^ malformed-constraint
+def G : Op<"$x = $a @earlyclobber $y">;
+              // ^^^^^^^^^^^^^^^^^^^ malformed-constraint
 "#,
     );
 }

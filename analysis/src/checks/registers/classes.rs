@@ -3,6 +3,7 @@
 use crate::checks::Context;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::RegisterCode;
+use crate::records::Record;
 use crate::target::sets::place_of_member;
 use crate::target::{Mode, RegisterClass, ValueType, Version};
 
@@ -18,7 +19,7 @@ pub(super) fn check<'w>(cx: &Context<'_, 'w>) -> Vec<Finding> {
     for class in cx.target.registers().classes() {
         findings.extend(fields_out_of_range(cx, class));
         findings.extend(unknown_size(cx, class));
-        findings.extend(nested_mode_type(cx, class));
+        findings.extend(nested_mode_type(cx, class).or_else(|| type_without_default(class)));
         findings.extend(orders_outside_class(cx, class));
     }
     findings
@@ -62,14 +63,26 @@ fn unknown_size<'w>(cx: &Context<'_, 'w>, class: &RegisterClass<'w>) -> Option<F
 }
 
 fn why_sizeless(ty: &ValueType<'_>, version: Version) -> Option<&'static str> {
-    // LLVM 17 began to read sizes from the headers, and to name the types there.
-    let is_llvm_16 = ty.record.get("LLVMName").is_none();
     match ty.name.as_str() {
         _ if ty.vector.is_some_and(|vector| vector.is_scalable) => Some("is scalable"),
-        "Untyped" | "Other" | "isVoid" if is_llvm_16 => Some("has none"),
+        "Untyped" | "Other" | "isVoid" if is_from_llvm_16(ty.record) => Some("has no size"),
         name => (version < Version::Llvm22 && (name == "iPTR" || ty.is_overloaded))
-            .then_some("has none"),
+            .then_some("has no size"),
     }
+}
+
+/// LLVM 17, which the version does not tell from 16, began to describe types in its headers.
+fn is_from_llvm_16(ty: Record<'_>) -> bool {
+    ty.get("LLVMName").is_none()
+}
+
+fn type_without_default(class: &RegisterClass<'_>) -> Option<Finding> {
+    let mut types = class.record.records("RegTypes").zip(&class.types);
+    let (ty, _) =
+        types.find(|(ty, modes)| is_from_llvm_16(*ty) && modes.get(Mode::DEFAULT).is_none())?;
+    let message =
+        format!("`{ty}` has no type for `DefaultMode`, which LLVM 16 needs of a class's types");
+    Some(Finding::new(RegisterCode::InvalidClassTypes, ty.place().field("Modes"), message))
 }
 
 fn nested_mode_type<'w>(cx: &Context<'_, 'w>, class: &RegisterClass<'w>) -> Option<Finding> {

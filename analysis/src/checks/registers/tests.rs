@@ -82,6 +82,42 @@ def B : Class<(add R0), [Word]>;
 }
 
 #[test]
+fn llvm_16_knows_types_by_name_and_needs_their_default() {
+    fixture::check(
+        r#"
+class ValueType<int size, int value> { int Size = size; int Value = value; }
+def i32 : ValueType<32, 1>;
+def nxv2i32 : ValueType<64, 2>;
+def untyped : ValueType<8, 3>;
+class HwMode;
+def Wide : HwMode;
+class HwModeSelect<list<HwMode> modes> { list<HwMode> Modes = modes; }
+def Word : HwModeSelect<[Wide]>, ValueType<0, 0> { list<ValueType> Objects = [i32]; }
+                     // ^^^^^^ invalid-class-types
+def add;
+class Register { list<Register> SubRegs = []; }
+def R0 : Register;
+class RegisterClass<list<ValueType> types> {
+  list<ValueType> RegTypes = types;
+  dag MemberList = (add R0);
+  list<dag> AltOrders = [];
+  int Size = 0;
+  int Alignment = 32;
+}
+def A : RegisterClass<[i32, Word]>;
+def B : RegisterClass<[nxv2i32]>;
+                    // ^^^^^^^ unknown-register-size
+def C : RegisterClass<[untyped]>;
+                    // ^^^^^^^ unknown-register-size
+class Instruction { string Namespace = "Old"; }
+def NOP : Instruction;
+class Target { int InstructionSet = 0; }
+def Old : Target;
+"#,
+    );
+}
+
+#[test]
 fn llvm_21_is_not() {
     check(
         r#"

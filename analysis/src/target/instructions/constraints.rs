@@ -55,13 +55,16 @@ impl<'w> Field<'_, 'w> {
     fn resolve(self, reference: &'w str) -> Checked<Slot> {
         let instruction = self.instruction;
         let Some(path) = reference.strip_prefix('$') else {
-            let message = format!("an operand's name starts with a dollar sign: `${reference}`");
+            let message = format!("`{reference}` lacks its dollar sign; write `${reference}`");
             return Err(self.fault(OperandCode::MalformedConstraint, reference, message));
         };
-        let word = reference.trim_end();
-        if word.len() < reference.len() {
-            let message =
-                format!("the white space after `{word}` counts as part of the name; remove it");
+        if let Some((word, rest)) = reference.split_once(char::is_whitespace) {
+            let message = match rest.trim() {
+                "" => {
+                    format!("the white space after `{word}` counts as part of the name; remove it")
+                }
+                _ => format!("the constraint ends with `{word}`; put a comma before the next one"),
+            };
             return Err(self.fault(OperandCode::MalformedConstraint, reference, message));
         }
         let (name, part) =

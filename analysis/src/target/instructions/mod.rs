@@ -4,22 +4,25 @@ mod constraints;
 mod operands;
 mod printing;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 pub(crate) use self::constraints::{Slot, Tie};
 pub(crate) use self::operands::Operand;
+use self::operands::Signature;
 use super::{Backend, Checked, Fault, Target, Version, sound};
 use crate::diagnostics::codes::OperandCode;
 use crate::diagnostics::{Finding, Place, wording};
-use crate::records::{Record, RecordId};
+use crate::records::{Record, RecordId, ValueId};
 
 /// Each instruction is read when it is first asked for, on the thread that asks.
 pub(crate) struct Instructions<'w> {
     records: Vec<Record<'w>>,
     read: FxHashMap<RecordId, OnceLock<Checked<Box<Instruction<'w>>>>>,
+    signatures: DashMap<[Option<ValueId>; 2], Signature<'w>, FxBuildHasher>,
     opcode_order: OnceLock<Vec<Record<'w>>>,
     version: Version,
     /// The variants of the assembly strings that some writer prints.
@@ -34,6 +37,7 @@ impl<'w> Instructions<'w> {
         Instructions {
             read: records.iter().map(|record| (record.id(), OnceLock::new())).collect(),
             records,
+            signatures: DashMap::default(),
             opcode_order: OnceLock::new(),
             version: target.version(),
             printed_variants: writers.filter_map(|w| Some(w.int("Variant")? as usize)).collect(),
@@ -67,7 +71,9 @@ impl<'w> Instructions<'w> {
     }
 
     fn read(&self, record: Record<'w>) -> Checked<Instruction<'w>> {
-        let mut instruction = operands::read(sound(record)?, self.version)?;
+        let Signature { operands, output_count, is_variadic } = self.signature(sound(record)?)?;
+        let ties = SmallVec::new();
+        let mut instruction = Instruction { record, operands, output_count, is_variadic, ties };
         instruction.ties = constraints::read(&instruction, self.version)?;
         constraints::check_disabled_encodings(&instruction)?;
         if has_own_opcode(record) {
@@ -76,6 +82,13 @@ impl<'w> Instructions<'w> {
             }
         }
         Ok(instruction)
+    }
+
+    /// Faulty lists are read anew each time, as each finding names its instruction.
+    fn signature(&self, record: Record<'w>) -> Checked<Signature<'w>> {
+        let lists = ["OutOperandList", "InOperandList"].map(|field| record.value_id(field));
+        let entry = self.signatures.entry(lists);
+        Ok(entry.or_try_insert_with(|| operands::read(record, self.version))?.clone())
     }
 }
 
@@ -89,7 +102,7 @@ fn has_own_opcode(record: Record<'_>) -> bool {
 pub(crate) struct Instruction<'w> {
     pub(crate) record: Record<'w>,
     /// The outputs, then the inputs, without `variable_ops`.
-    pub(crate) operands: Vec<Operand<'w>>,
+    pub(crate) operands: Arc<[Operand<'w>]>,
     pub(crate) output_count: usize,
     pub(crate) is_variadic: bool,
     pub(crate) ties: SmallVec<[Tie; 1]>,

@@ -1,8 +1,9 @@
 //! Reads `OutOperandList` and `InOperandList`.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::Instruction;
 use crate::diagnostics::codes::OperandCode;
 use crate::diagnostics::{Finding, Place, wording};
 use crate::records::{Dag, DagArgument, Record, Value};
@@ -47,22 +48,27 @@ const OPERAND_CLASSES: [&str; 6] = [
     "unknown_class",
 ];
 
-pub(super) fn read(record: Record<'_>, version: Version) -> Checked<Instruction<'_>> {
+/// What a pair of operand lists says. Many instructions have the same pair.
+#[derive(Clone)]
+pub(super) struct Signature<'w> {
+    pub(super) operands: Arc<[Operand<'w>]>,
+    pub(super) output_count: usize,
+    pub(super) is_variadic: bool,
+}
+
+pub(super) fn read(record: Record<'_>, version: Version) -> Checked<Signature<'_>> {
     let outputs = list(record, "OutOperandList", "outs", "outputs")?;
     let inputs = list(record, "InOperandList", "ins", "inputs")?;
-    let instruction = Instruction {
-        record,
-        operands: Vec::with_capacity(outputs.len() + inputs.len()),
-        output_count: 0,
-        is_variadic: false,
-        ties: Default::default(),
-    };
-    let mut reader = Reader { instruction, version, names: FxHashMap::default() };
-    reader.names.reserve(outputs.len() + inputs.len());
+    let names = FxHashMap::default();
+    let mut reader = Reader { record, version, operands: Vec::new(), is_variadic: false, names };
     reader.add_all("OutOperandList", outputs)?;
-    reader.instruction.output_count = reader.instruction.operands.len();
+    let output_count = reader.operands.len();
     reader.add_all("InOperandList", inputs)?;
-    Ok(reader.instruction)
+    Ok(Signature {
+        operands: reader.operands.into(),
+        output_count,
+        is_variadic: reader.is_variadic,
+    })
 }
 
 fn list<'w>(record: Record<'w>, field: &str, operator: &str, what: &str) -> Checked<Dag<'w>> {
@@ -71,7 +77,8 @@ fn list<'w>(record: Record<'w>, field: &str, operator: &str, what: &str) -> Chec
     if given.as_record().is_some_and(|given| given.name() == operator) {
         return Ok(dag);
     }
-    let message = format!("the {what} of `{record}` are listed with `{operator}`, not `{given}`");
+    let message =
+        format!("the {what} of `{record}` must be listed with `{operator}`, not `{given}`");
     let place = record.place().field(field).operator();
     Err(Finding::new(OperandCode::OperandListOperator, place, message).into())
 }
@@ -85,8 +92,10 @@ struct Spot {
 }
 
 struct Reader<'w> {
-    instruction: Instruction<'w>,
+    record: Record<'w>,
     version: Version,
+    operands: Vec<Operand<'w>>,
+    is_variadic: bool,
     names: FxHashMap<&'w str, Spot>,
 }
 
@@ -107,7 +116,7 @@ impl<'w> Reader<'w> {
             Some(&"Operand") => self.parts_of(sound(record)?)?,
             Some(_) => sound(record).map(|_| Box::default())?,
             None if record.name() == "variable_ops" => {
-                self.instruction.is_variadic = true;
+                self.is_variadic = true;
                 return Ok(());
             }
             None => return Err(self.wrong_type(sound(record)?, spot).into()),
@@ -117,7 +126,7 @@ impl<'w> Reader<'w> {
         if let Some(names) = part_names {
             self.name_parts(record, &mut parts, names, spot)?;
         }
-        let operands = &mut self.instruction.operands;
+        let operands = &mut self.operands;
         let first_slot = operands.last().map_or(0, |last| last.first_slot + last.slot_count());
         operands.push(Operand { record, name, first_slot, parts, position: spot.position });
         Ok(())
@@ -163,7 +172,7 @@ impl<'w> Reader<'w> {
             let message = format!(
                 "`{operand}` has {}, but `{}` gives it {}",
                 wording::count(parts.len(), "part"),
-                self.instruction.record,
+                self.record,
                 wording::count(names.len(), "name"),
             );
             let declared = operand.place().field("MIOperandInfo");
@@ -193,7 +202,7 @@ impl<'w> Reader<'w> {
         } else {
             "to make an input and an output one register, name them apart and tie them in `Constraints`"
         };
-        let record = self.instruction.record;
+        let record = self.record;
         let message = format!("`{record}` has two operands named `${name}`; {advice}");
         let finding =
             Finding::new(OperandCode::DuplicateOperandName, self.name_place(spot), message);
@@ -201,7 +210,7 @@ impl<'w> Reader<'w> {
     }
 
     fn missing_type(&self, argument: DagArgument<'w>, spot: Spot) -> Finding {
-        let (record, name) = (self.instruction.record, argument.name.unwrap_or("name"));
+        let (record, name) = (self.record, argument.name.unwrap_or("name"));
         let problem = match argument.value {
             Value::Unset => format!("operand `${name}` of `{record}` has no type"),
             value => format!("`{value}` cannot be the type of an operand of `{record}`"),
@@ -221,19 +230,22 @@ impl<'w> Reader<'w> {
         } else {
             "expected a register class, a `RegisterOperand` or an `Operand`".to_owned()
         };
-        let record = self.instruction.record;
+        let record = self.record;
         let message = format!("`{given}` cannot be the type of an operand of `{record}`; {advice}");
         Finding::new(OperandCode::InvalidOperandType, self.place(spot), message)
     }
 
     fn unnamed(&self, argument: DagArgument<'w>, spot: Spot) -> Finding {
-        let (record, given) = (self.instruction.record, argument.value);
-        let message = format!("an operand of `{record}` has no name; write `{given}:$name`");
+        let given = match argument.value {
+            Value::Dag(parts) => format!("({} …)", parts.operator()),
+            value => value.to_string(),
+        };
+        let message = format!("an operand of `{}` has no name; write `{given}:$name`", self.record);
         Finding::new(OperandCode::UnnamedOperand, self.place(spot), message)
     }
 
     fn list(&self, spot: Spot) -> Place {
-        self.instruction.record.place().field(spot.field)
+        self.record.place().field(spot.field)
     }
 
     /// The whole operand's type.

@@ -70,7 +70,7 @@ impl<'w> Sequence<'w> {
             last: bound(2, "end")?,
             stride: match argument(3) {
                 Value::Int(stride) if stride != 0 => stride,
-                _ => return Err(wrong(3, "stride", "a number other than 0")),
+                _ => return Err(wrong(3, "stride", "a positive number")),
             },
         })
     }
