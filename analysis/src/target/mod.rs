@@ -22,8 +22,8 @@ pub(crate) use self::backends::Backend;
 pub(crate) use self::fault::{Checked, Fault, required_records, sound, unset_fields};
 pub(crate) use self::instructions::{Instruction, Instructions, Operand};
 pub(crate) use self::modes::{ByMode, Mode, Modes};
-pub(crate) use self::registers::{Register, RegisterClass, RegisterId, Registers};
-pub(crate) use self::types::{TypeId, Types, ValueType, Vector};
+pub(crate) use self::registers::{RegisterClass, RegisterId, Registers};
+pub(crate) use self::types::{TypeId, Types, ValueType};
 pub(crate) use self::version::Version;
 use crate::records::{Record, Records};
 

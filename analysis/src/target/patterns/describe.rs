@@ -94,7 +94,7 @@ impl Inference<'_, '_> {
             }
             (Some(Operator::Instruction(_)), Some(term)) => {
                 let operands =
-                    self.instruction(term.record).into_iter().flat_map(|it| &it.operands);
+                    self.instruction(term.record).into_iter().flat_map(|it| it.operands.iter());
                 operands
                     .filter_map(|operand| {
                         let types = cx.term(operand.record.id()).operand_types.as_ref()?;

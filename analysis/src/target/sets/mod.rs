@@ -208,6 +208,7 @@ fn misapplied(operator: &str, dag: Dag<'_>, place: &Place) -> Finding {
 
 fn invalid_element(value: Value<'_>, place: &Place) -> Finding {
     let advice = match value {
+        Value::Str(text) if text.contains('%') => "a format belongs in a `sequence`",
         Value::Str(_) => "write the record's name without quotes",
         _ => "expected a record, a list or a set expression",
     };
