@@ -9,18 +9,8 @@ use analysis::{AnalysisHost, Family, Root};
 
 use super::{Failure, finish_output, human};
 
-macro_rules! embed {
-    ($($folder:literal: [$($name:literal),*],)*) => {
-        &[$($(($name, include_str!(concat!("../../demo/", $folder, "/", $name))),)*)*]
-    };
-}
-
 /// Names and texts. They share one folder, so that no include folder needs setting up.
-const FILES: &[(&str, &str)] = embed! {
-    "target": ["Toy.td", "ToyInstrInfo.td", "ToyRegisterInfo.td"],
-    "prelude": ["prelude.td", "instructions.td", "modes.td", "registers.td"],
-    "prelude": ["selection.td", "target.td", "value-types.td"],
-};
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/demo_files.rs"));
 
 /// Where the files seem to be. Nothing is read from there.
 const FOLDER: &str = "/tablegen-analyzer-demo";
