@@ -224,7 +224,11 @@ impl<'s, 'w> Inference<'s, 'w> {
             }
         };
         let message = format!("{} gives a value that goes nowhere; {advice}", self.subject(form));
-        self.fault(PatternCode::InvalidSet, form, message)
+        Finding::new(
+            PatternCode::InvalidSet,
+            self.forest[form].spot.value(self.cx.records),
+            message,
+        )
     }
 
     /// The destination of each of the instruction's first operands.

@@ -4,38 +4,62 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Selection;
 use super::forest::NodeId;
 use super::inference::Inference;
+use super::meaning::Meaning;
 use super::terms::Operator;
 use crate::records::{Record, RecordId, Records};
 use crate::target::Target;
 
-/// How many records' text is held in memory at once.
-const BATCH: usize = 1024;
-
-/// Each sound pattern, once for each of its alternatives and modes that reads differently.
+/// Each sound pattern, once for each of its alternatives and modes that reads differently. As in
+/// the reference's table, one that only repeats the last of its shape and priority is left out.
 pub(crate) fn dump(records: Records<'_>, out: &mut dyn Write) -> io::Result<()> {
     let Some(target) = Target::new(records) else { return Ok(()) };
     let Some(selection) = Selection::new(&target, &|| ()) else { return Ok(()) };
     let intrinsics = selection.intrinsic_numbers();
-    for batch in selection.patterns().chunks(BATCH) {
-        let texts: Vec<_> =
-            batch.par_iter().map(|&record| selection.print(record, &intrinsics)).collect();
-        texts.iter().flatten().try_for_each(|text| out.write_all(text.as_bytes()))?;
+    let mut patterns = selection.patterns();
+    patterns.sort_by_key(|&pattern| records.rank(pattern));
+
+    let mut latest = FxHashMap::default();
+    for batch in patterns.chunks(BATCH) {
+        let entries: Vec<_> =
+            batch.par_iter().map(|&it| selection.entries(it, &intrinsics)).collect();
+        for entries in entries {
+            let mut printed = FxHashSet::default();
+            for Entry { text, meaning } in entries {
+                let is_repeat = meaning.is_some_and(|Meaning { shape, action }| {
+                    latest.insert(shape, action.clone()) == Some(action)
+                });
+                if !is_repeat && printed.insert(text.clone()) {
+                    out.write_all(text.as_bytes())?;
+                }
+            }
+        }
     }
     Ok(())
 }
 
+/// How many records' text is held in memory at once.
+const BATCH: usize = 1024;
+
+struct Entry<'w> {
+    text: String,
+    meaning: Option<Meaning<'w>>,
+}
+
 impl<'w> Selection<'_, 'w> {
-    fn print(&self, record: Record<'w>, intrinsics: &FxHashMap<RecordId, usize>) -> Vec<String> {
+    fn entries(
+        &self,
+        record: Record<'w>,
+        intrinsics: &FxHashMap<RecordId, usize>,
+    ) -> Vec<Entry<'w>> {
         let mut inference = Inference::new(self, record);
         inference.is_lenient = self.drops_conflicts();
-        let mut texts = Vec::new();
+        let mut entries = Vec::new();
         for (source, result) in inference.select().unwrap_or_default().matches {
-            let first = texts.len();
             for mode in inference.modes_of(source, result) {
                 let mut printer =
                     Printer { inference: &inference, intrinsics, mode, text: "Src: ".into() };
@@ -43,12 +67,13 @@ impl<'w> Selection<'_, 'w> {
                 printer.text.push_str("\nDst: ");
                 printer.node(result);
                 printer.text.push('\n');
-                if !texts[first..].contains(&printer.text) {
-                    texts.push(printer.text);
-                }
+                entries.push(Entry {
+                    text: printer.text,
+                    meaning: inference.meaning(source, result, mode),
+                });
             }
         }
-        texts
+        entries
     }
 
     /// They count from 1, by target and then by their names in LLVM's IR.

@@ -180,7 +180,12 @@ impl<'w> Selection<'_, 'w> {
         let mut inference = Inference::new(self, record);
         inference.is_lenient = self.drops_conflicts();
         inference.forest = fragment.body.clone();
-        let roots = inference.settle_fragment(&fragment.roots)?;
+        let roots = inference.settle_fragment(&fragment.roots).map_err(|mut stop| {
+            if let Stop::Fault(finding) = &mut stop {
+                finding.causes.extend(inference.suspects.drain(..).map(|suspect| suspect.place));
+            }
+            stop
+        })?;
         let parameters = fragment.parameters.clone();
         Ok(Fragment { parameters, body: inference.forest, roots, ..*fragment })
     }

@@ -210,12 +210,14 @@ impl<'s, 'w> Inference<'s, 'w> {
                 format!("{spelling} yields no operands, but the instruction needs one here");
             return self.fault(PatternCode::PatternOperandCount, id, message);
         }
-        let message = match self.has_written_operands(id) {
-            true => format!("{spelling} can only be matched; a result is built from instructions"),
-            false => format!(
-                "{spelling} has no value in a result unless it has the `$name` of something matched"
-            ),
-        };
+        if self.has_written_operands(id) {
+            let message =
+                format!("{spelling} can only be matched; a result is built from instructions");
+            return self.fault(PatternCode::InvalidPatternOperator, id, message);
+        }
+        let message = format!(
+            "{spelling} has no value in a result unless it has the `$name` of something matched"
+        );
         self.fault(PatternCode::MissingPatternName, id, message)
     }
 

@@ -110,7 +110,12 @@ impl<'s, 'w> Reader<'_, 's, 'w> {
             Value::List(_) => return self.read_cast(dag, name, spot, depth),
             Value::Poison => return Err(Stop::Silent),
             other => {
-                let message = format!("expected a node or an instruction here, found `{other}`");
+                let found = if other.is_unset() {
+                    "it was never given a value".to_owned()
+                } else {
+                    format!("it is `{other}`")
+                };
+                let message = format!("this must be a node or an instruction, but {found}");
                 return Err(self.fault(PatternCode::InvalidPatternOperator, spot, message));
             }
         };
@@ -151,10 +156,12 @@ impl<'s, 'w> Reader<'_, 's, 'w> {
             Some(Operator::Instruction(_) | Operator::Transform) => {
                 "and belongs in the result; this side matches nodes"
             }
-            None if is_source => "so it cannot head a dag; expected a node, a fragment or a type",
-            None => "so it cannot head a dag; expected an instruction, a transform or a type",
+            None if is_source => {
+                "and cannot head a dag here; expected a node, a fragment or a type"
+            }
+            None => "and cannot head a dag here; expected an instruction, a transform or a type",
         };
-        let message = format!("`{record}` is {}, {problem}", term.kind());
+        let message = format!("`{record}` is {} {problem}", term.kind());
         Err(self.fault(PatternCode::InvalidPatternOperator, spot, message))
     }
 

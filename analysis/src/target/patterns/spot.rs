@@ -43,6 +43,11 @@ impl Spot {
         }
     }
 
+    /// A whole dag, or a leaf without its name.
+    pub(super) fn value(self, records: Records<'_>) -> Place {
+        self.find(records).0
+    }
+
     pub(super) fn name(self, records: Records<'_>) -> Place {
         match self.find(records) {
             (place, Some(Value::Dag(dag))) if dag.operator_name().is_some() => place.operator(),

@@ -237,7 +237,7 @@ impl<'w> Term<'w> {
             (_, Leaf::Operand) => "a plain `Operand`",
             (_, Leaf::Placeholder) => "a placeholder",
             _ if self.is_register_class() => "a register class",
-            _ => "no part of the pattern language",
+            _ => "foreign to patterns",
         }
     }
 }

@@ -29,6 +29,8 @@ impl Universe {
         let concrete = set - self.any_wildcard;
         if set.is_empty() {
             return "of no type".to_owned();
+        } else if set == self.other {
+            return "OtherVT (a block or a condition)".to_owned();
         } else if concrete.is_empty() {
             return "a pointer".to_owned();
         } else if let Some((_, kind)) = kinds.iter().find(|it| it.0 - self.any_wildcard == concrete)

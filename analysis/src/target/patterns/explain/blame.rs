@@ -7,9 +7,11 @@ use super::sentences::Fact;
 use super::{Certainty, Explanation};
 use crate::diagnostics::Place;
 use crate::records::RecordId;
-use crate::target::patterns::forest::Slot;
+use crate::target::patterns::demand::Demand;
+use crate::target::patterns::forest::{NodeId, Slot};
 use crate::target::patterns::rules::{Reason, Rule};
 use crate::target::patterns::spot::{Field, Spot};
+use crate::target::patterns::terms::Leaf;
 use crate::target::patterns::type_set::{Candidates, TypeSet};
 
 /// Each suspect costs a run of the rules, and a slip in a class can fail thousands of patterns.
@@ -123,6 +125,11 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
                 [name, operand, Some(Culprit::Record(class))]
             }
             _ if spot.field == Field::Implied => [operand, None, None],
+            _ if let Some(ty) = self.named_type(rule) => [
+                Some(Culprit::Value(inference.forest[ty].written())),
+                Some(Culprit::Operator(spot)),
+                None,
+            ],
             Reason::Operand(..) | Reason::Intrinsic(_)
                 if inference.forest.owner(rule.first) != rule.node =>
             {
@@ -141,6 +148,16 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
             }
         };
         culprits.into_iter().flatten()
+    }
+
+    /// The `i8` of `(sext_inreg $x, i8)`.
+    fn named_type(&self, rule: &Rule<'s>) -> Option<NodeId> {
+        let (inference, Demand::WiderThan(_)) = (self.inference, rule.demand) else { return None };
+        let is_type = |&id: &NodeId| {
+            inference.forest[id].name.is_none()
+                && inference.leaf(id).is_some_and(|it| it.leaf == Leaf::Type)
+        };
+        inference.forest.children(rule.node).iter().copied().find(is_type)
     }
 
     /// `types` are what the other rules come to.
@@ -176,9 +193,7 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
                 self.side(relation.first, types, is_own)?,
                 self.side(relation.second, types, is_own)?,
             );
-            let narrowed =
-                self.universe.narrow(relation.demand, self.mode, (Some(sides.0), Some(sides.1)));
-            if !narrowed.is_ok_and(|(first, _)| first != Some(TypeSet::EMPTY)) {
+            if self.clashes(relation, sides) {
                 return Some(self.broken_relation(self.place(culprit, blamed), relation, sides));
             }
         }
@@ -208,10 +223,19 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
             rules.filter_map(move |rule| Some((self.fact(rule)?, index)))
         });
         others
-            .filter(|(other, _)| self.universe.common(fact.types, other.types).is_empty())
+            .filter(|&(other, _)| self.rules_out(fact, other) || self.rules_out(other, fact))
             .take(MOST_SUSPECTS)
             .map(|(other, index)| (other, path(&equals, index)))
             .min_by_key(|(other, links)| (links.len(), self.vagueness(*other)))
+    }
+
+    fn rules_out(&self, fact: Fact<'r, 's>, other: Fact<'r, 's>) -> bool {
+        self.clashes(fact.rule, (other.types, other.types))
+    }
+
+    fn clashes(&self, rule: &Rule<'s>, (first, second): (TypeSet, TypeSet)) -> bool {
+        let narrowed = self.universe.narrow(rule.demand, self.mode, (Some(first), Some(second)));
+        !narrowed.is_ok_and(|(first, _)| first != Some(TypeSet::EMPTY))
     }
 
     /// A value is best told by its exact type, and an operator by its rule, not by what the
@@ -246,6 +270,7 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
             Culprit::Operand(slot, _) if forest[rule.node].spot.field != Field::Implied => {
                 inference.token(forest.owner(slot))
             }
+            Culprit::Value(_) if let Some(ty) = self.named_type(rule) => inference.token(ty),
             _ => self.token(rule),
         }
     }

@@ -55,31 +55,67 @@ impl<'r, 's> Replay<'r, 's, '_> {
         links: &[&'r Rule<'s>],
     ) -> Explanation {
         let (first, second) = match (self.is_demand(blamed, links), self.is_demand(other, links)) {
-            (false, true) => (other, blamed),
+            (false, true) if self.field(other) != Field::Implied => (other, blamed),
             _ => (blamed, other),
         };
         let is_theirs =
             |link: &Rule<'s>| [first, second].iter().any(|it| self.is_by_same_token(link, it.rule));
         let bridge = links.iter().find(|link| link.reason != Reason::Name && !is_theirs(link));
-        let is_here = links.iter().all(|link| is_theirs(link)) && self.is_demand(first, links);
-        let mut message = format!(
-            "{}, but {}",
-            self.clause(first, second, links, is_here),
-            self.clause(second, first, links, false)
-        );
+        let is_here = links.iter().all(|link| is_theirs(link))
+            && self.is_demand(first, links)
+            && self.field(second) != Field::Implied;
+        let mut message = self.about_one_value(blamed, other, links).unwrap_or_else(|| {
+            format!(
+                "{}, but {}",
+                self.clause(first, links, is_here),
+                self.clause(second, links, false)
+            )
+        });
         if let Some(reason) = bridge.and_then(|link| self.link_in_words(link)) {
             message = format!("{message}, and {reason}");
         }
 
         let mut explanation = Explanation::conflict(place, message);
-        for (fact, opposite) in [(other, blamed), (blamed, other)] {
-            explanation.note(self.token(fact.rule), self.clause(fact, opposite, links, false));
+        for fact in [other, blamed] {
+            explanation.note(self.token(fact.rule), self.clause(fact, links, false));
             self.add_definitions(&mut explanation, fact.rule);
         }
         for link in links.iter().filter(|link| link.reason != Reason::Root).take(MOST_LINKS) {
             self.add_definitions(&mut explanation, link);
         }
         explanation
+    }
+
+    /// For two casts or classes on one value, which would otherwise be named twice.
+    fn about_one_value(
+        &self,
+        blamed: Fact<'r, 's>,
+        other: Fact<'r, 's>,
+        links: &[&'r Rule<'s>],
+    ) -> Option<String> {
+        let inference = self.inference;
+        let subject = inference.subject(blamed.rule.node);
+        let predicate =
+            |fact| Some(self.clause(fact, links, false).strip_prefix(&subject)?.trim().to_owned());
+        let (own, others) = (predicate(blamed)?, predicate(other)?);
+        let is_one_value = links.iter().all(|link| link.reason == Reason::Name);
+        let elsewhere = match (links, self.field(blamed), self.field(other)) {
+            ([], ..)
+                if other.rule.reason == Reason::Leaf
+                    && inference.leaf(other.rule.node).is_some() =>
+            {
+                format!("`{}` {others}", inference.author(other.rule.node))
+            }
+            ([], ..) => format!("it {}", others.replacen("is", "is also", 1)),
+            (_, Field::Results, Field::Source) => format!("in the source it {others}"),
+            (_, Field::Source, Field::Results) => format!("in the result it {others}"),
+            _ => format!("at another use it {others}"),
+        };
+        is_one_value.then(|| format!("{subject} {own} here, but {elsewhere}"))
+    }
+
+    fn field(&self, fact: Fact<'r, 's>) -> Field {
+        self.inference.forest[fact.rule.node].written().field
     }
 
     pub(super) fn broken_relation(
@@ -107,8 +143,7 @@ impl<'r, 's> Replay<'r, 's, '_> {
 
     /// No single rule contradicts the fact, but several together do.
     pub(super) fn outvoted(&self, place: Place, fact: Fact<'r, 's>, rest: TypeSet) -> Explanation {
-        let (clause, rest) =
-            (self.clause(fact, fact, &[], false), self.universe.set_in_words(rest));
+        let (clause, rest) = (self.clause(fact, &[], false), self.universe.set_in_words(rest));
         let message = format!("{clause}, but the rest of the pattern needs {rest} there");
         let mut explanation = Explanation::conflict(place, message);
         self.add_definitions(&mut explanation, fact.rule);
@@ -167,7 +202,7 @@ impl<'r, 's> Replay<'r, 's, '_> {
 
     fn add_origin(&self, explanation: &mut Explanation, slot: Slot) {
         if let Some(fact) = self.origin(slot) {
-            explanation.note(self.token(fact.rule), self.clause(fact, fact, &[], false));
+            explanation.note(self.token(fact.rule), self.clause(fact, &[], false));
             self.add_definitions(explanation, fact.rule);
         }
     }
@@ -190,13 +225,7 @@ impl<'r, 's> Replay<'r, 's, '_> {
             && written(link) == written(fact)
     }
 
-    fn clause(
-        &self,
-        fact: Fact<'r, 's>,
-        opposite: Fact<'r, 's>,
-        links: &[&'r Rule<'s>],
-        is_here: bool,
-    ) -> String {
+    fn clause(&self, fact: Fact<'r, 's>, links: &[&'r Rule<'s>], is_here: bool) -> String {
         let (inference, rule) = (self.inference, fact.rule);
         let (node, author) = (&inference.forest[rule.node], inference.author(rule.node));
         let types = match rule.demand {
@@ -207,19 +236,19 @@ impl<'r, 's> Replay<'r, 's, '_> {
             _ => self.universe.set_in_words(fact.types),
         };
         let is_demand = self.is_demand(fact, links);
-        // Two uses of one name are told apart by their classes.
-        let subject = match node.name == inference.forest[opposite.rule.node].name {
-            true => inference.spelling(rule.node),
-            false => inference.subject(rule.node),
-        };
         match rule.reason {
             Reason::Cast(..) => format!("{} is cast to {types}", inference.subject(rule.node)),
-            Reason::Operand(index, _) => {
+            Reason::Operand(index, class) => {
                 let instruction =
                     inference.term(rule.node).and_then(|it| inference.instruction(it.record).ok());
                 let name = instruction.map_or("", |it| it.operands[index as usize].name);
                 match (is_demand, node.spot.field) {
-                    (_, Field::Implied) => format!("the operand list makes `${name}` {types}"),
+                    (_, Field::Implied) => {
+                        let class = inference.cx.records.record(class);
+                        format!(
+                            "the operand list declares `${name}` as `{class}`, which is {types}"
+                        )
+                    }
                     (true, _) => format!("`{author}` needs {types} for its operand `${name}`"),
                     (false, _) => format!("`{author}` gives {types}"),
                 }
@@ -242,7 +271,7 @@ impl<'r, 's> Replay<'r, 's, '_> {
                         format!("`{author}` without a name is the number of that class, an i32")
                     }
                     Some(Leaf::Type) => format!("`{author}` without a name is a type, not a value"),
-                    _ => format!("{subject} is {types}"),
+                    _ => format!("{} is {types}", inference.subject(rule.node)),
                 }
             }
         }
