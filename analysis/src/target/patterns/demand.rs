@@ -94,6 +94,12 @@ impl Universe {
         Ok((Some(first), Some(second)))
     }
 
+    /// As [`Universe::narrow`], but `None` if a value would have no type left.
+    pub(super) fn satisfy(&self, demand: Demand<'_>, mode: usize, before: Pair) -> Option<Pair> {
+        let after = self.narrow(demand, mode, before).ok()?;
+        (![after.0, after.1].contains(&Some(TypeSet::EMPTY))).then_some(after)
+    }
+
     pub(super) fn of_kind(&self, kind: Kind) -> TypeSet {
         match kind {
             Kind::Integer => self.integers,

@@ -37,8 +37,7 @@ impl Universe {
             for &rule in rules {
                 let (first, second) = (rule.first.index(), rule.second.index());
                 let before = (types[first], types[second]);
-                let after = self.narrow(rule.demand, mode, before).ok();
-                let Some(after) = after.filter(|after| after.0 != Some(TypeSet::EMPTY)) else {
+                let Some(after) = self.satisfy(rule.demand, mode, before) else {
                     return Some(rule);
                 };
                 (types[second], types[first]) = (after.1, after.0);

@@ -201,10 +201,8 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
         facts.into_iter().find_map(|fact| {
             let rest = self.types_of_equals(fact.rule.first, types);
             let place = || self.place(culprit, fact.rule);
-            self.universe
-                .common(fact.types, rest)
-                .is_empty()
-                .then(|| self.outvoted(place(), fact, rest))
+let is_outvoted = !rest.is_empty() && self.universe.common(fact.types, rest).is_empty();
+is_outvoted.then(|| self.outvoted(place(), fact, rest))
         })
     }
 
@@ -226,7 +224,9 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
             .filter(|&(other, _)| self.rules_out(fact, other) || self.rules_out(other, fact))
             .take(MOST_SUSPECTS)
             .map(|(other, index)| (other, path(&equals, index)))
-            .min_by_key(|(other, links)| (links.len(), self.vagueness(*other)))
+            .min_by_key(|&(other, ref links)| {
+    (links.len(), self.field(other) != self.field(fact), self.vagueness(other))
+})
     }
 
     fn rules_out(&self, fact: Fact<'r, 's>, other: Fact<'r, 's>) -> bool {
@@ -234,8 +234,7 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
     }
 
     fn clashes(&self, rule: &Rule<'s>, (first, second): (TypeSet, TypeSet)) -> bool {
-        let narrowed = self.universe.narrow(rule.demand, self.mode, (Some(first), Some(second)));
-        !narrowed.is_ok_and(|(first, _)| first != Some(TypeSet::EMPTY))
+        self.universe.satisfy(rule.demand, self.mode, (Some(first), Some(second))).is_none()
     }
 
     /// A value is best told by its exact type, and an operator by its rule, not by what the

@@ -100,12 +100,10 @@ impl<'r, 's> Replay<'r, 's, '_> {
         let (own, others) = (predicate(blamed)?, predicate(other)?);
         let is_one_value = links.iter().all(|link| link.reason == Reason::Name);
         let elsewhere = match (links, self.field(blamed), self.field(other)) {
-            ([], ..)
-                if other.rule.reason == Reason::Leaf
-                    && inference.leaf(other.rule.node).is_some() =>
-            {
-                format!("`{}` {others}", inference.author(other.rule.node))
-            }
+            ([], ..) if let (Reason::Leaf, Some(leaf)) = (other.rule.reason, inference.leaf(other.rule.node)) => {
+    let verb = if leaf.is_register_class() { "holds only" } else { "is" };
+    format!("`{}` {verb} {}", leaf.record, self.universe.set_in_words(other.types))
+}
             ([], ..) => format!("it {}", others.replacen("is", "is also", 1)),
             (_, Field::Results, Field::Source) => format!("in the source it {others}"),
             (_, Field::Source, Field::Results) => format!("in the result it {others}"),
@@ -114,7 +112,7 @@ impl<'r, 's> Replay<'r, 's, '_> {
         is_one_value.then(|| format!("{subject} {own} here, but {elsewhere}"))
     }
 
-    fn field(&self, fact: Fact<'r, 's>) -> Field {
+    pub(super) fn field(&self, fact: Fact<'r, 's>) -> Field {
         self.inference.forest[fact.rule.node].written().field
     }
 

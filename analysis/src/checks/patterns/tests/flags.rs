@@ -1,0 +1,38 @@
+use super::check;
+
+#[test]
+fn a_load_may_be_claimed_but_a_store_may_not() {
+    check(
+        r#"
+class Abs : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$a))]>;
+def A : Abs { let mayLoad = true; let hasSideEffects = true; }
+def B : Abs { let mayStore = true; }
+                          // ^^^^ flag-contradicts-pattern
+"#,
+    );
+}
+
+#[test]
+fn flags_come_from_the_first_pattern() {
+    check(
+        r#"
+def LW : Inst<(outs GPR:$rd), (ins GPR:$p)>;
+def A : Pat<(abs GPR:$p), (LW $p)>;
+def B : Pat<(i32 (load GPR:$p)), (LW $p)>;
+         // ^^^^^^^^^^^^^^^^^^^ flag-contradicts-pattern
+"#,
+    );
+}
+
+#[test]
+fn one_instruction_of_several_is_enough() {
+    check(
+        r#"
+def LW : Inst<(outs GPR:$rd), (ins GPR:$p)>;
+def : Pat<(i32 (load GPR:$p)), (LW $p)>;
+def : Pat<(add (load GPR:$p), 1), (ADDI (LW $p), 1)>;
+def : Pat<(add (load GPR:$p), 2), (ADDI (ADD $p, $p), 2)>;
+       // ^^^^^^^^^^^^^^^^^^^^^^ flag-contradicts-pattern
+"#,
+    );
+}

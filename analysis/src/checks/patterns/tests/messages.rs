@@ -1,0 +1,145 @@
+use expect_test::expect;
+
+use super::check_messages;
+
+#[test]
+fn a_conflict_names_both_sides() {
+    check_messages(
+        r#"
+def : Pat<(and GPR:$a, FPR:$b), (ADD $a, $b)>;
+"#,
+        expect![[r#"
+            main.td:2:24 `FPR:$b` type-conflict: `ADD` needs i32 for its operand `$rs2`, but `$b` is f32
+              main.td:2:34 `ADD` `ADD` needs i32 for its operand `$rs2`
+              base.td:2:47 `GPR` `$rs2` of `ADD` is `GPR`
+              prelude `[i32]` `GPR` holds i32
+              prelude `[f32]` `FPR` holds f32
+              main.td:2:42 `$b` `$b` is also here
+        "#]],
+    );
+}
+
+#[test]
+fn a_conflict_leads_into_a_fragment() {
+    check_messages(
+        r#"
+def : Pat<(i32 (load FPR:$p)), (ANY $p)>;
+"#,
+        expect![[r#"
+            main.td:2:22 `FPR:$p` type-conflict: `load` needs a pointer here, but `$p` is f32
+              main.td:2:17 `load` `load` needs a pointer for `$p`
+              prelude `ld` `load` expands to this `ld`
+              prelude `SDTCisPtrTy<1>` for `ld`, operand 1 must be a pointer
+              prelude `[f32]` `FPR` holds f32
+        "#]],
+    );
+}
+
+#[test]
+fn a_wrong_operand_names_the_instructions_operand() {
+    check_messages(
+        r#"
+def : Pat<(fsub FPR:$a, (sint_to_fp GPR:$b)), (FADD $a, $b)>;
+"#,
+        expect![[r#"
+            main.td:2:57 `$b` type-conflict: `FADD` needs f32 for its operand `$fs2`, but `$b` is i32
+              main.td:2:37 `GPR:$b` `$b` is i32
+              prelude `[i32]` `GPR` holds i32
+              main.td:2:48 `FADD` `FADD` needs f32 for its operand `$fs2`
+              base.td:4:48 `FPR` `$fs2` of `FADD` is `FPR`
+              prelude `[f32]` `FPR` holds f32
+        "#]],
+    );
+}
+
+#[test]
+fn a_wrong_instruction_is_set_against_the_source() {
+    check_messages(
+        r#"
+def : Pat<(sub GPR:$a, GPR:$b), (FADD $a, $b)>;
+"#,
+        expect![[r#"
+            main.td:2:34 `FADD` type-conflict: `FADD` gives f32, but `sub` gives an integer, and a result must have the type of its source
+              main.td:2:12 `sub` `sub` gives an integer
+              prelude `SDTCisInt<0>` for `sub`, the result must be an integer
+              base.td:4:23 `FPR` `$fd` of `FADD` is `FPR`
+              prelude `[f32]` `FPR` holds f32
+        "#]],
+    );
+}
+
+#[test]
+fn a_cast_is_set_against_its_class() {
+    check_messages(
+        r#"
+def : Pat<(abs (v2i64 VR:$a)), (ANY $a)>;
+"#,
+        expect![[r#"
+            main.td:2:17 `v2i64` type-conflict: `$a` is cast to v2i64 here, but `VR` is v8i16, v4i32 or v4f32
+              main.td:2:23 `VR:$a` `$a` is v8i16, v4i32 or v4f32
+              prelude `[v4i32, v4f32, v8i16]` `VR` holds v8i16, v4i32 or v4f32
+        "#]],
+    );
+}
+
+#[test]
+fn a_relation_gives_both_types() {
+    check_messages(
+        r#"
+def : Pat<(i32 (trunc GPR:$a)), (ADD $a, $a)>;
+"#,
+        expect![[r#"
+            main.td:2:12 `i32` type-conflict: `(trunc …)` is cast to i32, but the rest of the pattern needs of no type there
+        "#]],
+    );
+}
+
+#[test]
+fn modes_are_named_where_they_differ() {
+    check_messages(
+        r#"
+def Wide : HwMode<"+wide">;
+def XLen : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
+def XR : RegisterClass<"Tiny", [XLen], 32, (add R0, R1)>;
+def : Pat<(abs (i16 XR:$a)), (ANY $a)>;
+"#,
+        expect![[r#"
+            main.td:5:17 `i16` type-conflict: in the default mode, `$a` is cast to i16 here, but `XR` is i32
+              main.td:5:21 `XR:$a` `$a` is i32
+              main.td:4:32 `[XLen]` `XR` holds i32 in the default mode and i64 in mode `Wide`
+              main.td:5:17 `i16` in mode `Wide`, `$a` is cast to i16 here, but `XR` is i64
+        "#]],
+    );
+}
+
+#[test]
+fn an_open_type_offers_a_cast() {
+    check_messages(
+        r#"
+def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;
+"#,
+        expect![[r#"
+            main.td:2:12 `add` ambiguous-type: `(add …)` could be v8i16 or v4i32; say which with a cast, such as `(v8i16 (add …))`
+        "#]],
+    );
+}
+
+#[test]
+fn a_definition_that_fails_all_its_users_gets_one_error() {
+    check_messages(
+        r#"
+def NEG : Inst<(outs GPR:$rd), (ins GPR:$a, GPR:$extra)>;
+def : Pat<(abs GPR:$a), (NEG $a)>;
+def : Pat<(not GPR:$a), (NEG $a)>;
+def : Pat<(sub 0, GPR:$a), (NEG $a)>;
+def : Pat<(mul GPR:$a, -1), (NEG $a)>;
+"#,
+        expect![[r#"
+            main.td:2:32 `(ins GPR:$a, GPR:$extra)` pattern-operand-count: 4 uses of this fail; in the first, `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
+              main.td:3:26 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
+              main.td:4:26 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
+              main.td:5:29 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
+              main.td:6:30 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
+        "#]],
+    );
+}

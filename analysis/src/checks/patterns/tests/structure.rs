@@ -1,0 +1,203 @@
+use super::check;
+
+#[test]
+fn operators_keep_to_their_side() {
+    check(
+        r#"
+def : Pat<(ADD GPR:$a, 1), (ADDI $a, 1)>;
+        // ^^^ invalid-pattern-operator
+def : Pat<(abs GPR:$a), (add $a, $a)>;
+                      // ^^^ invalid-pattern-operator
+def : Pat<(GPR GPR:$a), (ANY $a)>;
+        // ^^^ invalid-pattern-operator
+"#,
+    );
+}
+
+#[test]
+fn leaves_are_values() {
+    check(
+        r#"
+def : Pat<(abs GPR:$a), (ADDI $a, "1")>;
+                               // ^^^ invalid-pattern-leaf
+def : Pat<(abs GPR:$a), (ADDI NOP, $a)>;
+                           // ^^^ invalid-pattern-leaf
+def : Pat<(sub GPR:$a, i32imm:$c), (ADDI $a, $c)>;
+                    // ^^^^^^^^^ invalid-pattern-leaf
+def : Pat<(sub GPR:$a, node:$b), (ADD $a, $b)>;
+                    // ^^^^^^^ invalid-pattern-leaf
+def : Pat<(sext_inreg GPR:$a, 8), (ANY $a)>;
+                           // ^ invalid-pattern-leaf
+"#,
+    );
+}
+
+#[test]
+fn casts_have_one_operand_and_no_name() {
+    check(
+        r#"
+def : Pat<(shl GPR:$a, (i32 1, 2)), (ANY $a)>;
+                     // ^^^ invalid-pattern-cast
+def : Pat<(i32 (smullohi GPR:$a, GPR:$b)), (ADD $a, $b)>;
+        // ^^^ invalid-pattern-cast
+def : Pat<(shl GPR:$a, (i32 imm):$c), (ADDI $a, $c)>;
+                              // ^^ misplaced-pattern-name
+"#,
+    );
+}
+
+#[test]
+fn operands_are_counted() {
+    check(
+        r#"
+def LW : Inst<(outs GPR:$rd), (ins mem:$address)>;
+def Address : ComplexPattern<iPTR, 2, "selectAddress">;
+def : Pat<(i32 (load Address:$p)), (LW Address:$p)>;
+def : Pat<(i32 (load GPR:$p)), (LW $p)>;
+                             // ^^ pattern-operand-count
+def : Pat<(sub GPR:$a), (ANY $a)>;
+        // ^^^ pattern-operand-count
+def : Pat<(not GPR:$a, 1), (ANY $a)>;
+        // ^^^ pattern-operand-count
+"#,
+    );
+}
+
+#[test]
+fn only_trailing_defaults_can_be_given() {
+    check(
+        r#"
+def mode : OperandWithDefaultOps<i32, (ops (i32 7))>;
+def LAST : Inst<(outs GPR:$rd), (ins GPR:$a, mode:$m)>;
+def FIRST : Inst<(outs GPR:$rd), (ins mode:$m, GPR:$a)>;
+def : Pat<(abs GPR:$a), (LAST (LAST (FIRST $a)), 1)>;
+def : Pat<(not GPR:$a), (FIRST 1, $a)>;
+                      // ^^^^^ pattern-operand-count
+"#,
+    );
+}
+
+#[test]
+fn an_operand_has_a_result() {
+    check(
+        r#"
+def : Pat<(abs GPR:$a), (ADD $a, (NOP))>;
+                               // ^^^ void-operand
+"#,
+    );
+}
+
+#[test]
+fn a_register_sequence_alternates_values_and_indices() {
+    check(
+        r#"
+def low : SubRegIndex<32>;
+def : Pat<(v4i32 (bitconvert GPR:$a)), (REG_SEQUENCE V0, $a, low)>;
+                                                  // ^^ invalid-reg-sequence
+def : Pat<(v4i32 (bitconvert GPR:$a)), (REG_SEQUENCE VR, $a, low, R0)>;
+                                                               // ^^ invalid-reg-sequence
+"#,
+    );
+}
+
+#[test]
+fn a_result_is_one_tree() {
+    check(
+        r#"
+def constant : PatFrags<(ops), [(imm), (timm)]>;
+def : Pat<(sub GPR:$a, imm:$c), (ADDI $a, constant:$c)>;
+                                       // ^^^^^^^^^^^ several-result-trees
+"#,
+    );
+}
+
+#[test]
+fn names_pair_up() {
+    check(
+        r#"
+def : Pat<(xor GPR:$a, GPR:$a), (ADDI R0, 0)>;
+def : Pat<(sub GPR:$a, GPR:$b), (ADD $a, $a)>;
+                        // ^^ unused-pattern-name
+def : Pat<(abs GPR:$a), (ADD $a, GPR:$b)>;
+                                  // ^^ unbound-pattern-name
+def : Pat<(sub GPR:$a, i32:$a), (ANY $a)>;
+                    // ^^^^^^ inconsistent-pattern-name
+def : Pat<(sub GPR:$a, GPR), (ANY $a)>;
+                    // ^^^ missing-pattern-name
+def : Pat<(abs GPR:$a), (ADDI $a, imm)>;
+                               // ^^^ missing-pattern-name
+"#,
+    );
+}
+
+#[test]
+fn an_instructions_pattern_follows_its_operand_lists() {
+    check(
+        r#"
+class Unary<dag form> : Inst<(outs GPR:$rd), (ins GPR:$a), "", [form]>;
+def A : Unary<(set GPR:$rd, (abs i32:$a))>;
+def B : Unary<(abs GPR:$a)>;
+           // ^^^^^^^^^^^^ invalid-set
+def C : Unary<(set GPR:$dst, (abs GPR:$a))>;
+                    // ^^^^ pattern-operand-mismatch
+def D : Unary<(set GPR:$rd, (abs GPR:$b))>;
+                                  // ^^ pattern-operand-mismatch
+def E : Unary<(set GPR:$rd, (abs CCR:$a))>;
+                              // ^^^^^^ pattern-class-mismatch
+def F : Unary<(set i32imm:$rd, (abs GPR:$a))>;
+                // ^^^^^^^^^^ invalid-set
+"#,
+    );
+}
+
+#[test]
+fn users_of_a_faulty_definition_stay_silent() {
+    check(
+        r#"
+def sum : SDNode<"SUM", SDTIntBinOp, [SDNPMayLoad, ?]>;
+                                                // ^ invalid-node-property
+def twice : PatFrag<(ops node:$x), (add node:$x)>;
+                                 // ^^^ pattern-operand-count
+def again : PatFrag<(ops node:$x), (twice node:$x)>;
+def ABS : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$b))]>;
+                                                                      // ^^ pattern-operand-mismatch
+def : Pat<(sum GPR:$a), (ANY $a)>;
+def : Pat<(again FPR:$a), (ANY $a)>;
+def : Pat<(fneg FPR:$a), (ABS $a)>;
+"#,
+    );
+}
+
+#[test]
+fn null_frag_turns_a_pattern_off() {
+    check(
+        r#"
+def : Pat<(add (null_frag GPR:$a), FPR:$b), (ADD $z)>;
+"#,
+    );
+}
+
+#[test]
+fn a_constant_on_the_left_never_matches() {
+    check(
+        r#"
+def : Pat<(add 1, GPR:$a), (ADDI $a, 1)>;
+            // ^ pattern-never-matches
+def : Pat<(sub 1, GPR:$a), (ADDI $a, 1)>;
+"#,
+    );
+}
+
+#[test]
+fn an_explosion_of_alternatives_is_refused() {
+    check(
+        r#"
+def f0 : PatFrags<(ops), [(i32 imm), (i32 timm)]>;
+def f1 : PatLeaf<(sub (sub f0, f0), (sub f0, f0))>;
+def f2 : PatLeaf<(sub (sub f1, f1), (sub (sub f1, f1), f0))>;
+               // ^^^ pattern-size-limit
+def f3 : PatLeaf<(sub (sub f2, f2), (sub f2, f2))>;
+def : Pat<(sub GPR:$a, f3), (ANY $a)>;
+"#,
+    );
+}

@@ -1,0 +1,252 @@
+use expect_test::expect;
+
+use super::{check, check_types};
+
+#[test]
+fn an_instruction_selects_its_own_pattern() {
+    check_types(
+        r#"
+def negate : SDNodeXForm<imm, [{ return negated(N); }]>;
+def negative : Operand<i32>, ImmLeaf<i32, [{ return Imm < 0; }], negate>;
+def SUBI : Inst<(outs GPR:$rd), (ins GPR:$a, negative:$c), "",
+                [(set GPR:$rd, (add GPR:$a, negative:$c))]>;
+"#,
+        expect![[r#"
+            Src: (add:i32 GPR:i32:$a, (imm:i32):$c)
+            Dst: (SUBI:i32 GPR:i32:$a, (negate:i32 (imm:i32):$c))
+        "#]],
+    );
+}
+
+#[test]
+fn alternatives_multiply() {
+    check_types(
+        r#"
+def sum : PatFrags<(ops node:$x, node:$y), [(add node:$x, node:$y), (or node:$x, node:$y)]>;
+def : Pat<(sum (sum GPR:$a, 1), GPR:$b), (ADD $a, $b)>;
+"#,
+        expect![[r#"
+            Src: (add:i32 (add:i32 GPR:i32:$a, 1:i32), GPR:i32:$b)
+            Dst: (ADD:i32 ?:i32:$a, ?:i32:$b)
+            Src: (add:i32 (or:i32 GPR:i32:$a, 1:i32), GPR:i32:$b)
+            Dst: (ADD:i32 ?:i32:$a, ?:i32:$b)
+            Src: (or:i32 (add:i32 GPR:i32:$a, 1:i32), GPR:i32:$b)
+            Dst: (ADD:i32 ?:i32:$a, ?:i32:$b)
+            Src: (or:i32 (or:i32 GPR:i32:$a, 1:i32), GPR:i32:$b)
+            Dst: (ADD:i32 ?:i32:$a, ?:i32:$b)
+        "#]],
+    );
+}
+
+#[test]
+fn a_pattern_exists_in_each_mode_that_fits() {
+    check_types(
+        r#"
+def Wide : HwMode<"+wide">;
+def XLen : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
+def XR : RegisterClass<"Tiny", [XLen], 32, (add R0, R1)>;
+def : Pat<(abs XR:$a), (ANY $a)>;
+def : Pat<(sext_inreg XR:$a, i32), (ANY $a)>;
+"#,
+        expect![[r#"
+            Src: (abs:i32 XR:i32:$a)
+            Dst: (ANY:i32 ?:i32:$a)
+            Src: (abs:i64 XR:i64:$a)
+            Dst: (ANY:i64 ?:i64:$a)
+            Src: (sext_inreg:i64 XR:i64:$a, i32:Other)
+            Dst: (ANY:i64 ?:i64:$a)
+        "#]],
+    );
+}
+
+#[test]
+fn a_pointer_gives_way_to_one_integer_type_and_replaces_several() {
+    check_types(
+        r#"
+def Both : RegisterClass<"Tiny", [i32, i64], 64, (add R0)>;
+def : Pat<(f32 (load GPR:$p)), (ANY $p)>;
+def : Pat<(f32 (load Both:$p)), (ANY $p)>;
+"#,
+        expect![[r#"
+            Src: (ld:f32 GPR:i32:$p)
+            Dst: (ANY:f32 ?:i32:$p)
+            Src: (ld:f32 Both:iPTR:$p)
+            Dst: (ANY:f32 ?:iPTR:$p)
+        "#]],
+    );
+}
+
+#[test]
+fn a_type_between_instructions_is_picked() {
+    check_types(
+        r#"
+def : Pat<(v4f32 (fneg VR:$a)), (VADD (VADD $a, $a), $a)>;
+"#,
+        expect![[r#"
+            Src: (fneg:v4f32 VR:v4f32:$a)
+            Dst: (VADD:v4f32 (VADD:v8i16 ?:v4f32:$a, ?:v4f32:$a), ?:v4f32:$a)
+        "#]],
+    );
+}
+
+#[test]
+fn a_bitconvert_to_the_same_type_is_left_out() {
+    check_types(
+        r#"
+foreach type = [v4i32, v4f32] in
+  def : Pat<(abs (v4i32 (bitconvert (type VR:$a)))), (VADD $a, $a)>;
+"#,
+        expect![[r#"
+            Src: (abs:v4i32 VR:v4i32:$a)
+            Dst: (VADD:v4i32 ?:v4i32:$a, ?:v4i32:$a)
+            Src: (abs:v4i32 (bitconvert:v4i32 VR:v4f32:$a))
+            Dst: (VADD:v4i32 ?:v4f32:$a, ?:v4f32:$a)
+        "#]],
+    );
+}
+
+#[test]
+fn a_result_that_is_one_register_may_change_its_type() {
+    check_types(
+        r#"
+def : Pat<(v4i32 (bitconvert (v4f32 VR:$a))), (v4i32 VR:$a)>;
+"#,
+        expect![[r#"
+            Src: (bitconvert:v4i32 VR:v4f32:$a)
+            Dst: VR:v4i32:$a
+        "#]],
+    );
+}
+
+#[test]
+fn overloaded_types_of_an_intrinsic_are_the_legal_ones() {
+    check_types(
+        r#"
+def int_lanes : Intrinsic<[llvm_anyvector_ty], [LLVMMatchType<0>, llvm_i32_ty], [IntrNoMem]>;
+def : Pat<(v4i32 (int_lanes (v8i16 VR:$a), 1)), (ANY $a)>;
+"#,
+        expect![[r#"
+            Src: (intrinsic_wo_chain:v4i32 1:iPTR, VR:v8i16:$a, 1:i32)
+            Dst: (ANY:v4i32 ?:v8i16:$a)
+        "#]],
+    );
+}
+
+#[test]
+fn the_first_implicit_definition_is_a_result() {
+    check_types(
+        r#"
+def compare : SDNode<"COMPARE", SDTypeProfile<1, 1, []>>;
+let Defs = [FLAGS] in def TEST : Inst<(outs), (ins FPR:$a)>;
+def : Pat<(compare FPR:$a), (TEST $a)>;
+"#,
+        expect![[r#"
+            Src: (compare:i32 FPR:f32:$a)
+            Dst: (TEST:i32 ?:f32:$a)
+        "#]],
+    );
+}
+
+#[test]
+fn a_repeated_pattern_is_dumped_once() {
+    check_types(
+        r#"
+def : Pat<(sub GPR:$a, GPR:$b), (ADD $a, $b)>;
+def : Pat<(sub i32:$x, i32:$y), (ADD GPR:$x, GPR:$y)>;
+def : Pat<(sub GPR:$a, GPR:$b), (ADD $b, $a)>;
+"#,
+        expect![[r#"
+            Src: (sub:i32 GPR:i32:$a, GPR:i32:$b)
+            Dst: (ADD:i32 ?:i32:$a, ?:i32:$b)
+            Src: (sub:i32 GPR:i32:$a, GPR:i32:$b)
+            Dst: (ADD:i32 ?:i32:$b, ?:i32:$a)
+        "#]],
+    );
+}
+
+#[test]
+fn each_kind_of_constraint_holds() {
+    check(
+        r#"
+class Unary<SDTypeConstraint rule> : SDNode<"UNARY", SDTypeProfile<1, 1, [rule]>>;
+def exact : Unary<SDTCisVT<1, f32>>;
+def pointer : Unary<SDTCisPtrTy<1>>;
+def vector : Unary<SDTCisVec<1>>;
+def halves : Unary<SDTCVecEltisVT<1, i16>>;
+def same_size : Unary<SDTCisSameSizeAs<0, 1>>;
+def : Pat<(i32 (exact GPR:$a)), (ANY $a)>;
+                   // ^^^^^^ type-conflict
+def : Pat<(i32 (pointer FPR:$a)), (ANY $a)>;
+                     // ^^^^^^ type-conflict
+def : Pat<(i32 (vector GPR:$a)), (ANY $a)>;
+                    // ^^^^^^ type-conflict
+def : Pat<(i32 (halves (v4i32 VR:$a))), (ANY $a)>;
+                     // ^^^^^ type-conflict
+def : Pat<(i32 (same_size (v4i32 VR:$a))), (ANY $a)>;
+        // ^^^ type-conflict
+def : Pat<(v4f32 (sint_to_fp (v8i16 VR:$a))), (VADD $a, $a)>;
+                           // ^^^^^ type-conflict
+def : Pat<(f32 (extractelt (v4i32 VR:$a), 0)), (ANY $a)>;
+                         // ^^^^^ type-conflict
+def : Pat<(v2f64 (extract_subvector v4i32:$a, 0)), (ANY $a)>;
+        // ^^^^^ type-conflict
+def : Pat<(sext_inreg GPR:$a, i32), (ANY $a)>;
+                           // ^^^ type-conflict
+def : Pat<(nxv4f32 (sint_to_fp (v4i32 VR:$a))), (ANY $a)>;
+        // ^^^^^^^ type-conflict
+"#,
+    );
+}
+
+#[test]
+fn a_constant_fits_as_signed_or_unsigned() {
+    check(
+        r#"
+def : Pat<(shl GPR:$a, (i8 255)), (ADDI $a, -2147483648)>;
+def : Pat<(srl GPR:$a, (i8 256)), (ANY $a)>;
+                        // ^^^ constant-out-of-range
+def : Pat<(sra GPR:$a, (i8 -129)), (ANY $a)>;
+                        // ^^^^ constant-out-of-range
+"#,
+    );
+}
+
+#[test]
+fn a_fragment_may_contradict_itself_until_it_is_used() {
+    check(
+        r#"
+def unused : PatFrag<(ops node:$x), (fadd node:$x, (i32 imm))>;
+def used : PatFrag<(ops node:$x), (fadd node:$x, (i32 imm))>;
+                                // ^^^^ type-conflict
+def : Pat<(used FPR:$a), (ANY $a)>;
+def : Pat<(fneg (used FPR:$a)), (ANY $a)>;
+"#,
+    );
+}
+
+#[test]
+fn a_default_needs_a_type_of_its_own() {
+    check(
+        r#"
+def rounding : OperandWithDefaultOps<i32, (ops 7)>;
+                                            // ^ ambiguous-type
+def GPR64 : RegisterClass<"Tiny", [i64], 64, (add R0)>;
+"#,
+    );
+}
+
+#[test]
+fn a_wrong_argument_of_a_multiclass_is_blamed_where_it_is_written() {
+    check(
+        r#"
+multiclass Binary<SDNode operator, RegisterClass RC> {
+  def rr : Inst<(outs RC:$rd), (ins RC:$a, RC:$b), "",
+                [(set RC:$rd, (operator RC:$a, RC:$b))]>;
+}
+defm SUB : Binary<sub, GPR>;
+defm FSUB : Binary<fsub, FPR>;
+defm FMUL : Binary<mul, FPR>;
+                // ^^^ type-conflict
+"#,
+    );
+}
