@@ -9,12 +9,11 @@ fn a_conflict_names_both_sides() {
 def : Pat<(and GPR:$a, FPR:$b), (ADD $a, $b)>;
 "#,
         expect![[r#"
-            main.td:2:24 `FPR:$b` type-conflict: `ADD` needs i32 for its operand `$rs2`, but `$b` is f32
-              main.td:2:34 `ADD` `ADD` needs i32 for its operand `$rs2`
-              base.td:2:47 `GPR` `$rs2` of `ADD` is `GPR`
-              prelude `[i32]` `GPR` holds i32
+            main.td:2:24 `FPR:$b` type-conflict: `and` needs an integer here, but `$b` is f32
+              main.td:2:12 `and` `and` needs an integer
+              prelude `SDTCisInt<0>` for `and`, the result must be an integer
               prelude `[f32]` `FPR` holds f32
-              main.td:2:42 `$b` `$b` is also here
+              prelude `SDTCisSameAs<0, !add(i, 1)>` for `and`, the result must have the type of operand 2
         "#]],
     );
 }
@@ -75,7 +74,7 @@ fn a_cast_is_set_against_its_class() {
 def : Pat<(abs (v2i64 VR:$a)), (ANY $a)>;
 "#,
         expect![[r#"
-            main.td:2:17 `v2i64` type-conflict: `$a` is cast to v2i64 here, but `VR` is v8i16, v4i32 or v4f32
+            main.td:2:17 `v2i64` type-conflict: `$a` is cast to v2i64 here, but `VR` holds only v8i16, v4i32 or v4f32
               main.td:2:23 `VR:$a` `$a` is v8i16, v4i32 or v4f32
               prelude `[v4i32, v4f32, v8i16]` `VR` holds v8i16, v4i32 or v4f32
         "#]],
@@ -89,7 +88,11 @@ fn a_relation_gives_both_types() {
 def : Pat<(i32 (trunc GPR:$a)), (ADD $a, $a)>;
 "#,
         expect![[r#"
-            main.td:2:12 `i32` type-conflict: `(trunc …)` is cast to i32, but the rest of the pattern needs of no type there
+            main.td:2:17 `trunc` type-conflict: `trunc` needs its result to be narrower than `$a`, but its result is i32 and `$a` is i32
+              prelude `SDTCisOpSmallerThanOp<0, 1>` for `trunc`, the result must be narrower than operand 1
+              main.td:2:12 `i32` `(trunc …)` is cast to i32
+              main.td:2:23 `GPR:$a` `$a` is i32
+              prelude `[i32]` `GPR` holds i32
         "#]],
     );
 }
@@ -104,10 +107,10 @@ def XR : RegisterClass<"Tiny", [XLen], 32, (add R0, R1)>;
 def : Pat<(abs (i16 XR:$a)), (ANY $a)>;
 "#,
         expect![[r#"
-            main.td:5:17 `i16` type-conflict: in the default mode, `$a` is cast to i16 here, but `XR` is i32
+            main.td:5:17 `i16` type-conflict: in the default mode, `$a` is cast to i16 here, but `XR` holds only i32
               main.td:5:21 `XR:$a` `$a` is i32
               main.td:4:32 `[XLen]` `XR` holds i32 in the default mode and i64 in mode `Wide`
-              main.td:5:17 `i16` in mode `Wide`, `$a` is cast to i16 here, but `XR` is i64
+              main.td:5:17 `i16` in mode `Wide`, `$a` is cast to i16 here, but `XR` holds only i64
         "#]],
     );
 }

@@ -201,8 +201,8 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
         facts.into_iter().find_map(|fact| {
             let rest = self.types_of_equals(fact.rule.first, types);
             let place = || self.place(culprit, fact.rule);
-let is_outvoted = !rest.is_empty() && self.universe.common(fact.types, rest).is_empty();
-is_outvoted.then(|| self.outvoted(place(), fact, rest))
+            let is_outvoted = !rest.is_empty() && self.universe.common(fact.types, rest).is_empty();
+            is_outvoted.then(|| self.outvoted(place(), fact, rest))
         })
     }
 
@@ -225,8 +225,8 @@ is_outvoted.then(|| self.outvoted(place(), fact, rest))
             .take(MOST_SUSPECTS)
             .map(|(other, index)| (other, path(&equals, index)))
             .min_by_key(|&(other, ref links)| {
-    (links.len(), self.field(other) != self.field(fact), self.vagueness(other))
-})
+                (links.len(), self.field(other) != self.field(fact), self.vagueness(other))
+            })
     }
 
     fn rules_out(&self, fact: Fact<'r, 's>, other: Fact<'r, 's>) -> bool {

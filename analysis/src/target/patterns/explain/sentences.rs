@@ -100,10 +100,13 @@ impl<'r, 's> Replay<'r, 's, '_> {
         let (own, others) = (predicate(blamed)?, predicate(other)?);
         let is_one_value = links.iter().all(|link| link.reason == Reason::Name);
         let elsewhere = match (links, self.field(blamed), self.field(other)) {
-            ([], ..) if let (Reason::Leaf, Some(leaf)) = (other.rule.reason, inference.leaf(other.rule.node)) => {
-    let verb = if leaf.is_register_class() { "holds only" } else { "is" };
-    format!("`{}` {verb} {}", leaf.record, self.universe.set_in_words(other.types))
-}
+            ([], ..)
+                if let (Reason::Leaf, Some(leaf)) =
+                    (other.rule.reason, inference.leaf(other.rule.node)) =>
+            {
+                let verb = if leaf.is_register_class() { "holds only" } else { "is" };
+                format!("`{}` {verb} {}", leaf.record, self.universe.set_in_words(other.types))
+            }
             ([], ..) => format!("it {}", others.replacen("is", "is also", 1)),
             (_, Field::Results, Field::Source) => format!("in the source it {others}"),
             (_, Field::Source, Field::Results) => format!("in the result it {others}"),
