@@ -22,7 +22,7 @@ pub(super) fn check() -> Result<ExitCode, Failure> {
         host.set_unsaved_text(&folder.join(name), Some((*text).to_owned()));
     }
     let analysis = host.analysis();
-    let root = Root::new(&folder.join("Toy.td"), vec![folder.clone()], Vec::new());
+    let root = Root::new(folder.join("Toy.td"), vec![folder.clone()], Vec::new());
     let diagnostics = analysis.check_root(&root, Family::ALL)?;
     let report = human::render(&analysis, &diagnostics, &folder)?;
     let summary = human::summary(&diagnostics);
