@@ -171,6 +171,7 @@ impl<'a> Evaluator<'a> {
         let hir = self.enter_unit(inclusion, unit);
         self.spend(hir.nodes.len() * limits::NODE_WORK);
         let effect = self.statement(&hir.statement);
+        self.store.units[unit].referents.shrink_to_fit();
         let log = self.store.memory.end_statement();
         Outcome { log, effect, ..std::mem::take(&mut self.outcome) }
     }

@@ -79,7 +79,7 @@ fn subject_text(view: &View<'_>, subject: &Subject) -> Option<String> {
 }
 
 fn excerpt_at(view: &View<'_>, name: Site) -> Option<Excerpt> {
-    excerpt(&view.reading(name).parse, view.range(name))
+    excerpt(view.reading(name).parse(), view.range(name))
 }
 
 fn declaration(view: &View<'_>, name: Site) -> Option<String> {

@@ -33,7 +33,7 @@ pub(super) struct Typing {
 }
 
 pub(super) fn at(cursor: &Cursor<'_>, check_cancelled: &dyn Fn()) -> Option<PatternNode> {
-    let token = cursor.reading().parse.syntax().token_at_offset(cursor.offset).find(|token| {
+    let token = cursor.reading().parse().syntax().token_at_offset(cursor.offset).find(|token| {
         matches!(
             token.kind(),
             SyntaxKind::Identifier | SyntaxKind::DollarName | SyntaxKind::Integer

@@ -1,11 +1,11 @@
 //! Follows a root's includes and macros in the order in which `llvm-tblgen` meets them.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashmap::DashSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{Directive, Include, OutsideMacros, Parse};
+use syntax::{Directive, Include, OutsideMacros, Parse, SyntaxError};
 
 use super::{Inclusion, Program, RootId, find_include};
 use crate::db::{Database, Db, File};
@@ -21,14 +21,23 @@ const MAX_REPEATED: usize = 200_000;
 /// A file as it reads under one set of macros.
 pub(crate) struct Reading {
     pub(crate) text: Arc<str>,
-    pub(crate) parse: Parse,
+
     pub(crate) hir: Arc<hir::File>,
     pub(crate) source_map: hir::SourceMap,
+    errors: Vec<SyntaxError>,
+    directives: Vec<Directive>,
+    outside: OutsideMacros,
+    /// Trees would be a fifth of a root's memory, and few files are ever asked for theirs again.
+    tree: OnceLock<Parse>,
 }
 
 impl Reading {
+    pub(crate) fn parse(&self) -> &Parse {
+        self.tree.get_or_init(|| syntax::parse(&self.text, &self.outside))
+    }
+
     pub(crate) fn syntax_errors(&self, path: &Path) -> impl Iterator<Item = Diagnostic> {
-        self.parse.errors().iter().map(|error| Diagnostic {
+        self.errors.iter().map(|error| Diagnostic {
             code: error.kind.into(),
             location: Location { path: path.to_owned(), range: error.range },
             message: error.message.clone(),
@@ -37,7 +46,7 @@ impl Reading {
     }
 
     pub(crate) fn includes(&self) -> impl Iterator<Item = &Include> {
-        self.parse.directives().iter().filter_map(|directive| match directive {
+        self.directives.iter().filter_map(|directive| match directive {
             Directive::Include(include) => Some(include),
             Directive::Define { .. } | Directive::Test { .. } => None,
         })
@@ -49,7 +58,16 @@ pub(crate) fn reading(db: &dyn Db, file: File, outside: OutsideMacros) -> Arc<Re
     let text = file.text(db).clone();
     let parse = syntax::parse(&text, &outside);
     let (hir, source_map) = hir::lower(&parse);
-    Arc::new(Reading { text, parse, hir: Arc::new(hir), source_map })
+    let (errors, directives) = (parse.errors().to_vec(), parse.directives().to_vec());
+    Arc::new(Reading {
+        text,
+        hir: Arc::new(hir),
+        source_map,
+        errors,
+        directives,
+        outside,
+        tree: OnceLock::new(),
+    })
 }
 
 /// A root's [`Program`], and beside it everything that has a position.
@@ -121,7 +139,7 @@ impl<'db> Loader<'db> {
         let mut outside = OutsideMacros::default();
         let mut reading = self.settle(file, &mut outside, 0);
         if !self.entered.insert(file) {
-            self.repeated += 1 + reading.hir.items.len() + reading.parse.directives().len();
+            self.repeated += 1 + reading.hir.items.len() + reading.directives.len();
         }
         let index = self.inclusions.len();
         let includes = FxHashMap::default();
@@ -129,7 +147,7 @@ impl<'db> Loader<'db> {
         self.readings.push(reading.clone());
 
         let mut next = 0;
-        while let Some(directive) = reading.parse.directives().get(next) {
+        while let Some(directive) = reading.directives.get(next) {
             match directive {
                 Directive::Define { name } => _ = self.macros.insert(name),
                 Directive::Test { name, defined: false, .. } if self.macros.contains(&**name) => {
@@ -155,7 +173,7 @@ impl<'db> Loader<'db> {
         loop {
             let reading = reading(self.db, file, outside.clone());
             let mut agrees = true;
-            for directive in &reading.parse.directives()[first..] {
+            for directive in &reading.directives[first..] {
                 if let Directive::Test { name, occurrence, defined: false } = directive
                     && self.macros.contains(&**name)
                 {

@@ -24,7 +24,7 @@ struct Slot {
 }
 
 /// What one statement read from those before it, and what it left.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Log {
     reads: Vec<(Cell, u32)>,
     writes: Vec<(Cell, u32)>,
@@ -59,11 +59,15 @@ impl Memory {
 
     pub(crate) fn begin_statement(&mut self) {
         self.statement += 1;
-        self.log = Log::default();
+        self.log.reads.clear();
+        self.log.writes.clear();
+        self.log.draws.clear();
+        self.log.volatile = false;
     }
 
-    pub(crate) fn end_statement(&mut self) -> Log {
-        std::mem::take(&mut self.log)
+    /// A copy has no spare capacity, and leaves the buffers for the next statement.
+    pub(crate) fn end_statement(&self) -> Log {
+        self.log.clone()
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::store::{Id, RecordId, Site, Store, UnitKey};
 /// The outcome of each statement when it was last evaluated.
 #[derive(Default)]
 pub(super) struct Kept {
-    outcomes: Vec<Option<Evaluated>>,
+    outcomes: Vec<Option<Box<Evaluated>>>,
     pub(super) evaluations: u64,
     /// Of all evaluations so far.
     pub(super) work: u64,
@@ -101,7 +101,7 @@ impl<'a> Driver<'a> {
             self.kept.evaluations += 1;
             let outcome = self.evaluator.evaluate(inclusion, unit);
             self.kept.work += outcome.work;
-            Evaluated { outcome, context: self.context, serial: self.kept.evaluations }
+            Box::new(Evaluated { outcome, context: self.context, serial: self.kept.evaluations })
         });
         self.account(Site { unit, node: item.unit.statement.keyword }, &evaluated.outcome);
         let (effect, serial) = (evaluated.outcome.effect.clone(), evaluated.serial);
@@ -122,7 +122,7 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn reused(&mut self, unit: UnitKey) -> Option<Evaluated> {
+    fn reused(&mut self, unit: UnitKey) -> Option<Box<Evaluated>> {
         if self.kept.outcomes.len() <= unit.index() {
             self.kept.outcomes.resize_with(unit.index() + 1, || None);
         }
