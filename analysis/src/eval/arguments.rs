@@ -105,13 +105,14 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates the arguments of a use. One that is left out or added shifts all that follow, so
-    /// only the first complaint is made, and then none of the values is trusted.
+    /// only the first complaint is made, and then neither the values nor the choice of template is
+    /// trusted.
     pub(super) fn arguments(
         &mut self,
         signature: &Signature,
         reference: &hir::ClassRef,
         passing: Passing,
-    ) -> Arguments {
+    ) -> Option<Arguments> {
         let mut given = Arguments::new();
         let mut is_in_order = !signature.is_incomplete;
         for (position, argument) in reference.arguments.iter().enumerate() {
@@ -123,13 +124,7 @@ impl Evaluator<'_> {
                 None => _ = self.value(argument.value, Some(Ty::UNKNOWN)),
             }
         }
-        if is_in_order && self.has_required_arguments(signature, reference, &given) {
-            return given;
-        }
-        let written = self.site_of(reference.name.node);
-        let poison =
-            |parameter| Argument { parameter, is_named: false, value: ValueId::POISON, written };
-        (0..signature.parameters.len()).map(poison).collect()
+        (is_in_order && self.has_required_arguments(signature, reference, &given)).then_some(given)
     }
 
     /// Looks for the errors in arguments whose class is unknown.
@@ -244,6 +239,13 @@ impl Evaluator<'_> {
 }
 
 impl Signature {
+    /// Stands in for arguments that did not fit.
+    pub(super) fn poisoned(&self, written: Site) -> Arguments {
+        let poison =
+            |parameter| Argument { parameter, is_named: false, value: ValueId::POISON, written };
+        (0..self.parameters.len()).map(poison).collect()
+    }
+
     /// A binding for every parameter.
     pub(super) fn bind(&self, given: &[Argument]) -> Vec<Binding> {
         let default = |parameter: &Parameter| {

@@ -1,5 +1,7 @@
 //! Multiclasses and loops: entries wait in them until their variables are bound.
 
+use std::sync::Arc;
+
 use super::arguments::Passing;
 use super::limits::PENDING_RECORDS;
 use super::scope::ScopeKind;
@@ -148,6 +150,23 @@ impl Evaluator<'_> {
         self.lookup_class(class).is_some()
     }
 
+    fn multiclass_named(&mut self, reference: &hir::ClassRef) -> Option<Arc<Multiclass>> {
+        let hir::Name { text, node } = &reference.name;
+        let symbol = self.symbol(text);
+        let Some(multiclass) = self.lookup_multiclass(symbol) else {
+            let fault = self.fault_at(
+                *node,
+                EvaluationCode::UnknownMulticlass,
+                format!("there is no multiclass `{text}`"),
+            );
+            self.report(fault.caused_by(Cause::Undefined(Namespace::Multiclasses, symbol)));
+            self.stray_arguments(reference);
+            return None;
+        };
+        self.note_referent(*node, Referent::Multiclass(symbol));
+        Some(multiclass)
+    }
+
     fn expand_multiclass(
         &mut self,
         reference: &hir::ClassRef,
@@ -155,20 +174,15 @@ impl Evaluator<'_> {
         is_defm: bool,
         into: &mut Vec<Entry>,
     ) {
-        let symbol = self.symbol(&reference.name.text);
-        let Some(multiclass) = self.lookup_multiclass(symbol) else {
-            let message = format!("there is no multiclass `{}`", reference.name.text);
-            let fault =
-                self.fault_at(reference.name.node, EvaluationCode::UnknownMulticlass, message);
-            self.report(fault.caused_by(Cause::Undefined(Namespace::Multiclasses, symbol)));
-            self.stray_arguments(reference);
+        let passing = if is_defm { Passing::Cast } else { Passing::AsWritten };
+        let found = self.multiclass_named(reference).and_then(|multiclass| {
+            Some((self.arguments(&multiclass.signature, reference, passing)?, multiclass))
+        });
+        let Some((arguments, multiclass)) = found else {
             // It may have been meant as a trailing class.
             for_each_draft(into, &mut |draft| draft.health = Health::Incomplete);
             return self.lose_names_like(name);
         };
-        self.note_referent(reference.name.node, Referent::Multiclass(symbol));
-        let passing = if is_defm { Passing::Cast } else { Passing::AsWritten };
-        let arguments = self.arguments(&multiclass.signature, reference, passing);
         let mut bindings = multiclass.signature.bind(&arguments);
         bindings.push(Binding {
             name: multiclass.signature.own_name,
@@ -179,7 +193,7 @@ impl Evaluator<'_> {
         self.site = self.site_of(reference.name.node);
         let call = Call {
             site: self.site,
-            callee: Callee::Multiclass(symbol),
+            callee: Callee::Multiclass(multiclass.signature.name),
             bindings: bindings.into(),
             outer: None,
         };

@@ -28,6 +28,8 @@ pub(super) struct Parent {
     pub(super) id: ClassId,
     pub(super) class: Arc<Class>,
     pub(super) call: CallId,
+    /// The arguments did not fit, so another class may have been meant.
+    is_doubtful: bool,
 }
 
 impl Evaluator<'_> {
@@ -96,23 +98,30 @@ impl Evaluator<'_> {
             return None;
         };
         let arguments = self.arguments(&class.signature, reference, Passing::Cast);
+        let (site, is_doubtful) = (self.site_of(reference.name.node), arguments.is_none());
+        let arguments = arguments.unwrap_or_else(|| class.signature.poisoned(site));
         let call = self.store.history.calls.push(Call {
-            site: self.site_of(reference.name.node),
+            site,
             callee: Callee::Class(id, class.recipe),
             bindings: class.signature.bind(&arguments).into(),
             outer: None,
         });
-        Some(Parent { id, class, call })
+        Some(Parent { id, class, call, is_doubtful })
     }
 
     pub(super) fn inherit(&mut self, draft: &mut Draft, parent: &Parent) {
         let Class { signature, draft: template, .. } = &*parent.class;
         self.site = self.store.history.calls[parent.call].site;
+        if parent.is_doubtful {
+            draft.health = Health::Incomplete;
+        }
         let mut classes = self.store.parents[draft.parents].classes.clone();
         if classes.iter().any(|&class| self.descends(class, parent.id)) {
             let message =
                 format!("this record already derives from `{}`", self.name(signature.name));
-            self.fail(EvaluationCode::RepeatedParent, message);
+            self.muted_if(parent.is_doubtful, |this| {
+                this.fail(EvaluationCode::RepeatedParent, message)
+            });
             draft.health = draft.health.max(Health::Broken);
             return;
         }
@@ -271,12 +280,7 @@ impl Evaluator<'_> {
         let written = node.map_or(name, |node| name.sibling(node));
         let bits = SmallVec::<[u32; 16]>::from_slice(bits);
         let Some(slot) = self.store.layouts.slot(draft.layout, field) else {
-            return self.report_unknown_field(
-                draft,
-                field,
-                name,
-                value.is_poison() && name.unit != self.site.unit,
-            );
+            return self.report_unknown_field(draft, field, name);
         };
         let (ty, old) = (self.store.layouts.fields(draft.layout)[slot].ty, draft.values[slot]);
         draft.values[slot] = match mode {
@@ -292,13 +296,7 @@ impl Evaluator<'_> {
         };
     }
 
-    fn report_unknown_field(
-        &mut self,
-        draft: &mut Draft,
-        field: Symbol,
-        name: Site,
-        is_suspect: bool,
-    ) {
+    fn report_unknown_field(&mut self, draft: &mut Draft, field: Symbol, name: Site) {
         let owner = match (self.text(draft.name), self.store.parents[draft.parents].classes.first())
         {
             (Some(own), _) => format!("`{own}`"),
@@ -311,11 +309,14 @@ impl Evaluator<'_> {
         let fault = Fault::new(EvaluationCode::UnknownField, name, message);
         let mut fault = fault.caused_by(Cause::Undefined(Namespace::Fields, field));
         fault.candidates = Some(draft.layout);
-        if name.unit != self.site.unit {
+        let is_outer = name.unit != self.site.unit;
+        if is_outer {
             fault = fault
                 .with_note(self.store.written_site(draft.lineage), "the `let` covers this record");
         }
-        self.muted_if(is_suspect || draft.health == Health::Incomplete, |this| this.report(fault));
+        // A record of the wrong class lacks the fields of all the lets around it.
+        let tolerated = if is_outer { Health::Sound } else { Health::Broken };
+        self.muted_if(draft.health > tolerated, |this| this.report(fault));
         draft.health = draft.health.max(Health::Broken);
     }
 

@@ -220,12 +220,11 @@ impl Evaluator<'_> {
         let name = self.pasted_value(node, Some(Ty::STRING));
         self.owner = Owner::None;
         let name = match own_name {
-            
             Some(own) if !self.store.values.variables(name).contains(&own) => {
                 Some(self.after_own_name(own, name))
             }
             _ if name == ValueId::UNSET => None,
-_ if !matches!(self.ty(name), Ty::STRING | Ty::UNKNOWN) => {
+            _ if !matches!(self.ty(name), Ty::STRING | Ty::UNKNOWN) => {
                 let message =
                     format!("a record's name must be a string, but {}", self.describe(name));
                 Some(self.error(node, EvaluationCode::TypeMismatch, message))

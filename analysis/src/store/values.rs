@@ -224,7 +224,9 @@ impl Values {
         }
         let is_open = match kind {
             // The reference lets a record keep a `!cond` that is stuck on a known condition, such as `?`.
-Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => parts.iter().any(|part| part.is_open()),
+            Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => {
+                parts.iter().any(|part| part.is_open())
+            }
             Kind::Unset | Kind::Poison | Kind::Bit(_) | Kind::Int(_) | Kind::Record(_) => false,
             _ => true,
         };

@@ -78,8 +78,11 @@ impl Evaluator<'_> {
             self.stray_arguments(reference);
             return ValueId::POISON;
         };
+        let Some(arguments) = self.arguments(&class.signature, reference, Passing::Cast) else {
+            return ValueId::POISON;
+        };
         let mut parts = Parts::new();
-        for argument in self.arguments(&class.signature, reference, Passing::Cast) {
+        for argument in arguments {
             parts.push(match argument.is_named {
                 true => {
                     ValueId::text(class.signature.parameters[argument.parameter].qualified, false)

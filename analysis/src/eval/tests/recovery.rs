@@ -92,3 +92,16 @@ fn a_new_argument_is_one_error_on_its_declaration() {
         "#]],
     );
 }
+
+#[test]
+fn a_parent_whose_arguments_do_not_fit_may_be_the_wrong_one() {
+    check(
+        r#"
+class Inst<string asm> { bit isCall = 0; }
+class Pat<dag pattern>;
+let isCall = 1 in def CALL : Pat<"call">;
+                              // ^^^^^^ type-mismatch
+def User { Inst I = CALL; }
+"#,
+    );
+}
