@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dashmap::DashMap;
 use line_index::LineIndex;
 use parking_lot::RwLock;
 use rustc_hash::FxHashSet;
@@ -22,12 +23,27 @@ pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
     Arc::new(LineIndex::new(file.text(db)))
 }
 
-/// Behind a lock, as tracing a value to its token evaluates again. Only the last few are kept.
-#[salsa::tracked(no_eq, lru = 4, returns(deref))]
-pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<World>> {
-    let (program, world) = (program(db, root), kept_world(db, root));
+/// A root's records, and what the checks have found in them.
+struct Evaluation {
+    /// Behind a lock, as tracing a value to its token evaluates again.
+    world: Arc<RwLock<World>>,
+    /// No query of their own: they name records by id, so they must go when the world is let go.
+    findings: DashMap<Checks, Arc<[Finding]>>,
+}
+
+/// The families, and the backends that the build runs.
+type Checks = (Vec<Family>, Option<Vec<String>>);
+
+pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> &'db RwLock<World> {
+    &evaluation(db, root).world
+}
+
+/// Only the last few are kept.
+#[salsa::tracked(no_eq, lru = 4)]
+fn evaluation<'db>(db: &'db dyn Db, root: RootId<'db>) -> Evaluation {
+    let (program, world) = (program(db, root), kept_world(db, root).clone());
     world.write().update(program, &db.cancellation_check());
-    world.clone()
+    Evaluation { world, findings: DashMap::new() }
 }
 
 /// Reads nothing, so it outlives every edit and every cancelled update.
@@ -42,21 +58,26 @@ fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<project::Program> {
     project::load(db, root).program.clone()
 }
 
-#[salsa::tracked]
-fn findings<'db>(db: &'db dyn Db, root: RootId<'db>, families: Vec<Family>) -> Vec<Finding> {
+fn findings(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Arc<[Finding]> {
+    let Evaluation { world, findings } = evaluation(db, root);
     let backends = project::backends(db, db.file(root.root(db).path()));
+    let key = (families.to_vec(), backends.map(<[String]>::to_vec));
+    if let Some(known) = findings.get(&key) {
+        return known.clone();
+    }
     let check_cancelled = db.cancellation_check();
-    let request =
-        checks::Request { families: &families, backends, check_cancelled: &check_cancelled };
-    checks::run(records(db, root).read().records(), &request)
+    let request = checks::Request { families, backends, check_cancelled: &check_cancelled };
+    let found: Arc<[Finding]> = checks::run(world.read().records(), &request).into();
+    findings.insert(key, found.clone());
+    found
 }
 
 #[salsa::tracked]
 fn diagnostics<'db>(db: &'db dyn Db, root: RootId<'db>, families: Vec<Family>) -> Vec<Diagnostic> {
     let loaded = project::load(db, root);
-    let findings = findings(db, root, families.clone());
+    let findings = findings(db, root, &families);
     let mut diagnostics = loaded.diagnostics.clone();
-    diagnostics.extend(provenance::locate(&mut records(db, root).write(), findings, loaded));
+    diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
     merged(diagnostics)
 }
 
