@@ -138,19 +138,6 @@ impl<'w> Instruction<'w> {
         self.list_of(operand).argument_name(self.operands[operand].position)
     }
 
-    /// False for a flag that is left open.
-    pub(crate) fn flag(&self, name: &str) -> bool {
-        self.record.flag(name) == Some(true)
-    }
-
-    pub(crate) fn implicit_defs(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
-        self.record.records("Defs")
-    }
-
-    pub(crate) fn implicit_uses(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
-        self.record.records("Uses")
-    }
-
     pub(crate) fn asm_string(&self) -> &'w str {
         self.record.str("AsmString").unwrap_or_default()
     }
