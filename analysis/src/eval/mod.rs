@@ -7,6 +7,7 @@
 
 mod arguments;
 mod assertions;
+mod assign;
 mod class;
 mod complete;
 mod expand;
@@ -14,7 +15,9 @@ mod expr;
 mod fault;
 mod fold;
 mod globals;
+mod instance;
 mod limits;
+mod multiclass;
 mod record;
 mod scope;
 mod statement;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::record::Let;
+use super::assign::Let;
 use super::statement::Defset;
 use super::{Cause, Evaluator, Namespace};
 use crate::diagnostics::codes::EvaluationCode;

@@ -1,6 +1,6 @@
 //! Dispatches statements, and keeps track of those that enclose others.
 
-use super::record::Let;
+use super::assign::Let;
 use super::scope::{Scope, ScopeKind};
 use super::{Evaluator, Lost, Outcome, Owner, Parts};
 use crate::diagnostics::codes::EvaluationCode;

@@ -4,6 +4,7 @@
 mod assignments;
 mod blame;
 mod causes;
+mod faults;
 mod hints;
 mod literal;
 #[cfg(test)]
@@ -16,22 +17,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::blame::{Failure, Judge, MOST_ERRORS, Verdict};
+use self::blame::{Failure, Judge, Verdict};
 pub(crate) use self::trace::{Mark, Subject, Trail};
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Code, Diagnostic, Finding, Location, Place, Related};
-use crate::eval::{Cause, Fault};
 use crate::project::Loaded;
-use crate::store::{Focus, Store, UnitKey};
+use crate::store::Store;
 use crate::world::{Sources, World};
 
-/// Each costs a search through all names.
-const MOST_HINTS: usize = 20;
 const MOST_REPEATS_SHOWN: usize = 8;
 
 pub(crate) fn locate(world: &mut World, findings: &[Finding], loaded: &Loaded) -> Vec<Diagnostic> {
     let sources = Sources::new(world, loaded);
-    let mut diagnostics = locate_faults(world, &sources);
+    let mut diagnostics = faults::locate(world, &sources);
     diagnostics.extend(locate_findings(world, findings, &sources));
     for diagnostic in &mut diagnostics {
         hide_anonymous_names(&mut diagnostic.message);
@@ -109,86 +107,6 @@ fn failure_at(store: &mut Store, place: &Place) -> Option<Failure> {
         statement: body.unit,
         blames_values: false,
     })
-}
-
-fn locate_faults(world: &mut World, sources: &Sources<'_>) -> Vec<Diagnostic> {
-    let faults = world.faults().to_vec();
-    let failures: Vec<_> =
-        faults.iter().map(|(unit, fault)| failure_of(&mut world.store, *unit, fault)).collect();
-    let store = &world.store;
-    let located = verdicts(world, sources, &failures, |index| faults[index].1.code.into())
-        .into_iter()
-        .map(|verdict| {
-            let (_, fault) = &faults[verdict.failures[0]];
-            let mut diagnostic = diagnostic(
-                store,
-                sources,
-                &failures,
-                &verdict,
-                fault.code.into(),
-                &fault.message,
-                verdict.failures.len(),
-            );
-            let note = fault.note.iter().map(|(site, message)| Related {
-                location: sources.location(store, *site),
-                message: message.clone(),
-            });
-            diagnostic.related.splice(..0, note);
-            (fault, diagnostic)
-        });
-    let mut diagnostics = Vec::new();
-    for (index, mut group) in grouped(located, |(fault, diagnostic)| (diagnostic.code, fault.cause))
-        .into_iter()
-        .enumerate()
-    {
-        let (fault, first) = &mut group[0];
-        let cause = fault.cause;
-        if let Some(Cause::Undefined(namespace, name)) = cause
-            && index < MOST_HINTS
-            && let Some((remark, site)) = hints::hint(world.records(), fault, namespace, name)
-        {
-            first.message = format!("{}; {remark}", first.message);
-            first.related.extend(site.map(|site| Related {
-                location: sources.location(store, site),
-                message: "defined here".to_owned(),
-            }));
-        }
-        let group: Vec<Diagnostic> = group.into_iter().map(|(_, diagnostic)| diagnostic).collect();
-        match cause {
-            Some(Cause::Undefined(..)) => diagnostics.push(gathered(group, None)),
-            Some(Cause::Field(_)) if group.len() > MOST_ERRORS => {
-                diagnostics.push(gathered(group, None))
-            }
-            Some(Cause::Parameter(site)) if group.len() > MOST_ERRORS => {
-                let declaration =
-                    sources.is_authors(store, site).then(|| sources.location(store, site));
-                diagnostics.push(gathered(group, declaration));
-            }
-            _ => diagnostics.extend(group),
-        }
-    }
-    diagnostics
-}
-
-fn failure_of(store: &mut Store, statement: UnitKey, fault: &Fault) -> Failure {
-    let lineage = fault.focus.map(|focus| focus.lineage);
-    let in_field = match (fault.focus, fault.written) {
-        (Some(Focus { lineage, field: Some(field) }), None) => {
-            trace::trace_failure(store, lineage, field)
-        }
-        _ => None,
-    };
-    let trail = in_field.unwrap_or_else(|| match (lineage, fault.written) {
-        (Some(lineage), written) => Trail {
-            marks: vec![(written.unwrap_or(store.written_site(lineage)).into(), 0)],
-            calls: store.calls_from(lineage, written.map(|site| site.unit)),
-        },
-        (None, written) => Trail {
-            marks: vec![(written.unwrap_or(fault.site).into(), 0)],
-            calls: fault.call.into_iter().flat_map(|call| store.call_chain(call)).collect(),
-        },
-    });
-    Failure { suspects: blame::suspects(store, trail, lineage), statement, blames_values: true }
 }
 
 fn verdicts(

@@ -180,7 +180,12 @@ impl Store {
 
     /// Each base before its child. A class that is reached twice is listed twice.
     pub(crate) fn superclasses(&self, parents: ParentsId, into: &mut Vec<ClassId>) {
+        // Stacked diamonds double the list with each level.
+        const MOST: usize = 1_000_000;
         for &parent in &self.parents[parents].classes {
+            if into.len() >= MOST {
+                return;
+            }
             if let Some(class) = self.class(parent) {
                 self.superclasses(class.draft.parents, into);
             }
