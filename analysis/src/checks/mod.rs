@@ -1,5 +1,6 @@
 //! The rules of `llvm-tblgen`'s backends, one module a family.
 
+mod aliases;
 mod fragments;
 mod operands;
 mod patterns;
@@ -16,6 +17,7 @@ type Check = for<'c, 'w> fn(&Context<'c, 'w>) -> Vec<Finding>;
 const CHECKS: &[(Family, Check)] = &[
     // The families run side by side, and their findings keep this order.
     (Family::Operands, operands::check),
+    (Family::Aliases, aliases::check),
     (Family::Registers, registers::check),
     (Family::Patterns, patterns::check),
     (Family::Fragments, patterns::check_fragments_alone),

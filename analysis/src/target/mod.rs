@@ -4,6 +4,7 @@
 //! and kept as a finding, so that one check reports the slip and all others stay silent.
 
 pub(crate) mod asm_string;
+pub(crate) mod assembly;
 mod backends;
 mod fault;
 mod instructions;

@@ -87,6 +87,11 @@ class Instruction : InstructionEncoding {
   string Constraints = "";
   string DisableEncoding = "";
 
+  string AsmVariantName = "";    // The one syntax that has it, if not all do.
+  string AsmMatchConverter = ""; // A C++ function that builds it from the parsed operands.
+  // With "$a = $rd", assembly may leave `$a` out where it equals `$rd`.
+  string TwoOperandAliasConstraint = "";
+
   // The registers that it writes and reads without naming them.
   list<Register> Defs = [];
   list<Register> Uses = [];

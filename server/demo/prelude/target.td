@@ -10,17 +10,22 @@ class AsmParser {
   bit ShouldEmitMatchRegisterName = true;
   bit ShouldEmitMatchRegisterAltName = false;
   bit AllowDuplicateRegisterNames = false;
+  bit HasMnemonicFirst = true;
+  bit ReportMultipleNearMisses = false;
 }
 def DefaultAsmParser : AsmParser;
 
 class AsmWriter {
   // Which alternative of `{first|second}` in an assembly string it prints.
   int Variant = 0;
+  // Whether it tests the predicates of an alias before it prints it.
+  int PassSubtarget = 0;
 }
 def DefaultAsmWriter : AsmWriter;
 
 class Target {
   InstrInfo InstructionSet;
   list<AsmParser> AssemblyParsers = [DefaultAsmParser];
+  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
   list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
 }

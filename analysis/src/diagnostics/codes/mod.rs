@@ -28,6 +28,7 @@ macro_rules! codes {
     (@severity $severity:ident) => { super::Severity::$severity };
 }
 
+mod aliases;
 mod evaluation;
 mod fragments;
 mod operands;
@@ -36,6 +37,7 @@ mod project;
 mod registers;
 mod syntax;
 
+pub(crate) use self::aliases::AliasCode;
 pub(crate) use self::evaluation::EvaluationCode;
 pub(crate) use self::fragments::FragmentCode;
 pub(crate) use self::operands::OperandCode;
@@ -49,6 +51,7 @@ const GROUPS: &[&[Code]] = &[
     ProjectCode::ALL,
     EvaluationCode::ALL,
     OperandCode::ALL,
+    AliasCode::ALL,
     RegisterCode::ALL,
     PatternCode::ALL,
     FragmentCode::ALL,

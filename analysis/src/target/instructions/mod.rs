@@ -148,7 +148,7 @@ impl<'w> Instruction<'w> {
     }
 
     /// The slip may as well be in the operand lists, so they are linked.
-    fn unknown_operand(&self, name: &str, place: Place) -> Finding {
+    pub(crate) fn unknown_operand(&self, name: &str, place: Place) -> Finding {
         let names = self.operands.iter().map(|operand| format!("${}", operand.name));
         let known = match self.operands.len() {
             0 => "it has none".to_owned(),
