@@ -98,7 +98,7 @@ pub(super) fn check<'w>(
                 .or_else(|| immediate_code_without_leaf(fragment));
         }
         exclusive(fragment, ACCESSES, "a fragment tests for one kind of access")
-            .or_else(|| test_without_access(fragment))
+            .or_else(|| test_without_access(fragment, cx.target.version()))
             .or_else(|| bare_access(fragment))
             .or_else(|| several_extensions(fragment, cx.target.version()))
             .or_else(|| unknown_address_space(fragment))
@@ -168,15 +168,19 @@ fn several_extensions(fragment: Record<'_>, version: Version) -> Option<Finding>
     exclusive(fragment, EXTENSIONS, "a load is extended in one way").filter(|_| is_checked)
 }
 
-fn test_without_access(fragment: Record<'_>) -> Option<Finding> {
-    let lacks_access = |test: &Test| !test.refines.iter().any(|access| is(fragment, access));
+fn test_without_access(fragment: Record<'_>, version: Version) -> Option<Finding> {
+    let accesses = |test: &Test| match test.field {
+        "IsNonExtLoad" | "IsAnyExtLoad" if version <= Version::Llvm19 => &[LOAD],
+        _ => test.refines,
+    };
+    let lacks_access = |test: &Test| !accesses(test).iter().any(|access| is(fragment, access));
     let test =
         TESTS.iter().find(|test| test.holds(fragment, test.needs_access) && lacks_access(test))?;
     let even = if fragment.flag(test.field) == Some(false) { ", even when false," } else { "" };
     let message = format!(
         "`{}`{even} tests a memory access, so `{fragment}` must also set {}",
         test.field,
-        quoted_list(test.refines, "or")
+        quoted_list(accesses(test), "or")
     );
     Some(at(FragmentCode::PredicateNeedsAccessKind, fragment, test.field, message))
 }

@@ -2,7 +2,7 @@
 
 use super::forest::{Head, NodeId};
 use super::inference::Inference;
-use super::terms::{Leaf, Operator, Role};
+use super::terms::{Leaf, Operator, Role, Term};
 use crate::records::RecordId;
 
 pub(super) struct Meaning<'w> {
@@ -14,10 +14,14 @@ pub(super) struct Meaning<'w> {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Step<'w> {
-    Priority {
-        added: Option<i64>,
-        instructions: usize,
+    Priority(Option<i64>),
+    /// Of one instruction of the result. The cheaper of two patterns is tried first.
+    Cost {
+        size: Option<i64>,
+        is_expanded_later: bool,
     },
+    /// Any `ComplexPattern`, as no two rule each other out.
+    Complex,
     Mode(usize),
     Opcode(&'w str),
     Head(Head),
@@ -48,9 +52,13 @@ impl<'w> Inference<'_, 'w> {
             forest.walk(source).position(|other| forest[other].name == Some(name))
         };
 
-        let instructions = forest.walk(result).filter(is_instruction).count();
-        let mut shape =
-            vec![Step::Priority { added: self.record.int("AddedComplexity"), instructions }];
+        let mut shape = vec![Step::Priority(self.record.int("AddedComplexity"))];
+        let instructions =
+            forest.walk(result).filter(is_instruction).filter_map(|id| self.term(id));
+        shape.extend(instructions.map(|Term { record, .. }| Step::Cost {
+            size: record.int("CodeSize"),
+            is_expanded_later: record.flag("usesCustomInserter") == Some(true),
+        }));
         let mut slots = forest.slots_under(source).chain(forest.slots_under(result));
         if slots.any(|slot| forest.types(slot).windows(2).any(|two| two[0] != two[1])) {
             shape.push(Step::Mode(mode));
@@ -67,8 +75,13 @@ impl<'w> Inference<'_, 'w> {
             if !term.is_some_and(|it| {
                 it.is_register_class() || (it.leaf == Leaf::Type && node.name.is_some())
             }) {
-                let opcode = term.and_then(|term| term.record.str("Opcode"));
-                shape.push(opcode.map_or(Step::Head(node.head), Step::Opcode));
+                shape.push(match term {
+                    Some(Term { complex: Some(_), .. }) => Step::Complex,
+                    Some(term) if let Some(opcode) = term.record.str("Opcode") => {
+                        Step::Opcode(opcode)
+                    }
+                    _ => Step::Head(node.head),
+                });
                 action.push(Step::Head(node.head));
             }
             shape.extend(types(id).chain([Step::Operands(forest.children(id).len())]));

@@ -181,7 +181,7 @@ impl<'s, 'w> Inference<'s, 'w> {
 
     /// A constant may be read as signed or as unsigned.
     fn check_range(&self, number: i64, slot: Slot) -> Fallible {
-        let unchecked_from = if self.cx.target.version() <= Version::Llvm16 { 32 } else { 64 };
+        let unchecked_from = if self.cx.target.version() <= Version::Llvm19 { 32 } else { 64 };
         for (mode, set) in self.forest.types(slot).iter().enumerate() {
             let Some(shape) = set.and_then(TypeSet::only).map(|ty| &self.cx.universe.shapes[ty])
             else {
