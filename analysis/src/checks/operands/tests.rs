@@ -168,11 +168,12 @@ def G : Op<"$x = $a @earlyclobber $y">;
 }
 
 #[test]
-fn before_llvm_20_no_space_need_follow_the_equals_sign() {
+fn older_releases_need_only_a_space_after_the_first_name() {
     check(
         r#"
 def SDNPWantRoot;
 def A : Inst<(outs GPR:$x), (ins GPR:$a)> { let Constraints = "$x =$a"; }
+def B : Inst<(outs GPR:$x), (ins GPR:$a)> { let Constraints = "$x $= $a"; }
 "#,
     );
 }

@@ -208,10 +208,14 @@ impl<'w> Reader<'_, 'w> {
         };
         let left = before.split(BLANKS).next().unwrap_or(before);
         let right = after.trim_start_matches(BLANKS);
-        let space_may_lack = self.version < Version::Llvm21;
+        let is_spaced = if self.version < Version::Llvm21 {
+            before.contains(BLANKS)
+        } else {
+            before.ends_with(BLANKS) && after.starts_with(BLANKS)
+        };
         if left.is_empty() || right.is_empty() {
             malformed("a tie needs an operand on each side of `=`".to_owned())
-        } else if before.ends_with(BLANKS) && (after.starts_with(BLANKS) || space_may_lack) {
+        } else if is_spaced {
             Ok([left, right])
         } else {
             malformed(format!("`=` needs a space on each side: `{left} = {right}`"))
