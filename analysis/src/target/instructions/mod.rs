@@ -138,6 +138,10 @@ impl<'w> Instruction<'w> {
         self.list_of(operand).argument_name(self.operands[operand].position)
     }
 
+    pub(crate) fn implicit_defs(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
+        self.record.records("Defs")
+    }
+
     pub(crate) fn asm_string(&self) -> &'w str {
         self.record.str("AsmString").unwrap_or_default()
     }
