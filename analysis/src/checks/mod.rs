@@ -5,12 +5,13 @@ mod fragments;
 mod operands;
 mod patterns;
 mod registers;
+mod tables;
 
 use rayon::prelude::*;
 
 use crate::diagnostics::{Family, Finding};
 use crate::records::{Record, Records};
-use crate::target::Target;
+use crate::target::{Backend, Target};
 
 type Check = for<'c, 'w> fn(&Context<'c, 'w>) -> Vec<Finding>;
 
@@ -21,6 +22,7 @@ const CHECKS: &[(Family, Check)] = &[
     (Family::Registers, registers::check),
     (Family::Patterns, patterns::check),
     (Family::Fragments, patterns::check_fragments_alone),
+    (Family::Tables, tables::check),
 ];
 
 pub(crate) struct Request<'r> {
@@ -29,6 +31,15 @@ pub(crate) struct Request<'r> {
     pub(crate) backends: Option<&'r [String]>,
     /// Unwinds if the result is no longer wanted. Any thread may call it.
     pub(crate) check_cancelled: &'r (dyn Fn() + Sync),
+}
+
+impl Request<'_> {
+    /// False only if the build is known and leaves `backend` out. This is the whole test for a
+    /// backend that every build runs once the records that it reads exist.
+    fn may_run(&self, backend: Backend) -> bool {
+        let is_it = |name: &String| Backend::named(name) == Some(backend);
+        self.backends.is_none_or(|names| names.iter().any(is_it))
+    }
 }
 
 /// What a check may look at.
@@ -41,10 +52,7 @@ pub(crate) struct Context<'c, 'w> {
 impl<'w> Context<'_, 'w> {
     /// The records of a class that no error has touched, in the order of their definitions.
     pub(crate) fn sound_records(&self, class: &str) -> Vec<Record<'w>> {
-        let mut records = self.records.derived_unordered(class);
-        records.retain(|record| !record.is_broken());
-        records.sort_by_key(|&record| self.records.rank(record));
-        records
+        self.records.sound_members(class)
     }
 
     pub(crate) fn check_cancelled(&self) {
@@ -53,6 +61,16 @@ impl<'w> Context<'_, 'w> {
 }
 
 pub(crate) fn run(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
+    let wants_tables = request.families.contains(&Family::Tables);
+    let (mut findings, more) = rayon::join(
+        || check_target(records, request),
+        || wants_tables.then(|| tables::check_any_root(records, request)),
+    );
+    findings.extend(more.into_iter().flatten());
+    findings
+}
+
+fn check_target(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
     let Some(mut target) = Target::new(records) else { return Vec::new() };
     if let Some(backends) = request.backends {
         target = target.built_with(backends);

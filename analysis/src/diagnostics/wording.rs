@@ -19,3 +19,35 @@ pub(crate) fn quoted_list(items: impl IntoIterator<Item: Display>, conjunction: 
         _ => items.concat(),
     }
 }
+
+/// ``2 operands (`$a` and `$b`)``, or `no operands`.
+pub(crate) fn counted_list(items: impl ExactSizeIterator<Item: Display>, noun: &str) -> String {
+    match items.len() {
+        0 => format!("no {noun}s"),
+        number => format!("{} ({})", count(number, noun), quoted_list(items, "and")),
+    }
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(name: &str, candidates: Vec<&'a str>) -> Option<&'a str> {
+    let most = name.len().div_ceil(4).min(2);
+    // A slip rarely spoils both ends, and testing them spares most of the comparisons.
+    let ends = |text: &str| {
+        [text.bytes().next(), text.bytes().last()]
+            .map(|end| end.map(|byte| byte.to_ascii_lowercase()))
+    };
+    let [first, last] = ends(name);
+    let is_alike = |other: &&str| {
+        other.len().abs_diff(name.len()) <= most
+            && (ends(other)[0] == first || ends(other)[1] == last)
+    };
+    let distance = |other: &str| {
+        if other.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, other) }
+    };
+    let ranked = candidates
+        .into_iter()
+        .filter(is_alike)
+        .filter(|&other| other != name)
+        .map(|other| (distance(other), other));
+    ranked.filter(|&(distance, _)| distance <= most).min().map(|(_, other)| other)
+}

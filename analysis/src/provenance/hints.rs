@@ -1,5 +1,6 @@
 //! What the author may have meant by a name that is not defined.
 
+use crate::diagnostics::wording::nearest;
 use crate::eval::{Fault, Namespace};
 use crate::hir::{Expr, NodeId, StatementKind};
 use crate::records::Records;
@@ -95,27 +96,4 @@ fn local_names(store: &Store, site: Site) -> impl Iterator<Item = &str> {
         _ => None,
     });
     parameters.iter().map(|parameter| parameter.name.text.as_str()).chain(used)
-}
-
-fn nearest<'a>(name: &str, candidates: Vec<&'a str>) -> Option<&'a str> {
-    let most = name.len().div_ceil(4).min(2);
-    // A slip rarely spoils both ends, and testing them spares most of the comparisons.
-    let ends = |text: &str| {
-        [text.bytes().next(), text.bytes().last()]
-            .map(|end| end.map(|byte| byte.to_ascii_lowercase()))
-    };
-    let [first, last] = ends(name);
-    let is_alike = |other: &&str| {
-        other.len().abs_diff(name.len()) <= most
-            && (ends(other)[0] == first || ends(other)[1] == last)
-    };
-    let distance = |other: &str| {
-        if other.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, other) }
-    };
-    let ranked = candidates
-        .into_iter()
-        .filter(is_alike)
-        .filter(|&other| other != name)
-        .map(|other| (distance(other), other));
-    ranked.filter(|&(distance, _)| distance <= most).min().map(|(_, other)| other)
 }

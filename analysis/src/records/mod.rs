@@ -55,6 +55,14 @@ impl<'w> Records<'w> {
         self.index.members(self.store, class).map(|id| self.record(id)).collect()
     }
 
+    /// The records of a class that no error has touched, in the order of their definitions.
+    pub(crate) fn sound_members(self, class: &str) -> Vec<Record<'w>> {
+        let mut records = self.derived_unordered(class);
+        records.retain(|record| !record.is_broken());
+        records.sort_by_cached_key(|&record| self.rank(record));
+        records
+    }
+
     /// The position of a record's definition among all, which tells the newer of two.
     pub(crate) fn rank(self, record: Record<'_>) -> usize {
         self.index.rank(record.id)
@@ -79,6 +87,14 @@ pub(crate) struct Class<'w> {
 impl<'w> Class<'w> {
     pub(crate) fn name(self) -> &'w str {
         self.store.class_name(self.id)
+    }
+
+    /// The direct parents, as written.
+    pub(crate) fn parents(self) -> impl Iterator<Item = Class<'w>> {
+        let parents =
+            self.store.class(self.id).map(|class| &self.store.parents[class.draft.parents]);
+        let classes = parents.into_iter().flat_map(|parents| parents.classes.iter());
+        classes.map(move |&id| Class { store: self.store, id })
     }
 
     pub(crate) fn has_field(self, name: &str) -> bool {

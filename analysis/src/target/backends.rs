@@ -13,10 +13,17 @@ pub(crate) enum Backend {
     AsmMatcher,
     Emitter,
     Disassembler,
+    CallingConv,
+    PseudoLowering,
+    CompressInst,
+    MacroFusion,
+    SearchableTables,
+    IntrinsicEnums,
+    IntrinsicImpl,
 }
 
 impl Backend {
-    pub(super) fn named(name: &str) -> Option<Backend> {
+    pub(crate) fn named(name: &str) -> Option<Backend> {
         Some(match name {
             "gen-register-info" => Backend::RegisterInfo,
             "gen-register-bank" => Backend::RegisterBank,
@@ -27,6 +34,13 @@ impl Backend {
             "gen-asm-matcher" => Backend::AsmMatcher,
             "gen-emitter" => Backend::Emitter,
             "gen-disassembler" => Backend::Disassembler,
+            "gen-callingconv" => Backend::CallingConv,
+            "gen-pseudo-lowering" => Backend::PseudoLowering,
+            "gen-compress-inst-emitter" => Backend::CompressInst,
+            "gen-macro-fusion-pred" => Backend::MacroFusion,
+            "gen-searchable-tables" => Backend::SearchableTables,
+            "gen-intrinsic-enums" => Backend::IntrinsicEnums,
+            "gen-intrinsic-impl" => Backend::IntrinsicImpl,
             _ => return None,
         })
     }

@@ -17,7 +17,7 @@ pub(crate) enum Version {
 }
 
 impl Version {
-    pub(super) fn of(records: Records<'_>) -> Version {
+    pub(crate) fn of(records: Records<'_>) -> Version {
         let write_resources = records.class("ProcWriteResources");
         if records.class("RegisterByHwMode").is_some() {
             Version::Llvm23

@@ -33,6 +33,7 @@ class Operand<ValueType type> : DAGOperand {
   string PrintMethod = "printOperand";
   string EncoderMethod = "";
   AsmOperandClass ParserMatchClass = ImmAsmOperand;
+  code MCOperandPredicate; // Tells in C++ whether an assembled value fits.
 }
 
 def i8imm : Operand<i8>;

@@ -210,7 +210,9 @@ foreach name = ["IntrNoMem", "IntrReadMem", "IntrWriteMem", "IntrHasSideEffects"
   def name : IntrinsicProperty;
 
 class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
-                list<IntrinsicProperty> properties = []> : SDPatternOperator {
+                list<IntrinsicProperty> properties = [], string name = ""> : SDPatternOperator {
+  string LLVMName = name; // If empty, `int_a_b` is called `llvm.a.b`.
+  string TargetPrefix = "";
   list<LLVMType> RetTypes = results;
   list<LLVMType> ParamTypes = parameters;
   list<IntrinsicProperty> IntrProperties = properties;

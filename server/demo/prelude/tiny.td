@@ -3,7 +3,8 @@
 include "prelude.td"
 
 def TinyInstrInfo : InstrInfo;
-def Tiny : Target { let InstructionSet = TinyInstrInfo; }
+def TinyWriter : AsmWriter { let PassSubtarget = 1; }
+def Tiny : Target { let InstructionSet = TinyInstrInfo; let AssemblyWriters = [TinyWriter]; }
 
 class Reg<string name> : Register<name> { let Namespace = "Tiny"; }
 

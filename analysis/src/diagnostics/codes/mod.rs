@@ -36,6 +36,7 @@ mod patterns;
 mod project;
 mod registers;
 mod syntax;
+mod tables;
 
 pub(crate) use self::aliases::AliasCode;
 pub(crate) use self::evaluation::EvaluationCode;
@@ -45,6 +46,7 @@ pub(crate) use self::patterns::PatternCode;
 pub(crate) use self::project::ProjectCode;
 pub(crate) use self::registers::RegisterCode;
 pub(crate) use self::syntax::SyntaxCode;
+pub(crate) use self::tables::TableCode;
 
 const GROUPS: &[&[Code]] = &[
     SyntaxCode::ALL,
@@ -55,6 +57,7 @@ const GROUPS: &[&[Code]] = &[
     RegisterCode::ALL,
     PatternCode::ALL,
     FragmentCode::ALL,
+    TableCode::ALL,
 ];
 
 /// The rule that a diagnostic is about.
