@@ -228,7 +228,7 @@ impl<'w> Selection<'_, 'w> {
     pub(super) fn signature(&self, record: Record<'w>) -> Fallible<Signature> {
         let instruction = self.target.instructions().get(record).ok_or(Stop::Silent)?;
         let mut implicit_result = None;
-        if let Some(register) = instruction.record.records("Defs").next()
+        if let Some(register) = instruction.implicit_defs().next()
             && let [only] = &self.target.registers().types_of(register).ok_or(Stop::Silent)?[..]
             && let Some(&ty) = only.single()
             && self.universe.shapes[ty.index()].name != "Other"
