@@ -527,7 +527,9 @@ def : InstAlias<"b $x", (LW R0, 0, GPR:$x)>;
 def : InstAlias<"c $x", (ACC GPR:$x, GPR:$x, R0)>;
 def : InstAlias<"d $y", (ADD GPR:$x, R0, R0)>;
 "#;
-    fixture::check_messages(&format!("{INSTRUCTIONS}{aliases}"), expect![[r#"
+    fixture::check_messages(
+        &format!("{INSTRUCTIONS}{aliases}"),
+        expect![[r#"
         main.td:16:30 `FPR` alias-argument-mismatch: `FPR` cannot fill `$rd` of `ADD`; `FPR` holds `F0`, which is not in `GPR`
           main.td:5:22 `GPR` `$rd` is declared here, as `GPR`
         main.td:17:33 `0` alias-argument-mismatch: `0` cannot fill part 1 of `$at` in `LW`; expected `GPR:$base` or a register of `GPR`, or `mem:$at` for all parts
@@ -537,5 +539,6 @@ def : InstAlias<"d $y", (ADD GPR:$x, R0, R0)>;
           main.td:9:34 `(ins GPR:$sum, GPR:$a)` the inputs of `ACC` are listed here
         main.td:19:20 `$y` unknown-text-operand: the result of this alias has no operand `$y`; it has `$x`
           main.td:19:25 `(ADD GPR:$x, R0, R0)` the result is here
-    "#]]);
+    "#]],
+    );
 }
