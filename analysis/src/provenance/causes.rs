@@ -52,7 +52,7 @@ pub(super) fn gather(
 
 fn at_definition(uses: Vec<Diagnostic>, location: Location) -> Diagnostic {
     let first = &uses[0];
-    let message = format!("{} uses of this fail; in the first, {}", uses.len(), first.message);
+    let message = format!("{} uses of this fail; the first: {}", uses.len(), first.message);
     let shown = uses.iter().take(MOST_REPEATS_SHOWN);
     let related = shown
         .map(|it| Related { location: it.location.clone(), message: it.message.clone() })

@@ -57,7 +57,8 @@ impl<'s, 'w> Inference<'s, 'w> {
             self.forest.walk(root).filter_map(|id| Some((self.forest[id].name?, id))).collect()
         };
         let (bound, used) = (named(source), named(result));
-        let uses = |list: &[(&str, NodeId)], name| list.iter().filter(|it| it.0 == name).take(2).count();
+        let uses =
+            |list: &[(&str, NodeId)], name| list.iter().filter(|it| it.0 == name).take(2).count();
         if let Some(&(name, id)) = used.iter().find(|it| uses(&bound, it.0) == 0) {
             let message = format!("an alternative of the source binds no `${name}`");
             let mut finding = self.name_fault(PatternCode::UnboundPatternName, id, message);

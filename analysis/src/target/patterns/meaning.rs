@@ -3,6 +3,7 @@
 use super::forest::{Head, NodeId};
 use super::inference::Inference;
 use super::terms::{Leaf, Operator, Role, Term};
+use super::type_set::varies;
 use crate::records::RecordId;
 
 pub(super) struct Meaning<'w> {
@@ -60,7 +61,7 @@ impl<'w> Inference<'_, 'w> {
             is_expanded_later: record.flag("usesCustomInserter") == Some(true),
         }));
         let mut slots = forest.slots_under(source).chain(forest.slots_under(result));
-        if slots.any(|slot| forest.types(slot).windows(2).any(|two| two[0] != two[1])) {
+        if slots.any(|slot| varies(forest.types(slot))) {
             shape.push(Step::Mode(mode));
         }
         let conditions =

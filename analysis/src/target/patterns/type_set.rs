@@ -11,6 +11,11 @@ pub(super) struct TypeSet([u64; WORDS]);
 /// What one value can still be in one hardware mode. `None` until something constrains it.
 pub(super) type Candidates = Option<TypeSet>;
 
+/// Whether a value's candidates, one entry a mode, differ between modes.
+pub(super) fn varies(types: &[Candidates]) -> bool {
+    types.iter().any(|&set| set != types[0])
+}
+
 impl TypeSet {
     pub(super) const CAPACITY: usize = WORDS * 64;
     pub(super) const EMPTY: TypeSet = TypeSet([0; WORDS]);

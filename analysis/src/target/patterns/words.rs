@@ -7,7 +7,7 @@ use super::demand::Demand;
 use super::forest::{Head, NodeId, Slot};
 use super::inference::Inference;
 use super::operators::{Constraint, Profile};
-use super::type_set::{Candidates, TypeSet};
+use super::type_set::{Candidates, TypeSet, varies};
 use super::universe::Universe;
 use crate::diagnostics::wording::{count, quoted_list};
 use crate::records::Record;
@@ -88,7 +88,7 @@ impl Selection<'_, '_> {
     pub(super) fn types_in_words(&self, types: &[Candidates]) -> String {
         let in_words =
             |set: Candidates| self.universe.set_in_words(set.unwrap_or(self.universe.all));
-        if types.iter().all(|&set| set == types[0]) {
+        if !varies(types) {
             return in_words(types[0]);
         }
         let possible = types.iter().enumerate().filter(|(_, set)| **set != Some(TypeSet::EMPTY));
@@ -161,8 +161,7 @@ impl Inference<'_, '_> {
 
     /// Empty if the value has the same types in every mode.
     pub(super) fn mode_suffix(&self, slot: Slot, mode: usize) -> String {
-        let types = self.forest.types(slot);
-        if types.iter().all(|&set| set == types[mode]) {
+        if !varies(self.forest.types(slot)) {
             return String::new();
         }
         format!(" in {}", self.cx.mode_in_words(mode))

@@ -138,7 +138,7 @@ def : Pat<(sub 0, GPR:$a), (NEG $a)>;
 def : Pat<(mul GPR:$a, -1), (NEG $a)>;
 "#,
         expect![[r#"
-            main.td:2:32 `(ins GPR:$a, GPR:$extra)` pattern-operand-count: 4 uses of this fail; in the first, `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
+            main.td:2:32 `(ins GPR:$a, GPR:$extra)` pattern-operand-count: 4 uses of this fail; the first: `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
               main.td:3:26 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
               main.td:4:26 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1
               main.td:5:29 `NEG` `NEG` takes 2 operands (`$a`, `$extra`), but is given 1

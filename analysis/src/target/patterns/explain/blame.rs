@@ -116,6 +116,7 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
         let inference = self.inference;
         let node = &inference.forest[rule.node];
         let (spot, operand) = (node.written(), Some(Culprit::Operand(rule.first, rule.reason)));
+        let is_input = inference.forest.slots(rule.node).all(|slot| slot != rule.first);
         let culprits = match rule.reason {
             Reason::Name | Reason::Root | Reason::Copy => [None; 3],
             Reason::Cast(spot, ty) => [Some(Culprit::Cast(spot)), Some(Culprit::Record(ty)), None],
@@ -130,11 +131,12 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
                 Some(Culprit::Operator(spot)),
                 None,
             ],
-            Reason::Operand(..) | Reason::Intrinsic(_)
-                if inference.forest.owner(rule.first) != rule.node =>
-            {
-                [operand, Some(Culprit::Operator(spot)), None]
-            }
+            Reason::Operand(_, class) => [
+                operand.filter(|_| is_input),
+                Some(Culprit::Operator(spot)),
+                Some(Culprit::Record(class)),
+            ],
+            Reason::Intrinsic(_) if is_input => [operand, Some(Culprit::Operator(spot)), None],
             _ if inference.has_written_operands(rule.node) => {
                 [Some(Culprit::Operator(spot)), None, None]
             }

@@ -23,6 +23,8 @@ pub(super) struct Explanation {
     pub(super) finding: Finding,
     pub(super) suspects: Vec<Suspect>,
     certainty: Certainty,
+    /// A pattern that is meant for one mode has such a conflict in each of the others.
+    involves_mode: bool,
 }
 
 /// The best first.
@@ -58,7 +60,7 @@ impl<'s> Inference<'s, '_> {
         let mut by_mode: Vec<_> = (0..modes)
             .filter_map(|mode| Some((mode, Replay::new(self, rules, mode).explain()?)))
             .collect();
-        by_mode.sort_by_key(|(_, explanation)| explanation.certainty);
+        by_mode.sort_by_key(|(_, explanation)| (explanation.certainty, explanation.involves_mode));
         let mut by_mode = by_mode.into_iter();
         let (mode, mut best) = by_mode.next()?;
 
@@ -100,7 +102,12 @@ impl<'s> Inference<'s, '_> {
             }
             None => Finding::new(code, self.record.place(), "the types here contradict each other"),
         };
-        Explanation { finding, suspects: Vec::new(), certainty: Certainty::Absent }
+        Explanation {
+            finding,
+            suspects: Vec::new(),
+            certainty: Certainty::Absent,
+            involves_mode: false,
+        }
     }
 
     /// Where in a fragment's body a node comes from.

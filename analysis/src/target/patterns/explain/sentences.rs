@@ -11,7 +11,7 @@ use crate::target::patterns::forest::{Head, Slot};
 use crate::target::patterns::rules::{Reason, Rule};
 use crate::target::patterns::spot::Field;
 use crate::target::patterns::terms::{Leaf, Operator};
-use crate::target::patterns::type_set::TypeSet;
+use crate::target::patterns::type_set::{TypeSet, varies};
 
 /// More links than this would hide the two ends.
 const MOST_LINKS: usize = 4;
@@ -25,7 +25,12 @@ pub(super) struct Fact<'r, 's> {
 
 impl Explanation {
     fn new(code: PatternCode, place: Place, message: String, certainty: Certainty) -> Explanation {
-        Explanation { finding: Finding::new(code, place, message), suspects: Vec::new(), certainty }
+        Explanation {
+            finding: Finding::new(code, place, message),
+            suspects: Vec::new(),
+            certainty,
+            involves_mode: false,
+        }
     }
 
     fn conflict(place: Place, message: String) -> Explanation {
@@ -77,6 +82,8 @@ impl<'r, 's> Replay<'r, 's, '_> {
 
         let mut explanation = Explanation::conflict(place, message);
         for fact in [other, blamed] {
+            explanation.involves_mode |=
+                matches!(fact.rule.demand, Demand::Is(types) if varies(types));
             explanation.note(self.token(fact.rule), self.clause(fact, links, false));
             self.add_definitions(&mut explanation, fact.rule);
         }
