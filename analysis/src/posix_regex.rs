@@ -3,9 +3,24 @@
 use std::fmt::Write;
 
 use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::Hir;
 
-/// Translates a pattern for the `regex` crate, or says what is wrong with it.
+/// A matcher for a pattern, or what is wrong with it.
 pub(crate) fn compile(pattern: &str) -> Result<Regex, &'static str> {
+    let mut builder = RegexBuilder::new(&translate(pattern)?);
+    builder.unicode(false).dot_matches_new_line(true).build().map_err(|_| MALFORMED_PART)
+}
+
+/// The tree of a pattern, which costs far less than a matcher.
+pub(crate) fn parse(pattern: &str) -> Result<Hir, &'static str> {
+    let mut parser =
+        ParserBuilder::new().unicode(false).utf8(false).dot_matches_new_line(true).build();
+    parser.parse(&translate(pattern)?).map_err(|_| MALFORMED_PART)
+}
+
+/// Into the syntax of the `regex` crate.
+fn translate(pattern: &str) -> Result<String, &'static str> {
     let mut translated = String::new();
     let mut rest = pattern.as_bytes();
     let mut open_groups = 0usize;
@@ -59,10 +74,10 @@ pub(crate) fn compile(pattern: &str) -> Result<Regex, &'static str> {
     if previous == Previous::BranchStart {
         return Err(EMPTY_BRANCH);
     }
-    let regex = RegexBuilder::new(&translated).unicode(false).dot_matches_new_line(true).build();
-    regex.map_err(|_| "a range, a class or a count in it is malformed or too large")
+    Ok(translated)
 }
 
+const MALFORMED_PART: &str = "a range, a class or a count in it is malformed or too large";
 const EMPTY_BRANCH: &str = "it is empty, or has an empty alternative";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +94,11 @@ fn push(translated: &mut String, text: &str, what: Previous) -> Previous {
 }
 
 fn literal(translated: &mut String, byte: u8) -> Previous {
-    _ = write!(translated, "\\x{byte:02x}");
+    if byte.is_ascii_alphanumeric() {
+        translated.push(byte.into());
+    } else {
+        _ = write!(translated, "\\x{byte:02x}");
+    }
     Previous::Atom
 }
 

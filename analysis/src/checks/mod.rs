@@ -5,6 +5,7 @@ mod fragments;
 mod operands;
 mod patterns;
 mod registers;
+mod scheduling;
 mod tables;
 
 use rayon::prelude::*;
@@ -22,6 +23,7 @@ const CHECKS: &[(Family, Check)] = &[
     (Family::Registers, registers::check),
     (Family::Patterns, patterns::check),
     (Family::Fragments, patterns::check_fragments_alone),
+    (Family::Scheduling, scheduling::check),
     (Family::Tables, tables::check),
 ];
 

@@ -20,6 +20,17 @@ pub(crate) fn quoted_list(items: impl IntoIterator<Item: Display>, conjunction: 
     }
 }
 
+/// As [`quoted_list`] with `and`, but a long list ends in `and 12 more`.
+pub(crate) fn abridged_list(items: impl IntoIterator<Item: Display>) -> String {
+    const MOST_SHOWN: usize = 8;
+    let items: Vec<_> = items.into_iter().collect();
+    if items.len() <= MOST_SHOWN {
+        return quoted_list(items, "and");
+    }
+    let shown: Vec<_> = items[..MOST_SHOWN].iter().map(|item| format!("`{item}`")).collect();
+    format!("{} and {} more", shown.join(", "), items.len() - MOST_SHOWN)
+}
+
 /// ``2 operands (`$a` and `$b`)``, or `no operands`.
 pub(crate) fn counted_list(items: impl ExactSizeIterator<Item: Display>, noun: &str) -> String {
     match items.len() {

@@ -11,6 +11,7 @@ mod instructions;
 mod modes;
 pub(crate) mod patterns;
 mod registers;
+pub(crate) mod scheduling;
 pub(crate) mod sets;
 #[cfg(test)]
 mod tests;

@@ -112,6 +112,9 @@ class Instruction : InstructionEncoding {
   bit isPseudo = false;        // It has no encoding.
   bit isCodeGenOnly = false;   // The assembler does not know it.
   bit isAsmParserOnly = false; // The disassembler does not know it.
+
+  list<SchedReadWrite> SchedRW = ?;
+  InstrItinClass Itinerary = NoItinerary;
   bit hasNoSchedulingInfo = false;
 
   int AddedComplexity = 0;

@@ -4,6 +4,7 @@
 include "value-types.td"
 include "modes.td"
 include "registers.td"
+include "scheduling.td"
 include "instructions.td"
 include "assembly.td"
 include "target.td"

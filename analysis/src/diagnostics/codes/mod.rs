@@ -35,6 +35,7 @@ mod operands;
 mod patterns;
 mod project;
 mod registers;
+mod scheduling;
 mod syntax;
 mod tables;
 
@@ -45,6 +46,7 @@ pub(crate) use self::operands::OperandCode;
 pub(crate) use self::patterns::PatternCode;
 pub(crate) use self::project::ProjectCode;
 pub(crate) use self::registers::RegisterCode;
+pub(crate) use self::scheduling::SchedulingCode;
 pub(crate) use self::syntax::SyntaxCode;
 pub(crate) use self::tables::TableCode;
 
@@ -57,6 +59,7 @@ const GROUPS: &[&[Code]] = &[
     RegisterCode::ALL,
     PatternCode::ALL,
     FragmentCode::ALL,
+    SchedulingCode::ALL,
     TableCode::ALL,
 ];
 

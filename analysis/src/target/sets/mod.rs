@@ -26,7 +26,7 @@ pub(crate) trait Domain<'w>: Sized {
 
     /// The result of an operator that only this kind of set has.
     fn apply(
-        &mut self,
+        _sets: &mut Sets<'w, Self>,
         _operator: &str,
         _dag: Dag<'w>,
         _place: &Place,
@@ -106,12 +106,15 @@ impl<'w, D: Domain<'w>> Sets<'w, D> {
                 Ok(rearrange(&operator, members, amount(&operator, dag, place)?))
             }
             ("sequence", 3 | 4) => self.sequence(dag, place),
-            _ => (self.domain.apply(&operator, dag, place))
+            _ => D::apply(self, &operator, dag, place)
                 .unwrap_or_else(|| Err(misapplied(&operator, dag, place).into())),
         }
     }
 
-    fn union(&mut self, sets: impl Iterator<Item = (Value<'w>, Place)>) -> Checked<Vec<D::Member>> {
+    pub(crate) fn union(
+        &mut self,
+        sets: impl Iterator<Item = (Value<'w>, Place)>,
+    ) -> Checked<Vec<D::Member>> {
         let mut members = Vec::new();
         for (set, place) in sets {
             members.extend(self.evaluate(set, &place)?);

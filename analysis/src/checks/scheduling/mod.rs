@@ -1,0 +1,135 @@
+//! Scheduling models.
+//!
+//! Patterns, aliases and lists that cannot be read are judged as `target::scheduling` reads them.
+
+mod completeness;
+mod descriptions;
+mod itineraries;
+mod overlaps;
+mod ownership;
+mod parts;
+mod predicates;
+mod resources;
+#[cfg(test)]
+mod tests;
+mod usage;
+
+use std::hash::Hash;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::usage::Usage;
+use super::Context;
+use crate::diagnostics::codes::SchedulingCode;
+use crate::diagnostics::{Code, Finding, wording};
+use crate::records::Record;
+use crate::target::scheduling::Schedule;
+use crate::target::{Backend, unset_fields};
+
+/// How many other places one finding links.
+const MOST_NOTES: usize = 8;
+
+/// The rules that a record which is lost, or is in no model, might have satisfied.
+const ABOUT_ABSENCE: &[SchedulingCode] = &[
+    SchedulingCode::ForeignResource,
+    SchedulingCode::IncompleteModel,
+    SchedulingCode::OverlappingResourceGroups,
+    SchedulingCode::ResourceKindUnits,
+    SchedulingCode::ResourcesWithoutWrites,
+    SchedulingCode::UndescribedReadWrite,
+    SchedulingCode::UnusedValidWrite,
+];
+
+pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
+    if !cx.target.runs(Backend::InstrInfo) && !cx.target.runs(Backend::Subtarget) {
+        return Vec::new();
+    }
+    let Some(schedule) = &Schedule::new(cx.target, &|| cx.check_cancelled()) else {
+        return Vec::new();
+    };
+    let mut findings = ownership::check(cx, schedule);
+    let is_whole = cx.records.is_complete()
+        && findings.is_empty()
+        && !schedule.faults.iter().any(|it| it.code == SchedulingCode::UnsetSchedulingField.into());
+    findings.extend(faults(cx, schedule));
+    findings.extend(overlaps::check(cx, schedule));
+    findings.extend(itineraries::check(cx, schedule));
+    findings.extend(parts::check(cx, schedule));
+    findings.extend(completeness::check(cx, schedule));
+
+    let models: Vec<_> = schedule.models.iter().map(|(id, _)| id).collect();
+    let usages: Vec<_> = models.par_iter().map(|&id| Usage::of(cx, schedule, id)).collect();
+    findings.extend(usages.iter().flat_map(|usage| usage.findings.iter().cloned()));
+    findings.extend(descriptions::check(cx, schedule, &usages));
+    findings.extend(resources::check(cx, schedule, &usages));
+    findings.extend(predicates::check(cx, schedule, &usages));
+
+    if !is_whole {
+        findings.retain(|it| !ABOUT_ABSENCE.iter().any(|&code| Code::from(code) == it.code));
+    }
+    // What all models share fails once for each.
+    let mut seen = FxHashSet::default();
+    findings.retain(|finding| seen.insert((finding.code, finding.place.clone())));
+    findings
+}
+
+/// Renaming an instruction fails the same pattern in every model, which is one slip.
+fn faults(cx: &Context<'_, '_>, schedule: &Schedule<'_>) -> Vec<Finding> {
+    let (unmatched, mut faults): (Vec<_>, Vec<_>) = (schedule.faults.iter().cloned())
+        .partition(|fault| fault.code == SchedulingCode::UnmatchedInstregex.into());
+    if !cx.records.is_complete() {
+        return faults;
+    }
+    for (_, mut repeats) in grouped(unmatched, |fault| fault.message.clone()) {
+        let mut first = repeats.remove(0);
+        if !repeats.is_empty() {
+            first.message += &format!(" (and in {})", wording::count(repeats.len(), "more place"));
+        }
+        let notes = repeats.into_iter().map(|repeat| (repeat.place, "the same here".to_owned()));
+        first.notes.extend(notes.take(MOST_NOTES));
+        faults.push(first);
+    }
+    faults
+}
+
+fn unset(record: Record<'_>, fields: &[&str]) -> Vec<Finding> {
+    unset_fields(record, fields, SchedulingCode::UnsetSchedulingField)
+}
+
+/// The records of a list field, with their positions.
+fn elements<'w>(
+    record: Record<'w>,
+    field: &str,
+) -> impl Iterator<Item = (usize, Record<'w>)> + use<'w> {
+    let values = record.list(field).into_iter().flat_map(|list| list.iter()).enumerate();
+    values.filter_map(|(at, value)| Some((at, value.as_record().filter(|it| !it.is_broken())?)))
+}
+
+/// In the order of each group's first item.
+fn grouped<T, K: Clone + Eq + Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let (mut groups, mut positions) = (Vec::<(K, Vec<T>)>::new(), FxHashMap::default());
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert_with_key(|key| {
+            groups.push((key.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(item);
+    }
+    groups
+}
+
+/// Each item whose key an earlier one has, after the first such.
+fn repeats<T: Copy, K: Eq + Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(T) -> Option<K>,
+) -> impl Iterator<Item = (T, T)> {
+    let mut firsts = FxHashMap::default();
+    items.into_iter().enumerate().filter_map(move |(at, item)| {
+        let &mut (first_at, first) = firsts.entry(key(item)?).or_insert((at, item));
+        (first_at != at).then_some((first, item))
+    })
+}
