@@ -30,6 +30,9 @@ use crate::target::{Backend, unset_fields};
 /// How many other places one finding links.
 const MOST_NOTES: usize = 8;
 
+/// More findings than this in one model are taken to have a common cause.
+const MOST_SLIPS_IN_A_MODEL: usize = 12;
+
 /// The rules that a record which is lost, or is in no model, might have satisfied.
 const ABOUT_ABSENCE: &[SchedulingCode] = &[
     SchedulingCode::ForeignResource,
@@ -71,7 +74,19 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     // What all models share fails once for each.
     let mut seen = FxHashSet::default();
     findings.retain(|finding| seen.insert((finding.code, finding.place.clone())));
+    suspect_wrong_models(cx, &mut findings);
     findings
+}
+
+/// A `let SchedModel` that names the wrong model makes nearly all that it governs fail.
+fn suspect_wrong_models(cx: &Context<'_, '_>, findings: &mut [Finding]) {
+    let model =
+        |finding: &&mut Finding| cx.records.record(finding.place.record).record("SchedModel");
+    for (model, findings) in grouped(findings, model) {
+        if model.is_some() && findings.len() > MOST_SLIPS_IN_A_MODEL {
+            findings.into_iter().for_each(|it| it.causes.push(it.place.field("SchedModel")));
+        }
+    }
 }
 
 /// Renaming an instruction fails the same pattern in every model, which is one slip.
