@@ -1,6 +1,7 @@
 //! The rules of `llvm-tblgen`'s backends, one module a family.
 
 mod aliases;
+mod encodings;
 mod fragments;
 mod operands;
 mod patterns;
@@ -25,6 +26,7 @@ const CHECKS: &[(Family, Check)] = &[
     (Family::Fragments, patterns::check_fragments_alone),
     (Family::Scheduling, scheduling::check),
     (Family::Tables, tables::check),
+    (Family::Encodings, encodings::check),
 ];
 
 pub(crate) struct Request<'r> {

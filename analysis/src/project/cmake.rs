@@ -30,6 +30,10 @@ fn backends_by_file(db: &dyn Db, lists: File) -> FxHashMap<String, Vec<String>> 
     read(lists.text(db))
 }
 
+/// How the backends start, and the options that change what one of them accepts.
+const RELEVANT_FLAGS: &[&str] =
+    &["gen-", "ignore-non-decodable-operands", "suppress-per-hwmode-duplicates"];
+
 /// What `add_mlir_dialect` and its imitations in other projects run.
 const DIALECT_BACKENDS: &[&str] = &[
     "gen-op-decls",
@@ -66,7 +70,8 @@ fn read(text: &str) -> FxHashMap<String, Vec<String>> {
         } else if command.ends_with("tablegen") {
             let flags = words.iter().filter_map(|word| word.strip_prefix('-'));
             let names = flags.map(|flag| flag.trim_start_matches('-'));
-            let run = names.filter(|name| name.starts_with("gen-")).collect();
+            let run =
+                names.filter(|name| RELEVANT_FLAGS.iter().any(|it| name.starts_with(it))).collect();
             (after("SOURCE").or_else(|| current.clone()), run)
         } else if is_helper("_dialect") {
             (stem, DIALECT_BACKENDS.to_vec())

@@ -198,6 +198,13 @@ impl<'w> Record<'w> {
         Some(self.store.type_text(field.ty))
     }
 
+    /// Whether it has this field, declared without the `field` keyword.
+    pub(crate) fn has_plain_field(self, name: &str) -> bool {
+        let name = self.store.symbols.find(name);
+        let field = name.and_then(|name| self.store.layouts.field(self.body.layout, name));
+        field.is_some_and(|field| !field.may_stay_open)
+    }
+
     /// Equal for equal values of any records, so it can key a cache.
     pub(crate) fn value_id(self, field: &str) -> Option<ValueId> {
         let slot = self.store.layouts.slot(self.body.layout, self.store.symbols.find(field)?)?;

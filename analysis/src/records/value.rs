@@ -115,6 +115,12 @@ pub(crate) enum Bit<'w> {
     Open,
 }
 
+impl Bit<'_> {
+    pub(crate) fn known(self) -> Option<bool> {
+        if let Bit::Known(set) = self { Some(set) } else { None }
+    }
+}
+
 impl<'w> Bits<'w> {
     pub(crate) fn len(self) -> usize {
         self.store.values.parts(self.id).len()

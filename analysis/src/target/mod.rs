@@ -6,6 +6,7 @@
 pub(crate) mod asm_string;
 pub(crate) mod assembly;
 mod backends;
+pub(crate) mod encodings;
 mod fault;
 mod instructions;
 mod modes;
@@ -22,7 +23,7 @@ use std::sync::OnceLock;
 
 pub(crate) use self::backends::Backend;
 pub(crate) use self::fault::{Checked, Fault, required_records, sound, unset_fields};
-pub(crate) use self::instructions::{Instruction, Instructions, Operand};
+pub(crate) use self::instructions::{Instruction, Instructions, Operand, Slot};
 pub(crate) use self::modes::{ByMode, Mode, Modes};
 pub(crate) use self::registers::{RegisterClass, RegisterId, Registers};
 pub(crate) use self::types::{TypeId, Types, ValueType};

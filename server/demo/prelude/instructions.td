@@ -87,6 +87,7 @@ class Instruction : InstructionEncoding {
   // Such as "$source = $result" or "@earlyclobber $result", with commas between.
   string Constraints = "";
   string DisableEncoding = "";
+  HwModeSelect EncodingInfos; // An `EncodingByHwMode`, if its bits depend on the mode.
 
   string AsmVariantName = "";    // The one syntax that has it, if not all do.
   string AsmMatchConverter = ""; // A C++ function that builds it from the parsed operands.

@@ -4,7 +4,7 @@ use crate::checks::Context;
 use crate::diagnostics::codes::RegisterCode;
 use crate::diagnostics::{Finding, wording};
 use crate::records::Record;
-use crate::target::Version;
+use crate::target::{Backend, Version};
 
 /// Newer headers assert this themselves, which breaks the record.
 pub(super) fn miscounted(cx: &Context<'_, '_>) -> Vec<Finding> {
@@ -31,6 +31,11 @@ pub(super) fn repeated<'w>(cx: &Context<'_, 'w>) -> Vec<Finding> {
     used.extend(
         cx.sound_records("SubRegIndex").into_iter().filter_map(|i| i.record("SubRegRanges")),
     );
+    if cx.target.runs(Backend::Emitter) {
+        let encoded = cx.target.instructions().records().iter();
+        let encoded = encoded.filter(|record| record.flag("isPseudo") == Some(false));
+        used.extend(encoded.filter_map(|record| record.record("EncodingInfos")));
+    }
     used.sort_by_key(|&selection| cx.records.rank(selection));
     used.dedup();
     used.into_iter().filter(|selection| !selection.is_broken()).filter_map(repeated_mode).collect()

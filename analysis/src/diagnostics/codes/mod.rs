@@ -29,6 +29,7 @@ macro_rules! codes {
 }
 
 mod aliases;
+mod encodings;
 mod evaluation;
 mod fragments;
 mod operands;
@@ -40,6 +41,7 @@ mod syntax;
 mod tables;
 
 pub(crate) use self::aliases::AliasCode;
+pub(crate) use self::encodings::EncodingCode;
 pub(crate) use self::evaluation::EvaluationCode;
 pub(crate) use self::fragments::FragmentCode;
 pub(crate) use self::operands::OperandCode;
@@ -61,6 +63,7 @@ const GROUPS: &[&[Code]] = &[
     FragmentCode::ALL,
     SchedulingCode::ALL,
     TableCode::ALL,
+    EncodingCode::ALL,
 ];
 
 /// The rule that a diagnostic is about.

@@ -1,0 +1,123 @@
+//! The disassembler has one table for each namespace, mode and size. Conflicts arise within one.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::build::{Build, has_option};
+use super::conflicts::{self, Conflict};
+use super::separation::inseparable;
+use crate::checks::Context;
+use crate::diagnostics::Finding;
+use crate::records::{Record, Records};
+use crate::target::encodings::{Encoding, Pattern, Scope};
+use crate::target::{Mode, Version};
+
+pub(super) struct Entry<'w> {
+    pub(super) encoding: Encoding<'w>,
+    pub(super) pattern: Pattern,
+}
+
+/// `entries` are in the order of opcodes. Unless they are whole, only equal patterns count: a
+/// missing entry can change the bits that are picked to divide the others.
+pub(super) fn conflicts<'w>(
+    cx: &Context<'_, 'w>,
+    build: &Build,
+    entries: &[Entry<'w>],
+    is_whole: bool,
+) -> Vec<Finding> {
+    let stops_at_shortest = build.has_variable_length && build.version >= Version::Llvm22;
+    let modes = modes_of_plain_encodings(cx);
+    let mut tables = BTreeMap::<_, Vec<&Entry<'w>>>::new();
+    for entry in entries {
+        let record = entry.encoding.record;
+        let namespace = record.str("DecoderNamespace");
+        let size = record.int("Size").filter(|_| !stops_at_shortest);
+        let modes = match &entry.encoding.scope {
+            Scope::EveryMode => &modes[..],
+            Scope::Mode(mode) => std::slice::from_ref(mode),
+            Scope::Additional => &[Mode::DEFAULT],
+        };
+        modes
+            .iter()
+            .for_each(|&mode| tables.entry((size, mode, namespace)).or_default().push(entry));
+    }
+    let found = tables.into_par_iter().flat_map_iter(|(_, mut table)| {
+        cx.check_cancelled();
+        if stops_at_shortest {
+            table.sort_by_key(|entry| entry.pattern.width);
+        }
+        let patterns: Vec<_> = table.iter().map(|entry| &entry.pattern).collect();
+        inseparable(&patterns, stops_at_shortest).into_iter().flat_map(move |group| {
+            blame(cx.records, group.into_iter().map(|index| table[index]).collect(), is_whole)
+        })
+    });
+    conflicts::report(cx.records, found.collect(), "Inst")
+}
+
+/// An encoding for every mode joins the tables of each mode that any encoding is selected for.
+fn modes_of_plain_encodings(cx: &Context<'_, '_>) -> Vec<Mode> {
+    let selections = cx.records.derived_unordered("EncodingByHwMode").into_iter();
+    let selections: Vec<_> = selections.filter_map(|it| cx.target.modes().select(it)).collect();
+    let mut modes: Vec<_> =
+        selections.iter().flat_map(|it| it.entries()).map(|&(mode, _)| mode).collect();
+    modes.sort();
+    modes.dedup();
+    if modes.is_empty() || has_option(cx, "suppress-per-hwmode-duplicates=O2") == Some(true) {
+        return vec![Mode::DEFAULT];
+    }
+    modes
+}
+
+/// The repeats in an inseparable group, or, if it has none, its newest member.
+fn blame<'w>(
+    records: Records<'w>,
+    mut group: Vec<&Entry<'w>>,
+    is_whole: bool,
+) -> Vec<Conflict<'w>> {
+    group.sort_by_key(|entry| records.rank(entry.author(records)));
+    let mut first_with = FxHashMap::default();
+    let repeats = group.iter().filter_map(|&newer| {
+        let older = *first_with.entry((&newer.pattern.fixed, &newer.pattern.ones)).or_insert(newer);
+        (older.encoding != newer.encoding).then(|| newer.conflict(records, older, 0))
+    });
+    let repeats: Vec<_> = repeats.collect();
+    match group.split_last() {
+        Some((newest, others)) if repeats.is_empty() && is_whole => {
+            let older = others.iter().find(|other| other.pattern.overlaps(&newest.pattern));
+            vec![newest.conflict(records, older.unwrap_or(&others[0]), others.len() - 1)]
+        }
+        _ => repeats,
+    }
+}
+
+impl<'w> Entry<'w> {
+    /// The definition that brought the encoding and the instruction together.
+    fn author(&self, records: Records<'w>) -> Record<'w> {
+        let Encoding { instruction, record, .. } = self.encoding;
+        std::cmp::max_by_key(instruction, record, |&it| records.rank(it))
+    }
+
+    fn conflict(&self, records: Records<'w>, older: &Entry<'w>, bystanders: usize) -> Conflict<'w> {
+        let (own, other) = (&self.pattern, &older.pattern);
+        let company =
+            if bystanders > 0 { format!(" and {bystanders} more") } else { String::new() };
+        let problem = if own == other {
+            format!("both have the fixed bits `{own}`")
+        } else {
+            format!("no field that it reads divides `{own}` from `{other}`")
+        };
+        let message = format!(
+            "the disassembler cannot tell {} from {}{company}: {problem}; change a fixed bit, or \
+             use another `DecoderNamespace`",
+            self.encoding, older.encoding
+        );
+        Conflict {
+            newer: self.author(records),
+            older: older.author(records),
+            message,
+            note: format!("{} is `{other}`", older.encoding),
+        }
+    }
+}

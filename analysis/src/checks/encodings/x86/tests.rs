@@ -1,0 +1,71 @@
+use crate::fixture;
+
+#[track_caller]
+fn check(text: &str) {
+    fixture::check(&format!("include \"tiny-x86.td\"{text}"));
+}
+
+#[test]
+fn operands_fit_the_form() {
+    check(
+        r#"
+def A : X86Inst<1, MRMSrcMem, (outs GR32:$a), (ins GR32:$b)>;
+                                                // ^^^^ operand-form-mismatch
+def B : X86Inst<2, MRMSrcReg, (outs GR32:$a), (ins GR32:$b)> { let hasVEX_4V = 1; }
+                                           // ^^^^^^^^^^^^^ operand-form-mismatch
+def C : X86Inst<3, MRMSrcReg, (outs GR32:$a), (ins GR32:$b, GR32:$c)>;
+                                                         // ^^^^ operand-form-mismatch
+let Constraints = "$a = $b" in
+def D : X86Inst<4, MRMSrcReg, (outs GR32:$a), (ins GR32:$b, GR32:$c, i8imm:$d)>;
+"#,
+    );
+}
+
+#[test]
+fn the_mod_rm_byte_divides_an_opcode() {
+    check(
+        r#"
+def A : X86Inst<1, MRM0r, (outs GR32:$a)>;
+def B : X86Inst<1, MRM0m, (outs), (ins i32mem:$a)>;
+def C : X86Inst<1, MRM_C1>;
+ // ^ decoding-conflict
+"#,
+    );
+}
+
+#[test]
+fn prefixes_divide_an_opcode() {
+    check(
+        r#"
+def A : X86Inst<1, RawFrm>;
+def B : X86Inst<1, RawFrm>, Requires<[In64BitMode]>;
+def C : X86Inst<1, RawFrm> { let hasREX_W = true; }
+def D : X86Inst<1, RawFrm> { let OpPrefixBits = 2; }
+def E : X86Inst<1, RawFrm>, Requires<[Not64BitMode]>;
+ // ^ decoding-conflict
+"#,
+    );
+}
+
+#[test]
+fn a_register_in_the_opcode_takes_eight() {
+    check(
+        r#"
+def A : X86Inst<0x17, RawFrm>;
+def B : X86Inst<0x18, RawFrm>;
+def C : X86Inst<0x10, AddRegFrm, (outs GR32:$a)>;
+ // ^ decoding-conflict
+"#,
+    );
+}
+
+#[test]
+fn a_vector_has_one_length() {
+    check(
+        r#"
+let OpEncBits = 3, OpPrefixBits = 4, hasVEX_L = true in
+def A : X86Inst<1, RawFrm> { let hasEVEX_L2 = true; }
+                                           // ^^^^ invalid-vector-prefix
+"#,
+    );
+}
