@@ -24,11 +24,20 @@ pub(super) fn check<'w>(
     for (filler, name, ty) in parsed(alias) {
         names.mentions.entry(name).or_insert(Mentions { filler, ty, words: SmallVec::new() });
     }
+    let mut unknown = None;
     for &word in &words {
-        names.mention(word, syntax.operand_name(word))?;
+        // To the assembler a literal word has the empty name, so it serves a nameless argument.
+        let name = syntax.operand_name(word);
+        match names.mentions.get_mut(name.unwrap_or_default()) {
+            Some(mentions) => mentions.words.push(word),
+            None => unknown = unknown.or(name.map(|name| (word, name))),
+        }
     }
-    parsed(alias).try_for_each(|(filler, name, _)| names.check_mentioned(filler, name))?;
-    names.check_repeats()
+    if let Some((word, name)) = unknown {
+        return Err(names.unknown(word, name).into());
+    }
+    names.check_repeats()?;
+    parsed(alias).try_for_each(|(filler, name, _)| names.check_mentioned(filler, name))
 }
 
 /// What the result takes from the text, with its name and type.
@@ -56,27 +65,16 @@ struct Mentions<'a, 'w> {
     words: SmallVec<[Word<'a>; 2]>,
 }
 
-impl<'a, 'w> Names<'a, 'w> {
-    /// To the assembler a literal word has the empty name, so it serves a nameless argument.
-    fn mention(&mut self, word: Word<'a>, name: Option<&str>) -> Checked<()> {
-        match (self.mentions.get_mut(name.unwrap_or_default()), name) {
-            (Some(mentions), _) => {
-                mentions.words.push(word);
-                let declared = || self.alias.value_place(mentions.filler);
-                parsers::check_parsable(self.assembler, mentions.ty, declared, || {
-                    self.text.place(word)
-                })
-            }
-            (None, Some(name)) => Err(self.unknown(word, name).into()),
-            (None, None) => Ok(()),
-        }
-    }
-
+impl<'w> Names<'_, 'w> {
     fn check_mentioned(&self, filler: &Filler<'w>, name: &str) -> Checked<()> {
         let (alias, first) = (self.alias, &self.mentions[name]);
         let part = if name.is_empty() { None } else { first.filler.destination.part };
         let finding = match (first.words.is_empty(), part == filler.destination.part) {
-            (false, true) => return Ok(()),
+            (false, true) => {
+                let (declared, used) =
+                    (|| alias.value_place(filler), || self.text.place(first.words[0]));
+                return parsers::check_parsable(self.assembler, first.ty, declared, used);
+            }
             _ if name.is_empty() => alias.unnamed(filler),
             (true, _) => {
                 let message = format!(
@@ -121,10 +119,12 @@ impl<'a, 'w> Names<'a, 'w> {
                 }
                 _ => format!("`{record}` ties only {} to it", wording::count(ties, "input")),
             };
-            let message = format!(
-                "the text has `${name}` {} times, but {reason}; give this one another name",
-                words.len()
-            );
+            let advice = match self.unmentioned() {
+                Some((_, lacking)) => format!("did you mean `${lacking}`?"),
+                None => "remove this one".to_owned(),
+            };
+            let message =
+                format!("the text has `${name}` {} times, but {reason}; {advice}", words.len());
             let finding =
                 Finding::new(AliasCode::RepeatedAliasOperand, self.text.place(extra), message);
             Err(finding.with_note(self.text.place(words[0]), "the first is here").into())
@@ -173,8 +173,20 @@ impl<'a, 'w> Names<'a, 'w> {
         let known =
             if known.is_empty() { "none".to_owned() } else { wording::quoted_list(known, "and") };
         let message = format!("the result of this alias has no operand `${name}`; it has {known}");
+        let (place, note) = match self.unmentioned() {
+            Some((filler, lacking)) => {
+                (alias.name_place(filler), format!("the text lacks `${lacking}`"))
+            }
+            None => (alias.result_place(), "the result is here".to_owned()),
+        };
         Finding::new(AliasCode::UnknownTextOperand, self.text.place(word), message)
-            .with_note(alias.result_place(), "the result is here")
+            .with_note(place, note)
+    }
+
+    /// The first name of the result that the text lacks.
+    fn unmentioned(&self) -> Option<(&Filler<'w>, &str)> {
+        let mut names = parsed(self.alias).map(|(filler, name, _)| (filler, name));
+        names.find(|(_, name)| !name.is_empty() && self.mentions[name].words.is_empty())
     }
 
     fn whole_read_in_parts(&self, word: Word<'_>, name: &str) -> Option<Finding> {

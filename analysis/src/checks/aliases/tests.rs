@@ -526,19 +526,27 @@ def : InstAlias<"a $x", (ADD FPR:$x, R0, R0)>;
 def : InstAlias<"b $x", (LW R0, 0, GPR:$x)>;
 def : InstAlias<"c $x", (ACC GPR:$x, GPR:$x, R0)>;
 def : InstAlias<"d $y", (ADD GPR:$x, R0, R0)>;
+def : InstAlias<"e $x, $x", (ADD GPR:$x, GPR:$y, R0)>;
+def : InstAlias<"f $x", (LW R0, GPR:$x)>;
 "#;
     fixture::check_messages(
         &format!("{INSTRUCTIONS}{aliases}"),
         expect![[r#"
-        main.td:16:30 `FPR` alias-argument-mismatch: `FPR` cannot fill `$rd` of `ADD`; `FPR` holds `F0`, which is not in `GPR`
-          main.td:5:22 `GPR` `$rd` is declared here, as `GPR`
-        main.td:17:33 `0` alias-argument-mismatch: `0` cannot fill part 1 of `$at` in `LW`; expected `GPR:$base` or a register of `GPR`, or `mem:$at` for all parts
-          main.td:7:36 `mem` `$at` is declared here, as `mem`
-          prelude `GPR` part 1 is declared here
-        main.td:18:38 `GPR:$x` alias-argument-count: `ACC` takes 2 arguments, but the result gives 3; `$sum` is tied to an output, so it is left out
-          main.td:9:34 `(ins GPR:$sum, GPR:$a)` the inputs of `ACC` are listed here
-        main.td:19:20 `$y` unknown-text-operand: the result of this alias has no operand `$y`; it has `$x`
-          main.td:19:25 `(ADD GPR:$x, R0, R0)` the result is here
-    "#]],
+            main.td:16:30 `FPR` alias-argument-mismatch: `FPR` cannot fill `$rd` of `ADD`; it holds `F0`, which is not in `GPR`
+              main.td:5:22 `GPR` `$rd` is declared here, as `GPR`
+            main.td:17:33 `0` alias-argument-mismatch: `0` cannot fill part 1 of `$at` in `LW`; expected `GPR:$base` or a register of `GPR`, or `mem:$at` for all parts
+              main.td:7:36 `mem` `$at` is declared here, as `mem`
+              prelude `GPR` part 1 is declared here
+            main.td:18:38 `GPR:$x` alias-argument-count: `ACC` takes 2 arguments, but the result gives 3; `$sum` is tied to an output, so it is left out
+              main.td:9:34 `(ins GPR:$sum, GPR:$a)` the inputs of `ACC` are listed here
+            main.td:19:20 `$y` unknown-text-operand: the result of this alias has no operand `$y`; it has `$x`
+              main.td:19:34 `$x` the text lacks `$x`
+            main.td:20:24 `$x` repeated-alias-operand: the text has `$x` 2 times, but `ADD` ties no input to it; did you mean `$y`?
+              main.td:20:20 `$x` the first is here
+            main.td:21:25 `(LW R0, GPR:$x)` alias-argument-count: the result gives no value for part 2 of `$at` in `LW`; expected one more argument, of type `simm12`, or `mem:$at` for all parts
+              main.td:7:36 `mem` `$at` is declared here, as `mem`
+              prelude `simm12` part 2 is declared here
+              prelude `result` it fails here
+        "#]],
     );
 }

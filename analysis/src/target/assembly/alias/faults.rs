@@ -128,7 +128,7 @@ impl<'w> Reader<'_, 'w> {
             });
         match stray {
             Some(&stray) => {
-                format!("`{given}` holds `{}`, which is not in `{wanted}`", registers.label(stray))
+                format!("it holds `{}`, which is not in `{wanted}`", registers.label(stray))
             }
             None => format!("`{given}` is smaller or less aligned than `{wanted}`"),
         }
@@ -164,7 +164,10 @@ impl<'w> Reader<'_, 'w> {
             alias.describe(destination),
             alias.type_of(destination),
         );
-        if alias.tied_slot(destination.operand).is_some() {
+        if destination.part.is_some() {
+            let Operand { record, name, .. } = alias.instruction.operands[destination.operand];
+            message += &format!(", or `{record}:${name}` for all parts");
+        } else if alias.tied_slot(destination.operand).is_some() {
             message += ", since a tied input is left out only if it has its output's type";
         }
         let finding = Finding::new(AliasCode::AliasArgumentCount, alias.result_place(), message);

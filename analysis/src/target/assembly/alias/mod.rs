@@ -174,8 +174,12 @@ impl<'t, 'w> Reader<'t, 'w> {
     fn take(&mut self, destination: Destination) -> Checked<Argument<'w>> {
         let position = self.taken;
         self.taken += 1;
-        let argument = self.result.argument(position);
-        Argument::new(argument.ok_or_else(|| self.missing_argument(destination))?, position)
+        let Some(argument) = self.result.argument(position) else {
+            // A wrong type may have been taken for the first of several parts.
+            self.check_types_of_names()?;
+            return Err(self.missing_argument(destination).into());
+        };
+        Argument::new(argument, position)
     }
 
     fn add(&mut self, destination: Destination, argument: Argument<'w>, content: Content<'w>) {
