@@ -47,7 +47,8 @@ pub(super) fn duplicates(cx: &Context<'_, '_>) -> Vec<Finding> {
         findings
             .extend(clashes(registers, sound().flat_map(|(id, _)| alternatives(registers, id))));
     }
-    findings
+    let note = format!("`{parser}` matches registers by their names");
+    findings.into_iter().map(|finding| finding.with_note(parser.place(), &note)).collect()
 }
 
 #[derive(Clone, Copy)]
