@@ -85,14 +85,19 @@ impl<'w> Mapping<'w> {
             }
             cells.extend(column.value_column.map(|index| (row, index, entry)));
         }
-        let mut shared =
-            repeats(&cells, |(row, column, _)| keys.contains_key(row).then_some((row, column)));
-        match shared.next() {
-            Some((&(_, _, first), &(ref row, column, second))) => {
-                Err(self.ambiguous(keys[row], [first, second], column).into())
-            }
-            None => Ok(()),
+        cells.retain(|(row, ..)| keys.contains_key(row));
+        let shared: Vec<_> = repeats(&cells, |(row, column, _)| Some((row, column))).collect();
+        let Some(&(&(.., first), &(ref row, column, second))) = shared.first() else {
+            return Ok(());
+        };
+        let mut finding = self.ambiguous(keys[row], [first, second], column);
+        // If half of the instructions collide, the mapping is more likely at fault than they.
+        if shared.len() > 1 && shared.len() * 2 >= cells.len() {
+            let rows = self.record.place().field("RowFields");
+            finding.notes.push((finding.place, format!("`{second}` is defined here")));
+            finding.place = rows;
         }
+        Err(finding.into())
     }
 
     fn row_of(&self, entry: Record<'w>) -> Checked<Values> {

@@ -116,6 +116,19 @@ def map : Mapping<["Form", "IsWide"], ["plain", "0"], [["true", "0"]]>;
 }
 
 #[test]
+fn a_mapping_that_tells_too_little_apart_is_at_fault() {
+    check(
+        MAPPED,
+        r#"
+def CALL_T : Paired<"call", "true">;
+def JUMP_T : Paired<"jump", "true">;
+def map : Mapping<["Form"], ["plain"], [["true"]]> { let RowFields = ["IsWide"]; }
+                                                                  // ^^^^^^^^^^ ambiguous-mapping
+"#,
+    );
+}
+
+#[test]
 fn columns_have_a_value_for_each_field() {
     check(
         MAPPED,

@@ -118,7 +118,10 @@ fn check_names(full: &Side<'_, '_>, short: &Side<'_, '_>, version: Version) -> C
         }
         (None, None) => return Ok(()),
     };
-    Err(Finding::new(TableCode::UnmatchedCompressionName, place, message).into())
+    // The slip may as well be on the other side.
+    let other = if unbound.is_some() { full } else { short };
+    let finding = Finding::new(TableCode::UnmatchedCompressionName, place, message);
+    Err(finding.with_note(other.place.clone(), "the other side is here").into())
 }
 
 fn check_same_type<'w>(
