@@ -287,3 +287,15 @@ let SchedModel = Fast in {
         "#]],
     );
 }
+
+#[test]
+fn a_read_variant_selects_one_read_for_an_operand() {
+    check(
+        r#"
+def Inner : SchedReadVariant<[SchedVar<NoSchedPred, [ReadALU]>]>;
+def Outer : SchedReadVariant<[SchedVar<IsShort, [Inner, ReadALU]>]>;
+                                             // ^^^^^^^^^^^^^^^^ invalid-variant
+def DIV : Op, Sched<[WriteMul, Outer]>;
+"#,
+    );
+}

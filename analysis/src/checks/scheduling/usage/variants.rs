@@ -131,11 +131,7 @@ impl<'s, 'w> Walk<'s, 'w> {
             );
             return Some(Finding::new(SchedulingCode::ReadWriteMismatch, mention.place(), message));
         }
-        let is_fixed_read = |it: &&Mention| {
-            let read = &self.accesses[it.access];
-            !read.is_write && read.aliases.is_empty() && !matches!(read.form, Form::Variant(_))
-        };
-        if !is_variadic && selected.iter().filter(is_fixed_read).count() > 1 {
+        if !variant.is_write && !is_variadic && selected.len() > 1 {
             return invalid(format!(
                 "`{name}` selects several reads for one operand; select one, or set `Variadic = true`"
             ));
