@@ -16,7 +16,11 @@ pub(super) fn without_encoding(
     inst: Option<Value<'_>>,
 ) -> Checked<()> {
     let has_size = build.has_variable_length || encoding.record.int("Size") != Some(0);
-    let is_decoded = build.version < Version::Llvm22 && has_size && build.decodes(encoding)?;
+    let crashes_decoder = match build.version {
+        Version::Llvm16 | Version::Llvm19 => encoding.scope != Scope::Additional,
+        version => version == Version::Llvm21,
+    };
+    let is_decoded = crashes_decoder && has_size && build.decodes(encoding)?;
     // Even a pseudo's dag makes the emitter take every `Inst` for one.
     let misleads = build.has_emitter
         && encoding.scope == Scope::EveryMode

@@ -88,7 +88,7 @@ fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()>
     };
     let (place, message) = if let Some(((index, operand), role)) = misfit {
         let message = format!(
-            "`${}` of `{record}` is a `{}`, where the form `{name}` takes {role}",
+            "`${}` of `{record}` has the type `{}`, where the form `{name}` takes {role}",
             operand.name, operand.record
         );
         (instruction.place_of(index), message)
