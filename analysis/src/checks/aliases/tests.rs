@@ -351,6 +351,17 @@ def C : Inst<(outs), (ins unknown:$a), "c">;
 }
 
 #[test]
+fn llvm_22_reports_a_pointer_operand_once() {
+    check_22(
+        r#"
+class TargetSpecializedStandardPseudoInstruction;
+def A : Inst<(outs), (ins ptr_rc:$a), "a $a">;
+                       // ^^^^^^ unmapped-pointer-operand
+"#,
+    );
+}
+
+#[test]
 fn a_two_operand_form_joins_operands_of_the_text() {
     check(
         r#"

@@ -35,13 +35,20 @@ impl<'w> Assembler<'w> {
         let members = |class| target.records().derived_unordered(class).into_iter();
         let registers = ["RegisterClass", "RegisterOperand", "RegClassByHwMode"].map(members);
         let operands = members("Operand").filter(|ty| ty.record("ParserMatchClass").is_some());
+        let mut parsable: FxHashSet<_> =
+            registers.into_iter().flatten().chain(operands).map(Record::id).collect();
+        let remaps_pointers = target.records().class("TargetSpecializedStandardPseudoInstruction");
+        if remaps_pointers.is_some() && target.runs(Backend::InstrInfo) {
+            // From LLVM 22 on no instruction may have these, which is error enough.
+            parsable.extend(members("PointerLikeRegClass").map(Record::id));
+        }
         let variants = target.record().records("AssemblyParserVariants");
         Some(Assembler {
             parser,
             syntaxes: variants.filter_map(|variant| Syntax::new(target, variant)).collect(),
             has_mnemonic_first: parser.flag("HasMnemonicFirst")?,
             compares_tied_operands: !parser.flag("ReportMultipleNearMisses")?,
-            parsable: registers.into_iter().flatten().chain(operands).map(Record::id).collect(),
+            parsable,
         })
     }
 

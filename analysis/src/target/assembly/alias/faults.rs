@@ -146,15 +146,17 @@ impl<'w> Reader<'_, 'w> {
         if has_parts && !self.nests_parts() && argument.value.as_dag().is_some() {
             return "before LLVM 22 the parts of an operand go without parentheses".to_owned();
         }
-        let mut expected = match class_of(wanted) {
-            Some(class) => format!("expected `{wanted}:${name}` or a register of `{class}`"),
-            None if wanted.is_a("Operand") => format!("expected `{wanted}:${name}` or a number"),
-            None => format!("an alias cannot give a value to `{wanted}`"),
+        let alone = match class_of(wanted) {
+            Some(class) => Some(format!("`{wanted}:${name}` or a register of `{class}`")),
+            None => wanted.is_a("Operand").then(|| format!("`{wanted}:${name}` or a number")),
         };
-        if destination.part == Some(0) && !self.nests_parts() {
-            expected += &format!(", or `{}:${}` for all parts", operand.record, operand.name);
+        let whole = (destination.part == Some(0) && !self.nests_parts())
+            .then(|| format!("`{}:${}` for all parts", operand.record, operand.name));
+        match (alone, whole) {
+            (Some(alone), Some(whole)) => format!("expected {alone}, or {whole}"),
+            (Some(only), None) | (None, Some(only)) => format!("expected {only}"),
+            (None, None) => format!("an alias cannot give a value to `{wanted}`"),
         }
-        expected
     }
 
     pub(super) fn missing_argument(&self, destination: Destination) -> Finding {
