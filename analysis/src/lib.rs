@@ -8,6 +8,7 @@ mod dump;
 mod eval;
 #[cfg(test)]
 mod fixture;
+mod grouping;
 mod hir;
 mod ide;
 mod posix_regex;

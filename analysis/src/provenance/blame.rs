@@ -24,6 +24,12 @@ pub(super) struct Suspect {
     holder: Site,
 }
 
+impl Suspect {
+    pub(super) fn writes(&self) -> bool {
+        self.role == Role::Writes
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     /// Stands for the failing part itself.
@@ -107,7 +113,7 @@ impl<'a> Judge<'a> {
             return vec![Verdict { failures: group, suspect }];
         }
         let parts =
-            super::grouped(group.iter().copied(), |failure| next(failure).map(|next| &next.mark));
+            super::groups(group.iter().copied(), |failure| next(failure).map(|next| &next.mark));
         let first = &self.failures[group[0]];
         let statements: FxHashSet<UnitKey> =
             group.iter().map(|&index| self.failures[index].statement).collect();

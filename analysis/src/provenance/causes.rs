@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blame::MOST_ERRORS;
-use super::{MOST_REPEATS_SHOWN, Mark, gathered, grouped, location, trace};
+use super::{MOST_REPEATS_SHOWN, Mark, gathered, groups, location, trace};
 use crate::diagnostics::{Diagnostic, Location, Place, Related};
 use crate::store::Store;
 use crate::world::Sources;
@@ -47,7 +47,7 @@ pub(super) fn gather(
             None => gathered(uses, None),
         }
     };
-    grouped(commonest.zip(diagnostics), |(cause, _)| *cause).into_iter().map(join).collect()
+    groups(commonest.zip(diagnostics), |(cause, _)| *cause).into_iter().map(join).collect()
 }
 
 fn at_definition(uses: Vec<Diagnostic>, location: Location) -> Diagnostic {

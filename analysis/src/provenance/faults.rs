@@ -1,7 +1,7 @@
 //! Diagnostics for what went wrong in evaluation.
 
 use super::blame::{self, Failure, MOST_ERRORS};
-use super::{Trail, diagnostic, gathered, grouped, hints, trace, verdicts};
+use super::{Trail, diagnostic, gathered, groups, hints, trace, verdicts};
 use crate::diagnostics::{Diagnostic, Related};
 use crate::eval::{Cause, Fault};
 use crate::store::{Focus, Store, UnitKey};
@@ -36,7 +36,7 @@ pub(super) fn locate(world: &mut World, sources: &Sources<'_>) -> Vec<Diagnostic
             (fault, diagnostic)
         });
     let mut diagnostics = Vec::new();
-    for (index, mut group) in grouped(located, |(fault, diagnostic)| (diagnostic.code, fault.cause))
+    for (index, mut group) in groups(located, |(fault, diagnostic)| (diagnostic.code, fault.cause))
         .into_iter()
         .enumerate()
     {

@@ -15,12 +15,13 @@ use std::hash::Hash;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use self::blame::{Failure, Judge, Verdict};
 pub(crate) use self::trace::{Mark, Subject, Trail};
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Code, Diagnostic, Finding, Location, Place, Related};
+use crate::grouping::grouped;
 use crate::project::Loaded;
 use crate::store::Store;
 use crate::world::{Sources, World};
@@ -116,9 +117,9 @@ fn verdicts(
     code: impl Fn(usize) -> Code,
 ) -> Vec<Verdict> {
     let judge = Judge::new(world.records(), sources, failures);
-    let groups =
-        grouped(0..failures.len(), |&index| (code(index), &failures[index].suspects[0].mark));
-    groups.into_iter().flat_map(|group| judge.verdicts(group, 0)).collect()
+    let alike =
+        groups(0..failures.len(), |&index| (code(index), &failures[index].suspects[0].mark));
+    alike.into_iter().flat_map(|group| judge.verdicts(group, 0)).collect()
 }
 
 /// Links the templates inside the blamed token, and the first failing use outside it.
@@ -133,8 +134,13 @@ fn diagnostic(
 ) -> Diagnostic {
     let suspects = &failures[verdict.failures[0]].suspects;
     let at = |index: usize| location(store, sources, &suspects[index].mark);
+    // A header that merely hands the author's value on explains nothing.
+    let is_telling = |&index: &usize| {
+        !suspects[verdict.suspect].writes() || sources.is_authors(store, suspects[index].mark.site)
+    };
     let inside = (0..verdict.suspect)
         .rev()
+        .filter(is_telling)
         .map(|index| (index, if index == 0 { "it fails here" } else { "it is passed on here" }));
     let outside =
         (verdict.suspect + 1 < suspects.len()).then_some((suspects.len() - 1, "for this use"));
@@ -173,15 +179,9 @@ fn hide_anonymous_names(message: &mut String) {
     }
 }
 
-/// In the order of each group's first item.
-fn grouped<T, K: Hash + Eq>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), FxHashMap::default());
-    for item in items {
-        let position = *positions.entry(key(&item)).or_insert(groups.len());
-        if position == groups.len() {
-            groups.push(Vec::new());
-        }
-        groups[position].push(item);
-    }
-    groups
+fn groups<T, K: Clone + Hash + Eq>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
+    grouped(items, key).into_iter().map(|(_, group)| group).collect()
 }

@@ -11,7 +11,7 @@ pub(crate) use self::index::RecordIndex;
 pub(crate) use self::value::{Bit, Bits, Dag, DagArgument, List, Value};
 use crate::diagnostics::Place;
 use crate::store::{Body, ClassId, Health, Kind, Store};
-pub(crate) use crate::store::{RecordId, ValueId, compare_names};
+pub(crate) use crate::store::{RecordId, ValueId};
 
 /// The records of one root.
 #[derive(Clone, Copy)]

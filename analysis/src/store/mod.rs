@@ -21,7 +21,7 @@ pub(crate) use self::definitions::*;
 pub(crate) use self::layout::{Field, Layout, Layouts};
 pub(crate) use self::lineage::*;
 pub(crate) use self::memory::{Cell, Log, Memory};
-pub(crate) use self::print::{Printer, compare_names};
+pub(crate) use self::print::Printer;
 pub(crate) use self::symbols::{Symbol, Symbols};
 pub(crate) use self::types::{Classes, Ty, Type, Types};
 pub(crate) use self::units::{FileKey, UnitKey, Units};

@@ -224,7 +224,7 @@ impl<'s> Printer<'s> {
 }
 
 /// The order in which backends see records: by bytes, but a longer run of digits comes later.
-pub(crate) fn compare_names(left: &str, right: &str) -> Ordering {
+fn compare_names(left: &str, right: &str) -> Ordering {
     let (left, right) = (left.as_bytes(), right.as_bytes());
     let common = left.iter().zip(right).take_while(|(a, b)| a == b).count();
     let digits = |name: &[u8]| name[common..].iter().take_while(|b| b.is_ascii_digit()).count();

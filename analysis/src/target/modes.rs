@@ -28,13 +28,9 @@ impl<'w> Modes<'w> {
         Modes { named }
     }
 
-    /// With the default.
-    pub(crate) fn len(&self) -> usize {
-        self.named.len() + 1
-    }
-
+    #[cfg(test)]
     pub(crate) fn iter(&self) -> impl Iterator<Item = Mode> + use<> {
-        (0..self.len() as u32).map(Mode)
+        (0..=self.named.len() as u32).map(Mode)
     }
 
     /// `None` for the default.

@@ -23,6 +23,7 @@ use self::usage::Usage;
 use super::Context;
 use crate::diagnostics::codes::SchedulingCode;
 use crate::diagnostics::{Code, Finding, wording};
+use crate::grouping::grouped;
 use crate::records::Record;
 use crate::target::scheduling::Schedule;
 use crate::target::{Backend, unset_fields};
@@ -119,22 +120,6 @@ fn elements<'w>(
 ) -> impl Iterator<Item = (usize, Record<'w>)> + use<'w> {
     let values = record.list(field).into_iter().flat_map(|list| list.iter()).enumerate();
     values.filter_map(|(at, value)| Some((at, value.as_record().filter(|it| !it.is_broken())?)))
-}
-
-/// In the order of each group's first item.
-fn grouped<T, K: Clone + Eq + Hash>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut positions) = (Vec::<(K, Vec<T>)>::new(), FxHashMap::default());
-    for item in items {
-        let position = *positions.entry(key(&item)).or_insert_with_key(|key| {
-            groups.push((key.clone(), Vec::new()));
-            groups.len() - 1
-        });
-        groups[position].1.push(item);
-    }
-    groups
 }
 
 /// Each item whose key an earlier one has, after the first such.
