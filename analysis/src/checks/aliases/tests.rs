@@ -557,7 +557,6 @@ def : InstAlias<"f $x", (LW R0, GPR:$x)>;
             main.td:21:25 `(LW R0, GPR:$x)` alias-argument-count: the result gives no value for part 2 of `$at` in `LW`; expected one more argument, of type `simm12`, or `mem:$at` for all parts
               main.td:7:36 `mem` `$at` is declared here, as `mem`
               prelude `simm12` part 2 is declared here
-              prelude `result` it fails here
         "#]],
     );
 }
