@@ -62,7 +62,7 @@ local slip = vim.diagnostic.get(0)[1]
 local text = vim.api.nvim_buf_get_text(0, slip.lnum, slip.col, slip.end_lnum, slip.end_col, {})[1]
 assert(slip.severity == vim.diagnostic.severity.ERROR, vim.inspect(slip))
 assert(vim.startswith(text, 'FPR'), 'the error stands on ' .. text)
-assert(slip.message:find('f32') and slip.message:find('i32'), slip.message)
+assert(slip.message == '`add` needs an integer here, but `$b` is f32', slip.message)
 
 type_at('ADD $a', 'K')
 local shown = read_hover()
