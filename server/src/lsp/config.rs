@@ -39,7 +39,7 @@ impl Abilities {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Config {
     roots: Vec<PathBuf>,
@@ -47,6 +47,35 @@ pub(super) struct Config {
     defines: Vec<String>,
     databases: Vec<PathBuf>,
     pub(super) backend_checks: BackendChecks,
+    pub(super) semantic_tokens: bool,
+    pub(super) inlay_hints: InlayHints,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config {
+            roots: Vec::new(),
+            include_dirs: Vec::new(),
+            defines: Vec::new(),
+            databases: Vec::new(),
+            backend_checks: BackendChecks::default(),
+            semantic_tokens: true,
+            inlay_hints: InlayHints::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct InlayHints {
+    pub(super) argument_names: bool,
+    pub(super) types: bool,
+}
+
+impl Default for InlayHints {
+    fn default() -> InlayHints {
+        InlayHints { argument_names: true, types: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -40,6 +40,7 @@ pub(super) type Documents = HashMap<PathBuf, Document>;
 pub(super) struct Snapshot {
     pub(super) analysis: Analysis,
     pub(super) abilities: Abilities,
+    pub(super) config: Arc<Config>,
     pub(super) documents: Arc<Documents>,
     pub(super) events: Sender<Event>,
 }
@@ -64,7 +65,7 @@ pub(super) struct State {
     host: AnalysisHost,
     options: Options,
     abilities: Abilities,
-    config: Config,
+    config: Arc<Config>,
     folders: Vec<PathBuf>,
     documents: Arc<Documents>,
     /// Checked first, as the user is looking at it.
@@ -87,7 +88,7 @@ impl State {
             host: AnalysisHost::default(),
             options,
             abilities: Abilities::default(),
-            config: Config::default(),
+            config: Arc::default(),
             folders: Vec::new(),
             documents: Arc::default(),
             last_touched: PathBuf::new(),
@@ -129,9 +130,9 @@ impl State {
                 return self.publisher.pulled(path, version, diagnostics);
             }
             Event::Initialize(abilities) => self.abilities = abilities,
-            Event::Configure(config) if config == self.config => return,
+            Event::Configure(config) if config == *self.config => return,
             Event::Configure(config) => {
-                self.config = config;
+                self.config = Arc::new(config);
                 self.apply_settings();
             }
             Event::Folders { added, removed } => {
@@ -205,8 +206,13 @@ impl State {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let (documents, events) = (self.documents.clone(), self.events.clone());
-        Snapshot { analysis: self.host.analysis(), abilities: self.abilities, documents, events }
+        Snapshot {
+            analysis: self.host.analysis(),
+            abilities: self.abilities,
+            config: self.config.clone(),
+            documents: self.documents.clone(),
+            events: self.events.clone(),
+        }
     }
 
     fn start_checks(&mut self) {
