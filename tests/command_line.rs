@@ -121,6 +121,25 @@ fn roots_that_share_a_slip_report_it_once() {
 }
 
 #[test]
+fn every_root_of_a_folder_is_checked_in_order_and_with_no_progress_bar_in_a_pipe() {
+    let names: Vec<_> = (0..9).map(|n| format!("{n}.td")).collect();
+    let folder = Folder::with(&names.iter().map(|name| (&**name, "}")).collect::<Vec<_>>());
+    let found = folder.check_json(".");
+    assert_eq!(found.len(), names.len());
+    assert!(
+        found.iter().zip(&names).all(|(it, name)| it["file"].as_str().unwrap().ends_with(name))
+    );
+    assert_eq!(folder.run("check").stderr, "");
+}
+
+#[test]
+fn a_missing_include_names_each_folder_once() {
+    let folder = Folder::with(&[("a.td", "include \"b.td\"")]);
+    let message = &folder.check_json("-I . -I x -I ./ -I x a.td")[0]["message"];
+    assert!(message.as_str().unwrap().ends_with("tried `.`, `x`"), "{message}");
+}
+
+#[test]
 fn wrong_calls_and_unreadable_paths_exit_with_two() {
     let folder = Folder::with(&[("a.td", "def A;")]);
     for (arguments, cause) in [

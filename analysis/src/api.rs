@@ -1,10 +1,10 @@
 //! The crate's entry points: [`AnalysisHost`] takes changes, and [`Analysis`] answers questions.
 
+use std::fmt;
 use std::io::{self, Write};
-use std::panic::{AssertUnwindSafe, resume_unwind};
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, thread};
 
 use line_index::LineIndex;
 use parking_lot::Mutex;
@@ -12,6 +12,7 @@ use salsa::Database as _;
 
 use crate::db::{Database, Db};
 use crate::project::{self, Root, RootId, Settings};
+use crate::threads::on_deep_stack;
 use crate::world::STACK_SIZE;
 use crate::{Diagnostic, Family, queries};
 
@@ -56,9 +57,17 @@ impl AnalysisHost {
         on_deep_stack(|| self.db.set_unsaved_text(path, text.map(Arc::from)));
     }
 
-    /// Takes note that these files or folders may have been created, rewritten or deleted.
-    pub fn files_changed(&mut self, paths: &[PathBuf]) {
-        on_deep_stack(|| self.db.reload_paths(paths));
+    /// Takes note that these files or folders may have been created, rewritten or deleted, and
+    /// catches up with any other change to a file that was read. Returns whether any result may
+    /// have changed.
+    pub fn files_changed(&mut self, paths: &[PathBuf]) -> bool {
+        on_deep_stack(|| self.db.reload_paths(paths))
+    }
+
+    /// Frees the memory of every other root, and what edits have left behind. If there is any,
+    /// this returns `true`, and the kept roots will be parsed again but not evaluated again.
+    pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
+        on_deep_stack(|| self.db.keep_roots(roots))
     }
 }
 
@@ -107,6 +116,11 @@ impl Analysis {
         })
     }
 
+    /// The files that may have changed on the disk since they were read or looked for.
+    pub fn stale_paths(&self) -> Cancellable<Vec<PathBuf>> {
+        self.run_here(|db| db.handle().stale_paths())
+    }
+
     /// The root that a file is checked through.
     pub fn root_of(&self, path: &Path) -> Cancellable<Option<Root>> {
         self.run(|db| Some(project::root_of(db, db.file(path))?.root(db).clone()))
@@ -120,16 +134,6 @@ impl Analysis {
     /// The problems in all files of this file's root. With no root, its syntax errors and a note.
     pub fn check_file(&self, path: &Path, families: &[Family]) -> Cancellable<Vec<Diagnostic>> {
         self.run(|db| queries::check_file(db, db.file(path), families))
-    }
-
-    /// Checks files, and all files in folders, through their roots. A problem that several roots
-    /// share is given once.
-    pub fn check_paths(
-        &self,
-        paths: &[PathBuf],
-        families: &[Family],
-    ) -> Cancellable<Vec<Diagnostic>> {
-        self.run(|db| queries::check_paths(db, paths, families))
     }
 
     pub fn dump(
@@ -148,14 +152,4 @@ impl Analysis {
     fn run_here<T>(&self, query: impl FnOnce(&dyn Db) -> T) -> Cancellable<T> {
         salsa::Cancelled::catch(AssertUnwindSafe(|| query(&*self.db.lock()))).or(Err(Cancelled))
     }
-}
-
-/// Evaluation recurses, and so does dropping the trees that a change has outdated. A thread of
-/// rayon's would not do: while it waits it takes on other jobs, which salsa forbids in a query.
-fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
-        let thread = thread::Builder::new().name("analysis".into()).stack_size(STACK_SIZE);
-        let thread = thread.spawn_scoped(scope, work).expect("a thread can be started");
-        thread.join().unwrap_or_else(|panic| resume_unwind(panic))
-    })
 }

@@ -1,4 +1,6 @@
 //! The salsa database and its inputs: files, read when first asked for, and settings.
+//!
+//! Only unsaved text has a low durability, so a keystroke revalidates nothing that does not read it.
 
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
@@ -6,13 +8,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dashmap::DashMap;
+use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use salsa::{Cancelled, Database as _, Setter};
+use salsa::{Cancelled, Database as _, Durability, Setter};
 
-use crate::project::Settings;
+use crate::disk::{self, Stamp};
+use crate::project::{Root, Settings};
+use crate::world::World;
 
-/// A larger file counts as unreadable.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Typing an include leaves a [`File`] for each prefix in each folder that is searched. Past both
+/// of these, the database is worth starting afresh.
+const MANY_FILES: usize = 20_000;
+const MANY_EDITS: usize = 1_000;
 
 #[salsa::input(debug)]
 pub(crate) struct File {
@@ -42,6 +49,13 @@ pub(crate) trait Db: salsa::Database {
     /// Any path has a file, so that a failed search is redone when the file appears.
     fn file(&self, path: &Path) -> File;
 
+    /// No dependency of the running query, so it may choose a way to a result but not the result.
+    fn is_unsaved(&self, file: File) -> bool;
+
+    /// What is kept of a root from one edit to the next, until [`Database::keep_roots`] lets it go.
+    /// It can outlive the database, so it holds none of salsa's ids.
+    fn world(&self, root: &Root) -> Arc<RwLock<World>>;
+
     /// A handle for another thread. What is read through it is no dependency of the running query.
     fn handle(&self) -> Database;
 
@@ -53,8 +67,11 @@ pub(crate) trait Db: salsa::Database {
 #[derive(Clone)]
 pub(crate) struct Database {
     storage: salsa::Storage<Database>,
-    files: Arc<DashMap<PathBuf, File, FxBuildHasher>>,
+    /// By every spelling that was asked for.
+    files: Arc<DashMap<PathBuf, (File, Stamp), FxBuildHasher>>,
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
+    worlds: Arc<DashMap<Root, Arc<RwLock<World>>>>,
+    edits: usize,
     write_is_pending: Arc<AtomicBool>,
 }
 
@@ -64,17 +81,31 @@ impl salsa::Database for Database {}
 #[salsa::db]
 impl Db for Database {
     fn file(&self, path: &Path) -> File {
-        if let Some(file) = self.files.get(path) {
-            return *file;
+        if let Some(known) = self.files.get(path) {
+            return known.0;
         }
-        let real_path = canonical_path(path);
-        let file = *self.files.entry(real_path.clone()).or_insert_with(|| {
-            let text = self.read(&real_path);
+        let real_path = self.real_path(path);
+        let first_reading = || {
+            let (stamp, text) = (Stamp::of(&real_path), self.read(&real_path));
             let len = text.as_deref().map_or(0, str::len);
-            File::new(self, real_path, text.is_some(), text.unwrap_or_default(), len)
-        });
-        self.files.insert(path.to_owned(), file);
+            let file =
+                File::builder(real_path.clone(), text.is_some(), text.unwrap_or_default(), len)
+                    .durability(Durability::HIGH)
+                    .text_durability(self.text_durability(&real_path));
+            (file.new(self), stamp)
+        };
+        let (file, stamp) =
+            self.files.entry(real_path.clone()).or_insert_with(first_reading).clone();
+        self.files.insert(path.to_owned(), (file, stamp));
         file
+    }
+
+    fn is_unsaved(&self, file: File) -> bool {
+        self.unsaved.contains_key(file.path(self))
+    }
+
+    fn world(&self, root: &Root) -> Arc<RwLock<World>> {
+        self.worlds.entry(root.clone()).or_default().clone()
     }
 
     fn handle(&self) -> Database {
@@ -99,9 +130,11 @@ impl Database {
             storage: salsa::Storage::default(),
             files: Arc::default(),
             unsaved: Arc::default(),
+            worlds: Arc::default(),
+            edits: 0,
             write_is_pending: Arc::default(),
         };
-        Workspace::new(&db, settings, 0);
+        _ = Workspace::builder(settings, 0).durability(Durability::HIGH).new(&db);
         db
     }
 
@@ -116,7 +149,7 @@ impl Database {
         let workspace = Workspace::get(self);
         if *workspace.settings(self) != settings {
             self.cancel_readers();
-            workspace.set_settings(self).to(settings);
+            workspace.set_settings(self).with_durability(Durability::HIGH).to(settings);
         }
     }
 
@@ -128,41 +161,84 @@ impl Database {
             Some(text) => unsaved.insert(path, text),
             None => unsaved.remove(&path),
         };
+        self.edits += 1;
         self.reload(file);
     }
 
-    /// Reads again every known file at or below `paths`.
-    pub(crate) fn reload_paths(&mut self, paths: &[PathBuf]) {
-        let changed: FxHashSet<PathBuf> = paths.iter().map(|path| canonical_path(path)).collect();
-        let is_readable = |db: &Database, path: &PathBuf| {
-            db.files.get(path).is_some_and(|file| file.readable(db))
-        };
-        let were_all_readable = changed.iter().all(|path| is_readable(self, path));
-        let stale: FxHashSet<File> = (self.files.iter().map(|entry| *entry.value()))
-            .filter(|file| file.path(self).ancestors().any(|path| changed.contains(path)))
-            .collect();
-        for file in stale {
-            self.reload(file);
+    /// The known paths that may no longer lead to what was read.
+    pub(crate) fn stale_paths(&self) -> Vec<PathBuf> {
+        // Readers must not wait for the map while the disk is slow.
+        let stamps: Vec<_> = self.files.iter().map(|it| (it.key().clone(), it.1.clone())).collect();
+        let stamps = stamps.into_iter().inspect(|_| self.unwind_if_revision_cancelled());
+        stamps.filter(|(path, stamp)| !stamp.holds_for(path)).map(|(path, _)| path).collect()
+    }
+
+    /// Reads again the files at `paths` and all that are stale. Returns whether anything changed.
+    pub(crate) fn reload_paths(&mut self, paths: &[PathBuf]) -> bool {
+        let named: Vec<PathBuf> = paths.iter().map(|path| self.real_path(path)).collect();
+        let is_readable = |path| self.files.get(path).is_some_and(|it| it.0.readable(self));
+        let mut layout_changed = !named.iter().all(is_readable);
+        let mut files = FxHashSet::default();
+        for path in named.into_iter().chain(self.stale_paths()) {
+            let Some(file) = self.files.get(&path).map(|known| known.0) else { continue };
+            if file.path(self) != self.real_path(&path) {
+                // A link has changed, and a result may hold the file that it led to.
+                self.renew();
+                return true;
+            }
+            self.files.insert(path.clone(), (file, Stamp::of(&path)));
+            files.insert(file);
         }
-        if !were_all_readable || !changed.iter().all(|path| is_readable(self, path)) {
+        let mut text_changed = false;
+        for file in files {
+            let was_readable = file.readable(self);
+            text_changed |= self.reload(file);
+            layout_changed |= file.readable(self) != was_readable;
+        }
+        if layout_changed {
             let workspace = Workspace::get(self);
             let version = workspace.layout_version(self) + 1;
             self.cancel_readers();
-            workspace.set_layout_version(self).to(version);
+            workspace.set_layout_version(self).with_durability(Durability::HIGH).to(version);
         }
+        text_changed || layout_changed
     }
 
-    fn reload(&mut self, file: File) {
+    /// Returns whether there was something to let go.
+    pub(crate) fn keep_roots(&mut self, roots: &[Root]) -> bool {
+        let is_due = self.worlds.iter().any(|world| !roots.contains(world.key()))
+            || self.unsaved.is_empty() && !self.files.is_empty()
+            || self.edits > MANY_EDITS && self.files.len() > MANY_FILES;
+        if is_due {
+            self.renew();
+            self.worlds.retain(|root, _| roots.contains(root));
+        }
+        is_due
+    }
+
+    /// Drops every file and result, which salsa cannot do one by one. The worlds stay.
+    fn renew(&mut self) {
+        self.cancel_readers();
+        let mut fresh = self.scratch();
+        fresh.worlds = self.worlds.clone();
+        *self = fresh;
+    }
+
+    /// Returns whether the text changed.
+    fn reload(&mut self, file: File) -> bool {
         let text = self.read(file.path(self));
         if file.readable(self) != text.is_some() {
             self.cancel_readers();
-            file.set_readable(self).to(text.is_some());
+            file.set_readable(self).with_durability(Durability::HIGH).to(text.is_some());
         }
         let text = text.unwrap_or_default();
-        if *file.text(self) != text {
+        let has_changed = *file.text(self) != text;
+        if has_changed {
+            let durability = self.text_durability(file.path(self));
             self.cancel_readers();
-            file.set_text(self).to(text);
+            file.set_text(self).with_durability(durability).to(text);
         }
+        has_changed
     }
 
     /// Waits until every other handle is dropped. A setter would too, but its signal does not
@@ -173,13 +249,18 @@ impl Database {
         self.write_is_pending.store(false, Ordering::Relaxed);
     }
 
+    /// An open file keeps its place, whatever becomes of it on the disk.
+    fn real_path(&self, path: &Path) -> PathBuf {
+        let open = self.unsaved.get_key_value(path);
+        open.map_or_else(|| canonical_path(path), |(path, _)| path.clone())
+    }
+
     fn read(&self, path: &Path) -> Option<Arc<str>> {
-        if let Some(text) = self.unsaved.get(path) {
-            return Some(text.clone());
-        }
-        // Opening a pipe or a device could block for ever.
-        path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)?;
-        Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).into())
+        self.unsaved.get(path).cloned().or_else(|| disk::read(path).map(Arc::from))
+    }
+
+    fn text_durability(&self, path: &Path) -> Durability {
+        if self.unsaved.contains_key(path) { Durability::LOW } else { Durability::MEDIUM }
     }
 }
 
@@ -187,7 +268,8 @@ impl Database {
 pub fn canonical_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = path.ancestors().find_map(|existing| {
-        let mut real = existing.canonicalize().ok()?;
+        // On Windows, the standard library's answer starts with `\\?\`.
+        let mut real = dunce::canonicalize(existing).ok()?;
         real.extend(path.strip_prefix(existing).ok()?);
         Some(real)
     });

@@ -1,9 +1,11 @@
 //! Everything that tablegen-analyzer knows about TableGen, and nothing about LSP.
 
 mod api;
+mod batch;
 mod checks;
 mod db;
 mod diagnostics;
+mod disk;
 mod dump;
 mod eval;
 #[cfg(test)]
@@ -18,6 +20,7 @@ mod queries;
 mod records;
 mod store;
 mod target;
+mod threads;
 mod world;
 
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
@@ -27,3 +30,4 @@ pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
 pub use crate::ide::Hover;
 pub use crate::project::{Root, Settings};
+pub use crate::threads::spawn_worker;

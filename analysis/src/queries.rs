@@ -1,8 +1,7 @@
 //! From a root to its records, and from those to its diagnostics.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use dashmap::DashMap;
@@ -13,7 +12,7 @@ use syntax::OutsideMacros;
 
 use crate::db::{Db, File};
 use crate::diagnostics::Finding;
-use crate::project::{self, Root, RootId};
+use crate::project::{self, RootId};
 use crate::target::patterns;
 use crate::world::{self, World};
 use crate::{Diagnostic, Dump, Family, checks, provenance};
@@ -38,18 +37,11 @@ pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> &'db RwLock<Wo
     &evaluation(db, root).world
 }
 
-/// Only the last few are kept.
-#[salsa::tracked(no_eq, lru = 4)]
+#[salsa::tracked(no_eq)]
 fn evaluation<'db>(db: &'db dyn Db, root: RootId<'db>) -> Evaluation {
-    let (program, world) = (program(db, root), kept_world(db, root).clone());
+    let (program, world) = (program(db, root), db.world(root.root(db)));
     world.write().update(program, &db.cancellation_check());
     Evaluation { world, findings: DashMap::new() }
-}
-
-/// Reads nothing, so it outlives every edit and every cancelled update.
-#[salsa::tracked(no_eq, lru = 4)]
-fn kept_world<'db>(_db: &'db dyn Db, _root: RootId<'db>) -> Arc<RwLock<World>> {
-    Arc::default()
 }
 
 /// Stays the same when only comments and spacing change, and the records stay with it.
@@ -92,27 +84,8 @@ pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Di
     })
 }
 
-pub(crate) fn check_paths(db: &dyn Db, paths: &[PathBuf], families: &[Family]) -> Vec<Diagnostic> {
-    let mut files_by_root: BTreeMap<&Root, Vec<&Path>> = BTreeMap::new();
-    let mut diagnostics = Vec::new();
-    for file in paths.iter().flat_map(|path| project::files_at(db, path)) {
-        match project::root_of(db, file) {
-            Some(root) => files_by_root.entry(root.root(db)).or_default().push(file.path(db)),
-            None => diagnostics.extend(check_alone(db, file)),
-        }
-    }
-    for (&root, files) in &files_by_root {
-        db.unwind_if_revision_cancelled();
-        // All roots of a checkout would not fit in memory together.
-        let scratch = (files_by_root.len() > 1).then(|| db.handle().scratch());
-        let db = scratch.as_ref().map_or(db, |scratch| scratch);
-        diagnostics.extend(check_through(db, RootId::new(db, root.clone()), files, families));
-    }
-    merged(diagnostics)
-}
-
 /// Of `files`, those that the root includes only behind a macro are checked alone.
-fn check_through(
+pub(crate) fn check_through(
     db: &dyn Db,
     root: RootId<'_>,
     files: &[&Path],
@@ -125,13 +98,13 @@ fn check_through(
     diagnostics
 }
 
-fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+pub(crate) fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let reading = project::reading(db, file, OutsideMacros::default());
     reading.syntax_errors(file.path(db)).chain(project::no_root_note(db, file)).collect()
 }
 
 /// In order of position, and one of each code on a token, however often that token is read.
-fn merged(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub(crate) fn merged(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| seen.insert((diagnostic.code, diagnostic.location.clone())));
     diagnostics.sort_by(|a, b| {

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
+use syntax::OutsideMacros;
 
-use super::{cmake, find_include, layout, settings};
+use super::{cmake, find_include, layout, reading, settings};
 use crate::db::{Db, File};
 
 /// What a file would read if it were a root.
@@ -75,7 +76,17 @@ fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Opt
 
 #[salsa::tracked]
 pub(super) fn includes(db: &dyn Db, file: File) -> Vec<String> {
+    // What is being edited is parsed anyway, and lexing it again would slow every keystroke.
+    if db.is_unsaved(file) && reads_one_way(db, file) {
+        let includes = reading(db, file, OutsideMacros::default()).includes();
+        return includes.map(|include| include.path.clone()).collect();
+    }
     syntax::include_paths(file.text(db))
+}
+
+/// Whether all of a file is active, whatever macros are defined.
+pub(super) fn reads_one_way(db: &dyn Db, file: File) -> bool {
+    !file.text(db).contains("#if")
 }
 
 /// The record that a whole set of files is about.
@@ -87,11 +98,20 @@ pub(super) enum Subject {
 
 #[salsa::tracked(returns(copy))]
 pub(super) fn subject(db: &dyn Db, file: File) -> Option<Subject> {
-    static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m-u)^[ \t]*def\s+\w+\s*:\s*(Target|Dialect)\s*[{;]").expect("a valid regex")
-    });
-    let class = DEFINITION.captures(file.text(db))?.get(1)?.as_str();
-    Some(if class == "Target" { Subject::Target } else { Subject::Dialect })
+    // Starting at the class, and not at `def`, lets the search skip nearly all of the text.
+    static CLASS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)(?:Target|Dialect)\s*[{;]").expect("a valid regex"));
+    let text = file.text(db);
+    let class = CLASS.find_iter(text).find(|class| ends_in_def_head(&text[..class.start()]))?;
+    Some(if class.as_str().starts_with("Target") { Subject::Target } else { Subject::Dialect })
+}
+
+/// As in `def NAME :` at the start of a line.
+fn ends_in_def_head(text: &str) -> bool {
+    let Some(named) = text.trim_end().strip_suffix(':') else { return false };
+    let keyword = named.trim_end().trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let before = keyword.trim_end().strip_suffix("def").map(|it| it.trim_end_matches([' ', '\t']));
+    before.is_some_and(|before| before.is_empty() || before.ends_with('\n'))
 }
 
 pub(super) fn folder_of(db: &dyn Db, file: File) -> &Path {

@@ -13,12 +13,14 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use self::choice::{no_root_note, root_of};
 pub(crate) use self::cmake::backends;
 pub(crate) use self::layout::files_at;
 pub(crate) use self::loader::{Loaded, Reading, load, reading};
 pub(crate) use self::program::{Inclusion, Program};
-use crate::db::{Db, File, Workspace};
+use crate::db::{Db, File, Workspace, canonical_path};
 
 /// What the user says about a project. With none of it, roots and include folders are inferred.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,7 +49,7 @@ pub struct Root {
 impl Root {
     /// The root of `llvm-tblgen PATH -I… -D…`, which looks in the current folder first.
     pub fn new(path: impl Into<PathBuf>, include_dirs: Vec<PathBuf>, defines: Vec<String>) -> Root {
-        let include_dirs = [PathBuf::from(".")].into_iter().chain(include_dirs).collect();
+        let include_dirs = distinct([PathBuf::from(".")].into_iter().chain(include_dirs));
         Root { path: path.into(), include_dirs, defines }
     }
 
@@ -64,6 +66,12 @@ pub(crate) struct RootId<'db> {
 
 fn settings(db: &dyn Db) -> &Settings {
     Workspace::get(db).settings(db)
+}
+
+/// Keeps the first of each.
+fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut seen = FxHashSet::default();
+    paths.into_iter().filter(|path| seen.insert(canonical_path(path))).collect()
 }
 
 /// The include search. As in `llvm-tblgen`, the including file's own folder plays no part.

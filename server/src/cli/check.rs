@@ -1,10 +1,10 @@
 //! `tablegen-analyzer check`
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use analysis::{Analysis, Diagnostic, Family};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Format, ProjectFlags};
 use super::{Failure, explicit_root, finish_output, human, json, start_analysis, verdict};
@@ -33,19 +33,27 @@ fn diagnostics(
         [] => Family::ALL.to_vec(),
         only => [&[Family::Language], only].concat(),
     };
-    let mut diagnostics = Vec::new();
+    let mut roots = Vec::new();
     let mut rootless = Vec::new();
     for path in &arguments.paths {
         match explicit_root(path, &arguments.build) {
-            Some(root) => diagnostics.extend(analysis.check_root(&root, &families)?),
+            Some(root) => roots.push(root),
             None => rootless.push(path.clone()),
         }
     }
-    if !rootless.is_empty() {
-        diagnostics.extend(analysis.check_paths(&rootless, &families)?);
-    }
-    // Roots share their headers.
-    let mut seen = HashSet::new();
-    diagnostics.retain(|it| seen.insert((it.code, it.location.clone(), it.message.clone())));
-    Ok(diagnostics)
+    let bar = progress_bar();
+    let show = |done: usize, total: usize| {
+        if total > 1 {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+    };
+    Ok(analysis.check_all(&roots, &rootless, &families, &show)?)
+}
+
+/// It is drawn on standard error, if that is a terminal.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("Checking [{bar:30}] {pos}/{len} roots");
+    let style = style.expect("a valid template").progress_chars("=> ");
+    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
 }
