@@ -171,17 +171,7 @@ impl Parser<'_> {
                 _ => self.unexpected("`let`, a field or `}`"),
             }
         }
-        let mut depth = 0_usize;
-        loop {
-            let kind = self.kind();
-            self.bump();
-            depth = depth + usize::from(kind == LBrace) - usize::from(kind == RBrace);
-            let ends = kind == Semicolon || self.at(RBrace) || self.at_fresh_line();
-            let never_closed = self.braces.lacks_closer() && self.at_fresh_line();
-            if self.at(EndOfFile) || depth == 0 && ends || never_closed {
-                break;
-            }
-        }
+        self.skip_faulty(Self::at_fresh_line);
     }
 
     /// One item of a `let`. Only a `let` statement may put its bit range in angle brackets.

@@ -110,6 +110,22 @@ impl Parser<'_> {
         }
     }
 
+    /// Skips what is neither a member nor a statement. Braces go whole, as they hold the body of a
+    /// misspelt keyword, but one that is never closed ends where `resumes` holds.
+    pub(super) fn skip_faulty(&mut self, resumes: fn(&Self) -> bool) {
+        let mut depth = 0_usize;
+        loop {
+            let kind = self.kind();
+            self.bump();
+            depth = depth + usize::from(kind == LBrace) - usize::from(kind == RBrace);
+            let ends = kind == Semicolon || self.at(RBrace) || self.at_fresh_line();
+            let never_closed = self.braces.lacks_closer() && resumes(self);
+            if self.at(EndOfFile) || depth == 0 && ends || never_closed {
+                break;
+            }
+        }
+    }
+
     /// Reads `item, item` and the closing bracket.
     pub(super) fn separated(
         &mut self,

@@ -107,18 +107,7 @@ impl Parser<'_> {
         if matches!(self.kind(), RBrace | Semicolon | Hash) {
             return self.bump();
         }
-        // Braces are skipped whole: they hold the members or statements of a misspelt keyword.
-        let mut depth = 0_usize;
-        loop {
-            let kind = self.kind();
-            self.bump();
-            depth = depth + usize::from(kind == LBrace) - usize::from(kind == RBrace);
-            let ends = kind == Semicolon || self.at(RBrace) || self.at_fresh_line();
-            let never_closed = self.braces.lacks_closer() && self.at_statement_only();
-            if self.at(EndOfFile) || depth == 0 && ends || never_closed {
-                break;
-            }
-        }
+        self.skip_faulty(Self::at_statement_only);
     }
 
     fn include(&mut self) {
