@@ -55,7 +55,7 @@ impl Evaluator<'_> {
             let prefix = self.name(own_name).trim_end_matches("NAME");
             let qualified = self.symbol(&format!("{prefix}{}", name.text));
             let default = default.and_then(|node| {
-                let value = self.value(node, Some(ty));
+                let value = self.initial_value(node, ty);
                 let value =
                     self.checked_for_field(value, &name.text, qualified, ty, self.site_of(node));
                 self.is_fully_given(value).then_some((value, node))

@@ -90,6 +90,8 @@ pub(crate) struct Evaluator<'a> {
     surroundings: Surroundings,
     /// The variables of the operators around the expression that is being read.
     binders: Vec<(Symbol, Variable)>,
+    /// The value of the declaration that was begun last.
+    initializer: Option<Site>,
     /// The class or def whose body is being read.
     record: Option<(Draft, RecipeId)>,
     class: Option<(ClassId, Signature)>,
@@ -148,6 +150,7 @@ impl<'a> Evaluator<'a> {
             owner: Owner::None,
             surroundings: Surroundings::default(),
             binders: Vec::new(),
+            initializer: None,
             record: None,
             class: None,
             multiclass: None,

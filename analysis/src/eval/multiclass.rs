@@ -77,6 +77,11 @@ impl Evaluator<'_> {
             for_each_draft(&mut entries, &mut |draft| draft.health = Health::Incomplete);
             self.lose_names_like(name);
         }
+        if let Some(class) = classes.first()
+            && let Some(dump) = first_dump(&entries)
+        {
+            self.report_dump_with_class(dump, &class.name);
+        }
         for reference in classes {
             let parent = self.parent(reference);
             let actions = &mut self.store.history.recipes[recipe].actions;
@@ -93,6 +98,16 @@ impl Evaluator<'_> {
             lets.iter().for_each(|&item| self.assign(draft, item))
         });
         entries.into_iter().for_each(|entry| self.add_entry(entry));
+    }
+
+    fn report_dump_with_class(&mut self, dump: Site, class: &hir::Name) {
+        let message = format!(
+            "`llvm-tblgen` crashes on giving the class `{}` to a multiclass that holds a `dump`; \
+             move the `dump` into a `def`",
+            class.text
+        );
+        let fault = self.fault_at(class.node, EvaluationCode::DumpWithTrailingClass, message);
+        self.report(fault.with_note(dump, "the `dump`"));
     }
 
     fn is_class(&mut self, name: &hir::Name) -> bool {
@@ -168,4 +183,12 @@ fn for_each_draft(entries: &mut [Entry], visit: &mut impl FnMut(&mut Draft)) {
             Entry::Check(_) => {}
         }
     }
+}
+
+fn first_dump(entries: &[Entry]) -> Option<Site> {
+    entries.iter().find_map(|entry| match entry {
+        Entry::Check(check) => check.condition.is_none().then_some(check.site),
+        Entry::Block(block) => first_dump(&block.entries),
+        Entry::Record(_) => None,
+    })
 }

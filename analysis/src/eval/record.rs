@@ -225,7 +225,7 @@ impl Evaluator<'_> {
             mode: AssignmentMode::Replace,
             declares: true,
         });
-        let value = value.map_or(ValueId::UNSET, |node| self.value(node, Some(field.ty)));
+        let value = value.map_or(ValueId::UNSET, |node| self.initial_value(node, field.ty));
         let value = if field.ty == Ty::UNKNOWN { ValueId::POISON } else { value };
         self.perform(Let { assignment, value });
     }

@@ -22,6 +22,7 @@ codes! {
         SelfReference = "self-reference",
         UnresolvedValue = "unresolved-value",
         AssertionFailed = "assertion-failed",
+        DumpWithTrailingClass = "dump-with-trailing-class",
         LimitExceeded = "limit-exceeded",
         ShiftOutOfRange = "shift-out-of-range" as Warning,
         DumpOutput = "dump-output" as Note,

@@ -4,6 +4,7 @@
 //! An expected type that is unknown accepts anything, in silence.
 
 mod binders;
+mod choices;
 mod literals;
 mod operators;
 mod selections;
@@ -19,6 +20,12 @@ use crate::store::{Health, Kind, Ty, ValueId};
 impl Evaluator<'_> {
     pub(super) fn value(&mut self, node: NodeId, expected: Option<Ty>) -> ValueId {
         self.expression(node, expected, false)
+    }
+
+    /// The value in the declaration of a field or a parameter.
+    pub(super) fn initial_value(&mut self, node: NodeId, ty: Ty) -> ValueId {
+        self.initializer = Some(self.site_of(node));
+        self.value(node, Some(ty))
     }
 
     /// As [`Evaluator::value`], but a leading name that is not local is plain text.

@@ -341,42 +341,4 @@ impl Evaluator<'_> {
         );
         self.operate(Operator::Subst, self.ty(value), &[from, to, value])
     }
-
-    /// `!if`, `!cond`, and `!switch`, which is a `!cond` over equalities.
-    fn choice(&mut self, operation: Operation<'_>) -> ValueId {
-        let Operation { operator, operands, expected, .. } = operation;
-        let key =
-            (operator == Operator::Switch).then(|| self.operand(operation, 0, Need::Comparable));
-        let (mut parts, mut results, mut result_nodes) = (Parts::new(), Parts::new(), Vec::new());
-        for (index, &node) in operands.iter().enumerate().skip(usize::from(key.is_some())) {
-            match key {
-                Some(_) if index + 1 == operands.len() => parts.push(self.store.values.int(1)),
-                Some(key) if index % 2 == 1 => {
-                    let case = self.operand(operation, index, Need::Like(self.ty(key)));
-                    parts.push(self.operate(Operator::Eq, Ty::BIT, &[key, case]));
-                    continue;
-                }
-                None if index == 0 || (operator == Operator::Cond && index % 2 == 0) => {
-                    parts.push(self.value(node, None));
-                    continue;
-                }
-                _ => {}
-            }
-            let result = self.value(node, expected);
-            parts.push(result);
-            results.push(result);
-            result_nodes.push(node);
-        }
-        let word = operator.word();
-        let what = format_args!("the results of `!{word}`");
-        let Some(ty) = self.shared_type(&results, &result_nodes, what) else {
-            let message = format!("{what} are all `?`, so it has no type");
-            return self.error(operation.token, EvaluationCode::UntypedValue, message);
-        };
-        match operator {
-            Operator::If => self.operate(operator, ty, &parts),
-            _ if parts.len() % 2 == 0 => self.operate(Operator::Cond, ty, &parts),
-            _ => ValueId::POISON,
-        }
-    }
 }

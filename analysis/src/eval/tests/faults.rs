@@ -216,3 +216,41 @@ def C : Missing;
         "#]],
     );
 }
+
+#[test]
+fn the_chosen_arm_of_a_cond_must_convert_where_it_is_written() {
+    check(
+        r#"
+defvar wide = !cond(false: 0, true: 12, true: 0b10);
+                                 // ^^ type-mismatch
+class Late<bit flag> { list<int> L = [!cond(true: flag, true: 0)]; }
+                                               // ^^^^ type-mismatch
+class Open<bit flag> { list<int> L = [!cond(flag: flag, true: 0)]; }
+"#,
+    );
+}
+
+#[test]
+fn a_declaration_stays_unset_if_its_cond_does_not_convert() {
+    let text = "def A { int F = !cond(true: {1, ?}, true: 0); }";
+    super::check_records(
+        text,
+        expect![[r#"
+        def A { int F = ?; }
+    "#]],
+    );
+}
+
+#[test]
+fn a_dump_does_not_go_with_a_trailing_class() {
+    check(
+        r#"
+class Tag;
+multiclass Quiet { assert true, "holds"; def a; }
+multiclass Loud { if false then dump "never"; if !empty(NAME) then dump NAME; def a; }
+defm A : Quiet, Tag;
+multiclass Outer { defm B : Loud, Tag; }
+                               // ^^^ dump-with-trailing-class
+"#,
+    );
+}
