@@ -209,3 +209,12 @@ fn the_written_demo_is_clean_once_mended_as_its_comments_say() {
     assert_eq!(folder.run("demo toy").status, 2);
     assert_eq!(fs::read_to_string(&path).unwrap(), mended);
 }
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_by_name() {
+    let folder = Folder::with(&[("a.td", "include \"big.td\"\ndef A : FromBig;")]);
+    fs::File::create(folder.0.path().join("big.td")).unwrap().set_len(65 << 20).unwrap();
+    assert_eq!(folder.codes("-I . a.td"), ["include-limit"]);
+    let run = folder.run("check big.td");
+    assert_eq!((run.status, run.stderr.contains("limit of 64 MiB")), (2, true), "{}", run.stderr);
+}

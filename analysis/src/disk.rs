@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 /// A larger file counts as unreadable.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The coarsest step of a file system's clock.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
@@ -16,6 +16,10 @@ pub(crate) fn read(path: &Path) -> Option<String> {
     // What `/proc` passes off as an empty file may never end.
     File::open(path).ok()?.take(len).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub(crate) fn is_too_large(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES)
 }
 
 /// Opening a pipe or a device could block for ever.

@@ -28,6 +28,7 @@ pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, Wide
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller, Dump};
 pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
+pub use crate::disk::MAX_FILE_BYTES;
 pub use crate::ide::Hover;
 pub use crate::project::{Root, Settings};
 pub use crate::threads::spawn_worker;

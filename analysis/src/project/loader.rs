@@ -11,7 +11,7 @@ use super::{Inclusion, Program, RootId, find_include};
 use crate::db::{Database, Db, File};
 use crate::diagnostics::codes::ProjectCode;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::hir;
+use crate::{disk, hir};
 
 const MAX_DEPTH: usize = 1_000;
 /// Statements and directives in files that are read again. Thirty files that each include the next
@@ -206,6 +206,11 @@ impl<'db> Loader<'db> {
     fn admit(&self, include: &Include) -> Result<File, (ProjectCode, String)> {
         let path = &include.path;
         let Some(file) = find_include(self.db, self.include_dirs, path) else {
+            if self.include_dirs.iter().any(|dir| disk::is_too_large(&dir.join(path))) {
+                let most = disk::MAX_FILE_BYTES >> 20;
+                let message = format!("`{path}` is larger than the limit of {most} MiB");
+                return Err((ProjectCode::IncludeLimit, message));
+            }
             let dirs = self.include_dirs.iter().map(|dir| format!("`{}`", dir.display()));
             let dirs = dirs.collect::<Vec<_>>().join(", ");
             let message = format!("cannot read `{path}` in any include folder: tried {dirs}");

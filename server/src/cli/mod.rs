@@ -12,7 +12,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use analysis::{Analysis, AnalysisHost, Cancelled, Diagnostic, Root, Settings, Severity};
+use analysis::{
+    Analysis, AnalysisHost, Cancelled, Diagnostic, MAX_FILE_BYTES, Root, Settings, Severity,
+};
 use tracing::Level;
 
 pub(crate) use self::arguments::Arguments;
@@ -98,6 +100,10 @@ fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
 fn ensure_readable(path: &Path) -> Result<(), Failure> {
     let opened = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => path.read_dir().map(drop),
+        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => {
+            let most = MAX_FILE_BYTES >> 20;
+            Err(io::Error::other(format!("it is larger than the limit of {most} MiB")))
+        }
         Ok(metadata) if metadata.is_file() => File::open(path).map(drop),
         Ok(_) => Err(io::Error::other("it is neither a file nor a folder")),
         Err(cause) => Err(cause),
