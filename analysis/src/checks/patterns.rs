@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Context, fragments};
+use crate::diagnostics::codes::PatternCode;
 use crate::diagnostics::{Family, Finding};
 use crate::target::Backend;
 use crate::target::patterns::{Selection, Verdict};
@@ -22,7 +23,7 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
         return Vec::new();
     }
     let Some(selection) = Selection::new(cx.target, &|| cx.check_cancelled()) else {
-        return Vec::new();
+        return vec![too_many_types(cx)];
     };
     let mut records = selection.patterns();
     records.extend(cx.sound_records("OperandWithDefaultOps"));
@@ -49,6 +50,17 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
 
 pub(super) fn check_fragments_alone(cx: &Context<'_, '_>) -> Vec<Finding> {
     if cx.request.families.contains(&Family::Patterns) { Vec::new() } else { check(cx) }
+}
+
+fn too_many_types(cx: &Context<'_, '_>) -> Finding {
+    let (types, most) = (cx.target.types(), Selection::MOST_TYPES);
+    let message = format!(
+        "`{}` has {} value types, which is past tablegen-analyzer's limit of {most}, so its \
+         patterns and fragments are not checked",
+        cx.target.record().label(),
+        types.len(),
+    );
+    Finding::new(PatternCode::ValueTypeLimit, cx.target.record().place(), message)
 }
 
 /// If an instruction's pattern disagrees with its operands, either may be what is wrong.

@@ -230,6 +230,7 @@ def F : VariableInst<(ins mem:$m), (slice "$m.index", 3, 0)>;
                                        // ^^^^^^^^^^ invalid-part-reference
 def G : VariableInst<(ins mem:$m), (ascend 0b01, (slice "$m.base", 0, 3), (operand "$m", 2))>;
 def H : VariableInst<(ins GPR:$r), (ascend 0b11, (operand "$r", 0x7fffffffffff))>;
+                                // ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ encoding-limit
 "#,
     );
 }

@@ -33,6 +33,13 @@ pub(super) fn check<'w>(cx: &Context<'_, 'w>) -> Vec<Finding> {
         }
         total += table.as_ref().map_or(0, |table| table.len());
         if total > MAX_SUBREGISTERS {
+            let message = format!(
+                "with `{}` there are over {MAX_SUBREGISTERS} sub-registers in all, which is past \
+                 tablegen-analyzer's limit, so those of later registers are not checked",
+                register.record.label()
+            );
+            let place = register.record.place();
+            findings.push(Finding::new(RegisterCode::SubregisterLimit, place, message));
             return findings;
         }
         tables.push(table.ok());

@@ -14,5 +14,6 @@ codes! {
         OperandFormMismatch = "operand-form-mismatch",
         InvalidVectorPrefix = "invalid-vector-prefix",
         UndecodableOpcode = "undecodable-opcode",
+        EncodingLimit = "encoding-limit" as Warning,
     }
 }

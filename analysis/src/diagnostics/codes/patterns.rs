@@ -28,6 +28,7 @@ codes! {
         FlagContradictsPattern = "flag-contradicts-pattern",
         FlagNotInferred = "flag-not-inferred",
         PatternSizeLimit = "pattern-size-limit",
+        ValueTypeLimit = "value-type-limit" as Warning,
         PatternNeverMatches = "pattern-never-matches" as Warning,
     }
 }

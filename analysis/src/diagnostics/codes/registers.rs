@@ -27,5 +27,6 @@ codes! {
         TooManyLanes = "too-many-lanes",
         MissingAlternativeName = "missing-alternative-name",
         DuplicateRegisterName = "duplicate-register-name",
+        SubregisterLimit = "subregister-limit" as Warning,
     }
 }

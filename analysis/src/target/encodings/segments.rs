@@ -44,7 +44,7 @@ impl<'w> Segments<'w> {
     fn add_dag(&mut self, dag: Dag<'w>) -> Checked<()> {
         self.visits += 1;
         if self.visits > LONGEST {
-            return Err(Fault::Inherited);
+            return Err(self.too_long());
         }
         let mut arguments = dag.arguments().map(|argument| argument.value).enumerate();
         match dag.operator().as_record().map(|operator| operator.name()).as_deref() {
@@ -140,10 +140,18 @@ impl<'w> Segments<'w> {
 
     fn push(&mut self, bits: impl ExactSizeIterator<Item = Option<bool>>) -> Checked<()> {
         if bits.len() > LONGEST - self.pattern.width {
-            return Err(Fault::Inherited);
+            return Err(self.too_long());
         }
         self.pattern.extend(bits);
         Ok(())
+    }
+
+    fn too_long(&self) -> Fault {
+        let message = format!(
+            "this encoding has more than {LONGEST} bits or dags, which is past \
+             tablegen-analyzer's limit, so it is not checked"
+        );
+        Finding::new(EncodingCode::EncodingLimit, self.place(&[]), message).into()
     }
 
     fn place(&self, path: &[usize]) -> Place {

@@ -60,7 +60,10 @@ pub(crate) struct Selection<'t, 'w> {
 }
 
 impl<'t, 'w> Selection<'t, 'w> {
-    /// `None` if the target has more value types than inference can tell apart.
+    /// How many value types inference can tell apart.
+    pub(crate) const MOST_TYPES: usize = type_set::TypeSet::CAPACITY;
+
+    /// `None` if the target has more than [`Selection::MOST_TYPES`].
     pub(crate) fn new(target: &'t Target<'w>, check_cancelled: &dyn Fn()) -> Option<Self> {
         let records = target.records();
         let mut selection = Selection {

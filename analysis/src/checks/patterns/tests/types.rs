@@ -250,3 +250,13 @@ defm FMUL : Binary<mul, FPR>;
 "#,
     );
 }
+
+#[test]
+fn too_many_value_types_are_not_passed_over_in_silence() {
+    super::check_messages(
+        "\nforeach i = 100...599 in def t#i : VTInt<8, i>;\n",
+        expect![[r#"
+        prelude `Tiny` value-type-limit: `Tiny` has 531 value types, which is past tablegen-analyzer's limit of 512, so its patterns and fragments are not checked
+    "#]],
+    );
+}
