@@ -29,6 +29,6 @@ pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller, 
 pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
 pub use crate::disk::MAX_FILE_BYTES;
-pub use crate::ide::Hover;
+pub use crate::ide::{Hover, NameKind, OutlineItem};
 pub use crate::project::{Root, Settings};
 pub use crate::threads::spawn_worker;

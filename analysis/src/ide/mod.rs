@@ -7,15 +7,17 @@ mod fields;
 mod hover;
 mod markdown;
 mod origins;
+mod outline;
 mod pattern_nodes;
 mod subject;
 
 use std::path::Path;
 
 use parking_lot::RwLock;
-use syntax::{TextRange, TextSize};
+use syntax::{OutsideMacros, TextRange, TextSize};
 
 pub use self::hover::Hover;
+pub use self::outline::{NameKind, OutlineItem};
 use crate::db::Db;
 use crate::project::{self, Loaded, Reading};
 use crate::store::{Site, Store};
@@ -34,6 +36,11 @@ impl Analysis {
             cursor.and_then(|cursor| definition::definition(&cursor)).unwrap_or_default()
         })
     }
+}
+
+/// A file as it reads with no macro defined elsewhere, which takes no root to know.
+fn reading_alone<'db>(db: &'db dyn Db, path: &Path) -> &'db Reading {
+    project::reading(db, db.file(path), OutsideMacros::default())
 }
 
 /// A position in the active text of a root.

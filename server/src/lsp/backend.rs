@@ -182,6 +182,7 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
             .then_some(DiagnosticServerCapabilities::Options(pull)),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(folders),
             file_operations: None,
@@ -267,6 +268,14 @@ impl LanguageServer for Backend {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         self.ask_at(params.text_document_position_params, features::hover).await
+    }
+
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |snapshot| features::symbols::outline(snapshot, &path)).await
     }
 
     async fn goto_definition(

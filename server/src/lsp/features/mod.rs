@@ -1,5 +1,7 @@
 //! One function a request: from the protocol's types to the analysis, and back.
 
+pub(super) mod symbols;
+
 use std::path::Path;
 
 use analysis::{Cancellable, TextSize};

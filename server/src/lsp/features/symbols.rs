@@ -1,0 +1,44 @@
+//! The outline.
+
+use std::path::Path;
+
+use analysis::{Cancellable, NameKind, OutlineItem};
+use tower_lsp::lsp_types as lsp;
+
+use crate::lsp::convert::Lines;
+use crate::lsp::state::Snapshot;
+
+pub(in crate::lsp) fn outline(
+    snapshot: &Snapshot,
+    path: &Path,
+) -> Cancellable<Option<lsp::DocumentSymbolResponse>> {
+    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
+    Ok(Some(nested(snapshot.analysis.outline(path)?, &lines).into()))
+}
+
+#[expect(deprecated, reason = "the protocol's structure has a field that must be named")]
+fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
+    let symbol = |item: OutlineItem| lsp::DocumentSymbol {
+        name: item.name,
+        detail: Some(item.detail).filter(|detail| !detail.is_empty()),
+        kind: symbol_kind(item.kind),
+        tags: None,
+        deprecated: None,
+        range: lines.range(item.range),
+        selection_range: lines.range(item.name_range),
+        children: Some(nested(item.children, lines)).filter(|children| !children.is_empty()),
+    };
+    items.into_iter().map(symbol).collect()
+}
+
+fn symbol_kind(kind: NameKind) -> lsp::SymbolKind {
+    match kind {
+        NameKind::Class | NameKind::TypeAlias => lsp::SymbolKind::CLASS,
+        NameKind::Multiclass => lsp::SymbolKind::FUNCTION,
+        NameKind::Record => lsp::SymbolKind::CONSTANT,
+        NameKind::Defm => lsp::SymbolKind::ENUM,
+        NameKind::Defset => lsp::SymbolKind::ARRAY,
+        NameKind::Field => lsp::SymbolKind::FIELD,
+        _ => lsp::SymbolKind::VARIABLE,
+    }
+}
