@@ -3,13 +3,13 @@
 #[cfg(test)]
 mod tests;
 
-use syntax::TextRange;
+use syntax::{Operator, SyntaxKind, TextRange};
 
 use super::excerpt::{Excerpt, excerpt};
 use super::markdown::{code_block, code_span, prose};
 use super::pattern_nodes::{self, PatternNode};
 use super::subject::{Subject, records_made_at, subject_at};
-use super::{Cursor, View, fields, origins};
+use super::{Cursor, View, fields, glossary, origins};
 use crate::diagnostics::wording::count;
 use crate::hir::NodeId;
 use crate::records::Record;
@@ -33,9 +33,22 @@ pub(super) fn hover(cursor: &Cursor<'_>, check_cancelled: &dyn Fn()) -> Option<H
         .and_then(|(subject, range)| Some((subject_text(&view, &subject)?, range)));
     let (markdown, range) = match (node, name) {
         (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
-        (node, name) => node.or(name)?,
+        (node, name) => node.or(name).or_else(|| word_text(cursor))?,
     };
     Some(Hover { range, markdown })
+}
+
+/// A bang operator or a keyword.
+fn word_text(cursor: &Cursor<'_>) -> Option<(String, TextRange)> {
+    cursor.reading().parse().syntax().token_at_offset(cursor.offset).find_map(|token| {
+        let entry = match token.kind() {
+            SyntaxKind::BangName => glossary::operator(Operator::from_word(&token.text()[1..])?),
+            // Some keywords are plain names in other places.
+            SyntaxKind::Identifier if token.text() != "NAME" => return None,
+            _ => glossary::keyword(token.text())?,
+        };
+        Some((entry.markdown(), token.text_range()))
+    })
 }
 
 fn node_text(node: &PatternNode) -> String {

@@ -4,6 +4,7 @@ mod declarations;
 mod definition;
 mod excerpt;
 mod fields;
+mod glossary;
 mod hover;
 mod markdown;
 mod origins;

@@ -210,8 +210,8 @@ fn backticks_cannot_end_the_code_block() {
 }
 
 #[test]
-fn keywords_literals_and_unknown_names_have_no_hover() {
-    for text in ["cl$0ass A;", "defvar a = 1$02;", "def A : Miss$0ing;"] {
+fn literals_and_unknown_names_have_no_hover() {
+    for text in ["defvar a = 1$02;", "def A : Miss$0ing;"] {
         assert_eq!(hover(text), None);
     }
 }
