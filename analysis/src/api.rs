@@ -128,12 +128,17 @@ impl Analysis {
 
     /// The problems in all files of a root, in order of path and position.
     pub fn check_root(&self, root: &Root, families: &[Family]) -> Cancellable<Vec<Diagnostic>> {
-        self.run(|db| queries::check_root(db, RootId::new(db, root.clone()), families))
+        self.run(|db| project::check_root(db, RootId::new(db, root.clone()), &[], families))
     }
 
     /// The problems in all files of this file's root. With no root, its syntax errors and a note.
     pub fn check_file(&self, path: &Path, families: &[Family]) -> Cancellable<Vec<Diagnostic>> {
-        self.run(|db| queries::check_file(db, db.file(path), families))
+        self.run(|db| project::check_file(db, db.file(path), families))
+    }
+
+    /// Those of a file's own problems that are known without evaluating anything.
+    pub fn syntax_errors(&self, path: &Path) -> Cancellable<Vec<Diagnostic>> {
+        self.run(|db| project::syntax_errors(db, db.file(path)))
     }
 
     pub fn dump(

@@ -10,7 +10,7 @@ use std::thread;
 
 use crate::db::{Database, Db};
 use crate::project::{self, Root, RootId};
-use crate::queries::{check_alone, check_through, merged};
+use crate::queries::merged;
 use crate::{Analysis, Cancellable, Diagnostic, Family, threads};
 
 /// Each keeps a whole root in memory, and spreads its checks over all cores.
@@ -45,9 +45,7 @@ impl Analysis {
                     Some(root) => {
                         files_by_root.entry(root.root(db)).or_default().push(file.path(db));
                     }
-                    None => {
-                        diagnostics.extend(check_alone(db, file));
-                    }
+                    None => diagnostics.extend(project::check_file(db, file, families)),
                 }
             }
             let jobs = files_by_root.into_iter().map(|(root, files)| Job { root, files }).collect();
@@ -65,7 +63,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn run(&self, db: &dyn Db, families: &[Family]) -> Vec<Diagnostic> {
-        check_through(db, RootId::new(db, self.root.clone()), &self.files, families)
+        project::check_root(db, RootId::new(db, self.root.clone()), &self.files, families)
     }
 
     fn size(&self, db: &dyn Db) -> usize {

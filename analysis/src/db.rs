@@ -216,6 +216,11 @@ impl Database {
         is_due
     }
 
+    #[cfg(test)]
+    pub(crate) fn world_count(&self) -> usize {
+        self.worlds.len()
+    }
+
     /// Drops every file and result, which salsa cannot do one by one. The worlds stay.
     fn renew(&mut self) {
         self.cancel_readers();

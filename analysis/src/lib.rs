@@ -30,5 +30,5 @@ pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
 pub use crate::disk::MAX_FILE_BYTES;
 pub use crate::ide::{Hover, NameKind, OutlineItem};
-pub use crate::project::{Root, Settings};
+pub use crate::project::{BackendChecks, Root, Settings};
 pub use crate::threads::spawn_worker;

@@ -77,13 +77,6 @@ pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> 
     diagnostics(db, root, families.to_vec()).clone()
 }
 
-pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Diagnostic> {
-    merged(match project::root_of(db, file) {
-        Some(root) => check_through(db, root, &[file.path(db)], families),
-        None => check_alone(db, file),
-    })
-}
-
 /// Of `files`, those that the root includes only behind a macro are checked alone.
 pub(crate) fn check_through(
     db: &dyn Db,

@@ -3,20 +3,47 @@
 //! The search widens folder by folder and stops at the first convincing root, so that opening a
 //! file of a target reads that target's folder and not the whole checkout.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use syntax::{OutsideMacros, TextRange};
 
+use super::compile_commands::{Command, commands_near};
 use super::fragment::undefined_class;
 use super::graph::{Absence, Reach, Subject, folder_of, includes, reach, subject};
 use super::layout::{files_in, is_project, scopes};
-use super::{Root, RootId, backends, compile_commands, reading, settings};
+use super::settings::is_project_file;
+use super::{Root, RootId, backends, reading, settings, settings_for};
 use crate::db::{Db, File, canonical_path};
 use crate::diagnostics::codes::ProjectCode;
 use crate::diagnostics::{Diagnostic, Location};
+use crate::{Analysis, Cancellable};
+
+impl Analysis {
+    /// The roots that the choice for a file was made from, in order of path.
+    pub fn root_candidates(&self, path: &Path) -> Cancellable<Vec<PathBuf>> {
+        self.run(|db| {
+            let file = db.file(path);
+            let all = configured_roots(db, file).chain(inferred_roots(db, file)).flatten();
+            let paths: BTreeSet<&Path> = all.map(|root| root.file.path(db)).collect();
+            paths.into_iter().map(Path::to_owned).collect()
+        })
+    }
+
+    /// Whether `root` is the file or includes it, and so can be selected for it.
+    pub fn can_check_through(&self, path: &Path, root: &Path) -> Cancellable<bool> {
+        self.run(|db| {
+            let file = db.file(path);
+            configured_candidate(db, file, root, &commands_near(db, file)).is_some()
+        })
+    }
+}
 
 pub(crate) fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
+    if is_project_file(db, file) {
+        return None;
+    }
     choose(db, file).as_ref().ok().map(|root| RootId::new(db, root.clone()))
 }
 
@@ -40,7 +67,7 @@ fn choose(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
         message: format!("only syntax is checked: {cause}"),
         related: Vec::new(),
     };
-    let configured = configured_root(db, file);
+    let configured = configured_roots(db, file).find_map(|roots| best(db, &roots));
     let root = configured.unwrap_or_else(|| inferred_root(db, file));
     if let Some((path, absence)) = &root.reach.absent_include {
         let include = own_reading().includes().find(|include| include.path == *path);
@@ -63,27 +90,22 @@ fn choose(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
     Ok(Root {
         path: root.file.path(db).to_owned(),
         include_dirs: root.reach.include_dirs.clone(),
-        defines: settings(db).defines.clone(),
+        defines: settings_for(db, root.file).defines.clone(),
     })
 }
 
-/// Among the roots of the settings and of the compilation databases.
-fn configured_root(db: &dyn Db, file: File) -> Option<Candidate<'_>> {
-    let commands = compile_commands::commands_near(db, folder_of(db, file));
-    let candidate = |path: &PathBuf| {
-        let command = commands.iter().find(|command| command.root == *path);
-        let root = db.file(path);
-        let reach = reach(db, root, command.map(|command| command.include_dirs.clone()));
-        reach.files.contains(&file).then_some(Candidate { file: root, reach })
-    };
-    let named = settings(db).roots.iter().map(|path| canonical_path(path)).collect();
+/// The root that the user selected, then those of the settings, then those of the databases.
+fn configured_roots(db: &dyn Db, file: File) -> impl Iterator<Item = Vec<Candidate<'_>>> {
+    let commands = commands_near(db, file);
+    let selected = settings(db).selected_roots.get(file.path(db)).into_iter().cloned().collect();
+    let named = settings_for(db, file).roots.iter().map(|path| canonical_path(path)).collect();
     let built = commands.iter().map(|command| command.root.clone()).collect();
-    [named, built].into_iter().find_map(|mut roots: Vec<PathBuf>| {
+    [selected, named, built].into_iter().map(move |mut roots: Vec<PathBuf>| {
         let mut found = Vec::new();
         // The file's own path comes first: a root is checked as itself.
         for scope in file.path(db).ancestors() {
             let near = roots.extract_if(.., |root| root.starts_with(scope));
-            found.extend(near.filter_map(|root| candidate(&root)));
+            found.extend(near.filter_map(|root| configured_candidate(db, file, &root, &commands)));
             if found
                 .iter()
                 .any(|root| root.file == file || has_subject(db, root) || is_project(scope))
@@ -91,18 +113,34 @@ fn configured_root(db: &dyn Db, file: File) -> Option<Candidate<'_>> {
                 break;
             }
         }
-        best(db, &found)
+        found
     })
 }
 
+fn configured_candidate<'db>(
+    db: &'db dyn Db,
+    file: File,
+    path: &Path,
+    commands: &[&Command],
+) -> Option<Candidate<'db>> {
+    let command = commands.iter().find(|command| command.root == path);
+    let root = db.file(path);
+    let reach = reach(db, root, command.map(|command| command.include_dirs.clone()));
+    reach.files.contains(&file).then_some(Candidate { file: root, reach })
+}
+
 fn inferred_root(db: &dyn Db, file: File) -> Candidate<'_> {
+    let among_includers = || inferred_roots(db, file).iter().find_map(|roots| best(db, roots));
+    let other = (!is_evident_root(db, file)).then(among_includers).flatten();
+    other.unwrap_or_else(|| Candidate { file, reach: reach(db, file, None) })
+}
+
+/// The evident roots that hold `file`, then the files that hold it and that nothing includes.
+fn inferred_roots(db: &dyn Db, file: File) -> [Vec<Candidate<'_>>; 2] {
     let candidate = |file| Candidate { file, reach: reach(db, file, None) };
-    if is_evident_root(db, file) {
-        return candidate(file);
-    }
     let mut seen = FxHashSet::from_iter([file]);
-    let mut includers = Vec::new();
-    let mut evident = Vec::new();
+    let mut includers = Vec::from_iter(is_evident_root(db, file).then(|| candidate(file)));
+    let mut evident = includers.clone();
     for scope in scopes(db, folder_of(db, file)) {
         let is_project = is_project(&scope.folder);
         let others = files_in(db, scope, ()).iter().map(|path| db.file(path));
@@ -123,9 +161,7 @@ fn inferred_root(db: &dyn Db, file: File) -> Candidate<'_> {
             |outer: &Candidate, inner: &Candidate| outer.reach.files.contains(&inner.file);
         includers.iter().all(|outer| !includes(outer, inner) || includes(inner, outer))
     };
-    best(db, &evident)
-        .or_else(|| best(db, &includers.iter().filter(is_outermost).copied().collect::<Vec<_>>()))
-        .unwrap_or_else(|| candidate(file))
+    [evident, includers.iter().filter(is_outermost).copied().collect()]
 }
 
 /// Whether a file is a root even if others include it.

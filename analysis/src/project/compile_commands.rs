@@ -1,14 +1,18 @@
 //! `tablegen_compile_commands.yml`, in which CMake lists a build's roots and their include folders.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use yaml_rust2::YamlLoader;
 
-use super::{layout, settings};
+use super::graph::folder_of;
+use super::{layout, settings_for};
 use crate::db::{Db, File, Workspace, canonical_path};
 
 const FILE_NAME: &str = "tablegen_compile_commands.yml";
+/// CMake presets build in folders such as `build/release` and `out/build/x64-debug`.
+const PRESET_DEPTH: usize = 2;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Command {
@@ -16,10 +20,10 @@ pub(super) struct Command {
     pub(super) include_dirs: Vec<PathBuf>,
 }
 
-/// The commands of the configured databases and of those near `folder`. Each root's first counts.
-pub(super) fn commands_near<'db>(db: &'db dyn Db, folder: &Path) -> Vec<&'db Command> {
-    let configured = settings(db).databases.iter();
-    let found = layout::checkout_folders(db, folder).into_iter();
+/// The commands of the configured databases and of those near `file`. Each root's first counts.
+pub(super) fn commands_near(db: &dyn Db, file: File) -> Vec<&Command> {
+    let configured = settings_for(db, file).databases.iter();
+    let found = layout::checkout_folders(db, folder_of(db, file)).into_iter();
     let databases = configured.chain(found.flat_map(|folder| databases_in(db, folder, ())));
     let mut seen = FxHashSet::default();
     databases
@@ -32,14 +36,31 @@ pub(super) fn commands_near<'db>(db: &'db dyn Db, folder: &Path) -> Vec<&'db Com
 #[salsa::tracked]
 fn databases_in(db: &dyn Db, folder: PathBuf, _key: ()) -> Vec<PathBuf> {
     Workspace::get(db).layout_version(db);
-    let is_build_folder = |name: &str| name.contains("build") || name.starts_with("out");
-    let mut folders: Vec<PathBuf> = (folder.read_dir().into_iter().flatten().flatten())
-        .filter(|entry| is_build_folder(&entry.file_name().to_string_lossy()))
-        .map(|entry| entry.path())
-        .chain([folder.clone()])
-        .collect();
-    folders.sort();
-    folders.iter().map(|folder| folder.join(FILE_NAME)).collect()
+    let is_usual = |folder: &PathBuf| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        name.contains("build") || name.starts_with("out")
+    };
+    // `build` is looked for before it exists, so that the first run of CMake is noticed.
+    let mut folders = BTreeSet::from([folder.join("build"), folder.clone()]);
+    let mut level: Vec<PathBuf> = subfolders(&folder).filter(is_usual).collect();
+    for _ in 0..PRESET_DEPTH {
+        let holders = level.iter().filter(|folder| !is_configured(folder));
+        let below = holders.flat_map(|folder| subfolders(folder)).collect();
+        folders.extend(std::mem::replace(&mut level, below));
+    }
+    folders.extend(level);
+    let mut paths: Vec<PathBuf> = folders.iter().map(|folder| folder.join(FILE_NAME)).collect();
+    paths.sort_by_key(|path| path.components().count());
+    paths
+}
+
+fn is_configured(folder: &Path) -> bool {
+    ["CMakeCache.txt", FILE_NAME].iter().any(|name| folder.join(name).exists())
+}
+
+fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir())
 }
 
 #[salsa::tracked]

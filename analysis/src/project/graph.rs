@@ -7,8 +7,8 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::OutsideMacros;
 
-use super::{cmake, find_include, layout, reading, settings};
-use crate::db::{Db, File};
+use super::{cmake, distinct, find_include, layout, reading, settings_for};
+use crate::db::{Db, File, Workspace};
 
 /// What a file would read if it were a root.
 #[derive(Debug, PartialEq, Eq)]
@@ -32,8 +32,9 @@ pub(super) enum Absence {
 #[salsa::tracked]
 pub(super) fn reach(db: &dyn Db, root: File, given_dirs: Option<Vec<PathBuf>>) -> Reach {
     let infers = given_dirs.is_none();
-    let mut include_dirs = given_dirs.unwrap_or_else(|| vec![folder_of(db, root).to_owned()]);
-    include_dirs.extend(settings(db).include_dirs.iter().cloned());
+    let own_dirs = given_dirs.unwrap_or_else(|| vec![folder_of(db, root).to_owned()]);
+    let set_dirs = settings_for(db, root).include_dirs.iter().cloned();
+    let mut include_dirs = distinct(own_dirs.into_iter().chain(set_dirs));
 
     let mut files = FxHashSet::from_iter([root]);
     let mut pending = vec![root];
@@ -71,6 +72,7 @@ fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Opt
         return Some(Absence::Generated);
     }
     let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return None };
+    Workspace::get(db).layout_version(db);
     dirs.iter().all(|dir| !dir.join(project).is_dir()).then_some(Absence::Foreign)
 }
 

@@ -1,5 +1,6 @@
 //! Which files belong together: includes, roots and the compilation database.
 
+mod checking;
 mod choice;
 mod cmake;
 mod compile_commands;
@@ -8,6 +9,7 @@ mod graph;
 mod layout;
 mod loader;
 mod program;
+mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -15,27 +17,15 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::checking::{check_file, check_root, syntax_errors};
 pub(crate) use self::choice::{no_root_note, root_of};
 pub(crate) use self::cmake::backends;
 pub(crate) use self::layout::files_at;
 pub(crate) use self::loader::{Loaded, Reading, load, reading};
 pub(crate) use self::program::{Inclusion, Program};
+use self::settings::settings_for;
+pub use self::settings::{BackendChecks, Settings};
 use crate::db::{Db, File, Workspace, canonical_path};
-
-/// What the user says about a project. With none of it, roots and include folders are inferred.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
-    /// Files that the build compiles.
-    pub roots: Vec<PathBuf>,
-    /// Searched by every root, after its own folders.
-    pub include_dirs: Vec<PathBuf>,
-    /// Macros that are defined in every root.
-    pub defines: Vec<String>,
-    /// `tablegen_compile_commands.yml` files. One that is missing is passed over.
-    pub databases: Vec<PathBuf>,
-    /// The search for the files that include a file goes no further than its workspace folder.
-    pub workspace_folders: Vec<PathBuf>,
-}
 
 /// A file that a build hands to `llvm-tblgen`, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -64,6 +54,7 @@ pub(crate) struct RootId<'db> {
     pub(crate) root: Root,
 }
 
+/// The user's own. Most are read through [`settings_for`].
 fn settings(db: &dyn Db) -> &Settings {
     Workspace::get(db).settings(db)
 }

@@ -158,6 +158,34 @@ fn a_database_gives_the_root_and_its_folders() {
 }
 
 #[test]
+fn a_database_is_found_where_presets_build() {
+    for folder in ["build/release", "out/build/x64-debug", "cmake-build-debug"] {
+        let mut tree = Tree::new(&[("A.td", "include \"B.td\"\n"), ("far/away/B.td", "")]);
+        assert_eq!(tree.check("A.td"), ["A.td missing-include"]);
+        let top = tree.top.display().to_string().replace('\\', "/");
+        let entry = format!("--- !FileInfo:\n  filepath: {top}/A.td\n  includes: {top}/far/away");
+        tree.write(&format!("{folder}/tablegen_compile_commands.yml"), &entry);
+        assert_eq!(tree.check("A.td"), [""; 0], "{folder}");
+    }
+}
+
+#[test]
+fn only_roots_in_use_are_evaluated_and_kept() {
+    let mut tree = checkout();
+    let [header, part] = ["llvm/include/llvm/Target/Target.td", "llvm/lib/Target/Big/Instrs.td"];
+    let evaluated = |tree: &Tree| tree.host.analysis().run(|db| db.handle().world_count()).unwrap();
+    tree.host.set_unsaved_text(&tree.top.join(part), Some("def A : Absent;".to_owned()));
+    assert_eq!((tree.check(header).len(), evaluated(&tree)), (0, 1));
+    assert_eq!((tree.check(part).len(), evaluated(&tree)), (1, 2));
+
+    let in_use = [tree.host.analysis().root_of(&tree.top.join(part)).unwrap().unwrap()];
+    assert!(tree.host.keep_roots(&in_use));
+    assert_eq!(evaluated(&tree), 1);
+    assert_eq!(tree.check(part), ["Instrs.td unknown-class"]);
+    assert!(!tree.host.keep_roots(&in_use));
+}
+
+#[test]
 fn settings_give_roots_folders_and_macros() {
     let mut tree = Tree::new(&[
         ("A.td", "include \"Part.td\"\n"),

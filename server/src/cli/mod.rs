@@ -26,8 +26,8 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
     start_logging(log);
     let outcome = match command {
         None => {
-            let ProjectFlags { databases, extra_dirs } = project;
-            Ok(lsp::run(lsp::Options { databases, include_dirs: extra_dirs }))
+            let [databases, include_dirs] = [project.databases, project.extra_dirs].map(absolute);
+            Ok(lsp::run(lsp::Options { databases, include_dirs }))
         }
         Some(Command::Check(arguments)) => check::run(&arguments, project),
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
@@ -75,9 +75,9 @@ fn start_analysis(
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
     let mut host = AnalysisHost::default();
     host.set_settings(Settings {
-        include_dirs: [build.include_dirs.clone(), project.extra_dirs].concat(),
+        include_dirs: absolute([build.include_dirs.clone(), project.extra_dirs].concat()),
         defines: build.defines.clone(),
-        databases: project.databases,
+        databases: absolute(project.databases),
         workspace_folders: folders,
         ..Settings::default()
     });
@@ -89,6 +89,11 @@ fn start_analysis(
         }
     }
     Ok(analysis)
+}
+
+/// A flag's path counts from the current folder, and a setting's from the workspace folder.
+fn absolute(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    paths.into_iter().map(|path| std::path::absolute(&path).unwrap_or(path)).collect()
 }
 
 /// With `-I`, the caller has said how the file is built.

@@ -105,6 +105,7 @@ impl Config {
             defines: self.defines.clone(),
             databases: paths(&self.databases, &options.databases),
             workspace_folders: workspace_folders.to_vec(),
+            ..Settings::default()
         }
     }
 }

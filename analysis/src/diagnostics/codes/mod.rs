@@ -88,8 +88,13 @@ impl Code {
         self.family
     }
 
+    /// In a diagnostic, the level that the settings give the code.
     pub fn severity(self) -> Severity {
         self.severity
+    }
+
+    pub(crate) fn with_severity(self, severity: Severity) -> Code {
+        Code { severity, ..self }
     }
 }
 

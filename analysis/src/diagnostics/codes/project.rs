@@ -4,5 +4,7 @@ codes! {
         IncludeCycle = "include-cycle",
         IncludeLimit = "include-limit",
         NoRoot = "no-root" as Note,
+        InvalidSetting = "invalid-setting",
+        UnknownSetting = "unknown-setting" as Warning,
     }
 }
