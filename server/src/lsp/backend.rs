@@ -85,7 +85,7 @@ impl Backend {
     }
 
     /// Answers on a worker, and starts over whenever a change cancels it.
-    async fn ask<T: Send + 'static>(
+    pub(super) async fn ask<T: Send + 'static>(
         &self,
         question: impl Fn(&Snapshot) -> Cancellable<T> + Send + Sync + 'static,
     ) -> Result<T> {

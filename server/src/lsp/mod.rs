@@ -9,22 +9,18 @@ mod convert;
 mod diagnostics;
 mod document;
 mod features;
-mod lifecycle;
+mod session;
 mod state;
+mod wire;
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use tower_lsp::{LspService, Server};
+use tokio::runtime::Runtime;
+use tower_lsp::{LspService, LspServiceBuilder};
 
 use self::backend::Backend;
-use self::lifecycle::Lifecycle;
-
-/// With tower-lsp's default, four slow requests would hold up every edit behind them.
-const CONCURRENT_MESSAGES: usize = 4096;
-/// For answers that are still on their way out when `exit` arrives.
-const EXIT_GRACE: Duration = Duration::from_millis(50);
 
 /// What the command line adds to the client's settings.
 #[derive(Clone, Debug, Default)]
@@ -35,25 +31,17 @@ pub(crate) struct Options {
 
 /// Serves one client on standard input and output.
 pub(crate) fn run(options: Options) -> ExitCode {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-    let runtime = runtime.expect("a runtime without drivers can be built");
-    let status = runtime.block_on(serve(options));
-    // Dropping the runtime would wait for a read of standard input.
-    runtime.shutdown_background();
-    status
+    runtime().block_on(async {
+        session::serve(service(options).finish(), io::stdin(), io::stdout()).await
+    })
 }
 
-async fn serve(options: Options) -> ExitCode {
-    let (service, socket) = LspService::new(|client| Backend::new(client, options));
-    let (service, ending) = Lifecycle::new(service);
-    let server = Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
-    let exit = async {
-        ending.exit.notified().await;
-        tokio::time::sleep(EXIT_GRACE).await;
-    };
-    tokio::select! {
-        () = server.concurrency_level(CONCURRENT_MESSAGES).serve(service) => {}
-        () = exit => {}
-    }
-    ending.status()
+fn runtime() -> Runtime {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+    runtime.expect("a runtime without drivers can be built")
+}
+
+/// The protocol's methods, and ours.
+fn service(options: Options) -> LspServiceBuilder<Backend> {
+    LspService::build(|client| Backend::new(client, options))
 }

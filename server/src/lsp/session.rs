@@ -1,0 +1,265 @@
+//! A session from its first message to its last, as the protocol has it.
+//!
+//! tower-lsp's own loop ends at a malformed message or a panic, drops what is sent before
+//! `initialize` is answered, leaves an unknown `$/` request unanswered, and reads on after `exit`.
+
+use std::future::poll_fn;
+use std::io::{BufReader, Read, Write};
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use futures_util::{FutureExt, SinkExt, StreamExt};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tower::Service;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Id, Request, Response};
+use tower_lsp::{ClientSocket, Loopback, LspService};
+
+use super::backend::Backend;
+use super::wire;
+
+/// For answers that are still on their way out when the session ends.
+const EXIT_GRACE: Duration = Duration::from_millis(500);
+const CLIENT_PROBE: Duration = Duration::from_secs(1);
+const NOT_INITIALIZED: ErrorCode = ErrorCode::ServerError(-32002);
+
+enum Incoming {
+    Message(serde_json::Result<Value>),
+    ClientIsGone,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    New,
+    Running,
+    ShutDown,
+}
+
+struct Session {
+    service: LspService<Backend>,
+    phase: Phase,
+    incoming: UnboundedSender<Incoming>,
+    output: Output,
+    handlers: JoinSet<()>,
+}
+
+/// Needs a runtime of one thread, on which handlers start in the order of their messages.
+pub(super) async fn serve(
+    (service, socket): (LspService<Backend>, ClientSocket),
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+) -> ExitCode {
+    let (incoming, mut inbox) = unbounded_channel();
+    start_reading(input, incoming.clone());
+    let output = Output::start(output, incoming.clone());
+    let (mut calls, mut replies) = Loopback::split(socket);
+    let to_client = output.clone();
+    tokio::spawn(async move {
+        while let Some(call) = calls.next().await {
+            to_client.send(&call);
+        }
+    });
+
+    let mut session =
+        Session { service, phase: Phase::New, incoming, output, handlers: JoinSet::new() };
+    while let Some(Incoming::Message(message)) = inbox.recv().await {
+        match message {
+            Err(_) => session.output.refuse(Id::Null, Error::parse_error()),
+            Ok(message) if message["method"] == "exit" => break,
+            Ok(message) if is_reply(&message) => {
+                if let Ok(reply) = serde_json::from_value(message) {
+                    _ = replies.send(reply).await;
+                }
+            }
+            Ok(message) => session.handle(message).await,
+        }
+    }
+    _ = timeout(EXIT_GRACE, session.handlers.join_all()).await;
+    _ = timeout(EXIT_GRACE, session.output.flushed()).await;
+    if session.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn is_reply(message: &Value) -> bool {
+    message.get("method").is_none() && message.get("result").or(message.get("error")).is_some()
+}
+
+impl Session {
+    async fn handle(&mut self, mut message: Value) {
+        let id: Option<Id> =
+            message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
+        let client_process = message["params"]["processId"].as_u64();
+        mend(&mut message);
+        let request = serde_json::from_value::<Request>(message).ok();
+        let Some(request) = request.filter(|request| !request.method().is_empty()) else {
+            return self.output.refuse(id.unwrap_or(Id::Null), Error::invalid_request());
+        };
+        match (self.phase, request.method(), id) {
+            (Phase::New, "initialize", Some(_)) => {
+                let response = self.call(request).await.await;
+                if response.as_ref().is_some_and(Response::is_ok) {
+                    self.phase = Phase::Running;
+                    client_process.inspect(|&id| self.watch_client(id));
+                }
+                response.inspect(|response| self.output.send(response));
+            }
+            (Phase::Running, method, id) => {
+                if method == "shutdown" && id.is_some() {
+                    self.phase = Phase::ShutDown;
+                }
+                let (response, output) = (self.call(request).await, self.output.clone());
+                self.handlers.spawn(response.map(move |it| _ = it.inspect(|it| output.send(it))));
+                while self.handlers.try_join_next().is_some() {}
+            }
+            (Phase::New, _, Some(id)) => {
+                let message = "the server is not initialized".into();
+                self.output.refuse(id, Error { code: NOT_INITIALIZED, message, data: None });
+            }
+            (Phase::ShutDown, _, Some(id)) => self.output.refuse(id, Error::invalid_request()),
+            (Phase::New | Phase::ShutDown, _, None) => {}
+        }
+    }
+
+    /// Every request gets a response, and no notification does.
+    async fn call(&mut self, request: Request) -> impl Future<Output = Option<Response>> + use<> {
+        let id = request.id().cloned();
+        _ = poll_fn(|context| self.service.poll_ready(context)).await;
+        AssertUnwindSafe(self.service.call(request)).catch_unwind().map(|outcome| match outcome {
+            Ok(Ok(Some(response))) => Some(response),
+            Ok(Ok(None)) => Some(Response::from_error(id?, Error::method_not_found())),
+            Ok(Err(_)) | Err(_) => Some(Response::from_error(id?, Error::internal_error())),
+        })
+    }
+
+    /// A client's death usually closes our input, but a child of its own may hold that open. From
+    /// a container, or with no `/proc`, the client cannot be seen at all.
+    fn watch_client(&self, process: u64) {
+        let entry = Path::new("/proc").join(process.to_string());
+        let incoming = self.incoming.clone();
+        if entry.exists() {
+            tokio::spawn(async move {
+                while entry.exists() {
+                    sleep(CLIENT_PROBE).await;
+                }
+                _ = incoming.send(Incoming::ClientIsGone);
+            });
+        }
+    }
+}
+
+/// Rewrites what clients send and tower-lsp would refuse or misread.
+fn mend(message: &mut Value) {
+    if message["method"] == "initialized" {
+        message["params"] = json!({});
+    } else if message["method"] == "shutdown" {
+        message.as_object_mut().map(|message| message.remove("params"));
+    } else if let Some(Value::Object(workspace)) =
+        message.pointer_mut("/params/capabilities/workspace")
+        && let Some(diagnostics) = workspace.remove("diagnostics")
+    {
+        // lsp-types 0.94 leaves the `s` off this key.
+        workspace.insert("diagnostic".to_owned(), diagnostics);
+    }
+}
+
+fn start_reading(input: impl Read + Send + 'static, incoming: UnboundedSender<Incoming>) {
+    thread::spawn(move || {
+        let mut input = BufReader::new(input);
+        while let Some(message) = wire::read(&mut input) {
+            _ = incoming.send(Incoming::Message(message));
+        }
+        _ = incoming.send(Incoming::ClientIsGone);
+    });
+}
+
+/// Writes on a thread of its own, so that a client that is slow to read holds up nothing.
+#[derive(Clone)]
+struct Output(mpsc::Sender<Parcel>);
+
+enum Parcel {
+    Message(String),
+    Receipt(oneshot::Sender<()>),
+}
+
+impl Output {
+    fn start(
+        mut output: impl Write + Send + 'static,
+        incoming: UnboundedSender<Incoming>,
+    ) -> Output {
+        let (sender, parcels) = mpsc::channel();
+        thread::spawn(move || {
+            _ = parcels.into_iter().try_for_each(|parcel| match parcel {
+                Parcel::Message(body) => wire::write(&mut output, &body).ok(),
+                Parcel::Receipt(receipt) => receipt.send(()).ok(),
+            });
+            _ = incoming.send(Incoming::ClientIsGone);
+        });
+        Output(sender)
+    }
+
+    fn send(&self, message: &impl Serialize) {
+        let body = serde_json::to_string(message).expect("a message is made of JSON values");
+        _ = self.0.send(Parcel::Message(body));
+    }
+
+    fn refuse(&self, id: Id, error: Error) {
+        self.send(&Response::from_error(id, error));
+    }
+
+    async fn flushed(&self) {
+        let (receipt, arrival) = oneshot::channel();
+        _ = self.0.send(Parcel::Receipt(receipt));
+        _ = arrival.await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io;
+
+    use tower_lsp::jsonrpc::Result;
+
+    use super::*;
+    use crate::lsp::{Options, runtime, service};
+
+    async fn panic_in_handler(_: &Backend) -> Result<()> {
+        panic!("planted in a handler")
+    }
+
+    async fn panic_in_worker(backend: &Backend) -> Result<()> {
+        backend.ask(|_| panic!("planted in a worker")).await
+    }
+
+    #[test]
+    fn a_panic_is_answered_with_an_error_and_the_next_request_works() {
+        let ((input, mut to_server), (from_server, output)) =
+            (io::pipe().unwrap(), io::pipe().unwrap());
+        thread::spawn(|| {
+            runtime().block_on(async {
+                let service = service(Options::default())
+                    .custom_method("test/handler", panic_in_handler)
+                    .custom_method("test/worker", panic_in_worker);
+                serve(service.finish(), input, output).await
+            })
+        });
+        let mut from_server = BufReader::new(from_server);
+        let mut error_of = |method: &'static str, params: Option<Value>| {
+            let request = Request::build(method).id(1);
+            let request = params.into_iter().fold(request, |it, params| it.params(params));
+            wire::write(&mut to_server, &request.finish().to_string()).unwrap();
+            wire::read(&mut from_server).unwrap().unwrap()["error"]["code"].as_i64()
+        };
+        assert_eq!(error_of("initialize", Some(json!({"capabilities": {}}))), None);
+        assert_eq!(error_of("test/handler", None), Some(-32603));
+        assert_eq!(error_of("test/worker", None), Some(-32603));
+        let document = json!({"textDocument": {"uri": "untitled:A"}});
+        assert_eq!(error_of("textDocument/diagnostic", Some(document)), None);
+    }
+}
