@@ -3,13 +3,12 @@
 //! They start in the order of the messages, and lose it at their first `await`: each queues its
 //! event before that. None awaits the client, as being cancelled then would end the server.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
-use std::thread;
 
 use analysis::{Cancellable, Cancelled, Canceller, TextSize};
 use serde_json::{Value, json};
-use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
@@ -17,17 +16,23 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::config::{Abilities, Config, SECTION};
 use super::convert::{self, Encoding};
-use super::diagnostics::Outgoing;
 use super::state::{Event, Snapshot, State};
-use super::{Options, features};
+use super::{Options, features, outgoing};
 
-const WATCHED: &[&str] = &["**/*.td", "**/CMakeLists.txt", "**/tablegen_compile_commands.yml"];
+const WATCHED: &[&str] = &[
+    "**/*.td",
+    "**/CMakeLists.txt",
+    "**/tablegen_compile_commands.yml",
+    "**/tablegen-analyzer.toml",
+];
 
 #[derive(Clone)]
 pub(super) struct Backend {
     client: Client,
     events: mpsc::Sender<Event>,
     abilities: OnceLock<Abilities>,
+    /// The `initializationOptions`, which hold where later settings are silent.
+    first_settings: OnceLock<Value>,
 }
 
 impl Backend {
@@ -35,12 +40,12 @@ impl Backend {
         let (events, inbox) = mpsc::channel();
         let (outgoing, outbox) = unbounded_channel();
         let state = State::new(options, events.clone(), outgoing);
-        thread::spawn(move || state.run(inbox));
-        tokio::spawn(deliver(client.clone(), outbox));
-        Backend { client, events, abilities: OnceLock::new() }
+        analysis::spawn_worker(move || state.run(inbox));
+        tokio::spawn(outgoing::deliver(client.clone(), outbox));
+        Backend { client, events, abilities: OnceLock::new(), first_settings: OnceLock::new() }
     }
 
-    fn send(&self, event: Event) {
+    pub(super) fn send(&self, event: Event) {
         self.events.send(event).expect("the state's thread outlives the handlers");
     }
 
@@ -48,18 +53,9 @@ impl Backend {
         self.abilities.get().copied().unwrap_or_default()
     }
 
-    fn configure(&self, value: &Value) {
-        match Config::read(value) {
-            Some(Ok(config)) => self.send(Event::Configure(config)),
-            Some(Err(error)) => {
-                let client = self.client.clone();
-                let message = format!("the settings of {SECTION} are ignored: {error}");
-                tokio::spawn(
-                    async move { client.show_message(MessageType::WARNING, message).await },
-                );
-            }
-            None => {}
-        }
+    fn configure(&self, settings: &Value) {
+        let first = self.first_settings.get_or_init(|| settings.clone());
+        self.send(Event::Configure(Config::read(first, settings).into()));
     }
 
     fn ask_for_settings(&self) {
@@ -110,7 +106,7 @@ impl Backend {
     }
 
     /// As [`Backend::ask`], but gives up once an edit has made the position meaningless.
-    async fn ask_at<T: Send + 'static>(
+    pub(super) async fn ask_at<T: Send + 'static>(
         &self,
         at: TextDocumentPositionParams,
         question: fn(&Snapshot, &Path, TextSize) -> Cancellable<Option<T>>,
@@ -141,23 +137,8 @@ impl Drop for CancelOnDrop {
     }
 }
 
-/// One task sends all diagnostics, so that they arrive in order.
-async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoing>) {
-    while let Some(message) = outbox.recv().await {
-        match message {
-            Outgoing::Publish(params) => {
-                client.publish_diagnostics(params.uri, params.diagnostics, params.version).await;
-            }
-            Outgoing::Refresh => {
-                let client = client.clone();
-                tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
-            }
-        }
-    }
-}
-
-fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
-    folders.iter().map(|folder| convert::path(&folder.uri)).collect()
+fn folder_uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
+    folders.into_iter().map(|folder| folder.uri).collect()
 }
 
 fn capabilities(abilities: Abilities) -> ServerCapabilities {
@@ -196,8 +177,8 @@ impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let abilities = *self.abilities.get_or_init(|| Abilities::new(&params.capabilities));
         let added = match params.workspace_folders {
-            Some(folders) => folder_paths(&folders),
-            None => params.root_uri.iter().map(convert::path).collect(),
+            Some(folders) => folder_uris(folders),
+            None => params.root_uri.into_iter().collect(),
         };
         self.send(Event::Initialize(abilities));
         self.send(Event::Folders { added, removed: Vec::new() });
@@ -225,16 +206,16 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        if params.settings.get(SECTION).is_none() && self.abilities().answers_configuration {
-            self.ask_for_settings();
-        } else {
+        if Config::is_in(&params.settings) {
             self.configure(&params.settings);
+        } else if self.abilities().answers_configuration {
+            self.ask_for_settings();
         }
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
         let WorkspaceFoldersChangeEvent { added, removed } = params.event;
-        self.send(Event::Folders { added: folder_paths(&added), removed: folder_paths(&removed) });
+        self.send(Event::Folders { added: folder_uris(added), removed: folder_uris(removed) });
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {

@@ -1,23 +1,30 @@
 //! What the client can do, and what its user has set.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use analysis::Settings;
 use serde::Deserialize;
-use serde_json::Value;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use tower_lsp::lsp_types::{ClientCapabilities, PositionEncodingKind};
 
 use super::Options;
-use super::convert::Encoding;
+use super::convert::{Encoding, Folders};
 
 /// The name under which editors keep our settings.
 pub(super) const SECTION: &str = "tablegen-analyzer";
+/// Those beside [`Settings::KEYS`]. The last two are read by the VS Code extension.
+const EDITOR_KEYS: &[&str] = &["semanticTokens", "inlayHints", "serverPath", "trace"];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Abilities {
     pub(super) encoding: Encoding,
     pub(super) pulls_diagnostics: bool,
     pub(super) refreshes_diagnostics: bool,
+    pub(super) refreshes_semantic_tokens: bool,
+    pub(super) refreshes_inlay_hints: bool,
+    pub(super) shows_progress: bool,
     pub(super) watches_files: bool,
     pub(super) answers_configuration: bool,
 }
@@ -32,6 +39,12 @@ impl Abilities {
             pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some()),
             refreshes_diagnostics: workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support)
                 == Some(true),
+            refreshes_semantic_tokens: workspace
+                .and_then(|w| w.semantic_tokens.as_ref()?.refresh_support)
+                == Some(true),
+            refreshes_inlay_hints: workspace.and_then(|w| w.inlay_hint.as_ref()?.refresh_support)
+                == Some(true),
+            shows_progress: client.window.as_ref().and_then(|w| w.work_done_progress) == Some(true),
             watches_files: workspace.and_then(|w| w.did_change_watched_files?.dynamic_registration)
                 == Some(true),
             answers_configuration: workspace.and_then(|w| w.configuration) == Some(true),
@@ -39,34 +52,23 @@ impl Abilities {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Config {
-    roots: Vec<PathBuf>,
-    include_dirs: Vec<PathBuf>,
-    defines: Vec<String>,
-    databases: Vec<PathBuf>,
-    pub(super) backend_checks: BackendChecks,
+    project: Settings,
     pub(super) semantic_tokens: bool,
     pub(super) inlay_hints: InlayHints,
+    /// One message for each key or value that is ignored.
+    pub(super) problems: Vec<String>,
 }
 
 impl Default for Config {
     fn default() -> Config {
-        Config {
-            roots: Vec::new(),
-            include_dirs: Vec::new(),
-            defines: Vec::new(),
-            databases: Vec::new(),
-            backend_checks: BackendChecks::default(),
-            semantic_tokens: true,
-            inlay_hints: InlayHints::default(),
-        }
+        Config::read(&Value::Null, &Value::Null)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct InlayHints {
     pub(super) argument_names: bool,
     pub(super) types: bool,
@@ -78,34 +80,51 @@ impl Default for InlayHints {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum BackendChecks {
-    #[default]
-    OnType,
-    OnSave,
-}
-
 impl Config {
-    /// Reads our section, bare or under its name. `None` if the client gave nothing.
-    pub(super) fn read(value: &Value) -> Option<serde_json::Result<Config>> {
-        let section = value.get(SECTION).unwrap_or(value);
-        section.as_object().filter(|keys| !keys.is_empty()).map(|_| Config::deserialize(section))
+    /// Whether a client's settings hold ours, bare or under their name.
+    pub(super) fn is_in(value: &Value) -> bool {
+        [SECTION]
+            .iter()
+            .chain(Settings::KEYS)
+            .chain(EDITOR_KEYS)
+            .any(|key| value.get(key).is_some())
     }
 
-    /// A relative path counts from the first workspace folder.
-    pub(super) fn settings(&self, options: &Options, workspace_folders: &[PathBuf]) -> Settings {
-        let base = workspace_folders.first().cloned().unwrap_or_default();
-        let paths = |own: &[PathBuf], flags: &[PathBuf]| {
-            own.iter().map(|path| base.join(path)).chain(flags.iter().cloned()).collect()
-        };
-        Settings {
-            roots: paths(&self.roots, &[]),
-            include_dirs: paths(&self.include_dirs, &options.include_dirs),
-            defines: self.defines.clone(),
-            databases: paths(&self.databases, &options.databases),
-            workspace_folders: workspace_folders.to_vec(),
-            ..Settings::default()
+    /// A key that `latest` does not set has its value in `first`.
+    pub(super) fn read(first: &Value, latest: &Value) -> Config {
+        let sections = [first, latest].map(|value| value.get(SECTION).unwrap_or(value));
+        let entries = sections.into_iter().filter_map(Value::as_object).flatten();
+        let set = entries.filter(|(_, value)| !value.is_null());
+        let section = Value::Object(Map::from_iter(set.map(|(k, v)| (k.clone(), v.clone()))));
+        let (project, mut problems) = Settings::from_json(&section, EDITOR_KEYS);
+        Config {
+            project,
+            semantic_tokens: value_of(&section, "semanticTokens", &mut problems).unwrap_or(true),
+            inlay_hints: value_of(&section, "inlayHints", &mut problems).unwrap_or_default(),
+            problems,
         }
     }
+
+    pub(super) fn settings(
+        &self,
+        options: &Options,
+        folders: &Folders,
+        selected_roots: &BTreeMap<PathBuf, PathBuf>,
+    ) -> Settings {
+        let mut settings = self.project.clone();
+        settings.include_dirs.extend(options.include_dirs.iter().cloned());
+        settings.databases.extend(options.databases.iter().cloned());
+        settings.workspace_folders = folders.paths();
+        settings.selected_roots = selected_roots.clone();
+        settings
+    }
+}
+
+fn value_of<T: DeserializeOwned>(
+    section: &Value,
+    key: &str,
+    problems: &mut Vec<String>,
+) -> Option<T> {
+    let value = T::deserialize(section.get(key)?);
+    value.map_err(|error| problems.push(format!("`{key}`: {error}"))).ok()
 }

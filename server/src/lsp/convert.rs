@@ -1,6 +1,6 @@
 //! Between the protocol's URIs and positions, and paths and byte offsets.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use analysis::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
@@ -16,9 +16,40 @@ pub(super) enum Encoding {
 
 /// A document that is no file, such as an untitled one, gets a path at which there is none.
 pub(super) fn path(uri: &Url) -> PathBuf {
-    let file = (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten();
     let stand_in = || PathBuf::from("/documents").join(uri.as_str().replace('/', "%2F"));
-    analysis::canonical_path(&file.unwrap_or_else(stand_in))
+    analysis::canonical_path(&file_path(uri).unwrap_or_else(stand_in))
+}
+
+fn file_path(uri: &Url) -> Option<PathBuf> {
+    uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
+}
+
+/// The workspace folders, each as the client spells it and with its links resolved.
+#[derive(Clone, Default)]
+pub(super) struct Folders(Arc<[(PathBuf, PathBuf)]>);
+
+impl Folders {
+    pub(super) fn update(&mut self, added: &[Url], removed: &[Url]) {
+        let removed: Vec<PathBuf> = removed.iter().filter_map(file_path).collect();
+        let kept = self.0.iter().filter(|(spelled, _)| !removed.contains(spelled)).cloned();
+        let added = added.iter().filter_map(|uri| Some((file_path(uri)?, path(uri))));
+        self.0 = kept.chain(added).collect();
+    }
+
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.0.iter().map(|(_, real)| real.clone()).collect()
+    }
+
+    /// In a folder that was opened through a link, the real path would open a second buffer.
+    pub(super) fn uri(&self, path: &Path) -> Option<Url> {
+        let holders = self
+            .0
+            .iter()
+            .filter_map(|(spelled, real)| Some((spelled, path.strip_prefix(real).ok()?)));
+        let nearest = holders.min_by_key(|(_, rest)| rest.as_os_str().len());
+        Url::from_file_path(nearest.map_or(path.to_owned(), |(folder, rest)| folder.join(rest)))
+            .ok()
+    }
 }
 
 pub(super) struct Lines {

@@ -1,44 +1,75 @@
-//! Checking a document, and telling the client what changed.
-//!
-//! An open file shows what its own root finds in it, pushed or pulled as the client prefers. Any
-//! other file is pushed what the roots of the open ones find in it.
+//! Checking a document, in the protocol's terms.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use analysis::{Cancellable, Diagnostic, Family, Severity};
-use tokio::sync::mpsc::UnboundedSender;
-use tower_lsp::lsp_types::{self as lsp, Url};
+use analysis::{BackendChecks, Cancellable, Code, Diagnostic, Family, Location, Severity};
+use tower_lsp::lsp_types as lsp;
 
-use super::config::Abilities;
-use super::state::{Documents, Snapshot};
+use super::state::Snapshot;
 
 /// What checking one document found, in all files of its root.
 #[derive(Default)]
 pub(super) struct Report {
-    by_file: HashMap<PathBuf, Vec<lsp::Diagnostic>>,
-    pub(super) from_backends: Vec<Diagnostic>,
+    pub(super) by_file: HashMap<PathBuf, Vec<lsp::Diagnostic>>,
+    /// All but the document's own syntax errors.
+    pub(super) standing: Vec<Diagnostic>,
+    pub(super) has_syntax_errors: bool,
 }
 
 impl Report {
     pub(super) fn in_file(&self, path: &Path) -> &[lsp::Diagnostic] {
         self.by_file.get(path).map_or(&[], Vec::as_slice)
     }
+
+    fn add(&mut self, snapshot: &Snapshot, diagnostic: &Diagnostic) -> Cancellable<()> {
+        let in_file = self.by_file.entry(diagnostic.location.path.clone()).or_default();
+        in_file.extend(convert(snapshot, diagnostic)?);
+        Ok(())
+    }
 }
 
 pub(super) fn check(snapshot: &Snapshot, path: &Path) -> Cancellable<Report> {
-    let held = snapshot.documents.get(path).and_then(|document| document.held.as_ref());
-    let families = if held.is_some() { &[Family::Language] } else { Family::ALL };
-    let mut report = Report::default();
-    let found = snapshot.analysis.check_file(path, families)?;
-    for diagnostic in found.iter().chain(held.into_iter().flatten()) {
-        let in_file = report.by_file.entry(diagnostic.location.path.clone()).or_default();
-        in_file.extend(convert(snapshot, diagnostic)?);
-        if diagnostic.code.family() != Family::Language {
-            report.from_backends.push(diagnostic.clone());
+    let waits_for_a_save = snapshot.analysis.backend_checks(path)? == BackendChecks::OnSave;
+    let document = snapshot.documents.get(path);
+    let mut found = match document.filter(|it| waits_for_a_save && !it.backends_are_due) {
+        Some(document) => {
+            let held = document.standing.iter().filter(|it| it.code.family() != Family::Language);
+            let mut found = snapshot.analysis.check_file(path, &[Family::Language])?;
+            found.extend(held.cloned());
+            found
         }
+        None => snapshot.analysis.check_file(path, Family::ALL)?,
+    };
+    let mut report = Report::default();
+    found.iter().try_for_each(|diagnostic| report.add(snapshot, diagnostic))?;
+    let syntax_errors = snapshot.analysis.syntax_errors(path)?;
+    let of_syntax = identities(&syntax_errors);
+    found.retain(|it| !of_syntax.contains(&(it.code, &it.location)));
+    Ok(Report { standing: found, has_syntax_errors: !syntax_errors.is_empty(), ..report })
+}
+
+/// An edited document's syntax errors, beside the others that stood in it. `None` if that tells
+/// the client nothing: it moves what it shows along with the text.
+pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Cancellable<Option<Report>> {
+    let Some(document) = snapshot.documents.get(path).filter(|it| !it.is_checked) else {
+        return Ok(None);
+    };
+    let syntax_errors = snapshot.analysis.syntax_errors(path)?;
+    if syntax_errors.is_empty() && !document.shows_syntax_errors {
+        return Ok(None);
     }
-    Ok(report)
+    let mut report = Report { has_syntax_errors: !syntax_errors.is_empty(), ..Report::default() };
+    // What another document's root found in this one includes its syntax errors.
+    let of_syntax = identities(&syntax_errors);
+    let standing = document.standing.iter().filter(|it| it.location.path == path);
+    let standing = standing.filter(|it| !of_syntax.contains(&(it.code, &it.location)));
+    syntax_errors.iter().chain(standing).try_for_each(|it| report.add(snapshot, it))?;
+    Ok(Some(report))
+}
+
+fn identities(diagnostics: &[Diagnostic]) -> HashSet<(Code, &Location)> {
+    diagnostics.iter().map(|it| (it.code, &it.location)).collect()
 }
 
 fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Cancellable<Option<lsp::Diagnostic>> {
@@ -61,104 +92,4 @@ fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Cancellable<Option<l
         related_information: (!related.is_empty()).then_some(related),
         ..lsp::Diagnostic::default()
     }))
-}
-
-pub(super) enum Outgoing {
-    Publish(lsp::PublishDiagnosticsParams),
-    /// Asks the client to pull again.
-    Refresh,
-}
-
-pub(super) struct Publisher {
-    outgoing: UnboundedSender<Outgoing>,
-    /// The last report of each open document.
-    reports: BTreeMap<PathBuf, Report>,
-    /// What the client was last answered for an open document, and at which version.
-    pulled: HashMap<PathBuf, (i32, Vec<lsp::Diagnostic>)>,
-    /// What the client has been pushed and still shows.
-    shown: HashMap<PathBuf, lsp::PublishDiagnosticsParams>,
-}
-
-impl Publisher {
-    pub(super) fn new(outgoing: UnboundedSender<Outgoing>) -> Publisher {
-        let (reports, pulled, shown) = Default::default();
-        Publisher { outgoing, reports, pulled, shown }
-    }
-
-    pub(super) fn opened(&mut self, path: &Path, abilities: Abilities) {
-        if abilities.pulls_diagnostics {
-            self.clear(path);
-        }
-    }
-
-    pub(super) fn closed(&mut self, path: &Path, documents: &Documents) {
-        self.reports.remove(path);
-        self.pulled.remove(path);
-        self.push_unopened(documents);
-    }
-
-    pub(super) fn pulled(&mut self, path: PathBuf, version: i32, found: Vec<lsp::Diagnostic>) {
-        self.pulled.insert(path, (version, found));
-    }
-
-    pub(super) fn checked(
-        &mut self,
-        path: PathBuf,
-        report: Report,
-        documents: &Documents,
-        abilities: Abilities,
-    ) {
-        let Some(document) = documents.get(&path) else { return };
-        let diagnostics = report.in_file(&path).to_vec();
-        // After an edit of this very document, the client pulls of its own accord.
-        let is_outdated = |(version, pulled): &(i32, Vec<lsp::Diagnostic>)| {
-            *version == document.version && *pulled != diagnostics
-        };
-        if !abilities.pulls_diagnostics {
-            self.push(&path, document.uri.clone(), diagnostics, Some(document.version));
-        } else if abilities.refreshes_diagnostics && self.pulled.get(&path).is_some_and(is_outdated)
-        {
-            self.pulled.remove(&path);
-            _ = self.outgoing.send(Outgoing::Refresh);
-        }
-        self.reports.insert(path, report);
-        self.push_unopened(documents);
-    }
-
-    fn push_unopened(&mut self, documents: &Documents) {
-        let mut wanted: BTreeMap<PathBuf, Vec<lsp::Diagnostic>> =
-            self.shown.keys().map(|path| (path.clone(), Vec::new())).collect();
-        for (path, found) in self.reports.values().flat_map(|report| &report.by_file) {
-            wanted.entry(path.clone()).or_default().extend(found.iter().cloned());
-        }
-        for (path, mut diagnostics) in wanted {
-            if documents.contains_key(&path) {
-                continue;
-            }
-            diagnostics.sort_by_cached_key(|d| (d.range.start, format!("{:?}", d.code)));
-            diagnostics.dedup_by(|a, b| a.range == b.range && a.code == b.code);
-            match Url::from_file_path(&path) {
-                Ok(uri) if !diagnostics.is_empty() => self.push(&path, uri, diagnostics, None),
-                _ => self.clear(&path),
-            }
-        }
-    }
-
-    fn push(&mut self, path: &Path, uri: Url, found: Vec<lsp::Diagnostic>, version: Option<i32>) {
-        let params = lsp::PublishDiagnosticsParams::new(uri, found, version);
-        match self.shown.get(path) {
-            Some(shown) if *shown == params => return,
-            Some(shown) if shown.uri != params.uri => self.clear(path),
-            _ => {}
-        }
-        self.shown.insert(path.to_owned(), params.clone());
-        _ = self.outgoing.send(Outgoing::Publish(params));
-    }
-
-    fn clear(&mut self, path: &Path) {
-        if let Some(shown) = self.shown.remove(path) {
-            let params = lsp::PublishDiagnosticsParams::new(shown.uri, Vec::new(), None);
-            _ = self.outgoing.send(Outgoing::Publish(params));
-        }
-    }
 }

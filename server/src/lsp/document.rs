@@ -1,19 +1,32 @@
 //! A file that is open in the editor.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use analysis::{Diagnostic, LineIndex, Location, TextRange, TextSize};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
 use super::convert::{self, Encoding};
+use super::state::Documents;
+
+/// The text that the client holds under one URI.
+pub(super) struct Buffer {
+    pub(super) path: PathBuf,
+    pub(super) text: String,
+    pub(super) version: i32,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Document {
     /// As the client spells it.
     pub(super) uri: Url,
     pub(super) version: i32,
-    /// Where backend checks wait for a save, what they last found. `None` while they are due.
-    pub(super) held: Option<Vec<Diagnostic>>,
+    /// Whether this version has been.
+    pub(super) is_checked: bool,
+    pub(super) shows_syntax_errors: bool,
+    /// What the last check found besides those, moved along with the edits since.
+    pub(super) standing: Vec<Diagnostic>,
+    /// Backend checks are to run even if they wait for a save.
+    pub(super) backends_are_due: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -22,23 +35,57 @@ pub(super) struct Edit {
     inserted: TextSize,
 }
 
-pub(super) fn apply(
-    text: &mut String,
-    change: &TextDocumentContentChangeEvent,
-    encoding: Encoding,
-) -> Edit {
-    let deleted = change.range.map_or(TextRange::up_to(TextSize::of(&*text)), |range| {
-        let index = LineIndex::new(text);
+impl Buffer {
+    pub(super) fn apply(
+        &mut self,
+        change: &TextDocumentContentChangeEvent,
+        encoding: Encoding,
+    ) -> Edit {
+        let Some(range) = change.range else { return self.replace(&change.text) };
+        let index = LineIndex::new(&self.text);
         let [start, end] =
-            [range.start, range.end].map(|at| convert::offset(text, &index, encoding, at));
-        TextRange::new(start, end.max(start))
-    });
-    text.replace_range(std::ops::Range::<usize>::from(deleted), &change.text);
-    Edit { deleted, inserted: TextSize::of(&change.text) }
+            [range.start, range.end].map(|at| convert::offset(&self.text, &index, encoding, at));
+        let deleted = TextRange::new(start, end.max(start));
+        self.text.replace_range(std::ops::Range::<usize>::from(deleted), &change.text);
+        Edit { deleted, inserted: TextSize::of(&change.text) }
+    }
+
+    /// Some clients send the whole text for each key. The edit is what differs.
+    fn replace(&mut self, new: &str) -> Edit {
+        let old = std::mem::replace(&mut self.text, new.to_owned());
+        let (old, new) = (old.as_bytes(), new.as_bytes());
+        let before = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let ends = old[before..].iter().rev().zip(new[before..].iter().rev());
+        let after = ends.take_while(|(a, b)| a == b).count();
+        let size = |bytes: usize| TextSize::new(bytes as u32);
+        let deleted = TextRange::new(size(before), size(old.len() - after));
+        Edit { deleted, inserted: size(new.len() - after - before) }
+    }
 }
 
 impl Document {
-    /// Moves the held diagnostics with their text. One whose own text is edited goes.
+    /// It starts with what the roots of `others` have found in it, as the client shows that.
+    pub(super) fn new(uri: Url, version: i32, path: &Path, others: &Documents) -> Document {
+        let found_by = |other: &Document| -> Vec<Diagnostic> {
+            other.standing.iter().filter(|it| it.location.path == path).cloned().collect()
+        };
+        let standing = others.values().map(found_by).find(|found| !found.is_empty());
+        Document {
+            uri,
+            version,
+            is_checked: false,
+            shows_syntax_errors: false,
+            standing: standing.unwrap_or_default(),
+            backends_are_due: true,
+        }
+    }
+
+    pub(super) fn checked(&mut self, standing: Vec<Diagnostic>, has_syntax_errors: bool) {
+        (self.standing, self.shows_syntax_errors) = (standing, has_syntax_errors);
+        (self.is_checked, self.backends_are_due) = (true, false);
+    }
+
+    /// Moves the standing diagnostics with their text. One whose own text is edited goes.
     pub(super) fn follow(&mut self, path: &Path, edit: Edit) {
         let survives = |location: &mut Location| {
             if location.path != path || location.range.end() <= edit.deleted.start() {
@@ -50,12 +97,10 @@ impl Document {
             }
             is_below
         };
-        if let Some(held) = &mut self.held {
-            held.retain_mut(|diagnostic| {
-                diagnostic.related.retain_mut(|related| survives(&mut related.location));
-                survives(&mut diagnostic.location)
-            });
-        }
+        self.standing.retain_mut(|diagnostic| {
+            diagnostic.related.retain_mut(|related| survives(&mut related.location));
+            survives(&mut diagnostic.location)
+        });
     }
 }
 
@@ -72,9 +117,9 @@ mod tests {
             range_length: None,
             text: "_".into(),
         };
-        let mut text = text.to_owned();
-        apply(&mut text, &change, encoding);
-        text
+        let mut buffer = Buffer { path: PathBuf::new(), text: text.to_owned(), version: 1 };
+        buffer.apply(&change, encoding);
+        buffer.text
     }
 
     #[test]

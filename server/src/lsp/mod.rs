@@ -4,11 +4,15 @@
 //! the state and applies them, and every question is answered on a thread of its own.
 
 mod backend;
+mod checker;
 mod config;
 mod convert;
 mod diagnostics;
 mod document;
 mod features;
+mod outgoing;
+mod publisher;
+mod schedule;
 mod session;
 mod state;
 mod wire;
@@ -44,4 +48,6 @@ fn runtime() -> Runtime {
 /// The protocol's methods, and ours.
 fn service(options: Options) -> LspServiceBuilder<Backend> {
     LspService::build(|client| Backend::new(client, options))
+        .custom_method("tablegen/root", Backend::root)
+        .custom_method("tablegen/selectRoot", Backend::select_root)
 }

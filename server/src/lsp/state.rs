@@ -1,36 +1,38 @@
 //! The thread that owns the analysis and the open documents.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use analysis::{Analysis, AnalysisHost, Cancellable, Location};
+use analysis::{Analysis, AnalysisHost, Cancellable, Location, Root};
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::Options;
-use super::config::{Abilities, BackendChecks, Config};
-use super::convert::{self, Lines};
-use super::diagnostics::{self, Outgoing, Publisher, Report};
-use super::document::{self, Document};
-
-/// How long typing must pause before checks that it has interrupted start again.
-const TYPING_PAUSE: Duration = Duration::from_millis(30);
+use super::checker::{Round, Step};
+use super::config::{Abilities, Config};
+use super::convert::{self, Folders, Lines};
+use super::diagnostics::Report;
+use super::document::{Buffer, Document};
+use super::outgoing::Outgoing;
+use super::publisher::Publisher;
+use super::schedule::{Chore, Schedule};
 
 pub(super) enum Event {
     Initialize(Abilities),
-    Configure(Config),
-    Folders { added: Vec<PathBuf>, removed: Vec<PathBuf> },
+    Configure(Box<Config>),
+    Folders { added: Vec<Url>, removed: Vec<Url> },
+    SelectRoot { path: PathBuf, root: Option<PathBuf> },
     Open(lsp::TextDocumentItem),
     Change(lsp::DidChangeTextDocumentParams),
     Save,
     Close(Url),
     FilesChanged(Vec<PathBuf>),
     Question(Box<dyn FnOnce(Snapshot) + Send>),
-    Checked { generation: u64, path: PathBuf, report: Report },
+    Round(u64, Step),
     Pulled { path: PathBuf, version: i32, diagnostics: Vec<lsp::Diagnostic> },
 }
 
@@ -43,6 +45,8 @@ pub(super) struct Snapshot {
     pub(super) config: Arc<Config>,
     pub(super) documents: Arc<Documents>,
     pub(super) events: Sender<Event>,
+    folders: Folders,
+    _worker: Arc<()>,
 }
 
 impl Snapshot {
@@ -51,13 +55,15 @@ impl Snapshot {
         Ok(both.map(|(text, index)| Lines { text, index, encoding: self.abilities.encoding }))
     }
 
+    /// As the client spells it, or would.
+    pub(super) fn uri(&self, path: &Path) -> Option<Url> {
+        let document = self.documents.get(path);
+        document.map(|document| document.uri.clone()).or_else(|| self.folders.uri(path))
+    }
+
     pub(super) fn location(&self, location: &Location) -> Cancellable<Option<lsp::Location>> {
-        let uri = match self.documents.get(&location.path) {
-            Some(document) => Some(document.uri.clone()),
-            None => Url::from_file_path(&location.path).ok(),
-        };
         let range = self.lines(&location.path)?.map(|lines| lines.range(location.range));
-        Ok(uri.zip(range).map(|(uri, range)| lsp::Location { uri, range }))
+        Ok(self.uri(&location.path).zip(range).map(|(uri, range)| lsp::Location { uri, range }))
     }
 }
 
@@ -66,16 +72,25 @@ pub(super) struct State {
     options: Options,
     abilities: Abilities,
     config: Arc<Config>,
-    folders: Vec<PathBuf>,
+    folders: Folders,
+    selected_roots: BTreeMap<PathBuf, PathBuf>,
+    buffers: HashMap<Url, Buffer>,
     documents: Arc<Documents>,
     /// Checked first, as the user is looking at it.
     last_touched: PathBuf,
-    publisher: Publisher,
-    events: Sender<Event>,
+    /// Those of the open documents, when last known.
+    roots: Vec<Root>,
+    /// Gathered, as a switch of branches may come as hundreds of messages.
+    changed_on_disk: Vec<PathBuf>,
     /// Counts changes, so that a report which one has overtaken is not published.
     generation: u64,
-    checks_due: Option<Instant>,
-    checker: Option<JoinHandle<()>>,
+    schedule: Schedule,
+    /// Reports that wait to see whether the check is a quick one.
+    preliminary: HashMap<PathBuf, Report>,
+    publisher: Publisher,
+    events: Sender<Event>,
+    /// Each snapshot holds a clone.
+    workers: Arc<()>,
 }
 
 impl State {
@@ -89,109 +104,219 @@ impl State {
             options,
             abilities: Abilities::default(),
             config: Arc::default(),
-            folders: Vec::new(),
+            folders: Folders::default(),
+            selected_roots: BTreeMap::new(),
+            buffers: HashMap::new(),
             documents: Arc::default(),
             last_touched: PathBuf::new(),
+            roots: Vec::new(),
+            changed_on_disk: Vec::new(),
+            generation: 0,
+            schedule: Schedule::default(),
+            preliminary: HashMap::new(),
             publisher: Publisher::new(outgoing),
             events,
-            generation: 0,
-            checks_due: None,
-            checker: None,
+            workers: Arc::default(),
         }
     }
 
-    /// Checks start only when no event is waiting, so a burst of changes is analysed once.
+    /// Chores start only when no event is waiting, so a burst of changes is analysed once.
     pub(super) fn run(mut self, events: Receiver<Event>) {
         loop {
-            let wait = self.checks_due.map(|due| due.saturating_duration_since(Instant::now()));
-            match events.recv_timeout(wait.unwrap_or(Duration::MAX)) {
-                Ok(event) => self.handle(event),
-                Err(RecvTimeoutError::Timeout) => self.start_checks(),
-                Err(RecvTimeoutError::Disconnected) => return,
+            let next = self.schedule.next();
+            let mut wait = next.map_or(Duration::MAX, |(_, time)| time - Instant::now());
+            if !self.changed_on_disk.is_empty() {
+                wait = Duration::ZERO;
             }
+            let event = events.recv_timeout(wait);
+            if matches!(event, Err(RecvTimeoutError::Disconnected)) {
+                return;
+            }
+            // A panic is logged, and the session goes on.
+            _ = catch_unwind(AssertUnwindSafe(|| match (event, next) {
+                (Ok(event), _) => self.handle(event),
+                (Err(_), Some((chore, _))) if self.changed_on_disk.is_empty() => self.begin(chore),
+                (Err(_), _) => self.catch_up_with_the_disk(),
+            }));
         }
     }
 
     fn handle(&mut self, event: Event) {
-        let interrupts = self.checker.as_ref().is_some_and(|checker| !checker.is_finished());
         match event {
             Event::Question(answer) => {
+                self.catch_up_with_the_disk();
+                self.schedule.tidy_later(Instant::now());
                 let snapshot = self.snapshot();
-                thread::spawn(move || answer(snapshot));
-                return;
+                analysis::spawn_worker(move || answer(snapshot));
             }
-            Event::Checked { generation, path, report } => {
-                if generation == self.generation {
-                    self.take_report(path, report);
-                }
-                return;
-            }
+            Event::Round(generation, step) if generation == self.generation => self.take(step),
+            Event::Round(..) => {}
             Event::Pulled { path, version, diagnostics } => {
-                return self.publisher.pulled(path, version, diagnostics);
+                self.publisher.pulled(path, version, diagnostics, &self.documents);
             }
-            Event::Initialize(abilities) => self.abilities = abilities,
-            Event::Configure(config) if config == *self.config => return,
+            Event::Initialize(abilities) => {
+                (self.abilities, self.publisher.abilities) = (abilities, abilities);
+            }
+            Event::Configure(config) if *config == *self.config => {}
             Event::Configure(config) => {
-                self.config = Arc::new(config);
+                if config.problems != self.config.problems {
+                    self.publisher.warn_of(&config.problems);
+                }
+                self.config = config.into();
                 self.apply_settings();
             }
             Event::Folders { added, removed } => {
-                self.folders.retain(|folder| !removed.contains(folder));
-                self.folders.extend(added);
+                self.folders.update(&added, &removed);
+                self.publisher.folders = self.folders.clone();
+                self.apply_settings();
+            }
+            Event::SelectRoot { path, root } => {
+                self.selected_roots.remove(&path);
+                self.selected_roots.extend(root.map(|root| (path, root)));
                 self.apply_settings();
             }
             Event::Open(item) => self.open(item),
             Event::Change(params) => self.change(params),
             Event::Save => {
                 self.look_at_the_disk();
-                self.release_held();
+                self.check_backends_again();
             }
-            Event::Close(uri) => self.close(&convert::path(&uri)),
-            Event::FilesChanged(paths) => {
-                self.host.files_changed(&paths);
-                self.release_held();
+            Event::Close(uri) => self.close(&uri),
+            Event::FilesChanged(paths) => self.changed_on_disk.extend(paths),
+        }
+    }
+
+    fn begin(&mut self, chore: Chore) {
+        let now = Instant::now();
+        self.schedule.begin(chore, now);
+        match chore {
+            Chore::Check => {
+                let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
+                paths.sort_by_key(|path| *path != self.last_touched);
+                self.publisher.working_on(paths.first().map(PathBuf::as_path));
+                let (generation, known_roots) = (self.generation, self.roots.clone());
+                Round { generation, paths, known_roots }.start(self.snapshot());
+            }
+            Chore::ShowSyntaxErrors => self.show_preliminary(),
+            Chore::Tidy if Arc::strong_count(&self.workers) > 1 => self.schedule.tidy_later(now),
+            Chore::Tidy => {
+                self.let_roots_go();
+                if !self.documents.is_empty() {
+                    self.schedule.tidy_later(now);
+                    self.poll_the_disk();
+                }
             }
         }
+    }
+
+    fn take(&mut self, step: Step) {
+        match step {
+            Step::Parsed(path, report) => {
+                self.preliminary.insert(path, report);
+                if !self.schedule.is_pending(Chore::ShowSyntaxErrors) {
+                    self.show_preliminary();
+                }
+            }
+            Step::NewRoot(roots) => {
+                self.roots = roots;
+                self.let_roots_go();
+            }
+            Step::Checking(root) => self.publisher.working_on(Some(root.path())),
+            Step::Checked(path, mut report) => {
+                self.schedule.got_a_result();
+                self.preliminary.remove(&path);
+                if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
+                    document
+                        .checked(std::mem::take(&mut report.standing), report.has_syntax_errors);
+                }
+                self.publisher.checked(path, report, &self.documents);
+            }
+            Step::Finished(roots) => {
+                self.schedule.got_a_result();
+                self.roots = roots;
+                self.publisher.working_on(None);
+            }
+            // No change has come, so it was waiting for a request that was cancelled or panicked.
+            Step::Cancelled => self.changed(),
+        }
+    }
+
+    fn changed(&mut self) {
         self.generation += 1;
-        let pause = if interrupts { TYPING_PAUSE } else { Duration::ZERO };
-        self.checks_due = self.checks_due.max(Some(Instant::now() + pause));
+        self.preliminary.clear();
+        self.schedule.changed(Instant::now());
+    }
+
+    fn show_preliminary(&mut self) {
+        for (path, report) in self.preliminary.drain() {
+            if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
+                document.shows_syntax_errors |= report.has_syntax_errors;
+                self.publisher.parsed(&path, &report, document);
+            }
+        }
+    }
+
+    fn let_roots_go(&mut self) {
+        // The roots that stay are parsed again now, and not at the next keystroke.
+        if self.host.keep_roots(&self.roots) && !self.documents.is_empty() {
+            self.changed();
+        }
     }
 
     fn apply_settings(&mut self) {
-        self.host.set_settings(self.config.settings(&self.options, &self.folders));
-        self.release_held();
+        let settings = self.config.settings(&self.options, &self.folders, &self.selected_roots);
+        self.host.set_settings(settings);
+        self.check_backends_again();
+        if !self.documents.is_empty() {
+            self.publisher.refresh_decorations();
+        }
     }
 
     fn open(&mut self, item: lsp::TextDocumentItem) {
-        let path = convert::path(&item.uri);
-        self.host.set_unsaved_text(&path, Some(item.text));
-        self.look_at_the_disk();
-        let document = Document { uri: item.uri, version: item.version, held: None };
+        self.close(&item.uri);
+        let buffer =
+            Buffer { path: convert::path(&item.uri), text: item.text, version: item.version };
+        let path = buffer.path.clone();
+        let document = Document::new(item.uri.clone(), item.version, &path, &self.documents);
         Arc::make_mut(&mut self.documents).insert(path.clone(), document);
-        self.publisher.opened(&path, self.abilities);
-        self.last_touched = path;
+        self.buffers.insert(item.uri.clone(), buffer);
+        self.adopt(&item.uri);
+        self.look_at_the_disk();
+        self.publisher.opened(&path);
     }
 
     fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
-        let path = convert::path(&params.text_document.uri);
-        let documents = Arc::make_mut(&mut self.documents);
-        let Some(document) = documents.get_mut(&path) else { return };
-        document.version = params.text_document.version;
-        let Ok(Some(text)) = self.host.analysis().text(&path) else { return };
-        let mut text = text.to_string();
+        let lsp::VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        let Some(buffer) = self.buffers.get_mut(&uri) else { return };
+        buffer.version = version;
         for change in &params.content_changes {
-            let edit = document::apply(&mut text, change, self.abilities.encoding);
-            documents.values_mut().for_each(|document| document.follow(&path, edit));
+            let edit = buffer.apply(change, self.abilities.encoding);
+            let documents = Arc::make_mut(&mut self.documents).values_mut();
+            documents.for_each(|document| document.follow(&buffer.path, edit));
         }
-        self.host.set_unsaved_text(&path, Some(text));
-        self.last_touched = path;
+        self.adopt(&uri);
     }
 
-    fn close(&mut self, path: &Path) {
-        Arc::make_mut(&mut self.documents).remove(path);
-        self.host.set_unsaved_text(path, None);
-        self.release_held();
-        self.publisher.closed(path, &self.documents);
+    /// Makes a buffer's text that of its file. Through links, one file can have several buffers.
+    fn adopt(&mut self, uri: &Url) {
+        let Buffer { path, text, version } = &self.buffers[uri];
+        if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(path) {
+            (document.uri, document.version, document.is_checked) = (uri.clone(), *version, false);
+        }
+        self.host.set_unsaved_text(path, Some(text.clone()));
+        self.last_touched = path.clone();
+        self.changed();
+    }
+
+    fn close(&mut self, uri: &Url) {
+        let Some(Buffer { path, .. }) = self.buffers.remove(uri) else { return };
+        if let Some((other, _)) = self.buffers.iter().find(|(_, buffer)| buffer.path == path) {
+            return self.adopt(&other.clone());
+        }
+        Arc::make_mut(&mut self.documents).remove(&path);
+        self.host.set_unsaved_text(&path, None);
+        self.check_backends_again();
+        self.publisher.closed(&path, &self.documents);
     }
 
     /// For a client that does not tell us of changes there, such as a switch of branches.
@@ -201,8 +326,26 @@ impl State {
         }
     }
 
-    fn release_held(&mut self) {
-        Arc::make_mut(&mut self.documents).values_mut().for_each(|document| document.held = None);
+    fn poll_the_disk(&self) {
+        let snapshot = self.snapshot();
+        analysis::spawn_worker(move || {
+            let stale = snapshot.analysis.stale_paths().unwrap_or_default();
+            _ = snapshot.events.send(Event::FilesChanged(stale));
+        });
+    }
+
+    fn catch_up_with_the_disk(&mut self) {
+        let paths = std::mem::take(&mut self.changed_on_disk);
+        if !paths.is_empty() && self.host.files_changed(&paths) {
+            self.check_backends_again();
+        }
+    }
+
+    /// Even where they wait for a save.
+    fn check_backends_again(&mut self) {
+        let documents = Arc::make_mut(&mut self.documents).values_mut();
+        documents.for_each(|document| document.backends_are_due = true);
+        self.changed();
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -212,31 +355,8 @@ impl State {
             config: self.config.clone(),
             documents: self.documents.clone(),
             events: self.events.clone(),
+            folders: self.folders.clone(),
+            _worker: self.workers.clone(),
         }
-    }
-
-    fn start_checks(&mut self) {
-        self.checks_due = None;
-        let (snapshot, generation) = (self.snapshot(), self.generation);
-        let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
-        paths.sort_by_key(|path| *path != self.last_touched);
-        self.checker = Some(thread::spawn(move || {
-            for path in paths {
-                // A panic is logged, and the other documents are still checked.
-                let check = std::panic::AssertUnwindSafe(|| diagnostics::check(&snapshot, &path));
-                if let Ok(Ok(report)) = std::panic::catch_unwind(check) {
-                    _ = snapshot.events.send(Event::Checked { generation, path, report });
-                }
-            }
-        }));
-    }
-
-    fn take_report(&mut self, path: PathBuf, mut report: Report) {
-        if self.config.backend_checks == BackendChecks::OnSave
-            && let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path)
-        {
-            document.held = Some(std::mem::take(&mut report.from_backends));
-        }
-        self.publisher.checked(path, report, &self.documents, self.abilities);
     }
 }

@@ -1,5 +1,6 @@
 //! One function a request: from the protocol's types to the analysis, and back.
 
+mod roots;
 pub(super) mod symbols;
 
 use std::path::Path;

@@ -1,0 +1,55 @@
+//! `tablegen/root` and `tablegen/selectRoot`
+
+use serde::{Deserialize, Serialize};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
+
+use crate::lsp::backend::Backend;
+use crate::lsp::convert;
+use crate::lsp::state::Event;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::lsp) struct RootParams {
+    text_document: TextDocumentIdentifier,
+}
+
+#[derive(Serialize)]
+pub(in crate::lsp) struct RootResult {
+    root: Option<Url>,
+    candidates: Vec<Url>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::lsp) struct SelectRootParams {
+    text_document: TextDocumentIdentifier,
+    root: Option<Url>,
+}
+
+impl Backend {
+    pub(in crate::lsp) async fn root(&self, params: RootParams) -> Result<RootResult> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |snapshot| {
+            let root = snapshot.analysis.root_of(&path)?.and_then(|it| snapshot.uri(it.path()));
+            let candidates = snapshot.analysis.root_candidates(&path)?;
+            let candidates = candidates.iter().filter_map(|path| snapshot.uri(path)).collect();
+            Ok(RootResult { root, candidates })
+        })
+        .await
+    }
+
+    pub(in crate::lsp) async fn select_root(&self, params: SelectRootParams) -> Result<()> {
+        let path = convert::path(&params.text_document.uri);
+        let root = params.root.as_ref().map(convert::path);
+        if let Some(root) = root.clone() {
+            let refusal = format!("`{}` does not include `{}`", root.display(), path.display());
+            let path = path.clone();
+            if !self.ask(move |it| it.analysis.can_check_through(&path, &root)).await? {
+                return Err(Error::invalid_params(refusal));
+            }
+        }
+        self.send(Event::SelectRoot { path, root });
+        Ok(())
+    }
+}

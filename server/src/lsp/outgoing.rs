@@ -1,0 +1,78 @@
+//! What the server tells the client unasked.
+
+use std::time::Duration;
+
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::sync::watch;
+use tokio::time::sleep;
+use tower_lsp::Client;
+use tower_lsp::lsp_types::notification::Progress;
+use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
+use tower_lsp::lsp_types::{self as lsp, ProgressToken, WorkDoneProgress};
+
+/// Work that ends sooner shows no progress.
+const LONG_WORK: Duration = Duration::from_millis(300);
+
+pub(super) enum Outgoing {
+    Publish(lsp::PublishDiagnosticsParams),
+    Refresh(Refresh),
+    Warning(String),
+    /// The name of the root that is being checked, until its sender is dropped.
+    Work(watch::Receiver<String>),
+}
+
+/// What the client is to ask for again.
+pub(super) enum Refresh {
+    Diagnostics,
+    SemanticTokens,
+    InlayHints,
+}
+
+/// One task sends all diagnostics, so that they arrive in order. It waits for no answer.
+pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoing>) {
+    let mut works = 0;
+    while let Some(message) = outbox.recv().await {
+        match message {
+            Outgoing::Publish(params) => {
+                client.publish_diagnostics(params.uri, params.diagnostics, params.version).await;
+            }
+            Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
+            Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
+            Outgoing::Work(root) => {
+                works += 1_u64;
+                let token = ProgressToken::String(format!("check/{works}"));
+                tokio::spawn(show_progress(client.clone(), token, root));
+            }
+        }
+    }
+}
+
+async fn refresh(client: Client, what: Refresh) {
+    _ = match what {
+        Refresh::Diagnostics => client.workspace_diagnostic_refresh().await,
+        Refresh::SemanticTokens => client.semantic_tokens_refresh().await,
+        Refresh::InlayHints => client.inlay_hint_refresh().await,
+    };
+}
+
+async fn show_progress(client: Client, token: ProgressToken, mut root: watch::Receiver<String>) {
+    sleep(LONG_WORK).await;
+    let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
+    let has_ended = root.has_changed().is_err();
+    if has_ended || client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+        return;
+    }
+    let tell = |progress: WorkDoneProgress| {
+        let value = lsp::ProgressParamsValue::WorkDone(progress);
+        client.send_notification::<Progress>(lsp::ProgressParams { token: token.clone(), value })
+    };
+    let (title, message) = ("Checking".to_owned(), Some(root.borrow_and_update().clone()));
+    let begin = lsp::WorkDoneProgressBegin { title, message, ..Default::default() };
+    tell(WorkDoneProgress::Begin(begin)).await;
+    while root.changed().await.is_ok() {
+        let message = Some(root.borrow_and_update().clone());
+        let report = lsp::WorkDoneProgressReport { message, ..Default::default() };
+        tell(WorkDoneProgress::Report(report)).await;
+    }
+    tell(WorkDoneProgress::End(lsp::WorkDoneProgressEnd::default())).await;
+}
