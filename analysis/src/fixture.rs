@@ -85,7 +85,7 @@ impl Fixture {
     /// One line a diagnostic, and an indented one for each related place.
     pub(crate) fn render(&self) -> String {
         let mut out = String::new();
-        for Diagnostic { code, location, message, related } in self.diagnostics() {
+        for Diagnostic { code, location, message, related, .. } in self.diagnostics() {
             writeln!(out, "{} {}: {message}", self.describe(&location), code.name()).unwrap();
             for note in related {
                 writeln!(out, "  {} {}", self.describe(&note.location), note.message).unwrap();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::Code;
+use super::{Code, Remedy};
 use crate::store::RecordId;
 
 /// Findings of one code that trace back to one token become one diagnostic, which gives the count.
@@ -17,12 +17,26 @@ pub(crate) struct Finding {
     pub(crate) notes: Vec<(Place, String)>,
     /// Definitions that may be what is really wrong. Many diagnostics that share one become one.
     pub(crate) causes: Vec<Place>,
+    /// Any one of these would mend it. The likeliest comes first.
+    pub(crate) remedies: Vec<Remedy>,
 }
 
 impl Finding {
     pub(crate) fn new(code: impl Into<Code>, place: Place, message: impl Into<String>) -> Finding {
         let (code, message) = (code.into(), message.into());
-        Finding { code, place, message, notes: Vec::new(), causes: Vec::new() }
+        Finding {
+            code,
+            place,
+            message,
+            notes: Vec::new(),
+            causes: Vec::new(),
+            remedies: Vec::new(),
+        }
+    }
+
+    pub(crate) fn with_remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Finding {
+        self.remedies.extend(remedies);
+        self
     }
 
     pub(crate) fn with_note(mut self, place: Place, message: impl Into<String>) -> Finding {

@@ -4,6 +4,7 @@ pub(crate) mod codes;
 mod finding;
 #[cfg(test)]
 mod reference;
+mod remedy;
 pub(crate) mod wording;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use syntax::TextRange;
 
 pub use self::codes::{Code, Family};
 pub(crate) use self::finding::{Finding, Place, Step};
+pub(crate) use self::remedy::Remedy;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -20,6 +22,15 @@ pub struct Diagnostic {
     /// Plain text on one line. Backticks quote the user's code.
     pub message: String,
     pub related: Vec<Related>,
+    /// Any one of these would mend it. The likeliest comes first.
+    pub(crate) remedies: Vec<Remedy>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: impl Into<Code>, location: Location, message: String) -> Diagnostic {
+        let (related, remedies) = Default::default();
+        Diagnostic { code: code.into(), location, message, related, remedies }
+    }
 }
 
 /// Another place that explains a diagnostic.

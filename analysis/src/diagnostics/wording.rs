@@ -1,5 +1,6 @@
 //! Small pieces of English that many messages need.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 /// `1 part`, `2 parts`, `2 indices`.
@@ -39,8 +40,12 @@ pub(crate) fn counted_list(items: impl ExactSizeIterator<Item: Display>, noun: &
     }
 }
 
-/// The candidate that `name` is most likely a misspelling of.
-pub(crate) fn nearest<'a>(name: &str, candidates: Vec<&'a str>) -> Option<&'a str> {
+/// The few candidates that `name` may be a misspelling of, the likeliest first.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Vec<&'a str> {
+    const MOST_OFFERED: usize = 3;
     let most = name.len().div_ceil(4).min(2);
     // A slip rarely spoils both ends, and testing them spares most of the comparisons.
     let ends = |text: &str| {
@@ -60,5 +65,6 @@ pub(crate) fn nearest<'a>(name: &str, candidates: Vec<&'a str>) -> Option<&'a st
         .filter(is_alike)
         .filter(|&other| other != name)
         .map(|other| (distance(other), other));
-    ranked.filter(|&(distance, _)| distance <= most).min().map(|(_, other)| other)
+    let near: BTreeSet<_> = ranked.filter(|&(distance, _)| distance <= most).collect();
+    near.into_iter().take(MOST_OFFERED).map(|(_, other)| other).collect()
 }

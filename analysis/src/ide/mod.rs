@@ -1,9 +1,11 @@
 //! What an editor asks about a position. One module a feature, with plain data in and out.
 
+mod calls;
 mod declarations;
 mod definition;
 mod excerpt;
 mod fields;
+mod fixes;
 mod glossary;
 mod hover;
 mod markdown;
@@ -17,6 +19,7 @@ use std::path::Path;
 use parking_lot::RwLock;
 use syntax::{OutsideMacros, TextRange, TextSize};
 
+pub use self::fixes::{Fix, Replacement};
 pub use self::hover::Hover;
 pub use self::outline::{NameKind, OutlineItem};
 use crate::db::Db;

@@ -61,11 +61,9 @@ struct Candidate<'db> {
 #[salsa::tracked]
 fn choose(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
     let own_reading = || reading(db, file, OutsideMacros::default());
-    let no_root = |range: TextRange, cause: String| Diagnostic {
-        code: ProjectCode::NoRoot.into(),
-        location: Location { path: file.path(db).to_owned(), range },
-        message: format!("only syntax is checked: {cause}"),
-        related: Vec::new(),
+    let no_root = |range: TextRange, cause: String| {
+        let location = Location { path: file.path(db).to_owned(), range };
+        Diagnostic::new(ProjectCode::NoRoot, location, format!("only syntax is checked: {cause}"))
     };
     let configured = configured_roots(db, file).find_map(|roots| best(db, &roots));
     let root = configured.unwrap_or_else(|| inferred_root(db, file));

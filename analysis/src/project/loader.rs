@@ -37,11 +37,9 @@ impl Reading {
     }
 
     pub(crate) fn syntax_errors(&self, path: &Path) -> impl Iterator<Item = Diagnostic> {
-        self.errors.iter().map(|error| Diagnostic {
-            code: error.kind.into(),
-            location: Location { path: path.to_owned(), range: error.range },
-            message: error.message.clone(),
-            related: Vec::new(),
+        self.errors.iter().map(|error| {
+            let location = Location { path: path.to_owned(), range: error.range };
+            Diagnostic::new(error.kind, location, error.message.clone())
         })
     }
 
@@ -197,8 +195,7 @@ impl<'db> Loader<'db> {
         entered
             .map_err(|(code, message)| {
                 let location = Location { path: from.path(self.db).into(), range: include.range };
-                let related = Vec::new();
-                self.diagnostics.push(Diagnostic { code: code.into(), location, message, related });
+                self.diagnostics.push(Diagnostic::new(code, location, message));
             })
             .ok()
     }

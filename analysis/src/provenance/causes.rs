@@ -58,5 +58,5 @@ fn at_definition(uses: Vec<Diagnostic>, location: Location) -> Diagnostic {
         .map(|it| Related { location: it.location.clone(), message: it.message.clone() })
         .chain(first.related.iter().filter(|note| note.location != location).cloned())
         .collect();
-    Diagnostic { code: first.code, location, message, related }
+    Diagnostic { related, ..Diagnostic::new(first.code, location, message) }
 }

@@ -1,6 +1,7 @@
 //! Diagnostics for what went wrong in evaluation.
 
 use super::blame::{self, Failure, MOST_ERRORS};
+use super::hints::Hint;
 use super::{Trail, diagnostic, gathered, groups, hints, trace, verdicts};
 use crate::diagnostics::{Diagnostic, Related};
 use crate::eval::{Cause, Fault};
@@ -44,9 +45,11 @@ pub(super) fn locate(world: &mut World, sources: &Sources<'_>) -> Vec<Diagnostic
         let cause = fault.cause;
         if let Some(Cause::Undefined(namespace, name)) = cause
             && index < MOST_HINTS
-            && let Some((remark, site)) = hints::hint(world.records(), fault, namespace, name)
+            && let Some(Hint { remark, site, remedies }) =
+                hints::hint(world.records(), fault, namespace, name)
         {
             first.message = format!("{}; {remark}", first.message);
+            first.remedies = remedies;
             first.related.extend(site.map(|site| Related {
                 location: sources.location(store, site),
                 message: "defined here".to_owned(),

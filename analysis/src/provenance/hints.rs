@@ -1,18 +1,26 @@
 //! What the author may have meant by a name that is not defined.
 
+use crate::diagnostics::Remedy;
 use crate::diagnostics::wording::nearest;
 use crate::eval::{Fault, Namespace};
 use crate::hir::{Expr, NodeId, StatementKind};
 use crate::records::Records;
 use crate::store::{Global, Site, Store, Symbol};
 
-/// A remark for the end of the message, and the definition that it is about.
+pub(super) struct Hint {
+    /// For the end of the message.
+    pub(super) remark: String,
+    /// The definition that it is about.
+    pub(super) site: Option<Site>,
+    pub(super) remedies: Vec<Remedy>,
+}
+
 pub(super) fn hint(
     records: Records<'_>,
     fault: &Fault,
     namespace: Namespace,
     name: Symbol,
-) -> Option<(String, Option<Site>)> {
+) -> Option<Hint> {
     let store = records.store();
     let text = &store.symbols[name];
     let record = store
@@ -43,11 +51,12 @@ pub(super) fn hint(
         }
         Namespace::Fields => [(None, ""); 3],
     };
-    match known.into_iter().find(|(site, _)| site.is_some()) {
-        Some((site, remark)) => Some((remark.to_owned(), site)),
-        None => nearest(text, candidates(records, fault, namespace))
-            .map(|name| (format!("did you mean `{name}`?"), None)),
+    if let Some((site, remark)) = known.into_iter().find(|(site, _)| site.is_some()) {
+        return Some(Hint { remark: remark.to_owned(), site, remedies: Vec::new() });
     }
+    let near = nearest(text, candidates(records, fault, namespace));
+    let remark = format!("did you mean `{}`?", near.first()?);
+    Some(Hint { remark, site: None, remedies: Remedy::respellings(text, near) })
 }
 
 fn candidates<'a>(records: Records<'a>, fault: &Fault, namespace: Namespace) -> Vec<&'a str> {

@@ -20,7 +20,7 @@ use rustc_hash::FxHashSet;
 use self::blame::{Failure, Judge, Verdict};
 pub(crate) use self::trace::{Mark, Subject, Trail};
 use crate::diagnostics::wording::count;
-use crate::diagnostics::{Code, Diagnostic, Finding, Location, Place, Related};
+use crate::diagnostics::{Code, Diagnostic, Finding, Location, Place, Related, Remedy};
 use crate::grouping::grouped;
 use crate::project::Loaded;
 use crate::store::Store;
@@ -95,6 +95,8 @@ fn locate_findings(
             })
         });
         diagnostic.related.splice(..0, notes);
+        diagnostic.remedies =
+            Remedy::common(verdict.failures.iter().map(|&index| &findings[index].remedies[..]));
         let causes = verdict.failures.iter().flat_map(|&index| &findings[index].causes);
         diagnostics.push((diagnostic, causes.collect()));
     }
@@ -151,7 +153,7 @@ fn diagnostic(
         0 | 1 => message.to_owned(),
         _ => format!("{message} (and in {})", count(records - 1, "more record")),
     };
-    Diagnostic { code, location: at(verdict.suspect), message, related: related.collect() }
+    Diagnostic { related: related.collect(), ..Diagnostic::new(code, at(verdict.suspect), message) }
 }
 
 /// One diagnostic for many with a common cause. It stands on that cause, or else on the first.

@@ -15,7 +15,7 @@ pub(super) fn render(
     base: &Path,
 ) -> Result<String, Failure> {
     let mut report = String::new();
-    for Diagnostic { code, location, message, related } in diagnostics {
+    for Diagnostic { code, location, message, related, .. } in diagnostics {
         let level = match code.severity() {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,

@@ -161,6 +161,7 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
         text_document_sync: Some(sync.into()),
         diagnostic_provider: (abilities.pulls_diagnostics)
             .then_some(DiagnosticServerCapabilities::Options(pull)),
+        code_action_provider: Some(features::fixes::capability()),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
@@ -245,6 +246,10 @@ impl LanguageServer for Backend {
     ) -> Result<DocumentDiagnosticReportResult> {
         let path = convert::path(&params.text_document.uri);
         self.ask(move |snapshot| features::diagnostic(snapshot, &path)).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.ask(move |snapshot| features::fixes::code_actions(snapshot, &params)).await.map(Some)
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

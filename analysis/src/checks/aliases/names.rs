@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::parsers;
 use super::text::Text;
 use crate::diagnostics::codes::AliasCode;
-use crate::diagnostics::{Finding, wording};
+use crate::diagnostics::{Finding, Remedy, wording};
 use crate::records::Record;
 use crate::target::Checked;
 use crate::target::assembly::{Alias, Assembler, Content, Filler, Syntax, Word};
@@ -126,7 +126,8 @@ impl<'w> Names<'_, 'w> {
             let message =
                 format!("the text has `${name}` {} times, but {reason}; {advice}", words.len());
             let finding =
-                Finding::new(AliasCode::RepeatedAliasOperand, self.text.place(extra), message);
+                Finding::new(AliasCode::RepeatedAliasOperand, self.text.place(extra), message)
+                    .with_remedies(Remedy::respellings(name, self.unmentioned().map(|(_, it)| it)));
             Err(finding.with_note(self.text.place(words[0]), "the first is here").into())
         })
     }
@@ -181,6 +182,7 @@ impl<'w> Names<'_, 'w> {
         };
         Finding::new(AliasCode::UnknownTextOperand, self.text.place(word), message)
             .with_note(place, note)
+            .with_remedies(Remedy::respellings(name, self.unmentioned().map(|(_, it)| it)))
     }
 
     /// The first name of the result that the text lacks.

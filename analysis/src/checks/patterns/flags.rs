@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::checks::Context;
 use crate::diagnostics::codes::PatternCode;
 use crate::diagnostics::wording::{count, quoted_list};
-use crate::diagnostics::{Finding, Place};
+use crate::diagnostics::{Finding, Place, Remedy};
 use crate::records::{Record, RecordId};
 use crate::target::patterns::{Effects, Verdict};
 
@@ -33,6 +33,11 @@ impl Flag {
             Flag::Store => "stores",
             Flag::Load => "loads",
         }
+    }
+
+    fn set(self, instruction: Record<'_>, value: bool) -> Remedy {
+        let instructions = vec![instruction.name().into()];
+        Remedy::SetFlag { instructions, field: self.field(), value }
     }
 
     fn is_in(self, effects: Effects) -> bool {
@@ -111,7 +116,7 @@ impl<'w> Flags<'_, 'w> {
             format!("`{instruction}` has `{} = {claim}`, but {whose} {deed}", flag.field());
         let stated_at = instruction.place().field(flag.field());
         let (code, source) = (PatternCode::FlagContradictsPattern, source_of(pattern));
-        Some(if pattern == instruction {
+        let finding = if pattern == instruction {
             Finding::new(code, stated_at, message).with_note(source, format!("this {deed}"))
         } else {
             let message = format!(
@@ -119,7 +124,8 @@ impl<'w> Flags<'_, 'w> {
                 flag.field()
             );
             Finding::new(code, source, message).with_note(stated_at, "the flag is set here")
-        })
+        };
+        Some(finding.with_remedies([flag.set(instruction, !claim)]))
     }
 
     /// Some instruction of the result must do what the source does.
@@ -162,6 +168,7 @@ impl<'w> Flags<'_, 'w> {
         let mut finding =
             Finding::new(PatternCode::FlagContradictsPattern, source_of(pattern), message);
         for instruction in instructions {
+            finding.remedies.push(flag.set(instruction, true));
             finding.notes.push(
                 match (instruction.flag(field), self.inferred.get(&instruction.id())) {
                     (Some(_), _) => (

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{MOST_NOTES, Usage, elements, grouped, repeats, unset};
 use crate::checks::Context;
 use crate::diagnostics::codes::SchedulingCode;
-use crate::diagnostics::{Finding, wording};
+use crate::diagnostics::{Finding, Remedy, wording};
 use crate::records::{Record, Records};
 use crate::target::Version;
 use crate::target::scheduling::{Mention, Model, Schedule};
@@ -87,6 +87,10 @@ fn report_undescribed<'w>(
     let user = records.record(uses[0].holder);
     let is_models_own = user.record("SchedModel").is_some() || user.is_a("SchedVar");
     let stands_on_model = models.len() == 1 && (uses.len() > 1 || !is_models_own);
+    let descriptions = Remedy::Describe {
+        models: models.iter().map(|it| it.name().into()).collect(),
+        accesses: accesses().map(|it| it.record.name().into()).collect(),
+    };
     let models = models.iter().map(|it| (it.place(), format!("`{it}` is defined here")));
     let uses = uses.iter().zip(accesses());
     let uses = uses.map(|(mention, it)| (mention.place(), format!("`{}` is used here", it.record)));
@@ -94,7 +98,8 @@ fn report_undescribed<'w>(
     let mut places: Vec<_> =
         if stands_on_model { models.chain(uses).collect() } else { uses.chain(models).collect() };
     let (place, _) = places.remove(0);
-    Finding { notes: places, ..Finding::new(SchedulingCode::UndescribedReadWrite, place, message) }
+    let finding = Finding::new(SchedulingCode::UndescribedReadWrite, place, message);
+    Finding { notes: places, remedies: vec![descriptions], ..finding }
 }
 
 /// LLVM 16 minds only where the first is in use, and 19 not at all.

@@ -1,7 +1,7 @@
 //! The records that a mapping, a table or an enumeration collects by the name of their class.
 
 use crate::diagnostics::codes::TableCode;
-use crate::diagnostics::{Finding, Place, wording};
+use crate::diagnostics::{Finding, Place, Remedy, wording};
 use crate::records::{List, Record, Records, Value};
 use crate::target::{Checked, Fault};
 
@@ -71,9 +71,11 @@ impl<'w> Entries<'w> {
                 .with_note(name.place.clone(), "the field is asked for here");
         }
         let mut message = format!("no record of class `{class}` has a field `{text}`");
-        if let Some(similar) = wording::nearest(text, entry.fields().map(|(n, _)| n).collect()) {
+        let near = wording::nearest(text, entry.fields().map(|(name, _)| name));
+        if let Some(similar) = near.first() {
             message += &format!("; did you mean `{similar}`?");
         }
         Finding::new(code, name.place.clone(), message)
+            .with_remedies(Remedy::respellings(text, near))
     }
 }

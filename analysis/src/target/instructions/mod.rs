@@ -15,7 +15,7 @@ pub(crate) use self::operands::Operand;
 use self::operands::Signature;
 use super::{Backend, Checked, Fault, Target, Version, sound};
 use crate::diagnostics::codes::OperandCode;
-use crate::diagnostics::{Finding, Place, wording};
+use crate::diagnostics::{Finding, Place, Remedy, wording};
 use crate::records::{Record, RecordId, ValueId};
 
 /// Each instruction is read when it is first asked for, on the thread that asks.
@@ -159,7 +159,9 @@ impl<'w> Instruction<'w> {
             _ => format!("it has {}", wording::quoted_list(names, "and")),
         };
         let message = format!("`{}` has no operand `${name}`; {known}", self.record);
-        let mut finding = Finding::new(OperandCode::UnknownOperand, place, message);
+        let near = wording::nearest(name, self.operands.iter().map(|operand| operand.name));
+        let mut finding = Finding::new(OperandCode::UnknownOperand, place, message)
+            .with_remedies(Remedy::respellings(name, near));
         if !self.outputs().is_empty() {
             finding = finding.with_note(self.list_of(0), "its outputs are named here");
         }

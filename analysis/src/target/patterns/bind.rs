@@ -10,6 +10,7 @@ use super::spot::{Field, Spot};
 use super::terms::{Leaf, Operator, Role};
 use super::words::suggestion;
 use crate::diagnostics::Finding;
+use crate::diagnostics::Remedy;
 use crate::diagnostics::codes::PatternCode;
 use crate::target::Instruction;
 
@@ -344,7 +345,8 @@ impl<'s, 'w> Inference<'s, 'w> {
                 )
             }
         };
-        self.name_fault(code, id, message).with_note(place, note)
+        let remedies = Remedy::respellings(name, missing.map(|it| instruction.operands[it].name));
+        self.name_fault(code, id, message).with_note(place, note).with_remedies(remedies)
     }
 
     /// A leaf must repeat its operand's class, unless it is a type or a `ComplexPattern`.

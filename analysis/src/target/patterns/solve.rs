@@ -10,8 +10,9 @@ use super::terms::{Leaf, Role};
 use super::type_set::{Candidates, TypeSet};
 use super::universe::Universe;
 use super::words::suggestion;
-use crate::diagnostics::Finding;
 use crate::diagnostics::codes::PatternCode;
+use crate::diagnostics::wording::nearest;
+use crate::diagnostics::{Finding, Remedy};
 use crate::target::Version;
 
 /// Trees that are solved together: the alternatives of a source, or a result.
@@ -106,6 +107,10 @@ impl<'s, 'w> Inference<'s, 'w> {
             }
         };
         let mut finding = self.name_fault(PatternCode::UnboundPatternName, id, message);
+        finding.remedies = match unused[..] {
+            [&(other, _)] => Remedy::respellings(name, [other]),
+            _ => Remedy::respellings(name, nearest(name, source.names.iter().map(|it| it.0))),
+        };
         match unused[..] {
             [&(other, at)] => {
                 finding.notes.push((self.token(at), format!("`${other}` is bound here")))

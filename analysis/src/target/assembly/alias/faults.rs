@@ -2,7 +2,7 @@
 
 use super::{Alias, Argument, Destination, Filler, Reader, class_of};
 use crate::diagnostics::codes::AliasCode;
-use crate::diagnostics::{Finding, Place, wording};
+use crate::diagnostics::{Finding, Place, Remedy, wording};
 use crate::records::{Dag, Record, Value};
 use crate::target::{Fault, Operand, Target};
 
@@ -37,13 +37,15 @@ pub(super) fn not_an_instruction(
 ) -> Finding {
     let capitals = given.as_record().map(|given| given.name().to_uppercase());
     let namesake = capitals.and_then(|name| target.records().def(&name));
-    let advice = match namesake.filter(|namesake| namesake.is_a("Instruction")) {
+    let namesake = namesake.filter(|namesake| namesake.is_a("Instruction"));
+    let advice = match namesake {
         Some(namesake) => format!("did you mean `{namesake}`?"),
         None => "the result of an alias must be one".to_owned(),
     };
     let message = format!("`{given}` is not an instruction; {advice}");
     let place = alias.place().field("ResultInst").operator();
-    Finding::new(AliasCode::AliasResultNotInstruction, place, message)
+    let remedy = namesake.map(|it| Remedy::Respell { wrong: given.to_string(), right: it.label() });
+    Finding::new(AliasCode::AliasResultNotInstruction, place, message).with_remedies(remedy)
 }
 
 impl Alias<'_, '_> {

@@ -1,9 +1,11 @@
 //! A value that could still have several types.
 
-use crate::diagnostics::Finding;
 use crate::diagnostics::codes::PatternCode;
+use crate::diagnostics::{Finding, Remedy};
 use crate::target::patterns::forest::{NodeId, Slot};
 use crate::target::patterns::inference::Inference;
+
+const MOST_CASTS: usize = 16;
 
 impl Inference<'_, '_> {
     /// `first` is open. A value that the author can put a cast around takes its place.
@@ -26,10 +28,14 @@ impl Inference<'_, '_> {
             let first = candidates(slot, mode).iter().next();
             first.map_or("i32", |ty| universe.shapes[ty].spelling.as_str())
         };
-        let cast = match &forest.slots(id).map(example).collect::<Vec<_>>()[..] {
-            [only] => (*only).to_owned(),
-            several => format!("[{}]", several.join(", ")),
+        let cast_to = |choice: &str| {
+            let types = forest.slots(id).map(|it| if it == slot { choice } else { example(it) });
+            match types.collect::<Vec<_>>()[..] {
+                [only] => only.to_owned(),
+                ref several => format!("[{}]", several.join(", ")),
+            }
         };
+        let cast = cast_to(example(slot));
         let advice = match can_be_cast(slot) {
             true => format!("say which with a cast, such as `({cast} {})`", self.source_text(id)),
             false => format!("say which in the fragment, with a cast such as `({cast} …)`"),
@@ -40,6 +46,8 @@ impl Inference<'_, '_> {
             universe.set_in_words(candidates(slot, mode)),
             self.mode_suffix(slot, mode),
         );
-        self.fault(PatternCode::AmbiguousType, id, message)
+        let choices = candidates(slot, mode).iter().filter(|_| can_be_cast(slot));
+        let casts = choices.map(|ty| Remedy::Cast(cast_to(&universe.shapes[ty].spelling)));
+        self.fault(PatternCode::AmbiguousType, id, message).with_remedies(casts.take(MOST_CASTS))
     }
 }

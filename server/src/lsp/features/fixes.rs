@@ -1,0 +1,67 @@
+//! Quick fixes, as code actions.
+
+use std::collections::HashMap;
+
+use analysis::{Cancellable, Code, Family, Fix, TextRange};
+use tower_lsp::lsp_types as lsp;
+
+use crate::lsp::convert;
+use crate::lsp::state::Snapshot;
+
+pub(in crate::lsp) fn capability() -> lsp::CodeActionProviderCapability {
+    let code_action_kinds = Some(vec![lsp::CodeActionKind::QUICKFIX]);
+    lsp::CodeActionOptions { code_action_kinds, ..lsp::CodeActionOptions::default() }.into()
+}
+
+pub(in crate::lsp) fn code_actions(
+    snapshot: &Snapshot,
+    params: &lsp::CodeActionParams,
+) -> Cancellable<lsp::CodeActionResponse> {
+    let lsp::CodeActionContext { diagnostics: shown, only, .. } = &params.context;
+    let path = convert::path(&params.text_document.uri);
+    let wants_fixes = only.as_ref().is_none_or(|it| it.contains(&lsp::CodeActionKind::QUICKFIX));
+    let Some(lines) = snapshot.lines(&path)?.filter(|_| wants_fixes) else { return Ok(Vec::new()) };
+    let [start, end] = [params.range.start, params.range.end].map(|at| lines.offset(at));
+
+    // Editors ask at each move of the cursor, which must not start the checks of a whole target.
+    let mut backend_codes = Code::all().filter(|code| code.family() != Family::Language);
+    let families = match backend_codes.any(|code| shown.iter().any(|it| has_code(it, code))) {
+        true => Family::ALL,
+        false => &[Family::Language],
+    };
+    let range = TextRange::new(start, end.max(start));
+    let mut actions = Vec::new();
+    for (diagnostic, fixes) in snapshot.analysis.fixes(&path, range, families)? {
+        let range = lines.range(diagnostic.location.range);
+        let mended = shown.iter().find(|it| it.range == range && has_code(it, diagnostic.code));
+        for (rank, fix) in fixes.iter().enumerate() {
+            let action = lsp::CodeAction {
+                title: fix.title.clone(),
+                kind: Some(lsp::CodeActionKind::QUICKFIX),
+                diagnostics: mended.map(|it| vec![it.clone()]),
+                edit: Some(edit(snapshot, fix)?),
+                is_preferred: Some(rank == 0),
+                ..lsp::CodeAction::default()
+            };
+            actions.push(action.into());
+        }
+    }
+    Ok(actions)
+}
+
+fn has_code(diagnostic: &lsp::Diagnostic, code: Code) -> bool {
+    matches!(&diagnostic.code, Some(lsp::NumberOrString::String(name)) if name == code.name())
+}
+
+fn edit(snapshot: &Snapshot, fix: &Fix) -> Cancellable<lsp::WorkspaceEdit> {
+    let mut changes = HashMap::<_, Vec<_>>::new();
+    for replacement in &fix.replacements {
+        if let Some(lsp::Location { uri, range }) = snapshot.location(&replacement.location)? {
+            changes
+                .entry(uri)
+                .or_default()
+                .push(lsp::TextEdit::new(range, replacement.text.clone()));
+        }
+    }
+    Ok(lsp::WorkspaceEdit::new(changes))
+}
