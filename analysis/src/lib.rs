@@ -13,6 +13,7 @@ mod fixture;
 mod grouping;
 mod hir;
 mod ide;
+mod lines;
 mod posix_regex;
 mod project;
 mod provenance;
@@ -31,5 +32,6 @@ pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severi
 pub use crate::disk::MAX_FILE_BYTES;
 pub use crate::ide::{Fix, Replacement};
 pub use crate::ide::{Hover, NameKind, OutlineItem};
+pub use crate::lines::index_lines;
 pub use crate::project::{BackendChecks, Root, Settings};
 pub use crate::threads::spawn_worker;

@@ -19,7 +19,7 @@ use crate::{Diagnostic, Dump, Family, checks, provenance};
 
 #[salsa::tracked]
 pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
-    Arc::new(LineIndex::new(file.text(db)))
+    Arc::new(crate::index_lines(file.text(db)))
 }
 
 /// A root's records, and what the checks have found in them.

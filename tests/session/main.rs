@@ -3,6 +3,7 @@
 mod client;
 mod fixes;
 mod navigation;
+mod saved_files;
 
 use serde_json::{Value, json};
 

@@ -271,6 +271,9 @@ impl<'a> Lexer<'a> {
             '!' => "expected the name of an operator directly after `!`".to_owned(),
             '\'' => "stray `'`; a string is written in double quotes".to_owned(),
             '`' => "stray backtick".to_owned(),
+            '\u{a0}' => "this is a no-break space; expected a plain one".to_owned(),
+            '\u{c}' => "this is a form feed, which TableGen refuses; remove it".to_owned(),
+            '\u{fffd}' => "this byte is not UTF-8; expected ASCII outside comments".to_owned(),
             _ if character.is_ascii_graphic() => format!("stray `{character}`"),
             _ => format!(
                 "the character U+{:04X} can only stand in a string or a comment",
