@@ -16,6 +16,8 @@ mod ide;
 mod lines;
 mod posix_regex;
 mod project;
+#[cfg(test)]
+mod properties;
 mod provenance;
 mod queries;
 mod records;

@@ -25,6 +25,11 @@ fn entries() -> Vec<Entry> {
     entries
 }
 
+/// The second example of each entry, which has no error.
+pub(crate) fn mended_examples() -> Vec<String> {
+    entries().into_iter().filter_map(|entry| entry.examples.into_iter().nth(1)).collect()
+}
+
 fn codes_in(example: &str, is_root: bool) -> Vec<&'static str> {
     let mut fixture = Fixture::new(example);
     if !is_root {

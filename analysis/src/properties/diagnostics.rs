@@ -1,0 +1,29 @@
+use super::{assert_inside_its_file, for_mangled_examples};
+use crate::fixture::Fixture;
+use crate::{Diagnostic, Dump};
+
+#[test]
+fn every_diagnostic_is_one_line_on_a_range_of_its_file() {
+    for_mangled_examples(2, |fixture, _| {
+        for Diagnostic { location, message, related, .. } in fixture.diagnostics() {
+            let notes = related.into_iter().map(|note| (note.location, note.message));
+            for (location, message) in notes.chain([(location, message)]) {
+                assert_inside_its_file(fixture, &location);
+                assert!(!message.contains(['\n', '\r']), "{message:?}");
+                assert!(!message.contains("anonymous_"), "{message}");
+            }
+        }
+        fixture.dump(Dump::Patterns);
+    });
+}
+
+#[test]
+fn edits_leave_no_trace_in_the_diagnostics() {
+    for_mangled_examples(24, |live, _| {
+        let path = live.root.path();
+        let text = live.analysis().text(path).unwrap().unwrap();
+        let mut fresh = Fixture::new("");
+        fresh.host.set_unsaved_text(path, Some(text.to_string()));
+        assert_eq!(live.diagnostics(), fresh.diagnostics());
+    });
+}

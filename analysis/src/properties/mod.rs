@@ -1,0 +1,46 @@
+//! What must hold for any text, tried on mangled copies of the reference's examples.
+//!
+//! `FUZZ_ROUNDS` sets how many copies of each example are tried, and `FUZZ_SEED` picks other ones.
+
+mod diagnostics;
+mod mangle;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+
+use crate::Location;
+use crate::diagnostics::reference;
+use crate::fixture::Fixture;
+
+/// Calls `property` after each of a series of edits, on one in `sparseness` of the examples.
+fn for_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)) {
+    let setting = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
+    let (rounds, seed) = (setting("FUZZ_ROUNDS").unwrap_or(4), setting("FUZZ_SEED").unwrap_or(0));
+    let mut examples = reference::mended_examples();
+    examples.sort();
+    let mut fixture = Fixture::new("");
+    let (path, mut runs, mut failures) = (fixture.root.path().to_owned(), 0, Vec::new());
+    for example in examples.iter().skip(seed as usize % sparseness).step_by(sparseness) {
+        // Seeded by the example, so that a new one changes nothing for the others.
+        let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
+        let rng = &mut Rng::with_seed(example.bytes().fold(seed, mix));
+        for _ in 0..rounds {
+            let text = mangle::mangle(example, rng);
+            fixture.host.set_unsaved_text(&path, Some(text.clone()));
+            if catch_unwind(AssertUnwindSafe(|| property(&fixture, rng))).is_err() {
+                failures.push(text);
+                fixture = Fixture::new("");
+            }
+            runs += 1;
+        }
+    }
+    println!("{runs} texts");
+    assert!(failures.is_empty(), "it fails on:\n{}", failures.join("\n----\n"));
+}
+
+#[track_caller]
+fn assert_inside_its_file(fixture: &Fixture, location: &Location) {
+    let text = fixture.analysis().text(&location.path).unwrap().unwrap();
+    assert!(text.get(std::ops::Range::<usize>::from(location.range)).is_some(), "{location:?}");
+}
