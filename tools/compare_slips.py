@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Plants one slip at a time in a copy of a target. We must report an error exactly when one of the
+target's backends rejects it."""
+
+import argparse
+import random
+import re
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import commands
+from commands import Diagnostic, Words
+from slips import Slips
+
+# The backend that most likely rejects what a page of `docs/diagnostics` describes.
+LIKELY_BACKEND = {
+    "aliases": "gen-asm-matcher",
+    "encodings": "gen-disassembler",
+    "registers": "gen-register-info",
+    "scheduling": "gen-subtarget",
+}
+
+
+def likely_backends() -> dict[str, str]:
+    pages = Path(__file__).resolve().parent.parent / "docs" / "diagnostics"
+    return {
+        code: backend
+        for page, backend in LIKELY_BACKEND.items()
+        for code in re.findall(r"^#+ `?([a-z0-9-]+)`?$", (pages / f"{page}.md").read_text(), re.M)
+    }
+
+
+def backends_of_build(cmake: Path, root: Path, chosen: str | None) -> list[str]:
+    """Chosen backends become the build's, so that we check by the same rules."""
+    if chosen:
+        steps = "".join(f"tablegen(LLVM {name}.inc -{name})\n" for name in chosen.split(","))
+        cmake.write_text(f"set(LLVM_TARGET_DEFINITIONS {root.name})\n{steps}")
+    return list(dict.fromkeys(re.findall(r"(?<=\s-)gen-[\w-]+", cmake.read_text())))
+
+
+def rejection(reference: Path, backends: list[str], arguments: Words) -> str | None:
+    for backend in backends:
+        outcome = commands.run([reference, f"-{backend}", *arguments, "-o", "/dev/null"])
+        if outcome.status != 0:
+            return f"-{backend} {'crashes' if outcome.crashed else 'says'}: {outcome.first_error}"
+    return None
+
+
+def difference(ours: list[Diagnostic], theirs: str | None) -> str | None:
+    if theirs and not ours:
+        return f"missed; {theirs}"
+    if ours and not theirs:
+        return f"false error: {commands.describe(ours[0])}"
+    return None
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("analyzer", type=Path)
+    parser.add_argument("reference", type=Path, help="the llvm-tblgen of the tree's version")
+    parser.add_argument("root", type=Path, help="such as llvm/lib/Target/Sparc/Sparc.td")
+    parser.add_argument("-I", dest="includes", type=Path, action="append", default=[])
+    parser.add_argument("--backends", help="such as gen-instr-info,gen-emitter; else CMake's")
+    parser.add_argument("--seed", type=int, default=0, help="of the first slip")
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--verbose", action="store_true", help="also show where both agree")
+    return parser.parse_args()
+
+
+def compare(options: argparse.Namespace, copy: Path) -> Counter[str]:
+    backends = backends_of_build(copy / "CMakeLists.txt", options.root, options.backends)
+    likely = likely_backends()
+    arguments: Words = [*commands.include_flags([copy, *options.includes]), copy / options.root.name]
+    texts = {path: path.read_text(errors="replace") for path in copy.rglob("*.td")}
+    slips, counts = Slips(texts), Counter[str]()
+    for seed in range(options.seed, options.seed + options.count):
+        slip = slips.draw(random.Random(f"{options.root.name} {seed}"))
+        text = texts[slip.file]
+        slip.file.write_text(slip.apply(text))
+        try:
+            ours = commands.errors(options.analyzer, arguments)
+            first = likely.get(ours[0]["code"] if ours else "", "gen-instr-info")
+            theirs = rejection(options.reference, sorted(backends, key=first.__ne__), arguments)
+            why = difference(ours, theirs)
+            counts["different" if why else "rejected" if theirs else "accepted"] += 1
+            if options.verbose and ours and not why:
+                print(f"ok {seed} {slip.describe(text)}: {len(ours)}, {commands.describe(ours[0])}")
+        except commands.AnalyzerFailure as failure:
+            why = str(failure)
+            counts["different"] += 1
+        if why:
+            print(f"FAIL {seed} {slip.describe(text)}: {why}", flush=True)
+        slip.file.write_text(text)
+    return counts
+
+
+def main() -> int:
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as folder:
+        counts = compare(options, commands.copy_target(options.root, Path(folder)).parent)
+    print(", ".join(f"{counts[kind]} {kind}" for kind in ("accepted", "rejected", "different")))
+    return int(counts["different"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

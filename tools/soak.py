@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Sends the server random edits, requests and cancellations on a copy of a target. It must answer
+every request, keep its memory flat, and show what a fresh `check` finds."""
+
+import argparse
+import random
+import shutil
+import statistics
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import commands
+from client import Client
+from editor import Editor, position
+
+INTERNAL_ERROR = -32603
+CANCELLED, CONTENT_MODIFIED = -32800, -32801
+STEPS_BETWEEN_SAMPLES = 25
+# Of the last quarter over the second. The first is for filling caches.
+MOST_GROWTH = 1.15
+
+# The file, the line and column where it starts, the code and the message.
+Shown = tuple[str, int, int, str, str]
+
+
+def shown_live(client: Client) -> set[Shown]:
+    return {
+        (uri, it["range"]["start"]["line"], it["range"]["start"]["character"], it["code"], it["message"])
+        for uri, diagnostics in client.published.items()
+        for it in diagnostics
+        if it["code"] != "no-root"
+    }
+
+
+class Soak:
+    def __init__(self, options: argparse.Namespace, root: Path) -> None:
+        self.analyzer: Path = options.analyzer
+        self.flags = [f"--tablegen-extra-dir={folder}" for folder in options.includes]
+        self.dice = random.Random(options.seed)
+        self.client = Client([self.analyzer, *self.flags], root.parent)
+        self.editor = Editor(self.client, root, self.dice)
+        self.counts = Counter[str]()
+        self.megabytes: list[int] = []
+
+    def fail(self, why: str) -> None:
+        self.counts["failures"] += 1
+        print(f"FAIL after {self.counts['steps']} steps: {why}", flush=True)
+
+    def step(self) -> None:
+        self.counts["steps"] += 1
+        kind = self.dice.choices(["edits", "requests", "cancellations"], [5, 4, 1])[0]
+        self.counts[kind] += 1
+        if kind == "edits":
+            self.editor.edit()
+        elif kind == "requests":
+            self.editor.ask()
+        else:
+            request = self.editor.ask()
+            self.client.wait(lambda: False, self.dice.choice([0, 0.001, 0.01]))
+            self.client.notify("$/cancelRequest", {"id": request})
+        # Pauses of all lengths, so that the next step cuts into each stage of the work.
+        self.client.wait(lambda: False, self.dice.choice([0, 0, 0.002, 0.02, 0.1]) * self.dice.random())
+        if kind == "requests" and self.dice.random() < 0.5:
+            self.collect_answers()
+
+    def collect_answers(self) -> None:
+        if not self.client.wait(lambda: not self.client.pending):
+            raise commands.AnalyzerFailure(f"no answer to {list(self.client.pending.values())}")
+        for request, response in self.client.answered:
+            code = response.get("error", {}).get("code")
+            if code == INTERNAL_ERROR:
+                self.fail(f"{response['error']} for {request}")
+            self.counts["cut short" if code in (CANCELLED, CONTENT_MODIFIED) else "refused" if code else "answered"] += 1
+        self.client.answered.clear()
+
+    def shown_fresh(self) -> set[Shown]:
+        """Of the files that are checked through the root."""
+        found = set()
+        for it in commands.diagnostics(self.analyzer, [*self.flags, self.editor.root]):
+            file = Path(it["file"])
+            line = file.read_text().split("\n")[it["line"] - 1]
+            column = position(line, it["column"] - 1)["character"]
+            found.add((file.as_uri(), it["line"] - 1, column, it["code"], it["message"]))
+        return found
+
+    def compare_with_check(self) -> None:
+        """Closes all files but the root, as an edit may have left them to another root."""
+        for file in list(self.editor.documents):
+            self.editor.save(file) if file == self.editor.root else self.editor.close(file)
+        fresh = self.shown_fresh()
+        self.counts["comparisons"] += 1
+        self.counts["diagnostics compared"] += len(fresh)
+        if not self.client.wait(lambda: shown_live(self.client) == fresh, 20):
+            live = shown_live(self.client)
+            self.fail(f"only live: {sorted(live - fresh)[:3]}; only fresh: {sorted(fresh - live)[:3]}")
+
+    def check_memory(self) -> None:
+        size = len(self.megabytes) // 4
+        means = [statistics.mean(self.megabytes[i * size :][:size]) for i in range(4)]
+        print(f"MB in each quarter: {', '.join(f'{mean:.0f}' for mean in means)}; at most {max(self.megabytes)}")
+        if means[3] > MOST_GROWTH * means[1]:
+            self.fail("memory grows")
+
+    def run(self, steps: int, comparisons: int) -> None:
+        for step in range(1, steps + 1):
+            self.step()
+            if step % STEPS_BETWEEN_SAMPLES == 0:
+                self.megabytes.append(self.client.megabytes())
+            if (steps - step) % (steps // comparisons) == 0:
+                self.collect_answers()
+                self.compare_with_check()
+        self.check_memory()
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("analyzer", type=Path)
+    parser.add_argument("root", type=Path, help="such as llvm/lib/Target/Mips/Mips.td")
+    parser.add_argument("-I", dest="includes", type=Path, action="append", default=[])
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--steps", type=int, default=5000, help="at least 100")
+    parser.add_argument("--comparisons", type=int, default=20, help="with a fresh check")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as folder:
+        soak = Soak(options, commands.copy_target(options.root, Path(folder)))
+        try:
+            soak.run(options.steps, options.comparisons)
+        except (commands.AnalyzerFailure, BrokenPipeError) as failure:
+            soak.fail(str(failure))
+        finally:
+            soak.client.close()
+    failures = soak.counts.pop("failures", 0)
+    print(", ".join(f"{count} {what}" for what, count in soak.counts.items()))
+    print(f"{failures} failed")
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
