@@ -251,7 +251,7 @@ mod tests {
         });
         let mut from_server = BufReader::new(from_server);
         let mut error_of = |method: &'static str, params: Option<Value>| {
-            let request = Request::build(method).id(1);
+            let request = Request::build(method).id(method);
             let request = params.into_iter().fold(request, |it, params| it.params(params));
             wire::write(&mut to_server, &request.finish().to_string()).unwrap();
             wire::read(&mut from_server).unwrap().unwrap()["error"]["code"].as_i64()
