@@ -84,6 +84,72 @@ fn escapes_in_the_source_do_not_reach_the_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_format_passes_on_a_control_character_from_a_name_a_string_or_a_comment() {
+    let text = "/* \u{9b}2J \r */ assert false, \"\u{1b}]0;x\u{7} \u{9d} \\n::error::y\";";
+    let folder = Folder::with(&[("\u{1b}]0;\n::error::.td", text)]);
+    for format in ["human", "json", "github", "sarif"] {
+        let run = folder.run(&format!("check --color always --format {format}"));
+        assert_eq!(run.status, 1, "{format}");
+        let uncoloured = run.stdout.replace("\u{1b}[", "");
+        assert!(!uncoloured.contains(|c: char| c.is_control() && c != '\n'), "{uncoloured:?}");
+        assert!(!uncoloured.lines().any(|line| line.trim_start().starts_with("::error::")));
+    }
+    assert!(!folder.run("check \u{1b}]missing").stderr.contains('\u{1b}'));
+}
+
+#[test]
+fn colour_can_be_forced_into_a_pipe() {
+    let folder = Folder::with(&[("a.td", "@")]);
+    assert!(folder.run("check --color always").stdout.contains("\u{1b}["));
+    assert!(!folder.run("check --color never").stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let warned = "def A { int n = !shl(1, 64); }";
+    let folder = Folder::with(&[("warned.td", warned), ("noted.td", "dump \"hello\";")]);
+    assert_eq!(folder.run("check warned.td").status, 0);
+    assert_eq!(folder.run("check --deny warnings warned.td").status, 1);
+    assert_eq!(folder.run("check --deny warnings noted.td").status, 0);
+}
+
+#[test]
+fn github_gets_one_escaped_line_for_each_problem_with_paths_from_the_repository() {
+    let text = "def A;\ndef A;\ndump \"100%0A\";";
+    let folder = Folder::with(&[(".git/HEAD", ""), ("lib/a,b.td", text)]);
+    let mut command = folder.command("check --format github a,b.td");
+    let output = command.current_dir(folder.0.path().join("lib")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    expect![[r#"
+        ::error file=lib/a%2Cb.td,line=2,endLine=2,col=5,endColumn=6,title=duplicate-definition::lib/a,b.td:2:5: `A` is already defined%0Anote: lib/a,b.td:1:5: first defined here
+        ::notice file=lib/a%2Cb.td,line=3,endLine=3,col=6,endColumn=14,title=dump-output::lib/a,b.td:3:6: 100%250A
+        1 error
+    "#]].assert_eq(&String::from_utf8(output.stdout).unwrap());
+}
+
+#[test]
+fn sarif_has_relative_uris_and_no_links_or_placeholders() {
+    let folder = Folder::with(&[("é [1].td", "/*𝄞*/ dump \"[a](b) {0}\";")]);
+    let log: Value = serde_json::from_str(&folder.run("check --format sarif").stdout).unwrap();
+    let result = &log["runs"][0]["results"][0];
+    let place = &result["locations"][0]["physicalLocation"];
+    assert_eq!(result["ruleId"], log["runs"][0]["tool"]["driver"]["rules"][0]["id"]);
+    assert_eq!(result["level"], "note");
+    assert_eq!(result["message"]["text"], r"\[a\](b) {{0}}");
+    assert_eq!(place["artifactLocation"]["uri"], "%C3%A9%20%5B1%5D.td");
+    assert_eq!(place["region"]["startColumn"], folder.check_json(".")[0]["column"]);
+}
+
+#[test]
+fn each_shell_gets_completions() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let run = Folder::with(&[]).run(&format!("completions {shell}"));
+        assert!(run.status == 0 && run.stdout.contains("deny"), "{shell}");
+    }
+}
+
+#[test]
 fn json_counts_characters_from_one() {
     let folder = Folder::with(&[("a.td", "\n/* é𝄞 */ def A @;")]);
     let file = folder.0.path().canonicalize().unwrap().join("a.td");

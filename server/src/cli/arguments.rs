@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use analysis::{Dump, Family};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 
 /// A language server and checker for LLVM's TableGen
 ///
@@ -19,6 +20,10 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     pub(super) project: ProjectFlags,
+
+    /// When to colour the output; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 19)]
+    pub(super) color: ColorChoice,
 
     /// How much to log to standard error
     #[arg(long, global = true, value_name = "LEVEL", default_value = "error", display_order = 22)]
@@ -57,6 +62,8 @@ pub(super) enum Command {
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
     },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -75,6 +82,10 @@ pub(super) struct CheckArguments {
     /// How to print the problems
     #[arg(long, default_value = "human")]
     pub(super) format: Format,
+
+    /// Exit with 1 on these too
+    #[arg(long, value_name = "WHAT")]
+    pub(super) deny: Option<Deny>,
 }
 
 #[derive(Args)]
@@ -130,8 +141,19 @@ pub(super) struct BuildFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Format {
+    /// Excerpts of the source
     Human,
+    /// One array of problems
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A SARIF 2.1.0 log
+    Sarif,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Deny {
+    Warnings,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

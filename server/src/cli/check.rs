@@ -1,27 +1,44 @@
 //! `tablegen-analyzer check`
 
-use std::io::{self, Write};
+use std::env;
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use analysis::{Analysis, Diagnostic, Family};
+use analysis::{Analysis, Diagnostic, Family, Severity};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::arguments::{CheckArguments, Format, ProjectFlags};
-use super::{Failure, explicit_root, finish_output, human, json, start_analysis, verdict};
+use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
+use super::{
+    Failure, explicit_root, finish_output, github, human, json, sarif, start_analysis, verdict,
+};
 
 pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> Result<ExitCode, Failure> {
     let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
     let diagnostics = diagnostics(analysis, arguments)?;
-    let output = match arguments.format {
+    let here = analysis::canonical_path(&env::current_dir().unwrap_or_default());
+    let report = match arguments.format {
         Format::Human => {
-            let here = std::env::current_dir().unwrap_or_default();
-            let report = human::render(analysis, &diagnostics, &here)?;
-            anstream::stdout().write_all((report + &human::summary(&diagnostics)).as_bytes())
+            human::render(analysis, &diagnostics, &here)? + &human::summary(&diagnostics)
         }
-        Format::Json => writeln!(io::stdout(), "{}", json::render(analysis, &diagnostics)?),
+        Format::Json => json::render(analysis, &diagnostics)?,
+        Format::Github => {
+            github::render(analysis, &diagnostics, &repository(here))?
+                + &human::summary(&diagnostics)
+        }
+        Format::Sarif => sarif::render(analysis, &diagnostics, &repository(here))?,
     };
-    finish_output(output)?;
-    Ok(verdict(&diagnostics))
+    finish_output(anstream::stdout().write_all(report.as_bytes()))?;
+    let failing = match arguments.deny {
+        Some(Deny::Warnings) => Severity::Warning,
+        None => Severity::Error,
+    };
+    Ok(verdict(&diagnostics, failing))
+}
+
+/// A CI service matches paths against its checkout, whichever folder a step runs in.
+fn repository(here: PathBuf) -> PathBuf {
+    here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned()
 }
 
 fn diagnostics(

@@ -1,12 +1,12 @@
 //! `tablegen-analyzer dump`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use analysis::{Dump, Family};
+use analysis::{Dump, Family, Severity};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{Failure, explicit_root, finish_output, human, start_analysis, verdict};
+use super::{Failure, explicit_root, finish_output, human, start_analysis, terminal, verdict};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
@@ -26,7 +26,7 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
         })?,
     };
 
-    let mut output = BufWriter::with_capacity(BUFFER_SIZE, io::stdout());
+    let mut output = BufWriter::with_capacity(BUFFER_SIZE, terminal::stdout());
     let written = analysis.dump(&root, contents.choice(), &mut output)?;
     finish_output(written.and_then(|()| output.flush()))?;
 
@@ -41,5 +41,5 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
     let here = std::env::current_dir().unwrap_or_default();
     let report = human::render(analysis, &diagnostics, &here)?;
     finish_output(anstream::stderr().write_all(report.as_bytes()))?;
-    Ok(verdict(&diagnostics))
+    Ok(verdict(&diagnostics, Severity::Error))
 }

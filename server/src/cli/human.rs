@@ -5,7 +5,7 @@ use std::path::Path;
 use analysis::{Analysis, Diagnostic, Location, Severity};
 use annotate_snippets::{Annotation, AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
-use super::Failure;
+use super::{Failure, terminal};
 
 /// The text is coloured; `anstream` strips that unless it goes to a terminal. Paths under `base`
 /// are shown relative to it.
@@ -21,11 +21,10 @@ pub(super) fn render(
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let title = level.primary_title(message).id(code.name());
+        let title = level.primary_title(terminal::line(message)).id(code.name());
         let mut groups = vec![title.element(excerpt(analysis, location, base)?)];
         for note in related {
-            // Unlike a secondary title, a primary one cannot smuggle in terminal escapes.
-            let title = Level::NOTE.primary_title(&note.message);
+            let title = Level::NOTE.primary_title(terminal::line(&note.message));
             groups.push(title.element(excerpt(analysis, &note.location, base)?));
         }
         report += &Renderer::styled().render(&groups);
@@ -58,7 +57,7 @@ fn excerpt(
     base: &Path,
 ) -> Result<Element<'static>, Failure> {
     let Location { path, range } = location;
-    let shown_path = path.strip_prefix(base).unwrap_or(path).display().to_string();
+    let shown_path = terminal::line(&path.strip_prefix(base).unwrap_or(path).to_string_lossy());
     let (Some(text), Some(lines)) = (analysis.text(path)?, analysis.line_index(path)?) else {
         return Ok(Origin::path(shown_path).into());
     };
@@ -67,10 +66,11 @@ fn excerpt(
     let (start, end) = (usize::from(range.start()), usize::from(range.end()));
     let lines_start = start - first.col as usize;
     let lines_end = text[end..].find(['\r', '\n']).map_or(text.len(), |length| end + length);
-    let snippet: Snippet<'_, Annotation<'_>> =
-        Snippet::source(text[lines_start..lines_end].to_owned())
-            .path(shown_path)
-            .line_start(first.line as usize + 1)
-            .annotation(AnnotationKind::Primary.span(start - lines_start..end - lines_start));
+    let [before, marked, after] =
+        [lines_start..start, start..end, end..lines_end].map(|part| terminal::lines(&text[part]));
+    let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(format!("{before}{marked}{after}"))
+        .path(shown_path)
+        .line_start(first.line as usize + 1)
+        .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
     Ok(snippet.into())
 }

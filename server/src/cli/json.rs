@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 
-use analysis::{Analysis, Diagnostic, Location, Severity, TextSize, WideEncoding};
+use analysis::{Analysis, Diagnostic, Location, Severity};
 use serde::Serialize;
 
 use super::Failure;
+use super::span::Span;
 
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
-    span: Span<'a>,
+    place: Place<'a>,
     severity: &'static str,
     code: &'static str,
     message: &'a str,
@@ -20,32 +21,28 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct RelatedEntry<'a> {
     #[serde(flatten)]
-    span: Span<'a>,
+    place: Place<'a>,
     message: &'a str,
 }
 
-/// Counted from 1, in characters. The end is exclusive.
 #[derive(Serialize)]
-struct Span<'a> {
+struct Place<'a> {
     file: Cow<'a, str>,
-    line: u32,
-    column: u32,
-    end_line: u32,
-    end_column: u32,
+    #[serde(flatten)]
+    span: Span,
 }
 
 pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<String, Failure> {
     let entries = diagnostics.iter().map(|diagnostic| entry(analysis, diagnostic));
-    serde_json::to_string_pretty(&entries.collect::<Result<Vec<_>, _>>()?)
-        .map_err(|cause| Failure(format!("cannot write JSON: {cause}")))
+    to_text(&entries.collect::<Result<Vec<_>, _>>()?)
 }
 
 fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> Result<Entry<'a>, Failure> {
     let related = diagnostic.related.iter().map(|related| {
-        Ok(RelatedEntry { span: span(analysis, &related.location)?, message: &related.message })
+        Ok(RelatedEntry { place: place(analysis, &related.location)?, message: &related.message })
     });
     Ok(Entry {
-        span: span(analysis, &diagnostic.location)?,
+        place: place(analysis, &diagnostic.location)?,
         severity: match diagnostic.code.severity() {
             Severity::Error => "error",
             Severity::Warning => "warning",
@@ -57,14 +54,20 @@ fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> Result<Entry<'a
     })
 }
 
-fn span<'a>(analysis: &Analysis, location: &'a Location) -> Result<Span<'a>, Failure> {
-    let lines = analysis.line_index(&location.path)?;
-    let position = |offset: TextSize| {
-        let lines = lines.as_ref()?;
-        let wide = lines.to_wide(WideEncoding::Utf32, lines.try_line_col(offset)?)?;
-        Some((wide.line + 1, wide.col + 1))
-    };
-    let (line, column) = position(location.range.start()).unwrap_or((1, 1));
-    let (end_line, end_column) = position(location.range.end()).unwrap_or((line, column));
-    Ok(Span { file: location.path.to_string_lossy(), line, column, end_line, end_column })
+fn place<'a>(analysis: &Analysis, location: &'a Location) -> Result<Place<'a>, Failure> {
+    Ok(Place { file: location.path.to_string_lossy(), span: Span::of(analysis, location)? })
+}
+
+/// JSON may hold the controls from DEL on as they are, and a terminal would obey them.
+pub(super) fn to_text(value: &impl Serialize) -> Result<String, Failure> {
+    let json = serde_json::to_string_pretty(value)
+        .map_err(|cause| Failure(format!("cannot write JSON: {cause}")))?;
+    let mut text = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(c)),
+            _ => text.push(c),
+        }
+    }
+    Ok(text + "\n")
 }

@@ -2,10 +2,15 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod demo;
 mod dump;
+mod github;
 mod human;
 mod json;
+mod sarif;
+mod span;
+mod terminal;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -15,6 +20,7 @@ use std::process::ExitCode;
 use analysis::{
     Analysis, AnalysisHost, Cancelled, Diagnostic, MAX_FILE_BYTES, Root, Settings, Severity,
 };
+use clap::ColorChoice;
 use tracing::Level;
 
 pub(crate) use self::arguments::Arguments;
@@ -22,7 +28,8 @@ use self::arguments::{BuildFlags, Command, LogLevel, ProjectFlags};
 use crate::lsp;
 
 pub(crate) fn run(arguments: Arguments) -> ExitCode {
-    let Arguments { command, project, log, .. } = arguments;
+    let Arguments { command, project, log, color, .. } = arguments;
+    set_color(color);
     start_logging(log);
     let outcome = match command {
         None => {
@@ -33,12 +40,22 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
         Some(Command::Demo { folder: None }) => demo::check(),
         Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
+        Some(Command::Completions { shell }) => completions::run(shell),
     };
     outcome.unwrap_or_else(|Failure(message)| {
         // Nowhere is left to report a failure to write this.
-        let _ = writeln!(io::stderr(), "error: {message}");
+        let _ = writeln!(io::stderr(), "error: {}", terminal::line(&message));
         ExitCode::from(2)
     })
+}
+
+fn set_color(choice: ColorChoice) {
+    let choice = match choice {
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    };
+    choice.write_global();
 }
 
 fn start_logging(level: LogLevel) {
@@ -126,7 +143,8 @@ fn finish_output(written: io::Result<()>) -> Result<(), Failure> {
     }
 }
 
-fn verdict(diagnostics: &[Diagnostic]) -> ExitCode {
-    let has_errors = diagnostics.iter().any(|it| it.code.severity() == Severity::Error);
-    ExitCode::from(u8::from(has_errors))
+/// `failing` is the mildest severity that fails the run.
+fn verdict(diagnostics: &[Diagnostic], failing: Severity) -> ExitCode {
+    let fails = diagnostics.iter().any(|it| it.code.severity() <= failing);
+    ExitCode::from(u8::from(fails))
 }

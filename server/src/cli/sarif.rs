@@ -1,0 +1,98 @@
+//! `--format sarif`: a SARIF 2.1.0 log, for code scanning services.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use analysis::{Analysis, Diagnostic, Location, Severity};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::span::Span;
+use super::{Failure, json};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const BASE_ID: &str = "%SRCROOT%";
+
+/// Paths count from `repository`.
+pub(super) fn render(
+    analysis: &Analysis,
+    diagnostics: &[Diagnostic],
+    repository: &Path,
+) -> Result<String, Failure> {
+    let base = format!("{}/", uri(repository)?.trim_end_matches('/'));
+    let results = diagnostics.iter().map(|diagnostic| result(analysis, diagnostic, &base));
+    let results = results.collect::<Result<Vec<_>, _>>()?;
+    let codes: BTreeSet<_> =
+        diagnostics.iter().map(|it| (it.code.name(), it.code.family().name())).collect();
+    let rules = codes.into_iter().map(|(code, family)| {
+        let title = code.replace('-', " ");
+        json!({"id": code, "shortDescription": {"text": title}, "properties": {"tags": [family]}})
+    });
+    json::to_text(&json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": env!("CARGO_PKG_NAME"),
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": rules.collect::<Value>(),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "originalUriBaseIds": {BASE_ID: {"uri": base}},
+            "results": results,
+        }],
+    }))
+}
+
+fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> Result<Value, Failure> {
+    let related = diagnostic.related.iter().enumerate().map(|(id, note)| {
+        let place = physical_location(analysis, &note.location, base)?;
+        Ok(json!({"id": id, "physicalLocation": place, "message": message(&note.message)}))
+    });
+    Ok(json!({
+        "ruleId": diagnostic.code.name(),
+        "level": match diagnostic.code.severity() {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        },
+        "message": message(&diagnostic.message),
+        "locations": [{"physicalLocation": physical_location(analysis, &diagnostic.location, base)?}],
+        "relatedLocations": related.collect::<Result<Value, Failure>>()?,
+    }))
+}
+
+/// Even in SARIF's plain text, braces make a placeholder and brackets a link.
+fn message(text: &str) -> Value {
+    let escapes = [("\\", r"\\"), ("[", r"\["), ("]", r"\]"), ("{", "{{"), ("}", "}}")];
+    let text = escapes.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    json!({"text": text})
+}
+
+fn physical_location(
+    analysis: &Analysis,
+    location: &Location,
+    base: &str,
+) -> Result<Value, Failure> {
+    let uri = uri(&location.path)?;
+    let artifact = match uri.strip_prefix(base) {
+        // What stands before a colon would pass for a scheme.
+        Some(relative) => json!({"uri": relative.replace(':', "%3A"), "uriBaseId": BASE_ID}),
+        None => json!({"uri": uri}),
+    };
+    let Span { line, column, end_line, end_column } = Span::of(analysis, location)?;
+    Ok(json!({
+        "artifactLocation": artifact,
+        "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
+    }))
+}
+
+fn uri(path: &Path) -> Result<String, Failure> {
+    /// A URL's path may hold these, and a URI's may not.
+    const RESERVED: &AsciiSet = &CONTROLS.add(b'[').add(b']').add(b'^').add(b'|');
+    let url = Url::from_file_path(path)
+        .map_err(|()| Failure(format!("`{}` has no URI", path.display())))?;
+    Ok(utf8_percent_encode(url.as_str(), RESERVED).to_string())
+}

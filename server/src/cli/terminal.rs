@@ -1,0 +1,49 @@
+//! Keeps the text of a user's files from driving the terminal that shows it.
+
+use std::io::{self, IsTerminal, Write};
+
+/// `text` on one line, with a visible stand-in for each control character.
+pub(super) fn line(text: &str) -> String {
+    text.chars().map(visible).collect()
+}
+
+/// As [`line`], but line ends and tabs stay.
+pub(super) fn lines(text: &str) -> String {
+    let keep_layout = |c: char| if matches!(c, '\n' | '\t') { c } else { visible(c) };
+    text.replace("\r\n", "\n").chars().map(keep_layout).collect()
+}
+
+fn visible(c: char) -> char {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match c {
+        '\t' => ' ',
+        '\0'..' ' => char::from_u32(CONTROL_PICTURES + u32::from(c)).expect("a control picture"),
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
+}
+
+/// Standard output: exact into a file or a pipe, and through [`lines`] on a terminal.
+pub(super) fn stdout() -> impl Write + Send {
+    let stream = io::stdout();
+    Output { is_terminal: stream.is_terminal(), stream }
+}
+
+struct Output {
+    stream: io::Stdout,
+    is_terminal: bool,
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_terminal {
+            return self.stream.write(bytes);
+        }
+        self.stream.write_all(lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}
