@@ -2,8 +2,8 @@
 
 pub(crate) mod codes;
 mod finding;
-pub(crate) mod reference;
 #[cfg(test)]
+pub(crate) mod reference;
 mod remedy;
 pub(crate) mod wording;
 

@@ -77,7 +77,8 @@ fn a_misspelt_name_of_each_kind() {
         | def A { Format f = !cast<Format>("WriteALU"); }
         Change to `!strconcat`
         | defvar a = !strconcat("a", "b");
-    "#]].assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+    "#]]
+    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
 }
 
 #[test]

@@ -124,9 +124,10 @@ impl Reader<'_> {
         self.problems.push(Problem { code, range, message });
     }
 
-    fn unknown(&mut self, entry: &Entry, noun: &str, nearest: Option<&str>, expected: &str) {
+    fn unknown(&mut self, entry: &Entry, noun: &str, nearest: Vec<&str>, expected: &str) {
         let (code, range) = (ProjectCode::UnknownSetting, entry.key_range);
-        let advice = nearest.map_or(expected.to_owned(), |name| format!("did you mean `{name}`?"));
+        let advice =
+            nearest.first().map_or(expected.to_owned(), |name| format!("did you mean `{name}`?"));
         let message = format!("there is no {noun} `{}`; {advice}", entry.key.escape_debug());
         self.problems.push(Problem { code, range, message });
     }

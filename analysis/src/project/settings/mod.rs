@@ -111,11 +111,9 @@ fn read(db: &dyn Db, file: File, base: PathBuf) -> (Settings, Vec<Diagnostic>) {
     let mut reader = Reader { other_keys: &[], root_exists: &root_exists, problems: Vec::new() };
     let node = Node::from_toml(file.text(db)).map_err(|problem| reader.problems.push(problem));
     let settings = node.map(|node| reader.settings(&node)).unwrap_or_default();
-    let diagnostics = reader.problems.into_iter().map(|problem| Diagnostic {
-        code: problem.code.into(),
-        location: Location { path: file.path(db).to_owned(), range: problem.range },
-        message: problem.message,
-        related: Vec::new(),
+    let diagnostics = reader.problems.into_iter().map(|problem| {
+        let location = Location { path: file.path(db).to_owned(), range: problem.range };
+        Diagnostic::new(problem.code, location, problem.message)
     });
     (settings, diagnostics.collect())
 }

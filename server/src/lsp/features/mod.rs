@@ -1,7 +1,7 @@
 //! One function a request: from the protocol's types to the analysis, and back.
 
-mod roots;
 pub(super) mod fixes;
+mod roots;
 pub(super) mod symbols;
 
 use std::path::Path;
