@@ -100,6 +100,7 @@ pub(crate) fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
 pub(crate) fn merged(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| seen.insert((diagnostic.code, diagnostic.location.clone())));
+    diagnostics.iter_mut().for_each(Diagnostic::escape_controls);
     diagnostics.sort_by(|a, b| {
         let (a, b) = (&a.location, &b.location);
         (&a.path, a.range.start()).cmp(&(&b.path, b.range.start()))

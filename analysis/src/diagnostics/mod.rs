@@ -33,6 +33,21 @@ impl Diagnostic {
     }
 }
 
+impl Diagnostic {
+    /// A quoted string of the user's may hold a line break, or a terminal's escape.
+    pub(crate) fn escape_controls(&mut self) {
+        let notes = self.related.iter_mut().map(|note| &mut note.message);
+        for message in notes.chain([&mut self.message]).filter(|it| it.contains(char::is_control)) {
+            for character in std::mem::take(message).chars() {
+                match character.is_control() {
+                    true => message.extend(character.escape_default()),
+                    false => message.push(character),
+                }
+            }
+        }
+    }
+}
+
 /// Another place that explains a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Related {

@@ -9,7 +9,7 @@ fn every_diagnostic_is_one_line_on_a_range_of_its_file() {
             let notes = related.into_iter().map(|note| (note.location, note.message));
             for (location, message) in notes.chain([(location, message)]) {
                 assert_inside_its_file(fixture, &location);
-                assert!(!message.contains(['\n', '\r']), "{message:?}");
+                assert!(!message.contains(char::is_control), "{message:?}");
                 assert!(!message.contains("anonymous_"), "{message}");
             }
         }
@@ -26,4 +26,9 @@ fn edits_leave_no_trace_in_the_diagnostics() {
         fresh.host.set_unsaved_text(path, Some(text.to_string()));
         assert_eq!(live.diagnostics(), fresh.diagnostics());
     });
+}
+
+#[test]
+fn a_quoted_line_break_is_escaped() {
+    assert!(Fixture::new(r#"include "a\nb.td""#).render().contains(r"`a\nb.td`"));
 }
