@@ -105,6 +105,8 @@ impl Evaluator<'_> {
         with: &mut Substitution,
     ) -> Option<Draft> {
         let mut draft = template.clone();
+        // The reference copies a record's assertions, but not its dumps.
+        draft.checks.retain(|check| check.condition.is_some());
         if let Expansion { call: Some(call), is_direct, .. } = expansion {
             let lineage = Lineage::Expanded { inner: draft.lineage, call, is_direct };
             draft.lineage = self.store.history.lineages.push(lineage);

@@ -206,6 +206,7 @@ impl Evaluator<'_> {
         if !self.is_not_reserved(name) || !self.is_free_locally(name) {
             return self.impair(Health::Broken);
         }
+        let Some(blank) = self.blank_value(field, name) else { return self.impair(Health::Broken) };
         self.with_draft(|this, draft, _| {
             let slot = this.store.layouts.slot(draft.layout, field.name).unwrap_or_else(|| {
                 draft.layout = this.store.layouts.extend(draft.layout, field);
@@ -225,9 +226,28 @@ impl Evaluator<'_> {
             mode: AssignmentMode::Replace,
             declares: true,
         });
-        let value = value.map_or(ValueId::UNSET, |node| self.initial_value(node, field.ty));
+        let value = value.map_or(blank, |node| self.initial_value(node, field.ty));
         let value = if field.ty == Ty::UNKNOWN { ValueId::POISON } else { value };
         self.perform(Let { assignment, value });
+    }
+
+    /// What a declaration holds until it is set. For `bits` that has a width, which must fit an
+    /// earlier declaration of the field.
+    fn blank_value(&mut self, field: Field, name: &hir::Name) -> Option<ValueId> {
+        let (draft, _) = self.record.as_ref()?;
+        let earlier = self.store.layouts.field(draft.layout, field.name);
+        let Some(earlier) = earlier.filter(|earlier| earlier.ty != field.ty) else {
+            return Some(ValueId::UNSET);
+        };
+        let blank = self.fit(ValueId::UNSET, field.ty)?;
+        if self.cast(blank, earlier.ty).is_some() {
+            return Some(blank);
+        }
+        let (old, new) = (self.describe_type(earlier.ty), self.describe_type(field.ty));
+        let message =
+            format!("`{}` is {old} already, so it cannot be declared as {new}", name.text);
+        self.error(name.node, EvaluationCode::TypeMismatch, message);
+        None
     }
 
     fn perform(&mut self, assignment: Let) {

@@ -254,3 +254,20 @@ multiclass Outer { defm B : Loud, Tag; }
 "#,
     );
 }
+
+#[test]
+fn a_field_cannot_be_declared_again_as_other_bits() {
+    check(
+        r#"
+class Format { bits<4> rd; int Size; }
+def A : Format { bits<5> rd; }
+                      // ^^ type-mismatch
+def B : Format { int rd = 1; bits<2> Size = 2; }
+"#,
+    );
+}
+
+#[test]
+fn a_copy_of_a_record_loses_its_dumps() {
+    check("multiclass M { def a { dump 1; } } defm A : M; foreach i = [1] in def B { dump i; }");
+}
