@@ -61,7 +61,11 @@ class Writer(Values):
             kinds += [self.let] * 2
         if not self.suffixes and not self.base:
             kinds += [self.class_] * 4 + [self.multiclass] * 4 + [self.defset, self.macro]
-        return self.dice.choice(kinds)()
+        lines = self.dice.choice(kinds)()
+        is_one_line = len(lines) == 3 and lines[0].endswith((" in {", " then {"))
+        if is_one_line and "defvar" not in lines[1] and self.chance(0.5):
+            return [lines[0][:-1] + lines[1].strip()]
+        return lines
 
     def usable(self, shapes: dict[str, Shape]) -> list[str]:
         return [name for name, it in shapes.items() if not self.base or self.base in it.classes]
@@ -78,7 +82,7 @@ class Writer(Values):
         """Brings them into scope."""
         written, has_default = [], False
         for _ in range(self.dice.randrange(4)):
-            name, type = self.new_name("p"), self.type()
+            name, type = self.variable_name("p"), self.type()
             has_default = has_default or self.chance(0.3)
             written.append(f"{type} {name}" + (f" = {self.value(type, 1)}" if has_default else ""))
             shape.parameters.append(Parameter(name, type, has_default))
@@ -100,6 +104,8 @@ class Writer(Values):
         parents = self.parents(shape, self.dice.randint(least_parents, 2))
         head += f" : {', '.join(parents)}" if parents else ""
         with self.scope({}):
+            if (own := re.match(r"def (d\d+) :", head)) and not self.suffixes and self.chance(0.1):
+                self.variables[own[1]] = shape.classes[-1]
             members = [line for _ in range(self.dice.randrange(4)) for line in self.member(shape)]
         return [f"{head} {{", *indented(members), "}"] if members else [f"{head};"]
 
@@ -114,7 +120,7 @@ class Writer(Values):
         with self.scope(shape.fields):
             if self.chance(0.05):
                 return self.assert_()
-            name, type = self.new_name("f"), self.type()
+            name, type = self.variable_name("f"), self.type()
             value = f" = {self.value(type)}" if self.chance(0.6 if "bits" in type else 0.97) else ""
         if value and self.chance(0.1):
             self.variables[name] = type
@@ -149,6 +155,10 @@ class Writer(Values):
         lines = self.record(f"def {name}", shape, 1)
         if name and not self.suffixes:
             self.defs[name] = shape
+        elif name.startswith("d") and shape.classes:
+            first, *suffixes = name.split("#")
+            spelling = " # ".join(["NAME"] * self.in_multiclass + [f'"{first}"', *suffixes])
+            self.spellings.append((spelling, shape.classes[-1]))
         return lines
 
     def multiclass(self) -> Lines:
@@ -176,7 +186,7 @@ class Writer(Values):
         return [f"defm {self.record_name('m')} : {', '.join(parents)};"]
 
     def defvar(self) -> Lines:
-        name, type = self.new_name("v"), self.type()
+        name, type = self.variable_name("v"), self.type()
         line = f"defvar {name} = {self.value(type)};"
         self.variables[name] = type
         return [line]
@@ -187,7 +197,7 @@ class Writer(Values):
         return [f"assert !or({self.value('bit')}, {int(self.chance(0.8))}), {self.value('string')};"]
 
     def foreach(self) -> Lines:
-        name = self.new_name("i")
+        name = self.variable_name("i")
         lists = [variable for variable, type in self.variables.items() if element(type)]
         over = self.dice.choice(
             ["0...1", "{3, 1-0}", "[4, 2]", f"!range(!and({self.value('int', 1)}, 3))"]

@@ -104,6 +104,9 @@ class Values:
         self.classes = {"Op": Shape(["Op"])}
         self.defs = {"op": Shape(["Op"])}
         self.variables: dict[str, Type] = {}
+        self.reuse = dice.choice([0, 0, 0.15])
+        # Expressions that spell the name of a def, with a class of that def.
+        self.spellings: list[tuple[str, Type]] = []
 
     def chance(self, probability: float) -> bool:
         return self.dice.random() < probability
@@ -112,11 +115,18 @@ class Values:
         self.last_name += 1
         return f"{prefix}{self.last_name}"
 
+    def variable_name(self, prefix: str) -> str:
+        """Now and then one that hides another."""
+        if self.chance(self.reuse):
+            return self.dice.choice([*self.variables, *self.variables, *self.defs])
+        return self.new_name(prefix)
+
     @contextmanager
     def scope(self, variables: dict[str, Type]) -> Iterator[None]:
-        outer, self.variables = self.variables, self.variables | variables
+        outer = self.variables, self.spellings
+        self.variables, self.spellings = self.variables | variables, list(self.spellings)
         yield
-        self.variables = outer
+        self.variables, self.spellings = outer
 
     def type(self) -> Type:
         if self.chance(0.2):
@@ -156,8 +166,8 @@ class Values:
             "B": self.type(),
             "K": record_class,
             "D": self.dice.choice(self.defs_of(record_class)),
-            "x": self.new_name("x"),
-            "y": self.new_name("y"),
+            "x": self.variable_name("x"),
+            "y": self.variable_name("y"),
         }
 
         def operand(hole: re.Match[str]) -> str:
@@ -178,6 +188,12 @@ class Values:
             if has.startswith("bits<") and type == "bit":
                 found.append(f"{name}{{0}}")
             found += [f"{name}.{part}" for part, its in shape.fields.items() if its == type]
+        for spelling, base in self.spellings[-3:]:
+            if type == "bit":
+                found.append(f"!exists<{base}>({spelling})")
+            cast, shape = f"!cast<{base}>({spelling})", self.classes[base]
+            found += [cast] * (type in shape.classes)
+            found += [f"{cast}.{part}" for part, its in shape.fields.items() if its == type]
         return found
 
     def defs_of(self, type: Type) -> list[str]:
