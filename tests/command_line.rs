@@ -284,3 +284,33 @@ fn a_file_past_the_size_limit_is_refused_by_name() {
     let run = folder.run("check big.td");
     assert_eq!((run.status, run.stderr.contains("limit of 64 MiB")), (2, true), "{}", run.stderr);
 }
+
+#[test]
+fn explain_finds_a_record_from_a_file_or_a_folder() {
+    let folder = Folder::with(&[
+        ("a.td", "def Other;"),
+        ("b.td", "multiclass M { def rr { int N = 1; } }\nlet N = 2 in defm ADD : M;"),
+    ]);
+    let run = folder.run("explain ADDrr.N b.td");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    expect![[r#"
+        int ADDrr.N = 2
+
+        Set by, the latest first
+          let N = 2  wins           b.td:2:5
+          int N = 1  is overridden  b.td:1:29
+    "#]]
+    .assert_eq(&run.stdout);
+    assert_eq!(folder.run("explain ADDrr.N .").stdout, run.stdout);
+
+    let run = folder.run("explain ADDr b.td");
+    let message = "error: there is no record `ADDr`; names that start with it: `ADDrr`\n";
+    assert_eq!((run.status, run.stderr.as_str()), (2, message));
+}
+
+#[test]
+fn explain_reports_the_errors_that_its_answer_may_suffer_from() {
+    let run = Folder::with(&[("a.td", "def A;\ndef B : Missing;")]).run("explain A -I . a.td");
+    assert_eq!(run.status, 1);
+    assert!(run.stdout.starts_with("def A\n") && run.stderr.contains("unknown-class"));
+}

@@ -1,6 +1,7 @@
 //! Sessions with the language server over standard input and output.
 
 mod client;
+mod explain;
 mod fixes;
 mod navigation;
 mod saved_files;

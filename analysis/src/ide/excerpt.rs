@@ -22,6 +22,19 @@ pub(super) fn excerpt(parse: &Parse, name: TextRange) -> Option<Excerpt> {
     Some(Excerpt { comment: shorten(&comment), header: shorten(&header(&node)).trim_end().into() })
 }
 
+/// With single spaces for all white space, and cut off after `length` bytes.
+pub(super) fn one_line(text: &str, length: usize) -> String {
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+        if line.len() > length {
+            line.truncate(line.floor_char_boundary(length));
+            return line + "…";
+        }
+    }
+    line
+}
+
 fn declares(kind: SyntaxKind) -> bool {
     use SyntaxKind::*;
     matches!(

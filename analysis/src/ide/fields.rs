@@ -6,12 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::origins;
 use crate::records::{Bit, Bits, Record, Value};
-use crate::store::{Store, Symbol, ValueId};
+use crate::store::{Kind, Store, Symbol, ValueId};
 
 const MAX_FIELDS: usize = 30;
 /// Fields that still have their defaults only fill a listing up to this length.
 const MIN_FIELDS: usize = 12;
 const MAX_VALUE_LENGTH: usize = 240;
+const MAX_BINARY_DIGITS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Interest {
@@ -22,8 +23,8 @@ enum Interest {
     Default,
 }
 
-/// The record as a `def` with its evaluated fields.
-pub(super) fn listing(store: &Store, record: Record<'_>) -> String {
+/// `def NAME : Parent, …`
+pub(super) fn header(record: Record<'_>) -> String {
     let mut text = String::from("def");
     if !record.is_anonymous() {
         _ = write!(text, " {record}");
@@ -31,6 +32,12 @@ pub(super) fn listing(store: &Store, record: Record<'_>) -> String {
     for (index, parent) in record.parents().enumerate() {
         _ = write!(text, "{} {}", if index == 0 { " :" } else { "," }, parent.name());
     }
+    text
+}
+
+/// The record as a `def` with its evaluated fields.
+pub(super) fn listing(store: &Store, record: Record<'_>) -> String {
+    let mut text = header(record);
     let fields = ranked_fields(store, record);
     if fields.is_empty() {
         return text + ";";
@@ -46,6 +53,12 @@ pub(super) fn listing(store: &Store, record: Record<'_>) -> String {
         _ = writeln!(text, "  // and {} more", hidden.len());
     }
     text + "}"
+}
+
+/// The fields that are not at their defaults.
+pub(super) fn telling<'w>(store: &'w Store, record: Record<'w>) -> impl Iterator<Item = &'w str> {
+    let fields = ranked_fields(store, record).into_iter();
+    fields.filter(|&(interest, _)| interest < Interest::Default).map(|(_, name)| name)
 }
 
 fn ranked_fields<'w>(store: &'w Store, record: Record<'w>) -> Vec<(Interest, &'w str)> {
@@ -96,30 +109,48 @@ fn is_blank(value: Value<'_>) -> bool {
 }
 
 pub(super) fn value_text(store: &Store, record: Record<'_>, field: &str) -> String {
-    match (record.bits(field), record.value_id(field)) {
-        (Some(bits), _) if let Some(text) = bits_text(bits) => text,
-        (_, Some(value)) => store.excerpt_of_length(value, MAX_VALUE_LENGTH),
+    value_of_length(store, record, field, MAX_VALUE_LENGTH)
+}
+
+pub(super) fn value_of_length(
+    store: &Store,
+    record: Record<'_>,
+    field: &str,
+    length: usize,
+) -> String {
+    match (record.bits(field).map(bits_text), record.value_id(field)) {
+        (Some(text), _) if text.len() <= length => text,
+        (_, Some(value)) => store.excerpt_of_length(value, length),
         (_, None) => "?".to_owned(),
     }
 }
 
-/// Joins neighbours, as in `{ 0b0100000, rd{4...0}, 0b11 }`, if that fits.
-fn bits_text(bits: Bits<'_>) -> Option<String> {
-    const MAX_BINARY_DIGITS: usize = 32;
+/// Any value on one short line, with bits as a binary number.
+pub(super) fn excerpt(store: &Store, value: ValueId) -> String {
+    match (store.values.parts_of(Kind::Bits, value), store.values.to_int(value)) {
+        (Some(bits @ [_, ..]), Some(number)) if bits.len() <= MAX_BINARY_DIGITS => {
+            format!("0b{number:0width$b}", width = bits.len())
+        }
+        (Some([_, ..]), Some(number)) => format!("{number:#x}"),
+        _ => store.excerpt(value),
+    }
+}
+
+/// Joins neighbours, as in `{ 0b0100000, rd{4...0}, 0b11 }`.
+fn bits_text(bits: Bits<'_>) -> String {
     if bits.len() > MAX_BINARY_DIGITS
         && let Some(number) = Value::Bits(bits).as_int().filter(|_| bits.len() <= 64)
     {
-        return Some(format!("{number:#x}"));
+        return format!("{number:#x}");
     }
     let bits: Vec<_> = bits.iter().rev().collect();
     let runs: Vec<_> = bits.chunk_by(continues).map(run_text).collect();
-    let text = match (runs.as_slice(), bits.first()) {
+    match (runs.as_slice(), bits.first()) {
         (_, None) => "{}".to_owned(),
         ([_], Some(Bit::Unset)) => "?".to_owned(),
         ([only], _) => only.clone(),
         _ => format!("{{ {} }}", runs.join(", ")),
-    };
-    (text.len() <= MAX_VALUE_LENGTH).then_some(text)
+    }
 }
 
 fn continues(high: &Bit<'_>, low: &Bit<'_>) -> bool {

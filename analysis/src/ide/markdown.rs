@@ -1,14 +1,16 @@
-//! Keeps the user's text from being read as Markdown.
+//! Keeps the user's text from being read as Markdown, or as a terminal's escapes.
 
 /// The fence is longer than any run of backticks in the code.
 pub(super) fn code_block(code: &str) -> String {
     let fence = "`".repeat((longest_backtick_run(code) + 1).max(3));
-    format!("{fence}tablegen\n{}\n{fence}", code.trim_end())
+    format!("{fence}tablegen\n{}\n{fence}", printable(code.trim_end()))
 }
 
 pub(super) fn code_span(code: &str) -> String {
-    let code = code.replace(['\r', '\n'], " ");
+    let code = printable(&code.replace(['\r', '\n', '\t'], " "));
     match longest_backtick_run(&code) {
+        // Two backticks would open a span that the next text ends.
+        0 if code.is_empty() => "` `".to_owned(),
         0 => format!("`{code}`"),
         run => format!("{fence} {code} {fence}", fence = "`".repeat(run + 1)),
     }
@@ -20,16 +22,36 @@ pub(super) fn prose(message: &str) -> String {
     for (index, part) in message.split('`').enumerate() {
         if index % 2 == 1 && !part.is_empty() {
             markdown += &code_span(part);
-            continue;
-        }
-        for character in part.chars() {
-            if r"\*_[]<>&#~|!".contains(character) {
-                markdown.push('\\');
-            }
-            markdown.push(if character.is_control() { ' ' } else { character });
+        } else {
+            markdown += &escaped(part);
         }
     }
     markdown
+}
+
+/// Text in which nothing is markup.
+pub(super) fn escaped(text: &str) -> String {
+    let mut markdown = String::new();
+    for character in text.chars() {
+        if r"\`*_[]<>&#~|!@$".contains(character) {
+            markdown.push('\\');
+        }
+        markdown.push(if character.is_control() { ' ' } else { character });
+    }
+    // An address needs no brackets to become a link.
+    markdown.replace("://", r"\://").replace("www.", r"www\.")
+}
+
+/// Spells out each control character but for newlines and tabs, as in `\u{1b}`.
+pub(super) fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        match character.is_control() && !matches!(character, '\n' | '\t') {
+            true => printable.extend(character.escape_default()),
+            false => printable.push(character),
+        }
+    }
+    printable
 }
 
 fn longest_backtick_run(text: &str) -> usize {

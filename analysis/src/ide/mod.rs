@@ -4,10 +4,12 @@ mod calls;
 mod declarations;
 mod definition;
 mod excerpt;
+mod explain;
 mod fields;
 mod fixes;
 mod glossary;
 mod hover;
+mod lens;
 mod markdown;
 mod origins;
 mod outline;
@@ -19,8 +21,10 @@ use std::path::Path;
 use parking_lot::RwLock;
 use syntax::{OutsideMacros, TextRange, TextSize};
 
+pub use self::explain::{Explanation, UnknownName};
 pub use self::fixes::{Fix, Replacement};
 pub use self::hover::Hover;
+pub use self::lens::Lens;
 pub use self::outline::{NameKind, OutlineItem};
 use crate::db::Db;
 use crate::project::{self, Loaded, Reading};
@@ -68,6 +72,19 @@ impl<'db> Cursor<'db> {
         Some(Cursor { world: queries::records(db, root), loaded, inclusion, offset })
     }
 
+    /// Also between the nodes of a file, where [`Cursor::new`] finds nothing.
+    fn anywhere(db: &'db dyn Db, path: &Path, offset: TextSize) -> Option<Cursor<'db>> {
+        Cursor::new(db, path, offset).or_else(|| {
+            let file = db.file(path);
+            let root = project::root_of(db, file)?;
+            let loaded = project::load(db, root);
+            let mut inclusions = loaded.program.inclusions.iter();
+            let inclusion =
+                inclusions.position(|it| it.path == *file.path(db) && !it.hir.items.is_empty())?;
+            Some(Cursor { world: queries::records(db, root), loaded, inclusion, offset })
+        })
+    }
+
     fn reading(&self) -> &'db Reading {
         &self.loaded.readings[self.inclusion]
     }
@@ -96,6 +113,14 @@ impl<'a> View<'a> {
 
     fn range(&self, site: Site) -> TextRange {
         self.reading(site).source_map.range(self.store.units[site.unit].hir.id, site.node)
+    }
+
+    /// The path, and the line and the column in characters, both from 1.
+    fn position(&self, site: Site) -> (&'a Path, usize, usize) {
+        let before = &self.reading(site).text[..self.range(site).start().into()];
+        let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        (self.sources.path(self.sources.inclusion(self.store, site)), line, column)
     }
 
     fn text(&self, site: Site) -> &'a str {

@@ -1,7 +1,19 @@
 //! Where records and fields were written, read off the evaluator's history.
 
+mod makers;
+mod making;
+mod reach;
+mod rows;
+mod settings;
+mod uses;
+
 use rustc_hash::FxHashSet;
 
+pub(super) use self::makers::{made_by, makers};
+pub(super) use self::making::Making;
+pub(super) use self::reach::reached_at;
+pub(super) use self::rows::Row;
+pub(super) use self::settings::FieldHistory;
 use crate::store::{
     Action, Assignment, Callee, Lineage, LineageId, RecipeId, RecordId, Site, Store, Symbol,
 };

@@ -56,6 +56,8 @@ pub(super) enum Command {
     Check(CheckArguments),
     /// Print the records or the selection patterns of a root
     Dump(DumpArguments),
+    /// Show where a record, or the value of one of its fields, comes from
+    Explain(ExplainArguments),
     /// Check a small built-in target with planted slips
     Demo {
         /// Write its files into this folder instead, to open in an editor
@@ -95,6 +97,20 @@ pub(super) struct DumpArguments {
 
     /// The root, or a file that it includes
     #[arg(value_name = "ROOT")]
+    pub(super) path: PathBuf,
+
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+}
+
+#[derive(Args)]
+pub(super) struct ExplainArguments {
+    /// A record, generated or not, and perhaps one of its fields
+    #[arg(value_name = "NAME[.FIELD]")]
+    pub(super) name: String,
+
+    /// The root, a file that it includes, or a folder whose roots to search
+    #[arg(value_name = "PATH", default_value = ".")]
     pub(super) path: PathBuf,
 
     #[command(flatten)]

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use analysis::{Dump, Family, Severity};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{Failure, explicit_root, finish_output, human, start_analysis, terminal, verdict};
+use super::{Failure, finish_output, human, root_of_file, start_analysis, terminal, verdict};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
@@ -16,15 +16,7 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
         return Err(Failure(format!("`{}` is a folder; expected a file", path.display())));
     }
     let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
-    let root = match explicit_root(path, build) {
-        Some(root) => root,
-        None => analysis.root_of(path)?.ok_or_else(|| {
-            Failure(format!(
-                "found no root for `{}`; give `-I DIR` to take it as one",
-                path.display()
-            ))
-        })?,
-    };
+    let root = root_of_file(analysis, path, build)?;
 
     let mut output = BufWriter::with_capacity(BUFFER_SIZE, terminal::stdout());
     let written = analysis.dump(&root, contents.choice(), &mut output)?;

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod demo;
 mod dump;
+mod explain;
 mod github;
 mod human;
 mod json;
@@ -38,6 +39,7 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         }
         Some(Command::Check(arguments)) => check::run(&arguments, project),
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
+        Some(Command::Explain(arguments)) => explain::run(&arguments, project),
         Some(Command::Demo { folder: None }) => demo::check(),
         Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
         Some(Command::Completions { shell }) => completions::run(shell),
@@ -117,6 +119,16 @@ fn absolute(paths: Vec<PathBuf>) -> Vec<PathBuf> {
 fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
     let is_explicit = !build.include_dirs.is_empty() && !path.is_dir();
     is_explicit.then(|| Root::new(path, build.include_dirs.clone(), build.defines.clone()))
+}
+
+fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> Result<Root, Failure> {
+    let root = match explicit_root(path, build) {
+        Some(root) => Some(root),
+        None => analysis.root_of(path)?,
+    };
+    root.ok_or_else(|| {
+        Failure(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
+    })
 }
 
 fn ensure_readable(path: &Path) -> Result<(), Failure> {

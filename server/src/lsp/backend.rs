@@ -163,6 +163,7 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
             .then_some(DiagnosticServerCapabilities::Options(pull)),
         code_action_provider: Some(features::fixes::capability()),
         hover_provider: Some(true.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         definition_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
         workspace: Some(WorkspaceServerCapabilities {
@@ -250,6 +251,11 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.ask(move |snapshot| features::fixes::code_actions(snapshot, &params)).await.map(Some)
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        let uri = params.text_document.uri;
+        self.ask(move |snapshot| features::explain::lenses(snapshot, &uri)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

@@ -48,6 +48,8 @@ fn runtime() -> Runtime {
 /// The protocol's methods, and ours.
 fn service(options: Options) -> LspServiceBuilder<Backend> {
     LspService::build(|client| Backend::new(client, options))
+        .custom_method("tablegen/expand", Backend::expand)
+        .custom_method("tablegen/explain", Backend::explain)
         .custom_method("tablegen/root", Backend::root)
         .custom_method("tablegen/selectRoot", Backend::select_root)
 }

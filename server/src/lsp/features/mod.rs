@@ -1,5 +1,6 @@
 //! One function a request: from the protocol's types to the analysis, and back.
 
+pub(super) mod explain;
 pub(super) mod fixes;
 mod roots;
 pub(super) mod symbols;

@@ -1,0 +1,247 @@
+use std::path::Path;
+
+use expect_test::{Expect, expect};
+
+use crate::fixture::Fixture;
+
+const FORMS: &str = r#"class Predicate;
+def HasWide : Predicate;
+class Inst { bit mayLoad = ?; list<Predicate> Predicates = []; int Size = 4; }
+multiclass Masked<string suffix = ""> { def NAME#suffix : Inst; def kz#suffix : Inst; }
+multiclass Packed { let mayLoad = 1 in defm rm : Masked; }
+multiclass Widths<Predicate prd> { let Predicates = [prd] in defm PS : Packed; }
+multiclass Binary<Predicate needs> : Widths<needs>;
+defm VADD : Binary<HasWide>;
+"#;
+
+fn explain(text: &str, name: &str) -> String {
+    let fixture = Fixture::new(text);
+    let found = fixture.analysis().explain(&fixture.root, name, Path::new("/fixture")).unwrap();
+    found.map_or_else(|unknown| unknown.to_string(), |explanation| explanation.text)
+}
+
+#[track_caller]
+fn check(text: &str, name: &str, expect: Expect) {
+    expect.assert_eq(&explain(text, name));
+}
+
+/// Each part with its line.
+fn name_parts(text: &str, name: &str) -> String {
+    let explanation = explain(text, name);
+    let rows = explanation.split("\n\n").find_map(|it| it.strip_prefix("Name\n")).unwrap_or("");
+    let part = |row: &str| {
+        format!("{}@{}", row.split_whitespace().next().unwrap(), row.split(':').nth(1).unwrap())
+    };
+    rows.lines().map(part).collect::<Vec<_>>().join(" ")
+}
+
+fn title_at(text: &str) -> Option<String> {
+    let fixture = Fixture::new(text);
+    let (path, offset) = fixture.cursor.clone().unwrap();
+    Some(fixture.analysis().explain_at(&path, offset, Path::new("/")).unwrap()?.title)
+}
+
+fn expand(text: &str) -> Option<String> {
+    let fixture = Fixture::new(text);
+    let (path, offset) = fixture.cursor.clone().unwrap();
+    Some(fixture.analysis().expand(&path, offset).unwrap()?.text)
+}
+
+#[test]
+fn a_generated_record_has_name_parts_and_a_chain() {
+    check(
+        FORMS,
+        "VADDPSrmkz",
+        expect![[r#"
+        def VADDPSrmkz : Inst
+
+        Name
+          VADD  main.td:8:6
+          PS    main.td:6:67
+          rm    main.td:5:45
+          kz    main.td:4:69
+
+        Made by
+          defm VADD : Binary          main.td:8:6
+          multiclass Binary : Widths  main.td:7:12
+          defm PS : Packed            main.td:6:67
+          defm rm : Masked            main.td:5:45
+          def kz#suffix               main.td:4:69
+
+        Fields, but for those at their defaults
+          mayLoad = 1             main.td:5:25
+          Predicates = [HasWide]  main.td:6:40
+    "#]],
+    );
+}
+
+#[test]
+fn a_let_is_traced_to_the_argument_that_it_was_given() {
+    check(
+        FORMS,
+        "VADDPSrmkz.Predicates",
+        expect![[r#"
+        list<Predicate> VADDPSrmkz.Predicates = [HasWide]
+
+        Set by, the latest first
+          let Predicates = [prd]  wins                              main.td:6:40
+            prd = HasWide  passed to `Binary`                       main.td:8:20
+          list<Predicate> Predicates = []  in `Inst` is overridden  main.td:3:47
+    "#]],
+    );
+}
+
+#[test]
+fn a_name_is_followed_through_arguments_loops_and_choices() {
+    let text = r#"multiclass M<string prefix, bit wide> {
+  foreach i = [8] in
+    def prefix#NAME#i#!if(wide,
+      "w", "n");
+}
+defvar v = "V";
+defm ADD : M<v, true>;"#;
+    assert_eq!(name_parts(text, "VADD8w"), "V@6 ADD@7 8@2 w@4");
+    assert_eq!(name_parts("foreach i = 0...3 in\ndef R#i;", "R2"), "R@2 2@1");
+    let text = "multiclass M { def a; }\nmulticlass N { defm \"\" : M; }\ndefm : N;";
+    assert_eq!(name_parts(text, "anonymous_0a"), "anonymous_0@3 a@1");
+    let text = "multiclass M { def !tolower(NAME)#_x; }\ndefm ADD : M;";
+    assert_eq!(name_parts(text, "add_x"), "add@1 _x@1");
+}
+
+#[test]
+fn a_defm_s_let_wins_over_the_body_and_a_later_parent_over_an_earlier() {
+    let text = r#"class A { int N = 1; }
+class B<int n = 2> { int N = n; }
+multiclass M { def a : A { let N = 3; } }
+let N = 4 in defm X : M;
+def Y : A, B;"#;
+    check(
+        text,
+        "Xa.N",
+        expect![[r#"
+        int Xa.N = 4
+
+        Set by, the latest first
+          let N = 4  wins                  main.td:4:5
+          let N = 3  is overridden         main.td:3:32
+          int N = 1  in `A` is overridden  main.td:1:15
+    "#]],
+    );
+    check(
+        text,
+        "Y.N",
+        expect![[r#"
+        int Y.N = 2
+
+        Set by, the latest first
+          int N = n  in `B` wins           main.td:2:26
+            n = 2  by default in `B`       main.td:2:17
+          int N = 1  in `A` is overridden  main.td:1:15
+    "#]],
+    );
+}
+
+#[test]
+fn bits_and_appended_pieces_each_give_a_part() {
+    let text = r#"class Format<bits<2> op> {
+  bits<2> rd;
+  bits<4> Inst = 0;
+  let Inst{1-0} = 0;
+  let Inst{1-0} = op;
+  let Inst{3-2} = rd;
+  list<int> L = [1];
+}
+foreach i = [1] in def A : Format<!add(i, 1)> { let append L = [2]; }"#;
+    check(
+        text,
+        "A.Inst",
+        expect![[r#"
+        bits<4> A.Inst = { rd{1...0}, 0b10 }
+
+        Set by, the latest first
+          let Inst{3-2} = rd  in `Format` gives a part  main.td:6:7
+            rd = { ?, ? }  from the field               main.td:2:11
+          let Inst{1-0} = op  in `Format` gives a part  main.td:5:7
+            op = 0b10  passed to `Format`               main.td:9:35
+              i = 1  from the loop                      main.td:9:13
+          let Inst{1-0} = 0  in `Format` is overridden  main.td:4:7
+          bits<4> Inst = 0  in `Format` is overridden   main.td:3:11
+    "#]],
+    );
+    check(
+        text,
+        "A.L",
+        expect![[r#"
+        list<int> A.L = [1, 2]
+
+        Set by, the latest first
+          let append L = [2]  gives a part             main.td:9:60
+          list<int> L = [1]  in `Format` gives a part  main.td:7:13
+    "#]],
+    );
+}
+
+#[test]
+fn an_unknown_name_gets_a_hint() {
+    let hint = |name| explain(FORMS, name);
+    assert_eq!(hint("VADDPSrmkx"), "there is no record `VADDPSrmkx`; did you mean `VADDPSrmkz`?");
+    assert_eq!(hint("Inst.Size"), "there is no record `Inst`; it is a class");
+    assert_eq!(hint("VADDPSrm.size"), "`VADDPSrm` has no field `size`; did you mean `Size`?");
+    assert!(hint("VADD").ends_with("start with it: `VADDPSrm` and `VADDPSrmkz`"));
+}
+
+#[test]
+fn a_dot_may_be_part_of_a_name() {
+    let text = r#"def "add.w" { int N = 1; }"#;
+    assert!(explain(text, "add.w").starts_with("def add.w\n"));
+    assert!(explain(text, "add.w.N").starts_with("int add.w.N = 1\n"));
+}
+
+#[test]
+fn a_position_means_its_record_its_field_or_its_statement() {
+    for (old, new, title) in [
+        ("<HasWide", "<Has$0Wide", "HasWide"),
+        ("let mayLoad", "let may$0Load", "VADDPSrm.mayLoad"),
+        ("defm VADD", "defm VA$0DD", "defm VADD : Binary"),
+        ("def kz", "def k$0z", "VADDPSrmkz"),
+    ] {
+        assert_eq!(title_at(&FORMS.replace(old, new)).as_deref(), Some(title));
+    }
+    assert_eq!(title_at("class $0A;"), None);
+}
+
+#[test]
+fn a_statement_expands_to_its_records() {
+    let text = "multiclass M<int n> { def a { int N = n; } def b; }\n$0  defm X : M<2>;\ndef Y;";
+    expect![[r#"
+        // defm X : M makes 2 records.
+
+        // X → a
+        def Xa {
+          int N = 2;
+        }
+
+        // X → b
+        def Xb {
+        }
+    "#]]
+    .assert_eq(&expand(text).unwrap());
+    let text = expand("def Y;\nfor$0each i = 0...1 in def R#i;").unwrap();
+    assert!(text.starts_with("// foreach i = 0...1 makes 2 records.") && !text.contains("def Y"));
+    assert!(expand("def Y;$0\ndef Z;").unwrap().contains("def Y"));
+    assert_eq!(expand("def Y;\nclass $0C;"), None);
+}
+
+#[test]
+fn no_text_of_a_file_reaches_a_terminal_as_an_escape() {
+    let text = "multiclass M<string s> { def s { code C = [{\x1b]0;\x07\r\u{9b}}] # s; } }
+                defm $0\"A\x1b[2J\" : M<\"\x1b[m\">;";
+    let name = "A\x1b[2J\x1b[m";
+    let unknown = explain(text, "A");
+    for shown in
+        [explain(text, name), explain(text, &format!("{name}.C")), expand(text).unwrap(), unknown]
+    {
+        assert!(shown.contains(r"A\u{1b}[2J"), "{shown}");
+        assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
+    }
+}

@@ -1,0 +1,92 @@
+//! `tablegen/expand`, `tablegen/explain`, and the code lens that leads to the first.
+
+use std::path::{Path, PathBuf};
+
+use analysis::{Cancellable, Explanation, Lens, canonical_path};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams};
+
+use crate::lsp::backend::Backend;
+use crate::lsp::convert;
+use crate::lsp::state::Snapshot;
+
+/// The client implements it.
+const SHOW_RECORDS: &str = "tablegen-analyzer.showRecords";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::lsp) struct ExplainParams {
+    text_document: lsp::TextDocumentIdentifier,
+    position: Option<lsp::Position>,
+    name: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(in crate::lsp) struct Page {
+    title: String,
+    text: String,
+}
+
+impl From<Explanation> for Page {
+    fn from(Explanation { title, text, .. }: Explanation) -> Page {
+        Page { title, text }
+    }
+}
+
+impl Backend {
+    pub(in crate::lsp) async fn expand(
+        &self,
+        at: TextDocumentPositionParams,
+    ) -> Result<Option<Page>> {
+        let found =
+            self.ask_at(at, |snapshot, path, offset| snapshot.analysis.expand(path, offset));
+        Ok(found.await?.map(Page::from))
+    }
+
+    pub(in crate::lsp) async fn explain(&self, params: ExplainParams) -> Result<Option<Page>> {
+        let ExplainParams { text_document, position, name } = params;
+        let found = match (name, position) {
+            (Some(name), _) => {
+                let path = convert::path(&text_document.uri);
+                self.ask(move |snapshot| explain_name(snapshot, &path, name.trim())).await?
+            }
+            (None, Some(position)) => {
+                let at = TextDocumentPositionParams { text_document, position };
+                self.ask_at(at, |it, path, offset| it.analysis.explain_at(path, offset, &here()))
+                    .await?
+            }
+            (None, None) => return Err(Error::invalid_params("expected a `name` or a `position`")),
+        };
+        Ok(found.map(Page::from))
+    }
+}
+
+fn explain_name(snapshot: &Snapshot, path: &Path, name: &str) -> Cancellable<Option<Explanation>> {
+    let Some(root) = snapshot.analysis.root_of(path)? else { return Ok(None) };
+    Ok(snapshot.analysis.explain(&root, name, &here())?.ok())
+}
+
+/// Editors start a server in the folder that they resolve paths from.
+fn here() -> PathBuf {
+    canonical_path(&std::env::current_dir().unwrap_or_default())
+}
+
+pub(in crate::lsp) fn lenses(
+    snapshot: &Snapshot,
+    uri: &lsp::Url,
+) -> Cancellable<Option<Vec<lsp::CodeLens>>> {
+    let path = convert::path(uri);
+    let Some(lines) = snapshot.lines(&path)? else { return Ok(None) };
+    let convert = |Lens { range, records, .. }| {
+        let range = lines.range(range);
+        let command = lsp::Command {
+            title: format!("{records} {}", if records == 1 { "record" } else { "records" }),
+            command: SHOW_RECORDS.to_owned(),
+            arguments: Some(vec![json!(uri), json!(range.start)]),
+        };
+        lsp::CodeLens { range, command: Some(command), data: None }
+    };
+    Ok(Some(snapshot.analysis.lenses(&path)?.into_iter().map(convert).collect()))
+}

@@ -1,0 +1,44 @@
+//! The code lens, `tablegen/expand` and `tablegen/explain`.
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+
+fn start() -> Client {
+    let files = [
+        ("Root.td", "include \"Forms.td\"\ninclude \"Instrs.td\"\n"),
+        ("Forms.td", "multiclass Forms<int n> {\n  def rr { int Size = n; }\n  def ri;\n}\n"),
+        ("Instrs.td", "// Sums.\ndefm ADD : Forms<4>;\ndefvar size = ADDrr.Size;\n"),
+    ];
+    let mut client = Client::start(&files, json!({}));
+    client.open("Instrs.td");
+    client
+}
+
+#[test]
+fn a_lens_counts_records_and_its_arguments_expand_them() {
+    let mut client = start();
+    let lenses = client.request("textDocument/codeLens", client.document("Instrs.td"));
+    let [lens] = &lenses.as_array().unwrap()[..] else { panic!("{lenses}") };
+    assert_eq!(lens["command"]["title"], "2 records");
+    assert_eq!(lens["command"]["command"], "tablegen-analyzer.showRecords");
+    let arguments = &lens["command"]["arguments"];
+    let at = json!({"textDocument": {"uri": arguments[0]}, "position": arguments[1]});
+    let page = client.request("tablegen/expand", at);
+    assert_eq!(page["title"], "defm ADD : Forms");
+    assert!(page["text"].as_str().unwrap().contains("def ADDrr {\n  int Size = 4;\n}"), "{page}");
+}
+
+#[test]
+fn a_name_and_a_position_are_explained_alike() {
+    let mut client = start();
+    let document = json!({"uri": client.uri("Instrs.td")});
+    let mut explain = |key: &str, value: Value| {
+        client.request("tablegen/explain", json!({"textDocument": document, key: value}))
+    };
+    let page = explain("name", json!("ADDrr.Size"));
+    assert_eq!(page["title"], "ADDrr.Size");
+    assert!(page["text"].as_str().unwrap().contains("passed to `Forms`  Instrs.td:2:18"), "{page}");
+    assert_eq!(explain("position", json!({"line": 2, "character": 21})), page);
+    assert_eq!(explain("name", json!("SUB")), Value::Null);
+}
