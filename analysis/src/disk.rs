@@ -1,7 +1,7 @@
 //! Reading files, and telling cheaply that one has not changed.
 
 use std::fs::{File, Metadata, Permissions};
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -20,6 +20,18 @@ pub(crate) fn read(path: &Path) -> Option<String> {
 
 pub(crate) fn is_too_large(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES)
+}
+
+/// Why something that is at `path` cannot be read.
+pub(crate) fn obstacle(path: &Path) -> Option<String> {
+    let error = match path.metadata() {
+        Ok(found) if found.is_dir() => return Some("it is a folder".to_owned()),
+        Ok(found) if !found.is_file() => return Some("it is a pipe or a device".to_owned()),
+        Ok(_) => File::open(path).err()?,
+        Err(error) if error.kind() == ErrorKind::PermissionDenied || path.is_symlink() => error,
+        Err(_) => return None,
+    };
+    Some(error.to_string())
 }
 
 /// Opening a pipe or a device could block for ever.

@@ -208,6 +208,11 @@ impl<'db> Loader<'db> {
                 let message = format!("`{path}` is larger than the limit of {most} MiB");
                 return Err((ProjectCode::IncludeLimit, message));
             }
+            let mut places = self.include_dirs.iter().map(|dir| dir.join(path));
+            if let Some((cause, place)) = places.find_map(|it| Some((disk::obstacle(&it)?, it))) {
+                let message = format!("cannot read `{}`: {cause}", place.display());
+                return Err((ProjectCode::MissingInclude, message));
+            }
             let dirs = self.include_dirs.iter().map(|dir| format!("`{}`", dir.display()));
             let dirs = dirs.collect::<Vec<_>>().join(", ");
             let message = format!("cannot read `{path}` in any include folder: tried {dirs}");
