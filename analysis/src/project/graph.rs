@@ -42,7 +42,7 @@ pub(super) fn reach(db: &dyn Db, root: File, given_dirs: Option<Vec<PathBuf>>) -
     while let Some(file) = pending.pop() {
         for path in includes(db, file) {
             let found = find_include(db, &include_dirs, path).or_else(|| {
-                let (dir, found) = layout::likely_include_dirs(root.path(db), path)
+                let (dir, found) = layout::likely_include_dirs(db, root, path)
                     .chain([folder_of(db, file).to_owned()])
                     .take_while(|_| infers)
                     .find_map(|dir| Some((dir.clone(), find_include(db, &[dir], path)?)))?;
@@ -65,7 +65,7 @@ pub(super) fn reach(db: &dyn Db, root: File, given_dirs: Option<Vec<PathBuf>>) -
 }
 
 fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Option<Absence> {
-    let likely = layout::likely_include_dirs(root.path(db), path);
+    let likely = layout::likely_include_dirs(db, root, path);
     let dirs: Vec<PathBuf> =
         likely.filter(|dir| dir.ends_with("include")).chain(include_dirs.iter().cloned()).collect();
     if dirs.iter().any(|dir| cmake::generates(db, &dir.join(path))) {

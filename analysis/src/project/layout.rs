@@ -100,16 +100,23 @@ fn is_foreign(entry: &DirEntry) -> bool {
 }
 
 /// The folders, likeliest first, in which the build of `root` may find the include `path`.
-pub(super) fn likely_include_dirs(root: &Path, path: &str) -> impl Iterator<Item = PathBuf> {
+pub(super) fn likely_include_dirs(
+    db: &dyn Db,
+    root: File,
+    path: &str,
+) -> impl Iterator<Item = PathBuf> {
     let project = path.split_once('/').map(|(first, _)| first).filter(|first| *first != "..");
-    root.ancestors().skip(1).flat_map(move |folder| {
+    // A backend may lie beside the checkout that builds it, and be linked into that.
+    let workspaces = settings(db).workspace_folders.iter().map(|folder| canonical_path(folder));
+    let above = root.path(db).ancestors().skip(1).map(Path::to_owned);
+    above.chain(workspaces).flat_map(move |folder| {
         let mut dirs = vec![folder.join("include")];
         if let Some(project) = project {
             // `mlir/IR/OpBase.td` is in a sibling project, or in a checkout of LLVM inside this one.
             for checkout in ["", "llvm", "llvm-project", "third_party/llvm-project"] {
                 dirs.push(folder.join(checkout).join(project).join("include"));
             }
-            dirs.push(folder.to_owned());
+            dirs.push(folder);
         }
         dirs
     })
