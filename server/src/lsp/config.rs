@@ -24,6 +24,7 @@ pub(super) struct Abilities {
     pub(super) refreshes_diagnostics: bool,
     pub(super) refreshes_semantic_tokens: bool,
     pub(super) refreshes_inlay_hints: bool,
+    pub(super) refreshes_code_lenses: bool,
     pub(super) shows_progress: bool,
     pub(super) watches_files: bool,
     pub(super) answers_configuration: bool,
@@ -44,6 +45,8 @@ impl Abilities {
                 == Some(true),
             refreshes_inlay_hints: workspace.and_then(|w| w.inlay_hint.as_ref()?.refresh_support)
                 == Some(true),
+            refreshes_code_lenses: workspace.and_then(|w| w.code_lens.as_ref()?.refresh_support)
+                == Some(true),
             shows_progress: client.window.as_ref().and_then(|w| w.work_done_progress) == Some(true),
             watches_files: workspace.and_then(|w| w.did_change_watched_files?.dynamic_registration)
                 == Some(true),
@@ -57,8 +60,7 @@ pub(super) struct Config {
     project: Settings,
     pub(super) semantic_tokens: bool,
     pub(super) inlay_hints: InlayHints,
-    /// One message for each key or value that is ignored.
-    pub(super) problems: Vec<String>,
+    problems: Vec<String>,
 }
 
 impl Default for Config {
@@ -103,6 +105,16 @@ impl Config {
             inlay_hints: value_of(&section, "inlayHints", &mut problems).unwrap_or_default(),
             problems,
         }
+    }
+
+    /// One message for each key or value that is ignored.
+    pub(super) fn problems(&self, folders: &Folders) -> Vec<String> {
+        let bases = [folders.paths(), vec![PathBuf::new()]].concat();
+        let is_absent = |root: &&PathBuf| !bases.iter().any(|base| base.join(root).is_file());
+        let absent = self.project.roots.iter().filter(is_absent);
+        let absent =
+            absent.map(|root| format!("`roots` holds `{root:?}`; expected a file that exists"));
+        self.problems.iter().cloned().chain(absent).collect()
     }
 
     pub(super) fn settings(

@@ -26,6 +26,7 @@ pub(super) enum Refresh {
     Diagnostics,
     SemanticTokens,
     InlayHints,
+    CodeLenses,
 }
 
 /// One task sends all diagnostics, so that they arrive in order. It waits for no answer.
@@ -52,6 +53,7 @@ async fn refresh(client: Client, what: Refresh) {
         Refresh::Diagnostics => client.workspace_diagnostic_refresh().await,
         Refresh::SemanticTokens => client.semantic_tokens_refresh().await,
         Refresh::InlayHints => client.inlay_hint_refresh().await,
+        Refresh::CodeLenses => client.code_lens_refresh().await,
     };
 }
 

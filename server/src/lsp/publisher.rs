@@ -27,13 +27,23 @@ pub(super) struct Publisher {
     pulled: HashMap<PathBuf, (i32, Vec<lsp::Diagnostic>)>,
     /// What the client has been pushed and still shows.
     shown: HashMap<PathBuf, lsp::PublishDiagnosticsParams>,
+    wrong_settings: Vec<String>,
     work: Option<watch::Sender<String>>,
 }
 
 impl Publisher {
     pub(super) fn new(outgoing: UnboundedSender<Outgoing>) -> Publisher {
-        let (abilities, folders, reports, pulled, shown) = Default::default();
-        Publisher { abilities, folders, outgoing, reports, pulled, shown, work: None }
+        let (abilities, folders, reports, pulled, shown, wrong_settings) = Default::default();
+        Publisher {
+            abilities,
+            folders,
+            outgoing,
+            reports,
+            pulled,
+            shown,
+            wrong_settings,
+            work: None,
+        }
     }
 
     pub(super) fn opened(&mut self, path: &Path) {
@@ -98,13 +108,16 @@ impl Publisher {
     pub(super) fn refresh_decorations(&self) {
         self.refresh(self.abilities.refreshes_semantic_tokens, Refresh::SemanticTokens);
         self.refresh(self.abilities.refreshes_inlay_hints, Refresh::InlayHints);
+        self.refresh(self.abilities.refreshes_code_lenses, Refresh::CodeLenses);
     }
 
-    pub(super) fn warn_of(&self, wrong_settings: &[String]) {
-        for problem in wrong_settings {
+    /// Each is told once, for as long as it stays.
+    pub(super) fn warn_of(&mut self, wrong_settings: Vec<String>) {
+        for problem in wrong_settings.iter().filter(|it| !self.wrong_settings.contains(it)) {
             let text = format!("A setting of {SECTION} is ignored: {problem}");
             _ = self.outgoing.send(Outgoing::Warning(text));
         }
+        self.wrong_settings = wrong_settings;
     }
 
     /// `None` ends the work.

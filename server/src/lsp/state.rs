@@ -84,6 +84,8 @@ pub(super) struct State {
     changed_on_disk: Vec<PathBuf>,
     /// Counts changes, so that a report which one has overtaken is not published.
     generation: u64,
+    /// A change may have outdated the hints in some other document, which the client cannot know.
+    decorations_are_stale: bool,
     schedule: Schedule,
     /// Reports that wait to see whether the check is a quick one.
     preliminary: HashMap<PathBuf, Report>,
@@ -112,6 +114,7 @@ impl State {
             roots: Vec::new(),
             changed_on_disk: Vec::new(),
             generation: 0,
+            decorations_are_stale: false,
             schedule: Schedule::default(),
             preliminary: HashMap::new(),
             publisher: Publisher::new(outgoing),
@@ -159,9 +162,6 @@ impl State {
             }
             Event::Configure(config) if *config == *self.config => {}
             Event::Configure(config) => {
-                if config.problems != self.config.problems {
-                    self.publisher.warn_of(&config.problems);
-                }
                 self.config = config.into();
                 self.apply_settings();
             }
@@ -204,6 +204,9 @@ impl State {
                 if !self.documents.is_empty() {
                     self.schedule.tidy_later(now);
                     self.poll_the_disk();
+                }
+                if std::mem::take(&mut self.decorations_are_stale) {
+                    self.publisher.refresh_decorations();
                 }
             }
         }
@@ -266,6 +269,7 @@ impl State {
     fn apply_settings(&mut self) {
         let settings = self.config.settings(&self.options, &self.folders, &self.selected_roots);
         self.host.set_settings(settings);
+        self.publisher.warn_of(self.config.problems(&self.folders));
         self.check_backends_again();
         if !self.documents.is_empty() {
             self.publisher.refresh_decorations();
@@ -294,6 +298,7 @@ impl State {
             let documents = Arc::make_mut(&mut self.documents).values_mut();
             documents.for_each(|document| document.follow(&buffer.path, edit));
         }
+        self.decorations_are_stale |= self.documents.len() > 1;
         self.adopt(&uri);
     }
 
@@ -337,6 +342,7 @@ impl State {
     fn catch_up_with_the_disk(&mut self) {
         let paths = std::mem::take(&mut self.changed_on_disk);
         if !paths.is_empty() && self.host.files_changed(&paths) {
+            self.decorations_are_stale = true;
             self.check_backends_again();
         }
     }
