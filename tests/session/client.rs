@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub(crate) struct Client {
     folder: TempDir,
     server: Child,
-    stdin: ChildStdin,
+    stdin: Option<ChildStdin>,
     inbox: Receiver<Value>,
     last_id: u64,
     versions: HashMap<String, i64>,
@@ -47,7 +47,7 @@ impl Client {
         thread::spawn(move || {
             while read_message(&mut stdout).is_some_and(|message| sender.send(message).is_ok()) {}
         });
-        let stdin = server.stdin.take().unwrap();
+        let stdin = server.stdin.take();
         let (versions, log) = Default::default();
         let client = Client { folder, server, stdin, inbox, last_id: 0, versions, log };
         files.iter().for_each(|(name, text)| client.write(name, text));
@@ -96,6 +96,20 @@ impl Client {
         self.notify("textDocument/didChange", params);
     }
 
+    pub(crate) fn configure(&mut self, settings: Value) {
+        let params = json!({"settings": {"tablegen-analyzer": settings}});
+        self.notify("workspace/didChangeConfiguration", params);
+    }
+
+    /// As a client's file watcher does, one message a file.
+    pub(crate) fn tell_of_changes(&mut self, names: &[&str]) {
+        for name in names {
+            let kind = if self.path(name).exists() { 2 } else { 3 };
+            let changes = json!({"changes": [{"uri": self.uri(name), "type": kind}]});
+            self.notify("workspace/didChangeWatchedFiles", changes);
+        }
+    }
+
     pub(crate) fn document(&self, name: &str) -> Value {
         json!({"textDocument": {"uri": self.uri(name)}})
     }
@@ -125,8 +139,18 @@ impl Client {
     }
 
     pub(crate) fn last_push(&self, name: &str) -> Option<&Value> {
+        self.pushes(name).next_back()
+    }
+
+    /// All that was pushed for a file so far.
+    pub(crate) fn history(&self, name: &str) -> Vec<Vec<String>> {
+        self.pushes(name).map(|push| summary(&push["diagnostics"])).collect()
+    }
+
+    fn pushes(&self, name: &str) -> impl DoubleEndedIterator<Item = &Value> {
+        let uri = self.uri(name);
         let pushes = self.log.iter().filter(|m| m["method"] == "textDocument/publishDiagnostics");
-        pushes.map(|message| &message["params"]).rfind(|params| params["uri"] == self.uri(name))
+        pushes.map(|message| &message["params"]).filter(move |params| params["uri"] == uri)
     }
 
     pub(crate) fn expect_call(&mut self, method: &str) -> Value {
@@ -144,6 +168,11 @@ impl Client {
         response["result"].take()
     }
 
+    pub(crate) fn error_code(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        self.response(id)["error"]["code"].take()
+    }
+
     pub(crate) fn begin(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
         self.send(
@@ -159,12 +188,20 @@ impl Client {
     /// Standard input stays open meanwhile.
     pub(crate) fn exit_code(&mut self) -> Option<i32> {
         self.notify("exit", Value::Null);
+        self.await_the_end()
+    }
+
+    pub(crate) fn hang_up(&mut self) {
+        self.stdin = None;
+    }
+
+    pub(crate) fn await_the_end(&mut self) -> Option<i32> {
         while self.inbox.recv_timeout(PATIENCE).is_ok() {}
         assert_eq!(self.inbox.try_recv(), Err(mpsc::TryRecvError::Disconnected));
         self.server.wait().unwrap().code()
     }
 
-    fn expect_message(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+    pub(crate) fn expect_message(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         self.wait(|client| client.log.iter().any(&is_wanted));
         self.log.iter().find(|message| is_wanted(message)).unwrap().clone()
     }
@@ -183,8 +220,15 @@ impl Client {
     }
 
     fn send(&mut self, message: Value) {
-        let body = message.to_string();
-        write!(self.stdin, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        self.send_body(&message.to_string());
+    }
+
+    pub(crate) fn send_body(&mut self, body: &str) {
+        self.send_bytes(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+    }
+
+    pub(crate) fn send_bytes(&mut self, bytes: &[u8]) {
+        self.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 }
 
