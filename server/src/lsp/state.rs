@@ -1,5 +1,8 @@
 //! The thread that owns the analysis and the open documents.
 
+mod buffers;
+mod chores;
+
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -12,14 +15,14 @@ use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::Options;
-use super::checker::{Round, Step};
+use super::checker::Step;
 use super::config::{Abilities, Config};
-use super::convert::{self, Folders, Lines};
+use super::convert::{Folders, Lines};
 use super::diagnostics::Report;
 use super::document::{Buffer, Document};
 use super::outgoing::Outgoing;
 use super::publisher::Publisher;
-use super::schedule::{Chore, Schedule};
+use super::schedule::Schedule;
 
 pub(super) enum Event {
     Initialize(Abilities),
@@ -186,84 +189,10 @@ impl State {
         }
     }
 
-    fn begin(&mut self, chore: Chore) {
-        let now = Instant::now();
-        self.schedule.begin(chore, now);
-        match chore {
-            Chore::Check => {
-                let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
-                paths.sort_by_key(|path| *path != self.last_touched);
-                self.publisher.working_on(paths.first().map(PathBuf::as_path));
-                let (generation, known_roots) = (self.generation, self.roots.clone());
-                Round { generation, paths, known_roots }.start(self.snapshot());
-            }
-            Chore::ShowSyntaxErrors => self.show_preliminary(),
-            Chore::Tidy if Arc::strong_count(&self.workers) > 1 => self.schedule.tidy_later(now),
-            Chore::Tidy => {
-                self.let_roots_go();
-                if !self.documents.is_empty() {
-                    self.schedule.tidy_later(now);
-                    self.poll_the_disk();
-                }
-                if std::mem::take(&mut self.decorations_are_stale) {
-                    self.publisher.refresh_decorations();
-                }
-            }
-        }
-    }
-
-    fn take(&mut self, step: Step) {
-        match step {
-            Step::Parsed(path, report) => {
-                self.preliminary.insert(path, report);
-                if !self.schedule.is_pending(Chore::ShowSyntaxErrors) {
-                    self.show_preliminary();
-                }
-            }
-            Step::NewRoot(roots) => {
-                self.roots = roots;
-                self.let_roots_go();
-            }
-            Step::Checking(root) => self.publisher.working_on(Some(root.path())),
-            Step::Checked(path, mut report) => {
-                self.schedule.got_a_result();
-                self.preliminary.remove(&path);
-                if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
-                    document
-                        .checked(std::mem::take(&mut report.standing), report.has_syntax_errors);
-                }
-                self.publisher.checked(path, report, &self.documents);
-            }
-            Step::Finished(roots) => {
-                self.schedule.got_a_result();
-                self.roots = roots;
-                self.publisher.working_on(None);
-            }
-            // No change has come, so it was waiting for a request that was cancelled or panicked.
-            Step::Cancelled => self.changed(),
-        }
-    }
-
     fn changed(&mut self) {
         self.generation += 1;
         self.preliminary.clear();
         self.schedule.changed(Instant::now());
-    }
-
-    fn show_preliminary(&mut self) {
-        for (path, report) in self.preliminary.drain() {
-            if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
-                document.shows_syntax_errors |= report.has_syntax_errors;
-                self.publisher.parsed(&path, &report, document);
-            }
-        }
-    }
-
-    fn let_roots_go(&mut self) {
-        // The roots that stay are parsed again now, and not at the next keystroke.
-        if self.host.keep_roots(&self.roots) && !self.documents.is_empty() {
-            self.changed();
-        }
     }
 
     fn apply_settings(&mut self) {
@@ -276,67 +205,11 @@ impl State {
         }
     }
 
-    fn open(&mut self, item: lsp::TextDocumentItem) {
-        self.close(&item.uri);
-        let buffer =
-            Buffer { path: convert::path(&item.uri), text: item.text, version: item.version };
-        let path = buffer.path.clone();
-        let document = Document::new(item.uri.clone(), item.version, &path, &self.documents);
-        Arc::make_mut(&mut self.documents).insert(path.clone(), document);
-        self.buffers.insert(item.uri.clone(), buffer);
-        self.adopt(&item.uri);
-        self.look_at_the_disk();
-        self.publisher.opened(&path);
-    }
-
-    fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
-        let lsp::VersionedTextDocumentIdentifier { uri, version } = params.text_document;
-        let Some(buffer) = self.buffers.get_mut(&uri) else { return };
-        buffer.version = version;
-        for change in &params.content_changes {
-            let edit = buffer.apply(change, self.abilities.encoding);
-            let documents = Arc::make_mut(&mut self.documents).values_mut();
-            documents.for_each(|document| document.follow(&buffer.path, edit));
-        }
-        self.decorations_are_stale |= self.documents.len() > 1;
-        self.adopt(&uri);
-    }
-
-    /// Makes a buffer's text that of its file. Through links, one file can have several buffers.
-    fn adopt(&mut self, uri: &Url) {
-        let Buffer { path, text, version } = &self.buffers[uri];
-        if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(path) {
-            (document.uri, document.version, document.is_checked) = (uri.clone(), *version, false);
-        }
-        self.host.set_unsaved_text(path, Some(text.clone()));
-        self.last_touched = path.clone();
-        self.changed();
-    }
-
-    fn close(&mut self, uri: &Url) {
-        let Some(Buffer { path, .. }) = self.buffers.remove(uri) else { return };
-        if let Some((other, _)) = self.buffers.iter().find(|(_, buffer)| buffer.path == path) {
-            return self.adopt(&other.clone());
-        }
-        Arc::make_mut(&mut self.documents).remove(&path);
-        self.host.set_unsaved_text(&path, None);
-        self.check_backends_again();
-        self.publisher.closed(&path, &self.documents);
-    }
-
     /// For a client that does not tell us of changes there, such as a switch of branches.
     fn look_at_the_disk(&mut self) {
         if !self.abilities.watches_files {
             self.host.files_changed(&[PathBuf::from(std::path::MAIN_SEPARATOR_STR)]);
         }
-    }
-
-    fn poll_the_disk(&self) {
-        let snapshot = self.snapshot();
-        analysis::spawn_worker(move || {
-            let stale = snapshot.analysis.stale_paths().unwrap_or_default();
-            _ = snapshot.events.send(Event::FilesChanged(stale));
-        });
     }
 
     fn catch_up_with_the_disk(&mut self) {

@@ -1,0 +1,59 @@
+//! Opening, editing and closing documents.
+
+use std::sync::Arc;
+
+use tower_lsp::lsp_types::{self as lsp, Url};
+
+use super::State;
+use crate::lsp::convert;
+use crate::lsp::document::{Buffer, Document};
+
+impl State {
+    pub(super) fn open(&mut self, item: lsp::TextDocumentItem) {
+        self.close(&item.uri);
+        let buffer =
+            Buffer { path: convert::path(&item.uri), text: item.text, version: item.version };
+        let path = buffer.path.clone();
+        let document = Document::new(item.uri.clone(), item.version, &path, &self.documents);
+        Arc::make_mut(&mut self.documents).insert(path.clone(), document);
+        self.buffers.insert(item.uri.clone(), buffer);
+        self.adopt(&item.uri);
+        self.look_at_the_disk();
+        self.publisher.opened(&path);
+    }
+
+    pub(super) fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
+        let lsp::VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        let Some(buffer) = self.buffers.get_mut(&uri) else { return };
+        buffer.version = version;
+        for change in &params.content_changes {
+            let edit = buffer.apply(change, self.abilities.encoding);
+            let documents = Arc::make_mut(&mut self.documents).values_mut();
+            documents.for_each(|document| document.follow(&buffer.path, edit));
+        }
+        self.decorations_are_stale |= self.documents.len() > 1;
+        self.adopt(&uri);
+    }
+
+    /// Makes a buffer's text that of its file. Through links, one file can have several buffers.
+    fn adopt(&mut self, uri: &Url) {
+        let Buffer { path, text, version } = &self.buffers[uri];
+        if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(path) {
+            (document.uri, document.version, document.is_checked) = (uri.clone(), *version, false);
+        }
+        self.host.set_unsaved_text(path, Some(text.clone()));
+        self.last_touched = path.clone();
+        self.changed();
+    }
+
+    pub(super) fn close(&mut self, uri: &Url) {
+        let Some(Buffer { path, .. }) = self.buffers.remove(uri) else { return };
+        if let Some((other, _)) = self.buffers.iter().find(|(_, buffer)| buffer.path == path) {
+            return self.adopt(&other.clone());
+        }
+        Arc::make_mut(&mut self.documents).remove(&path);
+        self.host.set_unsaved_text(&path, None);
+        self.check_backends_again();
+        self.publisher.closed(&path, &self.documents);
+    }
+}
