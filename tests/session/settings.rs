@@ -124,7 +124,7 @@ fn a_client_that_pulls_and_cannot_be_refreshed_is_pushed_what_a_save_finds() {
     client.notify("textDocument/didSave", client.document("Toy.td"));
     client.expect_push("Toy.td", &["2:19 tied-inputs"]);
     assert_eq!(client.pull("Toy.td"), ["2:19 tied-inputs"]);
-    client.expect_push("Toy.td", &[]);
+    assert_eq!(client.history("Toy.td").pop().unwrap(), NONE);
 }
 
 #[test]

@@ -245,8 +245,7 @@ impl LanguageServer for Backend {
         &self,
         params: DocumentDiagnosticParams,
     ) -> Result<DocumentDiagnosticReportResult> {
-        let path = convert::path(&params.text_document.uri);
-        self.ask(move |snapshot| features::diagnostic(snapshot, &path)).await
+        self.pull(&params.text_document.uri).await.map(Into::into)
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 use tokio::time::sleep;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::notification::Progress;
@@ -17,6 +17,8 @@ pub(super) enum Outgoing {
     Publish(lsp::PublishDiagnosticsParams),
     Refresh(Refresh),
     Warning(String),
+    /// Signed once all that came before it has been sent.
+    Receipt(oneshot::Sender<()>),
     /// The name of the root that is being checked, until its sender is dropped.
     Work(watch::Receiver<String>),
 }
@@ -39,6 +41,7 @@ pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoi
             }
             Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
             Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
+            Outgoing::Receipt(receipt) => _ = receipt.send(()),
             Outgoing::Work(root) => {
                 works += 1_u64;
                 let token = ProgressToken::String(format!("check/{works}"));

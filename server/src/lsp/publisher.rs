@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use tokio::sync::mpsc::UnboundedSender;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::config::{Abilities, SECTION};
@@ -16,6 +16,15 @@ use super::diagnostics::Report;
 use super::document::Document;
 use super::outgoing::{Outgoing, Refresh};
 use super::state::Documents;
+
+/// What the client is about to be answered.
+pub(super) struct Pull {
+    pub(super) path: PathBuf,
+    pub(super) version: i32,
+    pub(super) found: Vec<lsp::Diagnostic>,
+    /// The answer waits for it, so that nothing is ever shown twice.
+    pub(super) receipt: oneshot::Sender<()>,
+}
 
 pub(super) struct Publisher {
     pub(super) abilities: Abilities,
@@ -58,17 +67,13 @@ impl Publisher {
         self.push_unopened(documents);
     }
 
-    pub(super) fn pulled(
-        &mut self,
-        path: PathBuf,
-        version: i32,
-        found: Vec<lsp::Diagnostic>,
-        documents: &Documents,
-    ) {
+    pub(super) fn pulled(&mut self, pull: Pull, documents: &Documents) {
+        let Pull { path, version, found, receipt } = pull;
         if self.abilities.pulls_diagnostics && documents.contains_key(&path) {
             self.clear(&path);
             self.pulled.insert(path, (version, found));
         }
+        _ = self.outgoing.send(Outgoing::Receipt(receipt));
     }
 
     /// A pull is answered only once every check is done. Until then, its client is pushed what is

@@ -21,7 +21,7 @@ use super::convert::{Folders, Lines};
 use super::diagnostics::Report;
 use super::document::{Buffer, Document};
 use super::outgoing::Outgoing;
-use super::publisher::Publisher;
+use super::publisher::{Publisher, Pull};
 use super::schedule::Schedule;
 
 pub(super) enum Event {
@@ -36,7 +36,7 @@ pub(super) enum Event {
     FilesChanged(Vec<PathBuf>),
     Question(Box<dyn FnOnce(Snapshot) + Send>),
     Round(u64, Step),
-    Pulled { path: PathBuf, version: i32, diagnostics: Vec<lsp::Diagnostic> },
+    Pulled(Pull),
 }
 
 pub(super) type Documents = HashMap<PathBuf, Document>;
@@ -157,9 +157,7 @@ impl State {
             }
             Event::Round(generation, step) if generation == self.generation => self.take(step),
             Event::Round(..) => {}
-            Event::Pulled { path, version, diagnostics } => {
-                self.publisher.pulled(path, version, diagnostics, &self.documents);
-            }
+            Event::Pulled(pull) => self.publisher.pulled(pull, &self.documents),
             Event::Initialize(abilities) => {
                 (self.abilities, self.publisher.abilities) = (abilities, abilities);
             }
