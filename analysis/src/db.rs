@@ -14,6 +14,7 @@ use salsa::{Cancelled, Database as _, Durability, Setter};
 
 use crate::disk::{self, Stamp};
 use crate::project::{Root, Settings};
+use crate::threads::drop_elsewhere;
 use crate::world::World;
 
 /// Typing an include leaves a [`File`] for each prefix in each folder that is searched. Past both
@@ -211,7 +212,10 @@ impl Database {
             || self.edits > MANY_EDITS && self.files.len() > MANY_FILES;
         if is_due {
             self.renew();
+            let unused = self.worlds.iter().filter(|world| !roots.contains(world.key()));
+            let unused: Vec<_> = unused.map(|world| world.value().clone()).collect();
             self.worlds.retain(|root, _| roots.contains(root));
+            drop_elsewhere(unused);
         }
         is_due
     }
@@ -226,7 +230,7 @@ impl Database {
         self.cancel_readers();
         let mut fresh = self.scratch();
         fresh.worlds = self.worlds.clone();
-        *self = fresh;
+        drop_elsewhere(std::mem::replace(self, fresh));
     }
 
     /// Returns whether the text changed.

@@ -18,6 +18,11 @@ pub fn spawn_worker(work: impl FnOnce() + Send + 'static) {
     builder().spawn(marked(work)).expect("a thread can be started");
 }
 
+/// For what takes so long to free that it would hold up the next edit.
+pub(crate) fn drop_elsewhere(garbage: impl Send + 'static) {
+    spawn_worker(|| drop(garbage));
+}
+
 pub(crate) fn spawn_in<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
