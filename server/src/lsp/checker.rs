@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use analysis::{Cancellable, Root};
 
@@ -36,20 +37,24 @@ impl Round {
     }
 
     fn run(&self, snapshot: &Snapshot) -> Cancellable<Vec<Root>> {
+        let start = Instant::now();
         for path in &self.paths {
             if let Some(report) = surviving(|| diagnostics::preliminary(snapshot, path))? {
                 self.tell(snapshot, Step::Parsed(path.clone(), report));
             }
         }
+        tracing::debug!("parsed after {:.1?}", start.elapsed());
         for path in &self.paths {
             if let Some(root) = root_of(snapshot, path)? {
                 if !self.known_roots.contains(&root) {
                     self.tell(snapshot, Step::NewRoot(self.roots(snapshot)?));
                 }
+                tracing::debug!("has the root {:?} after {:.1?}", root.path(), start.elapsed());
                 self.tell(snapshot, Step::Checking(root));
             }
             if let Some(report) = surviving(|| diagnostics::check(snapshot, path).map(Some))? {
                 self.tell(snapshot, Step::Checked(path.clone(), report));
+                tracing::info!("checked {path:?} after {:.1?}", start.elapsed());
             }
         }
         self.roots(snapshot)
