@@ -153,8 +153,8 @@ mod unix {
             .extend(fs::read(client.path("secret.td")).is_err().then_some(("secret.td", "denied")));
         client.open_with("A.td", "");
         for (name, cause) in cases {
-            client.edit("A.td", (0, 0), (9, 0), &format!("include \"{name}\"\n}}"));
-            assert_eq!(client.pushed("A.td"), ["0:8 missing-include", "1:0 syntax-error"]);
+            client.edit("A.td", (0, 0), (9, 0), &format!("include \"{name}\"\n"));
+            assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
             let message = &client.last_push("A.td").unwrap()["diagnostics"][0]["message"];
             assert!(message.as_str().unwrap().contains(cause), "{message}");
         }
