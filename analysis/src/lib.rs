@@ -32,8 +32,10 @@ pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller, 
 pub use crate::db::canonical_path;
 pub use crate::diagnostics::{Code, Diagnostic, Family, Location, Related, Severity};
 pub use crate::disk::MAX_FILE_BYTES;
+pub use crate::ide::{
+    Completion, CompletionKind, Completions, Fix, InlayHint, Replacement, SignatureHelp,
+};
 pub use crate::ide::{Explanation, Lens, UnknownName};
-pub use crate::ide::{Fix, Replacement};
 pub use crate::ide::{Hover, NameKind, OutlineItem};
 pub use crate::lines::index_lines;
 pub use crate::project::{BackendChecks, Root, Settings};

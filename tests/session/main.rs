@@ -1,6 +1,7 @@
 //! Sessions with the language server over standard input and output.
 
 mod client;
+mod completion;
 mod disk;
 mod explain;
 mod fixes;

@@ -1,6 +1,8 @@
 //! What an editor asks about a position. One module a feature, with plain data in and out.
 
 mod calls;
+mod completion;
+mod dag_purpose;
 mod declarations;
 mod definition;
 mod excerpt;
@@ -9,11 +11,13 @@ mod fields;
 mod fixes;
 mod glossary;
 mod hover;
+mod inlay_hints;
 mod lens;
 mod markdown;
 mod origins;
 mod outline;
 mod pattern_nodes;
+mod signature_help;
 mod subject;
 
 use std::path::Path;
@@ -21,11 +25,14 @@ use std::path::Path;
 use parking_lot::RwLock;
 use syntax::{OutsideMacros, TextRange, TextSize};
 
+pub use self::completion::{Completion, CompletionKind, Completions};
 pub use self::explain::{Explanation, UnknownName};
 pub use self::fixes::{Fix, Replacement};
 pub use self::hover::Hover;
+pub use self::inlay_hints::InlayHint;
 pub use self::lens::Lens;
 pub use self::outline::{NameKind, OutlineItem};
+pub use self::signature_help::SignatureHelp;
 use crate::db::Db;
 use crate::project::{self, Loaded, Reading};
 use crate::store::{Site, Store};

@@ -36,6 +36,11 @@ impl Reading {
         self.tree.get_or_init(|| syntax::parse(&self.text, &self.outside))
     }
 
+    /// Other text, under the same macros.
+    pub(crate) fn parse_instead(&self, text: &str) -> Parse {
+        syntax::parse(text, &self.outside)
+    }
+
     pub(crate) fn syntax_errors(&self, path: &Path) -> impl Iterator<Item = Diagnostic> {
         self.errors.iter().map(|error| {
             let location = Location { path: path.to_owned(), range: error.range };

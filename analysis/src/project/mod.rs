@@ -65,6 +65,22 @@ fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     paths.into_iter().filter(|path| seen.insert(canonical_path(path))).collect()
 }
 
+/// Where an include in `file` that starts with `typed` may be found.
+pub(crate) fn include_folders(db: &dyn Db, file: File, typed: &str) -> Vec<PathBuf> {
+    let path = file.path(db);
+    let known = match root_of(db, file) {
+        Some(root) => root.root(db).include_dirs.clone(),
+        None => {
+            let set = settings_for(db, file).include_dirs.iter().cloned();
+            path.parent().map(Path::to_owned).into_iter().chain(set).collect()
+        }
+    };
+    // A root learns of a folder only once an include needs it.
+    let likely =
+        layout::likely_include_dirs(db, file, typed).filter(|dir| dir.ends_with("include"));
+    distinct(known.into_iter().chain(likely.filter(|dir| dir.is_dir())))
+}
+
 /// The include search. As in `llvm-tblgen`, the including file's own folder plays no part.
 fn find_include(db: &dyn Db, include_dirs: &[PathBuf], path: &str) -> Option<File> {
     include_dirs.iter().map(|dir| db.file(&dir.join(path))).find(|file| file.readable(db))

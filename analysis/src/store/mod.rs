@@ -166,6 +166,12 @@ impl Store {
         self.memory.peek(cell).map(|id: MulticlassId| &*self.multiclasses[id])
     }
 
+    /// A top-level variable, a `defset` or a type alias.
+    pub(crate) fn variable(&self, global: Global) -> Option<Variable> {
+        let id: VariableId = self.memory.peek(*self.global_cells.get(&global)?)?;
+        Some(self.variables[id])
+    }
+
     pub(crate) fn defined_globals(&self) -> impl Iterator<Item = Global> {
         let defined = |(&global, &cell)| self.memory.peek::<VariableId>(cell).map(|_| global);
         self.global_cells.iter().filter_map(defined)

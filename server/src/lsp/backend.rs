@@ -162,6 +162,9 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
         diagnostic_provider: (abilities.pulls_diagnostics)
             .then_some(DiagnosticServerCapabilities::Options(pull)),
         code_action_provider: Some(features::fixes::capability()),
+        completion_provider: Some(features::completion::capability()),
+        signature_help_provider: Some(features::completion::signature_capability()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
         hover_provider: Some(true.into()),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         definition_provider: Some(OneOf::Left(true)),
@@ -246,6 +249,19 @@ impl LanguageServer for Backend {
         params: DocumentDiagnosticParams,
     ) -> Result<DocumentDiagnosticReportResult> {
         self.pull(&params.text_document.uri).await.map(Into::into)
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.ask_at(params.text_document_position, features::completion::completion).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.ask_at(params.text_document_position_params, features::completion::signature_help)
+            .await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.ask(move |snapshot| features::inlay_hints::inlay_hints(snapshot, &params)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

@@ -26,6 +26,7 @@ pub(super) struct Abilities {
     pub(super) refreshes_inlay_hints: bool,
     pub(super) refreshes_code_lenses: bool,
     pub(super) shows_progress: bool,
+    pub(super) takes_snippets: bool,
     pub(super) watches_files: bool,
     pub(super) answers_configuration: bool,
 }
@@ -48,6 +49,9 @@ impl Abilities {
             refreshes_code_lenses: workspace.and_then(|w| w.code_lens.as_ref()?.refresh_support)
                 == Some(true),
             shows_progress: client.window.as_ref().and_then(|w| w.work_done_progress) == Some(true),
+            takes_snippets: text
+                .and_then(|t| t.completion.as_ref()?.completion_item.as_ref()?.snippet_support)
+                == Some(true),
             watches_files: workspace.and_then(|w| w.did_change_watched_files?.dynamic_registration)
                 == Some(true),
             answers_configuration: workspace.and_then(|w| w.configuration) == Some(true),

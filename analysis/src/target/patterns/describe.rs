@@ -1,12 +1,13 @@
 //! What the editor shows of a pattern's nodes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Selection;
 use super::forest::{Forest, Head, NodeId};
 use super::inference::Inference;
 use super::spot::Field;
 use super::terms::Operator;
+use super::type_set::{Candidates, TypeSet};
 use crate::diagnostics::Place;
 use crate::records::Record;
 
@@ -53,6 +54,39 @@ impl<'w> Selection<'_, 'w> {
             }
         };
         written.into_iter().map(describe).collect()
+    }
+
+    /// The nodes of a source pattern, each with its types if they are settled and it does not
+    /// spell them: `i32`, or `i32|i64` where the modes differ.
+    pub(crate) fn inferred_types(&self, record: Record<'w>) -> Vec<(Place, Option<String>)> {
+        let mut inference = Inference::new(self, record);
+        let is_sound = inference.run().is_ok();
+        let forest = &inference.forest;
+        let spelling = |types: &[Candidates]| {
+            let mut names: Vec<&str> = Vec::new();
+            for set in types.iter().filter(|&&set| set != Some(TypeSet::EMPTY)) {
+                let ty = set.filter(|set| set.len() == 1)?.iter().next()?;
+                let name = self.universe.shapes[ty].spelling.as_str();
+                names.extend((!names.contains(&name)).then_some(name));
+            }
+            (!names.is_empty()).then(|| names.join("|"))
+        };
+        let types = |id: NodeId| {
+            let declared = inference.leaf(id).and_then(|leaf| leaf.types.as_deref());
+            let is_open = is_sound && declared.and_then(spelling).is_none();
+            let each = forest.slots(id).map(|slot| spelling(forest.types(slot)));
+            let each: Vec<_> = each.collect::<Option<_>>().filter(|_| is_open)?;
+            (!each.is_empty()).then(|| each.join(", "))
+        };
+        // Inlining copies a node, and the last copy is the one that is solved.
+        let mut seen = FxHashSet::default();
+        let written = forest.ids().rev().filter(|&id| {
+            let spot = forest[id].written();
+            forest[id].via.is_none_or(|via| via.is_root)
+                && matches!(spot.field, Field::Pattern | Field::Source)
+                && seen.insert(spot)
+        });
+        written.map(|id| (inference.token(id), types(id))).collect()
     }
 
     fn expansion(&self, head: Head) -> Vec<String> {

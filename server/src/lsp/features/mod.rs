@@ -1,7 +1,9 @@
 //! One function a request: from the protocol's types to the analysis, and back.
 
+pub(super) mod completion;
 pub(super) mod explain;
 pub(super) mod fixes;
+pub(super) mod inlay_hints;
 mod pull;
 mod roots;
 pub(super) mod symbols;

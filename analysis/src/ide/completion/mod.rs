@@ -1,0 +1,172 @@
+//! Completion.
+//!
+//! The file is parsed again with a word at the cursor, so that even an empty place is a token with
+//! a role in the tree. What surrounds it is read from that tree and looked up by name: the
+//! evaluation of a half-typed statement is not relied on.
+
+mod dags;
+mod expected;
+mod horizon;
+mod names;
+mod offers;
+mod paths;
+mod scope;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod values;
+mod words;
+
+use std::path::Path;
+
+use syntax::{SyntaxKind, SyntaxToken, TextRange, TextSize};
+
+use self::horizon::Horizon;
+use self::offers::Offers;
+use super::{View, calls, reading_alone};
+use crate::db::Db;
+use crate::project::{self, Reading};
+use crate::records::Records;
+use crate::store::{Site, Store};
+use crate::world::World;
+use crate::{Analysis, Cancellable, queries};
+
+/// Makes a name of whatever it is added to.
+const MARKER: &str = "zz";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// What is typed so far, which an item replaces.
+    pub range: TextRange,
+    /// The likeliest first.
+    pub items: Vec<Completion>,
+    /// Typing on may bring items that are not among these.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// Plain text, which is also what is inserted.
+    pub label: String,
+    pub kind: CompletionKind,
+    /// Plain text on one line, such as a type or the parents. It may be empty.
+    pub detail: String,
+    pub markdown: Option<String>,
+    /// The names of the arguments that must follow in `<…>`, unless some do already.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CompletionKind {
+    Record,
+    Class,
+    Multiclass,
+    Field,
+    Variable,
+    /// A `$name`.
+    Operand,
+    Operator,
+    Keyword,
+    Folder,
+    File,
+}
+
+impl Analysis {
+    pub fn completions(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Completions>> {
+        self.run(|db| complete(db, path, offset))
+    }
+}
+
+/// What is defined where the cursor stands.
+struct Scene<'a> {
+    store: &'a Store,
+    records: Records<'a>,
+    horizon: Option<Horizon<'a>>,
+}
+
+impl Scene<'_> {
+    fn sees(&self, definition: Site) -> bool {
+        self.horizon.as_ref().is_some_and(|horizon| horizon.precedes(definition))
+    }
+}
+
+fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
+    let file = db.file(path);
+    let root = project::root_of(db, file).map(|root| (root, project::load(db, root)));
+    let mut readings = Vec::new();
+    if let Some((_, loaded)) = root {
+        let inclusions = loaded.program.inclusions.iter().zip(&loaded.readings).enumerate();
+        let own = inclusions.filter(|(_, (inclusion, _))| inclusion.path == file.path(db));
+        readings.extend(own.map(|(index, (_, reading))| (Some(index), &**reading)));
+        readings.dedup_by_key(|(_, reading)| std::ptr::from_ref(*reading));
+    }
+    if readings.is_empty() {
+        readings.push((None, reading_alone(db, path)));
+    }
+    let (inclusion, token) = readings.into_iter().find_map(|(inclusion, reading)| {
+        let token = marked_token(reading, offset)?;
+        (token.kind() != SyntaxKind::Inactive).then_some((inclusion, token))
+    })?;
+    let typed = &token.text()[..(offset - token.text_range().start()).into()];
+
+    if token.kind() == SyntaxKind::Quoted && token.parent()?.kind() == SyntaxKind::Include {
+        let typed = typed.strip_prefix('"')?;
+        return Some(paths::complete(&project::include_folders(db, file, typed), typed, offset));
+    }
+    let Some(((root, loaded), inclusion)) = root.zip(inclusion) else {
+        let world = World::default();
+        let scene = Scene { store: &world.store, records: world.records(), horizon: None };
+        return Some(offers_at(&scene, &token, typed)?.finish(offset));
+    };
+    let world = queries::records(db, root).read();
+    let horizon = Some(Horizon::new(View::new(&world, loaded), inclusion, offset));
+    let scene = Scene { store: &world.store, records: world.records(), horizon };
+    Some(offers_at(&scene, &token, typed)?.finish(offset))
+}
+
+fn marked_token(reading: &Reading, offset: TextSize) -> Option<SyntaxToken> {
+    let (before, after) = reading.text.split_at_checked(offset.into())?;
+    let parse = reading.parse_instead(&[before, MARKER, after].concat());
+    parse.syntax().token_at_offset(offset).right_biased()
+}
+
+fn offers_at<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, typed: &str) -> Option<Offers<'a>> {
+    let mut offers = Offers::new(scene.store, typed);
+    match token.kind() {
+        SyntaxKind::Identifier if may_be_a_name(token, typed) => name(scene, token, &mut offers)?,
+        SyntaxKind::BangName if !typed.is_empty() => words::operators(scene, token, &mut offers)?,
+        SyntaxKind::DollarName if !typed.is_empty() => names::in_dag(scene, token, &mut offers)?,
+        SyntaxKind::Quoted | SyntaxKind::Code => {
+            return names::in_string(scene, token, typed)
+                .or_else(|| values::cast(scene, token, typed));
+        }
+        _ => return None,
+    }
+    Some(offers)
+}
+
+/// Editors also ask in a number, and after any quote or dot.
+fn may_be_a_name(token: &SyntaxToken, typed: &str) -> bool {
+    use SyntaxKind::{Binary, Ellipsis, Integer, Quoted, Stray};
+    let previous = calls::previous_token(token).map(|it| it.kind());
+    !typed.starts_with(|letter: char| letter.is_ascii_digit())
+        && !(typed.is_empty()
+            && matches!(previous, Some(Binary | Ellipsis | Integer | Quoted | Stray)))
+}
+
+fn name<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, offers: &mut Offers<'a>) -> Option<()> {
+    let node = token.parent()?;
+    match node.kind() {
+        SyntaxKind::NameRef => values::value(scene, &node, offers),
+        SyntaxKind::ClassRef => values::template(scene, &node, offers),
+        SyntaxKind::Type => values::ty(scene, &node, offers),
+        SyntaxKind::Assignment => values::assigned_field(scene, &node, offers),
+        SyntaxKind::FieldAccess => values::accessed_field(scene, &node, offers),
+        SyntaxKind::NamedArgument => values::argument_name(scene, &node, "", offers),
+        SyntaxKind::Unparsed | SyntaxKind::Error => words::keywords(token, offers),
+        _ => None,
+    }
+}

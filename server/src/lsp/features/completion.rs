@@ -1,0 +1,117 @@
+//! Completion and signature help.
+
+use std::path::Path;
+
+use analysis::{Cancellable, Completion, CompletionKind, TextSize};
+use tower_lsp::lsp_types as lsp;
+
+use crate::lsp::state::Snapshot;
+
+pub(in crate::lsp) fn capability() -> lsp::CompletionOptions {
+    lsp::CompletionOptions { trigger_characters: triggers("$!.\"/"), ..Default::default() }
+}
+
+pub(in crate::lsp) fn signature_capability() -> lsp::SignatureHelpOptions {
+    lsp::SignatureHelpOptions {
+        trigger_characters: triggers("<(, "),
+        retrigger_characters: triggers(">)"),
+        ..Default::default()
+    }
+}
+
+fn triggers(characters: &str) -> Option<Vec<String>> {
+    Some(characters.chars().map(String::from).collect())
+}
+
+pub(in crate::lsp) fn completion(
+    snapshot: &Snapshot,
+    path: &Path,
+    offset: TextSize,
+) -> Cancellable<Option<lsp::CompletionResponse>> {
+    let found = snapshot.analysis.completions(path, offset)?;
+    let Some((found, lines)) = found.zip(snapshot.lines(path)?) else { return Ok(None) };
+    let range = lines.range(found.range);
+    let item = |(rank, completion): (usize, Completion)| {
+        let takes_snippet = snapshot.abilities.takes_snippets && !completion.arguments.is_empty();
+        let (text, format) = match takes_snippet {
+            true => {
+                (snippet(&completion.label, &completion.arguments), lsp::InsertTextFormat::SNIPPET)
+            }
+            false => (completion.label.clone(), lsp::InsertTextFormat::PLAIN_TEXT),
+        };
+        lsp::CompletionItem {
+            label: completion.label,
+            kind: Some(kind(completion.kind)),
+            detail: Some(completion.detail).filter(|detail| !detail.is_empty()),
+            documentation: completion.markdown.map(documentation),
+            sort_text: Some(format!("{rank:04}")),
+            insert_text_format: Some(format),
+            text_edit: Some(lsp::TextEdit::new(range, text).into()),
+            ..Default::default()
+        }
+    };
+    let items = found.items.into_iter().enumerate().map(item).collect();
+    Ok(Some(lsp::CompletionList { is_incomplete: found.is_incomplete, items }.into()))
+}
+
+/// `Class<${1:first}, ${2:second}>`
+fn snippet(name: &str, arguments: &[String]) -> String {
+    let escape = |text: &str| text.replace('\\', r"\\").replace('$', r"\$").replace('}', r"\}");
+    let places =
+        (1..).zip(arguments).map(|(at, argument)| format!("${{{at}:{}}}", escape(argument)));
+    format!("{}<{}>", escape(name), places.collect::<Vec<_>>().join(", "))
+}
+
+fn kind(kind: CompletionKind) -> lsp::CompletionItemKind {
+    match kind {
+        CompletionKind::Record => lsp::CompletionItemKind::CONSTANT,
+        CompletionKind::Class => lsp::CompletionItemKind::CLASS,
+        CompletionKind::Multiclass => lsp::CompletionItemKind::FUNCTION,
+        CompletionKind::Field => lsp::CompletionItemKind::FIELD,
+        CompletionKind::Operator => lsp::CompletionItemKind::OPERATOR,
+        CompletionKind::Keyword => lsp::CompletionItemKind::KEYWORD,
+        CompletionKind::Folder => lsp::CompletionItemKind::FOLDER,
+        CompletionKind::File => lsp::CompletionItemKind::FILE,
+        _ => lsp::CompletionItemKind::VARIABLE,
+    }
+}
+
+fn documentation(value: String) -> lsp::Documentation {
+    lsp::Documentation::MarkupContent(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value })
+}
+
+pub(in crate::lsp) fn signature_help(
+    snapshot: &Snapshot,
+    path: &Path,
+    offset: TextSize,
+) -> Cancellable<Option<lsp::SignatureHelp>> {
+    let Some(help) = snapshot.analysis.signature_help(path, offset)? else { return Ok(None) };
+    // These count UTF-16, whatever the positions of the session count.
+    let column = |bytes: usize| help.label[..bytes].encode_utf16().count() as u32;
+    let parameters = help.parameters.iter().map(|bytes| lsp::ParameterInformation {
+        label: lsp::ParameterLabel::LabelOffsets([column(bytes.start), column(bytes.end)]),
+        documentation: None,
+    });
+    // To leave it out would mark the first.
+    let active_parameter = Some(help.active.unwrap_or(help.parameters.len()) as u32);
+    let signature = lsp::SignatureInformation {
+        parameters: Some(parameters.collect()),
+        label: help.label,
+        documentation: help.markdown.map(documentation),
+        active_parameter,
+    };
+    Ok(Some(lsp::SignatureHelp {
+        signatures: vec![signature],
+        active_signature: Some(0),
+        active_parameter,
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_are_no_snippet_syntax() {
+        let snippet = super::snippet("$A", &[r"${1:x}\".into(), "b".into()]);
+        assert_eq!(snippet, r"\$A<${1:\${1:x\}\\}, ${2:b}>");
+    }
+}

@@ -1,0 +1,98 @@
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::{PRELUDE, PROJECT};
+
+fn with_snippets() -> Value {
+    json!({"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}})
+}
+
+/// At the end of `text`, which is one line.
+fn ask(client: &mut Client, feature: &str, name: &str, text: &str) -> Value {
+    client.open_with(name, text);
+    let answer = client.ask(feature, name, (0, text.encode_utf16().count() as u32));
+    client.notify("textDocument/didClose", client.document(name));
+    answer
+}
+
+fn labels(answer: &Value) -> Vec<&str> {
+    answer["items"].as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_class_brings_its_arguments_where_snippets_work() {
+    for (abilities, text, format) in
+        [(with_snippets(), "Format<${1:size}>", 2), (json!({}), "Format", 1)]
+    {
+        let mut client = Client::start(PROJECT, abilities);
+        let answer = ask(&mut client, "completion", "Instrs.td", "/* 𝄞 */ def A : Fo");
+        let item = &answer["items"][0];
+        let range =
+            json!({"start": {"line": 0, "character": 17}, "end": {"line": 0, "character": 19}});
+        assert_eq!(item["textEdit"], json!({"range": range, "newText": text}));
+        assert_eq!(item["insertTextFormat"], format);
+    }
+}
+
+#[test]
+fn text_from_a_file_stays_text() {
+    let formats = "def ins;\n// ``` [run](command:x) <b>\n\
+                   class Format<dag d, string s = \"[a](command:x) ${1:é}\", int n = 0>;\n";
+    let files = [PROJECT[0], ("Formats.td", formats), ("${1:a}$0.td", "")];
+    let mut client = Client::start(&files, with_snippets());
+    for (text, inserted) in [
+        ("def A : Format<(ins \"${2:**b**}\":$TM_FILENAME), \"$", "$TM_FILENAME"),
+        ("include \"$", "${1:a}$0.td"),
+    ] {
+        let item = ask(&mut client, "completion", "Instrs.td", text)["items"][0].take();
+        assert_eq!(item["textEdit"]["newText"], inserted);
+        assert_eq!((&item["insertTextFormat"], &item["documentation"]), (&json!(1), &Value::Null));
+    }
+    let help = ask(&mut client, "signatureHelp", "Instrs.td", "def A : Format<(ins), \"\", ");
+    let signature = &help["signatures"][0];
+    assert_eq!(
+        signature["label"],
+        "Format<dag d, string s = \"[a](command:x) ${1:é}\", int n = 0>"
+    );
+    assert_eq!(signature["parameters"][2]["label"], json!([50, 59]));
+    assert_eq!(help["activeParameter"], 2);
+    assert_eq!(
+        signature["documentation"]["value"],
+        "````tablegen\n// ``` [run](command:x) <b>\n````"
+    );
+}
+
+#[test]
+fn include_paths_go_folder_by_folder() {
+    let files = [
+        ("llvm/include/llvm/Target/Target.td", ""),
+        ("llvm/include/llvm/Target/Target.h", ""),
+        ("llvm/lib/Toy/ToyRegs.td", ""),
+        ("llvm/lib/Toy/.hidden.td", ""),
+    ];
+    let mut client = Client::start(&files, json!({}));
+    let mut complete = |text| ask(&mut client, "completion", "llvm/lib/Toy/Toy.td", text);
+    assert_eq!(labels(&complete("include \"")), ["ToyRegs.td", "llvm/"]);
+    assert_eq!(labels(&complete("include \"llvm/Target/Ta")), ["Target.td"]);
+    assert_eq!(complete("include \"ToyRegs.td\""), Value::Null);
+}
+
+#[test]
+fn each_kind_of_hint_has_a_setting() {
+    let text = "include \"tiny.td\"\ndef ABS : Inst<(outs GPR:$rd), (ins GPR:$a)>;\ndefvar size = ABS.Size;\n";
+    for (setting, shown) in [
+        (json!({}), &["outputs:", "inputs:", ": int"][..]),
+        (json!({"types": false}), &["outputs:", "inputs:"]),
+        (json!({"argumentNames": false}), &[": int"]),
+    ] {
+        let mut client = Client::spawn(&[("Root.td", text)], &[]);
+        client.initialize(json!({}), json!({"includeDirs": [PRELUDE], "inlayHints": setting}));
+        client.open("Root.td");
+        let mut params = client.document("Root.td");
+        params["range"] =
+            json!({"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}});
+        let hints = client.request("textDocument/inlayHint", params);
+        let labels: Vec<_> = hints.as_array().unwrap().iter().map(|hint| &hint["label"]).collect();
+        assert_eq!(labels, shown);
+    }
+}
