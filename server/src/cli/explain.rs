@@ -1,12 +1,12 @@
 //! `tablegen-analyzer explain`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use analysis::{Family, Severity, UnknownName, canonical_path};
 
 use super::arguments::{ExplainArguments, ProjectFlags};
-use super::{Failure, finish_output, human, root_of_file, start_analysis, verdict};
+use super::{Failure, finish_output, human, root_of_file, start_analysis, terminal, verdict};
 
 pub(super) fn run(
     arguments: &ExplainArguments,
@@ -21,7 +21,7 @@ pub(super) fn run(
     let here = canonical_path(&std::env::current_dir().unwrap_or_default());
     let explanation = analysis.explain(&root, name, &here)?;
     if let Ok(explanation) = &explanation {
-        finish_output(io::stdout().write_all(explanation.text.as_bytes()))?;
+        finish_output(terminal::stdout().write_all(explanation.text.as_bytes()))?;
     }
 
     // An error may be why the record is missing, or why it is not as expected.
