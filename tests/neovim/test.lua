@@ -1,81 +1,129 @@
--- An author's first minute in Neovim, with no configuration, in a tree laid out as LLVM's is:
+-- The plugin and the server in a real Neovim, in a tree laid out as LLVM's is:
 --
---   PATH=target/debug:$PATH nvim --clean --headless -n -l tests/neovim/test.lua
+--   PATH=$PWD/target/debug:$PATH nvim --clean --headless -n -l tests/neovim/test.lua
 
-local repository = vim.fs.abspath(vim.fs.joinpath(vim.fs.dirname(arg[0]), '../..'))
-
----@param what string
----@param holds fun(): any
-local function wait_for(what, holds)
-  if not vim.wait(60000, holds, 10) then
-    error(('expected %s, and have %s'):format(what, vim.inspect(vim.diagnostic.get())))
-  end
-end
-
----@param text string
----@param keys string
-local function type_at(text, keys)
-  assert(vim.fn.search('\\V' .. text) > 0, text)
-  vim.api.nvim_feedkeys(vim.keycode(keys), 'tx', false)
-end
-
---- The prelude stands in for LLVM's headers.
----@return string
-local function make_checkout()
-  local checkout = vim.fn.tempname() .. ' checkout'
-  local headers = checkout .. '/llvm/include/llvm/Target'
-  assert(vim.system({ 'cp', '-R', repository .. '/tests/neovim/checkout', checkout }):wait().code == 0)
-  vim.fn.mkdir(headers, 'p')
-  for name in vim.fs.dir(repository .. '/server/demo/prelude') do
-    local lines = vim.tbl_map(function(line)
-      return (line:gsub('^include "', 'include "llvm/Target/'))
-    end, vim.fn.readfile(repository .. '/server/demo/prelude/' .. name))
-    vim.fn.writefile(lines, headers .. '/' .. name)
-  end
-  return checkout
-end
-
----@return string
-local function read_hover()
-  wait_for('a hover', function()
-    return vim.b.lsp_floating_preview and vim.api.nvim_win_is_valid(vim.b.lsp_floating_preview)
-  end)
-  local window = vim.b.lsp_floating_preview
-  local lines = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true)
-  vim.api.nvim_win_close(window, true)
-  return table.concat(lines, '\n')
-end
+local editor = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), 'editor.lua'))
+local assert_has, type_at, wait_for_errors = editor.assert_has, editor.type_at, editor.wait_for_errors
 
 vim.o.showmode = false
-vim.opt.runtimepath:append(repository .. '/editors/nvim')
-vim.lsp.enable('tablegen_analyzer')
-vim.cmd.edit(vim.fn.fnameescape(make_checkout() .. '/llvm/lib/Target/Toy/ToyInstrInfo.td'))
-wait_for('the server to attach', function()
-  return #vim.lsp.get_clients({ bufnr = 0 }) == 1
+vim.opt.runtimepath:append(editor.repository .. '/editors/nvim')
+vim.cmd.runtime('plugin/tablegen-analyzer.lua')
+
+local passed, failed = 0, 0
+
+local function test(name, body)
+  local ok, failure = xpcall(body, debug.traceback)
+  io.stdout:write(ok and ('ok: %s\n'):format(name) or ('FAILED: %s\n%s\n'):format(name, failure))
+  passed, failed = passed + (ok and 1 or 0), failed + (ok and 0 or 1)
+  editor.reset()
+end
+
+local function marked_text(it)
+  return vim.api.nvim_buf_get_text(it.bufnr, it.lnum, it.col, it.end_lnum, it.end_col, {})[1]
+end
+
+local function misspell_hover_and_fix()
+  type_at('Binary<mnemonic,', 'cwBinray<Esc>')
+  assert(marked_text(wait_for_errors({ 'unknown-class' })[1]) == 'Binray')
+
+  type_at('Arithmetic<"add"', 'K')
+  assert_has(editor.read_hover(), 'multiclass Arithmetic<string mnemonic>')
+
+  editor.choose('Binary', function()
+    type_at('Binray', 'gra')
+  end)
+  wait_for_errors({})
+  assert_has(vim.api.nvim_get_current_line(), 'def rr : Binary<')
+end
+
+local ON_SAVE = { settings = { ['tablegen-analyzer'] = { backendChecks = 'onSave' } } }
+
+test('a slip in an included file is marked, the hover shows, and a quick fix clears it', function()
+  editor.start()
+  misspell_hover_and_fix()
 end)
 
-type_at('GPR:$b', 'cwFPR<Esc>')
-wait_for('one error', function()
-  return #vim.diagnostic.get() == 1
-end)
-local slip = vim.diagnostic.get(0)[1]
-local text = vim.api.nvim_buf_get_text(0, slip.lnum, slip.col, slip.end_lnum, slip.end_col, {})[1]
-assert(slip.severity == vim.diagnostic.severity.ERROR, vim.inspect(slip))
-assert(vim.startswith(text, 'FPR'), 'the error stands on ' .. text)
-assert(slip.message == '`add` needs an integer here, but `$b` is f32', slip.message)
+test('a backend error comes and goes as you type', function()
+  editor.start()
+  type_at('GPR:$b', 'cwFPR<Esc>')
+  local slip = wait_for_errors({ 'type-conflict' })[1]
+  assert(marked_text(slip) == 'FPR:$b', marked_text(slip))
+  assert_has(slip.message, '`$b` is f32')
+  type_at('FPR', 'cwGPR<Esc>')
+  wait_for_errors({})
 
-type_at('ADD $a', 'K')
-local shown = read_hover()
-assert(shown:find('add $rd, $lhs, $rhs', 1, true), shown)
-
-type_at('FPR', 'cwGPR<Esc>')
-wait_for('no error', function()
-  return #vim.diagnostic.get() == 0
+  type_at('ADDrr $a', 'K')
+  assert_has(editor.read_hover(), 'add $rd, $lhs, $rhs')
+  type_at('GPR', '<C-]>')
+  assert_has(vim.api.nvim_get_current_line(), 'def GPR')
 end)
 
-vim.lsp.buf.definition()
-wait_for('a jump to the definition', function()
-  return vim.startswith(vim.api.nvim_get_current_line(), 'def GPR')
+test('in on-save mode, a backend error appears only after :write', function()
+  editor.start(ON_SAVE)
+  -- This shows that the server has its settings and has checked the opened text.
+  misspell_hover_and_fix()
+
+  type_at('GPR:$b', 'cwFPR<Esc>')
+  misspell_hover_and_fix()
+  assert(not vim.wait(2000, function()
+    return #vim.diagnostic.get() > 0
+  end))
+  vim.cmd('silent write')
+  wait_for_errors({ 'type-conflict' })
 end)
 
-io.stdout:write('neovim: 1 passed, 0 failed\n')
+test('records are expanded and explained', function()
+  editor.start()
+  type_at('defm ADD', '<Cmd>TableGen expand<CR>')
+  local records = editor.read_page()
+  assert_has(records, 'def ADDrr')
+  assert_has(records, 'def ADDri')
+
+  type_at('SHLri $a', '<Cmd>TableGen explain<CR>')
+  assert_has(editor.read_page(), 'Arithmetic')
+  vim.cmd('TableGen explain ADDri.AsmString')
+  assert_has(editor.read_page(), 'addi $rd')
+end)
+
+test('a code lens opens its records', function()
+  editor.start()
+  local params = { textDocument = vim.lsp.util.make_text_document_params() }
+  local lenses = editor.client():request_sync('textDocument/codeLens', params, 60000).result
+  local lens = lenses[#lenses]
+  lens = lens.command and lens or editor.client():request_sync('codeLens/resolve', lens, 60000).result
+  editor.client():exec_cmd(lens.command)
+  assert_has(editor.read_page(), 'def SHLrr')
+end)
+
+test('a chosen root outlasts a restart', function()
+  editor.start()
+  assert_has(editor.health(), 'Toy/Toy.td')
+  editor.choose('ToyFast.td', function()
+    vim.cmd('TableGen root')
+  end)
+  assert_has(editor.health(), 'Toy/ToyFast.td')
+
+  local old = editor.client().id
+  vim.cmd('TableGen restart')
+  editor.wait_for('a new server alone', function()
+    return #vim.lsp.get_clients() == 1 and editor.client() and editor.client().id ~= old
+  end)
+  assert_has(editor.health(), 'Toy/ToyFast.td')
+  editor.choose('Automatic', function()
+    vim.cmd('TableGen root')
+  end)
+  assert_has(editor.health(), 'Toy/Toy.td')
+  assert(#editor.messages == 0, vim.inspect(editor.messages))
+end)
+
+test('a missing binary gets advice', function()
+  editor.open({ cmd = { 'no-such-analyzer' } })
+  editor.wait_for('a message', function()
+    return #editor.messages > 0
+  end)
+  assert_has(table.concat(editor.messages), 'cargo install')
+  assert_has(editor.health(), '`no-such-analyzer` is not found')
+end)
+
+io.stdout:write(('neovim: %d passed, %d failed\n'):format(passed, failed))
+os.exit(failed == 0 and 0 or 1)

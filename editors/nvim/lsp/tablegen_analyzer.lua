@@ -2,5 +2,12 @@
 return {
   cmd = { 'tablegen-analyzer' },
   filetypes = { 'tablegen' },
-  root_markers = { '.git' },
+  root_markers = { '.git', 'tablegen-analyzer.toml' },
+  commands = {
+    ['tablegen-analyzer.showRecords'] = function(command, context)
+      local uri, position = unpack(command.arguments)
+      local client = assert(vim.lsp.get_client_by_id(context.client_id))
+      require('tablegen-analyzer.records').expand_at(client, { textDocument = { uri = uri }, position = position })
+    end,
+  },
 }
