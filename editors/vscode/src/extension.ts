@@ -1,0 +1,69 @@
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, type Position } from "vscode-languageclient/node";
+
+import { Pages, SCHEME } from "./pages";
+import { explain, explainName, showRecords } from "./records";
+import { RootPicker } from "./roots";
+import { Server } from "./server";
+import { SECTION, SERVER_PATH } from "./settings";
+import { StatusBar } from "./status";
+
+let activeServer: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = (activeServer = new Server(context.extensionPath));
+  const status = new StatusBar(server);
+  const roots = new RootPicker(server, context.workspaceState);
+  const pages = new Pages();
+  const restart = (): Promise<void> => server.restart();
+
+  context.subscriptions.push(
+    status,
+    server.log,
+    command("selectRoot", () => roots.pick().then(status.refresh)),
+    command("showRecords", (uri?: unknown, at?: Position) => showRecords(server, pages, uri, at)),
+    command("explain", () => explain(server, pages)),
+    command("explainName", () => explainName(server, pages)),
+    command("restart", restart),
+    command("showLog", () => {
+      server.log.show();
+    }),
+
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, pages),
+    vscode.workspace.onDidCloseTextDocument(pages.prune),
+
+    server.onDidStartOrStop(() => roots.restore().then(status.refresh)),
+    vscode.window.onDidChangeActiveTextEditor(status.refresh),
+    vscode.window.onDidChangeWindowState(status.refresh),
+    vscode.workspace.onDidOpenTextDocument(status.refresh),
+    vscode.workspace.onDidSaveTextDocument(status.refresh),
+    vscode.languages.onDidChangeDiagnostics(status.refresh),
+
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration(SERVER_PATH)) {
+        await restart();
+      } else if (change.affectsConfiguration(SECTION)) {
+        // The server asks for the new values.
+        await server.running?.sendNotification(DidChangeConfigurationNotification.type, { settings: {} });
+        status.refresh();
+      }
+    }),
+  );
+  status.refresh();
+  await restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await activeServer?.stop();
+}
+
+function command(name: string, action: (...values: never[]) => Promise<void> | void): vscode.Disposable {
+  return vscode.commands.registerCommand(`${SECTION}.${name}`, async (...values: never[]) => {
+    try {
+      await action(...values);
+    } catch (error) {
+      void vscode.window.showErrorMessage((error as Error).message);
+    }
+  });
+}

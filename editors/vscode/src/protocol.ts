@@ -1,0 +1,27 @@
+// The server's extensions to the Language Server Protocol.
+
+import { type Position, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
+
+interface DocumentParams {
+  textDocument: TextDocumentIdentifier;
+}
+
+export interface Roots {
+  root: string | null;
+  candidates: string[];
+}
+
+export interface Page {
+  title: string;
+  text: string;
+}
+
+export const root = new RequestType<DocumentParams, Roots, void>("tablegen/root");
+
+export const selectRoot = new RequestType<DocumentParams & { root: string | null }, null, void>("tablegen/selectRoot");
+
+export const expand = new RequestType<DocumentParams & { position: Position }, Page | null, void>("tablegen/expand");
+
+export const explain = new RequestType<DocumentParams & { position?: Position; name?: string }, Page | null, void>(
+  "tablegen/explain",
+);

@@ -1,0 +1,179 @@
+// The packaged extension in a real code-server, driven in Chromium. The tests share one window,
+// and run in order. `.ci/run` sets it up. SCREENSHOT names a file for the README's picture.
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as os from "node:os";
+import * as path from "node:path";
+import { after, before, test } from "node:test";
+
+import { createVSIX } from "@vscode/vsce";
+import type { Browser } from "playwright-core";
+
+import { makeCheckout, REPOSITORY, write } from "./checkout";
+import { startCodeServer } from "./code-server";
+import { startBrowser, Workbench } from "./workbench";
+
+const home = fs.mkdtempSync(path.join(os.tmpdir(), "vscode test "));
+const checkout = path.join(home, "llvm-project");
+const marker = path.join(home, "the workspace's binary ran");
+
+let codeServer: Awaited<ReturnType<typeof startCodeServer>> | undefined;
+let browser: Browser | undefined;
+let ui: Workbench;
+
+function setSettings(settings: Record<string, unknown>) {
+  const entries = Object.entries(settings).map(([key, value]) => [`tablegen-analyzer.${key}`, value]);
+  write(path.join(checkout, ".vscode/settings.json"), Object.fromEntries(entries));
+}
+
+/** An extension that claims the language id too, as vscode-mlir does. */
+async function packageNeighbour() {
+  const folder = path.join(home, "neighbour");
+  const languages = [{ id: "tablegen", extensions: [".td"] }];
+  const manifest = { name: "neighbour", publisher: "test", version: "1.0.0", engines: { vscode: "^1.67.0" } };
+  write(path.join(folder, "package.json"), { ...manifest, contributes: { languages } });
+  write(path.join(folder, ".vscodeignore"), "");
+  const packagePath = `${folder}.vsix`;
+  await createVSIX({ cwd: folder, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  return packagePath;
+}
+
+let hasFailed = false;
+
+/** A failure leaves a picture in `target`, and skips the steps that build on it. */
+function step(name: string, body: () => Promise<void>) {
+  test(name, async (context) => {
+    if (hasFailed) {
+      return context.skip();
+    }
+    await body().catch(async (error) => {
+      hasFailed = true;
+      await ui.page.screenshot({ path: path.join(REPOSITORY, "target/vscode-failures", `${name}.png`) });
+      throw error;
+    });
+  });
+}
+
+before(async () => {
+  makeCheckout(checkout);
+  write(
+    path.join(checkout, ".vscode/server"),
+    `#!/bin/sh\ntouch "${marker}"\necho 'out of order' >&2\nexit 1\n`,
+    0o755,
+  );
+  setSettings({ serverPath: path.join(checkout, ".vscode/server") });
+
+  const extension = path.resolve(REPOSITORY, process.env.VSIX ?? "target/tablegen-analyzer.vsix");
+  codeServer = await startCodeServer(home, [extension, await packageNeighbour()]);
+  browser = await startBrowser();
+  const page = await browser.newPage({ viewport: { width: 1000, height: 620 }, locale: "en-US" });
+  ui = new Workbench(page);
+  const file = `vscode-remote://${new URL(codeServer.url).host}${checkout}/llvm/lib/Target/Toy/ToyInstrInfo.td`;
+  const query = `folder=${encodeURIComponent(checkout)}&payload=${encodeURIComponent(JSON.stringify([["openFile", file]]))}`;
+  page.setDefaultTimeout(180_000);
+  await page.goto(`${codeServer.url}?${query}`);
+  await ui.status(/Toy\.td|TableGen:/).waitFor();
+  page.setDefaultTimeout(45_000);
+});
+
+after(async () => {
+  await browser?.close();
+  await codeServer?.stop();
+  fs.rmSync(home, { recursive: true, maxRetries: 5 });
+});
+
+step("an untrusted workspace cannot choose the binary", async () => {
+  await ui.status("Restricted Mode").waitFor();
+  await ui.status("Toy.td").waitFor();
+  assert(!fs.existsSync(marker));
+});
+
+step("a trusted one can, and a failing or missing binary gets advice", async () => {
+  await ui.status("Restricted Mode").click();
+  await ui.page
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
+  await ui.notification(/out of order.*Correct the setting/).waitFor();
+  assert(fs.existsSync(marker));
+  await ui.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
+  await ui.status("no server").waitFor();
+
+  setSettings({ serverPath: "./missing" });
+  await ui.notification(/missing" does not exist/).waitFor();
+  setSettings({});
+  await ui.status("Toy.td").waitFor();
+  await ui.command("Notifications: Clear All Notifications");
+});
+
+step("a slip in an included file gets a squiggle and a hover, and a quick fix clears it", async () => {
+  assert.equal(await ui.squiggles.count(), 0);
+  await ui.replace('Arithmetic<"shl', "Arithmetik");
+  await ui.squiggles.waitFor();
+  await ui.hover("Arithmetik", /Arithmetik.*unknown-multiclass/s);
+
+  await ui.press("Control+.");
+  await ui.page.locator(".action-widget .monaco-list-row.focused", { hasText: "Arithmetic" }).waitFor();
+  await ui.press("Enter");
+  await ui.squiggles.waitFor({ state: "detached" });
+  await ui.hover("ADDrr", "add $rd, $lhs, $rhs");
+});
+
+step("a backend error shows as you type", async () => {
+  await ui.replace("GPR:$a, simm12", "FPR");
+  await ui.squiggles.waitFor();
+  await ui.hover("FPR", "needs an integer here");
+  if (process.env.SCREENSHOT) {
+    await ui.source.locator(".findOptionsWidget").waitFor({ state: "hidden" });
+    await ui.page.screenshot({ path: path.resolve(REPOSITORY, process.env.SCREENSHOT) });
+  }
+});
+
+step("a setting applies without a restart, and so does its removal", async () => {
+  setSettings({ diagnostics: { "type-conflict": "warning" } });
+  await ui.source.locator(".squiggly-warning").waitFor();
+  setSettings({});
+  await ui.squiggles.waitFor();
+  await ui.replace("FPR", "GPR");
+  await ui.squiggles.waitFor({ state: "detached" });
+});
+
+step("records are expanded and explained", async () => {
+  await ui.select("ADD :");
+  await ui.command("TableGen: Show Expanded Records");
+  await ui.expectPage(/def\sADDr/);
+
+  await ui.source.locator(".codelens-decoration a").last().click();
+  await ui.expectPage(/def\sSHLr/);
+
+  await ui.select("SHLri");
+  await ui.command("TableGen: Explain Record or Field");
+  await ui.expectPage(/Arithmetic/);
+
+  await ui.command("TableGen: Explain by Name");
+  await ui.page.getByPlaceholder("NAME or NAME.FIELD").fill("ADDri.AsmString");
+  await ui.press("Enter");
+  await ui.expectPage(/addi/);
+});
+
+step("the status bar picks another root, which outlasts a crash and a restart", async () => {
+  await ui.status("Toy.td").click();
+  await ui.pick("ToyFast.td");
+  await ui.status("ToyFast.td").waitFor();
+
+  const script = path.join(checkout, ".vscode/server");
+  const server = path.join(REPOSITORY, "target/debug/tablegen-analyzer");
+  write(script, `#!/bin/sh\n[ "$1" = --version ] && exec "${server}" "$@"\n`);
+  setSettings({ serverPath: "${workspaceFolder}/.vscode/server" });
+  await ui.notification(/stop.*Restart Server/).waitFor();
+  await ui.status("no server").waitFor();
+  await ui.command("Notifications: Clear All Notifications");
+
+  write(script, `#!/bin/sh\nexec "${server}" "$@"\n`);
+  await ui.command("TableGen: Restart Server");
+  await ui.status("ToyFast.td").click();
+  await ui.pick("Automatic");
+  await ui.status("Toy.td").waitFor();
+  assert.equal(await ui.notification(/./).count(), 0);
+});

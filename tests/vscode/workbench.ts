@@ -1,0 +1,81 @@
+import { execFileSync } from "node:child_process";
+
+import { chromium, type Page } from "playwright-core";
+
+export function startBrowser() {
+  const flags =
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: flags.split(" ") });
+}
+
+/** What the tests do in VS Code, in a user's terms. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  get source() {
+    return this.page.locator('.monaco-editor[data-uri$=".td"]');
+  }
+
+  get squiggles() {
+    return this.source.locator(".squiggly-error");
+  }
+
+  status(text: string | RegExp) {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  notification(text: string | RegExp) {
+    return this.page.locator(".notification-list-item", { hasText: text });
+  }
+
+  /** Types into the open picker, and takes the row with `label`. */
+  async pick(query: string, label = query) {
+    await this.page.locator(".quick-input-box input").fill(query);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  async command(title: string) {
+    await this.page.keyboard.press("F1");
+    await this.pick(`>${title}`, title);
+  }
+
+  /** Selects the word with which `text` starts. By keyboard, as lenses and hints move the text about. */
+  async select(text: string) {
+    await this.page.keyboard.press("Control+f");
+    await this.source.locator(".find-widget.visible").getByRole("textbox", { name: "Find" }).fill(text);
+    await this.source.locator(".matchesCount", { hasText: "1 of 1" }).waitFor();
+    await this.press("Escape", "ArrowLeft", "Control+d");
+  }
+
+  async press(...keys: string[]) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+    }
+  }
+
+  /** Types over the word with which `text` starts. */
+  async replace(text: string, word: string) {
+    await this.select(text);
+    await this.page.keyboard.insertText(word);
+  }
+
+  async hover(text: string, expected: string | RegExp) {
+    await this.select(text);
+    const hover = this.page.locator(".monaco-hover:not(.hidden)", { hasText: expected });
+    // VS Code closes a hover when late decorations arrive.
+    for (let triesLeft = 8; triesLeft > 0 && !(await hover.isVisible()); triesLeft--) {
+      await this.press("ArrowLeft", "ArrowRight", "Control+k", "Control+i");
+      await hover.waitFor({ timeout: 4000 }).catch(() => undefined);
+    }
+    await hover.waitFor();
+  }
+
+  /** Waits for the read-only document that a command opens, and closes it. */
+  async expectPage(text: RegExp) {
+    const editor = this.page.locator('.monaco-editor[data-uri^="tablegen-analyzer:"]');
+    await editor.locator(".view-line", { hasText: text }).first().waitFor();
+    await this.command("View: Close Editors in Other Groups");
+    await editor.waitFor({ state: "detached" });
+  }
+}
