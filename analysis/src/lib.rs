@@ -36,6 +36,10 @@ pub use crate::ide::{
     Completion, CompletionKind, Completions, Fix, InlayHint, Replacement, SignatureHelp,
 };
 pub use crate::ide::{Explanation, Lens, UnknownName};
+pub use crate::ide::{
+    Fold, FoldKind, IncludeLink, NavigationTarget, Reference, Refusal, Relation, Role,
+    SemanticToken,
+};
 pub use crate::ide::{Hover, NameKind, OutlineItem};
 pub use crate::lines::index_lines;
 pub use crate::project::{BackendChecks, Root, Settings};

@@ -1,6 +1,6 @@
 //! Finding one's way, and renaming.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::PROJECT;
 use crate::client::Client;
@@ -12,4 +12,90 @@ fn the_outline_needs_no_root() {
     let outline = client.request("textDocument/documentSymbol", client.document("untitled:new"));
     assert_eq!(outline[0]["selectionRange"]["start"], json!({"line": 0, "character": 14}));
     assert_eq!(outline[0]["children"][0]["name"], "size");
+}
+
+fn opened() -> Client {
+    let mut client = Client::start(PROJECT, json!({}));
+    client.open("Instrs.td");
+    client
+}
+
+/// With the position of `Format` in `def ADD : Format<4>;`.
+fn on_the_class(client: &Client, mut params: Value) -> Value {
+    params["textDocument"] = json!({"uri": client.uri("Instrs.td")});
+    params["position"] = json!({"line": 0, "character": 11});
+    params
+}
+
+#[test]
+fn references_leave_the_declaration_out_if_asked_to() {
+    let mut client = opened();
+    for (declared, files) in [(true, &["Formats.td", "Instrs.td"][..]), (false, &["Instrs.td"])] {
+        let params = on_the_class(&client, json!({"context": {"includeDeclaration": declared}}));
+        let found = client.request("textDocument/references", params);
+        let uris: Vec<_> = found.as_array().unwrap().iter().map(|it| &it["uri"]).collect();
+        assert_eq!(json!(uris), json!(files.iter().map(|it| client.uri(it)).collect::<Vec<_>>()));
+    }
+    assert_eq!(client.ask("documentHighlight", "Instrs.td", (0, 5))[0]["kind"], 3);
+}
+
+#[test]
+fn references_reach_into_the_roots_of_other_open_files() {
+    let mut client = opened();
+    client.write("Other.td", "include \"Formats.td\"\ndef SUB : Format<2>;\n");
+    client.open("Other.td");
+    let params = on_the_class(&client, json!({"context": {"includeDeclaration": false}}));
+    assert_eq!(client.request("textDocument/references", params)[1]["uri"], client.uri("Other.td"));
+}
+
+#[test]
+fn a_rename_edits_closed_files_and_a_refusal_says_why() {
+    let mut client = opened();
+    assert_eq!(client.ask("prepareRename", "Instrs.td", (0, 11))["end"]["character"], 16);
+    let params = on_the_class(&client, json!({"newName": "Shape"}));
+    let edit = client.request("textDocument/rename", params);
+    assert_eq!(edit["changes"][client.uri("Formats.td")][0]["newText"], "Shape");
+
+    let params = on_the_class(&client, json!({"newName": "no name"}));
+    let id = client.begin("textDocument/rename", params);
+    assert!(client.response(id)["error"]["message"].as_str().unwrap().contains("is no name"));
+}
+
+#[test]
+fn search_and_the_hierarchy() {
+    let mut client = opened();
+    assert_eq!(client.response(1)["result"]["capabilities"]["typeHierarchyProvider"], true);
+    assert_eq!(client.request("workspace/symbol", json!({"query": "frmt"}))[0]["name"], "Format");
+    let record = client.ask("prepareTypeHierarchy", "Instrs.td", (0, 5))[0].take();
+    let class = client.request("typeHierarchy/supertypes", json!({"item": record}))[0].take();
+    assert_eq!(class["uri"], client.uri("Formats.td"));
+    assert_eq!(client.request("typeHierarchy/subtypes", json!({"item": class}))[0], record);
+}
+
+#[test]
+fn links_folds_and_selections() {
+    let mut client = Client::start(PROJECT, json!({}));
+    client.open("Root.td");
+    let links = client.request("textDocument/documentLink", client.document("Root.td"));
+    assert_eq!(links[1]["target"], client.uri("Instrs.td"));
+    let folds = client.request("textDocument/foldingRange", client.document("Root.td"));
+    assert_eq!(folds, json!([{"startLine": 0, "endLine": 1, "kind": "imports"}]));
+    let mut params = client.document("Root.td");
+    params["positions"] = json!([{"line": 0, "character": 10}]);
+    let selection = client.request("textDocument/selectionRange", params)[0].take();
+    assert_eq!(selection["parent"]["range"]["end"], json!({"line": 0, "character": 19}));
+}
+
+#[test]
+fn semantic_tokens_can_be_turned_off() {
+    let mut client = Client::start(PROJECT, json!({}));
+    client.open_with("Instrs.td", "/* é */ def ADD : Format<4>;");
+    let tokens = |client: &mut Client| {
+        client.request("textDocument/semanticTokens/full", client.document("Instrs.td"))["data"]
+            .take()
+    };
+    assert_eq!(tokens(&mut client), json!([0, 12, 3, 3, 1, 0, 6, 6, 1, 0]));
+    let settings = json!({"tablegen-analyzer": {"semanticTokens": false}});
+    client.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    assert_eq!(tokens(&mut client), json!([]));
 }

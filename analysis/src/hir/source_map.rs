@@ -27,7 +27,12 @@ impl SourceMap {
 
     /// Panics unless the unit was lowered together with this map.
     pub(crate) fn range(&self, unit: UnitId, node: NodeId) -> TextRange {
-        self.units[self.indices[&unit]].nodes[node.0 as usize]
+        self.ranges(unit)[node.0 as usize]
+    }
+
+    /// Indexed by [`NodeId`].
+    pub(crate) fn ranges(&self, unit: UnitId) -> &[TextRange] {
+        &self.units[self.indices[&unit]].nodes
     }
 
     /// The smallest node that holds the offset or ends at it.

@@ -1,27 +1,59 @@
 //! Go to definition.
 
+use std::collections::BTreeSet;
+
 use syntax::TextRange;
 
 use super::subject::{Subject, subject_at};
-use super::{Cursor, View, origins};
+use super::{Cursor, View, computed, operands, origins};
 use crate::Location;
+use crate::store::RecordId;
 
 pub(super) fn definition(cursor: &Cursor<'_>) -> Option<Vec<Location>> {
-    let world = cursor.world.read();
-    let view = View::new(&world, cursor.loaded);
+    cursor.read(|view| of_operand(view, cursor).or_else(|| of_subject(view, cursor))).or_else(
+        || {
+            let records = computed::records_at(cursor);
+            cursor.read(|view| of_records(view, &records))
+        },
+    )
+}
+
+fn of_operand(view: &View<'_>, cursor: &Cursor<'_>) -> Option<Vec<Location>> {
+    let token = operands::token_at(view, cursor)?;
+    let found = match token.spelling {
+        operands::Spelling::Listed => vec![token],
+        _ => operands::declarations(&operands::neighbours(view, token.site, token.name(view))),
+    };
+    Some(found.into_iter().map(|it| view.location_in(it.site, it.range)).collect())
+}
+
+/// A name in a template may come to many records. Those lead to their `def`s alone.
+fn of_records(view: &View<'_>, records: &[RecordId]) -> Option<Vec<Location>> {
     let store = view.store;
-    let sites = match subject_at(&view, cursor)?.0 {
-        Subject::Record(record) => origins::sites(store, store.body(record)?.lineage).collect(),
-        Subject::Class(class) => vec![store.class(class)?.signature.site],
-        Subject::Multiclass(name) => vec![store.multiclass(name)?.signature.site],
-        Subject::Maker(name) | Subject::Variable { name, .. } => vec![name],
-        Subject::Field { declaration, .. } => vec![declaration],
+    let sites: Vec<_> = match *records {
+        [only] => origins::sites(store, store.body(only)?.lineage).collect(),
+        _ => {
+            let lineages = records.iter().filter_map(|&record| Some(store.body(record)?.lineage));
+            BTreeSet::from_iter(lineages.map(|it| store.written_site(it))).into_iter().collect()
+        }
+    };
+    Some(sites.into_iter().map(|site| view.location(site)).collect())
+}
+
+fn of_subject(view: &View<'_>, cursor: &Cursor<'_>) -> Option<Vec<Location>> {
+    let store = view.store;
+    let site = match subject_at(view, cursor)?.0 {
+        Subject::Record(record) => return of_records(view, &[record]),
+        Subject::Class(class) => store.class(class)?.signature.site,
+        Subject::Multiclass(name) => store.multiclass(name)?.signature.site,
+        Subject::Maker(name) | Subject::Variable { name, .. } => name,
+        Subject::Field { declaration, .. } => declaration,
         Subject::File(inclusion) => {
             let path = view.sources.path(inclusion).to_owned();
             return Some(vec![Location { path, range: TextRange::default() }]);
         }
     };
-    Some(sites.into_iter().map(|site| view.location(site)).collect())
+    Some(vec![view.location(site)])
 }
 
 #[cfg(test)]
@@ -100,6 +132,48 @@ defvar a = ADD$0Wr8;
         check("defvar v = 1;\nforeach v = [1] in def A#$0v;\n     // ^");
         check("defvar a = !foreach(x, [1], $0x);\n                 // ^");
         check("deftype T = int;\n     // ^\nclass A<$0T t>;");
+    }
+
+    #[test]
+    fn a_computed_name_leads_to_what_it_finds_in_each_use() {
+        let defs = "class I; def Ar : I; def Br : I; def Cr : I;\n          // ^^ 1\n                      // ^^ 2\n";
+        for usage in [
+            r#"multiclass M { def x { I i = !cast<I>(NAME#"$0r"); } } defm A : M; defm B : M;"#,
+            r#"class C<string s> { I i = !ca$0st<I>(s#r); } def : C<"A">; def : C<"B">;"#,
+            r#"foreach s = ["A", "B", "C"] in if !ne(s, "C") then def { I i = !cast<I>(s#$0r); }"#,
+            r#"defvar l = !foreach(s, ["A", "B"], !cast<I>(s#$0r));"#,
+            r#"class C<string s> { I i = !cast<I>(s); } foreach s = ["A", "B"] in def : C<s#$0r>;"#,
+        ] {
+            check(&format!("{defs}{usage}"));
+        }
+    }
+
+    #[test]
+    fn a_string_leads_to_a_record_only_if_it_is_looked_up() {
+        check(
+            "class I; def A : I;\n          // ^\nclass C<string s> { I i = !cast<I>(s); } def : C<\"$0A\">;",
+        );
+        check("class I; def A : I; class C<string s> { string t = s; } def : C<\"$0A\">;");
+    }
+
+    #[test]
+    fn an_operand_leads_to_its_list_or_to_its_first_place_in_a_pattern() {
+        check(
+            r#"
+include "tiny.td"
+class Unary<string asm> : Inst<(outs GPR:$rd), (ins GPR:$rs), asm>;
+                                                      // ^^
+def OTHER : Inst<(outs), (ins GPR:$rs)>;
+def NEG : Unary<"neg $rd, ${r$0s}">;
+"#,
+        );
+        check(
+            r#"
+include "tiny.td"
+def : Pat<(add GPR:$a, GPR:$a), (COPY GPR:$0$a)>;
+                 // ^
+"#,
+        );
     }
 
     #[test]

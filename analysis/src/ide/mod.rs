@@ -2,23 +2,37 @@
 
 mod calls;
 mod completion;
+mod computed;
 mod dag_purpose;
 mod declarations;
 mod definition;
 mod excerpt;
 mod explain;
+mod field_uses;
 mod fields;
 mod fixes;
+mod folding;
 mod glossary;
+mod hierarchy;
 mod hover;
 mod inlay_hints;
 mod lens;
+mod links;
 mod markdown;
+mod operands;
 mod origins;
 mod outline;
+mod partition;
 mod pattern_nodes;
+mod references;
+mod rename;
+mod scan;
+mod search;
+mod selection;
+mod semantic_tokens;
 mod signature_help;
 mod subject;
+mod users;
 
 use std::path::Path;
 
@@ -28,13 +42,20 @@ use syntax::{OutsideMacros, TextRange, TextSize};
 pub use self::completion::{Completion, CompletionKind, Completions};
 pub use self::explain::{Explanation, UnknownName};
 pub use self::fixes::{Fix, Replacement};
+pub use self::folding::{Fold, FoldKind};
+pub use self::hierarchy::Relation;
 pub use self::hover::Hover;
 pub use self::inlay_hints::InlayHint;
 pub use self::lens::Lens;
+pub use self::links::IncludeLink;
 pub use self::outline::{NameKind, OutlineItem};
+pub use self::references::{Reference, Role};
+pub use self::rename::Refusal;
+pub use self::search::NavigationTarget;
+pub use self::semantic_tokens::SemanticToken;
 pub use self::signature_help::SignatureHelp;
 use crate::db::Db;
-use crate::project::{self, Loaded, Reading};
+use crate::project::{self, Loaded, Reading, RootId};
 use crate::store::{Site, Store};
 use crate::world::{Sources, World};
 use crate::{Analysis, Cancellable, Location, queries};
@@ -69,8 +90,16 @@ struct Cursor<'db> {
 
 impl<'db> Cursor<'db> {
     fn new(db: &'db dyn Db, path: &Path, offset: TextSize) -> Option<Cursor<'db>> {
+        Cursor::in_root(db, project::root_of(db, db.file(path))?, path, offset)
+    }
+
+    fn in_root(
+        db: &'db dyn Db,
+        root: RootId<'db>,
+        path: &Path,
+        offset: TextSize,
+    ) -> Option<Cursor<'db>> {
         let file = db.file(path);
-        let root = project::root_of(db, file)?;
         let loaded = project::load(db, root);
         let mut inclusions = loaded.program.inclusions.iter().zip(&loaded.readings);
         let inclusion = inclusions.position(|(inclusion, reading)| {

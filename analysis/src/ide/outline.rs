@@ -33,6 +33,10 @@ pub enum NameKind {
     TypeAlias,
     Variable,
     Field,
+    /// Of a class or a multiclass.
+    Parameter,
+    /// `$name`
+    Operand,
 }
 
 impl Analysis {

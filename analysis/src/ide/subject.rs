@@ -4,7 +4,7 @@ use syntax::TextRange;
 
 use super::declarations::{Declaration, declarations};
 use super::{Cursor, View, origins};
-use crate::hir::{NodeId, StatementKind};
+use crate::hir::{Expr, NodeId, StatementKind};
 use crate::records::Record;
 use crate::store::{ClassId, RecipeId, RecordId, Referent, Site, Symbol, Type};
 
@@ -35,7 +35,7 @@ pub(super) fn subject_at(view: &View<'_>, cursor: &Cursor<'_>) -> Option<(Subjec
     let site = Site { unit: view.world.unit(cursor.inclusion, unit)?, node };
     match view.store.units.referent(site) {
         Some(referent) => Some((referred(view, site, referent)?, view.range(site))),
-        None => declared(view, site),
+        None => bound(view, site).or_else(|| declared(view, site)),
     }
 }
 
@@ -76,6 +76,15 @@ fn referred(view: &View<'_>, site: Site, referent: Referent) -> Option<Subject> 
             field(classes.iter().filter_map(|&id| Some(store.class(id)?.recipe)).collect(), None)
         }
     }
+}
+
+/// The variable of an operator such as `!foreach` looks like any operand, until it is used.
+fn bound(view: &View<'_>, site: Site) -> Option<(Subject, TextRange)> {
+    let unit = &view.store.units[site.unit];
+    let mut referents = unit.referents.iter().map(|&(_, referent)| referent);
+    let is_bound = matches!(unit.hir[site.node], Expr::Name(_))
+        && referents.any(|it| it == Referent::Declaration { name: site, value: None });
+    is_bound.then(|| (Subject::Variable { name: site, value: None }, view.range(site)))
 }
 
 fn declared(view: &View<'_>, site: Site) -> Option<(Subject, TextRange)> {

@@ -10,6 +10,7 @@ mod layout;
 mod loader;
 mod program;
 mod settings;
+mod sharing;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ pub(crate) use self::loader::{Loaded, Reading, load, reading};
 pub(crate) use self::program::{Inclusion, Program};
 use self::settings::settings_for;
 pub use self::settings::{BackendChecks, Settings};
+pub(crate) use self::sharing::{is_beside, roots_that_read};
 use crate::db::{Db, File, Workspace, canonical_path};
 
 /// A file that a build hands to `llvm-tblgen`, and how.

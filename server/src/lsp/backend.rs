@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 
-use analysis::{Cancellable, Cancelled, Canceller, TextSize};
+use analysis::{Cancellable, Cancelled, Canceller, Relation, TextSize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::oneshot;
@@ -109,7 +109,7 @@ impl Backend {
     pub(super) async fn ask_at<T: Send + 'static>(
         &self,
         at: TextDocumentPositionParams,
-        question: fn(&Snapshot, &Path, TextSize) -> Cancellable<Option<T>>,
+        question: impl Fn(&Snapshot, &Path, TextSize) -> Cancellable<Option<T>> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
         let path = convert::path(&at.text_document.uri);
         let first_version = OnceLock::new();
@@ -169,6 +169,17 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         definition_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(features::rename::capability()),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: WorkDoneProgressOptions::default(),
+        }),
+        semantic_tokens_provider: Some(features::semantic_tokens::capability()),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(folders),
             file_operations: None,
@@ -283,6 +294,90 @@ impl LanguageServer for Backend {
     ) -> Result<Option<DocumentSymbolResponse>> {
         let path = convert::path(&params.text_document.uri);
         self.ask(move |snapshot| features::symbols::outline(snapshot, &path)).await
+    }
+
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
+        self.ask(move |snapshot| features::symbols::search(snapshot, &params.query)).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        self.ask_at(params.text_document_position, move |snapshot, path, offset| {
+            features::references::references(snapshot, path, offset, params.context)
+        })
+        .await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.ask_at(params.text_document_position_params, features::references::highlights).await
+    }
+
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.ask_at(params, features::rename::prepare).await?.transpose()
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let answer = self.ask_at(params.text_document_position, move |snapshot, path, offset| {
+            features::rename::rename(snapshot, path, offset, &params.new_name)
+        });
+        answer.await?.transpose()
+    }
+
+    async fn prepare_type_hierarchy(
+        &self,
+        params: TypeHierarchyPrepareParams,
+    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        self.ask_at(params.text_document_position_params, features::hierarchy::prepare).await
+    }
+
+    async fn supertypes(
+        &self,
+        params: TypeHierarchySupertypesParams,
+    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        self.ask(move |it| features::hierarchy::relatives(it, &params.item, Relation::Parents))
+            .await
+    }
+
+    async fn subtypes(
+        &self,
+        params: TypeHierarchySubtypesParams,
+    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        self.ask(move |it| features::hierarchy::relatives(it, &params.item, Relation::Children))
+            .await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |snapshot| features::structure::folds(snapshot, &path)).await
+    }
+
+    async fn selection_range(
+        &self,
+        params: SelectionRangeParams,
+    ) -> Result<Option<Vec<SelectionRange>>> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |it| features::structure::selections(it, &path, &params.positions)).await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |snapshot| features::structure::links(snapshot, &path)).await
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        let path = convert::path(&params.text_document.uri);
+        self.ask(move |snapshot| features::semantic_tokens::full(snapshot, &path)).await
     }
 
     async fn goto_definition(

@@ -103,7 +103,7 @@ impl Session {
         };
         match (self.phase, request.method(), id) {
             (Phase::New, "initialize", Some(_)) => {
-                let response = self.call(request).await.await;
+                let response = self.call(request).await.await.map(offer_type_hierarchy);
                 if response.as_ref().is_some_and(Response::is_ok) {
                     self.phase = Phase::Running;
                     client_process.inspect(|&id| self.watch_client(id));
@@ -167,6 +167,15 @@ fn mend(message: &mut Value) {
         // lsp-types 0.94 leaves the `s` off this key.
         workspace.insert("diagnostic".to_owned(), diagnostics);
     }
+}
+
+/// lsp-types 0.94 has the requests, but no field for this capability.
+fn offer_type_hierarchy(response: Response) -> Response {
+    let (id, mut result) = response.into_parts();
+    if let Ok(result) = &mut result {
+        result["capabilities"]["typeHierarchyProvider"] = true.into();
+    }
+    Response::from_parts(id, result)
 }
 
 fn start_reading(input: impl Read + Send + 'static, incoming: UnboundedSender<Incoming>) {

@@ -1,10 +1,9 @@
 //! Quick fixes, as code actions.
 
-use std::collections::HashMap;
-
-use analysis::{Cancellable, Code, Family, Fix, TextRange};
+use analysis::{Cancellable, Code, Family, TextRange};
 use tower_lsp::lsp_types as lsp;
 
+use super::locator::Locator;
 use crate::lsp::convert;
 use crate::lsp::state::Snapshot;
 
@@ -39,7 +38,7 @@ pub(in crate::lsp) fn code_actions(
                 title: fix.title.clone(),
                 kind: Some(lsp::CodeActionKind::QUICKFIX),
                 diagnostics: mended.map(|it| vec![it.clone()]),
-                edit: Some(edit(snapshot, fix)?),
+                edit: Some(Locator::new(snapshot).edit(&fix.replacements)?),
                 is_preferred: Some(rank == 0),
                 ..lsp::CodeAction::default()
             };
@@ -51,17 +50,4 @@ pub(in crate::lsp) fn code_actions(
 
 fn has_code(diagnostic: &lsp::Diagnostic, code: Code) -> bool {
     matches!(&diagnostic.code, Some(lsp::NumberOrString::String(name)) if name == code.name())
-}
-
-fn edit(snapshot: &Snapshot, fix: &Fix) -> Cancellable<lsp::WorkspaceEdit> {
-    let mut changes = HashMap::<_, Vec<_>>::new();
-    for replacement in &fix.replacements {
-        if let Some(lsp::Location { uri, range }) = snapshot.location(&replacement.location)? {
-            changes
-                .entry(uri)
-                .or_default()
-                .push(lsp::TextEdit::new(range, replacement.text.clone()));
-        }
-    }
-    Ok(lsp::WorkspaceEdit::new(changes))
 }

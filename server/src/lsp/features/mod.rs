@@ -3,9 +3,15 @@
 pub(super) mod completion;
 pub(super) mod explain;
 pub(super) mod fixes;
+pub(super) mod hierarchy;
 pub(super) mod inlay_hints;
+mod locator;
 mod pull;
+pub(super) mod references;
+pub(super) mod rename;
 mod roots;
+pub(super) mod semantic_tokens;
+pub(super) mod structure;
 pub(super) mod symbols;
 
 use std::path::Path;
@@ -13,6 +19,7 @@ use std::path::Path;
 use analysis::{Cancellable, TextSize};
 use tower_lsp::lsp_types as lsp;
 
+use self::locator::Locator;
 use super::state::Snapshot;
 
 pub(super) fn hover(
@@ -31,9 +38,9 @@ pub(super) fn definition(
     path: &Path,
     offset: TextSize,
 ) -> Cancellable<Option<lsp::GotoDefinitionResponse>> {
-    let mut locations = Vec::new();
+    let (mut locator, mut locations) = (Locator::new(snapshot), Vec::new());
     for location in snapshot.analysis.definition(path, offset)? {
-        locations.extend(snapshot.location(&location)?);
+        locations.extend(locator.locate(&location)?);
     }
     Ok((!locations.is_empty()).then(|| locations.into()))
 }

@@ -1,10 +1,11 @@
-//! The outline.
+//! The outline, and the search for symbols.
 
 use std::path::Path;
 
 use analysis::{Cancellable, NameKind, OutlineItem};
 use tower_lsp::lsp_types as lsp;
 
+use super::locator::Locator;
 use crate::lsp::convert::Lines;
 use crate::lsp::state::Snapshot;
 
@@ -31,7 +32,27 @@ fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
     items.into_iter().map(symbol).collect()
 }
 
-fn symbol_kind(kind: NameKind) -> lsp::SymbolKind {
+#[expect(deprecated, reason = "the protocol's structure has a field that must be named")]
+pub(in crate::lsp) fn search(
+    snapshot: &Snapshot,
+    query: &str,
+) -> Cancellable<Option<Vec<lsp::SymbolInformation>>> {
+    let open: Vec<_> = snapshot.documents.keys().cloned().collect();
+    let (mut locator, mut symbols) = (Locator::new(snapshot), Vec::new());
+    for target in snapshot.analysis.search(query, &open)? {
+        symbols.extend(locator.locate(&target.location)?.map(|location| lsp::SymbolInformation {
+            name: target.name,
+            kind: symbol_kind(target.kind),
+            tags: None,
+            deprecated: None,
+            location,
+            container_name: Some(target.detail).filter(|detail| !detail.is_empty()),
+        }));
+    }
+    Ok(Some(symbols))
+}
+
+pub(super) fn symbol_kind(kind: NameKind) -> lsp::SymbolKind {
     match kind {
         NameKind::Class | NameKind::TypeAlias => lsp::SymbolKind::CLASS,
         NameKind::Multiclass => lsp::SymbolKind::FUNCTION,

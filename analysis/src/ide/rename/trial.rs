@@ -1,0 +1,80 @@
+//! Tries a rename on a copy of a root.
+
+use std::mem::discriminant;
+
+use rustc_hash::FxHashSet;
+
+use super::comparison::first_difference;
+use super::plan::Change;
+use super::position;
+use crate::db::{Database, Db};
+use crate::ide::{Replacement, View};
+use crate::project::{self, Root, RootId};
+use crate::store::{Referent, Site};
+use crate::{Diagnostic, Family, Severity, queries};
+
+/// The error ends the sentence "renaming would …".
+pub(super) fn run(
+    before: &dyn Db,
+    root: &Root,
+    replacements: &[Replacement],
+    change: &Change,
+) -> Result<(), String> {
+    let after: &dyn Db = &edited(before, replacements);
+    // The backends look records up by name too, as in `(sequence "R%u", 0, 7)`.
+    let key = |db, error: &Diagnostic| (error.code, position(db, &error.location));
+    let known: FxHashSet<_> = errors(before, root).map(|error| key(before, &error)).collect();
+    if let Some(error) = errors(after, root).find(|error| !known.contains(&key(after, error))) {
+        return Err(format!(
+            "cause an error at {}: {}",
+            position(after, &error.location),
+            error.message
+        ));
+    }
+    let [(old, old_text), (new, new_text)] = [before, after].map(|db| {
+        let root = RootId::new(db, root.clone());
+        (queries::records(db, root).read(), project::load(db, root))
+    });
+    let (old, new) = (View::new(&old, old_text), View::new(&new, new_text));
+    if let Some(site) = first_captured(&old, &new) {
+        let place = position(after, &new.location(site));
+        return Err(format!("give the `{}` at {place} another meaning", new.text(site)));
+    }
+    first_difference(&old, &new, change).map_or(Ok(()), |(site, harm)| {
+        Err(format!("{harm} (see {})", position(before, &old.location(site))))
+    })
+}
+
+/// `replacements` are in order.
+fn edited(db: &dyn Db, replacements: &[Replacement]) -> Database {
+    let mut copy = db.handle().scratch();
+    for edits in replacements.chunk_by(|a, b| a.location.path == b.location.path) {
+        let path = &edits[0].location.path;
+        let source = db.file(path).text(db);
+        let (mut text, mut done) = (String::new(), 0);
+        for Replacement { location, text: name } in edits {
+            text.extend([&source[done..location.range.start().into()], name]);
+            done = location.range.end().into();
+        }
+        copy.set_unsaved_text(path, Some((text + &source[done..]).into()));
+    }
+    copy
+}
+
+fn errors(db: &dyn Db, root: &Root) -> impl Iterator<Item = Diagnostic> {
+    let all = project::check_root(db, RootId::new(db, root.clone()), &[], Family::ALL);
+    all.into_iter().filter(|diagnostic| diagnostic.code.severity() == Severity::Error)
+}
+
+/// A name of `new` that stands for something else than it did, although no record may show it yet.
+fn first_captured(old: &View<'_>, new: &View<'_>) -> Option<Site> {
+    let outline = |&(node, referent): &(_, Referent)| match referent {
+        Referent::Declaration { name, .. } => (node, discriminant(&referent), Some(name.node)),
+        _ => (node, discriminant(&referent), None),
+    };
+    old.units(None).into_iter().zip(new.units(None)).find_map(|(old_unit, unit)| {
+        let (was, is) = (&old.store.units[old_unit].referents, &new.store.units[unit].referents);
+        let same = was.iter().zip(is).take_while(|(a, b)| outline(a) == outline(b)).count();
+        is.get(same).map(|&(node, _)| Site { unit, node })
+    })
+}

@@ -1,0 +1,79 @@
+//! Going through all the text of a root.
+
+use std::path::{Path, PathBuf};
+
+use syntax::{TextRange, TextSize};
+
+use super::{Cursor, View};
+use crate::Location;
+use crate::db::Db;
+use crate::hir::Item;
+use crate::project::{self, Loaded, RootId};
+use crate::store::{Site, UnitKey};
+
+/// The distinct roots of these files.
+pub(super) fn open_roots<'db>(db: &'db dyn Db, open: &[PathBuf]) -> Vec<RootId<'db>> {
+    let mut roots: Vec<_> =
+        open.iter().filter_map(|it| project::root_of(db, db.file(it))).collect();
+    roots.sort_by_key(|root| root.root(db));
+    roots.dedup();
+    roots
+}
+
+/// Of a file that is read twice, the reading that its guard lets through.
+pub(super) fn main_inclusion(loaded: &Loaded, path: &Path) -> Option<usize> {
+    let inclusions = loaded.program.inclusions.iter().enumerate().rev();
+    let own = inclusions.filter(|(_, inclusion)| inclusion.path == path);
+    Some(own.max_by_key(|(_, inclusion)| inclusion.hir.items.len())?.0)
+}
+
+pub(super) fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+impl Cursor<'_> {
+    /// Evaluating takes the lock for writing, so a view must not outlast one step.
+    pub(super) fn read<T>(&self, step: impl FnOnce(&View<'_>) -> T) -> T {
+        step(&View::new(&self.world.read(), self.loaded))
+    }
+}
+
+impl<'a> View<'a> {
+    pub(super) fn site_at(&self, cursor: &Cursor<'_>) -> Option<Site> {
+        let (unit, node) = cursor.reading().source_map.node_at(cursor.offset)?;
+        Some(Site { unit: self.world.unit(cursor.inclusion, unit)?, node })
+    }
+
+    /// Those of one inclusion or of all, in the order of the text.
+    pub(super) fn units(&self, within: Option<usize>) -> Vec<UnitKey> {
+        let inclusions = &self.loaded.program.inclusions;
+        let mut units = Vec::new();
+        for inclusion in within.map_or(0..inclusions.len(), |only| only..only + 1) {
+            let mut pending: Vec<&Item> = inclusions[inclusion].hir.items.iter().rev().collect();
+            while let Some(item) = pending.pop() {
+                units.extend(self.world.unit(inclusion, item.unit.id));
+                pending.extend(item.children.iter().rev());
+            }
+        }
+        units
+    }
+
+    /// The text of a unit's file, and the range of each of its nodes.
+    pub(super) fn source(&self, unit: UnitKey) -> (&'a str, &'a [TextRange]) {
+        let hir = &self.store.units[unit].hir;
+        let reading = self.reading(Site { unit, node: hir.statement.keyword });
+        (&reading.text, reading.source_map.ranges(hir.id))
+    }
+
+    /// A range in the file of `site`.
+    pub(super) fn location_in(&self, site: Site, range: TextRange) -> Location {
+        Location { range, ..self.location(site) }
+    }
+
+    /// What stands between the quotes of a string that is one word.
+    pub(super) fn plain_string(&self, site: Site) -> Option<TextRange> {
+        let word = self.text(site).strip_prefix('"')?.strip_suffix('"')?;
+        let range = TextRange::at(self.range(site).start() + TextSize::of('"'), TextSize::of(word));
+        (!word.is_empty() && word.chars().all(is_in_word)).then_some(range)
+    }
+}

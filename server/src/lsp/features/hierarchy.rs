@@ -1,0 +1,48 @@
+//! The type hierarchy.
+
+use std::path::{Path, PathBuf};
+
+use analysis::{Cancellable, NameKind, NavigationTarget, Relation, TextSize};
+use tower_lsp::lsp_types as lsp;
+
+use super::locator::Locator;
+use super::symbols::symbol_kind;
+use crate::lsp::state::Snapshot;
+
+type Items = Cancellable<Option<Vec<lsp::TypeHierarchyItem>>>;
+
+pub(in crate::lsp) fn prepare(snapshot: &Snapshot, path: &Path, offset: TextSize) -> Items {
+    let items = items(snapshot, path, snapshot.analysis.hierarchy_at(path, offset)?)?;
+    Ok(items.filter(|items| !items.is_empty()))
+}
+
+pub(in crate::lsp) fn relatives(
+    snapshot: &Snapshot,
+    item: &lsp::TypeHierarchyItem,
+    relation: Relation,
+) -> Items {
+    let Some(path) = item.data.as_ref().and_then(|data| data.as_str()).map(PathBuf::from) else {
+        return Ok(None);
+    };
+    let mut kinds = [NameKind::Class, NameKind::Multiclass].into_iter();
+    let kind = kinds.find(|&kind| symbol_kind(kind) == item.kind).unwrap_or(NameKind::Record);
+    items(snapshot, &path, snapshot.analysis.relatives(&path, kind, &item.name, relation)?)
+}
+
+/// Each carries the document that was asked about, as a header has many roots.
+fn items(snapshot: &Snapshot, document: &Path, targets: Vec<NavigationTarget>) -> Items {
+    let (mut locator, mut items) = (Locator::new(snapshot), Vec::new());
+    for target in targets {
+        items.extend(locator.locate(&target.location)?.map(|at| lsp::TypeHierarchyItem {
+            name: target.name,
+            kind: symbol_kind(target.kind),
+            tags: None,
+            detail: Some(target.detail).filter(|detail| !detail.is_empty()),
+            uri: at.uri,
+            range: at.range,
+            selection_range: at.range,
+            data: Some(document.to_string_lossy().into()),
+        }));
+    }
+    Ok(Some(items))
+}
