@@ -21,6 +21,7 @@ mod properties;
 mod provenance;
 mod queries;
 mod records;
+mod reuse;
 mod store;
 mod target;
 mod threads;

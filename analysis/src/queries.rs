@@ -59,7 +59,8 @@ fn findings(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Arc<[Finding]
     }
     let check_cancelled = db.cancellation_check();
     let request = checks::Request { families, backends, check_cancelled: &check_cancelled };
-    let found: Arc<[Finding]> = checks::run(world.read().records(), &request).into();
+    let world = world.read();
+    let found: Arc<[Finding]> = checks::run(world.records(), &world.memos, &request).into();
     findings.insert(key, found.clone());
     found
 }

@@ -3,11 +3,13 @@
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
+
 use super::Context;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::FragmentCode;
 use crate::diagnostics::wording::quoted_list;
-use crate::records::{Record, Value};
+use crate::records::{Record, RecordId, Value};
 use crate::target::patterns::{Selection, Verdict};
 use crate::target::{Backend, Version};
 
@@ -70,41 +72,75 @@ impl Test {
     }
 }
 
-/// A fragment's code is read if anything names it, and its tests if a pattern that can match does.
-pub(super) fn check<'w>(
-    cx: &Context<'_, 'w>,
-    selection: &Selection<'_, 'w>,
-    verdicts: &[Verdict],
-) -> Vec<Finding> {
-    let named = verdicts.iter().flat_map(|verdict| &verdict.mentions).copied();
-    let mut findings = Vec::new();
-    let mut faulty = Vec::new();
-    for fragment in selection.fragments_behind(named) {
-        if let Some(finding) = unset_code(fragment).or_else(|| two_kinds_of_gisel_code(fragment)) {
-            findings.push(finding);
-            faulty.push(fragment);
+/// What is wrong with a fragment, and what would be if it were used.
+pub(super) struct Judged {
+    id: RecordId,
+    pub(super) fault: Option<Box<Finding>>,
+    /// `None` for a fragment that is not sound.
+    uses: Option<Vec<RecordId>>,
+    /// Its code is read if anything names it.
+    if_named: Option<Box<Finding>>,
+    /// Its tests are read if a pattern that can match names it.
+    if_matched: Option<Box<Finding>>,
+}
+
+pub(super) fn judge_all<'c>(cx: &Context<'c, '_>, selection: &Selection<'_, '_>) -> Vec<&'c Judged> {
+    selection.each(cx.memos, &cx.records.member_ids("PatFrags"), |selection, fragment| {
+        let is_sound = selection.is_sound_fragment(fragment);
+        let if_named = unset_code(fragment).or_else(|| two_kinds_of_gisel_code(fragment));
+        let is_tested = if_named.is_none()
+            && selection.target().runs(Backend::DagIsel)
+            && selection.has_predicate(fragment);
+        let uses = selection.fragments_in(fragment).iter().map(|used| used.id());
+        Judged {
+            id: fragment.id(),
+            fault: selection.fragment_fault(fragment).map(Box::new),
+            uses: is_sound.then(|| uses.collect()),
+            if_named: if_named.map(Box::new),
+            if_matched: is_tested.then(|| faulty_test(fragment, selection)).flatten().map(Box::new),
         }
+    })
+}
+
+pub(super) fn check(fragments: &[&Judged], verdicts: &[&Verdict]) -> Vec<Finding> {
+    if fragments.iter().all(|it| it.if_named.is_none() && it.if_matched.is_none()) {
+        return Vec::new();
     }
-    if !cx.target.runs(Backend::DagIsel) {
-        return findings;
+    let named = reached(fragments, verdicts.iter().copied());
+    let matched = reached(fragments, verdicts.iter().copied().filter(|it| !it.effects.is_empty()));
+    let of_named = named.iter().filter_map(|fragment| fragment.if_named.as_deref());
+    of_named.chain(matched.iter().filter_map(|it| it.if_matched.as_deref())).cloned().collect()
+}
+
+/// The sound fragments that these records name, and those that they use in turn.
+fn reached<'j>(
+    fragments: &[&'j Judged],
+    verdicts: impl Iterator<Item = &'j Verdict>,
+) -> Vec<&'j Judged> {
+    let sound = fragments.iter().filter(|fragment| fragment.uses.is_some());
+    let mut unseen: FxHashMap<_, _> = sound.map(|&fragment| (fragment.id, fragment)).collect();
+    let named = verdicts.flat_map(|verdict| &verdict.mentions);
+    let mut found: Vec<_> = named.filter_map(|id| unseen.remove(id)).collect();
+    let mut next = 0;
+    while let Some(&fragment) = found.get(next) {
+        found.extend(fragment.uses.iter().flatten().filter_map(|id| unseen.remove(id)));
+        next += 1;
     }
-    let matched = verdicts.iter().filter(|verdict| !verdict.effects.is_empty());
-    let mut used =
-        selection.fragments_behind(matched.flat_map(|verdict| &verdict.mentions).copied());
-    used.retain(|fragment| selection.has_predicate(*fragment) && !faulty.contains(fragment));
-    findings.extend(used.into_iter().filter_map(|fragment| {
-        if fragment.str("ImmediateCode").is_some_and(|code| !code.is_empty()) {
-            return memory_test_on_immediate(fragment)
-                .or_else(|| immediate_code_without_leaf(fragment));
-        }
-        exclusive(fragment, ACCESSES, "a fragment tests for one kind of access")
-            .or_else(|| test_without_access(fragment, cx.target.version()))
-            .or_else(|| bare_access(fragment))
-            .or_else(|| several_extensions(fragment, cx.target.version()))
-            .or_else(|| unknown_address_space(fragment))
-            .or_else(|| mixed_node_classes(fragment, selection))
-    }));
-    findings
+    found
+}
+
+fn faulty_test<'w>(fragment: Record<'w>, selection: &Selection<'_, 'w>) -> Option<Finding> {
+    if fragment.str("ImmediateCode").is_some_and(|code| !code.is_empty()) {
+        return memory_test_on_immediate(fragment)
+            .or_else(|| immediate_code_without_leaf(fragment));
+    }
+    let version = selection.target().version();
+    exclusive(fragment, ACCESSES, "a fragment tests for one kind of access")
+        .or_else(|| test_without_access(fragment, version))
+        .or_else(|| bare_access(fragment))
+        .or_else(|| several_extensions(fragment, version))
+        .or_else(|| unknown_address_space(fragment))
+        .or_else(|| mixed_node_classes(fragment, selection))
 }
 
 fn is(fragment: Record<'_>, flag: &str) -> bool {

@@ -9,24 +9,32 @@ mod registers;
 mod scheduling;
 mod tables;
 
-use rayon::prelude::*;
-
 use crate::diagnostics::{Family, Finding};
 use crate::records::{Record, Records};
+use crate::reuse::{self, KeptMemos, Memos};
 use crate::target::{Backend, Target};
 
-type Check = for<'c, 'w> fn(&Context<'c, 'w>) -> Vec<Finding>;
+type Rule = for<'c, 'w> fn(&Context<'c, 'w>) -> Vec<Finding>;
 
+#[derive(Clone, Copy)]
+enum Check {
+    Target(Rule),
+    /// It also holds in a root that defines no `Target`.
+    AnyRoot(fn(Root<'_, '_>) -> Vec<Finding>),
+}
+
+/// These run side by side, and their findings keep this order.
 const CHECKS: &[(Family, Check)] = &[
-    // The families run side by side, and their findings keep this order.
-    (Family::Operands, operands::check),
-    (Family::Aliases, aliases::check),
-    (Family::Registers, registers::check),
-    (Family::Patterns, patterns::check),
-    (Family::Fragments, patterns::check_fragments_alone),
-    (Family::Scheduling, scheduling::check),
-    (Family::Tables, tables::check),
-    (Family::Encodings, encodings::check),
+    (Family::Operands, Check::Target(|cx| cx.once(operands::check))),
+    (Family::Aliases, Check::Target(|cx| cx.once(aliases::check))),
+    (Family::Registers, Check::Target(registers::check)),
+    (Family::Patterns, Check::Target(patterns::check)),
+    (Family::Fragments, Check::Target(patterns::check_fragments_alone)),
+    (Family::Scheduling, Check::Target(|cx| cx.once(scheduling::check))),
+    (Family::Tables, Check::Target(tables::check)),
+    (Family::Encodings, Check::Target(|cx| cx.once(encodings::check))),
+    (Family::Tables, Check::AnyRoot(|root| root.once(tables::check_intrinsics))),
+    (Family::Tables, Check::AnyRoot(|root| root.once(tables::check_searchable))),
 ];
 
 pub(crate) struct Request<'r> {
@@ -46,11 +54,26 @@ impl Request<'_> {
     }
 }
 
-/// What a check may look at.
+/// What a check of any root may look at.
+#[derive(Clone, Copy)]
+struct Root<'c, 'w> {
+    records: Records<'w>,
+    request: &'c Request<'c>,
+}
+
+impl<'c, 'w> Root<'c, 'w> {
+    /// As [`Context::once`].
+    fn once(self, rule: impl Fn(Records<'w>, &Request<'c>) -> Vec<Finding> + 'static) -> Vec<Finding> {
+        reuse::once(self, move |root| rule(root.records, root.request))
+    }
+}
+
+/// What a check of a target may look at.
 pub(crate) struct Context<'c, 'w> {
     pub(crate) records: Records<'w>,
     pub(crate) target: &'c Target<'w>,
     request: &'c Request<'c>,
+    memos: &'c Memos,
 }
 
 impl<'w> Context<'_, 'w> {
@@ -59,27 +82,39 @@ impl<'w> Context<'_, 'w> {
         self.records.sound_members(class)
     }
 
+    /// Keeps what a rule finds until something that it has read changes.
+    fn once<T: Clone + Send + Sync + 'static>(&self, rule: impl Fn(&Self) -> T + 'static) -> T {
+        reuse::once(self, rule)
+    }
+
+    /// As [`Context::once`], for each sound record of a class, by name.
+    fn each<T: IntoIterator<Item = Finding>>(
+        &self,
+        class: &str,
+        rule: impl Fn(&Self, Record<'w>) -> T + Sync + 'static,
+    ) -> Vec<Finding> {
+        let found = self.memos.each(self, &self.records.member_ids(class), move |cx, id| {
+            cx.check_cancelled();
+            let record = Some(cx.records.record(id)).filter(|record| !record.is_broken());
+            record.into_iter().flat_map(|record| rule(cx, record)).collect::<Box<[Finding]>>()
+        });
+        found.into_iter().flatten().cloned().collect()
+    }
+
     pub(crate) fn check_cancelled(&self) {
         (self.request.check_cancelled)();
     }
 }
 
-pub(crate) fn run(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
-    let wants_tables = request.families.contains(&Family::Tables);
-    let (mut findings, more) = rayon::join(
-        || check_target(records, request),
-        || wants_tables.then(|| tables::check_any_root(records, request)),
-    );
-    findings.extend(more.into_iter().flatten());
-    findings
-}
-
-fn check_target(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
-    let Some(mut target) = Target::new(records) else { return Vec::new() };
-    if let Some(backends) = request.backends {
-        target = target.built_with(backends);
-    }
-    let cx = Context { records, target: &target, request };
-    let wanted = CHECKS.par_iter().filter(|(family, _)| request.families.contains(family));
-    wanted.flat_map_iter(|(_, check)| check(&cx)).collect()
+pub(crate) fn run(records: Records<'_>, kept: &KeptMemos, request: &Request<'_>) -> Vec<Finding> {
+    let target = Target::built_with(records, request.backends);
+    let memos = &kept.on(records, (target.as_ref().map(Target::basis), request.backends));
+    let cx = target.as_ref().map(|target| Context { records, target, request, memos });
+    let mut wanted = CHECKS.to_vec();
+    wanted.retain(|(family, _)| request.families.contains(family));
+    let run = |(_, check): &(Family, Check)| match check {
+        Check::Target(check) => cx.as_ref().map(check).unwrap_or_default(),
+        Check::AnyRoot(check) => check(Root { records, request }),
+    };
+    memos.serve(|| reuse::in_parallel(&wanted, run)).concat()
 }

@@ -5,46 +5,51 @@ mod repeats;
 #[cfg(test)]
 mod tests;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Context, fragments};
 use crate::diagnostics::codes::PatternCode;
 use crate::diagnostics::{Family, Finding};
 use crate::target::Backend;
-use crate::target::patterns::{Selection, Verdict};
+use crate::target::patterns::Selection;
 
 /// How many further records a finding about many links to.
 const MOST_NOTES: usize = 5;
 
 /// Findings of both families, as a fragment's predicate counts only if a pattern uses it.
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
+    let mut findings = cx.once(check_both);
+    findings.retain(|finding| cx.request.families.contains(&finding.code.family()));
+    findings
+}
+
+fn check_both(cx: &Context<'_, '_>) -> Vec<Finding> {
     if !cx.target.runs(Backend::InstrInfo) && !cx.target.runs(Backend::DagIsel) {
         return Vec::new();
     }
-    let Some(selection) = Selection::new(cx.target, &|| cx.check_cancelled()) else {
+    let Some(selection) = Selection::new(cx.target, cx.request.check_cancelled) else {
         return vec![too_many_types(cx)];
     };
-    let mut records = selection.patterns();
-    records.extend(cx.sound_records("OperandWithDefaultOps"));
-    let judge = |&record| {
-        cx.check_cancelled();
-        selection.judge(record)
-    };
-    let mut verdicts: Vec<_> = records.par_iter().map(judge).collect();
-    silence_users_of_faulty_instructions(&mut verdicts);
+    let members = |class| cx.records.member_ids(class);
+    // In the order in which flags are inferred.
+    let records =
+        [selection.selecting_instructions(), members("Pattern"), members("OperandWithDefaultOps")];
+    let verdicts = selection.each(cx.memos, &records.concat(), |it, record| it.judge(record));
+    let definitions = [members("SDNode"), members("ComplexPattern")].concat();
+    let faults = selection.each(cx.memos, &definitions, |it, record| {
+        it.definition_fault(record).cloned().map(Box::new)
+    });
+    let fragments = fragments::judge_all(cx, &selection);
 
-    let definitions = [cx.sound_records("SDNode"), cx.sound_records("ComplexPattern")].concat();
-    let faults = definitions.into_iter().filter_map(|record| selection.definition_fault(record));
-    let mut findings: Vec<_> = faults.chain(selection.fragment_faults()).cloned().collect();
+    let mut findings: Vec<_> = faults.into_iter().flatten().map(|it| (**it).clone()).collect();
+    findings.extend(fragments.iter().filter_map(|fragment| fragment.fault.as_deref().cloned()));
     findings.extend(repeats::findings(&verdicts));
     findings.extend(flags::check(cx, &verdicts));
-    findings.extend(fragments::check(cx, &selection, &verdicts));
+    findings.extend(fragments::check(&fragments, &verdicts));
 
     // Each user of a faulty definition may have reported it.
     let mut seen = FxHashSet::default();
     findings.retain(|finding| seen.insert((finding.code, finding.place.clone())));
-    findings.retain(|finding| cx.request.families.contains(&finding.code.family()));
     findings
 }
 
@@ -61,15 +66,4 @@ fn too_many_types(cx: &Context<'_, '_>) -> Finding {
         types.len(),
     );
     Finding::new(PatternCode::ValueTypeLimit, cx.target.record().place(), message)
-}
-
-/// If an instruction's pattern disagrees with its operands, either may be what is wrong.
-fn silence_users_of_faulty_instructions(verdicts: &mut [Verdict]) {
-    let faulty: FxHashSet<_> =
-        verdicts.iter().filter(|verdict| !verdict.is_sound).map(|it| it.record).collect();
-    for verdict in verdicts.iter_mut().filter(|verdict| verdict.finding.is_some()) {
-        if verdict.mentions.iter().any(|&used| used != verdict.record && faulty.contains(&used)) {
-            verdict.finding = None;
-        }
-    }
 }

@@ -3,23 +3,52 @@
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::store::{ClassId, Id, ParentsId, RecordId, Store};
+use super::Changes;
+use crate::store::{BodyId, Cell, ClassId, Id, Layout, ParentsId, RecordId, Store};
+
+/// Past this many records that come or go, sorting anew is quicker than mending.
+const MOST_MENDED: usize = 2_000;
 
 /// What one run has defined.
 #[derive(Default)]
 pub(crate) struct RecordIndex {
-    pub(super) defined: Vec<RecordId>,
+    pub(super) defined: Vec<(RecordId, BodyId)>,
     pub(super) is_complete: bool,
+    /// What each class has declared. The store itself forgets that with the next run.
+    pub(super) classes: Vec<Option<(ParentsId, Layout)>>,
+    pub(super) numbering: Vec<Cell>,
     by_parents: OnceLock<Vec<(ParentsId, Vec<RecordId>)>>,
     ranks: OnceLock<Vec<u32>>,
     sorted: DashMap<ClassId, Arc<[RecordId]>, FxBuildHasher>,
 }
 
 impl RecordIndex {
-    pub(crate) fn new(defined: Vec<RecordId>, is_complete: bool) -> RecordIndex {
-        RecordIndex { defined, is_complete, ..RecordIndex::default() }
+    /// Takes in a new run, and says how it differs from the last. `None` if it may in any way.
+    pub(crate) fn update(
+        &mut self,
+        store: &Store,
+        defined: Vec<(RecordId, BodyId)>,
+        is_complete: bool,
+    ) -> Option<Changes> {
+        let classes = (0..store.classes.len() as u32).map(|id| store.class(ClassId::from_raw(id)));
+        let new = RecordIndex {
+            defined,
+            is_complete,
+            classes: classes.map(|it| it.map(|it| (it.draft.parents, it.draft.layout))).collect(),
+            numbering: store.memory.numbering().to_vec(),
+            ..RecordIndex::default()
+        };
+        let old = std::mem::replace(self, new);
+        let changes = Changes::between(store, &old, self)?;
+        if changes.gone.len() + changes.come.len() <= MOST_MENDED {
+            self.sorted = old.sorted;
+            for &class in &changes.classes {
+                self.sorted.alter(&class, |_, members| mended(store, class, &members, &changes));
+            }
+        }
+        Some(changes)
     }
 
     pub(super) fn members(&self, store: &Store, class: ClassId) -> impl Iterator<Item = RecordId> {
@@ -39,8 +68,9 @@ impl RecordIndex {
 
     pub(super) fn rank(&self, record: RecordId) -> usize {
         let ranks = self.ranks.get_or_init(|| {
-            let mut ranks = vec![0; self.defined.iter().max().map_or(0, |last| last.index() + 1)];
-            self.defined.iter().zip(0..).for_each(|(record, rank)| ranks[record.index()] = rank);
+            let records = || self.defined.iter().map(|(record, _)| record.index());
+            let mut ranks = vec![0; records().max().map_or(0, |last| last + 1)];
+            records().zip(0..).for_each(|(record, rank)| ranks[record] = rank);
             ranks
         });
         ranks[record.index()] as usize
@@ -48,16 +78,24 @@ impl RecordIndex {
 
     /// In the order of each group's first record, which does not depend on earlier runs.
     fn group_by_parents(&self, store: &Store) -> Vec<(ParentsId, Vec<RecordId>)> {
-        let mut groups: Vec<(ParentsId, Vec<RecordId>)> = Vec::new();
-        let mut positions = FxHashMap::default();
-        for &record in &self.defined {
-            let Some(body) = store.body(record) else { continue };
-            let position = *positions.entry(body.parents).or_insert_with(|| {
-                groups.push((body.parents, Vec::new()));
-                groups.len() - 1
-            });
-            groups[position].1.push(record);
-        }
-        groups
+        let parents = |&&(_, body): &&(RecordId, BodyId)| store.bodies[body].parents;
+        let groups = crate::grouping::grouped(&self.defined, parents).into_iter();
+        groups.map(|(parents, all)| (parents, all.iter().map(|it| it.0).collect())).collect()
     }
+}
+
+/// A class's members by name, after the changes.
+fn mended(store: &Store, class: ClassId, old: &[RecordId], changes: &Changes) -> Arc<[RecordId]> {
+    let gone: FxHashSet<RecordId> = changes.gone.iter().copied().collect();
+    let kept: Vec<RecordId> = old.iter().copied().filter(|it| !gone.contains(it)).collect();
+    let is_member = |&it: &RecordId| store.body(it).is_some_and(|it| store.derives(it.parents, class));
+    let (mut members, mut rest) = (Vec::with_capacity(old.len() + changes.come.len()), &kept[..]);
+    for record in store.sort_by_name(changes.come.iter().copied().filter(is_member)) {
+        let before = rest.partition_point(|&other| store.compare_names(other, record).is_lt());
+        members.extend_from_slice(&rest[..before]);
+        members.push(record);
+        rest = &rest[before..];
+    }
+    members.extend_from_slice(rest);
+    members.into()
 }

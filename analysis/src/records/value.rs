@@ -38,6 +38,16 @@ impl<'w> Value<'w> {
         }
     }
 
+    /// Whether a value is `?`, unresolved, or a list with a `?` in it.
+    pub(super) fn is_lacking(store: &Store, id: ValueId) -> bool {
+        match store.values.kind(id) {
+            Kind::Bit(_) | Kind::Int(_) | Kind::Text(_) | Kind::Record(_) => false,
+            Kind::Bits | Kind::Dag | Kind::Poison => false,
+            Kind::List => store.values.parts(id).contains(&ValueId::UNSET),
+            _ => true,
+        }
+    }
+
     pub(crate) fn is_unset(self) -> bool {
         matches!(self, Value::Unset)
     }

@@ -112,6 +112,11 @@ impl Memory {
         self.drawn.get(number).copied()
     }
 
+    /// The cell of each anonymous number.
+    pub(crate) fn numbering(&self) -> &[Cell] {
+        &self.drawn
+    }
+
     pub(crate) fn mark_volatile(&mut self) {
         self.log.volatile = true;
     }

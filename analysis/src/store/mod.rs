@@ -5,6 +5,7 @@ mod definitions;
 mod layout;
 mod lineage;
 mod memory;
+mod order;
 mod print;
 mod symbols;
 mod types;
@@ -125,7 +126,11 @@ impl Store {
     }
 
     pub(crate) fn body(&self, record: RecordId) -> Option<&Body> {
-        self.memory.peek(self.records[record].body()).map(|body: BodyId| &self.bodies[body])
+        self.body_id(record).map(|body| &self.bodies[body])
+    }
+
+    pub(crate) fn body_id(&self, record: RecordId) -> Option<BodyId> {
+        self.memory.peek(self.records[record].body())
     }
 
     pub(crate) fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {

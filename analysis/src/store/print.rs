@@ -1,6 +1,5 @@
 //! Types, values and records as text, in the reference's notation.
 
-use std::cmp::Ordering;
 use std::fmt::Write;
 
 use super::{Body, Kind, RecordId, Store, Ty, Type, ValueId};
@@ -220,27 +219,5 @@ impl<'s> Printer<'s> {
 
     fn push(&mut self, text: &str) {
         self.text.push_str(text);
-    }
-}
-
-/// The order in which backends see records: by bytes, but a longer run of digits comes later.
-fn compare_names(left: &str, right: &str) -> Ordering {
-    let (left, right) = (left.as_bytes(), right.as_bytes());
-    let common = left.iter().zip(right).take_while(|(a, b)| a == b).count();
-    let digits = |name: &[u8]| name[common..].iter().take_while(|b| b.is_ascii_digit()).count();
-    let (left_digits, right_digits) = (digits(left), digits(right));
-    let in_number = common > 0 && left[common - 1].is_ascii_digit();
-    let by_length = match in_number || (left_digits > 0 && right_digits > 0) {
-        true => left_digits.cmp(&right_digits),
-        false => Ordering::Equal,
-    };
-    by_length.then_with(|| left[common..].cmp(&right[common..]))
-}
-
-impl Store {
-    pub(crate) fn sort_by_name(&self, records: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
-        let mut named: Vec<_> = records.map(|record| (self.record_name(record), record)).collect();
-        named.sort_by(|(left, _), (right, _)| compare_names(left, right));
-        named.into_iter().map(|(_, record)| record).collect()
     }
 }

@@ -1,8 +1,8 @@
 //! Which of `llvm-tblgen`'s backends a target's build runs, and so whose rules hold.
 
-use crate::records::{Record, Records};
+use crate::records::{RecordId, Records};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Backend {
     RegisterInfo,
     RegisterBank,
@@ -54,8 +54,8 @@ impl Backend {
         }
         if has_assembler(records) {
             backends.push(AsmMatcher);
-            let is_encoded = |instruction: &Record<'_>| instruction.get("Inst").is_some();
-            if records.derived_unordered("Instruction").iter().any(is_encoded) {
+            let is_encoded = |&id: &RecordId| records.record(id).get("Inst").is_some();
+            if records.member_ids("Instruction").iter().any(is_encoded) {
                 backends.extend([Emitter, Disassembler]);
             }
         }
@@ -64,12 +64,12 @@ impl Backend {
 }
 
 fn has_assembler(records: Records<'_>) -> bool {
-    records.derived_unordered("AsmParser").iter().any(|parser| parser.name() != "DefaultAsmParser")
+    records.derived_from("AsmParser").iter().any(|parser| parser.given_name() != "DefaultAsmParser")
         || ["InstAlias", "MnemonicAlias", "TokenAlias"]
             .iter()
             .any(|class| is_defined(records, class))
 }
 
 fn is_defined(records: Records<'_>, class: &str) -> bool {
-    !records.derived_unordered(class).is_empty()
+    !records.member_ids(class).is_empty()
 }

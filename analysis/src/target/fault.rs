@@ -66,7 +66,7 @@ pub(crate) fn unset_fields(
     fields: &[&str],
     code: impl Into<Code> + Copy,
 ) -> Vec<Finding> {
-    let findings = record.open_and_list_fields().filter_map(|(field, value)| match value {
+    let findings = record.lacking_fields().filter_map(|(field, value)| match value {
         Value::Unset | Value::Open(_) => {
             fields.contains(&field).then(|| unset(record, field, code))
         }

@@ -19,50 +19,64 @@ mod tests;
 mod types;
 mod version;
 
-use std::sync::OnceLock;
-
+use self::assembly::Assembler;
 pub(crate) use self::backends::Backend;
 pub(crate) use self::fault::{Checked, Fault, required_records, sound, unset_fields};
-pub(crate) use self::instructions::{Instruction, Instructions, Operand, Slot};
+pub(crate) use self::instructions::{Instruction, Instructions, Operand, Slot, has_own_opcode};
 pub(crate) use self::modes::{ByMode, Mode, Modes};
 pub(crate) use self::registers::{RegisterClass, RegisterId, Registers};
 pub(crate) use self::types::{TypeId, Types, ValueType};
 pub(crate) use self::version::Version;
-use crate::records::{Record, Records};
+use crate::records::{Record, RecordId, Records};
+use crate::reuse::{self, View};
 
-/// No initialiser here may use rayon: a worker that waits for it could steal a job that needs it.
 pub(crate) struct Target<'w> {
     records: Records<'w>,
     record: Record<'w>,
     version: Version,
-    backends: OnceLock<Vec<Backend>>,
-    modes: OnceLock<Modes<'w>>,
-    types: OnceLock<Types<'w>>,
-    registers: OnceLock<Registers<'w>>,
-    instructions: OnceLock<Instructions<'w>>,
+    backends: Vec<Backend>,
+    modes: View<Modes<'w>>,
+    types: View<Types<'w>>,
+    registers: View<Registers<'w>>,
+    instructions: Instructions<'w>,
+    assembler: View<Option<Assembler<'w>>>,
 }
 
 impl<'w> Target<'w> {
     /// `None` for a root that defines no `Target`, or whose class of that name is not LLVM's.
     pub(crate) fn new(records: Records<'w>) -> Option<Target<'w>> {
-        records.class("Target").filter(|class| class.has_field("InstructionSet"))?;
-        let targets = records.derived_unordered("Target").into_iter();
-        Some(Target {
-            records,
-            record: targets.min_by_key(|&target| records.rank(target))?,
-            version: Version::of(records),
-            backends: OnceLock::new(),
-            modes: OnceLock::new(),
-            types: OnceLock::new(),
-            registers: OnceLock::new(),
-            instructions: OnceLock::new(),
-        })
+        Target::built_with(records, None)
     }
 
     /// Takes the backends that the build names, such as `gen-asm-writer`, in place of a guess.
-    pub(crate) fn built_with(self, backends: &[String]) -> Target<'w> {
-        let backends: Vec<_> = backends.iter().filter_map(|name| Backend::named(name)).collect();
-        Target { backends: backends.into(), ..self }
+    pub(crate) fn built_with(records: Records<'w>, named: Option<&[String]>) -> Option<Self> {
+        records.class("Target").filter(|class| class.has_field("InstructionSet"))?;
+        let targets = records.derived_from("Target").into_iter();
+        let record = targets.reduce(|a, b| std::cmp::min_by_key(a, b, |&it| records.rank(it)))?;
+        let version = Version::of(records);
+        let backends = named.map_or_else(
+            || Backend::implied_by(records),
+            |names| names.iter().filter_map(|name| Backend::named(name)).collect(),
+        );
+        let writers_of = backends.contains(&Backend::AsmWriter).then_some(record);
+        let instructions = Instructions::new(records, version, writers_of);
+        let (modes, types, registers, assembler) = Default::default();
+        Some(Target {
+            records,
+            record,
+            version,
+            backends,
+            modes,
+            types,
+            registers,
+            instructions,
+            assembler,
+        })
+    }
+
+    /// What a job learns from the target without a look at any record.
+    pub(crate) fn basis(&self) -> impl std::hash::Hash {
+        (self.record.id(), self.version, &self.backends)
     }
 
     pub(crate) fn records(&self) -> Records<'w> {
@@ -79,34 +93,69 @@ impl<'w> Target<'w> {
     }
 
     pub(crate) fn runs(&self, backend: Backend) -> bool {
-        self.backends.get_or_init(|| Backend::implied_by(self.records)).contains(&backend)
+        self.backends.contains(&backend)
     }
 
     pub(crate) fn modes(&self) -> &Modes<'w> {
-        self.modes.get_or_init(|| Modes::new(self.records))
+        self.modes.get(|| Modes::new(self.records))
     }
 
     pub(crate) fn types(&self) -> &Types<'w> {
-        self.types.get_or_init(|| Types::new(self.records, self.modes()))
+        self.types.get(|| Types::new(self.records, self.modes()))
     }
 
     pub(crate) fn registers(&self) -> &Registers<'w> {
-        self.registers.get_or_init(|| Registers::new(self))
+        self.registers.get(|| Registers::new(self))
     }
 
     pub(crate) fn instructions(&self) -> &Instructions<'w> {
-        self.instructions.get_or_init(|| Instructions::new(self))
+        &self.instructions
+    }
+
+    /// `None` if the build makes no assembler, or its `AsmParser` is faulty.
+    pub(crate) fn assembler(&self) -> Option<&Assembler<'w>> {
+        self.assembler.get(|| Assembler::new(self)).as_ref()
     }
 
     /// The classes that a `RegisterClass`, `RegClassByHwMode` or `RegisterOperand` stands for.
     /// `None` for any other record, and if one of the classes is faulty.
-    pub(crate) fn classes_by_mode(&self, record: Record<'w>) -> Option<ByMode<&RegisterClass<'w>>> {
+    pub(crate) fn classes_by_mode(&self, record: Record<'w>) -> Option<ByMode<ClassTypes>> {
         let record =
             if record.is_a("RegisterOperand") { record.record("RegClass")? } else { record };
         if record.is_a("RegClassByHwMode") {
-            self.modes().select(record)?.try_map(|_, &class| self.registers().class(class))
+            self.modes().select(record)?.try_map(|_, &class| self.class_types(class))
         } else {
-            self.registers().class(record).map(ByMode::always)
+            self.class_types(record).map(ByMode::always)
         }
     }
+}
+
+/// What patterns need of the registers. These outlast an edit, which spares it expanding all sets.
+impl<'w> Target<'w> {
+    fn class_types(&self, class: Record<'w>) -> Option<ClassTypes> {
+        reuse::of_record(self, class.id(), |target, id| {
+            let class = target.registers().class(target.records.record(id))?;
+            Some(ClassTypes { id, types: class.types.to_vec(), is_artificial: class.is_artificial })
+        })
+    }
+
+    /// The types of all classes that hold a register, or `None` while a faulty one might.
+    pub(crate) fn register_types(&self, register: Record<'w>) -> Option<Vec<ByMode<TypeId>>> {
+        reuse::of_record(self, register.id(), |target, id| {
+            target.registers().types_of(target.records.record(id))
+        })
+    }
+
+    /// False if an error may have hidden a register class.
+    pub(crate) fn knows_all_classes(&self) -> bool {
+        self.records.is_complete()
+            && !reuse::once(self, |target| target.registers().has_faulty_class())
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct ClassTypes {
+    pub(crate) id: RecordId,
+    pub(crate) types: Vec<ByMode<TypeId>>,
+    pub(crate) is_artificial: bool,
 }

@@ -24,7 +24,7 @@ pub(crate) struct Modes<'w> {
 impl<'w> Modes<'w> {
     pub(super) fn new(records: Records<'w>) -> Modes<'w> {
         let mut named = records.derived_from("HwMode");
-        named.retain(|mode| mode.name() != "DefaultMode");
+        named.retain(|mode| mode.given_name() != "DefaultMode");
         Modes { named }
     }
 

@@ -38,7 +38,7 @@ fn the_records_tell_the_backends_unless_the_build_does() {
     with_target(parser, |target| assert_eq!(runs(target), [true, true, false]));
     with_target(&format!("{parser} {encoded}"), |target| {
         assert_eq!(runs(target), [true, true, true]);
-        let told = Target::new(target.records()).unwrap().built_with(&["gen-emitter".into()]);
+        let told = Target::built_with(target.records(), Some(&["gen-emitter".into()])).unwrap();
         assert_eq!(runs(&told), [false, false, true]);
     });
 }

@@ -3,7 +3,7 @@
 use crate::records::Records;
 
 /// Each stands for the releases whose headers cannot be told apart by the marks below.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Version {
     /// 16 and 17.
     Llvm16,

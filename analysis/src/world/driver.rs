@@ -3,7 +3,7 @@
 use crate::diagnostics::codes::EvaluationCode;
 use crate::eval::{Effect, Evaluator, Fault, Input, Lost, Outcome, ROOT_WORK};
 use crate::hir::{Item, StatementKind};
-use crate::store::{Id, RecordId, Site, Store, UnitKey};
+use crate::store::{BodyId, Id, RecordId, Site, Store, UnitKey};
 
 /// The outcome of each statement when it was last evaluated.
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Kept {
 
 #[derive(Default)]
 pub(super) struct Run {
-    pub(super) records: Vec<RecordId>,
+    pub(super) records: Vec<(RecordId, BodyId)>,
     pub(super) faults: Vec<(UnitKey, Fault)>,
     pub(super) is_damaged: bool,
     pub(super) evaluated: usize,
@@ -136,7 +136,8 @@ impl<'a> Driver<'a> {
 
     fn account(&mut self, statement: Site, outcome: &Outcome) {
         self.evaluator.collect(outcome);
-        self.run.records.extend_from_slice(&outcome.records);
+        let with_body = |&record| Some((record, self.evaluator.store.body_id(record)?));
+        self.run.records.extend(outcome.records.iter().filter_map(with_body));
         self.run.is_damaged |= outcome.is_damaged;
         let symbols = &self.evaluator.store.symbols;
         // A statement's own loss can follow from the very fault that it would explain.

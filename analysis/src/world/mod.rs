@@ -19,6 +19,7 @@ use crate::eval::{Fault, Input};
 use crate::hir::UnitId;
 use crate::project::Program;
 use crate::records::{RecordIndex, Records};
+use crate::reuse::KeptMemos;
 use crate::store::{FileKey, Interner, RecordId, Store, UnitKey};
 
 /// Evaluation and the checks recurse as deep as the limits allow.
@@ -31,6 +32,7 @@ const SMALL_ROOT_WORK: u64 = 1_000_000;
 pub(crate) struct World {
     pub(crate) store: Store,
     index: RecordIndex,
+    pub(crate) memos: KeptMemos,
     /// A path, and how often it was included before.
     paths: Interner<FileKey, (PathBuf, u32)>,
     /// One for each inclusion of the program.
@@ -43,8 +45,8 @@ pub(crate) struct World {
 
 impl Default for World {
     fn default() -> World {
-        let (index, paths, files, kept, faults) = Default::default();
-        World { store: Store::new(), index, paths, files, kept, faults, live_work: 0 }
+        let (index, memos, paths, files, kept, faults) = Default::default();
+        World { store: Store::new(), index, memos, paths, files, kept, faults, live_work: 0 }
     }
 }
 
@@ -66,7 +68,8 @@ impl World {
         let input = Input { program, files: &self.files };
         let run = Driver::new(&mut self.store, input, &mut self.kept, check_cancelled).run();
         tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
-        self.index = RecordIndex::new(run.records, !run.is_damaged);
+        let changes = self.index.update(&self.store, run.records, !run.is_damaged);
+        self.memos.outdate(Records::new(&self.store, &self.index), changes);
         (self.faults, self.live_work) = (run.faults, run.work);
     }
 

@@ -53,7 +53,7 @@ fn is_for_assembler(predicate: Record<'_>) -> bool {
 
 /// For each predicate, an instruction that the generated disassembler decodes under it.
 fn decoding_users<'w>(cx: &Context<'_, 'w>) -> FxHashMap<RecordId, Record<'w>> {
-    let has_own_generator = matches!(&*cx.target.record().name(), "X86" | "WebAssembly");
+    let has_own_generator = matches!(cx.target.record().given_name(), "X86" | "WebAssembly");
     if has_own_generator || !cx.target.runs(Backend::Disassembler) {
         return FxHashMap::default();
     }
@@ -169,7 +169,7 @@ enum Combiner {
 }
 
 fn combiner(dag: Dag<'_>) -> Option<Combiner> {
-    match &*dag.operator().as_record()?.name() {
+    match dag.operator().as_record()?.given_name() {
         "all_of" => Some(Combiner::All),
         "any_of" => Some(Combiner::Any),
         "not" => Some(Combiner::Not),

@@ -12,54 +12,36 @@ mod printing;
 mod tests;
 mod text;
 
-use rayon::prelude::*;
-
 use self::printing::Printer;
 use super::Context;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::AliasCode;
 use crate::records::{Record, Value};
-use crate::target::assembly::{Alias, Assembler};
-use crate::target::{Checked, unset_fields};
+use crate::target::assembly::Alias;
+use crate::target::{Checked, has_own_opcode, unset_fields};
 
+/// Each record gets one finding at most, as a second would often follow from the first.
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let assembler = Assembler::new(cx.target);
-    let printers = Printer::all(cx);
-    let mut findings = parsers::unset_settings(cx);
-    findings.extend(conditions::check(cx));
-    findings.extend(check_each(cx, &cx.sound_records("InstAlias"), |alias| {
-        check_alias(cx, assembler.as_ref(), &printers, alias)
-    }));
-    if let Some(assembler) = &assembler {
-        findings.extend(check_each(cx, cx.target.instructions().in_opcode_order(), |record| {
-            instructions::check(cx, assembler, record)
+    let mut findings = cx.once(parsers::unset_settings);
+    findings.extend(cx.once(conditions::check));
+    findings.extend(cx.each("InstAlias", |cx, alias| check_alias(cx, alias).err()?.into_finding()));
+    if cx.once(|cx| cx.target.assembler().is_some()) {
+        findings.extend(cx.each("Instruction", |cx, record| {
+            let assembler = cx.target.assembler().filter(|_| has_own_opcode(record))?;
+            instructions::check(cx, assembler, record).err()?.into_finding()
         }));
-        findings.extend(parsers::check_classes(cx));
-        findings.extend(mnemonics::check_mnemonic_aliases(cx, assembler));
-        findings.extend(mnemonics::check_token_aliases(cx));
+        findings.extend(cx.once(parsers::check_classes));
+        findings.extend(cx.once(|cx| {
+            let assembler = cx.target.assembler().into_iter();
+            assembler.flat_map(|it| mnemonics::check_mnemonic_aliases(cx, it)).collect::<Vec<_>>()
+        }));
+        findings.extend(cx.once(mnemonics::check_token_aliases));
     }
     findings
 }
 
-/// Each record gets one finding at most, as a second would often follow from the first.
-fn check_each<'w>(
-    cx: &Context<'_, 'w>,
-    records: &[Record<'w>],
-    check: impl Fn(Record<'w>) -> Checked<()> + Sync,
-) -> Vec<Finding> {
-    let findings = records.par_iter().filter_map(|&record| {
-        cx.check_cancelled();
-        check(record).err()?.into_finding()
-    });
-    findings.collect()
-}
-
-fn check_alias<'w>(
-    cx: &Context<'_, 'w>,
-    assembler: Option<&Assembler<'w>>,
-    printers: &[Printer],
-    record: Record<'w>,
-) -> Checked<()> {
+fn check_alias<'w>(cx: &Context<'_, 'w>, record: Record<'w>) -> Checked<()> {
+    let (assembler, printers) = (cx.target.assembler(), &Printer::all(cx)[..]);
     if !printers.is_empty() {
         require(record, &["EmitPriority"])?;
     }

@@ -31,7 +31,7 @@ impl Build {
     /// `None` if the build runs neither generator.
     pub(super) fn new(cx: &Context<'_, '_>) -> Option<Build> {
         let target = cx.target;
-        let generator = match &*target.record().name() {
+        let generator = match target.record().given_name() {
             "X86" => Disassembler::X86,
             "WebAssembly" => Disassembler::WebAssembly,
             _ => Disassembler::Common,

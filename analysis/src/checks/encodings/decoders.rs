@@ -1,6 +1,5 @@
 //! The disassembler must be able to rebuild each operand.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::build::{Build, has_option};
@@ -61,7 +60,7 @@ pub(super) fn unencoded_operands<'w>(
         return Vec::new();
     }
     let instructions = cx.target.instructions();
-    let encodings = entries.par_iter().map(|entry| entry.encoding);
+    let encodings = entries.iter().map(|entry| entry.encoding);
     let gaps: Vec<_> = encodings
         .filter(|encoding| !encoding.has_own_decoder())
         .filter_map(|encoding| Gap::first(encoding, instructions.get(encoding.instruction)?))

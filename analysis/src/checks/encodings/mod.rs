@@ -12,13 +12,12 @@ mod tests;
 mod webassembly;
 mod x86;
 
-use rayon::prelude::*;
-
 use self::build::{Build, Disassembler};
 use self::tables::Entry;
 use super::Context;
 use crate::diagnostics::Finding;
 use crate::records::{Bits, Dag, Value};
+use crate::reuse::in_parallel;
 use crate::target::encodings::{Encoding, Pattern, Segments};
 use crate::target::{Checked, Fault, Instruction, sound};
 
@@ -37,23 +36,20 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
 
 fn check_inst_fields(cx: &Context<'_, '_>, build: &Build) -> Vec<Finding> {
     let (instructions, modes) = (cx.target.instructions(), cx.target.modes());
-    let own = instructions.in_opcode_order().par_iter();
-    let own = own.flat_map_iter(|&instruction| Encoding::all_of(instruction, modes));
-    let additional = cx.records.derived_from("AdditionalEncoding").into_par_iter();
-    let verdicts: Vec<_> = own
-        .chain(additional.filter_map(Encoding::additional))
-        .filter_map(|encoding| {
-            cx.check_cancelled();
-            let instruction = instructions.get(encoding.instruction).ok_or(Fault::Inherited);
-            instruction.and_then(|instruction| judge(build, encoding, instruction)).transpose()
-        })
-        .collect();
+    let own = instructions.in_opcode_order().iter();
+    let own = own.flat_map(|&instruction| Encoding::all_of(instruction, modes));
+    let additional = cx.records.derived_from("AdditionalEncoding").into_iter();
+    let encodings: Vec<_> = own.chain(additional.filter_map(Encoding::additional)).collect();
+    let verdicts = in_parallel(&encodings, |&encoding| {
+        cx.check_cancelled();
+        judge(build, encoding, instructions.get(encoding.instruction).ok_or(Fault::Inherited)?)
+    });
 
-    let is_whole = cx.records.is_complete() && verdicts.iter().all(Result::is_ok);
+    let is_whole = verdicts.iter().all(Result::is_ok);
     let (mut entries, mut findings) = (Vec::new(), Vec::new());
     for verdict in verdicts {
         match verdict {
-            Ok(entry) => entries.push(entry),
+            Ok(entry) => entries.extend(entry),
             Err(fault) => findings.extend(fault.into_finding()),
         }
     }

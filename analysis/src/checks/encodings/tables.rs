@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::build::{Build, has_option};
@@ -11,6 +10,7 @@ use super::separation::inseparable;
 use crate::checks::Context;
 use crate::diagnostics::Finding;
 use crate::records::{Record, Records};
+use crate::reuse::in_parallel;
 use crate::target::encodings::{Encoding, Pattern, Scope};
 use crate::target::{Mode, Version};
 
@@ -43,17 +43,19 @@ pub(super) fn conflicts<'w>(
             .iter()
             .for_each(|&mode| tables.entry((size, mode, namespace)).or_default().push(entry));
     }
-    let found = tables.into_par_iter().flat_map_iter(|(_, mut table)| {
+    let mut tables: Vec<_> = tables.into_values().collect();
+    if stops_at_shortest {
+        tables.iter_mut().for_each(|table| table.sort_by_key(|entry| entry.pattern.width));
+    }
+    let found = in_parallel(&tables, |table| {
         cx.check_cancelled();
-        if stops_at_shortest {
-            table.sort_by_key(|entry| entry.pattern.width);
-        }
         let patterns: Vec<_> = table.iter().map(|entry| &entry.pattern).collect();
-        inseparable(&patterns, stops_at_shortest).into_iter().flat_map(move |group| {
+        let conflicts = inseparable(&patterns, stops_at_shortest).into_iter().flat_map(|group| {
             blame(cx.records, group.into_iter().map(|index| table[index]).collect(), is_whole)
-        })
+        });
+        conflicts.collect::<Vec<_>>()
     });
-    conflicts::report(cx.records, found.collect(), "Inst")
+    conflicts::report(cx.records, found.into_iter().flatten().collect(), "Inst")
 }
 
 /// An encoding for every mode joins the tables of each mode that any encoding is selected for.
@@ -84,7 +86,7 @@ fn blame<'w>(
     });
     let repeats: Vec<_> = repeats.collect();
     match group.split_last() {
-        Some((newest, others)) if repeats.is_empty() && is_whole => {
+        Some((newest, others)) if repeats.is_empty() && is_whole && records.is_complete() => {
             let older = others.iter().find(|other| other.pattern.overlaps(&newest.pattern));
             vec![newest.conflict(records, older.unwrap_or(&others[0]), others.len() - 1)]
         }

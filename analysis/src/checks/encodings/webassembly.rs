@@ -13,13 +13,12 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     let records = cx.sound_records("Instruction");
     let stack_forms = records.iter().filter(|record| record.flag("StackBased") != Some(false));
     let mut covered: FxHashSet<_> = stack_forms.filter_map(|&record| slot(record)).collect();
-    let is_complete = cx.records.is_complete();
     let findings = records.iter().filter_map(|&record| {
         let message = match record.bits("Inst")?.iter().position(|bit| bit.known().is_none()) {
             Some(index) => {
                 format!("bit {index} of the opcode of `{record}` is not set; expected 0 or 1")
             }
-            None if is_complete && covered.insert(slot(record)?) => format!(
+            None if covered.insert(slot(record)?) && cx.records.is_complete() => format!(
                 "`{record}` has the opcode {:#x}, but no instruction with `StackBased` does; \
                  define its stack form too",
                 record.int("Inst")?

@@ -8,28 +8,23 @@ mod pointers;
 #[cfg(test)]
 mod tests;
 
-use rayon::prelude::*;
-
 use super::Context;
 use crate::diagnostics::Finding;
 use crate::records::Record;
 use crate::target::Backend;
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let instructions = cx.target.instructions().records().par_iter();
-    let mut findings: Vec<_> =
-        instructions.flat_map_iter(|&record| check_instruction(cx, record)).collect();
-    findings.extend(fields::unset_in_operand_types(cx));
+    let mut findings = cx.each("Instruction", check_instruction);
+    findings.extend(cx.once(fields::unset_in_operand_types));
     if cx.target.runs(Backend::InstrInfo) {
-        findings.extend(opcodes::no_instructions(cx));
-        findings.extend(opcodes::missing_namespace(cx));
-        findings.extend(pointers::check(cx));
+        findings.extend(cx.once(opcodes::no_instructions));
+        findings.extend(cx.once(opcodes::missing_namespace));
+        findings.extend(cx.once(pointers::check));
     }
     findings
 }
 
 fn check_instruction<'w>(cx: &Context<'_, 'w>, record: Record<'w>) -> Vec<Finding> {
-    cx.check_cancelled();
     if let Err(fault) = cx.target.instructions().checked(record) {
         return fault.clone().into_finding().into_iter().collect();
     }

@@ -5,7 +5,7 @@ use crate::diagnostics::Finding;
 use crate::diagnostics::codes::OperandCode;
 
 pub(super) fn no_instructions(cx: &Context<'_, '_>) -> Option<Finding> {
-    if !cx.records.is_complete() || !cx.target.instructions().in_opcode_order().is_empty() {
+    if !cx.target.instructions().in_opcode_order().is_empty() || !cx.records.is_complete() {
         return None;
     }
     let target = cx.target.record();
@@ -17,7 +17,7 @@ pub(super) fn no_instructions(cx: &Context<'_, '_>) -> Option<Finding> {
 pub(super) fn missing_namespace(cx: &Context<'_, '_>) -> Option<Finding> {
     let instructions = cx.target.instructions().in_opcode_order();
     let first = *instructions.first()?;
-    if !cx.records.is_complete() || first.str("Namespace") != Some("") {
+    if first.str("Namespace") != Some("") || !cx.records.is_complete() {
         return None;
     }
     let mut namespaces = instructions.iter().filter_map(|other| other.str("Namespace"));

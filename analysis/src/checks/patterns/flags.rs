@@ -7,8 +7,9 @@ use crate::diagnostics::codes::PatternCode;
 use crate::diagnostics::wording::{count, quoted_list};
 use crate::diagnostics::{Finding, Place, Remedy};
 use crate::records::{Record, RecordId};
-use crate::target::patterns::{Effects, Verdict};
+use crate::target::patterns::{Effects, Emitted, Verdict};
 
+/// In the order of [`Emitted::FLAGS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flag {
     SideEffects,
@@ -20,11 +21,7 @@ impl Flag {
     const ALL: [Flag; 3] = [Flag::SideEffects, Flag::Store, Flag::Load];
 
     fn field(self) -> &'static str {
-        match self {
-            Flag::SideEffects => "hasSideEffects",
-            Flag::Store => "mayStore",
-            Flag::Load => "mayLoad",
-        }
+        Emitted::FLAGS[self as usize]
     }
 
     fn deed(self) -> &'static str {
@@ -63,12 +60,12 @@ struct Flags<'c, 'w> {
     cx: &'c Context<'c, 'w>,
     guesses: bool,
     /// For an instruction that leaves a flag open, the first pattern that selects it alone.
-    inferred: FxHashMap<RecordId, (Record<'w>, Effects)>,
+    inferred: FxHashMap<RecordId, (RecordId, Effects)>,
     /// Instructions that already have an error, or that a faulty pattern may have been meant for.
     in_doubt: FxHashSet<RecordId>,
 }
 
-pub(super) fn check(cx: &Context<'_, '_>, verdicts: &[Verdict]) -> Vec<Finding> {
+pub(super) fn check(cx: &Context<'_, '_>, verdicts: &[&Verdict]) -> Vec<Finding> {
     let set = cx.target.record().record("InstructionSet");
     let faulty = verdicts.iter().filter(|verdict| !verdict.is_sound);
     let mut flags = Flags {
@@ -93,22 +90,20 @@ pub(super) fn check(cx: &Context<'_, '_>, verdicts: &[Verdict]) -> Vec<Finding> 
 
 impl<'w> Flags<'_, 'w> {
     fn infer(&mut self, verdict: &Verdict, effects: Effects) -> Option<Finding> {
-        let &[id] = &verdict.instructions[..] else { return None };
+        let &[Emitted { id, stated }] = &verdict.instructions[..] else { return None };
         if self.inferred.contains_key(&id) || self.in_doubt.contains(&id) {
             return None;
         }
-        let (instruction, pattern) =
-            (self.cx.records.record(id), self.cx.records.record(verdict.record));
-        let stated = Flag::ALL.map(|flag| (flag, instruction.flag(flag.field())));
-        if stated.iter().any(|(_, value)| value.is_none()) {
-            self.inferred.insert(id, (pattern, effects));
+        if stated.contains(&None) {
+            self.inferred.insert(id, (verdict.record, effects));
         }
         // Claiming a load or a side effect that the pattern lacks is allowed.
-        let (flag, claim) = stated.into_iter().find_map(|(flag, value)| {
+        let (flag, claim) = Flag::ALL.into_iter().zip(stated).find_map(|(flag, value)| {
             let claim = value.filter(|&claim| claim != flag.is_in(effects))?;
             (!claim || flag == Flag::Store).then_some((flag, claim))
         })?;
         self.in_doubt.insert(id);
+        let [instruction, pattern] = [id, verdict.record].map(|id| self.cx.records.record(id));
         let deed = if claim { "stores nothing" } else { flag.deed() };
         let whose =
             if pattern == instruction { "its pattern" } else { "a pattern that selects it" };
@@ -135,27 +130,24 @@ impl<'w> Flags<'_, 'w> {
         effects: Effects,
         is_all_read: bool,
     ) -> Option<Finding> {
-        let ids = &verdict.instructions;
+        let emitted = &verdict.instructions;
         if effects == Effects::default()
-            || ids.is_empty()
-            || ids.iter().any(|id| self.in_doubt.contains(id))
+            || emitted.is_empty()
+            || emitted.iter().any(|it| self.in_doubt.contains(&it.id))
         {
             return None;
         }
-        let instructions: Vec<_> = ids.iter().map(|&id| self.cx.records.record(id)).collect();
-        let has = |instruction: Record<'w>, flag: Flag| match (
-            instruction.flag(flag.field()),
-            self.inferred.get(&instruction.id()),
-        ) {
+        let has = |it: Emitted, flag: Flag| match (it.stated[flag as usize], self.inferred.get(&it.id)) {
             (Some(stated), _) => stated,
             (None, Some(&(_, inferred))) => flag.is_in(inferred),
             (None, None) => !is_all_read || !self.guesses || flag == Flag::SideEffects,
         };
         let is_lacking = |&flag: &Flag| {
-            flag.is_required_by(effects) && !instructions.iter().any(|&it| has(it, flag))
+            flag.is_required_by(effects) && !emitted.iter().any(|&it| has(it, flag))
         };
         let flag = Flag::ALL.into_iter().find(is_lacking)?;
 
+        let instructions: Vec<_> = emitted.iter().map(|it| self.cx.records.record(it.id)).collect();
         let (field, deed) = (flag.field(), flag.deed());
         let message = match &instructions[..] {
             [only] => format!("this pattern {deed}, but `{only}` lacks `{field} = true`"),
@@ -176,7 +168,7 @@ impl<'w> Flags<'_, 'w> {
                         format!("`{instruction}` clears it here"),
                     ),
                     (None, Some(&(first, _))) => (
-                        source_of(first),
+                        source_of(self.cx.records.record(first)),
                         format!("`{instruction}` takes its flags from this, its first pattern"),
                     ),
                     (None, None) => {
@@ -185,7 +177,7 @@ impl<'w> Flags<'_, 'w> {
                 },
             );
         }
-        self.in_doubt.extend(ids);
+        self.in_doubt.extend(emitted.iter().map(|it| it.id));
         Some(finding)
     }
 
@@ -194,12 +186,12 @@ impl<'w> Flags<'_, 'w> {
         if self.guesses {
             return None;
         }
-        let open_flags = |instruction: Record<'w>| {
-            let fields = Flag::ALL.into_iter().map(Flag::field);
-            fields.filter(move |field| instruction.get(field).is_some_and(|value| value.is_unset()))
-        };
-        let mut open = self.cx.sound_records("Instruction");
-        open.retain(|&it| !self.inferred.contains_key(&it.id()) && open_flags(it).next().is_some());
+        let open = self.cx.once(|cx| {
+            let all = cx.sound_records("Instruction").into_iter();
+            all.filter(|&it| open_flags(it).next().is_some()).map(Record::id).collect::<Vec<_>>()
+        });
+        let open = open.into_iter().filter(|id| !self.inferred.contains_key(id));
+        let open: Vec<_> = open.map(|id| self.cx.records.record(id)).collect();
         let (&first, others) = open.split_first()?;
         let mut message = format!(
             "`{first}` must set {}: no pattern selects it alone, and the target turns \
@@ -218,6 +210,11 @@ impl<'w> Flags<'_, 'w> {
             ..Finding::new(PatternCode::FlagNotInferred, first.place(), message)
         })
     }
+}
+
+fn open_flags(instruction: Record<'_>) -> impl Iterator<Item = &'static str> {
+    let is_open = move |field: &&str| instruction.get(field).is_some_and(|value| value.is_unset());
+    Emitted::FLAGS.into_iter().filter(is_open)
 }
 
 fn source_of(pattern: Record<'_>) -> Place {

@@ -35,22 +35,28 @@ const REQUIRED_FIELDS: &[(&str, &[&str])] = &[
     ("HwModeSelect", &["Modes", "Objects"]),
 ];
 
-const RULES: &[fn(&Context<'_, '_>) -> Vec<Finding>] = &[
-    |cx| cx.target.registers().findings().to_vec(),
-    unset_required_fields,
-    target::duplicates,
-    target::missing_parts,
-    modes::miscounted,
-    modes::repeated,
-    classes::check,
-    groups::empty,
-    subregisters::check,
-    names::missing_alternatives,
-    names::duplicates,
+const RULES: &[super::Rule] = &[
+    |cx| cx.once(|cx| cx.target.registers().findings().to_vec()),
+    |cx| cx.once(unset_required_fields),
+    |cx| cx.once(target::duplicates),
+    |cx| if_complete(cx, cx.once(target::missing_parts)),
+    |cx| cx.once(modes::miscounted),
+    |cx| cx.once(modes::repeated),
+    |cx| cx.once(classes::check),
+    |cx| cx.once(groups::empty),
+    |cx| cx.once(subregisters::check),
+    |cx| cx.once(names::missing_alternatives),
+    |cx| cx.once(names::duplicates),
 ];
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     RULES.iter().inspect(|_| cx.check_cancelled()).flat_map(|rule| rule(cx)).collect()
+}
+
+/// Drops what a lost record might have mended.
+fn if_complete(cx: &Context<'_, '_>, mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.retain(|_| cx.records.is_complete());
+    findings
 }
 
 fn unset_required_fields(cx: &Context<'_, '_>) -> Vec<Finding> {

@@ -16,7 +16,7 @@ pub(super) fn missing_alternatives(cx: &Context<'_, '_>) -> Vec<Finding> {
         let names = register.list("AltNames")?.len();
         let indices: Vec<_> = register.records("RegAltNameIndices").collect();
         let (position, index) = (indices.iter().enumerate().skip(names))
-            .find(|(_, index)| index.name() != "NoRegAltName" && !indices[..names].contains(index))?;
+            .find(|(_, index)| index.given_name() != "NoRegAltName" && !indices[..names].contains(index))?;
         let message = format!(
             "`{register}` has no name for `{index}`; `AltNames` needs one for each of its `RegAltNameIndices`"
         );

@@ -44,10 +44,11 @@ pub(super) fn check<'w>(cx: &Context<'_, 'w>) -> Vec<Finding> {
         }
         tables.push(table.ok());
     }
-    if findings.is_empty() && cx.records.is_complete() && tables.iter().all(Option::is_some) {
+    if findings.is_empty() && tables.iter().all(Option::is_some) {
         findings.extend(indices.made_of_itself());
         findings
             .extend(indices.too_many_lanes(cx).filter(|_| cx.target.runs(Backend::RegisterInfo)));
+        return super::if_complete(cx, findings);
     }
     findings
 }

@@ -19,9 +19,6 @@ pub(super) fn duplicates(cx: &Context<'_, '_>) -> Vec<Finding> {
 
 pub(super) fn missing_parts(cx: &Context<'_, '_>) -> Vec<Finding> {
     let target = cx.target.record();
-    if !cx.records.is_complete() {
-        return Vec::new();
-    }
     let mut missing = Vec::new();
     for (backend, field, class) in [
         (Backend::AsmWriter, "AssemblyWriters", "`AsmWriter`"),

@@ -16,7 +16,6 @@ mod usage;
 
 use std::hash::Hash;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::usage::Usage;
@@ -25,6 +24,7 @@ use crate::diagnostics::codes::SchedulingCode;
 use crate::diagnostics::{Code, Finding, wording};
 use crate::grouping::grouped;
 use crate::records::Record;
+use crate::reuse::in_parallel;
 use crate::target::scheduling::Schedule;
 use crate::target::{Backend, unset_fields};
 
@@ -53,8 +53,7 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
         return Vec::new();
     };
     let mut findings = ownership::check(cx, schedule);
-    let is_whole = cx.records.is_complete()
-        && findings.is_empty()
+    let is_whole = findings.is_empty()
         && !schedule.faults.iter().any(|it| it.code == SchedulingCode::UnsetSchedulingField.into());
     findings.extend(faults(cx, schedule));
     findings.extend(overlaps::check(cx, schedule));
@@ -63,15 +62,14 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     findings.extend(completeness::check(cx, schedule));
 
     let models: Vec<_> = schedule.models.iter().map(|(id, _)| id).collect();
-    let usages: Vec<_> = models.par_iter().map(|&id| Usage::of(cx, schedule, id)).collect();
+    let usages = in_parallel(&models, |&id| Usage::of(cx, schedule, id));
     findings.extend(usages.iter().flat_map(|usage| usage.findings.iter().cloned()));
     findings.extend(descriptions::check(cx, schedule, &usages));
     findings.extend(resources::check(cx, schedule, &usages));
     findings.extend(predicates::check(cx, schedule, &usages));
 
-    if !is_whole {
-        findings.retain(|it| !ABOUT_ABSENCE.iter().any(|&code| Code::from(code) == it.code));
-    }
+    let is_about_absence = |code| ABOUT_ABSENCE.iter().any(|&other| Code::from(other) == code);
+    findings.retain(|it| !is_about_absence(it.code) || (is_whole && cx.records.is_complete()));
     // What all models share fails once for each.
     let mut seen = FxHashSet::default();
     findings.retain(|finding| seen.insert((finding.code, finding.place.clone())));
@@ -94,7 +92,7 @@ fn suspect_wrong_models(cx: &Context<'_, '_>, findings: &mut [Finding]) {
 fn faults(cx: &Context<'_, '_>, schedule: &Schedule<'_>) -> Vec<Finding> {
     let (unmatched, mut faults): (Vec<_>, Vec<_>) = (schedule.faults.iter().cloned())
         .partition(|fault| fault.code == SchedulingCode::UnmatchedInstregex.into());
-    if !cx.records.is_complete() {
+    if unmatched.is_empty() || !cx.records.is_complete() {
         return faults;
     }
     for (_, mut repeats) in grouped(unmatched, |fault| fault.message.clone()) {

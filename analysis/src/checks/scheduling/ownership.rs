@@ -32,8 +32,8 @@ pub(super) fn check<'w>(cx: &Context<'_, 'w>, schedule: &Schedule<'w>) -> Vec<Fi
         found
     };
     let mut findings = Vec::from_iter(without_model(&owned_by(NEED_A_MODEL, Owner::Unset)));
-    if cx.records.is_complete() && schedule.models.are_all_known {
-        let strays = owned_by(STORED_IN_THE_MODEL, Owner::Unused);
+    let strays = owned_by(STORED_IN_THE_MODEL, Owner::Unused);
+    if !strays.is_empty() && schedule.models.are_all_known && cx.records.is_complete() {
         let by_model = grouped(strays, |(record, _)| record.record("SchedModel")).into_iter();
         findings.extend(by_model.filter_map(|(model, its)| Some(unused(cx, model?, its[0].0))));
     }

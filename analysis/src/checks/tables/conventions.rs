@@ -41,7 +41,7 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
             while let Some(action) = next.filter(|&action| seen.insert(action)) {
                 results.push(check_action(cx, action, place));
                 if action.is_a("CCAssignToRegTuple") {
-                    results.push(check_register_names(action, register_names.as_ref()));
+                    results.push(check_register_names(cx, action, register_names.as_ref()));
                 }
                 (next, place) = (action.record("SubAction"), action.place().field("SubAction"));
             }
@@ -114,18 +114,18 @@ fn check_types(cx: &Context<'_, '_>, action: Record<'_>) -> Checked<()> {
     Ok(())
 }
 
-/// `None` while an error may have cost the target some registers.
+/// `None` while a faulty set may have cost the target some registers.
 fn register_names(cx: &Context<'_, '_>) -> Option<FxHashSet<String>> {
     let registers = cx.target.registers();
-    let is_complete = cx.records.is_complete() && registers.findings().is_empty();
-    is_complete.then(|| registers.iter().map(|(id, _)| registers.label(id)).collect())
+    registers.findings().is_empty().then(|| registers.iter().map(|(id, _)| registers.label(id)).collect())
 }
 
-fn check_register_names(action: Record<'_>, known: Option<&FxHashSet<String>>) -> Checked<()> {
+fn check_register_names(cx: &Context<'_, '_>, action: Record<'_>, known: Option<&FxHashSet<String>>) -> Checked<()> {
     let (names, known) = action.list("RegList").zip(known).ok_or(Fault::Inherited)?;
     for (index, name) in names.iter().enumerate() {
         if let Value::Str(name) = name
             && !known.contains(name)
+            && cx.records.is_complete()
         {
             let message = format!(
                 "no register is named `{name}`; a tuple has the names of its members, joined by `_`"

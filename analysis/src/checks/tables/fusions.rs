@@ -20,7 +20,7 @@ fn check_fusion(cx: &Context<'_, '_>, fusion: Record<'_>) -> Checked<()> {
     for (index, predicate) in predicates.into_iter().enumerate() {
         require_values(predicate, &["Target", "Predicate", "FirstOpIdx", "SecondOpIdx"])?;
         let subject = predicate.record("Target").ok_or(Fault::Inherited)?;
-        let supported = supported_classes(&subject.name());
+        let supported = supported_classes(subject.given_name());
         if supported.iter().any(|class| predicate.is_a(class)) {
             continue;
         }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -15,11 +14,9 @@ use crate::records::{List, Record, Value, ValueId};
 use crate::target::{Checked, Fault};
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let checked = cx.sound_records("InstrMapping").into_par_iter().map(|record| {
-        cx.check_cancelled();
-        Mapping::read(cx, record)?.check_cells()
-    });
-    faults(checked.collect::<Vec<_>>())
+    cx.each("InstrMapping", |cx, record| {
+        faults([Mapping::read(cx, record).and_then(|mapping| mapping.check_cells())])
+    })
 }
 
 struct Mapping<'w> {

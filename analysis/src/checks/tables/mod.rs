@@ -17,31 +17,25 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Request};
+pub(super) use self::intrinsics::check as check_intrinsics;
+pub(super) use self::searchable::check as check_searchable;
+use super::Context;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::TableCode;
-use crate::records::{Record, Records};
+use crate::records::Record;
 use crate::target::{Backend, Checked, Fault, unset_fields};
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let rules: [(Backend, super::Check); 6] = [
-        (Backend::Subtarget, features::check),
-        (Backend::CallingConv, conventions::check),
-        (Backend::InstrInfo, mappings::check),
-        (Backend::PseudoLowering, expansions::check),
-        (Backend::CompressInst, compression::check),
-        (Backend::MacroFusion, fusions::check),
+    let rules: [(Backend, super::Rule); 6] = [
+        (Backend::Subtarget, |cx| cx.once(features::check)),
+        (Backend::CallingConv, |cx| cx.once(conventions::check)),
+        (Backend::InstrInfo, |cx| cx.once(mappings::check)),
+        (Backend::PseudoLowering, |cx| cx.once(expansions::check)),
+        (Backend::CompressInst, |cx| cx.once(compression::check)),
+        (Backend::MacroFusion, |cx| cx.once(fusions::check)),
     ];
     let rules = rules.iter().filter(|&&(backend, _)| cx.request.may_run(backend));
     rules.flat_map(|(_, check)| check(cx)).collect()
-}
-
-/// The rules that also hold in a root that defines no `Target`.
-pub(super) fn check_any_root(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
-    let (mut findings, more) =
-        rayon::join(|| intrinsics::check(records, request), || searchable::check(records, request));
-    findings.extend(more);
-    findings
 }
 
 fn require_values(record: Record<'_>, fields: &[&str]) -> Checked<()> {

@@ -23,8 +23,7 @@ pub(crate) struct Assembler<'w> {
 }
 
 impl<'w> Assembler<'w> {
-    /// `None` if the build makes no assembler, or its `AsmParser` is faulty.
-    pub(crate) fn new(target: &Target<'w>) -> Option<Assembler<'w>> {
+    pub(super) fn new(target: &Target<'w>) -> Option<Assembler<'w>> {
         if !target.runs(Backend::AsmMatcher) {
             return None;
         }

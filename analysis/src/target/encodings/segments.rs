@@ -47,7 +47,7 @@ impl<'w> Segments<'w> {
             return Err(self.too_long());
         }
         let mut arguments = dag.arguments().map(|argument| argument.value).enumerate();
-        match dag.operator().as_record().map(|operator| operator.name()).as_deref() {
+        match dag.operator().as_record().map(Record::given_name) {
             Some("ascend") => arguments.try_for_each(|(index, value)| self.add(index, value)),
             Some("descend") => {
                 arguments.rev().try_for_each(|(index, value)| self.add(index, value))
@@ -123,7 +123,7 @@ impl<'w> Segments<'w> {
         for (index, option) in dag.arguments().enumerate().skip(first_option) {
             if let Value::Dag(option) = option.value
                 && let Value::Record(kind) = option.operator()
-                && matches!(&*kind.name(), "encoder" | "decoder")
+                && matches!(kind.given_name(), "encoder" | "decoder")
                 && option.argument(0).and_then(|name| name.value.as_str()).is_none()
             {
                 let message = format!(

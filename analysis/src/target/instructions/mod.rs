@@ -4,56 +4,55 @@ mod constraints;
 mod operands;
 mod printing;
 
-use std::sync::{Arc, OnceLock};
+use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 pub(crate) use self::constraints::{Slot, Tie};
 pub(crate) use self::operands::Operand;
 use self::operands::Signature;
-use super::{Backend, Checked, Fault, Target, Version, sound};
+use super::{Checked, Fault, Version, sound};
 use crate::diagnostics::codes::OperandCode;
 use crate::diagnostics::{Finding, Place, Remedy, wording};
-use crate::records::{Record, RecordId, ValueId};
+use crate::records::{Record, Records, ValueId};
+use crate::reuse::{View, Views};
 
 /// Each instruction is read when it is first asked for, on the thread that asks.
 pub(crate) struct Instructions<'w> {
-    records: Vec<Record<'w>>,
-    read: FxHashMap<RecordId, OnceLock<Checked<Box<Instruction<'w>>>>>,
-    signatures: DashMap<[Option<ValueId>; 2], Signature<'w>, FxBuildHasher>,
-    opcode_order: OnceLock<Vec<Record<'w>>>,
+    records: Records<'w>,
     version: Version,
-    /// The variants of the assembly strings that some writer prints.
-    printed_variants: Vec<usize>,
+    /// The target, if its build makes assembly writers.
+    writers_of: Option<Record<'w>>,
+    by_name: View<Vec<Record<'w>>>,
+    by_opcode: View<Vec<Record<'w>>>,
+    read: Views<Checked<Instruction<'w>>>,
+    signatures: DashMap<[Option<ValueId>; 2], View<Option<Signature<'w>>>, FxBuildHasher>,
 }
 
 impl<'w> Instructions<'w> {
-    pub(super) fn new(target: &Target<'w>) -> Instructions<'w> {
-        let records = target.records().derived_from("Instruction");
-        let writers = target.record().records("AssemblyWriters");
-        let writers = writers.filter(|_| target.runs(Backend::AsmWriter));
-        Instructions {
-            read: records.iter().map(|record| (record.id(), OnceLock::new())).collect(),
-            records,
-            signatures: DashMap::default(),
-            opcode_order: OnceLock::new(),
-            version: target.version(),
-            printed_variants: writers.filter_map(|w| Some(w.int("Variant")? as usize)).collect(),
-        }
+    pub(super) fn new(
+        records: Records<'w>,
+        version: Version,
+        writers_of: Option<Record<'w>>,
+    ) -> Instructions<'w> {
+        let (by_name, by_opcode) = (View::numbered(0), View::numbered(1));
+        let (read, signatures) = (Views::new(records), DashMap::default());
+        Instructions { records, version, writers_of, by_name, by_opcode, read, signatures }
     }
 
     /// All of them, sound or not, in the order of their names.
     pub(crate) fn records(&self) -> &[Record<'w>] {
-        &self.records
+        self.by_name.get(|| self.records.derived_from("Instruction"))
     }
 
     /// The target's own instructions, as their opcodes are numbered.
     pub(crate) fn in_opcode_order(&self) -> &[Record<'w>] {
-        self.opcode_order.get_or_init(|| {
+        self.by_opcode.get(|| {
             let mut own: Vec<_> =
-                self.records.iter().copied().filter(|&r| has_own_opcode(r)).collect();
+                self.records().iter().copied().filter(|&r| has_own_opcode(r)).collect();
             own.sort_by_cached_key(|record| (record.flag("isPseudo") != Some(true), record.name()));
             own
         })
@@ -66,19 +65,22 @@ impl<'w> Instructions<'w> {
     }
 
     pub(crate) fn checked(&self, record: Record<'w>) -> Result<&Instruction<'w>, &Fault> {
-        let read = self.read.get(&record.id()).ok_or(&Fault::Inherited)?;
-        read.get_or_init(|| self.read(record).map(Box::new)).as_deref()
+        self.read.get(record.id(), || self.read(record)).as_ref()
     }
 
     fn read(&self, record: Record<'w>) -> Checked<Instruction<'w>> {
+        if !record.is_a("Instruction") {
+            return Err(Fault::Inherited);
+        }
         let Signature { operands, output_count, is_variadic } = self.signature(sound(record)?)?;
         let ties = SmallVec::new();
         let mut instruction = Instruction { record, operands, output_count, is_variadic, ties };
         instruction.ties = constraints::read(&instruction, self.version)?;
         constraints::check_disabled_encodings(&instruction)?;
         if has_own_opcode(record) {
-            for &variant in &self.printed_variants {
-                printing::check(&instruction, variant)?;
+            let writers = self.writers_of.iter().flat_map(|it| it.records("AssemblyWriters"));
+            for variant in writers.filter_map(|writer| writer.int("Variant")) {
+                printing::check(&instruction, variant as usize)?;
             }
         }
         Ok(instruction)
@@ -87,13 +89,15 @@ impl<'w> Instructions<'w> {
     /// Faulty lists are read anew each time, as each finding names its instruction.
     fn signature(&self, record: Record<'w>) -> Checked<Signature<'w>> {
         let lists = ["OutOperandList", "InOperandList"].map(|field| record.value_id(field));
-        let entry = self.signatures.entry(lists);
-        Ok(entry.or_try_insert_with(|| operands::read(record, self.version))?.clone())
+        let view = || View::numbered(FxBuildHasher.hash_one(lists) as u32);
+        let read = || operands::read(record, self.version);
+        let shared = self.signatures.entry(lists).or_insert_with(view).get(|| read().ok()).clone();
+        shared.map_or_else(read, Ok)
     }
 }
 
 /// False for the instructions that every target has, and for what overrides them.
-fn has_own_opcode(record: Record<'_>) -> bool {
+pub(crate) fn has_own_opcode(record: Record<'_>) -> bool {
     record.str("Namespace") != Some("TargetOpcode")
         && !record.is_a("TargetSpecializedStandardPseudoInstruction")
 }

@@ -74,7 +74,7 @@ pub(super) fn read(record: Record<'_>, version: Version) -> Checked<Signature<'_
 fn list<'w>(record: Record<'w>, field: &str, operator: &str, what: &str) -> Checked<Dag<'w>> {
     let dag = required(record, field, OperandCode::UnsetInstructionField, Value::as_dag)?;
     let given = dag.operator();
-    if given.as_record().is_some_and(|given| given.name() == operator) {
+    if given.as_record().is_some_and(|given| given.given_name() == operator) {
         return Ok(dag);
     }
     let message =
@@ -115,7 +115,7 @@ impl<'w> Reader<'w> {
         let mut parts = match OPERAND_CLASSES.iter().find(|class| record.is_a(class)) {
             Some(&"Operand") => self.parts_of(sound(record)?)?,
             Some(_) => sound(record).map(|_| Box::default())?,
-            None if record.name() == "variable_ops" => {
+            None if record.given_name() == "variable_ops" => {
                 self.is_variadic = true;
                 return Ok(());
             }

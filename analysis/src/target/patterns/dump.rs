@@ -20,7 +20,8 @@ pub(crate) fn dump(records: Records<'_>, out: &mut dyn Write) -> io::Result<()> 
     let Some(target) = Target::new(records) else { return Ok(()) };
     let Some(selection) = Selection::new(&target, &|| ()) else { return Ok(()) };
     let intrinsics = selection.intrinsic_numbers();
-    let mut patterns = selection.patterns();
+    let mut patterns = records.derived_unordered("Pattern");
+    patterns.extend(selection.selecting_instructions().iter().map(|&id| records.record(id)));
     patterns.sort_by_key(|&pattern| records.rank(pattern));
 
     let mut latest = FxHashMap::default();

@@ -1,24 +1,36 @@
 //! Fragments, each inlined and typed once, as far as it can be without its operands.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Selection;
 use super::forest::{Forest, Head, NodeId};
 use super::inference::{Fallible, Inference, Stop};
+use super::nesting::Nestings;
 use super::operators::required;
-use super::read::{Side, records_in};
+use super::read::Side;
 use super::spot::Field;
 use super::terms::Role;
 use crate::diagnostics::codes::FragmentCode;
 use crate::diagnostics::{Finding, Place};
-use crate::records::{Record, RecordId, Value};
+use crate::records::{Record, RecordId, Records, Value};
+use crate::reuse::Views;
 
-#[derive(Default)]
 pub(super) struct Fragments<'w> {
-    sound: FxHashMap<RecordId, Fragment<'w>>,
-    /// The fragments that each one's body names.
-    uses: FxHashMap<RecordId, Vec<Record<'w>>>,
-    faults: Vec<Finding>,
+    pub(super) nestings: Nestings<'w>,
+    /// As written, or else the fault.
+    drafts: Views<Result<Fragment<'w>, Option<Finding>>>,
+    /// With other fragments inlined, and typed.
+    settled: Views<Settled<'w>>,
+    sound_uses: Views<bool>,
+}
+
+struct Settled<'w>(Result<Fragment<'w>, Option<Finding>>);
+
+impl<'w> Fragments<'w> {
+    pub(super) fn new(records: Records<'w>) -> Fragments<'w> {
+        let (drafts, settled) = (Views::new(records), Views::new(records));
+        Fragments { nestings: Nestings::new(records), drafts, settled, sound_uses: Views::new(records) }
+    }
 }
 
 pub(super) struct Fragment<'w> {
@@ -45,30 +57,29 @@ impl Fragment<'_> {
 }
 
 impl<'w> Selection<'_, 'w> {
+    /// A fragment as patterns see it: sound, with all that it uses.
     pub(super) fn fragment(&self, id: RecordId) -> Fallible<&Fragment<'w>> {
-        self.fragments.sound.get(&id).ok_or(Stop::Silent)
+        let record = self.records.record(id);
+        let is_sound = record.is_a("PatFrags") && self.has_sound_uses(record);
+        is_sound.then(|| self.settled(record).as_ref().ok()).flatten().ok_or(Stop::Silent)
     }
 
-    /// What is wrong with fragments' operand lists and bodies.
-    pub(crate) fn fragment_faults(&self) -> &[Finding] {
-        &self.fragments.faults
+    pub(crate) fn is_sound_fragment(&self, fragment: Record<'w>) -> bool {
+        self.fragment(fragment.id()).is_ok()
     }
 
-    /// The sound fragments among these records, and those that they use in turn.
-    pub(crate) fn fragments_behind(
-        &self,
-        records: impl Iterator<Item = RecordId>,
-    ) -> Vec<Record<'w>> {
-        let mut seen = FxHashSet::default();
-        let mut is_new = |id: RecordId| self.fragments.sound.contains_key(&id) && seen.insert(id);
-        let mut found: Vec<_> =
-            records.filter(|&id| is_new(id)).map(|id| self.records.record(id)).collect();
-        let mut next = 0;
-        while let Some(fragment) = found.get(next) {
-            found.extend(self.fragments.uses[&fragment.id()].iter().filter(|it| is_new(it.id())));
-            next += 1;
+    /// What is wrong with a fragment's operand list or body.
+    pub(crate) fn fragment_fault(&self, fragment: Record<'w>) -> Option<Finding> {
+        match self.fragments.nestings.fault(fragment) {
+            Some(fault) => Some(fault),
+            None if self.has_sound_uses(fragment) => self.settled(fragment).as_ref().err()?.clone(),
+            None => None,
         }
-        found
+    }
+
+    /// The fragments that a fragment's body names.
+    pub(crate) fn fragments_in(&self, fragment: Record<'w>) -> &[Record<'w>] {
+        self.fragments.nestings.uses(fragment)
     }
 
     pub(crate) fn has_predicate(&self, fragment: Record<'w>) -> bool {
@@ -89,80 +100,29 @@ impl<'w> Selection<'_, 'w> {
         roots.iter().map(root_class).collect()
     }
 
-    pub(super) fn summarise_fragments(&mut self, check_cancelled: &dyn Fn()) {
-        let mut by_name = self.records.derived_from("PatFrags");
-        by_name.sort_by_key(|fragment| fragment.is_a("OutPatFrag"));
-        for &fragment in &by_name {
-            let named = fragment.get("Fragments").into_iter().flat_map(records_in);
-            let uses = named.filter(|record| record.is_a("PatFrags")).collect();
-            self.fragments.uses.insert(fragment.id(), uses);
-        }
-        let by_dependence = self.order_fragments(&by_name);
-
-        let mut faults = FxHashMap::default();
-        for &record in &by_dependence {
-            check_cancelled();
-            match self.read_fragment(record) {
-                Ok(fragment) => drop(self.fragments.sound.insert(record.id(), fragment)),
-                Err(stop) => drop(faults.insert(record.id(), self.finding(record, stop))),
-            }
-        }
-        // By name, as in the reference: a fragment learns the inferred types of one that sorts
-        // before it, and only the casts of one that sorts after it.
-        for &record in &by_name {
-            check_cancelled();
-            match self.settle_fragment(record) {
-                Ok(fragment) => drop(self.fragments.sound.insert(record.id(), fragment)),
-                Err(Stop::Silent) => drop(self.fragments.sound.remove(&record.id())),
-                Err(stop) => {
-                    faults.insert(record.id(), self.finding(record, stop));
-                    self.fragments.sound.remove(&record.id());
-                }
-            }
-        }
-        let Fragments { sound, uses, faults: findings } = &mut self.fragments;
-        for record in by_dependence {
-            if uses[&record.id()].iter().all(|used| sound.contains_key(&used.id())) {
-                findings.extend(faults.remove(&record.id()).flatten());
-            } else {
-                sound.remove(&record.id());
-            }
-        }
+    fn has_sound_uses(&self, fragment: Record<'w>) -> bool {
+        *self.fragments.sound_uses.get(fragment.id(), || {
+            self.fragments.nestings.is_bounded(fragment)
+                && self.fragments_in(fragment).iter().all(|&used| self.is_sound_fragment(used))
+        })
     }
 
-    /// Each fragment after those that it uses. Reports cycles, whose members stay unsound.
-    fn order_fragments(&mut self, fragments: &[Record<'w>]) -> Vec<Record<'w>> {
-        let Fragments { uses, faults, .. } = &mut self.fragments;
-        let mut order = Vec::new();
-        let mut is_finished = FxHashMap::default();
-        for &start in fragments {
-            if is_finished.contains_key(&start) {
-                continue;
+    fn draft(&self, record: Record<'w>) -> &Result<Fragment<'w>, Option<Finding>> {
+        self.fragments.drafts.get(record.id(), || {
+            (self.check_cancelled)();
+            if !self.fragments.nestings.is_bounded(record) {
+                return Err(None);
             }
-            is_finished.insert(start, false);
-            let mut path = vec![(start, uses[&start.id()].iter())];
-            let mut has_cycle = false;
-            while let Some((fragment, remaining)) = path.last_mut() {
-                let Some(&used) = remaining.next() else {
-                    is_finished.insert(*fragment, true);
-                    order.push(*fragment);
-                    path.pop();
-                    continue;
-                };
-                match is_finished.get(&used) {
-                    None => {
-                        is_finished.insert(used, false);
-                        path.push((used, uses[&used.id()].iter()));
-                    }
-                    Some(false) if !std::mem::replace(&mut has_cycle, true) => {
-                        let cycle = path.iter().map(|step| step.0).skip_while(|&it| it != used);
-                        faults.push(recursion(&cycle.collect::<Vec<_>>()));
-                    }
-                    Some(_) => {}
-                }
-            }
-        }
-        order
+            self.read_fragment(record).map_err(|stop| self.finding(record, stop))
+        })
+    }
+
+    fn settled(&self, record: Record<'w>) -> &Result<Fragment<'w>, Option<Finding>> {
+        let settle = || {
+            let draft = self.draft(record).as_ref().map_err(Clone::clone)?;
+            self.settle_fragment(record, draft).map_err(|stop| self.finding(record, stop))
+        };
+        &self.fragments.settled.get(record.id(), || Settled(settle())).0
     }
 
     fn read_fragment(&self, record: Record<'w>) -> Fallible<Fragment<'w>> {
@@ -175,8 +135,7 @@ impl<'w> Selection<'_, 'w> {
         Ok(Fragment { parameters, body, roots, results, has_predicate: has_predicate(record) })
     }
 
-    fn settle_fragment(&self, record: Record<'w>) -> Fallible<Fragment<'w>> {
-        let fragment = self.fragment(record.id())?;
+    fn settle_fragment(&self, record: Record<'w>, fragment: &Fragment<'w>) -> Fallible<Fragment<'w>> {
         let mut inference = Inference::new(self, record);
         inference.is_lenient = self.drops_conflicts();
         inference.forest = fragment.body.clone();
@@ -191,7 +150,19 @@ impl<'w> Selection<'_, 'w> {
     }
 }
 
-impl<'w> Inference<'_, 'w> {
+impl<'s, 'w> Inference<'s, 'w> {
+    /// The reference settles fragments by name, so one learns the inferred types of a fragment that
+    /// sorts before it, and only the casts of one that sorts after it.
+    pub(super) fn fragment(&self, id: RecordId) -> Fallible<&'s Fragment<'w>> {
+        let (cx, used) = (self.cx, self.cx.records.record(id));
+        if !self.record.is_a("PatFrags") || !used.is_a("PatFrags") {
+            return cx.fragment(id);
+        }
+        let is_earlier = cx.fragments.nestings.precedes(used, self.record);
+        let fragment = if is_earlier { cx.settled(used) } else { cx.draft(used) };
+        fragment.as_ref().or(Err(Stop::Silent))
+    }
+
     pub(super) fn read_fragment(&mut self) -> Fallible<Vec<NodeId>> {
         let record = self.record;
         required(record, "Fragments", Value::as_list)?;
@@ -231,7 +202,7 @@ impl<'w> Inference<'_, 'w> {
         }
         let mut parameters = Vec::new();
         for (index, entry) in list.arguments().enumerate() {
-            let is_node = entry.value.as_record().is_some_and(|record| record.name() == "node");
+            let is_node = entry.value.as_record().is_some_and(|record| record.given_name() == "node");
             let message = match entry.name {
                 Some(name) if !is_node => {
                     format!("a fragment's operands have no class or type; write `node:${name}`")
@@ -284,16 +255,4 @@ fn has_predicate(fragment: Record<'_>) -> bool {
     let has_code = |field| fragment.get(field).is_some_and(|code| code.as_str() != Some(""));
     ["IsLoad", "IsStore", "IsAtomic", "HasNoUse", "HasOneUse"].into_iter().any(is_set)
         || ["PredicateCode", "ImmediateCode"].into_iter().any(has_code)
-}
-
-/// Each fragment of `cycle` uses the next, and the last uses the first.
-fn recursion(cycle: &[Record<'_>]) -> Finding {
-    let body = |fragment: Record<'_>| fragment.place().field("Fragments").element(0);
-    let message = match cycle {
-        [first, second, ..] => format!("`{first}` contains itself, by way of `{second}`"),
-        _ => format!("`{}` contains itself", cycle[0]),
-    };
-    let steps = cycle.iter().zip(cycle.iter().cycle().skip(1)).skip(1).take(8);
-    let notes = steps.map(|(&from, to)| (body(from), format!("`{from}` uses `{to}`"))).collect();
-    Finding { notes, ..Finding::new(FragmentCode::RecursiveFragment, body(cycle[0]), message) }
 }

@@ -26,7 +26,7 @@ impl<'s, 'w> Inference<'s, 'w> {
             return Ok(only);
         }
         let alternatives = |id: NodeId| {
-            let fragment = self.cx.fragment(self.forest[id].head.record()?).ok()?;
+            let fragment = self.fragment(self.forest[id].head.record()?).ok()?;
             (fragment.roots.len() != 1).then_some((id, fragment.roots.len()))
         };
         let (id, count) = self.forest.walk(root).find_map(alternatives).unwrap_or((root, 0));
@@ -71,7 +71,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         record: Record<'w>,
         depth: usize,
     ) -> Fallible<Alternatives> {
-        let (fragment, node) = (self.cx.fragment(record.id())?, self.forest[id]);
+        let (fragment, node) = (self.fragment(record.id())?, self.forest[id]);
         let (expected, given) = (fragment.parameters.len(), self.forest.children(id).len());
         if expected != given {
             let names = fragment.parameters.iter().map(|name| format!("`${name}`")).collect();

@@ -231,7 +231,7 @@ impl<'s, 'w> Inference<'s, 'w> {
             self.forest.types(slot)[mode].is_some_and(|set| !(set - usual).is_empty())
         };
         let slots = || self.forest.slots_under(source);
-        let (Some(&mode), true) = (modes.first(), universe.knows_legal) else { return Ok(()) };
+        let Some(&mode) = modes.first() else { return Ok(()) };
         let Some(culprit) = slots().find(|&slot| unusual(slot, mode)) else { return Ok(()) };
 
         let rules = self.tree_rules(&[source])?;
@@ -245,7 +245,7 @@ impl<'s, 'w> Inference<'s, 'w> {
                         && universe.solve_in_mode(&rules, mode, &mut types).is_some()
                 })
         };
-        if !modes.iter().all(fails_in) {
+        if !modes.iter().all(fails_in) || !self.cx.target.knows_all_classes() {
             return Ok(());
         }
         let id = self.forest.owner(culprit);

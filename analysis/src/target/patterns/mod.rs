@@ -24,6 +24,7 @@ mod inline;
 mod instructions;
 mod matchable;
 mod meaning;
+mod nesting;
 mod operators;
 mod read;
 mod rules;
@@ -35,27 +36,27 @@ mod universe;
 mod verdict;
 mod words;
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use self::fragments::Fragments;
 use self::terms::Term;
 use self::universe::Universe;
 use crate::diagnostics::Finding;
 use crate::records::{Record, RecordId, Records};
-use crate::store::Id;
+use crate::reuse::{self, Memos, Views};
 use crate::target::Target;
 
 pub(crate) use self::describe::NodeDescription;
 pub(crate) use self::dump::dump;
 pub(crate) use self::operators::Effects;
-pub(crate) use self::verdict::{Suspect, Verdict};
+pub(crate) use self::verdict::{Emitted, Suspect, Verdict};
 
 pub(crate) struct Selection<'t, 'w> {
     target: &'t Target<'w>,
     records: Records<'w>,
-    universe: Universe,
-    /// By record.
-    terms: Vec<OnceLock<Box<Term<'w>>>>,
+    check_cancelled: &'t (dyn Fn() + Sync),
+    universe: Arc<Universe>,
+    terms: Views<Term<'w>>,
     fragments: Fragments<'w>,
 }
 
@@ -64,25 +65,42 @@ impl<'t, 'w> Selection<'t, 'w> {
     pub(crate) const MOST_TYPES: usize = type_set::TypeSet::CAPACITY;
 
     /// `None` if the target has more than [`Selection::MOST_TYPES`].
-    pub(crate) fn new(target: &'t Target<'w>, check_cancelled: &dyn Fn()) -> Option<Self> {
+    pub(crate) fn new(
+        target: &'t Target<'w>,
+        check_cancelled: &'t (dyn Fn() + Sync),
+    ) -> Option<Self> {
         let records = target.records();
-        let mut selection = Selection {
-            target,
-            records,
-            universe: Universe::new(target)?,
-            terms: (0..records.store().records.len()).map(|_| OnceLock::new()).collect(),
-            fragments: Fragments::default(),
-        };
-        selection.summarise_fragments(check_cancelled);
-        Some(selection)
+        let (terms, fragments) = (Views::new(records), Fragments::new(records));
+        let universe = Universe::of(target)?;
+        Some(Selection { target, records, check_cancelled, universe, terms, fragments })
     }
 
-    /// The instructions and then the `Pattern`s: the order in which flags are inferred.
-    pub(crate) fn patterns(&self) -> Vec<Record<'w>> {
-        let mut patterns = self.records.derived_unordered("Instruction");
-        patterns.retain(|&record| record.list("Pattern").is_some_and(|forms| !forms.is_empty()));
-        patterns.extend(self.records.derived_from("Pattern"));
-        patterns
+    pub(crate) fn target(&self) -> &'t Target<'w> {
+        self.target
+    }
+
+    /// The result of a job for each of these records.
+    pub(crate) fn each<'m, T: Send + Sync + 'static>(
+        &self,
+        memos: &'m Memos,
+        records: &[RecordId],
+        work: impl Fn(&Self, Record<'w>) -> T + Sync + 'static,
+    ) -> Vec<&'m T> {
+        memos.each(self, records, move |this, id| {
+            (this.check_cancelled)();
+            // The field was filled for another job, and this one depends on it too.
+            Universe::of(this.target);
+            work(this, this.records.record(id))
+        })
+    }
+
+    /// The instructions that have a pattern of their own, by name.
+    pub(crate) fn selecting_instructions(&self) -> Arc<[RecordId]> {
+        reuse::once(self.records, |records| {
+            let has_pattern = |it: &Record<'_>| it.list("Pattern").is_some_and(|it| !it.is_empty());
+            let instructions = records.derived_from("Instruction").into_iter();
+            instructions.filter(has_pattern).map(Record::id).collect()
+        })
     }
 
     /// What is wrong with the definition of an `SDNode` or a `ComplexPattern`.
@@ -91,6 +109,6 @@ impl<'t, 'w> Selection<'t, 'w> {
     }
 
     fn term(&self, id: RecordId) -> &Term<'w> {
-        self.terms[id.index()].get_or_init(|| Box::new(Term::new(self, self.records.record(id))))
+        self.terms.get(id, || Term::new(self, self.records.record(id)))
     }
 }

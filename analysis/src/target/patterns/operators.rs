@@ -197,7 +197,7 @@ impl<'w> Selection<'_, 'w> {
         // A type that is derived from an overloaded one gets its kind, but is not tied to it.
         let types_of = |&ty: &Record<'w>| {
             let mut source = ty;
-            if ty.record("VT").is_some_and(|ty| ty.name() == "OtherVT")
+            if ty.record("VT").is_some_and(|ty| ty.given_name() == "OtherVT")
                 && let Some(nth) = ty.int("Number").or_else(|| ty.int("OverloadIndex"))
             {
                 let mut overloaded = declared.iter().filter(is_overloaded);
@@ -229,7 +229,7 @@ impl<'w> Selection<'_, 'w> {
         let instruction = self.target.instructions().get(record).ok_or(Stop::Silent)?;
         let mut implicit_result = None;
         if let Some(register) = instruction.implicit_defs().next()
-            && let [only] = &self.target.registers().types_of(register).ok_or(Stop::Silent)?[..]
+            && let [only] = &self.target.register_types(register).ok_or(Stop::Silent)?[..]
             && let Some(&ty) = only.single()
             && self.universe.shapes[ty.index()].name != "Other"
         {
@@ -282,7 +282,7 @@ pub(super) fn has_default(operand: Record<'_>) -> bool {
 }
 
 fn has(record: Record<'_>, field: &str, property: &str) -> bool {
-    record.records(field).any(|other| other.name() == property)
+    record.records(field).any(|other| other.given_name() == property)
 }
 
 fn effects_of(record: Record<'_>, allowed: &[&str], what: &str) -> Fallible<Effects> {
@@ -308,7 +308,7 @@ fn count_set_operands(instruction: Record<'_>) -> Option<usize> {
     if forms.iter().any(mentions_null_frag) {
         return None;
     }
-    let is_set = |operator: Value<'_>| operator.as_record().is_some_and(|it| it.name() == "set");
+    let is_set = |operator: Value<'_>| operator.as_record().is_some_and(|it| it.given_name() == "set");
     let sets = forms.iter().filter_map(Value::as_dag).filter(|form| is_set(form.operator()));
     let destinations = sets.flat_map(|set| set.arguments().rev().skip(1));
     Some(destinations.filter(|destination| !is_register(destination.value)).count())

@@ -148,7 +148,7 @@ impl<'s, 'w> Reader<'_, 's, 'w> {
             Some(Operator::Complex | Operator::Cast) => return Ok(1),
             Some(Operator::Set | Operator::Implicit) => return Ok(0),
             Some(Operator::Fragment) => {
-                return Ok(self.inference.cx.fragment(record.id())?.results);
+                return Ok(self.inference.fragment(record.id())?.results);
             }
             Some(Operator::Node(_) | Operator::Intrinsic(_)) => {
                 "and can only be matched; a result is built from instructions"
@@ -272,5 +272,5 @@ pub(super) fn records_in(value: Value<'_>) -> impl Iterator<Item = Record<'_>> {
 
 /// Such a pattern is switched off, whatever else it holds.
 pub(super) fn mentions_null_frag(value: Value<'_>) -> bool {
-    records_in(value).any(|record| record.name() == "null_frag")
+    records_in(value).any(|record| record.given_name() == "null_frag")
 }

@@ -7,7 +7,7 @@ use super::type_set::TypeSet;
 use super::universe::{Types, Universe};
 use crate::diagnostics::Finding;
 use crate::records::Record;
-use crate::target::{ByMode, RegisterClass, Version};
+use crate::target::{ByMode, ClassTypes, Version};
 
 pub(super) struct Term<'w> {
     pub(super) record: Record<'w>,
@@ -85,7 +85,7 @@ pub(super) enum Role {
 
 impl Role {
     fn of(record: Record<'_>) -> Role {
-        match &*record.name() {
+        match record.given_name() {
             "node" => Role::Parameter,
             "srcvalue" => Role::Anything,
             "immAllOnesV" | "immAllZerosV" => Role::ConstantVector,
@@ -133,7 +133,7 @@ impl<'w> Term<'w> {
 
     fn define_operator(&mut self, cx: &Selection<'_, 'w>) -> Fallible {
         let record = self.record;
-        self.operator = Some(match &*record.name() {
+        self.operator = Some(match record.given_name() {
             "set" => Operator::Set,
             "implicit" if cx.target.version() <= Version::Llvm19 => Operator::Implicit,
             _ if record.is_a("Instruction") => Operator::Instruction(cx.signature(record)?),
@@ -152,7 +152,7 @@ impl<'w> Term<'w> {
         if let Some(Operator::Instruction(_)) = self.operator {
             return Ok(());
         }
-        let (record, universe) = (self.record, &cx.universe);
+        let (record, universe) = (self.record, &*cx.universe);
         if record.is_a("ComplexPattern") {
             self.complex = Some(cx.complex(record)?);
         }
@@ -180,11 +180,11 @@ impl<'w> Term<'w> {
             Leaf::RegisterOperand | Leaf::Class | Leaf::ClassByMode => {
                 let classes = cx.target.classes_by_mode(record).ok_or(Stop::Silent)?;
                 let hollow = classes.entries().iter().find(|(_, class)| class.is_artificial);
-                self.hollow_class = hollow.map(|(_, class)| class.record);
+                self.hollow_class = hollow.map(|(_, class)| cx.records.record(class.id));
                 Some(class_types(universe, &classes))
             }
             Leaf::Register => {
-                let list = cx.target.registers().types_of(record).ok_or(Stop::Silent)?;
+                let list = cx.target.register_types(record).ok_or(Stop::Silent)?;
                 (!list.is_empty()).then(|| universe.of_list(&list))
             }
             Leaf::SubregisterIndex => universe.named("i32"),
@@ -242,7 +242,7 @@ impl<'w> Term<'w> {
     }
 }
 
-fn class_types(universe: &Universe, classes: &ByMode<&RegisterClass<'_>>) -> Types {
+fn class_types(universe: &Universe, classes: &ByMode<ClassTypes>) -> Types {
     let in_mode = |(index, &mode)| match classes.get(mode) {
         Some(class) => universe.of_list(&class.types)[index],
         None => Some(TypeSet::EMPTY),

@@ -1,9 +1,11 @@
 //! The types and hardware modes of one target, in the form that inference works on.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::type_set::{Candidates, TypeSet};
 use crate::records::Record;
+use crate::reuse;
 use crate::target::{ByMode, Mode, Target, TypeId};
 
 /// A set of types for each of [`Universe::modes`].
@@ -15,8 +17,6 @@ pub(super) struct Universe {
     pub(super) shapes: Vec<Shape>,
     /// The types that some register class holds. A value of which only the kind is known is one.
     pub(super) legal: TypeSet,
-    /// False if an error may have hidden a register class.
-    pub(super) knows_legal: bool,
     /// With vectors of them, and `iPTR`.
     pub(super) integers: TypeSet,
     pub(super) floats: TypeSet,
@@ -46,7 +46,11 @@ pub(super) struct Shape {
 
 impl Universe {
     /// `None` if there are more types than a [`TypeSet`] holds.
-    pub(super) fn new(target: &Target<'_>) -> Option<Universe> {
+    pub(super) fn of(target: &Target<'_>) -> Option<Arc<Universe>> {
+        reuse::once(target, |target| Universe::new(target).map(Arc::new))
+    }
+
+    fn new(target: &Target<'_>) -> Option<Universe> {
         let (records, types) = (target.records(), target.types());
         if types.len() > TypeSet::CAPACITY {
             return None;
@@ -100,7 +104,6 @@ impl Universe {
         Some(Universe {
             modes: modes.into_iter().collect(),
             legal,
-            knows_legal: records.is_complete() && !target.registers().has_faulty_class(),
             integers: integers | address,
             floats,
             vectors,

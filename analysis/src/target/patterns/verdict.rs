@@ -22,9 +22,20 @@ pub(crate) struct Verdict {
     /// What each alternative of the source does, of those that can match, without repeats.
     pub(crate) effects: SmallVec<[Effects; 2]>,
     /// Each instruction of the result.
-    pub(crate) instructions: SmallVec<[RecordId; 2]>,
+    pub(crate) instructions: SmallVec<[Emitted; 2]>,
     /// The records that its dags name, without repeats.
     pub(crate) mentions: SmallVec<[RecordId; 8]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Emitted {
+    pub(crate) id: RecordId,
+    /// What it says of each of [`Emitted::FLAGS`].
+    pub(crate) stated: [Option<bool>; 3],
+}
+
+impl Emitted {
+    pub(crate) const FLAGS: [&str; 3] = ["hasSideEffects", "mayStore", "mayLoad"];
 }
 
 /// A definition that takes part in a fault. If most of its users fail, it is the likelier cause.
@@ -85,6 +96,9 @@ impl<'w> Selection<'_, 'w> {
             selected.matches.first().into_iter().flat_map(|&(_, result)| forest.walk(result));
         let instructions =
             result.filter(|&id| matches!(inference.operator(id), Some(Operator::Instruction(_))));
+        let emitted = |id| {
+            Emitted { id, stated: Emitted::FLAGS.map(|flag| self.records.record(id).flag(flag)) }
+        };
         let written = forest.ids().filter(|&id| forest[id].via.is_none());
         let mut mentions: SmallVec<_> = written.filter_map(|id| forest[id].head.record()).collect();
         mentions.sort_unstable();
@@ -94,7 +108,7 @@ impl<'w> Selection<'_, 'w> {
             is_sound,
             finding: finding.or(selected.warning).map(Box::new),
             effects,
-            instructions: instructions.filter_map(|id| forest[id].head.record()).collect(),
+            instructions: instructions.filter_map(|id| forest[id].head.record()).map(emitted).collect(),
             mentions,
             suspects: inference.suspects,
         }

@@ -150,7 +150,7 @@ impl Inference<'_, '_> {
 
     pub(super) fn has_written_operands(&self, id: NodeId) -> bool {
         match self.forest[id].via {
-            Some(via) => self.cx.fragment(via.fragment).is_ok_and(|it| !it.parameters.is_empty()),
+            Some(via) => self.fragment(via.fragment).is_ok_and(|it| !it.parameters.is_empty()),
             None => !self.forest.children(id).is_empty(),
         }
     }

@@ -1,7 +1,6 @@
 //! `InstRW` records, and the instructions that they cover in each model.
 
 use fixedbitset::FixedBitSet;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::Reader;
@@ -148,7 +147,8 @@ fn expand_all<'w>(
     }
     let patterns = Patterns::new(target, instructions);
     let indices: FxHashMap<_, _> = instructions.iter().map(|it| it.record.id()).zip(0..).collect();
-    let batches = records.par_chunks(BATCH).map(|batch| {
+    let batches: Vec<_> = records.chunks(BATCH).collect();
+    let batches = crate::reuse::in_parallel(&batches, |batch| {
         let domain = Members { records: target.records(), patterns: &patterns, indices: &indices };
         let mut sets = Sets::new(target.records(), domain);
         let expand = |&record| {
@@ -157,7 +157,7 @@ fn expand_all<'w>(
         };
         (batch.iter().map(expand).collect::<Vec<_>>(), sets.findings)
     });
-    let (members, faults): (Vec<_>, Vec<_>) = batches.unzip();
+    let (members, faults): (Vec<_>, Vec<_>) = batches.into_iter().unzip();
     (members.concat(), faults.concat())
 }
 

@@ -32,14 +32,14 @@ impl Role {
     pub(super) fn fits(self, operand: &Operand<'_>) -> bool {
         const ADDRESS_PARTS: usize = 5;
         let (is_register, parts) = (!operand.record.is_a("Operand"), operand.parts.len());
-        let is_general = || is_register && operand.record.name().starts_with("GR");
+        let is_general = || is_register && operand.record.given_name().starts_with("GR");
         match self {
             Role::Register | Role::Vvvv | Role::NewResult => is_register,
-            Role::WriteMask => operand.record.name().ends_with("WM"),
+            Role::WriteMask => operand.record.given_name().ends_with("WM"),
             Role::Memory => parts > 0,
             Role::Immediate => parts == 0 && !is_general(),
             Role::Constant => !is_register && parts < ADDRESS_PARTS,
-            Role::InOpcode => is_general() || operand.record.name() == "ccode",
+            Role::InOpcode => is_general() || operand.record.given_name() == "ccode",
         }
     }
 }
@@ -106,7 +106,7 @@ impl<'w> Form<'w> {
         let is_set = |flag| instruction.flag(flag) == Some(true);
         let has_new_result = is_set("hasVEX_4V")
             && is_set("hasEVEX_B")
-            && instruction.record("OpMap").is_some_and(|map| map.name() == "T_MAP4")
+            && instruction.record("OpMap").is_some_and(|map| map.given_name() == "T_MAP4")
             && required.contains(&Role::NewResult);
         let is_present = |role: &Role| match role {
             Role::NewResult => has_new_result,

@@ -7,8 +7,6 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use self::forms::{Form, ModRm, Role};
 use self::prefixes::Prefixes;
 use super::conflicts::{self, Conflict};
@@ -16,17 +14,17 @@ use crate::checks::Context;
 use crate::diagnostics::codes::EncodingCode;
 use crate::diagnostics::{Finding, wording};
 use crate::records::{Record, Records};
+use crate::reuse::in_parallel;
 use crate::target::{Checked, Fault, Instruction};
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     let instructions = cx.target.instructions();
-    let verdicts: Vec<_> = (instructions.in_opcode_order().par_iter())
-        .filter(|&&record| is_decoded(record))
-        .map(|&record| {
-            cx.check_cancelled();
-            judge(instructions.get(record).ok_or(Fault::Inherited)?)
-        })
-        .collect();
+    let mut decoded = instructions.in_opcode_order().to_vec();
+    decoded.retain(|&record| is_decoded(record));
+    let verdicts = in_parallel(&decoded, |&record| {
+        cx.check_cancelled();
+        judge(instructions.get(record).ok_or(Fault::Inherited)?)
+    });
 
     let mut by_opcode = BTreeMap::<_, Vec<&Claim<'_>>>::new();
     for claim in verdicts.iter().flatten() {
@@ -119,8 +117,8 @@ impl<'w> Claim<'w> {
 
     /// `nop` is the exchange of the accumulator with itself, and the generator knows it by name.
     fn yields_to(&self, other: &Claim<'w>) -> bool {
-        other.record.name() == "NOOP"
-            && matches!(&*self.record.name(), "XCHG16ar" | "XCHG32ar" | "XCHG64ar")
+        other.record.given_name() == "NOOP"
+            && matches!(self.record.given_name(), "XCHG16ar" | "XCHG32ar" | "XCHG64ar")
     }
 
     fn describe(&self, opcode: i64) -> String {

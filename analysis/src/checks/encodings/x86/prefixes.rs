@@ -108,7 +108,7 @@ impl Fields<'_> {
     /// Between registers, `EVEX_B` turns the length bits into a rounding mode.
     fn has_rounding(&self) -> bool {
         let form = self.0.record("Form").filter(|_| self.has("hasEVEX_B"));
-        form.is_some_and(|form| matches!(&*form.name(), "MRMDestReg" | "MRMSrcReg"))
+        form.is_some_and(|form| matches!(form.given_name(), "MRMDestReg" | "MRMSrcReg"))
     }
 
     fn plain(&self, family: Family) -> Context {

@@ -95,7 +95,7 @@ impl<'w> Walk<'_, 'w> {
                 self.fail(Finding::new(SchedulingCode::ForeignVariant, mention.place(), message))
             }
             _ => {
-                if access.record.name() != "ReadDefault" {
+                if access.record.given_name() != "ReadDefault" {
                     self.usage.undescribed.push(mention);
                 }
                 Outcome::Something

@@ -239,7 +239,7 @@ fn register_problem<'w>(
     if !registers.class(wanted).ok_or(Fault::Inherited)?.contains(id) {
         return Ok(Some(format!("`{given}` is not in that class")));
     }
-    let spelling = given.name().to_lowercase();
+    let spelling = given.given_name().to_lowercase();
     let is_found = version >= Version::Llvm22
         || registers.iter().any(|(_, register)| register.asm_name() == spelling);
     Ok((!is_found).then(|| format!("`{given}` can be fixed only if its `AsmName` is `{spelling}`")))

@@ -4,14 +4,13 @@ mod names;
 mod properties;
 mod signature;
 
-use rayon::prelude::*;
-
 use self::names::Name;
 use self::signature::Signatures;
 use super::{faults, require_values};
 use crate::checks::Request;
 use crate::diagnostics::Finding;
 use crate::records::{Class, Record, Records};
+use crate::reuse::in_parallel;
 use crate::target::{Backend, Checked, Version};
 
 const FIELDS: &[&str] = &["LLVMName", "TargetPrefix", "RetTypes", "ParamTypes", "IntrProperties"];
@@ -22,7 +21,7 @@ struct Intrinsic<'w> {
     is_overloaded: bool,
 }
 
-pub(super) fn check<'w>(records: Records<'w>, request: &Request<'_>) -> Vec<Finding> {
+pub(in crate::checks) fn check<'w>(records: Records<'w>, request: &Request<'_>) -> Vec<Finding> {
     // Clang has several classes of this name.
     let is_llvms = |class: Class<'_>| FIELDS.iter().all(|f| class.has_field(f));
     let readers =
@@ -41,7 +40,7 @@ pub(super) fn check<'w>(records: Records<'w>, request: &Request<'_>) -> Vec<Find
         properties::check(record)?;
         Ok(Intrinsic { record, name, is_overloaded })
     };
-    let results: Vec<_> = defined.par_iter().map(read).collect();
+    let results = in_parallel(&defined, read);
     (request.check_cancelled)();
 
     let intrinsics: Vec<_> = results.iter().flatten().collect();

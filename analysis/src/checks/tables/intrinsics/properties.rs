@@ -31,7 +31,7 @@ pub(super) fn check(intrinsic: Record<'_>) -> Checked<()> {
             }
             continue;
         }
-        let (may_read, may_write) = match &*property.name() {
+        let (may_read, may_write) = match property.given_name() {
             "IntrReadMem" if reads == 0 => {
                 return invalid(&ruled_out("reading"));
             }

@@ -2,7 +2,6 @@
 
 mod columns;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::columns::{Column, ColumnType};
@@ -12,9 +11,10 @@ use crate::checks::Request;
 use crate::diagnostics::codes::TableCode;
 use crate::diagnostics::{Finding, wording};
 use crate::records::{Class, Record, Records, Value};
+use crate::reuse::in_parallel;
 use crate::target::{Backend, Checked, Fault, Version};
 
-pub(super) fn check(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
+pub(in crate::checks) fn check(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
     let Some(class) = records.class("GenericTable").filter(|class| class.has_field("PrimaryKey"))
     else {
         return Vec::new();
@@ -36,11 +36,12 @@ pub(super) fn check(records: Records<'_>, request: &Request<'_>) -> Vec<Finding>
 
     let indices = records.sound_members("SearchIndex");
     findings.extend(faults(indices.iter().map(|&index| require_values(index, &["Table", "Key"]))));
-    let tables = records.sound_members("GenericTable").into_par_iter();
-    findings.par_extend(tables.flat_map_iter(|table| {
+    let tables = records.sound_members("GenericTable");
+    let found = in_parallel(&tables, |&table| {
         (request.check_cancelled)();
         reader.check_table(table, &indices)
-    }));
+    });
+    findings.extend(found.concat());
     let classes = table_classes(records).into_iter();
     findings.extend(faults(classes.map(|class| reader.check_table_class(class))));
 

@@ -35,7 +35,7 @@ pub(super) fn not_an_instruction(
     alias: Record<'_>,
     given: Value<'_>,
 ) -> Finding {
-    let capitals = given.as_record().map(|given| given.name().to_uppercase());
+    let capitals = given.as_record().map(|given| given.given_name().to_uppercase());
     let namesake = capitals.and_then(|name| target.records().def(&name));
     let namesake = namesake.filter(|namesake| namesake.is_a("Instruction"));
     let advice = match namesake {

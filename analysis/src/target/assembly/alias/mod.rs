@@ -227,5 +227,5 @@ fn class_of(record: Record<'_>) -> Option<Record<'_>> {
 }
 
 fn is_zero_register(record: Record<'_>) -> bool {
-    record.name() == "zero_reg"
+    record.given_name() == "zero_reg"
 }

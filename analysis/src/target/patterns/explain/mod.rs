@@ -49,7 +49,7 @@ impl<'w> Selection<'_, 'w> {
         let explanation =
             inference.in_contradictory_fragment().or_else(|| inference.explain(&rules));
         let explanation = explanation.unwrap_or_else(|| inference.unexplained());
-        (self.universe.knows_legal || explanation.certainty < Certainty::Illegal)
+        (explanation.certainty < Certainty::Illegal || self.target.knows_all_classes())
             .then_some(explanation)
     }
 }
@@ -80,7 +80,7 @@ impl<'s> Inference<'s, '_> {
     /// A fragment that no operands could mend gets the error in place of its users.
     fn in_contradictory_fragment(&self) -> Option<Explanation> {
         let is_contradictory = |record: &Record<'_>| {
-            self.cx.fragment(record.id()).is_ok_and(|fragment| fragment.is_contradictory())
+            self.fragment(record.id()).is_ok_and(|fragment| fragment.is_contradictory())
         };
         let written = self.forest.ids().filter(|&id| self.forest[id].via.is_none());
         let fragment =

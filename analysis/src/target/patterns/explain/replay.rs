@@ -34,9 +34,9 @@ impl<'r, 's, 'w> Replay<'r, 's, 'w> {
         let universe = &inference.cx.universe;
         // What a fragment's inner nodes were inferred to be depends on the legal types.
         let is_reliable = |rule: &&Rule<'s>| {
-            universe.knows_legal
-                || rule.reason != Reason::Fragment
+            rule.reason != Reason::Fragment
                 || inference.forest.children(rule.node).is_empty()
+                || inference.cx.target.knows_all_classes()
         };
         let rules: Vec<_> = rules.iter().filter(is_reliable).collect();
         let mut touching = vec![Vec::new(); inference.forest.slot_count()];

@@ -1,0 +1,140 @@
+//! How the records of one run differ from those of the run before.
+
+use rustc_hash::FxHashSet;
+
+use super::{RecordIndex, Value};
+use crate::reuse::{Input, NameHash};
+use crate::store::{Body, BodyId, ClassId, Id, ParentsId, RecordId, Store};
+
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// Whatever read one of these is outdated.
+    pub(crate) inputs: Vec<Input>,
+    /// Records that differ only in some values, with those fields.
+    pub(crate) edited: Vec<(RecordId, Vec<Input>)>,
+    /// A record that has moved, or has other classes, has both gone and come.
+    pub(super) gone: Vec<RecordId>,
+    pub(super) come: Vec<RecordId>,
+    /// The classes of all those.
+    pub(super) classes: FxHashSet<ClassId>,
+}
+
+impl Changes {
+    /// `None` for a first run, and if a class that has records derives from other classes now.
+    pub(super) fn between(store: &Store, old: &RecordIndex, new: &RecordIndex) -> Option<Changes> {
+        if old.defined.is_empty() {
+            return None;
+        }
+        let mut comparison =
+            Comparison { store, changes: Changes::default(), parents: FxHashSet::default() };
+        comparison.records(&old.defined, &new.defined);
+        comparison.classes(old, new)?;
+        let mut changes = comparison.changes;
+        changes.inputs.extend((old.is_complete != new.is_complete).then_some(Input::Completeness));
+        changes.inputs.extend((old.numbering != new.numbering).then_some(Input::AnonymousNumbers));
+        Some(changes)
+    }
+}
+
+struct Comparison<'s> {
+    store: &'s Store,
+    changes: Changes,
+    /// Of the records that have gone or come.
+    parents: FxHashSet<ParentsId>,
+}
+
+impl Comparison<'_> {
+    /// One pass, which may take more records for moved than a shortest diff would.
+    fn records(&mut self, mut old: &[(RecordId, BodyId)], mut new: &[(RecordId, BodyId)]) {
+        let mut arrived = FxHashSet::default();
+        loop {
+            let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+            (old, new) = (&old[same..], &new[same..]);
+            match (old.first(), new.first()) {
+                (Some(&(record, before)), Some(&(other, after))) if record == other => {
+                    self.bodies(record, before, after);
+                    (old, new) = (&old[1..], &new[1..]);
+                }
+                (Some(&(record, body)), _)
+                    if self.store.body_id(record) != Some(body) || arrived.contains(&record) =>
+                {
+                    self.changes.gone.push(record);
+                    self.membership(record, body);
+                    old = &old[1..];
+                }
+                (_, Some(&(record, body))) => {
+                    arrived.insert(record);
+                    self.changes.come.push(record);
+                    self.membership(record, body);
+                    new = &new[1..];
+                }
+                _ => return,
+            }
+        }
+    }
+
+    fn bodies(&mut self, record: RecordId, before: BodyId, after: BodyId) {
+        let store = self.store;
+        let (old, new) = (&store.bodies[before], &store.bodies[after]);
+        let shape = |body: &Body| (body.layout, body.health, body.is_anonymous);
+        if old.parents != new.parents {
+            self.changes.gone.push(record);
+            self.changes.come.push(record);
+            self.membership(record, before);
+            self.membership(record, after);
+        } else if shape(old) != shape(new) {
+            self.changes.inputs.push(Input::Record(record));
+        } else if old.values != new.values {
+            let mut fields = vec![Input::AllFields];
+            let values = old.values.iter().zip(&new.values);
+            for (field, (&old, &new)) in store.layouts.fields(new.layout).iter().zip(values) {
+                if old != new {
+                    fields.push(Input::Field(field.name));
+                    let is_lacking = Value::is_lacking(store, old) || Value::is_lacking(store, new);
+                    fields.extend(is_lacking.then_some(Input::UnsetFields));
+                }
+            }
+            self.changes.edited.push((record, fields));
+        }
+    }
+
+    fn membership(&mut self, record: RecordId, body: BodyId) {
+        let name = self.store.records[record].name.map(|name| &self.store.symbols[name]);
+        self.changes.inputs.push(Input::Record(record));
+        self.changes.inputs.extend(name.map(|name| Input::Name(NameHash::of(name))));
+        self.parents.insert(self.store.bodies[body].parents);
+    }
+
+    fn classes(&mut self, old: &RecordIndex, new: &RecordIndex) -> Option<()> {
+        let store = self.store;
+        let mut regrafted = FxHashSet::default();
+        for (index, &after) in new.classes.iter().enumerate() {
+            let (class, before) = (ClassId::from_raw(index as u32), old.classes.get(index));
+            let before = before.copied().flatten();
+            if before != after {
+                self.changes.inputs.push(Input::Name(NameHash::of(store.class_name(class))));
+                if before.is_some_and(|(parents, _)| Some(parents) != after.map(|it| it.0)) {
+                    regrafted.insert(class);
+                }
+            }
+        }
+        if !regrafted.is_empty() {
+            let all = old.defined.iter().chain(&new.defined);
+            let in_use = ancestors(store, all.map(|&(_, body)| store.bodies[body].parents));
+            in_use.is_disjoint(&regrafted).then_some(())?;
+        }
+        self.changes.classes = ancestors(store, self.parents.iter().copied());
+        self.changes.inputs.extend(self.changes.classes.iter().copied().map(Input::Members));
+        Some(())
+    }
+}
+
+fn ancestors(store: &Store, parents: impl Iterator<Item = ParentsId>) -> FxHashSet<ClassId> {
+    let mut rest: Vec<ParentsId> = parents.collect::<FxHashSet<_>>().into_iter().collect();
+    let mut found = FxHashSet::default();
+    while let Some(parents) = rest.pop() {
+        let new = store.parents[parents].classes.iter().filter(|&&class| found.insert(class));
+        rest.extend(new.filter_map(|&class| Some(store.class(class)?.draft.parents)));
+    }
+    found
+}
