@@ -11,15 +11,20 @@
 //! can include the others and the prelude's files by name.
 
 use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use expect_test::Expect;
 use syntax::{TextRange, TextSize};
 
-use crate::{Analysis, AnalysisHost, Diagnostic, Family, Location, Root, Settings};
+use crate::project::RootId;
+use crate::{
+    Analysis, AnalysisHost, Diagnostic, Family, Location, Root, Settings, checks, queries,
+};
 
 const FOLDER: &str = "/fixture";
-const PRELUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../server/demo/prelude");
+pub(crate) const PRELUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../server/demo/prelude");
 
 /// Asserts that the diagnostics are exactly the marked ones.
 #[track_caller]
@@ -80,6 +85,26 @@ impl Fixture {
 
     pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         self.analysis().check_root(&self.root, Family::ALL).unwrap()
+    }
+
+    /// Runs the checks, cancels them once they have polled that often, and gives the count.
+    pub(crate) fn check_at_most(&self, most: usize) -> usize {
+        let polls = AtomicUsize::new(0);
+        let check_cancelled = &|| {
+            if polls.fetch_add(1, Ordering::Relaxed) >= most {
+                resume_unwind(Box::new(()));
+            }
+        };
+        let root = &self.root;
+        let check = |db: &dyn crate::db::Db| {
+            let world = queries::records(db, RootId::new(db, root.clone())).read();
+            let request =
+                checks::Request { families: Family::ALL, backends: None, check_cancelled };
+            let run = || checks::run(world.records(), &world.memos, &request);
+            _ = catch_unwind(AssertUnwindSafe(run));
+        };
+        self.analysis().run(check).unwrap();
+        polls.into_inner()
     }
 
     /// One line a diagnostic, and an indented one for each related place.

@@ -84,7 +84,10 @@ pub(super) struct Judged {
     if_matched: Option<Box<Finding>>,
 }
 
-pub(super) fn judge_all<'c>(cx: &Context<'c, '_>, selection: &Selection<'_, '_>) -> Vec<&'c Judged> {
+pub(super) fn judge_all<'c>(
+    cx: &Context<'c, '_>,
+    selection: &Selection<'_, '_>,
+) -> Vec<&'c Judged> {
     selection.each(cx.memos, &cx.records.member_ids("PatFrags"), |selection, fragment| {
         let is_sound = selection.is_sound_fragment(fragment);
         let if_named = unset_code(fragment).or_else(|| two_kinds_of_gisel_code(fragment));

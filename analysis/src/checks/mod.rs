@@ -63,7 +63,10 @@ struct Root<'c, 'w> {
 
 impl<'c, 'w> Root<'c, 'w> {
     /// As [`Context::once`].
-    fn once(self, rule: impl Fn(Records<'w>, &Request<'c>) -> Vec<Finding> + 'static) -> Vec<Finding> {
+    fn once(
+        self,
+        rule: impl Fn(Records<'w>, &Request<'c>) -> Vec<Finding> + 'static,
+    ) -> Vec<Finding> {
         reuse::once(self, move |root| rule(root.records, root.request))
     }
 }

@@ -30,6 +30,11 @@ pub(crate) fn mended_examples() -> Vec<String> {
     entries().into_iter().filter_map(|entry| entry.examples.into_iter().nth(1)).collect()
 }
 
+/// The faulty and the mended example of each entry.
+pub(crate) fn example_pairs() -> Vec<[String; 2]> {
+    entries().into_iter().filter_map(|entry| entry.examples.try_into().ok()).collect()
+}
+
 fn codes_in(example: &str, is_root: bool) -> Vec<&'static str> {
     let mut fixture = Fixture::new(example);
     if !is_root {

@@ -24,7 +24,7 @@ pub struct Hover {
     pub markdown: String,
 }
 
-pub(super) fn hover(cursor: &Cursor<'_>, check_cancelled: &dyn Fn()) -> Option<Hover> {
+pub(super) fn hover(cursor: &Cursor<'_>, check_cancelled: &(dyn Fn() + Sync)) -> Option<Hover> {
     let node =
         pattern_nodes::at(cursor, check_cancelled).map(|node| (node_text(&node), node.range));
     let world = cursor.world.read();

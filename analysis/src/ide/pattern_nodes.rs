@@ -32,7 +32,7 @@ pub(super) struct Typing {
     pub(super) types: Vec<String>,
 }
 
-pub(super) fn at(cursor: &Cursor<'_>, check_cancelled: &dyn Fn()) -> Option<PatternNode> {
+pub(super) fn at(cursor: &Cursor<'_>, check_cancelled: &(dyn Fn() + Sync)) -> Option<PatternNode> {
     let token = cursor.reading().parse().syntax().token_at_offset(cursor.offset).find(|token| {
         matches!(
             token.kind(),
@@ -80,7 +80,7 @@ fn spans_argument(argument: &SyntaxNode, range: TextRange) -> bool {
 fn descriptions(
     cursor: &Cursor<'_>,
     argument: &SyntaxNode,
-    check_cancelled: &dyn Fn(),
+    check_cancelled: &(dyn Fn() + Sync),
 ) -> Option<Vec<(Option<String>, NodeDescription)>> {
     let world = cursor.world.read();
     let mut records = enclosing_records(&View::new(&world, cursor.loaded), cursor, argument)?;

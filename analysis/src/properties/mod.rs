@@ -3,6 +3,7 @@
 //! `FUZZ_ROUNDS` sets how many copies of each example are tried, and `FUZZ_SEED` picks other ones.
 
 mod diagnostics;
+mod live;
 mod mangle;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,16 +16,13 @@ use crate::fixture::Fixture;
 
 /// Calls `property` after each of a series of edits, on one in `sparseness` of the examples.
 fn for_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)) {
-    let setting = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
-    let (rounds, seed) = (setting("FUZZ_ROUNDS").unwrap_or(4), setting("FUZZ_SEED").unwrap_or(0));
+    let (rounds, seed) = settings(4);
     let mut examples = reference::mended_examples();
     examples.sort();
     let mut fixture = Fixture::new("");
     let (path, mut runs, mut failures) = (fixture.root.path().to_owned(), 0, Vec::new());
     for example in examples.iter().skip(seed as usize % sparseness).step_by(sparseness) {
-        // Seeded by the example, so that a new one changes nothing for the others.
-        let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
-        let rng = &mut Rng::with_seed(example.bytes().fold(seed, mix));
+        let rng = &mut rng_for(example, seed);
         for _ in 0..rounds {
             let text = mangle::mangle(example, rng);
             fixture.host.set_unsaved_text(&path, Some(text.clone()));
@@ -37,6 +35,18 @@ fn for_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)
     }
     println!("{runs} texts");
     assert!(failures.is_empty(), "it fails on:\n{}", failures.join("\n----\n"));
+}
+
+/// The number of rounds, and the seed.
+fn settings(usual_rounds: u64) -> (u64, u64) {
+    let setting = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
+    (setting("FUZZ_ROUNDS").unwrap_or(usual_rounds), setting("FUZZ_SEED").unwrap_or(0))
+}
+
+/// Seeded by the example, so that a new one changes nothing for the others.
+fn rng_for(example: &str, seed: u64) -> Rng {
+    let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
+    Rng::with_seed(example.bytes().fold(seed, mix))
 }
 
 #[track_caller]

@@ -88,7 +88,8 @@ impl RecordIndex {
 fn mended(store: &Store, class: ClassId, old: &[RecordId], changes: &Changes) -> Arc<[RecordId]> {
     let gone: FxHashSet<RecordId> = changes.gone.iter().copied().collect();
     let kept: Vec<RecordId> = old.iter().copied().filter(|it| !gone.contains(it)).collect();
-    let is_member = |&it: &RecordId| store.body(it).is_some_and(|it| store.derives(it.parents, class));
+    let is_member =
+        |&it: &RecordId| store.body(it).is_some_and(|it| store.derives(it.parents, class));
     let (mut members, mut rest) = (Vec::with_capacity(old.len() + changes.come.len()), &kept[..]);
     for record in store.sort_by_name(changes.come.iter().copied().filter(is_member)) {
         let before = rest.partition_point(|&other| store.compare_names(other, record).is_lt());

@@ -9,6 +9,8 @@
 
 mod readers;
 mod slots;
+#[cfg(test)]
+mod tests;
 mod tracer;
 mod views;
 
@@ -19,8 +21,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
-use self::readers::{Job, Readers, Rule};
 pub(crate) use self::readers::{Input, NameHash};
+use self::readers::{Job, Readers, Rule};
 use self::slots::Slots;
 pub(crate) use self::tracer::{in_parallel, note};
 pub(crate) use self::views::{View, Views};
@@ -55,10 +57,13 @@ impl KeptMemos {
 pub(crate) struct Memos {
     readers: Readers,
     /// By rule.
-    tables: Box<[OnceLock<(TypeId, Box<dyn Table>)>]>,
+    tables: Box<[OnceLock<OwnedTable>]>,
     /// Above every [`RecordId`].
     record_ids: usize,
 }
+
+/// With the type of the closure whose results it holds.
+type OwnedTable = (TypeId, Box<dyn Table>);
 
 trait Table: Any + Send + Sync {
     fn forget(&mut self, subject: usize);
@@ -148,5 +153,7 @@ pub(crate) fn of_record<C, T: Clone + Send + Sync + 'static>(
     note(Input::Job(job));
     // Two threads may both do the work. Waiting could deadlock, as a waiting thread takes on others.
     let result = slots.get(record.index());
-    result.unwrap_or_else(|| slots.fill(record.index(), tracer::as_job(job, || work(cx, record)))).clone()
+    result
+        .unwrap_or_else(|| slots.fill(record.index(), tracer::as_job(job, || work(cx, record))))
+        .clone()
 }

@@ -74,7 +74,8 @@ pub(super) fn memos() -> Option<Arc<Memos>> {
 
 pub(super) fn as_job<T>(job: Job, work: impl FnOnce() -> T) -> T {
     let switch = |job| {
-        TRACER.with_borrow_mut(|tracer| Some(std::mem::replace(&mut tracer.scope.as_mut()?.job, job)))
+        TRACER
+            .with_borrow_mut(|tracer| Some(std::mem::replace(&mut tracer.scope.as_mut()?.job, job)))
     };
     // Cancellation unwinds, hence the guard.
     let _outer = scopeguard::guard(switch(job), |outer| _ = outer.map(switch));

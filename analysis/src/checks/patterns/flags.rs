@@ -137,14 +137,14 @@ impl<'w> Flags<'_, 'w> {
         {
             return None;
         }
-        let has = |it: Emitted, flag: Flag| match (it.stated[flag as usize], self.inferred.get(&it.id)) {
-            (Some(stated), _) => stated,
-            (None, Some(&(_, inferred))) => flag.is_in(inferred),
-            (None, None) => !is_all_read || !self.guesses || flag == Flag::SideEffects,
-        };
-        let is_lacking = |&flag: &Flag| {
-            flag.is_required_by(effects) && !emitted.iter().any(|&it| has(it, flag))
-        };
+        let has =
+            |it: Emitted, flag: Flag| match (it.stated[flag as usize], self.inferred.get(&it.id)) {
+                (Some(stated), _) => stated,
+                (None, Some(&(_, inferred))) => flag.is_in(inferred),
+                (None, None) => !is_all_read || !self.guesses || flag == Flag::SideEffects,
+            };
+        let is_lacking =
+            |&flag: &Flag| flag.is_required_by(effects) && !emitted.iter().any(|&it| has(it, flag));
         let flag = Flag::ALL.into_iter().find(is_lacking)?;
 
         let instructions: Vec<_> = emitted.iter().map(|it| self.cx.records.record(it.id)).collect();

@@ -18,7 +18,9 @@ pub(super) fn findings(verdicts: &[&Verdict]) -> Vec<Finding> {
     let mut in_the_lead = leads.len();
     let content = verdicts.iter().filter(|it| it.is_sound && it.finding.is_none());
     let mut mentions = content.flat_map(|verdict| &verdict.mentions);
-    while in_the_lead > 0 && let Some(record) = mentions.next() {
+    while in_the_lead > 0
+        && let Some(record) = mentions.next()
+    {
         if let Some(lead) = leads.get_mut(record) {
             *lead -= 1;
             in_the_lead -= usize::from(*lead == -1);
@@ -36,7 +38,8 @@ pub(super) fn findings(verdicts: &[&Verdict]) -> Vec<Finding> {
 fn failures<'v>(verdicts: &[&'v Verdict]) -> Vec<(&'v Verdict, &'v Finding)> {
     let notable = verdicts.iter().copied().filter(|it| !it.is_sound || it.finding.is_some());
     let notable: Vec<_> = notable.collect();
-    let faulty: FxHashSet<_> = notable.iter().filter(|it| !it.is_sound).map(|it| it.record).collect();
+    let faulty: FxHashSet<_> =
+        notable.iter().filter(|it| !it.is_sound).map(|it| it.record).collect();
     let uses_faulty =
         |it: &Verdict| it.mentions.iter().any(|&used| used != it.record && faulty.contains(&used));
     let own = notable.into_iter().filter(|it| !uses_faulty(it));

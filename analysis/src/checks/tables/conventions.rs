@@ -117,10 +117,17 @@ fn check_types(cx: &Context<'_, '_>, action: Record<'_>) -> Checked<()> {
 /// `None` while a faulty set may have cost the target some registers.
 fn register_names(cx: &Context<'_, '_>) -> Option<FxHashSet<String>> {
     let registers = cx.target.registers();
-    registers.findings().is_empty().then(|| registers.iter().map(|(id, _)| registers.label(id)).collect())
+    registers
+        .findings()
+        .is_empty()
+        .then(|| registers.iter().map(|(id, _)| registers.label(id)).collect())
 }
 
-fn check_register_names(cx: &Context<'_, '_>, action: Record<'_>, known: Option<&FxHashSet<String>>) -> Checked<()> {
+fn check_register_names(
+    cx: &Context<'_, '_>,
+    action: Record<'_>,
+    known: Option<&FxHashSet<String>>,
+) -> Checked<()> {
     let (names, known) = action.list("RegList").zip(known).ok_or(Fault::Inherited)?;
     for (index, name) in names.iter().enumerate() {
         if let Value::Str(name) = name

@@ -110,7 +110,10 @@ impl<'w> Expansion<'_, 'w> {
             Value::Record(record) => sound(record)?,
             _ => return Err(self.unreadable(argument, wanted, dag.named_argument(index)).into()),
         };
-        if given.is_a("Register") || given.is_a("RegisterByHwMode") || given.given_name() == "zero_reg" {
+        if given.is_a("Register")
+            || given.is_a("RegisterByHwMode")
+            || given.given_name() == "zero_reg"
+        {
             return Ok(());
         }
         if given != wanted.ty {

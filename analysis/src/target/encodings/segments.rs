@@ -47,7 +47,7 @@ impl<'w> Segments<'w> {
             return Err(self.too_long());
         }
         let mut arguments = dag.arguments().map(|argument| argument.value).enumerate();
-        match dag.operator().as_record().map(Record::given_name) {
+        match dag.operator().as_record().map(|operator| operator.given_name()) {
             Some("ascend") => arguments.try_for_each(|(index, value)| self.add(index, value)),
             Some("descend") => {
                 arguments.rev().try_for_each(|(index, value)| self.add(index, value))

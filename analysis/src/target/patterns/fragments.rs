@@ -1,7 +1,5 @@
 //! Fragments, each inlined and typed once, as far as it can be without its operands.
 
-use rustc_hash::FxHashSet;
-
 use super::Selection;
 use super::forest::{Forest, Head, NodeId};
 use super::inference::{Fallible, Inference, Stop};
@@ -17,19 +15,28 @@ use crate::reuse::Views;
 
 pub(super) struct Fragments<'w> {
     pub(super) nestings: Nestings<'w>,
-    /// As written, or else the fault.
-    drafts: Views<Result<Fragment<'w>, Option<Finding>>>,
+    /// As written.
+    drafts: Views<Outcome<'w>>,
     /// With other fragments inlined, and typed.
     settled: Views<Settled<'w>>,
     sound_uses: Views<bool>,
 }
 
-struct Settled<'w>(Result<Fragment<'w>, Option<Finding>>);
+/// Or else the fault, unless it is another record's.
+type Outcome<'w> = Result<Fragment<'w>, Option<Box<Finding>>>;
+
+/// A type of its own tells these views from the drafts.
+struct Settled<'w>(Outcome<'w>);
 
 impl<'w> Fragments<'w> {
     pub(super) fn new(records: Records<'w>) -> Fragments<'w> {
         let (drafts, settled) = (Views::new(records), Views::new(records));
-        Fragments { nestings: Nestings::new(records), drafts, settled, sound_uses: Views::new(records) }
+        Fragments {
+            nestings: Nestings::new(records),
+            drafts,
+            settled,
+            sound_uses: Views::new(records),
+        }
     }
 }
 
@@ -72,7 +79,9 @@ impl<'w> Selection<'_, 'w> {
     pub(crate) fn fragment_fault(&self, fragment: Record<'w>) -> Option<Finding> {
         match self.fragments.nestings.fault(fragment) {
             Some(fault) => Some(fault),
-            None if self.has_sound_uses(fragment) => self.settled(fragment).as_ref().err()?.clone(),
+            None if self.has_sound_uses(fragment) => {
+                self.settled(fragment).as_ref().err()?.as_deref().cloned()
+            }
             None => None,
         }
     }
@@ -107,7 +116,7 @@ impl<'w> Selection<'_, 'w> {
         })
     }
 
-    fn draft(&self, record: Record<'w>) -> &Result<Fragment<'w>, Option<Finding>> {
+    fn draft(&self, record: Record<'w>) -> &Outcome<'w> {
         self.fragments.drafts.get(record.id(), || {
             (self.check_cancelled)();
             if !self.fragments.nestings.is_bounded(record) {
@@ -117,7 +126,7 @@ impl<'w> Selection<'_, 'w> {
         })
     }
 
-    fn settled(&self, record: Record<'w>) -> &Result<Fragment<'w>, Option<Finding>> {
+    fn settled(&self, record: Record<'w>) -> &Outcome<'w> {
         let settle = || {
             let draft = self.draft(record).as_ref().map_err(Clone::clone)?;
             self.settle_fragment(record, draft).map_err(|stop| self.finding(record, stop))
@@ -135,7 +144,11 @@ impl<'w> Selection<'_, 'w> {
         Ok(Fragment { parameters, body, roots, results, has_predicate: has_predicate(record) })
     }
 
-    fn settle_fragment(&self, record: Record<'w>, fragment: &Fragment<'w>) -> Fallible<Fragment<'w>> {
+    fn settle_fragment(
+        &self,
+        record: Record<'w>,
+        fragment: &Fragment<'w>,
+    ) -> Fallible<Fragment<'w>> {
         let mut inference = Inference::new(self, record);
         inference.is_lenient = self.drops_conflicts();
         inference.forest = fragment.body.clone();
@@ -202,7 +215,8 @@ impl<'s, 'w> Inference<'s, 'w> {
         }
         let mut parameters = Vec::new();
         for (index, entry) in list.arguments().enumerate() {
-            let is_node = entry.value.as_record().is_some_and(|record| record.given_name() == "node");
+            let is_node =
+                entry.value.as_record().is_some_and(|record| record.given_name() == "node");
             let message = match entry.name {
                 Some(name) if !is_node => {
                     format!("a fragment's operands have no class or type; write `node:${name}`")

@@ -308,7 +308,8 @@ fn count_set_operands(instruction: Record<'_>) -> Option<usize> {
     if forms.iter().any(mentions_null_frag) {
         return None;
     }
-    let is_set = |operator: Value<'_>| operator.as_record().is_some_and(|it| it.given_name() == "set");
+    let is_set =
+        |operator: Value<'_>| operator.as_record().is_some_and(|it| it.given_name() == "set");
     let sets = forms.iter().filter_map(Value::as_dag).filter(|form| is_set(form.operator()));
     let destinations = sets.flat_map(|set| set.arguments().rev().skip(1));
     Some(destinations.filter(|destination| !is_register(destination.value)).count())

@@ -96,8 +96,9 @@ impl<'w> Selection<'_, 'w> {
             selected.matches.first().into_iter().flat_map(|&(_, result)| forest.walk(result));
         let instructions =
             result.filter(|&id| matches!(inference.operator(id), Some(Operator::Instruction(_))));
-        let emitted = |id| {
-            Emitted { id, stated: Emitted::FLAGS.map(|flag| self.records.record(id).flag(flag)) }
+        let emitted = |id| Emitted {
+            id,
+            stated: Emitted::FLAGS.map(|flag| self.records.record(id).flag(flag)),
         };
         let written = forest.ids().filter(|&id| forest[id].via.is_none());
         let mut mentions: SmallVec<_> = written.filter_map(|id| forest[id].head.record()).collect();
@@ -108,7 +109,10 @@ impl<'w> Selection<'_, 'w> {
             is_sound,
             finding: finding.or(selected.warning).map(Box::new),
             effects,
-            instructions: instructions.filter_map(|id| forest[id].head.record()).map(emitted).collect(),
+            instructions: instructions
+                .filter_map(|id| forest[id].head.record())
+                .map(emitted)
+                .collect(),
             mentions,
             suspects: inference.suspects,
         }
@@ -119,11 +123,11 @@ impl<'w> Selection<'_, 'w> {
         self.target.version() <= Version::Llvm16
     }
 
-    pub(super) fn finding(&self, record: Record<'w>, stop: Stop) -> Option<Finding> {
+    pub(super) fn finding(&self, record: Record<'w>, stop: Stop) -> Option<Box<Finding>> {
         match stop {
             Stop::Silent => None,
-            Stop::Fault(finding) => Some(*finding),
-            Stop::Conflict => self.explain_conflict(record).map(|explanation| explanation.finding),
+            Stop::Fault(finding) => Some(finding),
+            Stop::Conflict => self.explain_conflict(record).map(|it| Box::new(it.finding)),
         }
     }
 }

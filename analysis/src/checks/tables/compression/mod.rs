@@ -176,7 +176,8 @@ fn writer_without_subtarget(cx: &Context<'_, '_>) -> Option<Finding> {
         return None;
     }
     // The default writer is in LLVM's own header.
-    let place = if writer.given_name() == "DefaultAsmWriter" { target.place() } else { writer.place() };
+    let place =
+        if writer.given_name() == "DefaultAsmWriter" { target.place() } else { writer.place() };
     let message = format!(
         "`{target}` has compression patterns, so its first `AsmWriter` needs \
          `let PassSubtarget = 1`, which `{writer}` lacks"

@@ -1,0 +1,42 @@
+use crate::fixture::Fixture;
+
+/// How often the checks poll for cancellation after `old` becomes `new`, which each job does.
+fn polls(instructions: usize, old: &str, new: &str) -> usize {
+    let text = format!(
+        r#"include "tiny.td"
+        // top
+        def wrapped : PatFrag<(ops node:$a), (sub 0, node:$a)>;
+        def ONE : Inst<(outs GPR:$rd), (ins GPR:$a), "one $rd, $a">;
+        def : Pat<(wrapped GPR:$a), (ONE GPR:$a)>;
+        foreach i = 1...{instructions} in {{
+          def I#i : Inst<(outs GPR:$rd), (ins GPR:$a), "i $rd, $a">;
+          def : Pat<(add GPR:$a, i), (!cast<Instruction>("I" # i) GPR:$a)>;
+          def : InstAlias<"alias" # i # " $a", (!cast<Instruction>("I" # i) GPR:$a, GPR:$a)>;
+        }}"#
+    );
+    assert!(text.contains(old));
+    let mut fixture = Fixture::new(&text);
+    assert_eq!(fixture.render(), "");
+    fixture.host.set_unsaved_text(&fixture.root.path().to_owned(), Some(text.replace(old, new)));
+    fixture.check_at_most(usize::MAX)
+}
+
+#[test]
+fn the_work_after_an_edit_does_not_grow_with_the_target() {
+    for (old, new) in [
+        ("// top", "def : Pat<(sub 2, GPR:$a), (ONE FPR:$a)>;"),
+        ("// top", "def : Pat<(sub 2, GPR:$a"),
+        ("// top", r#"def TWO : Inst<(outs), (ins), "two">;"#),
+        ("def ONE", "let AddedComplexity = 1 in def ONE"),
+        (r#"(ins GPR:$a), "one"#, r#"(ins FPR:$a), "one"#),
+        ("(sub 0, node:$a)", "(sub 1, node:$a)"),
+    ] {
+        assert_eq!(polls(5, old, new), polls(50, old, new), "{new}");
+    }
+}
+
+#[test]
+fn a_field_that_no_check_reads_redoes_nothing() {
+    assert_eq!(polls(5, "def ONE", "let CodeSize = 1 in def ONE"), 0);
+    assert!(polls(50, r#""i $rd"#, r#""j $rd"#) >= 50);
+}
