@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Cancelled, Database as _, Durability, Setter};
 
 use crate::disk::{self, Stamp};
-use crate::project::{Root, Settings};
+use crate::project::{LatestReadings, Root, Settings};
 use crate::threads::drop_elsewhere;
 use crate::world::World;
 
@@ -53,9 +53,14 @@ pub(crate) trait Db: salsa::Database {
     /// No dependency of the running query, so it may choose a way to a result but not the result.
     fn is_unsaved(&self, file: File) -> bool;
 
+    /// Whether any file is unsaved. As [`Db::is_unsaved`], this is no dependency.
+    fn is_being_edited(&self) -> bool;
+
     /// What is kept of a root from one edit to the next, until [`Database::keep_roots`] lets it go.
     /// It can outlive the database, so it holds none of salsa's ids.
     fn world(&self, root: &Root) -> Arc<RwLock<World>>;
+
+    fn latest_readings(&self) -> &LatestReadings;
 
     /// A handle for another thread. What is read through it is no dependency of the running query.
     fn handle(&self) -> Database;
@@ -72,6 +77,7 @@ pub(crate) struct Database {
     files: Arc<DashMap<PathBuf, (File, Stamp), FxBuildHasher>>,
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
     worlds: Arc<DashMap<Root, Arc<RwLock<World>>>>,
+    latest_readings: Arc<LatestReadings>,
     edits: usize,
     write_is_pending: Arc<AtomicBool>,
 }
@@ -109,6 +115,14 @@ impl Db for Database {
         self.worlds.entry(root.clone()).or_default().clone()
     }
 
+    fn is_being_edited(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+
+    fn latest_readings(&self) -> &LatestReadings {
+        &self.latest_readings
+    }
+
     fn handle(&self) -> Database {
         self.clone()
     }
@@ -132,6 +146,7 @@ impl Database {
             files: Arc::default(),
             unsaved: Arc::default(),
             worlds: Arc::default(),
+            latest_readings: Arc::default(),
             edits: 0,
             write_is_pending: Arc::default(),
         };

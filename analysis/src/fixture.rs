@@ -100,7 +100,7 @@ impl Fixture {
             let world = queries::records(db, RootId::new(db, root.clone())).read();
             let request =
                 checks::Request { families: Family::ALL, backends: None, check_cancelled };
-            let run = || checks::run(world.records(), &world.memos, &request);
+            let run = || checks::run(world.records(), Some(&world.memos), &request);
             _ = catch_unwind(AssertUnwindSafe(run));
         };
         self.analysis().run(check).unwrap();

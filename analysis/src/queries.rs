@@ -60,7 +60,8 @@ fn findings(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Arc<[Finding]
     let check_cancelled = db.cancellation_check();
     let request = checks::Request { families, backends, check_cancelled: &check_cancelled };
     let world = world.read();
-    let found: Arc<[Finding]> = checks::run(world.records(), &world.memos, &request).into();
+    let memos = db.is_being_edited().then_some(&world.memos);
+    let found: Arc<[Finding]> = checks::run(world.records(), memos, &request).into();
     findings.insert(key, found.clone());
     found
 }

@@ -137,6 +137,8 @@ kinds! {
         Dump,
         /// Text that is no statement or member.
         Unparsed,
+        /// A statement that a [`Reader`](crate::Reader) passes over, and its one token.
+        Known,
 
         /// Statements in braces, or a single one without.
         Block,

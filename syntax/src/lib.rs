@@ -11,6 +11,7 @@ mod lexer;
 mod literal;
 mod operator;
 mod parser;
+mod reader;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +23,7 @@ pub use crate::error::{ErrorKind, SyntaxError};
 pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;
 pub use crate::parser::MAX_NESTING;
+pub use crate::reader::{Digest, Reader};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parse {
@@ -46,7 +48,7 @@ impl Parse {
         &self.errors
     }
 
-    /// The same as [`directives`] gives.
+    /// The active includes, `#define`s and macro tests, in order.
     pub fn directives(&self) -> &[Directive] {
         &self.directives
     }
@@ -58,11 +60,6 @@ pub fn parse(text: &str, outside: &OutsideMacros) -> Parse {
     let (green, mut errors) = parser::parse(text, &lexed);
     errors.append(&mut lexed.trivia_errors);
     Parse { green, errors: error::condense(errors, text), directives: lexed.directives }
-}
-
-/// The active includes, `#define`s and macro tests, in order, without building a tree.
-pub fn directives(text: &str, outside: &OutsideMacros) -> Vec<Directive> {
-    lexer::lex(text, lexer::Regions::Active(outside)).directives
 }
 
 /// The path of every include, whether the preprocessor would skip it or not.

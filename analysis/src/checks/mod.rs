@@ -87,7 +87,10 @@ impl<'w> Context<'_, 'w> {
 
     /// Keeps what a rule finds until something that it has read changes.
     fn once<T: Clone + Send + Sync + 'static>(&self, rule: impl Fn(&Self) -> T + 'static) -> T {
-        reuse::once(self, rule)
+        reuse::once(self, move |cx| {
+            cx.check_cancelled();
+            rule(cx)
+        })
     }
 
     /// As [`Context::once`], for each sound record of a class, by name.
@@ -109,9 +112,15 @@ impl<'w> Context<'_, 'w> {
     }
 }
 
-pub(crate) fn run(records: Records<'_>, kept: &KeptMemos, request: &Request<'_>) -> Vec<Finding> {
+/// Keeping results costs time and memory, which pays only if there will be edits.
+pub(crate) fn run(
+    records: Records<'_>,
+    kept: Option<&KeptMemos>,
+    request: &Request<'_>,
+) -> Vec<Finding> {
     let target = Target::built_with(records, request.backends);
-    let memos = &kept.on(records, (target.as_ref().map(Target::basis), request.backends));
+    let basis = (target.as_ref().map(Target::basis), request.backends);
+    let memos = &kept.map_or_else(|| Memos::transient(records).into(), |it| it.on(records, basis));
     let cx = target.as_ref().map(|target| Context { records, target, request, memos });
     let mut wanted = CHECKS.to_vec();
     wanted.retain(|(family, _)| request.families.contains(family));

@@ -8,6 +8,12 @@ use crate::diagnostics::codes::EvaluationCode;
 use crate::hir::{self, TypeKind};
 use crate::store::{Ancestry, Class, ClassId, Global, Health, ParentsId, Referent, Ty, Variable};
 
+impl Class {
+    fn can_be_redefined(&self) -> bool {
+        self.is_empty() || self.draft.health == Health::Incomplete
+    }
+}
+
 impl Evaluator<'_> {
     pub(super) fn class_statement(
         &mut self,
@@ -19,10 +25,9 @@ impl Evaluator<'_> {
         let signature = self.signature(name, ":", is_broken);
         let id = self.store.class_id(signature.name);
         let earlier = self.lookup_class(id);
-        let is_taken =
-            |class: &&Arc<Class>| !class.is_empty() && class.draft.health != Health::Incomplete;
         let alias = self.lookup_variable(Global::TypeAlias(signature.name));
-        let taken = earlier.as_ref().filter(is_taken).map(|class| class.signature.site);
+        let taken =
+            earlier.as_ref().filter(|it| !it.can_be_redefined()).map(|class| class.signature.site);
         if let Some(site) = taken.or(alias.map(|alias| alias.name)) {
             return self.report_duplicate(name, site);
         }
@@ -37,7 +42,7 @@ impl Evaluator<'_> {
         let (_, signature) = self.class.take().expect("the class was opened above");
         let has_parents = draft.parents != ParentsId::NONE;
         self.define_class(id, Class { signature, recipe, draft });
-        if earlier.is_some() && has_parents {
+        if earlier.is_some() && has_parents && self.has_early_heir(id) {
             self.pass_ancestry_down(id);
         }
     }
@@ -56,6 +61,9 @@ impl Evaluator<'_> {
     pub(super) fn extend_ancestry(&mut self, parent: ClassId) {
         if let Some((own, _)) = self.class {
             self.add_ancestor(own, parent);
+            if self.lookup_class(parent).is_some_and(|parent| parent.can_be_redefined()) {
+                self.note_early_heir(parent);
+            }
         }
     }
 

@@ -121,6 +121,14 @@ impl Evaluator<'_> {
         otherwise
     }
 
+    pub(super) fn has_early_heir(&mut self, class: ClassId) -> bool {
+        self.read_global::<ClassId>(Global::HasEarlyHeir(class)).is_some()
+    }
+
+    pub(super) fn note_early_heir(&mut self, class: ClassId) {
+        self.write_global(Global::HasEarlyHeir(class), class);
+    }
+
     /// Every record of a class so far. No log could tell when that changes.
     pub(super) fn members(&mut self, class: ClassId) -> Vec<RecordId> {
         self.store.memory.mark_volatile();

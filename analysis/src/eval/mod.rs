@@ -27,6 +27,9 @@ mod tests;
 mod typing;
 mod unresolved;
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -50,7 +53,7 @@ pub(crate) struct Outcome {
     pub(crate) log: Log,
     pub(crate) effect: Option<Effect>,
     /// Every record that it defined, in order.
-    pub(crate) records: Vec<RecordId>,
+    pub(crate) records: SmallVec<[RecordId; 4]>,
     /// Those of them that an enclosing `defset` collects.
     pub(crate) members: Vec<ValueId>,
     pub(crate) faults: Vec<Fault>,
@@ -81,6 +84,8 @@ pub(crate) struct Evaluator<'a> {
     check_cancelled: &'a (dyn Fn() + Sync),
     outcome: Outcome,
     inclusion: usize,
+    /// The unit that was last asked for. Each expression takes a handle, so it is not an atomic one.
+    unit: Option<(UnitKey, Rc<HeldUnit>)>,
     /// The statement that is being read, and the node in it on whose behalf values now fold.
     site: Site,
     /// What is being substituted into, if the values come from elsewhere than `site`.
@@ -118,6 +123,8 @@ pub(crate) struct Evaluator<'a> {
     regexes: FxHashMap<Symbol, Result<regex::bytes::Regex, &'static str>>,
 }
 
+struct HeldUnit(Arc<hir::Unit>);
+
 /// The record on whose behalf an operator folds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
@@ -145,6 +152,7 @@ impl<'a> Evaluator<'a> {
             check_cancelled: &|| (),
             outcome: Outcome::default(),
             inclusion: 0,
+            unit: None,
             site: Site { unit: UnitKey::from_raw(0), node: NodeId(0) },
             focus: None,
             owner: Owner::None,
@@ -182,13 +190,22 @@ impl<'a> Evaluator<'a> {
         Outcome { log, effect, ..std::mem::take(&mut self.outcome) }
     }
 
-    fn enter_unit(&mut self, inclusion: usize, unit: UnitKey) -> std::sync::Arc<hir::Unit> {
+    fn enter_unit(&mut self, inclusion: usize, unit: UnitKey) -> Arc<hir::Unit> {
         let known = &mut self.store.units[unit];
         known.meanings = vec![ValueId::POISON; known.hir.nodes.len()];
         known.referents.clear();
         self.inclusion = inclusion;
         self.site = Site { unit, node: known.hir.statement.keyword };
         known.hir.clone()
+    }
+
+    fn current_unit(&mut self) -> Rc<HeldUnit> {
+        let key = self.site.unit;
+        self.unit.take_if(|(last, _)| *last != key);
+        self.unit
+            .get_or_insert_with(|| (key, Rc::new(HeldUnit(self.store.units[key].hir.clone()))))
+            .1
+            .clone()
     }
 
     fn site_of(&self, node: NodeId) -> Site {

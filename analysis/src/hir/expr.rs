@@ -5,7 +5,7 @@ pub(crate) use syntax::Operator;
 
 use super::{Name, NodeId};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Expr {
     /// A place that is no value, such as a keyword or a declared name.
     Mark,
@@ -86,20 +86,20 @@ impl Expr {
 }
 
 /// A class or multiclass with its arguments.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ClassRef {
     pub(crate) name: Name,
     pub(crate) arguments: Box<[Argument]>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Argument {
     pub(crate) name: Option<Name>,
     pub(crate) value: NodeId,
 }
 
 /// `value:$name`, where either half may be absent.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DagArgument {
     /// Covers both halves.
     pub(crate) node: NodeId,
@@ -109,19 +109,19 @@ pub(crate) struct DagArgument {
 }
 
 /// `a`, `a...b` or `a-b`. In `7-4` the end is `4`, although the lexer reads `-4`.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RangePiece {
     pub(crate) start: NodeId,
     pub(crate) end: Option<NodeId>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Type {
     pub(crate) node: NodeId,
     pub(crate) kind: TypeKind,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TypeKind {
     Missing,
     Bit,

@@ -14,7 +14,7 @@ use smol_str::SmolStr;
 pub(crate) use self::expr::{
     Argument, ClassRef, DagArgument, Expr, Operator, RangePiece, Type, TypeKind,
 };
-pub(crate) use self::lower::lower;
+pub(crate) use self::lower::{Earlier, Lowered, lower};
 pub(crate) use self::source_map::SourceMap;
 
 /// The active text of one file.
@@ -33,7 +33,7 @@ pub(crate) struct Item {
 }
 
 /// The smallest piece of a file that is evaluated on its own.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Unit {
     pub(crate) id: UnitId,
     pub(crate) statement: Statement,
@@ -41,7 +41,7 @@ pub(crate) struct Unit {
     pub(crate) nodes: Box<[Expr]>,
 }
 
-/// A hash of a unit's tokens and of how many equal units precede it in the file.
+/// A hash of a unit's contents and of how many equal units precede it in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct UnitId(pub(crate) u64);
 
@@ -81,13 +81,13 @@ impl Unit {
 }
 
 /// An identifier that is not a value. Empty where the author has not typed it yet.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
     pub(crate) text: SmolStr,
     pub(crate) node: NodeId,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Statement {
     pub(crate) keyword: NodeId,
     /// Holds a syntax error outside its nested statements and members. It still declares what it
@@ -96,7 +96,7 @@ pub(crate) struct Statement {
     pub(crate) kind: StatementKind,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum StatementKind {
     /// `occurrence` counts the file's earlier active includes of the same path.
     Include {
@@ -156,27 +156,27 @@ pub(crate) enum StatementKind {
     },
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Parameter {
     pub(crate) ty: Type,
     pub(crate) name: Name,
     pub(crate) default: Option<NodeId>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RecordBody {
     pub(crate) parents: Box<[ClassRef]>,
     pub(crate) members: Box<[Member]>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Member {
     /// As [`Statement::broken`].
     pub(crate) broken: bool,
     pub(crate) kind: MemberKind,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MemberKind {
     /// `may_stay_open` is the `field` keyword.
     Field {
@@ -193,7 +193,7 @@ pub(crate) enum MemberKind {
 }
 
 /// One item of a `let`.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Assignment {
     pub(crate) mode: AssignmentMode,
     pub(crate) field: Name,
@@ -202,27 +202,27 @@ pub(crate) struct Assignment {
     pub(crate) value: NodeId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum AssignmentMode {
     Replace,
     Append,
     Prepend,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Defvar {
     pub(crate) name: Name,
     pub(crate) value: NodeId,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Assert {
     pub(crate) condition: NodeId,
     pub(crate) message: NodeId,
 }
 
 /// What a `foreach` runs over.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Domain {
     /// A list, or a single number.
     Value(NodeId),

@@ -185,7 +185,7 @@ fn says_its_type(value: &SyntaxNode) -> bool {
 fn pattern_types(
     cursor: &Cursor<'_>,
     nodes: &[SyntaxNode],
-    check_cancelled: &dyn Fn(),
+    check_cancelled: &(dyn Fn() + Sync),
 ) -> Option<Vec<InlayHint>> {
     let (typed, hosts) = {
         let world = cursor.world.read();

@@ -1,11 +1,11 @@
 //! Follows a root's includes and macros in the order in which `llvm-tblgen` meets them.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
-use dashmap::DashSet;
+use dashmap::{DashMap, DashSet};
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{Directive, Include, OutsideMacros, Parse, SyntaxError};
+use syntax::{Digest, Directive, Include, OutsideMacros, Parse};
 
 use super::{Inclusion, Program, RootId, find_include};
 use crate::db::{Database, Db, File};
@@ -24,8 +24,7 @@ pub(crate) struct Reading {
 
     pub(crate) hir: Arc<hir::File>,
     pub(crate) source_map: hir::SourceMap,
-    errors: Vec<SyntaxError>,
-    directives: Vec<Directive>,
+    digest: Digest,
     outside: OutsideMacros,
     /// Trees would be a fifth of a root's memory, and few files are ever asked for theirs again.
     tree: OnceLock<Parse>,
@@ -42,14 +41,14 @@ impl Reading {
     }
 
     pub(crate) fn syntax_errors(&self, path: &Path) -> impl Iterator<Item = Diagnostic> {
-        self.errors.iter().map(|error| {
+        self.digest.errors.iter().map(|error| {
             let location = Location { path: path.to_owned(), range: error.range };
             Diagnostic::new(error.kind, location, error.message.clone())
         })
     }
 
     pub(crate) fn includes(&self) -> impl Iterator<Item = &Include> {
-        self.directives.iter().filter_map(|directive| match directive {
+        self.digest.directives.iter().filter_map(|directive| match directive {
             Directive::Include(include) => Some(include),
             Directive::Define { .. } | Directive::Test { .. } => None,
         })
@@ -59,19 +58,21 @@ impl Reading {
 #[salsa::tracked(no_eq)]
 pub(crate) fn reading(db: &dyn Db, file: File, outside: OutsideMacros) -> Arc<Reading> {
     let text = file.text(db).clone();
-    let parse = syntax::parse(&text, &outside);
-    let (hir, source_map) = hir::lower(&parse);
-    let (errors, directives) = (parse.errors().to_vec(), parse.directives().to_vec());
-    Arc::new(Reading {
+    let latest = db.latest_readings().entry((file, outside.clone())).or_default().upgrade();
+    let earlier = latest.as_deref().map(|Reading { text, source_map, digest, .. }| hir::Earlier {
         text,
-        hir: Arc::new(hir),
-        source_map,
-        errors,
-        directives,
-        outside,
-        tree: OnceLock::new(),
-    })
+        map: source_map,
+        digest,
+    });
+    let hir::Lowered { file: hir, map: source_map, digest } = hir::lower(&text, &outside, earlier);
+    let (key, hir, tree) = ((file, outside.clone()), Arc::new(hir), OnceLock::new());
+    let reading = Arc::new(Reading { text, hir, source_map, digest, outside, tree });
+    db.latest_readings().insert(key, Arc::downgrade(&reading));
+    reading
 }
+
+/// Salsa still holds a file's last reading while the next is made, but does not show it.
+pub(crate) type LatestReadings = DashMap<(File, OutsideMacros), Weak<Reading>>;
 
 /// A root's [`Program`], and beside it everything that has a position.
 pub(crate) struct Loaded {
@@ -142,7 +143,7 @@ impl<'db> Loader<'db> {
         let mut outside = OutsideMacros::default();
         let mut reading = self.settle(file, &mut outside, 0);
         if !self.entered.insert(file) {
-            self.repeated += 1 + reading.hir.items.len() + reading.directives.len();
+            self.repeated += 1 + reading.hir.items.len() + reading.digest.directives.len();
         }
         let index = self.inclusions.len();
         let includes = FxHashMap::default();
@@ -150,7 +151,7 @@ impl<'db> Loader<'db> {
         self.readings.push(reading.clone());
 
         let mut next = 0;
-        while let Some(directive) = reading.directives.get(next) {
+        while let Some(directive) = reading.digest.directives.get(next) {
             match directive {
                 Directive::Define { name } => _ = self.macros.insert(name),
                 Directive::Test { name, defined: false, .. } if self.macros.contains(&**name) => {
@@ -176,7 +177,7 @@ impl<'db> Loader<'db> {
         loop {
             let reading = reading(self.db, file, outside.clone());
             let mut agrees = true;
-            for directive in &reading.directives[first..] {
+            for directive in &reading.digest.directives[first..] {
                 if let Directive::Test { name, occurrence, defined: false } = directive
                     && self.macros.contains(&**name)
                 {

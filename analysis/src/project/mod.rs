@@ -22,7 +22,7 @@ pub(crate) use self::checking::{check_file, check_root, syntax_errors};
 pub(crate) use self::choice::{no_root_note, root_of};
 pub(crate) use self::cmake::backends;
 pub(crate) use self::layout::files_at;
-pub(crate) use self::loader::{Loaded, Reading, load, reading};
+pub(crate) use self::loader::{LatestReadings, Loaded, Reading, load, reading};
 pub(crate) use self::program::{Inclusion, Program};
 use self::settings::settings_for;
 pub use self::settings::{BackendChecks, Settings};

@@ -41,7 +41,11 @@ impl KeptMemos {
     pub(crate) fn on(&self, records: Records<'_>, basis: impl Hash) -> Arc<Memos> {
         let (mut kept, basis) = (self.0.lock(), FxBuildHasher.hash_one(basis));
         kept.take_if(|(former, _)| *former != basis);
-        kept.get_or_insert_with(|| (basis, Arc::new(Memos::new(records.id_count())))).1.clone()
+        kept.get_or_insert_with(|| {
+            (basis, Arc::new(Memos { is_kept: true, ..Memos::transient(records) }))
+        })
+        .1
+        .clone()
     }
 
     /// `None` outdates everything.
@@ -60,6 +64,8 @@ pub(crate) struct Memos {
     tables: Box<[OnceLock<OwnedTable>]>,
     /// Above every [`RecordId`].
     record_ids: usize,
+    /// If not, they serve one run and reads are not noted.
+    is_kept: bool,
 }
 
 /// With the type of the closure whose results it holds.
@@ -81,9 +87,9 @@ impl<T: Send + Sync + 'static> Table for Slots<T> {
 }
 
 impl Memos {
-    fn new(record_ids: usize) -> Memos {
+    pub(crate) fn transient(records: Records<'_>) -> Memos {
         let tables = (0..MOST_RULES).map(|_| OnceLock::new()).collect();
-        Memos { readers: Readers::new(), tables, record_ids }
+        Memos { readers: Readers::new(), tables, record_ids: records.id_count(), is_kept: false }
     }
 
     /// Runs `work` so that the jobs in it are kept here. Elsewhere, they are just done.

@@ -17,7 +17,7 @@ fn polls(instructions: usize, old: &str, new: &str) -> usize {
     assert!(text.contains(old));
     let mut fixture = Fixture::new(&text);
     assert_eq!(fixture.render(), "");
-    fixture.host.set_unsaved_text(&fixture.root.path().to_owned(), Some(text.replace(old, new)));
+    fixture.host.set_unsaved_text(fixture.root.path(), Some(text.replace(old, new)));
     fixture.check_at_most(usize::MAX)
 }
 
@@ -37,6 +37,6 @@ fn the_work_after_an_edit_does_not_grow_with_the_target() {
 
 #[test]
 fn a_field_that_no_check_reads_redoes_nothing() {
-    assert_eq!(polls(5, "def ONE", "let CodeSize = 1 in def ONE"), 0);
+    assert_eq!(polls(5, "def ONE", "let isBranch = 1 in def ONE"), 0);
     assert!(polls(50, r#""i $rd"#, r#""j $rd"#) >= 50);
 }

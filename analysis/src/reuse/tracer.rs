@@ -36,7 +36,7 @@ thread_local! {
 #[inline]
 pub(crate) fn note(input: Input) {
     TRACER.with_borrow_mut(|tracer| {
-        let Some(scope) = &tracer.scope else { return };
+        let Some(scope) = tracer.scope.as_ref().filter(|it| it.memos.is_kept) else { return };
         let reader = if input.is_field() { Job { subject: 0, ..scope.job } } else { scope.job };
         let read = Some((input, reader));
         let recent = &mut tracer.recent[FxBuildHasher.hash_one(read) as usize % RECENT_READS];

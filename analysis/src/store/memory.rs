@@ -23,15 +23,32 @@ struct Slot {
     touched_by: u32,
 }
 
-/// What one statement read from those before it, and what it left.
-#[derive(Clone, Default)]
+/// What one statement read from those before it, and what it left, as parts of the [`Journal`].
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Log {
+    start: Mark,
+    end: Mark,
+    /// The first number that it drew, if it depends on the digits of its own draws.
+    first_number: Option<u32>,
+    /// Depends on more than its reads tell.
+    volatile: bool,
+}
+
+/// The logs of all statements in one piece, so that a replay reads memory in order.
+#[derive(Default)]
+struct Journal {
     reads: Vec<(Cell, u32)>,
     writes: Vec<(Cell, u32)>,
     /// The cells that received the next anonymous numbers.
     draws: Vec<Cell>,
-    /// Depends on more than its reads tell, or on the digits of its own draws.
-    volatile: bool,
+}
+
+/// A position in each list of the [`Journal`].
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    reads: u32,
+    writes: u32,
+    draws: u32,
 }
 
 #[derive(Default)]
@@ -40,6 +57,8 @@ pub(crate) struct Memory {
     /// The cell of each anonymous number drawn so far.
     drawn: Vec<Cell>,
     statement: u32,
+    journal: Journal,
+    /// Of the statement that is being evaluated, or else of the last.
     log: Log,
 }
 
@@ -59,15 +78,19 @@ impl Memory {
 
     pub(crate) fn begin_statement(&mut self) {
         self.statement += 1;
-        self.log.reads.clear();
-        self.log.writes.clear();
-        self.log.draws.clear();
-        self.log.volatile = false;
+        // What was never ended is of no use.
+        let start = self.log.end;
+        self.journal.reads.truncate(start.reads as usize);
+        self.journal.writes.truncate(start.writes as usize);
+        self.journal.draws.truncate(start.draws as usize);
+        self.log = Log { start, end: start, ..Log::default() };
     }
 
-    /// A copy has no spare capacity, and leaves the buffers for the next statement.
-    pub(crate) fn end_statement(&self) -> Log {
-        self.log.clone()
+    pub(crate) fn end_statement(&mut self) -> Log {
+        let Journal { reads, writes, draws } = &self.journal;
+        let [reads, writes, draws] = [reads.len(), writes.len(), draws.len()].map(|it| it as u32);
+        self.log.end = Mark { reads, writes, draws };
+        self.log
     }
 
     #[inline]
@@ -75,7 +98,7 @@ impl Memory {
         let slot = &mut self.slots[cell.index()];
         if slot.touched_by != self.statement {
             slot.touched_by = self.statement;
-            self.log.reads.push((cell, slot.content));
+            self.journal.reads.push((cell, slot.content));
         }
         (slot.content != EMPTY).then(|| T::from_raw(slot.content))
     }
@@ -89,7 +112,7 @@ impl Memory {
 
     pub(crate) fn write(&mut self, cell: Cell, content: impl Id) {
         self.slots[cell.index()] = Slot { content: content.raw(), touched_by: self.statement };
-        self.log.writes.push((cell, content.raw()));
+        self.journal.writes.push((cell, content.raw()));
     }
 
     /// Puts the next anonymous number into a cell. The log keeps the event and not the number, so
@@ -97,14 +120,16 @@ impl Memory {
     pub(crate) fn draw(&mut self, cell: Cell) {
         self.number(cell);
         self.slots[cell.index()].touched_by = self.statement;
-        self.log.draws.push(cell);
+        self.journal.draws.push(cell);
     }
 
     /// Reads a cell that [`Memory::draw`] has filled.
     pub(crate) fn read_number<T: Id>(&mut self, cell: Cell) -> Option<T> {
-        let own_draws = self.drawn.len() - self.log.draws.len();
+        let first = self.drawn.len() - (self.journal.draws.len() - self.log.start.draws as usize);
         let number: T = self.read(cell)?;
-        self.log.volatile |= number.index() >= own_draws;
+        if number.index() >= first {
+            self.log.first_number = Some(first as u32);
+        }
         Some(number)
     }
 
@@ -123,15 +148,20 @@ impl Memory {
 
     /// Repeats a statement's effects if it would read the same again, and says whether it would.
     pub(crate) fn replay(&mut self, log: &Log) -> bool {
-        let same = |&(cell, seen): &(Cell, u32)| self.slots[cell.index()].content == seen;
-        if log.volatile || !log.reads.iter().all(same) {
+        let Memory { slots, drawn, journal, .. } = self;
+        let Log { start, end, first_number, volatile } = *log;
+        let same = |&(cell, seen): &(Cell, u32)| slots[cell.index()].content == seen;
+        if volatile
+            || first_number.is_some_and(|first| first as usize != drawn.len())
+            || !journal.reads[start.reads as usize..end.reads as usize].iter().all(same)
+        {
             return false;
         }
-        for &(cell, content) in &log.writes {
-            self.slots[cell.index()].content = content;
+        for &(cell, content) in &journal.writes[start.writes as usize..end.writes as usize] {
+            slots[cell.index()].content = content;
         }
-        for &cell in &log.draws {
-            self.number(cell);
+        for draw in start.draws..end.draws {
+            self.number(self.journal.draws[draw as usize]);
         }
         true
     }

@@ -39,6 +39,8 @@ pub(crate) enum Global {
     TypeAlias(Symbol),
     /// Where an open `Class<…>` was first written.
     InstanceSite(ValueId),
+    /// Filled once a class derives from this one while it is a mere declaration.
+    HasEarlyHeir(ClassId),
 }
 
 /// What tells a record from all others, whatever number it is given.

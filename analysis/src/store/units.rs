@@ -49,6 +49,19 @@ impl Units {
         key
     }
 
+    /// The key of a unit that was first met right after `previous`, which most were. This is far
+    /// quicker than [`Units::key`], as it looks at no scattered memory.
+    pub(crate) fn after(
+        &self,
+        previous: UnitKey,
+        file: FileKey,
+        unit: &Arc<hir::Unit>,
+    ) -> Option<UnitKey> {
+        let key =
+            Some(UnitKey(previous.0 + 1)).filter(|key| (key.0 as usize) < self.units.len())?;
+        (self[key].file == file && Arc::ptr_eq(&self[key].hir, unit)).then_some(key)
+    }
+
     pub(crate) fn find(&self, file: FileKey, unit: hir::UnitId) -> Option<UnitKey> {
         self.keys.get(&(file, unit)).copied()
     }

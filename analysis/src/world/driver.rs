@@ -8,7 +8,7 @@ use crate::store::{BodyId, Id, RecordId, Site, Store, UnitKey};
 /// The outcome of each statement when it was last evaluated.
 #[derive(Default)]
 pub(super) struct Kept {
-    outcomes: Vec<Option<Box<Evaluated>>>,
+    outcomes: Vec<Option<Evaluated>>,
     pub(super) evaluations: u64,
     /// Of all evaluations so far.
     pub(super) work: u64,
@@ -52,6 +52,8 @@ pub(super) struct Driver<'a> {
     input: Input<'a>,
     kept: &'a mut Kept,
     context: Context,
+    /// The statement that was met last.
+    previous: UnitKey,
     lost: Vec<Lost>,
     run: Run,
 }
@@ -65,7 +67,7 @@ impl<'a> Driver<'a> {
     ) -> Driver<'a> {
         let evaluator = Evaluator::new(store, input, check_cancelled);
         let (context, lost, run) = Default::default();
-        Driver { evaluator, input, kept, context, lost, run }
+        Driver { evaluator, input, kept, context, previous: UnitKey::from_raw(0), lost, run }
     }
 
     pub(super) fn run(mut self) -> Run {
@@ -80,32 +82,37 @@ impl<'a> Driver<'a> {
     }
 
     fn items(&mut self, inclusion: usize, items: &[Item]) {
+        let file = self.input.files[inclusion];
         for item in items {
-            match &item.unit.statement.kind {
-                _ if self.run.work > ROOT_WORK => return,
-                StatementKind::Include { path, occurrence } => {
-                    match self.input.included(inclusion, path, *occurrence) {
-                        Some(included) => self.file(included),
-                        None => self.lost.push(Lost::Everything),
-                    }
+            if self.run.work > ROOT_WORK {
+                return;
+            }
+            let units = &mut self.evaluator.store.units;
+            let next = units.after(self.previous, file, &item.unit);
+            if let Some(unit) = next.filter(|&unit| self.kept.outcome(unit).is_some()) {
+                self.statement(inclusion, unit, item);
+            } else if let StatementKind::Include { path, occurrence } = &item.unit.statement.kind {
+                match self.input.included(inclusion, path, *occurrence) {
+                    Some(included) => self.file(included),
+                    None => self.lost.push(Lost::Everything),
                 }
-                _ => self.statement(inclusion, item),
+            } else {
+                let unit = units.key(file, &item.unit);
+                self.statement(inclusion, unit, item);
             }
         }
     }
 
-    fn statement(&mut self, inclusion: usize, item: &Item) {
-        let unit = self.evaluator.store.units.key(self.input.files[inclusion], &item.unit);
-        let evaluated = self.reused(unit).unwrap_or_else(|| {
-            self.run.evaluated += 1;
-            self.kept.evaluations += 1;
-            let outcome = self.evaluator.evaluate(inclusion, unit);
-            self.kept.work += outcome.work;
-            Box::new(Evaluated { outcome, context: self.context, serial: self.kept.evaluations })
-        });
-        self.account(Site { unit, node: item.unit.statement.keyword }, &evaluated.outcome);
-        let (effect, serial) = (evaluated.outcome.effect.clone(), evaluated.serial);
-        self.kept.outcomes[unit.index()] = Some(evaluated);
+    fn statement(&mut self, inclusion: usize, unit: UnitKey, item: &Item) {
+        self.previous = unit;
+        if !self.replay(unit) {
+            self.evaluate(inclusion, unit);
+        }
+        self.account(unit, item);
+        let Some(Evaluated { outcome, serial, .. }) = &self.kept.outcomes[unit.index()] else {
+            return;
+        };
+        let (effect, serial) = (outcome.effect.clone(), *serial);
 
         let Some(effect) = effect else { return };
         let outer = self.context;
@@ -122,19 +129,30 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn reused(&mut self, unit: UnitKey) -> Option<Box<Evaluated>> {
-        if self.kept.outcomes.len() <= unit.index() {
-            self.kept.outcomes.resize_with(unit.index() + 1, || None);
-        }
+    fn replay(&mut self, unit: UnitKey) -> bool {
         let memory = &mut self.evaluator.store.memory;
-        let kept = self.kept.outcomes[unit.index()].take();
-        let kept =
-            kept.filter(|kept| kept.context == self.context && memory.replay(&kept.outcome.log));
-        self.run.reused += usize::from(kept.is_some());
-        kept
+        let kept = self.kept.outcomes.get(unit.index()).and_then(Option::as_ref);
+        let holds =
+            kept.is_some_and(|it| it.context == self.context && memory.replay(&it.outcome.log));
+        self.run.reused += usize::from(holds);
+        holds
     }
 
-    fn account(&mut self, statement: Site, outcome: &Outcome) {
+    fn evaluate(&mut self, inclusion: usize, unit: UnitKey) {
+        let Kept { outcomes, evaluations, work } = &mut *self.kept;
+        outcomes.resize_with(outcomes.len().max(unit.index() + 1), || None);
+        // Evaluation rewrites what the store knows of the unit, and it may be cancelled midway.
+        outcomes[unit.index()] = None;
+        let outcome = self.evaluator.evaluate(inclusion, unit);
+        self.run.evaluated += 1;
+        *evaluations += 1;
+        *work += outcome.work;
+        outcomes[unit.index()] =
+            Some(Evaluated { outcome, context: self.context, serial: *evaluations });
+    }
+
+    fn account(&mut self, unit: UnitKey, item: &Item) {
+        let Some(outcome) = self.kept.outcome(unit) else { return };
         self.evaluator.collect(outcome);
         let with_body = |&record| Some((record, self.evaluator.store.body_id(record)?));
         self.run.records.extend(outcome.records.iter().filter_map(with_body));
@@ -144,19 +162,19 @@ impl<'a> Driver<'a> {
         let own = outcome.lost.iter().filter(|lost| !matches!(lost, Lost::RecordsContaining(_)));
         let lost = self.lost.iter().chain(own);
         let is_news = |fault: &&Fault| !lost.clone().any(|lost| lost.explains(fault, symbols));
-        self.run.faults.extend(
-            outcome.faults.iter().filter(is_news).map(|fault| (statement.unit, fault.clone())),
-        );
+        self.run
+            .faults
+            .extend(outcome.faults.iter().filter(is_news).map(|fault| (unit, fault.clone())));
         self.lost.extend_from_slice(&outcome.lost);
         self.run.work += outcome.work;
         if self.run.work > ROOT_WORK {
+            let statement = Site { unit, node: item.unit.statement.keyword };
             let message = format!(
                 "evaluation stops here, at tablegen-analyzer's limit of {ROOT_WORK} steps for a root"
             );
-            self.run.faults.push((
-                statement.unit,
-                Fault::new(EvaluationCode::LimitExceeded, statement, message),
-            ));
+            self.run
+                .faults
+                .push((unit, Fault::new(EvaluationCode::LimitExceeded, statement, message)));
             self.run.is_damaged = true;
         }
     }

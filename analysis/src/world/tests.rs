@@ -9,7 +9,7 @@ use crate::fixture::Fixture;
 use crate::project::{Inclusion, Program};
 
 fn program(text: &str) -> Program {
-    let (hir, _) = crate::hir::lower(&syntax::parse(text, &Default::default()));
+    let hir = crate::hir::lower(text, &Default::default(), None).file;
     let inclusion =
         Inclusion { path: PathBuf::new(), hir: Arc::new(hir), includes: Default::default() };
     Program { inclusions: vec![inclusion] }

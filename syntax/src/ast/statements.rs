@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rowan::{GreenNodeData, TextSize};
+use rowan::{GreenNodeData, TextRange, TextSize};
 
 use super::{AstNode, ClassRef, Node, RangeList, RangePiece, Token, Type, Value};
 use crate::{SyntaxKind, literal};
@@ -247,6 +247,31 @@ impl<'a> Block<'a> {
 
     pub fn statements(self) -> impl Iterator<Item = Statement<'a>> {
         self.0.children()
+    }
+
+    /// The statements of a block that a [`Reader`](crate::Reader) gives.
+    pub fn pieces(self) -> impl Iterator<Item = Piece<'a>> {
+        self.0.elements().filter_map(super::Element::into_node).filter_map(Piece::cast)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Piece<'a> {
+    Statement(Statement<'a>),
+    /// A statement that the caller has read before.
+    Known(TextRange),
+}
+
+impl<'a> Piece<'a> {
+    pub(crate) fn of(green: &'a GreenNodeData, offset: TextSize) -> Option<Piece<'a>> {
+        Piece::cast(Node { green, offset })
+    }
+
+    fn cast(node: Node<'a>) -> Option<Piece<'a>> {
+        match node.kind() {
+            SyntaxKind::Known => Some(Piece::Known(node.range())),
+            _ => Statement::cast(node).map(Piece::Statement),
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! read as well as it can be, in silence, up to the next one.
 
 mod braces;
+mod piecewise;
 mod records;
 mod recovery;
 mod statements;
@@ -13,6 +14,8 @@ mod values;
 use rowan::{GreenNode, TextRange, TextSize};
 
 use self::braces::Braces;
+use self::piecewise::Portables;
+pub(crate) use self::piecewise::parse_piecewise;
 use self::tree::{Checkpoint, TreeBuilder};
 use crate::SyntaxKind::{self, *};
 use crate::error::quote;
@@ -37,22 +40,7 @@ pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) 
 }
 
 fn parse_with(text: &str, lexed: &Lexed, braces: Braces) -> (GreenNode, Vec<SyntaxError>) {
-    let mut parser = Parser {
-        text,
-        lexed,
-        position: 0,
-        next_trivia: 0,
-        builder: TreeBuilder::new(),
-        errors: Vec::new(),
-        broken: false,
-        follows_error: false,
-        line_has_error: false,
-        cut_short: lexed.cut_short,
-        braces,
-        depth: 0,
-        deepest: 0,
-    };
-
+    let mut parser = Parser::new(text, lexed, braces);
     parser.file();
     parser.flush_trivia();
     (parser.builder.into_file(), parser.errors)
@@ -77,10 +65,33 @@ struct Parser<'a> {
     depth: usize,
     /// The depth of the deepest part of the value being read.
     deepest: usize,
+    /// Counts broken statements and directives, whose effect depends on what stands around them.
+    oddities: usize,
+    portables: Option<Portables<'a>>,
 }
 
 /// The cursor.
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, lexed: &'a Lexed, braces: Braces) -> Parser<'a> {
+        Parser {
+            text,
+            lexed,
+            position: 0,
+            next_trivia: 0,
+            builder: TreeBuilder::new(),
+            errors: Vec::new(),
+            broken: false,
+            follows_error: false,
+            line_has_error: false,
+            cut_short: lexed.cut_short,
+            braces,
+            depth: 0,
+            deepest: 0,
+            oddities: 0,
+            portables: None,
+        }
+    }
+
     fn token(&self, ahead: usize) -> Token {
         let tokens = &self.lexed.tokens;
         tokens[(self.position + ahead).min(tokens.len() - 1)]
@@ -155,7 +166,11 @@ impl Parser<'_> {
         while let Some(&(kind, range)) = self.lexed.trivia.get(self.next_trivia)
             && range.start() < next_token
         {
-            self.builder.token(kind, &self.text[range]);
+            match kind {
+                Whitespace => self.builder.token(kind, &self.text[range]),
+                _ => self.builder.unshared_token(kind, &self.text[range]),
+            }
+            self.oddities += usize::from(!matches!(kind, Whitespace | Comment));
             self.next_trivia += 1;
         }
     }
@@ -194,6 +209,7 @@ impl Parser<'_> {
         let outer_is_broken = std::mem::replace(&mut self.broken, false);
         self.start(kind);
         contents(self);
+        self.oddities += usize::from(self.broken || kind == Include);
         if self.broken {
             self.empty_node(Error);
         }

@@ -6,7 +6,7 @@ use crate::SyntaxKind::{self, *};
 
 /// What encloses a statement.
 #[derive(Clone, Copy, Default)]
-struct Context {
+pub(super) struct Context {
     /// The keyword of the innermost `multiclass`, `foreach` or `if`.
     repeater: Option<SyntaxKind>,
     in_multiclass: bool,
@@ -21,6 +21,10 @@ impl Context {
             in_multiclass: self.in_multiclass || keyword == MulticlassKw,
             directly_in_multiclass: keyword == MulticlassKw,
         }
+    }
+
+    pub(super) fn is_repeated(self) -> bool {
+        self.repeater.is_some()
     }
 
     /// The enclosing keyword that rules out a statement.
@@ -41,7 +45,7 @@ impl Parser<'_> {
         }
     }
 
-    fn statement(&mut self, context: Context) {
+    pub(super) fn statement(&mut self, context: Context) {
         if self.depth >= MAX_NESTING {
             return self.unit(Unparsed, Self::refuse_rest);
         }
@@ -272,7 +276,7 @@ impl Parser<'_> {
             if self.eat(RBrace) {
                 break;
             }
-            self.statement(context);
+            self.listed_statement(context);
         }
         self.finish();
         self.semicolon_after_brace();

@@ -46,6 +46,16 @@ impl<'a> TreeBuilder<'a> {
         self.children.push(NodeOrToken::Token(token.clone()));
     }
 
+    /// For a text that is unlikely to come again.
+    pub(super) fn unshared_token(&mut self, kind: SyntaxKind, text: &str) {
+        self.children.push(NodeOrToken::Token(GreenToken::new(kind.raw(), text)));
+    }
+
+    /// The node that was finished last, while none is open.
+    pub(super) fn take_node(&mut self) -> GreenNode {
+        self.children.pop().and_then(NodeOrToken::into_node).expect("a node was finished")
+    }
+
     /// A node of one token, whose text decides both kinds.
     pub(super) fn leaf(&mut self, node: SyntaxKind, token: SyntaxKind, text: &'a str) {
         let leaf = self.leaves.entry(text).or_insert_with(|| {

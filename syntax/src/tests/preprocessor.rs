@@ -33,7 +33,9 @@ fn other_words_after_a_hash_are_pasted() {
 #[test]
 fn only_active_includes_are_counted() {
     let text = "include \"a\"\n#ifdef M\ninclude \"a\"\ninclude \"b\"\n#endif\ninclude \"a\" // include \"c\"";
-    let includes: Vec<_> = crate::directives(text, &OutsideMacros::default())
+    let includes: Vec<_> = crate::parse(text, &OutsideMacros::default())
+        .directives()
+        .to_vec()
         .into_iter()
         .filter_map(|directive| match directive {
             Directive::Include(include) => Some((include.path, include.occurrence)),

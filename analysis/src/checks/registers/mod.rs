@@ -50,7 +50,7 @@ const RULES: &[super::Rule] = &[
 ];
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    RULES.iter().inspect(|_| cx.check_cancelled()).flat_map(|rule| rule(cx)).collect()
+    RULES.iter().flat_map(|rule| rule(cx)).collect()
 }
 
 /// Drops what a lost record might have mended.

@@ -34,9 +34,9 @@ impl Evaluator<'_> {
     }
 
     fn expression(&mut self, node: NodeId, expected: Option<Ty>, is_pasted: bool) -> ValueId {
-        let unit = self.store.units[self.site.unit].hir.clone();
+        let unit = self.current_unit();
         let outer = std::mem::replace(&mut self.site.node, node);
-        let value = match &unit[node] {
+        let value = match &unit.0[node] {
             Expr::Mark | Expr::Missing => ValueId::POISON,
             Expr::Unset => ValueId::UNSET,
             &Expr::Int(number) => self.store.values.int(number),

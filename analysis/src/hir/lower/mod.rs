@@ -1,35 +1,60 @@
-//! Turns a syntax tree into units and their source map.
+//! Turns text into units and their source map.
 
+mod edit;
 mod statements;
 #[cfg(test)]
 mod tests;
 mod values;
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 use syntax::ast::{self, AstNode};
-use syntax::{Directive, Parse, SyntaxKind, TextRange, TextSize};
+use syntax::{Digest, Directive, OutsideMacros, Reader, TextRange, TextSize};
 
+use self::edit::Edit;
 use super::{Expr, File, Item, Name, NodeId, SourceMap, Unit, UnitId};
 
-pub(crate) fn lower(parse: &Parse) -> (File, SourceMap) {
-    let includes = parse.directives().iter().filter_map(|directive| match directive {
+pub(crate) struct Lowered {
+    pub(crate) file: File,
+    pub(crate) map: SourceMap,
+    pub(crate) digest: Digest,
+}
+
+/// Another text of the same file, whose units are taken over where it agrees.
+#[derive(Clone, Copy)]
+pub(crate) struct Earlier<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) map: &'a SourceMap,
+    pub(crate) digest: &'a Digest,
+}
+
+pub(crate) fn lower(text: &str, outside: &OutsideMacros, earlier: Option<Earlier<'_>>) -> Lowered {
+    let reader = Reader::new(text, outside);
+    let includes = reader.directives().iter().filter_map(|directive| match directive {
         Directive::Include(include) => Some((include.range.start(), include.occurrence)),
         Directive::Define { .. } | Directive::Test { .. } => None,
     });
     let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
-    let items = parse.file().statements().map(|statement| lowering.item(statement)).collect();
-    (File { items }, lowering.map)
+    let earlier = earlier.map(|earlier| (earlier, Edit::between(earlier.text, text)));
+    let known = earlier.iter().flat_map(|(earlier, edit)| {
+        earlier.digest.portable.iter().filter_map(|&range| edit.forward(range))
+    });
+    let mut items = Vec::new();
+    let digest = reader.read(&known.collect::<Vec<_>>(), &mut |piece| {
+        items.push(lowering.piece(piece, earlier.as_ref()));
+    });
+    lowering.map.shrink_to_fit();
+    Lowered { file: File { items }, map: lowering.map, digest }
 }
 
 #[derive(Default)]
 struct Lowering {
     /// By where the path starts.
     include_occurrences: FxHashMap<TextSize, u32>,
-    /// How many units so far had each hash of their tokens.
+    /// How many units so far had each hash of their contents.
     equal_units: FxHashMap<u64, u32>,
     map: SourceMap,
     /// Of the unit being lowered, as are `ranges`.
@@ -38,28 +63,53 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn item(&mut self, statement: ast::Statement<'_>) -> Item {
+    fn piece(&mut self, piece: ast::Piece<'_>, earlier: Option<&(Earlier<'_>, Edit)>) -> Item {
+        let statement = match piece {
+            ast::Piece::Statement(statement) => statement,
+            ast::Piece::Known(range) => {
+                let (Earlier { map, .. }, edit) = earlier.expect("only then is anything known");
+                return self.known(map, &mut map.position_of(edit.back(range)), range.start());
+            }
+        };
         let enclosed = match statement {
             ast::Statement::Let(it) => it.block(),
             ast::Statement::Defset(it) => it.block(),
             _ => None,
         };
-        let id = self.unit_id(statement, enclosed.is_some());
         let lowered = self.statement(statement, Enclosed::Omitted);
-        let unit = Unit { id, statement: lowered, nodes: self.nodes.drain(..).collect() };
-        self.map.push(id, statement.range(), self.ranges.drain(..).collect());
-        let children = enclosed.into_iter().flat_map(ast::Block::statements);
-        Item { unit: Arc::new(unit), children: children.map(|child| self.item(child)).collect() }
+        let hash = FxBuildHasher.hash_one((&lowered, &self.nodes));
+        let id = self.unit_id(hash);
+        let unit = Arc::new(Unit { id, statement: lowered, nodes: self.nodes.drain(..).collect() });
+        self.map.push(unit.clone(), (id, hash), statement.range(), self.ranges.drain(..));
+        let children = enclosed.into_iter().flat_map(ast::Block::pieces);
+        Item { unit, children: children.map(|child| self.piece(child, earlier)).collect() }
     }
 
-    fn unit_id(&mut self, statement: ast::Statement<'_>, header_only: bool) -> UnitId {
-        let mut hasher = FxHasher::default();
-        let except = header_only.then_some(SyntaxKind::Block);
-        statement.node().visit_tokens(except, &mut |token| token.text().hash(&mut hasher));
-        let count = self.equal_units.entry(hasher.finish()).or_default();
-        count.hash(&mut hasher);
+    /// Takes over the unit at `next` with those inside it, and moves `next` past them.
+    fn known(&mut self, earlier: &SourceMap, next: &mut usize, start: TextSize) -> Item {
+        let old = &earlier.entries()[*next];
+        let moved = |range: TextRange| range - old.statement.start() + start;
+        let id = self.unit_id(old.hash);
+        let unit = match id == old.id {
+            true => old.unit.clone(),
+            false => Arc::new(Unit { id, ..Unit::clone(&old.unit) }),
+        };
+        let ranges = earlier.ranges_of(old).iter().copied().map(moved);
+        self.map.push(unit.clone(), (id, old.hash), moved(old.statement), ranges);
+        *next += 1;
+        let mut children = Vec::new();
+        while let Some(inner) = earlier.entries().get(*next)
+            && inner.statement.start() < old.statement.end()
+        {
+            children.push(self.known(earlier, next, moved(inner.statement).start()));
+        }
+        Item { unit, children }
+    }
+
+    fn unit_id(&mut self, hash: u64) -> UnitId {
+        let count = self.equal_units.entry(hash).or_default();
         *count += 1;
-        UnitId(hasher.finish())
+        UnitId(FxBuildHasher.hash_one((hash, *count)))
     }
 
     fn push(&mut self, expr: Expr, range: TextRange) -> NodeId {

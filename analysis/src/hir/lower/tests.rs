@@ -3,7 +3,8 @@ use syntax::{OutsideMacros, TextSize};
 use crate::hir::{self, Domain, Expr, File, SourceMap, StatementKind, UnitId};
 
 fn lower(text: &str) -> (File, SourceMap) {
-    hir::lower(&syntax::parse(text, &OutsideMacros::default()))
+    let lowered = hir::lower(text, &OutsideMacros::default(), None);
+    (lowered.file, lowered.map)
 }
 
 fn ids(file: &File) -> Vec<UnitId> {
@@ -77,4 +78,35 @@ fn an_offset_finds_the_smallest_node() {
     assert_eq!(found("rd"), Some("$rd"));
     assert_eq!(found("a ="), Some("a"));
     assert_eq!(found("}"), None);
+}
+
+#[test]
+fn what_is_taken_over_from_an_earlier_text_is_what_would_be_lowered() {
+    const PIECES: &str = r#"def A;|def A;|def B : C<1> { int x = 2; }|let x = 1 in|let y = 2 in { def D; def E; }
+        |defset list<C> S = { def F; let z = 3 in { def G; } }|foreach i = [1] in { def H#i; }|if 1 then def I;
+        |else|include "a.td"|\n#ifdef M\n|\n#else\n|\n#endif\n|\n#define M\n|{|}|;|/*|*/|//|[{|}]|"|\n|\n|def|é"#;
+    let pieces = PIECES.replace("\\n", "\n");
+    let (pieces, outside): (Vec<_>, _) = (pieces.split('|').collect(), OutsideMacros::default());
+    let mut taken_over = 0;
+    for seed in 0..200 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut text: String = (0..10).map(|_| pieces[rng.usize(..8)].to_owned() + "\n").collect();
+        let mut last = hir::lower(&text, &outside, None);
+        for _ in 0..6 {
+            let start = text.floor_char_boundary(rng.usize(..=text.len()));
+            let end = text.floor_char_boundary(start + rng.usize(..3) * rng.usize(..8));
+            let edited = [&text[..start], pieces[rng.usize(..pieces.len())], &text[end..]].concat();
+            let earlier = hir::Earlier { text: &text, map: &last.map, digest: &last.digest };
+            let live = hir::lower(&edited, &outside, Some(earlier));
+            let fresh = hir::lower(&edited, &outside, None);
+            assert_eq!(live.file, fresh.file, "{text}\n---\n{edited}");
+            assert_eq!(live.digest, fresh.digest, "{text}\n---\n{edited}");
+            assert!(live.map == fresh.map, "{text}\n---\n{edited}");
+            assert_eq!(live.digest.errors, syntax::parse(&edited, &outside).errors());
+            let pairs = live.file.items.iter().zip(&last.file.items);
+            taken_over += pairs.filter(|(a, b)| std::sync::Arc::ptr_eq(&a.unit, &b.unit)).count();
+            (text, last) = (edited, live);
+        }
+    }
+    assert!(taken_over > 500);
 }

@@ -1,0 +1,58 @@
+//! Where the text that an edit has left alone stood, and where it stands now.
+
+use syntax::{TextRange, TextSize};
+
+/// Everything between the first and the last difference counts as replaced.
+pub(super) struct Edit {
+    start: TextSize,
+    old_end: TextSize,
+    new_end: TextSize,
+}
+
+impl Edit {
+    pub(super) fn between(old: &str, new: &str) -> Edit {
+        let (old, new) = (old.as_bytes(), new.as_bytes());
+        let start = common_length(old.chunks(STRIDE), new.chunks(STRIDE), false);
+        let tail = common_length(old[start..].rchunks(STRIDE), new[start..].rchunks(STRIDE), true);
+        let [start, old_end, new_end] =
+            [start, old.len() - tail, new.len() - tail].map(|it| TextSize::new(it as u32));
+        Edit { start, old_end, new_end }
+    }
+
+    /// `None` if the edit touches it.
+    pub(super) fn forward(&self, old: TextRange) -> Option<TextRange> {
+        match old {
+            _ if old.end() <= self.start => Some(old),
+            _ if old.start() >= self.old_end => Some(old - self.old_end + self.new_end),
+            _ => None,
+        }
+    }
+
+    /// Undoes [`Edit::forward`].
+    pub(super) fn back(&self, new: TextRange) -> TextRange {
+        if new.end() <= self.start { new } else { new - self.new_end + self.old_end }
+    }
+}
+
+/// Comparing many bytes at once is far quicker.
+const STRIDE: usize = 256;
+
+fn common_length<'a>(
+    left: impl Iterator<Item = &'a [u8]>,
+    right: impl Iterator<Item = &'a [u8]>,
+    is_backwards: bool,
+) -> usize {
+    let mut length = 0;
+    for (left, right) in left.zip(right) {
+        if left != right {
+            let same = |(left, right): &(&u8, &u8)| left == right;
+            return length
+                + match is_backwards {
+                    true => left.iter().rev().zip(right.iter().rev()).take_while(same).count(),
+                    false => left.iter().zip(right).take_while(same).count(),
+                };
+        }
+        length += left.len();
+    }
+    length
+}
