@@ -14,6 +14,7 @@ mod grouping;
 mod hir;
 mod ide;
 mod lines;
+mod mlir;
 mod posix_regex;
 mod project;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod aliases;
 mod encodings;
 mod fragments;
+mod mlir;
 mod operands;
 mod patterns;
 mod registers;
@@ -35,6 +36,7 @@ const CHECKS: &[(Family, Check)] = &[
     (Family::Encodings, Check::Target(|cx| cx.once(encodings::check))),
     (Family::Tables, Check::AnyRoot(|root| root.once(tables::check_intrinsics))),
     (Family::Tables, Check::AnyRoot(|root| root.once(tables::check_searchable))),
+    (Family::Mlir, Check::AnyRoot(|root| root.once(mlir::check))),
 ];
 
 pub(crate) struct Request<'r> {

@@ -51,6 +51,8 @@ pub(crate) struct Place {
     pub(crate) record: RecordId,
     pub(crate) field: Option<SmolStr>,
     pub(crate) path: SmallVec<[Step; 4]>,
+    /// Narrows it to a string that is this word or holds it as `$word`, if it is written with one.
+    pub(crate) word: Option<SmolStr>,
 }
 
 /// From a value to a part of it.
@@ -58,6 +60,8 @@ pub(crate) struct Place {
 pub(crate) enum Step {
     Element(u32),
     Operator,
+    /// The `$name` of a dag's operator.
+    OperatorName,
     Argument(u32),
     /// The `$name` of a dag's argument.
     ArgumentName(u32),
@@ -73,7 +77,7 @@ pub(crate) enum Step {
 
 impl Place {
     pub(crate) fn new(record: RecordId) -> Place {
-        Place { record, field: None, path: SmallVec::new() }
+        Place { record, field: None, path: SmallVec::new(), word: None }
     }
 
     pub(crate) fn field(&self, name: &str) -> Place {
@@ -94,6 +98,10 @@ impl Place {
         self.then(Step::Operator)
     }
 
+    pub(crate) fn operator_name(&self) -> Place {
+        self.then(Step::OperatorName)
+    }
+
     pub(crate) fn argument(&self, index: usize) -> Place {
         self.then(Step::Argument(index as u32))
     }
@@ -108,6 +116,10 @@ impl Place {
 
     pub(crate) fn text(&self, bytes: Range<usize>) -> Place {
         self.then(Step::Text { start: bytes.start as u32, end: bytes.end as u32 })
+    }
+
+    pub(crate) fn word(&self, word: &str) -> Place {
+        Place { word: Some(word.into()), ..self.clone() }
     }
 
     pub(crate) fn bit(&self, index: usize) -> Place {

@@ -71,6 +71,9 @@ fn choose(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
         let include = own_reading().includes().find(|include| include.path == *path);
         let cause = match absence {
             Absence::Foreign => format!("no known include folder holds the project of `{path}`"),
+            Absence::Mlir => "MLIR's headers were not found; install MLIR, or add the folder that \
+                holds `mlir/IR/OpBase.td` to `includeDirs` in `tablegen-analyzer.toml`"
+                .to_owned(),
             Absence::Generated => {
                 format!("the build generates `{path}`, and no known build folder holds it")
             }

@@ -58,7 +58,7 @@ fn is_configured(folder: &Path) -> bool {
     ["CMakeCache.txt", FILE_NAME].iter().any(|name| folder.join(name).exists())
 }
 
-fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     entries.map(|entry| entry.path()).filter(|path| path.is_dir())
 }

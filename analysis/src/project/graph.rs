@@ -1,5 +1,6 @@
 //! The include graph. It takes every include as active, so it needs no parsing and no macros.
 
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -7,7 +8,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::OutsideMacros;
 
-use super::{cmake, distinct, find_include, layout, reading, settings_for};
+use super::{cmake, distinct, find_include, layout, mlir, reading, settings_for};
 use crate::db::{Db, File, Workspace};
 
 /// What a file would read if it were a root.
@@ -22,8 +23,10 @@ pub(super) struct Reach {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Absence {
-    /// It is like `mlir/IR/OpBase.td`, and there is no `mlir` at all.
+    /// It is like `clang/Basic/Attr.td`, and there is no `clang` at all.
     Foreign,
+    /// MLIR's headers are nowhere to be found.
+    Mlir,
     /// The build writes it.
     Generated,
 }
@@ -44,6 +47,7 @@ pub(super) fn reach(db: &dyn Db, root: File, given_dirs: Option<Vec<PathBuf>>) -
             let found = find_include(db, &include_dirs, path).or_else(|| {
                 let (dir, found) = layout::likely_include_dirs(db, root, path)
                     .chain([folder_of(db, file).to_owned()])
+                    .chain(iter::once_with(|| mlir::include_dir(db, root, path)).flatten())
                     .take_while(|_| infers)
                     .find_map(|dir| Some((dir.clone(), find_include(db, &[dir], path)?)))?;
                 include_dirs.push(dir);
@@ -70,6 +74,9 @@ fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Opt
         likely.filter(|dir| dir.ends_with("include")).chain(include_dirs.iter().cloned()).collect();
     if dirs.iter().any(|dir| cmake::generates(db, &dir.join(path))) {
         return Some(Absence::Generated);
+    }
+    if path.starts_with("mlir/") {
+        return mlir::include_dir(db, root, path).is_none().then_some(Absence::Mlir);
     }
     let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return None };
     Workspace::get(db).layout_version(db);

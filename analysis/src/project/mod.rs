@@ -8,6 +8,7 @@ mod fragment;
 mod graph;
 mod layout;
 mod loader;
+mod mlir;
 mod program;
 mod settings;
 mod sharing;

@@ -117,6 +117,20 @@ fn headers_are_found_in_sibling_projects_and_in_a_checkout_within() {
 }
 
 #[test]
+fn mlir_is_found_in_a_vendored_copy_and_through_the_database() {
+    let ops = ("include/mlir/Toy/Ops.td", "include \"mlir/IR/OpBase.td\"\ndef Toy : Dialect;\n");
+    assert_eq!(Tree::new(&[ops]).check("include"), ["Ops.td no-root"]);
+
+    let vendored = ("externals/llvm-project/mlir/include/mlir/IR/OpBase.td", "class Dialect;\n");
+    assert_eq!(Tree::new(&[ops, vendored]).check("include"), [""; 0]);
+
+    let other_root = "--- !FileInfo:\n  filepath: \"../Other.td\"\n  includes: \"../sdk\"\n";
+    let database = ("build/tablegen_compile_commands.yml", other_root);
+    let headers = ("sdk/mlir/IR/OpBase.td", "class Dialect;\n");
+    assert_eq!(Tree::new(&[ops, database, headers]).check("include"), [""; 0]);
+}
+
+#[test]
 fn an_include_that_the_build_generates_is_no_error() {
     let lists = "mlir_tablegen(Common.td --gen-directive-decl)\n\
                  set(OUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.yamlgen.td)\n";

@@ -10,6 +10,7 @@ mod literal;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod words;
 
 use std::hash::Hash;
 use std::sync::LazyLock;
@@ -47,7 +48,14 @@ pub(crate) fn trace(store: &mut Store, place: &Place) -> Option<Trail> {
     let lineage = store.body(place.record)?.lineage;
     let field = place.field.as_ref().and_then(|field| store.symbols.find(field));
     let subject = Subject { lineage, record: Some(place.record) };
-    field.and_then(|field| trace::trace_field(store, subject, field, &place.path)).or_else(|| {
+    let mut trail = field.and_then(|field| trace::trace_field(store, subject, field, &place.path));
+    if let (Some(Trail { marks, .. }), Some(word)) = (&mut trail, &place.word)
+        && let Some((mark, _)) = marks.last_mut()
+        && let Some(found) = words::mentions(store, mark.site, word).into_iter().next()
+    {
+        *mark = found;
+    }
+    trail.or_else(|| {
         Some(Trail {
             marks: vec![(store.written_site(lineage).into(), 0)],
             calls: store.calls_from(lineage, None),

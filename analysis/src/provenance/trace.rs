@@ -278,7 +278,7 @@ impl<'a> Tracer<'a> {
                     *end = end.saturating_sub(length);
                     start
                 }
-                Step::Operator | Step::Bit(_) => return None,
+                Step::Operator | Step::OperatorName | Step::Bit(_) => return None,
             };
             if *position < length {
                 self.path[0] = step;
@@ -342,6 +342,7 @@ fn dag_part(arguments: &[DagArgument], step: Step) -> Option<NodeId> {
     let at = |index: u32| arguments.get(index as usize + 1);
     match step {
         Step::Operator => arguments.first()?.value,
+        Step::OperatorName => Some(arguments.first()?.name.as_ref()?.node),
         Step::Argument(index) => at(index).map(|argument| argument.value.unwrap_or(argument.node)),
         Step::ArgumentName(index) => {
             at(index).map(|argument| argument.name.as_ref().map_or(argument.node, |name| name.node))

@@ -32,6 +32,7 @@ mod aliases;
 mod encodings;
 mod evaluation;
 mod fragments;
+mod mlir;
 mod operands;
 mod patterns;
 mod project;
@@ -44,6 +45,7 @@ pub(crate) use self::aliases::AliasCode;
 pub(crate) use self::encodings::EncodingCode;
 pub(crate) use self::evaluation::EvaluationCode;
 pub(crate) use self::fragments::FragmentCode;
+pub(crate) use self::mlir::MlirCode;
 pub(crate) use self::operands::OperandCode;
 pub(crate) use self::patterns::PatternCode;
 pub(crate) use self::project::ProjectCode;
@@ -64,6 +66,7 @@ const GROUPS: &[&[Code]] = &[
     SchedulingCode::ALL,
     TableCode::ALL,
     EncodingCode::ALL,
+    MlirCode::ALL,
 ];
 
 /// The rule that a diagnostic is about.
