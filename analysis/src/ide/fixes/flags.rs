@@ -1,11 +1,16 @@
 //! Sets the flag that a pattern contradicts, without touching other instructions if it can.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{SyntaxKind, SyntaxNode, TextSize};
 
 use super::{Fix, Replacement, Spot};
-use crate::diagnostics::wording::abridged_list;
-use crate::ide::{View, calls};
-use crate::store::{Lineage, LineageId};
+use crate::diagnostics::wording::{abridged_list, count};
+use crate::ide::subject::records_made_at;
+use crate::ide::{View, calls, origins};
+use crate::records::{Record, RecordId};
+use crate::store::{Lineage, LineageId, Site, Store, Symbol};
 
 pub(super) fn set(
     view: &View<'_>,
@@ -14,19 +19,45 @@ pub(super) fn set(
     field: &str,
     value: bool,
 ) -> Option<Fix> {
-    let mut replacements = Vec::new();
-    if let Some(text) = flipped(blamed.text(), value) {
-        replacements.push(blamed.replace(blamed.range, text));
-    } else {
-        for name in instructions {
-            let lineage = view.store.body(view.store.find_record(name)?)?.lineage;
-            replacements.push(set_in(view, lineage, field, value)?);
-        }
-        replacements.sort_by_cached_key(|it| (it.location.path.clone(), it.location.range.start()));
-        replacements.dedup();
-    }
     let title = format!("Set `{field} = {value}` on {}", abridged_list(instructions));
-    Some(Fix { title, replacements })
+    if let Some(text) = flipped(blamed.text(), value) {
+        return Some(Fix { title, replacements: vec![blamed.replace(blamed.range, text)] });
+    }
+    let (store, field) = (view.store, view.store.symbols.find(field)?);
+    let wanted: FxHashSet<_> = instructions.iter().filter_map(|it| store.find_record(it)).collect();
+    let mut bystanders = FxHashMap::<Site, Vec<RecordId>>::default();
+    let mut chosen = BTreeMap::new();
+    for &instruction in &wanted {
+        let lineage = store.body(instruction)?.lineage;
+        let count_bystanders = |&statement: &Site| {
+            let made = || records_made_at(view, statement).into_iter().map(Record::id);
+            let others = || made().filter(|it| !wanted.contains(it)).collect();
+            bystanders.entry(statement).or_insert_with(others).len()
+        };
+        let statements = deciding_statements(store, lineage, field).into_iter().rev();
+        chosen.insert(statements.min_by_key(count_bystanders)?, lineage);
+    }
+    let others: FxHashSet<_> = chosen.keys().flat_map(|it| &bystanders[it]).collect();
+    let title = match others.len() {
+        0 => title,
+        number => format!("{title}, and with it on {}", count(number, "other record")),
+    };
+    let edits = chosen.into_iter().map(|(name, lineage)| set_in(view, name, lineage, field, value));
+    Some(Fix { title, replacements: edits.collect::<Option<_>>()? })
+}
+
+/// The `defm`s and the `def` of a record that could still set a field, the outermost first. What a
+/// `defm` sets overrides all inside it.
+fn deciding_statements(store: &Store, lineage: LineageId, field: Symbol) -> Vec<Site> {
+    let winner = |lineage| store.winning_assignment(lineage, field, None).map(|(id, _)| id);
+    let overriding = store.stages(lineage).find_map(|stage| match stage {
+        Lineage::Amended { inner, recipe } if winner(inner) != winner(lineage) => {
+            Some(store.history.recipes[recipe].site)
+        }
+        _ => None,
+    });
+    let outer = origins::sites(store, lineage).take_while(|&site| Some(site) != overriding);
+    outer.chain(overriding).collect()
 }
 
 /// `value` in the style of a literal that says the opposite.
@@ -40,30 +71,27 @@ fn flipped(literal: &str, value: bool) -> Option<&'static str> {
     }
 }
 
-fn set_in(view: &View<'_>, lineage: LineageId, field: &str, value: bool) -> Option<Replacement> {
-    let store = view.store;
-    let symbol = store.symbols.find(field)?;
-    let winner = |lineage| store.winning_assignment(lineage, symbol, None).map(|(id, _)| id);
-    let won = winner(lineage);
-
-    // What a `defm` sets overrides the body of the `def`.
-    let overriding = store.stages(lineage).find_map(|stage| match stage {
-        Lineage::Amended { inner, recipe } if winner(inner) != won => {
-            Some(store.history.recipes[recipe].site)
-        }
-        _ => None,
-    });
-    let spot = Spot::of(view, overriding.unwrap_or_else(|| store.written_site(lineage)));
+/// `name` is that of a `def` or a `defm`.
+fn set_in(
+    view: &View<'_>,
+    name: Site,
+    lineage: LineageId,
+    field: Symbol,
+    value: bool,
+) -> Option<Replacement> {
+    let (store, spot) = (view.store, Spot::of(view, name));
     let statement =
         spot.ancestors().find(|it| matches!(it.kind(), SyntaxKind::Def | SyntaxKind::Defm))?;
 
-    let old = won.map(|id| &store.history.assignments[id]);
+    let old = store
+        .winning_assignment(lineage, field, None)
+        .map(|(id, _)| &store.history.assignments[id]);
     let old = old.and_then(|it| Some(Spot::of(view, it.name.sibling(it.value?))));
     let text = old.and_then(|old| flipped(old.text(), value)).map_or(value.to_string(), Into::into);
     if let Some(old) = old.filter(|old| old.path == spot.path && is_private(*old, &statement)) {
         return Some(old.replace(old.range, text));
     }
-    let setting = format!("let {field} = {text}");
+    let setting = format!("let {} = {text}", &store.symbols[field]);
     let (start, end) = (statement.text_range().start(), statement.text_range().end());
     let indentation = spot.indentation(start);
     if statement.kind() == SyntaxKind::Defm {

@@ -314,3 +314,22 @@ def A : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$a))]>;
         "#]],
     );
 }
+
+#[test]
+fn a_flag_goes_where_it_touches_the_fewest_others() {
+    check(
+        r#"
+include "tiny.td"
+class Plain : Inst<(outs GPR:$rd), (ins GPR:$p)> { let mayLoad = 0; }
+multiclass Forms { def W : Plain; def H : Plain; }
+defm A : Forms;
+defm B : Forms;
+defm L : Forms;
+def : Pat<(i32 (load GPR:$p)), (LW $p)>;
+"#,
+        expect![[r#"
+            Set `mayLoad = true` on `LW`, and with it on 1 other record
+            | let mayLoad = 1 in
+        "#]],
+    );
+}
