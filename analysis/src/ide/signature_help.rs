@@ -10,7 +10,7 @@ use super::excerpt::excerpt;
 use super::markdown::code_block;
 use super::{Cursor, View, calls, glossary, reading_alone};
 use crate::db::Db;
-use crate::records::{DagArgument, Record, Records};
+use crate::records::{DagArgument, Record, Records, Value};
 use crate::{Analysis, Cancellable};
 
 const MOST_DEFAULT_BYTES: usize = 32;
@@ -157,7 +157,7 @@ fn instruction(
 ) -> Option<SignatureHelp> {
     // An operand with a default can be given only after all that have none.
     let has_default = |operand: &DagArgument<'_>| {
-        let defaults = operand.value.as_record().and_then(|it| it.dag("DefaultOps"));
+        let defaults = operand_type(*operand).as_record().and_then(|it| it.dag("DefaultOps"));
         defaults.is_some_and(|defaults| !defaults.is_empty())
     };
     let inputs: Vec<_> = record.dag("InOperandList")?.arguments().collect();
@@ -189,7 +189,7 @@ fn instruction(
     let arguments: Vec<_> = calls::operands(dag).skip(1).collect();
     let mut taken = 0;
     let active = operands.iter().position(|operand| {
-        let (own, next) = (operand.value.as_record(), arguments.get(taken));
+        let (own, next) = (operand_type(*operand).as_record(), arguments.get(taken));
         let fills = parts(next.and_then(|it| named_record(records, it)));
         taken += if fills < parts(own) { parts(own) } else { 1 };
         position < taken || own.is_some_and(|it| it.name() == "variable_ops")
@@ -213,7 +213,12 @@ fn named_record<'w>(records: Records<'w>, argument: &SyntaxNode) -> Option<Recor
 
 fn operand_text(operand: DagArgument<'_>) -> String {
     let name = operand.name.map(|name| format!(":${name}")).unwrap_or_default();
-    calls::one_line(&format!("{}{name}", operand.value), MOST_OPERAND_BYTES)
+    calls::one_line(&format!("{}{name}", operand_type(operand)), MOST_OPERAND_BYTES)
+}
+
+/// The `mem` of `mem:$at`, and of `(mem $base, $offset):$at`.
+fn operand_type(operand: DagArgument<'_>) -> Value<'_> {
+    operand.value.as_dag().map_or(operand.value, |parts| parts.operator())
 }
 
 #[cfg(test)]
@@ -269,7 +274,7 @@ mod tests {
     fn operators_of_dags() {
         let base = "include \"tiny.td\"\ndef always : OperandWithDefaultOps<i32, (ops (i32 0))>;\n\
                     def addr : ComplexPattern<i32, 2, \"\">;\n\
-                    def LD : Inst<(outs GPR:$rd), (ins always:$p, mem:$at, simm12:$n)>;\n";
+                    def LD : Inst<(outs GPR:$rd), (ins always:$p, (mem $b, $o):$at, simm12:$n)>;\n";
         let (first, second) =
             ("(LD «mem:$at», simm12:$n) → GPR:$rd", "(LD mem:$at, «simm12:$n») → GPR:$rd");
         for (line, wanted) in [

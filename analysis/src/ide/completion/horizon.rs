@@ -5,6 +5,8 @@ use syntax::TextSize;
 use crate::ide::View;
 use crate::store::Site;
 
+const WHOLE: TextSize = TextSize::new(u32::MAX);
+
 pub(super) struct Horizon<'a> {
     view: View<'a>,
     /// For each inclusion, how much of it is read before the cursor.
@@ -32,13 +34,18 @@ impl<'a> Horizon<'a> {
         let mut limits: Vec<TextSize> = Vec::new();
         for (open, includer) in open.into_iter().zip(includers) {
             let is_read = includer.is_some_and(|(outer, at)| at < limits[outer]);
-            limits.push(open.unwrap_or(TextSize::new(if is_read { u32::MAX } else { 0 })));
+            limits.push(open.unwrap_or(if is_read { WHOLE } else { TextSize::new(0) }));
         }
         Horizon { view, limits }
     }
 
-    pub(super) fn precedes(&self, definition: Site) -> bool {
-        let limit = self.limits[self.view.sources.inclusion(self.view.store, definition)];
-        limit == TextSize::new(u32::MAX) || self.view.range(definition).start() < limit
+    /// Less for a file that was read later, and 0 for one that is still open. `None` for a
+    /// definition that follows the cursor.
+    pub(super) fn distance(&self, definition: Site) -> Option<usize> {
+        let inclusion = self.view.sources.inclusion(self.view.store, definition);
+        match self.limits[inclusion] {
+            WHOLE => Some(self.limits.len() - inclusion),
+            limit => (self.view.range(definition).start() < limit).then_some(0),
+        }
     }
 }

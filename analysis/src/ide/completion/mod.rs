@@ -88,8 +88,8 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn sees(&self, definition: Site) -> bool {
-        self.horizon.as_ref().is_some_and(|horizon| horizon.precedes(definition))
+    fn distance(&self, definition: Site) -> Option<usize> {
+        self.horizon.as_ref()?.distance(definition)
     }
 }
 

@@ -45,6 +45,7 @@ pub(super) enum Candidate<'a> {
 struct Offer<'a> {
     likeness: Likeness,
     rank: Rank,
+    distance: usize,
     label: Cow<'a, str>,
     candidate: Candidate<'a>,
 }
@@ -76,18 +77,29 @@ impl<'a> Offers<'a> {
         rank: Rank,
         candidate: Candidate<'a>,
     ) {
+        self.add_from(Some(0), label, rank, candidate);
+    }
+
+    /// Of two names that are as good, the nearer comes first. With no distance, it is out of sight.
+    pub(super) fn add_from(
+        &mut self,
+        distance: Option<usize>,
+        label: impl Into<Cow<'a, str>>,
+        rank: Rank,
+        candidate: Candidate<'a>,
+    ) {
         let label = label.into();
-        if let Some(likeness) = likeness(&self.typed, &label) {
-            self.offers.push(Offer { likeness, rank, label, candidate });
+        if let Some((distance, likeness)) = distance.zip(likeness(&self.typed, &label)) {
+            self.offers.push(Offer { likeness, rank, distance, label, candidate });
         }
     }
 
     pub(super) fn finish(mut self, cursor: TextSize) -> Completions {
         let typed = self.typed.as_str();
         let order = |a: &Offer<'_>, b: &Offer<'_>| {
-            let key = |Offer { likeness, rank, label, .. }: &Offer<'_>| {
+            let key = |Offer { likeness, rank, distance, label, .. }: &Offer<'_>| {
                 let length = if typed.is_empty() { 0 } else { label.len() };
-                (*likeness, *rank, !label.starts_with(typed), length)
+                (*likeness, *rank, !label.starts_with(typed), length, *distance)
             };
             key(a).cmp(&key(b)).then_with(|| a.label.cmp(&b.label))
         };

@@ -194,7 +194,7 @@ fn shape_within(store: &Store, value: &SyntaxNode, steps: usize) -> Option<Shape
         }
         (SyntaxKind::Subscript, _) => part(0)?.element(),
         (SyntaxKind::List, _) => {
-            // The other elements may have fewer fields than the first, but never more in common.
+            // The first element stands for all.
             Shape::declared_in(store, value).or_else(|| part(0)).unwrap_or(Shape::Unknown).list()
         }
         (SyntaxKind::Paste, _) => {

@@ -166,7 +166,7 @@ fn only_what_is_defined_above() {
         "def x_top;\ninclude \"a.td\"\ninclude \"b.td\"\ninclude \"c.td\"\ndef x_end;\n\
          //- /a.td\ndef x_a;\n//- /b.td\ndef x_b;\ndefvar v = x_$0;\ndef x_below;\nclass x_class;\n\
          //- /c.td\ndef x_c;",
-        "x_a x_b x_top",
+        "x_b x_a x_top",
     );
 }
 

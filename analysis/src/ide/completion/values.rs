@@ -144,10 +144,10 @@ fn globals<'a>(
             && offers.matches(&store.symbols[name])
             && let Some(variable) = store.variable(global)
             && is_wanted(&Shape::of_value(store, variable.value))
-            && scene.sees(variable.name)
         {
             let ty = store.type_text(store.values.ty(variable.value));
-            offers.add(&store.symbols[name], rank, Candidate::Plain(CompletionKind::Variable, ty));
+            let candidate = Candidate::Plain(CompletionKind::Variable, ty);
+            offers.add_from(scene.distance(variable.name), &store.symbols[name], rank, candidate);
         }
     }
     records(scene, wanted, offers, rank, is_wanted);
@@ -172,9 +172,9 @@ fn records<'a>(
             && name.bytes().all(|letter| letter.is_ascii_alphanumeric() || letter == b'_')
             && !admitted.is_some_and(|it| it.is_argument && takes_operands(record))
             && let Some(unit) = store.body(record.id()).map(|body| body.unit)
-            && scene.sees(Site { unit, node: store.units[unit].hir.statement.keyword })
         {
-            offers.add(name, rank, Candidate::Record(record));
+            let statement = Site { unit, node: store.units[unit].hir.statement.keyword };
+            offers.add_from(scene.distance(statement), name, rank, Candidate::Record(record));
         }
     }
 }
@@ -202,11 +202,14 @@ fn add_template<'a>(
     kind: CompletionKind,
     needs_arguments: bool,
 ) {
-    if scene.sees(signature.site) {
-        let rank = if kind == CompletionKind::Class { Rank::Class } else { Rank::Global };
-        let candidate = Candidate::Template { signature, kind, needs_arguments };
-        offers.add(&scene.store.symbols[signature.name], rank, candidate);
-    }
+    let rank = if kind == CompletionKind::Class { Rank::Class } else { Rank::Global };
+    let candidate = Candidate::Template { signature, kind, needs_arguments };
+    offers.add_from(
+        scene.distance(signature.site),
+        &scene.store.symbols[signature.name],
+        rank,
+        candidate,
+    );
 }
 
 /// The name in a `ClassRef`.
@@ -256,10 +259,11 @@ pub(super) fn ty<'a>(scene: &Scene<'a>, node: &SyntaxNode, offers: &mut Offers<'
     words::add(words::TYPES, Rank::Global, offers);
     for global in store.defined_globals() {
         if let Global::TypeAlias(name) = global
-            && let Some(alias) = store.variable(global).filter(|alias| scene.sees(alias.name))
+            && let Some(alias) = store.variable(global)
         {
             let ty = store.type_text(store.values.ty(alias.value));
-            offers.add(
+            offers.add_from(
+                scene.distance(alias.name),
                 &store.symbols[name],
                 Rank::Class,
                 Candidate::Plain(CompletionKind::Class, ty),
