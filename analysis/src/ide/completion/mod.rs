@@ -152,9 +152,10 @@ fn offers_at<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, typed: &str) -> Opti
 fn may_be_a_name(token: &SyntaxToken, typed: &str) -> bool {
     use SyntaxKind::{Binary, Ellipsis, Integer, Quoted, Stray};
     let previous = calls::previous_token(token).map(|it| it.kind());
-    !typed.starts_with(|letter: char| letter.is_ascii_digit())
-        && !(typed.is_empty()
-            && matches!(previous, Some(Binary | Ellipsis | Integer | Quoted | Stray)))
+    match typed.chars().next() {
+        Some(first) => !first.is_ascii_digit(),
+        None => !matches!(previous, Some(Binary | Ellipsis | Integer | Quoted | Stray)),
+    }
 }
 
 fn name<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, offers: &mut Offers<'a>) -> Option<()> {

@@ -67,6 +67,6 @@ fn is_block_of(statement: &SyntaxNode, model: Record<'_>) -> bool {
     let [assignment, block] = &statement.children().collect::<Vec<_>>()[..] else { return false };
     assignment.kind() == SyntaxKind::Assignment
         && calls::name_of(assignment).is_some_and(|field| field.text() == "SchedModel")
-        && assignment.last_child().is_some_and(|value| value.text() == &*model.name())
+        && assignment.last_child().is_some_and(|value| value.text() == *model.name())
         && block.first_token().is_some_and(|token| token.kind() == SyntaxKind::LBrace)
 }
