@@ -23,7 +23,7 @@ pub struct Diagnostic {
     pub message: String,
     pub related: Vec<Related>,
     /// Any one of these would mend it. The likeliest comes first.
-    pub(crate) remedies: Vec<Remedy>,
+    pub(crate) remedies: Box<[Remedy]>,
 }
 
 impl Diagnostic {

@@ -49,7 +49,7 @@ pub(super) fn locate(world: &mut World, sources: &Sources<'_>) -> Vec<Diagnostic
                 hints::hint(world.records(), fault, namespace, name)
         {
             first.message = format!("{}; {remark}", first.message);
-            first.remedies = remedies;
+            first.remedies = remedies.into();
             first.related.extend(site.map(|site| Related {
                 location: sources.location(store, site),
                 message: "defined here".to_owned(),

@@ -104,7 +104,8 @@ fn locate_findings(
         });
         diagnostic.related.splice(..0, notes);
         diagnostic.remedies =
-            Remedy::common(verdict.failures.iter().map(|&index| &findings[index].remedies[..]));
+            Remedy::common(verdict.failures.iter().map(|&index| &findings[index].remedies[..]))
+                .into();
         let causes = verdict.failures.iter().flat_map(|&index| &findings[index].causes);
         diagnostics.push((diagnostic, causes.collect()));
     }
