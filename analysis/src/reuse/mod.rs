@@ -14,9 +14,10 @@ mod tests;
 mod tracer;
 mod views;
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name, type_name_of_val};
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
@@ -31,6 +32,7 @@ use crate::store::Id;
 
 /// More than the source has calls of [`once`], [`of_record`] and [`Memos::each`].
 const MOST_RULES: usize = 256;
+const WORTH_LOGGING: Duration = Duration::from_millis(1);
 
 /// The [`Memos`] of one root, with the basis that they were made on.
 #[derive(Default)]
@@ -118,6 +120,7 @@ impl Memos {
         note(Input::AnyJobOf(rule));
         let mut missing = records.to_vec();
         missing.retain(|record| slots.get(record.index()).is_none());
+        tracing::debug!(count = missing.len(), result = type_name::<T>(), "doing jobs");
         in_parallel(&missing, |&record| {
             let result = tracer::as_job(Job { rule, subject: record.raw() }, || work(cx, record));
             slots.fill(record.index(), result);
@@ -158,8 +161,13 @@ pub(crate) fn of_record<C, T: Clone + Send + Sync + 'static>(
     let job = Job { rule, subject: record.raw() };
     note(Input::Job(job));
     // Two threads may both do the work. Waiting could deadlock, as a waiting thread takes on others.
-    let result = slots.get(record.index());
-    result
-        .unwrap_or_else(|| slots.fill(record.index(), tracer::as_job(job, || work(cx, record))))
-        .clone()
+    let result = slots.get(record.index()).unwrap_or_else(|| {
+        let (start, name) = (Instant::now(), type_name_of_val(&work));
+        let result = tracer::as_job(job, || work(cx, record));
+        if start.elapsed() > WORTH_LOGGING {
+            tracing::debug!(time = ?start.elapsed(), name, "did a job");
+        }
+        slots.fill(record.index(), result)
+    });
+    result.clone()
 }
