@@ -79,6 +79,7 @@ impl Evaluator<'_> {
     /// Classes that derived from a mere declaration now have its parents too.
     fn pass_ancestry_down(&mut self, declared: ClassId) {
         self.store.memory.mark_volatile();
+        self.censuses.clear();
         for class in self.store.defined_classes().collect::<Vec<_>>() {
             if class != declared && self.descends(class, declared) {
                 self.add_ancestor(class, declared);

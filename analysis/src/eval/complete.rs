@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::diagnostics::codes::EvaluationCode;
-use crate::store::{Body, Draft, Focus, Health, Kind, RecordId, RecordKey, Symbol, ValueId};
+use crate::store::{
+    ANONYMOUS_PREFIX, Body, Draft, Focus, Health, Kind, RecordId, RecordKey, Symbol, ValueId,
+};
 
 pub(super) struct Completion {
     /// Absent until the name is known.
@@ -24,6 +26,11 @@ impl Completion {
         draft: Draft,
     ) -> Completion {
         Completion { record, former_name, draft, resolving: SmallVec::new() }
+    }
+
+    /// This record, if it was written under that name.
+    pub(super) fn renamed(&self, name: RecordId) -> Option<RecordId> {
+        self.record.filter(|_| self.former_name == Some(name))
     }
 }
 
@@ -45,23 +52,22 @@ impl Evaluator<'_> {
     }
 
     fn claim_name(&mut self, draft: Draft) -> Option<Completion> {
-        let name = match self.store.values.kind(draft.name) {
+        let record = match self.store.values.kind(draft.name) {
             Kind::AnonymousName(first) if draft.is_anonymous => {
                 return Some(match self.reference(first) {
                     None => Completion::new(Some(first), None, draft),
                     Some(_) => Completion::new(Some(self.draw_name()), Some(first), draft),
                 });
             }
-            Kind::AnonymousName(defm) => self.record_name(defm).symbol()?,
-            Kind::Text(name) => name,
+            Kind::AnonymousName(_) => self.record_by_template(draft.name)?,
+            Kind::Text(name) => self.record_to_define(name),
             _ => return Some(Completion::new(None, None, draft)),
         };
-        let record = self.store.record_id(RecordKey::Named(name));
         let Some(earlier) = self.body(record) else {
             return Some(Completion::new(Some(record), None, draft));
         };
         let Body { health, lineage, .. } = self.store.bodies[earlier];
-        let message = format!("`{}` is already defined", self.name(name));
+        let message = format!("`{}` is already defined", self.store.record_name(record));
         let fault = self.fault(EvaluationCode::DuplicateDefinition, message);
         let fault = fault.with_note(self.store.outermost_site(lineage), "first defined here");
         self.muted_if(health == Health::Incomplete, |this| this.report(fault));
@@ -109,6 +115,9 @@ impl Evaluator<'_> {
     /// The reference does not check a name that settles this late, and keeps the first record.
     fn settle_name(&mut self, fields: &mut Substitution) -> Option<RecordId> {
         let written = self.own().draft.name;
+        if let Some(record) = self.record_by_template(written) {
+            return self.reference(record).is_none().then_some(record);
+        }
         let name = self.substitute(written, fields);
         let Some(name) = name.symbol() else {
             if !name.is_poison() {
@@ -121,8 +130,16 @@ impl Evaluator<'_> {
             self.lose_names_like(written);
             return None;
         };
-        let record = self.store.record_id(RecordKey::Named(name));
+        let record = self.record_to_define(name);
         self.reference(record).is_none().then_some(record)
+    }
+
+    /// A name that spells out a number may be taken by a record that is known by its template.
+    fn record_to_define(&mut self, name: Symbol) -> RecordId {
+        let is_spelt = self.name(name).contains(ANONYMOUS_PREFIX);
+        let found = is_spelt.then(|| self.lookup_record(name).0);
+        let found = found.filter(|&record| self.store.records[record].template.is_some());
+        found.unwrap_or_else(|| self.store.record_id(RecordKey::Named(name)))
     }
 
     /// Says whether any field is still open.

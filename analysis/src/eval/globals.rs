@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Evaluator;
 use crate::store::{
     ANONYMOUS_PREFIX, AncestryId, AnonymousNumber, BodyId, Class, ClassDefinitionId, ClassId,
-    Global, Id, Multiclass, MulticlassId, RecordId, RecordKey, Site, SiteId, Symbol, ValueId,
-    Variable, VariableId,
+    Global, Id, Multiclass, MulticlassId, RecordId, RecordKey, Site, SiteId, Symbol, Triggers,
+    ValueId, Variable, VariableId,
 };
 
 impl Evaluator<'_> {
@@ -15,13 +15,31 @@ impl Evaluator<'_> {
     pub(super) fn lookup_record(&mut self, name: Symbol) -> (RecordId, Option<ValueId>) {
         let named = self.store.record_id(RecordKey::Named(name));
         let reference = self.reference(named);
-        if reference.is_none() && self.name(name).starts_with(ANONYMOUS_PREFIX) {
+        if reference.is_none() && self.name(name).contains(ANONYMOUS_PREFIX) {
             self.store.memory.mark_volatile();
-            if let Some(numbered) = self.store.numbered_record(self.name(name)) {
-                return (numbered, self.reference(numbered));
-            }
+            let mut numbered = self.store.numbered_records(self.name(name));
+            let found = numbered.find_map(|record| Some((record, Some(self.reference(record)?))));
+            return found.or_else(|| self.own_numbered(name)).unwrap_or((named, None));
         }
         (named, reference)
+    }
+
+    /// A record can be looked up while it is being completed.
+    fn own_numbered(&self, name: Symbol) -> Option<(RecordId, Option<ValueId>)> {
+        let own = self.owning_completion()?.record?;
+        self.store.numbered_records(self.name(name)).any(|it| it == own).then_some((own, None))
+    }
+
+    /// The record of a name that holds anonymous names, found without a look at their numbers.
+    pub(super) fn record_by_template(&mut self, name: ValueId) -> Option<RecordId> {
+        if !self.store.values.triggers(name).meets(Triggers::ANONYMOUS_NAME) {
+            return None;
+        }
+        let own = self.owning_completion();
+        let holder = |drawn| own.and_then(|own| own.renamed(drawn)).unwrap_or(drawn);
+        let template = self.store.template_of(name, holder)?;
+        let key = RecordKey::Numbered(self.symbol(&template));
+        Some(self.store.record_id(key))
     }
 
     /// Poison for a record that may lack parents.
@@ -39,10 +57,14 @@ impl Evaluator<'_> {
         if let Some(name) = identity.name {
             return ValueId::text(name, false);
         }
-        match self.store.memory.read_number::<AnonymousNumber>(identity.number()) {
-            Some(number) => self.string(&format!("{ANONYMOUS_PREFIX}{}", number.raw())),
-            None => ValueId::POISON,
+        for holder in self.store.number_holders(record) {
+            let cell = self.store.records[holder].number();
+            if self.store.memory.read_number::<AnonymousNumber>(cell).is_none() {
+                return ValueId::POISON;
+            }
         }
+        let name = self.store.record_name(record).into_owned();
+        self.string(&name)
     }
 
     /// Takes the next anonymous number for a nameless `def` or `defm`.
@@ -127,17 +149,6 @@ impl Evaluator<'_> {
 
     pub(super) fn note_early_heir(&mut self, class: ClassId) {
         self.write_global(Global::HasEarlyHeir(class), class);
-    }
-
-    /// Every record of a class so far. No log could tell when that changes.
-    pub(super) fn members(&mut self, class: ClassId) -> Vec<RecordId> {
-        self.store.memory.mark_volatile();
-        self.spend(self.store.records.len());
-        let store = &*self.store;
-        let all = (0..store.records.len() as u32).map(RecordId::from_raw);
-        let is_member =
-            |&id: &RecordId| store.body(id).is_some_and(|b| store.derives(b.parents, class));
-        store.sort_by_name(all.filter(is_member))
     }
 
     fn read_global<T: Id>(&mut self, global: Global) -> Option<T> {

@@ -8,6 +8,7 @@
 mod arguments;
 mod assertions;
 mod assign;
+mod census;
 mod class;
 mod complete;
 mod expand;
@@ -33,6 +34,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::census::Census;
 use self::complete::Completion;
 pub(crate) use self::fault::{Cause, Fault, Lost, Namespace};
 pub(crate) use self::limits::ROOT_WORK;
@@ -41,8 +43,8 @@ pub(crate) use self::statement::Effect;
 use crate::hir::{self, NodeId};
 use crate::project::Program;
 use crate::store::{
-    ClassId, Draft, Entry, FileKey, Focus, Id, Log, Multiclass, RecipeId, RecordId, Referent,
-    Signature, Site, Store, Symbol, Ty, UnitKey, ValueId, Variable,
+    BodyId, ClassId, Draft, Entry, FileKey, Focus, Id, Log, Multiclass, RecipeId, RecordId,
+    Referent, Signature, Site, Store, Symbol, Ty, UnitKey, ValueId, Variable,
 };
 
 type Parts = SmallVec<[ValueId; 16]>;
@@ -56,6 +58,8 @@ pub(crate) struct Outcome {
     pub(crate) records: SmallVec<[RecordId; 4]>,
     /// Those of them that an enclosing `defset` collects.
     pub(crate) members: Vec<ValueId>,
+    /// The classes whose records it listed, each with a digest of those.
+    censuses: Vec<(ClassId, u64)>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) lost: Vec<Lost>,
     /// An error cost it a record, or spoilt one.
@@ -92,6 +96,9 @@ pub(crate) struct Evaluator<'a> {
     focus: Option<Focus>,
     owner: Owner,
 
+    /// By the statements so far, in order.
+    pub(crate) defined: Vec<(RecordId, BodyId)>,
+    censuses: FxHashMap<ClassId, Census>,
     surroundings: Surroundings,
     /// The variables of the operators around the expression that is being read.
     binders: Vec<(Symbol, Variable)>,
@@ -156,6 +163,8 @@ impl<'a> Evaluator<'a> {
             site: Site { unit: UnitKey::from_raw(0), node: NodeId(0) },
             focus: None,
             owner: Owner::None,
+            defined: Vec::new(),
+            censuses: FxHashMap::default(),
             surroundings: Surroundings::default(),
             binders: Vec::new(),
             initializer: None,

@@ -147,8 +147,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Hands a top-level statement's defs to the `defset`s around it.
+    /// Takes in a top-level statement's defs, also for the `defset`s around it.
     pub(crate) fn collect(&mut self, outcome: &Outcome) {
+        let with_body = |&record| Some((record, self.store.body_id(record)?));
+        self.defined.extend(outcome.records.iter().filter_map(with_body));
         self.surroundings.members.extend_from_slice(&outcome.members);
         if !outcome.lost.is_empty() {
             self.surroundings.members.push(ValueId::POISON);

@@ -288,6 +288,12 @@ impl Evaluator<'_> {
                     _ => self.walk_each(&mut parts[1..], with, pass),
                 }
             }
+            Kind::Operation(Cast, class)
+                if pass.settles
+                    && let Some(record) = self.cast_by_template(parts[0], class) =>
+            {
+                return record;
+            }
             Kind::Operation(Cond, _) => self.walk_arms(&mut parts, with, pass),
             Kind::Operation(Foreach | Filter | Sort, _) => {
                 parts[1] = self.walk(parts[1], with, pass);

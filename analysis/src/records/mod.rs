@@ -34,7 +34,7 @@ impl<'w> Records<'w> {
 
     pub(crate) fn def(self, name: &str) -> Option<Record<'w>> {
         note(Input::Name(NameHash::of(name)));
-        if name.starts_with(crate::store::ANONYMOUS_PREFIX) {
+        if name.contains(crate::store::ANONYMOUS_PREFIX) {
             note(Input::AnonymousNumbers);
         }
         Record::new(self.store, self.store.find_record(name)?)

@@ -65,8 +65,9 @@ pub(crate) struct Body {
 
 #[derive(Clone, Copy)]
 pub(crate) struct RecordIdentity {
-    /// Absent for those that are called by a number.
+    /// Absent for those that are called by a number, or have one in their name.
     pub(crate) name: Option<Symbol>,
+    pub(crate) template: Option<Symbol>,
     pub(super) cells: Cell,
 }
 

@@ -5,6 +5,7 @@ mod definitions;
 mod layout;
 mod lineage;
 mod memory;
+mod numbered;
 mod order;
 mod print;
 mod symbols;
@@ -47,6 +48,8 @@ pub(crate) enum Global {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum RecordKey {
     Named(Symbol),
+    /// By the template of a name with anonymous numbers in it.
+    Numbered(Symbol),
     /// The nth anonymous name that a unit drew.
     Drawn(UnitKey, u32),
     Instance(ValueId),
@@ -88,8 +91,9 @@ impl Store {
     pub(crate) fn record_id(&mut self, key: RecordKey) -> RecordId {
         *self.record_ids.entry(key).or_insert_with(|| {
             let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
+            let template = if let RecordKey::Numbered(it) = key { Some(it) } else { None };
             let cells = self.memory.allocate(RecordIdentity::CELLS);
-            self.records.push(RecordIdentity { name, cells })
+            self.records.push(RecordIdentity { name, template, cells })
         })
     }
 
@@ -108,15 +112,6 @@ impl Store {
     pub(crate) fn global_cell(&mut self, global: Global) -> Cell {
         *self.global_cells.entry(global).or_insert_with(|| self.memory.allocate(1))
     }
-
-    /// The record that `anonymous_N` stands for, which need not be defined.
-    pub(crate) fn numbered_record(&self, name: &str) -> Option<RecordId> {
-        let number = name.strip_prefix(ANONYMOUS_PREFIX)?.parse().ok()?;
-        let cell = self.memory.holder_of_number(number)?;
-        // Cells are allocated in the order of the records.
-        let record = self.records.partition_point(|record| record.number() < cell);
-        (self.record_name(record) == name).then_some(record)
-    }
 }
 
 /// Lookups that log nothing, for those who read a finished run.
@@ -124,7 +119,7 @@ impl Store {
     pub(crate) fn find_record(&self, name: &str) -> Option<RecordId> {
         let named = || self.record_ids.get(&RecordKey::Named(self.symbols.find(name)?)).copied();
         let defined = |record: &RecordId| self.body(*record).is_some();
-        named().filter(defined).or_else(|| self.numbered_record(name).filter(defined))
+        named().filter(defined).or_else(|| self.numbered_records(name).find(defined))
     }
 
     pub(crate) fn body(&self, record: RecordId) -> Option<&Body> {
@@ -140,12 +135,10 @@ impl Store {
     }
 
     pub(crate) fn record_name(&self, record: RecordId) -> Cow<'_, str> {
-        match self.records[record].name {
-            Some(name) => self.symbols[name].into(),
-            None => {
-                let number = self.record_number(record).map_or(0, Id::raw);
-                format!("{ANONYMOUS_PREFIX}{number}").into()
-            }
+        match self.records[record] {
+            RecordIdentity { name: Some(name), .. } => self.symbols[name].into(),
+            RecordIdentity { template: Some(template), .. } => self.spell(template).into(),
+            _ => self.anonymous_name(record).into(),
         }
     }
 

@@ -1,42 +1,42 @@
 //! The order in which backends see records, which is that of their names.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::{ANONYMOUS_PREFIX, Id, RecordId, Store};
 
 /// Most records have no name, and spelling out their numbers would be most of a sort.
-#[derive(Clone, Copy)]
 enum Name<'s> {
-    Given(&'s str),
+    Given(Cow<'s, str>),
     Numbered(u32),
 }
 
 impl Store {
     pub(crate) fn sort_by_name(&self, records: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
         let mut named: Vec<_> = records.map(|record| (self.name_of(record), record)).collect();
-        named.sort_by(|&(left, _), &(right, _)| compare(left, right));
+        named.sort_by(|(left, _), (right, _)| compare(left, right));
         named.into_iter().map(|(_, record)| record).collect()
     }
 
     pub(crate) fn compare_names(&self, left: RecordId, right: RecordId) -> Ordering {
-        compare(self.name_of(left), self.name_of(right))
+        compare(&self.name_of(left), &self.name_of(right))
     }
 
     fn name_of(&self, record: RecordId) -> Name<'_> {
-        match self.records[record].name {
-            Some(name) => Name::Given(&self.symbols[name]),
+        match self.records[record].name.or(self.records[record].template) {
+            Some(_) => Name::Given(self.record_name(record)),
             None => Name::Numbered(self.record_number(record).map_or(0, Id::raw)),
         }
     }
 }
 
-fn compare(left: Name<'_>, right: Name<'_>) -> Ordering {
+fn compare(left: &Name<'_>, right: &Name<'_>) -> Ordering {
     match (left, right) {
         (Name::Given(left), Name::Given(right)) => compare_texts(left, right),
-        (Name::Numbered(left), Name::Numbered(right)) => left.cmp(&right),
+        (Name::Numbered(left), Name::Numbered(right)) => left.cmp(right),
         (Name::Given(name), Name::Numbered(number)) => match name.strip_prefix(ANONYMOUS_PREFIX) {
             Some(rest) => compare_texts(rest, &number.to_string()),
-            None => name.cmp(ANONYMOUS_PREFIX),
+            None => name[..].cmp(ANONYMOUS_PREFIX),
         },
         (Name::Numbered(_), Name::Given(_)) => compare(right, left).reverse(),
     }

@@ -40,8 +40,8 @@ impl Store {
 
     /// A record's name, or for a nameless one its first class.
     pub(crate) fn record_label(&self, record: RecordId) -> String {
-        if let Some(name) = self.records[record].name {
-            return self.symbols[name].to_owned();
+        if self.records[record].name.or(self.records[record].template).is_some() {
+            return self.record_name(record).into_owned();
         }
         let class = self.body(record).and_then(|body| self.parents[body.parents].classes.first());
         class.map_or("def".to_owned(), |&class| format!("{}<…>", self.class_name(class)))

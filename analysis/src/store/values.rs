@@ -115,7 +115,7 @@ impl Triggers {
         Triggers(((1 << Self::PLAIN_BITS) - 1) << Self::ARGUMENT_BITS);
     /// Any variable, or an anonymous name.
     pub(crate) const VARIABLES: Triggers = Triggers((1 << 61) - 1);
-    const ANONYMOUS_NAME: Triggers = Triggers(1 << 60);
+    pub(crate) const ANONYMOUS_NAME: Triggers = Triggers(1 << 60);
     /// Has an operator that binds a variable, so not every variable in it is free.
     pub(crate) const BINDER: Triggers = Triggers(1 << 61);
     /// Settles when its record is complete.

@@ -73,7 +73,7 @@ impl<'a> Driver<'a> {
     pub(super) fn run(mut self) -> Run {
         self.file(0);
         self.run.is_damaged |= !self.lost.is_empty();
-        self.run
+        Run { records: self.evaluator.defined, ..self.run }
     }
 
     fn file(&mut self, inclusion: usize) {
@@ -130,10 +130,12 @@ impl<'a> Driver<'a> {
     }
 
     fn replay(&mut self, unit: UnitKey) -> bool {
-        let memory = &mut self.evaluator.store.memory;
         let kept = self.kept.outcomes.get(unit.index()).and_then(Option::as_ref);
-        let holds =
-            kept.is_some_and(|it| it.context == self.context && memory.replay(&it.outcome.log));
+        let holds = kept.is_some_and(|Evaluated { outcome, context, .. }| {
+            *context == self.context
+                && self.evaluator.has_same_members(outcome)
+                && self.evaluator.store.memory.replay(&outcome.log)
+        });
         self.run.reused += usize::from(holds);
         holds
     }
@@ -154,8 +156,6 @@ impl<'a> Driver<'a> {
     fn account(&mut self, unit: UnitKey, item: &Item) {
         let Some(outcome) = self.kept.outcome(unit) else { return };
         self.evaluator.collect(outcome);
-        let with_body = |&record| Some((record, self.evaluator.store.body_id(record)?));
-        self.run.records.extend(outcome.records.iter().filter_map(with_body));
         self.run.is_damaged |= outcome.is_damaged;
         let symbols = &self.evaluator.store.symbols;
         // A statement's own loss can follow from the very fault that it would explain.

@@ -47,6 +47,29 @@ fn a_statement_that_shows_an_anonymous_number_follows_it() {
     assert_eq!(evaluations(text, "// top", "def;"), 2);
 }
 
+#[test]
+fn a_name_with_an_anonymous_number_does_not_follow_it() {
+    let text = r#"// top
+        class C;
+        multiclass Inner { def _a : C; def _b { C Other = !cast<C>(NAME # "_a"); } }
+        multiclass Outer { defm : Inner; def "" : C; }
+        defm : Outer;"#;
+    assert_eq!(evaluations(text, "// top", "def;"), 1);
+}
+
+#[test]
+fn a_list_of_instances_follows_only_its_class() {
+    let text = "class C; // top\ndef A : C; def All { list<C> Members = !instances<C>(); }";
+    assert_eq!(evaluations(text, "// top", "def B;"), 1);
+    assert_eq!(evaluations(text, "// top", "def B : C;"), 2);
+}
+
+#[test]
+fn a_class_that_was_declared_ahead_is_kept() {
+    let text = "// top\nclass B; class C; class C : B { int N = 1; } def A : C;";
+    assert_eq!(evaluations(text, "// top", "def;"), 1);
+}
+
 const STATEMENTS: &[&str] = &[
     "class Base { int N = #; }",
     "class Other { string S = NAME; }",
@@ -78,6 +101,11 @@ const STATEMENTS: &[&str] = &[
     "assert D#.N, \"zero\";",
     "def Broken : Mid<",
     "include \"other.td\"",
+    "class Heir : Late;",
+    "def H# : Heir { int Is = !isa<Base>(H0); }",
+    "multiclass N { def _a : Base; def _b { Base B = !cast<Base>(!strconcat(NAME, \"_a\")); } }",
+    "defm : N;",
+    "def I# { int Has = !exists<Base>(\"anonymous_#_a\"); }",
 ];
 
 fn statement(rng: &mut fastrand::Rng) -> String {

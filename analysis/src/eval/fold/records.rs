@@ -61,6 +61,13 @@ impl Evaluator<'_> {
         )
     }
 
+    /// `None` unless the cast succeeds without the digits of the anonymous names in `name`.
+    pub(in crate::eval) fn cast_by_template(&mut self, name: ValueId, to: Ty) -> Option<ValueId> {
+        self.store.types.classes(to)?;
+        let record = self.record_by_template(name)?;
+        self.reference(record).filter(|&it| it.is_poison() || self.is_subtype(self.ty(it), to))
+    }
+
     /// A record can find itself, but only once all its parents are known.
     fn named_record(&mut self, name: Symbol, settles: bool) -> Option<ValueId> {
         let (record, reference) = self.lookup_record(name);
@@ -100,6 +107,7 @@ impl Evaluator<'_> {
             _ => Vec::new(),
         };
         members.retain(|&record| regex.is_match(self.store.record_name(record).as_bytes()));
+        let members = self.store.sort_by_name(members.into_iter());
         let references: Parts = members.into_iter().filter_map(|id| self.reference(id)).collect();
         Some(self.make_list(class, &references))
     }
