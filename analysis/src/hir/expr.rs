@@ -94,7 +94,7 @@ pub(crate) struct ClassRef {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Argument {
-    pub(crate) name: Option<Name>,
+    pub(crate) name: Option<Box<Name>>,
     pub(crate) value: NodeId,
 }
 

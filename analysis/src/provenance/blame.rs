@@ -15,7 +15,7 @@ use crate::store::{Callee, Lineage, LineageId, Site, Store, Symbol, UnitKey};
 use crate::world::Sources;
 
 /// More errors than this from one template are taken for one slip in it.
-pub(super) const MOST_ERRORS: usize = 3;
+pub(crate) const MOST_ERRORS: usize = 3;
 
 pub(super) struct Suspect {
     pub(super) mark: Mark,

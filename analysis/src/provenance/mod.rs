@@ -18,6 +18,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::blame::MOST_ERRORS;
 use self::blame::{Failure, Judge, Verdict};
 pub(crate) use self::trace::{Mark, Subject, Trail};
 use crate::diagnostics::wording::count;

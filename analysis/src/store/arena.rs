@@ -52,6 +52,10 @@ impl<I: Id, T> Arena<I, T> {
         I::from_raw(self.items.len() as u32 - 1)
     }
 
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.items.len()
     }

@@ -63,6 +63,12 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.slots.reserve(2 * nodes);
+        self.journal.reads.reserve(2 * nodes);
+        self.journal.writes.reserve(2 * nodes);
+    }
+
     pub(crate) fn allocate(&mut self, count: usize) -> Cell {
         let first = Cell(self.slots.len() as u32);
         self.slots.resize(self.slots.len() + count, Slot { content: EMPTY, touched_by: 0 });

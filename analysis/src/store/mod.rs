@@ -87,6 +87,22 @@ impl Store {
         store
     }
 
+    /// Makes room for what a program of this size usually comes to. A list that grows leaves its old
+    /// copies behind, whereas room that is never touched takes no memory.
+    pub(crate) fn reserve(&mut self, units: usize, nodes: usize) {
+        self.symbols.reserve(nodes);
+        self.values.reserve(nodes);
+        self.memory.reserve(nodes);
+        self.units.reserve(units);
+        self.records.reserve(nodes);
+        self.bodies.reserve(nodes);
+        self.record_ids.reserve(2 * units);
+        self.history.lineages.reserve(2 * nodes);
+        self.history.calls.reserve(nodes);
+        self.history.recipes.reserve(nodes / 4);
+        self.history.assignments.reserve(nodes / 4);
+    }
+
     /// Ids exist for what is only asked about too, so that a miss can be logged.
     pub(crate) fn record_id(&mut self, key: RecordKey) -> RecordId {
         *self.record_ids.entry(key).or_insert_with(|| {

@@ -19,6 +19,12 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.text.reserve(16 * nodes);
+        self.ends.reserve(nodes);
+        self.table.reserve(nodes / 6, |&(_, hash)| spread(hash));
+    }
+
     pub(crate) fn intern(&mut self, text: &str) -> Symbol {
         let hash = FxBuildHasher.hash_one(text) as u32;
         self.find_hashed(text, hash).unwrap_or_else(|| {

@@ -32,7 +32,12 @@ pub(crate) struct Units {
 }
 
 impl Units {
-    /// The same tokens can lower differently, as when a block loses its closing brace.
+    pub(super) fn reserve(&mut self, units: usize) {
+        self.units.reserve(2 * units);
+        self.keys.reserve(units);
+    }
+
+    /// Two units can have one id, if their hashes collide.
     pub(crate) fn key(&mut self, file: FileKey, unit: &Arc<hir::Unit>) -> UnitKey {
         if let Some(key) = self.find(file, unit.id) {
             let known = &mut self.units[key].hir;

@@ -183,6 +183,12 @@ impl Default for Values {
 }
 
 impl Values {
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(2 * nodes);
+        self.parts.reserve(8 * nodes);
+        self.table.reserve(nodes / 2, |&(_, hash)| spread(hash));
+    }
+
     pub(crate) fn int(&mut self, value: i64) -> ValueId {
         match u32::try_from(value) {
             Ok(small) if small <= PAYLOAD => ValueId::tagged(SMALL_INT, small),

@@ -32,6 +32,10 @@ struct Context {
 }
 
 impl Kept {
+    pub(super) fn reserve(&mut self, units: usize) {
+        self.outcomes.reserve(2 * units);
+    }
+
     pub(super) fn outcome(&self, unit: UnitKey) -> Option<&Outcome> {
         Some(&self.outcomes.get(unit.index())?.as_ref()?.outcome)
     }

@@ -57,6 +57,12 @@ impl World {
         if self.kept.work > 2 * self.live_work.max(SMALL_ROOT_WORK) {
             *self = World::default();
         }
+        if self.kept.evaluations == 0 {
+            let files = || program.inclusions.iter().map(|inclusion| &inclusion.hir);
+            let units = files().map(|file| file.units).sum();
+            self.store.reserve(units, files().map(|file| file.nodes).sum());
+            self.kept.reserve(units);
+        }
         let mut seen = FxHashMap::default();
         self.files.clear();
         for inclusion in &program.inclusions {

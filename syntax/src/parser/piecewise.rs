@@ -80,22 +80,24 @@ impl Parser<'_> {
     fn pass_known(&mut self) -> Option<TextRange> {
         let first = self.token(0);
         let known = &mut self.portables.as_mut()?.known;
-        *known = &known[known.partition_point(|it| it.start() < first.range.start())..];
+        *known = &known[known.iter().take_while(|it| it.start() < first.range.start()).count()..];
         let known = *known;
         let &range = known.first().filter(|it| it.start() == first.range.start())?;
         if self.line_has_error && !first.starts_line {
             return None;
         }
         let before = self.position;
-        self.position +=
-            self.lexed.tokens[before..].partition_point(|it| it.range.start() < range.end());
+        self.position += self.lexed.tokens[before..]
+            .iter()
+            .take_while(|it| it.range.start() < range.end())
+            .count();
         // An `else` or a `;` that follows would be read as a part of it.
         if !(self.at_statement() || self.at(RBrace) || self.at(EndOfFile)) {
             self.position = before;
             return None;
         }
         let trivia = &self.lexed.trivia[self.next_trivia..];
-        self.next_trivia += trivia.partition_point(|(_, it)| it.start() < range.end());
+        self.next_trivia += trivia.iter().take_while(|(_, it)| it.start() < range.end()).count();
         (self.follows_error, self.line_has_error) = (false, false);
         let inside = known.iter().take_while(|it| range.contains_range(**it));
         self.portables.as_mut()?.found.extend(inside);

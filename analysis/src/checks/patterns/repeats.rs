@@ -3,12 +3,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Finding;
+use crate::provenance::MOST_ERRORS;
 use crate::records::RecordId;
 use crate::target::patterns::Verdict;
 
 /// Each verdict's finding. Its causes are the definitions in it that fail most of their users.
 pub(super) fn findings(verdicts: &[&Verdict]) -> Vec<Finding> {
     let failures = failures(verdicts);
+    if failures.len() <= MOST_ERRORS {
+        return failures.into_iter().map(|(_, finding)| finding.clone()).collect();
+    }
     let mut leads = FxHashMap::<RecordId, isize>::default();
     for (verdict, _) in &failures {
         for record in verdict.suspects.iter().map(|it| it.record).collect::<FxHashSet<_>>() {

@@ -47,7 +47,8 @@ pub(crate) fn lower(text: &str, outside: &OutsideMacros, earlier: Option<Earlier
         items.push(lowering.piece(piece, earlier.as_ref()));
     });
     lowering.map.shrink_to_fit();
-    Lowered { file: File { items }, map: lowering.map, digest }
+    let (units, nodes) = (lowering.map.entries().len(), lowering.map.node_count());
+    Lowered { file: File { items, units, nodes }, map: lowering.map, digest }
 }
 
 #[derive(Default)]

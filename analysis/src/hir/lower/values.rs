@@ -84,9 +84,8 @@ impl Lowering {
         match argument {
             ast::Argument::Plain(value) => Argument { name: None, value: self.value(value) },
             ast::Argument::Named(it) => Argument {
-                name: it.name().zip(it.name_token()).map(|(text, token)| Name {
-                    text: text.into(),
-                    node: self.mark(token.range()),
+                name: it.name().zip(it.name_token()).map(|(text, token)| {
+                    Box::new(Name { text: text.into(), node: self.mark(token.range()) })
                 }),
                 value: self.required_value(it.value(), it.node()),
             },
