@@ -297,8 +297,8 @@ fn explain_finds_a_record_from_a_file_or_a_folder() {
         int ADDrr.N = 2
 
         Set by, the latest first
-          let N = 2  wins           b.td:2:5
-          int N = 1  is overridden  b.td:1:29
+          let N = 2  wins        b.td:2:5
+          int N = 1  overridden  b.td:1:29
     "#]]
     .assert_eq(&run.stdout);
     assert_eq!(folder.run("explain ADDrr.N .").stdout, run.stdout);

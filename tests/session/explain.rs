@@ -1,4 +1,4 @@
-//! The code lens, `tablegen/expand` and `tablegen/explain`.
+//! Provenance: the code lens, `tablegen/expand`, `tablegen/explain` and the links in a hover.
 
 use serde_json::{Value, json};
 
@@ -41,4 +41,13 @@ fn a_name_and_a_position_are_explained_alike() {
     assert!(page["text"].as_str().unwrap().contains("passed to `Forms`  Instrs.td:2:18"), "{page}");
     assert_eq!(explain("position", json!({"line": 2, "character": 21})), page);
     assert_eq!(explain("name", json!("SUB")), Value::Null);
+}
+
+#[test]
+fn a_hover_links_each_part_of_a_name() {
+    let mut client = start();
+    let hover = client.ask("hover", "Instrs.td", (2, 15));
+    let (first, second) = (client.uri("Instrs.td"), client.uri("Forms.td"));
+    let name = format!("[ADD]({first}#L2) + [rr]({second}#L2)");
+    assert!(hover["contents"]["value"].as_str().unwrap().contains(&name), "{hover}");
 }

@@ -21,9 +21,9 @@ use crate::db::Db;
 use crate::diagnostics::wording::{abridged_list, count, nearest};
 use crate::project::{self, Loaded, RootId};
 use crate::records::{Record, Records};
-use crate::store::RecordId;
+use crate::store::{RecordId, Site};
 use crate::world::World;
-use crate::{Analysis, Cancellable, Root, queries};
+use crate::{Analysis, Cancellable, Root, provenance, queries};
 
 const MAX_VALUE_LENGTH: usize = 4000;
 const MAX_LISTED: usize = 1000;
@@ -197,19 +197,19 @@ impl Explainer<'_> {
 
     fn record(&self, record: RecordId) -> Option<(String, String)> {
         let making = Making::of(&mut self.world.write().store, record)?;
+        let written = written_fields(&mut self.world.write(), record);
         let world = self.world.read();
         let (view, record) = (View::new(&world, self.loaded), world.records().record(record));
+        let setting = |(name, site): (String, Site)| {
+            Row::new(&format!("{name} = {}", fields::value_text(view.store, record, &name)), site)
+        };
+        let settings: Vec<_> = written.into_iter().map(setting).collect();
         let parts: Vec<_> = making.name.iter().map(|(text, site)| Row::new(text, *site)).collect();
         let text = [
             fields::header(record) + "\n",
             table(&view, self.base, "Name", if parts.len() > 1 { &parts } else { &[] }),
             table(&view, self.base, "Made by", &making.rows(&view, record)),
-            table(
-                &view,
-                self.base,
-                "Fields, but for those at their defaults",
-                &field_rows(&view, record),
-            ),
+            table(&view, self.base, "Fields, but for those at their defaults", &settings),
         ];
         Some((record.label(), text.concat()))
     }
@@ -227,14 +227,14 @@ impl Explainer<'_> {
     }
 }
 
-/// Each at the last `let` that set it.
-fn field_rows(view: &View<'_>, record: Record<'_>) -> Vec<Row> {
-    let store = view.store;
-    let rows = fields::telling(store, record).filter_map(|name| {
-        let lineage = store.body(record.id())?.lineage;
-        let (winner, _) = store.winning_assignment(lineage, store.symbols.find(name)?, None)?;
-        let code = format!("{name} = {}", fields::value_text(store, record, name));
-        Some(Row::new(&code, store.history.assignments[winner].name))
-    });
-    rows.collect()
+/// The fields that are not at their defaults, each with the place where its value was written.
+fn written_fields(world: &mut World, record: RecordId) -> Vec<(String, Site)> {
+    let record = world.records().record(record);
+    let names: Vec<_> = fields::telling(&world.store, record).map(str::to_owned).collect();
+    let place = record.place();
+    let trace = |name: String| {
+        let mut trail = provenance::trace(&mut world.store, &place.field(&name))?;
+        Some((name, trail.marks.pop()?.0.site))
+    };
+    names.into_iter().filter_map(trace).collect()
 }

@@ -61,6 +61,12 @@ pub(super) fn telling<'w>(store: &'w Store, record: Record<'w>) -> impl Iterator
     fields.filter(|&(interest, _)| interest < Interest::Default).map(|(_, name)| name)
 }
 
+/// The fields that its `def`, its `defm`s and the `let`s around them set.
+pub(super) fn own<'w>(store: &'w Store, record: Record<'w>) -> impl Iterator<Item = &'w str> {
+    let fields = ranked_fields(store, record).into_iter();
+    fields.filter(|&(interest, _)| interest == Interest::Own).map(|(_, name)| name)
+}
+
 fn ranked_fields<'w>(store: &'w Store, record: Record<'w>) -> Vec<(Interest, &'w str)> {
     let Some(body) = store.body(record.id()) else { return Vec::new() };
     let own: FxHashSet<Symbol> = origins::recipes(store, body.lineage)
@@ -132,6 +138,9 @@ pub(super) fn excerpt(store: &Store, value: ValueId) -> String {
             format!("0b{number:0width$b}", width = bits.len())
         }
         (Some([_, ..]), Some(number)) => format!("{number:#x}"),
+        (Some(bits @ [_, ..]), _) if bits.iter().all(|&bit| bit == ValueId::UNSET) => {
+            "?".to_owned()
+        }
         _ => store.excerpt(value),
     }
 }
@@ -153,7 +162,7 @@ fn bits_text(bits: Bits<'_>) -> String {
     }
 }
 
-fn continues(high: &Bit<'_>, low: &Bit<'_>) -> bool {
+pub(super) fn continues(high: &Bit<'_>, low: &Bit<'_>) -> bool {
     match (*high, *low) {
         (Bit::Known(_), Bit::Known(_)) => true,
         (Bit::Field { name, index }, Bit::Field { name: next, index: below }) => {
@@ -163,7 +172,7 @@ fn continues(high: &Bit<'_>, low: &Bit<'_>) -> bool {
     }
 }
 
-fn run_text(run: &[Bit<'_>]) -> String {
+pub(super) fn run_text(run: &[Bit<'_>]) -> String {
     match *run {
         [Bit::Field { name, index }] => format!("{name}{{{index}}}"),
         [Bit::Field { name, index: high }, .., Bit::Field { index: low, .. }] => {

@@ -1,21 +1,33 @@
 //! Hover.
 
+mod encoding;
+mod field;
+mod flags;
+mod instruction;
+mod maker;
+mod page;
+mod record;
+mod register_class;
+mod scheduling;
 #[cfg(test)]
 mod tests;
 
-use syntax::{Operator, SyntaxKind, TextRange};
+use std::path::Path;
 
-use super::excerpt::{Excerpt, excerpt};
+use syntax::{Operator, SyntaxKind, TextRange, TextSize};
+
+use self::page::{Page, Uris, code_list, paragraphs};
 use super::markdown::{code_block, code_span, prose};
 use super::pattern_nodes::{self, PatternNode};
-use super::subject::{Subject, records_made_at, subject_at};
-use super::{Cursor, View, fields, glossary, origins};
+use super::subject::{Subject, subject_at};
+use super::{Cursor, View, fields, glossary, reading_alone};
 use crate::diagnostics::wording::count;
 use crate::hir::NodeId;
-use crate::records::Record;
-use crate::store::{RecordId, Site};
+use crate::project::Reading;
+use crate::store::{ClassId, Site};
+use crate::{Analysis, Cancellable};
 
-const MAX_NAMES: usize = 40;
+const MAX_ANCESTORS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,35 +36,80 @@ pub struct Hover {
     pub markdown: String,
 }
 
-pub(super) fn hover(cursor: &Cursor<'_>, check_cancelled: &(dyn Fn() + Sync)) -> Option<Hover> {
-    let node =
-        pattern_nodes::at(cursor, check_cancelled).map(|node| (node_text(&node), node.range));
-    let world = cursor.world.read();
-    let view = View::new(&world, cursor.loaded);
-    let name = subject_at(&view, cursor)
-        .and_then(|(subject, range)| Some((subject_text(&view, &subject)?, range)));
+impl Analysis {
+    /// Names each place as `File.td:12`, with no link.
+    pub fn hover(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Hover>> {
+        self.hover_with_links(path, offset, &|_| None)
+    }
+
+    /// Links each place to its file's URI, with `#L` and the line.
+    pub fn hover_with_links(
+        &self,
+        path: &Path,
+        offset: TextSize,
+        uris: &(dyn Fn(&Path) -> Option<String> + Sync),
+    ) -> Cancellable<Option<Hover>> {
+        self.run(|db| {
+            let cursor = Cursor::new(db, path, offset);
+            let found = cursor.as_ref().and_then(|cursor| {
+                hover(&Request { cursor, uris, check_cancelled: &db.cancellation_check() })
+            });
+            let reading = || cursor.map_or_else(|| reading_alone(db, path), |it| it.reading());
+            found.or_else(|| word(reading(), offset))
+        })
+    }
+}
+
+struct Request<'a> {
+    cursor: &'a Cursor<'a>,
+    uris: &'a Uris<'a>,
+    check_cancelled: &'a (dyn Fn() + Sync),
+}
+
+impl Request<'_> {
+    /// Holds the records for reading meanwhile. To trace an argument takes them for writing.
+    fn with_page<T>(&self, work: impl FnOnce(&Page<'_>) -> T) -> T {
+        let world = self.cursor.world.read();
+        work(&Page { view: View::new(&world, self.cursor.loaded), uris: self.uris })
+    }
+}
+
+fn hover(request: &Request<'_>) -> Option<Hover> {
+    let node = pattern_nodes::at(request.cursor, request.check_cancelled);
+    let node = node.map(|node| (node_text(&node), node.range));
+    let subject = request.with_page(|Page { view, .. }| {
+        // The keyword stands for the records only where they have no name to point at.
+        subject_at(view, request.cursor).filter(|(subject, range)| match *subject {
+            Subject::Maker(name) => view.range(name) == *range,
+            _ => &request.cursor.reading().text[*range] != "NAME",
+        })
+    });
+    let name = subject.and_then(|(subject, range)| Some((subject_text(request, &subject)?, range)));
     let (markdown, range) = match (node, name) {
         (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
-        (node, name) => node.or(name).or_else(|| word_text(cursor))?,
+        (node, name) => node.or(name)?,
     };
     Some(Hover { range, markdown })
 }
 
 /// A bang operator or a keyword.
-fn word_text(cursor: &Cursor<'_>) -> Option<(String, TextRange)> {
-    cursor.reading().parse().syntax().token_at_offset(cursor.offset).find_map(|token| {
+fn word(reading: &Reading, offset: TextSize) -> Option<Hover> {
+    let root = reading.parse().syntax();
+    root.token_at_offset(offset.min(root.text_range().end())).find_map(|token| {
         let entry = match token.kind() {
             SyntaxKind::BangName => glossary::operator(Operator::from_word(&token.text()[1..])?),
             // Some keywords are plain names in other places.
-            SyntaxKind::Identifier if token.text() != "NAME" => return None,
+            SyntaxKind::Identifier | SyntaxKind::MacroName if token.text() != "NAME" => {
+                return None;
+            }
             _ => glossary::keyword(token.text())?,
         };
-        Some((entry.markdown(), token.text_range()))
+        Some(Hover { range: token.text_range(), markdown: entry.markdown() })
     })
 }
 
 fn node_text(node: &PatternNode) -> String {
-    let mut paragraphs = Vec::new();
+    let mut parts = Vec::new();
     for typing in &node.typings {
         let types = match typing.types.as_slice() {
             [] => "has no result".to_owned(),
@@ -60,101 +117,61 @@ fn node_text(node: &PatternNode) -> String {
             several => format!("has the results {}", prose(&several.join("; "))),
         };
         let context = typing.record.as_deref().map(|name| format!(" (in {})", code_span(name)));
-        paragraphs.push(format!(
-            "{} {types}{}",
-            code_span(&typing.text),
-            context.unwrap_or_default()
-        ));
+        parts.push(format!("{} {types}{}", code_span(&typing.text), context.unwrap_or_default()));
     }
-    if !node.constraints.is_empty() {
-        let items: Vec<_> = node.constraints.iter().map(|it| format!("- {}", prose(it))).collect();
-        paragraphs.push(items.join("\n"));
-    }
+    let items: Vec<_> = node.constraints.iter().map(|it| format!("- {}", prose(it))).collect();
+    parts.push(items.join("\n"));
     if !node.expansion.is_empty() {
-        paragraphs.push(format!("It stands for:\n\n{}", code_block(&node.expansion.join("\n"))));
+        parts.push(format!("It stands for:\n\n{}", code_block(&node.expansion.join("\n"))));
     }
-    paragraphs.join("\n\n")
+    paragraphs(parts)
 }
 
-fn subject_text(view: &View<'_>, subject: &Subject) -> Option<String> {
-    let store = view.store;
+fn subject_text(request: &Request<'_>, subject: &Subject) -> Option<String> {
     match *subject {
-        Subject::Record(record) => record_text(view, record),
-        Subject::Maker(name) => maker_text(view, name),
-        Subject::Class(class) => declaration(view, store.class(class)?.signature.site),
-        Subject::Multiclass(name) => declaration(view, store.multiclass(name)?.signature.site),
-        Subject::Variable { name, value } => variable_text(view, name, value),
-        Subject::Field { declaration, owner } => field_text(view, declaration, owner),
-        Subject::File(inclusion) => {
-            Some(code_span(&view.sources.path(inclusion).to_string_lossy()))
+        Subject::Record(record) => record::text(request, record),
+        Subject::Maker(name) => maker::text(request, name),
+        Subject::Field { declaration, owner } => field::text(request, declaration, owner),
+        Subject::Class(class) => request.with_page(|page| class_text(page, class)),
+        Subject::Multiclass(name) => request.with_page(|page| {
+            let site = page.view.store.multiclass(name)?.signature.site;
+            Some(format!("{}\n\nDefined at {}.", page.declaration(site)?, page.link(site)))
+        }),
+        Subject::Variable { name, value } => {
+            request.with_page(|page| variable_text(page, name, value))
         }
+        Subject::File(inclusion) => request.with_page(|page| {
+            Some(code_span(&page.view.sources.path(inclusion).to_string_lossy()))
+        }),
     }
 }
 
-fn excerpt_at(view: &View<'_>, name: Site) -> Option<Excerpt> {
-    excerpt(view.reading(name).parse(), view.range(name))
-}
-
-fn declaration(view: &View<'_>, name: Site) -> Option<String> {
-    let Excerpt { comment, header } = excerpt_at(view, name)?;
-    Some(code_block(&(comment + &header)))
-}
-
-fn record_text(view: &View<'_>, record: RecordId) -> Option<String> {
-    let sites: Vec<_> = origins::sites(view.store, view.store.body(record)?.lineage).collect();
-    let comment = excerpt_at(view, *sites.first()?).map(|it| it.comment).unwrap_or_default();
-    let listing = fields::listing(view.store, view.world.records().record(record));
-    let mut text = code_block(&(comment + &listing));
-    if sites.len() > 1 {
-        let steps: Vec<_> = sites.iter().map(|&site| step_text(view, site)).collect();
-        text += &format!("\n\nMade by {}", steps.join(" → "));
+fn class_text(page: &Page<'_>, id: ClassId) -> Option<String> {
+    let store = page.view.store;
+    let class = store.class(id)?;
+    let mut ancestors = Vec::new();
+    store.superclasses(class.draft.parents, &mut ancestors);
+    let site = class.signature.site;
+    let members = page.view.world.records().derived_unordered(store.class_name(id)).len();
+    let mut text = format!("Defined at {}, with {}.", page.link(site), count(members, "record"));
+    // The declaration shows the direct parents already.
+    if ancestors.len() > store.parents[class.draft.parents].classes.len() {
+        let names = ancestors.iter().rev().map(|&class| store.class_name(class));
+        text += &format!(" It derives from {}.", code_list(names, MAX_ANCESTORS));
     }
-    Some(text)
+    Some(paragraphs([page.declaration(site)?, text]))
 }
 
-fn step_text(view: &View<'_>, name: Site) -> String {
-    let location = view.location(name);
-    let line = view.reading(name).text[..location.range.start().into()].matches('\n').count() + 1;
-    let file = location.path.file_name().unwrap_or_default().to_string_lossy();
-    format!("{} at {}", code_span(view.text(name)), code_span(&format!("{file}:{line}")))
-}
-
-fn maker_text(view: &View<'_>, name: Site) -> Option<String> {
-    let made = records_made_at(view, name);
-    if let [only] = made[..] {
-        return record_text(view, only.id());
-    }
-    let named = made.iter().filter(|record| !record.is_anonymous());
-    let mut names: Vec<_> =
-        named.take(MAX_NAMES).map(|it: &Record<'_>| code_span(&it.label())).collect();
-    if !names.is_empty() && names.len() < made.len() {
-        names.push(format!("and {} more", made.len() - names.len()));
-    }
-    let colon = if names.is_empty() { "" } else { ": " };
-    let records = count(made.len(), "record");
-    Some(format!("{}\n\nMakes {records}{colon}{}", declaration(view, name)?, names.join(", ")))
-}
-
-fn variable_text(view: &View<'_>, name: Site, written: Option<NodeId>) -> Option<String> {
-    let mut text = declaration(view, name)?;
+fn variable_text(page: &Page<'_>, name: Site, written: Option<NodeId>) -> Option<String> {
+    let (view, mut text) = (&page.view, page.declaration(name)?);
     if let Some(written) = written.map(|node| name.sibling(node))
         && let value = view.store.units.meaning(written)
         && !value.is_poison()
         && !value.is_open()
-        && let value = view.store.excerpt(value)
+        && let value = fields::excerpt(view.store, value)
         && value != view.text(written)
     {
         text += &format!("\n\nIts value is {}", code_span(&value));
-    }
-    Some(text)
-}
-
-fn field_text(view: &View<'_>, name: Site, owner: Option<RecordId>) -> Option<String> {
-    let mut text = declaration(view, name)?;
-    if let Some(owner) = owner.filter(|&owner| view.store.body(owner).is_some()) {
-        let owner = view.world.records().record(owner);
-        let value = fields::value_text(view.store, owner, view.text(name));
-        text += &format!("\n\nIn {} it is {}", code_span(&owner.label()), code_span(&value));
     }
     Some(text)
 }

@@ -42,6 +42,17 @@ pub(super) fn escaped(text: &str) -> String {
     markdown.replace("://", r"\://").replace("www.", r"www\.")
 }
 
+pub(super) fn link(text: &str, uri: &str) -> String {
+    let mut target = String::new();
+    for character in uri.chars() {
+        match character.is_ascii_control() || r#" "&'()<>[\]`|"#.contains(character) {
+            true => target += &format!("%{:02X}", u32::from(character)),
+            false => target.push(character),
+        }
+    }
+    format!("[{}]({target})", escaped(text))
+}
+
 /// Spells out each control character but for newlines and tabs, as in `\u{1b}`.
 pub(super) fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());

@@ -61,10 +61,6 @@ use crate::world::{Sources, World};
 use crate::{Analysis, Cancellable, Location, queries};
 
 impl Analysis {
-    pub fn hover(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Hover>> {
-        self.run(|db| hover::hover(&Cursor::new(db, path, offset)?, &db.cancellation_check()))
-    }
-
     /// A generated record has several definitions: each `defm` from the outermost in, then the `def`.
     pub fn definition(&self, path: &Path, offset: TextSize) -> Cancellable<Vec<Location>> {
         self.run(|db| {

@@ -10,12 +10,12 @@ mod uses;
 use rustc_hash::FxHashSet;
 
 pub(super) use self::makers::{made_by, makers};
-pub(super) use self::making::Making;
+pub(super) use self::making::{Making, Step};
 pub(super) use self::reach::reached_at;
-pub(super) use self::rows::Row;
-pub(super) use self::settings::FieldHistory;
+pub(super) use self::rows::{Row, binding_text};
+pub(super) use self::settings::{FieldHistory, counts_in};
 use crate::store::{
-    Action, Assignment, Callee, Lineage, LineageId, RecipeId, RecordId, Site, Store, Symbol,
+    Action, Assignment, CallId, Callee, Lineage, LineageId, RecipeId, RecordId, Site, Store, Symbol,
 };
 
 /// What the record's `def` and its `defm`s did themselves.
@@ -45,6 +45,12 @@ pub(super) fn assignments(store: &Store, recipe: RecipeId) -> impl Iterator<Item
 /// The names of the `defm`s on the way to a record, the outermost first, and then of its `def`.
 pub(super) fn sites(store: &Store, lineage: LineageId) -> impl Iterator<Item = Site> {
     store.defm_sites(lineage).chain([store.written_site(lineage)])
+}
+
+/// For a use of a multiclass, the name in the `defm` or the multiclass that makes it.
+pub(super) fn defm_name(store: &Store, call: CallId) -> Option<Site> {
+    let call = &store.history.calls[call];
+    matches!(call.callee, Callee::Multiclass(_)).then_some(call.bindings.last()?.written)
 }
 
 /// The first declaration of a field in these recipes, the last of them first, or in the classes

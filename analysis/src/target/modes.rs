@@ -38,6 +38,10 @@ impl<'w> Modes<'w> {
         self.named.get(mode.index().checked_sub(1)?).copied()
     }
 
+    pub(crate) fn in_words(&self, mode: Mode) -> String {
+        self.record(mode).map_or("the default mode".to_owned(), |record| format!("mode `{record}`"))
+    }
+
     /// The `Objects` of a `HwModeSelect`, or `None` if it is faulty. Of two for one mode, the
     /// first counts.
     pub(crate) fn select(&self, selection: Record<'w>) -> Option<ByMode<Record<'w>>> {

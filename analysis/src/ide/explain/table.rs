@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::ide::View;
 use crate::ide::origins::Row;
 
-/// A row that is longer does not widen the others.
+/// A cell that is longer does not widen its column.
 const MAX_WIDTH: usize = 64;
 
 /// Paths under `base` are given relative to it.
@@ -14,17 +14,23 @@ pub(super) fn table(view: &View<'_>, base: &Path, heading: &str, rows: &[Row]) -
     if rows.is_empty() {
         return String::new();
     }
-    let cell = |row: &Row| {
-        let cell = format!("{}{}  {}", "  ".repeat(row.depth + 1), row.code, row.remark);
-        cell.trim_end().to_owned()
-    };
-    let widths = rows.iter().map(|row| cell(row).chars().count());
-    let width = widths.filter(|&width| width <= MAX_WIDTH).max().unwrap_or_default();
+    let code = |row: &Row| format!("{}{}", "  ".repeat(row.depth + 1), row.code);
+    let code_width = width(rows.iter().map(code));
+    let remark_width = width(rows.iter().map(|row| row.remark.clone()));
     let mut text = format!("\n{heading}\n");
     for row in rows {
         let (path, line, column) = view.position(row.site);
         let path = path.strip_prefix(base).unwrap_or(path).to_string_lossy().replace('\n', "\\n");
-        _ = writeln!(text, "{:width$}  {path}:{line}:{column}", cell(row));
+        _ = write!(text, "{:code_width$}  ", code(row));
+        if remark_width > 0 || !row.remark.is_empty() {
+            _ = write!(text, "{:remark_width$}  ", row.remark);
+        }
+        _ = writeln!(text, "{path}:{line}:{column}");
     }
     text
+}
+
+fn width(cells: impl Iterator<Item = String>) -> usize {
+    let widths = cells.map(|cell| cell.chars().count());
+    widths.filter(|&width| width <= MAX_WIDTH).max().unwrap_or_default()
 }

@@ -53,25 +53,25 @@ fn a_generated_record_has_name_parts_and_a_chain() {
         FORMS,
         "VADDPSrmkz",
         expect![[r#"
-        def VADDPSrmkz : Inst
+            def VADDPSrmkz : Inst
 
-        Name
-          VADD  main.td:8:6
-          PS    main.td:6:67
-          rm    main.td:5:45
-          kz    main.td:4:69
+            Name
+              VADD  main.td:8:6
+              PS    main.td:6:67
+              rm    main.td:5:45
+              kz    main.td:4:69
 
-        Made by
-          defm VADD : Binary          main.td:8:6
-          multiclass Binary : Widths  main.td:7:12
-          defm PS : Packed            main.td:6:67
-          defm rm : Masked            main.td:5:45
-          def kz#suffix               main.td:4:69
+            Made by
+              defm VADD : Binary          main.td:8:6
+              multiclass Binary : Widths  main.td:7:12
+              defm PS : Packed            main.td:6:67
+              defm rm : Masked            main.td:5:45
+              def kz#suffix               main.td:4:69
 
-        Fields, but for those at their defaults
-          mayLoad = 1             main.td:5:25
-          Predicates = [HasWide]  main.td:6:40
-    "#]],
+            Fields, but for those at their defaults
+              mayLoad = 1             main.td:5:35
+              Predicates = [HasWide]  main.td:6:53
+        "#]],
     );
 }
 
@@ -81,13 +81,13 @@ fn a_let_is_traced_to_the_argument_that_it_was_given() {
         FORMS,
         "VADDPSrmkz.Predicates",
         expect![[r#"
-        list<Predicate> VADDPSrmkz.Predicates = [HasWide]
+            list<Predicate> VADDPSrmkz.Predicates = [HasWide]
 
-        Set by, the latest first
-          let Predicates = [prd]  wins                              main.td:6:40
-            prd = HasWide  passed to `Binary`                       main.td:8:20
-          list<Predicate> Predicates = []  in `Inst` is overridden  main.td:3:47
-    "#]],
+            Set by, the latest first
+              let Predicates = [prd]           wins                   main.td:6:40
+                prd = HasWide                  passed to `Binary`     main.td:8:20
+              list<Predicate> Predicates = []  overridden, in `Inst`  main.td:3:47
+        "#]],
     );
 }
 
@@ -119,25 +119,25 @@ def Y : A, B;"#;
         text,
         "Xa.N",
         expect![[r#"
-        int Xa.N = 4
+            int Xa.N = 4
 
-        Set by, the latest first
-          let N = 4  wins                  main.td:4:5
-          let N = 3  is overridden         main.td:3:32
-          int N = 1  in `A` is overridden  main.td:1:15
-    "#]],
+            Set by, the latest first
+              let N = 4  wins                main.td:4:5
+              let N = 3  overridden          main.td:3:32
+              int N = 1  overridden, in `A`  main.td:1:15
+        "#]],
     );
     check(
         text,
         "Y.N",
         expect![[r#"
-        int Y.N = 2
+            int Y.N = 2
 
-        Set by, the latest first
-          int N = n  in `B` wins           main.td:2:26
-            n = 2  by default in `B`       main.td:2:17
-          int N = 1  in `A` is overridden  main.td:1:15
-    "#]],
+            Set by, the latest first
+              int N = n  wins, in `B`        main.td:2:26
+                n = 2    by default in `B`   main.td:2:17
+              int N = 1  overridden, in `A`  main.td:1:15
+        "#]],
     );
 }
 
@@ -156,28 +156,28 @@ foreach i = [1] in def A : Format<!add(i, 1)> { let append L = [2]; }"#;
         text,
         "A.Inst",
         expect![[r#"
-        bits<4> A.Inst = { rd{1...0}, 0b10 }
+            bits<4> A.Inst = { rd{1...0}, 0b10 }
 
-        Set by, the latest first
-          let Inst{3-2} = rd  in `Format` gives a part  main.td:6:7
-            rd = { ?, ? }  from the field               main.td:2:11
-          let Inst{1-0} = op  in `Format` gives a part  main.td:5:7
-            op = 0b10  passed to `Format`               main.td:9:35
-              i = 1  from the loop                      main.td:9:13
-          let Inst{1-0} = 0  in `Format` is overridden  main.td:4:7
-          bits<4> Inst = 0  in `Format` is overridden   main.td:3:11
-    "#]],
+            Set by, the latest first
+              let Inst{3-2} = rd  gives a part, in `Format`  main.td:6:7
+                rd = ?            from the field             main.td:2:11
+              let Inst{1-0} = op  gives a part, in `Format`  main.td:5:7
+                op = 0b10         passed to `Format`         main.td:9:35
+                  i = 1           from the loop              main.td:9:13
+              let Inst{1-0} = 0   overridden, in `Format`    main.td:4:7
+              bits<4> Inst = 0    overridden, in `Format`    main.td:3:11
+        "#]],
     );
     check(
         text,
         "A.L",
         expect![[r#"
-        list<int> A.L = [1, 2]
+            list<int> A.L = [1, 2]
 
-        Set by, the latest first
-          let append L = [2]  gives a part             main.td:9:60
-          list<int> L = [1]  in `Format` gives a part  main.td:7:13
-    "#]],
+            Set by, the latest first
+              let append L = [2]  gives a part               main.td:9:60
+              list<int> L = [1]   gives a part, in `Format`  main.td:7:13
+        "#]],
     );
 }
 

@@ -37,12 +37,6 @@ impl Step {
     pub(in crate::ide) fn callee_name<'s>(&self, store: &'s Store) -> &'s str {
         callee_name(store, store.history.calls[self.call].callee)
     }
-
-    /// The name in its `defm`.
-    pub(in crate::ide) fn site(&self, store: &Store) -> Option<Site> {
-        let call = &store.history.calls[self.call];
-        matches!(call.callee, Callee::Multiclass(_)).then_some(call.bindings.last()?.written)
-    }
 }
 
 /// As `name = value`.
@@ -53,7 +47,7 @@ pub(in crate::ide) fn binding_text(store: &Store, binding: &Binding) -> String {
 
 fn step_row(view: &View<'_>, step: &Step) -> Option<Row> {
     let store = view.store;
-    let Some(name) = step.site(store) else {
+    let Some(name) = super::defm_name(store, step.call) else {
         let variable = step.bindings.first()?;
         return Some(Row::new(
             &format!("foreach {}", binding_text(store, variable)),
@@ -108,10 +102,10 @@ impl Setting {
         let effect = match self.effect {
             Effect::Wins => "wins",
             Effect::Contributes => "gives a part",
-            Effect::Overridden => "is overridden",
+            Effect::Overridden => "overridden",
         };
         let remark = match self.class {
-            Some(class) => format!("in `{}` {effect}", view.store.class_name(class)),
+            Some(class) => format!("{effect}, in `{}`", view.store.class_name(class)),
             None => effect.to_owned(),
         };
         Row { remark, ..Row::new(&format!("{start} {written}"), name) }

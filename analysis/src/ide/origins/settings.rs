@@ -26,6 +26,19 @@ impl FieldHistory {
     }
 }
 
+/// Whether the `let` or declaration with this name decides any of a field's value.
+pub(in crate::ide) fn counts_in(
+    store: &Store,
+    record: RecordId,
+    field: Symbol,
+    name: Site,
+) -> bool {
+    Setting::all(store, record, field).iter().any(|setting| {
+        setting.effect != Effect::Overridden
+            && store.history.assignments[setting.assignment].name == name
+    })
+}
+
 pub(in crate::ide) struct Setting {
     pub(in crate::ide) assignment: AssignmentId,
     pub(in crate::ide) effect: Effect,
@@ -55,7 +68,7 @@ pub(in crate::ide) struct Input {
 
 impl Setting {
     /// The latest first.
-    pub(in crate::ide) fn all(store: &Store, record: RecordId, field: Symbol) -> Vec<Setting> {
+    fn all(store: &Store, record: RecordId, field: Symbol) -> Vec<Setting> {
         let Some(body) = store.body(record) else { return Vec::new() };
         let (seen, outward, found) = Default::default();
         let mut search = Search { store, field, seen, outward, found };

@@ -78,10 +78,7 @@ impl Selection<'_, '_> {
     }
 
     pub(super) fn mode_in_words(&self, mode: usize) -> String {
-        match self.target.modes().record(self.universe.modes[mode]) {
-            Some(record) => format!("mode `{record}`"),
-            None => "the default mode".to_owned(),
-        }
+        self.target.modes().in_words(self.universe.modes[mode])
     }
 
     /// Names the modes only if they differ.

@@ -15,18 +15,20 @@ pub(crate) struct RegisterClass<'w> {
     pub(crate) types: Vec<ByMode<TypeId>>,
     /// Sorted.
     pub(crate) members: Vec<RegisterId>,
+    /// The members as they are written, which is how they are allocated.
+    pub(crate) order: Vec<RegisterId>,
     /// One for each of its `AltOrders`. A faulty one is empty.
     pub(crate) alternative_orders: Vec<Vec<RegisterId>>,
     /// No member is a real register, which also holds if it has none.
     pub(crate) is_artificial: bool,
-    sizes: ByMode<Size>,
+    pub(crate) sizes: ByMode<Size>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Size {
-    register: i64,
-    spill: i64,
-    alignment: i64,
+pub(crate) struct Size {
+    pub(crate) register: i64,
+    pub(crate) spill: i64,
+    pub(crate) alignment: i64,
 }
 
 impl RegisterClass<'_> {
@@ -55,7 +57,8 @@ pub(super) fn read<'w>(
 ) -> Checked<RegisterClass<'w>> {
     let members = sets.members_of(sound(record)?);
     let types = types(target, record)?;
-    let mut members: Vec<_> = members?.into_iter().filter_map(Member::as_register).collect();
+    let order: Vec<_> = members?.into_iter().filter_map(Member::as_register).collect();
+    let mut members = order.clone();
     members.sort_unstable();
     let is_artificial =
         |&id| sets.domain.registers.prototype(id).flag("isArtificial") == Some(true);
@@ -66,6 +69,7 @@ pub(super) fn read<'w>(
         sizes: sizes(target, record, &types[0])?,
         types,
         members,
+        order,
     })
 }
 

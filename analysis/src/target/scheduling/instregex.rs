@@ -54,6 +54,14 @@ impl<'i, 'w> Patterns<'i, 'w> {
         found.map_err(|failure| Box::new(self.explain(failure, pattern, place)))
     }
 
+    /// Where `name` is that of the only instruction. Most patterns are ruled out unparsed.
+    pub(super) fn has_match(&self, pattern: &str, name: &str) -> bool {
+        let mut letters = name.bytes();
+        name.starts_with(self.split(pattern).0)
+            && required_letters(pattern).into_iter().all(|wanted| letters.any(|it| it == wanted))
+            && self.search(pattern).is_ok()
+    }
+
     fn search(&self, pattern: &str) -> Result<Arc<[RecordId]>, Failure> {
         let trie = self.trie.get_or_init(|| {
             let named = self.instructions.iter().map(|it| (it.record.name(), it.record.id()));
@@ -108,6 +116,25 @@ impl<'i, 'w> Patterns<'i, 'w> {
         };
         Finding::new(code, place.clone(), format!("`{pattern}` {problem}"))
     }
+}
+
+/// Some letters and digits that every match holds, in this order.
+fn required_letters(pattern: &str) -> Vec<u8> {
+    let (mut letters, mut depth, mut is_plain) = (Vec::new(), 0isize, true);
+    let mut bytes = pattern.bytes().peekable();
+    while let Some(byte) = bytes.next() {
+        depth += isize::from(byte == b'(') - isize::from(byte == b')');
+        is_plain &= !matches!(byte, b'[' | b'{' | b'\\');
+        let is_optional = matches!(bytes.peek(), Some(b'?' | b'*' | b'{'));
+        match byte {
+            b'|' if depth <= 0 => return Vec::new(),
+            _ if is_plain && depth == 0 && byte.is_ascii_alphanumeric() && !is_optional => {
+                letters.push(byte);
+            }
+            _ => {}
+        }
+    }
+    letters
 }
 
 /// Whether a `|` or `?` stands outside all parentheses.

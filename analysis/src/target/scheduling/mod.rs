@@ -6,11 +6,13 @@ mod instructions;
 mod models;
 mod name_trie;
 mod overrides;
+mod timing;
 
 pub(crate) use self::accesses::{AccessId, Accesses, Alias, Alternative, Form, Mention};
 pub(crate) use self::instructions::{InstructionFacts, Signature};
 pub(crate) use self::models::{Model, ModelId, Models, Owner};
 pub(crate) use self::overrides::{Override, Overrides};
+pub(crate) use self::timing::{Cost, Timing, Usage};
 use super::{Checked, Target, required_records, sound};
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::SchedulingCode;

@@ -27,7 +27,10 @@ pub(super) fn hover(
     path: &Path,
     offset: TextSize,
 ) -> Cancellable<Option<lsp::Hover>> {
-    let Some(hover) = snapshot.analysis.hover(path, offset)? else { return Ok(None) };
+    let uris = |path: &Path| snapshot.uri(path).map(String::from);
+    let Some(hover) = snapshot.analysis.hover_with_links(path, offset, &uris)? else {
+        return Ok(None);
+    };
     let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: hover.markdown };
     let range = snapshot.lines(path)?.map(|lines| lines.range(hover.range));
     Ok(Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range }))

@@ -1,3 +1,6 @@
+mod markup;
+mod targets;
+
 use expect_test::{Expect, expect};
 
 use crate::fixture::Fixture;
@@ -95,7 +98,9 @@ defvar a = ADD$0rr;
             }
             ```
 
-            Made by `ADD` at `main.td:2` → `rr` at `main.td:1`
+            **Made** as ADD + rr by
+            - `defm ADD : Forms` (main.td:2)
+            - `def rr` (main.td:1)
         "#]],
     );
 }
@@ -105,12 +110,12 @@ fn a_defm_lists_its_records() {
     check(
         "multiclass Forms { def rr; def ri; def; }\ndefm A$0DD : Forms;",
         expect![[r#"
-        ```tablegen
-        defm ADD : Forms;
-        ```
+            ```tablegen
+            defm ADD : Forms;
+            ```
 
-        Makes 3 records: `ADDrr`, `ADDri`, and 1 more
-    "#]],
+            It makes 3 records: `ADDrr`, `ADDri`, besides 1 without a name.
+        "#]],
     );
 }
 
@@ -135,6 +140,8 @@ def R0 : R$0eg<"r0">;
             class Reg<string name,
                       int n = 0> : Base
             ```
+
+            Defined at main.td:5, with 1 record.
         "#]],
     );
 }
@@ -155,7 +162,9 @@ def A : Inst { let Si$0ze = !add(1, 1); }
             int Size = 4;
             ```
 
-            In `A` it is `2`
+            In `A` it is `2`:
+            - `let Size = !add(1, 1)` wins (main.td:5)
+            - `int Size = 4` overridden, in `Inst` (main.td:3)
         "#]],
     );
 }
@@ -253,4 +262,154 @@ defm H : Add<v8i16>;
             `VR:$a` is v8i16 (in `Hrr`)
         "#]],
     );
+}
+
+#[test]
+fn a_fragment_shows_what_it_stands_for() {
+    check_node(
+        "def X : Inst<(outs GPR:$d), (ins GPR:$a), \"\", [(set GPR:$d, (n$0ot GPR:$a))]>;",
+        expect![[r#"
+            `(not …)` is i32
+
+            It stands for:
+
+            ```tablegen
+            (xor node:$value, -1)
+            ```
+        "#]],
+    );
+}
+
+#[test]
+fn a_defm_shows_the_arguments_of_each_multiclass() {
+    let text = r#"
+multiclass Forms<bits<4> op, int size = !add(op, 1)> { def rr; }
+multiclass Short<string asm> { def s; }
+multiclass Widths<int n> { defm W : Forms<n>; }
+defm ADD : Forms<3>, Short<"add">;
+defm SUB : Widths<5>;
+"#;
+    check(&text.replace("ADD", "A$0DD"), expect![[r#"
+        ```tablegen
+        defm ADD : Forms<3>, Short<"add">;
+        ```
+
+        It makes 2 records: `ADDrr`, `ADDs`.
+
+        `Forms` gets:
+
+        ```tablegen
+        op = 0b0011
+        size = 4 // by default
+        ```
+
+        `Short` gets:
+
+        ```tablegen
+        asm = "add"
+        ```
+    "#]]);
+    check(&text.replace("defm W", "defm $0W").replace("def rr;", "def rr; def ri;"), expect![[r#"
+        ```tablegen
+        defm W : Forms<n>;
+        ```
+
+        It makes 2 records: `SUBWrr`, `SUBWri`.
+
+        `Forms` gets, for `SUBWrr`:
+
+        ```tablegen
+        op = 0b0101
+        size = 6 // by default
+        ```
+    "#]]);
+}
+
+#[test]
+fn a_let_shows_where_it_wins_and_where_it_loses() {
+    check(
+        r#"
+class Inst { int Size = 0; }
+multiclass Forms<int n> { let Si$0ze = n in def rr : Inst; }
+defm ADD : Forms<4>;
+defm SUB : Forms<4>;
+let Size = 8 in defm MUL : Forms<4>;
+"#,
+        expect![[r#"
+            ```tablegen
+            int Size = 0;
+            ```
+
+            It reaches 3 records, and ends up as `4` in 2, `8` in 1.
+
+            In `ADDrr` it is `4`:
+            - `let Size = n` wins (main.td:2)
+              - `n = 4` passed to `Forms` (main.td:3)
+            - `int Size = 0` overridden, in `Inst` (main.td:1)
+
+            In `MULrr` it is `8`:
+            - `let Size = 8` wins (main.td:5)
+            - `let Size = n` overridden (main.td:2)
+            - `int Size = 0` overridden, in `Inst` (main.td:1)
+        "#]],
+    );
+}
+
+#[test]
+fn a_declaration_shows_the_values_that_its_field_takes() {
+    check(
+        "class Inst<int n> { int Si$0ze = n; }\ndef A : Inst<2>; def B : Inst<4>; def C : Inst<4>;",
+        expect![[r#"
+            ```tablegen
+            int Size = n;
+            ```
+
+            It reaches 3 records, and ends up as `4` in 2, `2` in 1.
+        "#]],
+    );
+}
+
+#[test]
+fn a_class_names_its_ancestors_and_a_multiclass_its_parents() {
+    check("class A; class B : A;\nclass C : B;\ndef X : $0C;", expect![[r#"
+        ```tablegen
+        class C : B;
+        ```
+
+        Defined at main.td:2, with 1 record. It derives from `B`, `A`.
+    "#]]);
+    check(
+        "multiclass A { def a; }\n// Two.\nmulticlass B<int n> : A { def b; }\ndefm X : $0B<1>;",
+        expect![[r#"
+            ```tablegen
+            // Two.
+            multiclass B<int n> : A
+            ```
+
+            Defined at main.td:3.
+        "#]],
+    );
+}
+
+#[test]
+fn operators_and_keywords_are_described() {
+    check("defvar a = !sub$0str(\"ab\", 1);", expect![[r#"
+        ```tablegen
+        !substr(text, start, length?) → string
+        ```
+
+        The part of a string from `start`, which counts from 0. Without a length, all the rest.
+
+        `!substr("vadd", 1)` is `"add"`.
+    "#]]);
+    for (text, start) in [
+        ("de$0f A;", "def Name"),
+        ("def A { int n; l$0et n = 1; }", "let Field"),
+        ("multiclass M { def a { string s = NA$0ME; } }", "string NAME"),
+        ("#if$0def X\n#endif", "#ifdef MACRO"),
+        ("defvar a = !get$0op(?);", "!getdagop"),
+    ] {
+        assert!(hover(text).unwrap().starts_with(&format!("```tablegen\n{start}")), "{text}");
+    }
+    assert_eq!(hover("def A : du$0mp;"), None);
 }
