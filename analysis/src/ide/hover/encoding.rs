@@ -55,5 +55,7 @@ fn x86_text(store: &Store, record: Record<'_>) -> Option<String> {
     let telling: Vec<_> = fields::telling(store, record).collect();
     let fields = X86_FIELDS.into_iter().filter(|field| telling.contains(field));
     let parts = fields.filter_map(|field| Some(record.record(field)?.label()));
+    // `NoImm` and its like stand for the absence of a part.
+    let parts = parts.filter(|part| !part.starts_with("No"));
     Some(code_list(std::iter::once(format!("{opcode:#04x}")).chain(parts), usize::MAX))
 }

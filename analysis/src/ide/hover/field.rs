@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::Request;
 use super::page::{Page, paragraphs};
 use crate::diagnostics::wording::count;
 use crate::grouping::grouped;
 use crate::ide::markdown::code_span;
 use crate::ide::origins::{self, FieldHistory};
-use crate::ide::{View, fields};
+use crate::ide::{Cursor, View, fields};
 use crate::store::{RecordId, Site};
 
 /// A `let` can reach thousands of records. This many, spread over all, are searched for examples.
@@ -37,8 +39,12 @@ pub(super) fn text(
         Some((field, parts, examples))
     })?;
     for record in examples {
-        let history = FieldHistory::of(&mut request.cursor.world.write().store, record, &field)?;
-        parts.extend(request.with_page(|page| history_text(page, record, &field, &history)));
+        let mut history =
+            FieldHistory::of(&mut request.cursor.world.write().store, record, &field)?;
+        parts.extend(request.with_page(|page| {
+            keep_rivals(&page.view, request.cursor, &mut history);
+            history_text(page, record, &field, &history)
+        }));
     }
     Some(paragraphs(parts))
 }
@@ -76,6 +82,23 @@ fn won_and_lost(view: &View<'_>, name: Site, reached: &[RecordId]) -> Vec<Record
         .filter_map(|all| all.iter().find(is_named).or(all.first()))
         .copied()
         .collect()
+}
+
+/// A `let` of some bits competes only with those that set any of the same.
+fn keep_rivals(view: &View<'_>, cursor: &Cursor<'_>, history: &mut FieldHistory) {
+    let assignments = &view.store.history.assignments;
+    let is_here = |name: Site| {
+        view.sources.inclusion(view.store, name) == cursor.inclusion
+            && view.range(name).contains_inclusive(cursor.offset)
+    };
+    let mut all = history.0.iter().map(|(setting, _)| &assignments[setting.assignment]);
+    if let Some(own) = all.find(|it| is_here(it.name) && !it.bits.is_empty()) {
+        let own: FxHashSet<_> = own.bits.iter().collect();
+        history.0.retain(|(setting, _)| {
+            let bits = &assignments[setting.assignment].bits;
+            bits.is_empty() || bits.iter().any(|bit| own.contains(bit))
+        });
+    }
 }
 
 fn history_text(

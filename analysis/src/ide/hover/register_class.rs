@@ -21,7 +21,8 @@ pub(super) fn facts<'w>(target: &Target<'w>, record: Record<'w>) -> Option<Strin
     let names =
         |ids: &[RegisterId]| code_list(ids.iter().map(|&id| registers.label(id)), MAX_MEMBERS);
     let types = |mode| {
-        let types = class.types.iter().filter_map(|ty| ty.get(mode));
+        let mut seen = BTreeSet::new();
+        let types = class.types.iter().filter_map(|ty| ty.get(mode)).filter(|&ty| seen.insert(ty));
         Some(code_list(types.map(|&ty| &target.types()[ty].name), MAX_TYPES))
     };
     let size = |mode| {

@@ -174,29 +174,29 @@ fn variables_and_arguments() {
     check(
         "defvar n = !mul(6, 7);\ndefvar m = $0n;",
         expect![[r#"
-        ```tablegen
-        defvar n = !mul(6, 7);
-        ```
+            ```tablegen
+            defvar n = !mul(6, 7);
+            ```
 
-        Its value is `42`
-    "#]],
+            Its value is `42`
+        "#]],
     );
     check(
         "class C<int a, // The first.\n int b> { int n = $0a; }",
         expect![[r#"
-        ```tablegen
-        // The first.
-        int a
-        ```
-    "#]],
+            ```tablegen
+            // The first.
+            int a
+            ```
+        "#]],
     );
     check(
         "defvar l = !foreach(x, [1], $0x);",
         expect![[r#"
-        ```tablegen
-        !foreach(x, [1], x)
-        ```
-    "#]],
+            ```tablegen
+            !foreach(x, [1], x)
+            ```
+        "#]],
     );
 }
 
@@ -205,16 +205,16 @@ fn backticks_cannot_end_the_code_block() {
     check(
         "/*\n```\n<b>\n*/\ndef $0A { string s = \"````\"; }",
         expect![[r#"
-        `````tablegen
-        /*
-        ```
-        <b>
-        */
-        def A {
-          string s = "````";
-        }
-        `````
-    "#]],
+            `````tablegen
+            /*
+            ```
+            <b>
+            */
+            def A {
+              string s = "````";
+            }
+            `````
+        "#]],
     );
 }
 
@@ -231,18 +231,18 @@ fn a_pattern_node_shows_its_inferred_type() {
     check_node(
         &format!("{add}def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $$0b)>;"),
         expect![[r#"
-        `$b` is i32
-    "#]],
+            `$b` is i32
+        "#]],
     );
     check_node(
         &format!("{add}def : Pat<(a$0dd GPR:$a, GPR:$b), (ADD $a, $b)>;"),
         expect![[r#"
-        `(add …)` is i32
+            `(add …)` is i32
 
-        - the result must have the type of operand 1
-        - the result must have the type of operand 2
-        - the result must be an integer
-    "#]],
+            - the result must have the type of operand 1
+            - the result must have the type of operand 2
+            - the result must be an integer
+        "#]],
     );
 }
 
@@ -289,40 +289,46 @@ multiclass Widths<int n> { defm W : Forms<n>; }
 defm ADD : Forms<3>, Short<"add">;
 defm SUB : Widths<5>;
 "#;
-    check(&text.replace("ADD", "A$0DD"), expect![[r#"
-        ```tablegen
-        defm ADD : Forms<3>, Short<"add">;
-        ```
+    check(
+        &text.replace("ADD", "A$0DD"),
+        expect![[r#"
+            ```tablegen
+            defm ADD : Forms<3>, Short<"add">;
+            ```
 
-        It makes 2 records: `ADDrr`, `ADDs`.
+            It makes 2 records: `ADDrr`, `ADDs`.
 
-        `Forms` gets:
+            `Forms` gets:
 
-        ```tablegen
-        op = 0b0011
-        size = 4 // by default
-        ```
+            ```tablegen
+            op = 0b0011
+            size = 4 // by default
+            ```
 
-        `Short` gets:
+            `Short` gets:
 
-        ```tablegen
-        asm = "add"
-        ```
-    "#]]);
-    check(&text.replace("defm W", "defm $0W").replace("def rr;", "def rr; def ri;"), expect![[r#"
-        ```tablegen
-        defm W : Forms<n>;
-        ```
+            ```tablegen
+            asm = "add"
+            ```
+        "#]],
+    );
+    check(
+        &text.replace("defm W", "defm $0W").replace("def rr;", "def rr; def ri;"),
+        expect![[r#"
+            ```tablegen
+            defm W : Forms<n>;
+            ```
 
-        It makes 2 records: `SUBWrr`, `SUBWri`.
+            It makes 2 records: `SUBWrr`, `SUBWri`.
 
-        `Forms` gets, for `SUBWrr`:
+            `Forms` gets, for `SUBWrr`:
 
-        ```tablegen
-        op = 0b0101
-        size = 6 // by default
-        ```
-    "#]]);
+            ```tablegen
+            op = 0b0101
+            size = 6 // by default
+            ```
+        "#]],
+    );
 }
 
 #[test]
@@ -356,6 +362,23 @@ let Size = 8 in defm MUL : Forms<4>;
 }
 
 #[test]
+fn a_let_of_some_bits_is_shown_with_its_rivals_only() {
+    check(
+        "def A {\nbits<4> B;\nlet $0B{1-0} = 1;\nlet B{3-2} = 2;\nlet B{0} = 0;\n}",
+        expect![[r#"
+            ```tablegen
+            bits<4> B;
+            ```
+
+            In `A` it is `0b1000`:
+            - `let B{0} = 0` gives a part (main.td:5)
+            - `let B{1-0} = 1` gives a part (main.td:3)
+            - `bits<4> B` overridden (main.td:2)
+        "#]],
+    );
+}
+
+#[test]
 fn a_declaration_shows_the_values_that_its_field_takes() {
     check(
         "class Inst<int n> { int Si$0ze = n; }\ndef A : Inst<2>; def B : Inst<4>; def C : Inst<4>;",
@@ -371,13 +394,16 @@ fn a_declaration_shows_the_values_that_its_field_takes() {
 
 #[test]
 fn a_class_names_its_ancestors_and_a_multiclass_its_parents() {
-    check("class A; class B : A;\nclass C : B;\ndef X : $0C;", expect![[r#"
-        ```tablegen
-        class C : B;
-        ```
+    check(
+        "class A; class B : A;\nclass C : B;\ndef X : $0C;",
+        expect![[r#"
+            ```tablegen
+            class C : B;
+            ```
 
-        Defined at main.td:2, with 1 record. It derives from `B`, `A`.
-    "#]]);
+            Defined at main.td:2, with 1 record. It derives from `B`, `A`.
+        "#]],
+    );
     check(
         "multiclass A { def a; }\n// Two.\nmulticlass B<int n> : A { def b; }\ndefm X : $0B<1>;",
         expect![[r#"
@@ -393,15 +419,18 @@ fn a_class_names_its_ancestors_and_a_multiclass_its_parents() {
 
 #[test]
 fn operators_and_keywords_are_described() {
-    check("defvar a = !sub$0str(\"ab\", 1);", expect![[r#"
-        ```tablegen
-        !substr(text, start, length?) → string
-        ```
+    check(
+        "defvar a = !sub$0str(\"ab\", 1);",
+        expect![[r#"
+            ```tablegen
+            !substr(text, start, length?) → string
+            ```
 
-        The part of a string from `start`, which counts from 0. Without a length, all the rest.
+            The part of a string from `start`, which counts from 0. Without a length, all the rest.
 
-        `!substr("vadd", 1)` is `"add"`.
-    "#]]);
+            `!substr("vadd", 1)` is `"add"`.
+        "#]],
+    );
     for (text, start) in [
         ("de$0f A;", "def Name"),
         ("def A { int n; l$0et n = 1; }", "let Field"),

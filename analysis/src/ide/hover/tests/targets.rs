@@ -87,9 +87,13 @@ fn an_encoding_may_be_scattered_by_mode_or_of_variable_length() {
         "#]],
     );
     let x86 = "include \"tiny-x86.td\"\ndef $0A : X86Inst<0x58, MRMSrcReg>;";
-    check_lines(x86, &["- **Enc"], expect![[r#"
-        - **Encoding** `0x58`, `MRMSrcReg`
-    "#]]);
+    check_lines(
+        x86,
+        &["- **Enc"],
+        expect![[r#"
+            - **Encoding** `0x58`, `MRMSrcReg`
+        "#]],
+    );
 }
 
 #[test]
@@ -101,16 +105,24 @@ def Wrapped : OutPatFrag<(ops node:$v, node:$a), (ST $v, $a)>;
 def : Pat<(store (load GPR:$v), GPR:$a), (ST (OWN $v), $a)>;
 def : Pat<(store GPR:$v, GPR:$a), (Wrapped $v, $a)>;
 "#;
-    check_lines(&text.replace("def OWN", "def $0OWN"), FLAGS, expect![[r#"
-        - **mayLoad** yes, inferred from its pattern
-        - **mayStore** no, inferred from its pattern
-        - **hasSideEffects** no, inferred from its pattern
-    "#]]);
-    check_lines(&text.replace("def ST", "def $0ST"), FLAGS, expect![[r#"
-        - **mayLoad** no, inferred from the pattern at main.td:6
-        - **mayStore** yes, inferred from the pattern at main.td:6
-        - **hasSideEffects** no, inferred from the pattern at main.td:6
-    "#]]);
+    check_lines(
+        &text.replace("def OWN", "def $0OWN"),
+        FLAGS,
+        expect![[r#"
+            - **mayLoad** yes, inferred from its pattern
+            - **mayStore** no, inferred from its pattern
+            - **hasSideEffects** no, inferred from its pattern
+        "#]],
+    );
+    check_lines(
+        &text.replace("def ST", "def $0ST"),
+        FLAGS,
+        expect![[r#"
+            - **mayLoad** no, inferred from the pattern at main.td:6
+            - **mayStore** yes, inferred from the pattern at main.td:6
+            - **hasSideEffects** no, inferred from the pattern at main.td:6
+        "#]],
+    );
 }
 
 #[test]
@@ -136,22 +148,31 @@ let Itinerary = IIMul in def MULH : Inst<(outs), (ins)>, Sched<[WriteMul]>;
     let check = |name: &str, expect| {
         check_lines(&format!("{text}defvar a = $0{name};"), &["**Sch", "- `"], expect);
     };
-    check("MULH", expect![[r#"
-        **Scheduling** `WriteMul`, `IIMul`
-        - `Fast`: latency 3 on `MDU`
-        - `Slow`: latency 5 to 10 on `Unit`
-        - `Old`: stages on `Stage`
-    "#]]);
-    check("ADDI", expect![[r#"
-        **Scheduling** `WriteALU`
-        - `Fast`: latency 1 on `ALU`
-        - `Slow`: latency 10 on `Unit` (overridden at main.td:15)
-    "#]]);
-    check("ADD", expect![[r#"
-        **Scheduling** `WriteALU`, `ReadALU`
-        - `Fast`: latency 1 on `ALU`
-        - `Slow`: not supported
-    "#]]);
+    check(
+        "MULH",
+        expect![[r#"
+            **Scheduling** `WriteMul`, `IIMul`
+            - `Fast`: latency 3 on `MDU`
+            - `Slow`: latency 5 to 10 on `Unit`
+            - `Old`: stages on `Stage`
+        "#]],
+    );
+    check(
+        "ADDI",
+        expect![[r#"
+            **Scheduling** `WriteALU`
+            - `Fast`: latency 1 on `ALU`
+            - `Slow`: latency 10 on `Unit` (overridden at main.td:15)
+        "#]],
+    );
+    check(
+        "ADD",
+        expect![[r#"
+            **Scheduling** `WriteALU`, `ReadALU`
+            - `Fast`: latency 1 on `ALU`
+            - `Slow`: not supported
+        "#]],
+    );
 }
 
 #[test]
@@ -165,24 +186,30 @@ def Words : RegisterClass<"Tiny", [Word], 32, (add R2, (sub GPR, R1))> {
 }
 def Flags : RegisterOperand<CCR>;
 "#;
-    check(&text.replace("def Words", "def $0Words"), expect![[r#"
-        ```tablegen
-        def Words : RegisterClass
-        ```
+    check(
+        &text.replace("def Words", "def $0Words"),
+        expect![[r#"
+            ```tablegen
+            def Words : RegisterClass
+            ```
 
-        - **Types** `i32` in the default mode; `i64` in mode `Wide`
-        - **Size** 32 bits, aligned to 32 in the default mode; 64 bits, spilled as 128, aligned to 64 in mode `Wide`
-        - **Members** 3 registers, in allocation order: `R2`, `R0`, `R3`
-        - **Other order** `R3`, `R2`
-    "#]]);
-    check(&text.replace("def Flags", "def $0Flags"), expect![[r#"
-        ```tablegen
-        def Flags : RegisterOperand
-        ```
+            - **Types** `i32` in the default mode; `i64` in mode `Wide`
+            - **Size** 32 bits, aligned to 32 in the default mode; 64 bits, spilled as 128, aligned to 64 in mode `Wide`
+            - **Members** 3 registers, in allocation order: `R2`, `R0`, `R3`
+            - **Other order** `R3`, `R2`
+        "#]],
+    );
+    check(
+        &text.replace("def Flags", "def $0Flags"),
+        expect![[r#"
+            ```tablegen
+            def Flags : RegisterOperand
+            ```
 
-        - **Class** `CCR`
-        - **Types** `i32`
-        - **Size** 32 bits, aligned to 32
-        - **Members** 1 register, never allocated: `FLAGS`
-    "#]]);
+            - **Class** `CCR`
+            - **Types** `i32`
+            - **Size** 32 bits, aligned to 32
+            - **Members** 1 register, never allocated: `FLAGS`
+        "#]],
+    );
 }
