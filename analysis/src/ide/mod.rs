@@ -110,9 +110,7 @@ impl<'db> Cursor<'db> {
             let file = db.file(path);
             let root = project::root_of(db, file)?;
             let loaded = project::load(db, root);
-            let mut inclusions = loaded.program.inclusions.iter();
-            let inclusion =
-                inclusions.position(|it| it.path == *file.path(db) && !it.hir.items.is_empty())?;
+            let inclusion = scan::main_inclusion(loaded, file.path(db))?;
             Some(Cursor { world: queries::records(db, root), loaded, inclusion, offset })
         })
     }

@@ -50,9 +50,8 @@ fn first_pattern<'w>(
     let selection = std::cell::LazyCell::new(|| Selection::new(target, check_cancelled));
     let effects = |pattern: Record<'w>| {
         let verdict = selection.as_ref()?.judge(pattern);
-        let first =
-            verdict.effects.first().filter(|_| verdict.instructions[..] == [instruction.id()]);
-        Some((pattern, *first?))
+        let [only] = &verdict.instructions[..] else { return None };
+        (only.id == instruction.id()).then_some((pattern, *verdict.effects.first()?))
     };
     let has_own = instruction.list("Pattern").is_some_and(|forms| !forms.is_empty());
     has_own.then(|| effects(instruction)).flatten().or_else(|| {

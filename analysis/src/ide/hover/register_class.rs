@@ -15,9 +15,8 @@ const MAX_ORDERS: usize = 3;
 
 /// Also of the class behind a `RegisterOperand`. `None` if it is faulty.
 pub(super) fn facts<'w>(target: &Target<'w>, record: Record<'w>) -> Option<String> {
-    let classes = target.classes_by_mode(record)?;
-    let class = *classes.single()?;
     let registers = target.registers();
+    let class = registers.class(record).or_else(|| registers.class(record.record("RegClass")?))?;
     let names =
         |ids: &[RegisterId]| code_list(ids.iter().map(|&id| registers.label(id)), MAX_MEMBERS);
     let types = |mode| {
