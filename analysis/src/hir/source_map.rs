@@ -73,6 +73,13 @@ impl SourceMap {
         self.ranges_of(&self.units[self.indices[&unit]])
     }
 
+    /// The statements that stand in no other, in order.
+    pub(crate) fn outermost_statements(&self) -> Vec<TextRange> {
+        let mut statements: Vec<_> = self.units.iter().map(|unit| unit.statement).collect();
+        statements.dedup_by(|inner, outer| outer.contains_range(*inner));
+        statements
+    }
+
     /// The smallest node that holds the offset or ends at it.
     pub(crate) fn node_at(&self, offset: TextSize) -> Option<(UnitId, NodeId)> {
         let following = self.units.partition_point(|unit| unit.statement.start() <= offset);

@@ -1,8 +1,8 @@
 //! Completion.
 //!
-//! The file is parsed again with a word at the cursor, so that even an empty place is a token with
-//! a role in the tree. What surrounds it is read from that tree and looked up by name: the
-//! evaluation of a half-typed statement is not relied on.
+//! The text nearby is parsed again with a word at the cursor, so that even an empty place is a
+//! token with a role in the tree. What surrounds it is read from that tree and looked up by name:
+//! the evaluation of a half-typed statement is not relied on.
 
 mod dags;
 mod expected;
@@ -33,6 +33,7 @@ use crate::{Analysis, Cancellable, queries};
 
 /// Makes a name of whatever it is added to.
 const MARKER: &str = "zz";
+const NEIGHBOURS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -106,11 +107,10 @@ fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
     if readings.is_empty() {
         readings.push((None, reading_alone(db, path)));
     }
-    let (inclusion, token) = readings.into_iter().find_map(|(inclusion, reading)| {
-        let token = marked_token(reading, offset)?;
-        (token.kind() != SyntaxKind::Inactive).then_some((inclusion, token))
+    let (inclusion, token, typed) = readings.into_iter().find_map(|(inclusion, reading)| {
+        let (token, typed) = marked_token(reading, offset)?;
+        (token.kind() != SyntaxKind::Inactive).then_some((inclusion, token, typed))
     })?;
-    let typed = &token.text()[..(offset - token.text_range().start()).into()];
 
     if token.kind() == SyntaxKind::Quoted && token.parent()?.kind() == SyntaxKind::Include {
         let typed = typed.strip_prefix('"')?;
@@ -127,10 +127,30 @@ fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
     Some(offers_at(&scene, &token, typed)?.finish(offset))
 }
 
-fn marked_token(reading: &Reading, offset: TextSize) -> Option<SyntaxToken> {
+/// The token at the cursor, and the part of it that is typed.
+fn marked_token(reading: &Reading, offset: TextSize) -> Option<(SyntaxToken, &str)> {
     let (before, after) = reading.text.split_at_checked(offset.into())?;
+    let window = surroundings(reading, offset);
+    let before = &before[window.start().into()..];
+    let after = &after[..(window.end() - offset).into()];
     let parse = reading.parse_instead(&[before, MARKER, after].concat());
-    parse.syntax().token_at_offset(offset).right_biased()
+    let token = parse.syntax().token_at_offset(TextSize::of(before)).right_biased()?;
+    let typed = &before[token.text_range().start().into()..];
+    Some((token, typed))
+}
+
+/// A few statements on each side, if they read the same without the rest of the file.
+fn surroundings(reading: &Reading, offset: TextSize) -> TextRange {
+    let whole = TextRange::up_to(TextSize::of(&*reading.text));
+    let statements = reading.source_map.outermost_statements();
+    let next = statements.partition_point(|statement| statement.start() <= offset);
+    let start =
+        next.checked_sub(NEIGHBOURS).map_or(whole.start(), |first| statements[first].start());
+    let end = statements.get(next + NEIGHBOURS).map_or(whole.end(), |last| last.end());
+    let near = TextRange::new(start, end);
+    let has_conditional =
+        ["#if", "#else", "#endif"].iter().any(|it| reading.text[near].contains(it));
+    if has_conditional { whole } else { near }
 }
 
 fn offers_at<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, typed: &str) -> Option<Offers<'a>> {

@@ -53,17 +53,34 @@ struct Offer<'a> {
 pub(super) struct Offers<'a> {
     store: &'a Store,
     typed: String,
+    /// The least that a label needs.
+    loosest: Likeness,
     offers: Vec<Offer<'a>>,
     pub(super) is_incomplete: bool,
 }
 
 impl<'a> Offers<'a> {
     pub(super) fn new(store: &'a Store, typed: &str) -> Offers<'a> {
-        Offers { store, typed: typed.to_owned(), offers: Vec::new(), is_incomplete: false }
+        Offers {
+            store,
+            typed: typed.to_owned(),
+            loosest: Likeness::Letters,
+            offers: Vec::new(),
+            is_incomplete: false,
+        }
     }
 
     pub(super) fn matches(&self, label: &str) -> bool {
-        likeness(&self.typed, label).is_some()
+        self.likeness(label).is_some()
+    }
+
+    /// From here on, a label must start with what is typed.
+    pub(super) fn be_strict(&mut self) {
+        self.loosest = Likeness::Start;
+    }
+
+    fn likeness(&self, label: &str) -> Option<Likeness> {
+        likeness(&self.typed, label).filter(|&likeness| likeness <= self.loosest)
     }
 
     /// Whether something is typed that no label starts with.
@@ -89,7 +106,7 @@ impl<'a> Offers<'a> {
         candidate: Candidate<'a>,
     ) {
         let label = label.into();
-        if let Some((distance, likeness)) = distance.zip(likeness(&self.typed, &label)) {
+        if let Some((distance, likeness)) = distance.zip(self.likeness(&label)) {
             self.offers.push(Offer { likeness, rank, distance, label, candidate });
         }
     }

@@ -111,7 +111,7 @@ fn bound_in(operation: &SyntaxNode, operand: &SyntaxNode) -> Vec<(SyntaxNode, So
 }
 
 /// The record that holds a place, or else all that a `let` statement around it covers. A `let`
-/// that covers nothing yet is taken to be like the rest of its file.
+/// that covers nothing yet is taken to be like the statements around it.
 pub(super) fn subject(place: &SyntaxNode) -> Option<SyntaxNode> {
     use SyntaxKind::{Block, Class, Def, Defm, Let, Multiclass, ParentList};
     let statement =

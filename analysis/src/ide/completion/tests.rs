@@ -93,6 +93,7 @@ fn a_record_with_a_fitting_field_is_the_last_resort() {
     check_in_target("def A : Binary<\"\">, Sched<[W$0", "WriteALU -WidthsOfAdd");
     check_in_target("def A : Binary<\"\">, Sched<[Wid$0", "WidthsOfAdd");
     check_in_target("def A : Binary<\"\">, Sched<[Writer$0", "-Writer");
+    check_in_target("def A : Binary<\"\">, Sched<[OfAdd$0", "-WidthsOfAdd");
 }
 
 #[test]
@@ -220,6 +221,17 @@ fn nothing_where_no_name_fits() {
         check(text, "");
     }
     check("def \"a b\"; def ab; defvar v = ab$0", "ab");
+}
+
+#[test]
+fn the_middle_of_a_long_file() {
+    let filler = "let n = 1 in { def : A; def : A; }\n".repeat(20);
+    let text =
+        |middle| format!("class A {{ int n; }}\n#ifndef X\n{filler}{middle}\n{filler}#endif\n");
+    check(&text("def B : A { let $0"), "n");
+    check(&text("let n = 2 in { defvar local = 1; def : A; def : A { let n = loc$0 } }"), "local");
+    check(&text("#ifdef X\ndef B : A { let $0\n#endif"), "");
+    check(&text("/* def B : A { let $0 */"), "");
 }
 
 #[test]

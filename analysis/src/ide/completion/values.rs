@@ -89,6 +89,7 @@ pub(super) fn value<'a>(
     // As in `SchedWriteFAdd.XMM`.
     offers.is_incomplete = true;
     if offers.is_at_a_loss() {
+        offers.be_strict();
         let mut by_layout = FxHashMap::default();
         globals(scene, &wanted, offers, Rank::Remote, |shape| match *shape {
             Shape::Record(_, Some(layout)) => {
