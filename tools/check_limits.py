@@ -4,8 +4,6 @@ a quick diagnostic must name it, and an error further on must still be found."""
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -40,14 +38,13 @@ def measure(analyzer: Path, input: Input, ending: str = "\n") -> Cost:
         for file, text in files.items():
             (folder / file).write_text(text + ending * (file == "root.td"))
         flags = commands.include_flags([folder, PRELUDE])
-        command: commands.Words = [analyzer, "check", "--format=json", *flags, folder / "root.td"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise commands.AnalyzerFailure(f"exit status {os.waitstatus_to_exitcode(status)}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, json.loads(output))
+        # A child of this process would inherit its peak memory.
+        timer = ["/usr/bin/time", "--format=%U %S %M"]
+        outcome = commands.run([*timer, analyzer, "check", "--format=json", *flags, folder / "root.td"])
+    if outcome.crashed:
+        raise commands.AnalyzerFailure(outcome.log.strip()[-300:])
+    user, system, kilobytes = map(float, outcome.log.splitlines()[-1].split())
+    return Cost(user + system, kilobytes / 1024, json.loads(outcome.output))
 
 
 def check_growth(analyzer: Path, name: str) -> tuple[bool, str]:

@@ -40,9 +40,9 @@ def backends_of_build(cmake: Path, root: Path, chosen: str | None) -> list[str]:
     return list(dict.fromkeys(re.findall(r"(?<=\s-)gen-[\w-]+", cmake.read_text())))
 
 
-def rejection(reference: Path, backends: list[str], arguments: Words) -> str | None:
+def rejection(reference: Words, backends: list[str], arguments: Words) -> str | None:
     for backend in backends:
-        outcome = commands.run([reference, f"-{backend}", *arguments, "-o", "/dev/null"])
+        outcome = commands.run([*reference, f"-{backend}", *arguments, "-o", "/dev/null"], 3600)
         if outcome.status != 0:
             return f"-{backend} {'crashes' if outcome.crashed else 'says'}: {outcome.first_error}"
     return None
@@ -65,6 +65,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--backends", help="such as gen-instr-info,gen-emitter; else CMake's")
     parser.add_argument("--seed", type=int, default=0, help="of the first slip")
     parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--patience", type=int, default=120, help="CPU seconds for one backend")
     parser.add_argument("--verbose", action="store_true", help="also show where both agree")
     return parser.parse_args()
 
@@ -72,6 +73,7 @@ def parse_options() -> argparse.Namespace:
 def compare(options: argparse.Namespace, copy: Path) -> Counter[str]:
     backends = backends_of_build(copy / "CMakeLists.txt", options.root, options.backends)
     likely = likely_backends()
+    reference: Words = ["prlimit", f"--cpu={options.patience}", options.reference]
     arguments: Words = [*commands.include_flags([copy, *options.includes]), copy / options.root.name]
     texts = {path: path.read_text(errors="replace") for path in copy.rglob("*.td")}
     slips, counts = Slips(texts), Counter[str]()
@@ -82,7 +84,7 @@ def compare(options: argparse.Namespace, copy: Path) -> Counter[str]:
         try:
             ours = commands.errors(options.analyzer, arguments)
             first = likely.get(ours[0]["code"] if ours else "", "gen-instr-info")
-            theirs = rejection(options.reference, sorted(backends, key=first.__ne__), arguments)
+            theirs = rejection(reference, sorted(backends, key=first.__ne__), arguments)
             why = difference(ours, theirs)
             counts["different" if why else "rejected" if theirs else "accepted"] += 1
             if options.verbose and ours and not why:
