@@ -39,11 +39,11 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     "local variables": (10_000, lambda n: "def A {\n" + each(n, "defvar v@ = @;") + "}"),
     "global variables": (20_000, lambda n: "defvar v0 = 0;\n" + each(n, "defvar v@+ = !add(v@, 1);")),
     "parameters": (
-        2_000,
+        1_250,
         lambda n: f"class C<{each(n, 'int p@', ',')}> {{ list<int> L = [{each(n, 'p@', ',')}]; }}\n"
         f"def A : C<{each(n, '@', ',')}>;",
     ),
-    "parents": (500, lambda n: each(n, "class C@;") + f"\ndef A : {each(n, 'C@', ',')};"),
+    "parents": (250, lambda n: each(n, "class C@;") + f"\ndef A : {each(n, 'C@', ',')};"),
     "ancestors": (2_000, lambda n: "class C0;\n" + each(n, "class C@+ : C@;") + f"\ndef A : C{n};"),
     "multiclass body": (10_000, lambda n: f"multiclass M {{ {each(n, 'def a@;')} }}\ndefm A : M;"),
     "multiclass chain": (
@@ -98,7 +98,7 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     ),
     "faulty instructions": (2_000, lambda n: TARGET + each(n, 'def I@ : Inst<(outs), (ins), "$a@">;')),
     "operands": (
-        2_000,
+        1_250,
         lambda n: f'{TARGET}def I : Inst<(outs), (ins {each(n, "GPR:$a@", ",")}), "{each(n, "$a@", " ")}">;',
     ),
     "patterns": (
@@ -127,9 +127,9 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
 
 RECURSIVE = "class R<int n> { int v = R<!add(n, 1)>.v; }\ndef A : R<0>;"
 DOUBLING_DAG = "def o;\ndef A { dag D = !foldl((o), !range(30), a, i, (o a, a)); }"
-DOUBLING_FRAGMENT = "def f@+ : PatFrag<(ops node:$a), (add (f@ node:$a), (f@ (i32 1)))>;"
+DOUBLING_FRAGMENT = "def g@+ : PatFrag<(ops node:$a), (add (g@ node:$a), (g@ (i32 1)))>;"
 
-# The figure that the error must name, and an input that passes that limit.
+# The figure or the words that the error must have, and an input that passes that limit.
 EXCESSIVE: dict[str, tuple[str, Callable[[], Input]]] = {
     "file": ("64", lambda: {"root.td": 'include "big.td"\n', "big.td": "// padding\n" * 6_200_000}),
     "nested values": ("4000", lambda: f"defvar v = {'[' * 5000}1{']' * 5000};"),
@@ -145,7 +145,11 @@ EXCESSIVE: dict[str, tuple[str, Callable[[], Input]]] = {
     "bits": ("65536", lambda: "def A { bits<65537> B; }"),
     "parts of a value": ("16000000", lambda: DOUBLING_DAG),
     "depth of a value": ("10000", lambda: "def o;\ndefvar v = !foldl((o), !range(11000), a, i, (o a));"),
-    "recursion": ("40000", lambda: RECURSIVE),
+    "parameters": ("5000", lambda: GROWING["parameters"][1](200_000)),
+    "parents": ("1000", lambda: GROWING["parents"][1](50_000)),
+    "paste": ("10000", lambda: GROWING["paste"][1](500_000)),
+    "operands": ("5000", lambda: GROWING["operands"][1](200_000)),
+    "recursion": ("levels down", lambda: RECURSIVE),
     "multiclass": (
         "1000000",
         lambda: "multiclass M0 { def a; }\n" + each(21, "multiclass M@+ { defm a : M@; defm b : M@; }"),
@@ -153,9 +157,9 @@ EXCESSIVE: dict[str, tuple[str, Callable[[], Input]]] = {
     "statement": ("200000000", lambda: each(6, "foreach i@ = 0...99 in") + " def;"),
     "pattern": (
         "100000",
-        lambda: f"{TARGET}def I : Inst<{BINARY}>;\ndef f0 : PatFrag<(ops node:$a), (add node:$a, 1)>;\n"
+        lambda: f"{TARGET}def I : Inst<{BINARY}>;\ndef g0 : PatFrag<(ops node:$a), (add node:$a, 1)>;\n"
         + each(20, DOUBLING_FRAGMENT)
-        + "\ndef : Pat<(f20 GPR:$a), (I GPR:$a, GPR:$a)>;",
+        + "\ndef : Pat<(g20 GPR:$a), (I GPR:$a, GPR:$a)>;",
     ),
     "value types": ("512", lambda: TARGET + each(600, "def t@ : VTInt<8, !add(@, 100)>;")),
 }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::limits::PARAMETERS;
 use super::{Cause, Evaluator};
 use crate::diagnostics::codes::EvaluationCode;
 use crate::hir::{self, NodeId, Operator};
@@ -44,6 +45,9 @@ impl Evaluator<'_> {
 
     /// Adds to the signature that is being read, one by one, as a default sees those before it.
     pub(super) fn declare_parameters(&mut self, parameters: &[hir::Parameter]) {
+        if !self.allow_count(parameters.len(), PARAMETERS, "template arguments") {
+            return self.open_signature().into_iter().for_each(|it| it.is_incomplete = true);
+        }
         for hir::Parameter { ty, name, default } in parameters {
             let (ty, symbol) = (self.resolve_type(ty), self.symbol(&name.text));
             let Some(signature) = self.open_signature() else { return };

@@ -72,6 +72,7 @@ impl Evaluator<'_> {
             self.ancestry(class).map(|id| self.store.ancestries[id].clone()).unwrap_or_default()
         });
         own.add(ancestor, &inherited);
+        self.spend(own.bytes() / 2);
         let id = self.store.ancestries.intern(own);
         self.store.memory.write(self.store.classes[class].ancestry, id);
     }

@@ -14,6 +14,10 @@ const VALUE_DEPTH: usize = 10_000;
 const RECURSION: usize = 40_000;
 /// Records that one multiclass, loop or `defm` may hold before they are defined.
 pub(super) const PENDING_RECORDS: usize = 1_000_000;
+/// These few take time or memory by the square of their number.
+pub(super) const PARAMETERS: usize = 5_000;
+pub(super) const PARENTS: usize = 1_000;
+pub(super) const CHAINED_OPERANDS: usize = 10_000;
 pub(super) const FAULTS_PER_STATEMENT: usize = 20_000;
 
 /// A step is about ten nanoseconds or eight bytes, so these bound time and memory together.
@@ -62,6 +66,13 @@ impl Evaluator<'_> {
             return false;
         }
         self.spend(length as usize)
+    }
+
+    pub(super) fn allow_count(&mut self, count: usize, most: usize, things: &str) -> bool {
+        if count > most {
+            self.give_up(format!("this has more than {most} {things}"));
+        }
+        count <= most
     }
 
     pub(super) fn allow_string(&mut self, bytes: usize) -> bool {

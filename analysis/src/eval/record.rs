@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::arguments::Passing;
 use super::assign::Let;
+use super::limits::PARENTS;
 use super::scope::ScopeKind;
 use super::substitute::Substitution;
 use super::{Evaluator, Owner};
@@ -107,6 +108,10 @@ impl Evaluator<'_> {
             draft.health = Health::Incomplete;
         }
         let mut classes = self.store.parents[draft.parents].classes.clone();
+        if !self.allow_count(classes.len() + 1, PARENTS, "parents") {
+            draft.health = Health::Incomplete;
+            return;
+        }
         if classes.iter().any(|&class| self.descends(class, parent.id)) {
             let message =
                 format!("this record already derives from `{}`", self.name(signature.name));

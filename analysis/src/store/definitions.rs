@@ -185,6 +185,10 @@ impl Ancestry {
         self.0.get(class.index() / 64).is_some_and(|word| word >> (class.index() % 64) & 1 == 1)
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
     pub(crate) fn add(&mut self, parent: ClassId, inherited: &Ancestry) {
         let words = self.0.len().max(inherited.0.len()).max(parent.index() / 64 + 1);
         self.0.resize(words, 0);

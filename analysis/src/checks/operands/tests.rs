@@ -299,3 +299,13 @@ def B : TargetSpecializedStandardPseudoInstruction<GUARD>;
 "#,
     );
 }
+
+#[test]
+fn a_list_of_operands_has_a_limit() {
+    check(
+        r#"
+def WIDE : Inst<(outs), !con((ins), !dag(ins, !listsplat(GPR, 5001), ?))>;
+                           // ^^^ operand-limit
+"#,
+    );
+}

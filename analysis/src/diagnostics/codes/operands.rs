@@ -1,6 +1,7 @@
 codes! {
     OperandCode in Operands {
         OperandListOperator = "operand-list-operator",
+        OperandLimit = "operand-limit",
         InvalidOperandType = "invalid-operand-type",
         UnnamedOperand = "unnamed-operand",
         DuplicateOperandName = "duplicate-operand-name",

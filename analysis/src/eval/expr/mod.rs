@@ -12,6 +12,7 @@ mod selections;
 use std::fmt::Display;
 
 use super::arguments::Passing;
+use super::limits::CHAINED_OPERANDS;
 use super::{Evaluator, Parts};
 use crate::diagnostics::codes::EvaluationCode;
 use crate::hir::{self, Expr, NodeId, Operator};
@@ -114,6 +115,9 @@ impl Evaluator<'_> {
         mut expected: Option<Ty>,
         mut is_pasted: bool,
     ) -> ValueId {
+        if !self.allow_count(operands.len(), CHAINED_OPERANDS, "operands") {
+            return ValueId::POISON;
+        }
         let mut values = Parts::new();
         for (index, &node) in operands.iter().enumerate() {
             let value = self.expression(node, expected, is_pasted);

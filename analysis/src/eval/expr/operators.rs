@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::diagnostics::codes::EvaluationCode;
+use crate::eval::limits::CHAINED_OPERANDS;
 use crate::eval::{Evaluator, Parts};
 use crate::hir::{self, NodeId, Operator, TypeKind};
 use crate::store::{Kind, Ty, ValueId};
@@ -248,6 +249,9 @@ impl Evaluator<'_> {
 
     /// More than two operands group to the right.
     fn chain(&mut self, operator: Operator, ty: Ty, operands: &[ValueId]) -> ValueId {
+        if !self.allow_count(operands.len(), CHAINED_OPERANDS, "operands") {
+            return ValueId::POISON;
+        }
         let join = |right: ValueId, left: ValueId| self.operate(operator, ty, &[left, right]);
         operands.iter().copied().rev().reduce(join).unwrap_or(ValueId::POISON)
     }

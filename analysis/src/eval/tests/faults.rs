@@ -218,6 +218,23 @@ def C : Missing;
 }
 
 #[test]
+fn what_takes_quadratic_time_is_capped() {
+    let each = |count: usize, part: &str, separator: &str| {
+        let numbered = (0..count).map(|number| part.replace('@', &number.to_string()));
+        numbered.collect::<Vec<_>>().join(separator)
+    };
+    for text in [
+        format!("class C<{}> {{ int F = p0; }} def A : C<1>;", each(5_001, "int p@", ",")),
+        format!("{} def A : {};", each(1_001, "class C@;", ""), each(1_001, "C@", ",")),
+        format!("defvar v = {};", each(10_001, "@", " # ")),
+        format!("defvar v = !listconcat({});", each(10_001, "[@]", ",")),
+    ] {
+        let found = crate::fixture::Fixture::new(&text).diagnostics();
+        assert_eq!(found.iter().map(|it| it.code.name()).collect::<Vec<_>>(), ["limit-exceeded"]);
+    }
+}
+
+#[test]
 fn the_chosen_arm_of_a_cond_must_convert_where_it_is_written() {
     check(
         r#"

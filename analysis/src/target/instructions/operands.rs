@@ -38,6 +38,9 @@ pub(crate) struct Part<'w> {
     pub(crate) declared_name: Option<&'w str>,
 }
 
+/// In one list. Operands are looked up by name, one after the other.
+const MAX_OPERANDS: usize = 5_000;
+
 /// The classes of an operand's type, the commonest first.
 const OPERAND_CLASSES: [&str; 6] = [
     "Operand",
@@ -73,6 +76,13 @@ pub(super) fn read(record: Record<'_>, version: Version) -> Checked<Signature<'_
 
 fn list<'w>(record: Record<'w>, field: &str, operator: &str, what: &str) -> Checked<Dag<'w>> {
     let dag = required(record, field, OperandCode::UnsetInstructionField, Value::as_dag)?;
+    if dag.arguments().len() > MAX_OPERANDS {
+        let message = format!(
+            "`{record}` has more than {MAX_OPERANDS} {what}, which is past tablegen-analyzer's limit"
+        );
+        let place = record.place().field(field).operator();
+        return Err(Finding::new(OperandCode::OperandLimit, place, message).into());
+    }
     let given = dag.operator();
     if given.as_record().is_some_and(|given| given.given_name() == operator) {
         return Ok(dag);
