@@ -67,7 +67,7 @@ before(async () => {
   const extension = path.resolve(REPOSITORY, process.env.VSIX ?? "target/tablegen-analyzer.vsix");
   codeServer = await startCodeServer(home, [extension, await packageNeighbour()]);
   browser = await startBrowser();
-  const page = await browser.newPage({ viewport: { width: 1000, height: 620 }, locale: "en-US" });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 690 }, locale: "en-US" });
   ui = new Workbench(page);
   const file = `vscode-remote://${new URL(codeServer.url).host}${checkout}/llvm/lib/Target/Toy/ToyInstrInfo.td`;
   const query = `folder=${encodeURIComponent(checkout)}&payload=${encodeURIComponent(JSON.stringify([["openFile", file]]))}`;

@@ -11,6 +11,13 @@ export const DOCUMENTS = [
 
 const MAX_CRASHES = 3;
 
+/** Only logs its errors, whose pop-ups would crowd out the one that says what to do. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
 /** The server's process, across restarts. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("tablegen-analyzer", { log: true });
@@ -66,7 +73,7 @@ export class Server {
   private createClient(binary: Binary): LanguageClient {
     let crashes = 0;
     let hasRun = false;
-    const client = new LanguageClient(SECTION, "tablegen-analyzer", binary, {
+    const client = new QuietClient(SECTION, "tablegen-analyzer", binary, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       traceOutputChannel: this.log,
