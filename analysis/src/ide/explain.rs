@@ -12,7 +12,7 @@ use std::path::Path;
 use parking_lot::RwLock;
 use syntax::TextSize;
 
-use self::table::table;
+use self::table::{MAX_ROWS, table};
 use super::markdown::printable;
 use super::origins::{self, FieldHistory, Making, Row};
 use super::subject::{Subject, subject_at};
@@ -26,7 +26,6 @@ use crate::world::World;
 use crate::{Analysis, Cancellable, Root, provenance, queries};
 
 const MAX_VALUE_LENGTH: usize = 4000;
-const MAX_LISTED: usize = 1000;
 
 /// Text to show on its own. It holds no control character but newlines and tabs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -167,15 +166,11 @@ fn first_reached(view: &View<'_>, cursor: &Cursor<'_>) -> Option<RecordId> {
 
 /// The records of a statement that makes several, each at its `def`.
 fn listing(view: &View<'_>, base: &Path, title: String, records: &[Record<'_>]) -> Explanation {
-    let rows = records.iter().take(MAX_LISTED).filter_map(|record| {
+    let rows = records.iter().filter_map(|record| {
         let lineage = view.store.body(record.id())?.lineage;
         Some(Row::new(&record.name(), view.store.written_site(lineage)))
     });
-    let heading = match records.len() {
-        ..=MAX_LISTED => "Records".to_owned(),
-        _ => format!("The first {MAX_LISTED}"),
-    };
-    let rows = table(view, base, &heading, &rows.collect::<Vec<_>>());
+    let rows = table(view, base, "Records", &rows.collect::<Vec<_>>());
     let text = format!("{title} makes {}\n{rows}", count(records.len(), "record"));
     Explanation { title, text: printable(&text) }
 }
@@ -236,5 +231,6 @@ fn written_fields(world: &mut World, record: RecordId) -> Vec<(String, Site)> {
         let mut trail = provenance::trace(&mut world.store, &place.field(&name))?;
         Some((name, trail.marks.pop()?.0.site))
     };
-    names.into_iter().filter_map(trace).collect()
+    // One more than is shown makes the table say that it is cut.
+    names.into_iter().take(MAX_ROWS + 1).filter_map(trace).collect()
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::ide::View;
 use crate::ide::origins::Row;
 
+pub(super) const MAX_ROWS: usize = 1000;
 /// A cell that is longer does not widen its column.
 const MAX_WIDTH: usize = 64;
 
@@ -14,6 +15,7 @@ pub(super) fn table(view: &View<'_>, base: &Path, heading: &str, rows: &[Row]) -
     if rows.is_empty() {
         return String::new();
     }
+    let (rows, rest) = rows.split_at(rows.len().min(MAX_ROWS));
     let code = |row: &Row| format!("{}{}", "  ".repeat(row.depth + 1), row.code);
     let code_width = width(rows.iter().map(code));
     let remark_width = width(rows.iter().map(|row| row.remark.clone()));
@@ -27,7 +29,7 @@ pub(super) fn table(view: &View<'_>, base: &Path, heading: &str, rows: &[Row]) -
         }
         _ = writeln!(text, "{path}:{line}:{column}");
     }
-    text
+    text + if rest.is_empty() { "" } else { "  …\n" }
 }
 
 fn width(cells: impl Iterator<Item = String>) -> usize {

@@ -245,3 +245,10 @@ fn no_text_of_a_file_reaches_a_terminal_as_an_escape() {
         assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
     }
 }
+
+#[test]
+fn a_long_history_is_cut() {
+    let lets = "let append L = [n];\n".repeat(1500);
+    let text = explain(&format!("def A {{ int n = 1; list<int> L = []; {lets} }}"), "A.L");
+    assert!(text.lines().count() < 1010 && text.ends_with("  …\n"), "{text}");
+}

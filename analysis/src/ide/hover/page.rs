@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 use std::path::Path;
 
 use crate::ide::View;
-use crate::ide::excerpt::{Excerpt, excerpt};
+use crate::ide::excerpt::{Excerpt, excerpt, one_line};
 use crate::ide::markdown::{code_block, code_span, escaped, link, prose};
 use crate::ide::origins::Row;
 use crate::records::Record;
@@ -14,6 +14,7 @@ use crate::store::Site;
 pub(super) type Uris<'a> = dyn Fn(&Path) -> Option<String> + Sync + 'a;
 
 const MAX_ROWS: usize = 12;
+const MAX_ITEM_LENGTH: usize = 300;
 
 pub(super) struct Page<'a> {
     pub(super) view: View<'a>,
@@ -82,7 +83,8 @@ impl Facts {
 /// `` `a`, `b` and 3 more ``
 pub(super) fn code_list(items: impl IntoIterator<Item: Display>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(most).map(|it| code_span(&it.to_string())).collect();
+    let shown = items.by_ref().take(most).map(|it| one_line(&it.to_string(), MAX_ITEM_LENGTH));
+    let shown: Vec<_> = shown.map(|it| code_span(&it)).collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

@@ -9,6 +9,8 @@ use crate::records::Record;
 use crate::store::RecordId;
 use crate::target::Target;
 
+const MAX_NAME_PARTS: usize = 24;
+
 pub(super) fn text(request: &Request<'_>, id: RecordId) -> Option<String> {
     let making = Making::of(&mut request.cursor.world.write().store, id)?;
     let histories = instruction::histories(&mut request.cursor.world.write().store, id);
@@ -42,10 +44,10 @@ fn origin(page: &Page<'_>, record: Record<'_>, making: &Making) -> String {
     if making.steps.is_empty() {
         return String::new();
     }
-    let parts: Vec<_> = making.name.iter().map(|(text, site)| page.linked(text, *site)).collect();
+    let parts = making.name.iter().map(|(text, site)| page.linked(text, *site));
     let heading = match parts.len() {
-        0 | 1 => "**Made** by".to_owned(),
-        _ => format!("**Made** as {} by", parts.join(" + ")),
+        2..=MAX_NAME_PARTS => format!("**Made** as {} by", parts.collect::<Vec<_>>().join(" + ")),
+        _ => "**Made** by".to_owned(),
     };
     format!("{heading}\n{}", page.rows(&making.rows(&page.view, record)))
 }

@@ -9,6 +9,8 @@ use crate::store::{
     Site, Store, Symbol, ValueId,
 };
 
+/// How many settings of a field have their inputs traced, and how many inputs each.
+const MOST_TRACED: usize = 256;
 const MOST_INPUTS: usize = 24;
 
 /// The settings of a field, the latest first, each that counts with its inputs.
@@ -17,12 +19,12 @@ pub(in crate::ide) struct FieldHistory(pub(in crate::ide) Vec<(Setting, Vec<Inpu
 impl FieldHistory {
     pub(in crate::ide) fn of(store: &mut Store, record: RecordId, field: &str) -> Option<Self> {
         let settings = Setting::all(store, record, store.symbols.find(field)?);
-        let with_inputs = |setting: Setting| {
-            let counts = setting.effect != Effect::Overridden;
+        let with_inputs = |(index, setting): (usize, Setting)| {
+            let counts = setting.effect != Effect::Overridden && index < MOST_TRACED;
             let inputs = if counts { setting.inputs(store, record) } else { Vec::new() };
             (setting, inputs)
         };
-        Some(FieldHistory(settings.into_iter().map(with_inputs).collect()))
+        Some(FieldHistory(settings.into_iter().enumerate().map(with_inputs).collect()))
     }
 }
 

@@ -54,7 +54,10 @@ impl<'s> Uses<'s> {
     }
 
     pub(super) fn resolve(&mut self, value: ValueId, level: usize) -> ValueId {
-        self.evaluator.value_in(value, &self.calls[level..], Some(self.record))
+        match value.is_open() {
+            true => self.evaluator.value_in(value, &self.calls[level..], Some(self.record)),
+            false => value,
+        }
     }
 
     /// From a variable to what was written for it, one step out.

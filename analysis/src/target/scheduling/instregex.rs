@@ -145,3 +145,20 @@ fn has_outer_choice(pattern: &str) -> bool {
         depth == 0 && matches!(byte, b'|' | b'?')
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::required_letters;
+
+    #[test]
+    fn no_letter_is_required_that_a_match_can_lack() {
+        for (pattern, letters) in [
+            ("^(V?)ADD(PS|PD)Y?rr$", "ADDrr"),
+            ("AB*C{0,2}D", "A"),
+            ("LD[RP]x", "LD"),
+            ("ADD[01]|SUB", ""),
+        ] {
+            assert_eq!(required_letters(pattern), letters.as_bytes(), "{pattern}");
+        }
+    }
+}
