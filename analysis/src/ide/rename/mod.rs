@@ -86,6 +86,13 @@ fn rename(
     let others = db.handle().scratch();
     let check_cancelled = db.cancellation_check();
     let own = project::root_of(db, db.file(path)).ok_or_else(Refusal::no_name)?.root(db);
+    if let Some(header) = plan.paths().find(|path| is_llvms_header(path, own.path())) {
+        return Err(Refusal(format!(
+            "`{}` stands in LLVM's own `{}`, whose names the backends rely on",
+            plan.change.old,
+            file_name(header)
+        )));
+    }
     let mut roots = BTreeSet::from([own.clone()]);
     while let Some(root) = unseen_root(&others, path, &plan, &roots)? {
         check_cancelled();
@@ -107,6 +114,13 @@ fn rename(
         })?;
     }
     Ok(replacements)
+}
+
+/// A dialect in MLIR's tree is no header to its own roots.
+fn is_llvms_header(path: &Path, root: &Path) -> bool {
+    let mut folders = path.ancestors();
+    folders.any(|folder| folder.ends_with("include/llvm") || folder.ends_with("include/mlir"))
+        && root.parent().is_none_or(|folder| !path.starts_with(folder))
 }
 
 /// One more root that reads a file of the plan.

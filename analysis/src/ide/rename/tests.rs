@@ -139,6 +139,35 @@ def XR : RegisterClass<"Tiny", [i32], 32, (sequence "X%u", 0, 0)>;
 }
 
 #[test]
+fn an_instruction_must_not_slip_out_of_an_instregex() {
+    let text = r#"
+include "tiny-model.td"
+def $0SUBa : Inst<(outs), (ins)>;
+def SUBb : Inst<(outs), (ins)>;
+let SchedModel = Fast in def : InstRW<[WriteALU], (instregex "SUB.")>;
+"#;
+    check(text, "DIFa", expect!["renaming `SUBa` to `DIFa` would change which instructions an `instregex` matches (see main.td:4)"]);
+    check(text, "SUBc", expect![[r#"
+        def SUBc : Inst<(outs), (ins)>;
+    "#]]);
+}
+
+#[test]
+fn the_headers_of_llvm_are_not_edited() {
+    check(
+        r#"
+//- /lib/main.td
+include "include/llvm/Target.td"
+def A : Instruction { let $0Size = 4; }
+//- /include/llvm/Target.td
+class Instruction { int Size = 0; }
+"#,
+        "Bytes",
+        expect!["`Size` stands in LLVM's own `Target.td`, whose names the backends rely on"],
+    );
+}
+
+#[test]
 fn a_name_that_is_taken_or_is_none_is_refused() {
     check(
         "def $0A;\ndef B;",

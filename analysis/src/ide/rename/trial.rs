@@ -11,6 +11,8 @@ use crate::db::{Database, Db};
 use crate::ide::{Replacement, View};
 use crate::project::{self, Root, RootId};
 use crate::store::{Referent, Site};
+use crate::target::Target;
+use crate::target::scheduling::Schedule;
 use crate::{Diagnostic, Family, Severity, queries};
 
 /// The error ends the sentence "renaming would …".
@@ -40,7 +42,13 @@ pub(super) fn run(
         let place = position(after, &new.location(site));
         return Err(format!("give the `{}` at {place} another meaning", new.text(site)));
     }
-    first_difference(&old, &new, change).map_or(Ok(()), |(site, harm)| {
+    let check_cancelled = before.cancellation_check();
+    let harm = first_difference(&old, &new, change).or_else(|| {
+        let renames_records = !change.records.is_empty();
+        let site = renames_records.then(|| first_rescheduled(&old, &new, &check_cancelled))??;
+        Some((site, "change which instructions an `instregex` matches".to_owned()))
+    });
+    harm.map_or(Ok(()), |(site, harm)| {
         Err(format!("{harm} (see {})", position(before, &old.location(site))))
     })
 }
@@ -77,4 +85,23 @@ fn first_captured(old: &View<'_>, new: &View<'_>) -> Option<Site> {
         let same = was.iter().zip(is).take_while(|(a, b)| outline(a) == outline(b)).count();
         is.get(same).map(|&(node, _)| Site { unit, node })
     })
+}
+
+/// The first `InstRW` of `old` that covers more or fewer instructions, which is no error.
+fn first_rescheduled(
+    old: &View<'_>,
+    new: &View<'_>,
+    check_cancelled: &(dyn Fn() + Sync),
+) -> Option<Site> {
+    let [was, is] = [old, new].map(|view| {
+        let records = view.world.records();
+        let schedule = Schedule::new(&Target::new(records)?, check_cancelled)?;
+        let mut overrides = schedule.overrides.all;
+        overrides.sort_by_key(|it| records.rank(it.record));
+        let counts =
+            overrides.iter().map(|it| (it.record.id(), it.decided.len() + it.contested.len()));
+        Some(counts.collect::<Vec<_>>())
+    });
+    let ((record, _), _) = was?.into_iter().zip(is?).find(|(was, is)| was.1 != is.1)?;
+    Some(old.store.outermost_site(old.store.body(record)?.lineage))
 }
