@@ -93,8 +93,11 @@ fn lookup(store: &Store, site: Site) -> Option<(Site, Ty)> {
 /// The operands of the lookups that may find one of these records.
 fn candidates(view: &View<'_>, records: &[RecordId], within: Option<usize>) -> Vec<Site> {
     let store = view.store;
-    let records: Vec<_> =
+    let mut records: Vec<_> =
         records.iter().filter_map(|&id| Some((store.record_name(id), store.body(id)?))).collect();
+    // Most lookups paste a known ending on, and the names that have it then stand together.
+    let backwards = |a: &str, b: &str| a.bytes().rev().cmp(b.bytes().rev());
+    records.sort_unstable_by(|(a, _), (b, _)| backwards(a, b));
     let mut found = Vec::new();
     for unit in view.units(within) {
         for (expr, node) in store.units[unit].hir.nodes.iter().zip(0..) {
@@ -103,8 +106,11 @@ fn candidates(view: &View<'_>, records: &[RecordId], within: Option<usize>) -> V
             {
                 let stencil = Stencil::new(store, store.units.meaning(name));
                 let classes = store.types.classes(ty).unwrap_or_default();
-                let may_find = records.iter().any(|(name, body)| {
-                    stencil.fits(name) && classes.iter().all(|&it| store.derives(body.parents, it))
+                let ending = stencil.ending();
+                let first = records.partition_point(|(name, _)| backwards(name, ending).is_lt());
+                let mut near = records[first..].iter().take_while(|(it, _)| it.ends_with(ending));
+                let may_find = near.any(|(name, body)| {
+                    classes.iter().all(|&it| store.derives(body.parents, it)) && stencil.fits(name)
                 });
                 found.extend(may_find.then_some(name));
             }
@@ -237,6 +243,10 @@ impl Stencil {
         }
         stretches.push(stretch);
         Stencil { stretches }
+    }
+
+    fn ending(&self) -> &str {
+        &self.stretches[self.stretches.len() - 1]
     }
 
     fn fits(&self, name: &str) -> bool {

@@ -7,7 +7,7 @@ use syntax::{TextRange, TextSize};
 use super::{Cursor, View};
 use crate::Location;
 use crate::db::Db;
-use crate::hir::Item;
+use crate::hir::{Item, StatementKind};
 use crate::project::{self, Loaded, RootId};
 use crate::store::{Site, UnitKey};
 
@@ -56,6 +56,29 @@ impl<'a> View<'a> {
             }
         }
         units
+    }
+
+    /// In the order of evaluation, each with the number of `let`s and `defset`s around it.
+    pub(super) fn walk(&self, visit: &mut impl FnMut(UnitKey, usize)) {
+        let inclusions = &self.loaded.program.inclusions;
+        let level = |inclusion: usize, items: &'a [Item], depth: usize| {
+            items.iter().rev().map(move |item| (inclusion, item, depth))
+        };
+        let mut pending = Vec::from_iter(level(0, &inclusions[0].hir.items, 0));
+        while let Some((inclusion, item, depth)) = pending.pop() {
+            if let StatementKind::Include { path, occurrence } = &item.unit.statement.kind {
+                let included =
+                    inclusions[inclusion].includes.get(&(path.text.clone(), *occurrence));
+                pending.extend(
+                    included
+                        .into_iter()
+                        .flat_map(|&it| level(it, &inclusions[it].hir.items, depth)),
+                );
+            } else if let Some(unit) = self.world.unit(inclusion, item.unit.id) {
+                visit(unit, depth);
+                pending.extend(level(inclusion, &item.children, depth + 1));
+            }
+        }
     }
 
     /// The text of a unit's file, and the range of each of its nodes.

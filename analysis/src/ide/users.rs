@@ -3,15 +3,16 @@
 //! A statement's nodes are numbered from its keyword on, and those of nested statements come last.
 //! So a range of nodes stands for a statement.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{View, origins};
 use crate::hir::{NodeId, Statement, StatementKind, Unit};
 use crate::store::{
-    CallId, Callee, Draft, Entry, Global, Layout, Lineage, LineageId, ParentsId, RecordId, Site,
-    Store, UnitKey,
+    CallId, Callee, Draft, Entry, Global, Layout, Lineage, LineageId, ParentsId, RecordId,
+    Referent, Site, Store, UnitKey,
 };
 
 /// What a record, a class and a record that waits in a multiclass have in common.
@@ -50,23 +51,57 @@ pub(super) fn all_shapes(view: &View<'_>) -> Vec<Shape> {
 
 /// Those that the text at `site` may go into, whether its template is ever used or not.
 pub(super) fn shapes_under(view: &View<'_>, site: Site) -> Vec<Shape> {
-    let store = view.store;
+    let (store, sites) = (view.store, carriers(view, site));
     let mut shapes = Vec::new();
-    match &store.units[site.unit].hir.statement.kind {
-        StatementKind::Let { .. } | StatementKind::Defvar(_) => return all_shapes(view),
-        StatementKind::Class { name, .. } => {
-            let class = store.find_class(&name.text).and_then(|class| store.class(class));
-            shapes.extend(class.map(|class| Shape::of_draft(&class.draft)));
+    for unit in BTreeSet::from_iter(sites.iter().map(|site| site.unit)) {
+        match &store.units[unit].hir.statement.kind {
+            StatementKind::Class { name, .. } => {
+                let class = store.find_class(&name.text).and_then(|class| store.class(class));
+                shapes.extend(class.map(|class| Shape::of_draft(&class.draft)));
+            }
+            StatementKind::Multiclass { name, .. } => {
+                let multiclass = store.symbols.find(&name.text).and_then(|it| store.multiclass(it));
+                add_drafts(multiclass.map_or(&[], |multiclass| &multiclass.entries), &mut shapes);
+            }
+            _ => {}
         }
-        StatementKind::Multiclass { name, .. } => {
-            let multiclass = store.symbols.find(&name.text).and_then(|it| store.multiclass(it));
-            add_drafts(multiclass.map_or(&[], |multiclass| &multiclass.entries), &mut shapes);
-        }
-        _ => {}
     }
-    let records = records_under(view, &[site]).into_iter().flatten();
+    let mut seen = FxHashSet::default();
+    let records = records_under(view, &sites).into_iter().flatten().filter(|&it| seen.insert(it));
     shapes.extend(records.filter_map(|record| Shape::of_record(store, record)));
     shapes
+}
+
+/// A site itself and, as a top-level `let` or `defvar` makes no records, the statements under the
+/// one and those that read the other.
+fn carriers(view: &View<'_>, site: Site) -> Vec<Site> {
+    let units = &view.store.units;
+    let passes_on = |unit: UnitKey| {
+        matches!(
+            units[unit].hir.statement.kind,
+            StatementKind::Let { .. } | StatementKind::Defvar(_)
+        )
+    };
+    let mut found = vec![site];
+    if !passes_on(site.unit) {
+        return found;
+    }
+    let mut sources = FxHashSet::from_iter([site.unit]);
+    let mut enclosure = None;
+    view.walk(&mut |unit, depth| {
+        enclosure = enclosure.filter(|&outer| depth > outer);
+        let reads = |&(_, referent): &(NodeId, Referent)| {
+            matches!(referent, Referent::Declaration { name, .. } if sources.contains(&name.unit))
+        };
+        let is_reached = enclosure.is_some() || unit == site.unit || units[unit].referents.iter().any(reads);
+        if is_reached && passes_on(unit) {
+            sources.insert(unit);
+            enclosure = enclosure.or(Some(depth));
+        } else if is_reached {
+            found.push(Site { unit, node: units[unit].hir.statement.keyword });
+        }
+    });
+    found
 }
 
 fn add_drafts(entries: &[Entry], shapes: &mut Vec<Shape>) {

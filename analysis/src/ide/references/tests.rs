@@ -169,3 +169,23 @@ def OTHER : Inst<(outs), (ins GPR:$rs)>;
 "#,
     );
 }
+
+#[test]
+fn an_operand_of_a_variable_or_a_let_reaches_the_records_that_take_it() {
+    let text = r#"
+include "tiny.td"
+defvar Tied = "$a = $b";
+             // ^
+let Constraints = Tied, DisableEncoding = "$a" in {
+                                         // ^
+  include "other.td"
+}
+def APART : Inst<(outs GPR:$a), (ins GPR:$b)>;
+defm INC : Forms;
+//- /other.td
+multiclass Forms { def r : Inst<(outs GPR:$a), (ins GPR:$b)>; }
+                                        // ^ declared
+"#;
+    check(&text.replace("$a = ", "$$0a = "));
+    check(&text.replace("\"$a\"", "\"$$0a\""));
+}

@@ -146,10 +146,20 @@ def $0SUBa : Inst<(outs), (ins)>;
 def SUBb : Inst<(outs), (ins)>;
 let SchedModel = Fast in def : InstRW<[WriteALU], (instregex "SUB.")>;
 "#;
-    check(text, "DIFa", expect!["renaming `SUBa` to `DIFa` would change which instructions an `instregex` matches (see main.td:4)"]);
-    check(text, "SUBc", expect![[r#"
+    check(
+        text,
+        "DIFa",
+        expect![
+            "renaming `SUBa` to `DIFa` would change which instructions an `instregex` matches (see main.td:4)"
+        ],
+    );
+    check(
+        text,
+        "SUBc",
+        expect![[r#"
         def SUBc : Inst<(outs), (ins)>;
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
