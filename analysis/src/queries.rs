@@ -39,8 +39,14 @@ pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> &'db RwLock<Wo
 
 #[salsa::tracked(no_eq)]
 fn evaluation<'db>(db: &'db dyn Db, root: RootId<'db>) -> Evaluation {
-    let (program, world) = (program(db, root), db.world(root.root(db)));
-    world.write().update(program, &db.cancellation_check());
+    let (world, check_cancelled) = (db.world(root.root(db)), &db.cancellation_check());
+    if world.read().is_new() {
+        project::guess_at(db, root.root(db), |first, open| {
+            world.write().run_ahead(first, open, check_cancelled);
+        });
+    }
+    let program = program(db, root);
+    world.write().update(program, check_cancelled);
     Evaluation { world, findings: DashMap::new() }
 }
 
@@ -68,8 +74,8 @@ fn findings(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Arc<[Finding]
 
 #[salsa::tracked]
 fn diagnostics<'db>(db: &'db dyn Db, root: RootId<'db>, families: Vec<Family>) -> Vec<Diagnostic> {
-    let loaded = project::load(db, root);
-    let findings = findings(db, root, &families);
+    // In this order, so that the first evaluation overlaps with parsing.
+    let (findings, loaded) = (findings(db, root, &families), project::load(db, root));
     let mut diagnostics = loaded.diagnostics.clone();
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
     merged(diagnostics)
@@ -86,9 +92,9 @@ pub(crate) fn check_through(
     files: &[&Path],
     families: &[Family],
 ) -> Vec<Diagnostic> {
+    let mut diagnostics = check_root(db, root, families);
     let inclusions = &project::load(db, root).program.inclusions;
     let skipped = files.iter().filter(|&&path| inclusions.iter().all(|read| read.path != path));
-    let mut diagnostics = check_root(db, root, families);
     diagnostics.extend(skipped.flat_map(|path| check_alone(db, db.file(path))));
     diagnostics
 }

@@ -11,7 +11,7 @@ mod scheduling;
 mod tables;
 
 use crate::diagnostics::{Family, Finding};
-use crate::records::{Record, Records};
+use crate::records::{Record, RecordId, Records};
 use crate::reuse::{self, KeptMemos, Memos};
 use crate::target::{Backend, Target};
 
@@ -81,7 +81,7 @@ pub(crate) struct Context<'c, 'w> {
     memos: &'c Memos,
 }
 
-impl<'w> Context<'_, 'w> {
+impl<'c, 'w> Context<'c, 'w> {
     /// The records of a class that no error has touched, in the order of their definitions.
     pub(crate) fn sound_records(&self, class: &str) -> Vec<Record<'w>> {
         self.records.sound_members(class)
@@ -101,12 +101,23 @@ impl<'w> Context<'_, 'w> {
         class: &str,
         rule: impl Fn(&Self, Record<'w>) -> T + Sync + 'static,
     ) -> Vec<Finding> {
-        let found = self.memos.each(self, &self.records.member_ids(class), move |cx, id| {
-            cx.check_cancelled();
-            let record = Some(cx.records.record(id)).filter(|record| !record.is_broken());
+        let found = self.map(&self.records.member_ids(class), move |cx, record| {
+            let record = Some(record).filter(|record| !record.is_broken());
             record.into_iter().flat_map(|record| rule(cx, record)).collect::<Box<[Finding]>>()
         });
         found.into_iter().flatten().cloned().collect()
+    }
+
+    /// As [`Context::once`], for each of these records.
+    fn map<T: Send + Sync + 'static>(
+        &self,
+        records: &[RecordId],
+        rule: impl Fn(&Self, Record<'w>) -> T + Sync + 'static,
+    ) -> Vec<&'c T> {
+        self.memos.each(self, records, move |cx, id| {
+            cx.check_cancelled();
+            rule(cx, cx.records.record(id))
+        })
     }
 
     pub(crate) fn check_cancelled(&self) {

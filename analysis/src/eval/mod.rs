@@ -77,7 +77,7 @@ pub(crate) struct Input<'a> {
 
 impl Input<'_> {
     pub(crate) fn included(self, from: usize, path: &hir::Name, occurrence: u32) -> Option<usize> {
-        self.program.inclusions[from].includes.get(&(path.text.clone(), occurrence)).copied()
+        self.program.inclusions.get(from)?.includes.get(&(path.text.clone(), occurrence)).copied()
     }
 }
 

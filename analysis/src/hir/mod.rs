@@ -21,9 +21,6 @@ pub(crate) use self::source_map::SourceMap;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct File {
     pub(crate) items: Vec<Item>,
-    /// How many there are in all.
-    pub(crate) units: usize,
-    pub(crate) nodes: usize,
 }
 
 /// A statement outside any loop, branch or multiclass.

@@ -46,10 +46,6 @@ impl SourceMap {
         self.ranges.shrink_to_fit();
     }
 
-    pub(super) fn node_count(&self) -> usize {
-        self.ranges.len()
-    }
-
     pub(super) fn entries(&self) -> &[Entry] {
         &self.units
     }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
-use dashmap::{DashMap, DashSet};
+use dashmap::DashMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Digest, Directive, Include, OutsideMacros, Parse};
 
 use super::{Inclusion, Program, RootId, find_include};
-use crate::db::{Database, Db, File};
+use crate::db::{Db, File};
 use crate::diagnostics::codes::ProjectCode;
 use crate::diagnostics::{Diagnostic, Location};
 use crate::{disk, hir};
@@ -87,8 +87,7 @@ pub(crate) struct Loaded {
 pub(crate) fn load<'db>(db: &'db dyn Db, root: RootId<'db>) -> Loaded {
     let root = root.root(db);
     let file = db.file(&root.path);
-    let (handle, seen) = (db.handle(), DashSet::from_iter([file]));
-    rayon::scope(|scope| parse_ahead(scope, handle, file, &root.include_dirs, &seen));
+    super::ahead::parse_all(db, root);
 
     let mut loader = Loader {
         db,
@@ -104,24 +103,6 @@ pub(crate) fn load<'db>(db: &'db dyn Db, root: RootId<'db>) -> Loaded {
     loader.enter(file);
     let Loader { inclusions, readings, diagnostics, .. } = loader;
     Loaded { program: Arc::new(Program { inclusions }), readings, diagnostics }
-}
-
-/// Parses in parallel what the walk will most likely ask for: each file with no macro defined.
-fn parse_ahead<'s>(
-    scope: &rayon::Scope<'s>,
-    db: Database,
-    file: File,
-    include_dirs: &'s [PathBuf],
-    seen: &'s DashSet<File>,
-) {
-    for include in reading(&db, file, OutsideMacros::default()).includes() {
-        if let Some(file) = find_include(&db, include_dirs, &include.path)
-            && seen.insert(file)
-        {
-            let db = db.clone();
-            scope.spawn(move |scope| parse_ahead(scope, db, file, include_dirs, seen));
-        }
-    }
 }
 
 struct Loader<'db> {

@@ -1,5 +1,6 @@
 //! Which files belong together: includes, roots and the compilation database.
 
+mod ahead;
 mod checking;
 mod choice;
 mod cmake;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::ahead::{Opener, guess_at};
 pub(crate) use self::checking::{check_file, check_root, syntax_errors};
 pub(crate) use self::choice::{no_root_note, root_of};
 pub(crate) use self::cmake::backends;

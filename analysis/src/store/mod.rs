@@ -74,12 +74,16 @@ pub(crate) struct Store {
     pub(crate) ancestries: Interner<AncestryId, Ancestry>,
     pub(crate) variables: Interner<VariableId, Variable>,
     pub(crate) sites: Interner<SiteId, Site>,
-    record_ids: FxHashMap<RecordKey, RecordId>,
+    /// By symbol. These and the records that a unit has drawn are too many to hash.
+    named_records: Vec<Option<RecordId>>,
+    other_records: FxHashMap<RecordKey, RecordId>,
     class_ids: FxHashMap<Symbol, ClassId>,
     global_cells: FxHashMap<Global, Cell>,
 }
 
 impl Store {
+    pub(crate) const UNITS_OF_A_TARGET: usize = 40_000;
+
     pub(crate) fn new() -> Store {
         let mut store = Store::default();
         let none = store.parents.intern(Parents { classes: Classes::new(), ty: Ty::ANY_RECORD });
@@ -87,16 +91,16 @@ impl Store {
         store
     }
 
-    /// Makes room for what a program of this size usually comes to. A list that grows leaves its old
-    /// copies behind, whereas room that is never touched takes no memory.
-    pub(crate) fn reserve(&mut self, units: usize, nodes: usize) {
+    /// A list that grows leaves its old copies behind, whereas room that is never touched takes no
+    /// memory.
+    pub(crate) fn reserve_for_a_target(&mut self) {
+        let (units, nodes) = (Store::UNITS_OF_A_TARGET, 14 * Store::UNITS_OF_A_TARGET);
         self.symbols.reserve(nodes);
         self.values.reserve(nodes);
         self.memory.reserve(nodes);
         self.units.reserve(units);
         self.records.reserve(nodes);
         self.bodies.reserve(nodes);
-        self.record_ids.reserve(2 * units);
         self.history.lineages.reserve(2 * nodes);
         self.history.calls.reserve(nodes);
         self.history.recipes.reserve(nodes / 4);
@@ -105,12 +109,19 @@ impl Store {
 
     /// Ids exist for what is only asked about too, so that a miss can be logged.
     pub(crate) fn record_id(&mut self, key: RecordKey) -> RecordId {
-        *self.record_ids.entry(key).or_insert_with(|| {
+        let new = || {
             let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
             let template = if let RecordKey::Numbered(it) = key { Some(it) } else { None };
             let cells = self.memory.allocate(RecordIdentity::CELLS);
             self.records.push(RecordIdentity { name, template, cells })
-        })
+        };
+        let (list, index) = match key {
+            RecordKey::Named(name) => (&mut self.named_records, name.index()),
+            RecordKey::Drawn(unit, nth) => (&mut self.units[unit].drawn, nth as usize),
+            _ => return *self.other_records.entry(key).or_insert_with(new),
+        };
+        list.resize(list.len().max(index + 1), None);
+        *list[index].get_or_insert_with(new)
     }
 
     pub(crate) fn class_id(&mut self, name: Symbol) -> ClassId {
@@ -133,7 +144,7 @@ impl Store {
 /// Lookups that log nothing, for those who read a finished run.
 impl Store {
     pub(crate) fn find_record(&self, name: &str) -> Option<RecordId> {
-        let named = || self.record_ids.get(&RecordKey::Named(self.symbols.find(name)?)).copied();
+        let named = || *self.named_records.get(self.symbols.find(name)?.index())?;
         let defined = |record: &RecordId| self.body(*record).is_some();
         named().filter(defined).or_else(|| self.numbered_records(name).find(defined))
     }

@@ -52,7 +52,7 @@ impl Store {
                 push_holder(&mut template, self.holder_of(&part[..part.len() - text.len()])?);
                 template += text;
             }
-            self.record_ids.get(&RecordKey::Numbered(self.symbols.find(&template)?)).copied()
+            self.other_records.get(&RecordKey::Numbered(self.symbols.find(&template)?)).copied()
         };
         drawn.into_iter().chain(named())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Arena, Referent, Site, ValueId, id};
+use super::{Arena, RecordId, Referent, Site, ValueId, id};
 use crate::hir::{self, NodeId};
 
 id! {
@@ -23,6 +23,8 @@ pub(crate) struct KnownUnit {
     /// The value of each node, in terms of the variables that are unbound where it stands.
     pub(crate) meanings: Vec<ValueId>,
     pub(crate) referents: Vec<(NodeId, Referent)>,
+    /// For each anonymous name that it has drawn.
+    pub(super) drawn: Vec<Option<RecordId>>,
 }
 
 #[derive(Default)]
@@ -48,8 +50,9 @@ impl Units {
                 return key;
             }
         }
-        let (meanings, referents) = Default::default();
-        let key = self.units.push(KnownUnit { hir: unit.clone(), file, meanings, referents });
+        let (meanings, referents, drawn) = Default::default();
+        let key =
+            self.units.push(KnownUnit { hir: unit.clone(), file, meanings, referents, drawn });
         self.keys.insert((file, unit.id), key);
         key
     }

@@ -1,9 +1,14 @@
 //! One walk over a program's top-level statements.
 
+use std::sync::Arc;
+
 use crate::diagnostics::codes::EvaluationCode;
 use crate::eval::{Effect, Evaluator, Fault, Input, Lost, Outcome, ROOT_WORK};
-use crate::hir::{Item, StatementKind};
-use crate::store::{BodyId, Id, RecordId, Site, Store, UnitKey};
+use crate::hir::{self, Item, StatementKind};
+use crate::store::{BodyId, FileKey, Id, RecordId, Site, Store, UnitKey};
+
+/// A root that gets this far is most likely an LLVM target.
+const WORK_OF_A_TARGET: u64 = 200_000;
 
 /// The outcome of each statement when it was last evaluated.
 #[derive(Default)]
@@ -32,10 +37,6 @@ struct Context {
 }
 
 impl Kept {
-    pub(super) fn reserve(&mut self, units: usize) {
-        self.outcomes.reserve(2 * units);
-    }
-
     pub(super) fn outcome(&self, unit: UnitKey) -> Option<&Outcome> {
         Some(&self.outcomes.get(unit.index())?.as_ref()?.outcome)
     }
@@ -51,6 +52,8 @@ pub(super) struct Run {
     pub(super) work: u64,
 }
 
+type Opener<'a> = dyn FnMut(&str) -> Option<(FileKey, Arc<hir::File>)> + 'a;
+
 pub(super) struct Driver<'a> {
     evaluator: Evaluator<'a>,
     input: Input<'a>,
@@ -58,6 +61,8 @@ pub(super) struct Driver<'a> {
     context: Context,
     /// The statement that was met last.
     previous: UnitKey,
+    /// Follows the includes in a run ahead of the program.
+    ahead: Option<&'a mut Opener<'a>>,
     lost: Vec<Lost>,
     run: Run,
 }
@@ -71,7 +76,8 @@ impl<'a> Driver<'a> {
     ) -> Driver<'a> {
         let evaluator = Evaluator::new(store, input, check_cancelled);
         let (context, lost, run) = Default::default();
-        Driver { evaluator, input, kept, context, previous: UnitKey::from_raw(0), lost, run }
+        let previous = UnitKey::from_raw(0);
+        Driver { evaluator, input, kept, context, previous, ahead: None, lost, run }
     }
 
     pub(super) fn run(mut self) -> Run {
@@ -80,15 +86,23 @@ impl<'a> Driver<'a> {
         Run { records: self.evaluator.defined, ..self.run }
     }
 
-    fn file(&mut self, inclusion: usize) {
-        let program = self.input.program;
-        self.items(inclusion, &program.inclusions[inclusion].hir.items);
+    pub(super) fn run_ahead(mut self, file: FileKey, hir: &hir::File, open: &'a mut Opener<'a>) {
+        self.ahead = Some(open);
+        self.items((0, file), &hir.items);
     }
 
-    fn items(&mut self, inclusion: usize, items: &[Item]) {
-        let file = self.input.files[inclusion];
+    fn file(&mut self, inclusion: usize) {
+        let program = self.input.program;
+        self.items(
+            (inclusion, self.input.files[inclusion]),
+            &program.inclusions[inclusion].hir.items,
+        );
+    }
+
+    fn items(&mut self, (inclusion, file): (usize, FileKey), items: &[Item]) {
         for item in items {
-            if self.run.work > ROOT_WORK {
+            let has_gone_astray = self.ahead.is_some() && !self.run.faults.is_empty();
+            if self.run.work > ROOT_WORK || has_gone_astray {
                 return;
             }
             let units = &mut self.evaluator.store.units;
@@ -96,14 +110,23 @@ impl<'a> Driver<'a> {
             if let Some(unit) = next.filter(|&unit| self.kept.outcome(unit).is_some()) {
                 self.statement(inclusion, unit, item);
             } else if let StatementKind::Include { path, occurrence } = &item.unit.statement.kind {
-                match self.input.included(inclusion, path, *occurrence) {
-                    Some(included) => self.file(included),
-                    None => self.lost.push(Lost::Everything),
-                }
+                self.include(inclusion, path, *occurrence);
             } else {
                 let unit = units.key(file, &item.unit);
                 self.statement(inclusion, unit, item);
             }
+        }
+    }
+
+    fn include(&mut self, from: usize, path: &hir::Name, occurrence: u32) {
+        match (&mut self.ahead, self.input.included(from, path, occurrence)) {
+            (Some(open), _) => {
+                open(&path.text)
+                    .into_iter()
+                    .for_each(|(file, hir)| self.items((0, file), &hir.items));
+            }
+            (None, Some(included)) => self.file(included),
+            (None, None) => self.lost.push(Lost::Everything),
         }
     }
 
@@ -125,7 +148,7 @@ impl<'a> Driver<'a> {
             Effect::Local(..) => self.context.variables = serial,
             Effect::Lets { .. } | Effect::Defset(_) => self.context.enclosure = serial,
         }
-        self.items(inclusion, &item.children);
+        self.items((inclusion, self.evaluator.store.units[unit].file), &item.children);
         self.evaluator.leave_statement(&effect);
         self.context.enclosure = outer.enclosure;
         if let Effect::Lets { is_scope: true, .. } = effect {
@@ -152,6 +175,10 @@ impl<'a> Driver<'a> {
         let outcome = self.evaluator.evaluate(inclusion, unit);
         self.run.evaluated += 1;
         *evaluations += 1;
+        if (*work..*work + outcome.work).contains(&WORK_OF_A_TARGET) {
+            self.evaluator.store.reserve_for_a_target();
+            outcomes.reserve(2 * Store::UNITS_OF_A_TARGET);
+        }
         *work += outcome.work;
         outcomes[unit.index()] =
             Some(Evaluated { outcome, context: self.context, serial: *evaluations });

@@ -10,14 +10,15 @@ mod sources;
 mod tests;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use self::driver::{Driver, Kept};
 pub(crate) use self::sources::Sources;
 use crate::eval::{Fault, Input};
-use crate::hir::UnitId;
-use crate::project::Program;
+use crate::hir::{self, UnitId};
+use crate::project::{Opener, Program};
 use crate::records::{RecordIndex, Records};
 use crate::reuse::KeptMemos;
 use crate::store::{FileKey, Interner, RecordId, Store, UnitKey};
@@ -57,12 +58,6 @@ impl World {
         if self.kept.work > 2 * self.live_work.max(SMALL_ROOT_WORK) {
             *self = World::default();
         }
-        if self.kept.evaluations == 0 {
-            let files = || program.inclusions.iter().map(|inclusion| &inclusion.hir);
-            let units = files().map(|file| file.units).sum();
-            self.store.reserve(units, files().map(|file| file.nodes).sum());
-            self.kept.reserve(units);
-        }
         let mut seen = FxHashMap::default();
         self.files.clear();
         for inclusion in &program.inclusions {
@@ -77,6 +72,27 @@ impl World {
         let changes = self.index.update(&self.store, run.records, !run.is_damaged);
         self.memos.outdate(Records::new(&self.store, &self.index), changes);
         (self.faults, self.live_work) = (run.faults, run.work);
+    }
+
+    pub(crate) fn is_new(&self) -> bool {
+        self.kept.evaluations == 0
+    }
+
+    /// Evaluates a guess at the program, up to its first error, for an update to reuse. The world
+    /// cannot be read before that update.
+    pub(crate) fn run_ahead(
+        &mut self,
+        (path, first): (PathBuf, Arc<hir::File>),
+        open: &mut Opener<'_>,
+        check_cancelled: &(dyn Fn() + Sync),
+    ) {
+        self.store.memory.clear();
+        let file = self.paths.intern((path, 0));
+        let open =
+            &mut |path: &str| open(path).map(|(path, hir)| (self.paths.intern((path, 0)), hir));
+        let input = Input { program: &Program { inclusions: Vec::new() }, files: &[] };
+        Driver::new(&mut self.store, input, &mut self.kept, check_cancelled)
+            .run_ahead(file, &first, open);
     }
 
     pub(crate) fn records(&self) -> Records<'_> {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::require;
 use crate::checks::Context;
+use crate::checks::encodings::Disassembler;
 use crate::diagnostics::codes::AliasCode;
 use crate::diagnostics::{Finding, Place};
 use crate::records::{Bit, Dag, Record, RecordId, Value, ValueId};
@@ -53,7 +54,7 @@ fn is_for_assembler(predicate: Record<'_>) -> bool {
 
 /// For each predicate, an instruction that the generated disassembler decodes under it.
 fn decoding_users<'w>(cx: &Context<'_, 'w>) -> FxHashMap<RecordId, Record<'w>> {
-    let has_own_generator = matches!(cx.target.record().given_name(), "X86" | "WebAssembly");
+    let has_own_generator = Disassembler::of(cx.target) != Disassembler::Common;
     if has_own_generator || !cx.target.runs(Backend::Disassembler) {
         return FxHashMap::default();
     }

@@ -4,14 +4,24 @@ use super::fields;
 use crate::checks::Context;
 use crate::records::Value;
 use crate::target::encodings::{Encoding, Scope};
-use crate::target::{Backend, Checked, Version};
+use crate::target::{Backend, Checked, Target, Version};
 
 /// `llvm-tblgen` picks the generator by the target's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Disassembler {
+pub(in crate::checks) enum Disassembler {
     Common,
     X86,
     WebAssembly,
+}
+
+impl Disassembler {
+    pub(in crate::checks) fn of(target: &Target<'_>) -> Disassembler {
+        match target.record().given_name() {
+            "X86" => Disassembler::X86,
+            "WebAssembly" => Disassembler::WebAssembly,
+            _ => Disassembler::Common,
+        }
+    }
 }
 
 pub(super) struct Build {
@@ -29,13 +39,9 @@ pub(super) struct Build {
 
 impl Build {
     /// `None` if the build runs neither generator.
-    pub(super) fn new(cx: &Context<'_, '_>) -> Option<Build> {
+    pub(super) fn new(cx: &Context<'_, '_>, has_variable_length: bool) -> Option<Build> {
         let target = cx.target;
-        let generator = match target.record().given_name() {
-            "X86" => Disassembler::X86,
-            "WebAssembly" => Disassembler::WebAssembly,
-            _ => Disassembler::Common,
-        };
+        let generator = Disassembler::of(target);
         // The guess at a build looks for `Inst`, which the generator for X86 does without.
         let has_disassembler = match (generator, cx.request.backends) {
             (Disassembler::X86, None) => target.runs(Backend::AsmMatcher),
@@ -49,7 +55,7 @@ impl Build {
             version: target.version(),
             has_emitter,
             disassembler: has_disassembler.then_some(generator),
-            has_variable_length: has_variable_length(cx),
+            has_variable_length,
             is_little_endian: is_set("isLittleEndianEncoding"),
             emits_by_position,
             decodes_by_position: emits_by_position && is_set("decodePositionallyEncodedOperands"),
@@ -87,7 +93,7 @@ pub(super) fn has_option(cx: &Context<'_, '_>, option: &str) -> Option<bool> {
 
 /// One dag is enough for the backends, and then every `Inst` of bits is wrong. It is the rarer
 /// kind that the author must change.
-fn has_variable_length(cx: &Context<'_, '_>) -> bool {
+pub(super) fn has_variable_length(cx: &Context<'_, '_>) -> bool {
     let (mut dags, mut bits) = (0, 0);
     for record in cx.target.instructions().records() {
         match record.get("Inst") {

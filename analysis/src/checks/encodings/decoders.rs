@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::build::{Build, has_option};
-use super::tables::Entry;
 use crate::checks::Context;
 use crate::diagnostics::codes::EncodingCode;
 use crate::diagnostics::{Finding, wording};
@@ -50,26 +49,39 @@ pub(super) fn check_complex_operands(build: &Build, instruction: &Instruction<'_
 }
 
 /// From LLVM 22 on, every operand needs a field, unless the build waives that.
-pub(super) fn unencoded_operands<'w>(
-    cx: &Context<'_, 'w>,
-    build: &Build,
-    entries: &[Entry<'w>],
+pub(super) struct Unencoded {
+    name: String,
+    finding: Finding,
+}
+
+impl Unencoded {
+    pub(super) fn first<'w>(
+        build: &Build,
+        encoding: Encoding<'w>,
+        instruction: &Instruction<'w>,
+    ) -> Option<Unencoded> {
+        if build.version < Version::Llvm22
+            || build.has_variable_length
+            || encoding.has_own_decoder()
+        {
+            return None;
+        }
+        let gap = Gap::first(encoding, instruction)?;
+        Some(Unencoded { name: gap.name.to_owned(), finding: gap.finding() })
+    }
+}
+
+pub(super) fn unencoded_operands<'u>(
+    cx: &Context<'_, '_>,
+    all: impl Iterator<Item = &'u Unencoded>,
 ) -> Vec<Finding> {
+    let all: Vec<_> = all.collect();
+    let names: FxHashSet<_> = all.iter().map(|it| &it.name).collect();
     let is_waived = has_option(cx, "ignore-non-decodable-operands");
-    if build.version < Version::Llvm22 || build.has_variable_length || is_waived == Some(true) {
+    if is_waived.unwrap_or(names.len() > MOST_UNENCODED_NAMES) {
         return Vec::new();
     }
-    let instructions = cx.target.instructions();
-    let encodings = entries.iter().map(|entry| entry.encoding);
-    let gaps: Vec<_> = encodings
-        .filter(|encoding| !encoding.has_own_decoder())
-        .filter_map(|encoding| Gap::first(encoding, instructions.get(encoding.instruction)?))
-        .collect();
-    let names: FxHashSet<_> = gaps.iter().map(|gap| gap.name).collect();
-    if is_waived.is_none() && names.len() > MOST_UNENCODED_NAMES {
-        return Vec::new();
-    }
-    gaps.iter().map(Gap::finding).collect()
+    all.into_iter().map(|it| it.finding.clone()).collect()
 }
 
 /// An operand, or a named part of one, whose value the bits do not give.

@@ -12,20 +12,25 @@ mod tests;
 mod webassembly;
 mod x86;
 
-use self::build::{Build, Disassembler};
+use std::sync::Arc;
+
+use self::build::Build;
+pub(super) use self::build::Disassembler;
+use self::decoders::Unencoded;
 use self::tables::Entry;
 use super::Context;
 use crate::diagnostics::Finding;
-use crate::records::{Bits, Dag, Value};
-use crate::reuse::in_parallel;
-use crate::target::encodings::{Encoding, Pattern, Segments};
+use crate::records::{Bits, Dag, Record, RecordId, Value};
+use crate::target::encodings::{Encoding, Pattern, Scope, Segments};
 use crate::target::{Checked, Fault, Instruction, sound};
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let Some(build) = Build::new(cx) else { return Vec::new() };
+    let Some(build) = Build::new(cx, cx.once(build::has_variable_length)) else {
+        return Vec::new();
+    };
     let mut findings = match build.disassembler {
         Some(Disassembler::X86) => x86::check(cx),
-        Some(Disassembler::WebAssembly) => webassembly::check(cx),
+        Some(Disassembler::WebAssembly) => cx.once(webassembly::check),
         Some(Disassembler::Common) | None => Vec::new(),
     };
     if build.has_emitter || build.disassembler == Some(Disassembler::Common) {
@@ -34,47 +39,80 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
     findings
 }
 
-fn check_inst_fields(cx: &Context<'_, '_>, build: &Build) -> Vec<Finding> {
-    let (instructions, modes) = (cx.target.instructions(), cx.target.modes());
-    let own = instructions.in_opcode_order().iter();
-    let own = own.flat_map(|&instruction| Encoding::all_of(instruction, modes));
-    let additional = cx.records.derived_from("AdditionalEncoding").into_iter();
-    let encodings: Vec<_> = own.chain(additional.filter_map(Encoding::additional)).collect();
-    let verdicts = in_parallel(&encodings, |&encoding| {
-        cx.check_cancelled();
-        judge(build, encoding, instructions.get(encoding.instruction).ok_or(Fault::Inherited)?)
-    });
+/// One encoding, with its first fault or else its entry in the disassembler's tables.
+struct Judged {
+    instruction: RecordId,
+    record: RecordId,
+    scope: Scope,
+    verdict: Checked<Option<Pattern>>,
+    unencoded: Option<Box<Unencoded>>,
+}
 
-    let is_whole = verdicts.iter().all(Result::is_ok);
-    let (mut entries, mut findings) = (Vec::new(), Vec::new());
-    for verdict in verdicts {
-        match verdict {
-            Ok(entry) => entries.extend(entry),
-            Err(fault) => findings.extend(fault.into_finding()),
-        }
-    }
+fn opcode_order(cx: &Context<'_, '_>) -> Arc<[RecordId]> {
+    cx.once(|cx| cx.target.instructions().in_opcode_order().iter().map(|it| it.id()).collect())
+}
+
+fn check_inst_fields(cx: &Context<'_, '_>, build: &Build) -> Vec<Finding> {
+    let records = [opcode_order(cx), cx.records.member_ids("AdditionalEncoding")].concat();
+    // Jobs that asked for this themselves would each depend on all instructions.
+    let judged = match build.has_variable_length {
+        true => cx.map(&records, |cx, record| judge_all(cx, record, true)),
+        false => cx.map(&records, |cx, record| judge_all(cx, record, false)),
+    };
+    let judged = || judged.iter().copied().flatten();
+    let faults = judged().filter_map(|it| it.verdict.as_ref().err());
+    let mut findings: Vec<_> = faults.filter_map(|it| it.clone().into_finding()).collect();
     if build.is_little_endian && findings.is_empty() {
-        findings.extend(layout::irreversible(cx));
+        findings.extend(cx.once(layout::irreversible));
     }
-    findings.extend(decoders::unencoded_operands(cx, build, &entries));
+    findings.extend(decoders::unencoded_operands(
+        cx,
+        judged().filter_map(|it| it.unencoded.as_deref()),
+    ));
     if build.rejects_conflicts() {
-        findings.extend(tables::conflicts(cx, build, &entries, is_whole));
+        let entries = judged().filter_map(|it| {
+            let pattern = it.verdict.as_ref().ok()?.as_ref()?;
+            let [instruction, record] = [it.instruction, it.record].map(|id| cx.records.record(id));
+            Some(Entry { encoding: Encoding { instruction, record, scope: it.scope }, pattern })
+        });
+        let is_whole = judged().all(|it| it.verdict.is_ok());
+        findings.extend(tables::conflicts(cx, build, &entries.collect::<Vec<_>>(), is_whole));
     }
     findings
 }
 
-/// The first fault of an encoding, or else its entry in the disassembler's tables, if it has one.
+/// The encodings of an instruction, or an additional one.
+fn judge_all<'w>(cx: &Context<'_, 'w>, record: Record<'w>, is_variable: bool) -> Box<[Judged]> {
+    let Some(build) = &Build::new(cx, is_variable) else { return Box::default() };
+    let encodings = match record.is_a("Instruction") {
+        true => Encoding::all_of(record, cx.target.modes()),
+        false => Encoding::additional(record).into_iter().collect(),
+    };
+    let judged = encodings.into_iter().map(|encoding| {
+        let instruction = cx.target.instructions().get(encoding.instruction);
+        let verdict = instruction.ok_or(Fault::Inherited).and_then(|it| judge(build, encoding, it));
+        let decoded = instruction.filter(|_| matches!(verdict, Ok(Some(_))));
+        Judged {
+            instruction: encoding.instruction.id(),
+            record: encoding.record.id(),
+            scope: encoding.scope,
+            unencoded: decoded.and_then(|it| Unencoded::first(build, encoding, it)).map(Box::new),
+            verdict,
+        }
+    });
+    judged.collect()
+}
+
 fn judge<'w>(
     build: &Build,
     encoding: Encoding<'w>,
     instruction: &Instruction<'w>,
-) -> Checked<Option<Entry<'w>>> {
-    let pattern = match (sound(encoding.record)?.get("Inst"), build.has_variable_length) {
-        (Some(Value::Bits(inst)), false) => judge_fixed(build, encoding, instruction, inst)?,
-        (Some(Value::Dag(inst)), true) => judge_variable(build, encoding, instruction, inst)?,
-        (inst, _) => layout::without_encoding(build, encoding, inst).map(|()| None)?,
-    };
-    Ok(pattern.map(|pattern| Entry { encoding, pattern }))
+) -> Checked<Option<Pattern>> {
+    match (sound(encoding.record)?.get("Inst"), build.has_variable_length) {
+        (Some(Value::Bits(inst)), false) => judge_fixed(build, encoding, instruction, inst),
+        (Some(Value::Dag(inst)), true) => judge_variable(build, encoding, instruction, inst),
+        (inst, _) => layout::without_encoding(build, encoding, inst).map(|()| None),
+    }
 }
 
 fn judge_fixed<'w>(

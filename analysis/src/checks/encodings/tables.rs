@@ -16,13 +16,13 @@ use crate::target::{Mode, Version};
 
 pub(super) struct Entry<'w> {
     pub(super) encoding: Encoding<'w>,
-    pub(super) pattern: Pattern,
+    pub(super) pattern: &'w Pattern,
 }
 
 /// `entries` are in the order of opcodes. Unless they are whole, only equal patterns count: a
 /// missing entry can change the bits that are picked to divide the others.
 pub(super) fn conflicts<'w>(
-    cx: &Context<'_, 'w>,
+    cx: &Context<'_, '_>,
     build: &Build,
     entries: &[Entry<'w>],
     is_whole: bool,
@@ -49,7 +49,7 @@ pub(super) fn conflicts<'w>(
     }
     let found = in_parallel(&tables, |table| {
         cx.check_cancelled();
-        let patterns: Vec<_> = table.iter().map(|entry| &entry.pattern).collect();
+        let patterns: Vec<_> = table.iter().map(|entry| entry.pattern).collect();
         let conflicts = inseparable(&patterns, stops_at_shortest).into_iter().flat_map(|group| {
             blame(cx.records, group.into_iter().map(|index| table[index]).collect(), is_whole)
         });
@@ -87,7 +87,7 @@ fn blame<'w>(
     let repeats: Vec<_> = repeats.collect();
     match group.split_last() {
         Some((newest, others)) if repeats.is_empty() && is_whole && records.is_complete() => {
-            let older = others.iter().find(|other| other.pattern.overlaps(&newest.pattern));
+            let older = others.iter().find(|other| other.pattern.overlaps(newest.pattern));
             vec![newest.conflict(records, older.unwrap_or(&others[0]), others.len() - 1)]
         }
         _ => repeats,
@@ -102,7 +102,7 @@ impl<'w> Entry<'w> {
     }
 
     fn conflict(&self, records: Records<'w>, older: &Entry<'w>, bystanders: usize) -> Conflict<'w> {
-        let (own, other) = (&self.pattern, &older.pattern);
+        let (own, other) = (self.pattern, older.pattern);
         let company =
             if bystanders > 0 { format!(" and {bystanders} more") } else { String::new() };
         let problem = if own == other {

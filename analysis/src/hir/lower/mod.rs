@@ -47,8 +47,7 @@ pub(crate) fn lower(text: &str, outside: &OutsideMacros, earlier: Option<Earlier
         items.push(lowering.piece(piece, earlier.as_ref()));
     });
     lowering.map.shrink_to_fit();
-    let (units, nodes) = (lowering.map.entries().len(), lowering.map.node_count());
-    Lowered { file: File { items, units, nodes }, map: lowering.map, digest }
+    Lowered { file: File { items }, map: lowering.map, digest }
 }
 
 #[derive(Default)]

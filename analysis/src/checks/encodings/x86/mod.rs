@@ -13,33 +13,31 @@ use super::conflicts::{self, Conflict};
 use crate::checks::Context;
 use crate::diagnostics::codes::EncodingCode;
 use crate::diagnostics::{Finding, wording};
-use crate::records::{Record, Records};
-use crate::reuse::in_parallel;
+use crate::records::{Record, RecordId, Records};
 use crate::target::{Checked, Fault, Instruction};
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
-    let instructions = cx.target.instructions();
-    let mut decoded = instructions.in_opcode_order().to_vec();
-    decoded.retain(|&record| is_decoded(record));
-    let verdicts = in_parallel(&decoded, |&record| {
-        cx.check_cancelled();
-        judge(instructions.get(record).ok_or(Fault::Inherited)?)
+    let verdicts = cx.map(&super::opcode_order(cx), |cx, record| {
+        let instruction = || cx.target.instructions().get(record).ok_or(Fault::Inherited);
+        is_decoded(record).then(|| judge(instruction()?))
     });
+    let verdicts = || verdicts.iter().copied().flatten();
 
-    let mut by_opcode = BTreeMap::<_, Vec<&Claim<'_>>>::new();
-    for claim in verdicts.iter().flatten() {
+    let mut by_opcode = BTreeMap::<_, Vec<&Claim>>::new();
+    for claim in verdicts().flatten() {
         for opcode in claim.opcodes.clone() {
-            by_opcode.entry((claim.record.int("OpMapBits"), opcode)).or_default().push(claim);
+            by_opcode.entry((claim.map, opcode)).or_default().push(claim);
         }
     }
     let found = by_opcode.iter().flat_map(|(&(_, opcode), claims)| {
         (0..claims.len()).filter_map(move |index| {
-            let rival = claims[index].rival(&claims[..index])?;
+            let rival = claims[index].rival(cx.records, &claims[..index])?;
             Some(conflict(cx.records, [rival, claims[index]], opcode))
         })
     });
     let mut findings = conflicts::report(cx.records, found.collect(), "Opcode");
-    findings.extend(verdicts.into_iter().filter_map(|verdict| verdict.err()?.into_finding()));
+    findings
+        .extend(verdicts().filter_map(|verdict| verdict.as_ref().err()?.clone().into_finding()));
     findings
 }
 
@@ -52,14 +50,15 @@ fn is_decoded(record: Record<'_>) -> bool {
 }
 
 /// The machine code that an instruction wants for itself.
-struct Claim<'w> {
-    record: Record<'w>,
+struct Claim {
+    record: RecordId,
+    map: Option<i64>,
     prefixes: Prefixes,
     opcodes: std::ops::Range<i64>,
     mod_rm: ModRm,
 }
 
-fn judge<'w>(instruction: &Instruction<'w>) -> Checked<Claim<'w>> {
+fn judge(instruction: &Instruction<'_>) -> Checked<Claim> {
     let record = instruction.record;
     let prefixes = Prefixes::of(record)?;
     let form = Form::of(record).ok_or(Fault::Inherited)?;
@@ -68,7 +67,13 @@ fn judge<'w>(instruction: &Instruction<'w>) -> Checked<Claim<'w>> {
     // A span of opcodes that reaches the end of its map is lost, and so is an impossible mode.
     let is_lost = prefixes.is_impossible || (form.opcodes > 1 && first + form.opcodes > 0xFF);
     let opcodes = first..first + if is_lost { 0 } else { form.opcodes };
-    Ok(Claim { record, prefixes, opcodes, mod_rm: form.mod_rm })
+    Ok(Claim {
+        record: record.id(),
+        map: record.int("OpMapBits"),
+        prefixes,
+        opcodes,
+        mod_rm: form.mod_rm,
+    })
 }
 
 fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()> {
@@ -106,31 +111,35 @@ fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()>
     Err(Finding { causes, ..finding }.into())
 }
 
-impl<'w> Claim<'w> {
+impl Claim {
     /// The claim that this one would replace, of those on the same opcode that come before it.
-    fn rival<'c>(&self, earlier: &[&'c Claim<'w>]) -> Option<&'c Claim<'w>> {
+    fn rival<'c>(&self, records: Records<'_>, earlier: &[&'c Claim]) -> Option<&'c Claim> {
         let mut overlapping = earlier.iter().rev().filter(|it| it.mod_rm.overlaps(self.mod_rm));
         let holder = *overlapping.find(|it| it.prefixes.displaces(&self.prefixes))?;
-        (holder.prefixes.context == self.prefixes.context && !self.yields_to(holder))
+        (holder.prefixes.context == self.prefixes.context && !self.yields_to(records, holder))
             .then_some(holder)
     }
 
     /// `nop` is the exchange of the accumulator with itself, and the generator knows it by name.
-    fn yields_to(&self, other: &Claim<'w>) -> bool {
-        other.record.given_name() == "NOOP"
-            && matches!(self.record.given_name(), "XCHG16ar" | "XCHG32ar" | "XCHG64ar")
+    fn yields_to(&self, records: Records<'_>, other: &Claim) -> bool {
+        records.record(other.record).given_name() == "NOOP"
+            && matches!(
+                records.record(self.record).given_name(),
+                "XCHG16ar" | "XCHG32ar" | "XCHG64ar"
+            )
     }
 
-    fn describe(&self, opcode: i64) -> String {
-        let map = self.record.record("OpMap").map(Record::label).unwrap_or_default();
+    fn describe(&self, records: Records<'_>, opcode: i64) -> String {
+        let map =
+            records.record(self.record).record("OpMap").map(Record::label).unwrap_or_default();
         format!("`{map} {opcode:#04x}{}`", self.mod_rm)
     }
 }
 
-fn conflict<'w>(records: Records<'w>, mut pair: [&Claim<'w>; 2], opcode: i64) -> Conflict<'w> {
-    pair.sort_by_key(|claim| records.rank(claim.record));
-    let [older, newer] = pair.map(|claim| claim.record);
-    let [other, own] = pair.map(|claim| claim.describe(opcode));
+fn conflict<'w>(records: Records<'w>, mut pair: [&Claim; 2], opcode: i64) -> Conflict<'w> {
+    pair.sort_by_key(|claim| records.rank(records.record(claim.record)));
+    let [older, newer] = pair.map(|claim| records.record(claim.record));
+    let [other, own] = pair.map(|claim| claim.describe(records, opcode));
     let codes =
         if own == other { format!("both are {own}") } else { format!("{own} overlaps {other}") };
     let message = format!(
