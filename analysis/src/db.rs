@@ -173,12 +173,16 @@ impl Database {
         let file = self.file(path);
         let path = file.path(self).to_owned();
         let unsaved = Arc::make_mut(&mut self.unsaved);
+        let is_opened = text.is_some() && !unsaved.contains_key(&path);
         match text {
             Some(text) => unsaved.insert(path, text),
             None => unsaved.remove(&path),
         };
         self.edits += 1;
-        self.reload(file);
+        // Lowering the durability redoes all that read the file. The first keystroke must not pay.
+        if !self.reload(file) && is_opened {
+            self.set_text(file, file.text(self).clone());
+        }
     }
 
     /// The known paths that may no longer lead to what was read.
@@ -258,11 +262,15 @@ impl Database {
         let text = text.unwrap_or_default();
         let has_changed = *file.text(self) != text;
         if has_changed {
-            let durability = self.text_durability(file.path(self));
-            self.cancel_readers();
-            file.set_text(self).with_durability(durability).to(text);
+            self.set_text(file, text);
         }
         has_changed
+    }
+
+    fn set_text(&mut self, file: File, text: Arc<str>) {
+        let durability = self.text_durability(file.path(self));
+        self.cancel_readers();
+        file.set_text(self).with_durability(durability).to(text);
     }
 
     /// Waits until every other handle is dropped. A setter would too, but its signal does not
