@@ -18,9 +18,12 @@ from dialect_slips import DialectSlips
 # Each generator, and a word that shows it has something to do.
 GENERATORS = {
     "-gen-op-defs": "arguments",
+    "-gen-op-decls": "arguments",
     "-gen-rewriters": "Pat",
     "-gen-typedef-defs": "TypeDef",
+    "-gen-typedef-decls": "TypeDef",
     "-gen-attrdef-defs": "AttrDef|EnumAttr",
+    "-gen-attrdef-decls": "AttrDef|EnumAttr",
     "-gen-enum-decls": "Enum",
     "-gen-op-interface-decls": ": OpInterface",
     "-gen-type-interface-decls": ": TypeInterface",

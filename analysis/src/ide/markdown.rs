@@ -1,9 +1,17 @@
 //! Keeps the user's text from being read as Markdown, or as a terminal's escapes.
 
-/// The fence is longer than any run of backticks in the code.
 pub(super) fn code_block(code: &str) -> String {
+    fenced("tablegen", code)
+}
+
+pub(super) fn text_block(text: &str) -> String {
+    fenced("text", text)
+}
+
+/// The fence is longer than any run of backticks in the code.
+fn fenced(language: &str, code: &str) -> String {
     let fence = "`".repeat((longest_backtick_run(code) + 1).max(3));
-    format!("{fence}tablegen\n{}\n{fence}", printable(code.trim_end()))
+    format!("{fence}{language}\n{}\n{fence}", printable(code.trim_end()))
 }
 
 pub(super) fn code_span(code: &str) -> String {

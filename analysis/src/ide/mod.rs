@@ -19,6 +19,7 @@ mod inlay_hints;
 mod lens;
 mod links;
 mod markdown;
+mod mlir;
 mod operands;
 mod origins;
 mod outline;

@@ -98,9 +98,11 @@ foreach name = ["AttrSizedOperandSegments", "AttrSizedResultSegments", "SameVari
   def name : NativeOpTrait<name>;
 def Scalarizable : NativeOpTrait<"Scalarizable", [Elementwise]>;
 
-class PredOpTrait<string text, CPred test> : Trait {
+class PredTrait<string text, CPred test> : Trait {
   string summary = text;
   CPred predicate = test;
+}
+class PredOpTrait<string text, CPred test> : PredTrait<text, test> {
   list<Trait> dependentTraits = [];
 }
 class AllTypesMatch<list<string> names>

@@ -69,7 +69,8 @@ fn segment_trait(op: &Operation<'_>, role: Role, kind: &str) -> Option<Finding> 
         }
         _ => return None,
     };
-    Some(Finding::new(MlirCode::SegmentTrait, place, message))
+    let finding = Finding::new(MlirCode::SegmentTrait, place, message);
+    Some(finding.with_note(record.place(), "the op is defined here"))
 }
 
 fn result_type_source(op: &Operation<'_>) -> Option<Finding> {

@@ -7,6 +7,7 @@
 mod dags;
 mod expected;
 mod horizon;
+mod mlir;
 mod names;
 mod offers;
 mod paths;
@@ -161,6 +162,7 @@ fn offers_at<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, typed: &str) -> Opti
         SyntaxKind::DollarName if !typed.is_empty() => names::in_dag(scene, token, &mut offers)?,
         SyntaxKind::Quoted | SyntaxKind::Code => {
             return names::in_string(scene, token, typed)
+                .or_else(|| mlir::in_string(scene, token, typed))
                 .or_else(|| values::cast(scene, token, typed));
         }
         _ => return None,

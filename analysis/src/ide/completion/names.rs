@@ -56,10 +56,20 @@ pub(super) fn in_string<'a>(
         return None;
     }
     let mut offers = Offers::new(scene.store, &typed[before.len() - sigil.len()..]);
-    let subject = subject(&token.parent()?)?;
-    let names = written(&subject, token).chain(inherited(scene.store, &subject));
-    add(names.collect(), sigil, &mut offers, |_| Rank::Local);
+    add_known(scene, &subject(&token.parent()?)?, token, sigil, &mut offers);
     Some(offers)
+}
+
+/// Those of a statement and of its parents.
+pub(super) fn add_known(
+    scene: &Scene<'_>,
+    subject: &SyntaxNode,
+    token: &SyntaxToken,
+    sigil: &str,
+    offers: &mut Offers<'_>,
+) {
+    let names = written(subject, token).chain(inherited(scene.store, subject));
+    add(names.collect(), sigil, offers, |_| Rank::Local);
 }
 
 fn add(mut names: Vec<Name>, sigil: &str, offers: &mut Offers<'_>, rank: impl Fn(&str) -> Rank) {

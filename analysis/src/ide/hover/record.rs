@@ -2,9 +2,9 @@
 
 use super::page::{Page, paragraphs};
 use super::{Request, instruction, register_class, scheduling};
-use crate::ide::fields;
 use crate::ide::markdown::code_block;
 use crate::ide::origins::{self, Making};
+use crate::ide::{fields, mlir};
 use crate::records::Record;
 use crate::store::RecordId;
 use crate::target::Target;
@@ -21,6 +21,9 @@ pub(super) fn text(request: &Request<'_>, id: RecordId) -> Option<String> {
         let comment = page.excerpt(statement).map(|it| it.comment).unwrap_or_default();
         let code = |code: String| code_block(&format!("{comment}{code}"));
         let origin = origin(page, record, &making);
+        if let Some(text) = mlir::hover(&page.view, record) {
+            return Some(paragraphs([text, origin]));
+        }
         let is_known = |&class: &&str| record.is_a(class) && !record.is_broken();
         let class = ["Instruction", "RegisterClass", "RegisterOperand"].into_iter().find(is_known);
         let parts = match class.and_then(|class| Some((class, Target::new(records)?))) {

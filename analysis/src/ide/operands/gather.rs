@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{Spelling, Token, tokens};
 use crate::hir::{Expr, NodeId, StatementKind};
-use crate::ide::View;
 use crate::ide::users::{Shape, statements};
+use crate::ide::{View, mlir};
 use crate::store::{
     Action, Callee, Lineage, LineageId, RecipeId, Referent, Site, Ty, Type, UnitKey,
 };
@@ -194,6 +194,12 @@ impl<'a> Gatherer<'a> {
                     let classes = store.types.classes(ty).unwrap_or_default().iter();
                     let classes = classes.filter_map(|&class| store.class(class));
                     reads.extend(classes.map(|class| (node, Source::Recipe(class.recipe))));
+                }
+                Referent::Record(record) if mlir::shares_names(store, Site { unit, node }) => {
+                    reads.extend(store.body(record).map(|it| (node, Source::Record(it.lineage))));
+                }
+                Referent::Class(class) if mlir::takes_names(store, store.class_name(class)) => {
+                    reads.extend(store.class(class).map(|it| (node, Source::Recipe(it.recipe))));
                 }
                 _ => {}
             }

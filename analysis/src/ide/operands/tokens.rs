@@ -5,8 +5,8 @@ use std::ops::Range;
 use syntax::{TextRange, TextSize};
 
 use crate::hir::{Expr, NodeId, Operator, Unit};
-use crate::ide::View;
 use crate::ide::scan::is_in_word;
+use crate::ide::{View, mlir};
 use crate::store::{Site, UnitKey};
 
 /// The operators of the dags that introduce names.
@@ -87,7 +87,8 @@ pub(in crate::ide) fn tokens(view: &View<'_>, unit: UnitKey, name: Option<&str>)
 /// The values that name an operand without its `$`, if they are strings.
 fn bare_names(view: &View<'_>, unit: UnitKey) -> Vec<NodeId> {
     let hir = &view.store.units[unit].hir;
-    hir.nodes.iter().flat_map(|expr| names_in_operation(hir, expr)).copied().collect()
+    let in_operations = hir.nodes.iter().flat_map(|expr| names_in_operation(hir, expr));
+    in_operations.copied().chain(mlir::bare_names(view.store, hir)).collect()
 }
 
 fn names_in_operation<'h>(unit: &'h Unit, expr: &'h Expr) -> &'h [NodeId] {
