@@ -29,7 +29,7 @@ pub(super) fn check(records: Records<'_>, request: &Request<'_>) -> Vec<Finding>
     let sound = |class| records.sound_members(class).into_iter().inspect(|_| check_cancelled());
     let mut findings = Vec::new();
 
-    findings.extend(sound("Dialect").filter_map(operations::unnamed_discardable_attribute));
+    findings.extend(sound("Dialect").filter_map(operations::check_dialect));
     findings.extend(sound("InterfaceMethod").filter_map(builders::invalid_method_parameter));
     let enum_class = if version < Version::Mlir21 { "EnumAttrInfo" } else { "EnumInfo" };
     findings.extend(sound(enum_class).flat_map(enums::check));

@@ -31,6 +31,11 @@ pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
         .or_else(|| formats::check_operation(op, version))
 }
 
+pub(super) fn check_dialect(dialect: Record<'_>) -> Option<Finding> {
+    unset_field(dialect, &["name", "cppNamespace", "dependentDialects"])
+        .or_else(|| unnamed_discardable_attribute(dialect))
+}
+
 pub(super) fn unset_documentation(record: Record<'_>, version: Version) -> Option<Finding> {
     unset_field(record, &["summary", "description"]).filter(|_| version >= Version::Mlir22)
 }
@@ -88,7 +93,7 @@ pub(super) fn unnamed_member(record: Record<'_>, members: &Members<'_>) -> Optio
     Some(Finding::new(MlirCode::UnnamedMember, member.place(), message))
 }
 
-pub(super) fn unnamed_discardable_attribute(dialect: Record<'_>) -> Option<Finding> {
+fn unnamed_discardable_attribute(dialect: Record<'_>) -> Option<Finding> {
     let index = dialect.dag("discardableAttrs")?.arguments().position(|it| it.name.is_none())?;
     let place = dialect.place().field("discardableAttrs").named_argument(index);
     let message = format!("discardable attribute {} of `{dialect}` needs a `:$name`", index + 1);

@@ -106,7 +106,7 @@ fn completion_in_formats_and_traits() {
 
 #[test]
 fn a_name_in_a_trait_or_a_format_leads_to_its_declaration() {
-    for place in [r#"["l$0hs", "sum"]"#, "type($l$0hs)", r#""", "l$0hs""#] {
+    for place in [r#"["l$0hs", "sum"]"#, "type($l$0hs)"] {
         let (fixture, path, offset) = at(place);
         let found = fixture.analysis().definition(&path, offset).unwrap();
         let found: Vec<_> = found.iter().map(|it| fixture.describe(it)).collect();

@@ -6,6 +6,8 @@ fn fields_that_the_generator_reads_need_values() {
         r#"
 def A : Op<Toy, "a"> { let arguments = ?; }
                                     // ^ unset-ods-field
+def Other : Dialect<"other"> { let name = ?; }
+                                       // ^ unset-ods-field
 def B : Op<Toy, "b", [?]>;
                    // ^ unset-ods-field
 "#,
