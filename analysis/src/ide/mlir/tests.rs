@@ -126,6 +126,7 @@ fn rename_reaches_the_traits_of_one_operation() {
         main.td:12:54 `lhs`
         main.td:14:26 `lhs`
         main.td:14:60 `lhs`
-    "#]].assert_eq(&edited.concat());
+    "#]]
+    .assert_eq(&edited.concat());
     assert_eq!(fixture.analysis().references(&path, offset, &[]).unwrap().len(), edits.len());
 }
