@@ -213,6 +213,7 @@ impl Evaluator<'_> {
         self.store.memory.write(identity.reference(), reference);
         self.store.memory.write(identity.body(), body);
         self.outcome.records.push(record);
+        self.outcome.bodies.push(body);
         self.outcome.is_damaged |= health != Health::Sound;
         self.spend(RECORD_WORK);
         reference

@@ -56,6 +56,8 @@ pub(crate) struct Outcome {
     pub(crate) effect: Option<Effect>,
     /// Every record that it defined, in order.
     pub(crate) records: SmallVec<[RecordId; 4]>,
+    /// The contents of each.
+    bodies: SmallVec<[BodyId; 4]>,
     /// Those of them that an enclosing `defset` collects.
     pub(crate) members: Vec<ValueId>,
     /// The classes whose records it listed, each with a digest of those.

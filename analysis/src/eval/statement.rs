@@ -149,8 +149,10 @@ impl Evaluator<'_> {
 
     /// Takes in a top-level statement's defs, also for the `defset`s around it.
     pub(crate) fn collect(&mut self, outcome: &Outcome) {
-        let with_body = |&record| Some((record, self.store.body_id(record)?));
-        self.defined.extend(outcome.records.iter().filter_map(with_body));
+        self.defined.extend(outcome.records.iter().copied().zip(outcome.bodies.iter().copied()));
+        if self.surroundings.defsets.is_empty() {
+            return;
+        }
         self.surroundings.members.extend_from_slice(&outcome.members);
         if !outcome.lost.is_empty() {
             self.surroundings.members.push(ValueId::POISON);

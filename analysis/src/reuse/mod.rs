@@ -118,14 +118,21 @@ impl Memos {
     ) -> Vec<&T> {
         let (rule, slots) = self.table(&work);
         note(Input::AnyJobOf(rule));
-        let mut missing = records.to_vec();
-        missing.retain(|record| slots.get(record.index()).is_none());
+        let mut missing = Vec::new();
+        let mut kept = |(position, record): (usize, &RecordId)| {
+            let result = slots.get(record.index());
+            missing.extend(result.is_none().then_some(position));
+            result
+        };
+        let mut results: Vec<_> = records.iter().enumerate().map(&mut kept).collect();
         tracing::debug!(count = missing.len(), result = type_name::<T>(), "doing jobs");
-        in_parallel(&missing, |&record| {
+        let made = in_parallel(&missing, |&position| {
+            let record = records[position];
             let result = tracer::as_job(Job { rule, subject: record.raw() }, || work(cx, record));
-            slots.fill(record.index(), result);
+            slots.fill(record.index(), result)
         });
-        records.iter().map(|record| slots.get(record.index()).expect("just made")).collect()
+        missing.into_iter().zip(made).for_each(|(position, made)| results[position] = Some(made));
+        results.into_iter().map(|result| result.expect("kept or made")).collect()
     }
 
     /// A closure's type tells it from all others.

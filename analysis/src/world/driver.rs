@@ -188,6 +188,7 @@ impl<'a> Driver<'a> {
         let Some(outcome) = self.kept.outcome(unit) else { return };
         self.evaluator.collect(outcome);
         self.run.is_damaged |= outcome.is_damaged;
+        if !outcome.faults.is_empty() || !outcome.lost.is_empty() {
         let symbols = &self.evaluator.store.symbols;
         // A statement's own loss can follow from the very fault that it would explain.
         let own = outcome.lost.iter().filter(|lost| !matches!(lost, Lost::RecordsContaining(_)));
@@ -197,6 +198,7 @@ impl<'a> Driver<'a> {
             .faults
             .extend(outcome.faults.iter().filter(is_news).map(|fault| (unit, fault.clone())));
         self.lost.extend_from_slice(&outcome.lost);
+}
         self.run.work += outcome.work;
         if self.run.work > ROOT_WORK {
             let statement = Site { unit, node: item.unit.statement.keyword };

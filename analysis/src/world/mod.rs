@@ -93,6 +93,7 @@ impl World {
         let input = Input { program: &Program { inclusions: Vec::new() }, files: &[] };
         Driver::new(&mut self.store, input, &mut self.kept, check_cancelled)
             .run_ahead(file, &first, open);
+        self.live_work = self.kept.work;
     }
 
     pub(crate) fn records(&self) -> Records<'_> {

@@ -70,6 +70,16 @@ fn a_class_that_was_declared_ahead_is_kept() {
     assert_eq!(evaluations(text, "// top", "def;"), 1);
 }
 
+#[test]
+fn a_run_ahead_is_reused() {
+    let program = program("foreach i = 0...49999 in def A#i { int N = i; }");
+    let (mut world, root) = (World::default(), &program.inclusions[0]);
+    world.run_ahead((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
+    assert!(world.kept.work > 2 * super::SMALL_ROOT_WORK);
+    world.update(&program, &|| panic!("it is evaluated again"));
+    assert_eq!(world.records().all().len(), 50_000);
+}
+
 const STATEMENTS: &[&str] = &[
     "class Base { int N = #; }",
     "class Other { string S = NAME; }",

@@ -71,17 +71,13 @@ impl Unencoded {
     }
 }
 
-pub(super) fn unencoded_operands<'u>(
-    cx: &Context<'_, '_>,
-    all: impl Iterator<Item = &'u Unencoded>,
-) -> Vec<Finding> {
-    let all: Vec<_> = all.collect();
+pub(super) fn unencoded_operands(cx: &Context<'_, '_>, all: &[&Unencoded]) -> Vec<Finding> {
     let names: FxHashSet<_> = all.iter().map(|it| &it.name).collect();
     let is_waived = has_option(cx, "ignore-non-decodable-operands");
     if is_waived.unwrap_or(names.len() > MOST_UNENCODED_NAMES) {
         return Vec::new();
     }
-    all.into_iter().map(|it| it.finding.clone()).collect()
+    all.iter().map(|it| it.finding.clone()).collect()
 }
 
 /// An operand, or a named part of one, whose value the bits do not give.

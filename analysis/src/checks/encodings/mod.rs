@@ -21,7 +21,7 @@ use self::tables::Entry;
 use super::Context;
 use crate::diagnostics::Finding;
 use crate::records::{Bits, Dag, Record, RecordId, Value};
-use crate::target::encodings::{Encoding, Pattern, Scope, Segments};
+use crate::target::encodings::{Encoding, Pattern, Segments};
 use crate::target::{Checked, Fault, Instruction, sound};
 
 pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
@@ -41,10 +41,7 @@ pub(super) fn check(cx: &Context<'_, '_>) -> Vec<Finding> {
 
 /// One encoding, with its first fault or else its entry in the disassembler's tables.
 struct Judged {
-    instruction: RecordId,
-    record: RecordId,
-    scope: Scope,
-    verdict: Checked<Option<Pattern>>,
+    verdict: Checked<Option<Entry>>,
     unencoded: Option<Box<Unencoded>>,
 }
 
@@ -59,24 +56,22 @@ fn check_inst_fields(cx: &Context<'_, '_>, build: &Build) -> Vec<Finding> {
         true => cx.map(&records, |cx, record| judge_all(cx, record, true)),
         false => cx.map(&records, |cx, record| judge_all(cx, record, false)),
     };
-    let judged = || judged.iter().copied().flatten();
-    let faults = judged().filter_map(|it| it.verdict.as_ref().err());
-    let mut findings: Vec<_> = faults.filter_map(|it| it.clone().into_finding()).collect();
+    let (mut entries, mut faults, mut unencoded) = (Vec::new(), Vec::new(), Vec::new());
+    for judged in judged.into_iter().flatten() {
+        unencoded.extend(judged.unencoded.as_deref());
+        match &judged.verdict {
+            Ok(entry) => entries.extend(entry),
+            Err(fault) => faults.push(fault.clone()),
+        }
+    }
+    let is_whole = faults.is_empty();
+    let mut findings: Vec<_> = faults.into_iter().filter_map(Fault::into_finding).collect();
     if build.is_little_endian && findings.is_empty() {
         findings.extend(cx.once(layout::irreversible));
     }
-    findings.extend(decoders::unencoded_operands(
-        cx,
-        judged().filter_map(|it| it.unencoded.as_deref()),
-    ));
+    findings.extend(decoders::unencoded_operands(cx, &unencoded));
     if build.rejects_conflicts() {
-        let entries = judged().filter_map(|it| {
-            let pattern = it.verdict.as_ref().ok()?.as_ref()?;
-            let [instruction, record] = [it.instruction, it.record].map(|id| cx.records.record(id));
-            Some(Entry { encoding: Encoding { instruction, record, scope: it.scope }, pattern })
-        });
-        let is_whole = judged().all(|it| it.verdict.is_ok());
-        findings.extend(tables::conflicts(cx, build, &entries.collect::<Vec<_>>(), is_whole));
+        findings.extend(tables::conflicts(cx, build, &entries, is_whole));
     }
     findings
 }
@@ -93,11 +88,8 @@ fn judge_all<'w>(cx: &Context<'_, 'w>, record: Record<'w>, is_variable: bool) ->
         let verdict = instruction.ok_or(Fault::Inherited).and_then(|it| judge(build, encoding, it));
         let decoded = instruction.filter(|_| matches!(verdict, Ok(Some(_))));
         Judged {
-            instruction: encoding.instruction.id(),
-            record: encoding.record.id(),
-            scope: encoding.scope,
             unencoded: decoded.and_then(|it| Unencoded::first(build, encoding, it)).map(Box::new),
-            verdict,
+            verdict: verdict.map(|pattern| Some(Entry::new(encoding, pattern?))),
         }
     });
     judged.collect()
