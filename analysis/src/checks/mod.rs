@@ -36,7 +36,7 @@ const CHECKS: &[(Family, Check)] = &[
     (Family::Encodings, Check::Target(|cx| cx.once(encodings::check))),
     (Family::Tables, Check::AnyRoot(|root| root.once(tables::check_intrinsics))),
     (Family::Tables, Check::AnyRoot(|root| root.once(tables::check_searchable))),
-    (Family::Mlir, Check::AnyRoot(|root| root.once(mlir::check))),
+    (Family::Mlir, Check::AnyRoot(mlir::check)),
 ];
 
 pub(crate) struct Request<'r> {
@@ -61,6 +61,7 @@ impl Request<'_> {
 struct Root<'c, 'w> {
     records: Records<'w>,
     request: &'c Request<'c>,
+    memos: &'c Memos,
 }
 
 impl<'c, 'w> Root<'c, 'w> {
@@ -139,7 +140,7 @@ pub(crate) fn run(
     wanted.retain(|(family, _)| request.families.contains(family));
     let run = |(_, check): &(Family, Check)| match check {
         Check::Target(check) => cx.as_ref().map(check).unwrap_or_default(),
-        Check::AnyRoot(check) => check(Root { records, request }),
+        Check::AnyRoot(check) => check(Root { records, request, memos }),
     };
     memos.serve(|| reuse::in_parallel(&wanted, run)).concat()
 }

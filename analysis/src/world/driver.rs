@@ -189,16 +189,17 @@ impl<'a> Driver<'a> {
         self.evaluator.collect(outcome);
         self.run.is_damaged |= outcome.is_damaged;
         if !outcome.faults.is_empty() || !outcome.lost.is_empty() {
-        let symbols = &self.evaluator.store.symbols;
-        // A statement's own loss can follow from the very fault that it would explain.
-        let own = outcome.lost.iter().filter(|lost| !matches!(lost, Lost::RecordsContaining(_)));
-        let lost = self.lost.iter().chain(own);
-        let is_news = |fault: &&Fault| !lost.clone().any(|lost| lost.explains(fault, symbols));
-        self.run
-            .faults
-            .extend(outcome.faults.iter().filter(is_news).map(|fault| (unit, fault.clone())));
-        self.lost.extend_from_slice(&outcome.lost);
-}
+            let symbols = &self.evaluator.store.symbols;
+            // A statement's own loss can follow from the very fault that it would explain.
+            let own =
+                outcome.lost.iter().filter(|lost| !matches!(lost, Lost::RecordsContaining(_)));
+            let lost = self.lost.iter().chain(own);
+            let is_news = |fault: &&Fault| !lost.clone().any(|lost| lost.explains(fault, symbols));
+            self.run
+                .faults
+                .extend(outcome.faults.iter().filter(is_news).map(|fault| (unit, fault.clone())));
+            self.lost.extend_from_slice(&outcome.lost);
+        }
         self.run.work += outcome.work;
         if self.run.work > ROOT_WORK {
             let statement = Site { unit, node: item.unit.statement.keyword };

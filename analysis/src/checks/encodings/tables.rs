@@ -35,7 +35,9 @@ pub(super) fn conflicts(
     let stops_at_shortest = build.has_variable_length && build.version >= Version::Llvm22;
     let modes = modes_of_plain_encodings(cx);
     let mut tables = BTreeMap::<_, Vec<&Entry>>::new();
-    for run in entries.chunk_by(|a, b| (&a.namespace, a.size, a.scope) == (&b.namespace, b.size, b.scope)) {
+    for run in
+        entries.chunk_by(|a, b| (&a.namespace, a.size, a.scope) == (&b.namespace, b.size, b.scope))
+    {
         let Entry { namespace, size, scope, .. } = run[0];
         let modes = match scope {
             Scope::EveryMode => &modes[..],
@@ -43,7 +45,9 @@ pub(super) fn conflicts(
             Scope::Additional => &[Mode::DEFAULT],
         };
         let size = size.filter(|_| !stops_at_shortest);
-        modes.iter().for_each(|&mode| tables.entry((size, mode, namespace)).or_default().extend(run));
+        modes
+            .iter()
+            .for_each(|&mode| tables.entry((size, mode, namespace)).or_default().extend(run));
     }
     let mut tables: Vec<_> = tables.into_values().collect();
     if stops_at_shortest {
@@ -75,16 +79,13 @@ fn modes_of_plain_encodings(cx: &Context<'_, '_>) -> Vec<Mode> {
 }
 
 /// The repeats in an inseparable group, or, if it has none, its newest member.
-fn blame<'w>(
-    records: Records<'w>,
-    mut group: Vec<&Entry>,
-    is_whole: bool,
-) -> Vec<Conflict<'w>> {
+fn blame<'w>(records: Records<'w>, mut group: Vec<&Entry>, is_whole: bool) -> Vec<Conflict<'w>> {
     group.sort_by_key(|entry| records.rank(entry.author(records)));
     let mut first_with = FxHashMap::default();
     let repeats = group.iter().filter_map(|&newer| {
         let older = *first_with.entry((&newer.pattern.fixed, &newer.pattern.ones)).or_insert(newer);
-        (older.encoding(records) != newer.encoding(records)).then(|| newer.conflict(records, older, 0))
+        (older.encoding(records) != newer.encoding(records))
+            .then(|| newer.conflict(records, older, 0))
     });
     let repeats: Vec<_> = repeats.collect();
     match group.split_last() {
@@ -99,8 +100,16 @@ fn blame<'w>(
 impl Entry {
     pub(super) fn new(encoding: Encoding<'_>, pattern: Pattern) -> Entry {
         let Encoding { instruction, record, scope } = encoding;
-        let (namespace, size) = (record.str("DecoderNamespace").map(Into::into), record.int("Size"));
-        Entry { instruction: instruction.id(), record: record.id(), scope, namespace, size, pattern }
+        let (namespace, size) =
+            (record.str("DecoderNamespace").map(Into::into), record.int("Size"));
+        Entry {
+            instruction: instruction.id(),
+            record: record.id(),
+            scope,
+            namespace,
+            size,
+            pattern,
+        }
     }
 
     fn encoding<'w>(&self, records: Records<'w>) -> Encoding<'w> {
@@ -126,7 +135,8 @@ impl Entry {
         let message = format!(
             "the disassembler cannot tell {} from {}{company}: {problem}; change a fixed bit, or \
              use another `DecoderNamespace`",
-            self.encoding(records), older.encoding(records)
+            self.encoding(records),
+            older.encoding(records)
         );
         Conflict {
             newer: self.author(records),

@@ -16,48 +16,97 @@ mod traits;
 
 use rustc_hash::FxHashMap;
 
-use super::Request;
+use super::Root;
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::wording::{abridged_list, nearest};
 use crate::diagnostics::{Finding, Place, Remedy};
 use crate::mlir::{DEFINITION, Members, OPERATION, Operation, Version};
-use crate::records::{Record, Records};
+use crate::records::{Record, RecordId, Records};
+use crate::reuse::Views;
 
-pub(super) fn check(records: Records<'_>, request: &Request<'_>) -> Vec<Finding> {
+/// What the jobs of this family share.
+struct Dialects<'c, 'w> {
+    root: Root<'c, 'w>,
+    operations: Operations<'w>,
+}
+
+/// Each operation with its first error. `None` for one that an error of the language has touched.
+struct Operations<'w> {
+    records: Records<'w>,
+    judged: Views<Option<(Operation<'w>, Option<Finding>)>>,
+}
+
+pub(super) fn check(root: Root<'_, '_>) -> Vec<Finding> {
+    let records = root.records;
     let Some(version) = Version::of(records) else { return Vec::new() };
-    let check_cancelled = request.check_cancelled;
-    let sound = |class| records.sound_members(class).into_iter().inspect(|_| check_cancelled());
-    let mut findings = Vec::new();
-
-    findings.extend(sound("Dialect").filter_map(operations::check_dialect));
-    findings.extend(sound("InterfaceMethod").filter_map(builders::invalid_method_parameter));
+    let cx = Dialects { root, operations: Operations { records, judged: Views::new(records) } };
     let enum_class = if version < Version::Mlir21 { "EnumAttrInfo" } else { "EnumInfo" };
-    findings.extend(sound(enum_class).flat_map(enums::check));
+    let findings = [
+        cx.each("Dialect", |_, dialect, _| operations::check_dialect(dialect)),
+        cx.each("InterfaceMethod", |_, method, _| builders::invalid_method_parameter(method)),
+        cx.each(enum_class, |_, enumeration, _| enums::check(enumeration)),
+        cx.each(DEFINITION, |_, definition, version| check_definition(definition, version)),
+        cx.each(OPERATION, |all, op, _| match all.judged(op) {
+            Some((op, None)) => cpp::check_operation(op).collect(),
+            Some((_, Some(error))) => vec![error.clone()],
+            None => Vec::new(),
+        }),
+        root.once(|records, _| {
+            let classes = [OPERATION, "TypeDef", "AttrDef"];
+            classes.map(|class| cpp::duplicates(&records.sound_members(class))).concat()
+        }),
+        cx.each("Pattern", |all, pattern, version| {
+            rewrites::check(pattern, &|op| all.valid(op), version)
+        }),
+    ];
+    findings.concat()
+}
 
-    for record in sound(DEFINITION) {
-        let members = Members::of_definition(record);
-        if members.are_sound() && record.records("builders").all(|it| !it.is_broken()) {
-            match definitions::check(record, &members, version) {
-                Some(finding) => findings.push(finding),
-                None => findings.extend(cpp::invalid_member_name(record, &members)),
-            }
-        }
+fn check_definition(record: Record<'_>, version: Version) -> Vec<Finding> {
+    let members = Members::of_definition(record);
+    if !members.are_sound() || record.records("builders").any(Record::is_broken) {
+        return Vec::new();
     }
-    let mut valid = FxHashMap::default();
-    for op in sound(OPERATION).map(|it| Operation::new(records, it)).filter(Operation::is_sound) {
-        match operations::check(&op, version) {
-            Some(finding) => findings.push(finding),
-            None => {
-                findings.extend(cpp::check_operation(&op));
-                valid.insert(op.record, op);
-            }
-        }
+    match definitions::check(record, &members, version) {
+        Some(error) => vec![error],
+        None => cpp::invalid_member_name(record, &members).into_iter().collect(),
     }
-    for class in [OPERATION, "TypeDef", "AttrDef"] {
-        findings.extend(cpp::duplicates(&records.sound_members(class)));
+}
+
+impl<'w> Dialects<'_, 'w> {
+    /// One job for each sound record of a class.
+    fn each<T: IntoIterator<Item = Finding>>(
+        &self,
+        class: &str,
+        rule: impl Fn(&Operations<'w>, Record<'w>, Version) -> T + Sync + 'static,
+    ) -> Vec<Finding> {
+        let Root { records, memos, .. } = self.root;
+        let found = memos.each(self, &records.member_ids(class), move |cx, id| {
+            (cx.root.request.check_cancelled)();
+            let record = Some(cx.root.records.record(id)).filter(|record| !record.is_broken());
+            let subject = record.zip(Version::of(cx.root.records)).into_iter();
+            subject.flat_map(|(it, version)| rule(&cx.operations, it, version)).collect::<Vec<_>>()
+        });
+        found.into_iter().flatten().cloned().collect()
     }
-    findings.extend(sound("Pattern").flat_map(|it| rewrites::check(it, &valid, version)));
-    findings
+}
+
+impl<'w> Operations<'w> {
+    fn judged(&self, record: Record<'w>) -> &Option<(Operation<'w>, Option<Finding>)> {
+        self.judged.get(record.id(), || {
+            let op = Some(Operation::new(self.records, record)).filter(Operation::is_sound)?;
+            let error = operations::check(&op, Version::of(self.records)?);
+            Some((op, error))
+        })
+    }
+
+    /// `None` if it has an error.
+    fn valid(&self, id: RecordId) -> Option<&Operation<'w>> {
+        self.judged(self.records.record(id))
+            .as_ref()
+            .filter(|(_, error)| error.is_none())
+            .map(|(op, _)| op)
+    }
 }
 
 /// Ends `problem` with the name that was likely meant, or else with all that there are.

@@ -6,8 +6,6 @@ mod source;
 mod symbols;
 mod tree;
 
-use rustc_hash::FxHashMap;
-
 use self::symbols::Symbols;
 use self::tree::{Node, Operator, Reader};
 use super::unset_field;
@@ -15,11 +13,11 @@ use crate::diagnostics::Finding;
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::wording::{count, counted_list};
 use crate::mlir::{Operation, Version, placeholders};
-use crate::records::Record;
+use crate::records::{Record, RecordId};
 use crate::target::Checked;
 
-/// The operations that have no error.
-type Operations<'w> = FxHashMap<Record<'w>, Operation<'w>>;
+/// Gives an operation unless it has an error.
+type Operations<'a> = dyn Fn(RecordId) -> Option<&'a Operation<'a>> + 'a;
 
 const FIELDS: &[&str] =
     &["sourcePattern", "resultPatterns", "constraints", "supplementalPatterns", "benefitDelta"];

@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
         let record = value.as_record().map(sound).transpose()?;
         Ok(match (record, record.map(Record::given_name)) {
             (Some(op), _) if op.is_a(OPERATION) => {
-                Operator::Op(self.operations.get(&op).ok_or(Fault::Inherited)?)
+                Operator::Op((self.operations)(op.id()).ok_or(Fault::Inherited)?)
             }
             (Some(call), _) if call.is_a("NativeCodeCall") => Operator::Native(call),
             (_, Some("replaceWithValue")) => Operator::ReplaceWithValue,
