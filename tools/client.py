@@ -4,6 +4,7 @@ import json
 import queue
 import re
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -17,7 +18,9 @@ Json = dict[str, Any]
 
 class Client:
     def __init__(self, command: Words, folder: Path) -> None:
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.log = tempfile.TemporaryFile()
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self.log)
         self.inbox = queue.Queue[Json | None]()
         self.last_id = 0
         self.pending: dict[int, Json] = {}
@@ -79,6 +82,10 @@ class Client:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) // 1024
 
-    def close(self) -> None:
+    def close(self) -> str:
+        """Gives the server's log."""
         self.process.kill()
         self.process.wait()
+        with self.log:
+            self.log.seek(0)
+            return self.log.read().decode(errors="replace")

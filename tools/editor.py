@@ -18,9 +18,9 @@ REQUESTS = """
     textDocument/documentHighlight textDocument/prepareRename textDocument/rename
     textDocument/signatureHelp textDocument/codeAction textDocument/codeLens textDocument/inlayHint
     textDocument/documentSymbol textDocument/documentLink textDocument/foldingRange
-    textDocument/selectionRange textDocument/semanticTokens/full textDocument/semanticTokens/range
-    textDocument/prepareTypeHierarchy textDocument/implementation textDocument/typeDefinition
-    workspace/symbol tablegen/expand tablegen/explain tablegen/root
+    textDocument/selectionRange textDocument/semanticTokens/full
+    textDocument/prepareTypeHierarchy workspace/symbol
+    tablegen/expand tablegen/explain tablegen/root
 """.split()
 
 

@@ -4,7 +4,7 @@ every request, keep its memory flat, and show what a fresh `check` finds."""
 
 import argparse
 import random
-import shutil
+import re
 import statistics
 import sys
 import tempfile
@@ -134,7 +134,10 @@ def main() -> int:
         except (commands.AnalyzerFailure, BrokenPipeError) as failure:
             soak.fail(str(failure))
         finally:
-            soak.client.close()
+            log = soak.client.close()
+    # One outside a request shows only here.
+    for panic in sorted(set(re.findall(r"panicked at.*\n.*", log))):
+        soak.fail(panic)
     failures = soak.counts.pop("failures", 0)
     print(", ".join(f"{count} {what}" for what, count in soak.counts.items()))
     print(f"{failures} failed")
