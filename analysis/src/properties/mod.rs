@@ -5,6 +5,7 @@
 mod diagnostics;
 mod live;
 mod mangle;
+mod requests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -13,9 +14,15 @@ use fastrand::Rng;
 use crate::Location;
 use crate::diagnostics::reference;
 use crate::fixture::Fixture;
+use crate::threads::on_deep_stack;
 
 /// Calls `property` after each of a series of edits, on one in `sparseness` of the examples.
-fn for_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)) {
+fn for_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng) + Sync) {
+    // Otherwise each query would start a thread of its own.
+    on_deep_stack(|| try_mangled_examples(sparseness, &property));
+}
+
+fn try_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)) {
     let (rounds, seed) = settings(4);
     let mut examples = reference::mended_examples();
     examples.sort();
