@@ -11,6 +11,7 @@ mod diagnostics;
 mod document;
 mod features;
 mod outgoing;
+mod pool;
 mod publisher;
 mod schedule;
 mod session;

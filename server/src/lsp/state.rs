@@ -21,6 +21,7 @@ use super::convert::{Folders, Lines};
 use super::diagnostics::Report;
 use super::document::{Buffer, Document};
 use super::outgoing::Outgoing;
+use super::pool::Pool;
 use super::publisher::{Publisher, Pull};
 use super::schedule::Schedule;
 
@@ -94,6 +95,7 @@ pub(super) struct State {
     preliminary: HashMap<PathBuf, Report>,
     publisher: Publisher,
     events: Sender<Event>,
+    pool: Pool,
     /// Each snapshot holds a clone.
     workers: Arc<()>,
 }
@@ -122,6 +124,7 @@ impl State {
             preliminary: HashMap::new(),
             publisher: Publisher::new(outgoing),
             events,
+            pool: Pool::default(),
             workers: Arc::default(),
         }
     }
@@ -153,7 +156,7 @@ impl State {
                 self.catch_up_with_the_disk();
                 self.schedule.tidy_later(Instant::now());
                 let snapshot = self.snapshot();
-                analysis::spawn_worker(move || answer(snapshot));
+                self.pool.run(move || answer(snapshot));
             }
             Event::Round(generation, step) if generation == self.generation => self.take(step),
             Event::Round(..) => {}
