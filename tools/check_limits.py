@@ -40,7 +40,9 @@ def measure(analyzer: Path, input: Input, ending: str = "\n") -> Cost:
         flags = commands.include_flags([folder, PRELUDE])
         # A child of this process would inherit its peak memory.
         timer = ["/usr/bin/time", "--format=%U %S %M"]
-        outcome = commands.run([*timer, analyzer, "check", "--format=json", *flags, folder / "root.td"])
+        outcome = commands.run(
+            [*timer, analyzer, "check", "--format=json", *flags, folder / "root.td"]
+        )
     if outcome.crashed:
         raise commands.AnalyzerFailure(outcome.log.strip()[-300:])
     user, system, kilobytes = map(float, outcome.log.splitlines()[-1].split())
@@ -71,7 +73,9 @@ def main() -> int:
     parser.add_argument("analyzer", type=Path, help="a release build")
     parser.add_argument("names", nargs="*", help="only these shapes")
     options = parser.parse_args()
-    checks = [(check_growth, name) for name in GROWING] + [(check_excess, name) for name in EXCESSIVE]
+    checks = [(check_growth, name) for name in GROWING] + [
+        (check_excess, name) for name in EXCESSIVE
+    ]
     checks = [(check, name) for check, name in checks if name in (options.names or [name])]
     failed = 0
     for check, name in checks:

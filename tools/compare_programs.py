@@ -45,7 +45,9 @@ class Judges:
         if theirs.status == 0:
             if ours.status != 0:
                 return Comparison("false error", ours.first_error)
-            return compare_records(theirs.output.partition("- Defs -----------------\n")[2], ours.output)
+            return compare_records(
+                theirs.output.partition("- Defs -----------------\n")[2], ours.output
+            )
         if ours.status != 0:
             return Comparison("invalid")
         if any(commands.run([other, self.file]).status == 0 for other in self.other_versions):

@@ -74,7 +74,12 @@ def compare(options: argparse.Namespace, copy: Path) -> Counter[str]:
     backends = backends_of_build(copy / "CMakeLists.txt", options.root, options.backends)
     likely = likely_backends()
     reference: Words = ["prlimit", f"--cpu={options.patience}", options.reference]
-    arguments: Words = [*commands.include_flags([copy, *options.includes]), copy / options.root.name]
+    arguments: Words = [
+        *commands.include_flags([copy, *options.includes]),
+        copy / options.root.name,
+    ]
+    if why := rejection(reference, backends, arguments):
+        sys.exit(f"the target does not build even without a slip: {why}")
     texts = {path: path.read_text(errors="replace") for path in copy.rglob("*.td")}
     slips, counts = Slips(texts), Counter[str]()
     for seed in range(options.seed, options.seed + options.count):

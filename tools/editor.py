@@ -85,7 +85,9 @@ class Editor:
             case 3:
                 return Slip(file, line_start, line_start, text[other : other + 200])
             case _:
-                return Slips({file: text}).draw(self.dice) if "def " in text else Slip(file, 0, 0, " ")
+                return (
+                    Slips({file: text}).draw(self.dice) if "def " in text else Slip(file, 0, 0, " ")
+                )
 
     def apply(self, change: Slip) -> Slip:
         """Gives the change that undoes it."""
@@ -114,7 +116,12 @@ class Editor:
             "position": here,
             "positions": [here],
             "range": {"start": here, "end": position(text, min(len(text), at + 2000))},
-            "context": {"includeDeclaration": True, "diagnostics": [], "triggerKind": 1, "isRetrigger": False},
+            "context": {
+                "includeDeclaration": True,
+                "diagnostics": [],
+                "triggerKind": 1,
+                "isRetrigger": False,
+            },
             "newName": "Renamed",
             "query": re.sub(r"\W", "", text[at : at + 4]),
         }

@@ -92,7 +92,9 @@ class Writer(Values):
     def parents(self, shape: Shape, most: int) -> list[str]:
         written = []
         for _ in range(most):
-            name = self.dice.choice(list(self.classes) if shape.classes else self.usable(self.classes))
+            name = self.dice.choice(
+                list(self.classes) if shape.classes else self.usable(self.classes)
+            )
             parent = self.classes[name]
             if name not in shape.classes and not set(shape.classes) & {*parent.classes}:
                 written.append(name + self.arguments(parent))
@@ -147,7 +149,9 @@ class Writer(Values):
             return ""
         name = self.new_name(prefix)
         if self.in_multiclass and self.chance(0.3):
-            name = self.dice.choice([f"NAME#{name}", f'"{name}"#NAME', f'!strconcat(NAME, "{name}")'])
+            name = self.dice.choice(
+                [f"NAME#{name}", f'"{name}"#NAME', f'!strconcat(NAME, "{name}")']
+            )
         return "#".join([name, *filter(None, self.suffixes)])
 
     def def_(self) -> Lines:
@@ -194,7 +198,9 @@ class Writer(Values):
     def assert_(self) -> Lines:
         if self.chance(0.3):
             return [f"dump {self.value('string', 1)};"]
-        return [f"assert !or({self.value('bit')}, {int(self.chance(0.8))}), {self.value('string')};"]
+        return [
+            f"assert !or({self.value('bit')}, {int(self.chance(0.8))}), {self.value('string')};"
+        ]
 
     def foreach(self) -> Lines:
         name = self.variable_name("i")

@@ -31,24 +31,34 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     "statements": (20_000, lambda n: "class C<int x> { int X = x; }\n" + each(n, "def A@ : C<@>;")),
     "one line": (20_000, lambda n: each(n, 'def A@ { string S = "é"; }', " ")),
     "equal statements": (20_000, lambda n: "class C;\n" + each(n, "def : C;")),
-    "loop": (250_000, lambda n: f"class C<int x> {{ int X = x; }}\nforeach i = 1...{n} in def : C<i>;"),
+    "loop": (
+        250_000,
+        lambda n: f"class C<int x> {{ int X = x; }}\nforeach i = 1...{n} in def : C<i>;",
+    ),
     "classes": (10_000, lambda n: each(n, "class C@<int x> { int X@ = x; }\ndef : C@<1>;")),
     "fields": (10_000, lambda n: "def A {\n" + each(n, "int F@ = @;") + "}"),
     "chained fields": (2_000, lambda n: "def A { int F0 = 0;\n" + each(n, "int F@+ = F@;") + "}"),
     "lets": (10_000, lambda n: "def A { int F;\n" + each(n, "let F = @;") + "}"),
     "local variables": (10_000, lambda n: "def A {\n" + each(n, "defvar v@ = @;") + "}"),
-    "global variables": (20_000, lambda n: "defvar v0 = 0;\n" + each(n, "defvar v@+ = !add(v@, 1);")),
+    "global variables": (
+        20_000,
+        lambda n: "defvar v0 = 0;\n" + each(n, "defvar v@+ = !add(v@, 1);"),
+    ),
     "parameters": (
         1_250,
-        lambda n: f"class C<{each(n, 'int p@', ',')}> {{ list<int> L = [{each(n, 'p@', ',')}]; }}\n"
-        f"def A : C<{each(n, '@', ',')}>;",
+        lambda n: (
+            f"class C<{each(n, 'int p@', ',')}> {{ list<int> L = [{each(n, 'p@', ',')}]; }}\n"
+            f"def A : C<{each(n, '@', ',')}>;"
+        ),
     ),
     "parents": (250, lambda n: each(n, "class C@;") + f"\ndef A : {each(n, 'C@', ',')};"),
     "ancestors": (2_000, lambda n: "class C0;\n" + each(n, "class C@+ : C@;") + f"\ndef A : C{n};"),
     "multiclass body": (10_000, lambda n: f"multiclass M {{ {each(n, 'def a@;')} }}\ndefm A : M;"),
     "multiclass chain": (
         2_000,
-        lambda n: "multiclass M0 { def a; }\n" + each(n, "multiclass M@+ : M@;") + f"\ndefm A : M{n};",
+        lambda n: (
+            "multiclass M0 { def a; }\n" + each(n, "multiclass M@+ : M@;") + f"\ndefm A : M{n};"
+        ),
     ),
     "defset": (20_000, lambda n: f"class C;\ndefset list<C> S = {{ {each(n, 'def A@ : C;')} }}"),
     "nested lets": (900, lambda n: "class C { int F; }\n" + each(n, "let F = @ in") + " def : C;"),
@@ -61,7 +71,10 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     "!foldl": (200_000, lambda n: f"defvar v = !foldl(0, !range({n}), a, i, !add(a, i));"),
     "!listremove": (50_000, lambda n: f"defvar v = !listremove(!range({n}), !range({n}));"),
     "!sort": (100_000, lambda n: f"defvar v = !sort(i, !range({n}), !sub(0, i));"),
-    "!instances": (20_000, lambda n: f"class C;\n{each(n, 'def A@ : C;')}\ndefvar v = !instances<C>();"),
+    "!instances": (
+        20_000,
+        lambda n: f"class C;\n{each(n, 'def A@ : C;')}\ndefvar v = !instances<C>();",
+    ),
     "subscripts": (
         20_000,
         lambda n: f"defvar v = !range({n});\nforeach i = v in def {{ int V = v[i]; }}",
@@ -84,32 +97,47 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     "open brackets": (10_000, lambda n: each(n, "defvar a@ = [(op 1,")),
     "registers": (
         2_000,
-        lambda n: f'{TARGET}foreach i = 0...{n} in def X#i : Reg<"x"#i>;\n'
-        f'def XR : RegisterClass<"Tiny", [i32], 32, (sequence "X%u", 0, {n})>;',
+        lambda n: (
+            f'{TARGET}foreach i = 0...{n} in def X#i : Reg<"x"#i>;\n'
+            f'def XR : RegisterClass<"Tiny", [i32], 32, (sequence "X%u", 0, {n})>;'
+        ),
     ),
     "register classes": (
         1_000,
-        lambda n: TARGET
-        + each(n, 'def X@ : Reg<"x@">;\ndef C@ : RegisterClass<"Tiny", [i32], 32, (add X@)>;'),
+        lambda n: (
+            TARGET
+            + each(n, 'def X@ : Reg<"x@">;\ndef C@ : RegisterClass<"Tiny", [i32], 32, (add X@)>;')
+        ),
     ),
     "instructions": (
         4_000,
-        lambda n: TARGET + each(n, f"def I@ : Inst<{BINARY}, [(set GPR:$d, (add GPR:$a, GPR:$b))]>;"),
+        lambda n: (
+            TARGET + each(n, f"def I@ : Inst<{BINARY}, [(set GPR:$d, (add GPR:$a, GPR:$b))]>;")
+        ),
     ),
-    "faulty instructions": (2_000, lambda n: TARGET + each(n, 'def I@ : Inst<(outs), (ins), "$a@">;')),
+    "faulty instructions": (
+        2_000,
+        lambda n: TARGET + each(n, 'def I@ : Inst<(outs), (ins), "$a@">;'),
+    ),
     "operands": (
         1_250,
-        lambda n: f'{TARGET}def I : Inst<(outs), (ins {each(n, "GPR:$a@", ",")}), "{each(n, "$a@", " ")}">;',
+        lambda n: (
+            f'{TARGET}def I : Inst<(outs), (ins {each(n, "GPR:$a@", ",")}), "{each(n, "$a@", " ")}">;'
+        ),
     ),
     "patterns": (
         4_000,
-        lambda n: f"{TARGET}def I : Inst<{BINARY}>;\n"
-        + each(n, "def : Pat<(add GPR:$a, (i32 @)), (I GPR:$a, GPR:$a)>;"),
+        lambda n: (
+            f"{TARGET}def I : Inst<{BINARY}>;\n"
+            + each(n, "def : Pat<(add GPR:$a, (i32 @)), (I GPR:$a, GPR:$a)>;")
+        ),
     ),
     "aliases": (
         4_000,
-        lambda n: f"{ENCODED}def I : FormatRR<1, (outs GPR:$rd), (ins GPR:$rs)>;\n"
-        + each(n, 'def : InstAlias<"a@ $x", (I GPR:$x, R0)>;\ndef : MnemonicAlias<"m@", "op">;'),
+        lambda n: (
+            f"{ENCODED}def I : FormatRR<1, (outs GPR:$rd), (ins GPR:$rs)>;\n"
+            + each(n, 'def : InstAlias<"a@ $x", (I GPR:$x, R0)>;\ndef : MnemonicAlias<"m@", "op">;')
+        ),
     ),
     "encodings": (
         4_000,
@@ -117,12 +145,17 @@ GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     ),
     "overrides": (
         2_000,
-        lambda n: f"{MODEL}let SchedModel = Fast in {{\n"
-        + each(n, 'def : InstRW<[WriteALU], (instregex "I@$")>;')
-        + "}\n"
-        + each(n, 'def I@ : Inst<(outs), (ins), "op">;'),
+        lambda n: (
+            f"{MODEL}let SchedModel = Fast in {{\n"
+            + each(n, 'def : InstRW<[WriteALU], (instregex "I@$")>;')
+            + "}\n"
+            + each(n, 'def I@ : Inst<(outs), (ins), "op">;')
+        ),
     ),
-    "features": (2_000, lambda n: TARGET + each(n, 'def F_@ : SubtargetFeature<"f@", "F@", "1", "d">;')),
+    "features": (
+        2_000,
+        lambda n: TARGET + each(n, 'def F_@ : SubtargetFeature<"f@", "F@", "1", "d">;'),
+    ),
 }
 
 RECURSIVE = "class R<int n> { int v = R<!add(n, 1)>.v; }\ndef A : R<0>;"
@@ -137,14 +170,19 @@ EXCESSIVE: dict[str, tuple[str, Callable[[], Input]]] = {
     "nested includes": ("1000", lambda: include_chain(1100)),
     "repeated includes": (
         "200000",
-        lambda: {"root.td": 'include "0.td"\n', "30.td": ""}
-        | {f"{i}.td": f'include "{i + 1}.td"\n' * 2 for i in range(30)},
+        lambda: (
+            {"root.td": 'include "0.td"\n', "30.td": ""}
+            | {f"{i}.td": f'include "{i + 1}.td"\n' * 2 for i in range(30)}
+        ),
     ),
     "list": ("4000000", lambda: "defvar v = !range(4000001);"),
     "string": ("16000000", lambda: 'defvar v = !foldl("ab", !range(60), a, i, a # a);'),
     "bits": ("65536", lambda: "def A { bits<65537> B; }"),
     "parts of a value": ("16000000", lambda: DOUBLING_DAG),
-    "depth of a value": ("10000", lambda: "def o;\ndefvar v = !foldl((o), !range(11000), a, i, (o a));"),
+    "depth of a value": (
+        "10000",
+        lambda: "def o;\ndefvar v = !foldl((o), !range(11000), a, i, (o a));",
+    ),
     "parameters": ("5000", lambda: GROWING["parameters"][1](200_000)),
     "parents": ("1000", lambda: GROWING["parents"][1](50_000)),
     "paste": ("10000", lambda: GROWING["paste"][1](500_000)),
@@ -152,14 +190,18 @@ EXCESSIVE: dict[str, tuple[str, Callable[[], Input]]] = {
     "recursion": ("levels down", lambda: RECURSIVE),
     "multiclass": (
         "1000000",
-        lambda: "multiclass M0 { def a; }\n" + each(21, "multiclass M@+ { defm a : M@; defm b : M@; }"),
+        lambda: (
+            "multiclass M0 { def a; }\n" + each(21, "multiclass M@+ { defm a : M@; defm b : M@; }")
+        ),
     ),
     "statement": ("200000000", lambda: each(6, "foreach i@ = 0...99 in") + " def;"),
     "pattern": (
         "100000",
-        lambda: f"{TARGET}def I : Inst<{BINARY}>;\ndef g0 : PatFrag<(ops node:$a), (add node:$a, 1)>;\n"
-        + each(20, DOUBLING_FRAGMENT)
-        + "\ndef : Pat<(g20 GPR:$a), (I GPR:$a, GPR:$a)>;",
+        lambda: (
+            f"{TARGET}def I : Inst<{BINARY}>;\ndef g0 : PatFrag<(ops node:$a), (add node:$a, 1)>;\n"
+            + each(20, DOUBLING_FRAGMENT)
+            + "\ndef : Pat<(g20 GPR:$a), (I GPR:$a, GPR:$a)>;"
+        ),
     ),
     "value types": ("512", lambda: TARGET + each(600, "def t@ : VTInt<8, !add(@, 100)>;")),
 }

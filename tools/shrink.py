@@ -21,7 +21,9 @@ def shrink(text: str, still_differs: Callable[[str], bool]) -> str:
 
 def without_lines(text: str) -> Iterator[str]:
     """Each line, with the block that it opens. The last comes first, as nothing depends on it."""
-    for found in reversed(list(re.finditer(r"(?m)^(?=(( *)\S.*\{\n(?:\2 .*\n)*\2\}\n|.*\n))", text))):
+    for found in reversed(
+        list(re.finditer(r"(?m)^(?=(( *)\S.*\{\n(?:\2 .*\n)*\2\}\n|.*\n))", text))
+    ):
         yield text[: found.start()] + text[found.end(1) :]
 
 

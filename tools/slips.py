@@ -104,4 +104,6 @@ def other_number(old: str, dice: random.Random) -> str:
 
 def mistyped(old: str, dice: random.Random) -> str:
     at = dice.randrange(len(old))
-    return dice.choice(["", old[:at] + old[at + 1 :], old[:at] + dice.choice(" ${}|,.=") + old[at:]])
+    return dice.choice(
+        ["", old[:at] + old[at + 1 :], old[:at] + dice.choice(" ${}|,.=") + old[at:]]
+    )

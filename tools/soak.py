@@ -27,7 +27,13 @@ Shown = tuple[str, int, int, str, str]
 
 def shown_live(client: Client) -> set[Shown]:
     return {
-        (uri, it["range"]["start"]["line"], it["range"]["start"]["character"], it["code"], it["message"])
+        (
+            uri,
+            it["range"]["start"]["line"],
+            it["range"]["start"]["character"],
+            it["code"],
+            it["message"],
+        )
         for uri, diagnostics in client.published.items()
         for it in diagnostics
         if it["code"] != "no-root"
@@ -61,7 +67,9 @@ class Soak:
             self.client.wait(lambda: False, self.dice.choice([0, 0.001, 0.01]))
             self.client.notify("$/cancelRequest", {"id": request})
         # Pauses of all lengths, so that the next step cuts into each stage of the work.
-        self.client.wait(lambda: False, self.dice.choice([0, 0, 0.002, 0.02, 0.1]) * self.dice.random())
+        self.client.wait(
+            lambda: False, self.dice.choice([0, 0, 0.002, 0.02, 0.1]) * self.dice.random()
+        )
         if kind == "requests" and self.dice.random() < 0.5:
             self.collect_answers()
 
@@ -72,7 +80,13 @@ class Soak:
             code = response.get("error", {}).get("code")
             if code == INTERNAL_ERROR:
                 self.fail(f"{response['error']} for {request}")
-            self.counts["cut short" if code in (CANCELLED, CONTENT_MODIFIED) else "refused" if code else "answered"] += 1
+            self.counts[
+                "cut short"
+                if code in (CANCELLED, CONTENT_MODIFIED)
+                else "refused"
+                if code
+                else "answered"
+            ] += 1
         self.client.answered.clear()
 
     def shown_fresh(self) -> set[Shown]:
@@ -94,12 +108,16 @@ class Soak:
         self.counts["diagnostics compared"] += len(fresh)
         if not self.client.wait(lambda: shown_live(self.client) == fresh, 20):
             live = shown_live(self.client)
-            self.fail(f"only live: {sorted(live - fresh)[:3]}; only fresh: {sorted(fresh - live)[:3]}")
+            self.fail(
+                f"only live: {sorted(live - fresh)[:3]}; only fresh: {sorted(fresh - live)[:3]}"
+            )
 
     def check_memory(self) -> None:
         size = len(self.megabytes) // 4
         means = [statistics.mean(self.megabytes[i * size :][:size]) for i in range(4)]
-        print(f"MB in each quarter: {', '.join(f'{mean:.0f}' for mean in means)}; at most {max(self.megabytes)}")
+        print(
+            f"MB in each quarter: {', '.join(f'{mean:.0f}' for mean in means)}; at most {max(self.megabytes)}"
+        )
         if means[3] > MOST_GROWTH * means[1]:
             self.fail("memory grows")
 

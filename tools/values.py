@@ -142,7 +142,9 @@ class Values:
             return self.dice.choice(references)
         if depth == 0 or self.chance(0.3):
             return self.literal(type, depth)
-        owners = [(c, f) for c, it in self.classes.items() for f in it.fields if it.fields[f] == type]
+        owners = [
+            (c, f) for c, it in self.classes.items() for f in it.fields if it.fields[f] == type
+        ]
         if owners and self.chance(0.2):
             owner, name = self.dice.choice(owners)
             return f"{self.value(owner, 0) if self.chance(0.4) else self.literal(owner, 1)}.{name}"
