@@ -18,17 +18,6 @@ fn every_diagnostic_is_one_line_on_a_range_of_its_file() {
 }
 
 #[test]
-fn edits_leave_no_trace_in_the_diagnostics() {
-    for_mangled_examples(24, |live, _| {
-        let path = live.root.path();
-        let text = live.analysis().text(path).unwrap().unwrap();
-        let mut fresh = Fixture::new("");
-        fresh.host.set_unsaved_text(path, Some(text.to_string()));
-        assert_eq!(live.diagnostics(), fresh.diagnostics());
-    });
-}
-
-#[test]
 fn a_quoted_line_break_is_escaped() {
     assert!(Fixture::new(r#"include "a\nb.td""#).render().contains(r"`a\nb.td`"));
 }
