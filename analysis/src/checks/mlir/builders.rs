@@ -1,6 +1,6 @@
 //! The parameter lists of builders and of interface methods.
 
-use super::unset_field;
+use super::fields;
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::{Finding, Place};
 use crate::mlir::{Builder, Members, Operation, Version, builders};
@@ -11,7 +11,7 @@ pub(super) fn check_operation(op: &Operation<'_>, version: Version) -> Option<Fi
     let signatures = all.iter().map(|builder| Signature::of(builder, None));
     check_lists(op.record, &all)
         .or_else(|| no_builder(op, &all))
-        .or_else(|| duplicate_builder(op.record, signatures, version))
+        .or_else(|| duplicate_builder(op.record, signatures).filter(|_| version >= Version::Mlir21))
 }
 
 pub(super) fn check_definition(
@@ -33,12 +33,12 @@ pub(super) fn check_definition(
     let signatures = default.into_iter().chain(custom).filter(|_| !parameters.is_empty());
     check_lists(record, &all)
         .or_else(|| all.iter().find_map(unnamed_parameter))
-        .or_else(|| duplicate_builder(record, signatures, version))
+        .or_else(|| duplicate_builder(record, signatures).filter(|_| version >= Version::Mlir22))
 }
 
 fn check_lists(owner: Record<'_>, all: &[Builder<'_>]) -> Option<Finding> {
     owner.list("builders")?;
-    unset_field(owner, &["builders"]).or_else(|| {
+    fields::unset(owner, &["builders"]).or_else(|| {
         all.iter().find_map(|builder| {
             wrong_operator(builder)
                 .or_else(|| invalid_parameter(builder))
@@ -125,14 +125,13 @@ impl<'w> Signature<'w> {
     }
 }
 
+/// Older releases silently drop the later one.
 fn duplicate_builder<'w>(
     owner: Record<'_>,
     signatures: impl Iterator<Item = Signature<'w>>,
-    version: Version,
 ) -> Option<Finding> {
     let mut kept: Vec<Signature<'w>> = Vec::new();
-    // Before 22, the later one is silently dropped.
-    for signature in signatures.filter(|_| version >= Version::Mlir22) {
+    for signature in signatures {
         let Some(earlier) = kept.iter().find(|earlier| earlier.covers(&signature)) else {
             kept.retain(|earlier| !signature.covers(earlier));
             kept.push(signature);

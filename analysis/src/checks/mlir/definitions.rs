@@ -1,15 +1,12 @@
 //! Definitions of types and attributes.
 
-use super::operations::{name_clash, unnamed_member, unset_documentation};
-use super::{builders, formats, unset_field};
+use super::operations::{name_clash, unnamed_member};
+use super::{builders, fields, formats};
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::wording::count;
 use crate::mlir::{Member, Members, Version, format};
 use crate::records::Record;
-
-const FIELDS: &[&str] =
-    &["parameters", "traits", "hasCustomAssemblyFormat", "genAccessors", "genStorageClass"];
 
 pub(super) fn check(
     record: Record<'_>,
@@ -18,8 +15,9 @@ pub(super) fn check(
 ) -> Option<Finding> {
     let defines_accessors =
         ["genAccessors", "genStorageClass"].iter().all(|field| record.flag(field) == Some(true));
-    unset_field(record, FIELDS)
-        .or_else(|| unset_documentation(record, version))
+    fields::unset(record, fields::DEFINITION)
+        .or_else(|| fields::unset(record, fields::STORAGE).filter(|_| !parameters.is_empty()))
+        .or_else(|| fields::unset_documentation(record, version))
         .or_else(|| parameters.iter().find_map(|it| invalid_parameter(record, it, version)))
         .or_else(|| unnamed_member(record, parameters))
         .or_else(|| name_clash(record, parameters).filter(|_| defines_accessors))

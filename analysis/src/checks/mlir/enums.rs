@@ -1,6 +1,6 @@
 //! The cases of an enum.
 
-use super::{cpp, first_repeat};
+use super::{cpp, fields, first_repeat};
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::{Finding, Place};
 use crate::mlir::format::is_keyword;
@@ -15,6 +15,10 @@ struct Case<'w> {
 }
 
 pub(super) fn check(record: Record<'_>) -> Option<Finding> {
+    fields::unset(record, fields::ENUM).or_else(|| check_cases(record))
+}
+
+fn check_cases(record: Record<'_>) -> Option<Finding> {
     let cases = record.list("enumerants")?.iter().enumerate().map(|(index, case)| {
         let case = case.as_record().filter(|case| !case.is_broken())?;
         let (symbol, spelling) = (case.str("symbol")?, case.str("str")?);

@@ -7,6 +7,7 @@ mod builders;
 mod cpp;
 mod definitions;
 mod enums;
+mod fields;
 mod formats;
 mod operations;
 mod rewrites;
@@ -43,6 +44,7 @@ pub(super) fn check(root: Root<'_, '_>) -> Vec<Finding> {
     let enum_class = if version < Version::Mlir21 { "EnumAttrInfo" } else { "EnumInfo" };
     let findings = [
         cx.each("Dialect", |_, dialect, _| operations::check_dialect(dialect)),
+        cx.each("Interface", |_, interface, _| fields::unset_in_interface(interface)),
         cx.each("InterfaceMethod", |_, method, _| builders::invalid_method_parameter(method)),
         cx.each(enum_class, |_, enumeration, _| enums::check(enumeration)),
         cx.each(DEFINITION, |_, definition, version| check_definition(definition, version)),
@@ -126,11 +128,6 @@ fn unknown_name(
         }
     };
     Finding::new(code, place, problem + &advice).with_remedies(Remedy::respellings(name, similar))
-}
-
-/// The first of `fields` that is `?`, or whose list holds one.
-fn unset_field(record: Record<'_>, fields: &[&str]) -> Option<Finding> {
-    crate::target::unset_fields(record, fields, MlirCode::UnsetField).into_iter().next()
 }
 
 /// The first item whose key an earlier one has, after that one.

@@ -2,23 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{builders, formats, traits, unset_field};
+use super::{builders, fields, formats, traits};
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::{Finding, Remedy};
 use crate::mlir::{Member, Members, Operation, Role, Version, camel_case};
 use crate::records::Record;
 
-#[rustfmt::skip]
-const FIELDS: &[&str] = &[
-    "opDialect", "opName", "cppNamespace", "arguments", "results", "regions", "successors",
-    "traits", "skipDefaultBuilders", "hasCustomAssemblyFormat", "hasVerifier", "hasRegionVerifier",
-    "hasCanonicalizer", "hasCanonicalizeMethod", "hasFolder",
-];
-
 pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
     let (record, members) = (op.record, &op.members);
-    unset_field(record, FIELDS)
-        .or_else(|| unset_documentation(record, version))
+    fields::unset(record, fields::OPERATION)
+        .or_else(|| fields::unset_documentation(record, version))
         .or_else(|| wrong_list_operator(record))
         .or_else(|| members.iter().find_map(|member| invalid_constraint(op, member)))
         .or_else(|| unnamed_member(record, members))
@@ -26,18 +19,13 @@ pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
         .or_else(|| members.iter().find_map(|member| reserved_name(op, member, version)))
         .or_else(|| variadic_not_last(op))
         .or_else(|| unbuildable_default(op))
-        .or_else(|| traits::check(op))
+        .or_else(|| traits::check(op, version))
         .or_else(|| builders::check_operation(op, version))
         .or_else(|| formats::check_operation(op, version))
 }
 
 pub(super) fn check_dialect(dialect: Record<'_>) -> Option<Finding> {
-    unset_field(dialect, &["name", "cppNamespace", "dependentDialects"])
-        .or_else(|| unnamed_discardable_attribute(dialect))
-}
-
-pub(super) fn unset_documentation(record: Record<'_>, version: Version) -> Option<Finding> {
-    unset_field(record, &["summary", "description"]).filter(|_| version >= Version::Mlir22)
+    fields::unset(dialect, fields::DIALECT).or_else(|| unnamed_discardable_attribute(dialect))
 }
 
 fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {

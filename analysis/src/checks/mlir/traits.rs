@@ -5,14 +5,14 @@ use rustc_hash::FxHashSet;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::wording::count;
-use crate::mlir::{Member, Operation, Role, Trait};
+use crate::mlir::{Member, Operation, Role, Trait, Version};
 
-pub(super) fn check(op: &Operation<'_>) -> Option<Finding> {
+pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
     invalid_trait(op)
         .or_else(|| trait_order(op))
         .or_else(|| segment_trait(op, Role::Operand, "Operand"))
         .or_else(|| segment_trait(op, Role::Result, "Result"))
-        .or_else(|| result_type_source(op))
+        .or_else(|| result_type_source(op, version))
 }
 
 fn invalid_trait(op: &Operation<'_>) -> Option<Finding> {
@@ -73,7 +73,7 @@ fn segment_trait(op: &Operation<'_>, role: Role, kind: &str) -> Option<Finding> 
     Some(finding.with_note(record.place(), "the op is defined here"))
 }
 
-fn result_type_source(op: &Operation<'_>) -> Option<Finding> {
+fn result_type_source(op: &Operation<'_>, version: Version) -> Option<Finding> {
     let lacking = |name, role: Role| {
         let builds = op.has_default_builders()
             && !op.members.with_role(Role::Result).any(Member::may_be_absent);
@@ -91,7 +91,7 @@ fn result_type_source(op: &Operation<'_>) -> Option<Finding> {
     let (found, source) = lacking("SameOperandsAndResultType", Role::Operand)
         .filter(|_| op.count(Role::Result) > 0)
         .or_else(|| lacking("FirstAttrDerivedResultType", Role::Attribute))
-        .or_else(from_property)?;
+        .or_else(|| from_property().filter(|_| version >= Version::Mlir21))?;
     let message =
         format!("`{}` takes the result type of `{}` from {source}", found.record, op.record);
     Some(Finding::new(MlirCode::ResultTypeSource, found.place(), message))

@@ -89,7 +89,7 @@ pub(super) fn needs_newer_version(format: &Format<'_>, visit: Visit<'_>) -> Opti
             (Version::Mlir17, " as an anchor")
         }
         (Kind::Directive(Custom), Some(Struct)) => (Version::Mlir21, " inside `struct`"),
-        (Kind::Literal("-"), _) => (Version::Mlir21, ""),
+        (Kind::Literal("-"), _) => (Version::Mlir22, ""),
         (_, Some(Ref)) if matches!(role, Some(Role::Region | Role::Successor)) => {
             (Version::Mlir21, " inside `ref`")
         }

@@ -8,7 +8,7 @@ mod tree;
 
 use self::symbols::Symbols;
 use self::tree::{Node, Operator, Reader};
-use super::unset_field;
+use super::fields;
 use crate::diagnostics::Finding;
 use crate::diagnostics::codes::MlirCode;
 use crate::diagnostics::wording::{count, counted_list};
@@ -19,9 +19,6 @@ use crate::target::Checked;
 /// Gives an operation unless it has an error.
 type Operations<'a> = dyn Fn(RecordId) -> Option<&'a Operation<'a>> + 'a;
 
-const FIELDS: &[&str] =
-    &["sourcePattern", "resultPatterns", "constraints", "supplementalPatterns", "benefitDelta"];
-
 pub(super) fn check<'a>(
     pattern: Record<'a>,
     operations: &'a Operations<'a>,
@@ -29,7 +26,7 @@ pub(super) fn check<'a>(
 ) -> Option<Finding> {
     // A pattern of LLVM's own has other fields.
     pattern.get("sourcePattern")?;
-    unset_field(pattern, FIELDS)
+    fields::unset(pattern, fields::PATTERN)
         .or_else(|| check_trees(pattern, operations, version).err()?.into_finding())
 }
 

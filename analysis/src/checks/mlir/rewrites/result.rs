@@ -195,6 +195,8 @@ impl Builder<'_, '_> {
                 }
                 self.build(child, true)
             }
+            // Older releases take a property for an operand.
+            (_, Role::Property) if self.version < Version::Mlir21 => Ok(()),
             (Argument::Node(child), _) if !matches!(child.operator, Operator::Native(_)) => {
                 let message = format!(
                     "`{}` cannot make {}; expected a `NativeCodeCall`",
