@@ -15,7 +15,7 @@ pub(crate) fn read(path: &Path) -> Option<String> {
     let mut bytes = Vec::with_capacity(len as usize);
     // What `/proc` passes off as an empty file may never end.
     File::open(path).ok()?.take(len).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into_owned())
 }
 
 pub(crate) fn is_too_large(path: &Path) -> bool {

@@ -149,12 +149,12 @@ impl Evaluator<'_> {
         let index = self.parameter_for(signature, position, argument, given)?;
         let parameter = signature.parameters[index];
         let declared = signature.site.sibling(parameter.node);
-        let faults = self.outcome.faults.len();
+        let faults = self.outcome.aftermath.faults.len();
         let value = self.value(argument.value, Some(parameter.ty));
         let written = self.site_of(argument.value);
         // A literal that met the wrong type has complained already.
         let misfit = |fault: &super::Fault| fault.code == EvaluationCode::TypeMismatch;
-        if self.outcome.faults[faults..].iter().any(misfit) {
+        if self.outcome.aftermath.faults[faults..].iter().any(misfit) {
             return None;
         }
         let is_named = argument.name.is_some();

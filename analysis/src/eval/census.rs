@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Evaluator, Outcome};
+use super::{Aftermath, Evaluator};
 use crate::store::{ClassId, Id, RecordId, Store};
 
 /// Of the records that earlier statements have defined.
@@ -20,7 +20,7 @@ pub(super) struct Census {
 impl Evaluator<'_> {
     pub(super) fn members(&mut self, class: ClassId) -> Vec<RecordId> {
         let mut members = match self.input {
-            Some(_) => self.outcome.records.to_vec(),
+            Some(_) => self.outcome.records.iter().map(|&(record, _)| record).collect::<Vec<_>>(),
             None => (0..self.store.records.len() as u32).map(RecordId::from_raw).collect(),
         };
         self.spend(members.len());
@@ -31,16 +31,16 @@ impl Evaluator<'_> {
         let census = self.census(class);
         let seen = (class, census.digest);
         members.extend_from_slice(&census.members);
-        if !self.outcome.censuses.contains(&seen) {
-            self.outcome.censuses.push(seen);
+        if !self.outcome.aftermath.censuses.contains(&seen) {
+            self.outcome.aftermath.censuses.push(seen);
         }
         self.spend(members.len());
         members
     }
 
     /// Whether `!instances` would choose among the same records again.
-    pub(crate) fn has_same_members(&mut self, outcome: &Outcome) -> bool {
-        outcome.censuses.iter().all(|&(class, digest)| self.census(class).digest == digest)
+    pub(crate) fn has_same_members(&mut self, aftermath: &Aftermath) -> bool {
+        aftermath.censuses.iter().all(|&(class, digest)| self.census(class).digest == digest)
     }
 
     fn census(&mut self, class: ClassId) -> &Census {

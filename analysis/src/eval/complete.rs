@@ -40,7 +40,7 @@ impl Evaluator<'_> {
         self.muted_if(draft.health == Health::Incomplete, |this| {
             this.focused(focus, Owner::Completing, |this| {
                 let Some(completion) = this.claim_name(draft) else {
-                    this.outcome.is_damaged = true;
+                    this.outcome.aftermath.is_damaged = true;
                     return;
                 };
                 if let Some((record, draft)) = this.complete(completion, true) {
@@ -212,9 +212,8 @@ impl Evaluator<'_> {
         let identity = self.store.records[record];
         self.store.memory.write(identity.reference(), reference);
         self.store.memory.write(identity.body(), body);
-        self.outcome.records.push(record);
-        self.outcome.bodies.push(body);
-        self.outcome.is_damaged |= health != Health::Sound;
+        self.outcome.records.push((record, body));
+        self.outcome.aftermath.is_damaged |= health != Health::Sound;
         self.spend(RECORD_WORK);
         reference
     }
@@ -234,7 +233,7 @@ impl Evaluator<'_> {
             let fault = self.fault(EvaluationCode::TypeMismatch, message);
             self.report(fault.with_note(defset.site, "the `defset` starts here"))
         });
-        self.outcome.members.push(member);
+        self.outcome.aftermath.members.push(member);
     }
 }
 

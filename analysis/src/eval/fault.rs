@@ -107,8 +107,8 @@ impl Evaluator<'_> {
     pub(super) fn report(&mut self, fault: Fault) -> ValueId {
         self.errors += usize::from(Code::from(fault.code).severity() == Severity::Error);
         let is_wanted = !self.is_muted && !self.is_exhausted;
-        if is_wanted && self.outcome.faults.len() < FAULTS_PER_STATEMENT {
-            self.outcome.faults.push(fault);
+        if is_wanted && self.outcome.aftermath.faults.len() < FAULTS_PER_STATEMENT {
+            self.outcome.aftermath.faults.push(fault);
         }
         ValueId::POISON
     }
@@ -122,8 +122,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn lose(&mut self, names: Lost) {
-        self.outcome.is_damaged = true;
-        self.outcome.lost.push(names);
+        self.outcome.aftermath.is_damaged = true;
+        self.outcome.aftermath.lost.push(names);
     }
 
     pub(super) fn name(&self, symbol: Symbol) -> &str {

@@ -52,8 +52,8 @@ impl Evaluator<'_> {
         if !self.is_exhausted {
             let message = format!("{what}, which is past tablegen-analyzer's limit");
             let fault = super::Fault::new(EvaluationCode::LimitExceeded, self.site, message);
-            self.outcome.faults.push(fault);
-            self.outcome.is_damaged = true;
+            self.outcome.aftermath.faults.push(fault);
+            self.outcome.aftermath.is_damaged = true;
             self.is_exhausted = true;
         }
         ValueId::POISON

@@ -53,20 +53,32 @@ type Parts = SmallVec<[ValueId; 16]>;
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) log: Log,
-    pub(crate) effect: Option<Effect>,
     /// Every record that it defined, in order.
-    pub(crate) records: SmallVec<[RecordId; 4]>,
-    /// The contents of each.
-    bodies: SmallVec<[BodyId; 4]>,
-    /// Those of them that an enclosing `defset` collects.
-    pub(crate) members: Vec<ValueId>,
+    pub(crate) records: SmallVec<[(RecordId, BodyId); 8]>,
+    pub(crate) aftermath: Aftermath,
+    pub(crate) work: u64,
+}
+
+/// What a statement leaves besides its records and its log.
+#[derive(Default)]
+pub(crate) struct Aftermath {
+    pub(crate) effect: Option<Effect>,
+    /// The records that an enclosing `defset` collects.
+    members: Vec<ValueId>,
     /// The classes whose records it listed, each with a digest of those.
     censuses: Vec<(ClassId, u64)>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) lost: Vec<Lost>,
     /// An error cost it a record, or spoilt one.
     pub(crate) is_damaged: bool,
-    pub(crate) work: u64,
+}
+
+impl Aftermath {
+    pub(crate) fn is_empty(&self) -> bool {
+        let Aftermath { effect, members, censuses, faults, lost, is_damaged } = self;
+        let listed = members.len() + censuses.len() + faults.len() + lost.len();
+        effect.is_none() && listed == 0 && !is_damaged
+    }
 }
 
 /// The files of a run.
@@ -129,6 +141,7 @@ pub(crate) struct Evaluator<'a> {
     /// Counts dropped errors too.
     errors: usize,
     buffer: String,
+    referents: Vec<(NodeId, Referent)>,
     regexes: FxHashMap<Symbol, Result<regex::bytes::Regex, &'static str>>,
 }
 
@@ -184,6 +197,7 @@ impl<'a> Evaluator<'a> {
             has_dropped_entries: false,
             errors: 0,
             buffer: String::new(),
+            referents: Vec::new(),
             regexes: FxHashMap::default(),
         }
     }
@@ -195,10 +209,14 @@ impl<'a> Evaluator<'a> {
         (self.outcome, self.draws, self.is_exhausted) = (Outcome::default(), 0, false);
         let hir = self.enter_unit(inclusion, unit);
         self.spend(hir.nodes.len() * limits::NODE_WORK);
-        let effect = self.statement(&hir.statement);
-        self.store.units[unit].referents.shrink_to_fit();
-        let log = self.store.memory.end_statement();
-        Outcome { log, effect, ..std::mem::take(&mut self.outcome) }
+        // Filling a buffer and copying it is quicker than growing a list for each unit.
+        self.store.units[unit].referents = std::mem::take(&mut self.referents);
+        self.outcome.aftermath.effect = self.statement(&hir.statement);
+        let referents = &mut self.store.units[unit].referents;
+        self.referents = std::mem::replace(referents, referents.to_vec());
+        self.referents.clear();
+        self.outcome.log = self.store.memory.end_statement();
+        std::mem::take(&mut self.outcome)
     }
 
     fn enter_unit(&mut self, inclusion: usize, unit: UnitKey) -> Arc<hir::Unit> {

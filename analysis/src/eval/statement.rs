@@ -2,7 +2,7 @@
 
 use super::assign::Let;
 use super::scope::{Scope, ScopeKind};
-use super::{Evaluator, Lost, Outcome, Owner, Parts};
+use super::{Aftermath, Evaluator, Lost, Owner, Parts};
 use crate::diagnostics::codes::EvaluationCode;
 use crate::hir::{self, Domain, NodeId, Operator, Statement, StatementKind};
 use crate::store::{Block, Control, Entry, Global, Kind, Site, Symbol, Ty, ValueId, Variable};
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
     pub(super) fn statement(&mut self, statement: &Statement) -> Option<Effect> {
         let is_broken = statement.broken;
         self.site = self.site_of(statement.keyword);
-        self.outcome.is_damaged |= is_broken;
+        self.outcome.aftermath.is_damaged |= is_broken;
         match &statement.kind {
             // The parser has reported one in the wrong place.
             StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
@@ -147,14 +147,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Takes in a top-level statement's defs, also for the `defset`s around it.
-    pub(crate) fn collect(&mut self, outcome: &Outcome) {
-        self.defined.extend(outcome.records.iter().copied().zip(outcome.bodies.iter().copied()));
-        if self.surroundings.defsets.is_empty() {
-            return;
-        }
-        self.surroundings.members.extend_from_slice(&outcome.members);
-        if !outcome.lost.is_empty() {
+    /// Hands a top-level statement's defs to the `defset`s around it.
+    pub(crate) fn collect(&mut self, aftermath: &Aftermath) {
+        self.surroundings.members.extend_from_slice(&aftermath.members);
+        if !aftermath.lost.is_empty() {
             self.surroundings.members.push(ValueId::POISON);
         }
     }

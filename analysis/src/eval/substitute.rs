@@ -177,6 +177,7 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The cases with large frames are kept out of line, as most calls are for a variable.
     fn walk_unknown(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
         let result = self.nested(|this| match this.store.values.kind(value) {
             Kind::Variable(name) => this.variable(name, with, pass).unwrap_or(value),
@@ -229,11 +230,26 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn walk_bits(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
         let mut bits = SmallVec::<[ValueId; 64]>::from_slice(self.store.values.parts(value));
         let mut has_changed = false;
+        // Neighbours are mostly bits of one value.
+        let mut last = (ValueId::UNSET, ValueId::UNSET);
         for bit in bits.iter_mut().filter(|bit| bit.is_open()) {
-            let resolved = self.walk(*bit, with, pass);
+            let resolved = match self.store.values.kind(*bit) {
+                Kind::BitOf(index) => {
+                    let base = self.store.values.parts(*bit)[0];
+                    if base != last.0 {
+                        last = (base, self.walk(base, with, pass));
+                    }
+                    if base == last.1 {
+                        continue;
+                    }
+                    self.bit(last.1, index)
+                }
+                _ => self.walk(*bit, with, pass),
+            };
             let new = self.bit(resolved, 0);
             if new != *bit && !(new == ValueId::UNSET && pass.keeps_unset_bits) {
                 (*bit, has_changed) = (new, true);
@@ -242,6 +258,7 @@ impl Evaluator<'_> {
         if has_changed { self.make(Kind::Bits, self.ty(value), &bits) } else { value }
     }
 
+    #[inline(never)]
     fn walk_instance(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
         // What would settle in the arguments settles in the new record instead.
         let pass = self.provisional(pass);
@@ -263,6 +280,7 @@ impl Evaluator<'_> {
         Pass { stamp, settles: false, keeps_unset_bits: false, ..pass }
     }
 
+    #[inline(never)]
     fn walk_parts(
         &mut self,
         value: ValueId,

@@ -5,6 +5,7 @@
 //! statements again: one whose reads all hold has its writes replayed, and the rest are evaluated.
 
 mod driver;
+mod kept;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use self::driver::{Driver, Kept};
+use self::driver::Driver;
+use self::kept::Kept;
 pub(crate) use self::sources::Sources;
 use crate::eval::{Fault, Input};
 use crate::hir::{self, UnitId};
@@ -107,7 +109,7 @@ impl World {
 
     /// The records that a top-level statement defined, class values included.
     pub(crate) fn records_of(&self, unit: UnitKey) -> &[RecordId] {
-        self.kept.outcome(unit).map_or(&[], |outcome| &outcome.records)
+        self.kept.get(unit).map_or(&[], |statement| self.kept.records(statement).0)
     }
 
     /// A unit of one of the program's inclusions, if evaluation has reached it.

@@ -38,9 +38,14 @@ pub(crate) fn lex(text: &str, regions: Regions<'_>) -> Lexed {
         text,
         position: 0,
         at_line_start: true,
-        last_code_end: text.rfind("}]"),
+        may_end_code: true,
         preprocessor: Preprocessor::new(regions),
-        lexed: Lexed::default(),
+        // Enough for nearly any file.
+        lexed: Lexed {
+            tokens: Vec::with_capacity(text.len() / 3),
+            trivia: Vec::with_capacity(text.len() / 5),
+            ..Lexed::default()
+        },
     };
     lexer.byte_order_mark();
     while lexer.position < text.len() {
@@ -57,7 +62,7 @@ struct Lexer<'a> {
     position: usize,
     at_line_start: bool,
     /// Spares each unclosed `[{` a search through the rest of the text.
-    last_code_end: Option<usize>,
+    may_end_code: bool,
     preprocessor: Preprocessor<'a>,
     lexed: Lexed,
 }
@@ -226,12 +231,13 @@ impl<'a> Lexer<'a> {
     fn code(&mut self) -> SyntaxKind {
         let start = self.position;
         self.position += 2;
-        if self.last_code_end.is_some_and(|end| end >= self.position)
+        if self.may_end_code
             && let Some(length) = self.rest().find("}]")
         {
             self.position += length + 2;
             return Code;
         }
+        self.may_end_code = false;
         let message = "this code literal never ends; expected `}]`, with no space between the two";
         self.token_error(self.range_from(start), message);
         // What follows is probably C++, up to the next line that can only be TableGen.

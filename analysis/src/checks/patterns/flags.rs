@@ -71,7 +71,7 @@ pub(super) fn check(cx: &Context<'_, '_>, verdicts: &[&Verdict]) -> Vec<Finding>
     let mut flags = Flags {
         cx,
         guesses: set.and_then(|set| set.flag("guessInstructionProperties")) != Some(false),
-        inferred: FxHashMap::default(),
+        inferred: FxHashMap::with_capacity_and_hasher(verdicts.len() / 2, Default::default()),
         in_doubt: faulty.flat_map(|it| it.mentions.iter().copied().chain([it.record])).collect(),
     };
     let matches =

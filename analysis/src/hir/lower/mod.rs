@@ -10,6 +10,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 use syntax::ast::{self, AstNode};
 use syntax::{Digest, Directive, OutsideMacros, Reader, TextRange, TextSize};
@@ -135,6 +136,15 @@ impl Lowering {
 enum Enclosed {
     Included,
     Omitted,
+}
+
+/// Allocates once, where collecting would allocate, grow and shrink.
+fn boxed<T>(items: impl Iterator<Item = T>) -> Box<[T]> {
+    let mut gathered = SmallVec::<[T; 8]>::new();
+    items.for_each(|item| gathered.push(item));
+    let mut exact = Vec::with_capacity(gathered.len());
+    exact.extend(gathered.drain(..));
+    exact.into()
 }
 
 /// Stands in for the range of a part that the author has left out.

@@ -3,7 +3,7 @@
 use syntax::SyntaxKind;
 use syntax::ast::{self, AstNode};
 
-use super::{Enclosed, Lowering, gap_in};
+use super::{Enclosed, Lowering, boxed, gap_in};
 use crate::hir::{
     Assert, Assignment, AssignmentMode, ClassRef, Defvar, Domain, Member, MemberKind, Name,
     Parameter, RecordBody, Statement, StatementKind,
@@ -65,7 +65,7 @@ impl Lowering {
             },
             ast::Statement::Defvar(it) => StatementKind::Defvar(self.defvar(it)),
             ast::Statement::Let(it) => StatementKind::Let {
-                assignments: it.assignments().map(|it| self.assignment(it)).collect(),
+                assignments: boxed(it.assignments().map(|it| self.assignment(it))),
                 braced: it.block().is_some_and(ast::Block::is_braced),
                 body: self.block(it.block().filter(in_unit)),
             },
@@ -112,7 +112,7 @@ impl Lowering {
     }
 
     fn parents(&mut self, list: Option<ast::ParentList<'_>>) -> Box<[ClassRef]> {
-        list.into_iter().flat_map(ast::ParentList::iter).map(|it| self.class_ref(it)).collect()
+        boxed(list.into_iter().flat_map(ast::ParentList::iter).map(|it| self.class_ref(it)))
     }
 
     fn record_body(
@@ -123,7 +123,7 @@ impl Lowering {
         let members = body.into_iter().flat_map(ast::Body::members);
         RecordBody {
             parents: self.parents(parents),
-            members: members.map(|member| self.member(member)).collect(),
+            members: boxed(members.map(|member| self.member(member))),
         }
     }
 

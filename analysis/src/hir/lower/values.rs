@@ -3,7 +3,7 @@
 use syntax::ast::{self, AstNode, LiteralValue};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use super::{Lowering, gap_in};
+use super::{Lowering, boxed, gap_in};
 use crate::hir::{Argument, ClassRef, DagArgument, Expr, Name, NodeId, RangePiece, Type, TypeKind};
 
 impl Lowering {
@@ -24,7 +24,7 @@ impl Lowering {
     }
 
     fn values<'a>(&mut self, values: impl Iterator<Item = ast::Value<'a>>) -> Box<[NodeId]> {
-        values.map(|value| self.value(value)).collect()
+        boxed(values.map(|value| self.value(value)))
     }
 
     fn expr(&mut self, value: ast::Value<'_>) -> Option<Expr> {
@@ -45,7 +45,7 @@ impl Lowering {
                 element_type: it.element_type().map(|ty| Box::new(self.ty(ty))),
             },
             ast::Value::Dag(it) => {
-                Expr::Dag(it.arguments().map(|argument| self.dag_argument(argument)).collect())
+                Expr::Dag(boxed(it.arguments().map(|argument| self.dag_argument(argument))))
             }
             ast::Value::Operation(it) => Expr::Operation {
                 operator: it.operator()?,
@@ -76,7 +76,7 @@ impl Lowering {
         let arguments = it.arguments().into_iter().flat_map(ast::ArgumentList::iter);
         ClassRef {
             name: self.name(it.name(), it.node()),
-            arguments: arguments.map(|argument| self.argument(argument)).collect(),
+            arguments: boxed(arguments.map(|argument| self.argument(argument))),
         }
     }
 
@@ -113,7 +113,7 @@ impl Lowering {
     }
 
     pub(super) fn ranges(&mut self, list: Option<ast::RangeList<'_>>) -> Box<[RangePiece]> {
-        list.into_iter().flat_map(ast::RangeList::pieces).map(|it| self.range_piece(it)).collect()
+        boxed(list.into_iter().flat_map(ast::RangeList::pieces).map(|it| self.range_piece(it)))
     }
 
     pub(super) fn range_piece(&mut self, piece: ast::RangePiece<'_>) -> RangePiece {
