@@ -16,6 +16,7 @@ ROUNDS = 9
 # A sound pattern to ask about, and a faulty one whose error tells that the checks are done.
 LINES = """def : Pat<(i32 (add GR32:$a, (loadi32 addr:$b))), (ADD32rm GR32:$a, addr:$b)>;
 def : Pat<(add GR32:$c, GR64:$d), (ADD32rr GR32:$c, GR32:$d)>;
+defvar anything = VADDPSZrmbkz.mayLoad;
 """
 # Each request takes what it needs of this.
 CONTEXT = {"includeDeclaration": True, "triggerKind": 1}
@@ -25,9 +26,12 @@ REQUESTS = [
     ("textDocument/hover", "loadi32", 100),
     ("textDocument/hover", "GR32", 100),
     ("textDocument/definition", "ADD32rm", 100),
+    ("textDocument/definition", "VADDPSZrmbkz", 100),
     ("textDocument/completion", "32rm", 100),
     ("textDocument/completion", "adi32", 100),
+    ("textDocument/completion", "VADDPSZrmbkz", 100),
     ("textDocument/references", "ADD32rm", 20),
+    ("textDocument/references", "mayLoad", 20),
     ("textDocument/references", "GR32", 20),
     ("workspace/symbol", "VADDPSZrm", 20),
 ]
@@ -67,7 +71,7 @@ def main() -> int:
             times.append(seconds)
         seconds = statistics.median(times)
         failed += yardstick / seconds < goal
-        print(f"{method:24} {word:10} {1000 * seconds:6.1f} ms {yardstick / seconds:6.0f}x of {goal}x")
+        print(f"{method:24} {word:12} {1000 * seconds:6.1f} ms {yardstick / seconds:6.0f}x of {goal}x")
     editor.client.close()
     print(f"{len(REQUESTS) - failed} passed, {failed} failed")
     return int(failed > 0)

@@ -65,6 +65,10 @@ pub(crate) trait Db: salsa::Database {
     /// A handle for another thread. What is read through it is no dependency of the running query.
     fn handle(&self) -> Database;
 
+    /// A database with the same inputs and no results, whose memory goes when it is dropped. Its
+    /// work is cancelled with this handle's.
+    fn scratch(&self) -> Database;
+
     /// Unwinds once this handle's work is cancelled. Unlike the handle, it can cross threads.
     fn cancellation_check(&self) -> Box<dyn Fn() + Send + Sync>;
 }
@@ -80,6 +84,8 @@ pub(crate) struct Database {
     latest_readings: Arc<LatestReadings>,
     edits: usize,
     write_is_pending: Arc<AtomicBool>,
+    /// For a scratch database, the cancellation check of the one that it works for.
+    owner: Option<Arc<dyn Fn() + Send + Sync>>,
 }
 
 #[salsa::db]
@@ -116,7 +122,7 @@ impl Db for Database {
     }
 
     fn is_being_edited(&self) -> bool {
-        !self.unsaved.is_empty()
+        self.owner.is_none() && !self.unsaved.is_empty()
     }
 
     fn latest_readings(&self) -> &LatestReadings {
@@ -127,7 +133,17 @@ impl Db for Database {
         self.clone()
     }
 
+    fn scratch(&self) -> Database {
+        let owner = Some(self.cancellation_check().into());
+        let mut scratch = self.with_same_inputs();
+        scratch.owner = owner;
+        scratch
+    }
+
     fn cancellation_check(&self) -> Box<dyn Fn() + Send + Sync> {
+        if let Some(owner) = self.owner.clone() {
+            return Box::new(move || owner());
+        }
         let (token, write_is_pending) = (self.cancellation_token(), self.write_is_pending.clone());
         Box::new(move || {
             if write_is_pending.load(Ordering::Relaxed) {
@@ -149,13 +165,13 @@ impl Database {
             latest_readings: Arc::default(),
             edits: 0,
             write_is_pending: Arc::default(),
+            owner: None,
         };
         _ = Workspace::builder(settings, 0).durability(Durability::HIGH).new(&db);
         db
     }
 
-    /// A database with the same inputs and no results, whose memory goes when it is dropped.
-    pub(crate) fn scratch(&self) -> Database {
+    fn with_same_inputs(&self) -> Database {
         let mut scratch = Database::new(Workspace::get(self).settings(self).clone());
         scratch.unsaved = self.unsaved.clone();
         scratch
@@ -247,7 +263,7 @@ impl Database {
     /// Drops every file and result, which salsa cannot do one by one. The worlds stay.
     fn renew(&mut self) {
         self.cancel_readers();
-        let mut fresh = self.scratch();
+        let mut fresh = self.with_same_inputs();
         fresh.worlds = self.worlds.clone();
         drop_elsewhere(std::mem::replace(self, fresh));
     }
@@ -306,4 +322,19 @@ pub fn canonical_path(path: &Path) -> PathBuf {
         Some(real)
     });
     resolved.unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scratch_database_is_cancelled_with_its_owner() {
+        let db = Database::new(Settings::default());
+        let scratch = db.scratch();
+        let poll = || Cancelled::catch(std::panic::AssertUnwindSafe(scratch.cancellation_check()));
+        assert!(poll().is_ok());
+        db.cancellation_token().cancel();
+        assert!(poll().is_err());
+    }
 }

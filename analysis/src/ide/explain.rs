@@ -66,7 +66,7 @@ impl Analysis {
                 files.filter_map(|file| Some(project::root_of(db, file)?.root(db))).collect();
             let has_it = |root: &&&Root| {
                 // A folder can hold more roots than memory does.
-                let db = db.handle().scratch();
+                let db = db.scratch();
                 let world = queries::records(&db, RootId::new(&db, (**root).clone())).read();
                 let owner = name.rsplit_once('.').map_or(name, |(owner, _)| owner);
                 [name, owner].iter().any(|name| world.records().def(name).is_some())

@@ -83,7 +83,7 @@ fn rename(
     plan.extend(&cursor, &renamed);
 
     // The other roots are let go afterwards.
-    let others = db.handle().scratch();
+    let others = db.scratch();
     let check_cancelled = db.cancellation_check();
     let own = project::root_of(db, db.file(path)).ok_or_else(Refusal::no_name)?.root(db);
     if let Some(header) = plan.paths().find(|path| is_llvms_header(path, own.path())) {

@@ -55,7 +55,7 @@ pub(super) fn run(
 
 /// `replacements` are in order.
 fn edited(db: &dyn Db, replacements: &[Replacement]) -> Database {
-    let mut copy = db.handle().scratch();
+    let mut copy = db.scratch();
     for edits in replacements.chunk_by(|a, b| a.location.path == b.location.path) {
         let path = &edits[0].location.path;
         let source = db.file(path).text(db);
