@@ -77,10 +77,10 @@ class Client:
         elif message["method"] == "textDocument/publishDiagnostics":
             self.published[message["params"]["uri"]] = message["params"]["diagnostics"]
 
-    def megabytes(self) -> int:
-        """Resident memory, on Linux."""
+    def megabytes(self, measure: str = "VmRSS") -> int:
+        """Resident memory now, or with `VmHWM` at its peak, on Linux."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) // 1024
+        return int(re.findall(rf"{measure}:\s*(\d+)", status)[0]) // 1024
 
     def close(self) -> str:
         """Gives the server's log."""

@@ -17,7 +17,8 @@ from editor import Editor, position
 
 INTERNAL_ERROR = -32603
 CANCELLED, CONTENT_MODIFIED = -32800, -32801
-STEPS_BETWEEN_SAMPLES = 25
+# The server tidies up after two idle seconds, and gives that memory back after two more.
+REST_SECONDS = 5
 # Of the last quarter over the second. The first is for filling caches.
 MOST_GROWTH = 1.15
 
@@ -115,20 +116,19 @@ class Soak:
     def check_memory(self) -> None:
         size = len(self.megabytes) // 4
         means = [statistics.mean(self.megabytes[i * size :][:size]) for i in range(4)]
-        print(
-            f"MB in each quarter: {', '.join(f'{mean:.0f}' for mean in means)}; at most {max(self.megabytes)}"
-        )
+        quarters = ", ".join(f"{mean:.0f}" for mean in means)
+        print(f"MB at rest in each quarter: {quarters}; peak {self.client.megabytes('VmHWM')}")
         if means[3] > MOST_GROWTH * means[1]:
             self.fail("memory grows")
 
     def run(self, steps: int, comparisons: int) -> None:
         for step in range(1, steps + 1):
             self.step()
-            if step % STEPS_BETWEEN_SAMPLES == 0:
-                self.megabytes.append(self.client.megabytes())
             if (steps - step) % (steps // comparisons) == 0:
                 self.collect_answers()
                 self.compare_with_check()
+                self.client.wait(lambda: False, REST_SECONDS)
+                self.megabytes.append(self.client.megabytes("VmRSS"))
         self.check_memory()
 
 
@@ -138,8 +138,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("root", type=Path, help="such as llvm/lib/Target/Mips/Mips.td")
     parser.add_argument("-I", dest="includes", type=Path, action="append", default=[])
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=5000, help="at least 100")
-    parser.add_argument("--comparisons", type=int, default=20, help="with a fresh check")
+    parser.add_argument("--steps", type=int, default=5000, help="in all")
+    parser.add_argument("--comparisons", type=int, default=20, help="with `check`; at least 4")
     return parser.parse_args()
 
 

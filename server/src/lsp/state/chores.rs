@@ -24,6 +24,8 @@ impl State {
             Chore::Tidy if Arc::strong_count(&self.workers) > 1 => self.schedule.tidy_later(now),
             Chore::Tidy => {
                 self.let_roots_go();
+                // The allocator gives freed memory back only while it is busy.
+                mimalloc::collect(true);
                 if !self.documents.is_empty() {
                     self.schedule.tidy_later(now);
                     self.poll_the_disk();
