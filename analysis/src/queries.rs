@@ -58,6 +58,9 @@ fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<project::Program> {
 
 fn findings(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Arc<[Finding]> {
     let Evaluation { world, findings } = evaluation(db, root);
+    if families.iter().all(|&family| family == Family::Language) {
+        return Arc::default();
+    }
     let backends = project::backends(db, db.file(root.root(db).path()));
     let key = (families.to_vec(), backends.map(<[String]>::to_vec));
     if let Some(known) = findings.get(&key) {

@@ -154,6 +154,9 @@ struct Node {
     /// Parts at every depth, shared ones counted each time.
     size: u32,
     depth: u32,
+    /// The first value whose newest part this is, or `?`. That one is found here and not in the
+    /// table, which spares many values a look at memory that is in no cache.
+    first_whole: ValueId,
     /// What the substitution with this stamp made of the value.
     memo: (u32, ValueId),
     triggers: Triggers,
@@ -186,7 +189,7 @@ impl Values {
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve(2 * nodes);
         self.parts.reserve(8 * nodes);
-        self.table.reserve(nodes / 2, |&(_, hash)| spread(hash));
+        self.table.reserve(nodes / 3, |&(_, hash)| spread(hash));
     }
 
     pub(crate) fn int(&mut self, value: i64) -> ValueId {
@@ -206,11 +209,15 @@ impl Values {
     }
 
     fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
-        let hash = FxBuildHasher.hash_one((kind, ty, parts)) as u32;
-        let same = |&(id, other): &(ValueId, u32)| {
-            other == hash && self.kind(id) == kind && self.ty(id) == ty && self.parts(id) == parts
+        let is_it = |id| self.kind(id) == kind && self.ty(id) == ty && self.parts(id) == parts;
+        let newest = parts.iter().filter_map(|part| part.node()).max();
+        let hash = match newest.map(|part| self.nodes[part].first_whole) {
+            Some(ValueId::UNSET) => None,
+            Some(whole) if is_it(whole) => return whole,
+            _ => Some(FxBuildHasher.hash_one((kind, ty, parts)) as u32),
         };
-        if let Some(&(id, _)) = self.table.find(spread(hash), same) {
+        let find = |hash| self.table.find(spread(hash), |&(id, other)| other == hash && is_it(id));
+        if let Some(&(id, _)) = hash.and_then(find) {
             return id;
         }
         let mut node = Node {
@@ -220,6 +227,7 @@ impl Values {
             len: parts.len() as u32,
             size: parts.len() as u32,
             depth: 1,
+            first_whole: ValueId::UNSET,
             memo: (0, ValueId::UNSET),
             triggers: own | self.own_triggers(kind, parts),
         };
@@ -239,7 +247,11 @@ impl Values {
         let id = ValueId::tagged(if is_open { OPEN } else { CLOSED }, self.nodes.len() as u32);
         self.nodes.push(node);
         self.parts.extend_from_slice(parts);
-        self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        if let Some(hash) = hash {
+            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        } else if let Some(part) = newest {
+            self.nodes[part].first_whole = id;
+        }
         id
     }
 
