@@ -134,12 +134,12 @@ impl Evaluator<'_> {
         self.reference(record).is_none().then_some(record)
     }
 
-    /// A name that spells out a number may be taken by a record that is known by its template.
+    /// A name that spells out a number may be that of a record which is not known by name.
     fn record_to_define(&mut self, name: Symbol) -> RecordId {
-        let is_spelt = self.name(name).contains(ANONYMOUS_PREFIX);
-        let found = is_spelt.then(|| self.lookup_record(name).0);
-        let found = found.filter(|&record| self.store.records[record].template.is_some());
-        found.unwrap_or_else(|| self.store.record_id(RecordKey::Named(name)))
+        match self.name(name).contains(ANONYMOUS_PREFIX) {
+            true => self.lookup_record(name).0,
+            false => self.store.record_id(RecordKey::Named(name)),
+        }
     }
 
     /// Says whether any field is still open.

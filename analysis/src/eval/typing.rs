@@ -73,7 +73,7 @@ impl Evaluator<'_> {
     /// A field that every record of a type has. Its type is unknown if an error may have lost it.
     pub(super) fn field_of_type(&mut self, ty: Ty, name: Symbol) -> Option<Field> {
         let mut may_be_lost = false;
-        for id in Classes::from_slice(self.store.types.classes(ty)?) {
+        for id in self.store.classes_by_name(ty)? {
             let class = self.lookup_class(id)?;
             if let Some(field) = self.store.layouts.field(class.draft.layout, name) {
                 return Some(field);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{RecordIndex, Value};
 use crate::reuse::{Input, NameHash};
-use crate::store::{Body, BodyId, ClassId, Id, ParentsId, RecordId, Store};
+use crate::store::{AnonymousNumber, Body, BodyId, Cell, ClassId, Id, ParentsId, RecordId, Store};
 
 #[derive(Default)]
 pub(crate) struct Changes {
@@ -20,7 +20,8 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    /// `None` for a first run, and if a class that has records derives from other classes now.
+    /// `None` for a first run, if a class that has records derives from other classes now, and if
+    /// names with numbers in them may sort in another way.
     pub(super) fn between(store: &Store, old: &RecordIndex, new: &RecordIndex) -> Option<Changes> {
         if old.defined.is_empty() {
             return None;
@@ -28,10 +29,12 @@ impl Changes {
         let mut comparison =
             Comparison { store, changes: Changes::default(), parents: FxHashSet::default() };
         comparison.records(&old.defined, &new.defined);
+        if old.numbering != new.numbering {
+            comparison.numbers(&old.numbering)?;
+        }
         comparison.classes(old, new)?;
         let mut changes = comparison.changes;
         changes.inputs.extend((old.is_complete != new.is_complete).then_some(Input::Completeness));
-        changes.inputs.extend((old.numbering != new.numbering).then_some(Input::AnonymousNumbers));
         Some(changes)
     }
 }
@@ -98,6 +101,27 @@ impl Comparison<'_> {
         }
     }
 
+    /// A nameless record whose number has passed another's has moved in the order of names.
+    fn numbers(&mut self, old: &[Cell]) -> Option<()> {
+        let store = self.store;
+        self.changes.inputs.push(Input::AnonymousNumbers);
+        let numbers = old.iter().filter_map(|&cell| store.memory.peek::<AnonymousNumber>(cell));
+        if numbers.clone().is_sorted() {
+            return Some(());
+        }
+        let come: FxHashSet<RecordId> = self.changes.come.iter().copied().collect();
+        for number in out_of_order(&numbers.collect::<Vec<_>>()) {
+            let record = store.record_with_number_in(store.memory.numbering()[number.index()]);
+            let body = store.body_id(record)?;
+            if !come.contains(&record) {
+                self.changes.gone.push(record);
+                self.changes.come.push(record);
+                self.membership(record, body);
+            }
+        }
+        Some(())
+    }
+
     fn membership(&mut self, record: RecordId, body: BodyId) {
         let name = self.store.records[record].name.map(|name| &self.store.symbols[name]);
         self.changes.inputs.push(Input::Record(record));
@@ -127,6 +151,31 @@ impl Comparison<'_> {
         self.changes.inputs.extend(self.changes.classes.iter().copied().map(Input::Members));
         Some(())
     }
+}
+
+/// The fewest items without which the rest are in ascending order.
+fn out_of_order<T: Copy + Ord>(items: &[T]) -> Vec<T> {
+    // For each length, the last item of the ascending run of that length that ends lowest.
+    let mut ends: Vec<T> = Vec::new();
+    let length_at = |&item: &T| {
+        let length = ends.partition_point(|&end| end < item);
+        ends.splice(length..ends.len().min(length + 1), [item]);
+        length + 1
+    };
+    let lengths: Vec<usize> = items.iter().map(length_at).collect();
+    let mut wanted = ends.len();
+    let mut is_in_run = |length| {
+        let is_next = length == wanted;
+        wanted -= usize::from(is_next);
+        is_next
+    };
+    items
+        .iter()
+        .zip(lengths)
+        .rev()
+        .filter(|&(_, length)| !is_in_run(length))
+        .map(|it| *it.0)
+        .collect()
 }
 
 fn ancestors(store: &Store, parents: impl Iterator<Item = ParentsId>) -> FxHashSet<ClassId> {

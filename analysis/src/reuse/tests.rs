@@ -40,3 +40,24 @@ fn a_field_that_no_check_reads_redoes_nothing() {
     assert_eq!(polls(5, "def ONE", "let isBranch = 1 in def ONE"), 0);
     assert!(polls(50, r#""i $rd"#, r#""j $rd"#) >= 50);
 }
+
+#[test]
+fn records_follow_their_numbers_when_those_change_places() {
+    let text = |first: &str, second: &str| {
+        format!(
+            r#"include "tiny.td"
+            def X : Inst<(outs GPR:$rd), (ins GPR:$a), "x $rd, $a">;
+            {first}
+            {second}
+            defm a : Loads; defm b : Adds;"#
+        )
+    };
+    let loads = "multiclass Loads { def : Pat<(i32 (load GPR:$a)), (X GPR:$a)>; }";
+    let adds = "multiclass Adds { def : Pat<(add GPR:$a, GPR:$a), (X GPR:$a)>; }";
+    let mut live = Fixture::new(&text(loads, adds));
+    assert_eq!(live.render(), "");
+    live.host.set_unsaved_text(live.root.path(), Some(text(adds, loads)));
+    assert!(live.render().contains("flag-contradicts-pattern"));
+    live.host.set_unsaved_text(live.root.path(), Some(text(loads, adds)));
+    assert_eq!(live.render(), "");
+}

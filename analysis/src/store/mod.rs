@@ -183,6 +183,13 @@ impl Store {
         &self.symbols[self.classes[class].name]
     }
 
+    /// The classes of a record type. Its own order is that in which the store has met them.
+    pub(crate) fn classes_by_name(&self, ty: Ty) -> Option<Classes> {
+        let mut classes = Classes::from_slice(self.types.classes(ty)?);
+        classes.sort_by_key(|&class| self.class_name(class));
+        Some(classes)
+    }
+
     pub(crate) fn defined_classes(&self) -> impl Iterator<Item = ClassId> {
         let all = (0..self.classes.len() as u32).map(ClassId::from_raw);
         all.filter(|&class| self.class(class).is_some())

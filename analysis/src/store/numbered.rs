@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use super::{ANONYMOUS_PREFIX, Id, Kind, RecordId, RecordKey, Store, Symbol, ValueId};
+use super::{ANONYMOUS_PREFIX, Cell, Id, Kind, RecordId, RecordKey, Store, Symbol, ValueId};
 use crate::hir::Operator;
 
 const MARK: char = '\0';
@@ -82,9 +82,12 @@ impl Store {
 
     fn holder_of(&self, digits: &str) -> Option<RecordId> {
         let number: usize = digits.parse().ok().filter(|it: &usize| it.to_string() == digits)?;
-        let cell = self.memory.holder_of_number(number)?;
+        Some(self.record_with_number_in(self.memory.holder_of_number(number)?))
+    }
+
+    pub(crate) fn record_with_number_in(&self, cell: Cell) -> RecordId {
         // Cells are allocated in the order of the records.
-        Some(self.records.partition_point(|record| record.number() < cell))
+        self.records.partition_point(|record| record.number() < cell)
     }
 }
 

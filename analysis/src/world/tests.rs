@@ -80,6 +80,16 @@ fn a_run_ahead_is_reused() {
     assert_eq!(world.records().all().len(), 50_000);
 }
 
+#[test]
+fn outdated_text_is_let_go() {
+    let mut world = World::default();
+    for edit in 0..50 {
+        let text = format!("def A {{ code C = [{{{}{edit}}}]; }}", "x".repeat(200_000));
+        world.update(&program(&text), &|| ());
+    }
+    assert!(world.kept.evaluations < 25);
+}
+
 const STATEMENTS: &[&str] = &[
     "class Base { int N = #; }",
     "class Other { string S = NAME; }",

@@ -46,8 +46,8 @@ impl Evaluator<'_> {
                     digits.bytes().rev().map(|digit| ValueId::bit(digit == b'1')).collect();
                 self.make_bits(&bits)
             }
-            Expr::String(text) => self.string(text),
-            Expr::Code(text) => ValueId::text(self.symbol(text), true),
+            Expr::String(text) => self.literal_text(text, false),
+            Expr::Code(text) => self.literal_text(text, true),
             Expr::Name(name) => self.name_value(node, name, is_pasted),
             Expr::Instance(reference) => self.instance(reference),
             Expr::Bits(elements) => self.bits_literal(elements),
@@ -79,6 +79,12 @@ impl Evaluator<'_> {
         self.site.node = outer;
         self.store.units[self.site.unit].meanings[node.0 as usize] = value;
         value
+    }
+
+    /// It counts as work, which is how the world knows when outdated text has piled up.
+    fn literal_text(&mut self, text: &str, is_code: bool) -> ValueId {
+        self.spend(text.len() / 2);
+        ValueId::text(self.symbol(text), is_code)
     }
 
     fn instance(&mut self, reference: &hir::ClassRef) -> ValueId {

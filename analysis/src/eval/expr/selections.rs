@@ -29,7 +29,7 @@ impl Evaluator<'_> {
             Some(_) => format!("`{}` has no field `{}`", self.excerpt(base), name.text),
             None => format!("{}, which has no field `{}`", self.describe(base), name.text),
         };
-        let class = self.store.types.classes(ty).and_then(|classes| classes.first().copied());
+        let class = self.store.classes_by_name(ty).and_then(|classes| classes.first().copied());
         let mut fault = self.fault_at(name.node, EvaluationCode::UnknownField, message);
         fault.candidates = layout.or_else(|| Some(self.lookup_class(class?)?.draft.layout));
         self.report(fault.caused_by(Cause::Undefined(Namespace::Fields, symbol)))

@@ -200,3 +200,22 @@ defm A
     let json: serde_json::Value = serde_json::from_str(&fixture.dump(Dump::Json)).unwrap();
     expect![[r#"{"!instanceof":{"C":["A_x"]},"!tablegen_json_version":1,"A_x":{"!anonymous":false,"!fields":["Inst"],"!locs":["main.td:2","main.td:4"],"!name":"A_x","!superclasses":["C"],"D":{"args":[["é","a"]],"kind":"dag","name":"op","operator":null,"printable":"(?:$op \"é\":$a)"},"Inst":[1,{"index":0,"kind":"varbit","printable":"b{0}","var":"b"}],"b":[null]}}"#]].assert_eq(&json.to_string());
 }
+
+#[test]
+fn a_field_of_two_classes_has_its_type_from_the_first_by_name() {
+    crate::fixture::check(
+        "class B { bits<2> f = 1; } class A { int f = 1; }
+        def x : A, B; def y : A, B;
+        class C<bit c> { bits<2> i = {!if(c, x, y).f, 0}; }",
+    );
+}
+
+#[test]
+fn a_spelt_number_names_the_nameless_record() {
+    crate::fixture::check(
+        "
+def; def anonymous_0;
+      // ^^^^^^^^^^^ duplicate-definition
+",
+    );
+}
