@@ -13,7 +13,7 @@ pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
     fields::unset(record, fields::OPERATION)
         .or_else(|| fields::unset_documentation(record, version))
         .or_else(|| wrong_list_operator(record))
-        .or_else(|| members.iter().find_map(|member| invalid_constraint(op, member)))
+        .or_else(|| members.iter().find_map(|member| invalid_constraint(op, member, version)))
         .or_else(|| unnamed_member(record, members))
         .or_else(|| name_clash(record, members))
         .or_else(|| members.iter().find_map(|member| reserved_name(op, member, version)))
@@ -41,7 +41,11 @@ fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {
     })
 }
 
-fn invalid_constraint(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding> {
+fn invalid_constraint(
+    op: &Operation<'_>,
+    member: &Member<'_>,
+    version: Version,
+) -> Option<Finding> {
     let has = |field| member.constraint.is_some_and(|record| record.get(field).is_some());
     let expected = match member.role {
         Role::Argument => "expected a type constraint, an `Attr` or a `Property`",
@@ -60,6 +64,12 @@ fn invalid_constraint(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding
             return None;
         }
         Role::Result => "expected a type constraint",
+        // Older releases take any record.
+        Role::Region | Role::Successor
+            if version < Version::Mlir19 && member.constraint.is_some() =>
+        {
+            return None;
+        }
         Role::Region if !member.is_a("Constraint") => "expected a `Region`, such as `AnyRegion`",
         Role::Successor if !member.is_a("Constraint") => {
             "expected a `Successor`, such as `AnySuccessor`"

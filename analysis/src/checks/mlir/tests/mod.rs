@@ -33,6 +33,7 @@ def A : Op<Toy, "a"> { let assemblyFormat = "prop-dict attr-dict"; }
                                           // ^^^^^^^^^ format-needs-newer-mlir
 def B : Op<Toy, "b"> { let builders = [OpBuilder<(ins "int":$a)>, OpBuilder<(ins "int":$b)>]; }
 def : Pat<(NegOp $x), (SumOp (NegOp $x))>;
+def C : Op<Toy, "c"> { let regions = (region Toy:$body); }
 "#,
     );
 }
