@@ -9,7 +9,7 @@ mod uses;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use self::makers::{made_by, makers};
+pub(super) use self::makers::{made_at, made_by, makers};
 pub(super) use self::making::{Making, Step};
 pub(super) use self::reach::reached_at;
 pub(super) use self::rows::{Row, binding_text};

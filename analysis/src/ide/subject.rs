@@ -4,7 +4,7 @@ use syntax::TextRange;
 
 use super::declarations::{Declaration, declarations};
 use super::{Cursor, View, origins};
-use crate::hir::{Expr, NodeId, StatementKind};
+use crate::hir::{Expr, NodeId};
 use crate::records::Record;
 use crate::store::{ClassId, RecipeId, RecordId, Referent, Site, Symbol, Type};
 
@@ -127,17 +127,8 @@ fn let_field(view: &View<'_>, site: Site, field: &str) -> Option<Subject> {
 
 /// The records that came through the `def` or `defm` of this name, in the order of definition.
 pub(super) fn records_made_at<'a>(view: &View<'a>, name: Site) -> Vec<Record<'a>> {
-    let (store, records) = (view.store, view.world.records());
-    let came_through = |&record: &RecordId| {
-        store
-            .body(record)
-            .is_some_and(|body| origins::sites(store, body.lineage).any(|it| it == name))
-    };
-    let made: Vec<_> = match store.units[name.unit].hir.statement.kind {
-        StatementKind::Multiclass { .. } => {
-            records.all().map(Record::id).filter(came_through).collect()
-        }
-        _ => view.world.records_of(name.unit).iter().copied().filter(came_through).collect(),
-    };
-    made.into_iter().map(|record| records.record(record)).collect()
+    let made = origins::made_at(view, &[name]).into_iter();
+    let mut records: Vec<_> = made.map(|(_, record)| record).collect();
+    records.dedup();
+    records
 }

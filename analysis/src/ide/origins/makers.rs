@@ -35,10 +35,15 @@ pub(in crate::ide) fn makers(view: &View<'_>, inclusion: usize) -> Vec<Maker> {
 
 /// Each record with each of the makers' names that it came through, in the order of definition.
 pub(in crate::ide) fn made_by<'a>(view: &View<'a>, makers: &[Maker]) -> Vec<(Site, Record<'a>)> {
+    made_at(view, &makers.iter().map(|maker| maker.name).collect::<Vec<_>>())
+}
+
+/// As [`made_by`], given the makers' names.
+pub(in crate::ide) fn made_at<'a>(view: &View<'a>, names: &[Site]) -> Vec<(Site, Record<'a>)> {
     let (store, records) = (view.store, view.world.records());
-    let names: FxHashSet<Site> = makers.iter().map(|maker| maker.name).collect();
-    let mut units: Vec<UnitKey> = makers.iter().map(|maker| maker.name.unit).collect();
+    let mut units: Vec<UnitKey> = names.iter().map(|name| name.unit).collect();
     units.dedup();
+    let names: FxHashSet<&Site> = names.iter().collect();
     let is_template = |&unit: &UnitKey| {
         matches!(store.units[unit].hir.statement.kind, StatementKind::Multiclass { .. })
     };
