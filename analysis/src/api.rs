@@ -65,7 +65,8 @@ impl AnalysisHost {
     }
 
     /// Frees the memory of every other root, and what edits have left behind. If there is any,
-    /// this returns `true`, and the kept roots will be parsed again but not evaluated again.
+    /// this returns `true`, and the kept roots will be parsed again. They are evaluated again only if
+    /// edits have left much behind in them.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
         on_deep_stack(|| self.db.keep_roots(roots))
     }

@@ -242,14 +242,17 @@ impl Database {
 
     /// Returns whether there was something to let go.
     pub(crate) fn keep_roots(&mut self, roots: &[Root]) -> bool {
-        let is_due = self.worlds.iter().any(|world| !roots.contains(world.key()))
+        let stays = |root: &Root, world: &RwLock<World>| {
+            roots.contains(root) && !world.try_read().is_some_and(|world| world.is_cluttered())
+        };
+        let is_due = self.worlds.iter().any(|world| !stays(world.key(), world.value()))
             || self.unsaved.is_empty() && !self.files.is_empty()
             || self.edits > MANY_EDITS && self.files.len() > MANY_FILES;
         if is_due {
             self.renew();
-            let unused = self.worlds.iter().filter(|world| !roots.contains(world.key()));
+            let unused = self.worlds.iter().filter(|world| !stays(world.key(), world.value()));
             let unused: Vec<_> = unused.map(|world| world.value().clone()).collect();
-            self.worlds.retain(|root, _| roots.contains(root));
+            self.worlds.retain(|root, world| stays(root, world));
             drop_elsewhere(unused);
         }
         is_due

@@ -197,6 +197,14 @@ fn only_roots_in_use_are_evaluated_and_kept() {
     assert_eq!(evaluated(&tree), 1);
     assert_eq!(tree.check(part), ["Instrs.td unknown-class"]);
     assert!(!tree.host.keep_roots(&in_use));
+
+    for letter in ["a", "b"] {
+        let text = format!("def A {{ string S = \"{}\"; }}", letter.repeat(600_000));
+        tree.host.set_unsaved_text(&tree.top.join(part), Some(text));
+        assert!(tree.check(part).is_empty());
+    }
+    assert!(tree.host.keep_roots(&in_use));
+    assert_eq!(evaluated(&tree), 0);
 }
 
 #[test]

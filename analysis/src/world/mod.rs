@@ -42,7 +42,8 @@ pub(crate) struct World {
     files: Vec<FileKey>,
     kept: Kept,
     faults: Vec<(UnitKey, Fault)>,
-    /// The work that the last update would have taken without reuse.
+    /// The most work that an update would have taken without reuse. It does not fall while a slip
+    /// hides much of the program, as all that will be wanted again.
     live_work: u64,
 }
 
@@ -56,11 +57,10 @@ impl Default for World {
 impl World {
     /// If this is cancelled, the world can be updated again but not read.
     pub(crate) fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
-        // The store keeps what outdated statements made. Work is a fair measure of its size.
-        if self.kept.work > 2 * self.live_work.max(SMALL_ROOT_WORK) {
+        if self.outdated_share() > 1.0 {
             *self = World::default();
         }
-        let mut seen = FxHashMap::default();
+        let (is_first, mut seen) = (self.files.is_empty(), FxHashMap::default());
         self.files.clear();
         for inclusion in &program.inclusions {
             let count: &mut u32 = seen.entry(&inclusion.path).or_default();
@@ -73,7 +73,20 @@ impl World {
         tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
         let changes = self.index.update(&self.store, run.records, !run.is_damaged);
         self.memos.outdate(Records::new(&self.store, &self.index), changes);
-        (self.faults, self.live_work) = (run.faults, run.work);
+        // What a wrong guess has left behind, a fresh start would leave again.
+        let work = if is_first { self.kept.work } else { run.work };
+        (self.faults, self.live_work) = (run.faults, work.max(self.live_work));
+    }
+
+    /// The store keeps what outdated statements made. Work is a fair measure of its size.
+    fn outdated_share(&self) -> f64 {
+        let outdated = self.kept.work.saturating_sub(self.live_work);
+        outdated as f64 / self.live_work.max(SMALL_ROOT_WORK) as f64
+    }
+
+    /// Whether to start afresh in a pause. An update does so only much later, as someone waits for it.
+    pub(crate) fn is_cluttered(&self) -> bool {
+        self.outdated_share() > 0.2
     }
 
     pub(crate) fn is_new(&self) -> bool {

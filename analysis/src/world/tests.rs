@@ -90,6 +90,16 @@ fn outdated_text_is_let_go() {
     assert!(world.kept.evaluations < 25);
 }
 
+#[test]
+fn a_wrong_guess_is_no_reason_to_start_afresh() {
+    let [guess, real] = ["a", "b"]
+        .map(|it| program(&format!("def A {{ code C = [{{{}}}]; }}", it.repeat(900_000))));
+    let (mut world, root) = (World::default(), &guess.inclusions[0]);
+    world.run_ahead((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
+    world.update(&real, &|| ());
+    assert!(!world.is_cluttered());
+}
+
 const STATEMENTS: &[&str] = &[
     "class Base { int N = #; }",
     "class Other { string S = NAME; }",
