@@ -83,7 +83,7 @@ def measure(analyzer: Path, file: Path) -> list[float]:
     editor.seconds_until_errors(file, 0)
     pattern = slip_and_mend("def OP9 ", faulty_pattern + "def OP9 ")
     operand = slip_and_mend('"op9 $rd, $rs"', '"op9 $rd, $rt@"')
-    memory = editor.peak_megabytes()
+    memory = editor.client.megabytes("VmHWM")
     editor.client.close()
     return [cold, memory, pattern, operand]
 

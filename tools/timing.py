@@ -1,6 +1,5 @@
 """An editor that waits for each answer, and says how long it took."""
 
-import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -48,8 +47,3 @@ class TimedEditor:
         if not self.client.wait(is_done):
             raise AnalyzerFailure(f"the answer did not come; published: {self.client.published}")
         return time.perf_counter() - start
-
-    def peak_megabytes(self) -> float:
-        """On Linux."""
-        status = Path(f"/proc/{self.client.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
