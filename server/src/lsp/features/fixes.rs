@@ -23,7 +23,7 @@ pub(in crate::lsp) fn code_actions(
     let [start, end] = [params.range.start, params.range.end].map(|at| lines.offset(at));
 
     // Editors ask at each move of the cursor, which must not start the checks of a whole target.
-    let mut backend_codes = Code::all().filter(|code| code.family() != Family::Language);
+    let mut backend_codes = analysis::all_codes().into_iter().filter(|code| code.family() != Family::Language);
     let families = match backend_codes.any(|code| shown.iter().any(|it| has_code(it, code))) {
         true => Family::ALL,
         false => &[Family::Language],

@@ -1,0 +1,78 @@
+//! How a root is built, which decides the rules that apply to it.
+
+use records::{RecordId, Records};
+
+use crate::generator::{Generator, Step, StepOption};
+use crate::release::Release;
+use crate::schema::td;
+use crate::version::Version;
+
+/// All that a rule knows besides the records that it reads, and so the cache key of its memos.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Config {
+    /// `None` if we cannot see the build.
+    steps: Option<Vec<Step>>,
+    generators: Vec<Generator>,
+    pub(crate) version: Version, // TRANSITIONAL
+    pub release: Release,
+    /// The first `Target`, if the class of that name is LLVM's.
+    pub(crate) target: Option<RecordId>,
+}
+
+impl Config {
+    pub fn new(records: Records<'_>, steps: Option<&[Step]>) -> Config {
+        let target = first_target(records);
+        let runs = |&generator: &Generator| match steps {
+            // A dialect spreads its generators over many roots, so each counts as run in all.
+            _ if generator.is_of_mlir() => true,
+            Some(steps) => steps.iter().any(|step| step.generator == generator),
+            None => is_implied(generator, records, target),
+        };
+        let generators = Generator::ALL.iter().copied().filter(runs).collect();
+        Config {
+            steps: steps.map(<[Step]>::to_vec),
+            generators,
+            version: Version::of(records),
+            release: Release::of(records),
+            target,
+        }
+    }
+
+    pub fn runs(&self, generator: Generator) -> bool {
+        self.generators.contains(&generator)
+    }
+
+    /// Whether a step has this option. `None` if we cannot see the build.
+    pub(crate) fn has_option(&self, option: StepOption) -> Option<bool> {
+        Some(self.steps.as_ref()?.iter().any(|step| step.options.contains(&option)))
+    }
+}
+
+fn first_target(records: Records<'_>) -> Option<RecordId> {
+    records.class(td::Target).filter(|class| class.has_field(td::Target::InstructionSet))?;
+    let targets = records.derived_from(td::Target).into_iter();
+    Some(targets.reduce(|a, b| std::cmp::min_by_key(a, b, |&it| records.rank(it)))?.id())
+}
+
+/// Whether a build that we cannot see would run a generator, to judge by the records.
+fn is_implied(generator: Generator, records: Records<'_>, target: Option<RecordId>) -> bool {
+    let is_defined = |class| !records.member_ids(class).is_empty();
+    let has_assembler = || {
+        records.derived_from(td::AsmParser).iter().any(|it| it.given_name() != "DefaultAsmParser")
+            || [td::InstAlias, td::MnemonicAlias, td::TokenAlias].into_iter().any(is_defined)
+    };
+    let has_encodings = || {
+        let instructions = records.member_ids(td::Instruction);
+        instructions.iter().any(|&id| records.record(id).value(td::Instruction::Inst).is_some())
+    };
+    // `llvm-tblgen` has another disassembler for a target of this name, which needs no `Inst`.
+    let is_x86 = || target.is_some_and(|id| records.record(id).given_name() == "X86");
+    match generator {
+        Generator::RegisterBank => is_defined(td::RegisterBank),
+        Generator::AsmMatcher => has_assembler(),
+        Generator::Emitter => has_assembler() && has_encodings(),
+        Generator::Disassembler => has_assembler() && (is_x86() || has_encodings()),
+        Generator::CompressInst => !records.error_free_members(td::CompressPat).is_empty(),
+        _ => true,
+    }
+}

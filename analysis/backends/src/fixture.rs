@@ -1,0 +1,52 @@
+//! Runs all rules on marked text. `records::fixture::Markup` describes the marks.
+//!
+//! A line such as `// RUN: -gen-emitter` gives a step of the build, which is otherwise inferred.
+
+use expect_test::Expect;
+pub(crate) use records::fixture::Fixture;
+use records::threads::on_deep_stack;
+use records::{Diagnostic, Family, Finding};
+
+use crate::registry::{Request, check_records};
+use crate::{Config, Context, OwnedContext, Step};
+
+/// Asserts that the diagnostics are exactly the marked ones.
+#[track_caller]
+pub(crate) fn check(text: &str) {
+    let mut fixture = Fixture::new(text);
+    let diagnostics = fixture.diagnostics(&findings(&fixture, &|| ()));
+    fixture.markup.assert_marks(&diagnostics);
+}
+
+/// Compares the diagnostics, with their messages and related places, with `expect`.
+#[track_caller]
+pub(crate) fn check_messages(text: &str, expect: Expect) {
+    expect.assert_eq(&render(&mut Fixture::new(text)));
+}
+
+pub(crate) fn diagnostics(text: &str) -> Vec<Diagnostic> {
+    let mut fixture = Fixture::new(text);
+    fixture.diagnostics(&findings(&fixture, &|| ()))
+}
+
+pub(crate) fn render(fixture: &mut Fixture) -> String {
+    fixture.render(&findings(fixture, &|| ()))
+}
+
+pub(crate) fn findings(fixture: &Fixture, cancellation: &(dyn Fn() + Sync)) -> Vec<Finding> {
+    let (records, cache) = (fixture.evaluation.records(), &fixture.evaluation.memos);
+    let lines = fixture.markup.files[&fixture.markup.root].lines();
+    let commands = lines.filter_map(|line| line.strip_prefix("// RUN: "));
+    let steps: Vec<_> =
+        commands.map(|it| Step::parse(&Vec::from_iter(it.split(' '))).unwrap()).collect();
+    let config = &Config::new(records, Some(&steps[..]).filter(|steps| !steps.is_empty()));
+    let request = Request { records, config, cache, is_being_edited: true, cancellation };
+    on_deep_stack(|| check_records(&request, Family::ALL))
+}
+
+pub(crate) fn with_context<T: Send>(text: &str, test: impl FnOnce(Context<'_>) -> T + Send) -> T {
+    let fixture = Fixture::new(text);
+    let records = fixture.evaluation.records();
+    let config = &Config::new(records, None);
+    on_deep_stack(|| test(OwnedContext::new(records, config, Box::new(|| ())).context()))
+}

@@ -1,0 +1,32 @@
+//! What the backends of `llvm-tblgen` and `mlir-tblgen` demand of records.
+//!
+//! A topic's folder holds its model, rules, codes, tests and reference page. [`registry`] lists the
+//! topics. Rules see records only through the record API, which tracks each read.
+
+mod config;
+mod context;
+#[cfg(test)]
+mod fixture;
+mod generator;
+mod language;
+pub mod llvm;
+pub mod mlir;
+mod read;
+pub mod registry;
+pub mod release;
+mod repeats;
+mod rule;
+pub mod schema;
+#[cfg(test)]
+mod tests;
+mod version;
+
+pub use self::config::Config;
+pub use self::context::{Context, Model, OwnedContext};
+pub use self::generator::{Generator, Step, StepOption};
+use self::read::{Checked, ReadError, error_free, required, required_records, unset_fields};
+pub use self::release::Release;
+use self::repeats::{distinct, repeats};
+use self::rule::{Check, RootRule, Rule, Subject};
+pub use self::schema::{ods, td};
+use self::version::Version;

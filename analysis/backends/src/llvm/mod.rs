@@ -1,0 +1,144 @@
+//! The backends of `llvm-tblgen`, one folder a topic.
+//!
+//! A topic's model is built when it is first asked for. What it cannot read is left out of it and
+//! kept as a finding, so that one rule reports the mistake and all others stay silent.
+
+pub mod aliases;
+pub mod encodings;
+pub mod operands;
+pub mod patterns;
+pub mod registers;
+pub mod scheduling;
+pub mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Deref;
+
+use records::{ClassName, Finding, Lazy, Record, RecordId};
+
+use self::aliases::Assembler;
+use self::operands::Instructions;
+use self::registers::{ByMode, Modes, Registers, TypeId, Types};
+use crate::{Check, Context, Generator, Model, Rule, Subject};
+
+pub(crate) type TargetRule = Rule<Check<Target<'static>>>;
+
+/// A root that defines an LLVM target, with the models that its topics share.
+pub struct Target<'w> {
+    cx: Context<'w>,
+    record: Record<'w>,
+    modes: Lazy<Modes<'w>>,
+    types: Lazy<Types<'w>>,
+    registers: Lazy<Registers<'w>>,
+    instructions: Instructions<'w>,
+    assembler: Lazy<Option<Assembler<'w>>>,
+}
+
+impl Subject for Target<'static> {
+    type Model<'w> = Target<'w>;
+}
+
+impl<'w> Model<'w> for Target<'w> {
+    fn context(&self) -> Context<'w> {
+        self.cx
+    }
+}
+
+impl<'w> Deref for Target<'w> {
+    type Target = Context<'w>;
+
+    fn deref(&self) -> &Context<'w> {
+        &self.cx
+    }
+}
+
+impl<'w> Target<'w> {
+    /// `None` for a root that defines no `Target`.
+    pub fn new(cx: Context<'w>) -> Option<Target<'w>> {
+        let record = cx.records.record(cx.config.target?);
+        let writers_of = cx.runs(Generator::AsmWriter).then_some(record);
+        let instructions = Instructions::new(cx.records, cx.version(), writers_of);
+        let (modes, types, registers, assembler) = Default::default();
+        Some(Target { cx, record, modes, types, registers, instructions, assembler })
+    }
+
+    // TRANSITIONAL: `TargetRule::each` replaces it.
+    fn each_of<T: IntoIterator<Item = Finding>>(
+        &self,
+        class: &str,
+        rule: impl Fn(&Self, Record<'w>) -> T + Sync + 'static,
+    ) -> Vec<Finding> {
+        let found = self.each(&self.records.member_ids(ClassName(class)), move |cx, record| {
+            let record = Some(record).filter(|record| !record.is_broken());
+            record.into_iter().flat_map(|record| rule(cx, record)).collect::<Box<[Finding]>>()
+        });
+        found.into_iter().flatten().cloned().collect()
+    }
+
+    /// The first `Target` record.
+    pub fn record(&self) -> Record<'w> {
+        self.record
+    }
+
+    pub fn modes(&self) -> &Modes<'w> {
+        self.modes.get(|| Modes::new(self.records))
+    }
+
+    pub fn types(&self) -> &Types<'w> {
+        self.types.get(|| Types::new(self.records, self.modes()))
+    }
+
+    pub fn registers(&self) -> &Registers<'w> {
+        self.registers.get(|| Registers::new(self))
+    }
+
+    pub fn instructions(&self) -> &Instructions<'w> {
+        &self.instructions
+    }
+
+    /// `None` if the build makes no assembler, or its `AsmParser` is faulty.
+    pub fn assembler(&self) -> Option<&Assembler<'w>> {
+        self.assembler.get(|| Assembler::new(self)).as_ref()
+    }
+
+    /// The classes that a `RegisterClass`, `RegClassByHwMode` or `RegisterOperand` stands for.
+    /// `None` for any other record, and if one of the classes is faulty.
+    pub fn classes_by_mode(&self, record: Record<'w>) -> Option<ByMode<ClassTypes>> {
+        let record =
+            if record.is_a("RegisterOperand") { record.record("RegClass")? } else { record };
+        if record.is_a("RegClassByHwMode") {
+            self.modes().select(record)?.try_map(|_, &class| self.class_types(class))
+        } else {
+            self.class_types(record).map(ByMode::always)
+        }
+    }
+}
+
+/// What patterns need of the registers. These outlast an edit, which spares it expanding all sets.
+impl<'w> Target<'w> {
+    fn class_types(&self, class: Record<'w>) -> Option<ClassTypes> {
+        let types = self.of_record(class, |target, record| {
+            let (id, class) = (record.id(), target.registers().class(record)?);
+            Some(ClassTypes { id, types: class.types.to_vec(), is_artificial: class.is_artificial })
+        });
+        types.clone()
+    }
+
+    /// The types of all classes that hold a register, or `None` while a faulty one might.
+    pub fn register_types(&self, register: Record<'w>) -> Option<Vec<ByMode<TypeId>>> {
+        self.of_record(register, |target, register| target.registers().types_of(register)).clone()
+    }
+
+    /// False if an error may have hidden a register class.
+    pub fn knows_all_classes(&self) -> bool {
+        self.records.is_complete() && !self.once(|target| target.registers().has_faulty_class())
+    }
+}
+
+#[derive(Clone)]
+pub struct ClassTypes {
+    pub id: RecordId,
+    pub types: Vec<ByMode<TypeId>>,
+    pub is_artificial: bool,
+}

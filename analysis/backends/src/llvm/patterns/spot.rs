@@ -1,0 +1,92 @@
+//! Where a node was written. Twelve bytes, which become a [`Place`] only for a message.
+
+use records::{PathStep, Place, RecordId, Records, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Spot {
+    pub(super) record: RecordId,
+    pub(super) field: Field,
+    /// Counts the field's value, the elements of a list and the arguments of dags, in pre-order.
+    pub(super) ordinal: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Field {
+    /// The instruction that its own pattern selects, which nobody writes out.
+    Implied,
+    Pattern,
+    Source,
+    Results,
+    Alternatives,
+    Defaults,
+}
+
+impl Field {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Field::Implied | Field::Pattern => "Pattern",
+            Field::Source => "PatternToMatch",
+            Field::Results => "ResultInstrs",
+            Field::Alternatives => "Fragments",
+            Field::Defaults => "DefaultOps",
+        }
+    }
+}
+
+impl Spot {
+    /// The operator of a dag, or a leaf with its name.
+    pub(super) fn token(self, records: Records<'_>) -> Place {
+        match self.find(records) {
+            (place, Some(Value::Dag(_))) => place.operator(),
+            (place, _) => with_last_step(place, PathStep::NamedArgument),
+        }
+    }
+
+    /// A whole dag, or a leaf without its name.
+    pub(super) fn value(self, records: Records<'_>) -> Place {
+        self.find(records).0
+    }
+
+    pub(super) fn name(self, records: Records<'_>) -> Place {
+        match self.find(records) {
+            (place, Some(Value::Dag(dag))) if dag.operator_name().is_some() => place.operator(),
+            (place, _) => with_last_step(place, PathStep::ArgumentName),
+        }
+    }
+
+    fn find(self, records: Records<'_>) -> (Place, Option<Value<'_>>) {
+        let record = records.record(self.record);
+        let mut place = record.place().field(self.field.name());
+        let mut skipped = self.ordinal;
+        let value = record.value(self.field.name());
+        let found = value.and_then(|value| descend(value, &mut skipped, &mut place));
+        (place, found)
+    }
+}
+
+fn descend<'w>(value: Value<'w>, skipped: &mut u32, place: &mut Place) -> Option<Value<'w>> {
+    let Some(remaining) = skipped.checked_sub(1) else { return Some(value) };
+    *skipped = remaining;
+    let mut visit = |step: PathStep, part: Value<'w>| {
+        place.path.push(step);
+        descend(part, skipped, place).or_else(|| place.path.pop().and(None))
+    };
+    match value {
+        Value::List(list) => {
+            (0..).zip(list.iter()).find_map(|(i, v)| visit(PathStep::Element(i), v))
+        }
+        Value::Dag(dag) => {
+            (0..).zip(dag.arguments()).find_map(|(i, a)| visit(PathStep::Argument(i), a.value))
+        }
+        _ => None,
+    }
+}
+
+fn with_last_step(mut place: Place, step: fn(u32) -> PathStep) -> Place {
+    if let Some(last) = place.path.last_mut()
+        && let PathStep::Argument(index) = *last
+    {
+        *last = step(index);
+    }
+    place
+}

@@ -1,0 +1,125 @@
+//! Reads a `RegisterClass`.
+
+use records::{Finding, Record, Value};
+
+use super::members::{Member, RegisterSets};
+use super::{RegisterId, members};
+use crate::llvm::Target;
+use crate::llvm::registers::{ByMode, Mode, RegisterCode, TypeId};
+use crate::{Checked, ReadError, error_free, required, required_records};
+
+#[derive(Debug)]
+pub struct RegisterClass<'w> {
+    pub record: Record<'w>,
+    /// One for each of its `RegTypes`, of which there is at least one.
+    pub types: Vec<ByMode<TypeId>>,
+    /// Sorted.
+    pub members: Vec<RegisterId>,
+    /// The members as they are written, which is how they are allocated.
+    pub order: Vec<RegisterId>,
+    /// One for each of its `AltOrders`. A faulty one is empty.
+    pub alternative_orders: Vec<Vec<RegisterId>>,
+    /// No member is a real register, which also holds if it has none.
+    pub is_artificial: bool,
+    pub sizes: ByMode<Size>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    pub register: i64,
+    pub spill: i64,
+    pub alignment: i64,
+}
+
+impl RegisterClass<'_> {
+    pub fn contains(&self, register: RegisterId) -> bool {
+        self.members.binary_search(&register).is_ok()
+    }
+
+    /// Whether a register of `other` will do wherever one of this class is wanted.
+    pub fn has_subclass(&self, other: &RegisterClass<'_>) -> bool {
+        let sizes_fit = self.sizes.entries().first().is_some_and(|&(mode, ours)| {
+            other.sizes.get(mode).is_some_and(|theirs| {
+                ours.register <= theirs.register
+                    && ours.spill <= theirs.spill
+                    && theirs.alignment.checked_rem(ours.alignment) == Some(0)
+            })
+        });
+        self.record == other.record
+            || sizes_fit && !self.is_artificial && other.members.iter().all(|&m| self.contains(m))
+    }
+}
+
+pub(super) fn read<'w>(
+    target: &Target<'w>,
+    sets: &mut RegisterSets<'w>,
+    record: Record<'w>,
+) -> Checked<RegisterClass<'w>> {
+    let members = sets.members_of(error_free(record)?);
+    let types = types(target, record)?;
+    let order: Vec<_> = members?.into_iter().filter_map(Member::as_register).collect();
+    let mut members = order.clone();
+    members.sort_unstable();
+    let is_artificial =
+        |&id| sets.domain.registers.prototype(id).flag("isArtificial") == Some(true);
+    Ok(RegisterClass {
+        record,
+        is_artificial: members.iter().all(is_artificial),
+        alternative_orders: alternative_orders(sets, record)?,
+        sizes: sizes(target, record, &types[0])?,
+        types,
+        members,
+        order,
+    })
+}
+
+fn types<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<Vec<ByMode<TypeId>>> {
+    let types = required_records(record, "RegTypes", RegisterCode::UnsetRegisterField)?;
+    if types.is_empty() {
+        let message =
+            format!("`{record}` has no value type; expected at least one, if only `untyped`");
+        let place = record.place().field("RegTypes");
+        return Err(Finding::new(RegisterCode::InvalidClassTypes, place, message).into());
+    }
+    types.into_iter().map(|ty| target.types().by_mode(ty).ok_or(ReadError::Inherited)).collect()
+}
+
+fn alternative_orders<'w>(
+    sets: &mut RegisterSets<'w>,
+    record: Record<'w>,
+) -> Checked<Vec<Vec<RegisterId>>> {
+    let orders = required(record, "AltOrders", RegisterCode::UnsetRegisterField, Value::as_list)?;
+    let orders = orders.iter().enumerate().map(|(index, order)| {
+        let order =
+            members::evaluate(sets, order, &record.place().field("AltOrders").element(index));
+        order.map_err(|fault| sets.findings.extend(fault.into_finding())).unwrap_or_default()
+    });
+    Ok(orders.collect())
+}
+
+/// `RegInfos`, with `Size` or else the first type's size for the default mode.
+fn sizes<'w>(
+    target: &Target<'w>,
+    record: Record<'w>,
+    first_type: &ByMode<TypeId>,
+) -> Checked<ByMode<Size>> {
+    let int =
+        |record, field| required(record, field, RegisterCode::UnsetRegisterField, Value::as_int);
+    let mut sizes = Vec::new();
+    if let Some(selection) = record.record("RegInfos") {
+        for &(mode, info) in target.modes().select(selection).ok_or(ReadError::Inherited)?.entries()
+        {
+            let (register, spill) = (int(error_free(info)?, "RegSize")?, int(info, "SpillSize")?);
+            sizes.push((mode, Size { register, spill, alignment: int(info, "SpillAlignment")? }));
+        }
+    }
+    if sizes.first().is_none_or(|&(mode, _)| mode != Mode::DEFAULT) {
+        let size = match (int(record, "Size")?, first_type.entries().first()) {
+            (0, Some(&(_, ty))) => target.types()[ty].bits.into(),
+            (size, _) => size,
+        };
+        let alignment = int(record, "Alignment")?;
+        sizes.push((Mode::DEFAULT, Size { register: size, spill: size, alignment }));
+    }
+    Ok(sizes.into_iter().collect())
+}

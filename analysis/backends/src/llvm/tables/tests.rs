@@ -1,0 +1,335 @@
+use crate::fixture;
+
+const NOTHING: &str = "";
+
+const MAPPED: &str = r#"
+class Paired<string base, string form> : Inst<(outs), (ins)> {
+  string Base = base;
+  string Form = form;
+  bit IsWide = false;
+}
+class Mapping<list<string> fields, list<string> key, list<list<string>> values> : InstrMapping {
+  let FilterClass = "Paired";
+  let RowFields = ["Base"];
+  let ColFields = fields;
+  let KeyCol = key;
+  let ValueCols = values;
+}
+def RET : Paired<"ret", "plain">;
+def RET_T : Paired<"ret", "true">;"#;
+
+const EXPANDED: &str = r#"
+def LOAD : Inst<(outs GPR:$rd), (ins mem:$address)>;
+class Pseudo<dag result>
+  : Inst<(outs GPR:$rd), (ins mem:$from, simm12:$imm)>, PseudoInstExpansion<result>;"#;
+
+const COMPRESSED: &str = r#"
+def Low : RegisterClass<"Tiny", [i32], 32, (add R0, R1)>;
+def uimm : Operand<i32>, ImmLeaf<i32, [{ return true; }]> { let MCOperandPredicate = [{ return true; }]; }
+let Size = 4 in {
+  def ADD : Inst<(outs GPR:$rd), (ins GPR:$a, GPR:$b)>;
+  def ADDI : Inst<(outs GPR:$rd), (ins GPR:$rs, uimm:$imm)>;
+}
+let Size = 2, Constraints = "$rd = $a" in
+def C_ADD : Inst<(outs GPR:$rd), (ins GPR:$a, GPR:$b)>;
+let Size = 2 in
+def C_MOV : Inst<(outs GPR:$rd), (ins GPR:$rs)>;"#;
+
+const TABULATED: &str = r#"
+class Unit;
+def ALU : Unit;
+def Units : GenericEnum { let FilterClass = "Unit"; }
+class Row<bits<8> number> {
+  bits<8> Number = number;
+  string Name = "row";
+  bits<65> Mask = 0;
+  Unit Where = ALU;
+  Instruction Opcode = NOP;
+  bit IsListed = true;
+}
+def First : Row<1>;
+class Rows<list<string> fields> : GenericTable { let FilterClass = "Row"; let Fields = fields; }"#;
+
+#[track_caller]
+fn check(common: &str, text: &str) {
+    fixture::check(&format!("include \"tiny.td\"{common}{text}"));
+}
+
+#[test]
+fn features_need_names_of_their_own() {
+    check(
+        NOTHING,
+        r#"
+class Feature<string name> : SubtargetFeature<name, "Has", "true", "">;
+def A : Feature<"a">;
+def B : Feature<"a">;
+             // ^^^ duplicate-feature-name
+def Hidden : Feature<"">;
+def AlsoHidden : Feature<"">;
+"#,
+    );
+}
+
+#[test]
+fn actions_are_followed_through_conditions() {
+    check(
+        NOTHING,
+        r#"
+def CC : CallingConv<[
+  CCIfType<[i32], CCIfType<[i32], CCAssignToRegWithShadow<[R0], []>>>,
+                                                             // ^^ shadow-register-count
+  CCAssignToRegWithShadow<[R0, R1], []>,
+  CCPromoteToUpperBitsInType<v4f32>,
+                          // ^^^^^ invalid-convention-type
+  CCAssignToRegTuple<["R0", "GPR"]>,
+                         // ^^^^^ unknown-convention-register
+]>;
+"#,
+    );
+}
+
+#[test]
+fn a_convention_in_cxx_is_not_read() {
+    check(
+        NOTHING,
+        r#"
+def Odd : CCAction;
+def Handwritten : CallingConv<[Odd]> { let Custom = true; }
+def Generated : CallingConv<[Odd]>;
+                          // ^^^ unknown-convention-action
+"#,
+    );
+}
+
+#[test]
+fn a_cell_holds_one_instruction_if_its_row_has_a_key() {
+    check(
+        MAPPED,
+        r#"
+def CALL_T : Paired<"call", "true">;
+def CALL_F : Paired<"call", "true">;
+def RET_F : Paired<"ret", "true">;
+ // ^^^^^ ambiguous-mapping
+def map : Mapping<["Form", "IsWide"], ["plain", "0"], [["true", "0"]]>;
+"#,
+    );
+}
+
+#[test]
+fn a_mapping_that_tells_too_little_apart_is_at_fault() {
+    check(
+        MAPPED,
+        r#"
+def CALL_T : Paired<"call", "true">;
+def JUMP_T : Paired<"jump", "true">;
+def map : Mapping<["Form"], ["plain"], [["true"]]> { let RowFields = ["IsWide"]; }
+                                                                  // ^^^^^^^^^^ ambiguous-mapping
+"#,
+    );
+}
+
+#[test]
+fn columns_have_a_value_for_each_field() {
+    check(
+        MAPPED,
+        r#"
+def short : Mapping<["Form", "IsWide"], ["plain"], [["true", "0"]]>;
+                                     // ^^^^^^^^^ mapping-column-count
+def long : Mapping<["Form"], ["plain", "0"], [["true"]]>;
+def unknown_field : Mapping<["Sense"], ["plain"], [["true"]]>;
+                          // ^^^^^^^ unknown-entry-field
+"#,
+    );
+}
+
+#[test]
+fn expansions_give_parts_in_a_nested_dag() {
+    check(
+        EXPANDED,
+        r#"
+def A : Pseudo<(LOAD GPR:$rd, mem:$from)>;
+def B : Pseudo<(LOAD R0, (ops zero_reg, simm12:$imm))>;
+def C : Pseudo<(LOAD GPR:$rd, (ops R0))>;
+                           // ^^^^^^^^ expansion-operand-count
+def D : Pseudo<(LOAD GPR:$rd, (ops R0, i32imm:$imm))>;
+                                    // ^^^^^^ expansion-operand-mismatch
+def E : Pseudo<(LOAD GPR:$rd, mem:$imm)>;
+                           // ^^^^^^^^ expansion-operand-mismatch
+def F : Pseudo<(LOAD GPR:$rs, 0)>;
+                      // ^^^ unknown-expansion-operand
+def G : Pseudo<(GPR R0)>;
+             // ^^^ invalid-expansion-result
+"#,
+    );
+}
+
+#[test]
+fn an_expansion_to_a_faulty_instruction_is_silent() {
+    check(
+        EXPANDED,
+        r#"
+def BAD : Inst<(ops), (ins)>;
+             // ^^^ operand-list-operator
+def A : Pseudo<(BAD R0)>;
+"#,
+    );
+}
+
+#[test]
+fn compression_leaves_out_tied_inputs() {
+    check(
+        COMPRESSED,
+        r#"
+def : CompressPat<(ADD Low:$rd, Low:$rd, GPR:$b), (C_ADD Low:$rd, GPR:$b)>;
+def : CompressPat<(ADD GPR:$rd, Low:$rd, GPR:$b), (C_ADD GPR:$rd, GPR:$b)>;
+                             // ^^^ compression-operand-mismatch
+def : CompressPat<(ADD GPR:$rd, GPR:$rd, GPR:$b), (C_ADD GPR:$rd)>;
+                                               // ^^^^^^^^^^^^^^^ compression-operand-count
+"#,
+    );
+}
+
+#[test]
+fn fixed_values_must_suit_their_operands() {
+    check(
+        COMPRESSED,
+        r#"
+def : CompressPat<(ADDI GPR:$rd, R0, 0), (C_MOV GPR:$rd, R0)>;
+def : CompressPat<(ADDI GPR:$rd, F0, 0), (C_MOV GPR:$rd, R0)>;
+                              // ^^ compression-operand-mismatch
+def : CompressPat<(ADDI GPR:$rd, 1, 0), (C_MOV GPR:$rd, R0)>;
+                              // ^ compression-operand-mismatch
+def : CompressPat<(ADDI GPR:$rd, R0, R1), (C_MOV GPR:$rd, R0)>;
+                                  // ^^ compression-operand-mismatch
+"#,
+    );
+}
+
+#[test]
+fn a_misspelt_name_is_one_error() {
+    check(
+        COMPRESSED,
+        r#"
+def : CompressPat<(ADDI GPR:$rd, GPR:$rs, 0), (C_MOV GPR:$rd, GPR:$rt)>;
+                                                               // ^^^ unmatched-compression-name
+"#,
+    );
+}
+
+#[test]
+fn a_record_in_a_table_needs_an_enumeration() {
+    check(
+        TABULATED,
+        r#"
+def Typed : Rows<["Opcode", "Where"]> { string TypeOf_Where = "Units"; }
+def Untyped : Rows<["Opcode", "Where"]>;
+                           // ^^^^^^^ invalid-column-type
+def Mistyped : Rows<["Where"]> { string TypeOf_Where = "Unit"; }
+                                                    // ^^^^^^ invalid-column-type
+"#,
+    );
+}
+
+#[test]
+fn only_listed_entries_need_values() {
+    check(
+        TABULATED,
+        r#"
+def Unlisted : Row<2> { let IsListed = false; let Name = ?; }
+def Listed : Rows<["Name"]> { let FilterClassField = "IsListed"; }
+def Odd : Rows<["Name"]> { let FilterClassField = "Number"; }
+                                               // ^^^^^^^^ invalid-column-type
+"#,
+    );
+}
+
+#[test]
+fn keys_are_fields_that_can_be_compared() {
+    check(
+        TABULATED,
+        r#"
+def All : Rows<["Number", "Name", "Mask"]>;
+class Index<list<string> key> : SearchIndex { let Table = All; let Key = key; let EarlyOut = true; }
+def a : Index<["Number", "Name"]>;
+def b : Index<["Name", "Number"]>;
+            // ^^^^^^ invalid-table-key
+def c : Index<["Mask"]>;
+            // ^^^^^^ invalid-table-key
+def d : Index<["Where"]>;
+            // ^^^^^^^ invalid-table-key
+"#,
+    );
+}
+
+#[test]
+fn a_class_can_be_a_table() {
+    check(
+        NOTHING,
+        r#"
+class Hint<string name> : SearchableTable {
+  let SearchableFields = ["Name", "Code"];
+                               // ^^^^^^ invalid-table-key
+  string Name = name;
+}
+def Yield : Hint<"yield"> { int Extra = 1; }
+"#,
+    );
+}
+
+#[test]
+fn intrinsic_names_must_not_clash() {
+    check(
+        NOTHING,
+        r#"
+let TargetPrefix = "tiny" in
+def int_tiny_halt : Intrinsic<[]>;
+def int_tiny_wait : Intrinsic<[]>;
+ // ^^^^^^^^^^^^^ conflicting-intrinsic-names
+def int_sum : Intrinsic<[llvm_anyint_ty]>;
+def int_sum_pairs : Intrinsic<[]>;
+def int_sum_v2i8 : Intrinsic<[]>;
+ // ^^^^^^^^^^^^ conflicting-intrinsic-names
+def int_total : Intrinsic<[], [], [], "llvm.sum.pairs">;
+                                   // ^^^^^^^^^^^^^^^^ conflicting-intrinsic-names
+"#,
+    );
+}
+
+#[test]
+fn memory_properties_only_narrow() {
+    check(
+        NOTHING,
+        r#"
+def int_a : Intrinsic<[], [], [IntrReadMem, IntrNoMem]>;
+def int_b : Intrinsic<[], [], [IntrNoMem, IntrReadMem]>;
+                                       // ^^^^^^^^^^^ invalid-intrinsic-property
+"#,
+    );
+}
+
+#[test]
+fn a_root_needs_no_target() {
+    fixture::check(
+        r#"
+include "prelude.td"
+def halt : Intrinsic<[]>;
+ // ^^^^ invalid-intrinsic-name
+def Units : GenericEnum { let FilterClass = "Unit"; }
+                                         // ^^^^^^ unknown-filter-class
+"#,
+    );
+}
+
+#[test]
+fn a_rule_holds_only_if_the_build_runs_its_backend() {
+    check(
+        NOTHING,
+        r#"
+def CC : CallingConv<[CCPromoteToUpperBitsInType<f64>]>;
+                                              // ^^^ invalid-convention-type
+def Units : GenericEnum { let FilterClass = "Unit"; }
+def CLEAR : Inst<(outs), (ins)>, PseudoInstExpansion<(NOP R0)>;
+// RUN: -gen-callingconv
+"#,
+    );
+}

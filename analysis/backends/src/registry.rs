@@ -1,0 +1,116 @@
+//! Lists the rules of all topics, and runs those that apply to a root.
+
+use std::collections::BTreeSet;
+
+use records::memo::{MemoCache, in_parallel};
+use records::program::LoadedProgram;
+use records::{Code, Diagnostic, Family, Finding, Records};
+
+use crate::config::Config;
+use crate::context::Context;
+use crate::generator::Generator;
+use crate::llvm::{self, Target, TargetRule};
+use crate::mlir::rules::{DialectRule, Dialects};
+use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, Subject};
+use crate::{language, mlir};
+
+enum Topic {
+    Source(&'static [SourceRule]),
+    AnyRoot(&'static [RootRule]),
+    Target(&'static [TargetRule]),
+    Mlir(&'static [DialectRule]),
+}
+
+/// Topics run side by side. The rules of one run in order, as they wait for the same lazy values.
+static TOPICS: &[Topic] = &[
+    Topic::Source(language::RULES),
+    Topic::Target(llvm::operands::rules::RULES),
+    Topic::Target(llvm::aliases::rules::RULES),
+    Topic::Target(llvm::registers::rules::RULES),
+    Topic::Target(llvm::patterns::rules::RULES),
+    Topic::Target(llvm::scheduling::rules::RULES),
+    Topic::Target(llvm::tables::RULES),
+    Topic::Target(llvm::encodings::rules::RULES),
+    Topic::AnyRoot(llvm::tables::ROOT_RULES),
+    Topic::Mlir(mlir::rules::RULES),
+];
+
+pub struct Request<'r> {
+    pub records: Records<'r>,
+    pub config: &'r Config,
+    pub cache: &'r MemoCache,
+    /// Whether edits will follow, so that it pays to track what each rule reads.
+    pub is_being_edited: bool,
+    /// Unwinds if the result is no longer wanted. Any thread may call it.
+    pub cancellation: &'r (dyn Fn() + Sync),
+}
+
+/// What the rules of these families find in the records.
+pub fn check_records(request: &Request<'_>, families: &[Family]) -> Vec<Finding> {
+    let &Request { records, config, cache, is_being_edited, cancellation } = request;
+    let memos = &cache.get(records, config, is_being_edited);
+    let cx = Context { records, config, memos, cancellation };
+    let applies = |facts: Facts| facts.applies(config, families);
+    let topics: Vec<_> = TOPICS.iter().filter(|it| it.facts().into_iter().any(applies)).collect();
+    let target = Target::new(cx);
+    let found = in_parallel(&topics, |topic| match topic {
+        Topic::Source(_) => Vec::new(),
+        Topic::AnyRoot(rules) => run(rules, Some(&cx), applies),
+        Topic::Target(rules) => run(rules, target.as_ref(), applies),
+        Topic::Mlir(rules) => run(rules, Dialects::new(cx).as_ref(), applies),
+    });
+    found.concat()
+}
+
+fn run<S: Subject>(
+    rules: &'static [Rule<Check<S>>],
+    model: Option<&S::Model<'_>>,
+    applies: impl Fn(Facts) -> bool,
+) -> Vec<Finding> {
+    let Some(model) = model else { return Vec::new() };
+    let rules = rules.iter().filter(|rule| applies(rule.facts));
+    rules.flat_map(|rule| rule.run(model)).cloned().collect()
+}
+
+/// What the rules of these families, and those of the language, find in the text.
+pub fn check_source(
+    loaded: &LoadedProgram,
+    config: &Config,
+    families: &[Family],
+) -> Vec<Diagnostic> {
+    let families = &[families, &[Family::Language]].concat();
+    let rules =
+        TOPICS.iter().flat_map(|it| if let Topic::Source(rules) = it { *rules } else { &[] });
+    let run = |rule: &'static SourceRule| {
+        let found = loaded.files().flat_map(|(path, file)| (rule.check)(path, file));
+        found.inspect(|diagnostic| rule.facts.assert_declares(diagnostic.code))
+    };
+    rules.filter(|rule| rule.facts.applies(config, families)).flat_map(run).collect()
+}
+
+/// Each code comes once for each rule that reports it.
+pub fn codes() -> impl Iterator<Item = Code> {
+    TOPICS.iter().flat_map(Topic::facts).flat_map(Facts::codes)
+}
+
+/// The generators of the rules that report `code`. Empty if it is not particular to any.
+pub fn generators_of(code: Code) -> BTreeSet<Generator> {
+    let mut rules: Vec<_> = TOPICS.iter().flat_map(Topic::facts).collect();
+    rules.retain(|rule| rule.codes().any(|it| it == code));
+    let is_universal = rules.iter().any(|rule| rule.generators.is_empty());
+    rules.iter().filter(|_| !is_universal).flat_map(|rule| rule.generators).copied().collect()
+}
+
+impl Topic {
+    fn facts(&self) -> Vec<Facts> {
+        fn of<F>(rules: &[Rule<F>]) -> Vec<Facts> {
+            rules.iter().map(|rule| rule.facts).collect()
+        }
+        match self {
+            Topic::Source(rules) => of(rules),
+            Topic::AnyRoot(rules) => of(rules),
+            Topic::Target(rules) => of(rules),
+            Topic::Mlir(rules) => of(rules),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! How the releases of `mlir-tblgen` differ.
+
+differences! {
+    mlir:
+
+    // Operations
+    /// An operation may store its attributes in a struct named `Properties`.
+    HAS_PROPERTIES: 17..,
+    /// Older releases take any record for a region or a successor.
+    CHECKS_REGION_AND_SUCCESSOR_CONSTRAINTS: 19..,
+    REJECTS_RESULT_TYPES_FROM_PROPERTIES: 21..,
+    REJECTS_DUPLICATE_OP_BUILDERS: 21..,
+    /// `summary` and `description` cannot be `?`.
+    REJECTS_UNSET_DOCUMENTATION: 21..,
+
+    // Attributes, types and enums
+    REJECTS_BARE_APINT_PARAMETERS: 21..,
+    REJECTS_DUPLICATE_DEFINITION_BUILDERS: 22..,
+    DEFINITIONS_TAKE_TRAIT_LISTS_AND_PREDICATES: 23..,
+    /// Enums derive from `EnumInfo`, not from `EnumAttrInfo`.
+    HAS_ENUM_INFO: 21..,
+
+    // Assembly formats
+    HAS_PROP_DICT_DIRECTIVE: 17..,
+    CUSTOM_DIRECTIVES_MAY_BE_ANCHORS: 17..,
+    STRUCT_TAKES_CUSTOM_DIRECTIVES: 21..,
+    REF_TAKES_REGIONS_AND_SUCCESSORS: 21..,
+    HAS_MINUS_LITERAL: 22..,
+
+    // Rewrite patterns
+    /// An operation that makes a variadic operand must stand in `(variadic …)`.
+    VARIADIC_OPERANDS_NEED_VARIADIC_DAG: 19..,
+    /// Older releases take a property for an operand.
+    REWRITES_KNOW_PROPERTIES: 21..,
+}

@@ -1,0 +1,127 @@
+//! An entry of the registry: a function, with what it reports and when it applies.
+
+use std::path::Path;
+
+use records::program::ParsedFile;
+use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Record};
+
+use crate::config::Config;
+use crate::context::{Context, Model};
+use crate::generator::Generator;
+use crate::release::Difference;
+
+/// A rule whose function has the type `F`: [`Check`] for records, or [`SourceCheck`] for text.
+pub(crate) struct Rule<F> {
+    pub(crate) check: F,
+    pub(crate) facts: Facts,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Facts {
+    codes: &'static [&'static dyn AsCode],
+    /// Empty if every generator enforces it.
+    pub(crate) generators: &'static [Generator],
+    releases: Option<Difference>,
+}
+
+/// The kind of root that a rule is about.
+pub(crate) trait Subject: 'static {
+    type Model<'w>: Model<'w>;
+}
+
+pub(crate) enum AnyRoot {}
+
+impl Subject for AnyRoot {
+    type Model<'w> = Context<'w>;
+}
+
+pub(crate) enum Check<S: Subject> {
+    Root(for<'w> fn(&S::Model<'w>) -> Vec<Finding>),
+    Record(ClassName<'static>, for<'w> fn(&S::Model<'w>, Record<'w>) -> Vec<Finding>),
+}
+
+pub(crate) type SourceCheck = fn(&Path, &ParsedFile) -> Vec<Diagnostic>;
+pub(crate) type RootRule = Rule<Check<AnyRoot>>;
+pub(crate) type SourceRule = Rule<SourceCheck>;
+
+impl SourceRule {
+    /// Judges the text of each file of a root.
+    pub(crate) const fn source(check: SourceCheck) -> Self {
+        Rule::new(check)
+    }
+}
+
+impl<S: Subject> Rule<Check<S>> {
+    /// Judges a root as a whole.
+    pub(crate) const fn root(check: for<'w> fn(&S::Model<'w>) -> Vec<Finding>) -> Self {
+        Rule::new(Check::Root(check))
+    }
+
+    /// Judges each error-free record of a class alone, so that an edit reruns it only for the
+    /// records that it affects.
+    pub(crate) const fn each(
+        class: ClassName<'static>,
+        check: for<'w> fn(&S::Model<'w>, Record<'w>) -> Vec<Finding>,
+    ) -> Self {
+        Rule::new(Check::Record(class, check))
+    }
+
+    pub(crate) fn run<'w>(&'static self, model: &S::Model<'w>) -> &'w [Finding] {
+        let findings = model.once_with(self, |model, rule| match &rule.check {
+            Check::Root(check) => check(model),
+            Check::Record(class, check) => {
+                let members = model.context().records.member_ids(*class);
+                let found = model.each_with(check, &members, |model, check, record| {
+                    if record.is_broken() { Box::default() } else { check(model, record).into() }
+                });
+                found.into_iter().flat_map(|it: &Box<[Finding]>| it.iter().cloned()).collect()
+            }
+        });
+        findings.iter().for_each(|finding| self.facts.assert_declares(finding.code));
+        findings
+    }
+}
+
+impl<F> Rule<F> {
+    const fn new(check: F) -> Self {
+        Rule { check, facts: Facts { codes: &[], generators: &[], releases: None } }
+    }
+
+    /// All that it can report. The first code's family is the rule's.
+    pub(crate) const fn reports(mut self, codes: &'static [&'static dyn AsCode]) -> Self {
+        self.facts.codes = codes;
+        self
+    }
+
+    /// It applies only if the build runs one of these.
+    pub(crate) const fn enforced_by(mut self, generators: &'static [Generator]) -> Self {
+        self.facts.generators = generators;
+        self
+    }
+
+    /// It applies only in the releases that have this difference.
+    pub(crate) const fn only_if(mut self, difference: Difference) -> Self {
+        self.facts.releases = Some(difference);
+        self
+    }
+}
+
+impl Facts {
+    pub(crate) fn codes(self) -> impl Iterator<Item = Code> {
+        self.codes.iter().map(|it| it.code())
+    }
+
+    pub(crate) fn applies(self, config: &Config, families: &[Family]) -> bool {
+        self.codes().take(1).all(|code| families.contains(&code.family()))
+            && self.releases.is_none_or(|difference| config.release.has(difference))
+            && (self.generators.is_empty() || self.generators.iter().any(|&it| config.runs(it)))
+    }
+
+    pub(crate) fn assert_declares(self, code: Code) {
+        debug_assert!(
+            self.codes().any(|it| it == code),
+            "a rule does not declare `{}`",
+            code.name()
+        );
+    }
+}

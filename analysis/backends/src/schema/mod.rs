@@ -1,0 +1,71 @@
+//! The classes and fields that rules read, spelt as in the headers.
+//!
+//! `td::Instruction` names a class, and `td::Instruction::AsmString` a field with its type. A field
+//! is looked up by name alone, so any record that has it can be asked for it.
+
+#![expect(non_snake_case, non_upper_case_globals, reason = "the names are TableGen's")]
+
+/// Declares classes and their fields. `[22..]` gives the releases that have one, if not all do.
+/// `by_target` marks what a target or a dialect declares itself.
+macro_rules! schema {
+    ($($(#[$class_doc:meta])* class $class:ident $([$class_releases:pat])? $($class_origin:ident)? {
+        $($(#[$doc:meta])* $kind:ident $field:ident $([$releases:pat])? $($origin:ident)?;)*
+    })*) => {
+        $(
+            $(#[$class_doc])*
+            pub const $class: records::ClassName<'static> =
+                records::ClassName(stringify!($class));
+
+            pub mod $class {
+                $($(#[$doc])* pub const $field: records::Field<records::kind::$kind> =
+                    records::Field::new(crate::schema::unraw(stringify!($field)));)*
+            }
+        )*
+
+        pub(crate) const CLASSES: &[crate::schema::ClassEntry] = &[$(crate::schema::ClassEntry {
+            name: $class,
+            is_in_headers: schema!(@is_in_headers $([$class_releases])? $($class_origin)?),
+            fields: &[$(crate::schema::FieldEntry {
+                name: $class::$field.name(),
+                kind: stringify!($kind),
+                is_in_headers: schema!(@is_in_headers $([$releases])? $($origin)?),
+            },)*],
+        },)*];
+    };
+    (@is_in_headers) => { |_| true };
+    (@is_in_headers [$releases:pat]) => { |release| matches!(release, $releases) };
+    (@is_in_headers $([$releases:pat])? by_target) => { |_| false };
+}
+
+/// The names of some fields of one class: `fields![td::Register: AsmName, Namespace]`.
+#[macro_export]
+macro_rules! fields {
+    ($project:ident::$class:ident: $($field:ident),* $(,)?) => {
+        &[$($project::$class::$field.name()),*]
+    };
+}
+
+pub mod ods;
+pub mod td;
+mod verify;
+
+use records::{ClassName, FieldName};
+
+pub(crate) use self::verify::mismatches;
+
+pub(crate) struct ClassEntry {
+    name: ClassName<'static>,
+    is_in_headers: fn(u8) -> bool,
+    fields: &'static [FieldEntry],
+}
+
+struct FieldEntry {
+    name: FieldName<'static>,
+    kind: &'static str,
+    is_in_headers: fn(u8) -> bool,
+}
+
+/// A field whose name is a keyword of Rust's is written `r#type`.
+const fn unraw(name: &str) -> &str {
+    if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
+}

@@ -1,0 +1,24 @@
+//! LLVM's classes.
+
+mod assembly;
+mod instructions;
+mod registers;
+mod scheduling;
+mod selection;
+mod tables;
+
+pub use self::assembly::*;
+pub use self::instructions::*;
+pub use self::registers::*;
+pub use self::scheduling::*;
+pub use self::selection::*;
+pub use self::tables::*;
+
+pub(crate) const PARTS: &[&[super::ClassEntry]] = &[
+    assembly::CLASSES,
+    instructions::CLASSES,
+    registers::CLASSES,
+    scheduling::CLASSES,
+    selection::CLASSES,
+    tables::CLASSES,
+];

@@ -1,0 +1,68 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::fixture::{Fixture, findings, render};
+
+/// How often the checks poll for cancellation after `old` becomes `new`, which each job does.
+fn polls(instructions: usize, old: &str, new: &str) -> usize {
+    let text = format!(
+        r#"include "tiny.td"
+        // top
+        def wrapped : PatFrag<(ops node:$a), (sub 0, node:$a)>;
+        def ONE : Inst<(outs GPR:$rd), (ins GPR:$a), "one $rd, $a">;
+        def : Pat<(wrapped GPR:$a), (ONE GPR:$a)>;
+        foreach i = 1...{instructions} in {{
+          def I#i : Inst<(outs GPR:$rd), (ins GPR:$a), "i $rd, $a">;
+          def : Pat<(add GPR:$a, i), (!cast<Instruction>("I" # i) GPR:$a)>;
+          def : InstAlias<"alias" # i # " $a", (!cast<Instruction>("I" # i) GPR:$a, GPR:$a)>;
+        }}"#
+    );
+    assert!(text.contains(old));
+    let mut fixture = Fixture::new(&text);
+    assert_eq!(render(&mut fixture), "");
+    let polls = AtomicUsize::new(0);
+    findings(&fixture.edited(&text.replace(old, new)), &|| {
+        _ = polls.fetch_add(1, Ordering::Relaxed)
+    });
+    polls.into_inner()
+}
+
+#[test]
+fn the_work_after_an_edit_does_not_grow_with_the_target() {
+    for (old, new) in [
+        ("// top", "def : Pat<(sub 2, GPR:$a), (ONE FPR:$a)>;"),
+        ("// top", "def : Pat<(sub 2, GPR:$a"),
+        ("// top", r#"def TWO : Inst<(outs), (ins), "two">;"#),
+        ("def ONE", "let AddedComplexity = 1 in def ONE"),
+        (r#"(ins GPR:$a), "one"#, r#"(ins FPR:$a), "one"#),
+        ("(sub 0, node:$a)", "(sub 1, node:$a)"),
+    ] {
+        assert_eq!(polls(5, old, new), polls(50, old, new), "{new}");
+    }
+}
+
+#[test]
+fn a_field_that_no_check_reads_redoes_nothing() {
+    assert_eq!(polls(5, "def ONE", "let isBranch = 1 in def ONE"), 0);
+    assert!(polls(50, r#""i $rd"#, r#""j $rd"#) >= 50);
+}
+
+#[test]
+fn records_follow_their_numbers_when_those_change_places() {
+    let text = |first: &str, second: &str| {
+        format!(
+            r#"include "tiny.td"
+            def X : Inst<(outs GPR:$rd), (ins GPR:$a), "x $rd, $a">;
+            {first}
+            {second}
+            defm a : Loads; defm b : Adds;"#
+        )
+    };
+    let loads = "multiclass Loads { def : Pat<(i32 (load GPR:$a)), (X GPR:$a)>; }";
+    let adds = "multiclass Adds { def : Pat<(add GPR:$a, GPR:$a), (X GPR:$a)>; }";
+    let mut live = Fixture::new(&text(loads, adds));
+    assert_eq!(render(&mut live), "");
+    live = live.edited(&text(adds, loads));
+    assert!(render(&mut live).contains("flag-contradicts-pattern"));
+    live = live.edited(&text(loads, adds));
+    assert_eq!(render(&mut live), "");
+}

@@ -1,0 +1,4 @@
+//! What holds across topics.
+
+mod memos;
+mod provenance;

@@ -1,0 +1,206 @@
+//! Completion.
+//!
+//! The text nearby is parsed again with a word at the cursor, so that even an empty place is a
+//! token with a role in the tree. What surrounds it is read from that tree and looked up by name:
+//! the evaluation of a half-typed statement is not relied on.
+
+mod dags;
+mod expected;
+mod horizon;
+mod mlir;
+mod names;
+mod offers;
+mod paths;
+mod scope;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod values;
+mod words;
+
+use std::path::Path;
+
+use project::Db;
+use records::Records;
+use records::program::ParsedFile;
+use records::replay::Evaluation;
+use records::store::{Site, Store};
+use syntax::{SyntaxKind, SyntaxToken, TextRange, TextSize};
+
+use self::horizon::Horizon;
+use self::offers::Offers;
+use super::{View, calls, parsed_alone};
+use crate::{Analysis, Cancellable, queries};
+
+/// Makes a name of whatever it is added to.
+const MARKER: &str = "zz";
+const NEIGHBOURS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completions {
+    /// What is typed so far, which an item replaces.
+    pub range: TextRange,
+    /// The likeliest first.
+    pub items: Vec<Completion>,
+    /// Typing on may bring items that are not among these.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// Plain text, which is also what is inserted.
+    pub label: String,
+    pub kind: CompletionKind,
+    /// Plain text on one line, such as a type or the parents. It may be empty.
+    pub detail: String,
+    pub markdown: Option<String>,
+    /// The names of the arguments that must follow in `<…>`, unless some do already.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CompletionKind {
+    Record,
+    Class,
+    Multiclass,
+    Field,
+    Variable,
+    /// A `$name`.
+    Operand,
+    Operator,
+    Keyword,
+    Folder,
+    File,
+}
+
+impl Analysis {
+    pub fn completions(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Completions>> {
+        self.run(|db| complete(db, path, offset))
+    }
+}
+
+/// What is defined where the cursor stands.
+struct Scene<'a> {
+    store: &'a Store,
+    evaluation: &'a Evaluation,
+    records: Records<'a>,
+    horizon: Option<Horizon<'a>>,
+}
+
+impl Scene<'_> {
+    fn distance(&self, definition: Site) -> Option<usize> {
+        self.horizon.as_ref()?.distance(definition)
+    }
+}
+
+fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
+    let file = db.file(path);
+    let root = project::root_of(db, file).map(|root| (root, project::load(db, root)));
+    let mut parsed_files = Vec::new();
+    if let Some((_, loaded)) = root {
+        let inclusions = loaded.program.inclusions.iter().zip(&loaded.parsed_files).enumerate();
+        let own = inclusions.filter(|(_, (inclusion, _))| inclusion.path == file.path(db));
+        parsed_files.extend(own.map(|(index, (_, parsed))| (Some(index), &**parsed)));
+        parsed_files.dedup_by_key(|(_, parsed)| std::ptr::from_ref(*parsed));
+    }
+    if parsed_files.is_empty() {
+        parsed_files.push((None, parsed_alone(db, path)));
+    }
+    let (inclusion, token, typed) = parsed_files.into_iter().find_map(|(inclusion, parsed)| {
+        let (token, typed) = marked_token(parsed, offset)?;
+        (token.kind() != SyntaxKind::Inactive).then_some((inclusion, token, typed))
+    })?;
+
+    if token.kind() == SyntaxKind::Quoted && token.parent()?.kind() == SyntaxKind::Include {
+        let typed = typed.strip_prefix('"')?;
+        return Some(paths::complete(&project::include_folders(db, file, typed), typed, offset));
+    }
+    let Some(((root, loaded), inclusion)) = root.zip(inclusion) else {
+        let evaluation = Evaluation::default();
+        let scene = Scene {
+            evaluation: &evaluation,
+            store: &evaluation.store,
+            records: evaluation.records(),
+            horizon: None,
+        };
+        return Some(offers_at(&scene, &token, typed)?.finish(offset));
+    };
+    let evaluation = queries::records(db, root).read();
+    let horizon = Some(Horizon::new(View::new(&evaluation, loaded), inclusion, offset));
+    let scene = Scene {
+        evaluation: &evaluation,
+        store: &evaluation.store,
+        records: evaluation.records(),
+        horizon,
+    };
+    Some(offers_at(&scene, &token, typed)?.finish(offset))
+}
+
+/// The token at the cursor, and the part of it that is typed.
+fn marked_token(parsed: &ParsedFile, offset: TextSize) -> Option<(SyntaxToken, &str)> {
+    let (before, after) = parsed.text.split_at_checked(offset.into())?;
+    let window = surroundings(parsed, offset);
+    let before = &before[window.start().into()..];
+    let after = &after[..(window.end() - offset).into()];
+    let parse = parsed.parse_instead(&[before, MARKER, after].concat());
+    let token = parse.syntax().token_at_offset(TextSize::of(before)).right_biased()?;
+    let typed = &before[token.text_range().start().into()..];
+    Some((token, typed))
+}
+
+/// A few statements on each side, if they read the same without the rest of the file.
+fn surroundings(parsed: &ParsedFile, offset: TextSize) -> TextRange {
+    let whole = TextRange::up_to(TextSize::of(&*parsed.text));
+    let statements = parsed.source_map.outermost_statements();
+    let next = statements.partition_point(|statement| statement.start() <= offset);
+    let start =
+        next.checked_sub(NEIGHBOURS).map_or(whole.start(), |first| statements[first].start());
+    let end = statements.get(next + NEIGHBOURS).map_or(whole.end(), |last| last.end());
+    let near = TextRange::new(start, end);
+    let has_conditional =
+        ["#if", "#else", "#endif"].iter().any(|it| parsed.text[near].contains(it));
+    if has_conditional { whole } else { near }
+}
+
+fn offers_at<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, typed: &str) -> Option<Offers<'a>> {
+    let mut offers = Offers::new(scene.store, typed);
+    match token.kind() {
+        SyntaxKind::Identifier if may_be_a_name(token, typed) => name(scene, token, &mut offers)?,
+        SyntaxKind::BangName if !typed.is_empty() => words::operators(scene, token, &mut offers)?,
+        SyntaxKind::DollarName if !typed.is_empty() => names::in_dag(scene, token, &mut offers)?,
+        SyntaxKind::Quoted | SyntaxKind::Code => {
+            return names::in_string(scene, token, typed)
+                .or_else(|| mlir::in_string(scene, token, typed))
+                .or_else(|| values::cast(scene, token, typed));
+        }
+        _ => return None,
+    }
+    Some(offers)
+}
+
+/// Editors also ask in a number, and after any quote or dot.
+fn may_be_a_name(token: &SyntaxToken, typed: &str) -> bool {
+    use SyntaxKind::{Binary, Ellipsis, Integer, Quoted, Stray};
+    let previous = calls::previous_token(token).map(|it| it.kind());
+    match typed.chars().next() {
+        Some(first) => !first.is_ascii_digit(),
+        None => !matches!(previous, Some(Binary | Ellipsis | Integer | Quoted | Stray)),
+    }
+}
+
+fn name<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, offers: &mut Offers<'a>) -> Option<()> {
+    let node = token.parent()?;
+    match node.kind() {
+        SyntaxKind::NameRef => values::value(scene, &node, offers),
+        SyntaxKind::ClassRef => values::template(scene, &node, offers),
+        SyntaxKind::Type => values::ty(scene, &node, offers),
+        SyntaxKind::Assignment => values::assigned_field(scene, &node, offers),
+        SyntaxKind::FieldAccess => values::accessed_field(scene, &node, offers),
+        SyntaxKind::NamedArgument => values::argument_name(scene, &node, "", offers),
+        SyntaxKind::Unparsed | SyntaxKind::Error => words::keywords(token, offers),
+        _ => None,
+    }
+}

@@ -1,0 +1,335 @@
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use expect_test::{Expect, expect};
+use records::Family;
+
+use crate::fixture::Fixture;
+
+/// The text has one error. Each fix must leave none, and is shown with the lines that it wrote.
+#[track_caller]
+fn check(text: &str, expect: Expect) {
+    expect.assert_eq(&apply_each(text, 0));
+}
+
+#[track_caller]
+fn apply_each(text: &str, errors_left: usize) -> String {
+    let fixture = Fixture::new(text);
+    let [diagnostic] = &fixture.diagnostics()[..] else { panic!("{}", fixture.render()) };
+    let at = &diagnostic.location;
+    let found = fixture.analysis().fixes(&at.path, at.range, Family::ALL).unwrap();
+    let mut shown = String::new();
+    for fix in found.into_iter().flat_map(|(_, fixes)| fixes) {
+        let mut fixture = Fixture::new(text);
+        writeln!(shown, "{}", fix.title).unwrap();
+        let mut replacements = fix.replacements;
+        replacements.reverse();
+        replacements
+            .sort_by_key(|it| (it.location.path.clone(), Reverse(it.location.range.start())));
+        for in_file in replacements.chunk_by(|a, b| a.location.path == b.location.path) {
+            let path = &in_file[0].location.path;
+            let old = fixture.analysis().text(path).unwrap().unwrap();
+            let mut new = old.to_string();
+            for it in in_file {
+                new.replace_range(std::ops::Range::<usize>::from(it.location.range), &it.text);
+            }
+            for line in new.split('\n').filter(|line| !old.split('\n').any(|it| it == *line)) {
+                writeln!(shown, "| {}", line.replace('\r', "␍")).unwrap();
+            }
+            fixture.host.set_unsaved_text(path, Some(new));
+        }
+        assert!(fixture.diagnostics().len() <= errors_left, "{shown}{}", fixture.render());
+    }
+    shown
+}
+
+#[test]
+fn a_misspelt_name_of_each_kind() {
+    let base = "class Format<int size> { int Size = size; }\ndef WriteALU : Format<1>;\n\
+                multiclass Forms { def rr; }\n";
+    let slips = [
+        "defvar a = WriteALUU;",
+        "def A : Formt<1>;",
+        "defm A : forms;",
+        "def A : Format<1> { let Sise = 2; }",
+        "defvar a = WriteALU.Siez;",
+        "class A<int width> : Format<widht>;",
+        "def A : Format<sise = 1>;",
+        "def A { Format f = !cast<Format>(\"WriteAUL\"); }",
+        "defvar a = !strconct(\"a\", \"b\");",
+    ];
+    expect![[r#"
+        Change to `WriteALU`
+        | defvar a = WriteALU;
+        Change to `Format`
+        | def A : Format<1>;
+        Change to `Forms`
+        | defm A : Forms;
+        Change to `Size`
+        | def A : Format<1> { let Size = 2; }
+        Change to `Size`
+        | defvar a = WriteALU.Size;
+        Change to `width`
+        | class A<int width> : Format<width>;
+        Change to `size`
+        | def A : Format<size = 1>;
+        Change to `WriteALU`
+        | def A { Format f = !cast<Format>("WriteALU"); }
+        Change to `!strconcat`
+        | defvar a = !strconcat("a", "b");
+    "#]]
+    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+}
+
+#[test]
+fn several_names_may_be_near() {
+    check(
+        "def Write16; def Write32; def Write3;\ndefvar a = Write36;",
+        expect![[r#"
+        Change to `Write16`
+        | defvar a = Write16;
+        Change to `Write3`
+        | defvar a = Write3;
+        Change to `Write32`
+        | defvar a = Write32;
+    "#]],
+    );
+}
+
+#[test]
+fn a_name_that_is_misspelt_twice_is_one_error() {
+    let shown = apply_each("def Write;\ndefvar a = Wirte;\ndefvar b = Wirte;", 1);
+    expect![[r#"
+        Change to `Write`
+        | defvar a = Write;
+        Change to `Write` in all 2 places
+        | defvar a = Write;
+        | defvar b = Write;
+    "#]]
+    .assert_eq(&shown);
+}
+
+#[test]
+fn a_name_that_is_like_none_has_no_fix() {
+    check("def Write;\ndefvar a = Unheard;", expect![""]);
+    check("def \"a-bcd\";\ndefvar a = a_bcd;", expect![""]);
+}
+
+#[test]
+fn a_misspelt_operand() {
+    let base =
+        "include \"tiny.td\"\ndef NEG : Inst<(outs GPR:$rd), (ins GPR:$src), \"neg $rd, $src\">;\n";
+    let slips = [
+        r#"def A : Inst<(outs GPR:$rd), (ins GPR:$src), "a $rd, ${scr}">;"#,
+        r#"def A : Inst<(outs GPR:$rd), (ins GPR:$src)> { let Constraints = "$srcc = $rd"; }"#,
+        "def A : Inst<(outs GPR:$rd), (ins GPR:$a), \"\", [(set GPR:$rd, (abs GPR:$b))]>;",
+        "def : Pat<(abs GPR:$left), (NEG GPR:$x)>;",
+    ];
+    expect![[r#"
+        Change to `$src`
+        | def A : Inst<(outs GPR:$rd), (ins GPR:$src), "a $rd, ${src}">;
+        Change to `$src`
+        | def A : Inst<(outs GPR:$rd), (ins GPR:$src)> { let Constraints = "$src = $rd"; }
+        Change to `$a`
+        | def A : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$a))]>;
+        Change to `$left`
+        | def : Pat<(abs GPR:$left), (NEG GPR:$left)>;
+    "#]]
+    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+}
+
+#[test]
+fn a_cast_for_each_type_that_is_left() {
+    check(
+        r#"
+include "tiny.td"
+def VADD : Inst<(outs VR:$vd), (ins VR:$a, VR:$b)>;
+def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;
+"#,
+        expect![[r#"
+            Cast to `v8i16`
+            | def : Pat<(v8i16 (add VR:$a, VR:$b)), (VADD $a, $b)>;
+            Cast to `v4i32`
+            | def : Pat<(v4i32 (add VR:$a, VR:$b)), (VADD $a, $b)>;
+        "#]],
+    );
+}
+
+#[test]
+fn a_cast_goes_around_a_leaf_and_its_name() {
+    check(
+        r#"
+include "tiny.td"
+def MOV : Inst<(outs GPR:$rd), (ins VR:$a)>;
+def lanes : SDNode<"LANES", SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisInt<1>]>>;
+def : Pat<(lanes VR:$a), (MOV $a)>;
+"#,
+        expect![[r#"
+            Cast to `v8i16`
+            | def : Pat<(lanes (v8i16 VR:$a)), (MOV $a)>;
+            Cast to `v4i32`
+            | def : Pat<(lanes (v4i32 VR:$a)), (MOV $a)>;
+        "#]],
+    );
+}
+
+#[test]
+fn missing_arguments() {
+    let base = "class R;\nclass A<int n, string s, list<R> l, R r, bit b = 1>;\n\
+                class B<bit b = 1, bits<2> n>;\nmulticlass M<bit on> { def a; }\n";
+    let slips = [
+        "def X : A;",
+        "def X : A<1, \"\">;",
+        "class X<R r> : A<1, \"\", []>;",
+        "def X : B<>;",
+        "defm X : M;",
+        "def r : R;\ndefvar x = A<r = r, n = 1>;",
+    ];
+    expect![[r#"
+        Add the arguments `n`, `s`, `l` and `r`
+        | def X : A<0, "", [], ?>;
+        Add the arguments `l` and `r`
+        | def X : A<1, "", [], ?>;
+        Add the argument `r`
+        | class X<R r> : A<1, "", [], r>;
+        Add the argument `n`
+        | def X : B<n = 0>;
+        Add the argument `on`
+        | defm X : M<false>;
+        Add the arguments `s` and `l`
+        | defvar x = A<r = r, n = 1, s = "", l = []>;
+    "#]]
+    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+}
+
+#[test]
+fn an_argument_that_all_uses_lack_gets_a_default() {
+    check(
+        "class A<int n>;\ndef B : A; def C : A; def D : A; def E : A;",
+        expect![[r#"
+        Give `n` a default
+        | class A<int n = 0>;
+    "#]],
+    );
+}
+
+const MODEL: &str = r#"
+include "tiny.td"
+def WriteALU : SchedWrite;
+def Early : SchedWrite;
+def Fast : SchedMachineModel { let CompleteModel = false; }
+def : ProcessorModel<"fast", Fast, []>;
+let SchedModel = Fast in {
+  def ALU : ProcResource<2>;
+  let Latency = 2 in {
+    def : WriteRes<WriteALU, [ALU]>;
+  } // Slow.
+}
+"#;
+
+#[test]
+fn a_missing_write_joins_the_others_of_its_model() {
+    check(
+        &format!("{MODEL}def A : Inst<(outs), (ins)>, Sched<[Early]>;"),
+        expect![[r#"
+        Add a `WriteRes` for `Early` to `Fast`
+        |   def : WriteRes<Early, []>;
+    "#]],
+    );
+}
+
+#[test]
+fn a_missing_write_follows_its_own_definition() {
+    let uses = "def Late : SchedWrite;\ndef Read : SchedRead;\n\
+                def A : Inst<(outs), (ins)>, Sched<[Late]>;";
+    check(
+        &format!("{MODEL}{uses}").replace('\n', "\r\n"),
+        expect![[r#"
+        Add a `WriteRes` for `Late` to `Fast`
+        | let SchedModel = Fast in def : WriteRes<Late, []>;␍
+    "#]],
+    );
+}
+
+#[test]
+fn a_flag_is_set_for_the_one_instruction() {
+    let base = "include \"tiny.td\"\nclass Plain : Inst<(outs GPR:$rd), (ins GPR:$p)> { let mayLoad = 0; }\n\
+                multiclass Forms { def W : Plain; }\n";
+    let definitions = [
+        "def LW : Plain;",
+        "def LW : Plain {}",
+        "def LW : Plain { let Size = 4; }",
+        "def LW : Plain {\n    let Size = 4; // Bytes.\n}",
+        "def LW : Plain { let mayLoad = false; }",
+        "let mayLoad = 0 in let Size = 4 in def LW : Plain;",
+        "let mayLoad = 0 in {\n  def A : Plain;\n  def LW : Plain;\n}",
+        "defm L : Forms;",
+        "let mayLoad = 0 in defm L : Forms;",
+        "let mayLoad = 0 in {\n  defm A : Forms;\n  defm L : Forms;\n}",
+    ];
+    let pattern = "def : Pat<(i32 (load GPR:$p)), (LW $p)>;";
+    let shown = definitions.map(|it| apply_each(&format!("{base}{it}\n{pattern}"), 0));
+    expect![[r#"
+        Set `mayLoad = true` on `LW`
+        | def LW : Plain {
+        |   let mayLoad = 1;
+        | }
+        Set `mayLoad = true` on `LW`
+        | def LW : Plain { let mayLoad = 1; }
+        Set `mayLoad = true` on `LW`
+        | def LW : Plain { let Size = 4; let mayLoad = 1; }
+        Set `mayLoad = true` on `LW`
+        |     let mayLoad = 1;
+        Set `mayLoad = true` on `LW`
+        | def LW : Plain { let mayLoad = true; }
+        Set `mayLoad = true` on `LW`
+        | let mayLoad = 1 in let Size = 4 in def LW : Plain;
+        Set `mayLoad = true` on `LW`
+        |   def LW : Plain {
+        |     let mayLoad = 1;
+        |   }
+        Set `mayLoad = true` on `LW`
+        | multiclass Forms { def W : Plain {
+        |   let mayLoad = 1;
+        | } }
+        Set `mayLoad = true` on `LW`
+        | let mayLoad = 1 in defm L : Forms;
+        Set `mayLoad = true` on `LW`
+        |   let mayLoad = 1 in
+    "#]]
+    .assert_eq(&shown.concat());
+}
+
+#[test]
+fn a_flag_that_its_own_pattern_contradicts() {
+    check(
+        r#"
+include "tiny.td"
+let mayStore = 1 in
+def A : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$a))]>;
+"#,
+        expect![[r#"
+            Set `mayStore = false` on `A`
+            | let mayStore = 0 in
+        "#]],
+    );
+}
+
+#[test]
+fn a_flag_goes_where_it_touches_the_fewest_others() {
+    check(
+        r#"
+include "tiny.td"
+class Plain : Inst<(outs GPR:$rd), (ins GPR:$p)> { let mayLoad = 0; }
+multiclass Forms { def W : Plain; def H : Plain; }
+defm A : Forms;
+defm B : Forms;
+defm L : Forms;
+def : Pat<(i32 (load GPR:$p)), (LW $p)>;
+"#,
+        expect![[r#"
+            Set `mayLoad = true` on `LW`, and with it on 1 other record
+            | let mayLoad = 1 in
+        "#]],
+    );
+}

@@ -1,0 +1,76 @@
+//! How many records each `defm` of a file makes.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use syntax::{TextRange, TextSize};
+
+use super::origins::{made_by, makers};
+use super::{Cursor, View};
+use crate::{Analysis, Cancellable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lens {
+    /// Of the keyword.
+    pub range: TextRange,
+    /// In a multiclass, over all of its uses.
+    pub records: usize,
+}
+
+impl Analysis {
+    /// One for each `defm` that makes any record, in the order of the text.
+    pub fn lenses(&self, path: &Path) -> Cancellable<Vec<Lens>> {
+        self.run(|db| {
+            Cursor::anywhere(db, path, TextSize::default()).map_or_else(Vec::new, |it| lenses(&it))
+        })
+    }
+}
+
+fn lenses(cursor: &Cursor<'_>) -> Vec<Lens> {
+    let evaluation = cursor.evaluation.read();
+    let view = View::new(&evaluation, cursor.loaded);
+    let mut defms = makers(&view, cursor.inclusion);
+    defms.retain(|maker| view.text(maker.keyword) == "defm");
+    let mut counts = FxHashMap::default();
+    for (name, _) in made_by(&view, &defms) {
+        *counts.entry(name).or_default() += 1;
+    }
+    let lenses = defms.iter().filter_map(|defm| {
+        Some(Lens { range: view.range(defm.keyword), records: *counts.get(&defm.name)? })
+    });
+    lenses.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use records::Location;
+
+    use crate::fixture::Fixture;
+
+    #[test]
+    fn a_defm_counts_its_records_over_all_uses() {
+        let fixture = Fixture::new(
+            r#"
+class Tag;
+multiclass Forms { def rr; def ri { Tag t = Tag<>; } }
+multiclass Widths {
+  foreach w = [8, 16] in defm _#w : Forms;
+                      // ^^^^ 8
+}
+multiclass Unused { defm x : Forms; }
+defm ADD : Widths;
+//^^ 4
+defset list<Tag> Tags = { defm : Widths, Tag; }
+                       // ^^^^ 4
+def Plain;
+"#,
+        );
+        let path = fixture.root.path();
+        let lenses = fixture.analysis().lenses(path).unwrap().into_iter();
+        let found = lenses.map(|it| {
+            (Location { path: path.to_owned(), range: it.range }, it.records.to_string())
+        });
+        assert_eq!(found.collect::<Vec<_>>(), fixture.marks);
+    }
+}

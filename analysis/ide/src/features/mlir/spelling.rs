@@ -1,0 +1,49 @@
+//! A constraint or a trait with its arguments, which say more than its fields.
+
+use records::store::{Callee, Kind, Lineage, RecordId, Store, ValueId};
+
+/// Nothing new is started past this length, which also bounds the depth.
+const MOST_BYTES: usize = 100;
+
+pub(super) fn spelling(store: &Store, record: RecordId) -> String {
+    let mut text = String::new();
+    write_record(store, record, &mut text);
+    text
+}
+
+fn write_record(store: &Store, record: RecordId, text: &mut String) {
+    if let Some(body) = store.body(record)
+        && let Lineage::Instance { call, .. } = store.history.lineages[body.lineage]
+        && let Callee::Class(class, _) = store.history.calls[call].callee
+    {
+        let given = store.history.calls[call].bindings.iter().filter(|it| !it.is_default);
+        *text += store.class_name(class);
+        write_all(store, ['<', '>'], given.map(|binding| binding.value), text);
+    } else {
+        *text += &store.record_label(record);
+    }
+}
+
+fn write_all(
+    store: &Store,
+    [open, close]: [char; 2],
+    values: impl Iterator<Item = ValueId>,
+    text: &mut String,
+) {
+    text.push(open);
+    for (index, value) in values.enumerate() {
+        *text += if index == 0 { "" } else { ", " };
+        match store.values.kind(value) {
+            _ if text.len() > MOST_BYTES => {
+                text.push('…');
+                break;
+            }
+            Kind::Record(record) => write_record(store, record, text),
+            Kind::List => {
+                write_all(store, ['[', ']'], store.values.parts(value).iter().copied(), text)
+            }
+            _ => *text += &store.excerpt(value),
+        }
+    }
+    text.push(close);
+}

@@ -1,0 +1,86 @@
+//! An [`AnalysisHost`] on marked text. [`Markup`] describes the marks.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use backends::registry::{Request, check_records};
+use expect_test::Expect;
+use project::RootId;
+pub(crate) use records::fixture::PRELUDE;
+use records::fixture::{FOLDER, Markup};
+use syntax::TextSize;
+
+use crate::{Analysis, AnalysisHost, Diagnostic, Dump, Family, Location, Root, Settings, queries};
+
+/// Compares the diagnostics, with their messages and related places, with `expect`.
+#[track_caller]
+pub(crate) fn check_messages(text: &str, expect: Expect) {
+    expect.assert_eq(&Fixture::new(text).render());
+}
+
+pub(crate) struct Fixture {
+    pub(crate) host: AnalysisHost,
+    pub(crate) root: Root,
+    /// The ranges under carets, with the text after them.
+    pub(crate) marks: Vec<(Location, String)>,
+    /// Where `$0` stood.
+    pub(crate) cursor: Option<(PathBuf, TextSize)>,
+}
+
+impl Fixture {
+    pub(crate) fn new(text: &str) -> Fixture {
+        let Markup { root, files, marks, cursor } = Markup::parse(text);
+        let mut host = AnalysisHost::default();
+        files.iter().for_each(|(path, text)| host.set_unsaved_text(path, Some(text.to_string())));
+        let (roots, include_dirs) = (vec![root.clone()], vec![FOLDER.into(), PRELUDE.into()]);
+        host.set_settings(Settings { roots, include_dirs, ..Settings::default() });
+        let root = host.analysis().root_of(&root).unwrap().unwrap();
+        Fixture { host, root, marks, cursor }
+    }
+
+    pub(crate) fn analysis(&self) -> Analysis {
+        self.host.analysis()
+    }
+
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.analysis().check_root(&self.root, Family::ALL).unwrap()
+    }
+
+    /// Runs the rules, and cancels them once they have polled that often.
+    pub(crate) fn check_at_most(&self, most: usize) {
+        let polls = AtomicUsize::new(0);
+        let cancellation = &|| {
+            if polls.fetch_add(1, Ordering::Relaxed) >= most {
+                resume_unwind(Box::new(()));
+            }
+        };
+        let root = self.root.clone();
+        let check = self.analysis().run(|db| {
+            let root = RootId::new(db, root);
+            let (config, evaluation) =
+                (queries::config(db, root), queries::records(db, root).read());
+            let (records, cache) = (evaluation.records(), &evaluation.memos);
+            let request = Request { records, config, cache, is_being_edited: true, cancellation };
+            _ = catch_unwind(AssertUnwindSafe(|| check_records(&request, Family::ALL)));
+        });
+        check.unwrap();
+    }
+
+    pub(crate) fn render(&self) -> String {
+        records::fixture::render(&self.diagnostics(), |location| self.describe(location))
+    }
+
+    pub(crate) fn dump(&self, format: Dump) -> String {
+        let mut out = Vec::new();
+        self.analysis().dump(&self.root, format, &mut out).unwrap().unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    pub(crate) fn describe(&self, location: &Location) -> String {
+        records::fixture::describe(
+            location,
+            &self.analysis().text(&location.path).unwrap().unwrap(),
+        )
+    }
+}

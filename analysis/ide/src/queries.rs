@@ -1,0 +1,82 @@
+//! The salsa queries from a root to its diagnostics:
+//!
+//! [`records`] → [`findings`] of each family → [`diagnostics`]
+
+use std::sync::Arc;
+
+use ::records::program::Program;
+use ::records::replay::Evaluation;
+use ::records::{Diagnostic, Family, Finding, merged, provenance};
+use backends::Config;
+use backends::registry::{self, Request};
+use line_index::LineIndex;
+use parking_lot::RwLock;
+use project::{Db, File, RootId};
+
+#[salsa::tracked]
+pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
+    Arc::new(::records::index_lines(file.text(db)))
+}
+
+/// Stays the same when only comments and spacing change, and the records stay with it.
+#[salsa::tracked(returns(deref))]
+fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<Program> {
+    project::load(db, root).program.clone()
+}
+
+/// Behind a lock, as tracing a value to its token evaluates again.
+#[salsa::tracked(no_eq, returns(deref))]
+pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<Evaluation>> {
+    let (evaluation, check_cancelled) = (db.evaluation(root.root(db)), &db.cancellation_check());
+    if evaluation.read().is_new() {
+        project::guess_at(db, root.root(db), |first, open| {
+            evaluation.write().run_ahead(first, open, check_cancelled);
+        });
+    }
+    let program = program(db, root);
+    evaluation.write().update(program, check_cancelled);
+    evaluation
+}
+
+/// The steps and the release that decide which rules apply. Ask for it before locking the records.
+#[salsa::tracked]
+pub(crate) fn config<'db>(db: &'db dyn Db, root: RootId<'db>) -> Config {
+    let (evaluation, steps) =
+        (records(db, root), project::steps(db, db.file(root.root(db).path())));
+    Config::new(evaluation.read().records(), steps)
+}
+
+#[salsa::tracked]
+fn findings<'db>(db: &'db dyn Db, root: RootId<'db>, family: Family) -> Vec<Finding> {
+    run_rules(db, root, &[family])
+}
+
+#[salsa::tracked]
+pub(crate) fn diagnostics<'db>(
+    db: &'db dyn Db,
+    root: RootId<'db>,
+    families: Vec<Family>,
+) -> Vec<Diagnostic> {
+    // Run together, the families share their models and all cores. Their queries then find each
+    // rule's result memoized.
+    run_rules(db, root, &families);
+    let findings: Vec<_> =
+        families.iter().flat_map(|&it| findings(db, root, it)).cloned().collect();
+    let loaded = project::load(db, root);
+    let mut diagnostics = loaded.include_errors.clone();
+    diagnostics.extend(registry::check_source(loaded, config(db, root), &families));
+    diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
+    merged(diagnostics)
+}
+
+fn run_rules(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Finding> {
+    let (config, evaluation) = (config(db, root), records(db, root).read());
+    let request = Request {
+        records: evaluation.records(),
+        config,
+        cache: &evaluation.memos,
+        is_being_edited: db.is_being_edited(),
+        cancellation: &db.cancellation_check(),
+    };
+    registry::check_records(&request, families)
+}

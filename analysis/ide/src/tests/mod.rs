@@ -1,0 +1,6 @@
+//! Tests of the whole analysis, through its public API.
+
+mod properties;
+mod reference;
+mod roots;
+mod settings;

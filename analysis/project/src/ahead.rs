@@ -1,0 +1,82 @@
+//! Parses in parallel what a root's walk will most likely ask for: each file with no macro defined.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use records::hir;
+use records::program::Opener;
+use rustc_hash::FxHashSet;
+use syntax::OutsideMacros;
+
+use crate::db::{Database, Db, File};
+use crate::loading::{find_include, parsed_file};
+use crate::root::Root;
+
+struct Backlog<'a> {
+    include_dirs: &'a [PathBuf],
+    seen: FxHashSet<File>,
+    /// The last is included first.
+    waiting: Vec<File>,
+    idle_threads: usize,
+}
+
+/// Returns when all is parsed. `meanwhile` runs on this thread.
+fn parse_on(threads: usize, db: &dyn Db, root: &Root, meanwhile: impl FnOnce()) {
+    let file = db.file(&root.path);
+    let (include_dirs, seen) = (&root.include_dirs, FxHashSet::from_iter([file]));
+    let backlog =
+        &Mutex::new(Backlog { include_dirs, seen, waiting: vec![file], idle_threads: threads });
+    rayon::in_place_scope(|scope| {
+        start_threads(scope, &db.handle(), backlog);
+        meanwhile();
+    });
+}
+
+fn start_threads<'s>(scope: &rayon::Scope<'s>, db: &Database, backlog: &'s Mutex<Backlog<'_>>) {
+    let mut locked = backlog.lock();
+    for _ in 0..locked.idle_threads.min(locked.waiting.len()) {
+        locked.idle_threads -= 1;
+        let db = db.clone();
+        scope.spawn(move |scope| work(scope, &db, backlog));
+    }
+}
+
+fn work<'s>(scope: &rayon::Scope<'s>, db: &Database, backlog: &'s Mutex<Backlog<'_>>) {
+    loop {
+        let mut locked = backlog.lock();
+        let Some(file) = locked.waiting.pop() else { return locked.idle_threads += 1 };
+        let include_dirs = locked.include_dirs;
+        drop(locked);
+        let includes = parsed_file(db, file, OutsideMacros::default()).includes();
+        let mut found: Vec<_> =
+            includes.filter_map(|it| find_include(db, include_dirs, &it.path)).collect();
+        let mut locked = backlog.lock();
+        found.retain(|&file| locked.seen.insert(file));
+        locked.waiting.extend(found.into_iter().rev());
+        drop(locked);
+        start_threads(scope, db, backlog);
+    }
+}
+
+pub(super) fn parse_all(db: &dyn Db, root: &Root) {
+    parse_on(rayon::current_num_threads(), db, root, || ());
+}
+
+/// Lets `follow` go through a root while the other cores parse it. That is the root's program only
+/// if each file has a guard, and tests no other macro.
+pub fn guess_at(
+    db: &dyn Db,
+    root: &Root,
+    follow: impl FnOnce((PathBuf, Arc<hir::File>), &mut Opener<'_>),
+) {
+    let mut seen = FxHashSet::default();
+    let mut open = |file: File| {
+        let hir = || parsed_file(db, file, OutsideMacros::default()).hir.clone();
+        seen.insert(file).then(|| (file.path(db).to_owned(), hir()))
+    };
+    parse_on(rayon::current_num_threads() - 1, db, root, || {
+        let Some(first) = open(db.file(&root.path)) else { return };
+        follow(first, &mut |path| open(find_include(db, &root.include_dirs, path)?));
+    });
+}

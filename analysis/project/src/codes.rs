@@ -1,0 +1,18 @@
+records::codes! {
+    ProjectCode in Language {
+        NoRoot = "no-root" as Note,
+        InvalidSetting = "invalid-setting",
+        UnknownSetting = "unknown-setting" as Warning,
+    }
+}
+
+/// Every code of the product, in order of name.
+pub fn all_codes() -> Vec<records::Code> {
+    let language =
+        [records::program::IncludeCode::ALL, records::eval::EvaluationCode::ALL, ProjectCode::ALL];
+    let mut codes: Vec<_> =
+        language.concat().into_iter().chain(backends::registry::codes()).collect();
+    codes.sort_by_key(|code| code.name());
+    codes.dedup();
+    codes
+}

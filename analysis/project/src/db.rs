@@ -1,0 +1,352 @@
+//! The salsa database and its inputs: files, read when first asked for, and settings.
+//!
+//! Only unsaved text has a low durability, so a keystroke revalidates nothing that does not read it.
+
+use std::panic::resume_unwind;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use dashmap::DashMap;
+use parking_lot::RwLock;
+use records::program::ParsedFile;
+use records::replay::Evaluation;
+use records::threads::drop_elsewhere;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use salsa::{Cancelled, Database as _, Durability, Setter};
+use syntax::OutsideMacros;
+
+use crate::disk::Stamp;
+use crate::root::Root;
+use crate::{Settings, disk};
+
+/// Typing an include leaves a [`File`] for each prefix in each folder that is searched. Past both
+/// of these, the database is worth starting afresh.
+const MANY_FILES: usize = 20_000;
+const MANY_EDITS: usize = 1_000;
+
+/// Salsa still holds a file's last parse while the next is made, but does not show it.
+pub type LatestParses = DashMap<(File, OutsideMacros), Weak<ParsedFile>>;
+
+#[salsa::input(debug)]
+pub struct File {
+    /// Canonical, so that every spelling of a path leads to one file.
+    #[returns(deref)]
+    pub path: PathBuf,
+    /// Apart from the text, so that an edit leaves every include search valid.
+    #[returns(copy)]
+    pub readable: bool,
+    /// Empty for a file that is not readable.
+    pub text: Arc<str>,
+    /// The length when first read. Roots are ranked by it, so that typing never reorders them.
+    #[returns(copy)]
+    pub first_len: usize,
+}
+
+#[salsa::input(singleton)]
+pub struct Workspace {
+    pub settings: Settings,
+    /// Grows when files come or go. Whatever lists a folder reads it.
+    #[returns(copy)]
+    pub layout_version: u64,
+}
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    /// Any path has a file, so that a failed search is redone when the file appears.
+    fn file(&self, path: &Path) -> File;
+
+    /// No dependency of the running query, so it may choose a way to a result but not the result.
+    fn is_unsaved(&self, file: File) -> bool;
+
+    /// Whether any file is unsaved. As [`Db::is_unsaved`], this is no dependency.
+    fn is_being_edited(&self) -> bool;
+
+    /// What is kept of a root from one edit to the next, until [`Database::keep_roots`] lets it go.
+    /// It can outlive the database, so it holds none of salsa's ids.
+    fn evaluation(&self, root: &Root) -> Arc<RwLock<Evaluation>>;
+
+    fn latest_parses(&self) -> &LatestParses;
+
+    /// A handle for another thread. What is read through it is no dependency of the running query.
+    fn handle(&self) -> Database;
+
+    /// A database with the same inputs and no results, whose memory goes when it is dropped. Its
+    /// work is cancelled with this handle's.
+    fn scratch(&self) -> Database;
+
+    /// Unwinds once this handle's work is cancelled. Unlike the handle, it can cross threads.
+    fn cancellation_check(&self) -> Box<dyn Fn() + Send + Sync>;
+}
+
+#[salsa::db]
+#[derive(Clone)]
+pub struct Database {
+    storage: salsa::Storage<Database>,
+    /// By every spelling that was asked for.
+    files: Arc<DashMap<PathBuf, (File, Stamp), FxBuildHasher>>,
+    unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
+    evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
+    latest_parses: Arc<LatestParses>,
+    edits: usize,
+    write_is_pending: Arc<AtomicBool>,
+    /// For a scratch database, the cancellation check of the one that it works for.
+    owner: Option<Arc<dyn Fn() + Send + Sync>>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn file(&self, path: &Path) -> File {
+        if let Some(known) = self.files.get(path) {
+            return known.0;
+        }
+        let real_path = self.real_path(path);
+        let read_first = || {
+            let (stamp, text) = (Stamp::of(&real_path), self.read(&real_path));
+            let len = text.as_deref().map_or(0, str::len);
+            let file =
+                File::builder(real_path.clone(), text.is_some(), text.unwrap_or_default(), len)
+                    .durability(Durability::HIGH)
+                    .text_durability(self.text_durability(&real_path));
+            (file.new(self), stamp)
+        };
+        let (file, stamp) = self.files.entry(real_path.clone()).or_insert_with(read_first).clone();
+        self.files.insert(path.to_owned(), (file, stamp));
+        file
+    }
+
+    fn is_unsaved(&self, file: File) -> bool {
+        self.unsaved.contains_key(file.path(self))
+    }
+
+    fn evaluation(&self, root: &Root) -> Arc<RwLock<Evaluation>> {
+        self.evaluations.entry(root.clone()).or_default().clone()
+    }
+
+    fn is_being_edited(&self) -> bool {
+        self.owner.is_none() && !self.unsaved.is_empty()
+    }
+
+    fn latest_parses(&self) -> &LatestParses {
+        &self.latest_parses
+    }
+
+    fn handle(&self) -> Database {
+        self.clone()
+    }
+
+    fn scratch(&self) -> Database {
+        let owner = Some(self.cancellation_check().into());
+        let mut scratch = self.with_same_inputs();
+        scratch.owner = owner;
+        scratch
+    }
+
+    fn cancellation_check(&self) -> Box<dyn Fn() + Send + Sync> {
+        if let Some(owner) = self.owner.clone() {
+            return Box::new(move || owner());
+        }
+        let (token, write_is_pending) = (self.cancellation_token(), self.write_is_pending.clone());
+        Box::new(move || {
+            if write_is_pending.load(Ordering::Relaxed) {
+                resume_unwind(Box::new(Cancelled::PendingWrite));
+            } else if token.is_cancelled() {
+                resume_unwind(Box::new(Cancelled::Local));
+            }
+        })
+    }
+}
+
+impl Database {
+    pub fn new(settings: Settings) -> Database {
+        let db = Database {
+            storage: salsa::Storage::default(),
+            files: Arc::default(),
+            unsaved: Arc::default(),
+            evaluations: Arc::default(),
+            latest_parses: Arc::default(),
+            edits: 0,
+            write_is_pending: Arc::default(),
+            owner: None,
+        };
+        _ = Workspace::builder(settings, 0).durability(Durability::HIGH).new(&db);
+        db
+    }
+
+    fn with_same_inputs(&self) -> Database {
+        let mut scratch = Database::new(Workspace::get(self).settings(self).clone());
+        scratch.unsaved = self.unsaved.clone();
+        scratch
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        let workspace = Workspace::get(self);
+        if *workspace.settings(self) != settings {
+            self.cancel_readers();
+            workspace.set_settings(self).with_durability(Durability::HIGH).to(settings);
+        }
+    }
+
+    pub fn set_unsaved_text(&mut self, path: &Path, text: Option<Arc<str>>) {
+        let file = self.file(path);
+        let path = file.path(self).to_owned();
+        let unsaved = Arc::make_mut(&mut self.unsaved);
+        let is_opened = text.is_some() && !unsaved.contains_key(&path);
+        match text {
+            Some(text) => unsaved.insert(path, text),
+            None => unsaved.remove(&path),
+        };
+        self.edits += 1;
+        // Lowering the durability redoes all that read the file. The first keystroke must not pay.
+        if !self.reload(file) && is_opened {
+            self.set_text(file, file.text(self).clone());
+        }
+    }
+
+    /// The known paths that may no longer lead to what was read.
+    pub fn stale_paths(&self) -> Vec<PathBuf> {
+        // Readers must not wait for the map while the disk is slow.
+        let stamps: Vec<_> = self.files.iter().map(|it| (it.key().clone(), it.1.clone())).collect();
+        let stamps = stamps.into_iter().inspect(|_| self.unwind_if_revision_cancelled());
+        stamps.filter(|(path, stamp)| !stamp.holds_for(path)).map(|(path, _)| path).collect()
+    }
+
+    /// Reads again the files at `paths` and all that are stale. Returns whether anything changed.
+    pub fn reload_paths(&mut self, paths: &[PathBuf]) -> bool {
+        let named: Vec<PathBuf> = paths.iter().map(|path| self.real_path(path)).collect();
+        let is_readable = |path| self.files.get(path).is_some_and(|it| it.0.readable(self));
+        let mut layout_changed = !named.iter().all(is_readable);
+        let mut files = FxHashSet::default();
+        for path in named.into_iter().chain(self.stale_paths()) {
+            let Some(file) = self.files.get(&path).map(|known| known.0) else { continue };
+            if file.path(self) != self.real_path(&path) {
+                // A link has changed, and a result may hold the file that it led to.
+                self.renew();
+                return true;
+            }
+            self.files.insert(path.clone(), (file, Stamp::of(&path)));
+            files.insert(file);
+        }
+        let mut text_changed = false;
+        for file in files {
+            let was_readable = file.readable(self);
+            text_changed |= self.reload(file);
+            layout_changed |= file.readable(self) != was_readable;
+        }
+        if layout_changed {
+            let workspace = Workspace::get(self);
+            let version = workspace.layout_version(self) + 1;
+            self.cancel_readers();
+            workspace.set_layout_version(self).with_durability(Durability::HIGH).to(version);
+        }
+        text_changed || layout_changed
+    }
+
+    /// Returns whether there was something to let go.
+    pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
+        let stays = |root: &Root, evaluation: &RwLock<Evaluation>| {
+            roots.contains(root)
+                && !evaluation.try_read().is_some_and(|evaluation| evaluation.is_cluttered())
+        };
+        let is_due =
+            self.evaluations.iter().any(|evaluation| !stays(evaluation.key(), evaluation.value()))
+                || self.unsaved.is_empty() && !self.files.is_empty()
+                || self.edits > MANY_EDITS && self.files.len() > MANY_FILES;
+        if is_due {
+            self.renew();
+            let unused = self
+                .evaluations
+                .iter()
+                .filter(|evaluation| !stays(evaluation.key(), evaluation.value()));
+            let unused: Vec<_> = unused.map(|evaluation| evaluation.value().clone()).collect();
+            self.evaluations.retain(|root, evaluation| stays(root, evaluation));
+            drop_elsewhere(unused);
+        }
+        is_due
+    }
+
+    pub fn evaluation_count(&self) -> usize {
+        self.evaluations.len()
+    }
+
+    /// Drops every file and result, which salsa cannot do one by one. The worlds stay.
+    fn renew(&mut self) {
+        self.cancel_readers();
+        let mut fresh = self.with_same_inputs();
+        fresh.evaluations = self.evaluations.clone();
+        drop_elsewhere(std::mem::replace(self, fresh));
+    }
+
+    /// Returns whether the text changed.
+    fn reload(&mut self, file: File) -> bool {
+        let text = self.read(file.path(self));
+        if file.readable(self) != text.is_some() {
+            self.cancel_readers();
+            file.set_readable(self).with_durability(Durability::HIGH).to(text.is_some());
+        }
+        let text = text.unwrap_or_default();
+        let has_changed = *file.text(self) != text;
+        if has_changed {
+            self.set_text(file, text);
+        }
+        has_changed
+    }
+
+    fn set_text(&mut self, file: File, text: Arc<str>) {
+        let durability = self.text_durability(file.path(self));
+        self.cancel_readers();
+        file.set_text(self).with_durability(durability).to(text);
+    }
+
+    /// Waits until every other handle is dropped. A setter would too, but its signal does not
+    /// reach [`Db::cancellation_check`].
+    fn cancel_readers(&mut self) {
+        self.write_is_pending.store(true, Ordering::Relaxed);
+        self.trigger_cancellation();
+        self.write_is_pending.store(false, Ordering::Relaxed);
+    }
+
+    /// An open file keeps its place, whatever becomes of it on the disk.
+    fn real_path(&self, path: &Path) -> PathBuf {
+        let open = self.unsaved.get_key_value(path);
+        open.map_or_else(|| canonical_path(path), |(path, _)| path.clone())
+    }
+
+    fn read(&self, path: &Path) -> Option<Arc<str>> {
+        self.unsaved.get(path).cloned().or_else(|| disk::read(path).map(Arc::from))
+    }
+
+    fn text_durability(&self, path: &Path) -> Durability {
+        if self.unsaved.contains_key(path) { Durability::LOW } else { Durability::MEDIUM }
+    }
+}
+
+/// A path as results spell it: absolute, with links resolved as far as it exists.
+pub fn canonical_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = path.ancestors().find_map(|existing| {
+        // On Windows, the standard library's answer starts with `\\?\`.
+        let mut real = dunce::canonicalize(existing).ok()?;
+        real.extend(path.strip_prefix(existing).ok()?);
+        Some(real)
+    });
+    resolved.unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scratch_database_is_cancelled_with_its_owner() {
+        let db = Database::new(Settings::default());
+        let scratch = db.scratch();
+        let poll = || Cancelled::catch(std::panic::AssertUnwindSafe(scratch.cancellation_check()));
+        assert!(poll().is_ok());
+        db.cancellation_token().cancel();
+        assert!(poll().is_err());
+    }
+}

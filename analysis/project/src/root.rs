@@ -1,0 +1,40 @@
+//! A root: a file that a build compiles, with its include folders and macros.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::db::canonical_path;
+
+/// A file that a build hands to `llvm-tblgen`, and how.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Root {
+    pub(crate) path: PathBuf,
+    /// In the order of search.
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) defines: Vec<String>,
+}
+
+impl Root {
+    /// The root of `llvm-tblgen PATH -I… -D…`, which looks in the current folder first.
+    pub fn new(path: impl Into<PathBuf>, include_dirs: Vec<PathBuf>, defines: Vec<String>) -> Root {
+        let include_dirs = distinct([PathBuf::from(".")].into_iter().chain(include_dirs));
+        Root { path: path.into(), include_dirs, defines }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// A [`Root`] as the key of queries.
+#[salsa::interned(debug)]
+pub struct RootId<'db> {
+    pub root: Root,
+}
+
+/// Keeps the first of each.
+pub(crate) fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut seen = FxHashSet::default();
+    paths.into_iter().filter(|path| seen.insert(canonical_path(path))).collect()
+}

@@ -1,0 +1,51 @@
+//! What would mend a problem, in terms of names. The editor turns it into edits when it is asked.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    /// Write another name in the blamed token.
+    Respell {
+        wrong: String,
+        right: String,
+    },
+    /// Put a cast to this type around the blamed node of a pattern.
+    Cast(String),
+    /// Give each model a `WriteRes` for each write, and a `ReadAdvance` for each read.
+    Describe {
+        models: Vec<String>,
+        accesses: Vec<String>,
+    },
+    SetFlag {
+        instructions: Vec<String>,
+        field: &'static str,
+        value: bool,
+    },
+}
+
+impl Fix {
+    pub fn respellings<'a>(wrong: &str, rights: impl IntoIterator<Item = &'a str>) -> Vec<Fix> {
+        let respell = |right: &str| Fix::Respell { wrong: wrong.into(), right: right.into() };
+        rights.into_iter().map(respell).collect()
+    }
+
+    /// The choices that mend all of several problems, each of which has its own choices.
+    pub fn common<'a>(mut problems: impl Iterator<Item = &'a [Fix]>) -> Vec<Fix> {
+        let mut common = problems.next().unwrap_or_default().to_vec();
+        for choices in problems {
+            common.retain_mut(|fix| choices.iter().any(|other| fix.absorb(other)));
+        }
+        common
+    }
+
+    fn absorb(&mut self, other: &Fix) -> bool {
+        match (self, other) {
+            (
+                Fix::SetFlag { instructions, field, value },
+                Fix::SetFlag { instructions: more, field: other_field, value: other_value },
+            ) if (*field, *value) == (*other_field, *other_value) => {
+                instructions.extend(more.iter().cloned());
+                true
+            }
+            (own, other) => own == other,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What evaluation has to report, before it has a position.
+
+use super::Evaluator;
+use super::limits::FAULTS_PER_STATEMENT;
+use crate::diagnostics::{Code, Severity};
+use crate::eval::EvaluationCode;
+use crate::hir::NodeId;
+use crate::store::{CallId, Focus, Layout, Site, Symbol, Symbols, Ty, ValueId};
+
+#[derive(Clone)]
+pub struct EvalError {
+    pub code: EvaluationCode,
+    pub message: String,
+    /// Where the evaluator stood: the faulty token, or the use of a template that failed.
+    pub site: Site,
+    /// The failing part of that template, if it is no field.
+    pub written: Option<Site>,
+    pub focus: Option<Focus>,
+    /// The `defm` or round that was being expanded, which matters where there is no record.
+    pub call: Option<CallId>,
+    pub cause: Option<Cause>,
+    pub note: Option<(Site, String)>,
+    /// The fields that a misspelt one may have meant.
+    pub candidates: Option<Layout>,
+}
+
+/// What faults in many places may have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cause {
+    Undefined(Namespace, Symbol),
+    /// A template argument that its uses do not fit.
+    Parameter(Site),
+    /// A field that its `let`s do not fit.
+    Field(Symbol),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Values,
+    Classes,
+    Multiclasses,
+    Fields,
+}
+
+/// Names that a faulty statement may have meant to define. Nobody is told that they are unknown.
+#[derive(Clone)]
+pub enum Lost {
+    Everything,
+    StartingWith(String),
+    RecordsContaining(String),
+}
+
+impl Lost {
+    pub fn explains(&self, fault: &EvalError, symbols: &Symbols) -> bool {
+        let Some(Cause::Undefined(namespace, name)) = fault.cause else { return false };
+        match self {
+            Lost::Everything => true,
+            Lost::StartingWith(start) => {
+                namespace != Namespace::Fields && symbols[name].starts_with(start.as_str())
+            }
+            Lost::RecordsContaining(part) => {
+                namespace == Namespace::Values && symbols[name].contains(part.as_str())
+            }
+        }
+    }
+}
+
+impl EvalError {
+    pub fn new(code: EvaluationCode, site: Site, message: String) -> EvalError {
+        EvalError {
+            code,
+            message,
+            site,
+            written: None,
+            focus: None,
+            call: None,
+            cause: None,
+            note: None,
+            candidates: None,
+        }
+    }
+
+    pub(super) fn caused_by(self, cause: Cause) -> EvalError {
+        EvalError { cause: Some(cause), ..self }
+    }
+
+    pub(super) fn written_at(self, site: Site) -> EvalError {
+        EvalError { written: Some(site), ..self }
+    }
+
+    pub(super) fn with_note(self, site: Site, message: impl Into<String>) -> EvalError {
+        EvalError { note: Some((site, message.into())), ..self }
+    }
+}
+
+impl Evaluator<'_> {
+    /// A fault in the statement that is being read.
+    pub(super) fn fault_at(
+        &self,
+        node: NodeId,
+        code: EvaluationCode,
+        message: String,
+    ) -> EvalError {
+        EvalError::new(code, self.site_of(node), message)
+    }
+
+    /// A fault in whatever is being folded.
+    pub(super) fn fault(&self, code: EvaluationCode, message: String) -> EvalError {
+        EvalError { focus: self.focus, ..EvalError::new(code, self.site, message) }
+    }
+
+    pub(super) fn report(&mut self, fault: EvalError) -> ValueId {
+        self.errors += usize::from(Code::from(fault.code).severity() == Severity::Error);
+        let is_wanted = !self.is_muted && !self.is_exhausted;
+        if is_wanted && self.outcome.side_effects.faults.len() < FAULTS_PER_STATEMENT {
+            self.outcome.side_effects.faults.push(fault);
+        }
+        ValueId::POISON
+    }
+
+    pub(super) fn error(&mut self, node: NodeId, code: EvaluationCode, message: String) -> ValueId {
+        self.report(self.fault_at(node, code, message))
+    }
+
+    pub(super) fn fail(&mut self, code: EvaluationCode, message: String) -> ValueId {
+        self.report(self.fault(code, message))
+    }
+
+    pub(super) fn lose(&mut self, names: Lost) {
+        self.outcome.side_effects.is_damaged = true;
+        self.outcome.side_effects.lost.push(names);
+    }
+
+    pub(super) fn name(&self, symbol: Symbol) -> &str {
+        &self.store.symbols[symbol]
+    }
+
+    pub(super) fn excerpt(&self, value: ValueId) -> String {
+        self.store.excerpt(value)
+    }
+
+    /// "`1` is an `int`"
+    pub(super) fn describe(&self, value: ValueId) -> String {
+        match self.ty(value) {
+            Ty::UNKNOWN => "this is `?`, which has no type".to_owned(),
+            ty => format!("`{}` is {}", self.excerpt(value), self.describe_type(ty)),
+        }
+    }
+
+    /// "an `int`"
+    pub(super) fn describe_type(&self, ty: Ty) -> String {
+        let text = self.store.type_text(ty);
+        match self.store.types.classes(ty) {
+            Some([]) => "a record".to_owned(),
+            Some([_]) => format!("a record of class `{text}`"),
+            Some(_) => format!("a record of the classes `{}`", &text[1..text.len() - 1]),
+            None if ty == Ty::INT => "an `int`".to_owned(),
+            None => format!("a `{text}`"),
+        }
+    }
+}

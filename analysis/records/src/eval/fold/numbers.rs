@@ -1,0 +1,86 @@
+//! Arithmetic and comparisons.
+
+use std::cmp::Ordering;
+
+use crate::eval::{EvaluationCode, Evaluator};
+use crate::hir::Operator;
+use crate::store::{Kind, ValueId};
+
+impl Evaluator<'_> {
+    pub(super) fn fold_arithmetic(
+        &mut self,
+        operator: Operator,
+        left: ValueId,
+        right: ValueId,
+    ) -> Option<ValueId> {
+        use Operator::*;
+        let (left, right) = (self.store.values.to_int(left)?, self.store.values.to_int(right)?);
+        if matches!(operator, Shl | Sra | Srl) && !(0..64).contains(&right) {
+            let word = operator.word();
+            let message = format!("`!{word}` shifts by {right}; LLVM 22 accepts only 0 to 63");
+            self.fail(EvaluationCode::ShiftOutOfRange, message);
+        }
+        let result = match operator {
+            Add => left.wrapping_add(right),
+            Sub => left.wrapping_sub(right),
+            Mul => left.wrapping_mul(right),
+            Div if right == 0 => return self.invalid(format!("`!div` divides {left} by zero")),
+            Div => match left.checked_div(right) {
+                Some(quotient) => quotient,
+                None => return self.invalid(format!("`!div({left}, -1)` does not fit in 64 bits")),
+            },
+            And => left & right,
+            Or => left | right,
+            Xor => left ^ right,
+            Shl => left.wrapping_shl(right as u32),
+            Sra => left.wrapping_shr(right as u32),
+            _ => (left as u64).wrapping_shr(right as u32) as i64,
+        };
+        Some(self.store.values.int(result))
+    }
+
+    pub(super) fn fold_logarithm(&mut self, value: ValueId) -> Option<ValueId> {
+        let number = self.store.values.to_int(value)?;
+        match number.checked_ilog2() {
+            Some(logarithm) => Some(self.store.values.int(logarithm.into())),
+            None => self.invalid(format!("`!logtwo` needs a positive number, but gets {number}")),
+        }
+    }
+
+    pub(super) fn fold_comparison(
+        &mut self,
+        operator: Operator,
+        left: ValueId,
+        right: ValueId,
+    ) -> Option<ValueId> {
+        Some(ValueId::bit(match operator {
+            Operator::Eq => self.are_equal(left, right)?,
+            Operator::Ne => !self.are_equal(left, right)?,
+            Operator::Lt => self.order(left, right)?.is_lt(),
+            Operator::Le => self.order(left, right)?.is_le(),
+            Operator::Gt => self.order(left, right)?.is_gt(),
+            _ => self.order(left, right)?.is_ge(),
+        }))
+    }
+
+    fn are_equal(&self, left: ValueId, right: ValueId) -> Option<bool> {
+        let (left, right) = (self.comparable(left)?, self.comparable(right)?);
+        (std::mem::discriminant(&left) == std::mem::discriminant(&right)).then(|| left == right)
+    }
+
+    /// A key that is equal for values that `!eq` finds equal. Lists and dags equal nothing.
+    pub(super) fn comparable(&self, value: ValueId) -> Option<Kind> {
+        match self.store.values.kind(value) {
+            kind @ (Kind::Text(_) | Kind::Record(_)) => Some(kind),
+            _ => self.store.values.to_int(value).map(Kind::Int),
+        }
+    }
+
+    pub(super) fn order(&self, left: ValueId, right: ValueId) -> Option<Ordering> {
+        match (self.comparable(left)?, self.comparable(right)?) {
+            (Kind::Int(left), Kind::Int(right)) => Some(left.cmp(&right)),
+            (Kind::Text(left), Kind::Text(right)) => Some(self.name(left).cmp(self.name(right))),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Operators on strings. Positions count bytes.
+
+use std::fmt::Write;
+
+use regex::bytes::Regex;
+
+use crate::eval::limits::STRING_BYTES;
+use crate::eval::{EvaluationCode, Evaluator};
+use crate::posix_regex;
+use crate::store::{Kind, Printer, Symbol, Ty, ValueId};
+
+impl Evaluator<'_> {
+    fn make_text(&mut self, text: &str, is_code: bool) -> ValueId {
+        match self.allow_string(text.len()) {
+            true => ValueId::text(self.symbol(text), is_code),
+            false => ValueId::POISON,
+        }
+    }
+
+    pub(super) fn fold_concatenation(&mut self, left: ValueId, right: ValueId) -> Option<ValueId> {
+        let (start, end) = (left.symbol()?, right.symbol()?);
+        let mut text = std::mem::take(&mut self.buffer);
+        text.clear();
+        text.extend([self.name(start), self.name(end)]);
+        let joined = self.make_text(&text, left.is_code() || right.is_code());
+        self.buffer = text;
+        Some(joined)
+    }
+
+    pub(super) fn fold_interleave(&mut self, list: ValueId, separator: ValueId) -> Option<ValueId> {
+        let elements = self.store.values.parts_of(Kind::List, list)?;
+        let separator = self.text(separator)?;
+        let mut text = String::new();
+        for (index, &element) in elements.iter().enumerate() {
+            text.push_str(if index > 0 { separator } else { "" });
+            match self.text(element) {
+                Some(part) => text.push_str(part),
+                None => _ = write!(text, "{}", self.store.values.to_int(element)?),
+            }
+            if text.len() > STRING_BYTES {
+                break;
+            }
+        }
+        let is_code = elements.iter().skip(1).any(|element| element.is_code());
+        Some(self.make_text(&text, is_code))
+    }
+
+    pub(super) fn fold_case(
+        &mut self,
+        text: ValueId,
+        change: fn(&str) -> String,
+    ) -> Option<ValueId> {
+        let changed = change(self.text(text)?);
+        Some(self.make_text(&changed, false))
+    }
+
+    pub(super) fn fold_substr(
+        &mut self,
+        value: ValueId,
+        start: ValueId,
+        length: ValueId,
+    ) -> Option<ValueId> {
+        let (text, values) = (self.text(value)?, &self.store.values);
+        let (start, length) = (values.exact_int(start)?, values.exact_int(length)?);
+        let Some(rest) = bytes_from(text, start) else {
+            return self.start_out_of_range("substr", value, start);
+        };
+        let Ok(length) = usize::try_from(length) else {
+            return self.invalid(format!("`!substr` cannot take {length} bytes"));
+        };
+        let part = String::from_utf8_lossy(&rest[..length.min(rest.len())]).into_owned();
+        Some(self.make_text(&part, value.is_code()))
+    }
+
+    pub(super) fn fold_find(
+        &mut self,
+        value: ValueId,
+        part: ValueId,
+        start: ValueId,
+    ) -> Option<ValueId> {
+        let (text, part) = (self.text(value)?, self.text(part)?);
+        let start = self.store.values.exact_int(start)?;
+        if bytes_from(text, start).is_none() {
+            return self.start_out_of_range("find", value, start);
+        }
+        let start = text.ceil_char_boundary(start as usize);
+        let found = text[start..].find(part).map_or(-1, |offset| (start + offset) as i64);
+        self.spend(text.len() / 8);
+        Some(self.store.values.int(found))
+    }
+
+    fn start_out_of_range(&mut self, word: &str, text: ValueId, start: i64) -> Option<ValueId> {
+        let (length, text) = (self.text(text)?.len(), self.excerpt(text));
+        let message =
+            format!("`!{word}` starts at {start}, but {text} has positions 0 to {length}");
+        Some(self.fail(EvaluationCode::IndexOutOfRange, message))
+    }
+
+    pub(super) fn fold_subst(
+        &mut self,
+        ty: Ty,
+        from: ValueId,
+        to: ValueId,
+        value: ValueId,
+    ) -> Option<ValueId> {
+        match [from, to, value].map(|operand| self.store.values.kind(operand)) {
+            [Kind::Record(old), Kind::Record(_), Kind::Record(found)] => {
+                Some(if old == found { to } else { value })
+            }
+            // The reference compares the variables themselves, not what they will stand for.
+            [Kind::Variable(old), Kind::Variable(new), Kind::Variable(found)] => {
+                let name = if old == found { new } else { found };
+                let is_argument = self.name(name).contains(':');
+                Some(self.store.values.variable(name, is_argument, ty))
+            }
+            [Kind::Text(old), Kind::Text(new), Kind::Text(text)] => self.replace(text, old, new),
+            _ => None,
+        }
+    }
+
+    fn replace(&mut self, text: Symbol, old: Symbol, new: Symbol) -> Option<ValueId> {
+        if self.name(old).is_empty() {
+            return self.invalid("`!subst` of the empty string would never end".to_owned());
+        }
+        let added = self.name(text).matches(self.name(old)).count() * self.name(new).len();
+        if !self.allow_string(added) {
+            return Some(ValueId::POISON);
+        }
+        let replaced = self.name(text).replace(self.name(old), self.name(new));
+        Some(self.make_text(&replaced, false))
+    }
+
+    pub(super) fn fold_match(&mut self, text: ValueId, pattern: ValueId) -> Option<ValueId> {
+        let (text, pattern) = (text.symbol()?, pattern.symbol()?);
+        self.spend(self.name(text).len());
+        Some(match self.regex(pattern) {
+            Some(regex) => ValueId::bit(regex.is_match(self.name(text).as_bytes())),
+            None => ValueId::POISON,
+        })
+    }
+
+    /// Reports a pattern that is malformed.
+    pub(super) fn regex(&mut self, pattern: Symbol) -> Option<Regex> {
+        let text = &self.store.symbols[pattern];
+        match self.regexes.entry(pattern).or_insert_with(|| posix_regex::compile(text)) {
+            Ok(regex) => Some(regex.clone()),
+            Err(why) => {
+                let message = format!("{text:?} is no regular expression: {why}");
+                self.fail(EvaluationCode::InvalidRegex, message);
+                None
+            }
+        }
+    }
+
+    pub(super) fn fold_repr(&mut self, value: ValueId) -> Option<ValueId> {
+        if value.is_open() {
+            return None;
+        }
+        // The text can show any record's fields, classes and number.
+        self.store.environment.mark_volatile();
+        let mut printer = Printer::new(self.store, STRING_BYTES);
+        match self.store.values.kind(value) {
+            Kind::Record(record) if let Some(body) = self.store.body(record) => {
+                printer.record(record, body);
+            }
+            _ => printer.value(value),
+        }
+        let text = printer.text;
+        Some(self.make_text(&text, false))
+    }
+}
+
+fn bytes_from(text: &str, start: i64) -> Option<&[u8]> {
+    text.as_bytes().get(usize::try_from(start).ok()?..)
+}

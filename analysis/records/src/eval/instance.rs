@@ -1,0 +1,106 @@
+//! `Class<…>` as a value: a nameless record, shared by all uses with equal arguments.
+
+use super::arguments::{Argument, Arguments};
+use super::complete::Completion;
+use super::substitute::Substitution;
+use super::{Evaluator, Owner};
+use crate::hir::Expr;
+use crate::store::{
+    Call, Callee, Class, ClassId, Classes, Draft, Focus, Health, Kind, Lineage, Parents, RecordId,
+    RecordKey, Site, ValueId,
+};
+
+impl Evaluator<'_> {
+    /// `Class<…>` becomes a record as soon as its arguments mention no variable. Equal arguments
+    /// give the same record.
+    pub(super) fn instantiate_if_ready(&mut self, instance: ValueId, site: Site) -> ValueId {
+        let Kind::Instance(id) = self.store.values.kind(instance) else { return instance };
+        if self.has_free_variables(instance, &mut Vec::new()) {
+            self.instance_site(instance, site);
+            return instance;
+        }
+        let record = self.store.record_id(RecordKey::Instance(instance));
+        if let Some(known) = self.reference(record) {
+            return known;
+        }
+        // Recursion that only a `!cond` ends is valid where dead arms are not evaluated.
+        let is_futile =
+            self.input.is_none() || (self.is_in_dead_arm && self.instantiating.contains(&id));
+        let Some(class) = self.lookup_class(id).filter(|_| !is_futile) else {
+            return ValueId::POISON;
+        };
+        self.instantiating.push(id);
+        let reference =
+            self.nested(|this| this.instantiate((record, instance), (id, &class), site));
+        self.instantiating.pop();
+        reference
+    }
+
+    fn instantiate(
+        &mut self,
+        (record, instance): (RecordId, ValueId),
+        (id, class): (ClassId, &Class),
+        site: Site,
+    ) -> ValueId {
+        self.store.environment.draw(self.store.records[record].number());
+        let bindings = class.signature.bind(&self.instance_arguments(instance, class, site));
+        let mut arguments = Substitution::of_arguments(&mut self.store.values, &bindings);
+        let callee = Callee::Class(id, class.recipe);
+        let call = self.store.history.calls.push(Call {
+            site,
+            callee,
+            bindings: bindings.into(),
+            outer: None,
+        });
+        let lineage =
+            self.store.history.lineages.push(Lineage::Instance { call, creator: self.focus });
+        let parents = Parents { classes: Classes::from_slice(&[id]), ty: self.ty(instance) };
+        let parents = self.store.parents.intern(parents);
+        let mut draft = Draft {
+            name: ValueId::UNSET,
+            is_anonymous: true,
+            parents,
+            lineage,
+            ..class.draft.clone()
+        };
+        self.substitute_draft(&mut draft, &mut arguments);
+        let completion = Completion::new(Some(record), None, draft);
+        let focus = Focus { lineage, field: None };
+        match self.focused(focus, Owner::Completing, |this| this.complete(completion, false)) {
+            // The errors of a dead arm were dropped, and a live use must meet them again.
+            Some((_, draft))
+                if draft.health == Health::ErrorFree
+                    || !(self.is_in_dead_arm || self.is_exhausted) =>
+            {
+                self.commit(record, draft)
+            }
+            _ => ValueId::POISON,
+        }
+    }
+
+    fn instance_arguments(&self, instance: ValueId, class: &Class, site: Site) -> Arguments {
+        let written = match &self.store.items[site.item].hir[site.node] {
+            Expr::Instance(reference) => &reference.arguments[..],
+            _ => &[],
+        };
+        let parameters = &class.signature.parameters;
+        let pairs = self.store.values.parts(instance).chunks(2).enumerate();
+        let argument = |(position, pair): (usize, &[ValueId])| {
+            let parameter = match pair[0].symbol() {
+                Some(name) => {
+                    parameters.iter().position(|parameter| parameter.qualified == name)?
+                }
+                None => Some(position).filter(|&position| position < parameters.len())?,
+            };
+            let written =
+                written.get(position).map_or(site, |argument| site.sibling(argument.value));
+            Some(Argument {
+                parameter,
+                is_named: pair[0].symbol().is_some(),
+                value: pair[1],
+                written,
+            })
+        };
+        pairs.filter_map(argument).collect()
+    }
+}

@@ -1,0 +1,195 @@
+//! Defining multiclasses, and using them in a `defm` or as parents.
+
+use std::sync::Arc;
+
+use super::arguments::Passing;
+use super::expand::Expansion;
+use super::scope::ScopeKind;
+use super::{Cause, Evaluator, Namespace};
+use crate::eval::EvaluationCode;
+use crate::hir;
+use crate::store::{
+    Action, Binding, Call, Callee, Draft, Entry, Health, Lineage, Multiclass, Recipe, Referent,
+    Site, Ty, ValueId,
+};
+
+impl Evaluator<'_> {
+    pub(super) fn multiclass_statement(
+        &mut self,
+        name: &hir::Name,
+        parameters: &[hir::Parameter],
+        parents: &[hir::ClassRef],
+        body: &[hir::Statement],
+        is_broken: bool,
+    ) {
+        let signature = self.signature(name, "::", is_broken);
+        if let Some(earlier) = self.lookup_multiclass(signature.name).filter(|m| !m.is_incomplete) {
+            return self
+                .muted_if(is_broken, |this| this.report_duplicate(name, earlier.signature.site));
+        }
+        self.note_referent(name.node, Referent::Multiclass(signature.name));
+        let own_name = (self.make_variable(signature.own_name, true, Ty::STRING), signature.site);
+        self.multiclass =
+            Some(Multiclass { signature, entries: Vec::new(), is_incomplete: is_broken });
+        self.scoped(ScopeKind::Multiclass, |this| {
+            this.muted_if(is_broken, |this| {
+                this.declare_parameters(parameters);
+                for parent in parents {
+                    let mut entries = Vec::new();
+                    this.expand_multiclass(parent, own_name, false, &mut entries);
+                    this.add_to_multiclass(entries);
+                }
+            });
+            this.statements(body);
+        });
+        let mut multiclass = self.multiclass.take().expect("the multiclass was opened above");
+        if self.is_exhausted {
+            (multiclass.entries, multiclass.is_incomplete) = (Vec::new(), true);
+        }
+        self.define_multiclass(multiclass);
+    }
+
+    /// A `defm`'s trailing classes and enclosing lets come after each record's own body.
+    pub(super) fn defm(
+        &mut self,
+        (name, site): (ValueId, Site),
+        parents: &[hir::ClassRef],
+        is_broken: bool,
+    ) {
+        let multiclasses =
+            1 + parents.iter().skip(1).take_while(|parent| !self.is_class(&parent.name)).count();
+        let (multiclasses, classes) = parents.split_at(multiclasses.min(parents.len()));
+        let mut entries = Vec::new();
+        for reference in multiclasses {
+            self.expand_multiclass(reference, (name, site), true, &mut entries);
+        }
+        let lets = self.surroundings.lets.clone();
+        let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
+        if !classes.is_empty() || !lets.is_empty() {
+            for_each_draft(&mut entries, &mut |draft| {
+                draft.lineage = self
+                    .store
+                    .history
+                    .lineages
+                    .push(Lineage::Amended { inner: draft.lineage, recipe });
+            });
+        }
+        if is_broken {
+            for_each_draft(&mut entries, &mut |draft| draft.health = Health::Incomplete);
+            self.lose_names_like(name);
+        }
+        if let Some(class) = classes.first()
+            && let Some(dump) = first_dump(&entries)
+        {
+            self.report_dump_with_class(dump, &class.name);
+        }
+        for reference in classes {
+            let parent = self.parent(reference);
+            let actions = &mut self.store.history.recipes[recipe].actions;
+            actions.extend(parent.as_ref().map(|parent| Action::Inherit(parent.call)));
+            for_each_draft(&mut entries, &mut |draft| match &parent {
+                Some(parent) => self.inherit(draft, parent),
+                None => draft.health = Health::Incomplete,
+            });
+        }
+        let actions = lets.iter().map(|item| Action::Assign(item.assignment));
+        self.store.history.recipes[recipe].actions.extend(actions);
+        self.site = site;
+        for_each_draft(&mut entries, &mut |draft| {
+            lets.iter().for_each(|&item| self.assign(draft, item))
+        });
+        entries.into_iter().for_each(|entry| self.add_entry(entry));
+    }
+
+    fn report_dump_with_class(&mut self, dump: Site, class: &hir::Name) {
+        let message = format!(
+            "`llvm-tblgen` crashes on giving the class `{}` to a multiclass that holds a `dump`; \
+             move the `dump` into a `def`",
+            class.text
+        );
+        let fault = self.fault_at(class.node, EvaluationCode::DumpWithTrailingClass, message);
+        self.report(fault.with_note(dump, "the `dump`"));
+    }
+
+    fn is_class(&mut self, name: &hir::Name) -> bool {
+        let name = self.symbol(&name.text);
+        let class = self.store.class_id(name);
+        self.lookup_class(class).is_some()
+    }
+
+    fn multiclass_named(&mut self, reference: &hir::ClassRef) -> Option<Arc<Multiclass>> {
+        let hir::Name { text, node } = &reference.name;
+        let symbol = self.symbol(text);
+        let Some(multiclass) = self.lookup_multiclass(symbol) else {
+            let fault = self.fault_at(
+                *node,
+                EvaluationCode::UnknownMulticlass,
+                format!("there is no multiclass `{text}`"),
+            );
+            self.report(fault.caused_by(Cause::Undefined(Namespace::Multiclasses, symbol)));
+            self.stray_arguments(reference);
+            return None;
+        };
+        self.note_referent(*node, Referent::Multiclass(symbol));
+        Some(multiclass)
+    }
+
+    fn expand_multiclass(
+        &mut self,
+        reference: &hir::ClassRef,
+        (name, written): (ValueId, Site),
+        is_defm: bool,
+        into: &mut Vec<Entry>,
+    ) {
+        let passing = if is_defm { Passing::Cast } else { Passing::AsWritten };
+        let found = self.multiclass_named(reference).and_then(|multiclass| {
+            Some((self.arguments(&multiclass.signature, reference, passing)?, multiclass))
+        });
+        let Some((arguments, multiclass)) = found else {
+            // It may have been meant as a trailing class.
+            for_each_draft(into, &mut |draft| draft.health = Health::Incomplete);
+            return self.lose_names_like(name);
+        };
+        let mut bindings = multiclass.signature.bind(&arguments);
+        bindings.push(Binding {
+            name: multiclass.signature.own_name,
+            value: name,
+            written,
+            is_default: false,
+        });
+        self.site = self.site_of(reference.name.node);
+        let call = Call {
+            site: self.site,
+            callee: Callee::Multiclass(multiclass.signature.name),
+            bindings: bindings.into(),
+            outer: None,
+        };
+        let expansion = Expansion {
+            call: Some(self.store.history.calls.push(call)),
+            is_direct: is_defm,
+            is_final: self.multiclass.is_none() && self.blocks.is_empty(),
+        };
+        self.expand(&multiclass.entries, expansion, &mut Some(into));
+        if std::mem::take(&mut self.has_dropped_entries) || multiclass.is_incomplete {
+            self.lose_names_like(name);
+        }
+    }
+}
+
+fn for_each_draft(entries: &mut [Entry], visit: &mut impl FnMut(&mut Draft)) {
+    for entry in entries {
+        match entry {
+            Entry::Record(draft) => visit(draft),
+            Entry::Block(block) => for_each_draft(&mut block.entries, visit),
+            Entry::Check(_) => {}
+        }
+    }
+}
+
+fn first_dump(entries: &[Entry]) -> Option<Site> {
+    entries.iter().find_map(|entry| match entry {
+        Entry::Check(check) => check.condition.is_none().then_some(check.site),
+        Entry::Block(block) => first_dump(&block.entries),
+        Entry::Record(_) => None,
+    })
+}

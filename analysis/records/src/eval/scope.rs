@@ -1,0 +1,240 @@
+//! What surrounds a statement, and what a name means there.
+
+use rustc_hash::FxHashMap;
+
+use super::assign::Let;
+use super::statement::Defset;
+use super::{Cause, Evaluator, Namespace};
+use crate::eval::EvaluationCode;
+use crate::hir;
+use crate::hir::{NodeId, Operator};
+use crate::store::{Global, Health, Kind, Referent, Signature, Symbol, Ty, ValueId, Variable};
+
+#[derive(Default)]
+pub(super) struct Surroundings {
+    pub(super) scopes: Vec<Scope>,
+    /// The outermost first.
+    pub(super) lets: Vec<Let>,
+    /// Each with the number of `members` that came before it.
+    pub(super) defsets: Vec<(Defset, usize)>,
+    pub(super) members: Vec<ValueId>,
+}
+
+pub(super) struct Scope {
+    kind: ScopeKind,
+    pub(super) variables: FxHashMap<Symbol, Variable>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ScopeKind {
+    Block,
+    /// Also has the fields and arguments of the class or def that is being read.
+    Record,
+    /// Also has the arguments of the multiclass that is being read.
+    Multiclass,
+}
+
+impl Scope {
+    pub(super) fn new(kind: ScopeKind) -> Scope {
+        Scope { kind, variables: FxHashMap::default() }
+    }
+}
+
+type Meaning = (ValueId, Option<Referent>);
+
+impl Variable {
+    fn meaning(self) -> Meaning {
+        (self.value, Some(Referent::Declaration { name: self.name, value: self.written }))
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn scoped<T>(&mut self, kind: ScopeKind, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.surroundings.scopes.push(Scope::new(kind));
+        let result = work(self);
+        self.surroundings.scopes.pop();
+        result
+    }
+
+    /// In a record's name and to the right of a paste, a name that is not local is plain text.
+    pub(super) fn name_value(&mut self, node: NodeId, text: &str, is_pasted: bool) -> ValueId {
+        let name = self.symbol(text);
+        let meaning = match self.local(name) {
+            None if is_pasted => return ValueId::text(name, false),
+            None => self.global(name).or_else(|| self.own_name(name)),
+            local => local,
+        };
+        let Some((value, referent)) = meaning else {
+            let may_be_a_field =
+                self.record.as_ref().is_some_and(|(draft, _)| draft.health == Health::Incomplete);
+            let may_be_an_argument =
+                self.multiclass.as_ref().is_some_and(|m| m.signature.is_incomplete);
+            let fault = self.fault_at(
+                node,
+                EvaluationCode::UnknownName,
+                format!("`{text}` is not defined"),
+            );
+            let fault = fault.caused_by(Cause::Undefined(Namespace::Values, name));
+            return self.muted_if(may_be_a_field || may_be_an_argument, |this| this.report(fault));
+        };
+        if let Some(referent) = referent {
+            self.note_referent(node, referent);
+        }
+        value
+    }
+
+    fn local(&mut self, name: Symbol) -> Option<Meaning> {
+        if let Some(&(_, variable)) = self.binders.iter().rfind(|&&(bound, _)| bound == name) {
+            return Some(variable.meaning());
+        }
+        // Inside an operator that binds a variable, the reference looks at the record first.
+        if !self.binders.is_empty()
+            && let Some(member) = self.member_of_record(name)
+        {
+            return Some(member);
+        }
+        (0..self.surroundings.scopes.len()).rev().find_map(|index| {
+            let scope = &self.surroundings.scopes[index];
+            match (scope.variables.get(&name), scope.kind) {
+                (Some(variable), _) => Some(variable.meaning()),
+                (None, ScopeKind::Block) => None,
+                (None, ScopeKind::Record) => self.member_of_record(name),
+                (None, ScopeKind::Multiclass) => {
+                    let argument = self.argument(&self.multiclass.as_ref()?.signature, name)?;
+                    Some(self.unbound(argument, true))
+                }
+            }
+        })
+    }
+
+    fn member_of_record(&mut self, name: Symbol) -> Option<Meaning> {
+        let (draft, recipe) = self.record.as_ref()?;
+        if let Some(field) = self.store.layouts.field(draft.layout, name) {
+            return Some(self.unbound((name, field.ty, Some(Referent::OwnField(*recipe))), false));
+        }
+        let argument = self.argument(&self.class.as_ref()?.1, name)?;
+        Some(self.unbound(argument, true))
+    }
+
+    fn argument(
+        &self,
+        signature: &Signature,
+        name: Symbol,
+    ) -> Option<(Symbol, Ty, Option<Referent>)> {
+        match signature.parameters.iter().find(|parameter| parameter.name == name) {
+            Some(parameter) => {
+                let name = signature.site.sibling(parameter.node);
+                Some((
+                    parameter.qualified,
+                    parameter.ty,
+                    Some(Referent::Declaration { name, value: None }),
+                ))
+            }
+            None => (self.name(name) == "NAME").then_some((signature.own_name, Ty::STRING, None)),
+        }
+    }
+
+    fn unbound(
+        &mut self,
+        (name, ty, referent): (Symbol, Ty, Option<Referent>),
+        is_argument: bool,
+    ) -> Meaning {
+        (self.make_variable(name, is_argument, ty), referent)
+    }
+
+    pub(super) fn make_variable(&mut self, name: Symbol, is_argument: bool, ty: Ty) -> ValueId {
+        match ty {
+            Ty::UNKNOWN => ValueId::POISON,
+            _ => self.store.values.variable(name, is_argument, ty),
+        }
+    }
+
+    /// A variable of a loop or an operator, which stands for itself.
+    pub(super) fn loop_variable(&mut self, text: &str, node: NodeId, ty: Ty) -> (Symbol, Variable) {
+        let name = self.symbol(text);
+        let value = self.make_variable(name, false, ty);
+        (name, Variable { value, name: self.site_of(node), written: None })
+    }
+
+    fn global(&mut self, name: Symbol) -> Option<Meaning> {
+        match self.lookup_record(name) {
+            (record, Some(value)) => Some((value, Some(Referent::Record(record)))),
+            (_, None) => self.lookup_variable(Global::Variable(name)).map(Variable::meaning),
+        }
+    }
+
+    /// A def may name itself. The lookup waits until it has all its parents.
+    fn own_name(&mut self, name: Symbol) -> Option<Meaning> {
+        let (draft, _) = self.record.as_ref()?;
+        if self.multiclass.is_some() || draft.name != ValueId::text(name, false) {
+            return None;
+        }
+        let (ty, text) = (self.store.parents[draft.parents].ty, draft.name);
+        let referent = Referent::Record(self.lookup_record(name).0);
+        Some((self.make(Kind::Operation(Operator::Cast, ty), ty, &[text]), Some(referent)))
+    }
+
+    /// Evaluates a `defvar`. One at the top level is defined here; a local one is given back.
+    pub(super) fn defvar(&mut self, defvar: &hir::Defvar) -> Option<(Symbol, Variable)> {
+        let name = self.symbol(&defvar.name.text);
+        let is_free = match self.surroundings.scopes.is_empty() {
+            true => self.is_free_globally(&defvar.name),
+            false => self.is_free_locally(&defvar.name) && self.is_no_field(&defvar.name),
+        };
+        let value = self.value(defvar.value, None);
+        let variable =
+            Variable { value, name: self.site_of(defvar.name.node), written: Some(defvar.value) };
+        if is_free && self.surroundings.scopes.is_empty() {
+            self.define_variable(Global::Variable(name), variable);
+            return None;
+        }
+        is_free.then_some((name, variable))
+    }
+
+    pub(super) fn declare_local(&mut self, name: Symbol, variable: Variable) {
+        if let Some(scope) = self.surroundings.scopes.last_mut() {
+            scope.variables.insert(name, variable);
+        }
+    }
+
+    /// Reports a name that a def or a top-level variable has taken.
+    pub(super) fn is_free_globally(&mut self, name: &hir::Name) -> bool {
+        let symbol = self.symbol(&name.text);
+        let (record, _) = self.lookup_record(symbol);
+        let earlier = match self.body(record) {
+            Some(body) => Some(self.store.written_site(self.store.bodies[body].lineage)),
+            None => self.lookup_variable(Global::Variable(symbol)).map(|variable| variable.name),
+        };
+        earlier.inspect(|&earlier| self.report_duplicate(name, earlier)).is_none()
+    }
+
+    /// Reports a name that a variable of the innermost scope has taken.
+    pub(super) fn is_free_locally(&mut self, name: &hir::Name) -> bool {
+        let symbol = self.symbol(&name.text);
+        let scope = self.surroundings.scopes.last();
+        let earlier = scope.and_then(|scope| scope.variables.get(&symbol)).map(|v| v.name);
+        earlier.inspect(|&earlier| self.report_duplicate(name, earlier)).is_none()
+    }
+
+    /// Reports a variable that is named like a field of the record that is being read.
+    pub(super) fn is_no_field(&mut self, name: &hir::Name) -> bool {
+        let symbol = self.symbol(&name.text);
+        let layout = self.record.as_ref().map(|(draft, _)| draft.layout);
+        let is_field =
+            layout.is_some_and(|layout| self.store.layouts.slot(layout, symbol).is_some());
+        if is_field {
+            let message = format!(
+                "`{}` is a field of this record, so no variable can have that name",
+                name.text
+            );
+            self.error(name.node, EvaluationCode::DuplicateDefinition, message);
+        }
+        !is_field
+    }
+
+    pub(super) fn report_duplicate(&mut self, name: &hir::Name, earlier: crate::store::Site) {
+        let message = format!("`{}` is already defined", name.text);
+        let fault = self.fault_at(name.node, EvaluationCode::DuplicateDefinition, message);
+        self.report(fault.with_note(earlier, "first defined here"));
+    }
+}

@@ -1,0 +1,312 @@
+//! Dispatches statements, and keeps track of those that enclose others.
+
+use super::assign::Let;
+use super::scope::{Scope, ScopeKind};
+use super::{Evaluator, Lost, Owner, Parts, SideEffects};
+use crate::eval::EvaluationCode;
+use crate::hir;
+use crate::hir::{Domain, NodeId, Operator, Statement, StatementKind};
+use crate::store::{Block, Control, Entry, Global, Kind, Site, Symbol, Ty, ValueId, Variable};
+
+/// How a statement changes the surroundings of those in it or after it.
+#[derive(Clone)]
+pub enum Effect {
+    Lets { lets: std::sync::Arc<[Let]>, is_scope: bool },
+    Defset(Defset),
+    Local(Symbol, Variable),
+}
+
+#[derive(Clone, Copy)]
+pub struct Defset {
+    pub(super) name: Symbol,
+    pub(super) site: Site,
+    pub(super) element: Ty,
+    /// False if its name is taken.
+    defines: bool,
+}
+
+impl Evaluator<'_> {
+    /// Evaluates a statement, but not what a `let` or a `defset` encloses.
+    pub(super) fn statement(&mut self, statement: &Statement) -> Option<Effect> {
+        let is_broken = statement.broken;
+        self.site = self.site_of(statement.keyword);
+        self.outcome.side_effects.is_damaged |= is_broken;
+        match &statement.kind {
+            // The parser has reported one in the wrong place.
+            StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
+                if self.multiclass.is_some() || !self.blocks.is_empty() =>
+            {
+                self.lose(Lost::StartingWith(name.text.to_string()));
+            }
+            StatementKind::Multiclass { name, parameters, parents, body } => {
+                self.multiclass_statement(name, parameters, parents, body, is_broken);
+            }
+            StatementKind::Foreach { variable, domain, body } => {
+                let list = self.muted_if(is_broken, |this| this.domain(domain));
+                self.foreach(variable, list, body, is_broken);
+            }
+            StatementKind::If { condition, then, otherwise } => {
+                let subject = self.muted_if(is_broken, |this| this.value(*condition, None));
+                let site = self.site_of(*condition);
+                self.block(Control::Branch(true), (subject, site), then, is_broken);
+                if let Some(otherwise) = otherwise {
+                    self.block(Control::Branch(false), (subject, site), otherwise, is_broken);
+                }
+            }
+            StatementKind::Include { path, occurrence } => self.include(path, *occurrence),
+            _ => return self.muted_if(is_broken, |this| this.simple_statement(statement)),
+        }
+        None
+    }
+
+    fn simple_statement(&mut self, statement: &Statement) -> Option<Effect> {
+        let is_broken = statement.broken;
+        match &statement.kind {
+            StatementKind::Class { name, parameters, body } => {
+                self.class_statement(name, parameters, body, is_broken);
+            }
+            StatementKind::Def { name, body } => self.def(*name, body, is_broken),
+            StatementKind::Defm { name, parents } => {
+                let (name, site) = self.record_name_at(*name);
+                let name = name.unwrap_or_else(|| self.nameless_defm());
+                self.defm((name, site), parents, is_broken);
+            }
+            StatementKind::Deftype { name, ty } => self.deftype(name, ty),
+            StatementKind::Defvar(defvar) => {
+                return self.defvar(defvar).map(|(name, variable)| Effect::Local(name, variable));
+            }
+            StatementKind::Defset { ty, name, .. } => {
+                return Some(Effect::Defset(self.defset(ty, name)));
+            }
+            StatementKind::Let { assignments, braced, .. } => {
+                let lets = assignments.iter().map(|tree| self.read_let(tree, None)).collect();
+                return Some(Effect::Lets { lets, is_scope: *braced });
+            }
+            StatementKind::Assert(_) | StatementKind::Dump(_) if is_broken => {}
+            StatementKind::Assert(assert) => self.check(Some(assert.condition), assert.message),
+            StatementKind::Dump(message) => self.check(None, *message),
+            StatementKind::Error { names } => {
+                self.multiclass.iter_mut().for_each(|multiclass| multiclass.is_incomplete = true);
+                names.iter().for_each(|name| self.lose(Lost::StartingWith(name.to_string())));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Runs statements that are part of the current unit.
+    pub(super) fn statements(&mut self, statements: &[Statement]) {
+        statements.iter().for_each(|statement| self.inline(statement, &[]));
+    }
+
+    fn inline(&mut self, statement: &Statement, children: &[hir::ItemTree]) {
+        let Some(effect) = self.statement(statement) else { return };
+        self.enter(&effect);
+        if let StatementKind::Let { body, .. } | StatementKind::Defset { body, .. } =
+            &statement.kind
+        {
+            self.statements(body);
+        }
+        self.inline_items(self.inclusion, children);
+        self.leave(&effect);
+    }
+
+    /// An include inside a loop or a multiclass. At the top level the driver follows it.
+    fn include(&mut self, path: &hir::Name, occurrence: u32) {
+        self.store.environment.mark_volatile();
+        let Some(input) = self.input else { return };
+        match input.included(self.inclusion, path, occurrence) {
+            Some(included) => {
+                self.inline_items(included, &input.program.inclusions[included].hir.items)
+            }
+            None => self.lose(Lost::Everything),
+        }
+    }
+
+    fn inline_items(&mut self, inclusion: usize, items: &[hir::ItemTree]) {
+        let Some(input) = self.input else { return };
+        let outer = (self.inclusion, self.site);
+        for tree in items {
+            let key = self.store.items.key(input.files[inclusion], &tree.item);
+            self.enter_item(inclusion, key);
+            self.inline(&tree.item.statement, &tree.children);
+        }
+        (self.inclusion, self.site) = outer;
+    }
+
+    pub fn enter(&mut self, effect: &Effect) {
+        let surroundings = &mut self.surroundings;
+        match effect {
+            Effect::Lets { lets, is_scope } => {
+                surroundings.lets.extend_from_slice(lets);
+                surroundings.scopes.extend(is_scope.then(|| Scope::new(ScopeKind::Block)));
+            }
+            Effect::Defset(defset) => {
+                surroundings.defsets.push((*defset, surroundings.members.len()))
+            }
+            Effect::Local(name, variable) => self.declare_local(*name, *variable),
+        }
+    }
+
+    /// Hands a top-level statement's defs to the `defset`s around it.
+    pub fn collect(&mut self, side_effects: &SideEffects) {
+        self.surroundings.members.extend_from_slice(&side_effects.members);
+        if !side_effects.lost.is_empty() {
+            self.surroundings.members.push(ValueId::POISON);
+        }
+    }
+
+    /// Ends a top-level `let` or `defset`, which is no part of any statement in it.
+    pub fn leave_statement(&mut self, effect: &Effect) {
+        self.store.environment.begin_statement();
+        self.is_exhausted = false;
+        self.leave(effect);
+    }
+
+    fn leave(&mut self, effect: &Effect) {
+        let surroundings = &mut self.surroundings;
+        match effect {
+            Effect::Lets { lets, is_scope } => {
+                surroundings.lets.truncate(surroundings.lets.len() - lets.len());
+                surroundings.scopes.truncate(surroundings.scopes.len() - usize::from(*is_scope));
+            }
+            Effect::Defset(_) => {
+                let Some((defset, start)) = surroundings.defsets.pop() else { return };
+                let members = Parts::from_slice(&surroundings.members[start..]);
+                let value = self.make_list(defset.element, &members);
+                if defset.defines {
+                    let variable = Variable { value, name: defset.site, written: None };
+                    self.define_variable(Global::Variable(defset.name), variable);
+                }
+            }
+            Effect::Local(..) => {}
+        }
+    }
+
+    fn defset(&mut self, written: &hir::Type, name: &hir::Name) -> Defset {
+        let ty = self.resolve_type(written);
+        let element = self.store.types.element(ty).unwrap_or(Ty::UNKNOWN);
+        if element == Ty::UNKNOWN && ty != Ty::UNKNOWN {
+            let ty = self.store.type_text(ty);
+            let message = format!("a `defset` is a list, so its type would be `list<{ty}>`");
+            self.error(written.node, EvaluationCode::TypeMismatch, message);
+        }
+        let defines = self.is_free_globally(name);
+        Defset { name: self.symbol(&name.text), site: self.site_of(name.node), element, defines }
+    }
+
+    fn check(&mut self, condition: Option<NodeId>, message: NodeId) {
+        let check = self.read_check(condition, message);
+        self.site = check.site;
+        self.add_entry(Entry::Check(check));
+    }
+
+    fn def(&mut self, name: Option<NodeId>, body: &hir::RecordBody, is_broken: bool) {
+        let (written, site) = self.record_name_at(name);
+        let name = written.unwrap_or_else(|| self.anonymous_name());
+        let (mut draft, _) = self.read_record((name, site), is_broken, body, |_| ());
+        draft.is_anonymous = written.is_none();
+        self.site = site;
+        match name {
+            ValueId::POISON => self.lose_names_like(name),
+            _ => self.add_entry(Entry::Record(draft)),
+        }
+    }
+
+    /// In a multiclass, a name that does not mention `NAME` starts with it.
+    fn record_name_at(&mut self, node: Option<NodeId>) -> (Option<ValueId>, Site) {
+        let Some(node) = node else { return (None, self.site) };
+        let own_name = self.multiclass.as_ref().map(|multiclass| multiclass.signature.own_name);
+        self.owner = if own_name.is_some() { Owner::Draft } else { Owner::None };
+        let name = self.pasted_value(node, Some(Ty::STRING));
+        self.owner = Owner::None;
+        let name = match own_name {
+            Some(own) if !self.store.values.variables(name).contains(&own) => {
+                Some(self.after_own_name(own, name))
+            }
+            _ if name == ValueId::UNSET => None,
+            _ if !matches!(self.ty(name), Ty::STRING | Ty::UNKNOWN) => {
+                let message =
+                    format!("a record's name must be a string, but {}", self.describe(name));
+                Some(self.error(node, EvaluationCode::TypeMismatch, message))
+            }
+
+            _ => Some(name),
+        };
+        (name, self.site_of(node))
+    }
+
+    fn after_own_name(&mut self, own_name: Symbol, rest: ValueId) -> ValueId {
+        let own_name = self.make_variable(own_name, true, Ty::STRING);
+        self.operate(Operator::StrConcat, Ty::STRING, &[own_name, rest])
+    }
+
+    fn anonymous_name(&mut self) -> ValueId {
+        let record = self.draw_name();
+        self.make(Kind::AnonymousName(record), Ty::STRING, &[])
+    }
+
+    fn nameless_defm(&mut self) -> ValueId {
+        let name = self.anonymous_name();
+        match self.multiclass.as_ref().map(|multiclass| multiclass.signature.own_name) {
+            Some(own_name) => self.after_own_name(own_name, name),
+            None => name,
+        }
+    }
+
+    fn domain(&mut self, domain: &Domain) -> (ValueId, Site) {
+        let (numbers, node) = match domain {
+            &Domain::Value(node) => {
+                let value = self.value(node, None);
+                if value.is_poison() || self.store.types.element(self.ty(value)).is_some() {
+                    return (value, self.site_of(node));
+                }
+                if self.ty(value) != Ty::INT {
+                    let message =
+                        format!("`foreach` needs a list or a range, but {}", self.describe(value));
+                    return (self.error(node, EvaluationCode::TypeMismatch, message), self.site);
+                }
+                (self.constant(node, value).map(|number| vec![number]), Some(node))
+            }
+            Domain::Ranges(pieces) => {
+                (self.constant_ranges(pieces), pieces.first().map(|piece| piece.start))
+            }
+        };
+        let list = numbers.map_or(ValueId::POISON, |numbers| {
+            let numbers: Parts =
+                numbers.into_iter().map(|n| self.store.values.int(n.into())).collect();
+            self.make(Kind::List, Ty::INT_LIST, &numbers)
+        });
+        (list, node.map_or(self.site, |node| self.site_of(node)))
+    }
+
+    fn foreach(
+        &mut self,
+        variable: &hir::Name,
+        list: (ValueId, Site),
+        body: &[Statement],
+        is_broken: bool,
+    ) {
+        let element = self.store.types.element(self.ty(list.0)).unwrap_or(Ty::UNKNOWN);
+        let (name, variable) = self.loop_variable(&variable.text, variable.node, element);
+        self.scoped(ScopeKind::Block, |this| {
+            this.declare_local(name, variable);
+            this.block(Control::Foreach(name), list, body, is_broken);
+        });
+    }
+
+    fn block(
+        &mut self,
+        control: Control,
+        (subject, site): (ValueId, Site),
+        body: &[Statement],
+        is_broken: bool,
+    ) {
+        self.blocks.push(Vec::new());
+        self.scoped(ScopeKind::Block, |this| this.statements(body));
+        let entries = self.blocks.pop().unwrap_or_default();
+        let subject = if is_broken { ValueId::POISON } else { subject };
+        self.site = site;
+        self.add_entry(Entry::Block(Block { control, subject, site, entries }));
+    }
+}

@@ -1,0 +1,410 @@
+//! Replaces variables in values, and folds whatever that makes computable.
+
+use smallvec::SmallVec;
+
+use super::{Evaluator, Owner, Parts};
+use crate::eval::EvaluationCode;
+use crate::hir::Operator;
+use crate::store::{
+    Binding, CallId, Callee, Draft, Focus, Kind, RecordId, Symbol, Triggers, Ty, ValueId, Values,
+};
+
+/// Values for some variables. It remembers its results, so sharing one among records saves work.
+pub(super) struct Substitution {
+    bindings: SmallVec<[Bound; 12]>,
+    /// Variables are the fields of the record that is being completed, and `bindings` is empty.
+    reads_fields: bool,
+    /// Variables that an enclosing operator has bound anew.
+    hidden: SmallVec<[Symbol; 4]>,
+    pass: Pass,
+}
+
+struct Bound {
+    name: Symbol,
+    value: ValueId,
+    state: State,
+}
+
+/// A default may mention earlier arguments, so bound values are themselves substituted into, when
+/// they are first needed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Raw,
+    InProgress,
+    Ready,
+}
+
+/// How a substitution treats the part of a value that it is now in.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    triggers: Triggers,
+    stamp: u32,
+    /// This is the last chance for names to be looked up.
+    settles: bool,
+    /// A reference to an unset bit stays a reference, which is how encodings name operands.
+    keeps_unset_bits: bool,
+    /// Entries of `hidden` before this belong to another value.
+    hidden_from: u32,
+}
+
+impl Substitution {
+    pub(super) fn new(values: &mut Values) -> Substitution {
+        let pass = Pass {
+            triggers: Triggers::ANY,
+            stamp: values.new_stamp(),
+            settles: false,
+            keeps_unset_bits: false,
+            hidden_from: 0,
+        };
+        Substitution {
+            bindings: SmallVec::new(),
+            reads_fields: false,
+            hidden: SmallVec::new(),
+            pass,
+        }
+    }
+
+    pub(super) fn of_arguments(values: &mut Values, arguments: &[Binding]) -> Substitution {
+        let mut substitution = Substitution::new(values);
+        arguments.iter().for_each(|binding| substitution.bind(binding.name, true, binding.value));
+        substitution
+    }
+
+    pub(super) fn of_fields(values: &mut Values) -> Substitution {
+        let mut substitution = Substitution::new(values).settling();
+        substitution.reads_fields = true;
+        substitution.pass.keeps_unset_bits = true;
+        substitution.pass.triggers = substitution.pass.triggers | Triggers::PLAIN;
+        substitution
+    }
+
+    pub(super) fn settling(mut self) -> Substitution {
+        self.pass.settles = true;
+        self.pass.triggers = self.pass.triggers | Triggers::COMPLETION;
+        self
+    }
+
+    /// A later binding of a name hides an earlier one.
+    pub(super) fn bind(&mut self, name: Symbol, is_argument: bool, value: ValueId) {
+        self.pass.triggers = self.pass.triggers | Triggers::variable(name, is_argument);
+        self.bindings.push(Bound { name, value, state: State::Raw });
+    }
+}
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn substitute(&mut self, value: ValueId, with: &mut Substitution) -> ValueId {
+        self.walk(value, with, with.pass)
+    }
+
+    /// Substitutes into a record's name, fields and checks.
+    pub(super) fn substitute_draft(&mut self, draft: &mut Draft, with: &mut Substitution) {
+        self.spend(draft.values.len() / 2);
+        let lineage = draft.lineage;
+        self.focused(Focus { lineage, field: None }, Owner::Draft, |this| {
+            draft.name = this.substitute(draft.name, with);
+            for (slot, value) in draft.values.iter_mut().enumerate() {
+                if this.store.values.triggers(*value).meets(with.pass.triggers) {
+                    let field = this.store.layouts.fields(draft.layout)[slot];
+                    this.focus = Some(Focus { lineage, field: Some(field.name) });
+                    *value = this.substitute_field(*value, field.ty, with);
+                }
+            }
+            this.focus = Some(Focus { lineage, field: None });
+            draft.checks.iter_mut().for_each(|check| this.substitute_check(check, with));
+        });
+    }
+
+    pub(super) fn substitute_field(
+        &mut self,
+        value: ValueId,
+        ty: Ty,
+        with: &mut Substitution,
+    ) -> ValueId {
+        let result = self.substitute(value, with);
+        if result == value {
+            return value;
+        }
+        self.fit(result, ty).unwrap_or_else(|| {
+            let (wanted, found) = (self.describe_type(ty), self.describe(result));
+            self.fail(
+                EvaluationCode::TypeMismatch,
+                format!("the field needs {wanted}, but {found}"),
+            )
+        })
+    }
+
+    /// What a value that was written inside these calls came to for a finished record.
+    pub fn value_in(
+        &mut self,
+        mut value: ValueId,
+        calls: &[CallId],
+        record: Option<RecordId>,
+    ) -> ValueId {
+        let name = record.map(|record| self.record_name(record));
+        for &call in calls {
+            let call = &self.store.history.calls[call];
+            let mut with = Substitution::new(&mut self.store.values);
+            let is_argument = !matches!(call.callee, Callee::Round(_));
+            call.bindings
+                .iter()
+                .for_each(|binding| with.bind(binding.name, is_argument, binding.value));
+            if let (Callee::Class(class, _), Some(name)) = (call.callee, name)
+                && let Some(class) = self.store.class(class)
+            {
+                with.bind(class.signature.own_name, true, name);
+            }
+            value = self.substitute(value, &mut with);
+        }
+        let mut fields = Substitution::new(&mut self.store.values).settling();
+        if let Some(body) =
+            record.and_then(|record| self.store.body(record)).filter(|_| value.is_open())
+        {
+            let values = self.store.layouts.fields(body.layout).iter().zip(&body.values);
+            values.for_each(|(field, &value)| fields.bind(field.name, false, value));
+        }
+        self.substitute(value, &mut fields)
+    }
+
+    #[inline]
+    fn walk(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+        if !self.store.values.triggers(value).meets(pass.triggers) {
+            return value;
+        }
+        match self.store.values.recall(value, pass.stamp) {
+            Some(known) => known,
+            None => self.walk_unknown(value, with, pass),
+        }
+    }
+
+    /// The cases with large frames are kept out of line, as most calls are for a variable.
+    fn walk_unknown(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+        let result = self.nested(|this| match this.store.values.kind(value) {
+            Kind::Variable(name) => this.variable(name, with, pass).unwrap_or(value),
+            Kind::AnonymousName(record) if with.reads_fields => {
+                this.settled_name(record, pass.settles).unwrap_or(value)
+            }
+            Kind::AnonymousName(record) if pass.settles => this.record_name(record),
+            Kind::BitOf(index) => {
+                let base = this.store.values.parts(value)[0];
+                match this.walk(base, with, pass) {
+                    same if same == base => value,
+                    changed => this.bit(changed, index),
+                }
+            }
+            Kind::Bits => this.walk_bits(value, with, pass),
+            Kind::Instance(_) => this.walk_instance(value, with, pass),
+            kind => this.walk_parts(value, kind, with, pass),
+        });
+        // What a dead arm makes of a value may be poison that nobody has reported.
+        if !self.is_in_dead_arm {
+            self.store.values.remember(value, pass.stamp, result);
+        }
+        result
+    }
+
+    fn variable(&mut self, name: Symbol, with: &mut Substitution, pass: Pass) -> Option<ValueId> {
+        if with.hidden[pass.hidden_from as usize..].contains(&name) {
+            return None;
+        }
+        let afresh = Pass { hidden_from: with.hidden.len() as u32, ..with.pass };
+        if with.reads_fields {
+            return self.with_field(name, |this, value| this.walk(value, with, afresh));
+        }
+        let index = with.bindings.iter().rposition(|bound| bound.name == name)?;
+        let Bound { value, state, .. } = with.bindings[index];
+        let may_change = self.store.values.triggers(value).meets(afresh.triggers);
+        match state {
+            State::InProgress => None,
+            State::Raw if may_change && with.bindings.len() > 1 => {
+                with.bindings[index].state = State::InProgress;
+                let stamp = self.store.values.new_stamp();
+                let value = self.walk(value, with, Pass { stamp, ..afresh });
+                with.bindings[index].state = State::Raw;
+                if !(self.is_in_dead_arm && value.is_poison()) {
+                    with.bindings[index] = Bound { name, value, state: State::Ready };
+                }
+                Some(value)
+            }
+            State::Raw | State::Ready => Some(value),
+        }
+    }
+
+    #[inline(never)]
+    fn walk_bits(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+        let mut bits = SmallVec::<[ValueId; 64]>::from_slice(self.store.values.parts(value));
+        let mut has_changed = false;
+        // Neighbours are mostly bits of one value.
+        let mut last = (ValueId::UNSET, ValueId::UNSET);
+        for bit in bits.iter_mut().filter(|bit| bit.is_open()) {
+            let resolved = match self.store.values.kind(*bit) {
+                Kind::BitOf(index) => {
+                    let base = self.store.values.parts(*bit)[0];
+                    if base != last.0 {
+                        last = (base, self.walk(base, with, pass));
+                    }
+                    if base == last.1 {
+                        continue;
+                    }
+                    self.bit(last.1, index)
+                }
+                _ => self.walk(*bit, with, pass),
+            };
+            let new = self.bit(resolved, 0);
+            if new != *bit && !(new == ValueId::UNSET && pass.keeps_unset_bits) {
+                (*bit, has_changed) = (new, true);
+            }
+        }
+        if has_changed { self.make(Kind::Bits, self.ty(value), &bits) } else { value }
+    }
+
+    #[inline(never)]
+    fn walk_instance(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+        // What would settle in the arguments settles in the new record instead.
+        let pass = self.provisional(pass);
+        let mut parts = Parts::from_slice(self.store.values.parts(value));
+        self.walk_each(&mut parts, with, pass);
+        if parts[..] == *self.store.values.parts(value) {
+            return value;
+        }
+        let site = self.instance_site(value, self.site);
+        let instance = self.make(self.store.values.kind(value), self.ty(value), &parts);
+        self.instantiate_if_ready(instance, site)
+    }
+
+    fn provisional(&mut self, pass: Pass) -> Pass {
+        if !pass.settles {
+            return pass;
+        }
+        let stamp = self.store.values.new_stamp();
+        Pass { stamp, settles: false, keeps_unset_bits: false, ..pass }
+    }
+
+    #[inline(never)]
+    fn walk_parts(
+        &mut self,
+        value: ValueId,
+        kind: Kind,
+        with: &mut Substitution,
+        pass: Pass,
+    ) -> ValueId {
+        use Operator::*;
+        let mut parts = Parts::from_slice(self.store.values.parts(value));
+        let mut settles = false;
+        match kind {
+            Kind::Dag => {
+                self.walk_each(&mut parts[2..], with, pass);
+                self.walk_each(&mut parts[..1], with, pass);
+            }
+            Kind::Operation(operator @ (If | And | Or), _) => {
+                parts[0] = self.walk(parts[0], with, pass);
+                match (operator, self.store.values.to_int(parts[0])) {
+                    _ if parts[0].is_poison() => return ValueId::POISON,
+                    (If, Some(0)) => return self.walk(parts[2], with, pass),
+                    (If, Some(_)) => return self.walk(parts[1], with, pass),
+                    (And, Some(n @ 0)) | (Or, Some(n @ -1)) => return self.store.values.int(n),
+                    _ => self.walk_each(&mut parts[1..], with, pass),
+                }
+            }
+            Kind::Operation(Cast, class)
+                if pass.settles
+                    && let Some(record) = self.cast_by_template(parts[0], class) =>
+            {
+                return record;
+            }
+            Kind::Operation(Cond, _) => self.walk_arms(&mut parts, with, pass),
+            Kind::Operation(Foreach | Filter | Sort, _) => {
+                parts[1] = self.walk(parts[1], with, pass);
+                parts[2] = self.walk_hiding(&parts[..1], parts[2], with, pass);
+            }
+            Kind::Operation(Foldl, _) => {
+                self.walk_each(&mut parts[..2], with, pass);
+                parts[4] = self.walk_hiding(&parts[2..4], parts[4], with, pass);
+            }
+            _ => {
+                settles =
+                    pass.settles && matches!(kind, Kind::Operation(Cast | Exists | Instances, _));
+                self.walk_each(&mut parts, with, pass);
+            }
+        }
+        if !settles && parts[..] == *self.store.values.parts(value) {
+            return value;
+        }
+        self.apply_settling(kind, self.ty(value), &parts, settles)
+    }
+
+    fn walk_each(&mut self, parts: &mut [ValueId], with: &mut Substitution, pass: Pass) {
+        for part in parts {
+            *part = self.walk(*part, with, pass);
+        }
+    }
+
+    /// Up to LLVM 22 the arms after a true condition are evaluated, and use up anonymous numbers.
+    /// Later they are not, so what goes wrong in them is no error.
+    fn walk_arms(&mut self, arms: &mut Parts, with: &mut Substitution, pass: Pass) {
+        let mut live = 0;
+        while live < arms.len() {
+            self.walk_each(&mut arms[live..live + 2], with, pass);
+            live += 2;
+            if self.store.values.to_int(arms[live - 2]).is_some_and(|test| test != 0) {
+                break;
+            }
+        }
+        let outer = (std::mem::replace(&mut self.is_in_dead_arm, true), self.errors);
+        self.muted_if(true, |this| this.walk_each(&mut arms[live..], with, pass));
+        (self.is_in_dead_arm, self.errors) = outer;
+        if arms[live..].contains(&ValueId::POISON) {
+            arms.truncate(live);
+        }
+    }
+
+    fn walk_hiding(
+        &mut self,
+        variables: &[ValueId],
+        body: ValueId,
+        with: &mut Substitution,
+        pass: Pass,
+    ) -> ValueId {
+        let outer = with.hidden.len();
+        with.hidden.extend(variables.iter().filter_map(|name| name.symbol()));
+        let hides = |&name: &Symbol| Triggers::variable(name, false).meets(pass.triggers);
+        let stamp = match pass.keeps_unset_bits || with.hidden[outer..].iter().any(hides) {
+            true => self.store.values.new_stamp(),
+            false => pass.stamp,
+        };
+        let result = self.walk(body, with, Pass { stamp, keeps_unset_bits: false, ..pass });
+        with.hidden.truncate(outer);
+        result
+    }
+
+    /// Whether a value mentions a variable that no operator within it binds.
+    pub(super) fn has_free_variables(&mut self, value: ValueId, bound: &mut Vec<Symbol>) -> bool {
+        let values = &self.store.values;
+        let triggers = values.triggers(value);
+        if !triggers.meets(Triggers::VARIABLES) {
+            return false;
+        }
+        if bound.is_empty() && !triggers.meets(Triggers::BINDER) {
+            return true;
+        }
+        let parts = Parts::from_slice(values.parts(value));
+        let variables = match values.kind(value) {
+            Kind::Variable(name) => return !bound.contains(&name),
+            Kind::AnonymousName(_) => return true,
+            Kind::Operation(Operator::Foreach | Operator::Filter | Operator::Sort, _) => {
+                &parts[..1]
+            }
+            Kind::Operation(Operator::Foldl, _) => &parts[2..4],
+            _ => &[],
+        };
+        let Some((&last, rest)) = parts.split_last() else { return false };
+        if !self.spend(1) || rest.iter().any(|&part| self.has_free_variables(part, bound)) {
+            return true;
+        }
+        let outer = bound.len();
+        bound.extend(variables.iter().filter_map(|name| name.symbol()));
+        let found = self.has_free_variables(last, bound);
+        bound.truncate(outer);
+        found
+    }
+}

@@ -1,0 +1,290 @@
+use expect_test::expect;
+
+use crate::fixture::{check, check_messages};
+
+#[test]
+fn unknown_names_say_what_may_have_been_meant() {
+    check_messages(
+        r#"
+class Inst<int size> { bit isCall = 0; int Bits = !mul(sise, 8); }
+multiclass Forms { def rr; }
+def A : Forms;
+defm B : Inst<1>;
+def C : Inst<1> { let IsCall = 1; list<Inst> L = [Later]; }
+def Later : Ints<1>;
+"#,
+        expect![[r#"
+            main.td:1:56 `sise` unknown-name: `sise` is not defined; did you mean `size`?
+            main.td:3:9 `Forms` unknown-class: there is no class `Forms`; it is a multiclass, which needs `defm`
+              main.td:2:12 `Forms` defined here
+            main.td:4:10 `Inst` unknown-multiclass: there is no multiclass `Inst`; it is a class, which a `def` takes, or a `defm` after all its multiclasses
+              main.td:1:7 `Inst` defined here
+            main.td:5:23 `IsCall` unknown-field: `C` has no field `IsCall`; did you mean `isCall`?
+            main.td:5:51 `Later` unknown-name: `Later` is not defined; its definition comes only later
+              main.td:6:5 `Later` defined here
+            main.td:6:13 `Ints` unknown-class: there is no class `Ints`; did you mean `Inst`?
+        "#]],
+    );
+}
+
+#[test]
+fn duplicates() {
+    check(
+        r#"
+def A;
+def A;
+ // ^ duplicate-definition
+defvar A = 1;
+    // ^ duplicate-definition
+class C<int x, int x> { int F; defvar F = 1; }
+                // ^ duplicate-definition
+                                   // ^ duplicate-definition
+"#,
+    );
+}
+
+#[test]
+fn reserved_name() {
+    check(
+        r#"
+class C { string NAME; }
+              // ^^^^ reserved-name
+"#,
+    );
+}
+
+#[test]
+fn repeated_parent() {
+    check(
+        r#"
+class A; class B : A;
+def X : B, A;
+        // ^ repeated-parent
+"#,
+    );
+}
+
+#[test]
+fn arguments() {
+    check_messages(
+        r#"
+class Reg<string name, int number, int width = ?>;
+def A : Reg<"a", 1>;
+def B : Reg<"b", 1, 2, 3>;
+def C : Reg<1, 2>;
+def D : Reg<"d", 1, number = 2>;
+"#,
+        expect![[r#"
+            main.td:2:9 `Reg` missing-argument: `Reg` needs a value for its argument `width`, an `int`
+              main.td:1:40 `width` `width` has no default
+            main.td:3:24 `3` unexpected-argument: `Reg` takes 3 arguments, so argument 4 is one too many
+              main.td:1:7 `Reg` `Reg` is declared here
+            main.td:4:13 `1` type-mismatch: argument `name` of `Reg` must be a `string`, but `1` is an `int`
+              main.td:1:18 `name` `name` is declared here
+            main.td:5:21 `number` unexpected-argument: argument `number` of `Reg` is given twice
+              main.td:1:7 `Reg` `Reg` is declared here
+        "#]],
+    );
+}
+
+#[test]
+fn types() {
+    check_messages(
+        r#"
+class Reg; class Imm; def R : Reg; def I : Imm;
+class C {
+  string S = 1;
+  list<Reg> L = [R, I];
+  int N = !add("a", 1);
+  int M = !if(1, 2, "b");
+  defvar empty = [];
+  int P = !add(1);
+}
+"#,
+        expect![[r#"
+            main.td:3:14 `1` type-mismatch: `S` must be a `string`, but `1` is an `int`
+            main.td:4:21 `I` type-mismatch: each element of this list must be a record of class `Reg`, but `I` is a record of class `Imm`
+            main.td:5:16 `"a"` type-mismatch: `!add` needs a number here, but `"a"` is a `string`
+            main.td:6:21 `"b"` type-mismatch: the results of `!if` must share a type, but `"b"` is a `string` and follows an `int`
+            main.td:7:18 `[]` untyped-value: nothing tells the type of this list's elements; add it, as in `[]<int>`
+            main.td:8:11 `!add` malformed-operation: `!add` takes at least 2 operands, not 1
+        "#]],
+    );
+}
+
+#[test]
+fn bit_ranges() {
+    check(
+        r#"
+class C<bits<4> v, int i> {
+  bits<4> B;
+  let B{4} = 1;
+   // ^ invalid-bit-range
+  bit X = v{4};
+       // ^^^^ invalid-bit-range
+  bit Y = v{i};
+         // ^ not-constant
+}
+"#,
+    );
+}
+
+#[test]
+fn a_value_that_cannot_resolve_is_an_error_once_a_def_keeps_it() {
+    check(
+        r#"
+defvar sizes = [1, 2];
+class C<bits<2> b, int i> { bits<2> B = b; int Size = sizes[i]; }
+class Unused : C<7, 7>;
+def A : C<4, 0>;
+       // ^ value-out-of-range
+def B : C<0, 2>;
+          // ^ index-out-of-range
+def D { int U; int V = !add(U, 1); }
+                    // ^^^^^^^^^^ unresolved-value
+"#,
+    );
+}
+
+#[test]
+fn operators_refuse_some_values() {
+    check(
+        r#"
+defvar a = !div(1, 0);
+        // ^^^^^^^^^^ invalid-operand
+defvar b = !cond(0: 1);
+        // ^^^^^^^^^^^ no-true-condition
+defvar c = !match("a", "(");
+        // ^^^^^^^^^^^^^^^^ invalid-regex
+defvar d = !shl(1, 64);
+        // ^^^^^^^^^^^ shift-out-of-range
+"#,
+    );
+}
+
+#[test]
+fn self_references() {
+    check(
+        r#"
+class A;
+class A : A;
+       // ^ self-reference
+def B { list<int> L = [1]; let L = L # [2]; }
+                                // ^^^^^^^ self-reference
+"#,
+    );
+}
+
+#[test]
+fn assertions_and_dumps() {
+    check_messages(
+        r#"
+class Inst<int size> { assert !le(size, 8), NAME # " is\n too long"; }
+def Short : Inst<4>;
+def Long : Inst<12>;
+multiclass M<int n> { assert n, "zero"; def x; }
+defm A : M<0>;
+dump "size " # 4;
+"#,
+        expect![[r#"
+            main.td:3:17 `12` assertion-failed: assertion failed: Long is too long
+              main.td:1:31 `!le(size, 8)` it fails here
+            main.td:5:12 `0` assertion-failed: assertion failed: zero
+              main.td:4:30 `n` it fails here
+            main.td:6:6 `"size " # 4` dump-output: size 4
+        "#]],
+    );
+}
+
+#[test]
+fn limits_stop_one_statement_and_no_more() {
+    check_messages(
+        r#"
+class R<int n> { int v = R<!add(n, 1)>.v; }
+def A : R<0>;
+defvar list_ = !range(2000000000);
+defvar text = !foldl("ab", !range(60), sum, i, sum # sum);
+def B { bits<100000> b; }
+def C : Missing;
+"#,
+        expect![[r#"
+            main.td:2:9 `R` limit-exceeded: `R` is still instantiating itself 13333 levels down, which is past tablegen-analyzer's limit
+            main.td:3:16 `!range(2000000000)` limit-exceeded: this makes a list of more than 4000000 elements, which is past tablegen-analyzer's limit
+            main.td:4:15 `!foldl("ab", !range(60), sum, i, sum # sum)` limit-exceeded: this makes a string of more than 16000000 bytes, which is past tablegen-analyzer's limit
+            main.td:5:9 `bits<100000>` limit-exceeded: a width must be from 0 to tablegen-analyzer's limit of 65536, not 100000
+            main.td:6:9 `Missing` unknown-class: there is no class `Missing`
+        "#]],
+    );
+}
+
+#[test]
+fn what_takes_quadratic_time_is_capped() {
+    let each = |count: usize, part: &str, separator: &str| {
+        let numbered = (0..count).map(|number| part.replace('@', &number.to_string()));
+        numbered.collect::<Vec<_>>().join(separator)
+    };
+    for text in [
+        format!("class C<{}> {{ int F = p0; }} def A : C<1>;", each(5_001, "int p@", ",")),
+        format!("{} def A : {};", each(1_001, "class C@;", ""), each(1_001, "C@", ",")),
+        format!("defvar v = {};", each(10_001, "@", " # ")),
+        format!("defvar v = !listconcat({});", each(10_001, "[@]", ",")),
+    ] {
+        let found = crate::fixture::Fixture::new(&text).diagnostics(&[]);
+        assert_eq!(found.iter().map(|it| it.code.name()).collect::<Vec<_>>(), ["limit-exceeded"]);
+    }
+}
+
+#[test]
+fn the_chosen_arm_of_a_cond_must_convert_where_it_is_written() {
+    check(
+        r#"
+defvar wide = !cond(false: 0, true: 12, true: 0b10);
+                                 // ^^ type-mismatch
+class Late<bit flag> { list<int> L = [!cond(true: flag, true: 0)]; }
+                                               // ^^^^ type-mismatch
+class Open<bit flag> { list<int> L = [!cond(flag: flag, true: 0)]; }
+"#,
+    );
+}
+
+#[test]
+fn a_declaration_stays_unset_if_its_cond_does_not_convert() {
+    let text = "def A { int F = !cond(true: {1, ?}, true: 0); }";
+    super::check_records(
+        text,
+        expect![[r#"
+        def A { int F = ?; }
+    "#]],
+    );
+}
+
+#[test]
+fn a_dump_does_not_go_with_a_trailing_class() {
+    check(
+        r#"
+class Tag;
+multiclass Quiet { assert true, "holds"; def a; }
+multiclass Loud { if false then dump "never"; if !empty(NAME) then dump NAME; def a; }
+defm A : Quiet, Tag;
+multiclass Outer { defm B : Loud, Tag; }
+                               // ^^^ dump-with-trailing-class
+"#,
+    );
+}
+
+#[test]
+fn a_field_cannot_be_declared_again_as_other_bits() {
+    check(
+        r#"
+class Format { bits<4> rd; int Size; }
+def A : Format { bits<5> rd; }
+                      // ^^ type-mismatch
+def B : Format { int rd = 1; bits<2> Size = 2; }
+"#,
+    );
+}
+
+#[test]
+fn a_copy_of_a_record_loses_its_dumps() {
+    check("multiclass M { def a { dump 1; } } defm A : M; foreach i = [1] in def B { dump i; }");
+}

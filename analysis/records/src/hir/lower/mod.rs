@@ -1,0 +1,153 @@
+//! Turns text into units and their source map.
+
+mod edit;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+use syntax::ast::AstNode;
+use syntax::{Digest, Directive, OutsideMacros, Reader, TextRange, TextSize, ast};
+
+use self::edit::Edit;
+use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
+
+pub struct Lowered {
+    pub file: File,
+    pub map: SourceMap,
+    pub digest: Digest,
+}
+
+/// Another text of the same file, whose units are taken over where it agrees.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub text: &'a str,
+    pub map: &'a SourceMap,
+    pub digest: &'a Digest,
+}
+
+pub fn lower(text: &str, outside: &OutsideMacros, earlier: Option<Earlier<'_>>) -> Lowered {
+    let reader = Reader::new(text, outside);
+    let includes = reader.directives().iter().filter_map(|directive| match directive {
+        Directive::Include(include) => Some((include.range.start(), include.occurrence)),
+        Directive::Define { .. } | Directive::Test { .. } => None,
+    });
+    let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
+    let earlier = earlier.map(|earlier| (earlier, Edit::between(earlier.text, text)));
+    let known = earlier.iter().flat_map(|(earlier, edit)| {
+        earlier.digest.portable.iter().filter_map(|&range| edit.forward(range))
+    });
+    let mut items = Vec::new();
+    let digest = reader.read(&known.collect::<Vec<_>>(), &mut |piece| {
+        items.push(lowering.piece(piece, earlier.as_ref()));
+    });
+    lowering.map.shrink_to_fit();
+    Lowered { file: File { items }, map: lowering.map, digest }
+}
+
+#[derive(Default)]
+struct Lowering {
+    /// By where the path starts.
+    include_occurrences: FxHashMap<TextSize, u32>,
+    /// How many units so far had each hash of their contents.
+    equal_items: FxHashMap<u64, u32>,
+    map: SourceMap,
+    /// Of the unit being lowered, as are `ranges`.
+    nodes: Vec<Expr>,
+    ranges: Vec<TextRange>,
+}
+
+impl Lowering {
+    fn piece(&mut self, piece: ast::Piece<'_>, earlier: Option<&(Earlier<'_>, Edit)>) -> ItemTree {
+        let statement = match piece {
+            ast::Piece::Statement(statement) => statement,
+            ast::Piece::Known(range) => {
+                let (Earlier { map, .. }, edit) = earlier.expect("only then is anything known");
+                return self.known(map, &mut map.position_of(edit.back(range)), range.start());
+            }
+        };
+        let enclosed = match statement {
+            ast::Statement::Let(it) => it.block(),
+            ast::Statement::Defset(it) => it.block(),
+            _ => None,
+        };
+        let lowered = self.statement(statement, Enclosed::Omitted);
+        let hash = FxBuildHasher.hash_one((&lowered, &self.nodes));
+        let id = self.item_id(hash);
+        let item = Arc::new(Item { id, statement: lowered, nodes: self.nodes.drain(..).collect() });
+        self.map.push(item.clone(), (id, hash), statement.range(), self.ranges.drain(..));
+        let children = enclosed.into_iter().flat_map(ast::Block::pieces);
+        ItemTree { item, children: children.map(|child| self.piece(child, earlier)).collect() }
+    }
+
+    /// Takes over the unit at `next` with those inside it, and moves `next` past them.
+    fn known(&mut self, earlier: &SourceMap, next: &mut usize, start: TextSize) -> ItemTree {
+        let old = &earlier.entries()[*next];
+        let moved = |range: TextRange| range - old.statement.start() + start;
+        let id = self.item_id(old.hash);
+        let item = match id == old.id {
+            true => old.item.clone(),
+            false => Arc::new(Item { id, ..Item::clone(&old.item) }),
+        };
+        let ranges = earlier.ranges_of(old).iter().copied().map(moved);
+        self.map.push(item.clone(), (id, old.hash), moved(old.statement), ranges);
+        *next += 1;
+        let mut children = Vec::new();
+        while let Some(inner) = earlier.entries().get(*next)
+            && inner.statement.start() < old.statement.end()
+        {
+            children.push(self.known(earlier, next, moved(inner.statement).start()));
+        }
+        ItemTree { item, children }
+    }
+
+    fn item_id(&mut self, hash: u64) -> ItemId {
+        let count = self.equal_items.entry(hash).or_default();
+        *count += 1;
+        ItemId(FxBuildHasher.hash_one((hash, *count)))
+    }
+
+    fn push(&mut self, expr: Expr, range: TextRange) -> NodeId {
+        self.nodes.push(expr);
+        self.ranges.push(range);
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    fn mark(&mut self, range: TextRange) -> NodeId {
+        self.push(Expr::Mark, range)
+    }
+
+    fn name(&mut self, token: Option<ast::Token<'_>>, owner: ast::Node<'_>) -> Name {
+        match token {
+            Some(token) => Name { text: token.text().into(), node: self.mark(token.range()) },
+            None => Name { text: SmolStr::default(), node: self.mark(gap_in(owner)) },
+        }
+    }
+}
+
+/// Whether what a `let` or `defset` encloses is part of the unit, or becomes units of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Enclosed {
+    Included,
+    Omitted,
+}
+
+/// Allocates once, where collecting would allocate, grow and shrink.
+fn boxed<T>(items: impl Iterator<Item = T>) -> Box<[T]> {
+    let mut gathered = SmallVec::<[T; 8]>::new();
+    items.for_each(|tree| gathered.push(tree));
+    let mut exact = Vec::with_capacity(gathered.len());
+    exact.extend(gathered.drain(..));
+    exact.into()
+}
+
+/// Stands in for the range of a part that the author has left out.
+fn gap_in(owner: ast::Node<'_>) -> TextRange {
+    TextRange::empty(owner.range().start())
+}

@@ -1,0 +1,89 @@
+//! The positions that lowering keeps out of the statements.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use syntax::{TextRange, TextSize};
+
+use super::{Item, ItemId, NodeId};
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct SourceMap {
+    /// In the order of the text.
+    items: Vec<Entry>,
+    indices: FxHashMap<ItemId, usize>,
+    /// Of every unit's nodes.
+    ranges: Vec<TextRange>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub(super) item: Arc<Item>,
+    pub(super) id: ItemId,
+    /// Of its contents alone.
+    pub(super) hash: u64,
+    pub(super) statement: TextRange,
+    nodes: Range<usize>,
+}
+
+impl SourceMap {
+    pub(super) fn push(
+        &mut self,
+        item: Arc<Item>,
+        (id, hash): (ItemId, u64),
+        statement: TextRange,
+        nodes: impl Iterator<Item = TextRange>,
+    ) {
+        let first = self.ranges.len();
+        self.ranges.extend(nodes);
+        self.indices.insert(id, self.items.len());
+        self.items.push(Entry { item, id, hash, statement, nodes: first..self.ranges.len() });
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.items.shrink_to_fit();
+        self.ranges.shrink_to_fit();
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.items
+    }
+
+    /// Of a statement's entry.
+    pub(super) fn position_of(&self, statement: TextRange) -> usize {
+        self.items.partition_point(|item| item.statement.start() < statement.start())
+    }
+
+    pub(super) fn ranges_of(&self, entry: &Entry) -> &[TextRange] {
+        &self.ranges[entry.nodes.clone()]
+    }
+
+    /// Panics unless the unit was lowered together with this map.
+    pub fn range(&self, item: ItemId, node: NodeId) -> TextRange {
+        self.ranges(item)[node.0 as usize]
+    }
+
+    /// Indexed by [`NodeId`].
+    pub fn ranges(&self, item: ItemId) -> &[TextRange] {
+        self.ranges_of(&self.items[self.indices[&item]])
+    }
+
+    /// The statements that stand in no other, in order.
+    pub fn outermost_statements(&self) -> Vec<TextRange> {
+        let mut statements: Vec<_> = self.items.iter().map(|item| item.statement).collect();
+        statements.dedup_by(|inner, outer| outer.contains_range(*inner));
+        statements
+    }
+
+    /// The smallest node that holds the offset or ends at it.
+    pub fn node_at(&self, offset: TextSize) -> Option<(ItemId, NodeId)> {
+        let following = self.items.partition_point(|item| item.statement.start() <= offset);
+        let item = &self.items[following.checked_sub(1)?];
+        let candidates = self.ranges_of(item).iter().zip(0..);
+        let (_, node) = candidates
+            .filter(|(range, _)| !range.is_empty() && range.contains_inclusive(offset))
+            .min_by_key(|(range, _)| range.len())?;
+        Some((item.id, NodeId(node)))
+    }
+}

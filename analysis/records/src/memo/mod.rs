@@ -1,0 +1,177 @@
+//! Memoizes queries over records from one edit to the next.
+//!
+//! A *query* is a function of one record, or of the whole root. What it reads of the records and of
+//! other queries is tracked. An edit invalidates the queries that read what it changed, and those
+//! that used their results.
+//!
+//! A query captures nothing, as the reads behind a captured value would not count as its own. What
+//! queries share, they take from a [`Lazy`]. They start threads with [`in_parallel`].
+
+mod lazy;
+mod slots;
+
+use std::any::{Any, TypeId, type_name, type_name_of_val};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use dashmap::DashMap;
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
+
+pub use self::lazy::{Lazy, LazyMap};
+use self::slots::Slots;
+use crate::api::Records;
+use crate::store::{Id, RecordId};
+pub use crate::tracker::in_parallel;
+use crate::tracker::{self, Changes, Dependency, Dependents, Query, QueryKind, track};
+
+const WORTH_LOGGING: Duration = Duration::from_millis(1);
+
+/// The [`Memos`] of one root, with their cache key.
+#[derive(Default)]
+pub struct MemoCache(Mutex<Option<(Box<dyn Any + Send>, Arc<Memos>)>>);
+
+impl MemoCache {
+    /// `key` is all that queries know besides what they read: with another key they start afresh.
+    /// Only tracked memos outlast an edit, and tracking costs time and memory.
+    pub fn get<K>(&self, records: Records<'_>, key: &K, is_tracked: bool) -> Arc<Memos>
+    where
+        K: Any + Send + Clone + Eq,
+    {
+        let mut cached = self.0.lock();
+        cached.take_if(|(former, memos)| {
+            former.downcast_ref() != Some(key) || is_tracked && memos.dependents.is_none()
+        });
+        let (_, memos) = cached.get_or_insert_with(|| {
+            let dependents = is_tracked.then(|| Arc::new(Dependents::new()));
+            (Box::new(key.clone()), Arc::new(Memos { dependents, ..Memos::untracked(records) }))
+        });
+        memos.clone()
+    }
+
+    /// `None` invalidates everything.
+    pub(crate) fn invalidate(&mut self, records: Records<'_>, changes: Option<Changes>) {
+        let cached = self.0.get_mut();
+        let memos = cached.as_mut().and_then(|(_, memos)| Arc::get_mut(memos));
+        if memos.zip(changes).and_then(|(it, changes)| it.invalidate(records, &changes)).is_none() {
+            *cached = None;
+        }
+    }
+}
+
+pub struct Memos {
+    /// `None` if reads are not tracked.
+    dependents: Option<Arc<Dependents>>,
+    /// One for each [`QueryKind`].
+    tables: boxcar::Vec<Box<dyn Table>>,
+    /// By the type of a query's closure, and the address of its argument.
+    indices: DashMap<(TypeId, usize), usize, FxBuildHasher>,
+    /// Above every [`RecordId`].
+    record_ids: usize,
+}
+
+trait Table: Any + Send + Sync {
+    fn clear(&mut self, subject: usize);
+    fn reserve(&mut self, subjects: usize);
+}
+
+impl<T: Send + Sync + 'static> Table for Slots<T> {
+    fn clear(&mut self, subject: usize) {
+        Slots::clear(self, subject);
+    }
+
+    fn reserve(&mut self, subjects: usize) {
+        Slots::reserve(self, subjects);
+    }
+}
+
+impl Memos {
+    /// For these records as they are now.
+    pub fn untracked(records: Records<'_>) -> Memos {
+        let (tables, indices) = Default::default();
+        Memos { dependents: None, tables, indices, record_ids: records.id_count() }
+    }
+
+    /// The result of a query for one record, or with `None` for the whole root.
+    ///
+    /// `cx` must lead only to tracked reads and to what is in the cache key.
+    pub fn get<C, A, T: Send + Sync + 'static>(
+        &self,
+        (cx, argument): (&C, &'static A),
+        record: Option<RecordId>,
+        work: impl Fn(&C, &'static A, Option<RecordId>) -> T + 'static,
+    ) -> &T {
+        let (kind, slots) = self.table(&work, argument);
+        let query = Query { kind, subject: record.map_or(0, Id::raw) };
+        track(Dependency::Query(query));
+        // Two threads may both do the work. Waiting could deadlock, as a waiting thread takes on others.
+        slots.get(query.subject as usize).unwrap_or_else(|| {
+            let start = Instant::now();
+            let result = self.run(query, || work(cx, argument, record));
+            if start.elapsed() > WORTH_LOGGING {
+                tracing::debug!(time = ?start.elapsed(), name = type_name_of_val(&work), "ran a query");
+            }
+            slots.fill(query.subject as usize, result)
+        })
+    }
+
+    /// As [`Memos::get`], for each of these records. The missing results are computed in parallel.
+    pub fn get_all<C: Sync, A: Sync, T: Send + Sync + 'static>(
+        &self,
+        (cx, argument): (&C, &'static A),
+        records: &[RecordId],
+        work: impl Fn(&C, &'static A, RecordId) -> T + Sync + 'static,
+    ) -> Vec<&T> {
+        let (kind, slots) = self.table(&work, argument);
+        track(Dependency::AnyQueryOf(kind));
+        let mut missing = Vec::new();
+        let mut cached = |(position, record): (usize, &RecordId)| {
+            let result = slots.get(record.index());
+            missing.extend(result.is_none().then_some(position));
+            result
+        };
+        let mut results: Vec<_> = records.iter().enumerate().map(&mut cached).collect();
+        tracing::debug!(count = missing.len(), result = type_name::<T>(), "running queries");
+        let computed = in_parallel(&missing, |&position| {
+            let record = records[position];
+            let result =
+                self.run(Query { kind, subject: record.raw() }, || work(cx, argument, record));
+            slots.fill(record.index(), result)
+        });
+        missing.into_iter().zip(computed).for_each(|(position, it)| results[position] = Some(it));
+        results.into_iter().map(|result| result.expect("cached or computed")).collect()
+    }
+
+    fn run<T>(&self, query: Query, work: impl FnOnce() -> T) -> T {
+        tracker::run(self.dependents.as_ref(), query, work)
+    }
+
+    fn table<F: 'static, A, T: Send + Sync + 'static>(
+        &self,
+        _work: &F,
+        argument: &'static A,
+    ) -> (QueryKind, &Slots<T>) {
+        const { assert!(size_of::<F>() == 0, "a memoized query must capture nothing") };
+        let key = (TypeId::of::<F>(), std::ptr::from_ref(argument).addr());
+        let add = || self.tables.push(Box::new(Slots::<T>::new(self.record_ids)));
+        let known = self.indices.get(&key).map(|index| *index);
+        let index = known.unwrap_or_else(|| *self.indices.entry(key).or_insert_with(add));
+        let table: &dyn Any = &*self.tables[index];
+        (QueryKind::of_table(index), table.downcast_ref().expect("a closure has one result type"))
+    }
+
+    /// `None` if it is not known what depends on the changes.
+    fn invalidate(&mut self, records: Records<'_>, changes: &Changes) -> Option<()> {
+        let outdated = Arc::get_mut(self.dependents.as_mut()?)?.take_outdated(changes);
+        self.record_ids = records.id_count();
+        for index in 0..self.tables.count() {
+            self.tables.get_mut(index)?.reserve(self.record_ids);
+        }
+        for Query { kind, subject } in outdated {
+            if let Some(index) = kind.table() {
+                self.tables.get_mut(index)?.clear(subject as usize);
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,240 @@
+//! Follows a root's includes and macros in the order in which `llvm-tblgen` meets them.
+
+use std::hash::Hash;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use syntax::{Directive, Include, OutsideMacros, TextRange};
+
+use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program};
+use crate::diagnostics::{Diagnostic, Location};
+
+const MAX_DEPTH: usize = 1_000;
+/// Statements and directives in files that are read again. Thirty files that each include the next
+/// twice would give a billion.
+const MAX_REPEATED: usize = 200_000;
+
+/// The files that a root can include.
+pub trait Files {
+    type File: Copy + Eq + Hash;
+
+    fn path(&self, file: Self::File) -> &Path;
+    fn parse(&self, file: Self::File, outside: &OutsideMacros) -> Arc<ParsedFile>;
+    /// The file that `include "path"` names, or the error.
+    fn find(&self, path: &str) -> Result<Self::File, (IncludeCode, String)>;
+}
+
+pub fn load<F: Files>(files: &F, root: F::File, defines: &[String]) -> LoadedProgram {
+    let mut loader = Loader {
+        files,
+        macros: defines.iter().map(SmolStr::from).collect(),
+        open: Vec::new(),
+        entered: FxHashSet::default(),
+        repeated: 0,
+        inclusions: Vec::new(),
+        parsed_files: Vec::new(),
+        include_errors: Vec::new(),
+    };
+    loader.enter(root);
+    let Loader { inclusions, parsed_files, include_errors, .. } = loader;
+    LoadedProgram { program: Arc::new(Program { inclusions }), parsed_files, include_errors }
+}
+
+struct Loader<'f, F: Files> {
+    files: &'f F,
+    macros: FxHashSet<SmolStr>,
+    /// The includes that are being followed, outermost first, with the files that hold them.
+    open: Vec<(F::File, TextRange)>,
+    entered: FxHashSet<F::File>,
+    repeated: usize,
+    inclusions: Vec<Inclusion>,
+    parsed_files: Vec<Arc<ParsedFile>>,
+    include_errors: Vec<Diagnostic>,
+}
+
+impl<F: Files> Loader<'_, F> {
+    fn enter(&mut self, file: F::File) -> usize {
+        let mut outside = OutsideMacros::default();
+        let mut parsed = self.parse(file, &mut outside, 0);
+        if !self.entered.insert(file) {
+            self.repeated += 1 + parsed.hir.items.len() + parsed.digest.directives.len();
+        }
+        let index = self.inclusions.len();
+        let (path, includes) = (self.files.path(file).into(), FxHashMap::default());
+        self.inclusions.push(Inclusion { path, hir: parsed.hir.clone(), includes });
+        self.parsed_files.push(parsed.clone());
+
+        let mut next = 0;
+        while let Some(directive) = parsed.digest.directives.get(next) {
+            match directive {
+                Directive::Define { name } => _ = self.macros.insert(SmolStr::new(name)),
+                Directive::Test { name, defined: false, .. } if self.macros.contains(&**name) => {
+                    parsed = self.parse(file, &mut outside, next);
+                }
+                Directive::Test { .. } => {}
+                Directive::Include(include) => {
+                    let key = (include.path.as_str().into(), include.occurrence);
+                    let entered = self.follow(file, include);
+                    self.inclusions[index].includes.extend(entered.map(|entered| (key, entered)));
+                }
+            }
+            next += 1;
+        }
+        self.inclusions[index].hir = parsed.hir.clone();
+        self.parsed_files[index] = parsed;
+        index
+    }
+
+    /// Parses until the `#ifdef`s from directive `first` on see all macros that are defined now.
+    fn parse(&self, file: F::File, outside: &mut OutsideMacros, first: usize) -> Arc<ParsedFile> {
+        loop {
+            let parsed = self.files.parse(file, outside);
+            let mut agrees = true;
+            for directive in &parsed.digest.directives[first..] {
+                if let Directive::Test { name, occurrence, defined: false } = directive
+                    && self.macros.contains(&**name)
+                {
+                    outside.insert(name, *occurrence);
+                    agrees = false;
+                }
+            }
+            if agrees {
+                return parsed;
+            }
+        }
+    }
+
+    fn follow(&mut self, from: F::File, include: &Include) -> Option<usize> {
+        if self.repeated > MAX_REPEATED && self.has_hit_a_limit() {
+            return None;
+        }
+        self.open.push((from, include.range));
+        let entered = self.admit(&include.path).map(|file| self.enter(file));
+        self.open.pop();
+        let report = |(code, message)| {
+            let location = Location { path: self.files.path(from).into(), range: include.range };
+            self.include_errors.push(Diagnostic::new(code, location, message));
+        };
+        entered.map_err(report).ok()
+    }
+
+    fn admit(&self, path: &str) -> Result<F::File, (IncludeCode, String)> {
+        let file = self.files.find(path)?;
+        if self.is_endless(file) {
+            let message = format!(
+                "including `{path}` leads back to this line without end; expected an `#ifndef` guard"
+            );
+            Err((IncludeCode::IncludeCycle, message))
+        } else if self.open.len() > MAX_DEPTH {
+            let message = format!("`{path}` is nested in more than {MAX_DEPTH} includes");
+            Err((IncludeCode::IncludeLimit, message))
+        } else if self.repeated > MAX_REPEATED {
+            let message = format!(
+                "files that are included again have added more than {MAX_REPEATED} statements, so \
+                 `{path}` and later includes are skipped; expected `#ifndef` guards"
+            );
+            Err((IncludeCode::IncludeLimit, message))
+        } else {
+            Ok(file)
+        }
+    }
+
+    /// Whether `file` is open, and no guard would now stop an include on the way from it to here.
+    fn is_endless(&self, file: F::File) -> bool {
+        let Some(start) = self.open.iter().rposition(|(open, _)| *open == file) else {
+            return false;
+        };
+        self.open[start..].iter().all(|&(file, followed)| {
+            let parsed = self.parse(file, &mut OutsideMacros::default(), 0);
+            parsed.includes().any(|include| include.range == followed)
+        })
+    }
+
+    fn has_hit_a_limit(&self) -> bool {
+        let limit = IncludeCode::IncludeLimit.into();
+        self.include_errors.iter().rev().any(|error| error.code == limit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::fixture::{Fixture, check, check_messages};
+
+    #[test]
+    fn a_missing_include_is_one_error() {
+        check(
+            r#"
+include "absent.td"
+     // ^^^^^^^^^^^ missing-include
+def A : FromAbsent;
+"#,
+        );
+    }
+
+    #[test]
+    fn a_cycle_is_reported_where_it_closes() {
+        check_messages(
+            r#"
+//- /main.td
+def A;
+include "other.td"
+//- /other.td
+def B;
+include "main.td"
+"#,
+            expect![[r#"
+                other.td:2:9 `"main.td"` include-cycle: including `main.td` leads back to this line without end; expected an `#ifndef` guard
+            "#]],
+        );
+    }
+
+    #[test]
+    fn one_guard_stops_a_cycle() {
+        check(
+            r#"
+//- /main.td
+include "guarded.td"
+//- /guarded.td
+#ifndef GUARDED
+#define GUARDED
+include "main.td"
+def A;
+#endif
+"#,
+        );
+    }
+
+    #[test]
+    fn a_test_sees_what_an_earlier_include_defined() {
+        check(
+            r#"
+//- /main.td
+#ifdef M
+include "too-early.td"
+#endif
+include "macro.td"
+#ifdef M
+include "absent.td"
+     // ^^^^^^^^^^^ missing-include
+#endif
+//- /macro.td
+#define M
+"#,
+        );
+    }
+
+    #[test]
+    fn doubling_includes_are_one_error() {
+        let doubling = |n| format!("//- /{n}.td\ninclude \"{0}.td\"\ninclude \"{0}.td\"\n", n + 1);
+        let text = (0..40).map(doubling).collect::<String>() + "//- /40.td\n";
+        let diagnostics = Fixture::new(&text).diagnostics(&[]);
+        assert_eq!(
+            diagnostics.iter().map(|d| d.code.name()).collect::<Vec<_>>(),
+            ["include-limit"]
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! What the author may have meant by a name that is not defined.
+
+use crate::diagnostics::Fix;
+use crate::diagnostics::wording::nearest;
+use crate::eval::{EvalError, Namespace};
+use crate::hir::{Expr, NodeId, StatementKind};
+use crate::replay::Evaluation;
+use crate::store::{Global, Site, Store, Symbol};
+
+pub(super) struct Hint {
+    /// For the end of the message.
+    pub(super) remark: String,
+    /// The definition that it is about.
+    pub(super) site: Option<Site>,
+    pub(super) fixes: Vec<Fix>,
+}
+
+pub(super) fn hint(
+    evaluation: &Evaluation,
+    fault: &EvalError,
+    namespace: Namespace,
+    name: Symbol,
+) -> Option<Hint> {
+    let store = &evaluation.store;
+    let text = &store.symbols[name];
+    let record = store
+        .find_record(text)
+        .and_then(|record| store.body(record))
+        .map(|body| store.outermost_site(body.lineage));
+    let class = store
+        .find_class(text)
+        .and_then(|class| store.class(class))
+        .map(|class| class.signature.site);
+    let multiclass = store.multiclass(name).map(|multiclass| multiclass.signature.site);
+    let later = "its definition comes only later";
+    let known = match namespace {
+        Namespace::Values => [
+            (record, later),
+            (class, "it is a class, and a value of one is written `Class<…>`"),
+            (None, ""),
+        ],
+        Namespace::Classes => [
+            (class, later),
+            (multiclass, "it is a multiclass, which needs `defm`"),
+            (record, "it is a def"),
+        ],
+        Namespace::Multiclasses => {
+            let remark =
+                "it is a class, which a `def` takes, or a `defm` after all its multiclasses";
+            [(multiclass, later), (class, remark), (record, "it is a def")]
+        }
+        Namespace::Fields => [(None, ""); 3],
+    };
+    if let Some((site, remark)) = known.into_iter().find(|(site, _)| site.is_some()) {
+        return Some(Hint { remark: remark.to_owned(), site, fixes: Vec::new() });
+    }
+    let near = nearest(text, candidates(evaluation, fault, namespace));
+    let remark = format!("did you mean `{}`?", near.first()?);
+    Some(Hint { remark, site: None, fixes: Fix::respellings(text, near) })
+}
+
+fn candidates<'a>(
+    evaluation: &'a Evaluation,
+    fault: &EvalError,
+    namespace: Namespace,
+) -> Vec<&'a str> {
+    let store = &evaluation.store;
+    let globals = store.defined_globals().filter_map(|global| match (global, namespace) {
+        (Global::Variable(name), Namespace::Values)
+        | (Global::TypeAlias(name), Namespace::Classes)
+        | (Global::Multiclass(name), Namespace::Multiclasses) => Some(name),
+        _ => None,
+    });
+    let symbols: Vec<Symbol> = match namespace {
+        Namespace::Values => globals
+            .chain(evaluation.all_records().filter_map(|record| store.records[record.id()].name))
+            .collect(),
+        Namespace::Classes => {
+            globals.chain(store.defined_classes().map(|class| store.classes[class].name)).collect()
+        }
+        Namespace::Multiclasses => globals.collect(),
+        Namespace::Fields => fault
+            .candidates
+            .iter()
+            .flat_map(|&layout| store.layouts.fields(layout))
+            .map(|field| field.name)
+            .collect(),
+    };
+    let mut names: Vec<&str> = symbols.into_iter().map(|symbol| &store.symbols[symbol]).collect();
+    if namespace == Namespace::Values {
+        names.extend(local_names(store, fault.site));
+    }
+    names
+}
+
+/// The arguments of a statement, and the names that it uses with success.
+fn local_names(store: &Store, site: Site) -> impl Iterator<Item = &str> {
+    let item = &store.items[site.item].hir;
+    let parameters = match &item.statement.kind {
+        StatementKind::Class { parameters, .. } | StatementKind::Multiclass { parameters, .. } => {
+            &parameters[..]
+        }
+        _ => &[],
+    };
+    let used = item.nodes.iter().zip(0..).filter_map(move |(expr, node)| match expr {
+        Expr::Name(name) if store.items.meaning(site.sibling(NodeId(node))).is_open() => {
+            Some(name.as_str())
+        }
+        _ => None,
+    });
+    parameters.iter().map(|parameter| parameter.name.text.as_str()).chain(used)
+}

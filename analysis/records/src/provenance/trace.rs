@@ -1,0 +1,361 @@
+//! Follows a part of a field back to the token that wrote it.
+//!
+//! The walk starts at the assignment that won, and goes down its expression: into a literal by
+//! the path, out of a class to the argument that a use gave it, through an operator to the operand
+//! that the part came from. It ends where it cannot tell.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use crate::diagnostics::PathStep;
+use crate::eval::Evaluator;
+use crate::hir::{DagArgument, Expr, NodeId, Operator, RangePiece};
+use crate::store::{
+    Binding, Call, CallId, Callee, Kind, LineageId, RecordId, Referent, Site, Store, Symbol,
+    Triggers, ValueId,
+};
+
+/// A token, or some bytes of the string that a literal stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mark {
+    pub site: Site,
+    pub bytes: Option<Range<u32>>,
+}
+
+impl From<Site> for Mark {
+    fn from(site: Site) -> Mark {
+        Mark { site, bytes: None }
+    }
+}
+
+/// Where a part of a record was written.
+pub struct Trail {
+    /// The tokens that stand for just that part, from the innermost template out to where it was
+    /// written. Each has the number of `calls` that lie inside it. Never empty.
+    pub marks: Vec<(Mark, usize)>,
+    /// The uses that lead from the innermost template out to the record's own statement.
+    pub calls: Vec<CallId>,
+}
+
+/// The record that is being traced, which has no id if it was never finished.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub lineage: LineageId,
+    pub record: Option<RecordId>,
+}
+
+/// Fields can refer to each other in a circle.
+const MOST_STEPS: usize = 500;
+
+pub(super) fn trace_field(
+    store: &mut Store,
+    subject: Subject,
+    field: Symbol,
+    path: &[PathStep],
+) -> Option<Trail> {
+    Some(Tracer::new(store, subject, field, path)?.run(Tracer::step))
+}
+
+/// Goes down a field that could not be computed, to the innermost expression that fails.
+pub(super) fn trace_failure(store: &mut Store, lineage: LineageId, field: Symbol) -> Option<Trail> {
+    let tracer = Tracer::new(store, Subject { lineage, record: None }, field, &[])?;
+    Some(tracer.run(|tracer| tracer.step().or_else(|| tracer.enter_failing_part())))
+}
+
+struct Tracer<'a> {
+    evaluator: Evaluator<'a>,
+    subject: Subject,
+    site: Site,
+    /// The calls from here on bind the variables of `site`.
+    level: usize,
+    path: VecDeque<PathStep>,
+    trail: Trail,
+}
+
+impl<'a> Tracer<'a> {
+    fn new(
+        store: &'a mut Store,
+        subject: Subject,
+        field: Symbol,
+        path: &[PathStep],
+    ) -> Option<Tracer<'a>> {
+        let mut tracer = Tracer {
+            site: store.written_site(subject.lineage),
+            evaluator: Evaluator::inspector(store),
+            subject,
+            level: 0,
+            path: path.iter().copied().collect(),
+            trail: Trail { marks: Vec::new(), calls: Vec::new() },
+        };
+        tracer.start_at(subject, field)?;
+        Some(tracer)
+    }
+
+    fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trail {
+        (0..MOST_STEPS).try_for_each(|_| step(&mut self));
+        self.mark();
+        self.trail
+    }
+
+    fn enter_failing_part(&mut self) -> Option<()> {
+        let parts = self.store().items[self.site.item].hir[self.site.node].parts();
+        self.site.node = parts.into_iter().find(|&part| {
+            // An operator's own variable has no meaning, and a constant cannot fail later.
+            if !self.store().items.meaning(self.site.sibling(part)).is_open() {
+                return false;
+            }
+            let value = self.evaluate(part);
+            value.is_poison()
+                || (value.is_open()
+                    && !self.store().values.triggers(value).meets(Triggers::VARIABLES))
+        })?;
+        self.trail.marks.clear();
+        Some(())
+    }
+
+    fn store(&self) -> &Store {
+        self.evaluator.store
+    }
+
+    fn start_at(&mut self, subject: Subject, field: Symbol) -> Option<()> {
+        let bit = if let Some(&PathStep::Bit(bit)) = self.path.front() { Some(bit) } else { None };
+        let (id, calls) = self.store().winning_assignment(subject.lineage, field, bit)?;
+        let assignment = &self.store().history.assignments[id];
+        let site = assignment.value.map_or(assignment.name, |node| assignment.name.sibling(node));
+        if let Some(index) = assignment.bits.iter().position(|&position| Some(position) == bit) {
+            self.path[0] = PathStep::Bit(index as u32);
+        }
+        self.trail.calls.truncate(self.level);
+        self.trail.calls.extend(calls);
+        (self.subject, self.site) = (subject, site);
+        Some(())
+    }
+
+    fn mark(&mut self) {
+        let bytes =
+            match (&self.store().items[self.site.item].hir[self.site.node], self.path.front()) {
+                (Expr::String(_) | Expr::Code(_), Some(&PathStep::Text { start, end })) => {
+                    Some(start..end)
+                }
+                _ => None,
+            };
+        self.trail.marks.push((Mark { site: self.site, bytes }, self.level));
+    }
+
+    /// Moves one expression further, if it can.
+    fn step(&mut self) -> Option<()> {
+        let item = self.store().items[self.site.item].hir.clone();
+        self.site.node = match (&item[self.site.node], self.path.front().copied()) {
+            (Expr::Name(_), _) => return self.follow_name(),
+            (Expr::List { elements, .. }, Some(PathStep::Element(index))) => {
+                self.take_step(*elements.get(index as usize)?)
+            }
+            (Expr::Dag(arguments), Some(step)) => self.take_step(dag_part(arguments, step)?),
+            (Expr::Paste { operands, .. }, Some(_)) => self.joined_operand(operands)?,
+            (Expr::Operation { operator, operands, .. }, step) => {
+                self.operand(*operator, operands, step)?
+            }
+            (Expr::Field { base, field }, Some(_)) => return self.follow_field(*base, &field.text),
+            (Expr::Subscript { base, pieces, trailing_comma: false }, _) => {
+                let [RangePiece { start, end: None }] = pieces[..] else { return None };
+                let (index, list) = (u32::try_from(self.int(start)?).ok()?, self.evaluate(*base));
+                self.store().values.parts(list).get(index as usize)?;
+                self.path.push_front(PathStep::Element(index));
+                *base
+            }
+            _ => return None,
+        };
+        Some(())
+    }
+
+    fn take_step(&mut self, node: NodeId) -> NodeId {
+        self.path.pop_front();
+        node
+    }
+
+    fn follow_name(&mut self) -> Option<()> {
+        let (from, marks) = ((Mark::from(self.site), self.level), self.trail.marks.len());
+        let is_whole = self.path.is_empty();
+        let meaning = self.store().values.kind(self.store().items.meaning(self.site));
+        match (self.store().items.referent(self.site), meaning) {
+            (Some(Referent::Declaration { name, value: Some(value) }), _) => {
+                self.site = name.sibling(value)
+            }
+            (_, Kind::Variable(name)) if let Some(found) = self.binding(name) => {
+                self.follow_binding(found)?
+            }
+            (Some(Referent::OwnField(_)), Kind::Variable(name)) => {
+                self.start_at(self.subject, name)?
+            }
+            _ => return None,
+        }
+        if is_whole {
+            self.trail.marks.insert(marks, from);
+        }
+        Some(())
+    }
+
+    fn binding(&self, name: Symbol) -> Option<(usize, Callee, Binding)> {
+        let mut calls = self.trail.calls.iter().enumerate().skip(self.level);
+        calls.find_map(|(level, &call)| {
+            let call = &self.store().history.calls[call];
+            Some((level, call.callee, *call.bindings.iter().find(|binding| binding.name == name)?))
+        })
+    }
+
+    fn follow_binding(&mut self, (level, callee, binding): (usize, Callee, Binding)) -> Option<()> {
+        // A default is written inside the template, among its other arguments.
+        (self.site, self.level) = (binding.written, level + usize::from(!binding.is_default));
+        if let Callee::Round(round) = callee {
+            self.path.push_front(PathStep::Element(round));
+        }
+        Some(())
+    }
+
+    fn follow_field(&mut self, base: NodeId, field: &str) -> Option<()> {
+        let base = self.evaluate(base);
+        let store = self.store();
+        let Kind::Record(record) = store.values.kind(base) else { return None };
+        let subject = Subject { lineage: store.body(record)?.lineage, record: Some(record) };
+        self.start_at(subject, store.symbols.find(field)?)
+    }
+
+    fn operand(
+        &mut self,
+        operator: Operator,
+        operands: &[NodeId],
+        step: Option<PathStep>,
+    ) -> Option<NodeId> {
+        use Operator::*;
+        match (operator, operands, step) {
+            (If, &[test, then, otherwise], _) => {
+                Some(if self.int(test)? != 0 { then } else { otherwise })
+            }
+            (Cond, arms, _) => {
+                arms.chunks_exact(2).find(|arm| self.int(arm[0]) != Some(0)).map(|arm| arm[1])
+            }
+            (Con, &[first, ..], Some(PathStep::Operator)) => Some(first),
+            (Con | ListConcat | StrConcat, _, Some(_)) => self.joined_operand(operands),
+            (Dag, &[operator, ..], Some(PathStep::Operator))
+            | (SetDagOp, &[_, operator], Some(PathStep::Operator)) => {
+                Some(self.take_step(operator))
+            }
+            (
+                Dag,
+                &[_, list, _],
+                Some(PathStep::Argument(index) | PathStep::NamedArgument(index)),
+            )
+            | (Dag, &[_, _, list], Some(PathStep::ArgumentName(index))) => {
+                self.path[0] = PathStep::Element(index);
+                Some(list)
+            }
+            (Foreach, &[variable, list, body], Some(PathStep::Element(index))) => {
+                self.enter_round(variable, list, index)?;
+                Some(self.take_step(body))
+            }
+            (Subst, &[_, _, text], Some(PathStep::Text { start, end })) => {
+                self.same_word(text, start as usize..end as usize)
+            }
+            // These keep the shape of one operand.
+            (Foreach, &[_, value, _], Some(_))
+            | (Cast, &[value], Some(_))
+            | (SetDagOp, &[value, _], Some(_)) => Some(value),
+            (ListSplat, &[value, _], Some(PathStep::Element(_))) => Some(self.take_step(value)),
+            _ => None,
+        }
+    }
+
+    /// The operand of a concatenation in which the next step starts.
+    fn joined_operand(&mut self, operands: &[NodeId]) -> Option<NodeId> {
+        let mut step = *self.path.front()?;
+        for &operand in operands {
+            let value = self.evaluate(operand);
+            let length = self.length(value)? as u32;
+            let position = match &mut step {
+                PathStep::Element(index)
+                | PathStep::Argument(index)
+                | PathStep::ArgumentName(index)
+                | PathStep::NamedArgument(index) => index,
+                PathStep::Text { start, end } if *start < length => {
+                    *end = length.min(*end);
+                    start
+                }
+                PathStep::Text { start, end } => {
+                    *end = end.saturating_sub(length);
+                    start
+                }
+                PathStep::Operator | PathStep::OperatorName | PathStep::Bit(_) => return None,
+            };
+            if *position < length {
+                self.path[0] = step;
+                return Some(operand);
+            }
+            *position -= length;
+        }
+        None
+    }
+
+    /// In elements or arguments, or in bytes once it is pasted.
+    fn length(&self, value: ValueId) -> Option<usize> {
+        let store = self.store();
+        Some(match store.values.kind(value) {
+            Kind::List => store.values.parts(value).len(),
+            Kind::Dag => store.values.parts(value).len() / 2 - 1,
+            Kind::Text(text) => store.symbols[text].len(),
+            Kind::Record(record) => store.record_name(record).len(),
+            _ => store.values.to_int(value)?.to_string().len(),
+        })
+    }
+
+    /// `!subst` moves the text, so the word is looked for again.
+    fn same_word(&mut self, operand: NodeId, bytes: Range<usize>) -> Option<NodeId> {
+        let (result, source) =
+            (self.evaluate(self.site.node).symbol()?, self.evaluate(operand).symbol()?);
+        let symbols = &self.store().symbols;
+        let word = symbols[result].get(bytes)?;
+        let start = symbols[source].find(word)? as u32;
+        self.path[0] = PathStep::Text { start, end: start + word.len() as u32 };
+        Some(operand)
+    }
+
+    /// Binds the variable of a `!foreach` as one round of a loop would.
+    fn enter_round(&mut self, variable: NodeId, list: NodeId, index: u32) -> Option<()> {
+        let elements = self.evaluate(list);
+        let store = self.store();
+        let Expr::Name(name) = &store.items[self.site.item].hir[variable] else { return None };
+        let name = store.symbols.find(name)?;
+        let value = *store.values.parts_of(Kind::List, elements)?.get(index as usize)?;
+        let site = self.site.sibling(list);
+        let bindings = Box::new([Binding { name, value, written: site, is_default: false }]);
+        let call = Call { site, callee: Callee::Round(index), bindings, outer: None };
+        self.trail.calls.insert(self.level, self.evaluator.store.history.calls.push(call));
+        Some(())
+    }
+
+    fn int(&mut self, node: NodeId) -> Option<i64> {
+        let value = self.evaluate(node);
+        self.store().values.to_int(value)
+    }
+
+    /// What a node of the current expression came to for this record.
+    fn evaluate(&mut self, node: NodeId) -> ValueId {
+        let value = self.store().items.meaning(self.site.sibling(node));
+        self.evaluator.value_in(value, &self.trail.calls[self.level..], self.subject.record)
+    }
+}
+
+fn dag_part(arguments: &[DagArgument], step: PathStep) -> Option<NodeId> {
+    let at = |index: u32| arguments.get(index as usize + 1);
+    match step {
+        PathStep::Operator => arguments.first()?.value,
+        PathStep::OperatorName => Some(arguments.first()?.name.as_ref()?.node),
+        PathStep::Argument(index) => {
+            at(index).map(|argument| argument.value.unwrap_or(argument.node))
+        }
+        PathStep::ArgumentName(index) => {
+            at(index).map(|argument| argument.name.as_ref().map_or(argument.node, |name| name.node))
+        }
+        PathStep::NamedArgument(index) => at(index).map(|argument| argument.node),
+        PathStep::Element(_) | PathStep::Text { .. } | PathStep::Bit(_) => None,
+    }
+}

@@ -1,0 +1,135 @@
+//! Runs a root's statements in order, and reuses those that would come out the same.
+//!
+//! TableGen is order-dependent and its names are computed, so no statement can tell ahead what it
+//! depends on. Each logs what it read instead. An update empties the store's memory and walks the
+//! statements again: one whose reads all hold has its writes replayed, and the rest are evaluated.
+
+mod driver;
+mod kept;
+mod sources;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::driver::Driver;
+use self::kept::Kept;
+pub use self::sources::Sources;
+use crate::api::{Record, RecordIndex, Records};
+use crate::eval::{EvalError, Input};
+use crate::hir;
+use crate::hir::ItemId;
+use crate::memo::MemoCache;
+use crate::program::{Opener, Program};
+use crate::store::{FileKey, Interner, ItemKey, RecordId, Store};
+
+/// Below this, a store is not worth rebuilding.
+const SMALL_ROOT_WORK: u64 = 1_000_000;
+
+/// The records of one root, and what is kept to update them.
+pub struct Evaluation {
+    pub store: Store,
+    index: RecordIndex,
+    pub memos: MemoCache,
+    /// A path, and how often it was included before.
+    paths: Interner<FileKey, (PathBuf, u32)>,
+    /// One for each inclusion of the program.
+    files: Vec<FileKey>,
+    kept: Kept,
+    faults: Vec<(ItemKey, EvalError)>,
+    /// The most work that an update would have taken without reuse. It does not fall while a slip
+    /// hides much of the program, as all that will be wanted again.
+    live_work: u64,
+}
+
+impl Default for Evaluation {
+    fn default() -> Evaluation {
+        let (index, memos, paths, files, kept, faults) = Default::default();
+        Evaluation { store: Store::new(), index, memos, paths, files, kept, faults, live_work: 0 }
+    }
+}
+
+impl Evaluation {
+    /// If this is cancelled, the world can be updated again but not read.
+    pub fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
+        if self.outdated_share() > 1.0 {
+            *self = Evaluation::default();
+        }
+        let (is_first, mut seen) = (self.files.is_empty(), FxHashMap::default());
+        self.files.clear();
+        for inclusion in &program.inclusions {
+            let count: &mut u32 = seen.entry(&inclusion.path).or_default();
+            self.files.push(self.paths.intern((inclusion.path.clone(), *count)));
+            *count += 1;
+        }
+        self.store.environment.clear();
+        let input = Input { program, files: &self.files };
+        let run = Driver::new(&mut self.store, input, &mut self.kept, check_cancelled).run();
+        tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
+        let changes = self.index.update(&self.store, run.records, !run.is_damaged);
+        self.memos.invalidate(Records::new(&self.store, &self.index), changes);
+        // What a wrong guess has left behind, a fresh start would leave again.
+        let work = if is_first { self.kept.work } else { run.work };
+        (self.faults, self.live_work) = (run.faults, work.max(self.live_work));
+    }
+
+    /// The store keeps what outdated statements made. Work is a fair measure of its size.
+    fn outdated_share(&self) -> f64 {
+        let outdated = self.kept.work.saturating_sub(self.live_work);
+        outdated as f64 / self.live_work.max(SMALL_ROOT_WORK) as f64
+    }
+
+    /// Whether to start afresh in a pause. An update does so only much later, as someone waits for it.
+    pub fn is_cluttered(&self) -> bool {
+        self.outdated_share() > 0.2
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.kept.evaluations == 0
+    }
+
+    /// Evaluates a guess at the program, up to its first error, for an update to reuse. The world
+    /// cannot be read before that update.
+    pub fn run_ahead(
+        &mut self,
+        (path, first): (PathBuf, Arc<hir::File>),
+        open: &mut Opener<'_>,
+        check_cancelled: &(dyn Fn() + Sync),
+    ) {
+        self.store.environment.clear();
+        let file = self.paths.intern((path, 0));
+        let open =
+            &mut |path: &str| open(path).map(|(path, hir)| (self.paths.intern((path, 0)), hir));
+        let input = Input { program: &Program { inclusions: Vec::new() }, files: &[] };
+        Driver::new(&mut self.store, input, &mut self.kept, check_cancelled)
+            .run_ahead(file, &first, open);
+        self.live_work = self.kept.work;
+    }
+
+    pub fn records(&self) -> Records<'_> {
+        Records::new(&self.store, &self.index)
+    }
+
+    /// In the order of their definitions. Rules cannot ask for this, as the read is not tracked.
+    pub fn all_records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
+        self.index.defined().map(|id| self.records().record(id))
+    }
+
+    /// Each with the statement that met it.
+    pub fn faults(&self) -> &[(ItemKey, EvalError)] {
+        &self.faults
+    }
+
+    /// The records that a top-level statement defined, class values included.
+    pub fn records_of(&self, item: ItemKey) -> &[RecordId] {
+        self.kept.get(item).map_or(&[], |statement| self.kept.records(statement).0)
+    }
+
+    /// A unit of one of the program's inclusions, if evaluation has reached it.
+    pub fn item(&self, inclusion: usize, item: ItemId) -> Option<ItemKey> {
+        self.store.items.find(self.files[inclusion], item)
+    }
+}

@@ -1,0 +1,48 @@
+//! From sites back to text.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::Evaluation;
+use crate::diagnostics::Location;
+use crate::program::LoadedProgram;
+use crate::store::{FileKey, Site, Store};
+
+/// The text that a world was last updated from.
+pub struct Sources<'a> {
+    loaded: &'a LoadedProgram,
+    inclusions: FxHashMap<FileKey, usize>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(evaluation: &Evaluation, loaded: &'a LoadedProgram) -> Sources<'a> {
+        Sources { loaded, inclusions: evaluation.files.iter().copied().zip(0..).collect() }
+    }
+
+    /// An index into the program's inclusions.
+    pub fn inclusion(&self, store: &Store, site: Site) -> usize {
+        self.inclusions[&store.items[site.item].file]
+    }
+
+    pub fn path(&self, inclusion: usize) -> &'a Path {
+        &self.loaded.program.inclusions[inclusion].path
+    }
+
+    pub fn text(&self, inclusion: usize) -> &'a str {
+        &self.loaded.parsed_files[inclusion].text
+    }
+
+    pub fn location(&self, store: &Store, site: Site) -> Location {
+        let inclusion = self.inclusion(store, site);
+        let map = &self.loaded.parsed_files[inclusion].source_map;
+        let range = map.range(store.items[site.item].hir.id, site.node);
+        Location { path: self.path(inclusion).to_owned(), range }
+    }
+
+    /// Whether a site is in the root's folder or below, and so not in somebody else's headers.
+    pub fn is_authors(&self, store: &Store, site: Site) -> bool {
+        let path = self.path(self.inclusion(store, site));
+        self.path(0).parent().is_none_or(|folder| path.starts_with(folder))
+    }
+}

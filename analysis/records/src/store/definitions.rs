@@ -1,0 +1,198 @@
+//! Classes, multiclasses and records, finished and in the making.
+
+use super::{
+    Cell, Classes, Id, ItemKey, Layout, LineageId, RecipeId, Site, Symbol, Ty, ValueId, id,
+};
+use crate::hir::NodeId;
+
+id! {
+    /// The same in every run for as long as the name, or the statement of a nameless record, stays.
+    RecordId
+}
+id!(ClassId);
+id!(BodyId);
+id!(ClassDefinitionId);
+id!(MulticlassId);
+id!(ParentsId);
+id!(AncestryId);
+id!(VariableId);
+id!(SiteId);
+id!(AnonymousNumber);
+
+/// A record that can still change.
+#[derive(Clone)]
+pub struct Draft {
+    pub name: ValueId,
+    pub is_anonymous: bool,
+    pub health: Health,
+    pub parents: ParentsId,
+    pub layout: Layout,
+    pub values: Vec<ValueId>,
+    pub checks: Vec<Check>,
+    pub lineage: LineageId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Health {
+    ErrorFree,
+    /// An error touched one of its values.
+    Broken,
+    /// An error may have cost it parents or fields, so nothing is known to be missing from it.
+    Incomplete,
+}
+
+/// An `assert`, or without a condition a `dump`.
+#[derive(Clone, Copy)]
+pub struct Check {
+    pub site: Site,
+    pub condition: Option<ValueId>,
+    pub message: ValueId,
+    /// The latest expansion of one that stands outside a record.
+    pub call: Option<super::CallId>,
+}
+
+/// A finished record.
+pub struct Body {
+    pub is_anonymous: bool,
+    pub health: Health,
+    pub parents: ParentsId,
+    pub layout: Layout,
+    pub values: Box<[ValueId]>,
+    pub lineage: LineageId,
+    /// The statement that made it.
+    pub item: ItemKey,
+}
+
+#[derive(Clone, Copy)]
+pub struct RecordIdentity {
+    /// Absent for those that are called by a number, or have one in their name.
+    pub name: Option<Symbol>,
+    pub template: Option<Symbol>,
+    pub(super) cells: Cell,
+}
+
+/// A record's facts have a cell each, so that naming it does not depend on its fields.
+impl RecordIdentity {
+    pub(super) const CELLS: usize = 3;
+
+    /// The value that refers to it, which includes its type.
+    pub fn reference(self) -> Cell {
+        self.cells
+    }
+
+    pub fn body(self) -> Cell {
+        self.cells.offset(1)
+    }
+
+    pub fn number(self) -> Cell {
+        self.cells.offset(2)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ClassIdentity {
+    pub name: Symbol,
+    pub ty: Ty,
+    pub definition: Cell,
+    pub ancestry: Cell,
+}
+
+pub struct Class {
+    pub signature: Signature,
+    pub recipe: RecipeId,
+    pub draft: Draft,
+}
+
+#[derive(Clone)]
+pub struct Multiclass {
+    pub signature: Signature,
+    pub entries: Vec<Entry>,
+    /// An error has cost it some entries.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone)]
+pub struct Signature {
+    pub name: Symbol,
+    pub site: Site,
+    /// The qualified name of the implicit `NAME` argument.
+    pub own_name: Symbol,
+    pub parameters: Vec<Parameter>,
+    /// A syntax error may have cost it some parameters.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub name: Symbol,
+    /// `Class:name` or `Multiclass::name`.
+    pub qualified: Symbol,
+    pub ty: Ty,
+    pub node: NodeId,
+    /// A default that is or holds `?` counts as none.
+    pub default: Option<(ValueId, NodeId)>,
+}
+
+/// What a multiclass or a loop holds until its variables are bound.
+#[derive(Clone)]
+pub enum Entry {
+    Record(Draft),
+    Check(Check),
+    Block(Block),
+}
+
+#[derive(Clone)]
+pub struct Block {
+    pub control: Control,
+    /// The list or the condition.
+    pub subject: ValueId,
+    pub site: Site,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Control {
+    Foreach(Symbol),
+    /// Runs once if the condition comes out as this.
+    Branch(bool),
+}
+
+/// A `defvar` or a `defset`, or a variable that stands for itself until it is bound.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variable {
+    pub value: ValueId,
+    pub name: Site,
+    pub written: Option<NodeId>,
+}
+
+/// A record's direct parents, in the order written.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Parents {
+    pub classes: Classes,
+    pub ty: Ty,
+}
+
+impl ParentsId {
+    pub const NONE: ParentsId = ParentsId(0);
+}
+
+/// The classes that a class derives from at any depth, as a bit set.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Ancestry(Vec<u64>);
+
+impl Ancestry {
+    pub fn contains(&self, class: ClassId) -> bool {
+        self.0.get(class.index() / 64).is_some_and(|word| word >> (class.index() % 64) & 1 == 1)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
+    pub fn add(&mut self, parent: ClassId, inherited: &Ancestry) {
+        let words = self.0.len().max(inherited.0.len()).max(parent.index() / 64 + 1);
+        self.0.resize(words, 0);
+        self.0.iter_mut().zip(&inherited.0).for_each(|(own, other)| *own |= other);
+        self.0[parent.index() / 64] |= 1 << (parent.index() % 64);
+    }
+}

@@ -1,0 +1,179 @@
+//! Everything that one statement can leave for a later one, behind one interface that logs it.
+//!
+//! A cell holds a small id: of a class's definition, of a record's contents, of a variable. A
+//! statement whose reads would all give the same ids again would also make the same writes.
+
+use super::{Id, id};
+
+id!(Cell);
+
+impl Cell {
+    /// One of several cells that were allocated together.
+    pub(super) fn offset(self, by: u32) -> Cell {
+        Cell(self.0 + by)
+    }
+}
+
+const EMPTY: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    content: u32,
+    /// The last statement that read or wrote this, so that each logs a cell once.
+    touched_by: u32,
+}
+
+/// What one statement read from those before it, and what it left, as parts of the [`Journal`].
+#[derive(Clone, Copy, Default)]
+pub struct Log {
+    start: Mark,
+    end: Mark,
+    /// The first number that it drew, if it depends on the digits of its own draws.
+    first_number: Option<u32>,
+    /// Depends on more than its reads tell.
+    volatile: bool,
+}
+
+/// The logs of all statements in one piece, so that a replay reads memory in order.
+#[derive(Default)]
+struct Journal {
+    reads: Vec<(Cell, u32)>,
+    writes: Vec<(Cell, u32)>,
+    /// The cells that received the next anonymous numbers.
+    draws: Vec<Cell>,
+}
+
+/// A position in each list of the [`Journal`].
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    reads: u32,
+    writes: u32,
+    draws: u32,
+}
+
+#[derive(Default)]
+pub struct Environment {
+    slots: Vec<Slot>,
+    /// The cell of each anonymous number drawn so far.
+    drawn: Vec<Cell>,
+    statement: u32,
+    journal: Journal,
+    /// Of the statement that is being evaluated, or else of the last.
+    log: Log,
+}
+
+impl Environment {
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.slots.reserve(2 * nodes);
+        self.journal.reads.reserve(2 * nodes);
+        self.journal.writes.reserve(2 * nodes);
+    }
+
+    pub fn allocate(&mut self, count: usize) -> Cell {
+        let first = Cell(self.slots.len() as u32);
+        self.slots.resize(self.slots.len() + count, Slot { content: EMPTY, touched_by: 0 });
+        first
+    }
+
+    /// Empties every cell, for a new run over the statements.
+    pub fn clear(&mut self) {
+        self.slots.fill(Slot { content: EMPTY, touched_by: 0 });
+        self.drawn.clear();
+        self.statement = 0;
+    }
+
+    pub fn begin_statement(&mut self) {
+        self.statement += 1;
+        // What was never ended is of no use.
+        let start = self.log.end;
+        self.journal.reads.truncate(start.reads as usize);
+        self.journal.writes.truncate(start.writes as usize);
+        self.journal.draws.truncate(start.draws as usize);
+        self.log = Log { start, end: start, ..Log::default() };
+    }
+
+    pub fn end_statement(&mut self) -> Log {
+        let Journal { reads, writes, draws } = &self.journal;
+        let [reads, writes, draws] = [reads.len(), writes.len(), draws.len()].map(|it| it as u32);
+        self.log.end = Mark { reads, writes, draws };
+        self.log
+    }
+
+    #[inline]
+    pub fn read<T: Id>(&mut self, cell: Cell) -> Option<T> {
+        let slot = &mut self.slots[cell.index()];
+        if slot.touched_by != self.statement {
+            slot.touched_by = self.statement;
+            self.journal.reads.push((cell, slot.content));
+        }
+        (slot.content != EMPTY).then(|| T::from_raw(slot.content))
+    }
+
+    /// Reads without logging, for those who look at a finished run.
+    #[inline]
+    pub fn peek<T: Id>(&self, cell: Cell) -> Option<T> {
+        let content = self.slots[cell.index()].content;
+        (content != EMPTY).then(|| T::from_raw(content))
+    }
+
+    pub fn write(&mut self, cell: Cell, content: impl Id) {
+        self.slots[cell.index()] = Slot { content: content.raw(), touched_by: self.statement };
+        self.journal.writes.push((cell, content.raw()));
+    }
+
+    /// Puts the next anonymous number into a cell. The log keeps the event and not the number, so
+    /// a draw higher up does not outdate it.
+    pub fn draw(&mut self, cell: Cell) {
+        self.number(cell);
+        self.slots[cell.index()].touched_by = self.statement;
+        self.journal.draws.push(cell);
+    }
+
+    /// Reads a cell that [`Environment::draw`] has filled.
+    pub fn read_number<T: Id>(&mut self, cell: Cell) -> Option<T> {
+        let first = self.drawn.len() - (self.journal.draws.len() - self.log.start.draws as usize);
+        let number: T = self.read(cell)?;
+        if number.index() >= first {
+            self.log.first_number = Some(first as u32);
+        }
+        Some(number)
+    }
+
+    pub fn holder_of_number(&self, number: usize) -> Option<Cell> {
+        self.drawn.get(number).copied()
+    }
+
+    /// The cell of each anonymous number.
+    pub fn numbering(&self) -> &[Cell] {
+        &self.drawn
+    }
+
+    pub fn mark_volatile(&mut self) {
+        self.log.volatile = true;
+    }
+
+    /// Repeats a statement's effects if it would read the same again, and says whether it would.
+    pub fn replay(&mut self, log: &Log) -> bool {
+        let Environment { slots, drawn, journal, .. } = self;
+        let Log { start, end, first_number, volatile } = *log;
+        let same = |&(cell, seen): &(Cell, u32)| slots[cell.index()].content == seen;
+        if volatile
+            || first_number.is_some_and(|first| first as usize != drawn.len())
+            || !journal.reads[start.reads as usize..end.reads as usize].iter().all(same)
+        {
+            return false;
+        }
+        for &(cell, content) in &journal.writes[start.writes as usize..end.writes as usize] {
+            slots[cell.index()].content = content;
+        }
+        for draw in start.draws..end.draws {
+            self.number(self.journal.draws[draw as usize]);
+        }
+        true
+    }
+
+    fn number(&mut self, cell: Cell) {
+        self.slots[cell.index()].content = self.drawn.len() as u32;
+        self.drawn.push(cell);
+    }
+}

@@ -1,0 +1,100 @@
+//! The statements that evaluation has met, with what their nodes meant.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Arena, RecordId, Referent, Site, ValueId, id};
+use crate::hir;
+use crate::hir::NodeId;
+
+id! {
+    /// The nth inclusion of a path.
+    FileKey
+}
+id! {
+    /// A unit of one inclusion of a file.
+    ItemKey
+}
+
+pub struct KnownItem {
+    pub hir: Arc<hir::Item>,
+    pub file: FileKey,
+    /// The value of each node, in terms of the variables that are unbound where it stands.
+    pub meanings: Vec<ValueId>,
+    pub referents: Vec<(NodeId, Referent)>,
+    /// For each anonymous name that it has drawn.
+    pub(super) drawn: Vec<Option<RecordId>>,
+}
+
+#[derive(Default)]
+pub struct Items {
+    items: Arena<ItemKey, KnownItem>,
+    keys: FxHashMap<(FileKey, hir::ItemId), ItemKey>,
+}
+
+impl Items {
+    pub(super) fn reserve(&mut self, items: usize) {
+        self.items.reserve(2 * items);
+        self.keys.reserve(items);
+    }
+
+    /// Two units can have one id, if their hashes collide.
+    pub fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
+        if let Some(key) = self.find(file, item.id) {
+            let known = &mut self.items[key].hir;
+            if Arc::ptr_eq(known, item) {
+                return key;
+            } else if known == item {
+                *known = item.clone();
+                return key;
+            }
+        }
+        let (meanings, referents, drawn) = Default::default();
+        let key =
+            self.items.push(KnownItem { hir: item.clone(), file, meanings, referents, drawn });
+        self.keys.insert((file, item.id), key);
+        key
+    }
+
+    /// The key of a unit that was first met right after `previous`, which most were. This is far
+    /// quicker than [`Items::key`], as it looks at no scattered memory.
+    pub fn after(
+        &self,
+        previous: ItemKey,
+        file: FileKey,
+        item: &Arc<hir::Item>,
+    ) -> Option<ItemKey> {
+        let key =
+            Some(ItemKey(previous.0 + 1)).filter(|key| (key.0 as usize) < self.items.len())?;
+        (self[key].file == file && Arc::ptr_eq(&self[key].hir, item)).then_some(key)
+    }
+
+    pub fn find(&self, file: FileKey, item: hir::ItemId) -> Option<ItemKey> {
+        self.keys.get(&(file, item)).copied()
+    }
+
+    pub fn meaning(&self, site: Site) -> ValueId {
+        self[site.item].meanings.get(site.node.0 as usize).copied().unwrap_or(ValueId::POISON)
+    }
+
+    pub fn referent(&self, site: Site) -> Option<Referent> {
+        let referents = &self[site.item].referents;
+        referents.iter().find(|&&(node, _)| node == site.node).map(|&(_, referent)| referent)
+    }
+}
+
+impl Index<ItemKey> for Items {
+    type Output = KnownItem;
+
+    fn index(&self, key: ItemKey) -> &KnownItem {
+        &self.items[key]
+    }
+}
+
+impl IndexMut<ItemKey> for Items {
+    fn index_mut(&mut self, key: ItemKey) -> &mut KnownItem {
+        &mut self.items[key]
+    }
+}

@@ -1,0 +1,175 @@
+//! How each record came about. Values are shared and carry no origin; provenance recovers it from
+//! what is noted here.
+
+use super::{Arena, ClassId, ItemKey, RecordId, Store, Symbol, Ty, ValueId, id};
+use crate::hir::{AssignmentMode, NodeId};
+
+/// A piece of source text, named without an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Site {
+    pub item: ItemKey,
+    pub node: NodeId,
+}
+
+impl Site {
+    pub fn sibling(self, node: NodeId) -> Site {
+        Site { node, ..self }
+    }
+}
+
+id!(LineageId);
+id!(RecipeId);
+id!(CallId);
+id!(AssignmentId);
+
+#[derive(Default)]
+pub struct History {
+    pub lineages: Arena<LineageId, Lineage>,
+    pub recipes: Arena<RecipeId, Recipe>,
+    pub calls: Arena<CallId, Call>,
+    pub assignments: Arena<AssignmentId, Assignment>,
+}
+
+/// The last thing that happened to a record or a class.
+#[derive(Clone, Copy)]
+pub enum Lineage {
+    Written(RecipeId),
+    /// `Class<…>` in a value, which became a record while `creator` was being worked on.
+    Instance {
+        call: CallId,
+        creator: Option<Focus>,
+    },
+    /// Copied out of a multiclass or a loop. `is_direct` if no loop lay between it and a `defm`.
+    Expanded {
+        inner: LineageId,
+        call: CallId,
+        is_direct: bool,
+    },
+    /// Given a `defm`'s trailing classes and enclosing lets.
+    Amended {
+        inner: LineageId,
+        recipe: RecipeId,
+    },
+}
+
+/// A record in the making, or one field of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Focus {
+    pub lineage: LineageId,
+    pub field: Option<Symbol>,
+}
+
+/// What a `class`, `def` or `defm` does to its record, in order.
+pub struct Recipe {
+    /// The name, or the keyword if there is none.
+    pub site: Site,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Inherit(CallId),
+    Assign(AssignmentId),
+}
+
+/// A field's declaration or a `let`.
+pub struct Assignment {
+    pub field: Symbol,
+    pub name: Site,
+    pub value: Option<NodeId>,
+    /// The lowest bit of the value goes to the first of these. Empty for the whole field.
+    pub bits: Box<[u32]>,
+    pub mode: AssignmentMode,
+    pub declares: bool,
+}
+
+/// One use of a class or a multiclass, or one round of a loop.
+pub struct Call {
+    pub site: Site,
+    pub callee: Callee,
+    pub bindings: Box<[Binding]>,
+    /// For a round: the round or `defm` that is being expanded around it.
+    pub outer: Option<CallId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Callee {
+    Class(ClassId, RecipeId),
+    Multiclass(Symbol),
+    Round(u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub name: Symbol,
+    pub value: ValueId,
+    /// The argument, the default, or a loop's list.
+    pub written: Site,
+    pub is_default: bool,
+}
+
+/// What a name in the source stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Referent {
+    Record(RecordId),
+    Class(ClassId),
+    Multiclass(Symbol),
+    /// A `defvar` with its value, or a template argument, loop variable, `defset` or type alias.
+    Declaration {
+        name: Site,
+        value: Option<NodeId>,
+    },
+    /// A field of the record whose body holds the name.
+    OwnField(RecipeId),
+    FieldOfRecord(RecordId),
+    FieldOfType(Ty),
+}
+
+impl Store {
+    /// A lineage and those before it, the latest first.
+    pub fn stages(&self, lineage: LineageId) -> impl Iterator<Item = Lineage> {
+        let lineages = &self.history.lineages;
+        std::iter::successors(Some(lineages[lineage]), |&stage| match stage {
+            Lineage::Expanded { inner, .. } | Lineage::Amended { inner, .. } => {
+                Some(lineages[inner])
+            }
+            Lineage::Written(_) | Lineage::Instance { .. } => None,
+        })
+    }
+
+    /// A round, and the rounds and the `defm` around it.
+    pub fn call_chain(&self, call: CallId) -> impl Iterator<Item = CallId> {
+        std::iter::successors(Some(call), |&call| self.history.calls[call].outer)
+    }
+
+    /// The name in the `def` that a record comes from, or the `Class<…>` that made it.
+    pub fn written_site(&self, lineage: LineageId) -> Site {
+        match self.history.lineages[lineage] {
+            Lineage::Written(recipe) => self.history.recipes[recipe].site,
+            Lineage::Instance { call, .. } => self.history.calls[call].site,
+            Lineage::Expanded { inner, .. } | Lineage::Amended { inner, .. } => {
+                self.written_site(inner)
+            }
+        }
+    }
+
+    /// The names of the `defm`s that a record came through, the outermost first.
+    pub fn defm_sites(&self, lineage: LineageId) -> impl Iterator<Item = Site> {
+        let calls = &self.history.calls;
+        self.stages(lineage).filter_map(move |stage| {
+            let Lineage::Expanded { call, .. } = stage else { return None };
+            let outermost = &calls[self.call_chain(call).last()?];
+            // The last binding of a multiclass is that of `NAME`.
+            let name = outermost
+                .bindings
+                .last()
+                .filter(|_| matches!(outermost.callee, Callee::Multiclass(_)));
+            name.map(|name| name.written)
+        })
+    }
+
+    /// The name in the statement that defined a record: its last `defm`, or else its `def`.
+    pub fn outermost_site(&self, lineage: LineageId) -> Site {
+        self.defm_sites(lineage).next().unwrap_or_else(|| self.written_site(lineage))
+    }
+}

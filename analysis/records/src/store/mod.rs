@@ -1,0 +1,242 @@
+//! The data that evaluation makes and everything else reads: values, types, classes and records.
+
+mod arena;
+mod definitions;
+mod environment;
+mod items;
+mod layout;
+mod lineage;
+mod numbered;
+mod order;
+mod print;
+mod symbols;
+mod types;
+mod values;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::arena::id;
+pub use self::arena::{Arena, Id, Interner};
+pub use self::definitions::*;
+pub use self::environment::{Cell, Environment, Log};
+pub use self::items::{FileKey, ItemKey, Items};
+pub use self::layout::{Field, Layout, Layouts};
+pub use self::lineage::*;
+pub use self::print::Printer;
+pub use self::symbols::{Symbol, Symbols};
+pub use self::types::{Classes, Ty, Type, Types};
+pub use self::values::{Kind, Triggers, ValueId, Values};
+
+pub const ANONYMOUS_PREFIX: &str = "anonymous_";
+
+/// What a cell of memory is looked up by, where no record or class holds it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Global {
+    Multiclass(Symbol),
+    Variable(Symbol),
+    /// Holds a [`Variable`] whose value has the aliased type.
+    TypeAlias(Symbol),
+    /// Where an open `Class<…>` was first written.
+    InstanceSite(ValueId),
+    /// Filled once a class derives from this one while it is a mere declaration.
+    HasEarlyHeir(ClassId),
+}
+
+/// What tells a record from all others, whatever number it is given.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum RecordKey {
+    Named(Symbol),
+    /// By the template of a name with anonymous numbers in it.
+    Numbered(Symbol),
+    /// The nth anonymous name that a unit drew.
+    Drawn(ItemKey, u32),
+    Instance(ValueId),
+}
+
+/// Only [`Store::environment`] says what is defined now. The rest only grows, and ids into it stay valid.
+#[derive(Default)]
+pub struct Store {
+    pub symbols: Symbols,
+    pub types: Types,
+    pub values: Values,
+    pub layouts: Layouts,
+    pub history: History,
+    pub environment: Environment,
+    pub items: Items,
+    pub records: Arena<RecordId, RecordIdentity>,
+    pub bodies: Arena<BodyId, Body>,
+    pub classes: Arena<ClassId, ClassIdentity>,
+    pub class_definitions: Arena<ClassDefinitionId, Arc<Class>>,
+    pub multiclasses: Arena<MulticlassId, Arc<Multiclass>>,
+    pub parents: Interner<ParentsId, Parents>,
+    pub ancestries: Interner<AncestryId, Ancestry>,
+    pub variables: Interner<VariableId, Variable>,
+    pub sites: Interner<SiteId, Site>,
+    /// By symbol. These and the records that a unit has drawn are too many to hash.
+    named_records: Vec<Option<RecordId>>,
+    other_records: FxHashMap<RecordKey, RecordId>,
+    class_ids: FxHashMap<Symbol, ClassId>,
+    global_cells: FxHashMap<Global, Cell>,
+}
+
+impl Store {
+    pub const ITEMS_OF_A_TARGET: usize = 40_000;
+
+    pub fn new() -> Store {
+        let mut store = Store::default();
+        let none = store.parents.intern(Parents { classes: Classes::new(), ty: Ty::ANY_RECORD });
+        assert_eq!(none, ParentsId::NONE);
+        store
+    }
+
+    /// A list that grows leaves its old copies behind, whereas room that is never touched takes no
+    /// memory.
+    pub fn reserve_for_a_target(&mut self) {
+        let (items, nodes) = (Store::ITEMS_OF_A_TARGET, 14 * Store::ITEMS_OF_A_TARGET);
+        self.symbols.reserve(nodes);
+        self.values.reserve(nodes);
+        self.environment.reserve(nodes);
+        self.items.reserve(items);
+        self.records.reserve(nodes);
+        self.bodies.reserve(nodes);
+        self.history.lineages.reserve(2 * nodes);
+        self.history.calls.reserve(nodes);
+        self.history.recipes.reserve(nodes / 4);
+        self.history.assignments.reserve(nodes / 4);
+    }
+
+    /// Ids exist for what is only asked about too, so that a miss can be logged.
+    pub fn record_id(&mut self, key: RecordKey) -> RecordId {
+        let new = || {
+            let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
+            let template = if let RecordKey::Numbered(it) = key { Some(it) } else { None };
+            let cells = self.environment.allocate(RecordIdentity::CELLS);
+            self.records.push(RecordIdentity { name, template, cells })
+        };
+        let (list, index) = match key {
+            RecordKey::Named(name) => (&mut self.named_records, name.index()),
+            RecordKey::Drawn(item, nth) => (&mut self.items[item].drawn, nth as usize),
+            _ => return *self.other_records.entry(key).or_insert_with(new),
+        };
+        list.resize(list.len().max(index + 1), None);
+        *list[index].get_or_insert_with(new)
+    }
+
+    pub fn class_id(&mut self, name: Symbol) -> ClassId {
+        *self.class_ids.entry(name).or_insert_with(|| {
+            let id = ClassId::from_raw(self.classes.len() as u32);
+            self.classes.push(ClassIdentity {
+                name,
+                ty: self.types.record(Classes::from_slice(&[id])),
+                definition: self.environment.allocate(1),
+                ancestry: self.environment.allocate(1),
+            })
+        })
+    }
+
+    pub fn global_cell(&mut self, global: Global) -> Cell {
+        *self.global_cells.entry(global).or_insert_with(|| self.environment.allocate(1))
+    }
+}
+
+/// Lookups that log nothing, for those who read a finished run.
+impl Store {
+    pub fn find_record(&self, name: &str) -> Option<RecordId> {
+        let named = || *self.named_records.get(self.symbols.find(name)?.index())?;
+        let defined = |record: &RecordId| self.body(*record).is_some();
+        named().filter(defined).or_else(|| self.numbered_records(name).find(defined))
+    }
+
+    pub fn body(&self, record: RecordId) -> Option<&Body> {
+        self.body_id(record).map(|body| &self.bodies[body])
+    }
+
+    pub fn body_id(&self, record: RecordId) -> Option<BodyId> {
+        self.environment.peek(self.records[record].body())
+    }
+
+    pub fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {
+        self.environment.peek(self.records[record].number())
+    }
+
+    pub fn record_name(&self, record: RecordId) -> Cow<'_, str> {
+        match self.records[record] {
+            RecordIdentity { name: Some(name), .. } => self.symbols[name].into(),
+            RecordIdentity { template: Some(template), .. } => self.spell(template).into(),
+            _ => self.anonymous_name(record).into(),
+        }
+    }
+
+    pub fn find_class(&self, name: &str) -> Option<ClassId> {
+        let &class = self.class_ids.get(&self.symbols.find(name)?)?;
+        self.class(class).map(|_| class)
+    }
+
+    pub fn class(&self, class: ClassId) -> Option<&Class> {
+        let definition: ClassDefinitionId =
+            self.environment.peek(self.classes[class].definition)?;
+        Some(&self.class_definitions[definition])
+    }
+
+    pub fn class_name(&self, class: ClassId) -> &str {
+        &self.symbols[self.classes[class].name]
+    }
+
+    /// The classes of a record type. Its own order is that in which the store has met them.
+    pub fn classes_by_name(&self, ty: Ty) -> Option<Classes> {
+        let mut classes = Classes::from_slice(self.types.classes(ty)?);
+        classes.sort_by_key(|&class| self.class_name(class));
+        Some(classes)
+    }
+
+    pub fn defined_classes(&self) -> impl Iterator<Item = ClassId> {
+        let all = (0..self.classes.len() as u32).map(ClassId::from_raw);
+        all.filter(|&class| self.class(class).is_some())
+    }
+
+    pub fn multiclass(&self, name: Symbol) -> Option<&Multiclass> {
+        let &cell = self.global_cells.get(&Global::Multiclass(name))?;
+        self.environment.peek(cell).map(|id: MulticlassId| &*self.multiclasses[id])
+    }
+
+    /// A top-level variable, a `defset` or a type alias.
+    pub fn variable(&self, global: Global) -> Option<Variable> {
+        let id: VariableId = self.environment.peek(*self.global_cells.get(&global)?)?;
+        Some(self.variables[id])
+    }
+
+    pub fn defined_globals(&self) -> impl Iterator<Item = Global> {
+        let defined = |(&global, &cell)| self.environment.peek::<VariableId>(cell).map(|_| global);
+        self.global_cells.iter().filter_map(defined)
+    }
+
+    pub fn derives(&self, parents: ParentsId, ancestor: ClassId) -> bool {
+        self.parents[parents].classes.iter().any(|&parent| {
+            let ancestry = self.environment.peek::<AncestryId>(self.classes[parent].ancestry);
+            parent == ancestor || ancestry.is_some_and(|id| self.ancestries[id].contains(ancestor))
+        })
+    }
+
+    /// Each base before its child. A class that is reached twice is listed twice.
+    pub fn superclasses(&self, parents: ParentsId, into: &mut Vec<ClassId>) {
+        // Stacked diamonds double the list with each level.
+        const MOST: usize = 1_000_000;
+        for &parent in &self.parents[parents].classes {
+            if into.len() >= MOST {
+                return;
+            }
+            if let Some(class) = self.class(parent) {
+                self.superclasses(class.draft.parents, into);
+            }
+            into.push(parent);
+        }
+    }
+}
+
+/// Widens a stored hash to the bits that a hash table looks at.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

@@ -1,0 +1,56 @@
+//! Interned text: identifiers and the contents of strings.
+
+use std::hash::BuildHasher;
+use std::ops::Index;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Id, id, spread};
+
+id!(Symbol);
+
+#[derive(Default)]
+pub struct Symbols {
+    text: String,
+    ends: Vec<usize>,
+    /// With each symbol's hash, so that growing never touches the text.
+    table: HashTable<(Symbol, u32)>,
+}
+
+impl Symbols {
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.text.reserve(16 * nodes);
+        self.ends.reserve(nodes);
+        self.table.reserve(nodes / 6, |&(_, hash)| spread(hash));
+    }
+
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        let hash = FxBuildHasher.hash_one(text) as u32;
+        self.find_hashed(text, hash).unwrap_or_else(|| {
+            let symbol = Symbol::from_raw(self.ends.len() as u32);
+            self.text.push_str(text);
+            self.ends.push(self.text.len());
+            self.table.insert_unique(spread(hash), (symbol, hash), |&(_, hash)| spread(hash));
+            symbol
+        })
+    }
+
+    pub fn find(&self, text: &str) -> Option<Symbol> {
+        self.find_hashed(text, FxBuildHasher.hash_one(text) as u32)
+    }
+
+    fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
+        let same = |&(symbol, other): &(Symbol, u32)| other == hash && &self[symbol] == text;
+        self.table.find(spread(hash), same).map(|&(symbol, _)| symbol)
+    }
+}
+
+impl Index<Symbol> for Symbols {
+    type Output = str;
+
+    fn index(&self, symbol: Symbol) -> &str {
+        let start = symbol.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start..self.ends[symbol.index()]]
+    }
+}

@@ -1,0 +1,382 @@
+//! Hash-consed values. Equal values have equal ids, and none knows where it was written.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{ClassId, Id, RecordId, Symbol, Ty, id, spread};
+use crate::hir::Operator;
+
+id! {
+    /// Strings and small integers live in the id itself; the rest indexes a node.
+    ValueId
+}
+
+const TAG_SHIFT: u32 = 29;
+const PAYLOAD: u32 = (1 << TAG_SHIFT) - 1;
+const CLOSED: u32 = 0;
+const SMALL_INT: u32 = 1;
+const STRING: u32 = 2;
+const CODE: u32 = 3;
+const OPEN: u32 = 4;
+
+impl ValueId {
+    pub const UNSET: ValueId = ValueId(0);
+    /// Stands for whatever an error has spoilt. It swallows every value that would contain it,
+    /// and fits everywhere, so one slip gives one error.
+    pub const POISON: ValueId = ValueId(1);
+
+    pub fn bit(set: bool) -> ValueId {
+        ValueId(2 + u32::from(set))
+    }
+
+    pub fn text(symbol: Symbol, is_code: bool) -> ValueId {
+        ValueId::tagged(if is_code { CODE } else { STRING }, symbol.raw())
+    }
+
+    /// Whether some part still waits for a variable, or can never be computed.
+    pub fn is_open(self) -> bool {
+        self.tag() == OPEN
+    }
+
+    pub fn is_poison(self) -> bool {
+        self == ValueId::POISON
+    }
+
+    pub fn is_code(self) -> bool {
+        self.tag() == CODE
+    }
+
+    pub fn symbol(self) -> Option<Symbol> {
+        matches!(self.tag(), STRING | CODE).then(|| Symbol::from_raw(self.0 & PAYLOAD))
+    }
+
+    fn tagged(tag: u32, payload: u32) -> ValueId {
+        ValueId(tag << TAG_SHIFT | payload)
+    }
+
+    fn tag(self) -> u32 {
+        self.0 >> TAG_SHIFT
+    }
+
+    fn node(self) -> Option<usize> {
+        matches!(self.tag(), CLOSED | OPEN).then_some((self.0 & PAYLOAD) as usize)
+    }
+}
+
+/// What a value is. The comments give the meaning of its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Unset,
+    Poison,
+    Bit(bool),
+    Int(i64),
+    Text(Symbol),
+    /// The lowest bit first.
+    Bits,
+    List,
+    /// Pairs of a value and its name or `?`, the operator's first.
+    Dag,
+    Record(RecordId),
+    /// A field, a loop variable, or a template argument under its qualified name.
+    Variable(Symbol),
+    /// The name of a nameless record, which becomes text only once that record is complete.
+    AnonymousName(RecordId),
+    /// One bit of its part.
+    BitOf(u32),
+    /// A field of its part.
+    Field(Symbol),
+    /// `Class<…>`: pairs of a key (a position or a qualified name) and an argument.
+    Instance(ClassId),
+    /// The operands, with the variables that it binds as strings. The type is the one in angle
+    /// brackets.
+    Operation(Operator, Ty),
+    /// `list[index]`
+    Element,
+    /// `list[indices]`
+    Slice,
+    /// `first...last`
+    Span,
+}
+
+/// What could change an open value: a Bloom filter of its variables, and a few exact flags.
+/// A substitution skips every value with which it shares nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Triggers(u64);
+
+impl Triggers {
+    const ARGUMENT_BITS: u32 = 32;
+    const PLAIN_BITS: u32 = 28;
+
+    pub const NONE: Triggers = Triggers(0);
+    /// Any field or loop variable.
+    pub const PLAIN: Triggers = Triggers(((1 << Self::PLAIN_BITS) - 1) << Self::ARGUMENT_BITS);
+    /// Any variable, or an anonymous name.
+    pub const VARIABLES: Triggers = Triggers((1 << 61) - 1);
+    pub const ANONYMOUS_NAME: Triggers = Triggers(1 << 60);
+    /// Has an operator that binds a variable, so not every variable in it is free.
+    pub const BINDER: Triggers = Triggers(1 << 61);
+    /// Settles when its record is complete.
+    pub const COMPLETION: Triggers = Triggers(1 << 62);
+    /// Collapses under any substitution at all.
+    pub const ANY: Triggers = Triggers(1 << 63);
+
+    /// Template arguments have bits of their own, so that binding them never visits a value that
+    /// only waits for fields. Symbols are numbered as they are met, which spreads a class's
+    /// arguments evenly.
+    pub fn variable(name: Symbol, is_argument: bool) -> Triggers {
+        Triggers(match is_argument {
+            true => 1 << (name.raw() % Self::ARGUMENT_BITS),
+            false => 1 << (Self::ARGUMENT_BITS + name.raw() % Self::PLAIN_BITS),
+        })
+    }
+
+    pub fn meets(self, other: Triggers) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Triggers {
+    type Output = Triggers;
+
+    fn bitor(self, other: Triggers) -> Triggers {
+        Triggers(self.0 | other.0)
+    }
+}
+
+struct Node {
+    kind: Kind,
+    ty: Ty,
+    start: u32,
+    len: u32,
+    /// Parts at every depth, shared ones counted each time.
+    size: u32,
+    depth: u32,
+    /// The first value whose newest part this is, or `?`. That one is found here and not in the
+    /// table, which spares many values a look at memory that is in no cache.
+    first_whole: ValueId,
+    /// What the substitution with this stamp made of the value.
+    memo: (u32, ValueId),
+    triggers: Triggers,
+}
+
+pub struct Values {
+    nodes: Vec<Node>,
+    parts: Vec<ValueId>,
+    table: HashTable<(ValueId, u32)>,
+    last_stamp: u32,
+}
+
+impl Default for Values {
+    fn default() -> Values {
+        let mut values =
+            Values { nodes: Vec::new(), parts: Vec::new(), table: HashTable::new(), last_stamp: 0 };
+        for (id, kind, ty) in [
+            (ValueId::UNSET, Kind::Unset, Ty::UNKNOWN),
+            (ValueId::POISON, Kind::Poison, Ty::UNKNOWN),
+            (ValueId::bit(false), Kind::Bit(false), Ty::BIT),
+            (ValueId::bit(true), Kind::Bit(true), Ty::BIT),
+        ] {
+            assert_eq!(id, values.intern(kind, ty, &[]));
+        }
+        values
+    }
+}
+
+impl Values {
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(2 * nodes);
+        self.parts.reserve(8 * nodes);
+        self.table.reserve(nodes / 3, |&(_, hash)| spread(hash));
+    }
+
+    pub fn int(&mut self, value: i64) -> ValueId {
+        match u32::try_from(value) {
+            Ok(small) if small <= PAYLOAD => ValueId::tagged(SMALL_INT, small),
+            _ => self.intern(Kind::Int(value), Ty::INT, &[]),
+        }
+    }
+
+    pub fn variable(&mut self, name: Symbol, is_argument: bool, ty: Ty) -> ValueId {
+        self.intern_with(Kind::Variable(name), ty, &[], Triggers::variable(name, is_argument))
+    }
+
+    /// Not for integers, strings or variables, which have constructors of their own.
+    pub fn intern(&mut self, kind: Kind, ty: Ty, parts: &[ValueId]) -> ValueId {
+        self.intern_with(kind, ty, parts, Triggers::NONE)
+    }
+
+    fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
+        let is_it = |id| self.kind(id) == kind && self.ty(id) == ty && self.parts(id) == parts;
+        let newest = parts.iter().filter_map(|part| part.node()).max();
+        let hash = match newest.map(|part| self.nodes[part].first_whole) {
+            Some(ValueId::UNSET) => None,
+            Some(whole) if is_it(whole) => return whole,
+            _ => Some(FxBuildHasher.hash_one((kind, ty, parts)) as u32),
+        };
+        let find = |hash| self.table.find(spread(hash), |&(id, other)| other == hash && is_it(id));
+        if let Some(&(id, _)) = hash.and_then(find) {
+            return id;
+        }
+        let mut node = Node {
+            kind,
+            ty,
+            start: self.parts.len() as u32,
+            len: parts.len() as u32,
+            size: parts.len() as u32,
+            depth: 1,
+            first_whole: ValueId::UNSET,
+            memo: (0, ValueId::UNSET),
+            triggers: own | self.own_triggers(kind, parts),
+        };
+        for part in parts.iter().filter_map(|part| part.node()).map(|index| &self.nodes[index]) {
+            node.size = node.size.saturating_add(part.size);
+            node.depth = node.depth.max(part.depth + 1);
+            node.triggers = node.triggers | part.triggers;
+        }
+        let is_open = match kind {
+            // The reference lets a record keep a `!cond` that is stuck on a known condition, such as `?`.
+            Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => {
+                parts.iter().any(|part| part.is_open())
+            }
+            Kind::Unset | Kind::Poison | Kind::Bit(_) | Kind::Int(_) | Kind::Record(_) => false,
+            _ => true,
+        };
+        let id = ValueId::tagged(if is_open { OPEN } else { CLOSED }, self.nodes.len() as u32);
+        self.nodes.push(node);
+        self.parts.extend_from_slice(parts);
+        if let Some(hash) = hash {
+            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        } else if let Some(part) = newest {
+            self.nodes[part].first_whole = id;
+        }
+        id
+    }
+
+    fn own_triggers(&self, kind: Kind, parts: &[ValueId]) -> Triggers {
+        use Operator::*;
+        match kind {
+            Kind::AnonymousName(_) => Triggers::ANONYMOUS_NAME | Triggers::COMPLETION,
+            Kind::Operation(Cast | Exists | Instances, _) if parts[0].symbol().is_some() => {
+                Triggers::COMPLETION
+            }
+            Kind::Operation(Foreach | Filter | Foldl | Sort, _) => Triggers::BINDER,
+            Kind::Operation(And, _) if self.to_int(parts[0]) == Some(0) => Triggers::ANY,
+            Kind::Operation(Or, _) if self.to_int(parts[0]) == Some(-1) => Triggers::ANY,
+            _ => Triggers::NONE,
+        }
+    }
+
+    #[inline]
+    pub fn kind(&self, value: ValueId) -> Kind {
+        let payload = value.0 & PAYLOAD;
+        match value.tag() {
+            SMALL_INT => Kind::Int(payload.into()),
+            STRING | CODE => Kind::Text(Symbol::from_raw(payload)),
+            _ => self.nodes[payload as usize].kind,
+        }
+    }
+
+    #[inline]
+    pub fn ty(&self, value: ValueId) -> Ty {
+        match value.tag() {
+            SMALL_INT => Ty::INT,
+            STRING | CODE => Ty::STRING,
+            _ => self.nodes[(value.0 & PAYLOAD) as usize].ty,
+        }
+    }
+
+    #[inline]
+    pub fn parts(&self, value: ValueId) -> &[ValueId] {
+        self.node(value).map_or(&[], |node| &self.parts[node.start as usize..][..node.len as usize])
+    }
+
+    /// The parts of a value, if it is of that kind.
+    pub fn parts_of(&self, kind: Kind, value: ValueId) -> Option<&[ValueId]> {
+        (self.kind(value) == kind).then(|| self.parts(value))
+    }
+
+    /// The number that an integer, a bit or a string of known bits stands for.
+    pub fn to_int(&self, value: ValueId) -> Option<i64> {
+        match self.kind(value) {
+            Kind::Int(number) => Some(number),
+            Kind::Bit(set) => Some(set.into()),
+            Kind::Bits => self.parts(value).iter().zip(0..).try_fold(0, |sum, (&bit, index)| {
+                let set = bit == ValueId::bit(true);
+                (set || bit == ValueId::bit(false))
+                    .then(|| sum | i64::from(set).wrapping_shl(index))
+            }),
+            _ => None,
+        }
+    }
+
+    /// As [`Values::to_int`], where the language converts nothing.
+    pub fn exact_int(&self, value: ValueId) -> Option<i64> {
+        match self.kind(value) {
+            Kind::Int(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn triggers(&self, value: ValueId) -> Triggers {
+        match value.is_open() {
+            true => self.nodes[(value.0 & PAYLOAD) as usize].triggers,
+            false => Triggers::NONE,
+        }
+    }
+
+    /// The variables that a value mentions, bound within it or not.
+    pub fn variables(&self, value: ValueId) -> Vec<Symbol> {
+        let (mut found, mut seen, mut rest) = (Vec::new(), FxHashSet::default(), vec![value]);
+        while let Some(value) = rest.pop() {
+            if !self.triggers(value).meets(Triggers::VARIABLES) || !seen.insert(value) {
+                continue;
+            }
+            match self.kind(value) {
+                Kind::Variable(name) => found.push(name),
+                _ => rest.extend(self.parts(value)),
+            }
+        }
+        found
+    }
+
+    pub fn size(&self, value: ValueId) -> usize {
+        self.node(value).map_or(0, |node| node.size as usize)
+    }
+
+    pub fn depth(&self, value: ValueId) -> usize {
+        self.node(value).map_or(1, |node| node.depth as usize)
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// A key for [`Values::remember`] under which nothing is remembered yet.
+    pub fn new_stamp(&mut self) -> u32 {
+        if self.last_stamp == u32::MAX {
+            self.nodes.iter_mut().for_each(|node| node.memo.0 = 0);
+            self.last_stamp = 0;
+        }
+        self.last_stamp += 1;
+        self.last_stamp
+    }
+
+    /// Keeps one result for an open value, until another stamp replaces it.
+    pub fn remember(&mut self, value: ValueId, stamp: u32, result: ValueId) {
+        self.nodes[(value.0 & PAYLOAD) as usize].memo = (stamp, result);
+    }
+
+    #[inline]
+    pub fn recall(&self, value: ValueId, stamp: u32) -> Option<ValueId> {
+        let (kept, result) = self.nodes[(value.0 & PAYLOAD) as usize].memo;
+        (kept == stamp).then_some(result)
+    }
+
+    #[inline]
+    fn node(&self, value: ValueId) -> Option<&Node> {
+        value.node().map(|index| &self.nodes[index])
+    }
+}
