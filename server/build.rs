@@ -1,4 +1,4 @@
-//! Lists the demo's files, so that a new part of the prelude is embedded without further ado.
+//! Lists the demo's files, so that a new part of the prelude is embedded automatically.
 
 use std::fmt::Write;
 use std::path::Path;

@@ -3,6 +3,7 @@
 mod cli;
 mod lsp;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -12,4 +13,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     cli::run(cli::Arguments::parse())
+}
+
+/// Paths are shown relative to it. Editors resolve them from where they start the server.
+fn current_dir() -> PathBuf {
+    analysis::canonical_path(&std::env::current_dir().unwrap_or_default())
 }

@@ -12,8 +12,8 @@ use clap_complete::Shell;
 /// Without a command, it speaks the Language Server Protocol on standard input and output.
 #[derive(Parser)]
 #[command(name = "tablegen-analyzer", version, disable_help_subcommand = true)]
-#[command(after_help = "Exit status: 0 with no error, 1 with errors in the input, 2 for a wrong \
-                        call or an unreadable path.")]
+#[command(after_help = "Exit status: 0 with no error, 1 with errors in the input, 2 for invalid \
+                        arguments or an unreadable path.")]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(super) command: Option<Command>,
@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     #[arg(long, display_order = 23)]
     stdio: bool,
 
-    /// Accepted as by tblgen-lsp-server; changes nothing
+    /// Accepted for compatibility with tblgen-lsp-server; changes nothing
     #[arg(long, display_order = 24)]
     pretty: bool,
 }
@@ -58,7 +58,7 @@ pub(super) enum Command {
     Dump(DumpArguments),
     /// Show where a record, or the value of one of its fields, comes from
     Explain(ExplainArguments),
-    /// Check a small built-in target with planted slips
+    /// Check a small built-in target with deliberate mistakes
     Demo {
         /// Write its files into this folder instead, to open in an editor
         #[arg(value_name = "DIR")]

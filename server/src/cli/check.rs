@@ -1,6 +1,5 @@
 //! `tablegen-analyzer check`
 
-use std::env;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,42 +9,42 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
 use super::{
-    Failure, explicit_root, finish_output, github, human, json, sarif, start_analysis, verdict,
+    CliError, exit_code, explicit_root, finish_output, github, human, json, sarif, start_analysis,
 };
 
-pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> Result<ExitCode, Failure> {
+pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> Result<ExitCode, CliError> {
     let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
     let diagnostics = diagnostics(analysis, arguments)?;
-    let here = analysis::canonical_path(&env::current_dir().unwrap_or_default());
+    let cwd = crate::current_dir();
     let report = match arguments.format {
         Format::Human => {
-            human::render(analysis, &diagnostics, &here)? + &human::summary(&diagnostics)
+            human::render(analysis, &diagnostics, &cwd)? + &human::summary(&diagnostics)
         }
         Format::Json => json::render(analysis, &diagnostics)?,
         Format::Github => {
-            github::render(analysis, &diagnostics, &repository(here))?
+            github::render(analysis, &diagnostics, &repository(cwd))?
                 + &human::summary(&diagnostics)
         }
-        Format::Sarif => sarif::render(analysis, &diagnostics, &repository(here))?,
+        Format::Sarif => sarif::render(analysis, &diagnostics, &repository(cwd))?,
     };
     finish_output(anstream::stdout().write_all(report.as_bytes()))?;
     let failing = match arguments.deny {
         Some(Deny::Warnings) => Severity::Warning,
         None => Severity::Error,
     };
-    Ok(verdict(&diagnostics, failing))
+    Ok(exit_code(&diagnostics, failing))
 }
 
-/// A CI service matches paths against its checkout, whichever folder a step runs in.
-fn repository(here: PathBuf) -> PathBuf {
-    here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned()
+/// CI services expect paths relative to the repository, whichever folder a step runs in.
+fn repository(cwd: PathBuf) -> PathBuf {
+    cwd.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&cwd).to_owned()
 }
 
 fn diagnostics(
     analysis: &Analysis,
     arguments: &CheckArguments,
-) -> Result<Vec<Diagnostic>, Failure> {
-    // The other checks skip what does not evaluate, so without `language` they would pass it.
+) -> Result<Vec<Diagnostic>, CliError> {
+    // Other families skip records with errors, so without `language` a broken file would pass.
     let families = match arguments.only.as_slice() {
         [] => Family::ALL.to_vec(),
         only => [&[Family::Language], only].concat(),

@@ -7,15 +7,15 @@ use std::process::ExitCode;
 
 use analysis::{AnalysisHost, Family, Root};
 
-use super::{Failure, finish_output, human};
+use super::{CliError, finish_output, human};
 
 /// Names and texts. They share one folder, so that no include folder needs setting up.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/demo_files.rs"));
 
-/// Where the files seem to be. Nothing is read from there.
+/// The virtual folder of the in-memory files.
 const FOLDER: &str = "/tablegen-analyzer-demo";
 
-pub(super) fn check() -> Result<ExitCode, Failure> {
+pub(super) fn check() -> Result<ExitCode, CliError> {
     let folder = analysis::canonical_path(Path::new(FOLDER));
     let mut host = AnalysisHost::default();
     for (name, text) in FILES {
@@ -28,21 +28,21 @@ pub(super) fn check() -> Result<ExitCode, Failure> {
     let summary = human::summary(&diagnostics);
     finish_output(writeln!(
         anstream::stdout(),
-        "{report}{summary}\nThese slips are planted. To mend them in your editor, write the files \
-         out with `tablegen-analyzer demo DIR`."
+        "{report}{summary}\nThese mistakes are deliberate. To fix them in your editor, write the \
+         files out with `tablegen-analyzer demo DIR`."
     ))?;
     Ok(ExitCode::SUCCESS)
 }
 
-pub(super) fn write(folder: &Path) -> Result<ExitCode, Failure> {
+pub(super) fn write(folder: &Path) -> Result<ExitCode, CliError> {
     let mut paths = FILES.iter().map(|(name, _)| folder.join(name));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Failure(format!("`{}` exists; choose another folder", taken.display())));
+        return Err(CliError(format!("`{}` exists; choose another folder", taken.display())));
     }
-    fs::create_dir_all(folder).map_err(|cause| Failure::at("create", folder, &cause))?;
+    fs::create_dir_all(folder).map_err(|cause| CliError::at("create", folder, &cause))?;
     for (name, text) in FILES {
         let path = folder.join(name);
-        fs::write(&path, text).map_err(|cause| Failure::at("write", &path, &cause))?;
+        fs::write(&path, text).map_err(|cause| CliError::at("write", &path, &cause))?;
     }
     let start = folder.join("ToyInstrInfo.td");
     finish_output(writeln!(

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use analysis::{Dump, Family, Severity};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{Failure, finish_output, human, root_of_file, start_analysis, terminal, verdict};
+use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
-pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<ExitCode, Failure> {
+pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<ExitCode, CliError> {
     let DumpArguments { contents, path, build } = arguments;
     if path.is_dir() {
-        return Err(Failure(format!("`{}` is a folder; expected a file", path.display())));
+        return Err(CliError(format!("`{}` is a folder; expected a file", path.display())));
     }
     let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
     let root = root_of_file(analysis, path, build)?;
@@ -22,7 +22,7 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
     let written = analysis.dump(&root, contents.choice(), &mut output)?;
     finish_output(written.and_then(|()| output.flush()))?;
 
-    // What has errors is missing from the dump, or incomplete in it.
+    // Records with errors are missing or incomplete in the dump, so report why.
     let families: &[Family] = match contents.choice() {
         Dump::Patterns => {
             &[Family::Language, Family::Operands, Family::Fragments, Family::Patterns]
@@ -30,8 +30,8 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
         _ => &[Family::Language],
     };
     let diagnostics = analysis.check_root(&root, families)?;
-    let here = std::env::current_dir().unwrap_or_default();
-    let report = human::render(analysis, &diagnostics, &here)?;
+    let cwd = std::env::current_dir().unwrap_or_default();
+    let report = human::render(analysis, &diagnostics, &cwd)?;
     finish_output(anstream::stderr().write_all(report.as_bytes()))?;
-    Ok(verdict(&diagnostics, Severity::Error))
+    Ok(exit_code(&diagnostics, Severity::Error))
 }

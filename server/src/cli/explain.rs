@@ -3,37 +3,37 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use analysis::{Family, Severity, UnknownName, canonical_path};
+use analysis::{Family, Severity, UnknownName};
 
 use super::arguments::{ExplainArguments, ProjectFlags};
-use super::{Failure, finish_output, human, root_of_file, start_analysis, terminal, verdict};
+use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};
 
 pub(super) fn run(
     arguments: &ExplainArguments,
     project: ProjectFlags,
-) -> Result<ExitCode, Failure> {
+) -> Result<ExitCode, CliError> {
     let ExplainArguments { name, path, build } = arguments;
     let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
     let root = match path.is_dir() {
         true => analysis.root_with(path, name)??,
         false => root_of_file(analysis, path, build)?,
     };
-    let here = canonical_path(&std::env::current_dir().unwrap_or_default());
-    let explanation = analysis.explain(&root, name, &here)?;
+    let cwd = crate::current_dir();
+    let explanation = analysis.explain(&root, name, &cwd)?;
     if let Ok(explanation) = &explanation {
         finish_output(terminal::stdout().write_all(explanation.text.as_bytes()))?;
     }
 
     // An error may be why the record is missing, or why it is not as expected.
     let diagnostics = analysis.check_root(&root, &[Family::Language])?;
-    let report = human::render(analysis, &diagnostics, &here)?;
+    let report = human::render(analysis, &diagnostics, &cwd)?;
     finish_output(anstream::stderr().write_all(report.as_bytes()))?;
     explanation?;
-    Ok(verdict(&diagnostics, Severity::Error))
+    Ok(exit_code(&diagnostics, Severity::Error))
 }
 
-impl From<UnknownName> for Failure {
-    fn from(unknown: UnknownName) -> Failure {
-        Failure(unknown.to_string())
+impl From<UnknownName> for CliError {
+    fn from(unknown: UnknownName) -> CliError {
+        CliError(unknown.to_string())
     }
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 use analysis::{Analysis, Diagnostic, Location, Severity};
 
 use super::span::Span;
-use super::{Failure, terminal};
+use super::{CliError, terminal};
 
-/// One line for each diagnostic. Paths count from `repository`.
+/// One line for each diagnostic. Paths are relative to `repository`.
 pub(super) fn render(
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     repository: &Path,
-) -> Result<String, Failure> {
+) -> Result<String, CliError> {
     diagnostics.iter().map(|diagnostic| annotation(analysis, diagnostic, repository)).collect()
 }
 
@@ -20,13 +20,13 @@ fn annotation(
     analysis: &Analysis,
     diagnostic: &Diagnostic,
     repository: &Path,
-) -> Result<String, Failure> {
+) -> Result<String, CliError> {
     let file = |location: &Location| {
         let path = location.path.strip_prefix(repository).unwrap_or(&location.path);
         terminal::line(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     };
-    // The job's log shows the message alone, so that names the place too.
-    let located = |location: &Location, message: &str| -> Result<String, Failure> {
+    // The Actions log shows only the message, so it repeats the location.
+    let located = |location: &Location, message: &str| -> Result<String, CliError> {
         let Span { line, column, .. } = Span::of(analysis, location)?;
         Ok(format!("{}:{line}:{column}: {}", file(location), terminal::line(message)))
     };

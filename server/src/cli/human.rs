@@ -5,7 +5,7 @@ use std::path::Path;
 use analysis::{Analysis, Diagnostic, Location, Severity};
 use annotate_snippets::{Annotation, AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
-use super::{Failure, terminal};
+use super::{CliError, terminal};
 
 /// The text is coloured; `anstream` strips that unless it goes to a terminal. Paths under `base`
 /// are shown relative to it.
@@ -13,7 +13,7 @@ pub(super) fn render(
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     base: &Path,
-) -> Result<String, Failure> {
+) -> Result<String, CliError> {
     let mut report = String::new();
     for Diagnostic { code, location, message, related, .. } in diagnostics {
         let level = match code.severity() {
@@ -35,11 +35,8 @@ pub(super) fn render(
 
 /// The last line of a report.
 pub(super) fn summary(diagnostics: &[Diagnostic]) -> String {
-    let count = |severity: Severity, noun: &str| match diagnostics
-        .iter()
-        .filter(|it| it.code.severity() == severity)
-        .count()
-    {
+    let severities = || diagnostics.iter().map(|it| it.code.severity());
+    let count = |severity, noun: &str| match severities().filter(|&it| it == severity).count() {
         0 => None,
         1 => Some(format!("1 {noun}")),
         count => Some(format!("{count} {noun}s")),
@@ -55,13 +52,13 @@ fn excerpt(
     analysis: &Analysis,
     location: &Location,
     base: &Path,
-) -> Result<Element<'static>, Failure> {
+) -> Result<Element<'static>, CliError> {
     let Location { path, range } = location;
     let shown_path = terminal::line(&path.strip_prefix(base).unwrap_or(path).to_string_lossy());
     let (Some(text), Some(lines)) = (analysis.text(path)?, analysis.line_index(path)?) else {
         return Ok(Origin::path(shown_path).into());
     };
-    // The renderer takes time in proportion to the text that it is given.
+    // Pass only the marked lines: rendering takes time linear in the source it gets.
     let first = lines.line_col(range.start());
     let (start, end) = (usize::from(range.start()), usize::from(range.end()));
     let lines_start = start - first.col as usize;

@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use analysis::{Analysis, Diagnostic, Location, Severity};
 use serde::Serialize;
 
-use super::Failure;
+use super::CliError;
 use super::span::Span;
 
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    at: FileSpan<'a>,
     severity: &'static str,
     code: &'static str,
     message: &'a str,
@@ -21,47 +21,51 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct RelatedEntry<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    at: FileSpan<'a>,
     message: &'a str,
 }
 
 #[derive(Serialize)]
-struct Place<'a> {
+struct FileSpan<'a> {
     file: Cow<'a, str>,
     #[serde(flatten)]
     span: Span,
 }
 
-pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<String, Failure> {
+pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<String, CliError> {
     let entries = diagnostics.iter().map(|diagnostic| entry(analysis, diagnostic));
     to_text(&entries.collect::<Result<Vec<_>, _>>()?)
 }
 
-fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> Result<Entry<'a>, Failure> {
+fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> Result<Entry<'a>, CliError> {
     let related = diagnostic.related.iter().map(|related| {
-        Ok(RelatedEntry { place: place(analysis, &related.location)?, message: &related.message })
+        Ok(RelatedEntry { at: locate(analysis, &related.location)?, message: &related.message })
     });
     Ok(Entry {
-        place: place(analysis, &diagnostic.location)?,
-        severity: match diagnostic.code.severity() {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        },
+        at: locate(analysis, &diagnostic.location)?,
+        severity: severity(diagnostic),
         code: diagnostic.code.name(),
         message: &diagnostic.message,
-        related: related.collect::<Result<_, Failure>>()?,
+        related: related.collect::<Result<_, CliError>>()?,
     })
 }
 
-fn place<'a>(analysis: &Analysis, location: &'a Location) -> Result<Place<'a>, Failure> {
-    Ok(Place { file: location.path.to_string_lossy(), span: Span::of(analysis, location)? })
+pub(super) fn severity(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.code.severity() {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
 }
 
-/// JSON may hold the controls from DEL on as they are, and a terminal would obey them.
-pub(super) fn to_text(value: &impl Serialize) -> Result<String, Failure> {
+fn locate<'a>(analysis: &Analysis, location: &'a Location) -> Result<FileSpan<'a>, CliError> {
+    Ok(FileSpan { file: location.path.to_string_lossy(), span: Span::of(analysis, location)? })
+}
+
+/// Also escapes DEL and the C1 controls, which JSON allows and a terminal would interpret.
+pub(super) fn to_text(value: &impl Serialize) -> Result<String, CliError> {
     let json = serde_json::to_string_pretty(value)
-        .map_err(|cause| Failure(format!("cannot write JSON: {cause}")))?;
+        .map_err(|cause| CliError(format!("cannot write JSON: {cause}")))?;
     let mut text = String::with_capacity(json.len() + 1);
     for c in json.chars() {
         match c {

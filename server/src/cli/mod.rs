@@ -44,7 +44,7 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
         Some(Command::Completions { shell }) => completions::run(shell),
     };
-    outcome.unwrap_or_else(|Failure(message)| {
+    outcome.unwrap_or_else(|CliError(message)| {
         // Nowhere is left to report a failure to write this.
         let _ = writeln!(io::stderr(), "error: {}", terminal::line(&message));
         ExitCode::from(2)
@@ -70,17 +70,17 @@ fn start_logging(level: LogLevel) {
 }
 
 /// Why a command could not do its work, as opposed to what it found in the input.
-struct Failure(String);
+struct CliError(String);
 
-impl Failure {
-    fn at(action: &str, path: &Path, cause: &io::Error) -> Failure {
-        Failure(format!("cannot {action} `{}`: {cause}", path.display()))
+impl CliError {
+    fn at(action: &str, path: &Path, cause: &io::Error) -> CliError {
+        CliError(format!("cannot {action} `{}`: {cause}", path.display()))
     }
 }
 
-impl From<Cancelled> for Failure {
-    fn from(_: Cancelled) -> Failure {
-        Failure("the analysis was interrupted".to_owned())
+impl From<Cancelled> for CliError {
+    fn from(_: Cancelled) -> CliError {
+        CliError("the analysis was interrupted".to_owned())
     }
 }
 
@@ -89,7 +89,7 @@ fn start_analysis(
     paths: &[PathBuf],
     build: &BuildFlags,
     project: ProjectFlags,
-) -> Result<&'static Analysis, Failure> {
+) -> Result<&'static Analysis, CliError> {
     paths.iter().try_for_each(|path| ensure_readable(path))?;
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
     let mut host = AnalysisHost::default();
@@ -104,13 +104,13 @@ fn start_analysis(
     std::mem::forget(host);
     for file in files {
         if analysis.text(&file)?.is_none() {
-            return Err(Failure::at("read", &file, &ErrorKind::FileTooLarge.into()));
+            return Err(CliError::at("read", &file, &ErrorKind::FileTooLarge.into()));
         }
     }
     Ok(analysis)
 }
 
-/// A flag's path counts from the current folder, and a setting's from the workspace folder.
+/// Flags are relative to the current folder, whereas settings are relative to the workspace.
 fn absolute(paths: Vec<PathBuf>) -> Vec<PathBuf> {
     paths.into_iter().map(|path| std::path::absolute(&path).unwrap_or(path)).collect()
 }
@@ -121,42 +121,42 @@ fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
     is_explicit.then(|| Root::new(path, build.include_dirs.clone(), build.defines.clone()))
 }
 
-fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> Result<Root, Failure> {
+fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> Result<Root, CliError> {
     let root = match explicit_root(path, build) {
         Some(root) => Some(root),
         None => analysis.root_of(path)?,
     };
     root.ok_or_else(|| {
-        Failure(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
+        CliError(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
     })
 }
 
-fn ensure_readable(path: &Path) -> Result<(), Failure> {
+fn ensure_readable(path: &Path) -> Result<(), CliError> {
     let opened = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => path.read_dir().map(drop),
         Ok(metadata) if metadata.len() > MAX_FILE_BYTES => {
-            let most = MAX_FILE_BYTES >> 20;
-            Err(io::Error::other(format!("it is larger than the limit of {most} MiB")))
+            let limit = MAX_FILE_BYTES >> 20;
+            Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")))
         }
         Ok(metadata) if metadata.is_file() => File::open(path).map(drop),
         Ok(_) => Err(io::Error::other("it is neither a file nor a folder")),
         Err(cause) => Err(cause),
     };
-    opened.map_err(|cause| Failure::at("read", path, &cause))
+    opened.map_err(|cause| CliError::at("read", path, &cause))
 }
 
-/// A reader that has seen enough, as `head` does, is no failure.
-fn finish_output(written: io::Result<()>) -> Result<(), Failure> {
+/// A closed pipe, as with `| head`, is not an error.
+fn finish_output(written: io::Result<()>) -> Result<(), CliError> {
     match written {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure(format!("cannot write the output: {cause}")))
+            Err(CliError(format!("cannot write the output: {cause}")))
         }
         _ => Ok(()),
     }
 }
 
 /// `failing` is the mildest severity that fails the run.
-fn verdict(diagnostics: &[Diagnostic], failing: Severity) -> ExitCode {
+fn exit_code(diagnostics: &[Diagnostic], failing: Severity) -> ExitCode {
     let fails = diagnostics.iter().any(|it| it.code.severity() <= failing);
     ExitCode::from(u8::from(fails))
 }

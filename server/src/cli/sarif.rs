@@ -3,24 +3,24 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use analysis::{Analysis, Diagnostic, Location, Severity};
+use analysis::{Analysis, Diagnostic, Location};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 use url::Url;
 
 use super::span::Span;
-use super::{Failure, json};
+use super::{CliError, json};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const BASE_ID: &str = "%SRCROOT%";
 
-/// Paths count from `repository`.
+/// Paths are relative to `repository`.
 pub(super) fn render(
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     repository: &Path,
-) -> Result<String, Failure> {
+) -> Result<String, CliError> {
     let base = format!("{}/", uri(repository)?.trim_end_matches('/'));
     let results = diagnostics.iter().map(|diagnostic| result(analysis, diagnostic, &base));
     let results = results.collect::<Result<Vec<_>, _>>()?;
@@ -46,21 +46,17 @@ pub(super) fn render(
     }))
 }
 
-fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> Result<Value, Failure> {
+fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> Result<Value, CliError> {
     let related = diagnostic.related.iter().enumerate().map(|(id, note)| {
-        let place = physical_location(analysis, &note.location, base)?;
-        Ok(json!({"id": id, "physicalLocation": place, "message": message(&note.message)}))
+        let location = physical_location(analysis, &note.location, base)?;
+        Ok(json!({"id": id, "physicalLocation": location, "message": message(&note.message)}))
     });
     Ok(json!({
         "ruleId": diagnostic.code.name(),
-        "level": match diagnostic.code.severity() {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        },
+        "level": json::severity(diagnostic),
         "message": message(&diagnostic.message),
         "locations": [{"physicalLocation": physical_location(analysis, &diagnostic.location, base)?}],
-        "relatedLocations": related.collect::<Result<Value, Failure>>()?,
+        "relatedLocations": related.collect::<Result<Value, CliError>>()?,
     }))
 }
 
@@ -75,10 +71,10 @@ fn physical_location(
     analysis: &Analysis,
     location: &Location,
     base: &str,
-) -> Result<Value, Failure> {
+) -> Result<Value, CliError> {
     let uri = uri(&location.path)?;
     let artifact = match uri.strip_prefix(base) {
-        // What stands before a colon would pass for a scheme.
+        // In a relative URI, text before a colon would be read as a scheme.
         Some(relative) => json!({"uri": relative.replace(':', "%3A"), "uriBaseId": BASE_ID}),
         None => json!({"uri": uri}),
     };
@@ -89,10 +85,10 @@ fn physical_location(
     }))
 }
 
-fn uri(path: &Path) -> Result<String, Failure> {
-    /// A URL's path may hold these, and a URI's may not.
+fn uri(path: &Path) -> Result<String, CliError> {
+    /// `Url` leaves these unescaped in a path, but RFC 3986 forbids them.
     const RESERVED: &AsciiSet = &CONTROLS.add(b'[').add(b']').add(b'^').add(b'|');
     let url = Url::from_file_path(path)
-        .map_err(|()| Failure(format!("`{}` has no URI", path.display())))?;
+        .map_err(|()| CliError(format!("`{}` has no URI", path.display())))?;
     Ok(utf8_percent_encode(url.as_str(), RESERVED).to_string())
 }

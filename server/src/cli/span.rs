@@ -1,9 +1,9 @@
-//! Locations as the formats for programs give them.
+//! Lines and columns for the machine-readable formats.
 
 use analysis::{Analysis, Location, TextSize, WideEncoding};
 use serde::Serialize;
 
-use super::Failure;
+use super::CliError;
 
 /// Counted from 1, in characters. The end is exclusive.
 #[derive(Serialize)]
@@ -15,7 +15,7 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub(super) fn of(analysis: &Analysis, location: &Location) -> Result<Span, Failure> {
+    pub(super) fn of(analysis: &Analysis, location: &Location) -> Result<Span, CliError> {
         let lines = analysis.line_index(&location.path)?;
         let position = |offset: TextSize| {
             let lines = lines.as_ref()?;

@@ -1,8 +1,8 @@
-//! Keeps the text of a user's files from driving the terminal that shows it.
+//! Sanitizes control characters, so that a file's text cannot inject terminal escapes.
 
 use std::io::{self, IsTerminal, Write};
 
-/// `text` on one line, with a visible stand-in for each control character.
+/// `text` on one line, with a visible symbol for each control character.
 pub(super) fn line(text: &str) -> String {
     text.chars().map(visible).collect()
 }
@@ -23,7 +23,7 @@ fn visible(c: char) -> char {
     }
 }
 
-/// Standard output: exact into a file or a pipe, and through [`lines`] on a terminal.
+/// Standard output, unchanged in a file or a pipe and sanitized by [`lines`] on a terminal.
 pub(super) fn stdout() -> impl Write + Send {
     let stream = io::stdout();
     Output { is_terminal: stream.is_terminal(), stream }

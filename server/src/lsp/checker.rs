@@ -1,4 +1,4 @@
-//! One round of checks over the open documents, on a thread of its own.
+//! Checks all open documents on a worker thread.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -9,18 +9,18 @@ use analysis::{Cancellable, Root};
 use super::diagnostics::{self, Report};
 use super::state::{Event, Snapshot};
 
-pub(super) struct Round {
-    /// That of the state which it sees.
+pub(super) struct CheckRun {
+    /// The state's generation when the run started.
     pub(super) generation: u64,
-    /// The one that the user is looking at comes first.
+    /// The open documents, starting with the one that was last opened or edited.
     pub(super) paths: Vec<PathBuf>,
     pub(super) known_roots: Vec<Root>,
 }
 
-pub(super) enum Step {
-    /// What to show for a document if its check takes long.
+pub(super) enum CheckUpdate {
+    /// A preliminary report, shown if the full check is slow.
     Parsed(PathBuf, Report),
-    /// The roots of all open documents, of which one is about to be evaluated for the first time.
+    /// A root is about to be evaluated for the first time. Lists the roots of all open documents.
     NewRoot(Vec<Root>),
     Checking(Root),
     Checked(PathBuf, Report),
@@ -28,32 +28,32 @@ pub(super) enum Step {
     Cancelled,
 }
 
-impl Round {
+impl CheckRun {
     pub(super) fn start(self, snapshot: Snapshot) {
         analysis::spawn_worker(move || {
-            let last = self.run(&snapshot).map_or(Step::Cancelled, Step::Finished);
-            self.tell(&snapshot, last);
+            let last = self.run(&snapshot).map_or(CheckUpdate::Cancelled, CheckUpdate::Finished);
+            self.send(&snapshot, last);
         });
     }
 
     fn run(&self, snapshot: &Snapshot) -> Cancellable<Vec<Root>> {
         let start = Instant::now();
         for path in &self.paths {
-            if let Some(report) = surviving(|| diagnostics::preliminary(snapshot, path))? {
-                self.tell(snapshot, Step::Parsed(path.clone(), report));
+            if let Some(report) = catch_panic(|| diagnostics::preliminary(snapshot, path))? {
+                self.send(snapshot, CheckUpdate::Parsed(path.clone(), report));
             }
         }
         tracing::debug!("parsed after {:.1?}", start.elapsed());
         for path in &self.paths {
             if let Some(root) = root_of(snapshot, path)? {
                 if !self.known_roots.contains(&root) {
-                    self.tell(snapshot, Step::NewRoot(self.roots(snapshot)?));
+                    self.send(snapshot, CheckUpdate::NewRoot(self.roots(snapshot)?));
                 }
                 tracing::debug!("has the root {:?} after {:.1?}", root.path(), start.elapsed());
-                self.tell(snapshot, Step::Checking(root));
+                self.send(snapshot, CheckUpdate::Checking(root));
             }
-            if let Some(report) = surviving(|| diagnostics::check(snapshot, path).map(Some))? {
-                self.tell(snapshot, Step::Checked(path.clone(), report));
+            if let Some(report) = catch_panic(|| diagnostics::check(snapshot, path).map(Some))? {
+                self.send(snapshot, CheckUpdate::Checked(path.clone(), report));
                 tracing::info!("checked {path:?} after {:.1?}", start.elapsed());
             }
         }
@@ -64,16 +64,16 @@ impl Round {
         self.paths.iter().filter_map(|path| root_of(snapshot, path).transpose()).collect()
     }
 
-    fn tell(&self, snapshot: &Snapshot, step: Step) {
-        _ = snapshot.events.send(Event::Round(self.generation, step));
+    fn send(&self, snapshot: &Snapshot, update: CheckUpdate) {
+        _ = snapshot.events.send(Event::Check(self.generation, update));
     }
 }
 
 fn root_of(snapshot: &Snapshot, path: &Path) -> Cancellable<Option<Root>> {
-    surviving(|| snapshot.analysis.root_of(path))
+    catch_panic(|| snapshot.analysis.root_of(path))
 }
 
 /// A panic is logged, and the other documents are still checked.
-fn surviving<T>(work: impl FnOnce() -> Cancellable<Option<T>>) -> Cancellable<Option<T>> {
+fn catch_panic<T>(work: impl FnOnce() -> Cancellable<Option<T>>) -> Cancellable<Option<T>> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or(Ok(None))
 }

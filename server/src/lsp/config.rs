@@ -18,7 +18,7 @@ pub(super) const SECTION: &str = "tablegen-analyzer";
 const EDITOR_KEYS: &[&str] = &["semanticTokens", "inlayHints", "serverPath", "trace"];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Abilities {
+pub(super) struct ClientCaps {
     pub(super) encoding: Encoding,
     pub(super) pulls_diagnostics: bool,
     pub(super) refreshes_diagnostics: bool,
@@ -26,17 +26,17 @@ pub(super) struct Abilities {
     pub(super) refreshes_inlay_hints: bool,
     pub(super) refreshes_code_lenses: bool,
     pub(super) shows_progress: bool,
-    pub(super) takes_snippets: bool,
+    pub(super) supports_snippets: bool,
     pub(super) watches_files: bool,
-    pub(super) answers_configuration: bool,
+    pub(super) supports_configuration: bool,
 }
 
-impl Abilities {
-    pub(super) fn new(client: &ClientCapabilities) -> Abilities {
+impl ClientCaps {
+    pub(super) fn new(client: &ClientCapabilities) -> ClientCaps {
         let (text, workspace) = (client.text_document.as_ref(), client.workspace.as_ref());
         let encodings = client.general.as_ref().and_then(|g| g.position_encodings.as_ref());
         let offers_utf8 = encodings.is_some_and(|all| all.contains(&PositionEncodingKind::UTF8));
-        Abilities {
+        ClientCaps {
             encoding: if offers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some()),
             refreshes_diagnostics: workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support)
@@ -49,12 +49,12 @@ impl Abilities {
             refreshes_code_lenses: workspace.and_then(|w| w.code_lens.as_ref()?.refresh_support)
                 == Some(true),
             shows_progress: client.window.as_ref().and_then(|w| w.work_done_progress) == Some(true),
-            takes_snippets: text
+            supports_snippets: text
                 .and_then(|t| t.completion.as_ref()?.completion_item.as_ref()?.snippet_support)
                 == Some(true),
             watches_files: workspace.and_then(|w| w.did_change_watched_files?.dynamic_registration)
                 == Some(true),
-            answers_configuration: workspace.and_then(|w| w.configuration) == Some(true),
+            supports_configuration: workspace.and_then(|w| w.configuration) == Some(true),
         }
     }
 }

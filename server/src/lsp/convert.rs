@@ -1,4 +1,4 @@
-//! Between the protocol's URIs and positions, and paths and byte offsets.
+//! Converts LSP's URIs and positions to and from paths and byte offsets.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use analysis::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 use tower_lsp::lsp_types::{Position, Range, Url};
 
-/// What a column counts.
+/// The code unit in which columns are counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Encoding {
     Utf8,
@@ -14,24 +14,24 @@ pub(super) enum Encoding {
     Utf16,
 }
 
-/// A document that is no file, such as an untitled one, gets a path at which there is none.
+/// A document that is not a file, such as an untitled one, gets a synthetic path.
 pub(super) fn path(uri: &Url) -> PathBuf {
-    let stand_in = || PathBuf::from("/documents").join(uri.as_str().replace('/', "%2F"));
-    analysis::canonical_path(&file_path(uri).unwrap_or_else(stand_in))
+    let synthetic = || PathBuf::from("/documents").join(uri.as_str().replace('/', "%2F"));
+    analysis::canonical_path(&file_path(uri).unwrap_or_else(synthetic))
 }
 
 fn file_path(uri: &Url) -> Option<PathBuf> {
     uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
 }
 
-/// The workspace folders, each as the client spells it and with its links resolved.
+/// The workspace folders, each as the client's path and as the canonical path.
 #[derive(Clone, Default)]
 pub(super) struct Folders(Arc<[(PathBuf, PathBuf)]>);
 
 impl Folders {
     pub(super) fn update(&mut self, added: &[Url], removed: &[Url]) {
         let removed: Vec<PathBuf> = removed.iter().filter_map(file_path).collect();
-        let kept = self.0.iter().filter(|(spelled, _)| !removed.contains(spelled)).cloned();
+        let kept = self.0.iter().filter(|(client_path, _)| !removed.contains(client_path)).cloned();
         let added = added.iter().filter_map(|uri| Some((file_path(uri)?, path(uri))));
         self.0 = kept.chain(added).collect();
     }
@@ -40,13 +40,13 @@ impl Folders {
         self.0.iter().map(|(_, real)| real.clone()).collect()
     }
 
-    /// In a folder that was opened through a link, the real path would open a second buffer.
+    /// Uses the client's path of the folder: behind a symlink, the real one opens a second buffer.
     pub(super) fn uri(&self, path: &Path) -> Option<Url> {
-        let holders = self
+        let containing = self
             .0
             .iter()
-            .filter_map(|(spelled, real)| Some((spelled, path.strip_prefix(real).ok()?)));
-        let nearest = holders.min_by_key(|(_, rest)| rest.as_os_str().len());
+            .filter_map(|(client_path, real)| Some((client_path, path.strip_prefix(real).ok()?)));
+        let nearest = containing.min_by_key(|(_, rest)| rest.as_os_str().len());
         Url::from_file_path(nearest.map_or(path.to_owned(), |(folder, rest)| folder.join(rest)))
             .ok()
     }
@@ -78,7 +78,7 @@ impl Lines {
     }
 }
 
-/// A position past the end of its line, or of the text, means that end.
+/// A position past the end of its line, or of the text, is clamped.
 pub(super) fn offset(text: &str, index: &LineIndex, encoding: Encoding, at: Position) -> TextSize {
     let Some(line) = index.line(at.line) else { return TextSize::of(text) };
     let content = text[line].trim_end_matches(['\n', '\r']);

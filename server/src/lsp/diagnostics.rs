@@ -1,4 +1,4 @@
-//! Checking a document, in the protocol's terms.
+//! Checks a document and converts its diagnostics to LSP's.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,8 +12,8 @@ use super::state::Snapshot;
 #[derive(Default)]
 pub(super) struct Report {
     pub(super) by_file: HashMap<PathBuf, Vec<lsp::Diagnostic>>,
-    /// All but the document's own syntax errors.
-    pub(super) standing: Vec<Diagnostic>,
+    /// Everything except the document's own syntax errors, kept until the next check.
+    pub(super) retained: Vec<Diagnostic>,
     pub(super) has_syntax_errors: bool,
 }
 
@@ -30,11 +30,11 @@ impl Report {
 }
 
 pub(super) fn check(snapshot: &Snapshot, path: &Path) -> Cancellable<Report> {
-    let waits_for_a_save = snapshot.analysis.backend_checks(path)? == BackendChecks::OnSave;
+    let is_on_save = snapshot.analysis.backend_checks(path)? == BackendChecks::OnSave;
     let document = snapshot.documents.get(path);
-    let mut found = match document.filter(|it| waits_for_a_save && !it.backends_are_due) {
+    let mut found = match document.filter(|it| is_on_save && !it.needs_full_check) {
         Some(document) => {
-            let held = document.standing.iter().filter(|it| it.code.family() != Family::Language);
+            let held = document.retained.iter().filter(|it| it.code.family() != Family::Language);
             let mut found = snapshot.analysis.check_file(path, &[Family::Language])?;
             found.extend(held.cloned());
             found
@@ -44,13 +44,13 @@ pub(super) fn check(snapshot: &Snapshot, path: &Path) -> Cancellable<Report> {
     let mut report = Report::default();
     found.iter().try_for_each(|diagnostic| report.add(snapshot, diagnostic))?;
     let syntax_errors = snapshot.analysis.syntax_errors(path)?;
-    let of_syntax = identities(&syntax_errors);
-    found.retain(|it| !of_syntax.contains(&(it.code, &it.location)));
-    Ok(Report { standing: found, has_syntax_errors: !syntax_errors.is_empty(), ..report })
+    let syntax_keys = keys(&syntax_errors);
+    found.retain(|it| !syntax_keys.contains(&(it.code, &it.location)));
+    Ok(Report { retained: found, has_syntax_errors: !syntax_errors.is_empty(), ..report })
 }
 
-/// An edited document's syntax errors, beside the others that stood in it. `None` if that tells
-/// the client nothing: it moves what it shows along with the text.
+/// An edited document's new syntax errors plus its retained diagnostics. `None` if no syntax error
+/// appears or disappears, since clients shift the other diagnostics themselves.
 pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Cancellable<Option<Report>> {
     let Some(document) = snapshot.documents.get(path).filter(|it| !it.is_checked) else {
         return Ok(None);
@@ -60,15 +60,15 @@ pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Cancellable<Optio
         return Ok(None);
     }
     let mut report = Report { has_syntax_errors: !syntax_errors.is_empty(), ..Report::default() };
-    // What another document's root found in this one includes its syntax errors.
-    let of_syntax = identities(&syntax_errors);
-    let standing = document.standing.iter().filter(|it| it.location.path == path);
-    let standing = standing.filter(|it| !of_syntax.contains(&(it.code, &it.location)));
-    syntax_errors.iter().chain(standing).try_for_each(|it| report.add(snapshot, it))?;
+    // Diagnostics inherited from another document's root can include this one's syntax errors.
+    let syntax_keys = keys(&syntax_errors);
+    let retained = document.retained.iter().filter(|it| it.location.path == path);
+    let retained = retained.filter(|it| !syntax_keys.contains(&(it.code, &it.location)));
+    syntax_errors.iter().chain(retained).try_for_each(|it| report.add(snapshot, it))?;
     Ok(Some(report))
 }
 
-fn identities(diagnostics: &[Diagnostic]) -> HashSet<(Code, &Location)> {
+fn keys(diagnostics: &[Diagnostic]) -> HashSet<(Code, &Location)> {
     diagnostics.iter().map(|it| (it.code, &it.location)).collect()
 }
 

@@ -17,16 +17,16 @@ pub(super) struct Buffer {
 
 #[derive(Clone, Debug)]
 pub(super) struct Document {
-    /// As the client spells it.
+    /// Exactly as the client sent it.
     pub(super) uri: Url,
     pub(super) version: i32,
-    /// Whether this version has been.
+    /// Whether this version has been checked.
     pub(super) is_checked: bool,
     pub(super) shows_syntax_errors: bool,
-    /// What the last check found besides those, moved along with the edits since.
-    pub(super) standing: Vec<Diagnostic>,
-    /// Backend checks are to run even if they wait for a save.
-    pub(super) backends_are_due: bool,
+    /// The last check's other diagnostics, shifted by the edits since.
+    pub(super) retained: Vec<Diagnostic>,
+    /// The next check includes the backends' rules, even with `backendChecks = "onSave"`.
+    pub(super) needs_full_check: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl Buffer {
         Edit { deleted, inserted: TextSize::of(&change.text) }
     }
 
-    /// Some clients send the whole text for each key. The edit is what differs.
+    /// Some clients send the whole text on each keystroke, so this finds the range that changed.
     fn replace(&mut self, new: &str) -> Edit {
         let old = std::mem::replace(&mut self.text, new.to_owned());
         let (old, new) = (old.as_bytes(), new.as_bytes());
@@ -64,29 +64,29 @@ impl Buffer {
 }
 
 impl Document {
-    /// It starts with what the roots of `others` have found in it, as the client shows that.
+    /// Inherits the diagnostics that `others` found in this file, which the client already shows.
     pub(super) fn new(uri: Url, version: i32, path: &Path, others: &Documents) -> Document {
         let found_by = |other: &Document| -> Vec<Diagnostic> {
-            other.standing.iter().filter(|it| it.location.path == path).cloned().collect()
+            other.retained.iter().filter(|it| it.location.path == path).cloned().collect()
         };
-        let standing = others.values().map(found_by).find(|found| !found.is_empty());
+        let retained = others.values().map(found_by).find(|found| !found.is_empty());
         Document {
             uri,
             version,
             is_checked: false,
             shows_syntax_errors: false,
-            standing: standing.unwrap_or_default(),
-            backends_are_due: true,
+            retained: retained.unwrap_or_default(),
+            needs_full_check: true,
         }
     }
 
-    pub(super) fn checked(&mut self, standing: Vec<Diagnostic>, has_syntax_errors: bool) {
-        (self.standing, self.shows_syntax_errors) = (standing, has_syntax_errors);
-        (self.is_checked, self.backends_are_due) = (true, false);
+    pub(super) fn set_checked(&mut self, retained: Vec<Diagnostic>, has_syntax_errors: bool) {
+        (self.retained, self.shows_syntax_errors) = (retained, has_syntax_errors);
+        (self.is_checked, self.needs_full_check) = (true, false);
     }
 
-    /// Moves the standing diagnostics with their text. One whose own text is edited goes.
-    pub(super) fn follow(&mut self, path: &Path, edit: Edit) {
+    /// Shifts the retained diagnostics past an edit, and drops those that it overlaps.
+    pub(super) fn shift_diagnostics(&mut self, path: &Path, edit: Edit) {
         let survives = |location: &mut Location| {
             if location.path != path || location.range.end() <= edit.deleted.start() {
                 return true;
@@ -97,7 +97,7 @@ impl Document {
             }
             is_below
         };
-        self.standing.retain_mut(|diagnostic| {
+        self.retained.retain_mut(|diagnostic| {
             diagnostic.related.retain_mut(|related| survives(&mut related.location));
             survives(&mut diagnostic.location)
         });

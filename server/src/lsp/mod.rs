@@ -1,22 +1,22 @@
 //! The language server.
 //!
 //! tower-lsp's handlers only queue events, in the order of the client's messages. One thread owns
-//! the state and applies them, and every question is answered on a thread of its own.
+//! the state and applies them. Requests are answered on worker threads, from snapshots.
 
-mod backend;
 mod checker;
 mod config;
 mod convert;
 mod diagnostics;
 mod document;
 mod features;
+mod framing;
+mod handlers;
 mod outgoing;
 mod pool;
 mod publisher;
 mod schedule;
 mod session;
 mod state;
-mod wire;
 
 use std::io;
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ use std::process::ExitCode;
 use tokio::runtime::Runtime;
 use tower_lsp::{LspService, LspServiceBuilder};
 
-use self::backend::Backend;
+use self::handlers::Server;
 
 /// What the command line adds to the client's settings.
 #[derive(Clone, Debug, Default)]
@@ -46,11 +46,11 @@ fn runtime() -> Runtime {
     runtime.expect("a runtime without drivers can be built")
 }
 
-/// The protocol's methods, and ours.
-fn service(options: Options) -> LspServiceBuilder<Backend> {
-    LspService::build(|client| Backend::new(client, options))
-        .custom_method("tablegen/expand", Backend::expand)
-        .custom_method("tablegen/explain", Backend::explain)
-        .custom_method("tablegen/root", Backend::root)
-        .custom_method("tablegen/selectRoot", Backend::select_root)
+/// The standard LSP methods and our extensions.
+fn service(options: Options) -> LspServiceBuilder<Server> {
+    LspService::build(|client| Server::new(client, options))
+        .custom_method("tablegen/expand", Server::expand)
+        .custom_method("tablegen/explain", Server::explain)
+        .custom_method("tablegen/root", Server::root)
+        .custom_method("tablegen/selectRoot", Server::select_root)
 }

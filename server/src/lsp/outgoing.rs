@@ -1,4 +1,4 @@
-//! What the server tells the client unasked.
+//! Notifications and requests from the server to the client.
 
 use std::time::Duration;
 
@@ -10,20 +10,20 @@ use tower_lsp::lsp_types::notification::Progress;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::{self as lsp, ProgressToken, WorkDoneProgress};
 
-/// Work that ends sooner shows no progress.
-const LONG_WORK: Duration = Duration::from_millis(300);
+/// A faster check shows no progress.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 pub(super) enum Outgoing {
     Publish(lsp::PublishDiagnosticsParams),
     Refresh(Refresh),
     Warning(String),
-    /// Signed once all that came before it has been sent.
-    Receipt(oneshot::Sender<()>),
+    /// Acknowledged once all earlier messages have been sent.
+    Flush(oneshot::Sender<()>),
     /// The name of the root that is being checked, until its sender is dropped.
-    Work(watch::Receiver<String>),
+    Progress(watch::Receiver<String>),
 }
 
-/// What the client is to ask for again.
+/// What the client should request again.
 pub(super) enum Refresh {
     Diagnostics,
     SemanticTokens,
@@ -33,7 +33,7 @@ pub(super) enum Refresh {
 
 /// One task sends all diagnostics, so that they arrive in order. It waits for no answer.
 pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoing>) {
-    let mut works = 0;
+    let mut next_token = 0_u64;
     while let Some(message) = outbox.recv().await {
         match message {
             Outgoing::Publish(params) => {
@@ -41,10 +41,10 @@ pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoi
             }
             Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
             Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
-            Outgoing::Receipt(receipt) => _ = receipt.send(()),
-            Outgoing::Work(root) => {
-                works += 1_u64;
-                let token = ProgressToken::String(format!("check/{works}"));
+            Outgoing::Flush(ack) => _ = ack.send(()),
+            Outgoing::Progress(root) => {
+                next_token += 1;
+                let token = ProgressToken::String(format!("check/{next_token}"));
                 tokio::spawn(show_progress(client.clone(), token, root));
             }
         }
@@ -61,23 +61,23 @@ async fn refresh(client: Client, what: Refresh) {
 }
 
 async fn show_progress(client: Client, token: ProgressToken, mut root: watch::Receiver<String>) {
-    sleep(LONG_WORK).await;
+    sleep(PROGRESS_DELAY).await;
     let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
     let has_ended = root.has_changed().is_err();
     if has_ended || client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
         return;
     }
-    let tell = |progress: WorkDoneProgress| {
+    let notify = |progress: WorkDoneProgress| {
         let value = lsp::ProgressParamsValue::WorkDone(progress);
         client.send_notification::<Progress>(lsp::ProgressParams { token: token.clone(), value })
     };
     let (title, message) = ("Checking".to_owned(), Some(root.borrow_and_update().clone()));
     let begin = lsp::WorkDoneProgressBegin { title, message, ..Default::default() };
-    tell(WorkDoneProgress::Begin(begin)).await;
+    notify(WorkDoneProgress::Begin(begin)).await;
     while root.changed().await.is_ok() {
         let message = Some(root.borrow_and_update().clone());
         let report = lsp::WorkDoneProgressReport { message, ..Default::default() };
-        tell(WorkDoneProgress::Report(report)).await;
+        notify(WorkDoneProgress::Report(report)).await;
     }
-    tell(WorkDoneProgress::End(lsp::WorkDoneProgressEnd::default())).await;
+    notify(WorkDoneProgress::End(lsp::WorkDoneProgressEnd::default())).await;
 }

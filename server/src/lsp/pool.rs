@@ -7,43 +7,45 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-/// Each reserves a deep stack, so one for every request of a burst can exhaust the address space.
-const MOST_THREADS: usize = 12;
+/// Each thread reserves a large stack, so one per request could exhaust the address space.
+const MAX_THREADS: usize = 12;
 
-type Job = Box<dyn FnOnce() + Send>;
+type Request = Box<dyn FnOnce() + Send>;
 
-/// Starts jobs in order. A thread ends when none is waiting, which frees its stack.
+/// Starts requests in order. A thread ends when none is waiting, which frees its stack.
 #[derive(Clone, Default)]
 pub(super) struct Pool(Arc<Mutex<Queue>>);
 
 #[derive(Default)]
 struct Queue {
-    waiting: VecDeque<Job>,
+    waiting: VecDeque<Request>,
     threads: usize,
 }
 
 impl Pool {
-    pub(super) fn run(&self, job: impl FnOnce() + Send + 'static) {
+    pub(super) fn run(&self, request: impl FnOnce() + Send + 'static) {
         let mut queue = self.0.lock();
-        if queue.threads == MOST_THREADS {
-            return queue.waiting.push_back(Box::new(job));
+        if queue.threads == MAX_THREADS {
+            return queue.waiting.push_back(Box::new(request));
         }
         let pool = self.clone();
         analysis::spawn_worker(move || {
-            for job in iter::once(Box::new(job) as Job).chain(iter::from_fn(|| pool.next())) {
-                // A panic is logged, and the next job still runs.
-                _ = catch_unwind(AssertUnwindSafe(job));
+            for request in
+                iter::once(Box::new(request) as Request).chain(iter::from_fn(|| pool.next()))
+            {
+                // A panic is logged, and the next request still runs.
+                _ = catch_unwind(AssertUnwindSafe(request));
             }
         });
         queue.threads += 1;
     }
 
-    /// With no job left, the thread is counted out under the same lock, so that none is stranded.
-    fn next(&self) -> Option<Job> {
+    /// Decrements `threads` under the same lock, so that nothing is queued for an exiting thread.
+    fn next(&self) -> Option<Request> {
         let mut queue = self.0.lock();
-        let job = queue.waiting.pop_front();
-        queue.threads -= usize::from(job.is_none());
-        job
+        let request = queue.waiting.pop_front();
+        queue.threads -= usize::from(request.is_none());
+        request
     }
 }
 
@@ -56,7 +58,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_burst_shares_a_few_threads_even_if_jobs_panic() {
+    fn threads_are_capped_and_survive_panics() {
         let (pool, gate) = (Pool::default(), Arc::new(RwLock::new(())));
         let (sender, receiver) = mpsc::channel();
         let closed = gate.write().unwrap();
@@ -73,6 +75,6 @@ mod tests {
         drop((closed, sender));
         let threads: Vec<_> = receiver.iter().collect();
         assert_eq!(threads.len(), 100);
-        assert_eq!(threads.iter().collect::<HashSet<_>>().len(), MOST_THREADS);
+        assert_eq!(threads.iter().collect::<HashSet<_>>().len(), MAX_THREADS);
     }
 }

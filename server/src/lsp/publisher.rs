@@ -1,7 +1,7 @@
-//! Telling the client what changed.
+//! Decides which diagnostics to send to the client.
 //!
 //! An open file shows what its own root finds in it, pushed or pulled as the client prefers. Any
-//! other file is pushed what the roots of the open ones find in it.
+//! other file gets a push with what the roots of the open files find in it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -10,75 +10,65 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{oneshot, watch};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
-use super::config::{Abilities, SECTION};
+use super::config::{ClientCaps, SECTION};
 use super::convert::Folders;
 use super::diagnostics::Report;
 use super::document::Document;
 use super::outgoing::{Outgoing, Refresh};
 use super::state::Documents;
 
-/// What the client is about to be answered.
+/// The pending response to a `textDocument/diagnostic` request.
 pub(super) struct Pull {
     pub(super) path: PathBuf,
     pub(super) version: i32,
     pub(super) found: Vec<lsp::Diagnostic>,
-    /// The answer waits for it, so that nothing is ever shown twice.
-    pub(super) receipt: oneshot::Sender<()>,
+    /// The response waits until pushed diagnostics are cleared, so that none is shown twice.
+    pub(super) ack: oneshot::Sender<()>,
 }
 
 pub(super) struct Publisher {
-    pub(super) abilities: Abilities,
+    pub(super) caps: ClientCaps,
     pub(super) folders: Folders,
     outgoing: UnboundedSender<Outgoing>,
     /// The last report of each open document.
     reports: BTreeMap<PathBuf, Report>,
-    /// What the client was last answered for an open document, and at which version.
+    /// The last pull response for each open document, with its version.
     pulled: HashMap<PathBuf, (i32, Vec<lsp::Diagnostic>)>,
-    /// What the client has been pushed and still shows.
+    /// The pushed diagnostics that the client still shows.
     shown: HashMap<PathBuf, lsp::PublishDiagnosticsParams>,
-    wrong_settings: Vec<String>,
-    work: Option<watch::Sender<String>>,
+    warned: Vec<String>,
+    progress: Option<watch::Sender<String>>,
 }
 
 impl Publisher {
     pub(super) fn new(outgoing: UnboundedSender<Outgoing>) -> Publisher {
-        let (abilities, folders, reports, pulled, shown, wrong_settings) = Default::default();
-        Publisher {
-            abilities,
-            folders,
-            outgoing,
-            reports,
-            pulled,
-            shown,
-            wrong_settings,
-            work: None,
-        }
+        let (caps, folders, reports, pulled, shown, warned, progress) = Default::default();
+        Publisher { caps, folders, outgoing, reports, pulled, shown, warned, progress }
     }
 
-    pub(super) fn opened(&mut self, path: &Path) {
-        if self.abilities.pulls_diagnostics {
+    pub(super) fn on_open(&mut self, path: &Path) {
+        if self.caps.pulls_diagnostics {
             self.clear(path);
         }
     }
 
-    pub(super) fn closed(&mut self, path: &Path, documents: &Documents) {
+    pub(super) fn on_close(&mut self, path: &Path, documents: &Documents) {
         self.reports.remove(path);
         self.pulled.remove(path);
         self.push_unopened(documents);
     }
 
-    pub(super) fn pulled(&mut self, pull: Pull, documents: &Documents) {
-        let Pull { path, version, found, receipt } = pull;
-        if self.abilities.pulls_diagnostics && documents.contains_key(&path) {
+    pub(super) fn on_pull(&mut self, pull: Pull, documents: &Documents) {
+        let Pull { path, version, found, ack } = pull;
+        if self.caps.pulls_diagnostics && documents.contains_key(&path) {
             self.clear(&path);
             self.pulled.insert(path, (version, found));
         }
-        _ = self.outgoing.send(Outgoing::Receipt(receipt));
+        _ = self.outgoing.send(Outgoing::Flush(ack));
     }
 
-    /// A pull is answered only once every check is done. Until then, its client is pushed what is
-    /// new to it.
-    pub(super) fn parsed(&mut self, path: &Path, report: &Report, document: &Document) {
+    /// A pull is answered only when the check ends, so a pulling client gets new errors by push.
+    pub(super) fn on_parsed(&mut self, path: &Path, report: &Report, document: &Document) {
         let mut found = report.in_file(path).to_vec();
         if let Some((version, pulled)) = self.pulled.get(path) {
             let is_known =
@@ -88,16 +78,16 @@ impl Publisher {
         self.push_open(path, document, found);
     }
 
-    pub(super) fn checked(&mut self, path: PathBuf, report: Report, documents: &Documents) {
+    pub(super) fn on_checked(&mut self, path: PathBuf, report: Report, documents: &Documents) {
         let Some(document) = documents.get(&path) else { return };
         let mut found = report.in_file(&path).to_vec();
-        // After an edit of this very document, a client pulls of its own accord.
+        // A client pulls by itself after this document is edited, so only compare equal versions.
         let outdated = (self.pulled.get(&path))
             .filter(|(version, pulled)| *version == document.version && *pulled != found);
         match outdated {
-            _ if !self.abilities.pulls_diagnostics => self.push_open(&path, document, found),
-            // It cannot be asked to pull again, so it is pushed what it lacks.
-            Some((_, pulled)) if !self.abilities.refreshes_diagnostics => {
+            _ if !self.caps.pulls_diagnostics => self.push_open(&path, document, found),
+            // The client cannot be asked to pull again, so push what it is missing.
+            Some((_, pulled)) if !self.caps.refreshes_diagnostics => {
                 found.retain(|it| !pulled.contains(it));
                 self.push_open(&path, document, found);
             }
@@ -111,32 +101,32 @@ impl Publisher {
     }
 
     pub(super) fn refresh_decorations(&self) {
-        self.refresh(self.abilities.refreshes_semantic_tokens, Refresh::SemanticTokens);
-        self.refresh(self.abilities.refreshes_inlay_hints, Refresh::InlayHints);
-        self.refresh(self.abilities.refreshes_code_lenses, Refresh::CodeLenses);
+        self.refresh(self.caps.refreshes_semantic_tokens, Refresh::SemanticTokens);
+        self.refresh(self.caps.refreshes_inlay_hints, Refresh::InlayHints);
+        self.refresh(self.caps.refreshes_code_lenses, Refresh::CodeLenses);
     }
 
-    /// Each is told once, for as long as it stays.
-    pub(super) fn warn_of(&mut self, wrong_settings: Vec<String>) {
-        for problem in wrong_settings.iter().filter(|it| !self.wrong_settings.contains(it)) {
+    /// Warns only about problems that are new since the last call.
+    pub(super) fn warn_about_settings(&mut self, problems: Vec<String>) {
+        for problem in problems.iter().filter(|it| !self.warned.contains(it)) {
             let text = format!("A setting of {SECTION} is ignored: {problem}");
             _ = self.outgoing.send(Outgoing::Warning(text));
         }
-        self.wrong_settings = wrong_settings;
+        self.warned = problems;
     }
 
-    /// `None` ends the work.
-    pub(super) fn working_on(&mut self, path: Option<&Path>) {
-        let name = path.filter(|_| self.abilities.shows_progress).and_then(Path::file_name);
-        match (name.map(|name| name.to_string_lossy().into_owned()), &self.work) {
-            (None, _) => self.work = None,
-            (Some(name), Some(work)) => {
-                work.send_if_modified(|old| std::mem::replace(old, name) != *old);
+    /// Shows which file is being checked. `None` ends the progress report.
+    pub(super) fn set_progress(&mut self, path: Option<&Path>) {
+        let name = path.filter(|_| self.caps.shows_progress).and_then(Path::file_name);
+        match (name.map(|name| name.to_string_lossy().into_owned()), &self.progress) {
+            (None, _) => self.progress = None,
+            (Some(name), Some(progress)) => {
+                progress.send_if_modified(|old| std::mem::replace(old, name) != *old);
             }
             (Some(name), None) => {
-                let (work, watcher) = watch::channel(name);
-                self.work = Some(work);
-                _ = self.outgoing.send(Outgoing::Work(watcher));
+                let (progress, watcher) = watch::channel(name);
+                self.progress = Some(progress);
+                _ = self.outgoing.send(Outgoing::Progress(watcher));
             }
         }
     }
@@ -148,7 +138,7 @@ impl Publisher {
     }
 
     fn push_open(&mut self, path: &Path, document: &Document, found: Vec<lsp::Diagnostic>) {
-        if self.abilities.pulls_diagnostics && found.is_empty() {
+        if self.caps.pulls_diagnostics && found.is_empty() {
             self.clear(path);
         } else {
             self.push(path, document.uri.clone(), found, Some(document.version));

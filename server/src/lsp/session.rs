@@ -1,7 +1,7 @@
-//! A session from its first message to its last, as the protocol has it.
+//! The message loop and the LSP lifecycle.
 //!
-//! tower-lsp's own loop ends at a malformed message or a panic, drops what is sent before
-//! `initialize` is answered, leaves an unknown `$/` request unanswered, and reads on after `exit`.
+//! It replaces tower-lsp's loop, which ends at a malformed message or a panic, drops messages sent
+//! before `initialize` is answered, ignores unknown `$/` requests, and keeps reading after `exit`.
 
 use std::future::poll_fn;
 use std::io::{BufReader, Read, Write};
@@ -23,12 +23,12 @@ use tower::Service;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Id, Request, Response};
 use tower_lsp::{ClientSocket, Loopback, LspService};
 
-use super::backend::Backend;
-use super::wire;
+use super::framing;
+use super::handlers::Server;
 
-/// For answers that are still on their way out when the session ends.
+/// How long pending responses may take when the session ends.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
-const CLIENT_PROBE: Duration = Duration::from_secs(1);
+const CLIENT_POLL_INTERVAL: Duration = Duration::from_secs(1);
 const NOT_INITIALIZED: ErrorCode = ErrorCode::ServerError(-32002);
 
 enum Incoming {
@@ -44,16 +44,16 @@ enum Phase {
 }
 
 struct Session {
-    service: LspService<Backend>,
+    service: LspService<Server>,
     phase: Phase,
     incoming: UnboundedSender<Incoming>,
     output: Output,
     handlers: JoinSet<()>,
 }
 
-/// Needs a runtime of one thread, on which handlers start in the order of their messages.
+/// Needs a single-threaded runtime, so that handlers start in message order.
 pub(super) async fn serve(
-    (service, socket): (LspService<Backend>, ClientSocket),
+    (service, socket): (LspService<Server>, ClientSocket),
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> ExitCode {
@@ -72,7 +72,7 @@ pub(super) async fn serve(
         Session { service, phase: Phase::New, incoming, output, handlers: JoinSet::new() };
     while let Some(Incoming::Message(message)) = inbox.recv().await {
         match message {
-            Err(_) => session.output.refuse(Id::Null, Error::parse_error()),
+            Err(_) => session.output.send_error(Id::Null, Error::parse_error()),
             Ok(message) if message["method"] == "exit" => break,
             Ok(message) if is_reply(&message) => {
                 if let Ok(reply) = serde_json::from_value(message) {
@@ -96,14 +96,14 @@ impl Session {
         let id: Option<Id> =
             message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
         let client_process = message["params"]["processId"].as_u64();
-        mend(&mut message);
+        normalize(&mut message);
         let request = serde_json::from_value::<Request>(message).ok();
         let Some(request) = request.filter(|request| !request.method().is_empty()) else {
-            return self.output.refuse(id.unwrap_or(Id::Null), Error::invalid_request());
+            return self.output.send_error(id.unwrap_or(Id::Null), Error::invalid_request());
         };
         match (self.phase, request.method(), id) {
             (Phase::New, "initialize", Some(_)) => {
-                let response = self.call(request).await.await.map(offer_type_hierarchy);
+                let response = self.call(request).await.await.map(advertise_type_hierarchy);
                 if response.as_ref().is_some_and(Response::is_ok) {
                     self.phase = Phase::Running;
                     client_process.inspect(|&id| self.watch_client(id));
@@ -120,9 +120,9 @@ impl Session {
             }
             (Phase::New, _, Some(id)) => {
                 let message = "the server is not initialized".into();
-                self.output.refuse(id, Error { code: NOT_INITIALIZED, message, data: None });
+                self.output.send_error(id, Error { code: NOT_INITIALIZED, message, data: None });
             }
-            (Phase::ShutDown, _, Some(id)) => self.output.refuse(id, Error::invalid_request()),
+            (Phase::ShutDown, _, Some(id)) => self.output.send_error(id, Error::invalid_request()),
             (Phase::New | Phase::ShutDown, _, None) => {}
         }
     }
@@ -138,15 +138,15 @@ impl Session {
         })
     }
 
-    /// A client's death usually closes our input, but a child of its own may hold that open. From
-    /// a container, or with no `/proc`, the client cannot be seen at all.
+    /// Ends the session when the client exits, even if one of its children keeps our input open.
+    /// Does nothing if the process is not visible: in a container, or without `/proc`.
     fn watch_client(&self, process: u64) {
         let entry = Path::new("/proc").join(process.to_string());
         let incoming = self.incoming.clone();
         if entry.exists() {
             tokio::spawn(async move {
                 while entry.exists() {
-                    sleep(CLIENT_PROBE).await;
+                    sleep(CLIENT_POLL_INTERVAL).await;
                 }
                 _ = incoming.send(Incoming::ClientIsGone);
             });
@@ -154,8 +154,8 @@ impl Session {
     }
 }
 
-/// Rewrites what clients send and tower-lsp would refuse or misread.
-fn mend(message: &mut Value) {
+/// Rewrites messages that clients send but tower-lsp would reject or misread.
+fn normalize(message: &mut Value) {
     if message["method"] == "initialized" {
         message["params"] = json!({});
     } else if message["method"] == "shutdown" {
@@ -170,7 +170,7 @@ fn mend(message: &mut Value) {
 }
 
 /// lsp-types 0.94 has the requests, but no field for this capability.
-fn offer_type_hierarchy(response: Response) -> Response {
+fn advertise_type_hierarchy(response: Response) -> Response {
     let (id, mut result) = response.into_parts();
     if let Ok(result) = &mut result {
         result["capabilities"]["typeHierarchyProvider"] = true.into();
@@ -181,20 +181,20 @@ fn offer_type_hierarchy(response: Response) -> Response {
 fn start_reading(input: impl Read + Send + 'static, incoming: UnboundedSender<Incoming>) {
     thread::spawn(move || {
         let mut input = BufReader::new(input);
-        while let Some(message) = wire::read(&mut input) {
+        while let Some(message) = framing::read(&mut input) {
             _ = incoming.send(Incoming::Message(message));
         }
         _ = incoming.send(Incoming::ClientIsGone);
     });
 }
 
-/// Writes on a thread of its own, so that a client that is slow to read holds up nothing.
+/// Writes on its own thread, so that a slow client does not block the server.
 #[derive(Clone)]
-struct Output(mpsc::Sender<Parcel>);
+struct Output(mpsc::Sender<OutputItem>);
 
-enum Parcel {
+enum OutputItem {
     Message(String),
-    Receipt(oneshot::Sender<()>),
+    Flush(oneshot::Sender<()>),
 }
 
 impl Output {
@@ -202,11 +202,11 @@ impl Output {
         mut output: impl Write + Send + 'static,
         incoming: UnboundedSender<Incoming>,
     ) -> Output {
-        let (sender, parcels) = mpsc::channel();
+        let (sender, items) = mpsc::channel();
         thread::spawn(move || {
-            _ = parcels.into_iter().try_for_each(|parcel| match parcel {
-                Parcel::Message(body) => wire::write(&mut output, &body).ok(),
-                Parcel::Receipt(receipt) => receipt.send(()).ok(),
+            _ = items.into_iter().try_for_each(|item| match item {
+                OutputItem::Message(body) => framing::write(&mut output, &body).ok(),
+                OutputItem::Flush(ack) => ack.send(()).ok(),
             });
             _ = incoming.send(Incoming::ClientIsGone);
         });
@@ -215,17 +215,17 @@ impl Output {
 
     fn send(&self, message: &impl Serialize) {
         let body = serde_json::to_string(message).expect("a message is made of JSON values");
-        _ = self.0.send(Parcel::Message(body));
+        _ = self.0.send(OutputItem::Message(body));
     }
 
-    fn refuse(&self, id: Id, error: Error) {
+    fn send_error(&self, id: Id, error: Error) {
         self.send(&Response::from_error(id, error));
     }
 
     async fn flushed(&self) {
-        let (receipt, arrival) = oneshot::channel();
-        _ = self.0.send(Parcel::Receipt(receipt));
-        _ = arrival.await;
+        let (ack, acked) = oneshot::channel();
+        _ = self.0.send(OutputItem::Flush(ack));
+        _ = acked.await;
     }
 }
 
@@ -238,16 +238,16 @@ mod tests {
     use super::*;
     use crate::lsp::{Options, runtime, service};
 
-    async fn panic_in_handler(_: &Backend) -> Result<()> {
+    async fn panic_in_handler(_: &Server) -> Result<()> {
         panic!("planted in a handler")
     }
 
-    async fn panic_in_worker(backend: &Backend) -> Result<()> {
-        backend.ask(|_| panic!("planted in a worker")).await
+    async fn panic_in_worker(server: &Server) -> Result<()> {
+        server.run(|_| panic!("planted in a worker")).await
     }
 
     #[test]
-    fn a_panic_is_answered_with_an_error_and_the_next_request_works() {
+    fn panic_becomes_error_response() {
         let ((input, mut to_server), (from_server, output)) =
             (io::pipe().unwrap(), io::pipe().unwrap());
         thread::spawn(|| {
@@ -262,8 +262,8 @@ mod tests {
         let mut error_of = |method: &'static str, params: Option<Value>| {
             let request = Request::build(method).id(method);
             let request = params.into_iter().fold(request, |it, params| it.params(params));
-            wire::write(&mut to_server, &request.finish().to_string()).unwrap();
-            wire::read(&mut from_server).unwrap().unwrap()["error"]["code"].as_i64()
+            framing::write(&mut to_server, &request.finish().to_string()).unwrap();
+            framing::read(&mut from_server).unwrap().unwrap()["error"]["code"].as_i64()
         };
         assert_eq!(error_of("initialize", Some(json!({"capabilities": {}}))), None);
         assert_eq!(error_of("test/handler", None), Some(-32603));

@@ -1,7 +1,7 @@
 //! The thread that owns the analysis and the open documents.
 
 mod buffers;
-mod chores;
+mod tasks;
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,8 +15,8 @@ use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::Options;
-use super::checker::Step;
-use super::config::{Abilities, Config};
+use super::checker::CheckUpdate;
+use super::config::{ClientCaps, Config};
 use super::convert::{Folders, Lines};
 use super::diagnostics::Report;
 use super::document::{Buffer, Document};
@@ -26,7 +26,7 @@ use super::publisher::{Publisher, Pull};
 use super::schedule::Schedule;
 
 pub(super) enum Event {
-    Initialize(Abilities),
+    Initialize(ClientCaps),
     Configure(Box<Config>),
     Folders { added: Vec<Url>, removed: Vec<Url> },
     SelectRoot { path: PathBuf, root: Option<PathBuf> },
@@ -35,17 +35,17 @@ pub(super) enum Event {
     Save,
     Close(Url),
     FilesChanged(Vec<PathBuf>),
-    Question(Box<dyn FnOnce(Snapshot) + Send>),
-    Round(u64, Step),
+    Request(Box<dyn FnOnce(Snapshot) + Send>),
+    Check(u64, CheckUpdate),
     Pulled(Pull),
 }
 
 pub(super) type Documents = HashMap<PathBuf, Document>;
 
-/// What a worker sees. The next change waits until it is dropped.
+/// A worker's read-only view of the state. The next change blocks until it is dropped.
 pub(super) struct Snapshot {
     pub(super) analysis: Analysis,
-    pub(super) abilities: Abilities,
+    pub(super) caps: ClientCaps,
     pub(super) config: Arc<Config>,
     pub(super) documents: Arc<Documents>,
     pub(super) events: Sender<Event>,
@@ -56,10 +56,10 @@ pub(super) struct Snapshot {
 impl Snapshot {
     pub(super) fn lines(&self, path: &Path) -> Cancellable<Option<Lines>> {
         let both = self.analysis.text(path)?.zip(self.analysis.line_index(path)?);
-        Ok(both.map(|(text, index)| Lines { text, index, encoding: self.abilities.encoding }))
+        Ok(both.map(|(text, index)| Lines { text, index, encoding: self.caps.encoding }))
     }
 
-    /// As the client spells it, or would.
+    /// The client's own URI if the file is open, else one under its workspace folder.
     pub(super) fn uri(&self, path: &Path) -> Option<Url> {
         let document = self.documents.get(path);
         document.map(|document| document.uri.clone()).or_else(|| self.folders.uri(path))
@@ -74,7 +74,7 @@ impl Snapshot {
 pub(super) struct State {
     host: AnalysisHost,
     options: Options,
-    abilities: Abilities,
+    caps: ClientCaps,
     config: Arc<Config>,
     folders: Folders,
     selected_roots: BTreeMap<PathBuf, PathBuf>,
@@ -82,21 +82,21 @@ pub(super) struct State {
     documents: Arc<Documents>,
     /// Checked first, as the user is looking at it.
     last_touched: PathBuf,
-    /// Those of the open documents, when last known.
+    /// The roots of the open documents, as of the last check.
     roots: Vec<Root>,
-    /// Gathered, as a switch of branches may come as hundreds of messages.
+    /// Batched, since switching branches can send hundreds of notifications.
     changed_on_disk: Vec<PathBuf>,
-    /// Counts changes, so that a report which one has overtaken is not published.
+    /// Counts changes, so that results computed before the latest one are discarded.
     generation: u64,
-    /// A change may have outdated the hints in some other document, which the client cannot know.
+    /// Another document's hints, tokens or lenses may be outdated, which the client cannot know.
     decorations_are_stale: bool,
     schedule: Schedule,
-    /// Reports that wait to see whether the check is a quick one.
+    /// Reports that are published only if the full check turns out to be slow.
     preliminary: HashMap<PathBuf, Report>,
     publisher: Publisher,
     events: Sender<Event>,
     pool: Pool,
-    /// Each snapshot holds a clone.
+    /// Counts the live snapshots: each holds a clone.
     workers: Arc<()>,
 }
 
@@ -109,7 +109,7 @@ impl State {
         State {
             host: AnalysisHost::default(),
             options,
-            abilities: Abilities::default(),
+            caps: ClientCaps::default(),
             config: Arc::default(),
             folders: Folders::default(),
             selected_roots: BTreeMap::new(),
@@ -129,7 +129,7 @@ impl State {
         }
     }
 
-    /// Chores start only when no event is waiting, so a burst of changes is analysed once.
+    /// Tasks start only when no event is waiting, so a burst of changes is analysed once.
     pub(super) fn run(mut self, events: Receiver<Event>) {
         loop {
             let next = self.schedule.next();
@@ -144,25 +144,29 @@ impl State {
             // A panic is logged, and the session goes on.
             _ = catch_unwind(AssertUnwindSafe(|| match (event, next) {
                 (Ok(event), _) => self.handle(event),
-                (Err(_), Some((chore, _))) if self.changed_on_disk.is_empty() => self.begin(chore),
-                (Err(_), _) => self.catch_up_with_the_disk(),
+                (Err(_), Some((task, _))) if self.changed_on_disk.is_empty() => {
+                    self.start_task(task)
+                }
+                (Err(_), _) => self.sync_disk(),
             }));
         }
     }
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Question(answer) => {
-                self.catch_up_with_the_disk();
-                self.schedule.tidy_later(Instant::now());
+            Event::Request(answer) => {
+                self.sync_disk();
+                self.schedule.cleanup_later(Instant::now());
                 let snapshot = self.snapshot();
                 self.pool.run(move || answer(snapshot));
             }
-            Event::Round(generation, step) if generation == self.generation => self.take(step),
-            Event::Round(..) => {}
-            Event::Pulled(pull) => self.publisher.pulled(pull, &self.documents),
-            Event::Initialize(abilities) => {
-                (self.abilities, self.publisher.abilities) = (abilities, abilities);
+            Event::Check(generation, update) if generation == self.generation => {
+                self.on_update(update)
+            }
+            Event::Check(..) => {}
+            Event::Pulled(pull) => self.publisher.on_pull(pull, &self.documents),
+            Event::Initialize(caps) => {
+                (self.caps, self.publisher.caps) = (caps, caps);
             }
             Event::Configure(config) if *config == *self.config => {}
             Event::Configure(config) => {
@@ -182,15 +186,15 @@ impl State {
             Event::Open(item) => self.open(item),
             Event::Change(params) => self.change(params),
             Event::Save => {
-                self.look_at_the_disk();
-                self.check_backends_again();
+                self.rescan_disk();
+                self.schedule_full_check();
             }
             Event::Close(uri) => self.close(&uri),
             Event::FilesChanged(paths) => self.changed_on_disk.extend(paths),
         }
     }
 
-    fn changed(&mut self) {
+    fn schedule_check(&mut self) {
         self.generation += 1;
         self.preliminary.clear();
         self.schedule.changed(Instant::now());
@@ -199,39 +203,39 @@ impl State {
     fn apply_settings(&mut self) {
         let settings = self.config.settings(&self.options, &self.folders, &self.selected_roots);
         self.host.set_settings(settings);
-        self.publisher.warn_of(self.config.problems(&self.folders));
-        self.check_backends_again();
+        self.publisher.warn_about_settings(self.config.problems(&self.folders));
+        self.schedule_full_check();
         if !self.documents.is_empty() {
             self.publisher.refresh_decorations();
         }
     }
 
-    /// For a client that does not tell us of changes there, such as a switch of branches.
-    fn look_at_the_disk(&mut self) {
-        if !self.abilities.watches_files {
+    /// Finds changes on disk, such as a branch switch, if the client has no file watcher.
+    fn rescan_disk(&mut self) {
+        if !self.caps.watches_files {
             self.host.files_changed(&[PathBuf::from(std::path::MAIN_SEPARATOR_STR)]);
         }
     }
 
-    fn catch_up_with_the_disk(&mut self) {
+    fn sync_disk(&mut self) {
         let paths = std::mem::take(&mut self.changed_on_disk);
         if !paths.is_empty() && self.host.files_changed(&paths) {
             self.decorations_are_stale = true;
-            self.check_backends_again();
+            self.schedule_full_check();
         }
     }
 
-    /// Even where they wait for a save.
-    fn check_backends_again(&mut self) {
+    /// Schedules a check that includes the backends' rules, even with `backendChecks = "onSave"`.
+    fn schedule_full_check(&mut self) {
         let documents = Arc::make_mut(&mut self.documents).values_mut();
-        documents.for_each(|document| document.backends_are_due = true);
-        self.changed();
+        documents.for_each(|document| document.needs_full_check = true);
+        self.schedule_check();
     }
 
     fn snapshot(&self) -> Snapshot {
         Snapshot {
             analysis: self.host.analysis(),
-            abilities: self.abilities,
+            caps: self.caps,
             config: self.config.clone(),
             documents: self.documents.clone(),
             events: self.events.clone(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use analysis::{Cancellable, Completion, CompletionKind, TextSize};
-use tower_lsp::lsp_types as lsp;
+use tower_lsp::lsp_types::{self as lsp, InsertTextFormat};
 
 use crate::lsp::state::Snapshot;
 
@@ -32,12 +32,10 @@ pub(in crate::lsp) fn completion(
     let Some((found, lines)) = found.zip(snapshot.lines(path)?) else { return Ok(None) };
     let range = lines.range(found.range);
     let item = |(rank, completion): (usize, Completion)| {
-        let takes_snippet = snapshot.abilities.takes_snippets && !completion.arguments.is_empty();
-        let (text, format) = match takes_snippet {
-            true => {
-                (snippet(&completion.label, &completion.arguments), lsp::InsertTextFormat::SNIPPET)
-            }
-            false => (completion.label.clone(), lsp::InsertTextFormat::PLAIN_TEXT),
+        let is_snippet = snapshot.caps.supports_snippets && !completion.arguments.is_empty();
+        let (text, format) = match is_snippet {
+            true => (snippet(&completion.label, &completion.arguments), InsertTextFormat::SNIPPET),
+            false => (completion.label.clone(), InsertTextFormat::PLAIN_TEXT),
         };
         lsp::CompletionItem {
             label: completion.label,
@@ -57,9 +55,9 @@ pub(in crate::lsp) fn completion(
 /// `Class<${1:first}, ${2:second}>`
 fn snippet(name: &str, arguments: &[String]) -> String {
     let escape = |text: &str| text.replace('\\', r"\\").replace('$', r"\$").replace('}', r"\}");
-    let places =
+    let placeholders =
         (1..).zip(arguments).map(|(at, argument)| format!("${{{at}:{}}}", escape(argument)));
-    format!("{}<{}>", escape(name), places.collect::<Vec<_>>().join(", "))
+    format!("{}<{}>", escape(name), placeholders.collect::<Vec<_>>().join(", "))
 }
 
 fn kind(kind: CompletionKind) -> lsp::CompletionItemKind {
@@ -86,13 +84,13 @@ pub(in crate::lsp) fn signature_help(
     offset: TextSize,
 ) -> Cancellable<Option<lsp::SignatureHelp>> {
     let Some(help) = snapshot.analysis.signature_help(path, offset)? else { return Ok(None) };
-    // These count UTF-16, whatever the positions of the session count.
+    // Label offsets are in UTF-16 units, whichever position encoding was negotiated.
     let column = |bytes: usize| help.label[..bytes].encode_utf16().count() as u32;
     let parameters = help.parameters.iter().map(|bytes| lsp::ParameterInformation {
         label: lsp::ParameterLabel::LabelOffsets([column(bytes.start), column(bytes.end)]),
         documentation: None,
     });
-    // To leave it out would mark the first.
+    // `None` would highlight the first parameter; an index past the end highlights none.
     let active_parameter = Some(help.active.unwrap_or(help.parameters.len()) as u32);
     let signature = lsp::SignatureInformation {
         parameters: Some(parameters.collect()),
@@ -110,7 +108,7 @@ pub(in crate::lsp) fn signature_help(
 #[cfg(test)]
 mod tests {
     #[test]
-    fn names_are_no_snippet_syntax() {
+    fn snippet_syntax_is_escaped() {
         let snippet = super::snippet("$A", &[r"${1:x}\".into(), "b".into()]);
         assert_eq!(snippet, r"\$A<${1:\${1:x\}\\}, ${2:b}>");
     }

@@ -1,18 +1,19 @@
-//! `tablegen/expand`, `tablegen/explain`, and the code lens that leads to the first.
+//! `tablegen/expand`, `tablegen/explain`, and the code lens that shows records.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use analysis::{Cancellable, Explanation, Lens, canonical_path};
+use analysis::{Cancellable, Explanation, Lens};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams};
 
-use crate::lsp::backend::Backend;
+use crate::current_dir;
 use crate::lsp::convert;
+use crate::lsp::handlers::Server;
 use crate::lsp::state::Snapshot;
 
-/// The client implements it.
+/// A command that the client implements with `tablegen/expand`.
 const SHOW_RECORDS: &str = "tablegen-analyzer.showRecords";
 
 #[derive(Deserialize)]
@@ -35,13 +36,13 @@ impl From<Explanation> for Page {
     }
 }
 
-impl Backend {
+impl Server {
     pub(in crate::lsp) async fn expand(
         &self,
         at: TextDocumentPositionParams,
     ) -> Result<Option<Page>> {
         let found =
-            self.ask_at(at, |snapshot, path, offset| snapshot.analysis.expand(path, offset));
+            self.run_at(at, |snapshot, path, offset| snapshot.analysis.expand(path, offset));
         Ok(found.await?.map(Page::from))
     }
 
@@ -50,12 +51,14 @@ impl Backend {
         let found = match (name, position) {
             (Some(name), _) => {
                 let path = convert::path(&text_document.uri);
-                self.ask(move |snapshot| explain_name(snapshot, &path, name.trim())).await?
+                self.run(move |snapshot| explain_name(snapshot, &path, name.trim())).await?
             }
             (None, Some(position)) => {
                 let at = TextDocumentPositionParams { text_document, position };
-                self.ask_at(at, |it, path, offset| it.analysis.explain_at(path, offset, &here()))
-                    .await?
+                self.run_at(at, |it, path, offset| {
+                    it.analysis.explain_at(path, offset, &current_dir())
+                })
+                .await?
             }
             (None, None) => return Err(Error::invalid_params("expected a `name` or a `position`")),
         };
@@ -65,12 +68,7 @@ impl Backend {
 
 fn explain_name(snapshot: &Snapshot, path: &Path, name: &str) -> Cancellable<Option<Explanation>> {
     let Some(root) = snapshot.analysis.root_of(path)? else { return Ok(None) };
-    Ok(snapshot.analysis.explain(&root, name, &here())?.ok())
-}
-
-/// Editors start a server in the folder that they resolve paths from.
-fn here() -> PathBuf {
-    canonical_path(&std::env::current_dir().unwrap_or_default())
+    Ok(snapshot.analysis.explain(&root, name, &current_dir())?.ok())
 }
 
 pub(in crate::lsp) fn lenses(

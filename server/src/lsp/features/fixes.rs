@@ -21,23 +21,23 @@ pub(in crate::lsp) fn code_actions(
     let wants_fixes = only.as_ref().is_none_or(|it| it.contains(&lsp::CodeActionKind::QUICKFIX));
     let Some(lines) = snapshot.lines(&path)?.filter(|_| wants_fixes) else { return Ok(Vec::new()) };
     let [start, end] = [params.range.start, params.range.end].map(|at| lines.offset(at));
+    let range = TextRange::new(start, end.max(start));
 
-    // Editors ask at each move of the cursor, which must not start the checks of a whole target.
+    // Editors ask on every cursor move, so run the backends' rules only for their own diagnostics.
     let mut backend_codes = Code::all().filter(|code| code.family() != Family::Language);
     let families = match backend_codes.any(|code| shown.iter().any(|it| has_code(it, code))) {
         true => Family::ALL,
         false => &[Family::Language],
     };
-    let range = TextRange::new(start, end.max(start));
     let mut actions = Vec::new();
     for (diagnostic, fixes) in snapshot.analysis.fixes(&path, range, families)? {
         let range = lines.range(diagnostic.location.range);
-        let mended = shown.iter().find(|it| it.range == range && has_code(it, diagnostic.code));
+        let fixed = shown.iter().find(|it| it.range == range && has_code(it, diagnostic.code));
         for (rank, fix) in fixes.iter().enumerate() {
             let action = lsp::CodeAction {
                 title: fix.title.clone(),
                 kind: Some(lsp::CodeActionKind::QUICKFIX),
-                diagnostics: mended.map(|it| vec![it.clone()]),
+                diagnostics: fixed.map(|it| vec![it.clone()]),
                 edit: Some(Locator::new(snapshot).edit(&fix.replacements)?),
                 is_preferred: Some(rank == 0),
                 ..lsp::CodeAction::default()

@@ -29,7 +29,7 @@ pub(in crate::lsp) fn relatives(
     items(snapshot, &path, snapshot.analysis.relatives(&path, kind, &item.name, relation)?)
 }
 
-/// Each carries the document that was asked about, as a header has many roots.
+/// Each item records the original document, since a header alone does not identify a root.
 fn items(snapshot: &Snapshot, document: &Path, targets: Vec<NavigationTarget>) -> Items {
     let (mut locator, mut items) = (Locator::new(snapshot), Vec::new());
     for target in targets {

@@ -1,4 +1,4 @@
-//! One function a request: from the protocol's types to the analysis, and back.
+//! One function per request, converting between LSP's types and those of the analysis.
 
 pub(super) mod completion;
 pub(super) mod explain;

@@ -12,10 +12,9 @@ use crate::lsp::state::Snapshot;
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 pub(in crate::lsp) fn capability() -> lsp::OneOf<bool, lsp::RenameOptions> {
-    let work_done_progress_options = lsp::WorkDoneProgressOptions::default();
     lsp::OneOf::Right(lsp::RenameOptions {
         prepare_provider: Some(true),
-        work_done_progress_options,
+        work_done_progress_options: Default::default(),
     })
 }
 

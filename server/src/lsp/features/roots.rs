@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
 
-use crate::lsp::backend::Backend;
 use crate::lsp::convert;
+use crate::lsp::handlers::Server;
 use crate::lsp::state::Event;
 
 #[derive(Deserialize)]
@@ -27,10 +27,10 @@ pub(in crate::lsp) struct SelectRootParams {
     root: Option<Url>,
 }
 
-impl Backend {
+impl Server {
     pub(in crate::lsp) async fn root(&self, params: RootParams) -> Result<RootResult> {
         let path = convert::path(&params.text_document.uri);
-        self.ask(move |snapshot| {
+        self.run(move |snapshot| {
             let root = snapshot.analysis.root_of(&path)?.and_then(|it| snapshot.uri(it.path()));
             let candidates = snapshot.analysis.root_candidates(&path)?;
             let candidates = candidates.iter().filter_map(|path| snapshot.uri(path)).collect();
@@ -45,7 +45,7 @@ impl Backend {
         if let Some(root) = root.clone() {
             let refusal = format!("`{}` does not include `{}`", root.display(), path.display());
             let path = path.clone();
-            if !self.ask(move |it| it.analysis.can_check_through(&path, &root)).await? {
+            if !self.run(move |it| it.analysis.can_check_through(&path, &root)).await? {
                 return Err(Error::invalid_params(refusal));
             }
         }

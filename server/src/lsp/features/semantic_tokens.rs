@@ -33,7 +33,7 @@ pub(in crate::lsp) fn full(
     path: &Path,
 ) -> Cancellable<Option<lsp::SemanticTokensResult>> {
     let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
-    // No answer at all would leave the old colours in some editors.
+    // When disabled, send an empty list: some editors keep the old colours on `null`.
     let tokens = match snapshot.config.semantic_tokens {
         true => snapshot.analysis.semantic_tokens(path)?,
         false => Vec::new(),
@@ -55,7 +55,7 @@ pub(in crate::lsp) fn full(
     Ok(Some(lsp::SemanticTokens { result_id: None, data: data.collect() }.into()))
 }
 
-/// What has no type of its own is a variable.
+/// A kind that is not in [`TYPES`] is shown as a variable.
 fn type_of(kind: Option<NameKind>) -> u32 {
     let kind = if kind == Some(NameKind::Defm) { Some(NameKind::Record) } else { kind };
     TYPES.iter().position(|(listed, _)| *listed == kind).unwrap_or(0) as u32

@@ -23,7 +23,7 @@ pub(in crate::lsp) fn folds(
         lsp::FoldingRange { start_line: start.line, end_line: end.line, kind, ..Default::default() }
     });
     let mut folds: Vec<_> = folds.collect();
-    // A line has one place to click.
+    // Editors show one fold marker per line.
     folds.dedup_by_key(|fold| fold.start_line);
     Ok(Some(folds))
 }
@@ -33,7 +33,7 @@ pub(in crate::lsp) fn selections(
     path: &Path,
     positions: &[lsp::Position],
 ) -> Cancellable<Option<Vec<lsp::SelectionRange>>> {
-    /// JSON readers limit their depth, and nobody presses a key this often.
+    /// Each range nests in the next, and JSON parsers limit their depth.
     const MAX_STEPS: usize = 64;
 
     let Some(lines) = snapshot.lines(path)? else { return Ok(None) };

@@ -1,4 +1,4 @@
-//! The outline, and the search for symbols.
+//! Document symbols and workspace symbols.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub(in crate::lsp) fn outline(
     Ok(Some(nested(snapshot.analysis.outline(path)?, &lines).into()))
 }
 
-#[expect(deprecated, reason = "the protocol's structure has a field that must be named")]
+#[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
 fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
     let symbol = |item: OutlineItem| lsp::DocumentSymbol {
         name: item.name,
@@ -32,7 +32,7 @@ fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
     items.into_iter().map(symbol).collect()
 }
 
-#[expect(deprecated, reason = "the protocol's structure has a field that must be named")]
+#[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
 pub(in crate::lsp) fn search(
     snapshot: &Snapshot,
     query: &str,

@@ -17,9 +17,9 @@ impl State {
         let document = Document::new(item.uri.clone(), item.version, &path, &self.documents);
         Arc::make_mut(&mut self.documents).insert(path.clone(), document);
         self.buffers.insert(item.uri.clone(), buffer);
-        self.adopt(&item.uri);
-        self.look_at_the_disk();
-        self.publisher.opened(&path);
+        self.sync_buffer(&item.uri);
+        self.rescan_disk();
+        self.publisher.on_open(&path);
     }
 
     pub(super) fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
@@ -27,33 +27,33 @@ impl State {
         let Some(buffer) = self.buffers.get_mut(&uri) else { return };
         buffer.version = version;
         for change in &params.content_changes {
-            let edit = buffer.apply(change, self.abilities.encoding);
+            let edit = buffer.apply(change, self.caps.encoding);
             let documents = Arc::make_mut(&mut self.documents).values_mut();
-            documents.for_each(|document| document.follow(&buffer.path, edit));
+            documents.for_each(|document| document.shift_diagnostics(&buffer.path, edit));
         }
         self.decorations_are_stale |= self.documents.len() > 1;
-        self.adopt(&uri);
+        self.sync_buffer(&uri);
     }
 
-    /// Makes a buffer's text that of its file. Through links, one file can have several buffers.
-    fn adopt(&mut self, uri: &Url) {
+    /// Gives a buffer's text to the analysis. Through symlinks, one file can have several buffers.
+    fn sync_buffer(&mut self, uri: &Url) {
         let Buffer { path, text, version } = &self.buffers[uri];
         if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(path) {
             (document.uri, document.version, document.is_checked) = (uri.clone(), *version, false);
         }
         self.host.set_unsaved_text(path, Some(text.clone()));
         self.last_touched = path.clone();
-        self.changed();
+        self.schedule_check();
     }
 
     pub(super) fn close(&mut self, uri: &Url) {
         let Some(Buffer { path, .. }) = self.buffers.remove(uri) else { return };
         if let Some((other, _)) = self.buffers.iter().find(|(_, buffer)| buffer.path == path) {
-            return self.adopt(&other.clone());
+            return self.sync_buffer(&other.clone());
         }
         Arc::make_mut(&mut self.documents).remove(&path);
         self.host.set_unsaved_text(&path, None);
-        self.check_backends_again();
-        self.publisher.closed(&path, &self.documents);
+        self.schedule_full_check();
+        self.publisher.on_close(&path, &self.documents);
     }
 }

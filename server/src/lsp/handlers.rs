@@ -1,7 +1,7 @@
 //! tower-lsp's handlers.
 //!
-//! They start in the order of the messages, and lose it at their first `await`: each queues its
-//! event before that. None awaits the client, as being cancelled then would end the server.
+//! Handlers run in message order only until their first `await`, so each queues its event before
+//! that. None awaits the client: tower-lsp crashes if such a handler is cancelled.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
@@ -14,7 +14,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::config::{Abilities, Config, SECTION};
+use super::config::{ClientCaps, Config, SECTION};
 use super::convert::{self, Encoding};
 use super::state::{Event, Snapshot, State};
 use super::{Options, features, outgoing};
@@ -27,43 +27,43 @@ const WATCHED: &[&str] = &[
 ];
 
 #[derive(Clone)]
-pub(super) struct Backend {
+pub(super) struct Server {
     client: Client,
     events: mpsc::Sender<Event>,
-    abilities: OnceLock<Abilities>,
-    /// The `initializationOptions`, which hold where later settings are silent.
-    first_settings: OnceLock<Value>,
+    caps: OnceLock<ClientCaps>,
+    /// The `initializationOptions`: the fallback for keys that later settings omit.
+    initial_settings: OnceLock<Value>,
 }
 
-impl Backend {
-    pub(super) fn new(client: Client, options: Options) -> Backend {
+impl Server {
+    pub(super) fn new(client: Client, options: Options) -> Server {
         let (events, inbox) = mpsc::channel();
         let (outgoing, outbox) = unbounded_channel();
         let state = State::new(options, events.clone(), outgoing);
         analysis::spawn_worker(move || state.run(inbox));
         tokio::spawn(outgoing::deliver(client.clone(), outbox));
-        Backend { client, events, abilities: OnceLock::new(), first_settings: OnceLock::new() }
+        Server { client, events, caps: OnceLock::new(), initial_settings: OnceLock::new() }
     }
 
     pub(super) fn send(&self, event: Event) {
         self.events.send(event).expect("the state's thread outlives the handlers");
     }
 
-    fn abilities(&self) -> Abilities {
-        self.abilities.get().copied().unwrap_or_default()
+    fn caps(&self) -> ClientCaps {
+        self.caps.get().copied().unwrap_or_default()
     }
 
     fn configure(&self, settings: &Value) {
-        let first = self.first_settings.get_or_init(|| settings.clone());
+        let first = self.initial_settings.get_or_init(|| settings.clone());
         self.send(Event::Configure(Config::read(first, settings).into()));
     }
 
-    fn ask_for_settings(&self) {
-        let backend = self.clone();
+    fn request_settings(&self) {
+        let server = self.clone();
         tokio::spawn(async move {
             let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
-            for value in backend.client.configuration(vec![item]).await.unwrap_or_default() {
-                backend.configure(&value);
+            for value in server.client.configuration(vec![item]).await.unwrap_or_default() {
+                server.configure(&value);
             }
         });
     }
@@ -80,20 +80,20 @@ impl Backend {
         tokio::spawn(async move { client.register_capability(vec![registration]).await });
     }
 
-    /// Answers on a worker, and starts over whenever a change cancels it.
-    pub(super) async fn ask<T: Send + 'static>(
+    /// Runs `handler` on a worker thread, and retries whenever a change cancels it.
+    pub(super) async fn run<T: Send + 'static>(
         &self,
-        question: impl Fn(&Snapshot) -> Cancellable<T> + Send + Sync + 'static,
+        handler: impl Fn(&Snapshot) -> Cancellable<T> + Send + Sync + 'static,
     ) -> Result<T> {
-        let question = Arc::new(question);
+        let handler = Arc::new(handler);
         loop {
             let (reply, answer) = oneshot::channel();
             let guard = CancelOnDrop::default();
-            let (question, canceller) = (question.clone(), guard.0.clone());
-            self.send(Event::Question(Box::new(move |snapshot| {
+            let (handler, canceller) = (handler.clone(), guard.0.clone());
+            self.send(Event::Request(Box::new(move |snapshot| {
                 canceller.get_or_init(|| snapshot.analysis.canceller());
                 if !reply.is_closed() {
-                    _ = reply.send(question(&snapshot));
+                    _ = reply.send(handler(&snapshot));
                 }
             })));
             match answer.await {
@@ -105,27 +105,27 @@ impl Backend {
         }
     }
 
-    /// As [`Backend::ask`], but gives up once an edit has made the position meaningless.
-    pub(super) async fn ask_at<T: Send + 'static>(
+    /// Like [`Server::run`], but fails if an edit of the document invalidates the position.
+    pub(super) async fn run_at<T: Send + 'static>(
         &self,
         at: TextDocumentPositionParams,
-        question: impl Fn(&Snapshot, &Path, TextSize) -> Cancellable<Option<T>> + Send + Sync + 'static,
+        handler: impl Fn(&Snapshot, &Path, TextSize) -> Cancellable<Option<T>> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
         let path = convert::path(&at.text_document.uri);
         let first_version = OnceLock::new();
-        self.ask(move |snapshot| {
+        self.run(move |snapshot| {
             let version = snapshot.documents.get(&path).map(|document| document.version);
             if *first_version.get_or_init(|| version) != version {
                 return Ok(Err(Error::content_modified()));
             }
             let Some(lines) = snapshot.lines(&path)? else { return Ok(Ok(None)) };
-            question(snapshot, &path, lines.offset(at.position)).map(Ok)
+            handler(snapshot, &path, lines.offset(at.position)).map(Ok)
         })
         .await?
     }
 }
 
-/// `$/cancelRequest` only drops a handler. This passes it on to the worker.
+/// `$/cancelRequest` only drops a handler. This guard cancels its worker too.
 #[derive(Default)]
 struct CancelOnDrop(Arc<OnceLock<Canceller>>);
 
@@ -141,7 +141,7 @@ fn folder_uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
     folders.into_iter().map(|folder| folder.uri).collect()
 }
 
-fn capabilities(abilities: Abilities) -> ServerCapabilities {
+fn capabilities(caps: ClientCaps) -> ServerCapabilities {
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::INCREMENTAL),
@@ -154,12 +154,12 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
         change_notifications: Some(OneOf::Left(true)),
     };
     ServerCapabilities {
-        position_encoding: Some(match abilities.encoding {
+        position_encoding: Some(match caps.encoding {
             Encoding::Utf8 => PositionEncodingKind::UTF8,
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
         text_document_sync: Some(sync.into()),
-        diagnostic_provider: (abilities.pulls_diagnostics)
+        diagnostic_provider: (caps.pulls_diagnostics)
             .then_some(DiagnosticServerCapabilities::Options(pull)),
         code_action_provider: Some(features::fixes::capability()),
         completion_provider: Some(features::completion::capability()),
@@ -189,18 +189,18 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
 }
 
 #[tower_lsp::async_trait]
-impl LanguageServer for Backend {
+impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = *self.abilities.get_or_init(|| Abilities::new(&params.capabilities));
+        let caps = *self.caps.get_or_init(|| ClientCaps::new(&params.capabilities));
         let added = match params.workspace_folders {
             Some(folders) => folder_uris(folders),
             None => params.root_uri.into_iter().collect(),
         };
-        self.send(Event::Initialize(abilities));
+        self.send(Event::Initialize(caps));
         self.send(Event::Folders { added, removed: Vec::new() });
         self.configure(&params.initialization_options.unwrap_or_default());
         Ok(InitializeResult {
-            capabilities: capabilities(abilities),
+            capabilities: capabilities(caps),
             server_info: Some(ServerInfo {
                 name: env!("CARGO_PKG_NAME").to_owned(),
                 version: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -209,11 +209,11 @@ impl LanguageServer for Backend {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        if self.abilities().watches_files {
+        if self.caps().watches_files {
             self.watch_files();
         }
-        if self.abilities().answers_configuration {
-            self.ask_for_settings();
+        if self.caps().supports_configuration {
+            self.request_settings();
         }
     }
 
@@ -224,8 +224,8 @@ impl LanguageServer for Backend {
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         if Config::is_in(&params.settings) {
             self.configure(&params.settings);
-        } else if self.abilities().answers_configuration {
-            self.ask_for_settings();
+        } else if self.caps().supports_configuration {
+            self.request_settings();
         }
     }
 
@@ -263,29 +263,29 @@ impl LanguageServer for Backend {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.ask_at(params.text_document_position, features::completion::completion).await
+        self.run_at(params.text_document_position, features::completion::completion).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        self.ask_at(params.text_document_position_params, features::completion::signature_help)
+        self.run_at(params.text_document_position_params, features::completion::signature_help)
             .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.ask(move |snapshot| features::inlay_hints::inlay_hints(snapshot, &params)).await
+        self.run(move |snapshot| features::inlay_hints::inlay_hints(snapshot, &params)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(move |snapshot| features::fixes::code_actions(snapshot, &params)).await.map(Some)
+        self.run(move |snapshot| features::fixes::code_actions(snapshot, &params)).await.map(Some)
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let uri = params.text_document.uri;
-        self.ask(move |snapshot| features::explain::lenses(snapshot, &uri)).await
+        self.run(move |snapshot| features::explain::lenses(snapshot, &uri)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.ask_at(params.text_document_position_params, features::hover).await
+        self.run_at(params.text_document_position_params, features::hover).await
     }
 
     async fn document_symbol(
@@ -293,18 +293,18 @@ impl LanguageServer for Backend {
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
         let path = convert::path(&params.text_document.uri);
-        self.ask(move |snapshot| features::symbols::outline(snapshot, &path)).await
+        self.run(move |snapshot| features::symbols::outline(snapshot, &path)).await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.ask(move |snapshot| features::symbols::search(snapshot, &params.query)).await
+        self.run(move |snapshot| features::symbols::search(snapshot, &params.query)).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.ask_at(params.text_document_position, move |snapshot, path, offset| {
+        self.run_at(params.text_document_position, move |snapshot, path, offset| {
             features::references::references(snapshot, path, offset, params.context)
         })
         .await
@@ -314,18 +314,18 @@ impl LanguageServer for Backend {
         &self,
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
-        self.ask_at(params.text_document_position_params, features::references::highlights).await
+        self.run_at(params.text_document_position_params, features::references::highlights).await
     }
 
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        self.ask_at(params, features::rename::prepare).await?.transpose()
+        self.run_at(params, features::rename::prepare).await?.transpose()
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        let answer = self.ask_at(params.text_document_position, move |snapshot, path, offset| {
+        let answer = self.run_at(params.text_document_position, move |snapshot, path, offset| {
             features::rename::rename(snapshot, path, offset, &params.new_name)
         });
         answer.await?.transpose()
@@ -335,14 +335,14 @@ impl LanguageServer for Backend {
         &self,
         params: TypeHierarchyPrepareParams,
     ) -> Result<Option<Vec<TypeHierarchyItem>>> {
-        self.ask_at(params.text_document_position_params, features::hierarchy::prepare).await
+        self.run_at(params.text_document_position_params, features::hierarchy::prepare).await
     }
 
     async fn supertypes(
         &self,
         params: TypeHierarchySupertypesParams,
     ) -> Result<Option<Vec<TypeHierarchyItem>>> {
-        self.ask(move |it| features::hierarchy::relatives(it, &params.item, Relation::Parents))
+        self.run(move |it| features::hierarchy::relatives(it, &params.item, Relation::Parents))
             .await
     }
 
@@ -350,13 +350,13 @@ impl LanguageServer for Backend {
         &self,
         params: TypeHierarchySubtypesParams,
     ) -> Result<Option<Vec<TypeHierarchyItem>>> {
-        self.ask(move |it| features::hierarchy::relatives(it, &params.item, Relation::Children))
+        self.run(move |it| features::hierarchy::relatives(it, &params.item, Relation::Children))
             .await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
         let path = convert::path(&params.text_document.uri);
-        self.ask(move |snapshot| features::structure::folds(snapshot, &path)).await
+        self.run(move |snapshot| features::structure::folds(snapshot, &path)).await
     }
 
     async fn selection_range(
@@ -364,12 +364,12 @@ impl LanguageServer for Backend {
         params: SelectionRangeParams,
     ) -> Result<Option<Vec<SelectionRange>>> {
         let path = convert::path(&params.text_document.uri);
-        self.ask(move |it| features::structure::selections(it, &path, &params.positions)).await
+        self.run(move |it| features::structure::selections(it, &path, &params.positions)).await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
         let path = convert::path(&params.text_document.uri);
-        self.ask(move |snapshot| features::structure::links(snapshot, &path)).await
+        self.run(move |snapshot| features::structure::links(snapshot, &path)).await
     }
 
     async fn semantic_tokens_full(
@@ -377,13 +377,13 @@ impl LanguageServer for Backend {
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
         let path = convert::path(&params.text_document.uri);
-        self.ask(move |snapshot| features::semantic_tokens::full(snapshot, &path)).await
+        self.run(move |snapshot| features::semantic_tokens::full(snapshot, &path)).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.ask_at(params.text_document_position_params, features::definition).await
+        self.run_at(params.text_document_position_params, features::definition).await
     }
 }

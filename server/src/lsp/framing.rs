@@ -1,4 +1,4 @@
-//! Messages as bytes: a `Content-Length` header, an empty line and JSON.
+//! Message framing: a `Content-Length` header, an empty line and JSON.
 
 use std::io::{self, BufRead, Read, Write};
 use std::sync::LazyLock;
@@ -24,15 +24,15 @@ pub(super) fn read(input: &mut impl BufRead) -> Option<serde_json::Result<Value>
     }
 }
 
-/// JavaScript's strings may hold half of a surrogate pair. To refuse such an edit would put every
-/// later one out of place.
+/// Replaces lone surrogates, which JavaScript strings can hold. Rejecting such an edit would leave
+/// our text out of sync with the client's.
 fn parse(body: &str) -> serde_json::Result<Value> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("a valid regex")
     });
-    let mended =
+    let replace =
         |escape: &Captures<'_>| escape.get(1).map_or(&escape[0], |_| "\u{fffd}").to_owned();
-    serde_json::from_str(body).or_else(|_| serde_json::from_str(&ESCAPE.replace_all(body, mended)))
+    serde_json::from_str(body).or_else(|_| serde_json::from_str(&ESCAPE.replace_all(body, replace)))
 }
 
 pub(super) fn write(output: &mut impl Write, body: &str) -> io::Result<()> {

@@ -1,0 +1,100 @@
+//! Starts scheduled tasks and handles their results.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Event, State};
+use crate::lsp::checker::{CheckRun, CheckUpdate};
+use crate::lsp::schedule::Task;
+
+impl State {
+    pub(super) fn start_task(&mut self, task: Task) {
+        let now = Instant::now();
+        self.schedule.begin(task, now);
+        match task {
+            Task::Check => {
+                let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
+                paths.sort_by_key(|path| *path != self.last_touched);
+                self.publisher.set_progress(paths.first().map(PathBuf::as_path));
+                let (generation, known_roots) = (self.generation, self.roots.clone());
+                CheckRun { generation, paths, known_roots }.start(self.snapshot());
+            }
+            Task::ShowSyntaxErrors => self.show_preliminary(),
+            Task::Cleanup if Arc::strong_count(&self.workers) > 1 => {
+                self.schedule.cleanup_later(now)
+            }
+            Task::Cleanup => {
+                self.evict_roots();
+                // mimalloc returns freed memory to the OS only when it is called.
+                mimalloc::collect(true);
+                if !self.documents.is_empty() {
+                    self.schedule.cleanup_later(now);
+                    self.poll_disk();
+                }
+                if std::mem::take(&mut self.decorations_are_stale) {
+                    self.publisher.refresh_decorations();
+                }
+            }
+        }
+    }
+
+    pub(super) fn on_update(&mut self, update: CheckUpdate) {
+        match update {
+            CheckUpdate::Parsed(path, report) => {
+                self.preliminary.insert(path, report);
+                if !self.schedule.is_pending(Task::ShowSyntaxErrors) {
+                    self.show_preliminary();
+                }
+            }
+            CheckUpdate::NewRoot(roots) => {
+                self.roots = roots;
+                self.evict_roots();
+            }
+            CheckUpdate::Checking(root) => self.publisher.set_progress(Some(root.path())),
+            CheckUpdate::Checked(path, mut report) => {
+                self.schedule.on_result();
+                self.preliminary.remove(&path);
+                if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
+                    document.set_checked(
+                        std::mem::take(&mut report.retained),
+                        report.has_syntax_errors,
+                    );
+                }
+                self.publisher.on_checked(path, report, &self.documents);
+            }
+            CheckUpdate::Finished(roots) => {
+                self.schedule.on_result();
+                self.roots = roots;
+                self.publisher.set_progress(None);
+            }
+            // The generation is current, so no change cancelled the run: it was blocked on a
+            // request that was cancelled or panicked. Retry.
+            CheckUpdate::Cancelled => self.schedule_check(),
+        }
+    }
+
+    fn show_preliminary(&mut self) {
+        for (path, report) in self.preliminary.drain() {
+            if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
+                document.shows_syntax_errors |= report.has_syntax_errors;
+                self.publisher.on_parsed(&path, &report, document);
+            }
+        }
+    }
+
+    fn evict_roots(&mut self) {
+        // Reparse the remaining roots now, so that the next keystroke does not pay for it.
+        if self.host.keep_roots(&self.roots) && !self.documents.is_empty() {
+            self.schedule_check();
+        }
+    }
+
+    fn poll_disk(&self) {
+        let snapshot = self.snapshot();
+        analysis::spawn_worker(move || {
+            let stale = snapshot.analysis.stale_paths().unwrap_or_default();
+            _ = snapshot.events.send(Event::FilesChanged(stale));
+        });
+    }
+}
