@@ -1,4 +1,4 @@
-//! What passes between a file and the files around it before either is parsed.
+//! A file's preprocessor directives, and the macros that other files define for it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,13 +25,13 @@ pub struct Include {
     pub path: String,
     /// Counts the file's earlier active includes of the same path.
     pub occurrence: u32,
-    /// Of the string, with its quotes.
+    /// The range of the string, with its quotes.
     pub range: TextRange,
 }
 
 /// The macro tests of a file that succeed because of a definition elsewhere.
 ///
-/// A set of names would not do: an include between two tests of one name may define it.
+/// A set of names is not enough: an include between two tests of one macro may define it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct OutsideMacros {
     tests: BTreeMap<String, BTreeSet<u32>>,

@@ -1,4 +1,4 @@
-//! What is wrong with a text by its form alone.
+//! Lexer, preprocessor and parser errors.
 
 use rowan::{TextRange, TextSize};
 
@@ -13,7 +13,7 @@ pub struct SyntaxError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ErrorKind {
-    /// Something is missing, or stands where the grammar has no place for it.
+    /// A missing or unexpected token.
     Grammar,
     /// A malformed literal or comment, or a stray character.
     Token,
@@ -32,8 +32,8 @@ impl SyntaxError {
     }
 }
 
-/// Orders the errors, and keeps a file that is not TableGen at all from giving a flood.
-pub(crate) fn condense(mut errors: Vec<SyntaxError>, text: &str) -> Vec<SyntaxError> {
+/// The cap keeps a file that is not TableGen at all from producing a flood of errors.
+pub(crate) fn sort_and_cap(mut errors: Vec<SyntaxError>, text: &str) -> Vec<SyntaxError> {
     if !errors.is_empty()
         && let Some(nul) = text.find('\0')
     {

@@ -111,7 +111,7 @@ kinds! {
 
         Whitespace,
         Comment,
-        /// `#ifdef` and its like.
+        /// `#ifdef`, `#define` and so on.
         DirectiveWord,
         MacroName,
         /// Text that the preprocessor skips.
@@ -119,7 +119,7 @@ kinds! {
 
         File,
         /// Skipped tokens. A statement or member that holds an error has one as a direct child,
-        /// if only an empty one.
+        /// possibly empty.
         Error,
 
         Include,
@@ -135,9 +135,9 @@ kinds! {
         If,
         Assert,
         Dump,
-        /// Text that is no statement or member.
+        /// Text that is neither a statement nor a member.
         Unparsed,
-        /// A statement that a [`Reader`](crate::Reader) passes over, and its one token.
+        /// A statement that a [`Reader`](crate::Reader) skips. Also the kind of its single token.
         Known,
 
         /// Statements in braces, or a single one without.
@@ -173,7 +173,7 @@ kinds! {
 }
 
 impl SyntaxKind {
-    /// Whether the parser looks past tokens of this kind.
+    /// Whether the parser skips tokens of this kind.
     #[inline]
     pub fn is_trivia(self) -> bool {
         use SyntaxKind::{Comment, DirectiveWord, Inactive, MacroName, Whitespace};

@@ -1,7 +1,6 @@
 //! A lossless syntax tree for TableGen.
 //!
-//! Parsing never fails: the tree's text equals the input, and what is wrong with it is listed
-//! beside the tree.
+//! Parsing never fails: the tree's text equals the input, and errors are listed separately.
 
 pub mod ast;
 mod directive;
@@ -59,7 +58,7 @@ pub fn parse(text: &str, outside: &OutsideMacros) -> Parse {
     let mut lexed = lexer::lex(text, lexer::Regions::Active(outside));
     let (green, mut errors) = parser::parse(text, &lexed);
     errors.append(&mut lexed.trivia_errors);
-    Parse { green, errors: error::condense(errors, text), directives: lexed.directives }
+    Parse { green, errors: error::sort_and_cap(errors, text), directives: lexed.directives }
 }
 
 /// The path of every include, whether the preprocessor would skip it or not.

@@ -1,8 +1,8 @@
-//! The values that literal tokens spell.
+//! Decodes literal tokens.
 
 use std::borrow::Cow;
 
-/// A decimal or hexadecimal literal. Values from 2⁶³ to 2⁶⁴ − 1 wrap around, as in the reference.
+/// A decimal or hexadecimal literal. Values from 2⁶³ to 2⁶⁴ − 1 wrap around, as in llvm-tblgen.
 pub(crate) fn integer(text: &str) -> Option<i64> {
     match text.strip_prefix("0x") {
         Some(digits) => u64::from_str_radix(digits, 16).ok().map(u64::cast_signed),

@@ -19,7 +19,7 @@ macro_rules! operators {
                 }
             }
 
-            /// Today's spelling, without the `!`.
+            /// The current spelling, without the `!`.
             pub fn word(self) -> &'static str {
                 match self {
                     $(Operator::$variant => $word,)*

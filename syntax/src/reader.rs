@@ -1,7 +1,7 @@
-//! Parsing one statement at a time, for those who keep no tree.
+//! Streaming, incremental parsing: one statement at a time, without keeping the tree.
 //!
-//! A small tree that is dropped at once stays in the processor's cache, and a statement that an
-//! edit has left alone needs no tree at all.
+//! A small tree that is dropped at once stays in the CPU cache, and a statement that an edit did
+//! not touch needs no tree at all.
 
 use rowan::TextRange;
 
@@ -14,15 +14,15 @@ pub struct Reader<'a> {
     lexed: Lexed,
 }
 
-/// What is known of a text besides its statements.
+/// Everything that parsing yields besides the statements.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Digest {
     /// As [`Parse::errors`](crate::Parse::errors).
     pub errors: Vec<SyntaxError>,
     pub directives: Vec<Directive>,
-    /// The statements that read the same wherever they stand, outside any loop, branch or
-    /// multiclass. Each comes before those inside it.
+    /// The statements that a later parse may reuse, in preorder: those that parse the same at any
+    /// position and are outside any loop, branch or multiclass.
     pub portable: Vec<TextRange>,
 }
 
@@ -35,12 +35,13 @@ impl<'a> Reader<'a> {
         &self.lexed.directives
     }
 
-    /// Visits the top-level statements. `known` says where [`Digest::portable`] statements of an
-    /// earlier text stand now. Any of those may come as [`Piece::Known`].
+    /// Visits the top-level statements. `known` gives the new ranges of an earlier parse's
+    /// [`Digest::portable`] statements. Any of them may be visited as [`Piece::Known`].
     pub fn read(mut self, known: &[TextRange], visit: &mut dyn FnMut(Piece<'_>)) -> Digest {
-        let (mut errors, portable) = parser::parse_piecewise(self.text, &self.lexed, known, visit);
+        let (mut errors, portable) =
+            parser::parse_incrementally(self.text, &self.lexed, known, visit);
         errors.append(&mut self.lexed.trivia_errors);
-        let errors = error::condense(errors, self.text);
+        let errors = error::sort_and_cap(errors, self.text);
         Digest { errors, directives: self.lexed.directives, portable }
     }
 }

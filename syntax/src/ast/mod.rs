@@ -1,9 +1,9 @@
 //! Typed views of the tree.
 //!
 //! They borrow the green tree and carry an offset, so walking them allocates nothing. A part
-//! that the author has left out is `None`.
+//! that is missing from the source is `None`.
 
-/// Declares views of single kinds of nodes.
+/// Declares a typed wrapper for each node kind.
 macro_rules! nodes {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
@@ -23,7 +23,7 @@ macro_rules! nodes {
     )*};
 }
 
-/// Declares a view that is one of several.
+/// Declares an enum of typed wrappers.
 macro_rules! alternatives {
     ($name:ident { $($variant:ident,)* }) => {
         #[derive(Clone, Copy, Debug)]

@@ -22,7 +22,7 @@ nodes! {
     If,
     Assert,
     Dump,
-    /// Text that is no statement or member.
+    /// Text that is neither a statement nor a member.
     Unparsed,
     /// Statements in braces, or a single one without.
     Block,
@@ -195,12 +195,12 @@ impl<'a> Foreach<'a> {
         self.0.token(SyntaxKind::Identifier)
     }
 
-    /// A domain in braces.
+    /// The loop's range list, if it is in braces.
     pub fn ranges(self) -> Option<RangeList<'a>> {
         self.0.child()
     }
 
-    /// A domain without braces.
+    /// The loop's range or list, if it has no braces.
     pub fn range_or_value(self) -> Option<RangePiece<'a>> {
         self.0.child()
     }
@@ -249,7 +249,7 @@ impl<'a> Block<'a> {
         self.0.children()
     }
 
-    /// The statements of a block that a [`Reader`](crate::Reader) gives.
+    /// The statements of a block from a [`Reader`](crate::Reader), including skipped ones.
     pub fn pieces(self) -> impl Iterator<Item = Piece<'a>> {
         self.0.elements().filter_map(super::Element::into_node).filter_map(Piece::cast)
     }
@@ -258,7 +258,7 @@ impl<'a> Block<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Piece<'a> {
     Statement(Statement<'a>),
-    /// A statement that the caller has read before.
+    /// An unchanged statement that was skipped, since the caller has it from an earlier parse.
     Known(TextRange),
 }
 

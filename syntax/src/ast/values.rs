@@ -6,11 +6,11 @@ use super::{AstNode, Node, Token};
 use crate::{Operator, SyntaxKind, literal};
 
 nodes! {
-    /// Stands where a value was expected.
+    /// A placeholder where a value was expected.
     Missing,
     Literal,
     NameRef,
-    /// A class or multiclass with its arguments. As a value, an instance.
+    /// A class or multiclass with its arguments. As a value, it instantiates the class.
     ClassRef,
     Bits,
     List,
@@ -58,7 +58,7 @@ pub enum LiteralValue<'a> {
     Code(&'a str),
 }
 
-/// An argument of a class or of a dag, which `N` gives a name.
+/// An argument of a class or of a dag. `N` is the node of its named form.
 #[derive(Clone, Copy, Debug)]
 pub enum Argument<'a, N> {
     Plain(Value<'a>),
@@ -253,7 +253,7 @@ impl<'a> RangePiece<'a> {
         self.0.children().nth(1)
     }
 
-    /// Whether the end is a literal that has taken the dash for its sign, as in `7-4`.
+    /// Whether the dash was lexed as the sign of the end, as in `7-4`.
     pub fn end_holds_dash(self) -> bool {
         self.0.tokens().next().is_none() && self.end().is_some()
     }
@@ -265,12 +265,12 @@ impl<'a> Type<'a> {
         self.0.tokens().next()
     }
 
-    /// Of `bits`.
+    /// The `N` of `bits<N>`.
     pub fn width(self) -> Option<i64> {
         literal::integer(self.0.token(SyntaxKind::Integer)?.text())
     }
 
-    /// Of `list`.
+    /// The `T` of `list<T>`.
     pub fn element(self) -> Option<Type<'a>> {
         self.0.child()
     }

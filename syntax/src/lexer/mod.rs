@@ -25,12 +25,12 @@ pub(crate) struct Lexed {
     /// Without trivia, and ending in [`SyntaxKind::EndOfFile`].
     pub(crate) tokens: Vec<Token>,
     pub(crate) trivia: Vec<(SyntaxKind, TextRange)>,
-    /// By token index. The parser reports them, unless an earlier slip explains them.
+    /// By token index. The parser reports them, unless they follow from an earlier error.
     pub(crate) token_errors: Vec<(usize, SyntaxError)>,
     pub(crate) trivia_errors: Vec<SyntaxError>,
     pub(crate) directives: Vec<Directive>,
     /// An unclosed comment or conditional has swallowed the end of the text.
-    pub(crate) cut_short: bool,
+    pub(crate) is_truncated: bool,
 }
 
 pub(crate) fn lex(text: &str, regions: Regions<'_>) -> Lexed {
@@ -38,9 +38,9 @@ pub(crate) fn lex(text: &str, regions: Regions<'_>) -> Lexed {
         text,
         position: 0,
         at_line_start: true,
-        may_end_code: true,
+        may_have_code_end: true,
         preprocessor: Preprocessor::new(regions),
-        // Enough for nearly any file.
+        // These capacities avoid reallocation for nearly any file.
         lexed: Lexed {
             tokens: Vec::with_capacity(text.len() / 3),
             trivia: Vec::with_capacity(text.len() / 5),
@@ -61,8 +61,8 @@ struct Lexer<'a> {
     text: &'a str,
     position: usize,
     at_line_start: bool,
-    /// Spares each unclosed `[{` a search through the rest of the text.
-    may_end_code: bool,
+    /// False once a search for `}]` has failed, so that later `[{`s do not repeat it.
+    may_have_code_end: bool,
     preprocessor: Preprocessor<'a>,
     lexed: Lexed,
 }
@@ -86,7 +86,7 @@ impl<'a> Lexer<'a> {
             (b'/', b'/' | b'*') => return self.comment(),
             (b'#', _) if self.at_line_start && self.at_directive() => return self.directive(),
             (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => self.word(),
-            (b'0'..=b'9', _) if self.digits_start_a_word() => self.word(),
+            (b'0'..=b'9', _) if self.at_word_with_digits() => self.word(),
             (b'0'..=b'9', _) | (b'-' | b'+', b'0'..=b'9') => self.number(),
             (b'"', _) => self.string(),
             (b'[', b'{') => self.code(),
@@ -154,16 +154,16 @@ impl<'a> Lexer<'a> {
         let message = "this comment never ends; expected `*/`, one for each `/*` in it";
         let error = SyntaxError::new(ErrorKind::Token, range(start, start + 2), message);
         self.lexed.trivia_errors.push(error);
-        self.lexed.cut_short = true;
+        self.lexed.is_truncated = true;
     }
 
     fn word(&mut self) -> SyntaxKind {
         SyntaxKind::from_keyword(self.skip_while(is_word_byte)).unwrap_or(Identifier)
     }
 
-    /// `8bit` and `0xg` are names. Digits followed by what could continue `0x` or `0b` are not,
-    /// whatever the digits are.
-    fn digits_start_a_word(&self) -> bool {
+    /// `8bit` and `0xg` are names. Any digits followed by `x` and a hex digit, or by `b` and a
+    /// binary digit, start a number.
+    fn at_word_with_digits(&self) -> bool {
         let digits = self.rest().bytes().take_while(u8::is_ascii_digit).count();
         match (self.peek(digits), self.peek(digits + 1)) {
             (b'b', b'0' | b'1') => false,
@@ -231,13 +231,13 @@ impl<'a> Lexer<'a> {
     fn code(&mut self) -> SyntaxKind {
         let start = self.position;
         self.position += 2;
-        if self.may_end_code
+        if self.may_have_code_end
             && let Some(length) = self.rest().find("}]")
         {
             self.position += length + 2;
             return Code;
         }
-        self.may_end_code = false;
+        self.may_have_code_end = false;
         let message = "this code literal never ends; expected `}]`, with no space between the two";
         self.token_error(self.range_from(start), message);
         // What follows is probably C++, up to the next line that can only be TableGen.

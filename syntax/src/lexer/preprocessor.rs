@@ -52,12 +52,13 @@ impl<'a> Lexer<'a> {
             return;
         }
         let path = literal::string(self.text_from(start)).into_owned();
-        let occurrence = draw(self.preprocessor.includes.entry(path.clone()).or_default());
+        let occurrence =
+            post_increment(self.preprocessor.includes.entry(path.clone()).or_default());
         let include = Include { path, occurrence, range: self.range_from(start) };
         self.lexed.directives.push(Directive::Include(include));
     }
 
-    /// Any other word after `#` is pasted.
+    /// Before any other word, `#` is the paste operator.
     pub(super) fn at_directive(&self) -> bool {
         ["#define", "#ifdef", "#ifndef", "#else", "#endif"].iter().any(|word| {
             self.rest().strip_prefix(word).is_some_and(|after| {
@@ -78,11 +79,11 @@ impl<'a> Lexer<'a> {
     }
 
     pub(super) fn end_conditionals(&mut self) {
-        if !self.lexed.cut_short
+        if !self.lexed.is_truncated
             && let Some(&Conditional { word, active, .. }) = self.preprocessor.open.last()
         {
             self.directive_error(word, format!("this `{}` has no `#endif`", &self.text[word]));
-            self.lexed.cut_short = !active;
+            self.lexed.is_truncated = !active;
         }
     }
 
@@ -97,7 +98,7 @@ impl<'a> Lexer<'a> {
             "#define" => self.define(word),
             "#ifdef" => self.conditional(word, true),
             "#ifndef" => self.conditional(word, false),
-            "#else" => self.otherwise(word),
+            "#else" => self.else_directive(word),
             _ => {
                 if self.preprocessor.open.pop().is_none() {
                     self.directive_error(word, "this `#endif` has no `#ifdef` or `#ifndef`");
@@ -126,7 +127,7 @@ impl<'a> Lexer<'a> {
         let name = self.macro_name(word);
         let (active, else_is_active) = if self.preprocessor.is_active() {
             // Without a name, the first branch is the better guess.
-            let holds = name.is_none_or(|name| self.test(name) == wants_defined);
+            let holds = name.is_none_or(|name| self.test_macro(name) == wants_defined);
             (holds, !holds)
         } else {
             (false, false)
@@ -135,16 +136,16 @@ impl<'a> Lexer<'a> {
         self.preprocessor.open.push(Conditional { word, active, else_is_active });
     }
 
-    fn test(&mut self, name: &'a str) -> bool {
+    fn test_macro(&mut self, name: &'a str) -> bool {
         let Preprocessor { regions, defined, tests, .. } = &mut self.preprocessor;
-        let occurrence = draw(tests.entry(name).or_default());
+        let occurrence = post_increment(tests.entry(name).or_default());
         let defined = defined.contains(name)
             || matches!(regions, Regions::Active(outside) if outside.contains(name, occurrence));
         self.lexed.directives.push(Directive::Test { name: name.to_owned(), occurrence, defined });
         defined
     }
 
-    fn otherwise(&mut self, word: TextRange) {
+    fn else_directive(&mut self, word: TextRange) {
         let Some(conditional) = self.preprocessor.open.last_mut() else {
             return self.directive_error(word, "this `#else` has no `#ifdef` or `#ifndef`");
         };
@@ -167,7 +168,7 @@ impl<'a> Lexer<'a> {
         Some(name)
     }
 
-    /// Returns what stands there besides comments.
+    /// Skips the rest of the line, and returns the range of any text that is not a comment.
     fn rest_of_directive_line(&mut self) -> Option<TextRange> {
         self.blanks();
         while let (b'/', b'/' | b'*') = (self.peek(0), self.peek(1)) {
@@ -186,8 +187,8 @@ impl<'a> Lexer<'a> {
         self.push_trivia(Whitespace, start);
     }
 
-    /// Stops before the next conditional directive, and tells whether there is one. Only a comment
-    /// that starts its line can hide a directive here.
+    /// Stops before the next conditional directive, and returns whether there is one. Only a
+    /// comment that starts its line can hide a directive here.
     fn skip_inactive_lines(&mut self) -> bool {
         let start = self.position;
         let found = loop {
@@ -208,7 +209,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn draw(counter: &mut u32) -> u32 {
+fn post_increment(counter: &mut u32) -> u32 {
     *counter += 1;
     *counter - 1
 }

@@ -13,26 +13,26 @@ pub(super) struct Braces {
     /// How many more `{` than `}` are not accounted for yet.
     surplus: isize,
     /// Whether the whole text has more `}` than `{`.
-    has_spare_closer: bool,
-    /// For each `{`, the `}` that it meets by counting alone. `None` if the layout is ignored.
-    partners: Option<HashMap<usize, usize>>,
+    has_extra_closer: bool,
+    /// For each `{`, the `}` that matches it by nesting alone. `None` if the layout is ignored.
+    closers: Option<HashMap<usize, usize>>,
 }
 
 impl Braces {
     pub(super) fn new(tokens: &[Token]) -> Braces {
         let braces = Braces::ignoring_layout(tokens);
-        Braces { partners: braces.lacks_closer().then(|| partners(tokens)), ..braces }
+        Braces { closers: braces.lacks_closer().then(|| closers(tokens)), ..braces }
     }
 
     pub(super) fn ignoring_layout(tokens: &[Token]) -> Braces {
         let change =
             |token: &Token| isize::from(token.kind == LBrace) - isize::from(token.kind == RBrace);
         let surplus = tokens.iter().map(change).sum();
-        Braces { surplus, has_spare_closer: surplus < 0, partners: None }
+        Braces { surplus, has_extra_closer: surplus < 0, closers: None }
     }
 
-    pub(super) fn has_spare_closer(&self) -> bool {
-        self.has_spare_closer
+    pub(super) fn has_extra_closer(&self) -> bool {
+        self.has_extra_closer
     }
 
     pub(super) fn lacks_closer(&self) -> bool {
@@ -52,16 +52,16 @@ impl Braces {
     }
 }
 
-fn partners(tokens: &[Token]) -> HashMap<usize, usize> {
-    let (mut partners, mut open) = (HashMap::new(), Vec::new());
+fn closers(tokens: &[Token]) -> HashMap<usize, usize> {
+    let (mut closers, mut open) = (HashMap::new(), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
             LBrace => open.push(index),
-            RBrace => partners.extend(open.pop().map(|opener| (opener, index))),
+            RBrace => closers.extend(open.pop().map(|opener| (opener, index))),
             _ => {}
         }
     }
-    partners
+    closers
 }
 
 /// A `{` whose contents are being read.
@@ -79,15 +79,15 @@ impl Parser<'_> {
         OpenBrace { owner, contents: self.position }
     }
 
-    /// Whether the layout says that the braces ended before the current token.
-    pub(super) fn has_left(&self, brace: OpenBrace) -> bool {
-        let Some(partners) = &self.braces.partners else { return false };
+    /// Whether the indentation shows that the block ended before the current token.
+    pub(super) fn is_dedented_from(&self, brace: OpenBrace) -> bool {
+        let Some(closers) = &self.braces.closers else { return false };
         if !self.braces.lacks_closer() || !self.token(0).starts_line {
             return false;
         }
         let outer = self.indentation(brace.owner);
-        if let Some(&partner) = partners.get(&(brace.contents - 1))
-            && self.indentation(partner) >= outer
+        if let Some(&closer) = closers.get(&(brace.contents - 1))
+            && self.indentation(closer) >= outer
         {
             return false;
         }
@@ -97,7 +97,7 @@ impl Parser<'_> {
         here < outer || here == outer && is_indented && !self.at(RBrace)
     }
 
-    /// Whether this `}` is one too many, and stands in the middle of a line.
+    /// Whether this `}` is one too many, and is in the middle of a line.
     pub(super) fn at_stray_brace(&self) -> bool {
         self.at(RBrace)
             && self.braces.lacks_opener()
@@ -119,12 +119,12 @@ impl Parser<'_> {
         }
     }
 
-    /// Of the line that holds the token.
+    /// The indentation of the line that holds the token.
     pub(super) fn indentation(&self, token: usize) -> usize {
         // Bounds the work on a file that is one long line.
-        const REACH: usize = 256;
+        const MAX_LOOKBEHIND: usize = 256;
         let end = usize::from(self.lexed.tokens[token].range.start());
-        let before = &self.text.as_bytes()[end.saturating_sub(REACH)..end];
+        let before = &self.text.as_bytes()[end.saturating_sub(MAX_LOOKBEHIND)..end];
         let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
         line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }

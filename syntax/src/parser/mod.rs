@@ -1,10 +1,10 @@
 //! A recursive-descent parser: its cursor, its tree and its errors.
 //!
-//! Each statement, and each member of a body, reports its first error only. From there it is
-//! read as well as it can be, in silence, up to the next one.
+//! Each statement, and each member of a body, reports only its first error. The parser then
+//! recovers without reporting until the next statement or member.
 
 mod braces;
-mod piecewise;
+mod incremental;
 mod records;
 mod recovery;
 mod statements;
@@ -14,8 +14,8 @@ mod values;
 use rowan::{GreenNode, TextRange, TextSize};
 
 use self::braces::Braces;
-use self::piecewise::Portables;
-pub(crate) use self::piecewise::parse_piecewise;
+use self::incremental::Incremental;
+pub(crate) use self::incremental::parse_incrementally;
 use self::tree::{Checkpoint, TreeBuilder};
 use crate::SyntaxKind::{self, *};
 use crate::error::quote;
@@ -30,7 +30,7 @@ pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) 
     let guesses = braces.lacks_closer();
     let (green, errors) = parse_with(text, lexed, braces);
     if guesses && errors.len() > 1 {
-        // Odd indentation in sound code may have misled the guess.
+        // Odd indentation in error-free code may have misled the guess.
         let (plain, plain_errors) = parse_with(text, lexed, Braces::ignoring_layout(&lexed.tokens));
         if plain_errors.len() < errors.len() {
             return (plain, plain_errors);
@@ -55,19 +55,19 @@ struct Parser<'a> {
     errors: Vec<SyntaxError>,
     /// The innermost statement or member holds an error.
     broken: bool,
-    /// So does the one that ended last, which may have left some of its text behind.
+    /// The previous statement or member held an error, so some of its tokens may remain.
     follows_error: bool,
     /// A token of the current line was read after an error.
     line_has_error: bool,
-    /// The end of the text was skipped for a reason that has been reported.
-    cut_short: bool,
+    /// The rest of the text was skipped after an error, so errors at its end are suppressed.
+    is_truncated: bool,
     braces: Braces,
     depth: usize,
     /// The depth of the deepest part of the value being read.
     deepest: usize,
-    /// Counts broken statements and directives, whose effect depends on what stands around them.
-    oddities: usize,
-    portables: Option<Portables<'a>>,
+    /// Counts broken items, includes and directives. A statement with one is not reusable.
+    barriers: usize,
+    incremental: Option<Incremental<'a>>,
 }
 
 /// The cursor.
@@ -83,12 +83,12 @@ impl<'a> Parser<'a> {
             broken: false,
             follows_error: false,
             line_has_error: false,
-            cut_short: lexed.cut_short,
+            is_truncated: lexed.is_truncated,
             braces,
             depth: 0,
             deepest: 0,
-            oddities: 0,
-            portables: None,
+            barriers: 0,
+            incremental: None,
         }
     }
 
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         self.lexed.tokens[self.position].kind
     }
 
-    fn word(&self) -> &'a str {
+    fn token_text(&self) -> &'a str {
         &self.text[self.token(0).range]
     }
 
@@ -170,7 +170,7 @@ impl Parser<'_> {
                 Whitespace => self.builder.token(kind, &self.text[range]),
                 _ => self.builder.unshared_token(kind, &self.text[range]),
             }
-            self.oddities += usize::from(!matches!(kind, Whitespace | Comment));
+            self.barriers += usize::from(!matches!(kind, Whitespace | Comment));
             self.next_trivia += 1;
         }
     }
@@ -204,12 +204,12 @@ impl Parser<'_> {
         self.finish();
     }
 
-    /// A statement or a member: the reach of one error.
-    fn unit(&mut self, kind: SyntaxKind, contents: impl FnOnce(&mut Self)) {
+    /// Parses a statement or a member, which reports at most one error.
+    fn item(&mut self, kind: SyntaxKind, contents: impl FnOnce(&mut Self)) {
         let outer_is_broken = std::mem::replace(&mut self.broken, false);
         self.start(kind);
         contents(self);
-        self.oddities += usize::from(self.broken || kind == Include);
+        self.barriers += usize::from(self.broken || kind == Include);
         if self.broken {
             self.empty_node(Error);
         }
@@ -226,7 +226,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether what stands here is likely the rest of something that an error cut short.
+    /// Whether the current token probably belongs to an item that an error ended early.
     fn at_leftovers(&self) -> bool {
         self.follows_error || self.line_has_error && !self.token(0).starts_line
     }
@@ -239,7 +239,7 @@ impl Parser<'_> {
 
     /// A grammar error, unless a malformed token is the likelier cause.
     fn error(&mut self, range: TextRange, message: impl Into<String>) {
-        if self.broken || (self.cut_short && self.at(EndOfFile)) {
+        if self.broken || (self.is_truncated && self.at(EndOfFile)) {
             self.broken = true;
         } else if let Some(token) = self.malformed_token_on_line() {
             self.report_malformed(token);
@@ -248,17 +248,17 @@ impl Parser<'_> {
         }
     }
 
-    /// A lost quote upsets the grammar before the lexer finds the last string unclosed.
+    /// A missing quote causes grammar errors before the line's last string turns out unclosed.
     fn malformed_token_on_line(&self) -> Option<usize> {
-        const REACH: usize = 64;
-        let ahead = self.lexed.tokens[self.position..].iter().take(REACH).enumerate();
+        const MAX_LOOKAHEAD: usize = 64;
+        let ahead = self.lexed.tokens[self.position..].iter().take(MAX_LOOKAHEAD).enumerate();
         ahead
             .take_while(|&(distance, token)| distance == 0 || !token.starts_line)
             .find(|&(distance, token)| token.malformed && (distance == 0 || token.kind == Quoted))
             .map(|(distance, _)| self.position + distance)
     }
 
-    /// Something is missing. A gap at the end of a line is shown there, not on the next line.
+    /// Reports a missing token. At a line break, it marks the token before the break.
     fn expected(&mut self, what: &str) {
         if self.token(0).starts_line && self.position > 0 {
             self.expected_after_previous(what);
@@ -280,14 +280,14 @@ impl Parser<'_> {
 
     fn unexpected(&mut self, what: &str) {
         let found = match self.kind() {
-            kind if kind.is_keyword() => format!("the keyword `{}`", self.word()),
-            _ => quote(self.word()),
+            kind if kind.is_keyword() => format!("the keyword `{}`", self.token_text()),
+            _ => quote(self.token_text()),
         };
         self.error(self.token(0).range, format!("expected {what}, found {found}"));
     }
 
     fn report_too_deep(&mut self) {
-        // Near the limit, the headers of several nested statements can each pass it.
+        // Near the limit, the headers of several nested statements can each exceed it.
         self.broken |= self.errors.last().is_some_and(|last| last.kind == ErrorKind::TooDeep);
         let message = format!("this nests more than {MAX_NESTING} levels deep, which is the limit");
         self.report(ErrorKind::TooDeep, self.token(0).range, message);

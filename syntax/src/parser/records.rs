@@ -21,7 +21,7 @@ impl Parser<'_> {
         }
         self.start(ParameterList);
         self.bump();
-        self.separated(RAngle, TrailingComma::Refused, |p| {
+        self.separated(RAngle, TrailingComma::Forbidden, |p| {
             if !p.at_type() {
                 return p.expected("the type of a parameter");
             }
@@ -82,7 +82,7 @@ impl Parser<'_> {
         loop {
             let at_statement = self.braces.lacks_closer() && self.at_let_statement()
                 || self.at_statement_only() && (self.broken || self.braces.lacks_closer());
-            if at_statement || self.has_left(brace) || self.at(EndOfFile) {
+            if at_statement || self.is_dedented_from(brace) || self.at(EndOfFile) {
                 self.report_unclosed(brace);
                 break;
             }
@@ -95,22 +95,19 @@ impl Parser<'_> {
         self.semicolon_after_brace();
     }
 
-    /// It changes no meaning, so the statement does not count as broken.
+    /// A `;` here is an error but changes no meaning, so the statement does not count as broken.
     pub(super) fn semicolon_after_brace(&mut self) {
         if self.at(Semicolon) {
             if !self.broken && !self.follows_member_error() {
                 let message = "no `;` follows a closing `}`; remove it";
-                self.errors.push(SyntaxError::new(
-                    ErrorKind::Grammar,
-                    self.token(0).range,
-                    message,
-                ));
+                let range = self.token(0).range;
+                self.errors.push(SyntaxError::new(ErrorKind::Grammar, range, message));
             }
             self.bump();
         }
     }
 
-    /// Whether the last member was broken on this very line, so that the brace may be its own.
+    /// Whether the last member has an error on this line, so that the `}` may belong to it.
     fn follows_member_error(&self) -> bool {
         self.follows_error && !self.previous().starts_line
     }
@@ -123,14 +120,14 @@ impl Parser<'_> {
             AssertKw => (Assert, Self::assert),
             DumpKw => (Dump, Self::dump),
             Identifier if matches!(self.token(1).kind, Equals | LBrace) => {
-                return self.unit(Unparsed, Self::no_member);
+                return self.item(Unparsed, Self::invalid_member);
             }
             _ if self.at(FieldKw) || self.at_type() => {
-                return self.unit(FieldDeclaration, Self::field_declaration);
+                return self.item(FieldDeclaration, Self::field_declaration);
             }
-            _ => return self.unit(Unparsed, Self::no_member),
+            _ => return self.item(Unparsed, Self::invalid_member),
         };
-        self.unit(kind, |p| {
+        self.item(kind, |p| {
             p.bump_as(keyword);
             rest(p);
         });
@@ -153,8 +150,8 @@ impl Parser<'_> {
         self.semicolon();
     }
 
-    fn no_member(&mut self) {
-        let (range, word) = (self.token(0).range, self.word());
+    fn invalid_member(&mut self) {
+        let (range, word) = (self.token(0).range, self.token_text());
         if self.at(IncludeKw) {
             let message = "tablegen-analyzer only follows an `include` between statements";
             self.report(ErrorKind::Misplaced, range, message);
@@ -171,7 +168,7 @@ impl Parser<'_> {
                 _ => self.unexpected("`let`, a field or `}`"),
             }
         }
-        self.skip_faulty(Self::at_fresh_line);
+        self.skip_invalid(Self::at_next_item);
     }
 
     /// One item of a `let`. Only a `let` statement may put its bit range in angle brackets.
@@ -181,7 +178,7 @@ impl Parser<'_> {
         }
         self.start(Assignment);
         if self.token(1).kind == Identifier {
-            match self.word() {
+            match self.token_text() {
                 "append" => self.bump_as(AppendKw),
                 "prepend" => self.bump_as(PrependKw),
                 _ => {}

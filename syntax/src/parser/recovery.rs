@@ -1,14 +1,14 @@
-//! Finding the way back after an error.
+//! Error recovery.
 
 use super::Parser;
 use crate::SyntaxKind::{self, *};
 
 impl Parser<'_> {
-    /// The kind of the current token, were it to start a statement or a member.
+    /// The kind of the current token, with contextual keywords recognized.
     pub(super) fn leading_keyword(&self) -> SyntaxKind {
         match self.kind() {
-            Identifier if self.word() == "deftype" => DeftypeKw,
-            Identifier if self.word() == "dump" => DumpKw,
+            Identifier if self.token_text() == "deftype" => DeftypeKw,
+            Identifier if self.token_text() == "dump" => DumpKw,
             kind => kind,
         }
     }
@@ -52,13 +52,13 @@ impl Parser<'_> {
     }
 
     /// Whether a line starts here with a new statement or member.
-    pub(super) fn at_fresh_line(&self) -> bool {
+    pub(super) fn at_next_item(&self) -> bool {
         self.at(EndOfFile)
             || self.token(0).starts_line
                 && (self.at_statement() || self.at(ElseKw) || self.at_whole_field_declaration())
     }
 
-    /// Tells a member from a template parameter, which starts alike.
+    /// Distinguishes a field from a template parameter, which starts the same way.
     fn at_whole_field_declaration(&self) -> bool {
         if !self.at_field_declaration() {
             return false;
@@ -78,8 +78,8 @@ impl Parser<'_> {
         false
     }
 
-    /// Skips to a token outside brackets that `stops` accepts. It never passes a `;`, a fresh
-    /// line, or a `}` that it has not seen opened.
+    /// Skips to a token outside brackets that `stops` accepts. It also stops at a `;`, at a line
+    /// that starts an item, and at an unmatched `}`.
     pub(super) fn skip_until(&mut self, stops: impl Fn(SyntaxKind) -> bool) {
         let start = self.position;
         let (mut depth, mut braces) = (0_isize, 0_usize);
@@ -91,10 +91,7 @@ impl Parser<'_> {
                 depth += 1;
             }
             let closes_block = kind == RBrace && braces == 0;
-            if kind == Semicolon
-                || closes_block
-                || self.at_fresh_line()
-                || depth == 0 && stops(kind)
+            if kind == Semicolon || closes_block || self.at_next_item() || depth == 0 && stops(kind)
             {
                 break;
             }
@@ -110,15 +107,15 @@ impl Parser<'_> {
         }
     }
 
-    /// Skips what is neither a member nor a statement. Braces go whole, as they hold the body of a
-    /// misspelt keyword, but one that is never closed ends where `resumes` holds.
-    pub(super) fn skip_faulty(&mut self, resumes: fn(&Self) -> bool) {
+    /// Skips text that is neither a member nor a statement, with any braces: they may be the body
+    /// of a misspelt keyword. If they are never closed, it stops where `resumes` holds.
+    pub(super) fn skip_invalid(&mut self, resumes: fn(&Self) -> bool) {
         let mut depth = 0_usize;
         loop {
             let kind = self.kind();
             self.bump();
             depth = depth + usize::from(kind == LBrace) - usize::from(kind == RBrace);
-            let ends = kind == Semicolon || self.at(RBrace) || self.at_fresh_line();
+            let ends = kind == Semicolon || self.at(RBrace) || self.at_next_item();
             let never_closed = self.braces.lacks_closer() && resumes(self);
             if self.at(EndOfFile) || depth == 0 && ends || never_closed {
                 break;
@@ -126,26 +123,28 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads `item, item` and the closing bracket.
+    /// Reads `a, b` and the closing bracket.
     pub(super) fn separated(
         &mut self,
         closer: SyntaxKind,
         trailing_comma: TrailingComma,
-        mut item: impl FnMut(&mut Self),
+        mut element: impl FnMut(&mut Self),
     ) {
-        let first_item = self.position;
+        let first = self.position;
         loop {
-            item(self);
+            element(self);
             if !self.at(Comma) && !self.at(closer) {
-                self.report_unended_list(first_item, closer);
-                self.skip_until(|kind| matches!(kind, Comma | InKw | ThenKw) || is_bound(kind));
+                self.report_unclosed_list(first, closer);
+                self.skip_until(|kind| {
+                    matches!(kind, Comma | InKw | ThenKw) || is_list_boundary(kind)
+                });
             }
             let comma = self.token(0).range;
             if !self.eat(Comma) {
                 break;
             }
             if self.at(closer) {
-                if trailing_comma == TrailingComma::Refused {
+                if trailing_comma == TrailingComma::Forbidden {
                     self.error(comma, "nothing follows this `,`; remove it");
                 }
                 break;
@@ -156,11 +155,11 @@ impl Parser<'_> {
         }
     }
 
-    fn report_unended_list(&mut self, first_item: usize, closer: SyntaxKind) {
+    fn report_unclosed_list(&mut self, first: usize, closer: SyntaxKind) {
         let closer = closer.spelling().unwrap_or_default();
         if !self.broken
             && (self.at(Semicolon) || depth_change(self.kind()) < 0)
-            && let Some(comma) = self.comma_after_list(first_item)
+            && let Some(comma) = self.comma_after_list(first)
         {
             self.error(
                 self.lexed.tokens[comma].range,
@@ -170,16 +169,16 @@ impl Parser<'_> {
         self.expected(&format!("`,` or `{closer}`"));
     }
 
-    /// Finds where a list that was never closed ends by its layout: at a comma, if the next item
+    /// Guesses from the layout where an unclosed list ends: at a comma, if the next element
     /// is indented no further than the line that opened the list.
-    fn comma_after_list(&self, first_item: usize) -> Option<usize> {
+    fn comma_after_list(&self, first: usize) -> Option<usize> {
         let tokens = &self.lexed.tokens;
-        let outer = self.indentation(first_item - 1);
-        if outer == 0 || tokens[first_item].starts_line && self.indentation(first_item) <= outer {
+        let outer = self.indentation(first - 1);
+        if outer == 0 || tokens[first].starts_line && self.indentation(first) <= outer {
             return None;
         }
         let mut depth = 0;
-        (first_item..self.position).find(|&index| {
+        (first..self.position).find(|&index| {
             depth += depth_change(tokens[index].kind);
             depth == 0
                 && tokens[index].kind == Comma
@@ -188,7 +187,7 @@ impl Parser<'_> {
         })
     }
 
-    /// Reads the `;` that ends a statement or member, and whatever is in its way.
+    /// Reads the `;` that ends a statement or member, and skips any tokens before it.
     pub(super) fn semicolon(&mut self) {
         if self.eat(Semicolon) {
             return;
@@ -205,7 +204,7 @@ impl Parser<'_> {
         self.eat(Semicolon);
     }
 
-    /// Reads the `in` or `then` that ends a header, and whatever is in its way.
+    /// Reads the `in` or `then` that ends a header, and skips any tokens before it.
     pub(super) fn end_header(&mut self, word: SyntaxKind) {
         if self.eat(word) {
             return;
@@ -236,11 +235,11 @@ impl Parser<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TrailingComma {
     Allowed,
-    Refused,
+    Forbidden,
 }
 
 /// A closing bracket belongs to an enclosing list, and a brace may open the record's body.
-fn is_bound(kind: SyntaxKind) -> bool {
+fn is_list_boundary(kind: SyntaxKind) -> bool {
     kind == LBrace || depth_change(kind) < 0
 }
 

@@ -8,29 +8,29 @@ use crate::SyntaxKind::{self, *};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Context {
     /// The keyword of the innermost `multiclass`, `foreach` or `if`.
-    repeater: Option<SyntaxKind>,
+    expansion: Option<SyntaxKind>,
     in_multiclass: bool,
     directly_in_multiclass: bool,
 }
 
 impl Context {
     fn inside(self, keyword: SyntaxKind) -> Context {
-        let repeats = matches!(keyword, MulticlassKw | ForeachKw | IfKw);
+        let expands = matches!(keyword, MulticlassKw | ForeachKw | IfKw);
         Context {
-            repeater: if repeats { Some(keyword) } else { self.repeater },
+            expansion: if expands { Some(keyword) } else { self.expansion },
             in_multiclass: self.in_multiclass || keyword == MulticlassKw,
             directly_in_multiclass: keyword == MulticlassKw,
         }
     }
 
-    pub(super) fn is_repeated(self) -> bool {
-        self.repeater.is_some()
+    pub(super) fn in_expansion(self) -> bool {
+        self.expansion.is_some()
     }
 
-    /// The enclosing keyword that rules out a statement.
-    fn objection_to(self, keyword: SyntaxKind) -> Option<SyntaxKind> {
+    /// The enclosing keyword, if any, inside which a `keyword` statement is not allowed.
+    fn forbidden_by(self, keyword: SyntaxKind) -> Option<SyntaxKind> {
         match keyword {
-            ClassKw | MulticlassKw => self.repeater,
+            ClassKw | MulticlassKw => self.expansion,
             DefsetKw if self.in_multiclass => Some(MulticlassKw),
             DeftypeKw if self.directly_in_multiclass => Some(MulticlassKw),
             _ => None,
@@ -47,7 +47,7 @@ impl Parser<'_> {
 
     pub(super) fn statement(&mut self, context: Context) {
         if self.depth >= MAX_NESTING {
-            return self.unit(Unparsed, Self::refuse_rest);
+            return self.item(Unparsed, Self::skip_too_deep_statement);
         }
         let keyword = self.leading_keyword();
         let (kind, rest): (SyntaxKind, fn(&mut Self, Context)) = match keyword {
@@ -64,13 +64,14 @@ impl Parser<'_> {
             IfKw => (If, Self::if_statement),
             AssertKw => (Assert, |p, _| p.assert()),
             DumpKw => (Dump, |p, _| p.dump()),
-            _ => return self.unit(Unparsed, Self::no_statement),
+            _ => return self.item(Unparsed, Self::invalid_statement),
         };
         self.depth += 1;
-        self.unit(kind, |p| {
-            if let Some(outer) = context.objection_to(keyword) {
+        self.item(kind, |p| {
+            if let Some(outer) = context.forbidden_by(keyword) {
                 let outer = outer.spelling().unwrap_or_default();
-                let message = format!("`{}` cannot stand inside `{outer}`; move it out", p.word());
+                let message =
+                    format!("`{}` cannot stand inside `{outer}`; move it out", p.token_text());
                 p.report(ErrorKind::Misplaced, p.token(0).range, message);
             }
             p.bump_as(keyword);
@@ -79,20 +80,20 @@ impl Parser<'_> {
         self.depth -= 1;
     }
 
-    fn refuse_rest(&mut self) {
+    fn skip_too_deep_statement(&mut self) {
         self.report_too_deep();
-        self.cut_short = true;
+        self.is_truncated = true;
         while !self.at(EndOfFile) {
             self.bump();
         }
     }
 
-    fn no_statement(&mut self) {
+    fn invalid_statement(&mut self) {
         self.broken = self.at_leftovers();
         let range = self.token(0).range;
         match self.kind() {
             // Its `{` was skipped after an earlier error.
-            RBrace if !self.braces.has_spare_closer() && !self.errors.is_empty() => {
+            RBrace if !self.braces.has_extra_closer() && !self.errors.is_empty() => {
                 self.broken = true
             }
             RBrace => self.error(range, "this `}` closes nothing"),
@@ -111,7 +112,7 @@ impl Parser<'_> {
         if matches!(self.kind(), RBrace | Semicolon | Hash) {
             return self.bump();
         }
-        self.skip_faulty(Self::at_statement_only);
+        self.skip_invalid(Self::at_statement_only);
     }
 
     fn include(&mut self) {
@@ -240,7 +241,7 @@ impl Parser<'_> {
 
     /// Statements in braces, or one without.
     fn block(&mut self, owner: usize, context: Context) {
-        // An error in the header may have taken the `{` with it.
+        // Recovery in the header may have skipped the `{`.
         if self.at(LBrace) || self.broken && self.braces.lacks_opener() {
             self.braced_block(owner, context);
         } else if self.at(RBrace) || self.at(EndOfFile) || self.broken && !self.at_statement() {
@@ -267,16 +268,17 @@ impl Parser<'_> {
         self.eat(LBrace);
         let brace = self.open_brace(owner);
         loop {
-            let holds_no_class = context.objection_to(self.kind()).is_some();
-            let has_left = self.has_left(brace) || holds_no_class && self.braces.lacks_closer();
-            if has_left || self.at(EndOfFile) {
+            let is_misplaced = context.forbidden_by(self.kind()).is_some();
+            let has_ended =
+                self.is_dedented_from(brace) || is_misplaced && self.braces.lacks_closer();
+            if has_ended || self.at(EndOfFile) {
                 self.report_unclosed(brace);
                 break;
             }
             if self.eat(RBrace) {
                 break;
             }
-            self.listed_statement(context);
+            self.block_statement(context);
         }
         self.finish();
         self.semicolon_after_brace();

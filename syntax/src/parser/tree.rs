@@ -1,7 +1,7 @@
 //! Builds the green tree.
 //!
-//! rowan's own builder hashes every token and every small node to share them. This one looks up
-//! only what has a text of its own, and shares only nodes of a single token.
+//! rowan's own builder hashes every token and every small node to share them. This one hashes
+//! only tokens without a fixed spelling, and shares only nodes of a single token.
 
 use rowan::{GreenNode, GreenToken, NodeOrToken};
 use rustc_hash::FxHashMap;
@@ -46,7 +46,7 @@ impl<'a> TreeBuilder<'a> {
         self.children.push(NodeOrToken::Token(token.clone()));
     }
 
-    /// For a text that is unlikely to come again.
+    /// For a text that is unlikely to repeat.
     pub(super) fn unshared_token(&mut self, kind: SyntaxKind, text: &str) {
         self.children.push(NodeOrToken::Token(GreenToken::new(kind.raw(), text)));
     }

@@ -15,12 +15,12 @@ enum Brace {
 
 impl Parser<'_> {
     pub(super) fn value(&mut self) {
-        self.compound(Brace::SelectsBits, true);
+        self.postfix_value(Brace::SelectsBits, true);
     }
 
     /// The name of a `def` or `defm`, which a body may follow.
     pub(super) fn name_value(&mut self) {
-        self.compound(Brace::Ends, true);
+        self.postfix_value(Brace::Ends, true);
     }
 
     pub(super) fn at_value(&self) -> bool {
@@ -33,13 +33,13 @@ impl Parser<'_> {
     }
 
     /// A simple value with its suffixes.
-    fn compound(&mut self, brace: Brace, takes_paste: bool) {
+    fn postfix_value(&mut self, brace: Brace, takes_paste: bool) {
         if !self.at_value() {
             self.expected("a value");
             return self.empty_node(Missing);
         }
         if self.depth >= MAX_NESTING {
-            self.refuse_nesting();
+            self.skip_too_deep_value();
             return self.empty_node(Missing);
         }
         self.depth += 1;
@@ -56,7 +56,7 @@ impl Parser<'_> {
             };
             // A suffix pushes everything before it one level down.
             if self.deepest >= MAX_NESTING {
-                self.refuse_nesting();
+                self.skip_too_deep_value();
                 break;
             }
             self.deepest += 1;
@@ -68,12 +68,12 @@ impl Parser<'_> {
         self.depth -= 1;
     }
 
-    fn refuse_nesting(&mut self) {
+    fn skip_too_deep_value(&mut self) {
         self.report_too_deep();
         self.skip_until(|_| false);
     }
 
-    /// Tells a block that lacks its `in`, `then` or `>` from a selection of bits.
+    /// Distinguishes a block that lacks its `in`, `then` or `>` from a bit selection.
     fn at_body(&self) -> bool {
         let inside = self.token(1).kind;
         self.at(LBrace) && inside.is_keyword() && !matches!(inside, TrueKw | FalseKw)
@@ -89,7 +89,7 @@ impl Parser<'_> {
             }
             _ => {
                 while self.eat(Hash) && !matches!(self.kind(), Colon | Semicolon | LBrace) {
-                    self.compound(Brace::Ends, false);
+                    self.postfix_value(Brace::Ends, false);
                 }
             }
         }
@@ -113,7 +113,7 @@ impl Parser<'_> {
     fn bits(&mut self) {
         self.bump();
         if !self.eat(RBrace) {
-            self.separated(RBrace, TrailingComma::Refused, Self::value);
+            self.separated(RBrace, TrailingComma::Forbidden, Self::value);
         }
     }
 
@@ -127,7 +127,7 @@ impl Parser<'_> {
 
     fn dag(&mut self) {
         self.bump();
-        let operator = self.word().strip_prefix('!').and_then(Operator::from_word);
+        let operator = self.token_text().strip_prefix('!').and_then(Operator::from_word);
         if !matches!(self.kind(), Identifier | Question | LBracket)
             && !matches!(operator, Some(Operator::Cast | Operator::GetDagOp))
         {
@@ -142,7 +142,7 @@ impl Parser<'_> {
             if !self.at_value() && !self.at(DollarName) {
                 self.expected("an argument or `)`");
             }
-            self.separated(RParen, TrailingComma::Refused, Self::dag_argument);
+            self.separated(RParen, TrailingComma::Forbidden, Self::dag_argument);
         }
     }
 
@@ -166,9 +166,9 @@ impl Parser<'_> {
     }
 
     fn operation(&mut self) {
-        let operator = Operator::from_word(&self.word()[1..]);
+        let operator = Operator::from_word(&self.token_text()[1..]);
         if operator.is_none() {
-            let message = format!("unknown operator {}", quote(self.word()));
+            let message = format!("unknown operator {}", quote(self.token_text()));
             self.report(ErrorKind::UnknownOperator, self.token(0).range, message);
         }
         self.bump();
@@ -183,7 +183,7 @@ impl Parser<'_> {
                 p.value();
             }),
             Some(Operator::Switch) => self.switch_operands(),
-            _ => self.separated(RParen, TrailingComma::Refused, Self::value),
+            _ => self.separated(RParen, TrailingComma::Forbidden, Self::value),
         }
     }
 
@@ -219,7 +219,7 @@ impl Parser<'_> {
             return;
         }
         let mut follows_named = false;
-        self.separated(RAngle, TrailingComma::Refused, |p| {
+        self.separated(RAngle, TrailingComma::Forbidden, |p| {
             if matches!(p.kind(), Identifier | Quoted) && p.token(1).kind == Equals {
                 follows_named = true;
                 p.start(NamedArgument);
@@ -235,10 +235,10 @@ impl Parser<'_> {
         });
     }
 
-    /// From the opening bracket on.
+    /// Starts at the opening bracket.
     pub(super) fn range_list(&mut self, closer: SyntaxKind) {
         let trailing_comma =
-            if closer == RBracket { TrailingComma::Allowed } else { TrailingComma::Refused };
+            if closer == RBracket { TrailingComma::Allowed } else { TrailingComma::Forbidden };
         self.start(RangeList);
         self.bump();
         self.separated(closer, trailing_comma, Self::range_piece);
@@ -253,7 +253,7 @@ impl Parser<'_> {
         self.value();
         if self.eat(Ellipsis) || self.eat(Minus) {
             self.value();
-        } else if self.at(Integer) && self.word().starts_with('-') {
+        } else if self.at(Integer) && self.token_text().starts_with('-') {
             self.bump_leaf(Literal);
         }
         self.finish();
@@ -271,7 +271,7 @@ impl Parser<'_> {
             return self.expected("a type");
         }
         if self.depth >= MAX_NESTING {
-            return self.refuse_nesting();
+            return self.skip_too_deep_value();
         }
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
@@ -279,7 +279,7 @@ impl Parser<'_> {
         let kind = self.kind();
         self.bump();
         if kind == BitsKw && self.expect(LAngle) {
-            if self.word().starts_with('-') || !self.eat(Integer) {
+            if self.token_text().starts_with('-') || !self.eat(Integer) {
                 self.expected("the number of bits");
                 self.skip_until(|kind| kind == RAngle);
             }

@@ -4,7 +4,7 @@ use super::{check_errors, parse};
 use crate::ast::{AstNode, Statement};
 
 #[test]
-fn a_missing_word_stands_on_the_token_before_the_gap() {
+fn missing_token_is_reported_on_the_previous_one() {
     check_errors(
         &[
             "def A : B<0>\ndef C;",
@@ -56,7 +56,7 @@ fn malformed_tokens() {
 }
 
 #[test]
-fn lists_that_are_wrong_by_form() {
+fn malformed_lists() {
     check_errors(
         &[
             "def A : B<1 2>;",
@@ -88,7 +88,7 @@ fn lists_that_are_wrong_by_form() {
 }
 
 #[test]
-fn statements_out_of_place() {
+fn misplaced_statements() {
     check_errors(
         &[
             "foreach i = [1] in class A;",
@@ -120,7 +120,7 @@ fn statements_out_of_place() {
 }
 
 #[test]
-fn a_lost_brace_is_one_error() {
+fn missing_brace_gives_one_error() {
     check_errors(
         &[
             "def A {\n  let a = 1;\ndef B {\n  let a = 2;\n}",
@@ -150,7 +150,7 @@ fn a_lost_brace_is_one_error() {
 }
 
 #[test]
-fn the_statement_after_a_half_typed_one_is_whole() {
+fn recovery_after_incomplete_statement() {
     let statement = r#"def BROKEN : ALU<1, "add", [(set R:$d, !if(a, b, c))]> { let a{1} = b; }"#;
     for length in 1..statement.len() {
         let text = format!("{}\ndef NEXT : ALU<2> {{\n  let a = 1;\n}}\n", &statement[..length]);
@@ -163,7 +163,7 @@ fn the_statement_after_a_half_typed_one_is_whole() {
 }
 
 #[test]
-fn independent_slips_are_all_reported() {
+fn independent_errors_are_all_reported() {
     check_errors(
         &["def A : B<;\ndef C {\n  let a = ;\n  let b 1;\n}\ndef D"],
         expect![[r#"
@@ -176,7 +176,7 @@ fn independent_slips_are_all_reported() {
 }
 
 #[test]
-fn encodings_are_named() {
+fn unsupported_encodings() {
     check_errors(
         &["\u{feff}def A;", "d\0e\0f\0 \0A\0;\0"],
         expect![[r#"

@@ -15,7 +15,7 @@ defset list<A> S = { def D { defvar v = !switch(1, 2: 3, 4); assert v, "m"; let 
 "#;
 
 #[test]
-fn mangled_text_is_kept_byte_for_byte() {
+fn tree_is_lossless_for_mutated_text() {
     let sample: Vec<char> = SAMPLE.chars().collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {
@@ -41,7 +41,7 @@ fn mangled_text_is_kept_byte_for_byte() {
 }
 
 #[test]
-fn windows_line_ends_change_nothing() {
+fn crlf_line_endings() {
     assert_eq!(parse(SAMPLE).errors(), []);
     assert_eq!(parse(&SAMPLE.replace('\n', "\r\n")).errors(), []);
 }
@@ -68,7 +68,7 @@ fn nesting_is_capped() {
 }
 
 #[test]
-fn long_pastes_and_what_the_reference_survives_are_accepted() {
+fn long_pastes_and_nesting_below_the_cap() {
     assert_eq!(error_kinds(format!("defvar a = b{};", " # c".repeat(3 * MAX_NESTING))), []);
     assert_eq!(
         error_kinds(format!("defvar a = {}1{};", "(o ".repeat(3000), "):$a".repeat(2999) + ")")),

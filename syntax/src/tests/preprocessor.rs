@@ -18,7 +18,7 @@ fn inactive_text_need_not_be_valid() {
 }
 
 #[test]
-fn a_macro_may_become_defined_between_two_tests() {
+fn macro_defined_between_two_tests() {
     let text = "#ifdef M\ndef A;\n#endif\ninclude \"m.td\"\n#ifdef M\ndef B;\n#endif\n";
     let mut outside = OutsideMacros::default();
     outside.insert("M", 1);
@@ -26,7 +26,7 @@ fn a_macro_may_become_defined_between_two_tests() {
 }
 
 #[test]
-fn other_words_after_a_hash_are_pasted() {
+fn hash_before_other_words_is_a_paste() {
     check_valid("defvar a = b\n#elsewhere\n#define_x # ifdef;");
 }
 
@@ -47,7 +47,7 @@ fn only_active_includes_are_counted() {
 }
 
 #[test]
-fn faulty_directives() {
+fn malformed_directives() {
     check_errors(
         &[
             "#ifdef A\n#else\n#else\n#endif",

@@ -27,7 +27,7 @@ fn outline(node: &SyntaxNode) -> String {
 }
 
 #[test]
-fn a_paste_is_flat_and_bits_select_from_all_of_it() {
+fn paste_is_flat_and_binds_tighter_than_bit_selection() {
     check(
         r#"defvar v = a # b.c # d[0]{1};"#,
         expect![
@@ -37,7 +37,7 @@ fn a_paste_is_flat_and_bits_select_from_all_of_it() {
 }
 
 #[test]
-fn a_brace_ends_the_name_of_a_def() {
+fn brace_ends_a_def_name() {
     check(
         "def a # b { int c = d{1}; } def a # { } def { } def ? : B;",
         expect![[r#"
@@ -49,7 +49,7 @@ fn a_brace_ends_the_name_of_a_def() {
 }
 
 #[test]
-fn a_range_may_end_in_a_negative_literal() {
+fn range_ending_in_negative_literal() {
     check(
         "foreach i = {7-4, 1 - 2, a...b} in def;",
         expect![
@@ -67,7 +67,7 @@ fn else_belongs_to_the_nearest_if() {
 }
 
 #[test]
-fn digits_start_a_name_unless_they_start_a_literal() {
+fn names_starting_with_digits() {
     check(
         "defvar v = [8bit, 0xg, 0b2, 0x1b, 0b10, -1];",
         expect!["Defvar‹defvar v = List‹[ 8bit , 0xg , 0b2 , 0x1b , 0b10 , -1 ]› ;›"],

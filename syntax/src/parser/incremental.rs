@@ -1,4 +1,4 @@
-//! Hands over statements one by one, and passes over those that are known.
+//! Yields statements one at a time, and skips those that an earlier parse has seen.
 
 use rowan::TextRange;
 
@@ -10,15 +10,16 @@ use crate::SyntaxKind::{EndOfFile, Known, RBrace};
 use crate::ast::{self, Piece};
 use crate::lexer::Lexed;
 
-/// Kept only for a text whose braces balance, as recovery otherwise goes by the layout.
-pub(super) struct Portables<'a> {
-    /// Those that lie ahead.
+/// Used only if the braces balance, since recovery otherwise depends on the surrounding layout.
+pub(super) struct Incremental<'a> {
+    /// The reusable statements of the earlier parse, from the current token on.
     known: &'a [TextRange],
+    /// The reusable statements of this parse.
     found: Vec<TextRange>,
 }
 
-/// Gives the errors, and the statements that are portable.
-pub(crate) fn parse_piecewise(
+/// Returns the errors, and the ranges of the reusable statements.
+pub(crate) fn parse_incrementally(
     text: &str,
     lexed: &Lexed,
     known: &[TextRange],
@@ -31,55 +32,55 @@ pub(crate) fn parse_piecewise(
         return (errors, Vec::new());
     }
     let mut parser = Parser::new(text, lexed, braces);
-    parser.portables = Some(Portables { known, found: Vec::new() });
+    parser.incremental = Some(Incremental { known, found: Vec::new() });
     while !parser.at(EndOfFile) {
         let start = parser.token(0).range.start();
         parser.skip_trivia();
-        match parser.pass_known() {
+        match parser.skip_known() {
             Some(range) => visit(Piece::Known(range)),
             None => {
-                parser.noting_if_portable(Context::default());
+                parser.reusable_statement(Context::default());
                 let green = parser.builder.take_node();
                 Piece::of(&green, start).into_iter().for_each(&mut *visit);
             }
         }
     }
-    (parser.errors, parser.portables.map(|it| it.found).unwrap_or_default())
+    (parser.errors, parser.incremental.map(|it| it.found).unwrap_or_default())
 }
 
 impl Parser<'_> {
     /// A statement between braces.
-    pub(super) fn listed_statement(&mut self, context: Context) {
-        if self.portables.is_none() || context.is_repeated() {
+    pub(super) fn block_statement(&mut self, context: Context) {
+        if self.incremental.is_none() || context.in_expansion() {
             return self.statement(context);
         }
         self.flush_trivia();
-        match self.pass_known() {
-            Some(range) => self.node_of_text(range),
-            None => self.noting_if_portable(context),
+        match self.skip_known() {
+            Some(range) => self.known_node(range),
+            None => self.reusable_statement(context),
         }
     }
 
-    fn node_of_text(&mut self, range: TextRange) {
+    fn known_node(&mut self, range: TextRange) {
         self.builder.start(Known);
         self.builder.unshared_token(Known, &self.text[range]);
         self.builder.finish();
     }
 
-    fn noting_if_portable(&mut self, context: Context) {
-        let (start, oddities) = (self.token(0).range, self.oddities + self.errors.len());
-        let place = self.portables.as_ref().map_or(0, |portables| portables.found.len());
+    fn reusable_statement(&mut self, context: Context) {
+        let (start, barriers) = (self.token(0).range, self.barriers + self.errors.len());
+        let index = self.incremental.as_ref().map_or(0, |incremental| incremental.found.len());
         self.statement(context);
         let range = start.cover(self.previous().range);
-        let is_portable = self.oddities + self.errors.len() == oddities;
-        if let Some(portables) = self.portables.as_mut().filter(|_| is_portable) {
-            portables.found.insert(place, range);
+        let is_reusable = self.barriers + self.errors.len() == barriers;
+        if let Some(incremental) = self.incremental.as_mut().filter(|_| is_reusable) {
+            incremental.found.insert(index, range);
         }
     }
 
-    fn pass_known(&mut self) -> Option<TextRange> {
+    fn skip_known(&mut self) -> Option<TextRange> {
         let first = self.token(0);
-        let known = &mut self.portables.as_mut()?.known;
+        let known = &mut self.incremental.as_mut()?.known;
         *known = &known[known.iter().take_while(|it| it.start() < first.range.start()).count()..];
         let known = *known;
         let &range = known.first().filter(|it| it.start() == first.range.start())?;
@@ -100,7 +101,7 @@ impl Parser<'_> {
         self.next_trivia += trivia.iter().take_while(|(_, it)| it.start() < range.end()).count();
         (self.follows_error, self.line_has_error) = (false, false);
         let inside = known.iter().take_while(|it| range.contains_range(**it));
-        self.portables.as_mut()?.found.extend(inside);
+        self.incremental.as_mut()?.found.extend(inside);
         Some(range)
     }
 
