@@ -52,13 +52,13 @@ impl Folder {
 }
 
 #[test]
-fn a_clean_folder_passes() {
+fn clean_folder_passes() {
     let run = Folder::with(&[("a.td", "class C;\ndef A : C;")]).run("check");
     assert_eq!((run.status, run.stdout.as_str()), (0, "no errors\n"));
 }
 
 #[test]
-fn an_error_is_shown_with_its_line_and_without_colour() {
+fn human_format_in_a_pipe() {
     let run =
         Folder::with(&[("a.td", "class C<int n>;\r\ndef A : C<0>\r\ndef B;")]).run("check a.td");
     assert_eq!(run.status, 1);
@@ -85,7 +85,7 @@ fn escapes_in_the_source_do_not_reach_the_terminal() {
 
 #[test]
 #[cfg(unix)]
-fn no_format_passes_on_a_control_character_from_a_name_a_string_or_a_comment() {
+fn every_format_sanitizes_control_characters() {
     let text = "/* \u{9b}2J \r */ assert false, \"\u{1b}]0;x\u{7} \u{9d} \\n::error::y\";";
     let folder = Folder::with(&[("\u{1b}]0;\n::error::.td", text)]);
     for format in ["human", "json", "github", "sarif"] {
@@ -115,7 +115,7 @@ fn warnings_fail_only_when_denied() {
 }
 
 #[test]
-fn github_gets_one_escaped_line_for_each_problem_with_paths_from_the_repository() {
+fn github_format_escapes_and_uses_repository_paths() {
     let text = "def A;\ndef A;\ndump \"100%0A\";";
     let folder = Folder::with(&[(".git/HEAD", ""), ("lib/a,b.td", text)]);
     let mut command = folder.command("check --format github a,b.td");
@@ -142,7 +142,7 @@ fn sarif_has_relative_uris_and_no_links_or_placeholders() {
 }
 
 #[test]
-fn each_shell_gets_completions() {
+fn completions_for_each_shell() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let run = Folder::with(&[]).run(&format!("completions {shell}"));
         assert!(run.status == 0 && run.stdout.contains("deny"), "{shell}");
@@ -150,7 +150,7 @@ fn each_shell_gets_completions() {
 }
 
 #[test]
-fn json_counts_characters_from_one() {
+fn json_columns_are_one_based_characters() {
     let folder = Folder::with(&[("a.td", "\n/* é𝄞 */ def A @;")]);
     let file = folder.0.path().canonicalize().unwrap().join("a.td");
     let expected = json!({
@@ -161,7 +161,7 @@ fn json_counts_characters_from_one() {
 }
 
 #[test]
-fn a_fragment_is_its_own_root_only_with_include_flags() {
+fn include_flags_make_the_file_a_root() {
     let root = "class C;\ninclude \"part.td\"";
     let folder = Folder::with(&[("root.td", root), ("part.td", "def A : C;")]);
     assert_eq!(folder.run("check part.td").status, 0);
@@ -171,15 +171,15 @@ fn a_fragment_is_its_own_root_only_with_include_flags() {
 
 #[test]
 fn flags_define_macros_and_add_include_folders() {
-    let root = "include \"c.td\"\n#ifndef MENDED\n@\n#endif";
+    let root = "include \"c.td\"\n#ifndef FIXED\n@\n#endif";
     let folder = Folder::with(&[("root.td", root), ("headers/c.td", "class C;")]);
     assert_eq!(folder.codes("-Iheaders root.td"), ["invalid-token"]);
-    assert_eq!(folder.codes("-I . -D MENDED root.td"), ["missing-include"]);
-    assert_eq!(folder.run("check -I headers -DMENDED root.td").status, 0);
+    assert_eq!(folder.codes("-I . -D FIXED root.td"), ["missing-include"]);
+    assert_eq!(folder.run("check -I headers -DFIXED root.td").status, 0);
 }
 
 #[test]
-fn roots_that_share_a_slip_report_it_once() {
+fn error_shared_by_roots_is_reported_once() {
     let root = "include \"c.td\"";
     let folder = Folder::with(&[("a.td", root), ("b.td", root), ("c.td", "class C")]);
     assert_eq!(folder.codes("-I . a.td b.td"), ["syntax-error"]);
@@ -187,7 +187,7 @@ fn roots_that_share_a_slip_report_it_once() {
 }
 
 #[test]
-fn every_root_of_a_folder_is_checked_in_order_and_with_no_progress_bar_in_a_pipe() {
+fn roots_are_checked_in_order_without_progress_in_a_pipe() {
     let names: Vec<_> = (0..9).map(|n| format!("{n}.td")).collect();
     let folder = Folder::with(&names.iter().map(|name| (&**name, "}")).collect::<Vec<_>>());
     let found = folder.check_json(".");
@@ -199,14 +199,14 @@ fn every_root_of_a_folder_is_checked_in_order_and_with_no_progress_bar_in_a_pipe
 }
 
 #[test]
-fn a_missing_include_names_each_folder_once() {
+fn missing_include_lists_each_folder_once() {
     let folder = Folder::with(&[("a.td", "include \"b.td\"")]);
     let message = &folder.check_json("-I . -I x -I ./ -I x a.td")[0]["message"];
     assert!(message.as_str().unwrap().ends_with("tried `.`, `x`"), "{message}");
 }
 
 #[test]
-fn wrong_calls_and_unreadable_paths_exit_with_two() {
+fn usage_errors_exit_with_two() {
     let folder = Folder::with(&[("a.td", "def A;")]);
     for (arguments, cause) in [
         ("check missing.td", "missing.td"),
@@ -248,36 +248,36 @@ fn dump_survives_a_closed_pipe() {
 }
 
 #[test]
-fn the_demo_finds_each_planted_slip() {
+fn demo_reports_each_mistake() {
     let run = Folder::with(&[]).run("demo");
     assert_eq!(run.status, 0);
-    let slips = include_str!("../server/demo/target/ToyInstrInfo.td").matches("// Slip").count();
-    assert_eq!(run.stdout.lines().filter(|line| line.starts_with("error[")).count(), slips);
+    let mistakes = include_str!("../server/demo/target/ToyInstrInfo.td").matches("// Slip").count();
+    assert_eq!(run.stdout.lines().filter(|line| line.starts_with("error[")).count(), mistakes);
 }
 
 #[test]
-fn the_written_demo_is_clean_once_mended_as_its_comments_say() {
+fn written_demo_is_clean_once_fixed() {
     let folder = Folder::with(&[]);
     assert_eq!(folder.run("demo toy").status, 0);
     let all = folder.codes("toy/ToyInstrInfo.td").len();
     assert!((1..all).contains(&folder.codes("--only operands toy/ToyInstrInfo.td").len()));
 
     let path = folder.0.path().join("toy/ToyInstrInfo.td");
-    let mended = fs::read_to_string(&path)
+    let fixed = fs::read_to_string(&path)
         .unwrap()
         .replace("isRetrun", "isReturn")
         .replace("$rs\"", "$src\"")
         .replace("$sum = $a", "$sum = $rd")
         .replace("FPR:$a", "GPR:$a");
-    fs::write(&path, &mended).unwrap();
+    fs::write(&path, &fixed).unwrap();
     assert_eq!(folder.run("check toy").stdout, "no errors\n");
 
     assert_eq!(folder.run("demo toy").status, 2);
-    assert_eq!(fs::read_to_string(&path).unwrap(), mended);
+    assert_eq!(fs::read_to_string(&path).unwrap(), fixed);
 }
 
 #[test]
-fn a_file_past_the_size_limit_is_refused_by_name() {
+fn file_over_the_size_limit() {
     let folder = Folder::with(&[("a.td", "include \"big.td\"\ndef A : FromBig;")]);
     fs::File::create(folder.0.path().join("big.td")).unwrap().set_len(65 << 20).unwrap();
     assert_eq!(folder.codes("-I . a.td"), ["include-limit"]);
@@ -309,7 +309,7 @@ fn explain_finds_a_record_from_a_file_or_a_folder() {
 }
 
 #[test]
-fn explain_reports_the_errors_that_its_answer_may_suffer_from() {
+fn explain_also_reports_errors() {
     let run = Folder::with(&[("a.td", "def A;\ndef B : Missing;")]).run("explain A -I . a.td");
     assert_eq!(run.status, 1);
     assert!(run.stdout.starts_with("def A\n") && run.stderr.contains("unknown-class"));

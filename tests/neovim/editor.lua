@@ -1,4 +1,4 @@
--- What the tests do in Neovim, in a user's terms.
+-- What the tests do in Neovim, as a user would.
 
 local M = {}
 

@@ -38,7 +38,7 @@ end
 
 local ON_SAVE = { settings = { ['tablegen-analyzer'] = { backendChecks = 'onSave' } } }
 
-test('a slip in an included file is marked, the hover shows, and a quick fix clears it', function()
+test('a mistake in an included file is marked, the hover shows, and a quick fix clears it', function()
   editor.start()
   misspell_hover_and_fix()
 end)
@@ -46,9 +46,9 @@ end)
 test('a backend error comes and goes as you type', function()
   editor.start()
   type_at('GPR:$b', 'cwFPR<Esc>')
-  local slip = wait_for_errors({ 'type-conflict' })[1]
-  assert(marked_text(slip) == 'FPR:$b', marked_text(slip))
-  assert_has(slip.message, '`$b` is f32')
+  local diagnostic = wait_for_errors({ 'type-conflict' })[1]
+  assert(marked_text(diagnostic) == 'FPR:$b', marked_text(diagnostic))
+  assert_has(diagnostic.message, '`$b` is f32')
   type_at('FPR', 'cwGPR<Esc>')
   wait_for_errors({})
 
@@ -95,7 +95,7 @@ test('a code lens opens its records', function()
   assert_has(editor.read_page(), 'def SHLrr')
 end)
 
-test('a chosen root outlasts a restart', function()
+test('a chosen root survives a restart', function()
   editor.start()
   assert_has(editor.health(), 'Toy/Toy.td')
   editor.choose('ToyFast.td', function()

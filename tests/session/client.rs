@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use tower_lsp::lsp_types::Url;
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Client {
     folder: TempDir,
@@ -66,7 +66,7 @@ impl Client {
         self.folder.path().canonicalize().unwrap().join(name)
     }
 
-    /// A name with a scheme is a URI already.
+    /// A name with a scheme is used as the URI.
     pub(crate) fn uri(&self, name: &str) -> String {
         Url::parse(name).unwrap_or_else(|_| Url::from_file_path(self.path(name)).unwrap()).into()
     }
@@ -101,8 +101,8 @@ impl Client {
         self.notify("workspace/didChangeConfiguration", params);
     }
 
-    /// As a client's file watcher does, one message a file.
-    pub(crate) fn tell_of_changes(&mut self, names: &[&str]) {
+    /// Sends one notification per file, as a file watcher does.
+    pub(crate) fn notify_changed(&mut self, names: &[&str]) {
         for name in names {
             let kind = if self.path(name).exists() { 2 } else { 3 };
             let changes = json!({"changes": [{"uri": self.uri(name), "type": kind}]});
@@ -142,7 +142,7 @@ impl Client {
         self.pushes(name).next_back()
     }
 
-    /// All that was pushed for a file so far.
+    /// Every push for a file so far.
     pub(crate) fn history(&self, name: &str) -> Vec<Vec<String>> {
         self.pushes(name).map(|push| summary(&push["diagnostics"])).collect()
     }
@@ -162,18 +162,18 @@ impl Client {
     }
 
     pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
-        let id = self.begin(method, params);
+        let id = self.send_request(method, params);
         let mut response = self.response(id);
         assert_eq!(response["error"], Value::Null);
         response["result"].take()
     }
 
     pub(crate) fn error_code(&mut self, method: &str, params: Value) -> Value {
-        let id = self.begin(method, params);
+        let id = self.send_request(method, params);
         self.response(id)["error"]["code"].take()
     }
 
-    pub(crate) fn begin(&mut self, method: &str, params: Value) -> u64 {
+    pub(crate) fn send_request(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
         self.send(
             json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
@@ -185,18 +185,18 @@ impl Client {
         self.expect_message(|message| message["id"] == id && message["method"].is_null())
     }
 
-    /// Standard input stays open meanwhile.
+    /// Sends `exit`, and keeps standard input open.
     pub(crate) fn exit_code(&mut self) -> Option<i32> {
         self.notify("exit", Value::Null);
-        self.await_the_end()
+        self.wait_for_exit()
     }
 
-    pub(crate) fn hang_up(&mut self) {
+    pub(crate) fn close_stdin(&mut self) {
         self.stdin = None;
     }
 
-    pub(crate) fn await_the_end(&mut self) -> Option<i32> {
-        while self.inbox.recv_timeout(PATIENCE).is_ok() {}
+    pub(crate) fn wait_for_exit(&mut self) -> Option<i32> {
+        while self.inbox.recv_timeout(TIMEOUT).is_ok() {}
         assert_eq!(self.inbox.try_recv(), Err(mpsc::TryRecvError::Disconnected));
         self.server.wait().unwrap().code()
     }
@@ -209,7 +209,7 @@ impl Client {
     /// Answers each of the server's requests with `null`.
     fn wait(&mut self, is_done: impl Fn(&Client) -> bool) {
         while !is_done(self) {
-            let message = self.inbox.recv_timeout(PATIENCE);
+            let message = self.inbox.recv_timeout(TIMEOUT);
             let message =
                 message.unwrap_or_else(|error| panic!("{error}, after {:#}", json!(self.log)));
             if message["method"].is_string() && !message["id"].is_null() {

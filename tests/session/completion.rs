@@ -7,7 +7,7 @@ fn with_snippets() -> Value {
     json!({"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}})
 }
 
-/// At the end of `text`, which is one line.
+/// Makes a request at the end of `text`, which is one line.
 fn ask(client: &mut Client, feature: &str, name: &str, text: &str) -> Value {
     client.open_with(name, text);
     let answer = client.ask(feature, name, (0, text.encode_utf16().count() as u32));
@@ -20,11 +20,11 @@ fn labels(answer: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn a_class_brings_its_arguments_where_snippets_work() {
-    for (abilities, text, format) in
+fn class_completion_uses_snippets_if_supported() {
+    for (capabilities, text, format) in
         [(with_snippets(), "Format<${1:size}>", 2), (json!({}), "Format", 1)]
     {
-        let mut client = Client::start(PROJECT, abilities);
+        let mut client = Client::start(PROJECT, capabilities);
         let answer = ask(&mut client, "completion", "Instrs.td", "/* 𝄞 */ def A : Fo");
         let item = &answer["items"][0];
         let range =
@@ -35,7 +35,7 @@ fn a_class_brings_its_arguments_where_snippets_work() {
 }
 
 #[test]
-fn text_from_a_file_stays_text() {
+fn source_text_is_not_snippet_or_markdown_syntax() {
     let formats = "def ins;\n// ``` [run](command:x) <b>\n\
                    class Format<dag d, string s = \"[a](command:x) ${1:é}\", int n = 0>;\n";
     let files = [PROJECT[0], ("Formats.td", formats), ("${1:a}$0.td", "")];
@@ -63,7 +63,7 @@ fn text_from_a_file_stays_text() {
 }
 
 #[test]
-fn include_paths_go_folder_by_folder() {
+fn include_paths_complete_one_segment() {
     let files = [
         ("llvm/include/llvm/Target/Target.td", ""),
         ("llvm/include/llvm/Target/Target.h", ""),

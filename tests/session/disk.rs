@@ -1,4 +1,4 @@
-//! Files that change under the server.
+//! Files that change on disk while the server runs.
 
 use std::fs;
 
@@ -15,7 +15,7 @@ fn with_instrs_open() -> Client {
 }
 
 #[test]
-fn a_watcher_is_registered_for_all_that_is_read() {
+fn watcher_covers_every_input_file() {
     let mut client = Client::start(PROJECT, watching());
     let registration = client.expect_call("client/registerCapability").to_string();
     for name in
@@ -26,31 +26,31 @@ fn a_watcher_is_registered_for_all_that_is_read() {
 }
 
 #[test]
-fn an_include_is_deleted_and_comes_back_rewritten() {
+fn include_deleted_and_recreated() {
     let mut client = with_instrs_open();
     fs::remove_file(client.path("Formats.td")).unwrap();
-    client.tell_of_changes(&["Formats.td"]);
+    client.notify_changed(&["Formats.td"]);
     client.expect_push("Root.td", &["0:8 missing-include"]);
     client.write("Formats.td", "class Shape;");
-    client.tell_of_changes(&["Formats.td"]);
+    client.notify_changed(&["Formats.td"]);
     client.expect_push("Root.td", &[]);
     client.expect_push("Instrs.td", &["0:10 unknown-class"]);
 }
 
 #[test]
-fn a_root_is_renamed_and_then_deleted() {
+fn root_renamed_then_deleted() {
     let mut client = with_instrs_open();
     fs::rename(client.path("Root.td"), client.path("Renamed.td")).unwrap();
-    client.tell_of_changes(&["Root.td", "Renamed.td"]);
+    client.notify_changed(&["Root.td", "Renamed.td"]);
     let root = client.request("tablegen/root", client.document("Instrs.td"));
     assert_eq!(root["root"], client.uri("Renamed.td"));
     fs::remove_file(client.path("Renamed.td")).unwrap();
-    client.tell_of_changes(&["Renamed.td"]);
+    client.notify_changed(&["Renamed.td"]);
     client.expect_push("Instrs.td", &["0:10 no-root"]);
 }
 
 #[test]
-fn a_renamed_folder_takes_its_errors_with_it() {
+fn renaming_a_folder_clears_its_errors() {
     let files = [("A.td", "include \"parts/B.td\"\n"), ("parts/B.td", "}")];
     let mut client = Client::start(&files, watching());
     client.open("A.td");
@@ -61,7 +61,7 @@ fn a_renamed_folder_takes_its_errors_with_it() {
 }
 
 #[test]
-fn a_change_is_noticed_with_no_word_from_the_client() {
+fn disk_is_polled_without_a_watcher() {
     let mut client = Client::start(PROJECT, json!({}));
     client.open("Instrs.td");
     assert_eq!(client.pushed("Instrs.td"), NONE);
@@ -70,7 +70,7 @@ fn a_change_is_noticed_with_no_word_from_the_client() {
 }
 
 #[test]
-fn without_a_watcher_a_save_finds_a_new_root() {
+fn save_finds_new_root_without_a_watcher() {
     let mut client = Client::start(&PROJECT[1..], json!({}));
     client.open("Instrs.td");
     assert_eq!(client.pushed("Instrs.td"), ["0:10 no-root"]);
@@ -80,7 +80,7 @@ fn without_a_watcher_a_save_finds_a_new_root() {
 }
 
 #[test]
-fn a_switch_of_branches_changes_hundreds_of_files() {
+fn branch_switch_with_hundreds_of_files() {
     let mut client = Client::start(&[], watching());
     let check_out = |client: &mut Client, branch: &str| {
         let mut names: Vec<String> = (0..400).map(|n| format!("{branch}/{n}.td")).collect();
@@ -90,7 +90,7 @@ fn a_switch_of_branches_changes_hundreds_of_files() {
         let includes = names.iter().map(|name| format!("include \"{name}\"\n"));
         client.write("Root.td", &(includes.collect::<String>() + "include \"Uses.td\"\n"));
         names.push("Root.td".to_owned());
-        client.tell_of_changes(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        client.notify_changed(&names.iter().map(String::as_str).collect::<Vec<_>>());
     };
     check_out(&mut client, "Old");
     client.open_with("Uses.td", "def A : Old399;\ndef B : New399;\n");
@@ -107,7 +107,7 @@ fn unsaved_text_wins_until_it_is_closed() {
     client.open("Formats.td");
     client.write("Formats.td", "");
     fs::remove_file(client.path("Instrs.td")).unwrap();
-    client.tell_of_changes(&["Formats.td", "Instrs.td"]);
+    client.notify_changed(&["Formats.td", "Instrs.td"]);
     client.edit("Instrs.td", (1, 0), (1, 0), "def SUB : Absent;");
     assert_eq!(client.pushed("Instrs.td"), ["1:10 unknown-class"]);
     client.notify("textDocument/didClose", client.document("Formats.td"));
@@ -136,7 +136,7 @@ mod unix {
     use super::*;
 
     #[test]
-    fn an_include_of_what_is_no_readable_file_names_the_cause() {
+    fn unreadable_include_reports_the_cause() {
         let mut client = Client::start(&[("folder/B.td", ""), ("secret.td", "")], watching());
         assert!(Command::new("mkfifo").arg(client.path("pipe.td")).status().unwrap().success());
         symlink("loop.td", client.path("loop.td")).unwrap();
@@ -161,7 +161,7 @@ mod unix {
     }
 
     #[test]
-    fn a_link_that_is_pointed_elsewhere_is_followed() {
+    fn retargeted_symlink_is_followed() {
         let files =
             [("A.td", "include \"now/B.td\"\ndef A : B;"), ("1/B.td", "class B;"), ("2/B.td", "")];
         let mut client = Client::start(&files, watching());
@@ -170,12 +170,12 @@ mod unix {
         assert_eq!(client.pushed("A.td"), NONE);
         fs::remove_file(client.path("now")).unwrap();
         symlink("2", client.path("now")).unwrap();
-        client.tell_of_changes(&["now"]);
+        client.notify_changed(&["now"]);
         client.expect_push("A.td", &["1:8 unknown-class"]);
     }
 
     #[test]
-    fn a_workspace_behind_a_link_keeps_its_spelling() {
+    fn symlinked_workspace_keeps_client_uris() {
         let mut client = Client::spawn(&[], &[]);
         PROJECT.iter().for_each(|(name, text)| client.write(&format!("real/{name}"), text));
         symlink("real", client.path("link")).unwrap();
@@ -186,7 +186,7 @@ mod unix {
     }
 
     #[test]
-    fn a_file_that_is_open_under_two_names_has_the_text_that_was_edited_last() {
+    fn last_edited_buffer_of_a_file_wins() {
         let mut client = with_instrs_open();
         symlink("Formats.td", client.path("Alias.td")).unwrap();
         client.open("Formats.td");

@@ -16,7 +16,7 @@ fn start() -> Client {
 }
 
 #[test]
-fn a_lens_counts_records_and_its_arguments_expand_them() {
+fn code_lens_counts_and_expands_records() {
     let mut client = start();
     let lenses = client.request("textDocument/codeLens", client.document("Instrs.td"));
     let [lens] = &lenses.as_array().unwrap()[..] else { panic!("{lenses}") };
@@ -30,7 +30,7 @@ fn a_lens_counts_records_and_its_arguments_expand_them() {
 }
 
 #[test]
-fn a_name_and_a_position_are_explained_alike() {
+fn explain_by_name_or_position() {
     let mut client = start();
     let document = json!({"uri": client.uri("Instrs.td")});
     let mut explain = |key: &str, value: Value| {
@@ -44,7 +44,7 @@ fn a_name_and_a_position_are_explained_alike() {
 }
 
 #[test]
-fn a_hover_links_each_part_of_a_name() {
+fn hover_links_each_part_of_a_name() {
     let mut client = start();
     let hover = client.ask("hover", "Instrs.td", (2, 15));
     let (first, second) = (client.uri("Instrs.td"), client.uri("Forms.td"));

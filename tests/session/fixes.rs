@@ -27,7 +27,7 @@ fn apply(client: &mut Client, name: &str, action: &Value) {
 }
 
 #[test]
-fn a_misspelt_name_is_mended() {
+fn fix_misspelt_name() {
     let mut client = Client::start(PROJECT, pulling());
     client.open_with("Instrs.td", "/* 𝄞 */ def ADD : Fromat<4>;\n");
     assert_eq!(actions(&mut client, "Instrs.td", json!(["refactor"])), json!([]));
@@ -39,7 +39,7 @@ fn a_misspelt_name_is_mended() {
 }
 
 #[test]
-fn an_open_type_is_mended() {
+fn fix_ambiguous_type() {
     let text = "include \"tiny.td\"\ndef VADD : Inst<(outs VR:$vd), (ins VR:$a, VR:$b)>;\n\
                 def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;\n";
     let mut client = Client::spawn(&[("Root.td", text)], &[]);

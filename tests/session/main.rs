@@ -26,7 +26,7 @@ const PROJECT: &[(&str, &str)] = &[
 ];
 
 /// A line that takes minutes to evaluate.
-const ENDLESS: &str = "foreach i = 1...999 in foreach j = 1...999 in \
+const SLOW_LINE: &str = "foreach i = 1...999 in foreach j = 1...999 in \
     def E#i#_#j { int N = !foldl(0, !range(200), sum, k, !add(sum, !mul(i, j, k))); }\n";
 
 fn watching() -> Value {
@@ -38,7 +38,7 @@ fn pulling() -> Value {
 }
 
 #[test]
-fn a_slip_in_an_included_file_comes_and_goes() {
+fn error_in_included_file_appears_and_clears() {
     let mut client = Client::start(PROJECT, json!({}));
     client.open("Instrs.td");
     assert_eq!(client.pushed("Instrs.td"), NONE);
@@ -64,7 +64,7 @@ fn unopened_files_of_the_root_are_pushed_and_cleared() {
 }
 
 #[test]
-fn a_client_that_pulls_is_shown_nothing_twice() {
+fn pull_client_gets_no_duplicates() {
     let mut client = Client::start(PROJECT, pulling());
     client.open("Formats.td");
     client.edit("Formats.td", (0, 6), (0, 12), "Shape");
@@ -76,7 +76,7 @@ fn a_client_that_pulls_is_shown_nothing_twice() {
 }
 
 #[test]
-fn a_client_is_asked_to_pull_when_another_file_changes_the_answer() {
+fn edit_of_another_file_triggers_pull_refresh() {
     let mut client = Client::start(PROJECT, pulling());
     client.open("Instrs.td");
     client.open("Formats.td");

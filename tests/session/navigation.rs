@@ -1,4 +1,4 @@
-//! Finding one's way, and renaming.
+//! Navigation, rename and semantic tokens.
 
 use serde_json::{Value, json};
 
@@ -20,18 +20,18 @@ fn opened() -> Client {
     client
 }
 
-/// With the position of `Format` in `def ADD : Format<4>;`.
-fn on_the_class(client: &Client, mut params: Value) -> Value {
+/// Adds the position of `Format` in `def ADD : Format<4>;`.
+fn at_class_name(client: &Client, mut params: Value) -> Value {
     params["textDocument"] = json!({"uri": client.uri("Instrs.td")});
     params["position"] = json!({"line": 0, "character": 11});
     params
 }
 
 #[test]
-fn references_leave_the_declaration_out_if_asked_to() {
+fn references_honour_include_declaration() {
     let mut client = opened();
     for (declared, files) in [(true, &["Formats.td", "Instrs.td"][..]), (false, &["Instrs.td"])] {
-        let params = on_the_class(&client, json!({"context": {"includeDeclaration": declared}}));
+        let params = at_class_name(&client, json!({"context": {"includeDeclaration": declared}}));
         let found = client.request("textDocument/references", params);
         let uris: Vec<_> = found.as_array().unwrap().iter().map(|it| &it["uri"]).collect();
         assert_eq!(json!(uris), json!(files.iter().map(|it| client.uri(it)).collect::<Vec<_>>()));
@@ -40,29 +40,29 @@ fn references_leave_the_declaration_out_if_asked_to() {
 }
 
 #[test]
-fn references_reach_into_the_roots_of_other_open_files() {
+fn references_cover_roots_of_other_open_files() {
     let mut client = opened();
     client.write("Other.td", "include \"Formats.td\"\ndef SUB : Format<2>;\n");
     client.open("Other.td");
-    let params = on_the_class(&client, json!({"context": {"includeDeclaration": false}}));
+    let params = at_class_name(&client, json!({"context": {"includeDeclaration": false}}));
     assert_eq!(client.request("textDocument/references", params)[1]["uri"], client.uri("Other.td"));
 }
 
 #[test]
-fn a_rename_edits_closed_files_and_a_refusal_says_why() {
+fn rename_edits_closed_files_or_explains_refusal() {
     let mut client = opened();
     assert_eq!(client.ask("prepareRename", "Instrs.td", (0, 11))["end"]["character"], 16);
-    let params = on_the_class(&client, json!({"newName": "Shape"}));
+    let params = at_class_name(&client, json!({"newName": "Shape"}));
     let edit = client.request("textDocument/rename", params);
     assert_eq!(edit["changes"][client.uri("Formats.td")][0]["newText"], "Shape");
 
-    let params = on_the_class(&client, json!({"newName": "no name"}));
-    let id = client.begin("textDocument/rename", params);
+    let params = at_class_name(&client, json!({"newName": "no name"}));
+    let id = client.send_request("textDocument/rename", params);
     assert!(client.response(id)["error"]["message"].as_str().unwrap().contains("is no name"));
 }
 
 #[test]
-fn search_and_the_hierarchy() {
+fn workspace_symbols_and_type_hierarchy() {
     let mut client = opened();
     assert_eq!(client.response(1)["result"]["capabilities"]["typeHierarchyProvider"], true);
     assert_eq!(client.request("workspace/symbol", json!({"query": "frmt"}))[0]["name"], "Format");

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::{ENDLESS, NONE, PROJECT, pulling};
+use crate::{NONE, PROJECT, SLOW_LINE, pulling};
 
 #[test]
-fn only_initialize_comes_first() {
+fn messages_before_initialize_are_rejected() {
     let mut client = Client::spawn(PROJECT, &[]);
     assert_eq!(client.error_code("textDocument/diagnostic", client.document("Root.td")), -32002);
     assert_eq!(client.error_code("shutdown", Value::Null), -32002);
@@ -18,16 +18,16 @@ fn only_initialize_comes_first() {
 }
 
 #[test]
-fn a_client_need_not_wait_for_the_answer_to_initialize() {
+fn messages_pipelined_after_initialize() {
     let mut client = Client::spawn(PROJECT, &[]);
-    client.begin("initialize", json!({"capabilities": {}}));
+    client.send_request("initialize", json!({"capabilities": {}}));
     client.notify("initialized", Value::Null);
     client.open_with("Instrs.td", "}");
     assert_eq!(client.pushed("Instrs.td"), ["0:0 syntax-error"]);
 }
 
 #[test]
-fn only_exit_follows_shutdown() {
+fn messages_after_shutdown_are_rejected() {
     let mut client = Client::start(PROJECT, json!({}));
     client.request("shutdown", Value::Null);
     client.open_with("Instrs.td", "}");
@@ -44,18 +44,18 @@ fn exit_without_shutdown_is_a_failure() {
 }
 
 #[test]
-fn a_client_that_hangs_up_ends_the_server_amid_its_work() {
-    let mut client = Client::start(&[("A.td", ENDLESS)], pulling());
+fn closing_stdin_ends_a_busy_server() {
+    let mut client = Client::start(&[("A.td", SLOW_LINE)], pulling());
     client.open("A.td");
-    client.begin("textDocument/diagnostic", client.document("A.td"));
+    client.send_request("textDocument/diagnostic", client.document("A.td"));
     client.send_bytes(b"Content-Length: 99999999999\r\n\r\n{");
-    client.hang_up();
-    assert_eq!(client.await_the_end(), Some(1));
+    client.close_stdin();
+    assert_eq!(client.wait_for_exit(), Some(1));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_client_that_dies_with_our_input_open_ends_the_server() {
+fn client_exit_ends_the_server_with_stdin_open() {
     use std::process::{Command, Stdio};
 
     let mut editor = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
@@ -63,14 +63,14 @@ fn a_client_that_dies_with_our_input_open_ends_the_server() {
     client.request("initialize", json!({"processId": editor.id(), "capabilities": {}}));
     // This closes the input of `cat`, which ends it.
     editor.wait().unwrap();
-    assert_eq!(client.await_the_end(), Some(1));
+    assert_eq!(client.wait_for_exit(), Some(1));
 }
 
 #[test]
-fn a_cancelled_request_is_answered_at_once() {
-    let mut client = Client::start(&[("A.td", ENDLESS)], pulling());
+fn cancelled_request_is_answered_at_once() {
+    let mut client = Client::start(&[("A.td", SLOW_LINE)], pulling());
     client.open("A.td");
-    let id = client.begin("textDocument/diagnostic", client.document("A.td"));
+    let id = client.send_request("textDocument/diagnostic", client.document("A.td"));
     client.notify("$/cancelRequest", json!({"id": "unknown"}));
     client.notify("$/cancelRequest", json!({"id": id}));
     assert_eq!(client.response(id)["error"]["code"], -32800);
@@ -79,24 +79,24 @@ fn a_cancelled_request_is_answered_at_once() {
 }
 
 #[test]
-fn a_position_that_an_edit_has_overtaken_is_refused() {
-    let mut client = Client::start(&[("A.td", &format!("def A;\n{ENDLESS}"))], json!({}));
+fn outdated_position_gives_content_modified() {
+    let mut client = Client::start(&[("A.td", &format!("def A;\n{SLOW_LINE}"))], json!({}));
     client.open("A.td");
     let mut params = client.document("A.td");
     params["position"] = json!({"line": 0, "character": 4});
-    let id = client.begin("textDocument/hover", params);
+    let id = client.send_request("textDocument/hover", params);
     client.edit("A.td", (0, 0), (2, 0), "def B;");
     assert_eq!(client.response(id)["error"]["code"], -32801);
 }
 
 #[test]
-fn edits_keep_their_order_among_requests_that_are_cancelled() {
+fn edits_stay_ordered_among_cancelled_requests() {
     let mut client = Client::start(PROJECT, pulling());
     client.open_with("Instrs.td", "\nforeach i = 1...5000 in def A#i : Format<i>;\n");
     let mut requests = Vec::new();
     for (column, key) in (0..).zip("def SUB : Formal<2>;".chars()) {
         client.edit("Instrs.td", (0, column), (0, column), &key.to_string());
-        requests.push(client.begin("textDocument/diagnostic", client.document("Instrs.td")));
+        requests.push(client.send_request("textDocument/diagnostic", client.document("Instrs.td")));
         if column % 2 == 0 {
             client.notify("$/cancelRequest", json!({"id": requests.last()}));
         }
@@ -109,7 +109,7 @@ fn edits_keep_their_order_among_requests_that_are_cancelled() {
 }
 
 #[test]
-fn a_malformed_message_gets_an_error_and_the_next_one_works() {
+fn recovery_after_malformed_message() {
     let too_deep = "[".repeat(100_000);
     for (body, id, code) in [
         ("{\"jsonrpc\": ", Value::Null, -32700),
@@ -130,7 +130,7 @@ fn a_malformed_message_gets_an_error_and_the_next_one_works() {
 }
 
 #[test]
-fn broken_frames_and_stray_messages_are_passed_over() {
+fn broken_frames_and_stray_messages_are_ignored() {
     let mut client = Client::start(PROJECT, pulling());
     client.send_bytes(b"\xff\xfe not a header\r\n\r\n");
     client.send_bytes(b"Content-Length: many\r\n\r\n{}");
@@ -146,7 +146,7 @@ fn broken_frames_and_stray_messages_are_passed_over() {
 }
 
 #[test]
-fn an_unknown_request_is_refused_and_an_unknown_notification_ignored() {
+fn unknown_methods() {
     let mut client = Client::start(&[], json!({}));
     for method in ["$/unknown", "unknown", "textDocument/moniker"] {
         let mut params = client.document("A.td");
@@ -158,7 +158,7 @@ fn an_unknown_request_is_refused_and_an_unknown_notification_ignored() {
 }
 
 #[test]
-fn a_range_past_the_end_means_the_end() {
+fn out_of_bounds_ranges_are_clamped() {
     let mut client = Client::start(PROJECT, json!({}));
     client.open("Instrs.td");
     client.edit("Instrs.td", (0, 999), (0, u32::MAX), " def A : Absent;");
@@ -168,7 +168,7 @@ fn a_range_past_the_end_means_the_end() {
 }
 
 #[test]
-fn a_document_that_is_not_open_is_the_file_on_disk() {
+fn unopened_document_is_read_from_disk() {
     let mut client = Client::start(PROJECT, pulling());
     let document = json!({"uri": client.uri("Instrs.td"), "version": 2});
     let change = json!({"textDocument": document, "contentChanges": [{"text": "}"}]});
@@ -181,7 +181,7 @@ fn a_document_that_is_not_open_is_the_file_on_disk() {
 }
 
 #[test]
-fn an_untitled_document_is_a_root_that_finds_the_workspaces_headers() {
+fn untitled_document_finds_workspace_headers() {
     let mut client = Client::start(&[("include/toy/Base.td", "class Base;")], json!({}));
     let name = "untitled:Untitled-1";
     client.open_with(name, "include \"toy/Base.td\"\ndef A : Base;\ndef B : Bass;\n");
@@ -192,7 +192,7 @@ fn an_untitled_document_is_a_root_that_finds_the_workspaces_headers() {
 }
 
 #[test]
-fn odd_uris_come_back_as_the_client_spells_them() {
+fn unusual_uris_round_trip() {
     let mut client = Client::start(PROJECT, json!({}));
     for uri in [
         client.uri("Instrs.td").replace("Instrs", "%49nstrs"),
@@ -220,7 +220,7 @@ fn columns_are_utf16_unless_the_client_offers_utf8() {
 }
 
 #[test]
-fn half_of_a_surrogate_pair_keeps_later_edits_in_place() {
+fn lone_surrogate_keeps_text_in_sync() {
     let mut client = Client::start(&[], json!({}));
     client.open_with("A.td", "/**/ def A : B;");
     let at = json!({"line": 0, "character": 2});

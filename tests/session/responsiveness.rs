@@ -3,12 +3,12 @@
 use serde_json::json;
 
 use crate::client::Client;
-use crate::{ENDLESS, NONE, PRELUDE, PROJECT, pulling};
+use crate::{NONE, PRELUDE, PROJECT, SLOW_LINE, pulling};
 
 #[test]
 fn syntax_errors_and_the_outline_do_not_wait() {
     for capabilities in [json!({}), pulling()] {
-        let root = format!("{ENDLESS}include \"Part.td\"\n");
+        let root = format!("{SLOW_LINE}include \"Part.td\"\n");
         let part = "#ifndef PART\ndef A : Absent;\n#endif\n";
         let mut client = Client::start(&[("Root.td", &root), ("Part.td", part)], capabilities);
         client.open("Part.td");
@@ -22,18 +22,18 @@ fn syntax_errors_and_the_outline_do_not_wait() {
 }
 
 #[test]
-fn a_standing_error_stays_beside_an_early_syntax_error() {
+fn preliminary_report_retains_earlier_errors() {
     let mut client = Client::start(PROJECT, json!({}));
     client.open_with("Instrs.td", "def A : Absent;\n");
     assert_eq!(client.pushed("Instrs.td"), ["0:8 unknown-class"]);
-    client.edit("Instrs.td", (0, 0), (0, 0), &format!("{ENDLESS}}}\n"));
+    client.edit("Instrs.td", (0, 0), (0, 0), &format!("{SLOW_LINE}}}\n"));
     assert_eq!(client.pushed("Instrs.td"), ["1:0 syntax-error", "2:8 unknown-class"]);
     client.edit("Instrs.td", (1, 0), (2, 0), "");
     assert_eq!(client.pushed("Instrs.td"), ["1:8 unknown-class"]);
 }
 
 #[test]
-fn a_backends_error_stands_while_a_statement_is_typed_above_it() {
+fn backend_error_persists_while_typing_above_it() {
     let tied = "def MAC : Inst<(outs), (ins GPR:$a, GPR:$b)> { let Constraints = \"$a = $b\"; }";
     let mut client = Client::spawn(&[("Toy.td", &format!("include \"tiny.td\"\n\n{tied}"))], &[]);
     client.initialize(json!({}), json!({"includeDirs": [PRELUDE]}));
@@ -48,7 +48,7 @@ fn a_backends_error_stands_while_a_statement_is_typed_above_it() {
 
 #[test]
 fn only_the_end_of_a_burst_is_published() {
-    let mut client = Client::start(&[("A.td", &format!("\n{ENDLESS}"))], json!({}));
+    let mut client = Client::start(&[("A.td", &format!("\n{SLOW_LINE}"))], json!({}));
     client.open("A.td");
     for n in 0..100 {
         client.edit("A.td", (0, 0), (0, 0), &format!("def A{n}; "));
@@ -59,9 +59,9 @@ fn only_the_end_of_a_burst_is_published() {
 }
 
 #[test]
-fn long_work_shows_progress() {
+fn slow_check_shows_progress() {
     let capabilities = json!({"window": {"workDoneProgress": true}});
-    let mut client = Client::start(&[("A.td", ENDLESS)], capabilities);
+    let mut client = Client::start(&[("A.td", SLOW_LINE)], capabilities);
     client.open("A.td");
     let token = client.expect_call("window/workDoneProgress/create")["token"].take();
     let begin = json!({"kind": "begin", "title": "Checking", "message": "A.td"});
@@ -72,7 +72,7 @@ fn long_work_shows_progress() {
 }
 
 #[test]
-fn hints_are_refreshed_once_an_edit_of_another_file_has_settled() {
+fn edit_of_another_file_refreshes_hints() {
     let capabilities = json!({"workspace": {"inlayHint": {"refreshSupport": true}}});
     let mut client = Client::start(PROJECT, capabilities);
     client.open("Instrs.td");

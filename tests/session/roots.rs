@@ -10,7 +10,7 @@ fn folders(client: &Client, names: &[&str]) -> Value {
 }
 
 #[test]
-fn the_user_can_pick_another_root_and_take_that_back() {
+fn select_and_reset_root() {
     let mut client = Client::start(PROJECT, json!({}));
     client.write("Wide.td", &format!("// {}\ninclude \"Instrs.td\"\n", "wide ".repeat(50)));
     client.open("Instrs.td");
@@ -32,7 +32,7 @@ fn the_user_can_pick_another_root_and_take_that_back() {
 }
 
 #[test]
-fn a_stray_fragment_has_no_root() {
+fn orphan_fragment_has_no_root() {
     let mut client = Client::start(&PROJECT[2..], json!({}));
     assert_eq!(client.request("tablegen/root", client.document("Instrs.td"))["root"], Value::Null);
 }
@@ -60,7 +60,7 @@ fn each_workspace_folder_has_its_own_settings() {
 }
 
 #[test]
-fn headers_are_found_in_a_folder_that_joins_the_workspace() {
+fn added_workspace_folder_provides_headers() {
     let files = [
         ("toy/Toy.td", "include \"llvm/Target/Target.td\"\ndef Toy : Target;\n"),
         ("far/checkout/llvm/include/llvm/Target/Target.td", "class Target;"),

@@ -22,7 +22,7 @@ def B : Inst<(outs GPR:$rd), (ins), [{b
 /// Lines and columns count from 0.
 const FOUND: [&str; 3] = ["4:57 unknown-operand", "6:7 unknown-operand", "7:10 unknown-class"];
 
-/// With the file on disk, and a root that includes it open.
+/// Writes `bytes` to disk, and opens a root that includes that file.
 fn session(bytes: &[u8]) -> Client {
     let root = format!("include \"{FILE}\"\n");
     let extra_dir = format!("--tablegen-extra-dir={PRELUDE}");
@@ -56,7 +56,7 @@ fn expect_everywhere(bytes: &[u8], wanted: &[&str]) -> Client {
 }
 
 #[test]
-fn line_ends_change_nothing() {
+fn line_endings() {
     let mixed = CLEAN.replacen('\n', "\r\n", 5);
     for text in
         [CLEAN, CLEAN.trim_end(), &CLEAN.replace('\n', "\r\n"), &CLEAN.replace('\n', "\r"), &mixed]
@@ -70,7 +70,7 @@ fn line_ends_change_nothing() {
 }
 
 #[test]
-fn a_tab_is_one_column() {
+fn tab_is_one_column() {
     expect_everywhere(CLEAN.replace("  ", "\t\t").replace("*/ ", "*/\t").as_bytes(), &FOUND);
 }
 
@@ -81,14 +81,14 @@ fn latin_1_in_comments_keeps_the_columns() {
 }
 
 #[test]
-fn an_astral_character_is_one_column_in_json_and_two_over_lsp() {
+fn astral_character_is_one_column_in_json_and_two_in_lsp() {
     let mut client = session(CLEAN.replace('ö', "𝄞").as_bytes());
     assert_eq!(check_json(&client)[0]["column"], 58);
     client.expect_push(FILE, &["4:58 unknown-operand", FOUND[1], FOUND[2]]);
 }
 
 #[test]
-fn what_the_build_refuses_is_named() {
+fn encoding_errors_name_the_cause() {
     let utf_16 = "\u{feff}def A;".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, found, cause) in [
         ("\u{feff}def A;".into(), "0:0 file-encoding", "byte-order mark"),

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use crate::client::Client;
 use crate::{NONE, PRELUDE, pulling, watching};
 
-const FAR: &[(&str, &str)] = &[("A.td", "include \"Far.td\"\n"), ("far/away/Far.td", "")];
+const FAR_INCLUDE: &[(&str, &str)] = &[("A.td", "include \"Far.td\"\n"), ("far/away/Far.td", "")];
 const TOML: &str = "tablegen-analyzer.toml";
 const TIED: &str =
     "def MAC : Inst<(outs), (ins GPR:$a, GPR:$b)> {\nlet Constraints = \"$a = $b\"; }\n";
 
 #[test]
-fn the_clients_settings_come_and_go_without_a_restart() {
-    let mut client = Client::start(FAR, json!({}));
+fn client_settings_apply_without_restart() {
+    let mut client = Client::start(FAR_INCLUDE, json!({}));
     client.open("A.td");
     assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
     for nothing in [json!({}), json!([]), Value::Null] {
@@ -24,8 +24,8 @@ fn the_clients_settings_come_and_go_without_a_restart() {
 }
 
 #[test]
-fn initialization_options_hold_where_the_client_has_no_settings() {
-    let mut client = Client::spawn(FAR, &[]);
+fn initialization_options_are_the_fallback() {
+    let mut client = Client::spawn(FAR_INCLUDE, &[]);
     let asked = json!({"workspace": {"configuration": true}});
     client.initialize(asked, json!({"includeDirs": ["far/away"]}));
     client.expect_call("workspace/configuration");
@@ -35,8 +35,8 @@ fn initialization_options_hold_where_the_client_has_no_settings() {
 }
 
 #[test]
-fn a_wrong_setting_of_the_client_is_named_and_the_rest_applies() {
-    let mut client = Client::start(FAR, json!({}));
+fn invalid_client_settings_are_reported_and_ignored() {
+    let mut client = Client::start(FAR_INCLUDE, json!({}));
     client.configure(json!({
         "includeDirs": ["far/away", 7], "define": [], "roots": ["A.td", "Absent.td"],
         "inlayHints": {"type": true}, "semanticTokens": "no",
@@ -54,22 +54,22 @@ fn a_wrong_setting_of_the_client_is_named_and_the_rest_applies() {
 }
 
 #[test]
-fn the_projects_file_comes_and_goes_without_a_restart() {
-    let mut client = Client::start(FAR, watching());
+fn project_file_applies_without_restart() {
+    let mut client = Client::start(FAR_INCLUDE, watching());
     client.open("A.td");
     assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
     client.write(TOML, "includeDirs = ['far/away']\ndefines = 1\n");
-    client.tell_of_changes(&[TOML]);
+    client.notify_changed(&[TOML]);
     client.expect_push("A.td", &[]);
     client.expect_push(TOML, &["1:10 invalid-setting"]);
     std::fs::remove_file(client.path(TOML)).unwrap();
-    client.tell_of_changes(&[TOML]);
+    client.notify_changed(&[TOML]);
     client.expect_push("A.td", &["0:8 missing-include"]);
     client.expect_push(TOML, &[]);
 }
 
 #[test]
-fn a_code_has_the_level_that_is_set() {
+fn severity_overrides() {
     let mut client = Client::start(&[("A.td", "}")], pulling());
     client.open("A.td");
     for (level, severity) in [("warning", json!(2)), ("note", json!(3)), ("off", Value::Null)] {
@@ -97,7 +97,7 @@ fn backend_checks_can_wait_for_a_save() {
 }
 
 #[test]
-fn what_a_save_found_follows_an_edit_that_sends_the_whole_text() {
+fn retained_diagnostics_shift_with_full_text_edits() {
     let text = format!("include \"tiny.td\"\n{TIED}");
     let mut client = Client::spawn(&[("Toy.td", &text), (TOML, "backendChecks = 'onSave'")], &[]);
     client.initialize(json!({}), json!({"includeDirs": [PRELUDE]}));
@@ -113,7 +113,7 @@ fn what_a_save_found_follows_an_edit_that_sends_the_whole_text() {
 }
 
 #[test]
-fn a_client_that_pulls_and_cannot_be_refreshed_is_pushed_what_a_save_finds() {
+fn pull_client_without_refresh_gets_a_push_after_save() {
     let mut client = Client::spawn(&[("Toy.td", "include \"tiny.td\"\n")], &[]);
     let options = json!({"backendChecks": "onSave", "includeDirs": [PRELUDE]});
     client.initialize(json!({"textDocument": {"diagnostic": {}}}), options);
@@ -128,7 +128,7 @@ fn a_client_that_pulls_and_cannot_be_refreshed_is_pushed_what_a_save_finds() {
 }
 
 #[test]
-fn the_flags_of_llvms_server_are_understood() {
+fn tblgen_lsp_server_flags() {
     let files = [
         ("A.td", "include \"B.td\"\ninclude \"C.td\"\n"),
         ("b/B.td", ""),
@@ -147,17 +147,17 @@ fn the_flags_of_llvms_server_are_understood() {
 }
 
 #[test]
-fn a_database_is_read_when_cmake_writes_and_rewrites_it() {
+fn compilation_database_is_reloaded() {
     let database = "build/tablegen_compile_commands.yml";
     for capabilities in [watching(), json!({})] {
-        let mut client = Client::start(FAR, capabilities.clone());
+        let mut client = Client::start(FAR_INCLUDE, capabilities.clone());
         client.open("A.td");
         assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
         for (folder, wanted) in [("far/away", &[][..]), ("far", &["0:8 missing-include"])] {
             let entry = format!("--- !FileInfo:\n  filepath: ../A.td\n  includes: ../{folder}\n");
             client.write(database, &entry);
             if capabilities == watching() {
-                client.tell_of_changes(&[database]);
+                client.notify_changed(&[database]);
             }
             client.expect_push("A.td", wanted);
         }

@@ -89,7 +89,7 @@ step("an untrusted workspace cannot choose the binary", async () => {
   assert(!fs.existsSync(marker));
 });
 
-step("a trusted one can, and a failing or missing binary gets advice", async () => {
+step("a trusted workspace can choose the binary, and a failing or missing binary gets advice", async () => {
   await ui.status("Restricted Mode").click();
   await ui.page
     .getByRole("button", { name: /^Trust\b/ })
@@ -107,7 +107,7 @@ step("a trusted one can, and a failing or missing binary gets advice", async () 
   await ui.command("Notifications: Clear All Notifications");
 });
 
-step("a slip in an included file gets a squiggle and a hover, and a quick fix clears it", async () => {
+step("a mistake in an included file gets a squiggle and a hover, and a quick fix clears it", async () => {
   assert.equal(await ui.squiggles.count(), 0);
   await ui.replace('Arithmetic<"shl', "Arithmetik");
   await ui.squiggles.waitFor();
@@ -157,7 +157,7 @@ step("records are expanded and explained", async () => {
   await ui.expectPage(/addi/);
 });
 
-step("the status bar picks another root, which outlasts a crash and a restart", async () => {
+step("the status bar picks another root, which survives a crash and a restart", async () => {
   await ui.status("Toy.td").click();
   await ui.pick("ToyFast.td");
   await ui.status("ToyFast.td").waitFor();

@@ -9,7 +9,7 @@ export function startBrowser() {
   return chromium.launch({ executablePath, args: flags.split(" ") });
 }
 
-/** What the tests do in VS Code, in a user's terms. */
+/** What the tests do in VS Code, as a user would. */
 export class Workbench {
   constructor(readonly page: Page) {}
 

@@ -7,29 +7,29 @@ import * as vscode from "vscode";
 import { SERVER_PATH } from "./settings";
 
 const NAME = "tablegen-analyzer";
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
 export interface Binary {
   command: string;
   options: { cwd?: string };
 }
 
-/** A binary that runs and is ours. Otherwise it throws an error that says what to do. */
+/** Finds the server and checks that it runs. Otherwise it throws an error that says what to do. */
 export async function findBinary(extensionPath: string): Promise<Binary> {
   // In an untrusted workspace, VS Code gives only the user's own value: see `restrictedConfigurations`.
   const chosen = vscode.workspace.getConfiguration().get<string | null>(SERVER_PATH);
   const bundled = path.join(extensionPath, "server", process.platform === "win32" ? `${NAME}.exe` : NAME);
   const command = chosen ? resolve(chosen) : bundled;
-  // Started in the workspace, a bare name could find a file of the workspace's own.
+  // Run a bare name outside the workspace, so that it cannot resolve to a file there.
   const binary = { command, options: path.isAbsolute(command) ? {} : { cwd: extensionPath } };
-  const fault = await faultOf(binary);
-  if (fault === undefined) {
+  const problem = await probe(binary);
+  if (problem === undefined) {
     return binary;
   }
   const advice = chosen
     ? `Correct the setting ${SERVER_PATH}, or clear it to use the extension's own server.`
     : `Install the extension that is built for ${process.platform}-${process.arch}, or set ${SERVER_PATH} to a binary from "cargo install".`;
-  throw new Error(`The TableGen server "${command}" ${fault}. ${advice}`);
+  throw new Error(`The TableGen server "${command}" ${problem}. ${advice}`);
 }
 
 function resolve(chosen: string): string {
@@ -44,9 +44,9 @@ function resolve(chosen: string): string {
   return path.resolve(folder.uri.fsPath, expanded);
 }
 
-async function faultOf({ command, options }: Binary): Promise<string | undefined> {
+async function probe({ command, options }: Binary): Promise<string | undefined> {
   try {
-    const { stdout } = await promisify(execFile)(command, ["--version"], { ...options, timeout: PATIENCE_MS });
+    const { stdout } = await promisify(execFile)(command, ["--version"], { ...options, timeout: TIMEOUT_MS });
     return stdout.startsWith(`${NAME} `) ? undefined : `is another program than ${NAME}`;
   } catch (error) {
     const { code, killed, stderr } = error as { code?: string | number; killed?: boolean; stderr?: string };

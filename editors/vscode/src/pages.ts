@@ -26,7 +26,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
     await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   }
 
-  /** Frees the texts that VS Code has let go of. */
+  /** Frees the text of a closed document. */
   readonly prune = ({ uri, isClosed }: vscode.TextDocument): void => {
     // A change of language is reported as a close too.
     if (isClosed) {

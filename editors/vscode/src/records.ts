@@ -8,21 +8,21 @@ import type { Pages } from "./pages";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
 
-interface Place {
+interface PositionParams {
   textDocument: { uri: string };
   position: Position;
 }
 
-function cursor(): Place {
+function cursor(): PositionParams {
   const editor = requireEditor();
   const { line, character } = editor.selection.active;
   return { textDocument: identify(editor), position: { line, character } };
 }
 
-/** A code lens gives the place. Otherwise it is the cursor's. */
+/** A code lens passes a position. Otherwise the cursor's is used. */
 export async function showRecords(server: Server, pages: Pages, uri?: unknown, position?: Position): Promise<void> {
-  const place = typeof uri === "string" && position ? { textDocument: { uri }, position } : cursor();
-  const page = await (await server.ready()).sendRequest(protocol.expand, place);
+  const params = typeof uri === "string" && position ? { textDocument: { uri }, position } : cursor();
+  const page = await (await server.ready()).sendRequest(protocol.expand, params);
   if (page) {
     await pages.show(page, "tablegen");
   } else {
@@ -32,8 +32,8 @@ export async function showRecords(server: Server, pages: Pages, uri?: unknown, p
 
 /** Asks for a name if the cursor is on no record or field. */
 export async function explain(server: Server, pages: Pages): Promise<void> {
-  const place = cursor();
-  const page = await (await server.ready()).sendRequest(protocol.explain, place);
+  const params = cursor();
+  const page = await (await server.ready()).sendRequest(protocol.explain, params);
   await (page ? pages.show(page, "plaintext") : explainName(server, pages));
 }
 

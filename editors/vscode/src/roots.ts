@@ -10,7 +10,7 @@ const STORAGE_KEY = "selectedRoots";
 type Selection = [file: string, root: string];
 
 interface Choice extends vscode.QuickPickItem {
-  /** `null` leaves the choice to the server, and none opens the settings. */
+  /** `null` leaves the choice to the server, and `undefined` opens the settings. */
   root?: string | null;
 }
 

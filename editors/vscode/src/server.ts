@@ -11,7 +11,7 @@ export const DOCUMENTS = [
 
 const MAX_CRASHES = 3;
 
-/** Only logs its errors, whose pop-ups would crowd out the one that says what to do. */
+/** Logs errors without pop-ups, which would hide our own message that says what to do. */
 class QuietClient extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
@@ -44,7 +44,7 @@ export class Server {
     return this.running;
   }
 
-  /** Calls take turns, so that there are never two processes. */
+  /** Calls are serialized, so that there are never two processes. */
   restart(): Promise<void> {
     this.lastChange = this.lastChange.then(async () => {
       await this.stop();

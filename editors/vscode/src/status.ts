@@ -4,7 +4,7 @@ import { activeEditor, fileName, identify, shortPath } from "./documents";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
 
-const SETTLE_MS = 200;
+const DEBOUNCE_MS = 200;
 
 /** Shows the root through which the active file is checked. */
 export class StatusBar implements vscode.Disposable {
@@ -17,7 +17,7 @@ export class StatusBar implements vscode.Disposable {
 
   readonly refresh = (): void => {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.update(), SETTLE_MS);
+    this.timer = setTimeout(() => void this.update(), DEBOUNCE_MS);
   };
 
   dispose(): void {
@@ -36,7 +36,7 @@ export class StatusBar implements vscode.Disposable {
     } else if (!client) {
       this.show("$(loading~spin) TableGen", "The server is starting.", "showLog");
     } else {
-      // If the server stops meanwhile, that brings another refresh.
+      // If the server stops meanwhile, that triggers another refresh.
       const roots = await client.sendRequest(protocol.root, { textDocument: identify(editor) }).catch(() => null);
       if (roots && timer === this.timer) {
         this.showRoot(roots.root);
@@ -54,11 +54,11 @@ export class StatusBar implements vscode.Disposable {
     }
   }
 
-  private show(text: string, tooltip: string, command: string, alarm?: "warning" | "error"): void {
+  private show(text: string, tooltip: string, command: string, severity?: "warning" | "error"): void {
     this.item.text = text;
     this.item.tooltip = tooltip;
     this.item.command = `tablegen-analyzer.${command}`;
-    this.item.backgroundColor = alarm && new vscode.ThemeColor(`statusBarItem.${alarm}Background`);
+    this.item.backgroundColor = severity && new vscode.ThemeColor(`statusBarItem.${severity}Background`);
     this.item.show();
   }
 }

@@ -5,7 +5,7 @@ local server = require('tablegen-analyzer.server')
 
 local M = {}
 
-local PATIENCE_MS = 20000
+local TIMEOUT_MS = 20000
 
 ---@param program string
 local function check_program(program)
@@ -13,7 +13,7 @@ local function check_program(program)
     return vim.health.error(('`%s` is not found'):format(program), server.install_advice)
   end
   local started, run = pcall(function()
-    return vim.system({ program, '--version' }, { text = true }):wait(PATIENCE_MS)
+    return vim.system({ program, '--version' }, { text = true }):wait(TIMEOUT_MS)
   end)
   if started and run.code == 0 and vim.startswith(run.stdout, 'tablegen-analyzer ') then
     vim.health.ok(('%s at %s'):format(vim.trim(run.stdout), vim.fn.exepath(program)))
@@ -28,7 +28,7 @@ local function check_file(buffer)
   local uri = vim.uri_from_bufnr(buffer)
   local name = roots.short_path(uri)
   local client = vim.lsp.get_clients({ name = server.name, bufnr = buffer })[1]
-  local answer = client and client:request_sync('tablegen/root', { textDocument = { uri = uri } }, PATIENCE_MS, buffer)
+  local answer = client and client:request_sync('tablegen/root', { textDocument = { uri = uri } }, TIMEOUT_MS, buffer)
   if not (answer and answer.result) then
     local advice = { 'Run :TableGen restart', 'Read the log: ' .. vim.lsp.log.get_filename() }
     vim.health.error(name .. ' has no server that answers', advice)

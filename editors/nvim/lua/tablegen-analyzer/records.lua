@@ -35,9 +35,9 @@ local function cursor(client)
 end
 
 ---@param client vim.lsp.Client
----@param place lsp.TextDocumentPositionParams
-function M.expand_at(client, place)
-  server.request(client, 'tablegen/expand', place, function(page)
+---@param params lsp.TextDocumentPositionParams
+function M.expand_at(client, params)
+  server.request(client, 'tablegen/expand', params, function(page)
     if page then
       show(page, 'tablegen')
     else

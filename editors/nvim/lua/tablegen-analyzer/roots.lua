@@ -10,7 +10,7 @@ local M = {}
 
 local AUTOMATIC = 'Automatic'
 
---- A root's URI by its file's, to outlast a restart.
+--- Maps a file's URI to its selected root, so that the choice survives a restart.
 ---@type table<string, string>
 local selected = {}
 

@@ -1,4 +1,4 @@
--- Finding, asking and restarting the server.
+-- Finds and restarts the server, and sends it requests.
 
 local M = {}
 
@@ -19,7 +19,7 @@ function M.program()
   return type(command) == 'table' and command[1] or nil
 end
 
---- Neovim itself only logs this.
+--- Neovim only logs a missing binary, so the user would not see why nothing happens.
 function M.warn_if_missing()
   local program = vim.lsp.is_enabled and vim.lsp.is_enabled(M.name) and M.program()
   if program and vim.fn.executable(program) == 0 then
@@ -55,7 +55,7 @@ end
 
 function M.restart()
   for _, client in ipairs(vim.lsp.get_clients({ name = M.name })) do
-    -- By force, as a server that hangs is one reason to restart.
+    -- Force it, since the server may be hanging.
     client:stop(true)
   end
   vim.lsp.enable(M.name)
