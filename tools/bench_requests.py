@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Times editor requests on LLVM's X86 target, once it is loaded, beside `llvm-tblgen -gen-dag-isel`.
-Each request follows an edit, so that it finds no answer from before."""
+Each request follows an edit, so that no answer is cached."""
 
 import argparse
 import statistics
@@ -13,12 +13,12 @@ from editor import position
 from timing import TimedEditor
 
 ROUNDS = 9
-# A sound pattern to ask about, and a faulty one whose error tells that the checks are done.
+# A valid pattern to ask about, and a faulty one whose error signals that the checks are done.
 LINES = """def : Pat<(i32 (add GR32:$a, (loadi32 addr:$b))), (ADD32rm GR32:$a, addr:$b)>;
 def : Pat<(add GR32:$c, GR64:$d), (ADD32rr GR32:$c, GR32:$d)>;
 defvar anything = VADDPSZrmbkz.mayLoad;
 """
-# Each request takes what it needs of this.
+# Shared by all requests, which ignore the keys that they do not know.
 CONTEXT = {"includeDeclaration": True, "triggerKind": 1}
 # The request, the text that starts at the cursor, and the speed-up to reach.
 REQUESTS = [
@@ -49,8 +49,8 @@ def main() -> int:
     start = time.perf_counter()
     if commands.run([options.reference, "-gen-dag-isel", folder / "X86.td", *flags]).status != 0:
         sys.exit(f"{options.reference} fails on {folder}")
-    yardstick = time.perf_counter() - start
-    print(f"llvm-tblgen {yardstick:.2f} s")
+    baseline = time.perf_counter() - start
+    print(f"llvm-tblgen {baseline:.2f} s")
 
     editor, file = TimedEditor(options.analyzer, llvm), folder / "X86InstrCompiler.td"
     original = file.read_text()
@@ -64,14 +64,14 @@ def main() -> int:
                 editor.replace(file, old, new)
                 editor.seconds_until_errors(file, errors)
             cursor = position(editor.texts[file], len(original) + max(0, LINES.find(word)))
-            place = {"textDocument": {"uri": file.as_uri()}, "position": cursor}
-            seconds, answer = editor.ask(method, {**place, "query": word, "context": CONTEXT})
+            params = {"textDocument": {"uri": file.as_uri()}, "position": cursor}
+            seconds, answer = editor.ask(method, {**params, "query": word, "context": CONTEXT})
             if not answer.get("result"):
                 sys.exit(f"{method} at {word} gives {answer}")
             times.append(seconds)
         seconds = statistics.median(times)
-        failed += yardstick / seconds < goal
-        print(f"{method:24} {word:12} {1000 * seconds:6.1f} ms {yardstick / seconds:6.0f}x of {goal}x")
+        failed += baseline / seconds < goal
+        print(f"{method:24} {word:12} {1000 * seconds:6.1f} ms {baseline / seconds:6.0f}x of {goal}x")
     editor.client.close()
     print(f"{len(REQUESTS) - failed} passed, {failed} failed")
     return int(failed > 0)

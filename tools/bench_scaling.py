@@ -12,9 +12,9 @@ from pathlib import Path
 from timing import TimedEditor
 
 PRELUDE = Path(__file__).resolve().parent.parent / "server/demo/prelude"
-FILES, INSTRUCTIONS_A_FILE = 2, 500
+FILES, INSTRUCTIONS_PER_FILE = 2, 500
 EDITS = 30
-# How many times each may grow.
+# The largest allowed growth factor of each figure.
 GOALS = {"cold, ms": 12, "memory, MB": 12, "pattern edit, ms": 3, "instruction edit, ms": 3}
 
 ROOT = """include "prelude.td"
@@ -54,11 +54,11 @@ def : InstAlias<"op{n} $r", (OP{n} GPR:$r, GPR:$r)>;
 
 
 def generate(folder: Path, scale: int) -> Path:
-    """Gives the file to edit, which is the first, so that all the others stand below the edit."""
+    """Returns the first file, so that an edit there precedes all other files."""
     shutil.copytree(PRELUDE, folder, ignore=shutil.ignore_patterns("tiny*"))
     names = [f"Part{part}.td" for part in range(FILES * scale)]
     for part, name in enumerate(names):
-        numbers = range(part * INSTRUCTIONS_A_FILE, (part + 1) * INSTRUCTIONS_A_FILE)
+        numbers = range(part * INSTRUCTIONS_PER_FILE, (part + 1) * INSTRUCTIONS_PER_FILE)
         (folder / name).write_text("".join(map(instruction, numbers)))
     (folder / "Big.td").write_text(ROOT + "".join(f'include "{name}"\n' for name in names))
     return folder / names[0]
@@ -67,11 +67,11 @@ def generate(folder: Path, scale: int) -> Path:
 def measure(analyzer: Path, file: Path) -> list[float]:
     editor = TimedEditor(analyzer, file.parent)
 
-    def slip_and_mend(sound: str, faulty: str) -> float:
+    def break_and_fix(valid: str, faulty: str) -> float:
         times = []
         for edit in range(EDITS):
             new = faulty.replace("@", str(edit))
-            for old_text, new_text, errors in (sound, new, 1), (new, sound, 0):
+            for old_text, new_text, errors in (valid, new, 1), (new, valid, 0):
                 editor.replace(file, old_text, new_text)
                 times.append(editor.seconds_until_errors(file, errors))
         return 1000 * statistics.median(times)
@@ -81,8 +81,8 @@ def measure(analyzer: Path, file: Path) -> list[float]:
     cold = 1000 * editor.seconds_until_errors(file, 1)
     editor.replace(file, faulty_pattern.replace("@", ""), "")
     editor.seconds_until_errors(file, 0)
-    pattern = slip_and_mend("def OP9 ", faulty_pattern + "def OP9 ")
-    operand = slip_and_mend('"op9 $rd, $rs"', '"op9 $rd, $rt@"')
+    pattern = break_and_fix("def OP9 ", faulty_pattern + "def OP9 ")
+    operand = break_and_fix('"op9 $rd, $rs"', '"op9 $rd, $rt@"')
     memory = editor.client.megabytes("VmHWM")
     editor.client.close()
     return [cold, memory, pattern, operand]

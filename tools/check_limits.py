@@ -16,14 +16,14 @@ from shapes import EXCESSIVE, GROWING, Input
 PRELUDE = Path(__file__).resolve().parent.parent / "server" / "demo" / "prelude"
 LATER_ERROR = '\ndef Later { int F = "text"; }\n'
 # Linear growth gives 4 and quadratic growth 16.
-MOST_GROWTH = 8
+MAX_GROWTH = 8
 NOISE_SECONDS = 0.03
-MOST_SECONDS = 10
+MAX_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float  # of the processor
+    seconds: float  # CPU time
     megabytes: float
     diagnostics: list[Diagnostic]
 
@@ -55,7 +55,7 @@ def check_growth(analyzer: Path, name: str) -> tuple[bool, str]:
     if refusals := [found for found in large.diagnostics if "limit" in found["code"]]:
         return False, commands.describe(refusals[0])
     growth = max(large.seconds / (small.seconds + NOISE_SECONDS), large.megabytes / small.megabytes)
-    return growth <= MOST_GROWTH, f"{size}: {small}; {4 * size}: {large}"
+    return growth <= MAX_GROWTH, f"{size}: {small}; {4 * size}: {large}"
 
 
 def check_excess(analyzer: Path, name: str) -> tuple[bool, str]:
@@ -63,8 +63,8 @@ def check_excess(analyzer: Path, name: str) -> tuple[bool, str]:
     cost = measure(analyzer, shape(), LATER_ERROR)
     messages = [found["message"] for found in cost.diagnostics]
     names_limit = any(figure in message.replace(",", "") for message in messages)
-    goes_on = any(found["code"] == "type-mismatch" for found in cost.diagnostics)
-    holds = names_limit and goes_on and len(messages) == 2 and cost.seconds < MOST_SECONDS
+    recovers = any(found["code"] == "type-mismatch" for found in cost.diagnostics)
+    holds = names_limit and recovers and len(messages) == 2 and cost.seconds < MAX_SECONDS
     return holds, f"{cost}; {messages[:3]}"
 
 

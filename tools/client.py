@@ -11,13 +11,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from commands import AnalyzerFailure, Words
+from commands import AnalyzerFailure, Arguments
 
 Json = dict[str, Any]
 
 
 class Client:
-    def __init__(self, command: Words, folder: Path) -> None:
+    def __init__(self, command: Arguments, folder: Path) -> None:
         self.log = tempfile.TemporaryFile()
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self.log)
@@ -58,7 +58,7 @@ class Client:
         return self.last_id
 
     def wait(self, is_done: Callable[[], bool], seconds: float = 60) -> bool:
-        """Takes in messages until `is_done`, and says whether that came in time."""
+        """Receives messages until `is_done`. Returns false on a timeout."""
         deadline = time.monotonic() + seconds
         while not (self.inbox.empty() and is_done()):
             try:
@@ -83,7 +83,7 @@ class Client:
         return int(re.findall(rf"{measure}:\s*(\d+)", status)[0]) // 1024
 
     def close(self) -> str:
-        """Gives the server's log."""
+        """Kills the server and returns its log."""
         self.process.kill()
         self.process.wait()
         with self.log:

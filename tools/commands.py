@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-Words = Sequence[str | Path]
+Arguments = Sequence[str | Path]
 Diagnostic = dict[str, Any]
 
 # A broken input can make llvm-tblgen allocate without end. Commands inherit this cap.
@@ -37,7 +37,7 @@ class AnalyzerFailure(Exception):
     """It crashed or hung."""
 
 
-def run(command: Words, seconds: float = 120) -> Outcome:
+def run(command: Arguments, seconds: float = 120) -> Outcome:
     try:
         done = subprocess.run(command, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
@@ -51,13 +51,13 @@ def include_flags(folders: Sequence[Path]) -> list[str]:
 
 
 def copy_target(root: Path, folder: Path) -> Path:
-    """Copies the files around a root into a new folder within `folder`, and gives the new root."""
+    """Copies the files around a root into a new folder within `folder`, and returns the new root."""
     copy = folder.resolve() / root.resolve().parent.name
     shutil.copytree(root.parent, copy, copy_function=shutil.copyfile)
     return copy / root.name
 
 
-def diagnostics(analyzer: Path, arguments: Words) -> list[Diagnostic]:
+def diagnostics(analyzer: Path, arguments: Arguments) -> list[Diagnostic]:
     outcome = run([analyzer, "check", "--format", "json", *arguments])
     if outcome.crashed:
         raise AnalyzerFailure(f"exit status {outcome.status}: {outcome.log.strip()[-300:]}")
@@ -65,7 +65,7 @@ def diagnostics(analyzer: Path, arguments: Words) -> list[Diagnostic]:
     return found
 
 
-def errors(analyzer: Path, arguments: Words) -> list[Diagnostic]:
+def errors(analyzer: Path, arguments: Arguments) -> list[Diagnostic]:
     return [found for found in diagnostics(analyzer, arguments) if found["severity"] == "error"]
 
 

@@ -25,12 +25,12 @@ class Comparison:
 
     @property
     def kind(self) -> str:
-        """Alike for differences that likely have one cause."""
+        """A key that groups differences which probably have one cause."""
         return f"{self.verdict}: " + re.sub(r"`.*`|'.*'|\S*\d\S*|[:!].*", "…", self.detail)[:60]
 
 
 @dataclass(frozen=True)
-class Judges:
+class Comparer:
     analyzer: Path
     reference: Path
     other_versions: list[Path]
@@ -77,18 +77,18 @@ def main() -> int:
     options = parse_options()
     verdicts, kinds = Counter[str](), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
-        judges = Judges(options.analyzer, options.reference, options.others, Path(folder) / "a.td")
+        comparer = Comparer(options.analyzer, options.reference, options.others, Path(folder) / "a.td")
         for seed in range(options.seed, options.seed + options.count):
             text = programs.generate(seed)
-            found = judges.compare(text)
+            found = comparer.compare(text)
             verdicts[found.verdict] += 1
             if found.verdict in AGREEMENTS:
                 continue
             print(f"FAIL {seed} {found.verdict}: {found.detail}", flush=True)
             kinds[found.kind] += 1
             if kinds[found.kind] <= options.shrink:
-                text = shrink(text, lambda smaller: judges.compare(smaller).kind == found.kind)
-                print(f"{text}// {judges.compare(text).detail}\n", flush=True)
+                text = shrink(text, lambda smaller: comparer.compare(smaller).kind == found.kind)
+                print(f"{text}// {comparer.compare(text).detail}\n", flush=True)
     print(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
     return int(bool(kinds))
 

@@ -1,4 +1,4 @@
-"""Someone who edits a folder at random, and undoes most of it."""
+"""A simulated user who edits a folder at random, and undoes most edits."""
 
 import random
 import re
@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from client import Client, Json
-from slips import Slip, Slips
+from mistakes import Edit, Mistakes
 
 KEYS = [*'abx01 $#,;:=?!"(){}[]<>\n', "é", "𝄞", "/*", "//", "def ", "let ", "\n#ifdef X\n"]
-MOST_OPEN = 4
-MOST_CHANGES = 4
+MAX_OPEN = 4
+MAX_CHANGES = 4
 
-# Each takes what it needs of the same parameters.
+# All get the same parameters, and ignore the keys that they do not know.
 REQUESTS = """
     textDocument/hover textDocument/definition textDocument/references textDocument/completion
     textDocument/documentHighlight textDocument/prepareRename textDocument/rename
@@ -36,19 +36,19 @@ class Document:
 
 
 class Editor:
-    def __init__(self, client: Client, root: Path, dice: random.Random) -> None:
-        self.client, self.root, self.dice = client, root, dice
+    def __init__(self, client: Client, root: Path, rng: random.Random) -> None:
+        self.client, self.root, self.rng = client, root, rng
         self.files = sorted(root.parent.rglob("*.td"))
         self.documents: dict[Path, Document] = {}
-        self.undo_stack: list[Slip] = []
+        self.undo_stack: list[Edit] = []
         self.cursor = (root, 0)
         self.open(root)
 
     def open(self, file: Path) -> Document:
         """The root stays open, so that the server shows the errors of all its files."""
         if file not in self.documents:
-            if len(self.documents) == MOST_OPEN:
-                self.close(self.dice.choice([it for it in self.documents if it != self.root]))
+            if len(self.documents) == MAX_OPEN:
+                self.close(self.rng.choice([it for it in self.documents if it != self.root]))
             self.documents[file] = Document(file.read_text(), 1)
             item = {"languageId": "tablegen", "version": 1, "text": self.documents[file].text}
             self.notify("didOpen", file, item)
@@ -68,29 +68,27 @@ class Editor:
         self.client.notify(f"textDocument/{method}", params)
 
     def edit(self) -> None:
-        if self.dice.random() < len(self.undo_stack) / MOST_CHANGES:
+        if self.rng.random() < len(self.undo_stack) / MAX_CHANGES:
             self.apply(self.undo_stack.pop())
         else:
             self.undo_stack.append(self.apply(self.change()))
 
-    def change(self) -> Slip:
-        file, at = self.place()
+    def change(self) -> Edit:
+        file, at = self.pick_position()
         text = self.open(file).text
-        line_start, other = text.rfind("\n", 0, at) + 1, self.dice.randint(0, len(text))
-        match self.dice.randrange(8):
+        line_start, other = text.rfind("\n", 0, at) + 1, self.rng.randint(0, len(text))
+        match self.rng.randrange(8):
             case 0 | 1:
-                return Slip(file, at, at, self.dice.choice(KEYS))
+                return Edit(file, at, at, self.rng.choice(KEYS))
             case 2:
-                return Slip(file, at, min(len(text), at + self.dice.choice([1, 9, 400, 9000])), "")
+                return Edit(file, at, min(len(text), at + self.rng.choice([1, 9, 400, 9000])), "")
             case 3:
-                return Slip(file, line_start, line_start, text[other : other + 200])
+                return Edit(file, line_start, line_start, text[other : other + 200])
             case _:
-                return (
-                    Slips({file: text}).draw(self.dice) if "def " in text else Slip(file, 0, 0, " ")
-                )
+                return Mistakes({file: text}).generate(self.rng) if "def " in text else Edit(file, 0, 0, " ")
 
-    def apply(self, change: Slip) -> Slip:
-        """Gives the change that undoes it."""
+    def apply(self, change: Edit) -> Edit:
+        """Returns the inverse edit."""
         document = self.open(change.file)
         old, new_end = document.text, change.start + len(change.new)
         document.text, document.version = change.apply(old), document.version + 1
@@ -98,17 +96,17 @@ class Editor:
         changes = [{"range": span, "text": change.new}]
         self.notify("didChange", change.file, {"version": document.version}, contentChanges=changes)
         self.cursor = (change.file, new_end)
-        return Slip(change.file, change.start, new_end, old[change.start : change.end])
+        return Edit(change.file, change.start, new_end, old[change.start : change.end])
 
-    def place(self) -> tuple[Path, int]:
-        """Often where the last edit was."""
-        if self.dice.random() < 0.4:
+    def pick_position(self) -> tuple[Path, int]:
+        """A random position, often that of the last edit."""
+        if self.rng.random() < 0.4:
             return self.cursor
-        file = self.dice.choice(self.files if self.dice.random() < 0.2 else list(self.documents))
-        return file, self.dice.randint(0, len(self.open(file).text))
+        file = self.rng.choice(self.files if self.rng.random() < 0.2 else list(self.documents))
+        return file, self.rng.randint(0, len(self.open(file).text))
 
     def ask(self) -> int:
-        file, at = self.place()
+        file, at = self.pick_position()
         text = self.open(file).text
         here = position(text, at)
         params = {
@@ -125,4 +123,4 @@ class Editor:
             "newName": "Renamed",
             "query": re.sub(r"\W", "", text[at : at + 4]),
         }
-        return self.client.request(self.dice.choice(REQUESTS), params)
+        return self.client.request(self.rng.choice(REQUESTS), params)

@@ -13,20 +13,20 @@ Lines = list[str]
 
 def generate(seed: int) -> str:
     """Half are meant to be valid, a quarter get a value of a wrong type and a quarter a typo."""
-    dice = random.Random(seed)
-    fault = dice.choice(["", "", "type", "typo"])
-    writer = Writer(dice, wrong_value=dice.randrange(1, 40) if fault == "type" else -1)
-    lines = ["class Op;", "def op : Op;", *writer.class_(), *writer.block(dice.randint(3, 6))]
+    rng = random.Random(seed)
+    fault = rng.choice(["", "", "type", "typo"])
+    writer = Writer(rng, wrong_value=rng.randrange(1, 40) if fault == "type" else -1)
+    lines = ["class Op;", "def op : Op;", *writer.class_(), *writer.block(rng.randint(3, 6))]
     text = "\n".join(lines) + "\n"
-    return with_typo(text, dice) if fault == "typo" else text
+    return with_typo(text, rng) if fault == "typo" else text
 
 
-def with_typo(text: str, dice: random.Random) -> str:
+def with_typo(text: str, rng: random.Random) -> str:
     tokens = list(TOKEN.finditer(text))
-    token = dice.choice(tokens)
+    token = rng.choice(tokens)
     alike = [other[0] for other in tokens if spelling(other[0]) == spelling(token[0])]
-    stray = dice.choice(tokens)[0]
-    new = dice.choice(["", stray, f"{token[0]} {stray}", *dice.choices(alike, k=4)])
+    stray = rng.choice(tokens)[0]
+    new = rng.choice(["", stray, f"{token[0]} {stray}", *rng.choices(alike, k=4)])
     return f"{text[: token.start()]}{new}{text[token.end() :]}"
 
 
@@ -39,10 +39,10 @@ def indented(lines: Lines) -> Lines:
 
 
 class Writer(Values):
-    def __init__(self, dice: random.Random, wrong_value: int) -> None:
-        super().__init__(dice, wrong_value)
+    def __init__(self, rng: random.Random, wrong_value: int) -> None:
+        super().__init__(rng, wrong_value)
         self.multiclasses: dict[str, Shape] = {}
-        # Inside a multiclass, loop or branch: what tells its records apart.
+        # Inside a multiclass, loop or branch: the suffixes that make its records' names unique.
         self.suffixes: list[str] = []
         self.in_multiclass = False
         # The class that each record here derives from, for an enclosing `let` or `defset`.
@@ -61,7 +61,7 @@ class Writer(Values):
             kinds += [self.let] * 2
         if not self.suffixes and not self.base:
             kinds += [self.class_] * 4 + [self.multiclass] * 4 + [self.defset, self.macro]
-        lines = self.dice.choice(kinds)()
+        lines = self.rng.choice(kinds)()
         is_one_line = len(lines) == 3 and lines[0].endswith((" in {", " then {"))
         if is_one_line and "defvar" not in lines[1] and self.chance(0.5):
             return [lines[0][:-1] + lines[1].strip()]
@@ -74,14 +74,14 @@ class Writer(Values):
         outer = self.suffixes
         self.suffixes = outer if suffix is None else [*outer, suffix]
         with self.scope(variables):
-            lines = indented(self.block(self.dice.randint(1, 2)))
+            lines = indented(self.block(self.rng.randint(1, 2)))
         self.suffixes = outer
         return lines
 
     def parameters(self, shape: Shape) -> str:
-        """Brings them into scope."""
+        """Declares the parameters and brings them into scope."""
         written, has_default = [], False
-        for _ in range(self.dice.randrange(4)):
+        for _ in range(self.rng.randrange(4)):
             name, type = self.variable_name("p"), self.type()
             has_default = has_default or self.chance(0.3)
             written.append(f"{type} {name}" + (f" = {self.value(type, 1)}" if has_default else ""))
@@ -92,7 +92,7 @@ class Writer(Values):
     def parents(self, shape: Shape, most: int) -> list[str]:
         written = []
         for _ in range(most):
-            name = self.dice.choice(
+            name = self.rng.choice(
                 list(self.classes) if shape.classes else self.usable(self.classes)
             )
             parent = self.classes[name]
@@ -103,17 +103,17 @@ class Writer(Values):
         return written
 
     def record(self, head: str, shape: Shape, least_parents: int) -> Lines:
-        parents = self.parents(shape, self.dice.randint(least_parents, 2))
+        parents = self.parents(shape, self.rng.randint(least_parents, 2))
         head += f" : {', '.join(parents)}" if parents else ""
         with self.scope({}):
             if (own := re.match(r"def (d\d+) :", head)) and not self.suffixes and self.chance(0.1):
                 self.variables[own[1]] = shape.classes[-1]
-            members = [line for _ in range(self.dice.randrange(4)) for line in self.member(shape)]
+            members = [line for _ in range(self.rng.randrange(4)) for line in self.member(shape)]
         return [f"{head} {{", *indented(members), "}"] if members else [f"{head};"]
 
     def member(self, shape: Shape) -> Lines:
         if shape.fields and self.chance(0.35):
-            name = self.dice.choice(list(shape.fields))
+            name = self.rng.choice(list(shape.fields))
             # Only earlier fields, as two that refer to each other never resolve.
             later = list(shape.fields)[list(shape.fields).index(name) :]
             with self.scope(shape.fields):
@@ -149,7 +149,7 @@ class Writer(Values):
             return ""
         name = self.new_name(prefix)
         if self.in_multiclass and self.chance(0.3):
-            name = self.dice.choice(
+            name = self.rng.choice(
                 [f"NAME#{name}", f'"{name}"#NAME', f'!strconcat(NAME, "{name}")']
             )
         return "#".join([name, *filter(None, self.suffixes)])
@@ -167,7 +167,7 @@ class Writer(Values):
 
     def multiclass(self) -> Lines:
         name, shape = self.new_name("M"), Shape()
-        self.base = self.dice.choice(list(self.classes))
+        self.base = self.rng.choice(list(self.classes))
         shape.classes, self.in_multiclass = list(self.classes[self.base].classes), True
         with self.scope({"NAME": "string"}):
             head = f"multiclass {name}{self.parameters(shape)}"
@@ -180,7 +180,7 @@ class Writer(Values):
         return [f"{head} {{", *body, "}"]
 
     def multiclass_reference(self) -> str:
-        name = self.dice.choice(self.usable(self.multiclasses))
+        name = self.rng.choice(self.usable(self.multiclasses))
         return name + self.arguments(self.multiclasses[name])
 
     def defm(self) -> Lines:
@@ -205,13 +205,13 @@ class Writer(Values):
     def foreach(self) -> Lines:
         name = self.variable_name("i")
         lists = [variable for variable, type in self.variables.items() if element(type)]
-        over = self.dice.choice(
+        over = self.rng.choice(
             ["0...1", "{3, 1-0}", "[4, 2]", f"!range(!and({self.value('int', 1)}, 3))"]
             + [f"!range({variable})" for variable in lists]
         )
         type = "int"
         if self.chance(0.2):
-            type = self.dice.choice(["string", *self.classes])
+            type = self.rng.choice(["string", *self.classes])
             over = f"[ {self.value(type, 1)}]"
         suffix = name if type in ("int", "string") else ""
         return [f"foreach {name} = {over} in {{", *self.nested({name: type}, suffix), "}"]
@@ -224,15 +224,15 @@ class Writer(Values):
         owners = [name for name, shape in self.classes.items() if shape.fields]
         if not owners:
             return self.def_()
-        self.base = self.dice.choice(owners)
-        fields = self.dice.choices(list(self.classes[self.base].fields.items()), k=2)
+        self.base = self.rng.choice(owners)
+        fields = self.rng.choices(list(self.classes[self.base].fields.items()), k=2)
         items = [self.assignment(name, type, "<>") for name, type in dict(fields).items()]
         lines = [f"let {', '.join(items)} in {{", *self.nested({}), "}"]
         self.base = None
         return lines
 
     def defset(self) -> Lines:
-        name, self.base = self.new_name("s"), self.dice.choice(list(self.classes))
+        name, self.base = self.new_name("s"), self.rng.choice(list(self.classes))
         alias, type = self.new_name("T"), f"list<{self.base}>"
         lines = [f"deftype {alias} = {type};", f"defset {alias} {name} = {{", *self.nested({}), "}"]
         self.variables[name], self.base = type, None

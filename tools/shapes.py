@@ -26,7 +26,7 @@ def many_includes(count: int) -> Input:
     return {"root.td": each(count, 'include "@.td"\ninclude "@.td"'), **files}
 
 
-# A size below every limit, also when it is four times as large, and the input of a size.
+# A size that stays below every limit when quadrupled, and a generator of input for a size.
 GROWING: dict[str, tuple[int, Callable[[int], Input]]] = {
     "statements": (20_000, lambda n: "class C<int x> { int X = x; }\n" + each(n, "def A@ : C<@>;")),
     "one line": (20_000, lambda n: each(n, 'def A@ { string S = "é"; }', " ")),
@@ -162,7 +162,7 @@ RECURSIVE = "class R<int n> { int v = R<!add(n, 1)>.v; }\ndef A : R<0>;"
 DOUBLING_DAG = "def o;\ndef A { dag D = !foldl((o), !range(30), a, i, (o a, a)); }"
 DOUBLING_FRAGMENT = "def g@+ : PatFrag<(ops node:$a), (add (g@ node:$a), (g@ (i32 1)))>;"
 
-# The figure or the words that the error must have, and an input that passes that limit.
+# The figure or the words that the error must have, and an input that exceeds that limit.
 EXCESSIVE: dict[str, tuple[str, Callable[[], Input]]] = {
     "file": ("64", lambda: {"root.td": 'include "big.td"\n', "big.td": "// padding\n" * 6_200_000}),
     "nested values": ("4000", lambda: f"defvar v = {'[' * 5000}1{']' * 5000};"),

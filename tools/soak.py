@@ -17,26 +17,21 @@ from editor import Editor, position
 
 INTERNAL_ERROR = -32603
 CANCELLED, CONTENT_MODIFIED = -32800, -32801
-# The server tidies up after two idle seconds, and gives that memory back after two more.
-REST_SECONDS = 5
-# Of the last quarter over the second. The first is for filling caches.
-MOST_GROWTH = 1.15
+# The server cleans up after two idle seconds, and returns that memory after two more.
+IDLE_SECONDS = 5
+# Memory in the last quarter over that in the second. The first quarter fills the caches.
+MAX_GROWTH = 1.15
 
 # The file, the line and column where it starts, the code and the message.
-Shown = tuple[str, int, int, str, str]
+DiagnosticKey = tuple[str, int, int, str, str]
 
 
-def shown_live(client: Client) -> set[Shown]:
+def live_diagnostics(client: Client) -> set[DiagnosticKey]:
     return {
-        (
-            uri,
-            it["range"]["start"]["line"],
-            it["range"]["start"]["character"],
-            it["code"],
-            it["message"],
-        )
+        (uri, start["line"], start["character"], it["code"], it["message"])
         for uri, diagnostics in client.published.items()
         for it in diagnostics
+        for start in [it["range"]["start"]]
         if it["code"] != "no-root"
     }
 
@@ -45,9 +40,9 @@ class Soak:
     def __init__(self, options: argparse.Namespace, root: Path) -> None:
         self.analyzer: Path = options.analyzer
         self.flags = [f"--tablegen-extra-dir={folder}" for folder in options.includes]
-        self.dice = random.Random(options.seed)
+        self.rng = random.Random(options.seed)
         self.client = Client([self.analyzer, *self.flags], root.parent)
-        self.editor = Editor(self.client, root, self.dice)
+        self.editor = Editor(self.client, root, self.rng)
         self.counts = Counter[str]()
         self.megabytes: list[int] = []
 
@@ -57,7 +52,7 @@ class Soak:
 
     def step(self) -> None:
         self.counts["steps"] += 1
-        kind = self.dice.choices(["edits", "requests", "cancellations"], [5, 4, 1])[0]
+        kind = self.rng.choices(["edits", "requests", "cancellations"], [5, 4, 1])[0]
         self.counts[kind] += 1
         if kind == "edits":
             self.editor.edit()
@@ -65,13 +60,11 @@ class Soak:
             self.editor.ask()
         else:
             request = self.editor.ask()
-            self.client.wait(lambda: False, self.dice.choice([0, 0.001, 0.01]))
+            self.client.wait(lambda: False, self.rng.choice([0, 0.001, 0.01]))
             self.client.notify("$/cancelRequest", {"id": request})
         # Pauses of all lengths, so that the next step cuts into each stage of the work.
-        self.client.wait(
-            lambda: False, self.dice.choice([0, 0, 0.002, 0.02, 0.1]) * self.dice.random()
-        )
-        if kind == "requests" and self.dice.random() < 0.5:
+        self.client.wait(lambda: False, self.rng.choice([0, 0, 0.002, 0.02, 0.1]) * self.rng.random())
+        if kind == "requests" and self.rng.random() < 0.5:
             self.collect_answers()
 
     def collect_answers(self) -> None:
@@ -81,17 +74,12 @@ class Soak:
             code = response.get("error", {}).get("code")
             if code == INTERNAL_ERROR:
                 self.fail(f"{response['error']} for {request}")
-            self.counts[
-                "cut short"
-                if code in (CANCELLED, CONTENT_MODIFIED)
-                else "refused"
-                if code
-                else "answered"
-            ] += 1
+            outcomes = {None: "answered", CANCELLED: "cancelled", CONTENT_MODIFIED: "cancelled"}
+            self.counts[outcomes.get(code, "refused")] += 1
         self.client.answered.clear()
 
-    def shown_fresh(self) -> set[Shown]:
-        """Of the files that are checked through the root."""
+    def fresh_diagnostics(self) -> set[DiagnosticKey]:
+        """The diagnostics of a fresh `check` of the root."""
         found = set()
         for it in commands.diagnostics(self.analyzer, [*self.flags, self.editor.root]):
             file = Path(it["file"])
@@ -101,14 +89,14 @@ class Soak:
         return found
 
     def compare_with_check(self) -> None:
-        """Closes all files but the root, as an edit may have left them to another root."""
+        """Closes all files but the root, since an edit may have changed which root they have."""
         for file in list(self.editor.documents):
             self.editor.save(file) if file == self.editor.root else self.editor.close(file)
-        fresh = self.shown_fresh()
+        fresh = self.fresh_diagnostics()
         self.counts["comparisons"] += 1
         self.counts["diagnostics compared"] += len(fresh)
-        if not self.client.wait(lambda: shown_live(self.client) == fresh, 20):
-            live = shown_live(self.client)
+        if not self.client.wait(lambda: live_diagnostics(self.client) == fresh, 20):
+            live = live_diagnostics(self.client)
             self.fail(
                 f"only live: {sorted(live - fresh)[:3]}; only fresh: {sorted(fresh - live)[:3]}"
             )
@@ -118,7 +106,7 @@ class Soak:
         means = [statistics.mean(self.megabytes[i * size :][:size]) for i in range(4)]
         quarters = ", ".join(f"{mean:.0f}" for mean in means)
         print(f"MB at rest in each quarter: {quarters}; peak {self.client.megabytes('VmHWM')}")
-        if means[3] > MOST_GROWTH * means[1]:
+        if means[3] > MAX_GROWTH * means[1]:
             self.fail("memory grows")
 
     def run(self, steps: int, comparisons: int) -> None:
@@ -127,7 +115,7 @@ class Soak:
             if (steps - step) % (steps // comparisons) == 0:
                 self.collect_answers()
                 self.compare_with_check()
-                self.client.wait(lambda: False, REST_SECONDS)
+                self.client.wait(lambda: False, IDLE_SECONDS)
                 self.megabytes.append(self.client.megabytes("VmRSS"))
         self.check_memory()
 
@@ -153,7 +141,7 @@ def main() -> int:
             soak.fail(str(failure))
         finally:
             log = soak.client.close()
-    # One outside a request shows only here.
+    # A panic outside a request shows only in the log.
     for panic in sorted(set(re.findall(r"panicked at.*\n.*", log))):
         soak.fail(panic)
     failures = soak.counts.pop("failures", 0)

@@ -1,4 +1,4 @@
-"""An editor that waits for each answer, and says how long it took."""
+"""An editor that waits for each answer, and returns how long it took."""
 
 import time
 from collections.abc import Callable

@@ -99,26 +99,26 @@ def element(type: Type) -> Type | None:
 class Values:
     """`wrong_value` counts down to the one value that gets a type at random."""
 
-    def __init__(self, dice: random.Random, wrong_value: int) -> None:
-        self.dice, self.wrong_value, self.last_name = dice, wrong_value, 0
+    def __init__(self, rng: random.Random, wrong_value: int) -> None:
+        self.rng, self.wrong_value, self.last_name = rng, wrong_value, 0
         self.classes = {"Op": Shape(["Op"])}
         self.defs = {"op": Shape(["Op"])}
         self.variables: dict[str, Type] = {}
-        self.reuse = dice.choice([0, 0, 0.15])
+        self.reuse = rng.choice([0, 0, 0.15])
         # Expressions that spell the name of a def, with a class of that def.
         self.spellings: list[tuple[str, Type]] = []
 
     def chance(self, probability: float) -> bool:
-        return self.dice.random() < probability
+        return self.rng.random() < probability
 
     def new_name(self, prefix: str) -> str:
         self.last_name += 1
         return f"{prefix}{self.last_name}"
 
     def variable_name(self, prefix: str) -> str:
-        """Now and then one that hides another."""
+        """Sometimes shadows an existing variable."""
         if self.chance(self.reuse):
-            return self.dice.choice([*self.variables, *self.variables, *self.defs])
+            return self.rng.choice([*self.variables, *self.variables, *self.defs])
         return self.new_name(prefix)
 
     @contextmanager
@@ -131,7 +131,7 @@ class Values:
     def type(self) -> Type:
         if self.chance(0.2):
             return f"list<{self.type()}>"
-        return self.dice.choice(list(self.classes) if self.chance(0.2) else PLAIN_TYPES)
+        return self.rng.choice(list(self.classes) if self.chance(0.2) else PLAIN_TYPES)
 
     def value(self, type: Type, depth: int = 2) -> str:
         self.wrong_value -= 1
@@ -139,17 +139,17 @@ class Values:
             return "?" if self.chance(0.25) else self.value(self.type(), depth)
         references = self.references(type)
         if references and self.chance(0.35 if depth else 0.8):
-            return self.dice.choice(references)
+            return self.rng.choice(references)
         if depth == 0 or self.chance(0.3):
             return self.literal(type, depth)
         owners = [
             (c, f) for c, it in self.classes.items() for f in it.fields if it.fields[f] == type
         ]
         if owners and self.chance(0.2):
-            owner, name = self.dice.choice(owners)
+            owner, name = self.rng.choice(owners)
             return f"{self.value(owner, 0) if self.chance(0.4) else self.literal(owner, 1)}.{name}"
         forms = ANY_FORMS if self.chance(0.3) else self.forms(type)
-        return self.fill(self.dice.choice(re.split(r" \| |\s*\n\s*", forms.strip())), type, depth)
+        return self.fill(self.rng.choice(re.split(r" \| |\s*\n\s*", forms.strip())), type, depth)
 
     def forms(self, type: Type) -> str:
         if element(type) in self.classes and self.chance(0.15):
@@ -160,14 +160,14 @@ class Values:
 
     def fill(self, form: str, type: Type, depth: int) -> str:
         inhabited = [name for name in self.classes if self.defs_of(name)]
-        record_class = type if type in inhabited else self.dice.choice(inhabited)
+        record_class = type if type in inhabited else self.rng.choice(inhabited)
         words = {
             "T": type,
             "E": element(type) or type,
             "A": self.type(),
             "B": self.type(),
             "K": record_class,
-            "D": self.dice.choice(self.defs_of(record_class)),
+            "D": self.rng.choice(self.defs_of(record_class)),
             "x": self.variable_name("x"),
             "y": self.variable_name("y"),
         }
@@ -203,16 +203,16 @@ class Values:
 
     def literal(self, type: Type, depth: int) -> str:
         if inner := element(type):
-            elements = (self.value(inner, 0) for _ in range(self.dice.randrange(4)))
+            elements = (self.value(inner, 0) for _ in range(self.rng.randrange(4)))
             return f"[ {', '.join(elements)} ]<{inner}>"
         if type == "dag":
-            return self.dice.choice(["(op)", "(op 1:$a)", '(op op:$b, "s")'])
+            return self.rng.choice(["(op)", "(op 1:$a)", '(op op:$b, "s")'])
         if type in LITERALS:
-            return self.dice.choice(LITERALS[type])
+            return self.rng.choice(LITERALS[type])
         if (defs := self.defs_of(type)) and self.chance(0.6):
-            return self.dice.choice(defs)
-        heir = self.dice.choice([name for name, it in self.classes.items() if type in it.classes])
-        # An heir may take its own base as an argument, and so on without end.
+            return self.rng.choice(defs)
+        heir = self.rng.choice([name for name, it in self.classes.items() if type in it.classes])
+        # A subclass may take its base class as an argument, which could recurse forever.
         heir = heir if depth else type
         return heir + (self.arguments(self.classes[heir], max(depth - 1, 0)) or "<>")
 

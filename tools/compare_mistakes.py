@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Plants one slip at a time in a copy of a target. We must report an error exactly when one of the
-target's backends rejects it."""
+"""Plants one mistake at a time in a copy of a target. We must report an error exactly when one
+of the target's backends rejects it."""
 
 import argparse
 import random
@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 import commands
-from commands import Diagnostic, Words
-from slips import Slips
+from commands import Diagnostic, Arguments
+from mistakes import Mistakes
 
 # The backend that most likely rejects what a page of `docs/diagnostics` describes.
 LIKELY_BACKEND = {
@@ -33,14 +33,14 @@ def likely_backends() -> dict[str, str]:
 
 
 def backends_of_build(cmake: Path, root: Path, chosen: str | None) -> list[str]:
-    """Chosen backends become the build's, so that we check by the same rules."""
+    """Writes the chosen backends to CMakeLists.txt, so that the analyzer applies the same rules."""
     if chosen:
         steps = "".join(f"tablegen(LLVM {name}.inc -{name})\n" for name in chosen.split(","))
         cmake.write_text(f"set(LLVM_TARGET_DEFINITIONS {root.name})\n{steps}")
     return list(dict.fromkeys(re.findall(r"(?<=\s-)gen-[\w-]+", cmake.read_text())))
 
 
-def rejection(reference: Words, backends: list[str], arguments: Words) -> str | None:
+def rejection(reference: Arguments, backends: list[str], arguments: Arguments) -> str | None:
     for backend in backends:
         outcome = commands.run([*reference, f"-{backend}", *arguments, "-o", "/dev/null"], 3600)
         if outcome.status != 0:
@@ -63,9 +63,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("root", type=Path, help="such as llvm/lib/Target/Sparc/Sparc.td")
     parser.add_argument("-I", dest="includes", type=Path, action="append", default=[])
     parser.add_argument("--backends", help="such as gen-instr-info,gen-emitter; else CMake's")
-    parser.add_argument("--seed", type=int, default=0, help="of the first slip")
+    parser.add_argument("--seed", type=int, default=0, help="of the first mistake")
     parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--patience", type=int, default=120, help="CPU seconds for one backend")
+    parser.add_argument("--cpu-limit", type=int, default=120, help="CPU seconds for one backend")
     parser.add_argument("--verbose", action="store_true", help="also show where both agree")
     return parser.parse_args()
 
@@ -73,19 +73,19 @@ def parse_options() -> argparse.Namespace:
 def compare(options: argparse.Namespace, copy: Path) -> Counter[str]:
     backends = backends_of_build(copy / "CMakeLists.txt", options.root, options.backends)
     likely = likely_backends()
-    reference: Words = ["prlimit", f"--cpu={options.patience}", options.reference]
-    arguments: Words = [
+    reference: Arguments = ["prlimit", f"--cpu={options.cpu_limit}", options.reference]
+    arguments: Arguments = [
         *commands.include_flags([copy, *options.includes]),
         copy / options.root.name,
     ]
     if why := rejection(reference, backends, arguments):
-        sys.exit(f"the target does not build even without a slip: {why}")
+        sys.exit(f"the target does not build even without a mistake: {why}")
     texts = {path: path.read_text(errors="replace") for path in copy.rglob("*.td")}
-    slips, counts = Slips(texts), Counter[str]()
+    mistakes, counts = Mistakes(texts), Counter[str]()
     for seed in range(options.seed, options.seed + options.count):
-        slip = slips.draw(random.Random(f"{options.root.name} {seed}"))
-        text = texts[slip.file]
-        slip.file.write_text(slip.apply(text))
+        mistake = mistakes.generate(random.Random(f"{options.root.name} {seed}"))
+        text = texts[mistake.file]
+        mistake.file.write_text(mistake.apply(text))
         try:
             ours = commands.errors(options.analyzer, arguments)
             first = likely.get(ours[0]["code"] if ours else "", "gen-instr-info")
@@ -93,13 +93,13 @@ def compare(options: argparse.Namespace, copy: Path) -> Counter[str]:
             why = difference(ours, theirs)
             counts["different" if why else "rejected" if theirs else "accepted"] += 1
             if options.verbose and ours and not why:
-                print(f"ok {seed} {slip.describe(text)}: {len(ours)}, {commands.describe(ours[0])}")
+                print(f"ok {seed} {mistake.describe(text)}: {len(ours)}, {commands.describe(ours[0])}")
         except commands.AnalyzerFailure as failure:
             why = str(failure)
             counts["different"] += 1
         if why:
-            print(f"FAIL {seed} {slip.describe(text)}: {why}", flush=True)
-        slip.file.write_text(text)
+            print(f"FAIL {seed} {mistake.describe(text)}: {why}", flush=True)
+        mistake.file.write_text(text)
     return counts
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from slips import Change, Slip, Slips, mistyped
+from mistakes import Change, Edit, Mistakes, mistyped
 
 FORMAT = re.compile(r'assemblyFormat\s*=\s*(?:\[\{(.*?)\}\]|"((?:\\.|[^"\\])*)")', re.DOTALL)
 FORMAT_TOKEN = re.compile(r"`[^`]*`|\$\w+|[\w-]+\(\$?\w+\)|[\w-]+|\S")
@@ -16,8 +16,8 @@ PATTERN = re.compile(r"\bPat(?:tern)?\s*<(.*?)>;", re.DOTALL)
 PATTERN_PART = re.compile(r",?\s*:?\$\w+|\b[A-Z]\w*|,?\s*\([^()]*\)")
 
 
-class DialectSlips(Slips):
-    """Adds slips in formats, argument lists, trait lists and rewrite patterns."""
+class DialectMistakes(Mistakes):
+    """Adds mistakes in formats, argument lists, trait lists and rewrite patterns."""
 
     def __init__(self, texts: dict[Path, str]) -> None:
         super().__init__(texts)
@@ -41,26 +41,26 @@ class DialectSlips(Slips):
             for at in token.finditer(text, *around.span(around.lastindex or 0))
         ]
 
-    def draw(self, dice: random.Random) -> Slip:
+    def generate(self, rng: random.Random) -> Edit:
         kinds: list[tuple[int, list[tuple[Path, re.Match[str]]], Callable[[re.Match[str]], Change]]] = [
-            (6, self.format_tokens, lambda at: other_token(at, self.format_tokens, dice)),
-            (8, self.pattern_parts, lambda at: other_token(at, self.pattern_parts, dice)),
-            (4, self.entries, lambda at: self.other_entry(at, dice)),
+            (6, self.format_tokens, lambda at: other_token(at, self.format_tokens, rng)),
+            (8, self.pattern_parts, lambda at: other_token(at, self.pattern_parts, rng)),
+            (4, self.entries, lambda at: self.other_entry(at, rng)),
             (1, self.wrapped, lambda at: (*at.span(), at[1])),
             (1, self.traits, lambda at: (*at.span(), "")),
         ]
         kinds = [kind for kind in kinds if kind[1]]
-        while kinds and dice.random() < 0.75:
-            [(_, places, change)] = dice.choices(kinds, [kind[0] for kind in kinds])
-            file, at = dice.choice(places)
+        while kinds and rng.random() < 0.75:
+            [(_, places, change)] = rng.choices(kinds, [kind[0] for kind in kinds])
+            file, at = rng.choice(places)
             start, end, new = change(at)
             if new != at.string[start:end]:
-                return Slip(file, start, end, new)
-        return super().draw(dice)
+                return Edit(file, start, end, new)
+        return super().generate(rng)
 
-    def other_entry(self, at: re.Match[str], dice: random.Random) -> Change:
-        _, other = dice.choice(self.entries)
-        wrapper = "OptionalAttr" if "Attr" in at[1] else dice.choice(["Optional", "Variadic"])
+    def other_entry(self, at: re.Match[str], rng: random.Random) -> Change:
+        _, other = rng.choice(self.entries)
+        wrapper = "OptionalAttr" if "Attr" in at[1] else rng.choice(["Optional", "Variadic"])
         changes: list[Change] = [
             (*at.span(1), other[1]),
             (*at.span(1), f"{wrapper}<{at[1]}>"),
@@ -68,14 +68,14 @@ class DialectSlips(Slips):
             (*at.span(), at[1]),
             (*at.span(), f"{at[0]}, {other[0]}"),
         ]
-        return dice.choice(changes)
+        return rng.choice(changes)
 
 
 def other_token(
-    at: re.Match[str], tokens: list[tuple[Path, re.Match[str]]], dice: random.Random
+    at: re.Match[str], tokens: list[tuple[Path, re.Match[str]]], rng: random.Random
 ) -> Change:
     """Drops, repeats or mistypes a token, or brings in one from near by."""
     near = [it[0] for _, it in tokens if it.string is at.string and abs(it.start() - at.start()) < 150]
-    other = dice.choice(near)
-    new = dice.choice(["", "", other, other, f"{at[0]} {other}", mistyped(at[0], dice)])
+    other = rng.choice(near)
+    new = rng.choice(["", "", other, other, f"{at[0]} {other}", mistyped(at[0], rng)])
     return (*at.span(), new)

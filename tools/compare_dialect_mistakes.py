@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plants one slip at a time in copies of MLIR dialects, which take turns. We must report an error
+"""Plants one mistake at a time in copies of MLIR dialects, in rotation. We must report an error
 exactly when one of mlir-tblgen's generators rejects it."""
 
 import argparse
@@ -11,11 +11,11 @@ from collections import Counter
 from pathlib import Path
 
 import commands
-from commands import Words
-from compare_slips import difference
-from dialect_slips import DialectSlips
+from commands import Arguments
+from compare_mistakes import difference
+from dialect_mistakes import DialectMistakes
 
-# Each generator, and a word that shows it has something to do.
+# Each generator, and a regex that matches if the dialect has input for it.
 GENERATORS = {
     "-gen-op-defs": "arguments",
     "-gen-op-decls": "arguments",
@@ -40,14 +40,14 @@ class Dialect:
         includes: list[Path] = [include.resolve() for include in options.includes]
         base = next(include for include in includes if root.is_relative_to(include))
         self.root = commands.copy_target(root, folder / root.parent.parent.relative_to(base))
-        self.arguments: Words = [
+        self.arguments: Arguments = [
             *commands.include_flags([self.root.parent, folder, *includes]),
             self.root,
         ]
         commands.run([self.reference, *self.arguments, "-o", folder / "out", "-d", folder / "read"])
         read = [self.root, *map(Path, (folder / "read").read_text().split()[1:])]
         self.texts = {path: path.read_text() for path in read if path.is_relative_to(folder)}
-        self.slips = DialectSlips(self.texts)
+        self.mistakes = DialectMistakes(self.texts)
 
         everything = "\n".join(self.texts.values())
         names: list[str] = DIALECT_NAME.findall(everything)
@@ -63,21 +63,21 @@ class Dialect:
         return None
 
 
-def try_slip(options: argparse.Namespace, dialect: Dialect, seed: int) -> str:
-    slip = dialect.slips.draw(random.Random(f"{dialect.root.name} {seed}"))
-    text = dialect.texts[slip.file]
-    slip.file.write_text(slip.apply(text))
+def try_mistake(options: argparse.Namespace, dialect: Dialect, seed: int) -> str:
+    mistake = dialect.mistakes.generate(random.Random(f"{dialect.root.name} {seed}"))
+    text = dialect.texts[mistake.file]
+    mistake.file.write_text(mistake.apply(text))
     try:
         ours = commands.errors(options.analyzer, dialect.arguments)
         theirs = dialect.rejection(dialect.generators)
         why = difference(ours, theirs)
     except commands.AnalyzerFailure as failure:
         ours, theirs, why = [], None, str(failure)
-    slip.file.write_text(text)
+    mistake.file.write_text(text)
     if why:
-        print(f"FAIL {seed} {slip.describe(text)}: {why}", flush=True)
+        print(f"FAIL {seed} {mistake.describe(text)}: {why}", flush=True)
     elif ours and options.verbose:
-        print(f"ok {seed} {slip.describe(text)}: {len(ours)}, {commands.describe(ours[0])}")
+        print(f"ok {seed} {mistake.describe(text)}: {len(ours)}, {commands.describe(ours[0])}")
     return "different" if why else "rejected" if theirs else "accepted"
 
 
@@ -87,7 +87,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("reference", type=Path, help="the mlir-tblgen of the headers' version")
     parser.add_argument("roots", type=Path, nargs="+", help="each below one of the include folders")
     parser.add_argument("-I", dest="includes", type=Path, action="append", default=[])
-    parser.add_argument("--seed", type=int, default=0, help="of the first slip")
+    parser.add_argument("--seed", type=int, default=0, help="of the first mistake")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--verbose", action="store_true", help="also show where both agree")
     return parser.parse_args()
@@ -101,7 +101,7 @@ def main() -> int:
             for index, root in enumerate(options.roots)
         ]
         seeds = range(options.seed, options.seed + options.count)
-        counts = Counter(try_slip(options, dialects[seed % len(dialects)], seed) for seed in seeds)
+        counts = Counter(try_mistake(options, dialects[seed % len(dialects)], seed) for seed in seeds)
     print(", ".join(f"{counts[kind]} {kind}" for kind in ("accepted", "rejected", "different")))
     return int(counts["different"] > 0)
 

@@ -24,7 +24,7 @@ DEF_START = re.compile(r"^ *(?=defm? )", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Slip:
+class Edit:
     file: Path
     start: int
     end: int
@@ -46,8 +46,8 @@ def without_comments(text: str) -> str:
     return COMMENT.sub(lambda found: found[1] or re.sub(r".", " ", found[0]), text)
 
 
-class Slips:
-    """Draws slips for the files of one folder. A wrong word is one that the folder uses alike."""
+class Mistakes:
+    """Generates mistakes in one folder's files. A wrong name comes from a similar context there."""
 
     def __init__(self, texts: dict[Path, str]) -> None:
         self.code = {path: without_comments(text) for path, text in sorted(texts.items())}
@@ -58,52 +58,52 @@ class Slips:
         self.lets = sorted(set(WHOLE_LET.findall(everything)))
         self.flags = sorted({"isPseudo", "isCodeGenOnly", *FLAG.findall(everything)})
 
-    def draw(self, dice: random.Random) -> Slip:
+    def generate(self, rng: random.Random) -> Edit:
         kinds: list[tuple[int, re.Pattern[str], Callable[[re.Match[str]], Change]]] = [
-            (8, NAME_IN_CONTEXT, lambda at: (*at.span(2), self.other_name(at, dice))),
-            (3, OPERAND, lambda at: (*at.span(1), other_operand(at, dice))),
-            (3, NUMBER, lambda at: (*at.span(), other_number(at[0], dice))),
-            (3, STRING, lambda at: (*at.span(1), mistyped(at[1], dice))),
-            (2, LATER_ITEM, lambda at: (*at.span(), dice.choice(["", at[0] * 2]))),
+            (8, NAME_IN_CONTEXT, lambda at: (*at.span(2), self.other_name(at, rng))),
+            (3, OPERAND, lambda at: (*at.span(1), other_operand(at, rng))),
+            (3, NUMBER, lambda at: (*at.span(), other_number(at[0], rng))),
+            (3, STRING, lambda at: (*at.span(1), mistyped(at[1], rng))),
+            (2, LATER_ITEM, lambda at: (*at.span(), rng.choice(["", at[0] * 2]))),
             (2, TWO_ITEMS, lambda at: (*at.span(), at[3] + at[2] + at[1])),
-            (2, FIELD_LET, lambda at: dice.choice([(*at.span(), ""), (*at.span(1), "?")])),
-            (2, FIELD_LET, lambda at: (at.end(), at.end(), dice.choice(self.lets))),
-            (2, DEF_START, lambda at: (*at.span(), f"let {dice.choice(self.flags)} = 1 in ")),
+            (2, FIELD_LET, lambda at: rng.choice([(*at.span(), ""), (*at.span(1), "?")])),
+            (2, FIELD_LET, lambda at: (at.end(), at.end(), rng.choice(self.lets))),
+            (2, DEF_START, lambda at: (*at.span(), f"let {rng.choice(self.flags)} = 1 in ")),
             (1, BODILESS_DEF, lambda at: (*at.span(), "")),
             (1, NAMELESS_DEF, lambda at: (*at.span(), at[0] * 2)),
         ]
-        # By the square root of size, or the small files of registers and models are never hit.
+        # Weight by the square root of size, so that small files are picked too.
         weights = [len(code) ** 0.5 for code in self.code.values()]
         while True:
-            [(file, code)] = dice.choices(list(self.code.items()), weights)
-            [(_, pattern, change)] = dice.choices(kinds, [kind[0] for kind in kinds])
+            [(file, code)] = rng.choices(list(self.code.items()), weights)
+            [(_, pattern, change)] = rng.choices(kinds, [kind[0] for kind in kinds])
             if places := list(pattern.finditer(code)):
-                start, end, new = change(dice.choice(places))
+                start, end, new = change(rng.choice(places))
                 if new != code[start:end]:
-                    return Slip(file, start, end, new)
+                    return Edit(file, start, end, new)
 
-    def other_name(self, at: re.Match[str], dice: random.Random) -> str:
+    def other_name(self, at: re.Match[str], rng: random.Random) -> str:
         """Mostly one that is spelt much the same, as that often has the right type."""
         names = self.names[at[1], at[3] if at[3] in ":<" else ""]
-        reach = dice.choice([2, 6, len(names)])
-        return names[(names.index(at[2]) + dice.randint(-reach, reach)) % len(names)]
+        reach = rng.choice([2, 6, len(names)])
+        return names[(names.index(at[2]) + rng.randint(-reach, reach)) % len(names)]
 
 
-def other_operand(at: re.Match[str], dice: random.Random) -> str:
+def other_operand(at: re.Match[str], rng: random.Random) -> str:
     nearby: list[str] = OPERAND.findall(at.string, max(0, at.start() - 300), at.end() + 300)
-    return dice.choice(nearby)
+    return rng.choice(nearby)
 
 
-def other_number(old: str, dice: random.Random) -> str:
+def other_number(old: str, rng: random.Random) -> str:
     if old in ("true", "false"):
         return "false" if old == "true" else "true"
     if old.startswith("0b"):
-        return f"0b{int(old, 2) ^ (1 << dice.randrange(len(old) - 2)):0{len(old) - 2}b}"
-    return str(dice.choice([0, 1, int(old) + 1, abs(int(old) - 1), int(old) * 2]))
+        return f"0b{int(old, 2) ^ (1 << rng.randrange(len(old) - 2)):0{len(old) - 2}b}"
+    return str(rng.choice([0, 1, int(old) + 1, abs(int(old) - 1), int(old) * 2]))
 
 
-def mistyped(old: str, dice: random.Random) -> str:
-    at = dice.randrange(len(old))
-    return dice.choice(
-        ["", old[:at] + old[at + 1 :], old[:at] + dice.choice(" ${}|,.=") + old[at:]]
+def mistyped(old: str, rng: random.Random) -> str:
+    at = rng.randrange(len(old))
+    return rng.choice(
+        ["", old[:at] + old[at + 1 :], old[:at] + rng.choice(" ${}|,.=") + old[at:]]
     )
