@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import commands
-from commands import Diagnostic, Arguments
+from commands import Arguments, Diagnostic
 from mistakes import Mistakes
 
 # The backend that most likely rejects what a page of `docs/diagnostics` describes.
