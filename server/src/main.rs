@@ -17,5 +17,5 @@ fn main() -> ExitCode {
 
 /// Paths are shown relative to it. Editors resolve them from where they start the server.
 fn current_dir() -> PathBuf {
-    analysis::canonical_path(&std::env::current_dir().unwrap_or_default())
+    ide::canonical_path(&std::env::current_dir().unwrap_or_default())
 }

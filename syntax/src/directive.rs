@@ -33,11 +33,11 @@ pub struct Include {
 ///
 /// A set of names is not enough: an include between two tests of one macro may define it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct OutsideMacros {
+pub struct ExternalMacros {
     tests: BTreeMap<String, BTreeSet<u32>>,
 }
 
-impl OutsideMacros {
+impl ExternalMacros {
     /// Makes `name` count as defined at the test with this [`Directive::Test::occurrence`].
     pub fn insert(&mut self, name: &str, occurrence: u32) {
         self.tests.entry(name.to_owned()).or_default().insert(occurrence);

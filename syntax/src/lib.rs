@@ -17,12 +17,12 @@ mod tests;
 use rowan::GreenNode;
 pub use rowan::{TextRange, TextSize};
 
-pub use crate::directive::{Directive, Include, OutsideMacros};
+pub use crate::directive::{Directive, ExternalMacros, Include};
 pub use crate::error::{ErrorKind, SyntaxError};
 pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;
 pub use crate::parser::MAX_NESTING;
-pub use crate::reader::{Digest, Reader};
+pub use crate::reader::{ParseSummary, Reader};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parse {
@@ -54,7 +54,7 @@ impl Parse {
 }
 
 /// Text that nests [`MAX_NESTING`] deep needs a stack of about 32 MB in a debug build.
-pub fn parse(text: &str, outside: &OutsideMacros) -> Parse {
+pub fn parse(text: &str, outside: &ExternalMacros) -> Parse {
     let mut lexed = lexer::lex(text, lexer::Regions::Active(outside));
     let (green, mut errors) = parser::parse(text, &lexed);
     errors.append(&mut lexed.trivia_errors);

@@ -12,7 +12,7 @@ macro_rules! operators {
             pub const ALL: &[Operator] = &[$(Operator::$variant,)*];
 
             /// The operator that `word` spells, without its `!`.
-            pub fn from_word(word: &str) -> Option<Operator> {
+            pub fn from_name(word: &str) -> Option<Operator> {
                 match word {
                     $($word $(| $old_word)? => Some(Operator::$variant),)*
                     _ => None,

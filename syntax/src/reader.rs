@@ -7,7 +7,7 @@ use rowan::TextRange;
 
 use crate::ast::Piece;
 use crate::lexer::{self, Lexed};
-use crate::{Directive, OutsideMacros, SyntaxError, error, parser};
+use crate::{Directive, ExternalMacros, SyntaxError, error, parser};
 
 pub struct Reader<'a> {
     text: &'a str,
@@ -17,7 +17,7 @@ pub struct Reader<'a> {
 /// Everything that parsing yields besides the statements.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Digest {
+pub struct ParseSummary {
     /// As [`Parse::errors`](crate::Parse::errors).
     pub errors: Vec<SyntaxError>,
     pub directives: Vec<Directive>,
@@ -27,7 +27,7 @@ pub struct Digest {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, outside: &OutsideMacros) -> Reader<'a> {
+    pub fn new(text: &'a str, outside: &ExternalMacros) -> Reader<'a> {
         Reader { text, lexed: lexer::lex(text, lexer::Regions::Active(outside)) }
     }
 
@@ -36,12 +36,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Visits the top-level statements. `known` gives the new ranges of an earlier parse's
-    /// [`Digest::portable`] statements. Any of them may be visited as [`Piece::Known`].
-    pub fn read(mut self, known: &[TextRange], visit: &mut dyn FnMut(Piece<'_>)) -> Digest {
+    /// [`ParseSummary::portable`] statements. Any of them may be visited as [`Piece::Known`].
+    pub fn read(mut self, known: &[TextRange], visit: &mut dyn FnMut(Piece<'_>)) -> ParseSummary {
         let (mut errors, portable) =
             parser::parse_incrementally(self.text, &self.lexed, known, visit);
         errors.append(&mut self.lexed.trivia_errors);
         let errors = error::sort_and_cap(errors, self.text);
-        Digest { errors, directives: self.lexed.directives, portable }
+        ParseSummary { errors, directives: self.lexed.directives, portable }
     }
 }

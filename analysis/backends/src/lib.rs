@@ -24,7 +24,10 @@ mod version;
 pub use self::config::Config;
 pub use self::context::{Context, Model, OwnedContext};
 pub use self::generator::{Generator, Step, StepOption};
-use self::read::{Checked, ReadError, error_free, required, required_records, unset_fields};
+use self::read::{
+    Checked, ReadError, error_free, findings_of, require_values, required, required_records,
+    required_records_str, required_str, unset_fields, unset_fields_str,
+};
 pub use self::release::Release;
 use self::repeats::{distinct, repeats};
 use self::rule::{Check, RootRule, Rule, Subject};

@@ -1,10 +1,9 @@
 //! The crate's entry points: [`AnalysisHost`] takes changes, and [`Analysis`] answers questions.
 
-use std::io::Write;
+use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, io};
 
 use line_index::LineIndex;
 use parking_lot::Mutex;

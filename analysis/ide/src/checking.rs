@@ -4,7 +4,7 @@ use std::path::Path;
 
 use project::{Db, File, RootId, apply_levels, is_project_file, load, parsed_file, root_of};
 use records::{Diagnostic, Family, merged};
-use syntax::OutsideMacros;
+use syntax::ExternalMacros;
 
 use crate::queries;
 
@@ -44,14 +44,14 @@ pub(crate) fn syntax_errors(db: &dyn Db, file: File) -> Vec<Diagnostic> {
             let parses = loaded.files().filter(|&(other, _)| other == path);
             includes.cloned().chain(parses.flat_map(|(_, it)| it.syntax_errors(path))).collect()
         }
-        None => parsed_file(db, file, OutsideMacros::default()).syntax_errors(path).collect(),
+        None => parsed_file(db, file, ExternalMacros::default()).syntax_errors(path).collect(),
     };
     apply_levels(db, file, &mut found);
     merged(found)
 }
 
 fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let parsed = parsed_file(db, file, OutsideMacros::default());
+    let parsed = parsed_file(db, file, ExternalMacros::default());
     parsed.syntax_errors(file.path(db)).chain(project::no_root_note(db, file)).collect()
 }
 

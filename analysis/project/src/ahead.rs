@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use records::hir;
 use records::program::Opener;
 use rustc_hash::FxHashSet;
-use syntax::OutsideMacros;
+use syntax::ExternalMacros;
 
 use crate::db::{Database, Db, File};
 use crate::loading::{find_include, parsed_file};
@@ -48,7 +48,7 @@ fn work<'s>(scope: &rayon::Scope<'s>, db: &Database, backlog: &'s Mutex<Backlog<
         let Some(file) = locked.waiting.pop() else { return locked.idle_threads += 1 };
         let include_dirs = locked.include_dirs;
         drop(locked);
-        let includes = parsed_file(db, file, OutsideMacros::default()).includes();
+        let includes = parsed_file(db, file, ExternalMacros::default()).includes();
         let mut found: Vec<_> =
             includes.filter_map(|it| find_include(db, include_dirs, &it.path)).collect();
         let mut locked = backlog.lock();
@@ -72,7 +72,7 @@ pub fn guess_at(
 ) {
     let mut seen = FxHashSet::default();
     let mut open = |file: File| {
-        let hir = || parsed_file(db, file, OutsideMacros::default()).hir.clone();
+        let hir = || parsed_file(db, file, ExternalMacros::default()).hir.clone();
         seen.insert(file).then(|| (file.path(db).to_owned(), hir()))
     };
     parse_on(rayon::current_num_threads() - 1, db, root, || {

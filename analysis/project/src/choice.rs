@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use records::{Diagnostic, Location};
 use rustc_hash::FxHashSet;
-use syntax::{OutsideMacros, TextRange};
+use syntax::{ExternalMacros, TextRange};
 
 use crate::cmake::steps;
 use crate::codes::ProjectCode;
@@ -69,7 +69,7 @@ struct Candidate<'db> {
 
 #[salsa::tracked]
 fn choose(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
-    let own_file = || parsed_file(db, file, OutsideMacros::default());
+    let own_file = || parsed_file(db, file, ExternalMacros::default());
     let no_root = |range: TextRange, cause: String| {
         let location = Location { path: file.path(db).to_owned(), range };
         Diagnostic::new(ProjectCode::NoRoot, location, format!("only syntax is checked: {cause}"))

@@ -14,7 +14,7 @@ use records::replay::Evaluation;
 use records::threads::drop_elsewhere;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Cancelled, Database as _, Durability, Setter};
-use syntax::OutsideMacros;
+use syntax::ExternalMacros;
 
 use crate::disk::Stamp;
 use crate::root::Root;
@@ -26,7 +26,7 @@ const MANY_FILES: usize = 20_000;
 const MANY_EDITS: usize = 1_000;
 
 /// Salsa still holds a file's last parse while the next is made, but does not show it.
-pub type LatestParses = DashMap<(File, OutsideMacros), Weak<ParsedFile>>;
+pub(crate) type LatestParses = DashMap<(File, ExternalMacros), Weak<ParsedFile>>;
 
 #[salsa::input(debug)]
 pub struct File {

@@ -10,7 +10,7 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The coarsest step of a file system's clock.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
-pub fn read(path: &Path) -> Option<String> {
+pub(crate) fn read(path: &Path) -> Option<String> {
     let len = regular_file(path)?.len();
     let mut bytes = Vec::with_capacity(len as usize);
     // What `/proc` passes off as an empty file may never end.
@@ -18,12 +18,12 @@ pub fn read(path: &Path) -> Option<String> {
     Some(encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into_owned())
 }
 
-pub fn is_too_large(path: &Path) -> bool {
+pub(crate) fn is_too_large(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES)
 }
 
 /// Why something that is at `path` cannot be read.
-pub fn obstacle(path: &Path) -> Option<String> {
+pub(crate) fn obstacle(path: &Path) -> Option<String> {
     let error = match path.metadata() {
         Ok(found) if found.is_dir() => return Some("it is a folder".to_owned()),
         Ok(found) if !found.is_file() => return Some("it is a pipe or a device".to_owned()),
@@ -41,7 +41,7 @@ fn regular_file(path: &Path) -> Option<Metadata> {
 
 /// What a path led to. Take it before reading.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stamp {
+pub(crate) enum Stamp {
     Nothing,
     /// So new that another write could get the same time.
     Unsettled,
@@ -49,7 +49,7 @@ pub enum Stamp {
 }
 
 impl Stamp {
-    pub fn of(path: &Path) -> Stamp {
+    pub(crate) fn of(path: &Path) -> Stamp {
         let Some(file) = regular_file(path) else { return Stamp::Nothing };
         let is_settled = |time: &SystemTime| {
             time.elapsed().unwrap_or_else(|ahead| ahead.duration()) > CLOCK_STEP
@@ -58,7 +58,7 @@ impl Stamp {
         time.map_or(Stamp::Unsettled, |time| Stamp::File(time, file.len(), file.permissions()))
     }
 
-    pub fn holds_for(&self, path: &Path) -> bool {
+    pub(crate) fn holds_for(&self, path: &Path) -> bool {
         *self != Stamp::Unsettled && *self == Stamp::of(path)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
-use syntax::OutsideMacros;
+use syntax::ExternalMacros;
 
 use crate::db::{Db, File, Workspace};
 use crate::loading::{find_include, parsed_file};
@@ -90,7 +90,7 @@ fn absence(db: &dyn Db, root: File, include_dirs: &[PathBuf], path: &str) -> Opt
 pub(super) fn includes(db: &dyn Db, file: File) -> Vec<String> {
     // What is being edited is parsed anyway, and lexing it again would slow every keystroke.
     if db.is_unsaved(file) && reads_one_way(db, file) {
-        let includes = parsed_file(db, file, OutsideMacros::default()).includes();
+        let includes = parsed_file(db, file, ExternalMacros::default()).includes();
         return includes.map(|include| include.path.clone()).collect();
     }
     syntax::include_paths(file.text(db))

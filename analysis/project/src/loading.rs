@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use records::program::{self, Files, IncludeCode, LoadedProgram, ParsedFile};
-use syntax::OutsideMacros;
+use syntax::ExternalMacros;
 
 use crate::db::{Db, File};
 use crate::disk;
 use crate::root::RootId;
 
 #[salsa::tracked(no_eq)]
-pub fn parsed_file(db: &dyn Db, file: File, outside: OutsideMacros) -> Arc<ParsedFile> {
+pub fn parsed_file(db: &dyn Db, file: File, outside: ExternalMacros) -> Arc<ParsedFile> {
     let key = (file, outside.clone());
     let latest = db.latest_parses().get(&key).and_then(|latest| latest.upgrade());
     let parsed = Arc::new(ParsedFile::new(file.text(db).clone(), outside, latest.as_deref()));
@@ -47,7 +47,7 @@ impl Files for Search<'_> {
         file.path(self.db)
     }
 
-    fn parse(&self, file: File, outside: &OutsideMacros) -> Arc<ParsedFile> {
+    fn parse(&self, file: File, outside: &ExternalMacros) -> Arc<ParsedFile> {
         parsed_file(self.db, file, outside.clone()).clone()
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use analysis::{Dump, Family};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
+use ide::{Dump, Family};
 
 /// A language server and checker for LLVM's TableGen
 ///

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use analysis::{AnalysisHost, Family, Root};
+use ide::{AnalysisHost, Family, Root};
 
 use super::{CliError, finish_output, human};
 
@@ -16,7 +16,7 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/demo_files.rs
 const FOLDER: &str = "/tablegen-analyzer-demo";
 
 pub(super) fn check() -> Result<ExitCode, CliError> {
-    let folder = analysis::canonical_path(Path::new(FOLDER));
+    let folder = ide::canonical_path(Path::new(FOLDER));
     let mut host = AnalysisHost::default();
     for (name, text) in FILES {
         host.set_unsaved_text(&folder.join(name), Some((*text).to_owned()));

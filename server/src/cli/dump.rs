@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use analysis::{Dump, Family, Severity};
+use ide::{Dump, Family, Severity};
 
 use super::arguments::{DumpArguments, ProjectFlags};
 use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};

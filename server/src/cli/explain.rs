@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use analysis::{Family, Severity, UnknownName};
+use ide::{Family, Severity, UnknownName};
 
 use super::arguments::{ExplainArguments, ProjectFlags};
 use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};

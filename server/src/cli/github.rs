@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Analysis, Diagnostic, Location, Severity};
+use ide::{Analysis, Diagnostic, Location, Severity};
 
 use super::span::Span;
 use super::{CliError, terminal};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use analysis::{Analysis, Diagnostic, Location, Severity};
 use annotate_snippets::{Annotation, AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+use ide::{Analysis, Diagnostic, Location, Severity};
 
 use super::{CliError, terminal};
 

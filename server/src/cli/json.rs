@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use analysis::{Analysis, Diagnostic, Location, Severity};
+use ide::{Analysis, Diagnostic, Location, Severity};
 use serde::Serialize;
 
 use super::CliError;

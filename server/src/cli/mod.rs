@@ -18,10 +18,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use analysis::{
+use clap::ColorChoice;
+use ide::{
     Analysis, AnalysisHost, Cancelled, Diagnostic, MAX_FILE_BYTES, Root, Settings, Severity,
 };
-use clap::ColorChoice;
 use tracing::Level;
 
 pub(crate) use self::arguments::Arguments;

@@ -1,6 +1,6 @@
 //! Lines and columns for the machine-readable formats.
 
-use analysis::{Analysis, Location, TextSize, WideEncoding};
+use ide::{Analysis, Location, TextSize, WideEncoding};
 use serde::Serialize;
 
 use super::CliError;

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use analysis::{Cancellable, Root};
+use ide::{Cancellable, Root};
 
 use super::diagnostics::{self, Report};
 use super::state::{Event, Snapshot};
@@ -30,7 +30,7 @@ pub(super) enum CheckUpdate {
 
 impl CheckRun {
     pub(super) fn start(self, snapshot: Snapshot) {
-        analysis::spawn_worker(move || {
+        ide::spawn_worker(move || {
             let last = self.run(&snapshot).map_or(CheckUpdate::Cancelled, CheckUpdate::Finished);
             self.send(&snapshot, last);
         });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use analysis::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
+use ide::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 use tower_lsp::lsp_types::{Position, Range, Url};
 
 /// The code unit in which columns are counted.
@@ -17,7 +17,7 @@ pub(super) enum Encoding {
 /// A document that is not a file, such as an untitled one, gets a synthetic path.
 pub(super) fn path(uri: &Url) -> PathBuf {
     let synthetic = || PathBuf::from("/documents").join(uri.as_str().replace('/', "%2F"));
-    analysis::canonical_path(&file_path(uri).unwrap_or_else(synthetic))
+    ide::canonical_path(&file_path(uri).unwrap_or_else(synthetic))
 }
 
 fn file_path(uri: &Url) -> Option<PathBuf> {

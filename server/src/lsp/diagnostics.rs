@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use analysis::{BackendChecks, Cancellable, Code, Diagnostic, Family, Location, Severity};
+use ide::{BackendChecks, Cancellable, Code, Diagnostic, Family, Location, Severity};
 use tower_lsp::lsp_types as lsp;
 
 use super::state::Snapshot;

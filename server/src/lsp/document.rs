@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::{Diagnostic, Location, TextRange, TextSize};
+use ide::{Diagnostic, Location, TextRange, TextSize};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
 use super::convert::{self, Encoding};
@@ -42,7 +42,7 @@ impl Buffer {
         encoding: Encoding,
     ) -> Edit {
         let Some(range) = change.range else { return self.replace(&change.text) };
-        let index = analysis::index_lines(&self.text);
+        let index = ide::index_lines(&self.text);
         let [start, end] =
             [range.start, range.end].map(|at| convert::offset(&self.text, &index, encoding, at));
         let deleted = TextRange::new(start, end.max(start));

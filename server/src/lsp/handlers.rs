@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 
-use analysis::{Cancellable, Cancelled, Canceller, Relation, TextSize};
+use ide::{Cancellable, Cancelled, Canceller, Relation, TextSize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::oneshot;
@@ -40,7 +40,7 @@ impl Server {
         let (events, inbox) = mpsc::channel();
         let (outgoing, outbox) = unbounded_channel();
         let state = State::new(options, events.clone(), outgoing);
-        analysis::spawn_worker(move || state.run(inbox));
+        ide::spawn_worker(move || state.run(inbox));
         tokio::spawn(outgoing::deliver(client.clone(), outbox));
         Server { client, events, caps: OnceLock::new(), initial_settings: OnceLock::new() }
     }

@@ -29,7 +29,7 @@ impl Pool {
             return queue.waiting.push_back(Box::new(request));
         }
         let pool = self.clone();
-        analysis::spawn_worker(move || {
+        ide::spawn_worker(move || {
             for request in
                 iter::once(Box::new(request) as Request).chain(iter::from_fn(|| pool.next()))
             {

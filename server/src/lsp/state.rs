@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use analysis::{Analysis, AnalysisHost, Cancellable, Location, Root};
+use ide::{Analysis, AnalysisHost, Cancellable, Location, Root};
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::lsp_types::{self as lsp, Url};
 

@@ -144,7 +144,7 @@ impl<'a> Operation<'a> {
     }
 
     pub fn operator(self) -> Option<Operator> {
-        Operator::from_word(self.word()?.text().strip_prefix('!')?)
+        Operator::from_name(self.word()?.text().strip_prefix('!')?)
     }
 
     pub fn ty(self) -> Option<Type<'a>> {

@@ -6,12 +6,12 @@ use rowan::TextRange;
 
 use super::{Lexer, is_word_byte};
 use crate::SyntaxKind::{DirectiveWord, Inactive, MacroName, Whitespace};
-use crate::{Directive, ErrorKind, Include, OutsideMacros, SyntaxError, literal};
+use crate::{Directive, ErrorKind, ExternalMacros, Include, SyntaxError, literal};
 
 /// Which branches of the conditionals are read.
 #[derive(Clone, Copy)]
 pub(crate) enum Regions<'a> {
-    Active(&'a OutsideMacros),
+    Active(&'a ExternalMacros),
     All,
 }
 

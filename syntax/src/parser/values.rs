@@ -127,7 +127,7 @@ impl Parser<'_> {
 
     fn dag(&mut self) {
         self.bump();
-        let operator = self.token_text().strip_prefix('!').and_then(Operator::from_word);
+        let operator = self.token_text().strip_prefix('!').and_then(Operator::from_name);
         if !matches!(self.kind(), Identifier | Question | LBracket)
             && !matches!(operator, Some(Operator::Cast | Operator::GetDagOp))
         {
@@ -166,7 +166,7 @@ impl Parser<'_> {
     }
 
     fn operation(&mut self) {
-        let operator = Operator::from_word(&self.token_text()[1..]);
+        let operator = Operator::from_name(&self.token_text()[1..]);
         if operator.is_none() {
             let message = format!("unknown operator {}", quote(self.token_text()));
             self.report(ErrorKind::UnknownOperator, self.token(0).range, message);

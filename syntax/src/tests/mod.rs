@@ -7,11 +7,11 @@ use std::fmt::Write;
 
 use expect_test::Expect;
 
-use crate::{OutsideMacros, Parse};
+use crate::{ExternalMacros, Parse};
 
 #[track_caller]
 fn parse(text: &str) -> Parse {
-    let parse = crate::parse(text, &OutsideMacros::default());
+    let parse = crate::parse(text, &ExternalMacros::default());
     assert_eq!(parse.syntax().to_string(), text);
     parse
 }

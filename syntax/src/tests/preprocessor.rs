@@ -2,9 +2,9 @@ use expect_test::expect;
 
 use super::{check_errors, check_valid};
 use crate::ast::AstNode;
-use crate::{Directive, OutsideMacros};
+use crate::{Directive, ExternalMacros};
 
-fn active_statements(text: &str, outside: &OutsideMacros) -> Vec<String> {
+fn active_statements(text: &str, outside: &ExternalMacros) -> Vec<String> {
     let parse = crate::parse(text, outside);
     assert_eq!(parse.errors(), []);
     parse.file().statements().map(|statement| text[statement.range()].to_owned()).collect()
@@ -14,13 +14,13 @@ fn active_statements(text: &str, outside: &OutsideMacros) -> Vec<String> {
 fn inactive_text_need_not_be_valid() {
     let text = "#define ON\n#ifndef ON\n\"@\n#define OFF\n#ifdef ON\ndef A;\n#else\ndef B;\n#endif\n\
                 /*\n#endif\n*/\n#else // comment\ndef C;\n#endif\n/**/ #ifdef OFF\ndef D;\n#endif";
-    assert_eq!(active_statements(text, &OutsideMacros::default()), ["def C;"]);
+    assert_eq!(active_statements(text, &ExternalMacros::default()), ["def C;"]);
 }
 
 #[test]
 fn macro_defined_between_two_tests() {
     let text = "#ifdef M\ndef A;\n#endif\ninclude \"m.td\"\n#ifdef M\ndef B;\n#endif\n";
-    let mut outside = OutsideMacros::default();
+    let mut outside = ExternalMacros::default();
     outside.insert("M", 1);
     assert_eq!(active_statements(text, &outside), ["include \"m.td\"", "def B;"]);
 }
@@ -33,7 +33,7 @@ fn hash_before_other_words_is_a_paste() {
 #[test]
 fn only_active_includes_are_counted() {
     let text = "include \"a\"\n#ifdef M\ninclude \"a\"\ninclude \"b\"\n#endif\ninclude \"a\" // include \"c\"";
-    let includes: Vec<_> = crate::parse(text, &OutsideMacros::default())
+    let includes: Vec<_> = crate::parse(text, &ExternalMacros::default())
         .directives()
         .to_vec()
         .into_iter()

@@ -88,7 +88,7 @@ pub(super) fn declaration(store: &Store, parameter: &Parameter) -> String {
 /// `None` for any node but an `Operation` that is known.
 pub(super) fn operator(node: &SyntaxNode) -> Option<Operator> {
     let word = node.first_token().filter(|_| node.kind() == SyntaxKind::Operation)?;
-    Operator::from_word(word.text().strip_prefix('!')?)
+    Operator::from_name(word.text().strip_prefix('!')?)
 }
 
 /// The values directly in a node.

@@ -94,7 +94,7 @@ fn word(parsed: &ParsedFile, offset: TextSize) -> Option<Hover> {
     let root = parsed.parse().syntax();
     root.token_at_offset(offset.min(root.text_range().end())).find_map(|token| {
         let entry = match token.kind() {
-            SyntaxKind::BangName => glossary::operator(Operator::from_word(&token.text()[1..])?),
+            SyntaxKind::BangName => glossary::operator(Operator::from_name(&token.text()[1..])?),
             // Some keywords are plain names in other places.
             SyntaxKind::Identifier | SyntaxKind::MacroName if token.text() != "NAME" => {
                 return None;

@@ -43,7 +43,7 @@ use records::Location;
 use records::program::{LoadedProgram, ParsedFile};
 use records::replay::{Evaluation, Sources};
 use records::store::{Site, Store};
-use syntax::{OutsideMacros, TextRange, TextSize};
+use syntax::{ExternalMacros, TextRange, TextSize};
 
 pub use self::completion::{Completion, CompletionKind, Completions};
 pub use self::explain::{Explanation, UnknownName};
@@ -74,7 +74,7 @@ impl Analysis {
 
 /// A file as it reads with no macro defined elsewhere, which takes no root to know.
 fn parsed_alone<'db>(db: &'db dyn Db, path: &Path) -> &'db ParsedFile {
-    project::parsed_file(db, db.file(path), OutsideMacros::default())
+    project::parsed_file(db, db.file(path), ExternalMacros::default())
 }
 
 /// A position in the active text of a root.

@@ -14,7 +14,7 @@ pub(super) struct Census {
     seen: usize,
     members: Vec<RecordId>,
     /// Of the members' names.
-    digest: u64,
+    summary: u64,
 }
 
 impl Evaluator<'_> {
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
             self.store.environment.mark_volatile();
         }
         let census = self.census(class);
-        let seen = (class, census.digest);
+        let seen = (class, census.summary);
         members.extend_from_slice(&census.members);
         if !self.outcome.side_effects.censuses.contains(&seen) {
             self.outcome.side_effects.censuses.push(seen);
@@ -40,7 +40,7 @@ impl Evaluator<'_> {
 
     /// Whether `!instances` would choose among the same records again.
     pub fn has_same_members(&mut self, side_effects: &SideEffects) -> bool {
-        side_effects.censuses.iter().all(|&(class, digest)| self.census(class).digest == digest)
+        side_effects.censuses.iter().all(|&(class, summary)| self.census(class).summary == summary)
     }
 
     fn census(&mut self, class: ClassId) -> &Census {
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         let runs = new.chunk_by(|a, b| store.bodies[a.1].parents == store.bodies[b.1].parents);
         for &(record, _) in runs.filter(|run| is_member(store, run[0].0, class)).flatten() {
             let spelt = store.records[record].name.is_none().then(|| store.record_name(record));
-            census.digest = FxBuildHasher.hash_one((census.digest, record, spelt));
+            census.summary = FxBuildHasher.hash_one((census.summary, record, spelt));
             census.members.push(record);
         }
         census

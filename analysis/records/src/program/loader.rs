@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use syntax::{Directive, Include, OutsideMacros, TextRange};
+use syntax::{Directive, ExternalMacros, Include, TextRange};
 
 use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program};
 use crate::diagnostics::{Diagnostic, Location};
@@ -21,7 +21,7 @@ pub trait Files {
     type File: Copy + Eq + Hash;
 
     fn path(&self, file: Self::File) -> &Path;
-    fn parse(&self, file: Self::File, outside: &OutsideMacros) -> Arc<ParsedFile>;
+    fn parse(&self, file: Self::File, outside: &ExternalMacros) -> Arc<ParsedFile>;
     /// The file that `include "path"` names, or the error.
     fn find(&self, path: &str) -> Result<Self::File, (IncludeCode, String)>;
 }
@@ -56,10 +56,10 @@ struct Loader<'f, F: Files> {
 
 impl<F: Files> Loader<'_, F> {
     fn enter(&mut self, file: F::File) -> usize {
-        let mut outside = OutsideMacros::default();
+        let mut outside = ExternalMacros::default();
         let mut parsed = self.parse(file, &mut outside, 0);
         if !self.entered.insert(file) {
-            self.repeated += 1 + parsed.hir.items.len() + parsed.digest.directives.len();
+            self.repeated += 1 + parsed.hir.items.len() + parsed.summary.directives.len();
         }
         let index = self.inclusions.len();
         let (path, includes) = (self.files.path(file).into(), FxHashMap::default());
@@ -67,7 +67,7 @@ impl<F: Files> Loader<'_, F> {
         self.parsed_files.push(parsed.clone());
 
         let mut next = 0;
-        while let Some(directive) = parsed.digest.directives.get(next) {
+        while let Some(directive) = parsed.summary.directives.get(next) {
             match directive {
                 Directive::Define { name } => _ = self.macros.insert(SmolStr::new(name)),
                 Directive::Test { name, defined: false, .. } if self.macros.contains(&**name) => {
@@ -88,11 +88,11 @@ impl<F: Files> Loader<'_, F> {
     }
 
     /// Parses until the `#ifdef`s from directive `first` on see all macros that are defined now.
-    fn parse(&self, file: F::File, outside: &mut OutsideMacros, first: usize) -> Arc<ParsedFile> {
+    fn parse(&self, file: F::File, outside: &mut ExternalMacros, first: usize) -> Arc<ParsedFile> {
         loop {
             let parsed = self.files.parse(file, outside);
             let mut agrees = true;
-            for directive in &parsed.digest.directives[first..] {
+            for directive in &parsed.summary.directives[first..] {
                 if let Directive::Test { name, occurrence, defined: false } = directive
                     && self.macros.contains(&**name)
                 {
@@ -147,7 +147,7 @@ impl<F: Files> Loader<'_, F> {
             return false;
         };
         self.open[start..].iter().all(|&(file, followed)| {
-            let parsed = self.parse(file, &mut OutsideMacros::default(), 0);
+            let parsed = self.parse(file, &mut ExternalMacros::default(), 0);
             parsed.includes().any(|include| include.range == followed)
         })
     }

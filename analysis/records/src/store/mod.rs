@@ -23,7 +23,7 @@ pub use self::arena::{Arena, Id, Interner};
 pub use self::definitions::*;
 pub use self::environment::{Cell, Environment, Log};
 pub use self::items::{FileKey, ItemKey, Items};
-pub use self::layout::{Field, Layout, Layouts};
+pub use self::layout::{Field, Layout, Layouts, TableId};
 pub use self::lineage::*;
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, Completion, CompletionKind, TextSize};
+use ide::{Cancellable, Completion, CompletionKind, TextSize};
 use tower_lsp::lsp_types::{self as lsp, InsertTextFormat};
 
 use crate::lsp::state::Snapshot;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, Explanation, Lens};
+use ide::{Cancellable, Explanation, Lens};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};

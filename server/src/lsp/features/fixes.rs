@@ -1,6 +1,6 @@
 //! Quick fixes, as code actions.
 
-use analysis::{Cancellable, Code, Family, TextRange};
+use ide::{Cancellable, Code, Family, TextRange};
 use tower_lsp::lsp_types as lsp;
 
 use super::locator::Locator;
@@ -24,7 +24,8 @@ pub(in crate::lsp) fn code_actions(
     let range = TextRange::new(start, end.max(start));
 
     // Editors ask on every cursor move, so run the backends' rules only for their own diagnostics.
-    let mut backend_codes = ide::all_codes().into_iter().filter(|code| code.family() != Family::Language);
+    let mut backend_codes =
+        ide::all_codes().into_iter().filter(|code| code.family() != Family::Language);
     let families = match backend_codes.any(|code| shown.iter().any(|it| has_code(it, code))) {
         true => Family::ALL,
         false => &[Family::Language],

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::{Cancellable, NameKind, NavigationTarget, Relation, TextSize};
+use ide::{Cancellable, NameKind, NavigationTarget, Relation, TextSize};
 use tower_lsp::lsp_types as lsp;
 
 use super::locator::Locator;

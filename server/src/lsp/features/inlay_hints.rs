@@ -1,6 +1,6 @@
 //! Inlay hints, of the kinds that the settings ask for.
 
-use analysis::{Cancellable, InlayHint, TextRange};
+use ide::{Cancellable, InlayHint, TextRange};
 use tower_lsp::lsp_types as lsp;
 
 use crate::lsp::convert;

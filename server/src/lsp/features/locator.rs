@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use analysis::{Cancellable, Location, Replacement};
+use ide::{Cancellable, Location, Replacement};
 use tower_lsp::lsp_types as lsp;
 
 use crate::lsp::convert::Lines;

@@ -16,7 +16,7 @@ pub(super) mod symbols;
 
 use std::path::Path;
 
-use analysis::{Cancellable, TextSize};
+use ide::{Cancellable, TextSize};
 use tower_lsp::lsp_types as lsp;
 
 use self::locator::Locator;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::Cancellable;
+use ide::Cancellable;
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{self as lsp, Url};

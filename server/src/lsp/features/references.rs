@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, Role, TextSize};
+use ide::{Cancellable, Role, TextSize};
 use tower_lsp::lsp_types as lsp;
 
 use super::locator::Locator;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, Refusal, TextSize};
+use ide::{Cancellable, Refusal, TextSize};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types as lsp;
 

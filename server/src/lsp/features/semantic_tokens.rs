@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, NameKind};
+use ide::{Cancellable, NameKind};
 use tower_lsp::lsp_types::{self as lsp, SemanticTokenModifier, SemanticTokenType};
 
 use crate::lsp::state::Snapshot;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, FoldKind};
+use ide::{Cancellable, FoldKind};
 use tower_lsp::lsp_types as lsp;
 
 use crate::lsp::state::Snapshot;

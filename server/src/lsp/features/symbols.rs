@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::{Cancellable, NameKind, OutlineItem};
+use ide::{Cancellable, NameKind, OutlineItem};
 use tower_lsp::lsp_types as lsp;
 
 use super::locator::Locator;

@@ -92,7 +92,7 @@ impl State {
 
     fn poll_disk(&self) {
         let snapshot = self.snapshot();
-        analysis::spawn_worker(move || {
+        ide::spawn_worker(move || {
             let stale = snapshot.analysis.stale_paths().unwrap_or_default();
             _ = snapshot.events.send(Event::FilesChanged(stale));
         });

@@ -14,7 +14,7 @@ use self::words::Punctuation;
 pub use self::words::{Unfinished, Word};
 use super::Target;
 use super::operands::Operand;
-use crate::{Checked, Generator, required};
+use crate::{Checked, Generator, required_str};
 
 pub struct Assembler<'w> {
     pub parser: Record<'w>,
@@ -130,5 +130,5 @@ pub fn is_parsed_in_parts(operand: &Operand<'_>) -> bool {
 }
 
 pub fn required_text<'w>(record: Record<'w>, field: &str) -> Checked<&'w str> {
-    required(record, field, AliasCode::UnsetAssemblyField, Value::as_str)
+    required_str(record, field, AliasCode::UnsetAssemblyField, Value::as_str)
 }

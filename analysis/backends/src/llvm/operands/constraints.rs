@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Instruction;
 use crate::llvm::operands::OperandCode;
-use crate::{Checked, ReadError, Version, required};
+use crate::{Checked, ReadError, Version, required_str};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const EARLY_CLOBBER: &str = "@earlyclobber";
@@ -26,7 +26,7 @@ pub struct Tie {
 
 pub(super) fn read(instruction: &Instruction<'_>, version: Version) -> Checked<SmallVec<[Tie; 1]>> {
     let code = OperandCode::UnsetInstructionField;
-    let text = required(instruction.record, "Constraints", code, Value::as_str)?;
+    let text = required_str(instruction.record, "Constraints", code, Value::as_str)?;
     let field = Field { instruction, name: "Constraints", text };
     let mut reader = Reader { field, version, ties: SmallVec::new(), claims: SmallVec::new() };
     text.split(',').filter(|piece| !piece.is_empty()).try_for_each(|piece| reader.add(piece))?;

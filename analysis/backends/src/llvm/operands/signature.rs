@@ -6,7 +6,7 @@ use records::{Dag, DagArgument, Finding, Place, Record, Value, wording};
 use rustc_hash::FxHashMap;
 
 use crate::llvm::operands::OperandCode;
-use crate::{Checked, ReadError, Version, error_free, required};
+use crate::{Checked, ReadError, Version, error_free, required_str};
 
 #[derive(Debug)]
 pub struct Operand<'w> {
@@ -73,7 +73,7 @@ pub(super) fn read(record: Record<'_>, version: Version) -> Checked<Signature<'_
 }
 
 fn list<'w>(record: Record<'w>, field: &str, operator: &str, what: &str) -> Checked<Dag<'w>> {
-    let dag = required(record, field, OperandCode::UnsetInstructionField, Value::as_dag)?;
+    let dag = required_str(record, field, OperandCode::UnsetInstructionField, Value::as_dag)?;
     if dag.arguments().len() > MAX_OPERANDS {
         let message = format!(
             "`{record}` has more than {MAX_OPERANDS} {what}, which is past tablegen-analyzer's limit"

@@ -6,7 +6,7 @@ use super::members::{Member, RegisterSets};
 use super::{RegisterId, members};
 use crate::llvm::Target;
 use crate::llvm::registers::{ByMode, Mode, RegisterCode, TypeId};
-use crate::{Checked, ReadError, error_free, required, required_records};
+use crate::{Checked, ReadError, error_free, required_records_str, required_str};
 
 #[derive(Debug)]
 pub struct RegisterClass<'w> {
@@ -74,7 +74,7 @@ pub(super) fn read<'w>(
 }
 
 fn types<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<Vec<ByMode<TypeId>>> {
-    let types = required_records(record, "RegTypes", RegisterCode::UnsetRegisterField)?;
+    let types = required_records_str(record, "RegTypes", RegisterCode::UnsetRegisterField)?;
     if types.is_empty() {
         let message =
             format!("`{record}` has no value type; expected at least one, if only `untyped`");
@@ -88,7 +88,8 @@ fn alternative_orders<'w>(
     sets: &mut RegisterSets<'w>,
     record: Record<'w>,
 ) -> Checked<Vec<Vec<RegisterId>>> {
-    let orders = required(record, "AltOrders", RegisterCode::UnsetRegisterField, Value::as_list)?;
+    let orders =
+        required_str(record, "AltOrders", RegisterCode::UnsetRegisterField, Value::as_list)?;
     let orders = orders.iter().enumerate().map(|(index, order)| {
         let order =
             members::evaluate(sets, order, &record.place().field("AltOrders").element(index));
@@ -103,8 +104,9 @@ fn sizes<'w>(
     record: Record<'w>,
     first_type: &ByMode<TypeId>,
 ) -> Checked<ByMode<Size>> {
-    let int =
-        |record, field| required(record, field, RegisterCode::UnsetRegisterField, Value::as_int);
+    let int = |record, field| {
+        required_str(record, field, RegisterCode::UnsetRegisterField, Value::as_int)
+    };
     let mut sizes = Vec::new();
     if let Some(selection) = record.record("RegInfos") {
         for &(mode, info) in target.modes().select(selection).ok_or(ReadError::Inherited)?.entries()

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Register, RegisterId, Registers, Tuple};
 use crate::llvm::registers::RegisterCode;
 use crate::llvm::registers::sets::{Domain, Sets, place_of_member};
-use crate::{Checked, ReadError, required};
+use crate::{Checked, ReadError, required_str};
 
 pub(super) type RegisterSets<'w> = Sets<'w, Members<'w>>;
 
@@ -78,7 +78,7 @@ impl<'w> Domain<'w> for Members<'w> {
             zip_tuples(sets, record)?
         } else {
             let field = if record.is_a("RegisterClass") { "MemberList" } else { "SaveList" };
-            let set = required(record, field, RegisterCode::UnsetRegisterField, Some)?;
+            let set = required_str(record, field, RegisterCode::UnsetRegisterField, Some)?;
             evaluate(sets, set, &record.place().field(field))?
         };
         Ok(registers.into_iter().map(Member::Register).collect())
@@ -134,7 +134,8 @@ fn zip_tuples<'w>(sets: &mut RegisterSets<'w>, record: Record<'w>) -> Checked<Ve
 }
 
 fn tuple_sets(record: Record<'_>) -> Checked<List<'_>> {
-    let list = |field| required(record, field, RegisterCode::UnsetRegisterField, Value::as_list);
+    let list =
+        |field| required_str(record, field, RegisterCode::UnsetRegisterField, Value::as_list);
     let (indices, sets) = (list("SubRegIndices")?, list("SubRegs")?);
     let (given, wanted) =
         (wording::count(sets.len(), "set"), wording::count(indices.len(), "index"));

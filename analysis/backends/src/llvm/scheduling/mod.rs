@@ -19,7 +19,7 @@ pub use self::models::{Model, ModelId, Models, Owner};
 pub use self::overrides::{Override, Overrides};
 pub use self::timing::{Cost, Timing, Usage};
 use super::Target;
-use crate::{Checked, error_free, required_records};
+use crate::{Checked, error_free, required_records_str};
 
 pub struct Schedule<'w> {
     pub models: Models<'w>,
@@ -74,12 +74,12 @@ impl Faults {
 
     fn records<'w>(&mut self, record: Record<'w>, field: &str) -> Option<Vec<Record<'w>>> {
         let code = SchedulingCode::UnsetSchedulingField;
-        self.keep(error_free(record).and_then(|record| required_records(record, field, code)))
+        self.keep(error_free(record).and_then(|record| required_records_str(record, field, code)))
     }
 
     fn record<'w>(&mut self, record: Record<'w>, field: &str) -> Option<Record<'w>> {
         let code = SchedulingCode::UnsetSchedulingField;
-        let read = |record| crate::required(record, field, code, |value| value.as_record());
+        let read = |record| crate::required_str(record, field, code, |value| value.as_record());
         self.keep(error_free(record).and_then(read).and_then(error_free))
     }
 }

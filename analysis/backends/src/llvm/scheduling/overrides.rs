@@ -10,7 +10,7 @@ use super::{InstructionFacts, Mention, ModelId, Owner};
 use crate::llvm::Target;
 use crate::llvm::registers::sets::{Domain, Sets, place_of_member};
 use crate::llvm::scheduling::SchedulingCode;
-use crate::{Checked, ReadError, required};
+use crate::{Checked, ReadError, required_str};
 
 /// How many `InstRW` one job reads.
 const BATCH: usize = 512;
@@ -173,7 +173,7 @@ impl<'w> Domain<'w> for Members<'_, 'w> {
 
     fn expand(sets: &mut Sets<'w, Self>, record: Record<'w>) -> Checked<Vec<RecordId>> {
         let place = record.place().field("Instrs");
-        let set = required(record, "Instrs", SchedulingCode::UnsetSchedulingField, Some)?;
+        let set = required_str(record, "Instrs", SchedulingCode::UnsetSchedulingField, Some)?;
         let members = sets.evaluate(set, &place)?;
         if let Some(&stranger) = members.iter().find(|id| !sets.domain.indices.contains_key(id)) {
             let stranger = sets.domain.records.record(stranger);

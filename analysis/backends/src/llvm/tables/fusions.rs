@@ -5,7 +5,7 @@ use records::{Finding, Record, wording};
 use super::{faults, require_values};
 use crate::llvm::Target;
 use crate::llvm::tables::TableCode;
-use crate::{Checked, ReadError, Version, required_records};
+use crate::{Checked, ReadError, Version, required_records_str};
 
 pub(super) fn check(cx: &Target<'_>) -> Vec<Finding> {
     // A newer backend may know more predicates.
@@ -18,7 +18,7 @@ pub(super) fn check(cx: &Target<'_>) -> Vec<Finding> {
 }
 
 fn check_fusion(cx: &Target<'_>, fusion: Record<'_>) -> Checked<()> {
-    let predicates = required_records(fusion, "Predicates", TableCode::UnsetTableField)?;
+    let predicates = required_records_str(fusion, "Predicates", TableCode::UnsetTableField)?;
     for (index, predicate) in predicates.into_iter().enumerate() {
         require_values(predicate, &["Target", "Predicate", "FirstOpIdx", "SecondOpIdx"])?;
         let subject = predicate.record("Target").ok_or(ReadError::Inherited)?;

@@ -17,7 +17,7 @@ use records::{Finding, Record};
 
 pub use self::codes::TableCode;
 use crate::llvm::{Target, TargetRule};
-use crate::{Checked, Generator, Model, ReadError, RootRule, distinct, repeats, unset_fields};
+use crate::{Checked, Generator, Model, ReadError, RootRule, distinct, repeats, unset_fields_str};
 
 pub(crate) static RULES: &[TargetRule] = {
     use crate::llvm::tables::TableCode::*;
@@ -109,7 +109,7 @@ fn check(cx: &Target<'_>) -> Vec<Finding> {
 }
 
 fn require_values(record: Record<'_>, fields: &[&str]) -> Checked<()> {
-    let first = unset_fields(record, fields, TableCode::UnsetTableField).into_iter().next();
+    let first = unset_fields_str(record, fields, TableCode::UnsetTableField).into_iter().next();
     first.map_or(Ok(()), |finding| Err(finding.into()))
 }
 

@@ -3,7 +3,7 @@
 use records::{Finding, Record};
 
 use crate::mlir::{MlirCode, Version};
-use crate::unset_fields;
+use crate::unset_fields_str;
 
 #[rustfmt::skip]
 pub(super) const OPERATION: &[&str] = &[
@@ -43,7 +43,7 @@ pub(super) const PATTERN: &[&str] =
 
 /// The first of `fields` that is `?`, or whose list holds one.
 pub(super) fn unset(record: Record<'_>, fields: &[&str]) -> Option<Finding> {
-    unset_fields(record, fields, MlirCode::UnsetField).into_iter().next()
+    unset_fields_str(record, fields, MlirCode::UnsetField).into_iter().next()
 }
 
 pub(super) fn unset_documentation(record: Record<'_>, version: Version) -> Option<Finding> {

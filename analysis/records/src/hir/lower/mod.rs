@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use syntax::ast::AstNode;
-use syntax::{Digest, Directive, OutsideMacros, Reader, TextRange, TextSize, ast};
+use syntax::{Directive, ExternalMacros, ParseSummary, Reader, TextRange, TextSize, ast};
 
 use self::edit::Edit;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
@@ -21,7 +21,7 @@ use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
 pub struct Lowered {
     pub file: File,
     pub map: SourceMap,
-    pub digest: Digest,
+    pub summary: ParseSummary,
 }
 
 /// Another text of the same file, whose units are taken over where it agrees.
@@ -29,10 +29,10 @@ pub struct Lowered {
 pub struct Earlier<'a> {
     pub text: &'a str,
     pub map: &'a SourceMap,
-    pub digest: &'a Digest,
+    pub summary: &'a ParseSummary,
 }
 
-pub fn lower(text: &str, outside: &OutsideMacros, earlier: Option<Earlier<'_>>) -> Lowered {
+pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<Earlier<'_>>) -> Lowered {
     let reader = Reader::new(text, outside);
     let includes = reader.directives().iter().filter_map(|directive| match directive {
         Directive::Include(include) => Some((include.range.start(), include.occurrence)),
@@ -41,14 +41,14 @@ pub fn lower(text: &str, outside: &OutsideMacros, earlier: Option<Earlier<'_>>) 
     let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
     let earlier = earlier.map(|earlier| (earlier, Edit::between(earlier.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
-        earlier.digest.portable.iter().filter_map(|&range| edit.forward(range))
+        earlier.summary.portable.iter().filter_map(|&range| edit.forward(range))
     });
     let mut items = Vec::new();
-    let digest = reader.read(&known.collect::<Vec<_>>(), &mut |piece| {
+    let summary = reader.read(&known.collect::<Vec<_>>(), &mut |piece| {
         items.push(lowering.piece(piece, earlier.as_ref()));
     });
     lowering.map.shrink_to_fit();
-    Lowered { file: File { items }, map: lowering.map, digest }
+    Lowered { file: File { items }, map: lowering.map, summary }
 }
 
 #[derive(Default)]

@@ -1,10 +1,10 @@
-use syntax::{OutsideMacros, TextSize};
+use syntax::{ExternalMacros, TextSize};
 
 use crate::hir;
 use crate::hir::{Domain, Expr, File, ItemId, SourceMap, StatementKind};
 
 fn lower(text: &str) -> (File, SourceMap) {
-    let lowered = hir::lower(text, &OutsideMacros::default(), None);
+    let lowered = hir::lower(text, &ExternalMacros::default(), None);
     (lowered.file, lowered.map)
 }
 
@@ -87,7 +87,7 @@ fn what_is_taken_over_from_an_earlier_text_is_what_would_be_lowered() {
         |defset list<C> S = { def F; let z = 3 in { def G; } }|foreach i = [1] in { def H#i; }|if 1 then def I;
         |else|include "a.td"|\n#ifdef M\n|\n#else\n|\n#endif\n|\n#define M\n|{|}|;|/*|*/|//|[{|}]|"|\n|\n|def|é"#;
     let pieces = PIECES.replace("\\n", "\n");
-    let (pieces, outside): (Vec<_>, _) = (pieces.split('|').collect(), OutsideMacros::default());
+    let (pieces, outside): (Vec<_>, _) = (pieces.split('|').collect(), ExternalMacros::default());
     let mut taken_over = 0;
     for seed in 0..200 {
         let rng = &mut fastrand::Rng::with_seed(seed);
@@ -97,13 +97,13 @@ fn what_is_taken_over_from_an_earlier_text_is_what_would_be_lowered() {
             let start = text.floor_char_boundary(rng.usize(..=text.len()));
             let end = text.floor_char_boundary(start + rng.usize(..3) * rng.usize(..8));
             let edited = [&text[..start], pieces[rng.usize(..pieces.len())], &text[end..]].concat();
-            let earlier = hir::Earlier { text: &text, map: &last.map, digest: &last.digest };
+            let earlier = hir::Earlier { text: &text, map: &last.map, summary: &last.summary };
             let live = hir::lower(&edited, &outside, Some(earlier));
             let fresh = hir::lower(&edited, &outside, None);
             assert_eq!(live.file, fresh.file, "{text}\n---\n{edited}");
-            assert_eq!(live.digest, fresh.digest, "{text}\n---\n{edited}");
+            assert_eq!(live.summary, fresh.summary, "{text}\n---\n{edited}");
             assert!(live.map == fresh.map, "{text}\n---\n{edited}");
-            assert_eq!(live.digest.errors, syntax::parse(&edited, &outside).errors());
+            assert_eq!(live.summary.errors, syntax::parse(&edited, &outside).errors());
             let pairs = live.file.items.iter().zip(&last.file.items);
             taken_over += pairs.filter(|(a, b)| std::sync::Arc::ptr_eq(&a.item, &b.item)).count();
             (text, last) = (edited, live);

@@ -14,7 +14,7 @@ use super::required_text;
 use crate::llvm::Target;
 use crate::llvm::aliases::AliasCode;
 use crate::llvm::operands::Instruction;
-use crate::{Checked, ReadError, Version, error_free, required};
+use crate::{Checked, ReadError, Version, error_free, required_str};
 
 pub struct Alias<'t, 'w> {
     pub record: Record<'w>,
@@ -73,7 +73,7 @@ impl<'w> Argument<'w> {
 impl<'t, 'w> Alias<'t, 'w> {
     pub fn read(target: &'t Target<'w>, record: Record<'w>) -> Checked<Alias<'t, 'w>> {
         let code = AliasCode::UnsetAssemblyField;
-        let result = required(error_free(record)?, "ResultInst", code, Value::as_dag)?;
+        let result = required_str(error_free(record)?, "ResultInst", code, Value::as_dag)?;
         let operator = result.operator().as_record().map(error_free).transpose()?;
         let Some(operator) = operator.filter(|operator| operator.is_a("Instruction")) else {
             return Err(faults::not_an_instruction(target, record, result.operator()).into());

@@ -18,7 +18,7 @@ use self::printing::Printer;
 use crate::llvm::aliases::{Alias, AliasCode};
 use crate::llvm::operands::has_own_opcode;
 use crate::llvm::{Target, TargetRule};
-use crate::{Checked, Model, unset_fields};
+use crate::{Checked, Model, unset_fields_str};
 
 pub(crate) static RULES: &[TargetRule] = {
     use crate::llvm::aliases::AliasCode::*;
@@ -94,6 +94,7 @@ fn require(record: Record<'_>, fields: &[&str]) -> Checked<()> {
         value => matches!(value, Some(Value::Unset | Value::Open(_))),
     };
     let unset = fields.iter().copied().find(is_unset);
-    let findings = unset.map(|field| unset_fields(record, &[field], AliasCode::UnsetAssemblyField));
+    let findings =
+        unset.map(|field| unset_fields_str(record, &[field], AliasCode::UnsetAssemblyField));
     findings.into_iter().flatten().next().map_or(Ok(()), |finding| Err(finding.into()))
 }

@@ -5,7 +5,7 @@ use records::{Finding, Place, Record};
 use super::require;
 use crate::llvm::Target;
 use crate::llvm::aliases::{AliasCode, Assembler};
-use crate::{Checked, Generator, ReadError, unset_fields};
+use crate::{Checked, Generator, ReadError, unset_fields_str};
 
 #[rustfmt::skip]
 const PARSER_FIELDS: &[&str] = &[
@@ -31,9 +31,9 @@ pub(super) fn unset_settings(cx: &Target<'_>) -> Vec<Finding> {
         (Generator::AsmWriter, "AssemblyWriters", usize::MAX, WRITER_FIELDS),
     ] {
         if cx.runs(backend) && !target.is_broken() {
-            findings.extend(unset_fields(target, &[list], AliasCode::UnsetAssemblyField));
+            findings.extend(unset_fields_str(target, &[list], AliasCode::UnsetAssemblyField));
             for record in target.records(list).take(most_used).filter(|it| !it.is_broken()) {
-                findings.extend(unset_fields(record, fields, AliasCode::UnsetAssemblyField));
+                findings.extend(unset_fields_str(record, fields, AliasCode::UnsetAssemblyField));
             }
         }
     }

@@ -5,7 +5,7 @@ use records::{Bit, Bits, Finding, Record, Value, wording};
 use super::build::Build;
 use crate::llvm::encodings::{Encoding, EncodingCode, Segments};
 use crate::llvm::operands::{Instruction, OperandCode, Slot};
-use crate::{Checked, Version, unset_fields};
+use crate::{Checked, Version, unset_fields_str};
 
 /// Each open field in `Inst` is filled from the operand of the same name.
 pub(super) fn check_fields<'w>(
@@ -79,7 +79,7 @@ pub(super) fn check_set(record: Record<'_>, field: &str) -> Checked<()> {
     if !record.value(field).is_some_and(Value::is_unset) {
         return Ok(());
     }
-    let finding = unset_fields(record, &[field], EncodingCode::UnsetEncodingField).pop();
+    let finding = unset_fields_str(record, &[field], EncodingCode::UnsetEncodingField).pop();
     finding.map_or(Ok(()), |finding| Err(finding.into()))
 }
 

@@ -4,7 +4,7 @@ use records::{Bit, Finding, Record};
 
 use crate::llvm::Target;
 use crate::llvm::operands::OperandCode;
-use crate::unset_fields;
+use crate::unset_fields_str;
 
 #[rustfmt::skip]
 const INSTRUCTION_FIELDS: &[&str] = &[
@@ -25,7 +25,7 @@ const OPERAND_FIELDS: &[&str] =
     &["EncoderMethod", "OperandNamespace", "OperandType", "PrintMethod", "RegClass"];
 
 pub(super) fn unset_in_instruction(record: Record<'_>) -> Vec<Finding> {
-    unset_fields(record, INSTRUCTION_FIELDS, OperandCode::UnsetInstructionField)
+    unset_fields_str(record, INSTRUCTION_FIELDS, OperandCode::UnsetInstructionField)
 }
 
 /// An operand type is judged only if an instruction has it.
@@ -38,7 +38,7 @@ pub(super) fn unset_in_operand_types(cx: &Target<'_>) -> Vec<Finding> {
     let types =
         ["Operand", "RegisterOperand"].into_iter().flat_map(|c| cx.records.derived_unordered(c));
     types
-        .flat_map(|ty| unset_fields(ty, OPERAND_FIELDS, OperandCode::UnsetInstructionField))
+        .flat_map(|ty| unset_fields_str(ty, OPERAND_FIELDS, OperandCode::UnsetInstructionField))
         .filter(|finding| is_used(cx.records.record(finding.place.record)))
         .collect()
 }

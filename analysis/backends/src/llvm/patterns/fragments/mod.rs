@@ -16,7 +16,6 @@ use super::operators::required;
 use super::read::Side;
 use super::spot::Field;
 use super::terms::Role;
-use crate::llvm::patterns::fragments::FragmentCode;
 
 pub(super) struct Fragments<'w> {
     pub(super) nestings: Nestings<'w>,

@@ -16,7 +16,7 @@ use records::Finding;
 
 use crate::llvm::registers::RegisterCode;
 use crate::llvm::{Target, TargetRule};
-use crate::{Model, unset_fields};
+use crate::{Model, unset_fields_str};
 
 /// The fields that need a value, but for those that a view reports as it reads them.
 #[rustfmt::skip]
@@ -97,7 +97,8 @@ fn if_complete(cx: &Target<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
 fn unset_required_fields(cx: &Target<'_>) -> Vec<Finding> {
     let findings = REQUIRED_FIELDS.iter().flat_map(|(class, fields)| {
         let records = cx.records.error_free_members(class).into_iter();
-        records.flat_map(|record| unset_fields(record, fields, RegisterCode::UnsetRegisterField))
+        records
+            .flat_map(|record| unset_fields_str(record, fields, RegisterCode::UnsetRegisterField))
     });
     findings.collect()
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::indices::{IndexId, Indices};
 use crate::llvm::Target;
 use crate::llvm::registers::{RegisterCode, RegisterId, Registers};
-use crate::{Checked, Generator, ReadError, error_free, required_records};
+use crate::{Checked, Generator, ReadError, error_free, required_records_str};
 
 /// Past this many sub-registers in all, the remaining registers go unchecked.
 const MAX_SUBREGISTERS: usize = 5_000_000;
@@ -102,7 +102,8 @@ impl Builder<'_, '_> {
 
     fn direct(&self) -> Checked<Vec<Direct>> {
         let record = error_free(self.registers[self.id].record)?;
-        let indices = required_records(record, "SubRegIndices", RegisterCode::UnsetRegisterField)?;
+        let indices =
+            required_records_str(record, "SubRegIndices", RegisterCode::UnsetRegisterField)?;
         let members = members(self.registers, self.id)?;
         if members.len() != indices.len() {
             return Err(self.miscounted(members.len(), indices.len()).into());
@@ -225,7 +226,7 @@ fn members(registers: &Registers<'_>, id: RegisterId) -> Checked<Vec<RegisterId>
         return Ok(tuple.members.to_vec());
     }
     let members =
-        required_records(registers[id].record, "SubRegs", RegisterCode::UnsetRegisterField)?;
+        required_records_str(registers[id].record, "SubRegs", RegisterCode::UnsetRegisterField)?;
     members.into_iter().map(|member| registers.id(member).ok_or(ReadError::Inherited)).collect()
 }
 

@@ -19,7 +19,7 @@ use records::{Code, Finding, Record, grouped, in_parallel, wording};
 use self::usage::Usage;
 use crate::llvm::scheduling::{Schedule, SchedulingCode};
 use crate::llvm::{Target, TargetRule};
-use crate::{Generator, distinct, repeats, unset_fields};
+use crate::{Generator, distinct, repeats, unset_fields_str};
 
 /// How many other places one finding links.
 const MOST_NOTES: usize = 8;
@@ -140,7 +140,7 @@ fn faults(cx: &Target<'_>, schedule: &Schedule<'_>) -> Vec<Finding> {
 }
 
 fn unset(record: Record<'_>, fields: &[&str]) -> Vec<Finding> {
-    unset_fields(record, fields, SchedulingCode::UnsetSchedulingField)
+    unset_fields_str(record, fields, SchedulingCode::UnsetSchedulingField)
 }
 
 /// The records of a list field, with their positions.
