@@ -14,7 +14,7 @@ import commands
 from commands import Arguments, Diagnostic
 from mistakes import Mistakes
 
-# The backend that most likely rejects what a page of `docs/diagnostics` describes.
+# The backend that most likely rejects what a topic's page of diagnostics describes.
 LIKELY_BACKEND = {
     "aliases": "gen-asm-matcher",
     "encodings": "gen-disassembler",
@@ -24,11 +24,11 @@ LIKELY_BACKEND = {
 
 
 def likely_backends() -> dict[str, str]:
-    pages = Path(__file__).resolve().parent.parent / "docs" / "diagnostics"
+    topics = Path(__file__).resolve().parent.parent / "analysis/backends/src/llvm"
     return {
         code: backend
-        for page, backend in LIKELY_BACKEND.items()
-        for code in re.findall(r"^#+ `?([a-z0-9-]+)`?$", (pages / f"{page}.md").read_text(), re.M)
+        for topic, backend in LIKELY_BACKEND.items()
+        for code in re.findall(r"^## (\S+)$", (topics / topic / "diagnostics.md").read_text(), re.MULTILINE)
     }
 
 

@@ -36,6 +36,7 @@ class InstAlias<string text, dag result, int priority = 1, string syntax = ""> {
   int EmitPriority = priority;
   string AsmVariantName = syntax;
   list<Predicate> Predicates = [];
+  bit UseInstAsmMatchConverter = true;
 }
 
 class MnemonicAlias<string from, string to, string syntax = ""> {

@@ -34,6 +34,7 @@ class Operand<ValueType type> : DAGOperand {
   string EncoderMethod = "";
   AsmOperandClass ParserMatchClass = ImmAsmOperand;
   code MCOperandPredicate; // Tells in C++ whether an assembled value fits.
+  string OperandType = "OPERAND_UNKNOWN";
 }
 
 def i8imm : Operand<i8>;
@@ -48,6 +49,7 @@ class RegisterOperand<RegisterClass registers, string printer = "printOperand"> 
   string PrintMethod = printer;
   string EncoderMethod = "";
   AsmOperandClass ParserMatchClass = ?;
+  string OperandType = "OPERAND_REGISTER";
 }
 
 // Patterns may leave out an operand that has defaults.
@@ -75,6 +77,7 @@ class InstructionEncoding {
   string DecoderNamespace = "";
   string DecoderMethod = "";
   list<Predicate> Predicates = [];
+  bit hasCompleteDecoder = true;
 }
 
 class Instruction : InstructionEncoding {
@@ -120,6 +123,49 @@ class Instruction : InstructionEncoding {
 
   int AddedComplexity = 0;
   bits<64> TSFlags = 0; // For the target's own use.
+
+  // These need a value, and no rule cares which.
+  int CodeSize = 0;
+  string PostEncoderMethod = "";
+  bit FastISelShouldIgnore = false;
+  bit UseLogicalOperandMappings = false;
+  bit UseNamedOperandTable = false;
+  bit canFoldAsLoad = false;
+  bit hasCtrlDep = false;
+  bit hasDelaySlot = false;
+  bit hasExtraDefRegAllocReq = false;
+  bit hasExtraSrcRegAllocReq = false;
+  bit hasPostISelHook = false;
+  bit isAdd = false;
+  bit isAsCheapAsAMove = false;
+  bit isAuthenticated = false;
+  bit isBitcast = false;
+  bit isCompare = false;
+  bit isConvergent = false;
+  bit isConvertibleToThreeAddress = false;
+  bit isEHScopeReturn = false;
+  bit isExtractSubreg = false;
+  bit isIndirectBranch = false;
+  bit isInsertSubreg = false;
+  bit isMeta = false;
+  bit isMoveImm = false;
+  bit isMoveReg = false;
+  bit isNotDuplicable = false;
+  bit isPreISelOpcode = false;
+  bit isPredicable = false;
+  bit isReMaterializable = false;
+  bit isRegSequence = false;
+  bit isSelect = false;
+  bit isTrap = false;
+  bit isUnpredicable = false;
+  bit mayRaiseFPException = false;
+  bit usesCustomInserter = false;
+  bit variadicOpsAreDefs = false;
+}
+
+// Names a C++ function that decides whether an instruction is deprecated.
+class ComplexDeprecationPredicate<string function> {
+  string ComplexDeprecationPredicate = function;
 }
 
 // The instructions that every target has.

@@ -39,3 +39,12 @@ class RegInfo<int size, int spillSize, int spillAlignment> {
 class RegInfoByHwMode<list<HwMode> modes, list<RegInfo> sizes> : HwModeSelect<modes> {
   list<RegInfo> Objects = sizes;
 }
+
+class SubRegRange<int size, int offset = 0> {
+  int Size = size;
+  int Offset = offset;
+}
+
+class SubRegRangeByHwMode<list<HwMode> modes, list<SubRegRange> ranges> : HwModeSelect<modes> {
+  list<SubRegRange> Objects = ranges;
+}

@@ -6,7 +6,9 @@
 #ifndef MLIR_16
 class CppDeprecated;
 class ValueSemanticsContainerOf;
-class PropConstraint;
+class OptionalTypesMatchWith;
+class ConfinedProp;
+class PropConstraint { string interfaceType = ""; }
 class IntValidAlignment;
 #endif
 
@@ -21,13 +23,41 @@ class Dialect<string prefix> {
   list<string> dependentDialects = [];
   dag discardableAttrs = (ins);
   bit usePropertiesForAttributes = true;
+  string summary = "";
+  string description = "";
+  string extraClassDeclaration = "";
+  bit hasCanonicalizer = false;
+  bit hasConstantMaterializer = false;
+  bit hasNonDefaultDestructor = false;
+  bit hasOperationAttrVerify = false;
+  bit hasOperationInterfaceFallback = false;
+  bit hasRegionArgAttrVerify = false;
+  bit hasRegionResultAttrVerify = false;
+  bit isExtensible = false;
+  bit useDefaultAttributePrinterParser = false;
+  bit useDefaultTypePrinterParser = false;
 }
 def Toy : Dialect<"toy">;
 
 // Constraints
 
-class CPred<string test> { string predExpr = test; }
-class Constraint<CPred test = CPred<"true">> { CPred predicate = test; }
+class Pred;
+class CPred<string test> : Pred { string predExpr = test; }
+class CombinedPred<list<Pred> parts> : Pred { list<Pred> children = parts; }
+class Concat<string head, Pred part, string tail> : CombinedPred<[part]> {
+  string prefix = head;
+  string suffix = tail;
+}
+class SubstLeaves<string old, string new, Pred part> : CombinedPred<[part]> {
+  string pattern = old;
+  string replacement = new;
+}
+class StrFunc;
+
+class Constraint<Pred test = CPred<"true">> {
+  Pred predicate = test;
+  string summary = "";
+}
 
 class TypeConstraint : Constraint { string cppType = "::mlir::Type"; }
 class Type<string build = ""> : TypeConstraint { string builderCall = build; }
@@ -65,7 +95,10 @@ def I32Attr : Attr<"IntegerAttr", "i32Attr($0)"> { let valueType = I32; }
 class Property<string default = ""> : Constraint {
   string defaultValue = default;
   string optionalParser = "";
+  string storageType = "int32_t";
+  string interfaceType = "int32_t";
 }
+class ConstantProp : Property;
 def I32Prop : Property;
 
 class RegionConstraint : Constraint;
@@ -76,20 +109,22 @@ class SuccessorConstraint : Constraint;
 class VariadicSuccessor<SuccessorConstraint base> : SuccessorConstraint;
 def AnySuccessor : SuccessorConstraint;
 
-class OpVariable<Constraint base> { Constraint constraint = base; }
-class Arg<Constraint base, string text = ""> : OpVariable<base> { string summary = text; }
+class OpVariable<Constraint base, string text> {
+  Constraint constraint = base;
+  string summary = text;
+}
+class Arg<Constraint base, string text = ""> : OpVariable<base, text>;
 
 // Traits
 
 class Trait;
 class TraitList<list<Trait> members> : Trait { list<Trait> traits = members; }
-class NativeTypeTrait<string name> : Trait {
+class NativeTrait<string name, string kind> : Trait {
   string trait = name;
-  string cppNamespace = "::mlir::TypeTrait";
+  string cppNamespace = "::mlir::" # kind # "Trait";
 }
-class NativeOpTrait<string name, list<Trait> needs = []> : Trait {
-  string trait = name;
-  string cppNamespace = "::mlir::OpTrait";
+class NativeTypeTrait<string name> : NativeTrait<name, "Type">;
+class NativeOpTrait<string name, list<Trait> needs = []> : NativeTrait<name, "Op"> {
   list<Trait> dependentTraits = needs;
 }
 foreach name = ["AttrSizedOperandSegments", "AttrSizedResultSegments", "SameVariadicOperandSize",
@@ -114,6 +149,11 @@ class TypesMatchWith<string text, string from, string to, string transform>
   string lhs = from;
   string rhs = to;
 }
+class ShapedTypeMatchesElementCountAndTypes<string whole, string parts>
+    : PredOpTrait<"elements match", CPred<"fits($" # whole # ", $" # parts # ")">> {
+  string shaped = whole;
+  string elements = parts;
+}
 
 class InterfaceMethod<string text, string result, string method, dag parameters = (ins)> {
   string name = method;
@@ -123,14 +163,19 @@ class Interface<string name, list<Interface> bases> {
   string cppInterfaceName = name;
   list<InterfaceMethod> methods = [];
   list<Interface> baseInterfaces = bases;
+  string cppNamespace = "";
+  string extraClassDeclaration = "";
+  string extraSharedClassDeclaration = "";
+  string extraClassOf = "";
 }
 class OpInterface<string name, list<Interface> bases = []>
     : Interface<name, bases>, NativeOpTrait<name # "::Trait"> {
   let cppNamespace = "::mlir";
 }
+class DialectInterface<string name> : Interface<name, []>;
+class DeclareInterfaceMethods<list<string> names> { list<string> alwaysOverriddenMethods = names; }
 class DeclareOpInterfaceMethods<OpInterface base, list<string> names = []>
-    : OpInterface<base.cppInterfaceName, base.baseInterfaces> {
-  list<string> alwaysOverriddenMethods = names;
+    : DeclareInterfaceMethods<names>, OpInterface<base.cppInterfaceName, base.baseInterfaces> {
   let methods = base.methods;
 }
 def InferTypeOpInterface : OpInterface<"InferTypeOpInterface">;
@@ -158,6 +203,11 @@ class Op<Dialect dialect, string mnemonic, list<Trait> given = []> {
   bit skipDefaultBuilders = false;
   string assemblyFormat = ?;
   bit hasCustomAssemblyFormat = false;
+  bit hasVerifier = false;
+  bit hasRegionVerifier = false;
+  bit hasCanonicalizer = false;
+  bit hasCanonicalizeMethod = false;
+  bit hasFolder = false;
 }
 class Arguments<dag entries> { dag arguments = entries; }
 class Results<dag entries> { dag results = entries; }
@@ -168,10 +218,14 @@ class AttrOrTypeParameter<string type, string default = ""> {
   string cppType = type;
   string defaultValue = default;
   string comparator = ?;
+  string summary = "";
 }
 class OptionalParameter<string type> : AttrOrTypeParameter<type, "{}">;
 class AttributeSelfTypeParameter<string type> : AttrOrTypeParameter<type>;
-class TypeBuilder<dag parameters> : OpBuilder<parameters> { bit hasInferredContextParam = false; }
+class AttrOrTypeBuilder<dag parameters> : OpBuilder<parameters> {
+  bit hasInferredContextParam = false;
+}
+class TypeBuilder<dag parameters> : AttrOrTypeBuilder<parameters>;
 
 class AttrOrTypeDef<Dialect owner, string class_name, list<Trait> given> {
   Dialect dialect = owner;
@@ -185,23 +239,41 @@ class AttrOrTypeDef<Dialect owner, string class_name, list<Trait> given> {
   bit skipDefaultBuilders = false;
   bit genAccessors = true;
   bit genStorageClass = true;
+  bit genMnemonicAlias = false;
+  bit genVerifyDecl = false;
+  string description = "";
+  string cppBaseClassName = "";
+  string extraClassDeclaration = "";
+  string extraClassDefinition = "";
 }
 class TypeDef<Dialect owner, string name, list<Trait> given = []>
-    : Type, AttrOrTypeDef<owner, name # "Type", given>;
+    : Type, AttrOrTypeDef<owner, name # "Type", given> {
+  string typeName = owner.name # "." # name;
+}
 class AttrDef<Dialect owner, string name, list<Trait> given = []>
-    : Attr, AttrOrTypeDef<owner, name # "Attr", given>;
+    : Attr, AttrOrTypeDef<owner, name # "Attr", given> {
+  string attrName = owner.name # "." # name;
+}
 
 class EnumCase<string name, int number, string spelling = name> {
   string symbol = name;
   int value = number;
   string str = spelling;
 }
-class EnumInfo<list<EnumCase> cases> { list<EnumCase> enumerants = cases; }
+class EnumInfo<list<EnumCase> cases> {
+  list<EnumCase> enumerants = cases;
+  string underlyingType = "uint32_t";
+  string symbolToStringFnRetType = "::llvm::StringRef";
+}
 class I32Enum<string name, string text, list<EnumCase> cases> : EnumInfo<cases>;
-class I32BitEnum<string name, string text, list<EnumCase> cases> : EnumInfo<cases> {
+class EnumAttrInfo<list<EnumCase> cases> : EnumInfo<cases>;
+class BitEnumBase<list<EnumCase> cases> {
   int validBits = !foldl(0, cases, all, case, !or(all, case.value));
   bit printBitEnumQuoted = false;
 }
+class I32BitEnum<string name, string text, list<EnumCase> cases>
+    : EnumInfo<cases>, BitEnumBase<cases>;
+class BitEnumAttr<list<EnumCase> cases> : EnumAttrInfo<cases>, BitEnumBase<cases>;
 
 // Rewrite patterns
 

@@ -9,6 +9,7 @@ class SubRegIndex<int size, int offset = 0> {
   list<SubRegIndex> ComposedOf = [];
   // The smaller parts that together make up this one.
   list<SubRegIndex> CoveringSubRegIndices = [];
+  SubRegRangeByHwMode SubRegRanges = ?;
 }
 
 class ComposedSubRegIndex<SubRegIndex outer, SubRegIndex inner>
@@ -33,11 +34,19 @@ class Register<string name, list<string> otherNames = []> {
   bit isArtificial = false; // It only fills a gap in a larger register.
   list<int> DwarfNumbers = [];
   bits<16> HWEncoding = 0;
+  list<Register> Aliases = [];
+  list<int> CostPerUse = [0];
+  int PositionOrder = 0;
+  bit isConstant = false;
 }
+
+// Shares the DWARF numbers of another register.
+class DwarfRegAlias<Register other> { Register DwarfAlias = other; }
 
 // What an instruction can take as an operand.
 class DAGOperand {
   string DecoderMethod = "";
+  string OperandNamespace = "MCOI";
 }
 
 // The registers that can stand in for each other, and the types that they hold.
@@ -54,6 +63,8 @@ class RegisterClass<string namespace, list<ValueType> types, int alignment, dag 
   int AllocationPriority = 0;
   list<dag> AltOrders = [];
   code AltOrderSelect = [{}];
+  bit GlobalPriority = false;
+  bit GeneratePressureSet = true;
 }
 
 // Makes registers by pairing the nth members of several sets.

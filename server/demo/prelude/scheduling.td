@@ -13,11 +13,15 @@ def NoItinerary : InstrItinClass;
 class InstrStage<int cycles, list<FuncUnit> units> {
   int Cycles = cycles;
   list<FuncUnit> Units = units;
+  int TimeInc = -1;
 }
 
 class InstrItinData<InstrItinClass itinerary, list<InstrStage> stages> {
   InstrItinClass TheClass = itinerary;
   list<InstrStage> Stages = stages;
+  list<int> OperandCycles = [];
+  list<Bypass> Bypasses = [];
+  int NumMicroOps = 1;
 }
 
 class ProcessorItineraries<list<FuncUnit> units, list<Bypass> bypasses,
@@ -36,6 +40,13 @@ class SchedMachineModel {
   bit CompleteModel = true; // It knows every instruction that it supports.
   list<Predicate> UnsupportedFeatures = [];
   bit FullInstRWOverlapCheck = true;
+  int MicroOpBufferSize = -1;
+  int LoopMicroOpBufferSize = -1;
+  int LoadLatency = -1;
+  int HighLatency = -1;
+  int MispredictPenalty = -1;
+  bit PostRAScheduler = false;
+  bit EnableIntervals = false;
 }
 def NoSchedModel : SchedMachineModel { let CompleteModel = false; }
 
@@ -65,6 +76,7 @@ class ProcResourceUnits<ProcResourceKind kind, int count> : InModel {
   ProcResourceKind Kind = kind;
   int NumUnits = count;
   ProcResourceKind Super = ?; // The larger resource that this is a part of.
+  int BufferSize = -1;
 }
 
 class ProcResource<int count>
@@ -72,9 +84,16 @@ class ProcResource<int count>
 
 class ProcResGroup<list<ProcResource> members> : ProcResourceKind, InModel {
   list<ProcResource> Resources = members;
+  int BufferSize = -1;
 }
 
-class RegisterFile<int size> : InModel { int NumPhysRegs = size; }
+class RegisterFile<int size> : InModel {
+  int NumPhysRegs = size;
+  list<RegisterClass> RegClasses = [];
+  list<int> RegCosts = [];
+  int MaxMovesEliminatedPerCycle = 0;
+  bit AllowZeroMoveEliminationOnly = false;
+}
 class RetireControlUnit<int size, int rate> : InModel {
   int ReorderBufferSize = size;
   int MaxRetirePerCycle = rate;
@@ -109,6 +128,11 @@ class ProcWriteResources<list<ProcResourceKind> resources> : InModel {
   list<int> ReleaseAtCycles = [];
   int Latency = 1;
   bit Unsupported = false;
+  int NumMicroOps = 1;
+  bit BeginGroup = false;
+  bit EndGroup = false;
+  bit SingleIssue = false;
+  bit RetireOOO = false;
 }
 class WriteRes<SchedWrite write, list<ProcResourceKind> resources>
     : ProcWriteResources<resources> {
@@ -120,6 +144,7 @@ class ProcReadAdvance<int cycles, list<SchedWrite> producers> : InModel {
   int Cycles = cycles;
   list<SchedWrite> ValidWrites = producers;
   bit Unsupported = false;
+  list<int> CycleTunables = [];
 }
 class ReadAdvance<SchedRead read, int cycles, list<SchedWrite> producers = []>
     : ProcReadAdvance<cycles, producers> {
@@ -157,19 +182,63 @@ class CheckNot<MCInstPredicate test> : MCInstPredicate { MCInstPredicate Pred = 
 class CheckOpcode<list<Instruction> opcodes> : MCInstPredicate {
   list<Instruction> ValidOpcodes = opcodes;
 }
+class CheckNumOperands<int count> : MCInstPredicate { int NumOps = count; }
+class CheckPredicateSequence<list<MCInstPredicate> tests> : MCInstPredicate {
+  list<MCInstPredicate> Predicates = tests;
+}
+class CheckSameRegOperand<int first, int second> : MCInstPredicate {
+  int FirstIndex = first;
+  int SecondIndex = second;
+}
+
+class MCOperandPredicate<int operand> : MCInstPredicate { int OpIndex = operand; }
+class CheckOperandBase<int operand> : MCOperandPredicate<operand>;
+class CheckRegOperand<int operand, Register reg> : CheckOperandBase<operand> { Register Reg = reg; }
+class CheckImmOperand<int operand, int value> : CheckOperandBase<operand> { int ImmVal = value; }
+class CheckImmOperand_s<int operand, string value> : CheckOperandBase<operand> {
+  string ImmVal = value;
+}
+
+// These three are written in C++.
+class CheckNonPortable<string test> : MCInstPredicate { string CodeBlock = test; }
+class CheckFunctionPredicate<string forMC, string forCodeGen> : MCInstPredicate {
+  string MCInstFnName = forMC;
+  string MachineInstrFnName = forCodeGen;
+}
+class CheckFunctionPredicateWithTII<string forMC, string forCodeGen> : MCInstPredicate {
+  string MCInstFnName = forMC;
+  string MachineInstrFnName = forCodeGen;
+  string TIIPtrName = "TII";
+}
 
 class MCStatement;
 class MCReturnStatement<MCInstPredicate test> : MCStatement { MCInstPredicate Pred = test; }
+class MCOpcodeSwitchCase<list<Instruction> opcodes, MCStatement action> {
+  list<Instruction> Opcodes = opcodes;
+  MCStatement CaseStmt = action;
+}
+class MCOpcodeSwitchStatement<list<MCOpcodeSwitchCase> cases, MCStatement otherwise> : MCStatement {
+  list<MCOpcodeSwitchCase> Cases = cases;
+  MCStatement DefaultCase = otherwise;
+}
 
 class TIIPredicate<string name, MCStatement body> : MCInstPredicate {
   string FunctionName = name;
   MCStatement Body = body;
 }
 
-class STIPredicateDecl<string name> { string Name = name; }
+class STIPredicateDecl<string name> {
+  string Name = name;
+  MCInstPredicate DefaultReturnValue = TruePred;
+  list<STIPredicateDecl> Delegates = [];
+  bit ExpandForMC = false;
+  bit OverridesBaseClassMember = false;
+  bit UpdatesOpcodeMask = false;
+}
 class InstructionEquivalenceClass<list<Instruction> opcodes, MCInstPredicate test> {
   list<Instruction> Opcodes = opcodes;
   MCInstPredicate Predicate = test;
+  list<int> OperandIndices = [];
 }
 class STIPredicate<STIPredicateDecl function, list<InstructionEquivalenceClass> classes> : InModel {
   STIPredicateDecl Declaration = function;
@@ -178,6 +247,7 @@ class STIPredicate<STIPredicateDecl function, list<InstructionEquivalenceClass> 
 
 // Variants: the first alternative whose predicate holds is chosen.
 
+class PredicateProlog<code text> { code Code = text; }
 class SchedPredicateBase;
 class SchedPredicate<code condition> : SchedPredicateBase, InModel { code Predicate = condition; }
 class MCSchedPredicate<MCInstPredicate test> : SchedPredicateBase, InModel {

@@ -154,7 +154,13 @@ class PatFrags<dag operands, list<dag> alternatives, code test = [{}],
   bit IsZeroExtLoad = ?;
   bit IsAtomicOrderingMonotonic = ?;
   bit IsAtomicOrderingAcquire = ?;
+  bit IsAtomicOrderingRelease = ?;
+  bit IsAtomicOrderingAcquireRelease = ?;
+  bit IsAtomicOrderingSequentiallyConsistent = ?;
   bit IsAtomicOrderingAcquireOrStronger = ?;
+  bit IsAtomicOrderingReleaseOrStronger = ?;
+  bit HasNoUse = ?;
+  bit HasOneUse = ?;
 }
 
 class PatFrag<dag operands, dag tree, code test = [{}], SDNodeXForm transform = NOOP_SDNodeXForm>
@@ -208,6 +214,11 @@ def llvm_anyvector_ty : LLVMType<vAny>;
 class IntrinsicProperty;
 foreach name = ["IntrNoMem", "IntrReadMem", "IntrWriteMem", "IntrHasSideEffects"] in
   def name : IntrinsicProperty;
+class ImmArg<int position> : IntrinsicProperty { int ArgNo = position; }
+
+// Headers with these classes work out the signatures of intrinsics themselves.
+class IIT_Base;
+class TypeInfoGen;
 
 class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
                 list<IntrinsicProperty> properties = [], string name = ""> : SDPatternOperator {

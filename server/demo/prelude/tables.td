@@ -8,9 +8,10 @@ class CallingConv<list<CCAction> actions> {
   bit Custom = false; // It is written in C++.
 }
 
-class CCIfType<list<ValueType> types, CCAction action> : CCAction {
+class CCPredicateAction<CCAction action> : CCAction { CCAction SubAction = action; }
+class CCIf<string test, CCAction action> : CCPredicateAction<action> { string Predicate = test; }
+class CCIfType<list<ValueType> types, CCAction action> : CCPredicateAction<action> {
   list<ValueType> VTs = types;
-  CCAction SubAction = action;
 }
 class CCAssignToReg<list<Register> registers> : CCAction { list<Register> RegList = registers; }
 class CCAssignToRegTuple<list<string> names> : CCAction { list<string> RegList = names; }
@@ -18,9 +19,23 @@ class CCAssignToRegWithShadow<list<Register> registers, list<Register> shadows> 
   list<Register> RegList = registers;
   list<Register> ShadowRegList = shadows;
 }
+class CCOnStack<int size, int alignment> : CCAction {
+  int Size = size;
+  int Align = alignment;
+}
+class CCAssignToStack<int size, int alignment> : CCOnStack<size, alignment>;
+class CCAssignToStackWithShadow<int size, int alignment, list<Register> shadows>
+    : CCOnStack<size, alignment> {
+  list<Register> ShadowRegList = shadows;
+}
+class CCPassByVal<int size, int alignment> : CCOnStack<size, alignment>;
+class CCDelegateTo<CallingConv other> : CCAction { CallingConv CC = other; }
 class CCCustom<string function> : CCAction { string FuncName = function; }
 class CCPromoteToType<ValueType type> : CCAction { ValueType DestTy = type; }
 class CCPromoteToUpperBitsInType<ValueType type> : CCAction { ValueType DestTy = type; }
+class CCBitConvertToType<ValueType type> : CCAction { ValueType DestTy = type; }
+class CCTruncToType<ValueType type> : CCAction { ValueType DestTy = type; }
+class CCPassIndirect<ValueType type> : CCAction { ValueType DestTy = type; }
 
 // Relations between instructions.
 
@@ -77,6 +92,7 @@ class SearchableTable {
 
 // The function that stands for an intrinsic in C.
 class ClangBuiltin<string name> { string ClangBuiltinName = name; }
+class MSBuiltin<string name> { string MSBuiltinName = name; }
 
 // Pairs of instructions that a processor runs as one.
 
@@ -87,5 +103,19 @@ foreach which = ["first", "second", "both"] in
 class FusionPredicate<FusionTarget subject> { FusionTarget Target = subject; }
 class FusionPredicateWithCode<code test> : FusionPredicate<both_fusion_target> {
   code Predicate = test;
+}
+class FusionPredicateWithMCInstPredicate<FusionTarget subject, MCInstPredicate test>
+    : FusionPredicate<subject> {
+  MCInstPredicate Predicate = test;
+}
+class BothFusionPredicateWithMCInstPredicate<MCInstPredicate test>
+    : FusionPredicateWithMCInstPredicate<both_fusion_target, test>;
+class WildcardPred : FusionPredicate<first_fusion_target>;
+class OneUsePred : FusionPredicate<first_fusion_target>;
+class FirstInstHasSameReg : FusionPredicate<first_fusion_target>;
+class SecondInstHasSameReg : FusionPredicate<second_fusion_target>;
+class TieReg<int first, int second> : FusionPredicate<both_fusion_target> {
+  int FirstOpIdx = first;
+  int SecondOpIdx = second;
 }
 class Fusion<list<FusionPredicate> predicates> { list<FusionPredicate> Predicates = predicates; }

@@ -12,6 +12,10 @@ class AsmParser {
   bit AllowDuplicateRegisterNames = false;
   bit HasMnemonicFirst = true;
   bit ReportMultipleNearMisses = false;
+  string AsmParserClassName = "AsmParser";
+  string AsmParserInstCleanup = "";
+  bit CallCustomParserForAllOperands = false;
+  bit PreferSmallerInstructions = false;
 }
 def DefaultAsmParser : AsmParser;
 
@@ -20,6 +24,7 @@ class AsmWriter {
   int Variant = 0;
   // Whether it tests the predicates of an alias before it prints it.
   int PassSubtarget = 0;
+  string AsmWriterClassName = "InstPrinter";
 }
 def DefaultAsmWriter : AsmWriter;
 

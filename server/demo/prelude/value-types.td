@@ -12,6 +12,7 @@ class ValueType<int size, int value> {
   bit isFP = false;
   bit isVector = false;
   bit isScalable = false;
+  bit isNormalValueType = true;
 }
 
 let isInteger = true in class VTInt<int size, int value> : ValueType<size, value>;

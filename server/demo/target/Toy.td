@@ -1,5 +1,5 @@
-// A toy processor with a few slips, each marked `Slip`. Open ToyInstrInfo.td in an editor, mend
-// them, and watch the errors go. This file is the root: the one that a build would compile.
+// A toy processor with a few mistakes, each marked `Mistake`. Open ToyInstrInfo.td in an editor,
+// fix them, and watch the errors go. This file is the root: the one that a build would compile.
 
 include "prelude.td"
 include "ToyRegisterInfo.td"

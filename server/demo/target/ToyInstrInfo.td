@@ -23,19 +23,19 @@ defm SUB : Arithmetic<1, "sub", sub>;
 defm AND : Arithmetic<2, "and", and>;
 
 def RET : ToyInst<3, (outs), (ins), "ret"> {
-  // Slip: the field is `isReturn`.
+  // Mistake: the field is `isReturn`.
   let isRetrun = true;
 }
 
-// Slip: the input is `$src`.
+// Mistake: the input is `$src`.
 def MOV : ToyInst<4, (outs GPR:$rd), (ins GPR:$src), "mov $rd, $rs">;
 
 def MAC : ToyInst<5, (outs GPR:$rd), (ins GPR:$sum, GPR:$a, GPR:$b), "mac $rd, $a, $b"> {
-  // Slip: `$sum` should share its register with the result, `$rd`.
+  // Mistake: `$sum` should share its register with the result, `$rd`.
   let Constraints = "$sum = $a";
 }
 
 def SHL : ToyInst<6, (outs GPR:$rd), (ins GPR:$a, GPR:$count), "shl $rd, $a, $count">;
 
-// Slip: `$a` should be an integer, in `GPR`.
+// Mistake: `$a` should be an integer, in `GPR`.
 def : Pat<(shl FPR:$a, GPR:$count), (SHL $a, $count)>;

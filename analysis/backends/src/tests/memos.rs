@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::fixture::{Fixture, findings, render};
 
-/// How often the checks poll for cancellation after `old` becomes `new`, which each job does.
+/// How many queries run after `old` becomes `new`. Each polls for cancellation once.
 fn polls(instructions: usize, old: &str, new: &str) -> usize {
     let text = format!(
         r#"include "tiny.td"
@@ -27,7 +27,7 @@ fn polls(instructions: usize, old: &str, new: &str) -> usize {
 }
 
 #[test]
-fn the_work_after_an_edit_does_not_grow_with_the_target() {
+fn work_after_edit_is_independent_of_target_size() {
     for (old, new) in [
         ("// top", "def : Pat<(sub 2, GPR:$a), (ONE FPR:$a)>;"),
         ("// top", "def : Pat<(sub 2, GPR:$a"),
@@ -41,13 +41,13 @@ fn the_work_after_an_edit_does_not_grow_with_the_target() {
 }
 
 #[test]
-fn a_field_that_no_check_reads_redoes_nothing() {
+fn unread_field_reruns_nothing() {
     assert_eq!(polls(5, "def ONE", "let isBranch = 1 in def ONE"), 0);
     assert!(polls(50, r#""i $rd"#, r#""j $rd"#) >= 50);
 }
 
 #[test]
-fn records_follow_their_numbers_when_those_change_places() {
+fn swapped_anonymous_numbers() {
     let text = |first: &str, second: &str| {
         format!(
             r#"include "tiny.td"

@@ -3,7 +3,7 @@ use expect_test::expect;
 use crate::fixture::{check, check_messages};
 
 #[test]
-fn a_word_is_found_in_a_string_that_was_pasted_through_multiclasses() {
+fn word_in_pasted_string() {
     check(
         r#"
 include "tiny.td"
@@ -16,7 +16,7 @@ defm A : Outer<12, "$rd,\t" "$rs">;
 }
 
 #[test]
-fn a_dag_argument_is_found_through_operators_and_variables() {
+fn dag_argument_through_operators() {
     check(
         r#"
 include "tiny.td"
@@ -29,7 +29,7 @@ def A : Wide<1, (ins GPR:$a)>;
 }
 
 #[test]
-fn an_element_is_found_through_a_loop() {
+fn element_through_foreach() {
     check(
         r#"
 include "tiny.td"
@@ -40,7 +40,7 @@ foreach type = [i32, f32] in def A # type : Inst<(outs), (ins !if(!eq(type, i32)
 }
 
 #[test]
-fn a_slip_in_a_class_is_one_error_with_the_count() {
+fn mistake_in_class_is_one_error() {
     check_messages(
         r#"
 class Use<int n> { dag D = (!cast<Use>("RR" # n)); }
@@ -54,7 +54,7 @@ def A : Use<1>; def B : Use<2>; def C : Use<3>;
 }
 
 #[test]
-fn a_sound_class_passes_the_blame_to_its_faulty_use() {
+fn faulty_use_of_correct_class() {
     check_messages(
         r#"
 include "tiny.td"
@@ -73,7 +73,7 @@ def C : Tied<(ins GPR:$src)>;
 }
 
 #[test]
-fn a_wrong_argument_is_blamed_where_it_was_written() {
+fn wrong_template_argument() {
     check_messages(
         r#"
 class Align<int bytes> { int Shift = !logtwo(bytes); }
@@ -90,7 +90,7 @@ defm Y : Both<"y", 0>;
 }
 
 #[test]
-fn no_message_shows_an_anonymous_number() {
+fn messages_hide_anonymous_numbers() {
     check_messages(
         r#"
 class Tag<int n>;

@@ -1,82 +1,91 @@
-//! Holds `docs/diagnostics` to the truth: every code has one entry, and every example is run.
+//! Holds the reference of diagnostics to the truth. Each topic has a page, `diagnostics.md`, with an
+//! entry for each code. `UPDATE_EXPECT=1` rewrites the snapshot beside each page, and the index.
 
+use std::fmt::Write;
 use std::fs;
+use std::path::{Path, PathBuf};
 
-use project::{ProjectCode, Settings};
-use records::{Code, Family};
+use expect_test::expect_file;
+use project::ProjectCode;
 
 use crate::fixture::Fixture;
+use crate::{Code, Family, Settings, Severity, all_codes};
+
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const INDEX_START: &str = "<!-- The rest is generated from the registry. -->\n";
 
 struct Entry {
     code: String,
+    page: PathBuf,
+    /// One with the error, and one without unless the error is that a limit is passed.
     examples: Vec<String>,
 }
 
 fn entries() -> Vec<Entry> {
     let mut entries = Vec::new();
-    let files = ignore::Walk::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-        .map(|it| it.unwrap().into_path());
-    for page in files.filter(|path| path.ends_with("diagnostics.md")) {
-        for section in fs::read_to_string(page).unwrap().split("\n## ").skip(1) {
+    let files = ignore::WalkBuilder::new(format!("{REPOSITORY}/analysis")).sort_by_file_path(Path::cmp).build();
+    for page in files.map(|it| it.unwrap().into_path()).filter(|it| it.ends_with("diagnostics.md")) {
+        for section in fs::read_to_string(&page).unwrap().split("\n## ").skip(1) {
             let (code, body) = section.split_once('\n').unwrap();
-            let blocks = body.split("```tablegen\n").skip(1);
-            let examples = blocks.map(|block| block.split("```").next().unwrap().to_owned());
-            entries.push(Entry { code: code.to_owned(), examples: examples.collect() });
+            let blocks = body.split("```tablegen\n").skip(1).map(|it| it.split("```").next().unwrap());
+            let examples = blocks.map(|it| it.replace("[…]", &("[".repeat(4_001) + &"]".repeat(4_001))));
+            entries.push(Entry { code: code.into(), page: page.clone(), examples: examples.collect() });
         }
     }
     entries
 }
 
-/// The second example of each entry, which has no error.
-pub(crate) fn mended_examples() -> Vec<String> {
-    entries().into_iter().filter_map(|entry| entry.examples.into_iter().nth(1)).collect()
-}
-
-/// The faulty and the mended example of each entry.
-pub(crate) fn example_pairs() -> Vec<[String; 2]> {
+/// The faulty and the fixed example of each entry that has both.
+pub(super) fn example_pairs() -> Vec<[String; 2]> {
     entries().into_iter().filter_map(|entry| entry.examples.try_into().ok()).collect()
 }
 
-fn codes_in(example: &str, is_root: bool) -> Vec<&'static str> {
+#[test]
+fn index() {
+    let (mut entries, path) = (entries(), format!("{REPOSITORY}/docs/diagnostics/README.md"));
+    let mut index = fs::read_to_string(&path).unwrap().split_inclusive(INDEX_START).next().unwrap().to_owned();
+    for &family in Family::ALL {
+        writeln!(index, "\n## {}\n", family.name()).unwrap();
+        for code in all_codes().into_iter().filter(|code| code.family() == family) {
+            let (name, severity) = (code.name(), code.severity());
+            let found = entries.iter().position(|entry| entry.code == name);
+            let page = entries.remove(found.unwrap_or_else(|| panic!("`{name}` has no entry"))).page;
+            let page = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap().replace('\\', "/");
+            let level = if severity == Severity::Error { String::new() } else { format!(" ({severity:?})") };
+            writeln!(index, "- [`{name}`](../../{page}#{name}){}", level.to_lowercase()).unwrap();
+        }
+    }
+    let stray: Vec<_> = entries.iter().map(|entry| &entry.code).collect();
+    assert!(stray.is_empty(), "no rule of the registry reports {stray:?}");
+    expect_file![path].assert_eq(&index);
+}
+
+#[test]
+fn examples() {
+    for entries in entries().chunk_by(|a, b| a.page == b.page) {
+        let mut snapshot = String::new();
+        for Entry { code, examples, .. } in entries {
+            let fewest = if code.contains("limit") { 1 } else { 2 };
+            assert!((fewest..=2).contains(&examples.len()), "`{code}` needs an example and its fix");
+            let (codes, text) = check(code, &examples[0]);
+            assert!(codes == [code.as_str()], "the example of `{code}` gives:\n{text}");
+            writeln!(snapshot, "{text}").unwrap();
+            for fixed in &examples[1..] {
+                assert_eq!(check(code, fixed).1, "", "the fixed example of `{code}`");
+            }
+        }
+        expect_file![entries[0].page.with_extension("snap")].assert_eq(&snapshot);
+    }
+}
+
+/// The codes that an example gives, and its diagnostics in full.
+fn check(code: &str, example: &str) -> (Vec<&'static str>, String) {
     let mut fixture = Fixture::new(example);
-    if !is_root {
+    if code == Code::from(ProjectCode::NoRoot).name() {
         fixture.host.set_settings(Settings::default());
     }
-    let diagnostics = fixture.analysis().check_file(fixture.root.path(), Family::ALL).unwrap();
-    let mut codes: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.code.name()).collect();
+    let found = fixture.analysis().check_file(fixture.root.path(), Family::ALL).unwrap();
+    let mut codes: Vec<_> = found.iter().map(|diagnostic| diagnostic.code.name()).collect();
     codes.dedup();
-    codes
-}
-
-#[test]
-fn every_code_has_one_entry() {
-    let mut entries: Vec<String> = entries().into_iter().map(|entry| entry.code).collect();
-    let mut undocumented = Vec::new();
-    for code in crate::all_codes() {
-        match entries.iter().position(|entry| entry == code.name()) {
-            Some(index) => _ = entries.remove(index),
-            None => undocumented.push(code.name()),
-        }
-    }
-    assert!(
-        undocumented.is_empty() && entries.is_empty(),
-        "codes with no entry: {undocumented:?}\nentries with no code: {entries:?}"
-    );
-}
-
-#[test]
-fn examples_give_their_code_until_mended() {
-    let mut failures = Vec::new();
-    for Entry { code, examples } in entries() {
-        // What passes a limit may be too long to print.
-        if examples.is_empty() && code.contains("limit") {
-            continue;
-        }
-        let is_root = code != Code::from(ProjectCode::NoRoot).name();
-        let found: Vec<_> = examples.iter().map(|example| codes_in(example, is_root)).collect();
-        if found != [vec![code.as_str()], vec![]] {
-            failures.push(format!("the examples of {code} give {found:?}"));
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    (codes, records::fixture::render(&found, |location| fixture.describe(location)))
 }

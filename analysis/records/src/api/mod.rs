@@ -1,6 +1,6 @@
-//! Read-only views of evaluated records: all that a check sees of evaluation.
+//! Read-only views of evaluated records: all that a rule sees of an evaluation.
 //!
-//! Each look is noted, so that an edit outdates just the checks that could tell the difference.
+//! Each read is tracked, so that an edit reruns only the rules whose result it could change.
 
 mod difference;
 mod index;
@@ -95,8 +95,8 @@ impl<'w> Records<'w> {
         self.store.sort_by_name(ids).into_iter().map(|id| self.record(id)).collect()
     }
 
-    /// False if an error has lost or spoilt any record, so that nothing is known to be missing.
-    /// This changes with many a keystroke, so ask only when the answer decides on a finding.
+    /// False if an error has lost or broken any record, so that no rule may say that one is missing.
+    /// This changes with many keystrokes, so ask only when the answer decides on a finding.
     pub fn is_complete(self) -> bool {
         track(Dependency::Completeness);
         self.index.is_complete
@@ -181,12 +181,12 @@ impl<'w> Record<'w> {
         self.store.record_name(self.id)
     }
 
-    /// Empty for a nameless record, whose number changes with each one that is added above it.
+    /// Empty for an anonymous record, whose number changes with each one that is added above it.
     pub fn given_name(self) -> &'w str {
         self.store.records[self.id].name.map_or("", |name| &self.store.symbols[name])
     }
 
-    /// The name, or `Class<…>` for a nameless record.
+    /// The name, or `Class<…>` for an anonymous record.
     pub fn label(self) -> String {
         track(Dependency::Record(self.id));
         self.store.record_label(self.id)

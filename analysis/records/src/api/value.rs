@@ -17,9 +17,9 @@ pub enum Value<'w> {
     List(List<'w>),
     Dag(Dag<'w>),
     Record(Record<'w>),
-    /// An expression that never resolved, which `field` and nameless `Class<…>` records may keep.
+    /// An expression that never resolved, which `field` and anonymous `Class<…>` records may keep.
     Open(Open<'w>),
-    /// Spoilt by an error that has been reported.
+    /// The result of an error that has been reported.
     Poison,
 }
 

@@ -1,4 +1,4 @@
-//! What a check reports: a problem in terms of records, with no position yet.
+//! What a rule reports: a problem in terms of records, with no position yet.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub struct Finding {
     pub notes: Vec<(Place, String)>,
     /// Definitions that may be what is really wrong. Many diagnostics that share one become one.
     pub causes: Vec<Place>,
-    /// Any one of these would mend it. The likeliest comes first.
+    /// Any one of these would fix it. The likeliest comes first.
     pub fixes: Vec<Fix>,
 }
 

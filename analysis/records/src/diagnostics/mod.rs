@@ -24,7 +24,7 @@ pub struct Diagnostic {
     /// Plain text on one line. Backticks quote the user's code.
     pub message: String,
     pub related: Vec<Related>,
-    /// Any one of these would mend it. The likeliest comes first.
+    /// Any one of these would fix it. The likeliest comes first.
     pub fixes: Box<[Fix]>,
 }
 

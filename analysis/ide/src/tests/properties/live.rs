@@ -1,47 +1,62 @@
-//! After any series of edits, the diagnostics are those of a cold run.
+//! After any series of edits, the diagnostics are those of a fresh run.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fastrand::Rng;
+use records::fixture::{Markup, PRELUDE};
+use records::threads::on_deep_stack;
 
-use super::{mangle, settings};
-use crate::fixture::{Fixture, PRELUDE};
+use super::{mangle, rng_for, settings};
+use crate::fixture::Fixture;
 use crate::tests::reference;
 
-/// Files of the prelude that the examples build on.
-const INCLUDED: [&str; 3] = ["tiny.td", "tiny-model.td", "tiny-encoded.td"];
+type Files = BTreeMap<PathBuf, Arc<str>>;
 
-struct Session {
-    live: Fixture,
-    /// The root, and then [`INCLUDED`].
-    texts: Vec<String>,
+#[test]
+fn live_diagnostics_equal_fresh_ones() {
+    let ((seeds, first_seed), pairs) = (settings(3), reference::example_pairs());
+    let (all, mut live, mut open) = (pairs.concat(), Fixture::new(""), Files::new());
+    let root = live.root.path().to_owned();
+    let mut edit = |files: &Files, cancel_after: Option<usize>| {
+        set_files(&mut live, &std::mem::replace(&mut open, files.clone()), files);
+        cancel_after.map_or_else(|| Some(live.render()), |polls| { live.check_at_most(polls); None })
+    };
+    on_deep_stack(|| {
+        for [faulty, fixed] in &pairs {
+            let examples = [fixed, faulty].map(|text| Markup::parse(text).files).map(|it| (fresh(&it), it));
+            for (expected, files) in &examples {
+                assert_eq!(edit(files, None).as_ref(), Some(expected), "in:\n{}", files[&root]);
+            }
+            for seed in first_seed..first_seed + seeds {
+                let rng = &mut rng_for(faulty, seed);
+                let (expected, files) = &examples[rng.usize(..2)];
+                let header = faulty.strip_prefix("include \"").and_then(|it| it.split('"').next());
+                let header = header.map(|name| Path::new(PRELUDE).join(name));
+                let path = header.filter(|it| files.contains_key(it) && rng.u8(..3) == 0).unwrap_or(root.clone());
+                let mut changed = files.clone();
+                changed.insert(path.clone(), edited(&files[&path], &all, rng).into());
+                let context = format!("seed {seed}, in:\n{}\nwith:\n{}", files[&root], changed[&path]);
+                if let Some(found) = edit(&changed, (rng.u8(..4) == 0).then(|| rng.usize(..30))) {
+                    assert_eq!(found, fresh(&changed), "{context}");
+                }
+                assert_eq!(edit(files, None).as_ref(), Some(expected), "after undoing {context}");
+            }
+        }
+    });
 }
 
-impl Session {
-    fn set(&mut self, file: usize, text: String) {
-        self.texts[file] = text;
-        self.tell_live(file);
-    }
-
-    fn tell_live(&mut self, file: usize) {
-        let Session { live, texts } = self;
-        tell(live, file, &texts[file]);
-    }
-
-    #[track_caller]
-    fn compare(&self, before: &[String]) {
-        let mut fresh = Fixture::new("");
-        self.texts.iter().enumerate().for_each(|(file, text)| tell(&mut fresh, file, text));
-        let changed = before.iter().zip(&self.texts).filter(|(before, after)| before != after);
-        let edits: String = changed.map(|(old, new)| format!("{old}\n--- became\n{new}")).collect();
-        assert_eq!(self.live.render(), fresh.render(), "after:\n{edits}\nin:\n{}", self.texts[0]);
-    }
+fn fresh(files: &Files) -> String {
+    let mut fixture = Fixture::new("");
+    set_files(&mut fixture, &Files::new(), files);
+    fixture.render()
 }
 
-fn tell(fixture: &mut Fixture, file: usize, text: &str) {
-    let included = file.checked_sub(1).map(|index| Path::new(PRELUDE).join(INCLUDED[index]));
-    let path = included.unwrap_or_else(|| fixture.root.path().to_owned());
-    fixture.host.set_unsaved_text(&project::canonical_path(&path), Some(text.to_owned()));
+fn set_files(fixture: &mut Fixture, old: &Files, new: &Files) {
+    for path in old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path)) {
+        fixture.host.set_unsaved_text(path, new.get(path).map(|text| text.to_string()));
+    }
 }
 
 /// Inserts, deletes, moves, renames or breaks something.
@@ -68,41 +83,4 @@ fn edited(text: &str, others: &[String], rng: &mut Rng) -> String {
         _ => return mangle::mangle(text, rng),
     }
     lines.join("\n") + "\n"
-}
-
-#[test]
-fn live_diagnostics_equal_fresh_ones() {
-    let (rounds, seed) = settings(1);
-    let mut pairs = reference::example_pairs();
-    pairs.retain(|[faulty, _]| faulty.starts_with("include") && !faulty.contains("//- /"));
-    pairs.sort();
-    let all = pairs.concat();
-    let read = |name| {
-        records::fixture::Markup::parse("").files[&Path::new(PRELUDE).join(name)].to_string()
-    };
-    let originals: Vec<_> = [String::new()].into_iter().chain(INCLUDED.map(read)).collect();
-    let mut session = Session { live: Fixture::new(""), texts: originals.clone() };
-    let sparseness = if rounds == 1 { 3 } else { 1 };
-    for [faulty, mended] in pairs.iter().skip(seed as usize % sparseness).step_by(sparseness) {
-        let rng = &mut super::rng_for(faulty, seed);
-        let mut step = |file: usize, text: String, rng: &mut Rng| {
-            let before = session.texts.clone();
-            if rng.u8(..4) == 0 {
-                session.set(file, edited(&text, &all, rng));
-                session.live.check_at_most(rng.usize(..30));
-            }
-            session.set(file, text);
-            session.compare(&before);
-        };
-        step(0, mended.clone(), rng);
-        step(0, faulty.clone(), rng);
-        for _ in 0..rounds {
-            let own = INCLUDED.iter().position(|name| mended.contains(name)).map_or(0, |it| it + 1);
-            let file = if rng.u8(..3) == 0 { own } else { 0 };
-            let text =
-                if file == 0 { rng.choice([faulty, mended]).unwrap() } else { &originals[file] };
-            step(file, edited(text, &all, rng), rng);
-            step(file, text.clone(), rng);
-        }
-    }
 }

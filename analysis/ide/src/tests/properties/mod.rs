@@ -24,14 +24,13 @@ fn for_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)
 
 fn try_mangled_examples(sparseness: usize, property: impl Fn(&Fixture, &mut Rng)) {
     let (rounds, seed) = settings(4);
-    let mut examples = reference::mended_examples();
-    examples.sort();
+    let examples = reference::example_pairs().into_iter().map(|[_, fixed]| fixed);
     let mut fixture = Fixture::new("");
     let (path, mut runs, mut failures) = (fixture.root.path().to_owned(), 0, Vec::new());
-    for example in examples.iter().skip(seed as usize % sparseness).step_by(sparseness) {
-        let rng = &mut rng_for(example, seed);
+    for example in examples.skip(seed as usize % sparseness).step_by(sparseness) {
+        let rng = &mut rng_for(&example, seed);
         for _ in 0..rounds {
-            let text = mangle::mangle(example, rng);
+            let text = mangle::mangle(&example, rng);
             fixture.host.set_unsaved_text(&path, Some(text.clone()));
             if catch_unwind(AssertUnwindSafe(|| property(&fixture, rng))).is_err() {
                 failures.push(text);
@@ -51,7 +50,7 @@ fn settings(usual_rounds: u64) -> (u64, u64) {
 }
 
 /// Seeded by the example, so that a new one changes nothing for the others.
-fn rng_for(example: &str, seed: u64) -> Rng {
+fn rng_for(&example: &str, seed: u64) -> Rng {
     let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
     Rng::with_seed(example.bytes().fold(seed, mix))
 }
