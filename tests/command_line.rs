@@ -1,13 +1,14 @@
 //! The commands, as a shell runs them.
 
+mod folder;
+
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use expect_test::expect;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-struct Folder(TempDir);
+use crate::folder::Folder;
 
 struct Run {
     status: i32,
@@ -16,24 +17,8 @@ struct Run {
 }
 
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = tempfile::Builder::new().prefix("a földer ").tempdir().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        Folder(folder)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tablegen-analyzer"));
-        command.args(arguments.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
-        command
-    }
-
     fn run(&self, arguments: &str) -> Run {
-        let output = self.command(arguments).output().unwrap();
+        let output = self.binary().args(arguments.split(' ')).output().unwrap();
         Run {
             status: output.status.code().unwrap(),
             stdout: String::from_utf8(output.stdout).unwrap(),
@@ -77,8 +62,8 @@ fn human_format_in_a_pipe() {
 #[test]
 fn escapes_in_the_source_do_not_reach_the_terminal() {
     let folder = Folder::with(&[("a.td", "def A \"\u{1b}]0;title\u{7}\" @")]);
-    let output =
-        folder.command("check a.td").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output();
+    let mut command = folder.binary();
+    let output = command.arg("check").env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output();
     let shown = String::from_utf8(output.unwrap().stdout).unwrap();
     assert!(shown.contains("\u{1b}[") && !shown.contains("\u{1b}]"), "{shown:?}");
 }
@@ -118,8 +103,9 @@ fn warnings_fail_only_when_denied() {
 fn github_format_escapes_and_uses_repository_paths() {
     let text = "def A;\ndef A;\ndump \"100%0A\";";
     let folder = Folder::with(&[(".git/HEAD", ""), ("lib/a,b.td", text)]);
-    let mut command = folder.command("check --format github a,b.td");
-    let output = command.current_dir(folder.0.path().join("lib")).output().unwrap();
+    let mut command = folder.binary();
+    command.args(["check", "--format", "github", "a,b.td"]);
+    let output = command.current_dir(folder.path("lib")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     expect![[r#"
         ::error file=lib/a%2Cb.td,line=2,endLine=2,col=5,endColumn=6,title=duplicate-definition::lib/a,b.td:2:5: `A` is already defined%0Anote: lib/a,b.td:1:5: first defined here
@@ -152,9 +138,8 @@ fn completions_for_each_shell() {
 #[test]
 fn json_columns_are_one_based_characters() {
     let folder = Folder::with(&[("a.td", "\n/* é𝄞 */ def A @;")]);
-    let file = folder.0.path().canonicalize().unwrap().join("a.td");
     let expected = json!({
-        "file": file, "line": 2, "column": 16, "end_line": 2, "end_column": 17,
+        "file": folder.path("a.td"), "line": 2, "column": 16, "end_line": 2, "end_column": 17,
         "severity": "error", "code": "invalid-token", "message": "stray `@`", "related": [],
     });
     assert_eq!(folder.check_json("a.td"), [expected]);
@@ -192,9 +177,7 @@ fn roots_are_checked_in_order_without_progress_in_a_pipe() {
     let folder = Folder::with(&names.iter().map(|name| (&**name, "}")).collect::<Vec<_>>());
     let found = folder.check_json(".");
     assert_eq!(found.len(), names.len());
-    assert!(
-        found.iter().zip(&names).all(|(it, name)| it["file"].as_str().unwrap().ends_with(name))
-    );
+    assert!(found.iter().zip(&names).all(|(it, name)| it["file"] == json!(folder.path(name))));
     assert_eq!(folder.run("check").stderr, "");
 }
 
@@ -240,7 +223,8 @@ fn dump_keeps_errors_out_of_its_output() {
 #[test]
 fn dump_survives_a_closed_pipe() {
     let folder = Folder::with(&[("a.td", "foreach i = 0...9999 in def A#i { int n = i; }")]);
-    let mut command = folder.command("dump --records a.td");
+    let mut command = folder.binary();
+    command.args(["dump", "--records", "a.td"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
@@ -262,7 +246,7 @@ fn written_demo_is_clean_once_fixed() {
     let all = folder.codes("toy/ToyInstrInfo.td").len();
     assert!((1..all).contains(&folder.codes("--only operands toy/ToyInstrInfo.td").len()));
 
-    let path = folder.0.path().join("toy/ToyInstrInfo.td");
+    let path = folder.path("toy/ToyInstrInfo.td");
     let fixed = fs::read_to_string(&path)
         .unwrap()
         .replace("isRetrun", "isReturn")
@@ -279,7 +263,7 @@ fn written_demo_is_clean_once_fixed() {
 #[test]
 fn file_over_the_size_limit() {
     let folder = Folder::with(&[("a.td", "include \"big.td\"\ndef A : FromBig;")]);
-    fs::File::create(folder.0.path().join("big.td")).unwrap().set_len(65 << 20).unwrap();
+    fs::File::create(folder.path("big.td")).unwrap().set_len(65 << 20).unwrap();
     assert_eq!(folder.codes("-I . a.td"), ["include-limit"]);
     let run = folder.run("check big.td");
     assert_eq!((run.status, run.stderr.contains("limit of 64 MiB")), (2, true), "{}", run.stderr);

@@ -3,20 +3,21 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{fs, thread};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use tower_lsp::lsp_types::Url;
+
+use crate::folder::Folder;
 
 /// Only a hang takes this long.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Client {
-    folder: TempDir,
+    pub(crate) folder: Folder,
     server: Child,
     stdin: Option<ChildStdin>,
     inbox: Receiver<Value>,
@@ -33,15 +34,27 @@ impl Client {
         client
     }
 
+    /// Starts, and opens one file.
+    pub(crate) fn opening(name: &str, files: &[(&str, &str)], capabilities: Value) -> Client {
+        let mut client = Client::start(files, capabilities);
+        client.open(name);
+        client
+    }
+
+    /// Opens `Toy.td`, which includes the prelude on its first line and then has `text`.
+    pub(crate) fn on_target(text: &str, capabilities: Value, mut options: Value) -> Client {
+        let mut client = Client::spawn(&[("Toy.td", &format!("include \"tiny.td\"\n{text}"))], &[]);
+        options["includeDirs"] = json!([crate::PRELUDE]);
+        client.initialize(capabilities, options);
+        client.open("Toy.td");
+        client
+    }
+
     pub(crate) fn spawn(files: &[(&str, &str)], arguments: &[&str]) -> Client {
-        let folder = tempfile::Builder::new().prefix("a project é").tempdir().unwrap();
-        let mut server = Command::new(env!("CARGO_BIN_EXE_tablegen-analyzer"))
-            .args(arguments)
-            .current_dir(folder.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let folder = Folder::with(files);
+        let mut command = folder.binary();
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut server = command.spawn().unwrap();
         let mut stdout = BufReader::new(server.stdout.take().unwrap());
         let (sender, inbox) = mpsc::channel();
         thread::spawn(move || {
@@ -49,9 +62,7 @@ impl Client {
         });
         let stdin = server.stdin.take();
         let (versions, log) = Default::default();
-        let client = Client { folder, server, stdin, inbox, last_id: 0, versions, log };
-        files.iter().for_each(|(name, text)| client.write(name, text));
-        client
+        Client { folder, server, stdin, inbox, last_id: 0, versions, log }
     }
 
     pub(crate) fn initialize(&mut self, capabilities: Value, options: Value) {
@@ -63,17 +74,12 @@ impl Client {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().canonicalize().unwrap().join(name)
+        self.folder.path(name)
     }
 
     /// A name with a scheme is used as the URI.
     pub(crate) fn uri(&self, name: &str) -> String {
         Url::parse(name).unwrap_or_else(|_| Url::from_file_path(self.path(name)).unwrap()).into()
-    }
-
-    pub(crate) fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
     }
 
     pub(crate) fn open(&mut self, name: &str) {
@@ -91,7 +97,7 @@ impl Client {
         *self.versions.get_mut(name).unwrap() += 1;
         let params = json!({
             "textDocument": {"uri": self.uri(name), "version": self.versions[name]},
-            "contentChanges": [{"range": {"start": position(start), "end": position(end)}, "text": text}],
+            "contentChanges": [{"range": range(start, end), "text": text}],
         });
         self.notify("textDocument/didChange", params);
     }
@@ -115,8 +121,11 @@ impl Client {
     }
 
     pub(crate) fn ask(&mut self, feature: &str, name: &str, at: (u32, u32)) -> Value {
-        let mut params = self.document(name);
-        params["position"] = position(at);
+        self.ask_with(feature, name, json!({"position": position(at)}))
+    }
+
+    pub(crate) fn ask_with(&mut self, feature: &str, name: &str, mut params: Value) -> Value {
+        params["textDocument"] = json!({"uri": self.uri(name)});
         self.request(&format!("textDocument/{feature}"), params)
     }
 
@@ -158,7 +167,7 @@ impl Client {
     }
 
     pub(crate) fn notify(&mut self, method: &str, params: Value) {
-        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+        self.send(json!({"method": method, "params": params}));
     }
 
     pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
@@ -175,9 +184,7 @@ impl Client {
 
     pub(crate) fn send_request(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        self.send(
-            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
-        );
+        self.send(json!({"id": self.last_id, "method": method, "params": params}));
         self.last_id
     }
 
@@ -213,13 +220,14 @@ impl Client {
             let message =
                 message.unwrap_or_else(|error| panic!("{error}, after {:#}", json!(self.log)));
             if message["method"].is_string() && !message["id"].is_null() {
-                self.send(json!({"jsonrpc": "2.0", "id": message["id"], "result": null}));
+                self.send(json!({"id": message["id"], "result": null}));
             }
             self.log.push(message);
         }
     }
 
-    fn send(&mut self, message: Value) {
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
         self.send_body(&message.to_string());
     }
 
@@ -249,6 +257,10 @@ fn read_message(stream: &mut impl BufRead) -> Option<Value> {
 
 fn position((line, character): (u32, u32)) -> Value {
     json!({"line": line, "character": character})
+}
+
+pub(crate) fn range(start: (u32, u32), end: (u32, u32)) -> Value {
+    json!({"start": position(start), "end": position(end)})
 }
 
 /// Each diagnostic as `line:column code`, counted from 0.

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::client::Client;
-use crate::{PRELUDE, PROJECT};
+use crate::PROJECT;
+use crate::client::{Client, range};
 
 fn with_snippets() -> Value {
     json!({"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}})
@@ -27,9 +27,7 @@ fn class_completion_uses_snippets_if_supported() {
         let mut client = Client::start(PROJECT, capabilities);
         let answer = ask(&mut client, "completion", "Instrs.td", "/* 𝄞 */ def A : Fo");
         let item = &answer["items"][0];
-        let range =
-            json!({"start": {"line": 0, "character": 17}, "end": {"line": 0, "character": 19}});
-        assert_eq!(item["textEdit"], json!({"range": range, "newText": text}));
+        assert_eq!(item["textEdit"], json!({"range": range((0, 17), (0, 19)), "newText": text}));
         assert_eq!(item["insertTextFormat"], format);
     }
 }
@@ -50,16 +48,12 @@ fn source_text_is_not_snippet_or_markdown_syntax() {
     }
     let help = ask(&mut client, "signatureHelp", "Instrs.td", "def A : Format<(ins), \"\", ");
     let signature = &help["signatures"][0];
-    assert_eq!(
-        signature["label"],
-        "Format<dag d, string s = \"[a](command:x) ${1:é}\", int n = 0>"
-    );
+    let label = "Format<dag d, string s = \"[a](command:x) ${1:é}\", int n = 0>";
+    assert_eq!(signature["label"], label);
     assert_eq!(signature["parameters"][2]["label"], json!([50, 59]));
     assert_eq!(help["activeParameter"], 2);
-    assert_eq!(
-        signature["documentation"]["value"],
-        "````tablegen\n// ``` [run](command:x) <b>\n````"
-    );
+    let documentation = "````tablegen\n// ``` [run](command:x) <b>\n````";
+    assert_eq!(signature["documentation"]["value"], documentation);
 }
 
 #[test]
@@ -79,19 +73,14 @@ fn include_paths_complete_one_segment() {
 
 #[test]
 fn each_kind_of_hint_has_a_setting() {
-    let text = "include \"tiny.td\"\ndef ABS : Inst<(outs GPR:$rd), (ins GPR:$a)>;\ndefvar size = ABS.Size;\n";
+    let text = "def ABS : Inst<(outs GPR:$rd), (ins GPR:$a)>;\ndefvar size = ABS.Size;\n";
     for (setting, shown) in [
         (json!({}), &["outputs:", "inputs:", ": int"][..]),
         (json!({"types": false}), &["outputs:", "inputs:"]),
         (json!({"argumentNames": false}), &[": int"]),
     ] {
-        let mut client = Client::spawn(&[("Root.td", text)], &[]);
-        client.initialize(json!({}), json!({"includeDirs": [PRELUDE], "inlayHints": setting}));
-        client.open("Root.td");
-        let mut params = client.document("Root.td");
-        params["range"] =
-            json!({"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}});
-        let hints = client.request("textDocument/inlayHint", params);
+        let mut client = Client::on_target(text, json!({}), json!({"inlayHints": setting}));
+        let hints = client.ask_with("inlayHint", "Toy.td", json!({"range": range((0, 0), (9, 0))}));
         let labels: Vec<_> = hints.as_array().unwrap().iter().map(|hint| &hint["label"]).collect();
         assert_eq!(labels, shown);
     }

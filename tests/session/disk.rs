@@ -8,8 +8,7 @@ use crate::client::Client;
 use crate::{NONE, PROJECT, watching};
 
 fn with_instrs_open() -> Client {
-    let mut client = Client::start(PROJECT, watching());
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, watching());
     assert_eq!(client.pushed("Instrs.td"), NONE);
     client
 }
@@ -31,7 +30,7 @@ fn include_deleted_and_recreated() {
     fs::remove_file(client.path("Formats.td")).unwrap();
     client.notify_changed(&["Formats.td"]);
     client.expect_push("Root.td", &["0:8 missing-include"]);
-    client.write("Formats.td", "class Shape;");
+    client.folder.write("Formats.td", "class Shape;");
     client.notify_changed(&["Formats.td"]);
     client.expect_push("Root.td", &[]);
     client.expect_push("Instrs.td", &["0:10 unknown-class"]);
@@ -52,8 +51,7 @@ fn root_renamed_then_deleted() {
 #[test]
 fn renaming_a_folder_clears_its_errors() {
     let files = [("A.td", "include \"parts/B.td\"\n"), ("parts/B.td", "}")];
-    let mut client = Client::start(&files, watching());
-    client.open("A.td");
+    let mut client = Client::opening("A.td", &files, watching());
     client.expect_push("parts/B.td", &["0:0 syntax-error"]);
     fs::rename(client.path("parts"), client.path("pieces")).unwrap();
     client.expect_push("A.td", &["0:8 missing-include"]);
@@ -62,19 +60,17 @@ fn renaming_a_folder_clears_its_errors() {
 
 #[test]
 fn disk_is_polled_without_a_watcher() {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     assert_eq!(client.pushed("Instrs.td"), NONE);
-    client.write("Formats.td", "");
+    client.folder.write("Formats.td", "");
     client.expect_push("Instrs.td", &["0:10 unknown-class"]);
 }
 
 #[test]
 fn save_finds_new_root_without_a_watcher() {
-    let mut client = Client::start(&PROJECT[1..], json!({}));
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", &PROJECT[1..], json!({}));
     assert_eq!(client.pushed("Instrs.td"), ["0:10 no-root"]);
-    client.write(PROJECT[0].0, PROJECT[0].1);
+    client.folder.write(PROJECT[0].0, PROJECT[0].1);
     client.notify("textDocument/didSave", client.document("Instrs.td"));
     client.expect_push("Instrs.td", &[]);
 }
@@ -85,10 +81,10 @@ fn branch_switch_with_hundreds_of_files() {
     let check_out = |client: &mut Client, branch: &str| {
         let mut names: Vec<String> = (0..400).map(|n| format!("{branch}/{n}.td")).collect();
         for (n, name) in names.iter().enumerate() {
-            client.write(name, &format!("class {branch}{n};"));
+            client.folder.write(name, &format!("class {branch}{n};"));
         }
         let includes = names.iter().map(|name| format!("include \"{name}\"\n"));
-        client.write("Root.td", &(includes.collect::<String>() + "include \"Uses.td\"\n"));
+        client.folder.write("Root.td", &(includes.collect::<String>() + "include \"Uses.td\"\n"));
         names.push("Root.td".to_owned());
         client.notify_changed(&names.iter().map(String::as_str).collect::<Vec<_>>());
     };
@@ -105,7 +101,7 @@ fn branch_switch_with_hundreds_of_files() {
 fn unsaved_text_wins_until_it_is_closed() {
     let mut client = with_instrs_open();
     client.open("Formats.td");
-    client.write("Formats.td", "");
+    client.folder.write("Formats.td", "");
     fs::remove_file(client.path("Instrs.td")).unwrap();
     client.notify_changed(&["Formats.td", "Instrs.td"]);
     client.edit("Instrs.td", (1, 0), (1, 0), "def SUB : Absent;");
@@ -177,7 +173,7 @@ mod unix {
     #[test]
     fn symlinked_workspace_keeps_client_uris() {
         let mut client = Client::spawn(&[], &[]);
-        PROJECT.iter().for_each(|(name, text)| client.write(&format!("real/{name}"), text));
+        PROJECT.iter().for_each(|(name, text)| client.folder.write(&format!("real/{name}"), text));
         symlink("real", client.path("link")).unwrap();
         client.request("initialize", json!({"rootUri": client.uri("link"), "capabilities": {}}));
         client.open_with("link/Formats.td", "");

@@ -10,9 +10,7 @@ fn start() -> Client {
         ("Forms.td", "multiclass Forms<int n> {\n  def rr { int Size = n; }\n  def ri;\n}\n"),
         ("Instrs.td", "// Sums.\ndefm ADD : Forms<4>;\ndefvar size = ADDrr.Size;\n"),
     ];
-    let mut client = Client::start(&files, json!({}));
-    client.open("Instrs.td");
-    client
+    Client::opening("Instrs.td", &files, json!({}))
 }
 
 #[test]

@@ -1,28 +1,20 @@
 use serde_json::{Value, json};
+use tower_lsp::lsp_types::TextEdit;
 
 use crate::client::Client;
-use crate::{NONE, PRELUDE, PROJECT, pulling};
+use crate::{NONE, PROJECT, pulling};
 
 fn actions(client: &mut Client, name: &str, only: Value) -> Value {
     let found = client.request("textDocument/diagnostic", client.document(name))["items"].take();
-    let mut params = client.document(name);
-    params["range"] = found[0]["range"].clone();
-    params["context"] = json!({"diagnostics": found, "only": only});
-    client.request("textDocument/codeAction", params)
+    let context = json!({"diagnostics": found, "only": only});
+    client.ask_with("codeAction", name, json!({"range": found[0]["range"], "context": context}))
 }
 
 fn apply(client: &mut Client, name: &str, action: &Value) {
-    let at = |it: &Value| {
-        (it["line"].as_u64().unwrap() as u32, it["character"].as_u64().unwrap() as u32)
-    };
     for edit in action["edit"]["changes"][client.uri(name)].as_array().unwrap().iter().rev() {
-        let range = &edit["range"];
-        client.edit(
-            name,
-            at(&range["start"]),
-            at(&range["end"]),
-            edit["newText"].as_str().unwrap(),
-        );
+        let TextEdit { range, new_text } = serde_json::from_value(edit.clone()).unwrap();
+        let [start, end] = [range.start, range.end].map(|at| (at.line, at.character));
+        client.edit(name, start, end, &new_text);
     }
 }
 
@@ -40,13 +32,11 @@ fn fix_misspelt_name() {
 
 #[test]
 fn fix_ambiguous_type() {
-    let text = "include \"tiny.td\"\ndef VADD : Inst<(outs VR:$vd), (ins VR:$a, VR:$b)>;\n\
+    let text = "def VADD : Inst<(outs VR:$vd), (ins VR:$a, VR:$b)>;\n\
                 def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;\n";
-    let mut client = Client::spawn(&[("Root.td", text)], &[]);
-    client.initialize(pulling(), json!({"includeDirs": [PRELUDE]}));
-    client.open("Root.td");
-    let action = actions(&mut client, "Root.td", json!(["quickfix"]))[1].take();
+    let mut client = Client::on_target(text, pulling(), json!({}));
+    let action = actions(&mut client, "Toy.td", json!(["quickfix"]))[1].take();
     assert_eq!(action["title"], "Cast to `v4i32`");
-    apply(&mut client, "Root.td", &action);
-    assert_eq!(client.pull("Root.td"), NONE);
+    apply(&mut client, "Toy.td", &action);
+    assert_eq!(client.pull("Toy.td"), NONE);
 }

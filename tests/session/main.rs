@@ -5,6 +5,8 @@ mod completion;
 mod disk;
 mod explain;
 mod fixes;
+#[path = "../folder.rs"]
+mod folder;
 mod navigation;
 mod protocol;
 mod responsiveness;
@@ -39,8 +41,7 @@ fn pulling() -> Value {
 
 #[test]
 fn error_in_included_file_appears_and_clears() {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     assert_eq!(client.pushed("Instrs.td"), NONE);
     client.edit("Instrs.td", (0, 16), (0, 16), "t");
     assert_eq!(client.pushed("Instrs.td"), ["0:10 unknown-class"]);
@@ -50,8 +51,7 @@ fn error_in_included_file_appears_and_clears() {
 
 #[test]
 fn unopened_files_of_the_root_are_pushed_and_cleared() {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Formats.td");
+    let mut client = Client::opening("Formats.td", PROJECT, json!({}));
     client.edit("Formats.td", (0, 6), (0, 12), "Shape");
     client.expect_push("Instrs.td", &["0:10 unknown-class"]);
     client.edit("Formats.td", (0, 6), (0, 11), "Format");
@@ -65,8 +65,7 @@ fn unopened_files_of_the_root_are_pushed_and_cleared() {
 
 #[test]
 fn pull_client_gets_no_duplicates() {
-    let mut client = Client::start(PROJECT, pulling());
-    client.open("Formats.td");
+    let mut client = Client::opening("Formats.td", PROJECT, pulling());
     client.edit("Formats.td", (0, 6), (0, 12), "Shape");
     client.expect_push("Instrs.td", &["0:10 unknown-class"]);
     client.open("Instrs.td");
@@ -77,8 +76,7 @@ fn pull_client_gets_no_duplicates() {
 
 #[test]
 fn edit_of_another_file_triggers_pull_refresh() {
-    let mut client = Client::start(PROJECT, pulling());
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, pulling());
     client.open("Formats.td");
     assert_eq!(client.pull("Instrs.td"), NONE);
     client.edit("Formats.td", (0, 6), (0, 12), "Shape");
@@ -88,8 +86,7 @@ fn edit_of_another_file_triggers_pull_refresh() {
 
 #[test]
 fn hover_and_definition_see_the_whole_root() {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     let hover = client.ask("hover", "Instrs.td", (0, 5));
     assert!(hover["contents"]["value"].as_str().unwrap().contains("Size = 4"), "{hover}");
     let definition = client.ask("definition", "Instrs.td", (0, 12));

@@ -6,18 +6,12 @@ use crate::PROJECT;
 use crate::client::Client;
 
 #[test]
-fn the_outline_needs_no_root() {
+fn outline_needs_no_root() {
     let mut client = Client::start(PROJECT, json!({}));
     client.open_with("untitled:new", "/* é */ class A : Unknown { int size; }");
     let outline = client.request("textDocument/documentSymbol", client.document("untitled:new"));
     assert_eq!(outline[0]["selectionRange"]["start"], json!({"line": 0, "character": 14}));
     assert_eq!(outline[0]["children"][0]["name"], "size");
-}
-
-fn opened() -> Client {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Instrs.td");
-    client
 }
 
 /// Adds the position of `Format` in `def ADD : Format<4>;`.
@@ -29,7 +23,7 @@ fn at_class_name(client: &Client, mut params: Value) -> Value {
 
 #[test]
 fn references_honour_include_declaration() {
-    let mut client = opened();
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     for (declared, files) in [(true, &["Formats.td", "Instrs.td"][..]), (false, &["Instrs.td"])] {
         let params = at_class_name(&client, json!({"context": {"includeDeclaration": declared}}));
         let found = client.request("textDocument/references", params);
@@ -41,8 +35,8 @@ fn references_honour_include_declaration() {
 
 #[test]
 fn references_cover_roots_of_other_open_files() {
-    let mut client = opened();
-    client.write("Other.td", "include \"Formats.td\"\ndef SUB : Format<2>;\n");
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
+    client.folder.write("Other.td", "include \"Formats.td\"\ndef SUB : Format<2>;\n");
     client.open("Other.td");
     let params = at_class_name(&client, json!({"context": {"includeDeclaration": false}}));
     assert_eq!(client.request("textDocument/references", params)[1]["uri"], client.uri("Other.td"));
@@ -50,7 +44,7 @@ fn references_cover_roots_of_other_open_files() {
 
 #[test]
 fn rename_edits_closed_files_or_explains_refusal() {
-    let mut client = opened();
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     assert_eq!(client.ask("prepareRename", "Instrs.td", (0, 11))["end"]["character"], 16);
     let params = at_class_name(&client, json!({"newName": "Shape"}));
     let edit = client.request("textDocument/rename", params);
@@ -63,7 +57,7 @@ fn rename_edits_closed_files_or_explains_refusal() {
 
 #[test]
 fn workspace_symbols_and_type_hierarchy() {
-    let mut client = opened();
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     assert_eq!(client.response(1)["result"]["capabilities"]["typeHierarchyProvider"], true);
     assert_eq!(client.request("workspace/symbol", json!({"query": "frmt"}))[0]["name"], "Format");
     let record = client.ask("prepareTypeHierarchy", "Instrs.td", (0, 5))[0].take();
@@ -74,15 +68,13 @@ fn workspace_symbols_and_type_hierarchy() {
 
 #[test]
 fn links_folds_and_selections() {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Root.td");
+    let mut client = Client::opening("Root.td", PROJECT, json!({}));
     let links = client.request("textDocument/documentLink", client.document("Root.td"));
     assert_eq!(links[1]["target"], client.uri("Instrs.td"));
     let folds = client.request("textDocument/foldingRange", client.document("Root.td"));
     assert_eq!(folds, json!([{"startLine": 0, "endLine": 1, "kind": "imports"}]));
-    let mut params = client.document("Root.td");
-    params["positions"] = json!([{"line": 0, "character": 10}]);
-    let selection = client.request("textDocument/selectionRange", params)[0].take();
+    let params = json!({"positions": [{"line": 0, "character": 10}]});
+    let selection = client.ask_with("selectionRange", "Root.td", params)[0].take();
     assert_eq!(selection["parent"]["range"]["end"], json!({"line": 0, "character": 19}));
 }
 
@@ -90,12 +82,8 @@ fn links_folds_and_selections() {
 fn semantic_tokens_can_be_turned_off() {
     let mut client = Client::start(PROJECT, json!({}));
     client.open_with("Instrs.td", "/* é */ def ADD : Format<4>;");
-    let tokens = |client: &mut Client| {
-        client.request("textDocument/semanticTokens/full", client.document("Instrs.td"))["data"]
-            .take()
-    };
-    assert_eq!(tokens(&mut client), json!([0, 12, 3, 3, 1, 0, 6, 6, 1, 0]));
-    let settings = json!({"tablegen-analyzer": {"semanticTokens": false}});
-    client.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
-    assert_eq!(tokens(&mut client), json!([]));
+    let tokens = |it: &mut Client| it.ask_with("semanticTokens/full", "Instrs.td", json!({}));
+    assert_eq!(tokens(&mut client)["data"], json!([0, 12, 3, 3, 1, 0, 6, 6, 1, 0]));
+    client.configure(json!({"semanticTokens": false}));
+    assert_eq!(tokens(&mut client)["data"], json!([]));
 }

@@ -45,8 +45,7 @@ fn exit_without_shutdown_is_a_failure() {
 
 #[test]
 fn closing_stdin_ends_a_busy_server() {
-    let mut client = Client::start(&[("A.td", SLOW_LINE)], pulling());
-    client.open("A.td");
+    let mut client = Client::opening("A.td", &[("A.td", SLOW_LINE)], pulling());
     client.send_request("textDocument/diagnostic", client.document("A.td"));
     client.send_bytes(b"Content-Length: 99999999999\r\n\r\n{");
     client.close_stdin();
@@ -68,8 +67,7 @@ fn client_exit_ends_the_server_with_stdin_open() {
 
 #[test]
 fn cancelled_request_is_answered_at_once() {
-    let mut client = Client::start(&[("A.td", SLOW_LINE)], pulling());
-    client.open("A.td");
+    let mut client = Client::opening("A.td", &[("A.td", SLOW_LINE)], pulling());
     let id = client.send_request("textDocument/diagnostic", client.document("A.td"));
     client.notify("$/cancelRequest", json!({"id": "unknown"}));
     client.notify("$/cancelRequest", json!({"id": id}));
@@ -80,8 +78,8 @@ fn cancelled_request_is_answered_at_once() {
 
 #[test]
 fn outdated_position_gives_content_modified() {
-    let mut client = Client::start(&[("A.td", &format!("def A;\n{SLOW_LINE}"))], json!({}));
-    client.open("A.td");
+    let mut client =
+        Client::opening("A.td", &[("A.td", &format!("def A;\n{SLOW_LINE}"))], json!({}));
     let mut params = client.document("A.td");
     params["position"] = json!({"line": 0, "character": 4});
     let id = client.send_request("textDocument/hover", params);
@@ -159,8 +157,7 @@ fn unknown_methods() {
 
 #[test]
 fn out_of_bounds_ranges_are_clamped() {
-    let mut client = Client::start(PROJECT, json!({}));
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     client.edit("Instrs.td", (0, 999), (0, u32::MAX), " def A : Absent;");
     client.edit("Instrs.td", (50, 7), (u32::MAX, u32::MAX), "def B : Absent2;");
     assert_eq!(client.pushed("Instrs.td"), ["0:29 unknown-class", "1:8 unknown-class"]);

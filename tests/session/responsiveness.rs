@@ -3,15 +3,15 @@
 use serde_json::json;
 
 use crate::client::Client;
-use crate::{NONE, PRELUDE, PROJECT, SLOW_LINE, pulling};
+use crate::{NONE, PROJECT, SLOW_LINE, pulling};
 
 #[test]
 fn syntax_errors_and_the_outline_do_not_wait() {
     for capabilities in [json!({}), pulling()] {
         let root = format!("{SLOW_LINE}include \"Part.td\"\n");
         let part = "#ifndef PART\ndef A : Absent;\n#endif\n";
-        let mut client = Client::start(&[("Root.td", &root), ("Part.td", part)], capabilities);
-        client.open("Part.td");
+        let mut client =
+            Client::opening("Part.td", &[("Root.td", &root), ("Part.td", part)], capabilities);
         client.edit("Part.td", (2, 0), (2, 0), "}\n");
         assert_eq!(client.pushed("Part.td"), ["2:0 syntax-error"]);
         let outline = client.request("textDocument/documentSymbol", client.document("Part.td"));
@@ -35,9 +35,7 @@ fn preliminary_report_retains_earlier_errors() {
 #[test]
 fn backend_error_persists_while_typing_above_it() {
     let tied = "def MAC : Inst<(outs), (ins GPR:$a, GPR:$b)> { let Constraints = \"$a = $b\"; }";
-    let mut client = Client::spawn(&[("Toy.td", &format!("include \"tiny.td\"\n\n{tied}"))], &[]);
-    client.initialize(json!({}), json!({"includeDirs": [PRELUDE]}));
-    client.open("Toy.td");
+    let mut client = Client::on_target(&format!("\n{tied}"), json!({}), json!({}));
     assert_eq!(client.pushed("Toy.td"), ["2:66 tied-inputs"]);
     for (column, key) in (0..).zip("def N : Inst<(outs GPR:$d), (ins)> { let Size = 4; }".chars()) {
         client.edit("Toy.td", (1, column), (1, column), &key.to_string());
@@ -48,8 +46,7 @@ fn backend_error_persists_while_typing_above_it() {
 
 #[test]
 fn only_the_end_of_a_burst_is_published() {
-    let mut client = Client::start(&[("A.td", &format!("\n{SLOW_LINE}"))], json!({}));
-    client.open("A.td");
+    let mut client = Client::opening("A.td", &[("A.td", &format!("\n{SLOW_LINE}"))], json!({}));
     for n in 0..100 {
         client.edit("A.td", (0, 0), (0, 0), &format!("def A{n}; "));
     }
@@ -61,8 +58,7 @@ fn only_the_end_of_a_burst_is_published() {
 #[test]
 fn slow_check_shows_progress() {
     let capabilities = json!({"window": {"workDoneProgress": true}});
-    let mut client = Client::start(&[("A.td", SLOW_LINE)], capabilities);
-    client.open("A.td");
+    let mut client = Client::opening("A.td", &[("A.td", SLOW_LINE)], capabilities);
     let token = client.expect_call("window/workDoneProgress/create")["token"].take();
     let begin = json!({"kind": "begin", "title": "Checking", "message": "A.td"});
     assert_eq!(client.expect_call("$/progress"), json!({"token": token, "value": begin}));
@@ -74,8 +70,7 @@ fn slow_check_shows_progress() {
 #[test]
 fn edit_of_another_file_refreshes_hints() {
     let capabilities = json!({"workspace": {"inlayHint": {"refreshSupport": true}}});
-    let mut client = Client::start(PROJECT, capabilities);
-    client.open("Instrs.td");
+    let mut client = Client::opening("Instrs.td", PROJECT, capabilities);
     client.open("Formats.td");
     client.edit("Formats.td", (0, 17), (0, 21), "width");
     client.expect_call("workspace/inlayHint/refresh");

@@ -12,7 +12,7 @@ fn folders(client: &Client, names: &[&str]) -> Value {
 #[test]
 fn select_and_reset_root() {
     let mut client = Client::start(PROJECT, json!({}));
-    client.write("Wide.td", &format!("// {}\ninclude \"Instrs.td\"\n", "wide ".repeat(50)));
+    client.folder.write("Wide.td", &format!("// {}\ninclude \"Instrs.td\"\n", "wide ".repeat(50)));
     client.open("Instrs.td");
     assert_eq!(client.pushed("Instrs.td"), NONE);
     let (document, [root, wide]) =

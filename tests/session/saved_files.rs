@@ -1,7 +1,6 @@
 //! Files as people save them, on the command line and in an editor.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -34,9 +33,9 @@ fn session(bytes: &[u8]) -> Client {
 }
 
 fn check(client: &Client, format: &str) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tablegen-analyzer"));
+    let mut command = client.folder.binary();
     command.args(["check", "--format", format, "-I", PRELUDE, "Root.td"]);
-    String::from_utf8(command.current_dir(client.path("")).output().unwrap().stdout).unwrap()
+    String::from_utf8(command.output().unwrap().stdout).unwrap()
 }
 
 fn check_json(client: &Client) -> Vec<Value> {

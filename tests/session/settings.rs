@@ -12,8 +12,7 @@ const TIED: &str =
 
 #[test]
 fn client_settings_apply_without_restart() {
-    let mut client = Client::start(FAR_INCLUDE, json!({}));
-    client.open("A.td");
+    let mut client = Client::opening("A.td", FAR_INCLUDE, json!({}));
     assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
     for nothing in [json!({}), json!([]), Value::Null] {
         client.configure(json!({"includeDirs": ["far/away"]}));
@@ -55,10 +54,9 @@ fn invalid_client_settings_are_reported_and_ignored() {
 
 #[test]
 fn project_file_applies_without_restart() {
-    let mut client = Client::start(FAR_INCLUDE, watching());
-    client.open("A.td");
+    let mut client = Client::opening("A.td", FAR_INCLUDE, watching());
     assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
-    client.write(TOML, "includeDirs = ['far/away']\ndefines = 1\n");
+    client.folder.write(TOML, "includeDirs = ['far/away']\ndefines = 1\n");
     client.notify_changed(&[TOML]);
     client.expect_push("A.td", &[]);
     client.expect_push(TOML, &["1:10 invalid-setting"]);
@@ -70,8 +68,7 @@ fn project_file_applies_without_restart() {
 
 #[test]
 fn severity_overrides() {
-    let mut client = Client::start(&[("A.td", "}")], pulling());
-    client.open("A.td");
+    let mut client = Client::opening("A.td", &[("A.td", "}")], pulling());
     for (level, severity) in [("warning", json!(2)), ("note", json!(3)), ("off", Value::Null)] {
         client.configure(json!({"diagnostics": {"syntax-error": level}}));
         let report = client.request("textDocument/diagnostic", client.document("A.td"));
@@ -81,9 +78,7 @@ fn severity_overrides() {
 
 #[test]
 fn backend_checks_can_wait_for_a_save() {
-    let mut client = Client::spawn(&[("Toy.td", "include \"tiny.td\"\n")], &[]);
-    client.initialize(json!({}), json!({"backendChecks": "onSave", "includeDirs": [PRELUDE]}));
-    client.open("Toy.td");
+    let mut client = Client::on_target("", json!({}), json!({"backendChecks": "onSave"}));
     assert_eq!(client.pushed("Toy.td"), NONE);
     client.edit("Toy.td", (1, 0), (1, 0), TIED);
     assert_eq!(client.pushed("Toy.td"), NONE);
@@ -105,19 +100,15 @@ fn retained_diagnostics_shift_with_full_text_edits() {
     assert_eq!(client.pushed("Toy.td"), ["2:19 tied-inputs"]);
     let document = json!({"uri": client.uri("Toy.td"), "version": 2});
     let changes = json!([{"text": format!("// é\n{text}")}]);
-    client.notify(
-        "textDocument/didChange",
-        json!({"textDocument": document, "contentChanges": changes}),
-    );
+    let params = json!({"textDocument": document, "contentChanges": changes});
+    client.notify("textDocument/didChange", params);
     client.expect_push("Toy.td", &["3:19 tied-inputs"]);
 }
 
 #[test]
 fn pull_client_without_refresh_gets_a_push_after_save() {
-    let mut client = Client::spawn(&[("Toy.td", "include \"tiny.td\"\n")], &[]);
-    let options = json!({"backendChecks": "onSave", "includeDirs": [PRELUDE]});
-    client.initialize(json!({"textDocument": {"diagnostic": {}}}), options);
-    client.open("Toy.td");
+    let capabilities = json!({"textDocument": {"diagnostic": {}}});
+    let mut client = Client::on_target("", capabilities, json!({"backendChecks": "onSave"}));
     assert_eq!(client.pull("Toy.td"), NONE);
     client.edit("Toy.td", (1, 0), (1, 0), TIED);
     assert_eq!(client.pull("Toy.td"), NONE);
@@ -150,12 +141,11 @@ fn tblgen_lsp_server_flags() {
 fn compilation_database_is_reloaded() {
     let database = "build/tablegen_compile_commands.yml";
     for capabilities in [watching(), json!({})] {
-        let mut client = Client::start(FAR_INCLUDE, capabilities.clone());
-        client.open("A.td");
+        let mut client = Client::opening("A.td", FAR_INCLUDE, capabilities.clone());
         assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);
         for (folder, wanted) in [("far/away", &[][..]), ("far", &["0:8 missing-include"])] {
             let entry = format!("--- !FileInfo:\n  filepath: ../A.td\n  includes: ../{folder}\n");
-            client.write(database, &entry);
+            client.folder.write(database, &entry);
             if capabilities == watching() {
                 client.notify_changed(&[database]);
             }

@@ -11,24 +11,15 @@ use std::thread;
 use project::{Database, Db, Root, RootId};
 use records::{Diagnostic, Family, merged, threads};
 
+use crate::checking::{check_file, check_root};
 use crate::{Analysis, Cancellable};
 
-/// Each keeps a whole root in memory, and spreads its checks over all cores.
+/// Each worker keeps a whole root in memory, and spreads its checks over all cores.
 const MAX_WORKERS: usize = 4;
 
 impl Analysis {
-    /// Checks files, and all files in folders, through their roots. A problem that several roots
-    /// share is given once.
-    pub fn check_paths(
-        &self,
-        paths: &[PathBuf],
-        families: &[Family],
-    ) -> Cancellable<Vec<Diagnostic>> {
-        self.check_all(&[], paths, families, &|_, _| {})
-    }
-
-    /// As [`Analysis::check_paths`], with `roots` besides. `progress` is told how many roots are
-    /// done, and of how many.
+    /// Checks `roots`, and the files in or at `paths` through their roots. A problem that several
+    /// roots share is reported once. `progress` gets the numbers of finished and of all roots.
     pub fn check_all(
         &self,
         roots: &[Root],
@@ -45,52 +36,40 @@ impl Analysis {
                     Some(root) => {
                         files_by_root.entry(root.root(db)).or_default().push(file.path(db));
                     }
-                    None => diagnostics.extend(crate::checking::check_file(db, file, families)),
+                    None => diagnostics.extend(check_file(db, file, families)),
                 }
             }
-            let jobs = files_by_root.into_iter().map(|(root, files)| Job { root, files }).collect();
-            diagnostics.extend(run_jobs(db, jobs, families, progress));
+            diagnostics.extend(check_roots(db, Vec::from_iter(files_by_root), families, progress));
             merged(diagnostics)
         })
     }
 }
 
-struct Job<'a> {
-    root: &'a Root,
-    /// Those that were asked for, and are checked through the root.
-    files: Vec<&'a Path>,
-}
-
-impl Job<'_> {
-    fn run(&self, db: &dyn Db, families: &[Family]) -> Vec<Diagnostic> {
-        crate::checking::check_root(db, RootId::new(db, self.root.clone()), &self.files, families)
-    }
-
-    fn size(&self, db: &dyn Db) -> usize {
-        self.files.iter().map(|path| db.file(path).first_len(db)).sum()
-    }
-}
-
-fn run_jobs(
+/// Each root comes with the requested files that are checked through it.
+fn check_roots(
     db: &dyn Db,
-    mut jobs: Vec<Job<'_>>,
+    mut roots: Vec<(&Root, Vec<&Path>)>,
     families: &[Family],
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Vec<Diagnostic> {
-    progress(0, jobs.len());
-    if let [only] = &jobs[..] {
-        return only.run(db, families);
+    progress(0, roots.len());
+    let check = |db: &dyn Db, root: &Root, files: &[&Path]| {
+        check_root(db, RootId::new(db, root.clone()), files, families)
+    };
+    if let [(root, files)] = &roots[..] {
+        return check(db, root, files);
     }
     // A large root that came last would leave the other workers idle.
-    jobs.sort_by_cached_key(|job| Reverse(job.size(db)));
+    let size = |path: &&Path| db.file(path).first_len(db);
+    roots.sort_by_cached_key(|(_, files)| Reverse(files.iter().map(size).sum::<usize>()));
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let check_cancelled = db.cancellation_check();
     let work = |db: Database| {
         let mut results = Vec::new();
-        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+        while let Some((root, files)) = roots.get(next.fetch_add(1, Ordering::Relaxed)) {
             check_cancelled();
-            results.push((job.root, job.run(&db.scratch(), families)));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
+            results.push((root, check(&db.scratch(), root, files)));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, roots.len());
         }
         results
     };

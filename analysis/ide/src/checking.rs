@@ -1,4 +1,4 @@
-//! A file's problems as the user has asked for them: through its root, and at the levels set.
+//! Checks a file through its root, and applies the severities of the settings.
 
 use std::path::Path;
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use backends::registry::{Request, check_records};
 use expect_test::Expect;
-use project::RootId;
+use project::{MemoryFileSystem, RootId};
 pub(crate) use records::fixture::PRELUDE;
 use records::fixture::{FOLDER, Markup};
 use syntax::TextSize;
@@ -31,8 +31,15 @@ pub(crate) struct Fixture {
 impl Fixture {
     pub(crate) fn new(text: &str) -> Fixture {
         let Markup { root, files, marks, cursor } = Markup::parse(text);
-        let mut host = AnalysisHost::default();
-        files.iter().for_each(|(path, text)| host.set_unsaved_text(path, Some(text.to_string())));
+        let memory = MemoryFileSystem::default();
+        let mut host = AnalysisHost::new(memory.clone());
+        for (path, text) in files {
+            // Unsaved text puts the analysis in editing mode.
+            match path.starts_with(PRELUDE) {
+                true => memory.write(path, &text),
+                false => host.set_unsaved_text(&path, Some(text.to_string())),
+            }
+        }
         let (roots, include_dirs) = (vec![root.clone()], vec![FOLDER.into(), PRELUDE.into()]);
         host.set_settings(Settings { roots, include_dirs, ..Settings::default() });
         let root = host.analysis().root_of(&root).unwrap().unwrap();
@@ -78,9 +85,7 @@ impl Fixture {
     }
 
     pub(crate) fn describe(&self, location: &Location) -> String {
-        records::fixture::describe(
-            location,
-            &self.analysis().text(&location.path).unwrap().unwrap(),
-        )
+        let text = self.analysis().text(&location.path).unwrap().unwrap();
+        records::fixture::describe(location, &text)
     }
 }

@@ -12,7 +12,10 @@ mod queries;
 mod tests;
 
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
-pub use project::{BackendChecks, MAX_FILE_BYTES, Root, Settings, all_codes, canonical_path};
+pub use project::{
+    BackendChecks, ClientSettings, MAX_FILE_BYTES, MemoryFileSystem, Root, Settings, all_codes,
+    canonical_path,
+};
 pub use records::threads::spawn_worker;
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
 

@@ -17,7 +17,7 @@ pub fn steps(db: &dyn Db, root: File) -> Option<&[Step]> {
 }
 
 /// Whether the build writes the `.td` file that would lie at `path` if it were a source.
-pub(super) fn generates(db: &dyn Db, path: &Path) -> bool {
+pub(crate) fn generates(db: &dyn Db, path: &Path) -> bool {
     // An output follows `…tablegen(` or the build folder, and may start with a variable.
     static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
         let output = r"(?:tablegen\s*\((?:\w+\s)?\s*|BINARY_DIR\}/(?:\$\{\w+\})?)([\w.-]+\.td)\b";
@@ -32,7 +32,7 @@ fn steps_by_file(db: &dyn Db, lists: File) -> FxHashMap<String, Vec<Step>> {
     read(lists.text(db))
 }
 
-/// What `add_mlir_dialect` and its imitations in other projects run.
+/// What `add_mlir_dialect` and its copies in other projects run.
 const DIALECT_GENERATORS: &[Generator] =
     &[OpDecls, OpDefs, TypeDefDecls, TypeDefDefs, DialectDecls, DialectDefs];
 const INTERFACE_GENERATORS: &[Generator] = &[OpInterfaceDecls, OpInterfaceDefs];
@@ -70,7 +70,7 @@ fn read(text: &str) -> FxHashMap<String, Vec<Step>> {
         };
         if let Some(file) = file {
             steps.entry(file.clone()).or_default().extend(run);
-            // Each of these helpers leaves the variable set, and lists go on from there.
+            // Each of these helpers leaves the variable set, and later commands rely on that.
             current = Some(file);
         }
     }
@@ -82,7 +82,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn steps_go_to_the_file_that_was_named_last() {
+    fn steps_belong_to_the_last_named_file() {
         let steps = read(
             "set(LLVM_TARGET_DEFINITIONS A.td)\n\
              tablegen(LLVM A.inc -gen-dag-isel)\n\

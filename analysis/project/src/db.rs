@@ -16,16 +16,16 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Cancelled, Database as _, Durability, Setter};
 use syntax::ExternalMacros;
 
-use crate::disk::Stamp;
+use crate::file_system::{FileSystem, Metadata};
 use crate::root::Root;
-use crate::{Settings, disk};
+use crate::settings::Settings;
 
 /// Typing an include leaves a [`File`] for each prefix in each folder that is searched. Past both
-/// of these, the database is worth starting afresh.
+/// of these limits, the database is rebuilt.
 const MANY_FILES: usize = 20_000;
 const MANY_EDITS: usize = 1_000;
 
-/// Salsa still holds a file's last parse while the next is made, but does not show it.
+/// For incremental parsing: salsa keeps a query's last result while it reruns, but hides it.
 pub(crate) type LatestParses = DashMap<(File, ExternalMacros), Weak<ParsedFile>>;
 
 #[salsa::input(debug)]
@@ -33,7 +33,7 @@ pub struct File {
     /// Canonical, so that every spelling of a path leads to one file.
     #[returns(deref)]
     pub path: PathBuf,
-    /// Apart from the text, so that an edit leaves every include search valid.
+    /// Separate from the text, so that an edit leaves every include search valid.
     #[returns(copy)]
     pub readable: bool,
     /// Empty for a file that is not readable.
@@ -43,12 +43,29 @@ pub struct File {
     pub first_len: usize,
 }
 
+impl File {
+    pub(crate) fn folder(self, db: &dyn Db) -> &Path {
+        self.path(db).parent().unwrap_or(Path::new(""))
+    }
+}
+
 #[salsa::input(singleton)]
-pub struct Workspace {
-    pub settings: Settings,
-    /// Grows when files come or go. Whatever lists a folder reads it.
+struct Workspace {
+    settings: Settings,
+    /// Grows when files are created or deleted.
     #[returns(copy)]
-    pub layout_version: u64,
+    layout_version: u64,
+}
+
+/// From the editor or the command line, without those of project files.
+pub(crate) fn user_settings(db: &dyn Db) -> &Settings {
+    Workspace::get(db).settings(db)
+}
+
+/// As [`Db::file_system`], but the running query reruns when files are created or deleted.
+pub(crate) fn tracked_file_system(db: &dyn Db) -> &dyn FileSystem {
+    Workspace::get(db).layout_version(db);
+    db.file_system()
 }
 
 #[salsa::db]
@@ -56,13 +73,16 @@ pub trait Db: salsa::Database {
     /// Any path has a file, so that a failed search is redone when the file appears.
     fn file(&self, path: &Path) -> File;
 
-    /// No dependency of the running query, so it may choose a way to a result but not the result.
+    /// Untracked: what is read from it is no dependency of the running query.
+    fn file_system(&self) -> &dyn FileSystem;
+
+    /// Untracked, so it may decide how a result is computed, but not the result.
     fn is_unsaved(&self, file: File) -> bool;
 
-    /// Whether any file is unsaved. As [`Db::is_unsaved`], this is no dependency.
+    /// Whether any file is unsaved. Untracked, like [`Db::is_unsaved`].
     fn is_being_edited(&self) -> bool;
 
-    /// What is kept of a root from one edit to the next, until [`Database::keep_roots`] lets it go.
+    /// What is kept of a root between edits, until [`Database::keep_roots`] evicts it.
     /// It can outlive the database, so it holds none of salsa's ids.
     fn evaluation(&self, root: &Root) -> Arc<RwLock<Evaluation>>;
 
@@ -83,8 +103,9 @@ pub trait Db: salsa::Database {
 #[derive(Clone)]
 pub struct Database {
     storage: salsa::Storage<Database>,
-    /// By every spelling that was asked for.
-    files: Arc<DashMap<PathBuf, (File, Stamp), FxBuildHasher>>,
+    file_system: Arc<dyn FileSystem>,
+    /// By every spelling that was asked for, with the metadata from just before the file was read.
+    files: Arc<DashMap<PathBuf, (File, Option<Metadata>), FxBuildHasher>>,
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
     evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
     latest_parses: Arc<LatestParses>,
@@ -105,17 +126,21 @@ impl Db for Database {
         }
         let real_path = self.real_path(path);
         let read_first = || {
-            let (stamp, text) = (Stamp::of(&real_path), self.read(&real_path));
+            let (metadata, text) = (self.file_system.metadata(&real_path), self.read(&real_path));
             let len = text.as_deref().map_or(0, str::len);
             let file =
                 File::builder(real_path.clone(), text.is_some(), text.unwrap_or_default(), len)
                     .durability(Durability::HIGH)
                     .text_durability(self.text_durability(&real_path));
-            (file.new(self), stamp)
+            (file.new(self), metadata)
         };
-        let (file, stamp) = self.files.entry(real_path.clone()).or_insert_with(read_first).clone();
-        self.files.insert(path.to_owned(), (file, stamp));
-        file
+        let known = *self.files.entry(real_path.clone()).or_insert_with(read_first);
+        self.files.insert(path.to_owned(), known);
+        known.0
+    }
+
+    fn file_system(&self) -> &dyn FileSystem {
+        &*self.file_system
     }
 
     fn is_unsaved(&self, file: File) -> bool {
@@ -139,10 +164,7 @@ impl Db for Database {
     }
 
     fn scratch(&self) -> Database {
-        let owner = Some(self.cancellation_check().into());
-        let mut scratch = self.with_same_inputs();
-        scratch.owner = owner;
-        scratch
+        Database { owner: Some(self.cancellation_check().into()), ..self.with_same_inputs() }
     }
 
     fn cancellation_check(&self) -> Box<dyn Fn() + Send + Sync> {
@@ -161,9 +183,10 @@ impl Db for Database {
 }
 
 impl Database {
-    pub fn new(settings: Settings) -> Database {
+    pub fn new(file_system: Arc<dyn FileSystem>, settings: Settings) -> Database {
         let db = Database {
             storage: salsa::Storage::default(),
+            file_system,
             files: Arc::default(),
             unsaved: Arc::default(),
             evaluations: Arc::default(),
@@ -177,9 +200,8 @@ impl Database {
     }
 
     fn with_same_inputs(&self) -> Database {
-        let mut scratch = Database::new(Workspace::get(self).settings(self).clone());
-        scratch.unsaved = self.unsaved.clone();
-        scratch
+        let empty = Database::new(self.file_system.clone(), user_settings(self).clone());
+        Database { unsaved: self.unsaved.clone(), ..empty }
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
@@ -200,7 +222,7 @@ impl Database {
             None => unsaved.remove(&path),
         };
         self.edits += 1;
-        // Lowering the durability redoes all that read the file. The first keystroke must not pay.
+        // Lowering the durability reruns every reader of the file, so do it before a keystroke.
         if !self.reload(file) && is_opened {
             self.set_text(file, file.text(self).clone());
         }
@@ -209,9 +231,12 @@ impl Database {
     /// The known paths that may no longer lead to what was read.
     pub fn stale_paths(&self) -> Vec<PathBuf> {
         // Readers must not wait for the map while the disk is slow.
-        let stamps: Vec<_> = self.files.iter().map(|it| (it.key().clone(), it.1.clone())).collect();
-        let stamps = stamps.into_iter().inspect(|_| self.unwind_if_revision_cancelled());
-        stamps.filter(|(path, stamp)| !stamp.holds_for(path)).map(|(path, _)| path).collect()
+        let mut known: Vec<_> = self.files.iter().map(|it| (it.key().clone(), it.1)).collect();
+        known.retain(|(path, old)| {
+            self.unwind_if_revision_cancelled();
+            *old == Some(Metadata::File { stamp: None }) || *old != self.file_system.metadata(path)
+        });
+        known.into_iter().map(|(path, _)| path).collect()
     }
 
     /// Reads again the files at `paths` and all that are stale. Returns whether anything changed.
@@ -224,10 +249,10 @@ impl Database {
             let Some(file) = self.files.get(&path).map(|known| known.0) else { continue };
             if file.path(self) != self.real_path(&path) {
                 // A link has changed, and a result may hold the file that it led to.
-                self.renew();
+                self.rebuild();
                 return true;
             }
-            self.files.insert(path.clone(), (file, Stamp::of(&path)));
+            self.files.insert(path.clone(), (file, self.file_system.metadata(&path)));
             files.insert(file);
         }
         let mut text_changed = false;
@@ -245,25 +270,20 @@ impl Database {
         text_changed || layout_changed
     }
 
-    /// Returns whether there was something to let go.
+    /// Evicts all other roots, and what edits have left behind. Returns whether there was any.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
         let stays = |root: &Root, evaluation: &RwLock<Evaluation>| {
-            roots.contains(root)
-                && !evaluation.try_read().is_some_and(|evaluation| evaluation.is_cluttered())
+            roots.contains(root) && !evaluation.try_read().is_some_and(|it| it.is_cluttered())
         };
-        let is_due =
-            self.evaluations.iter().any(|evaluation| !stays(evaluation.key(), evaluation.value()))
-                || self.unsaved.is_empty() && !self.files.is_empty()
-                || self.edits > MANY_EDITS && self.files.len() > MANY_FILES;
+        let is_due = self.evaluations.iter().any(|it| !stays(it.key(), it.value()))
+            || self.unsaved.is_empty() && !self.files.is_empty()
+            || self.edits > MANY_EDITS && self.files.len() > MANY_FILES;
         if is_due {
-            self.renew();
-            let unused = self
-                .evaluations
-                .iter()
-                .filter(|evaluation| !stays(evaluation.key(), evaluation.value()));
-            let unused: Vec<_> = unused.map(|evaluation| evaluation.value().clone()).collect();
+            self.rebuild();
+            // These clones outlive the map's, so that another thread frees the evicted ones.
+            let all: Vec<_> = self.evaluations.iter().map(|it| it.value().clone()).collect();
             self.evaluations.retain(|root, evaluation| stays(root, evaluation));
-            drop_elsewhere(unused);
+            drop_elsewhere(all);
         }
         is_due
     }
@@ -272,11 +292,10 @@ impl Database {
         self.evaluations.len()
     }
 
-    /// Drops every file and result, which salsa cannot do one by one. The worlds stay.
-    fn renew(&mut self) {
+    /// Drops every file and result, which salsa cannot do one by one. The evaluations stay.
+    fn rebuild(&mut self) {
         self.cancel_readers();
-        let mut fresh = self.with_same_inputs();
-        fresh.evaluations = self.evaluations.clone();
+        let fresh = Database { evaluations: self.evaluations.clone(), ..self.with_same_inputs() };
         drop_elsewhere(std::mem::replace(self, fresh));
     }
 
@@ -309,44 +328,17 @@ impl Database {
         self.write_is_pending.store(false, Ordering::Relaxed);
     }
 
-    /// An open file keeps its place, whatever becomes of it on the disk.
+    /// An open file keeps its path, even if a link to it changes.
     fn real_path(&self, path: &Path) -> PathBuf {
         let open = self.unsaved.get_key_value(path);
-        open.map_or_else(|| canonical_path(path), |(path, _)| path.clone())
+        open.map_or_else(|| self.file_system.canonical(path), |(path, _)| path.clone())
     }
 
     fn read(&self, path: &Path) -> Option<Arc<str>> {
-        self.unsaved.get(path).cloned().or_else(|| disk::read(path).map(Arc::from))
+        self.unsaved.get(path).cloned().or_else(|| self.file_system.read(path).ok())
     }
 
     fn text_durability(&self, path: &Path) -> Durability {
         if self.unsaved.contains_key(path) { Durability::LOW } else { Durability::MEDIUM }
-    }
-}
-
-/// A path as results spell it: absolute, with links resolved as far as it exists.
-pub fn canonical_path(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = path.ancestors().find_map(|existing| {
-        // On Windows, the standard library's answer starts with `\\?\`.
-        let mut real = dunce::canonicalize(existing).ok()?;
-        real.extend(path.strip_prefix(existing).ok()?);
-        Some(real)
-    });
-    resolved.unwrap_or(path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_scratch_database_is_cancelled_with_its_owner() {
-        let db = Database::new(Settings::default());
-        let scratch = db.scratch();
-        let poll = || Cancelled::catch(std::panic::AssertUnwindSafe(scratch.cancellation_check()));
-        assert!(poll().is_ok());
-        db.cancellation_token().cancel();
-        assert!(poll().is_err());
     }
 }

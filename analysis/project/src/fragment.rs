@@ -1,4 +1,4 @@
-//! Tells a fragment that has lost its root from a small file that stands alone.
+//! Distinguishes a fragment with no root from a small self-contained file.
 
 use records::hir;
 use records::hir::{ItemId, StatementKind};
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
 /// The first class or multiclass that a file derives from and does not define.
-pub(super) fn undefined_class(parsed: &ParsedFile) -> Option<(&str, TextRange)> {
+pub(crate) fn undefined_class(parsed: &ParsedFile) -> Option<(&str, TextRange)> {
     let mut classes = Classes::default();
     classes.add_items(&parsed.hir.items);
     let is_undefined = |name: &str| !name.is_empty() && !classes.defined.contains(name);

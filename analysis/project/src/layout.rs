@@ -1,115 +1,98 @@
-//! What the folders around a file tell: where its project ends, and where headers may be.
+//! The folders around a file: where its project ends, and where headers may be.
 
 use std::path::{Path, PathBuf};
 
-use ignore::{DirEntry, WalkBuilder};
+use crate::db::{Db, File, tracked_file_system, user_settings};
 
-use crate::db::{Db, File, Workspace, canonical_path};
-use crate::settings::own_settings;
-
-/// A file that lies loose in a home folder must not make us walk all of it.
+/// A stray file in a home folder must not make us walk all of it.
 const MAX_ENTRIES: usize = 300_000;
+/// These mark another repository, a build folder, and a `lit` suite of deliberately wrong inputs.
+const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py"];
 
 /// A folder in which to look for the files that include another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Scope {
-    pub(super) folder: PathBuf,
-    max_depth: Option<usize>,
-}
-
-impl Scope {
-    fn whole(folder: &Path) -> Scope {
-        Scope { folder: folder.to_owned(), max_depth: None }
-    }
+pub(crate) struct SearchScope {
+    pub(crate) folder: PathBuf,
+    depth: usize,
 }
 
 /// Ever wider scopes around `folder`.
-pub(super) fn scopes(db: &dyn Db, folder: &Path) -> Vec<Scope> {
-    let Some(top) = top(db, folder) else {
-        let near = folder.ancestors().take(2).zip([2, 1]);
+pub(crate) fn scopes(db: &dyn Db, folder: &Path) -> Vec<SearchScope> {
+    let Some(top) = top_folder(db, folder) else {
+        let near = folder.ancestors().zip([2, 1]);
         return near
-            .map(|(f, depth)| Scope { max_depth: Some(depth), ..Scope::whole(f) })
+            .map(|(folder, depth)| SearchScope { folder: folder.to_owned(), depth })
             .collect();
     };
     let folders = folder.ancestors().take_while(|folder| folder.starts_with(&top));
-    folders.map(Scope::whole).collect()
+    folders.map(|folder| SearchScope { folder: folder.to_owned(), depth: usize::MAX }).collect()
 }
 
 /// The folders around `folder` that may hold a build folder: up to the parent of its project.
-pub(super) fn checkout_folders(db: &dyn Db, folder: &Path) -> Vec<PathBuf> {
-    let top = top(db, folder).unwrap_or_else(|| folder.to_owned());
+pub(crate) fn checkout_folders(db: &dyn Db, folder: &Path) -> Vec<PathBuf> {
+    let top = top_folder(db, folder).unwrap_or_else(|| folder.to_owned());
     let last = top.parent().unwrap_or(&top);
     folder.ancestors().take_while(|folder| folder.starts_with(last)).map(Path::to_owned).collect()
 }
 
 /// The widest of the workspace folder, the repository and the project that hold `folder`.
-fn top(db: &dyn Db, folder: &Path) -> Option<PathBuf> {
-    Workspace::get(db).layout_version(db);
-    let workspaces = own_settings(db).workspace_folders.iter().map(|folder| canonical_path(folder));
-    let nearest = [is_repository, is_project].map(|test| folder.ancestors().find(|f| test(f)));
-    workspaces
+fn top_folder(db: &dyn Db, folder: &Path) -> Option<PathBuf> {
+    let file_system = tracked_file_system(db);
+    let repository = folder.ancestors().find(|it| file_system.holds_any(it, &[".git"]));
+    let project = folder.ancestors().find(|it| is_project(db, it));
+    workspace_folders(db)
         .filter(|workspace| folder.starts_with(workspace))
-        .chain(nearest.into_iter().flatten().map(Path::to_owned))
+        .chain(repository.into_iter().chain(project).map(Path::to_owned))
         .filter(|top| top.parent().is_some())
         .min()
 }
 
-fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
+pub(crate) fn workspace_folders(db: &dyn Db) -> impl Iterator<Item = PathBuf> {
+    user_settings(db).workspace_folders.iter().map(|folder| db.file_system().canonical(folder))
 }
 
-/// Such as `clang`. The search leaves a project only for a file that nothing in it includes.
-pub(super) fn is_project(folder: &Path) -> bool {
-    folder.join("include").is_dir()
+/// A project is a folder such as `clang`. The search for a root widens past it only if
+/// nothing in it includes the file.
+pub(crate) fn is_project(db: &dyn Db, folder: &Path) -> bool {
+    db.file_system().is_folder(&folder.join("include"))
+}
+
+pub(crate) fn lowercase_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// The file at `path`, or the `.td` files below it.
 pub fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
-    if !path.is_dir() {
+    if !db.file_system().is_folder(path) {
         return vec![db.file(path)];
     }
-    let paths = files_in(db, Scope::whole(&canonical_path(path)), ());
-    paths.iter().map(|path| db.file(path)).filter(|file| file.readable(db)).collect()
+    let scope = SearchScope { folder: db.file_system().canonical(path), depth: usize::MAX };
+    files_in(db, scope, ()).iter().map(|it| db.file(it)).filter(|it| it.readable(db)).collect()
 }
 
-/// The `.td` files in a scope, sorted, but for those that a `.gitignore` in it names.
+/// The `.td` files in a scope, sorted, except those that a `.gitignore` in it names.
 #[salsa::tracked]
-pub(super) fn files_in(db: &dyn Db, scope: Scope, _key: ()) -> Vec<PathBuf> {
-    Workspace::get(db).layout_version(db);
-    let mut files: Vec<PathBuf> = WalkBuilder::new(&scope.folder)
-        .max_depth(scope.max_depth)
-        .parents(false)
-        .git_global(false)
-        .require_git(false)
-        .filter_entry(|entry| !is_foreign(entry))
-        .build()
-        .take(MAX_ENTRIES)
-        .inspect(|_| db.unwind_if_revision_cancelled())
-        .filter_map(|entry| Some(entry.ok()?.into_path()))
-        .filter(|path| path.extension().is_some_and(|extension| extension == "td"))
-        .collect();
+pub(crate) fn files_in(db: &dyn Db, scope: SearchScope, _key: ()) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> =
+        (tracked_file_system(db).walk(&scope.folder, scope.depth, FOREIGN))
+            .take(MAX_ENTRIES)
+            .inspect(|_| db.unwind_if_revision_cancelled())
+            .filter(|path| path.extension().is_some_and(|extension| extension == "td"))
+            .collect();
     files.sort();
     files
 }
 
-/// Another repository, a build folder, or a `lit` test suite, whose inputs are wrong on purpose.
-fn is_foreign(entry: &DirEntry) -> bool {
-    let marks = [".git", "CMakeCache.txt", "lit.cfg.py"];
-    entry.file_type().is_some_and(|kind| kind.is_dir())
-        && marks.iter().any(|mark| entry.path().join(mark).exists())
-}
-
 /// The folders, likeliest first, in which the build of `root` may find the include `path`.
-pub(super) fn likely_include_dirs(
+pub(crate) fn likely_include_dirs(
     db: &dyn Db,
     root: File,
     path: &str,
 ) -> impl Iterator<Item = PathBuf> {
     let project = path.split_once('/').map(|(first, _)| first).filter(|first| *first != "..");
     // A backend may lie beside the checkout that builds it, and be linked into that.
-    let workspaces = own_settings(db).workspace_folders.iter().map(|folder| canonical_path(folder));
     let above = root.path(db).ancestors().skip(1).map(Path::to_owned);
-    above.chain(workspaces).flat_map(move |folder| {
+    above.chain(workspace_folders(db)).flat_map(move |folder| {
         let mut dirs = vec![folder.join("include")];
         if let Some(project) = project {
             // `mlir/IR/OpBase.td` is in a sibling project, or in a checkout of LLVM inside this one.

@@ -1,5 +1,6 @@
-//! The queries that parse a file, and load a root with all that it includes.
+//! Loads a root with all that it includes.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,40 +8,25 @@ use records::program::{self, Files, IncludeCode, LoadedProgram, ParsedFile};
 use syntax::ExternalMacros;
 
 use crate::db::{Db, File};
-use crate::disk;
+use crate::file_system::MAX_FILE_BYTES;
+use crate::parsing::{find_include, parsed_file};
+use crate::prefetch;
 use crate::root::RootId;
-
-#[salsa::tracked(no_eq)]
-pub fn parsed_file(db: &dyn Db, file: File, outside: ExternalMacros) -> Arc<ParsedFile> {
-    let key = (file, outside.clone());
-    let latest = db.latest_parses().get(&key).and_then(|latest| latest.upgrade());
-    let parsed = Arc::new(ParsedFile::new(file.text(db).clone(), outside, latest.as_deref()));
-    db.latest_parses().insert(key, Arc::downgrade(&parsed));
-    parsed
-}
 
 #[salsa::tracked(no_eq)]
 pub fn load<'db>(db: &'db dyn Db, root: RootId<'db>) -> LoadedProgram {
     let root = root.root(db);
-    crate::ahead::parse_all(db, root);
-    program::load(
-        &Search { db, include_dirs: &root.include_dirs },
-        db.file(&root.path),
-        &root.defines,
-    )
+    prefetch::parse_all(db, root);
+    let search = IncludeSearch { db, include_dirs: &root.include_dirs };
+    program::load(&search, db.file(&root.path), &root.defines)
 }
 
-/// The include search. As in `llvm-tblgen`, the including file's own folder plays no part.
-pub(crate) fn find_include(db: &dyn Db, include_dirs: &[PathBuf], path: &str) -> Option<File> {
-    include_dirs.iter().map(|dir| db.file(&dir.join(path))).find(|file| file.readable(db))
-}
-
-struct Search<'db> {
+struct IncludeSearch<'db> {
     db: &'db dyn Db,
     include_dirs: &'db [PathBuf],
 }
 
-impl Files for Search<'_> {
+impl Files for IncludeSearch<'_> {
     type File = File;
 
     fn path(&self, file: File) -> &Path {
@@ -55,18 +41,21 @@ impl Files for Search<'_> {
         if let Some(file) = find_include(self.db, self.include_dirs, path) {
             return Ok(file);
         }
-        let mut places = self.include_dirs.iter().map(|dir| dir.join(path));
-        if places.clone().any(|place| disk::is_too_large(&place)) {
-            let most = disk::MAX_FILE_BYTES >> 20;
-            let message = format!("`{path}` is larger than the limit of {most} MiB");
+        let file_system = self.db.file_system();
+        let dirs = file_system.distinct(self.include_dirs.to_vec());
+        let places = dirs.iter().map(|dir| dir.join(path));
+        let errors: Vec<_> =
+            places.filter_map(|place| Some((file_system.read(&place).err()?, place))).collect();
+        if errors.iter().any(|(error, _)| error.kind() == ErrorKind::FileTooLarge) {
+            let limit = MAX_FILE_BYTES >> 20;
+            let message = format!("`{path}` is larger than the limit of {limit} MiB");
             return Err((IncludeCode::IncludeLimit, message));
         }
-        let message = match places.find_map(|it| Some((disk::obstacle(&it)?, it))) {
+        let message = match errors.iter().find(|(error, _)| error.kind() != ErrorKind::NotFound) {
             Some((cause, place)) => format!("cannot read `{}`: {cause}", place.display()),
             None => {
-                let dirs = self.include_dirs.iter().map(|dir| format!("`{}`", dir.display()));
-                let dirs = dirs.collect::<Vec<_>>().join(", ");
-                format!("cannot read `{path}` in any include folder: tried {dirs}")
+                let dirs: Vec<_> = dirs.iter().map(|dir| format!("`{}`", dir.display())).collect();
+                format!("cannot read `{path}` in any include folder: tried {}", dirs.join(", "))
             }
         };
         Err((IncludeCode::MissingInclude, message))

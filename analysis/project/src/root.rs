@@ -2,11 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
-
-use crate::db::canonical_path;
-
-/// A file that a build hands to `llvm-tblgen`, and how.
+/// The arguments of one run of `llvm-tblgen`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Root {
     pub(crate) path: PathBuf,
@@ -18,7 +14,7 @@ pub struct Root {
 impl Root {
     /// The root of `llvm-tblgen PATH -I… -D…`, which looks in the current folder first.
     pub fn new(path: impl Into<PathBuf>, include_dirs: Vec<PathBuf>, defines: Vec<String>) -> Root {
-        let include_dirs = distinct([PathBuf::from(".")].into_iter().chain(include_dirs));
+        let include_dirs = [vec![".".into()], include_dirs].concat();
         Root { path: path.into(), include_dirs, defines }
     }
 
@@ -31,10 +27,4 @@ impl Root {
 #[salsa::interned(debug)]
 pub struct RootId<'db> {
     pub root: Root,
-}
-
-/// Keeps the first of each.
-pub(crate) fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let mut seen = FxHashSet::default();
-    paths.into_iter().filter(|path| seen.insert(canonical_path(path))).collect()
 }

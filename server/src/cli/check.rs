@@ -9,22 +9,17 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
 use super::{
-    CliError, exit_code, explicit_root, finish_output, github, human, json, sarif, start_analysis,
+    CliResult, exit_code, explicit_root, finish_output, github, human, json, sarif, start_analysis,
 };
 
-pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> Result<ExitCode, CliError> {
+pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
     let diagnostics = diagnostics(analysis, arguments)?;
-    let cwd = crate::current_dir();
+    let (cwd, summary) = (crate::current_dir(), human::summary(&diagnostics));
     let report = match arguments.format {
-        Format::Human => {
-            human::render(analysis, &diagnostics, &cwd)? + &human::summary(&diagnostics)
-        }
+        Format::Human => human::render(analysis, &diagnostics, &cwd)? + &summary,
         Format::Json => json::render(analysis, &diagnostics)?,
-        Format::Github => {
-            github::render(analysis, &diagnostics, &repository(cwd))?
-                + &human::summary(&diagnostics)
-        }
+        Format::Github => github::render(analysis, &diagnostics, &repository(cwd))? + &summary,
         Format::Sarif => sarif::render(analysis, &diagnostics, &repository(cwd))?,
     };
     finish_output(anstream::stdout().write_all(report.as_bytes()))?;
@@ -40,17 +35,13 @@ fn repository(cwd: PathBuf) -> PathBuf {
     cwd.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&cwd).to_owned()
 }
 
-fn diagnostics(
-    analysis: &Analysis,
-    arguments: &CheckArguments,
-) -> Result<Vec<Diagnostic>, CliError> {
+fn diagnostics(analysis: &Analysis, arguments: &CheckArguments) -> CliResult<Vec<Diagnostic>> {
     // Other families skip records with errors, so without `language` a broken file would pass.
     let families = match arguments.only.as_slice() {
         [] => Family::ALL.to_vec(),
         only => [&[Family::Language], only].concat(),
     };
-    let mut roots = Vec::new();
-    let mut rootless = Vec::new();
+    let (mut roots, mut rootless) = (Vec::new(), Vec::new());
     for path in &arguments.paths {
         match explicit_root(path, &arguments.build) {
             Some(root) => roots.push(root),

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Arguments, CliError, finish_output};
+use super::{Arguments, CliResult, finish_output};
 
-pub(super) fn run(shell: Shell) -> Result<ExitCode, CliError> {
+pub(super) fn run(shell: Shell) -> CliResult<ExitCode> {
     // clap_complete panics on a write error, such as a closed pipe, so write to a buffer.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_BIN_NAME"), &mut script);

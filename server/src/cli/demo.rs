@@ -5,26 +5,20 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use ide::{AnalysisHost, Family, Root};
+use ide::{AnalysisHost, Family, MemoryFileSystem, Root};
 
-use super::{CliError, finish_output, human};
+use super::{CliError, CliResult, finish_output, human};
 
 /// Names and texts. They share one folder, so that no include folder needs setting up.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/demo_files.rs"));
 
-/// The virtual folder of the in-memory files.
-const FOLDER: &str = "/tablegen-analyzer-demo";
-
-pub(super) fn check() -> Result<ExitCode, CliError> {
-    let folder = ide::canonical_path(Path::new(FOLDER));
-    let mut host = AnalysisHost::default();
-    for (name, text) in FILES {
-        host.set_unsaved_text(&folder.join(name), Some((*text).to_owned()));
-    }
-    let analysis = host.analysis();
-    let root = Root::new(folder.join("Toy.td"), vec![folder.clone()], Vec::new());
+pub(super) fn check() -> CliResult<ExitCode> {
+    let memory = MemoryFileSystem::default();
+    FILES.iter().for_each(|(name, text)| memory.write(name, text));
+    let analysis = AnalysisHost::new(memory).analysis();
+    let root = Root::new("Toy.td", Vec::new(), Vec::new());
     let diagnostics = analysis.check_root(&root, Family::ALL)?;
-    let report = human::render(&analysis, &diagnostics, &folder)?;
+    let report = human::render(&analysis, &diagnostics, Path::new("/"))?;
     let summary = human::summary(&diagnostics);
     finish_output(writeln!(
         anstream::stdout(),
@@ -34,7 +28,7 @@ pub(super) fn check() -> Result<ExitCode, CliError> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub(super) fn write(folder: &Path) -> Result<ExitCode, CliError> {
+pub(super) fn write(folder: &Path) -> CliResult<ExitCode> {
     let mut paths = FILES.iter().map(|(name, _)| folder.join(name));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
         return Err(CliError(format!("`{}` exists; choose another folder", taken.display())));
@@ -44,11 +38,7 @@ pub(super) fn write(folder: &Path) -> Result<ExitCode, CliError> {
         let path = folder.join(name);
         fs::write(&path, text).map_err(|cause| CliError::at("write", &path, &cause))?;
     }
-    let start = folder.join("ToyInstrInfo.td");
-    finish_output(writeln!(
-        io::stdout(),
-        "Wrote the demo. Open {} in your editor.",
-        start.display()
-    ))?;
+    let start = folder.join("ToyInstrInfo.td").display().to_string();
+    finish_output(writeln!(io::stdout(), "Wrote the demo. Open {start} in your editor."))?;
     Ok(ExitCode::SUCCESS)
 }

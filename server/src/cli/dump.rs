@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use ide::{Dump, Family, Severity};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};
+use super::{
+    CliError, CliResult, exit_code, finish_output, human, root_of_file, start_analysis, terminal,
+};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
-pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<ExitCode, CliError> {
+pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let DumpArguments { contents, path, build } = arguments;
     if path.is_dir() {
         return Err(CliError(format!("`{}` is a folder; expected a file", path.display())));

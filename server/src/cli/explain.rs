@@ -6,12 +6,11 @@ use std::process::ExitCode;
 use ide::{Family, Severity, UnknownName};
 
 use super::arguments::{ExplainArguments, ProjectFlags};
-use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};
+use super::{
+    CliError, CliResult, exit_code, finish_output, human, root_of_file, start_analysis, terminal,
+};
 
-pub(super) fn run(
-    arguments: &ExplainArguments,
-    project: ProjectFlags,
-) -> Result<ExitCode, CliError> {
+pub(super) fn run(arguments: &ExplainArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let ExplainArguments { name, path, build } = arguments;
     let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
     let root = match path.is_dir() {

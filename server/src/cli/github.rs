@@ -5,14 +5,14 @@ use std::path::Path;
 use ide::{Analysis, Diagnostic, Location, Severity};
 
 use super::span::Span;
-use super::{CliError, terminal};
+use super::{CliResult, terminal};
 
 /// One line for each diagnostic. Paths are relative to `repository`.
 pub(super) fn render(
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     repository: &Path,
-) -> Result<String, CliError> {
+) -> CliResult<String> {
     diagnostics.iter().map(|diagnostic| annotation(analysis, diagnostic, repository)).collect()
 }
 
@@ -20,13 +20,13 @@ fn annotation(
     analysis: &Analysis,
     diagnostic: &Diagnostic,
     repository: &Path,
-) -> Result<String, CliError> {
+) -> CliResult<String> {
     let file = |location: &Location| {
         let path = location.path.strip_prefix(repository).unwrap_or(&location.path);
         terminal::line(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     };
     // The Actions log shows only the message, so it repeats the location.
-    let located = |location: &Location, message: &str| -> Result<String, CliError> {
+    let located = |location: &Location, message: &str| -> CliResult<String> {
         let Span { line, column, .. } = Span::of(analysis, location)?;
         Ok(format!("{}:{line}:{column}: {}", file(location), terminal::line(message)))
     };

@@ -5,7 +5,7 @@ use std::path::Path;
 use annotate_snippets::{Annotation, AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use ide::{Analysis, Diagnostic, Location, Severity};
 
-use super::{CliError, terminal};
+use super::{CliResult, terminal};
 
 /// The text is coloured; `anstream` strips that unless it goes to a terminal. Paths under `base`
 /// are shown relative to it.
@@ -13,7 +13,7 @@ pub(super) fn render(
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     base: &Path,
-) -> Result<String, CliError> {
+) -> CliResult<String> {
     let mut report = String::new();
     for Diagnostic { code, location, message, related, .. } in diagnostics {
         let level = match code.severity() {
@@ -48,11 +48,7 @@ pub(super) fn summary(diagnostics: &[Diagnostic]) -> String {
     }
 }
 
-fn excerpt(
-    analysis: &Analysis,
-    location: &Location,
-    base: &Path,
-) -> Result<Element<'static>, CliError> {
+fn excerpt(analysis: &Analysis, location: &Location, base: &Path) -> CliResult<Element<'static>> {
     let Location { path, range } = location;
     let shown_path = terminal::line(&path.strip_prefix(base).unwrap_or(path).to_string_lossy());
     let (Some(text), Some(lines)) = (analysis.text(path)?, analysis.line_index(path)?) else {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use ide::{Analysis, Diagnostic, Location, Severity};
 use serde::Serialize;
 
-use super::CliError;
 use super::span::Span;
+use super::{CliError, CliResult};
 
 #[derive(Serialize)]
 struct Entry<'a> {
@@ -32,12 +32,12 @@ struct FileSpan<'a> {
     span: Span,
 }
 
-pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> Result<String, CliError> {
+pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> CliResult<String> {
     let entries = diagnostics.iter().map(|diagnostic| entry(analysis, diagnostic));
     to_text(&entries.collect::<Result<Vec<_>, _>>()?)
 }
 
-fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> Result<Entry<'a>, CliError> {
+fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> CliResult<Entry<'a>> {
     let related = diagnostic.related.iter().map(|related| {
         Ok(RelatedEntry { at: locate(analysis, &related.location)?, message: &related.message })
     });
@@ -46,7 +46,7 @@ fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> Result<Entry<'a
         severity: severity(diagnostic),
         code: diagnostic.code.name(),
         message: &diagnostic.message,
-        related: related.collect::<Result<_, CliError>>()?,
+        related: related.collect::<CliResult<_>>()?,
     })
 }
 
@@ -58,12 +58,12 @@ pub(super) fn severity(diagnostic: &Diagnostic) -> &'static str {
     }
 }
 
-fn locate<'a>(analysis: &Analysis, location: &'a Location) -> Result<FileSpan<'a>, CliError> {
+fn locate<'a>(analysis: &Analysis, location: &'a Location) -> CliResult<FileSpan<'a>> {
     Ok(FileSpan { file: location.path.to_string_lossy(), span: Span::of(analysis, location)? })
 }
 
 /// Also escapes DEL and the C1 controls, which JSON allows and a terminal would interpret.
-pub(super) fn to_text(value: &impl Serialize) -> Result<String, CliError> {
+pub(super) fn to_text(value: &impl Serialize) -> CliResult<String> {
     let json = serde_json::to_string_pretty(value)
         .map_err(|cause| CliError(format!("cannot write JSON: {cause}")))?;
     let mut text = String::with_capacity(json.len() + 1);

@@ -52,12 +52,11 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
 }
 
 fn set_color(choice: ColorChoice) {
-    let choice = match choice {
-        ColorChoice::Auto => anstream::ColorChoice::Auto,
-        ColorChoice::Always => anstream::ColorChoice::Always,
-        ColorChoice::Never => anstream::ColorChoice::Never,
-    };
-    choice.write_global();
+    match choice {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
 }
 
 fn start_logging(level: LogLevel) {
@@ -68,6 +67,8 @@ fn start_logging(level: LogLevel) {
     };
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(level).init();
 }
+
+type CliResult<T> = Result<T, CliError>;
 
 /// Why a command could not do its work, as opposed to what it found in the input.
 struct CliError(String);
@@ -89,7 +90,7 @@ fn start_analysis(
     paths: &[PathBuf],
     build: &BuildFlags,
     project: ProjectFlags,
-) -> Result<&'static Analysis, CliError> {
+) -> CliResult<&'static Analysis> {
     paths.iter().try_for_each(|path| ensure_readable(path))?;
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
     let mut host = AnalysisHost::default();
@@ -121,17 +122,14 @@ fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
     is_explicit.then(|| Root::new(path, build.include_dirs.clone(), build.defines.clone()))
 }
 
-fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> Result<Root, CliError> {
-    let root = match explicit_root(path, build) {
-        Some(root) => Some(root),
-        None => analysis.root_of(path)?,
-    };
-    root.ok_or_else(|| {
+fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> CliResult<Root> {
+    let root = explicit_root(path, build).map_or_else(|| analysis.root_of(path), |it| Ok(Some(it)));
+    root?.ok_or_else(|| {
         CliError(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
     })
 }
 
-fn ensure_readable(path: &Path) -> Result<(), CliError> {
+fn ensure_readable(path: &Path) -> CliResult<()> {
     let opened = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => path.read_dir().map(drop),
         Ok(metadata) if metadata.len() > MAX_FILE_BYTES => {
@@ -146,7 +144,7 @@ fn ensure_readable(path: &Path) -> Result<(), CliError> {
 }
 
 /// A closed pipe, as with `| head`, is not an error.
-fn finish_output(written: io::Result<()>) -> Result<(), CliError> {
+fn finish_output(written: io::Result<()>) -> CliResult<()> {
     match written {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(CliError(format!("cannot write the output: {cause}")))

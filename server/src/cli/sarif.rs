@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::span::Span;
-use super::{CliError, json};
+use super::{CliError, CliResult, json};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -20,7 +20,7 @@ pub(super) fn render(
     analysis: &Analysis,
     diagnostics: &[Diagnostic],
     repository: &Path,
-) -> Result<String, CliError> {
+) -> CliResult<String> {
     let base = format!("{}/", uri(repository)?.trim_end_matches('/'));
     let results = diagnostics.iter().map(|diagnostic| result(analysis, diagnostic, &base));
     let results = results.collect::<Result<Vec<_>, _>>()?;
@@ -46,7 +46,7 @@ pub(super) fn render(
     }))
 }
 
-fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> Result<Value, CliError> {
+fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> CliResult<Value> {
     let related = diagnostic.related.iter().enumerate().map(|(id, note)| {
         let location = physical_location(analysis, &note.location, base)?;
         Ok(json!({"id": id, "physicalLocation": location, "message": message(&note.message)}))
@@ -56,7 +56,7 @@ fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> Result<Va
         "level": json::severity(diagnostic),
         "message": message(&diagnostic.message),
         "locations": [{"physicalLocation": physical_location(analysis, &diagnostic.location, base)?}],
-        "relatedLocations": related.collect::<Result<Value, CliError>>()?,
+        "relatedLocations": related.collect::<CliResult<Value>>()?,
     }))
 }
 
@@ -67,11 +67,7 @@ fn message(text: &str) -> Value {
     json!({"text": text})
 }
 
-fn physical_location(
-    analysis: &Analysis,
-    location: &Location,
-    base: &str,
-) -> Result<Value, CliError> {
+fn physical_location(analysis: &Analysis, location: &Location, base: &str) -> CliResult<Value> {
     let uri = uri(&location.path)?;
     let artifact = match uri.strip_prefix(base) {
         // In a relative URI, text before a colon would be read as a scheme.
@@ -85,7 +81,7 @@ fn physical_location(
     }))
 }
 
-fn uri(path: &Path) -> Result<String, CliError> {
+fn uri(path: &Path) -> CliResult<String> {
     /// `Url` leaves these unescaped in a path, but RFC 3986 forbids them.
     const RESERVED: &AsciiSet = &CONTROLS.add(b'[').add(b']').add(b'^').add(b'|');
     let url = Url::from_file_path(path)

@@ -3,7 +3,7 @@
 use ide::{Analysis, Location, TextSize, WideEncoding};
 use serde::Serialize;
 
-use super::CliError;
+use super::CliResult;
 
 /// Counted from 1, in characters. The end is exclusive.
 #[derive(Serialize)]
@@ -15,7 +15,7 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub(super) fn of(analysis: &Analysis, location: &Location) -> Result<Span, CliError> {
+    pub(super) fn of(analysis: &Analysis, location: &Location) -> CliResult<Span> {
         let lines = analysis.line_index(&location.path)?;
         let position = |offset: TextSize| {
             let lines = lines.as_ref()?;

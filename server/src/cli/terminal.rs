@@ -24,26 +24,19 @@ fn visible(c: char) -> char {
 }
 
 /// Standard output, unchanged in a file or a pipe and sanitized by [`lines`] on a terminal.
-pub(super) fn stdout() -> impl Write + Send {
-    let stream = io::stdout();
-    Output { is_terminal: stream.is_terminal(), stream }
+pub(super) fn stdout() -> Box<dyn Write + Send> {
+    if io::stdout().is_terminal() { Box::new(Sanitized) } else { Box::new(io::stdout()) }
 }
 
-struct Output {
-    stream: io::Stdout,
-    is_terminal: bool,
-}
+struct Sanitized;
 
-impl Write for Output {
+impl Write for Sanitized {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.is_terminal {
-            return self.stream.write(bytes);
-        }
-        self.stream.write_all(lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        io::stdout().write_all(lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush()
+        io::stdout().flush()
     }
 }

@@ -1,21 +1,13 @@
 //! Checks all open documents on a worker thread.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use ide::{Cancellable, Root};
 
 use super::diagnostics::{self, Report};
-use super::state::{Event, Snapshot};
-
-pub(super) struct CheckRun {
-    /// The state's generation when the run started.
-    pub(super) generation: u64,
-    /// The open documents, starting with the one that was last opened or edited.
-    pub(super) paths: Vec<PathBuf>,
-    pub(super) known_roots: Vec<Root>,
-}
+use super::snapshot::{Answer, Snapshot};
 
 pub(super) enum CheckUpdate {
     /// A preliminary report, shown if the full check is slow.
@@ -28,52 +20,42 @@ pub(super) enum CheckUpdate {
     Cancelled,
 }
 
-impl CheckRun {
-    pub(super) fn start(self, snapshot: Snapshot) {
-        ide::spawn_worker(move || {
-            let last = self.run(&snapshot).map_or(CheckUpdate::Cancelled, CheckUpdate::Finished);
-            self.send(&snapshot, last);
-        });
-    }
-
-    fn run(&self, snapshot: &Snapshot) -> Cancellable<Vec<Root>> {
+/// `paths` start with the document that was last opened or edited.
+pub(super) fn check_all(
+    snapshot: &Snapshot,
+    paths: &[PathBuf],
+    known_roots: &[Root],
+    send: &dyn Fn(CheckUpdate),
+) {
+    let root_of = |path: &PathBuf| catch_panic(|| snapshot.analysis.root_of(path));
+    let roots = || paths.iter().filter_map(|it| root_of(it).transpose()).collect::<Result<_, _>>();
+    let run = || -> Cancellable<Vec<Root>> {
         let start = Instant::now();
-        for path in &self.paths {
+        for path in paths {
             if let Some(report) = catch_panic(|| diagnostics::preliminary(snapshot, path))? {
-                self.send(snapshot, CheckUpdate::Parsed(path.clone(), report));
+                send(CheckUpdate::Parsed(path.clone(), report));
             }
         }
         tracing::debug!("parsed after {:.1?}", start.elapsed());
-        for path in &self.paths {
-            if let Some(root) = root_of(snapshot, path)? {
-                if !self.known_roots.contains(&root) {
-                    self.send(snapshot, CheckUpdate::NewRoot(self.roots(snapshot)?));
+        for path in paths {
+            if let Some(root) = root_of(path)? {
+                if !known_roots.contains(&root) {
+                    send(CheckUpdate::NewRoot(roots()?));
                 }
                 tracing::debug!("has the root {:?} after {:.1?}", root.path(), start.elapsed());
-                self.send(snapshot, CheckUpdate::Checking(root));
+                send(CheckUpdate::Checking(root));
             }
             if let Some(report) = catch_panic(|| diagnostics::check(snapshot, path).map(Some))? {
-                self.send(snapshot, CheckUpdate::Checked(path.clone(), report));
+                send(CheckUpdate::Checked(path.clone(), report));
                 tracing::info!("checked {path:?} after {:.1?}", start.elapsed());
             }
         }
-        self.roots(snapshot)
-    }
-
-    fn roots(&self, snapshot: &Snapshot) -> Cancellable<Vec<Root>> {
-        self.paths.iter().filter_map(|path| root_of(snapshot, path).transpose()).collect()
-    }
-
-    fn send(&self, snapshot: &Snapshot, update: CheckUpdate) {
-        _ = snapshot.events.send(Event::Check(self.generation, update));
-    }
-}
-
-fn root_of(snapshot: &Snapshot, path: &Path) -> Cancellable<Option<Root>> {
-    catch_panic(|| snapshot.analysis.root_of(path))
+        roots()
+    };
+    send(run().map_or(CheckUpdate::Cancelled, CheckUpdate::Finished));
 }
 
 /// A panic is logged, and the other documents are still checked.
-fn catch_panic<T>(work: impl FnOnce() -> Cancellable<Option<T>>) -> Cancellable<Option<T>> {
+fn catch_panic<T>(work: impl FnOnce() -> Answer<T>) -> Answer<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or(Ok(None))
 }

@@ -1,21 +1,15 @@
 //! What the client can do, and what its user has set.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use ide::Settings;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use ide::ClientSettings;
+use serde_json::Value;
 use tower_lsp::lsp_types::{ClientCapabilities, PositionEncodingKind};
 
-use super::Options;
 use super::convert::{Encoding, Folders};
 
 /// The name under which editors keep our settings.
 pub(super) const SECTION: &str = "tablegen-analyzer";
-/// Those beside [`Settings::KEYS`]. The last two are read by the VS Code extension.
-const EDITOR_KEYS: &[&str] = &["semanticTokens", "inlayHints", "serverPath", "trace"];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ClientCaps {
@@ -59,88 +53,24 @@ impl ClientCaps {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Config {
-    project: Settings,
-    pub(super) semantic_tokens: bool,
-    pub(super) inlay_hints: InlayHints,
-    problems: Vec<String>,
+/// Whether a client's settings hold ours, bare or under their name.
+pub(super) fn holds_settings(value: &Value) -> bool {
+    let mut keys = value.as_object().into_iter().flat_map(|entries| entries.keys());
+    keys.any(|key| key == SECTION || ClientSettings::is_key(key))
 }
 
-impl Default for Config {
-    fn default() -> Config {
-        Config::read(&Value::Null, &Value::Null)
-    }
+/// A key that `latest` does not set has its value in `first`.
+pub(super) fn merge(first: &Value, latest: &Value) -> ClientSettings {
+    let sections = [first, latest].map(|value| value.get(SECTION).unwrap_or(value));
+    let entries = sections.into_iter().filter_map(Value::as_object).flat_map(Clone::clone);
+    ClientSettings::from_json(&entries.filter(|(_, value)| !value.is_null()).collect())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct InlayHints {
-    pub(super) argument_names: bool,
-    pub(super) types: bool,
-}
-
-impl Default for InlayHints {
-    fn default() -> InlayHints {
-        InlayHints { argument_names: true, types: true }
-    }
-}
-
-impl Config {
-    /// Whether a client's settings hold ours, bare or under their name.
-    pub(super) fn is_in(value: &Value) -> bool {
-        [SECTION]
-            .iter()
-            .chain(Settings::KEYS)
-            .chain(EDITOR_KEYS)
-            .any(|key| value.get(key).is_some())
-    }
-
-    /// A key that `latest` does not set has its value in `first`.
-    pub(super) fn read(first: &Value, latest: &Value) -> Config {
-        let sections = [first, latest].map(|value| value.get(SECTION).unwrap_or(value));
-        let entries = sections.into_iter().filter_map(Value::as_object).flatten();
-        let set = entries.filter(|(_, value)| !value.is_null());
-        let section = Value::Object(Map::from_iter(set.map(|(k, v)| (k.clone(), v.clone()))));
-        let (project, mut problems) = Settings::from_json(&section, EDITOR_KEYS);
-        Config {
-            project,
-            semantic_tokens: value_of(&section, "semanticTokens", &mut problems).unwrap_or(true),
-            inlay_hints: value_of(&section, "inlayHints", &mut problems).unwrap_or_default(),
-            problems,
-        }
-    }
-
-    /// One message for each key or value that is ignored.
-    pub(super) fn problems(&self, folders: &Folders) -> Vec<String> {
-        let bases = [folders.paths(), vec![PathBuf::new()]].concat();
-        let is_absent = |root: &&PathBuf| !bases.iter().any(|base| base.join(root).is_file());
-        let absent = self.project.roots.iter().filter(is_absent);
-        let absent =
-            absent.map(|root| format!("`roots` holds `{root:?}`; expected a file that exists"));
-        self.problems.iter().cloned().chain(absent).collect()
-    }
-
-    pub(super) fn settings(
-        &self,
-        options: &Options,
-        folders: &Folders,
-        selected_roots: &BTreeMap<PathBuf, PathBuf>,
-    ) -> Settings {
-        let mut settings = self.project.clone();
-        settings.include_dirs.extend(options.include_dirs.iter().cloned());
-        settings.databases.extend(options.databases.iter().cloned());
-        settings.workspace_folders = folders.paths();
-        settings.selected_roots = selected_roots.clone();
-        settings
-    }
-}
-
-fn value_of<T: DeserializeOwned>(
-    section: &Value,
-    key: &str,
-    problems: &mut Vec<String>,
-) -> Option<T> {
-    let value = T::deserialize(section.get(key)?);
-    value.map_err(|error| problems.push(format!("`{key}`: {error}"))).ok()
+/// One message for each key or value that is ignored.
+pub(super) fn problems(settings: &ClientSettings, folders: &Folders) -> Vec<String> {
+    let bases = [folders.paths(), vec![PathBuf::new()]].concat();
+    let is_absent = |root: &&PathBuf| !bases.iter().any(|base| base.join(root).is_file());
+    let absent = settings.project.roots.iter().filter(is_absent);
+    let absent = absent.map(|it| format!("`roots` holds `{it:?}`; expected a file that exists"));
+    settings.problems.iter().cloned().chain(absent).collect()
 }

@@ -42,13 +42,10 @@ impl Folders {
 
     /// Uses the client's path of the folder: behind a symlink, the real one opens a second buffer.
     pub(super) fn uri(&self, path: &Path) -> Option<Url> {
-        let containing = self
-            .0
-            .iter()
-            .filter_map(|(client_path, real)| Some((client_path, path.strip_prefix(real).ok()?)));
-        let nearest = containing.min_by_key(|(_, rest)| rest.as_os_str().len());
-        Url::from_file_path(nearest.map_or(path.to_owned(), |(folder, rest)| folder.join(rest)))
-            .ok()
+        let around = self.0.iter().filter_map(|it| Some((&it.0, path.strip_prefix(&it.1).ok()?)));
+        let nearest = around.min_by_key(|(_, rest)| rest.as_os_str().len());
+        let path = nearest.map_or(path.to_owned(), |(folder, rest)| folder.join(rest));
+        Url::from_file_path(path).ok()
     }
 }
 
@@ -63,11 +60,16 @@ impl Lines {
         offset(&self.text, &self.index, self.encoding, position)
     }
 
+    pub(super) fn text_range(&self, range: Range) -> TextRange {
+        let start = self.offset(range.start);
+        TextRange::new(start, self.offset(range.end).max(start))
+    }
+
     pub(super) fn range(&self, range: TextRange) -> Range {
         Range::new(self.position(range.start()), self.position(range.end()))
     }
 
-    fn position(&self, offset: TextSize) -> Position {
+    pub(super) fn position(&self, offset: TextSize) -> Position {
         let offset = TextSize::new(self.text.floor_char_boundary(offset.into()) as u32);
         let at = self.index.line_col(offset);
         let wide = match self.encoding {

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use ide::{BackendChecks, Cancellable, Code, Diagnostic, Family, Location, Severity};
 use tower_lsp::lsp_types as lsp;
 
-use super::state::Snapshot;
+use super::snapshot::{Answer, Locator, Snapshot};
 
 /// What checking one document found, in all files of its root.
-#[derive(Default)]
 pub(super) struct Report {
     pub(super) by_file: HashMap<PathBuf, Vec<lsp::Diagnostic>>,
     /// Everything except the document's own syntax errors, kept until the next check.
@@ -18,14 +17,17 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn in_file(&self, path: &Path) -> &[lsp::Diagnostic] {
-        self.by_file.get(path).map_or(&[], Vec::as_slice)
+    fn new(snapshot: &Snapshot, all: &[Diagnostic], has_syntax_errors: bool) -> Cancellable<Self> {
+        let (mut locator, mut by_file) = (Locator::new(snapshot), HashMap::<_, Vec<_>>::new());
+        for diagnostic in all {
+            let in_file = by_file.entry(diagnostic.location.path.clone()).or_default();
+            in_file.extend(convert(&mut locator, diagnostic)?);
+        }
+        Ok(Report { by_file, retained: Vec::new(), has_syntax_errors })
     }
 
-    fn add(&mut self, snapshot: &Snapshot, diagnostic: &Diagnostic) -> Cancellable<()> {
-        let in_file = self.by_file.entry(diagnostic.location.path.clone()).or_default();
-        in_file.extend(convert(snapshot, diagnostic)?);
-        Ok(())
+    pub(super) fn in_file(&self, path: &Path) -> &[lsp::Diagnostic] {
+        self.by_file.get(path).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -41,17 +43,16 @@ pub(super) fn check(snapshot: &Snapshot, path: &Path) -> Cancellable<Report> {
         }
         None => snapshot.analysis.check_file(path, Family::ALL)?,
     };
-    let mut report = Report::default();
-    found.iter().try_for_each(|diagnostic| report.add(snapshot, diagnostic))?;
     let syntax_errors = snapshot.analysis.syntax_errors(path)?;
+    let report = Report::new(snapshot, &found, !syntax_errors.is_empty())?;
     let syntax_keys = keys(&syntax_errors);
     found.retain(|it| !syntax_keys.contains(&(it.code, &it.location)));
-    Ok(Report { retained: found, has_syntax_errors: !syntax_errors.is_empty(), ..report })
+    Ok(Report { retained: found, ..report })
 }
 
 /// An edited document's new syntax errors plus its retained diagnostics. `None` if no syntax error
 /// appears or disappears, since clients shift the other diagnostics themselves.
-pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Cancellable<Option<Report>> {
+pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Answer<Report> {
     let Some(document) = snapshot.documents.get(path).filter(|it| !it.is_checked) else {
         return Ok(None);
     };
@@ -59,27 +60,26 @@ pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Cancellable<Optio
     if syntax_errors.is_empty() && !document.shows_syntax_errors {
         return Ok(None);
     }
-    let mut report = Report { has_syntax_errors: !syntax_errors.is_empty(), ..Report::default() };
     // Diagnostics inherited from another document's root can include this one's syntax errors.
     let syntax_keys = keys(&syntax_errors);
     let retained = document.retained.iter().filter(|it| it.location.path == path);
     let retained = retained.filter(|it| !syntax_keys.contains(&(it.code, &it.location)));
-    syntax_errors.iter().chain(retained).try_for_each(|it| report.add(snapshot, it))?;
-    Ok(Some(report))
+    let found: Vec<_> = syntax_errors.iter().chain(retained).cloned().collect();
+    Report::new(snapshot, &found, !syntax_errors.is_empty()).map(Some)
 }
 
 fn keys(diagnostics: &[Diagnostic]) -> HashSet<(Code, &Location)> {
     diagnostics.iter().map(|it| (it.code, &it.location)).collect()
 }
 
-fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Cancellable<Option<lsp::Diagnostic>> {
+fn convert(locator: &mut Locator<'_>, diagnostic: &Diagnostic) -> Answer<lsp::Diagnostic> {
     let mut related = Vec::new();
     for note in &diagnostic.related {
-        related.extend(snapshot.location(&note.location)?.map(|location| {
+        related.extend(locator.locate(&note.location)?.map(|location| {
             lsp::DiagnosticRelatedInformation { location, message: note.message.clone() }
         }));
     }
-    Ok(snapshot.location(&diagnostic.location)?.map(|location| lsp::Diagnostic {
+    Ok(locator.locate(&diagnostic.location)?.map(|location| lsp::Diagnostic {
         range: location.range,
         severity: Some(match diagnostic.code.severity() {
             Severity::Error => lsp::DiagnosticSeverity::ERROR,

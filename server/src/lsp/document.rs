@@ -1,12 +1,14 @@
 //! A file that is open in the editor.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ide::{Diagnostic, Location, TextRange, TextSize};
-use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
+use tower_lsp::lsp_types::{TextDocumentContentChangeEvent as Change, Url};
 
 use super::convert::{self, Encoding};
-use super::state::Documents;
+
+pub(super) type Documents = HashMap<PathBuf, Document>;
 
 /// The text that the client holds under one URI.
 pub(super) struct Buffer {
@@ -36,11 +38,7 @@ pub(super) struct Edit {
 }
 
 impl Buffer {
-    pub(super) fn apply(
-        &mut self,
-        change: &TextDocumentContentChangeEvent,
-        encoding: Encoding,
-    ) -> Edit {
+    pub(super) fn apply(&mut self, change: &Change, encoding: Encoding) -> Edit {
         let Some(range) = change.range else { return self.replace(&change.text) };
         let index = ide::index_lines(&self.text);
         let [start, end] =
@@ -80,11 +78,6 @@ impl Document {
         }
     }
 
-    pub(super) fn set_checked(&mut self, retained: Vec<Diagnostic>, has_syntax_errors: bool) {
-        (self.retained, self.shows_syntax_errors) = (retained, has_syntax_errors);
-        (self.is_checked, self.needs_full_check) = (true, false);
-    }
-
     /// Shifts the retained diagnostics past an edit, and drops those that it overlaps.
     pub(super) fn shift_diagnostics(&mut self, path: &Path, edit: Edit) {
         let survives = |location: &mut Location| {
@@ -112,11 +105,7 @@ mod tests {
 
     fn edited(text: &str, encoding: Encoding, start: (u32, u32), end: (u32, u32)) -> String {
         let range = Range::new(Position::new(start.0, start.1), Position::new(end.0, end.1));
-        let change = TextDocumentContentChangeEvent {
-            range: Some(range),
-            range_length: None,
-            text: "_".into(),
-        };
+        let change = Change { range: Some(range), range_length: None, text: "_".into() };
         let mut buffer = Buffer { path: PathBuf::new(), text: text.to_owned(), version: 1 };
         buffer.apply(&change, encoding);
         buffer.text

@@ -15,7 +15,9 @@ mod outgoing;
 mod pool;
 mod publisher;
 mod schedule;
+mod server;
 mod session;
+mod snapshot;
 mod state;
 
 use std::io;
@@ -25,7 +27,7 @@ use std::process::ExitCode;
 use tokio::runtime::Runtime;
 use tower_lsp::{LspService, LspServiceBuilder};
 
-use self::handlers::Server;
+use self::server::Server;
 
 /// What the command line adds to the client's settings.
 #[derive(Clone, Debug, Default)]

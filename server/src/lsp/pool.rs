@@ -30,9 +30,8 @@ impl Pool {
         }
         let pool = self.clone();
         ide::spawn_worker(move || {
-            for request in
-                iter::once(Box::new(request) as Request).chain(iter::from_fn(|| pool.next()))
-            {
+            let first: Request = Box::new(request);
+            for request in iter::once(first).chain(iter::from_fn(|| pool.next())) {
                 // A panic is logged, and the next request still runs.
                 _ = catch_unwind(AssertUnwindSafe(request));
             }

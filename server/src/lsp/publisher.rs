@@ -13,9 +13,8 @@ use tower_lsp::lsp_types::{self as lsp, Url};
 use super::config::{ClientCaps, SECTION};
 use super::convert::Folders;
 use super::diagnostics::Report;
-use super::document::Document;
+use super::document::{Document, Documents};
 use super::outgoing::{Outgoing, Refresh};
-use super::state::Documents;
 
 /// The pending response to a `textDocument/diagnostic` request.
 pub(super) struct Pull {

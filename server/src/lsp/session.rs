@@ -24,7 +24,7 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Id, Request, Response};
 use tower_lsp::{ClientSocket, Loopback, LspService};
 
 use super::framing;
-use super::handlers::Server;
+use super::server::Server;
 
 /// How long pending responses may take when the session ends.
 const EXIT_GRACE: Duration = Duration::from_millis(500);

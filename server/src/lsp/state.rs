@@ -5,29 +5,31 @@ mod tasks;
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use ide::{Analysis, AnalysisHost, Cancellable, Location, Root};
+use ide::{AnalysisHost, ClientSettings, Root};
+use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::Options;
 use super::checker::CheckUpdate;
-use super::config::{ClientCaps, Config};
-use super::convert::{Folders, Lines};
+use super::config::{self, ClientCaps};
+use super::convert::Folders;
 use super::diagnostics::Report;
-use super::document::{Buffer, Document};
+use super::document::{Buffer, Documents};
 use super::outgoing::Outgoing;
 use super::pool::Pool;
 use super::publisher::{Publisher, Pull};
 use super::schedule::Schedule;
+use super::snapshot::Snapshot;
 
 pub(super) enum Event {
     Initialize(ClientCaps),
-    Configure(Box<Config>),
+    Configure(Box<ClientSettings>),
     Folders { added: Vec<Url>, removed: Vec<Url> },
     SelectRoot { path: PathBuf, root: Option<PathBuf> },
     Open(lsp::TextDocumentItem),
@@ -40,42 +42,11 @@ pub(super) enum Event {
     Pulled(Pull),
 }
 
-pub(super) type Documents = HashMap<PathBuf, Document>;
-
-/// A worker's read-only view of the state. The next change blocks until it is dropped.
-pub(super) struct Snapshot {
-    pub(super) analysis: Analysis,
-    pub(super) caps: ClientCaps,
-    pub(super) config: Arc<Config>,
-    pub(super) documents: Arc<Documents>,
-    pub(super) events: Sender<Event>,
-    folders: Folders,
-    _worker: Arc<()>,
-}
-
-impl Snapshot {
-    pub(super) fn lines(&self, path: &Path) -> Cancellable<Option<Lines>> {
-        let both = self.analysis.text(path)?.zip(self.analysis.line_index(path)?);
-        Ok(both.map(|(text, index)| Lines { text, index, encoding: self.caps.encoding }))
-    }
-
-    /// The client's own URI if the file is open, else one under its workspace folder.
-    pub(super) fn uri(&self, path: &Path) -> Option<Url> {
-        let document = self.documents.get(path);
-        document.map(|document| document.uri.clone()).or_else(|| self.folders.uri(path))
-    }
-
-    pub(super) fn location(&self, location: &Location) -> Cancellable<Option<lsp::Location>> {
-        let range = self.lines(&location.path)?.map(|lines| lines.range(location.range));
-        Ok(self.uri(&location.path).zip(range).map(|(uri, range)| lsp::Location { uri, range }))
-    }
-}
-
 pub(super) struct State {
     host: AnalysisHost,
     options: Options,
     caps: ClientCaps,
-    config: Arc<Config>,
+    config: Arc<ClientSettings>,
     folders: Folders,
     selected_roots: BTreeMap<PathBuf, PathBuf>,
     buffers: HashMap<Url, Buffer>,
@@ -110,7 +81,7 @@ impl State {
             host: AnalysisHost::default(),
             options,
             caps: ClientCaps::default(),
-            config: Arc::default(),
+            config: ClientSettings::from_json(&json!({})).into(),
             folders: Folders::default(),
             selected_roots: BTreeMap::new(),
             buffers: HashMap::new(),
@@ -144,10 +115,8 @@ impl State {
             // A panic is logged, and the session goes on.
             _ = catch_unwind(AssertUnwindSafe(|| match (event, next) {
                 (Ok(event), _) => self.handle(event),
-                (Err(_), Some((task, _))) if self.changed_on_disk.is_empty() => {
-                    self.start_task(task)
-                }
-                (Err(_), _) => self.sync_disk(),
+                (_, Some((task, _))) if self.changed_on_disk.is_empty() => self.start_task(task),
+                _ => self.sync_disk(),
             }));
         }
     }
@@ -160,14 +129,10 @@ impl State {
                 let snapshot = self.snapshot();
                 self.pool.run(move || answer(snapshot));
             }
-            Event::Check(generation, update) if generation == self.generation => {
-                self.on_update(update)
-            }
-            Event::Check(..) => {}
+            Event::Check(generation, _) if generation != self.generation => {}
+            Event::Check(_, update) => self.on_update(update),
             Event::Pulled(pull) => self.publisher.on_pull(pull, &self.documents),
-            Event::Initialize(caps) => {
-                (self.caps, self.publisher.caps) = (caps, caps);
-            }
+            Event::Initialize(caps) => (self.caps, self.publisher.caps) = (caps, caps),
             Event::Configure(config) if *config == *self.config => {}
             Event::Configure(config) => {
                 self.config = config.into();
@@ -201,9 +166,13 @@ impl State {
     }
 
     fn apply_settings(&mut self) {
-        let settings = self.config.settings(&self.options, &self.folders, &self.selected_roots);
+        let mut settings = self.config.project.clone();
+        settings.include_dirs.extend(self.options.include_dirs.clone());
+        settings.databases.extend(self.options.databases.clone());
+        settings.workspace_folders = self.folders.paths();
+        settings.selected_roots = self.selected_roots.clone();
         self.host.set_settings(settings);
-        self.publisher.warn_about_settings(self.config.problems(&self.folders));
+        self.publisher.warn_about_settings(config::problems(&self.config, &self.folders));
         self.schedule_full_check();
         if !self.documents.is_empty() {
             self.publisher.refresh_decorations();
@@ -238,7 +207,6 @@ impl State {
             caps: self.caps,
             config: self.config.clone(),
             documents: self.documents.clone(),
-            events: self.events.clone(),
             folders: self.folders.clone(),
             _worker: self.workers.clone(),
         }

@@ -1,12 +1,12 @@
 use expect_test::expect;
-use project::{BackendChecks, Settings};
+use project::{BackendChecks, ClientSettings};
 use records::Severity;
 use serde_json::json;
 
 use crate::fixture::{Fixture, check_messages};
 
 #[test]
-fn each_wrong_key_and_value_is_located_and_the_rest_applies() {
+fn wrong_keys_and_values_are_located_and_ignored() {
     check_messages(
         r#"
 #ifndef M
@@ -40,7 +40,7 @@ no-root = false
 }
 
 #[test]
-fn a_file_that_is_not_toml_is_one_error() {
+fn invalid_toml_is_one_error() {
     check_messages(
         "def A;\n//- /tablegen-analyzer.toml\nroots = [é\n",
         expect![[r#"
@@ -67,18 +67,18 @@ fn every_key_of_the_first_format_is_read() {
 }
 
 #[test]
-fn the_users_own_settings_win_over_the_projects() {
+fn user_settings_win_over_the_project_file() {
     let mut fixture = Fixture::new(
         "}\n//- /tablegen-analyzer.toml\nbackendChecks = 'onSave'\ndiagnostics.syntax-error = 'off'",
     );
     let own = json!({"backendChecks": "onType", "diagnostics": {"syntax-error": "warning"}});
-    fixture.host.set_settings(Settings::from_json(&own, &[]).0);
+    fixture.host.set_settings(ClientSettings::from_json(&own).project);
     assert_eq!(fixture.diagnostics()[0].code.severity(), Severity::Warning);
     assert_eq!(fixture.analysis().backend_checks(fixture.root.path()), Ok(BackendChecks::OnType));
 }
 
 #[test]
-fn null_is_no_value() {
+fn null_is_unset() {
     let value = json!({"roots": null, "backendChecks": null, "diagnostics": {"no-root": null}});
-    assert_eq!(Settings::from_json(&value, &[]), (Settings::default(), Vec::new()));
+    assert_eq!(ClientSettings::from_json(&value), ClientSettings::from_json(&json!({})));
 }

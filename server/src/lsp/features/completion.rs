@@ -1,17 +1,15 @@
 //! Completion and signature help.
 
-use std::path::Path;
-
-use ide::{Cancellable, Completion, CompletionKind, TextSize};
+use ide::{Completion, CompletionKind, TextSize};
 use tower_lsp::lsp_types::{self as lsp, InsertTextFormat};
 
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, RequestFile};
 
-pub(in crate::lsp) fn capability() -> lsp::CompletionOptions {
+pub(crate) fn capability() -> lsp::CompletionOptions {
     lsp::CompletionOptions { trigger_characters: triggers("$!.\"/"), ..Default::default() }
 }
 
-pub(in crate::lsp) fn signature_capability() -> lsp::SignatureHelpOptions {
+pub(crate) fn signature_capability() -> lsp::SignatureHelpOptions {
     lsp::SignatureHelpOptions {
         trigger_characters: triggers("<(, "),
         retrigger_characters: triggers(">)"),
@@ -23,16 +21,11 @@ fn triggers(characters: &str) -> Option<Vec<String>> {
     Some(characters.chars().map(String::from).collect())
 }
 
-pub(in crate::lsp) fn completion(
-    snapshot: &Snapshot,
-    path: &Path,
-    offset: TextSize,
-) -> Cancellable<Option<lsp::CompletionResponse>> {
-    let found = snapshot.analysis.completions(path, offset)?;
-    let Some((found, lines)) = found.zip(snapshot.lines(path)?) else { return Ok(None) };
-    let range = lines.range(found.range);
+pub(crate) fn completion(file: &RequestFile, offset: TextSize) -> Answer<lsp::CompletionResponse> {
+    let Some(found) = file.analysis.completions(file.path, offset)? else { return Ok(None) };
+    let range = file.lines.range(found.range);
     let item = |(rank, completion): (usize, Completion)| {
-        let is_snippet = snapshot.caps.supports_snippets && !completion.arguments.is_empty();
+        let is_snippet = file.snapshot.caps.supports_snippets && !completion.arguments.is_empty();
         let (text, format) = match is_snippet {
             true => (snippet(&completion.label, &completion.arguments), InsertTextFormat::SNIPPET),
             false => (completion.label.clone(), InsertTextFormat::PLAIN_TEXT),
@@ -78,12 +71,8 @@ fn documentation(value: String) -> lsp::Documentation {
     lsp::Documentation::MarkupContent(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value })
 }
 
-pub(in crate::lsp) fn signature_help(
-    snapshot: &Snapshot,
-    path: &Path,
-    offset: TextSize,
-) -> Cancellable<Option<lsp::SignatureHelp>> {
-    let Some(help) = snapshot.analysis.signature_help(path, offset)? else { return Ok(None) };
+pub(crate) fn signature_help(file: &RequestFile, offset: TextSize) -> Answer<lsp::SignatureHelp> {
+    let Some(help) = file.analysis.signature_help(file.path, offset)? else { return Ok(None) };
     // Label offsets are in UTF-16 units, whichever position encoding was negotiated.
     let column = |bytes: usize| help.label[..bytes].encode_utf16().count() as u32;
     let parameters = help.parameters.iter().map(|bytes| lsp::ParameterInformation {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ide::{Cancellable, Explanation, Lens};
+use ide::{Explanation, Lens};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -10,22 +10,22 @@ use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams};
 
 use crate::current_dir;
 use crate::lsp::convert;
-use crate::lsp::handlers::Server;
-use crate::lsp::state::Snapshot;
+use crate::lsp::server::Server;
+use crate::lsp::snapshot::{Answer, RequestFile, Snapshot};
 
 /// A command that the client implements with `tablegen/expand`.
 const SHOW_RECORDS: &str = "tablegen-analyzer.showRecords";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(in crate::lsp) struct ExplainParams {
+pub(crate) struct ExplainParams {
     text_document: lsp::TextDocumentIdentifier,
     position: Option<lsp::Position>,
     name: Option<String>,
 }
 
 #[derive(Serialize)]
-pub(in crate::lsp) struct Page {
+pub(crate) struct Page {
     title: String,
     text: String,
 }
@@ -37,16 +37,12 @@ impl From<Explanation> for Page {
 }
 
 impl Server {
-    pub(in crate::lsp) async fn expand(
-        &self,
-        at: TextDocumentPositionParams,
-    ) -> Result<Option<Page>> {
-        let found =
-            self.run_at(at, |snapshot, path, offset| snapshot.analysis.expand(path, offset));
+    pub(crate) async fn expand(&self, at: TextDocumentPositionParams) -> Result<Option<Page>> {
+        let found = self.run_at(at, |file, offset| file.analysis.expand(file.path, offset));
         Ok(found.await?.map(Page::from))
     }
 
-    pub(in crate::lsp) async fn explain(&self, params: ExplainParams) -> Result<Option<Page>> {
+    pub(crate) async fn explain(&self, params: ExplainParams) -> Result<Option<Page>> {
         let ExplainParams { text_document, position, name } = params;
         let found = match (name, position) {
             (Some(name), _) => {
@@ -55,10 +51,8 @@ impl Server {
             }
             (None, Some(position)) => {
                 let at = TextDocumentPositionParams { text_document, position };
-                self.run_at(at, |it, path, offset| {
-                    it.analysis.explain_at(path, offset, &current_dir())
-                })
-                .await?
+                self.run_at(at, |it, at| it.analysis.explain_at(it.path, at, &current_dir()))
+                    .await?
             }
             (None, None) => return Err(Error::invalid_params("expected a `name` or a `position`")),
         };
@@ -66,19 +60,14 @@ impl Server {
     }
 }
 
-fn explain_name(snapshot: &Snapshot, path: &Path, name: &str) -> Cancellable<Option<Explanation>> {
+fn explain_name(snapshot: &Snapshot, path: &Path, name: &str) -> Answer<Explanation> {
     let Some(root) = snapshot.analysis.root_of(path)? else { return Ok(None) };
     Ok(snapshot.analysis.explain(&root, name, &current_dir())?.ok())
 }
 
-pub(in crate::lsp) fn lenses(
-    snapshot: &Snapshot,
-    uri: &lsp::Url,
-) -> Cancellable<Option<Vec<lsp::CodeLens>>> {
-    let path = convert::path(uri);
-    let Some(lines) = snapshot.lines(&path)? else { return Ok(None) };
+pub(crate) fn lenses(file: &RequestFile, uri: &lsp::Url) -> Answer<Vec<lsp::CodeLens>> {
     let convert = |Lens { range, records, .. }| {
-        let range = lines.range(range);
+        let range = file.lines.range(range);
         let command = lsp::Command {
             title: format!("{records} {}", if records == 1 { "record" } else { "records" }),
             command: SHOW_RECORDS.to_owned(),
@@ -86,5 +75,5 @@ pub(in crate::lsp) fn lenses(
         };
         lsp::CodeLens { range, command: Some(command), data: None }
     };
-    Ok(Some(snapshot.analysis.lenses(&path)?.into_iter().map(convert).collect()))
+    Ok(Some(file.analysis.lenses(file.path)?.into_iter().map(convert).collect()))
 }

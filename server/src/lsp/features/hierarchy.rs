@@ -1,32 +1,31 @@
 //! The type hierarchy.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use ide::{Cancellable, NameKind, NavigationTarget, Relation, TextSize};
+use ide::{NameKind, NavigationTarget, Relation, TextSize};
 use tower_lsp::lsp_types as lsp;
 
-use super::locator::Locator;
 use super::symbols::symbol_kind;
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, Locator, RequestFile, Snapshot};
 
-type Items = Cancellable<Option<Vec<lsp::TypeHierarchyItem>>>;
+type Items = Answer<Vec<lsp::TypeHierarchyItem>>;
 
-pub(in crate::lsp) fn prepare(snapshot: &Snapshot, path: &Path, offset: TextSize) -> Items {
-    let items = items(snapshot, path, snapshot.analysis.hierarchy_at(path, offset)?)?;
+pub(crate) fn prepare(file: &RequestFile, offset: TextSize) -> Items {
+    let items = items(file.snapshot, file.path, file.analysis.hierarchy_at(file.path, offset)?)?;
     Ok(items.filter(|items| !items.is_empty()))
 }
 
-pub(in crate::lsp) fn relatives(
+pub(crate) fn relatives(
     snapshot: &Snapshot,
     item: &lsp::TypeHierarchyItem,
     relation: Relation,
 ) -> Items {
-    let Some(path) = item.data.as_ref().and_then(|data| data.as_str()).map(PathBuf::from) else {
+    let Some(path) = item.data.as_ref().and_then(|data| data.as_str()).map(Path::new) else {
         return Ok(None);
     };
     let mut kinds = [NameKind::Class, NameKind::Multiclass].into_iter();
     let kind = kinds.find(|&kind| symbol_kind(kind) == item.kind).unwrap_or(NameKind::Record);
-    items(snapshot, &path, snapshot.analysis.relatives(&path, kind, &item.name, relation)?)
+    items(snapshot, path, snapshot.analysis.relatives(path, kind, &item.name, relation)?)
 }
 
 /// Each item records the original document, since a header alone does not identify a root.

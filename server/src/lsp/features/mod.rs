@@ -5,7 +5,6 @@ pub(super) mod explain;
 pub(super) mod fixes;
 pub(super) mod hierarchy;
 pub(super) mod inlay_hints;
-mod locator;
 mod pull;
 pub(super) mod references;
 pub(super) mod rename;
@@ -16,33 +15,27 @@ pub(super) mod symbols;
 
 use std::path::Path;
 
-use ide::{Cancellable, TextSize};
+use ide::TextSize;
 use tower_lsp::lsp_types as lsp;
 
-use self::locator::Locator;
-use super::state::Snapshot;
+use crate::lsp::snapshot::{Answer, Locator, RequestFile};
 
-pub(super) fn hover(
-    snapshot: &Snapshot,
-    path: &Path,
-    offset: TextSize,
-) -> Cancellable<Option<lsp::Hover>> {
-    let uris = |path: &Path| snapshot.uri(path).map(String::from);
-    let Some(hover) = snapshot.analysis.hover_with_links(path, offset, &uris)? else {
+pub(super) fn hover(file: &RequestFile, offset: TextSize) -> Answer<lsp::Hover> {
+    let uris = |path: &Path| file.snapshot.uri(path).map(String::from);
+    let Some(hover) = file.analysis.hover_with_links(file.path, offset, &uris)? else {
         return Ok(None);
     };
     let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: hover.markdown };
-    let range = snapshot.lines(path)?.map(|lines| lines.range(hover.range));
+    let range = Some(file.lines.range(hover.range));
     Ok(Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range }))
 }
 
 pub(super) fn definition(
-    snapshot: &Snapshot,
-    path: &Path,
+    file: &RequestFile,
     offset: TextSize,
-) -> Cancellable<Option<lsp::GotoDefinitionResponse>> {
-    let (mut locator, mut locations) = (Locator::new(snapshot), Vec::new());
-    for location in snapshot.analysis.definition(path, offset)? {
+) -> Answer<lsp::GotoDefinitionResponse> {
+    let (mut locator, mut locations) = (Locator::new(file.snapshot), Vec::new());
+    for location in file.analysis.definition(file.path, offset)? {
         locations.extend(locator.locate(&location)?);
     }
     Ok((!locations.is_empty()).then(|| locations.into()))

@@ -1,22 +1,18 @@
 //! References and highlights.
 
-use std::path::Path;
-
-use ide::{Cancellable, Role, TextSize};
+use ide::{Role, TextSize};
 use tower_lsp::lsp_types as lsp;
 
-use super::locator::Locator;
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, Locator, RequestFile};
 
-pub(in crate::lsp) fn references(
-    snapshot: &Snapshot,
-    path: &Path,
+pub(crate) fn references(
+    file: &RequestFile,
     offset: TextSize,
     context: lsp::ReferenceContext,
-) -> Cancellable<Option<Vec<lsp::Location>>> {
-    let open: Vec<_> = snapshot.documents.keys().cloned().collect();
-    let (mut locator, mut locations) = (Locator::new(snapshot), Vec::new());
-    for reference in snapshot.analysis.references(path, offset, &open)? {
+) -> Answer<Vec<lsp::Location>> {
+    let open: Vec<_> = file.snapshot.documents.keys().cloned().collect();
+    let (mut locator, mut locations) = (Locator::new(file.snapshot), Vec::new());
+    for reference in file.analysis.references(file.path, offset, &open)? {
         if context.include_declaration || reference.role != Role::Declaration {
             locations.extend(locator.locate(&reference.location)?);
         }
@@ -24,18 +20,19 @@ pub(in crate::lsp) fn references(
     Ok(Some(locations))
 }
 
-pub(in crate::lsp) fn highlights(
-    snapshot: &Snapshot,
-    path: &Path,
+pub(crate) fn highlights(
+    file: &RequestFile,
     offset: TextSize,
-) -> Cancellable<Option<Vec<lsp::DocumentHighlight>>> {
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
-    let highlights = snapshot.analysis.highlights(path, offset)?.into_iter().map(|reference| {
+) -> Answer<Vec<lsp::DocumentHighlight>> {
+    let highlights = file.analysis.highlights(file.path, offset)?.into_iter().map(|reference| {
         let kind = match reference.role {
             Role::Declaration | Role::Setting => lsp::DocumentHighlightKind::WRITE,
             _ => lsp::DocumentHighlightKind::READ,
         };
-        lsp::DocumentHighlight { range: lines.range(reference.location.range), kind: Some(kind) }
+        lsp::DocumentHighlight {
+            range: file.lines.range(reference.location.range),
+            kind: Some(kind),
+        }
     });
     Ok(Some(highlights.collect()))
 }

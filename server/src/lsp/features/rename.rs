@@ -1,41 +1,35 @@
 //! Rename. A refusal is an error, whose message editors show.
 
-use std::path::Path;
-
-use ide::{Cancellable, Refusal, TextSize};
+use ide::{Refusal, TextSize};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types as lsp;
 
-use super::locator::Locator;
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, Locator, RequestFile};
 
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
-pub(in crate::lsp) fn capability() -> lsp::OneOf<bool, lsp::RenameOptions> {
+pub(crate) fn capability() -> lsp::OneOf<bool, lsp::RenameOptions> {
     lsp::OneOf::Right(lsp::RenameOptions {
         prepare_provider: Some(true),
         work_done_progress_options: Default::default(),
     })
 }
 
-pub(in crate::lsp) fn prepare(
-    snapshot: &Snapshot,
-    path: &Path,
+pub(crate) fn prepare(
+    file: &RequestFile,
     offset: TextSize,
-) -> Cancellable<Option<Result<lsp::PrepareRenameResponse>>> {
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
-    let range = snapshot.analysis.prepare_rename(path, offset)?.map_err(refused);
-    Ok(Some(range.map(|range| lsp::PrepareRenameResponse::Range(lines.range(range)))))
+) -> Answer<Result<lsp::PrepareRenameResponse>> {
+    let range = file.analysis.prepare_rename(file.path, offset)?.map_err(refused);
+    Ok(Some(range.map(|range| lsp::PrepareRenameResponse::Range(file.lines.range(range)))))
 }
 
-pub(in crate::lsp) fn rename(
-    snapshot: &Snapshot,
-    path: &Path,
+pub(crate) fn rename(
+    file: &RequestFile,
     offset: TextSize,
     new_name: &str,
-) -> Cancellable<Option<Result<lsp::WorkspaceEdit>>> {
-    Ok(Some(match snapshot.analysis.rename(path, offset, new_name)? {
-        Ok(replacements) => Ok(Locator::new(snapshot).edit(&replacements)?),
+) -> Answer<Result<lsp::WorkspaceEdit>> {
+    Ok(Some(match file.analysis.rename(file.path, offset, new_name)? {
+        Ok(replacements) => Ok(Locator::new(file.snapshot).edit(&replacements)?),
         Err(refusal) => Err(refused(refusal)),
     }))
 }

@@ -5,30 +5,30 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
 
 use crate::lsp::convert;
-use crate::lsp::handlers::Server;
+use crate::lsp::server::Server;
 use crate::lsp::state::Event;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(in crate::lsp) struct RootParams {
+pub(crate) struct RootParams {
     text_document: TextDocumentIdentifier,
 }
 
 #[derive(Serialize)]
-pub(in crate::lsp) struct RootResult {
+pub(crate) struct RootResult {
     root: Option<Url>,
     candidates: Vec<Url>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(in crate::lsp) struct SelectRootParams {
+pub(crate) struct SelectRootParams {
     text_document: TextDocumentIdentifier,
     root: Option<Url>,
 }
 
 impl Server {
-    pub(in crate::lsp) async fn root(&self, params: RootParams) -> Result<RootResult> {
+    pub(crate) async fn root(&self, params: RootParams) -> Result<RootResult> {
         let path = convert::path(&params.text_document.uri);
         self.run(move |snapshot| {
             let root = snapshot.analysis.root_of(&path)?.and_then(|it| snapshot.uri(it.path()));
@@ -39,7 +39,7 @@ impl Server {
         .await
     }
 
-    pub(in crate::lsp) async fn select_root(&self, params: SelectRootParams) -> Result<()> {
+    pub(crate) async fn select_root(&self, params: SelectRootParams) -> Result<()> {
         let path = convert::path(&params.text_document.uri);
         let root = params.root.as_ref().map(convert::path);
         if let Some(root) = root.clone() {

@@ -1,11 +1,9 @@
 //! Semantic tokens.
 
-use std::path::Path;
-
-use ide::{Cancellable, NameKind};
+use ide::NameKind;
 use tower_lsp::lsp_types::{self as lsp, SemanticTokenModifier, SemanticTokenType};
 
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, RequestFile};
 
 /// Only standard types, so that every theme colours them. Inactive text is dimmed like a comment.
 const TYPES: [(Option<NameKind>, SemanticTokenType); 8] = [
@@ -21,26 +19,22 @@ const TYPES: [(Option<NameKind>, SemanticTokenType); 8] = [
 const MODIFIERS: [SemanticTokenModifier; 2] =
     [SemanticTokenModifier::DECLARATION, SemanticTokenModifier::new("operand")];
 
-pub(in crate::lsp) fn capability() -> lsp::SemanticTokensServerCapabilities {
+pub(crate) fn capability() -> lsp::SemanticTokensServerCapabilities {
     let token_types = TYPES.map(|(_, name)| name).into();
     let legend = lsp::SemanticTokensLegend { token_types, token_modifiers: MODIFIERS.into() };
     let full = Some(lsp::SemanticTokensFullOptions::Bool(true));
     lsp::SemanticTokensOptions { legend, full, ..Default::default() }.into()
 }
 
-pub(in crate::lsp) fn full(
-    snapshot: &Snapshot,
-    path: &Path,
-) -> Cancellable<Option<lsp::SemanticTokensResult>> {
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
+pub(crate) fn full(file: &RequestFile) -> Answer<lsp::SemanticTokensResult> {
     // When disabled, send an empty list: some editors keep the old colours on `null`.
-    let tokens = match snapshot.config.semantic_tokens {
-        true => snapshot.analysis.semantic_tokens(path)?,
+    let tokens = match file.snapshot.config.semantic_tokens {
+        true => file.analysis.semantic_tokens(file.path)?,
         false => Vec::new(),
     };
     let mut last = lsp::Position::default();
     let data = tokens.into_iter().map(|token| {
-        let lsp::Range { start, end } = lines.range(token.range);
+        let lsp::Range { start, end } = file.lines.range(token.range);
         let previous = std::mem::replace(&mut last, start);
         let column = if previous.line == start.line { previous.character } else { 0 };
         let is_operand = token.kind == Some(NameKind::Operand);

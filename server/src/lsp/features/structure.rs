@@ -1,19 +1,13 @@
 //! Folding, selection ranges and the links of includes.
 
-use std::path::Path;
-
 use ide::{Cancellable, FoldKind};
 use tower_lsp::lsp_types as lsp;
 
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, RequestFile};
 
-pub(in crate::lsp) fn folds(
-    snapshot: &Snapshot,
-    path: &Path,
-) -> Cancellable<Option<Vec<lsp::FoldingRange>>> {
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
-    let folds = snapshot.analysis.folds(path)?.into_iter().map(|fold| {
-        let lsp::Range { start, end } = lines.range(fold.range);
+pub(crate) fn folds(file: &RequestFile) -> Answer<Vec<lsp::FoldingRange>> {
+    let folds = file.analysis.folds(file.path)?.into_iter().map(|fold| {
+        let lsp::Range { start, end } = file.lines.range(fold.range);
         let kind = match fold.kind {
             FoldKind::Comment => Some(lsp::FoldingRangeKind::Comment),
             FoldKind::Includes => Some(lsp::FoldingRangeKind::Imports),
@@ -28,19 +22,17 @@ pub(in crate::lsp) fn folds(
     Ok(Some(folds))
 }
 
-pub(in crate::lsp) fn selections(
-    snapshot: &Snapshot,
-    path: &Path,
+pub(crate) fn selections(
+    file: &RequestFile,
     positions: &[lsp::Position],
-) -> Cancellable<Option<Vec<lsp::SelectionRange>>> {
+) -> Answer<Vec<lsp::SelectionRange>> {
     /// Each range nests in the next, and JSON parsers limit their depth.
     const MAX_STEPS: usize = 64;
 
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
     let selection = |&position: &lsp::Position| {
-        let ranges = snapshot.analysis.selection_ranges(path, lines.offset(position))?;
+        let ranges = file.analysis.selection_ranges(file.path, file.lines.offset(position))?;
         let innermost = ranges.into_iter().take(MAX_STEPS).rfold(None, |parent, range| {
-            Some(Box::new(lsp::SelectionRange { range: lines.range(range), parent }))
+            Some(Box::new(lsp::SelectionRange { range: file.lines.range(range), parent }))
         });
         let point =
             lsp::SelectionRange { range: lsp::Range::new(position, position), parent: None };
@@ -49,14 +41,10 @@ pub(in crate::lsp) fn selections(
     positions.iter().map(selection).collect::<Cancellable<_>>().map(Some)
 }
 
-pub(in crate::lsp) fn links(
-    snapshot: &Snapshot,
-    path: &Path,
-) -> Cancellable<Option<Vec<lsp::DocumentLink>>> {
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
-    let links = snapshot.analysis.include_links(path)?.into_iter().map(|link| lsp::DocumentLink {
-        range: lines.range(link.range),
-        target: snapshot.uri(&link.target),
+pub(crate) fn links(file: &RequestFile) -> Answer<Vec<lsp::DocumentLink>> {
+    let links = file.analysis.include_links(file.path)?.into_iter().map(|link| lsp::DocumentLink {
+        range: file.lines.range(link.range),
+        target: file.snapshot.uri(&link.target),
         tooltip: None,
         data: None,
     });

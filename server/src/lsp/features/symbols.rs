@@ -1,20 +1,13 @@
 //! Document symbols and workspace symbols.
 
-use std::path::Path;
-
-use ide::{Cancellable, NameKind, OutlineItem};
+use ide::{NameKind, OutlineItem};
 use tower_lsp::lsp_types as lsp;
 
-use super::locator::Locator;
 use crate::lsp::convert::Lines;
-use crate::lsp::state::Snapshot;
+use crate::lsp::snapshot::{Answer, Locator, RequestFile, Snapshot};
 
-pub(in crate::lsp) fn outline(
-    snapshot: &Snapshot,
-    path: &Path,
-) -> Cancellable<Option<lsp::DocumentSymbolResponse>> {
-    let Some(lines) = snapshot.lines(path)? else { return Ok(None) };
-    Ok(Some(nested(snapshot.analysis.outline(path)?, &lines).into()))
+pub(crate) fn outline(file: &RequestFile) -> Answer<lsp::DocumentSymbolResponse> {
+    Ok(Some(nested(file.analysis.outline(file.path)?, &file.lines).into()))
 }
 
 #[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
@@ -33,10 +26,7 @@ fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
 }
 
 #[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
-pub(in crate::lsp) fn search(
-    snapshot: &Snapshot,
-    query: &str,
-) -> Cancellable<Option<Vec<lsp::SymbolInformation>>> {
+pub(crate) fn search(snapshot: &Snapshot, query: &str) -> Answer<Vec<lsp::SymbolInformation>> {
     let open: Vec<_> = snapshot.documents.keys().cloned().collect();
     let (mut locator, mut symbols) = (Locator::new(snapshot), Vec::new());
     for target in snapshot.analysis.search(query, &open)? {

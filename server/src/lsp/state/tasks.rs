@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{Event, State};
-use crate::lsp::checker::{CheckRun, CheckUpdate};
+use crate::lsp::checker::{self, CheckUpdate};
 use crate::lsp::schedule::Task;
 
 impl State {
@@ -17,8 +17,10 @@ impl State {
                 let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
                 paths.sort_by_key(|path| *path != self.last_touched);
                 self.publisher.set_progress(paths.first().map(PathBuf::as_path));
-                let (generation, known_roots) = (self.generation, self.roots.clone());
-                CheckRun { generation, paths, known_roots }.start(self.snapshot());
+                let (generation, events) = (self.generation, self.events.clone());
+                let send = move |update| _ = events.send(Event::Check(generation, update));
+                let (snapshot, roots) = (self.snapshot(), self.roots.clone());
+                ide::spawn_worker(move || checker::check_all(&snapshot, &paths, &roots, &send));
             }
             Task::ShowSyntaxErrors => self.show_preliminary(),
             Task::Cleanup if Arc::strong_count(&self.workers) > 1 => {
@@ -56,10 +58,9 @@ impl State {
                 self.schedule.on_result();
                 self.preliminary.remove(&path);
                 if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
-                    document.set_checked(
-                        std::mem::take(&mut report.retained),
-                        report.has_syntax_errors,
-                    );
+                    document.retained = std::mem::take(&mut report.retained);
+                    document.shows_syntax_errors = report.has_syntax_errors;
+                    (document.is_checked, document.needs_full_check) = (true, false);
                 }
                 self.publisher.on_checked(path, report, &self.documents);
             }
@@ -91,10 +92,10 @@ impl State {
     }
 
     fn poll_disk(&self) {
-        let snapshot = self.snapshot();
+        let (snapshot, events) = (self.snapshot(), self.events.clone());
         ide::spawn_worker(move || {
             let stale = snapshot.analysis.stale_paths().unwrap_or_default();
-            _ = snapshot.events.send(Event::FilesChanged(stale));
+            _ = events.send(Event::FilesChanged(stale));
         });
     }
 }

@@ -1,16 +1,16 @@
-//! Who else is affected by an edit of a file.
+//! The other roots that an edit of a file affects.
 
 use std::path::Path;
 
 use crate::db::{Db, File};
-use crate::graph::{folder_of, reach};
+use crate::include_graph::include_closure;
 use crate::layout::{files_in, scopes};
 use crate::root::RootId;
-use crate::root_of;
+use crate::root_selection::root_of;
 
 /// Whether `path` is in the workspace, the repository or the project of `document`.
 pub fn is_beside(db: &dyn Db, document: File, path: &Path) -> bool {
-    scopes(db, folder_of(db, document)).iter().any(|scope| path.starts_with(&scope.folder))
+    scopes(db, document.folder(db)).iter().any(|scope| path.starts_with(&scope.folder))
 }
 
 /// The root of each file beside `document` that is `file` or includes it. This reads them all.
@@ -19,8 +19,8 @@ pub fn roots_that_read(
     document: File,
     file: File,
 ) -> impl Iterator<Item = RootId<'_>> {
-    let scopes = scopes(db, folder_of(db, document)).into_iter();
+    let scopes = scopes(db, document.folder(db)).into_iter();
     let others = scopes.flat_map(move |scope| files_in(db, scope, ())).map(|path| db.file(path));
-    let readers = others.filter(move |&other| reach(db, other, None).files.contains(&file));
-    readers.filter_map(|reader| root_of(db, reader))
+    let includers = others.filter(move |&it| include_closure(db, it, None).files.contains(&file));
+    includers.filter_map(|includer| root_of(db, includer))
 }

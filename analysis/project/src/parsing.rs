@@ -1,0 +1,38 @@
+//! Parses one file, and finds what it includes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use records::program::ParsedFile;
+use syntax::ExternalMacros;
+
+use crate::db::{Db, File};
+
+#[salsa::tracked(no_eq)]
+pub fn parsed_file(db: &dyn Db, file: File, outside: ExternalMacros) -> Arc<ParsedFile> {
+    let key = (file, outside.clone());
+    let latest = db.latest_parses().get(&key).and_then(|latest| latest.upgrade());
+    let parsed = Arc::new(ParsedFile::new(file.text(db).clone(), outside, latest.as_deref()));
+    db.latest_parses().insert(key, Arc::downgrade(&parsed));
+    parsed
+}
+
+#[salsa::tracked]
+pub(crate) fn includes(db: &dyn Db, file: File) -> Vec<String> {
+    // What is being edited is parsed anyway, and lexing it again would slow every keystroke.
+    if db.is_unsaved(file) && reads_one_way(db, file) {
+        let includes = parsed_file(db, file, ExternalMacros::default()).includes();
+        return includes.map(|include| include.path.clone()).collect();
+    }
+    syntax::include_paths(file.text(db))
+}
+
+/// Whether all of a file is active, whatever macros are defined.
+pub fn reads_one_way(db: &dyn Db, file: File) -> bool {
+    !file.text(db).contains("#if")
+}
+
+/// The include search. As in `llvm-tblgen`, the including file's own folder plays no part.
+pub(crate) fn find_include(db: &dyn Db, include_dirs: &[PathBuf], path: &str) -> Option<File> {
+    include_dirs.iter().map(|dir| db.file(&dir.join(path))).find(|file| file.readable(db))
+}

@@ -1,0 +1,220 @@
+//! Parses settings from TOML and JSON. A wrong key is reported, and the others still apply.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use records::wording::{nearest, quoted_list};
+use records::{Code, Severity};
+use syntax::TextRange;
+
+use super::value::{Setting, SettingKind, TableEntry};
+use super::{BackendChecks, ClientSettings, Settings};
+use crate::codes::ProjectCode::{self, InvalidSetting, UnknownSetting};
+use crate::codes::all_codes;
+
+const KEYS: &[&str] =
+    &["roots", "includeDirs", "defines", "databases", "backendChecks", "diagnostics"];
+/// The last two are read by the VS Code extension.
+const CLIENT_KEYS: &[&str] = &["semanticTokens", "inlayHints", "serverPath", "trace"];
+const TRIGGERS: &[(&str, BackendChecks)] =
+    &[("onType", BackendChecks::OnType), ("onSave", BackendChecks::OnSave)];
+const LEVELS: &[(&str, Option<Severity>)] = &[
+    ("error", Some(Severity::Error)),
+    ("warning", Some(Severity::Warning)),
+    ("note", Some(Severity::Note)),
+    ("off", None),
+];
+
+pub(crate) struct SettingProblem {
+    pub(crate) code: ProjectCode,
+    pub(crate) range: TextRange,
+    pub(crate) message: String,
+}
+
+impl Settings {
+    pub(crate) fn from_toml(
+        text: &str,
+        root_exists: &dyn Fn(&str) -> bool,
+    ) -> (Settings, Vec<SettingProblem>) {
+        let mut parser = SettingsParser { other_keys: &[], root_exists, problems: Vec::new() };
+        let settings = Setting::from_toml(text).map(|setting| parser.settings(&setting));
+        if let Err((range, cause)) = &settings {
+            let message = format!("this is not TOML, so the whole file is ignored: {cause}");
+            parser.report(InvalidSetting, *range, message);
+        }
+        (settings.unwrap_or_default(), parser.problems)
+    }
+}
+
+impl ClientSettings {
+    pub fn from_json(section: &serde_json::Value) -> ClientSettings {
+        let section = Setting::from_json(section);
+        let mut parser = SettingsParser {
+            other_keys: CLIENT_KEYS,
+            root_exists: &|_| true,
+            problems: Vec::new(),
+        };
+        let project = parser.settings(&section);
+        let semantic_tokens = parser.client_key(&section, "semanticTokens", boolean);
+        let hints = parser.client_key(&section, "inlayHints", inlay_hints);
+        let (semantic_tokens, [argument_hints, type_hints]) =
+            (semantic_tokens.unwrap_or(true), hints.unwrap_or([true; 2]));
+        let problems = parser.problems.into_iter().map(|problem| problem.message).collect();
+        ClientSettings { project, semantic_tokens, argument_hints, type_hints, problems }
+    }
+
+    pub fn is_key(key: &str) -> bool {
+        KEYS.contains(&key) || CLIENT_KEYS.contains(&key)
+    }
+}
+
+struct SettingsParser<'a> {
+    other_keys: &'a [&'a str],
+    root_exists: &'a dyn Fn(&str) -> bool,
+    problems: Vec<SettingProblem>,
+}
+
+impl SettingsParser<'_> {
+    fn settings(&mut self, setting: &Setting) -> Settings {
+        let mut settings = Settings::default();
+        for entry @ TableEntry { key, value, .. } in self.table("the section", setting) {
+            match key.as_str() {
+                "roots" => {
+                    settings.roots = self.list(entry, "a file that exists", self.root_exists);
+                }
+                "includeDirs" => settings.include_dirs = self.paths(entry),
+                "databases" => settings.databases = self.paths(entry),
+                "defines" => {
+                    let expected = "a macro's name alone, in quotes";
+                    settings.defines = self.list(entry, expected, &is_macro_name);
+                }
+                "backendChecks" => settings.backend_checks = self.choice(key, value, TRIGGERS),
+                "diagnostics" => settings.levels = self.levels(value),
+                key if self.other_keys.contains(&key) => {}
+                key => {
+                    let keys = [KEYS, self.other_keys].concat();
+                    let expected = format!("expected {}", quoted_list(&keys, "or"));
+                    self.unknown(entry, "setting", nearest(key, keys), &expected);
+                }
+            }
+        }
+        settings
+    }
+
+    fn levels(&mut self, setting: &Setting) -> BTreeMap<String, Option<Severity>> {
+        let mut levels = BTreeMap::new();
+        let codes: Vec<&str> = all_codes().into_iter().map(Code::name).collect();
+        for entry @ TableEntry { key, value, .. } in self.table("`diagnostics`", setting) {
+            if codes.contains(&key.as_str()) {
+                let level = self.choice(&format!("diagnostics.{key}"), value, LEVELS);
+                levels.extend(level.map(|level| (key.clone(), level)));
+            } else {
+                let expected = "expected a key of `diagnostics` such as `no-root`";
+                self.unknown(entry, "diagnostic code", nearest(key, codes.clone()), expected);
+            }
+        }
+        levels
+    }
+
+    fn client_key<T>(
+        &mut self,
+        section: &Setting,
+        key: &str,
+        parse: fn(&Setting) -> Result<T, String>,
+    ) -> Option<T> {
+        let entry = section.entries()?.iter().find(|it| it.key == key && !it.value.is("null"))?;
+        let parsed = parse(&entry.value).map_err(|cause| format!("`{key}`: {cause}"));
+        parsed.map_err(|message| self.report(InvalidSetting, entry.value.range, message)).ok()
+    }
+
+    /// A key whose value is `null` is not set.
+    fn table<'n>(&mut self, name: &str, setting: &'n Setting) -> Vec<&'n TableEntry> {
+        let entries = setting.entries().unwrap_or_else(|| {
+            self.invalid(&format!("{name} is"), setting, "a table");
+            &[]
+        });
+        entries.iter().filter(|entry| !entry.value.is("null")).collect()
+    }
+
+    fn paths(&mut self, entry: &TableEntry) -> Vec<PathBuf> {
+        self.list(entry, "a path in quotes", &|_| true)
+    }
+
+    fn list<T: From<String>>(
+        &mut self,
+        TableEntry { key, value, .. }: &TableEntry,
+        expected: &str,
+        is_valid: &dyn Fn(&str) -> bool,
+    ) -> Vec<T> {
+        let SettingKind::List(items) = &value.kind else {
+            self.invalid(&format!("`{key}` is"), value, "a list of strings");
+            return Vec::new();
+        };
+        let mut valid = Vec::new();
+        for item in items {
+            match &item.kind {
+                SettingKind::Text(text) if is_valid(text) => valid.push(text.clone().into()),
+                _ => self.invalid(&format!("`{key}` holds"), item, expected),
+            }
+        }
+        valid
+    }
+
+    fn choice<T: Copy>(
+        &mut self,
+        key: &str,
+        setting: &Setting,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
+        let is_chosen =
+            |name: &str| matches!(&setting.kind, SettingKind::Text(text) if text == name);
+        let chosen = choices.iter().find(|(name, _)| is_chosen(name));
+        if chosen.is_none() {
+            let names = choices.iter().map(|(name, _)| format!("\"{name}\""));
+            self.invalid(&format!("`{key}` is"), setting, &quoted_list(names, "or"));
+        }
+        chosen.map(|&(_, value)| value)
+    }
+
+    fn invalid(&mut self, opening: &str, setting: &Setting, expected: &str) {
+        let message = format!("{opening} {}; expected {expected}", setting.describe());
+        self.report(InvalidSetting, setting.range, message);
+    }
+
+    fn unknown(&mut self, entry: &TableEntry, noun: &str, nearest: Vec<&str>, expected: &str) {
+        let advice =
+            nearest.first().map_or(expected.to_owned(), |name| format!("did you mean `{name}`?"));
+        let message = format!("there is no {noun} `{}`; {advice}", entry.key.escape_debug());
+        self.report(UnknownSetting, entry.key_range, message);
+    }
+
+    fn report(&mut self, code: ProjectCode, range: TextRange, message: String) {
+        self.problems.push(SettingProblem { code, range, message });
+    }
+}
+
+fn boolean(setting: &Setting) -> Result<bool, String> {
+    let found = [true, false].into_iter().find(|value| setting.is(&value.to_string()));
+    found.ok_or_else(|| wrong_type(setting, "a boolean"))
+}
+
+fn inlay_hints(setting: &Setting) -> Result<[bool; 2], String> {
+    let [mut names, mut types] = [true; 2];
+    for entry in setting.entries().ok_or_else(|| wrong_type(setting, "struct InlayHints"))? {
+        match entry.key.as_str() {
+            "argumentNames" => names = boolean(&entry.value)?,
+            "types" => types = boolean(&entry.value)?,
+            key => Err(format!("unknown field `{key}`, expected `argumentNames` or `types`"))?,
+        }
+    }
+    Ok([names, types])
+}
+
+fn wrong_type(setting: &Setting, expected: &str) -> String {
+    format!("invalid type: {}, expected {expected}", setting.describe_with_type())
+}
+
+fn is_macro_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}

@@ -1,0 +1,201 @@
+//! The search for roots and include folders.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use salsa::{Cancelled, Database as _};
+
+use crate::{Database, Db, MemoryFileSystem, Settings, files_at, load, no_root_note, root_of};
+
+const TOP: &str = "/work/a checkout é";
+
+fn path(name: &str) -> PathBuf {
+    Path::new(TOP).join(name)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap().display().to_string()
+}
+
+struct Tree(MemoryFileSystem, Database);
+
+impl Tree {
+    fn new(files: &[(&str, &str)]) -> Tree {
+        let memory = MemoryFileSystem::default();
+        files.iter().for_each(|(name, text)| memory.write(path(name), text));
+        let settings = Settings { workspace_folders: vec![TOP.into()], ..Settings::default() };
+        Tree(memory.clone(), Database::new(Arc::new(memory), settings))
+    }
+
+    fn write(&mut self, name: &str, text: &str) {
+        self.0.write(path(name), text);
+        self.1.reload_paths(&[path(name)]);
+    }
+
+    fn root_of(&self, name: &str) -> Option<String> {
+        Some(file_name(root_of(&self.1, self.1.file(&path(name)))?.root(&self.1).path()))
+    }
+
+    /// What goes wrong in loading the roots of the files at `name`.
+    fn check(&self, name: &str) -> Vec<String> {
+        let (db, mut found) = (&self.1, Vec::new());
+        for file in files_at(db, &path(name)) {
+            found.extend(no_root_note(db, file));
+            if let Some(loaded) = root_of(db, file).map(|root| load(db, root)) {
+                found.extend(loaded.include_errors.clone());
+                found.extend(loaded.files().flat_map(|(path, parsed)| parsed.syntax_errors(path)));
+            }
+        }
+        found.iter().map(|d| format!("{} {}", file_name(&d.location.path), d.code.name())).collect()
+    }
+}
+
+fn checkout() -> Tree {
+    let target = |name: &str, parts: &str| {
+        format!("include \"llvm/Target/Target.td\"\n{parts}\ndef {name} : Target;\n")
+    };
+    Tree::new(&[
+        ("llvm/include/llvm/Target/Target.td", "class Target;\nclass Inst;\n"),
+        ("llvm/lib/Target/Big/Big.td", &target("Big", "include \"Instrs.td\"")),
+        ("llvm/lib/Target/Big/BigGISel.td", "include \"Big.td\"\n"),
+        ("llvm/lib/Target/Big/Instrs.td", "include \"Parts/Vector.td\"\ndef ADD : Inst;\n"),
+        ("llvm/lib/Target/Big/Parts/Vector.td", "def VADD : Inst;\n"),
+        ("llvm/lib/Target/Small/Small.td", &target("Small", "")),
+        ("llvm/test/lit.cfg.py", ""),
+        ("llvm/test/Wrong.td", "include \"llvm/Target/Target.td\"\ndef W : Target;\n}"),
+        ("mlir/include/mlir/IR/OpBase.td", "class Dialect;\nclass Op;\n"),
+    ])
+}
+
+#[test]
+fn fragment_gets_the_root_of_its_target() {
+    let tree = checkout();
+    assert_eq!(tree.root_of("llvm/lib/Target/Big/Parts/Vector.td").unwrap(), "Big.td");
+    assert_eq!(tree.root_of("llvm/lib/Target/Big/Big.td").unwrap(), "Big.td");
+    assert_eq!(tree.root_of("llvm/lib/Target/Big/BigGISel.td").unwrap(), "BigGISel.td");
+}
+
+#[test]
+fn header_gets_the_smallest_target_outside_tests() {
+    assert_eq!(checkout().root_of("llvm/include/llvm/Target/Target.td").unwrap(), "Small.td");
+}
+
+#[test]
+fn headers_in_sibling_projects_and_nested_checkouts() {
+    let ops = "include \"mlir/IR/OpBase.td\"\ndef Toy : Dialect;\n";
+    let mut tree = checkout();
+    tree.write("flang/include/flang/Ops.td", ops);
+    assert_eq!(tree.check("flang"), [""; 0]);
+
+    let mut tree = Tree::new(&[("include/toy/Ops.td", ops)]);
+    assert_eq!(tree.check("include"), ["Ops.td no-root"]);
+    tree.write("llvm/mlir/include/mlir/IR/OpBase.td", "class Dialect;\n");
+    assert_eq!(tree.check("include"), [""; 0]);
+    tree.write("include/toy/Ops.td", "include \"mlir/IR/OpBsae.td\"\n");
+    assert_eq!(tree.check("include"), ["Ops.td missing-include"]);
+}
+
+#[test]
+fn mlir_vendored_installed_or_in_a_database() {
+    let ops = ("include/mlir/Toy/Ops.td", "include \"mlir/IR/OpBase.td\"\ndef Toy : Dialect;\n");
+    assert_eq!(Tree::new(&[ops]).check("include"), ["Ops.td no-root"]);
+
+    let vendored = ("externals/llvm-project/mlir/include/mlir/IR/OpBase.td", "class Dialect;\n");
+    assert_eq!(Tree::new(&[ops, vendored]).check("include"), [""; 0]);
+
+    let installed = ("/usr/lib/llvm-22/include/mlir/IR/OpBase.td", "class Dialect;\n");
+    assert_eq!(Tree::new(&[ops, installed]).check("include"), [""; 0]);
+
+    let other_root = "--- !FileInfo:\n  filepath: \"../Other.td\"\n  includes: \"../sdk\"\n";
+    let database = ("build/tablegen_compile_commands.yml", other_root);
+    let headers = ("sdk/mlir/IR/OpBase.td", "class Dialect;\n");
+    assert_eq!(Tree::new(&[ops, database, headers]).check("include"), [""; 0]);
+}
+
+#[test]
+fn generated_include_is_no_error() {
+    let lists = "mlir_tablegen(Common.td --gen-directive-decl)\n\
+                 set(OUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.yamlgen.td)\n";
+    let mut tree = Tree::new(&[("include/toy/IR/CMakeLists.txt", lists)]);
+    for (name, code) in [("Common", "no-root"), ("A.yamlgen", "no-root"), ("B", "missing-include")]
+    {
+        tree.write("include/toy/IR/Ops.td", &format!("include \"toy/IR/{name}.td\"\n"));
+        assert_eq!(tree.check(""), [format!("Ops.td {code}")]);
+    }
+}
+
+#[test]
+fn cmake_makes_an_included_file_a_root() {
+    let mut tree =
+        Tree::new(&[("Docs.td", "include \"Options.td\"\n"), ("Options.td", "def A;\n")]);
+    assert_eq!(tree.root_of("Options.td").unwrap(), "Docs.td");
+    let lists =
+        "set(LLVM_TARGET_DEFINITIONS Options.td)\ntablegen(LLVM O.inc -gen-opt-parser-defs)";
+    tree.write("CMakeLists.txt", lists);
+    assert_eq!(tree.root_of("Options.td").unwrap(), "Options.td");
+}
+
+#[test]
+fn database_gives_root_and_include_folders() {
+    let mut tree = checkout();
+    tree.write("generated/Made.td", "");
+    tree.write("llvm/lib/Target/Big/BigGISel.td", "include \"Big.td\"\ninclude \"Made.td\"\n");
+    let entry = |file: &str, includes: &str| {
+        format!("--- !FileInfo:\n  filepath: \"{TOP}/{file}\"\n  includes: \"{includes}\"\n")
+    };
+    let folders = format!("{TOP}/llvm/lib/Target/Big;;{TOP}/generated;{TOP}/llvm/include");
+    let root = "llvm/lib/Target/Big/BigGISel.td";
+    let database = entry("a.cpp", "") + &entry(root, &folders) + &entry(root, "");
+    tree.write("build-debug/tablegen_compile_commands.yml", &database);
+    assert_eq!(tree.root_of("llvm/lib/Target/Big/Instrs.td").unwrap(), "BigGISel.td");
+    assert_eq!(tree.check("llvm/lib/Target/Big/Instrs.td"), [""; 0]);
+    assert_eq!(tree.root_of("llvm/lib/Target/Small/Small.td").unwrap(), "Small.td");
+}
+
+#[test]
+fn database_in_preset_folders() {
+    for folder in ["build/release", "out/build/x64-debug", "cmake-build-debug"] {
+        let mut tree = Tree::new(&[("A.td", "include \"B.td\"\n"), ("far/away/B.td", "")]);
+        assert_eq!(tree.check("A.td"), ["A.td missing-include"]);
+        let entry = format!("--- !FileInfo:\n  filepath: {TOP}/A.td\n  includes: {TOP}/far/away");
+        tree.write(&format!("{folder}/tablegen_compile_commands.yml"), &entry);
+        assert_eq!(tree.check("A.td"), [""; 0], "{folder}");
+    }
+}
+
+#[test]
+fn settings_give_roots_folders_and_macros() {
+    let mut tree = Tree::new(&[
+        ("A.td", "include \"Part.td\"\n"),
+        ("Bigger.td", "include \"Part.td\"\ninclude \"Far.td\"\n"),
+        ("Part.td", "#ifndef M\n}\n#endif\n"),
+        ("elsewhere/Far.td", ""),
+    ]);
+    assert_eq!(tree.root_of("Part.td").unwrap(), "A.td");
+    tree.1.set_settings(Settings {
+        roots: vec![path("Bigger.td")],
+        include_dirs: vec![path("elsewhere")],
+        defines: vec!["M".to_owned()],
+        databases: vec![path("absent.yml")],
+        workspace_folders: vec![TOP.into()],
+        ..Settings::default()
+    });
+    assert_eq!(tree.root_of("Part.td").unwrap(), "Bigger.td");
+    assert_eq!(tree.check("Part.td"), [""; 0]);
+}
+
+#[test]
+fn folder_cannot_be_included() {
+    let tree = Tree::new(&[("A.td", "include \"parts\"\n"), ("parts/B.td", "")]);
+    assert_eq!(tree.check("A.td"), ["A.td missing-include"]);
+}
+
+#[test]
+fn scratch_database_is_cancelled_with_its_owner() {
+    let Tree(_, db) = Tree::new(&[]);
+    let scratch = db.scratch();
+    let poll = || Cancelled::catch(std::panic::AssertUnwindSafe(scratch.cancellation_check()));
+    assert!(poll().is_ok());
+    db.cancellation_token().cancel();
+    assert!(poll().is_err());
+}

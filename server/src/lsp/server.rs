@@ -1,0 +1,139 @@
+//! The handlers' link to the client and to the state thread.
+
+use std::sync::{Arc, OnceLock, mpsc};
+
+use ide::{Cancellable, Cancelled, Canceller, TextSize};
+use serde_json::{Value, json};
+use tokio::sync::mpsc::unbounded_channel;
+use tokio::sync::oneshot;
+use tower_lsp::Client;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{ConfigurationItem, Registration, TextDocumentPositionParams, Url};
+
+use super::config::{self, ClientCaps, SECTION};
+use super::snapshot::{Answer, RequestFile, Snapshot};
+use super::state::{Event, State};
+use super::{Options, convert, outgoing};
+
+const WATCHED: &[&str] =
+    &["*.td", "CMakeLists.txt", "tablegen_compile_commands.yml", "tablegen-analyzer.toml"];
+
+#[derive(Clone)]
+pub(super) struct Server {
+    client: Client,
+    pub(super) events: mpsc::Sender<Event>,
+    pub(super) caps: OnceLock<ClientCaps>,
+    /// The `initializationOptions`: the fallback for keys that later settings omit.
+    initial_settings: OnceLock<Value>,
+}
+
+impl Server {
+    pub(super) fn new(client: Client, options: Options) -> Server {
+        let (events, inbox) = mpsc::channel();
+        let (outgoing, outbox) = unbounded_channel();
+        let state = State::new(options, events.clone(), outgoing);
+        ide::spawn_worker(move || state.run(inbox));
+        tokio::spawn(outgoing::deliver(client.clone(), outbox));
+        Server { client, events, caps: OnceLock::new(), initial_settings: OnceLock::new() }
+    }
+
+    pub(super) fn send(&self, event: Event) {
+        self.events.send(event).expect("the state's thread outlives the handlers");
+    }
+
+    pub(super) fn caps(&self) -> ClientCaps {
+        self.caps.get().copied().unwrap_or_default()
+    }
+
+    pub(super) fn configure(&self, settings: &Value) {
+        let first = self.initial_settings.get_or_init(|| settings.clone());
+        self.send(Event::Configure(config::merge(first, settings).into()));
+    }
+
+    pub(super) fn request_settings(&self) {
+        let server = self.clone();
+        tokio::spawn(async move {
+            let item = ConfigurationItem { scope_uri: None, section: Some(SECTION.to_owned()) };
+            for value in server.client.configuration(vec![item]).await.unwrap_or_default() {
+                server.configure(&value);
+            }
+        });
+    }
+
+    pub(super) fn watch_files(&self) {
+        let watchers = WATCHED.iter().map(|name| json!({"globPattern": format!("**/{name}")}));
+        let registration = Registration {
+            id: "files".to_owned(),
+            method: "workspace/didChangeWatchedFiles".to_owned(),
+            register_options: Some(json!({"watchers": Value::from_iter(watchers)})),
+        };
+        let client = self.client.clone();
+        tokio::spawn(async move { client.register_capability(vec![registration]).await });
+    }
+
+    /// Runs `handler` on a worker thread, and retries whenever a change cancels it.
+    pub(super) async fn run<T: Send + 'static>(
+        &self,
+        handler: impl Fn(&Snapshot) -> Cancellable<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let handler = Arc::new(handler);
+        loop {
+            let (reply, answer) = oneshot::channel();
+            let guard = CancelOnDrop::default();
+            let (handler, canceller) = (handler.clone(), guard.0.clone());
+            self.send(Event::Request(Box::new(move |snapshot| {
+                canceller.get_or_init(|| snapshot.analysis.canceller());
+                if !reply.is_closed() {
+                    _ = reply.send(handler(&snapshot));
+                }
+            })));
+            match answer.await {
+                Ok(Ok(answer)) => return Ok(answer),
+                Ok(Err(Cancelled)) => {}
+                // The worker panicked, and the panic is in the log.
+                Err(_) => return Err(Error::internal_error()),
+            }
+        }
+    }
+
+    /// Like [`Server::run`], but answers `None` for an unreadable file.
+    pub(super) async fn run_in<T: Send + 'static>(
+        &self,
+        uri: Url,
+        handler: impl Fn(&RequestFile) -> Answer<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        let path = convert::path(&uri);
+        self.run(move |snapshot| snapshot.file(&path)?.map_or(Ok(None), |it| handler(&it))).await
+    }
+
+    /// Like [`Server::run_in`], but fails if an edit of the document invalidates the position.
+    pub(super) async fn run_at<T: Send + 'static>(
+        &self,
+        at: TextDocumentPositionParams,
+        handler: impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        let path = convert::path(&at.text_document.uri);
+        let first_version = OnceLock::new();
+        self.run(move |snapshot| {
+            let version = snapshot.documents.get(&path).map(|document| document.version);
+            if *first_version.get_or_init(|| version) != version {
+                return Ok(Err(Error::content_modified()));
+            }
+            let Some(file) = snapshot.file(&path)? else { return Ok(Ok(None)) };
+            handler(&file, file.lines.offset(at.position)).map(Ok)
+        })
+        .await?
+    }
+}
+
+/// `$/cancelRequest` only drops a handler. This guard cancels its worker too.
+#[derive(Default)]
+struct CancelOnDrop(Arc<OnceLock<Canceller>>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        if let Some(canceller) = self.0.get() {
+            canceller.cancel();
+        }
+    }
+}
