@@ -10,7 +10,7 @@ use crate::root_selection::root_of;
 
 /// Whether `path` is in the workspace, the repository or the project of `document`.
 pub fn is_beside(db: &dyn Db, document: File, path: &Path) -> bool {
-    scopes(db, document.folder(db)).iter().any(|scope| path.starts_with(&scope.folder))
+    scopes(db, document.folder(db)).iter().any(|(scope, _)| path.starts_with(scope))
 }
 
 /// The root of each file beside `document` that is `file` or includes it. This reads them all.
@@ -20,7 +20,7 @@ pub fn roots_that_read(
     file: File,
 ) -> impl Iterator<Item = RootId<'_>> {
     let scopes = scopes(db, document.folder(db)).into_iter();
-    let others = scopes.flat_map(move |scope| files_in(db, scope, ())).map(|path| db.file(path));
-    let includers = others.filter(move |&it| include_closure(db, it, None).files.contains(&file));
-    includers.filter_map(|includer| root_of(db, includer))
+    let paths = scopes.flat_map(move |(folder, depth)| files_in(db, folder.to_owned(), depth));
+    let closures = paths.map(|path| include_closure(db, db.file(path), None));
+    closures.filter(move |it| it.includes(file)).filter_map(|it| root_of(db, it.root))
 }

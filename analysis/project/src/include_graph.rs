@@ -15,21 +15,22 @@ use crate::{cmake, layout, mlir};
 /// What a file would read if it were a root.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct IncludeClosure {
-    /// With the file itself.
+    pub(crate) root: File,
+    /// With the root.
     pub(crate) files: FxHashSet<File>,
     pub(crate) include_dirs: Vec<PathBuf>,
-    /// The first include that is not found, although the build may well find it.
-    pub(crate) missing_include: Option<(String, MissingCause)>,
+    /// The first include that is not found although the build may find it, and why.
+    pub(crate) missing_include: Option<(String, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum MissingCause {
-    /// It is like `clang/Basic/Attr.td`, and there is no `clang` at all.
-    Foreign,
-    /// MLIR's headers are nowhere to be found.
-    Mlir,
-    /// The build writes it.
-    Generated,
+impl IncludeClosure {
+    pub(crate) fn includes(&self, file: File) -> bool {
+        self.files.contains(&file)
+    }
+
+    pub(crate) fn has_main_record(&self, db: &dyn Db) -> bool {
+        self.files.iter().any(|&file| main_record(db, file).is_some())
+    }
 }
 
 /// With no `given_dirs`, the include folders are the file's own and those that its includes need.
@@ -66,33 +67,35 @@ pub(crate) fn include_closure(
         }
     }
 
-    let missing_include = missing.into_iter().find_map(|path| {
-        let cause = missing_cause(db, root, &include_dirs, path)?;
-        (infers || cause == MissingCause::Generated).then(|| (path.clone(), cause))
-    });
-    IncludeClosure { files, include_dirs, missing_include }
+    let explain = |path| missing_cause(db, root, &include_dirs, path, infers);
+    let missing_include = missing.into_iter().find_map(|it| Some((it.clone(), explain(it)?)));
+    IncludeClosure { root, files, include_dirs, missing_include }
 }
 
+/// `None` if the build would not find `path` either. Unless we infer its folders, we know them all.
 fn missing_cause(
     db: &dyn Db,
     root: File,
     include_dirs: &[PathBuf],
     path: &str,
-) -> Option<MissingCause> {
-    let likely = layout::likely_include_dirs(db, root, path);
-    let dirs: Vec<PathBuf> =
-        likely.filter(|dir| dir.ends_with("include")).chain(include_dirs.iter().cloned()).collect();
+    infers: bool,
+) -> Option<String> {
+    let likely = layout::likely_include_dirs(db, root, path).filter(|dir| dir.ends_with("include"));
+    let dirs: Vec<PathBuf> = likely.chain(include_dirs.iter().cloned()).collect();
     if dirs.iter().any(|dir| cmake::generates(db, &dir.join(path))) {
-        return Some(MissingCause::Generated);
+        Some(format!("the build generates `{path}`, and no known build folder holds it"))
+    } else if !infers {
+        None
+    } else if path.starts_with("mlir/") {
+        let cause = "MLIR's headers were not found; install MLIR, or add the folder that holds \
+            `mlir/IR/OpBase.td` to `includeDirs` in `tablegen-analyzer.toml`";
+        mlir::include_dir(db, root, path).is_none().then(|| cause.to_owned())
+    } else {
+        // The path is like `clang/Basic/Attr.td`, and there is no `clang` at all.
+        let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return None };
+        let is_known = dirs.iter().any(|it| tracked_file_system(db).is_folder(&it.join(project)));
+        (!is_known).then(|| format!("no known include folder holds the project of `{path}`"))
     }
-    if path.starts_with("mlir/") {
-        return mlir::include_dir(db, root, path).is_none().then_some(MissingCause::Mlir);
-    }
-    let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return None };
-    let file_system = tracked_file_system(db);
-    dirs.iter()
-        .all(|dir| !file_system.is_folder(&dir.join(project)))
-        .then_some(MissingCause::Foreign)
 }
 
 /// The kind of record that a whole backend or dialect is built around.

@@ -9,23 +9,11 @@ const MAX_ENTRIES: usize = 300_000;
 /// These mark another repository, a build folder, and a `lit` suite of deliberately wrong inputs.
 const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py"];
 
-/// A folder in which to look for the files that include another.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SearchScope {
-    pub(crate) folder: PathBuf,
-    depth: usize,
-}
-
-/// Ever wider scopes around `folder`.
-pub(crate) fn scopes(db: &dyn Db, folder: &Path) -> Vec<SearchScope> {
-    let Some(top) = top_folder(db, folder) else {
-        let near = folder.ancestors().zip([2, 1]);
-        return near
-            .map(|(folder, depth)| SearchScope { folder: folder.to_owned(), depth })
-            .collect();
-    };
+/// Ever wider folders in which to look for the includers of a file in `folder`, each with a depth.
+pub(crate) fn scopes<'a>(db: &dyn Db, folder: &'a Path) -> Vec<(&'a Path, usize)> {
+    let Some(top) = top_folder(db, folder) else { return folder.ancestors().zip([2, 1]).collect() };
     let folders = folder.ancestors().take_while(|folder| folder.starts_with(&top));
-    folders.map(|folder| SearchScope { folder: folder.to_owned(), depth: usize::MAX }).collect()
+    folders.map(|folder| (folder, usize::MAX)).collect()
 }
 
 /// The folders around `folder` that may hold a build folder: up to the parent of its project.
@@ -66,19 +54,16 @@ pub fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
     if !db.file_system().is_folder(path) {
         return vec![db.file(path)];
     }
-    let scope = SearchScope { folder: db.file_system().canonical(path), depth: usize::MAX };
-    files_in(db, scope, ()).iter().map(|it| db.file(it)).filter(|it| it.readable(db)).collect()
+    let paths = files_in(db, db.file_system().canonical(path), usize::MAX);
+    paths.iter().map(|path| db.file(path)).filter(|file| file.readable(db)).collect()
 }
 
-/// The `.td` files in a scope, sorted, except those that a `.gitignore` in it names.
+/// The `.td` files below `folder`, sorted, except those that a `.gitignore` in it names.
 #[salsa::tracked]
-pub(crate) fn files_in(db: &dyn Db, scope: SearchScope, _key: ()) -> Vec<PathBuf> {
-    let mut files: Vec<PathBuf> =
-        (tracked_file_system(db).walk(&scope.folder, scope.depth, FOREIGN))
-            .take(MAX_ENTRIES)
-            .inspect(|_| db.unwind_if_revision_cancelled())
-            .filter(|path| path.extension().is_some_and(|extension| extension == "td"))
-            .collect();
+pub(crate) fn files_in(db: &dyn Db, folder: PathBuf, depth: usize) -> Vec<PathBuf> {
+    let entries = tracked_file_system(db).walk(&folder, depth, FOREIGN).take(MAX_ENTRIES);
+    let entries = entries.inspect(|_| db.unwind_if_revision_cancelled());
+    let mut files: Vec<_> = entries.filter(|it| it.extension() == Some("td".as_ref())).collect();
     files.sort();
     files
 }

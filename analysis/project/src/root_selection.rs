@@ -15,9 +15,7 @@ use crate::codes::ProjectCode;
 use crate::compile_commands::{CompileCommand, commands_near};
 use crate::db::{Db, File, user_settings};
 use crate::fragment::undefined_class;
-use crate::include_graph::{
-    IncludeClosure, MainRecord, MissingCause, include_closure, main_record,
-};
+use crate::include_graph::{IncludeClosure, MainRecord, include_closure, main_record};
 use crate::layout::{files_in, is_project, likely_include_dirs, scopes};
 use crate::parsing::{includes, parsed_file};
 use crate::project_file::{is_project_file, settings_for};
@@ -38,7 +36,7 @@ pub fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
 /// The roots that were considered for a file, in order of path.
 pub fn root_candidates(db: &dyn Db, file: File) -> Vec<PathBuf> {
     let all = configured_roots(db, file).chain(inferred_roots(db, file)).flatten();
-    let paths: BTreeSet<&Path> = all.map(|root| root.file.path(db)).collect();
+    let paths: BTreeSet<&Path> = all.map(|closure| closure.root.path(db)).collect();
     paths.into_iter().map(Path::to_owned).collect()
 }
 
@@ -59,61 +57,36 @@ pub fn include_folders(db: &dyn Db, file: File, typed: &str) -> Vec<PathBuf> {
     db.file_system().distinct(known.into_iter().chain(likely))
 }
 
-#[derive(Clone, Copy)]
-struct RootCandidate<'db> {
-    file: File,
-    closure: &'db IncludeClosure,
-}
-
-impl RootCandidate<'_> {
-    fn includes(&self, file: File) -> bool {
-        self.closure.files.contains(&file)
-    }
-}
-
 #[salsa::tracked]
 fn select_root(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
     let own_file = || parsed_file(db, file, ExternalMacros::default());
-    let no_root = |range: TextRange, cause: String| {
+    let no_root = |range: TextRange, cause: &str| {
         let location = Location { path: file.path(db).to_owned(), range };
         Diagnostic::new(ProjectCode::NoRoot, location, format!("only syntax is checked: {cause}"))
     };
     let configured = configured_roots(db, file).find_map(|roots| best(db, &roots));
-    let root = configured.unwrap_or_else(|| inferred_root(db, file));
-    if let Some((path, missing_cause)) = &root.closure.missing_include {
+    let closure = configured.unwrap_or_else(|| inferred_root(db, file));
+    if let Some((path, cause)) = &closure.missing_include {
         let include = own_file().includes().find(|include| include.path == *path);
-        let cause = match missing_cause {
-            MissingCause::Foreign => {
-                format!("no known include folder holds the project of `{path}`")
-            }
-            MissingCause::Mlir => {
-                "MLIR's headers were not found; install MLIR, or add the folder that \
-                holds `mlir/IR/OpBase.td` to `includeDirs` in `tablegen-analyzer.toml`"
-                    .to_owned()
-            }
-            MissingCause::Generated => {
-                format!("the build generates `{path}`, and no known build folder holds it")
-            }
-        };
         return Err(no_root(include.map(|include| include.range).unwrap_or_default(), cause));
     }
     if configured.is_none()
-        && includes(db, root.file).is_empty()
+        && includes(db, closure.root).is_empty()
         && steps(db, file).is_none()
         && let Some((class, range)) = undefined_class(own_file())
     {
         let cause = format!("no file includes this one, and it does not define `{class}`");
-        return Err(no_root(range, cause));
+        return Err(no_root(range, &cause));
     }
     Ok(Root {
-        path: root.file.path(db).to_owned(),
-        include_dirs: root.closure.include_dirs.clone(),
-        defines: settings_for(db, root.file).defines.clone(),
+        path: closure.root.path(db).to_owned(),
+        include_dirs: closure.include_dirs.clone(),
+        defines: settings_for(db, closure.root).defines.clone(),
     })
 }
 
 /// The root that the user selected, then those of the settings, then those of the databases.
-fn configured_roots(db: &dyn Db, file: File) -> impl Iterator<Item = Vec<RootCandidate<'_>>> {
+fn configured_roots(db: &dyn Db, file: File) -> impl Iterator<Item = Vec<&IncludeClosure>> {
     let commands = commands_near(db, file);
     let selected = Vec::from_iter(user_settings(db).selected_roots.get(file.path(db)).cloned());
     let named = settings_for(db, file).roots.iter().map(|it| db.file_system().canonical(it));
@@ -124,9 +97,8 @@ fn configured_roots(db: &dyn Db, file: File) -> impl Iterator<Item = Vec<RootCan
         for scope in file.path(db).ancestors() {
             let near = roots.extract_if(.., |root| root.starts_with(scope));
             found.extend(near.filter_map(|root| configured_candidate(db, file, &root, &commands)));
-            let is_convincing =
-                |root: &RootCandidate| root.file == file || has_main_record(db, root);
-            if found.iter().any(|root| is_convincing(root) || is_project(db, scope)) {
+            let is_convincing = |it: &&IncludeClosure| it.root == file || it.has_main_record(db);
+            if found.iter().any(|it| is_convincing(it) || is_project(db, scope)) {
                 break;
             }
         }
@@ -139,44 +111,43 @@ fn configured_candidate<'db>(
     file: File,
     path: &Path,
     commands: &[&CompileCommand],
-) -> Option<RootCandidate<'db>> {
+) -> Option<&'db IncludeClosure> {
     let command = commands.iter().find(|command| command.root == path);
-    let root = db.file(path);
-    let closure = include_closure(db, root, command.map(|command| command.include_dirs.clone()));
-    closure.files.contains(&file).then_some(RootCandidate { file: root, closure })
+    let given_dirs = command.map(|command| command.include_dirs.clone());
+    Some(include_closure(db, db.file(path), given_dirs)).filter(|it| it.includes(file))
 }
 
-fn inferred_root(db: &dyn Db, file: File) -> RootCandidate<'_> {
+fn inferred_root(db: &dyn Db, file: File) -> &IncludeClosure {
     let among_includers = || inferred_roots(db, file).iter().find_map(|roots| best(db, roots));
     let other = (!is_evident_root(db, file)).then(among_includers).flatten();
-    other.unwrap_or_else(|| RootCandidate { file, closure: include_closure(db, file, None) })
+    other.unwrap_or_else(|| include_closure(db, file, None))
 }
 
 /// The evident roots that include `file`, then the files that include it and that nothing includes.
-fn inferred_roots(db: &dyn Db, file: File) -> [Vec<RootCandidate<'_>>; 2] {
-    let candidate = |file| RootCandidate { file, closure: include_closure(db, file, None) };
+fn inferred_roots(db: &dyn Db, file: File) -> [Vec<&IncludeClosure>; 2] {
+    let candidate = |file| include_closure(db, file, None);
     let mut seen = FxHashSet::from_iter([file]);
     let mut includers = Vec::from_iter(is_evident_root(db, file).then(|| candidate(file)));
     let mut evident = includers.clone();
-    for scope in scopes(db, file.folder(db)) {
-        let is_project = is_project(db, &scope.folder);
-        let others = files_in(db, scope, ()).iter().map(|path| db.file(path));
+    for (folder, depth) in scopes(db, file.folder(db)) {
+        let is_project = is_project(db, folder);
+        let others = files_in(db, folder.to_owned(), depth).iter().map(|path| db.file(path));
         for other in others.filter(|other| seen.insert(*other)).map(candidate) {
             if other.includes(file) {
                 includers.push(other);
-                evident.extend(is_evident_root(db, other.file).then_some(other));
+                evident.extend(is_evident_root(db, other.root).then_some(other));
             }
         }
-        if evident.iter().any(|it| has_main_record(db, it)) || is_project && !includers.is_empty() {
+        if evident.iter().any(|it| it.has_main_record(db)) || is_project && !includers.is_empty() {
             break;
         }
     }
     // Any other includer may be a fragment, which depends on what comes before it.
     includers.push(candidate(file));
-    let is_outermost = |inner: &&RootCandidate| {
-        includers.iter().all(|outer| !outer.includes(inner.file) || inner.includes(outer.file))
+    let is_outermost = |inner: &&IncludeClosure| {
+        includers.iter().all(|outer| !outer.includes(inner.root) || inner.includes(outer.root))
     };
-    [evident, includers.iter().filter(is_outermost).copied().collect()]
+    [evident, includers.iter().copied().filter(is_outermost).collect()]
 }
 
 /// Whether a file is a root even if others include it.
@@ -186,22 +157,14 @@ fn is_evident_root(db: &dyn Db, file: File) -> bool {
         || main_record(db, file) == Some(MainRecord::Target) && !includes(db, file).is_empty()
 }
 
-fn has_main_record(db: &dyn Db, root: &RootCandidate) -> bool {
-    root.closure.files.iter().any(|&file| main_record(db, file).is_some())
-}
-
 /// The smallest root, of those that define a target or a dialect if there are any.
-fn best<'db>(db: &'db dyn Db, roots: &[RootCandidate<'db>]) -> Option<RootCandidate<'db>> {
+fn best<'db>(db: &'db dyn Db, roots: &[&'db IncludeClosure]) -> Option<&'db IncludeClosure> {
     if let [only] = roots {
         return Some(*only);
     }
-    roots.iter().copied().min_by_key(|root| {
-        let size: usize = root.closure.files.iter().map(|file| file.first_len(db)).sum();
-        (
-            root.closure.missing_include.is_some(),
-            !has_main_record(db, root),
-            size,
-            root.file.path(db),
-        )
+    roots.iter().copied().min_by_key(|closure| {
+        let size: usize = closure.files.iter().map(|file| file.first_len(db)).sum();
+        let is_incomplete = closure.missing_include.is_some();
+        (is_incomplete, !closure.has_main_record(db), size, closure.root.path(db))
     })
 }

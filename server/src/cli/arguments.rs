@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
-use ide::{Dump, Family};
+use ide::{Dump, Family, Settings};
 
 /// A language server and checker for LLVM's TableGen
 ///
@@ -186,7 +186,6 @@ fn family_parser() -> impl TypedValueParser<Value = Family> {
 }
 
 fn macro_name(text: &str) -> Result<String, &'static str> {
-    let is_name = text.starts_with(|c: char| !c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    is_name.then(|| text.to_owned()).ok_or("expected a name alone; a TableGen macro has no value")
+    let name = Settings::is_macro_name(text).then(|| text.to_owned());
+    name.ok_or("expected a name alone; a TableGen macro has no value")
 }

@@ -3,11 +3,11 @@
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use ide::{Dump, Family, Severity};
+use ide::{Dump, Family};
 
 use super::arguments::{DumpArguments, ProjectFlags};
 use super::{
-    CliError, CliResult, exit_code, finish_output, human, root_of_file, start_analysis, terminal,
+    CliError, CliResult, finish_output, report_problems, root_of_file, start_analysis, terminal,
 };
 
 const BUFFER_SIZE: usize = 1 << 16;
@@ -31,9 +31,5 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> CliResult
         }
         _ => &[Family::Language],
     };
-    let diagnostics = analysis.check_root(&root, families)?;
-    let cwd = std::env::current_dir().unwrap_or_default();
-    let report = human::render(analysis, &diagnostics, &cwd)?;
-    finish_output(anstream::stderr().write_all(report.as_bytes()))?;
-    Ok(exit_code(&diagnostics, Severity::Error))
+    report_problems(analysis, &root, families)
 }

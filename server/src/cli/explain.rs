@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use ide::{Family, Severity, UnknownName};
+use ide::{Family, UnknownName};
 
 use super::arguments::{ExplainArguments, ProjectFlags};
 use super::{
-    CliError, CliResult, exit_code, finish_output, human, root_of_file, start_analysis, terminal,
+    CliError, CliResult, finish_output, report_problems, root_of_file, start_analysis, terminal,
 };
 
 pub(super) fn run(arguments: &ExplainArguments, project: ProjectFlags) -> CliResult<ExitCode> {
@@ -17,18 +17,15 @@ pub(super) fn run(arguments: &ExplainArguments, project: ProjectFlags) -> CliRes
         true => analysis.root_with(path, name)??,
         false => root_of_file(analysis, path, build)?,
     };
-    let cwd = crate::current_dir();
-    let explanation = analysis.explain(&root, name, &cwd)?;
+    let explanation = analysis.explain(&root, name, &crate::current_dir())?;
     if let Ok(explanation) = &explanation {
         finish_output(terminal::stdout().write_all(explanation.text.as_bytes()))?;
     }
 
     // An error may be why the record is missing, or why it is not as expected.
-    let diagnostics = analysis.check_root(&root, &[Family::Language])?;
-    let report = human::render(analysis, &diagnostics, &cwd)?;
-    finish_output(anstream::stderr().write_all(report.as_bytes()))?;
+    let status = report_problems(analysis, &root, &[Family::Language])?;
     explanation?;
-    Ok(exit_code(&diagnostics, Severity::Error))
+    Ok(status)
 }
 
 impl From<UnknownName> for CliError {

@@ -40,7 +40,7 @@ fn annotation(
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let Span { line, column, end_line, end_column } = Span::of(analysis, &diagnostic.location)?;
+    let Span { line, column, end_line, end_column, .. } = Span::of(analysis, &diagnostic.location)?;
     // GitHub takes columns only within one line.
     let columns = match line == end_line {
         true => format!(",col={column},endColumn={end_column}"),

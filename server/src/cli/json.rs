@@ -1,8 +1,6 @@
 //! `--format json`
 
-use std::borrow::Cow;
-
-use ide::{Analysis, Diagnostic, Location, Severity};
+use ide::{Analysis, Diagnostic, Severity};
 use serde::Serialize;
 
 use super::span::Span;
@@ -11,7 +9,7 @@ use super::{CliError, CliResult};
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
-    at: FileSpan<'a>,
+    at: Span,
     severity: &'static str,
     code: &'static str,
     message: &'a str,
@@ -21,15 +19,8 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct RelatedEntry<'a> {
     #[serde(flatten)]
-    at: FileSpan<'a>,
+    at: Span,
     message: &'a str,
-}
-
-#[derive(Serialize)]
-struct FileSpan<'a> {
-    file: Cow<'a, str>,
-    #[serde(flatten)]
-    span: Span,
 }
 
 pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> CliResult<String> {
@@ -39,10 +30,10 @@ pub(super) fn render(analysis: &Analysis, diagnostics: &[Diagnostic]) -> CliResu
 
 fn entry<'a>(analysis: &Analysis, diagnostic: &'a Diagnostic) -> CliResult<Entry<'a>> {
     let related = diagnostic.related.iter().map(|related| {
-        Ok(RelatedEntry { at: locate(analysis, &related.location)?, message: &related.message })
+        Ok(RelatedEntry { at: Span::of(analysis, &related.location)?, message: &related.message })
     });
     Ok(Entry {
-        at: locate(analysis, &diagnostic.location)?,
+        at: Span::of(analysis, &diagnostic.location)?,
         severity: severity(diagnostic),
         code: diagnostic.code.name(),
         message: &diagnostic.message,
@@ -56,10 +47,6 @@ pub(super) fn severity(diagnostic: &Diagnostic) -> &'static str {
         Severity::Warning => "warning",
         Severity::Note => "note",
     }
-}
-
-fn locate<'a>(analysis: &Analysis, location: &'a Location) -> CliResult<FileSpan<'a>> {
-    Ok(FileSpan { file: location.path.to_string_lossy(), span: Span::of(analysis, location)? })
 }
 
 /// Also escapes DEL and the C1 controls, which JSON allows and a terminal would interpret.

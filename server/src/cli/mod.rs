@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::ColorChoice;
 use ide::{
-    Analysis, AnalysisHost, Cancelled, Diagnostic, MAX_FILE_BYTES, Root, Settings, Severity,
+    Analysis, AnalysisHost, Cancelled, Diagnostic, Family, MAX_FILE_BYTES, Root, Settings, Severity,
 };
 use tracing::Level;
 
@@ -123,8 +123,10 @@ fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
 }
 
 fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> CliResult<Root> {
-    let root = explicit_root(path, build).map_or_else(|| analysis.root_of(path), |it| Ok(Some(it)));
-    root?.ok_or_else(|| {
+    if let Some(root) = explicit_root(path, build) {
+        return Ok(root);
+    }
+    analysis.root_of(path)?.ok_or_else(|| {
         CliError(format!("found no root for `{}`; give `-I DIR` to take it as one", path.display()))
     })
 }
@@ -151,6 +153,14 @@ fn finish_output(written: io::Result<()>) -> CliResult<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints a root's problems to standard error, apart from the command's own output.
+fn report_problems(analysis: &Analysis, root: &Root, families: &[Family]) -> CliResult<ExitCode> {
+    let diagnostics = analysis.check_root(root, families)?;
+    let report = human::render(analysis, &diagnostics, &crate::current_dir())?;
+    finish_output(anstream::stderr().write_all(report.as_bytes()))?;
+    Ok(exit_code(&diagnostics, Severity::Error))
 }
 
 /// `failing` is the mildest severity that fails the run.

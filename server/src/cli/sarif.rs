@@ -74,7 +74,7 @@ fn physical_location(analysis: &Analysis, location: &Location, base: &str) -> Cl
         Some(relative) => json!({"uri": relative.replace(':', "%3A"), "uriBaseId": BASE_ID}),
         None => json!({"uri": uri}),
     };
-    let Span { line, column, end_line, end_column } = Span::of(analysis, location)?;
+    let Span { line, column, end_line, end_column, .. } = Span::of(analysis, location)?;
     Ok(json!({
         "artifactLocation": artifact,
         "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},

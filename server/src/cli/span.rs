@@ -8,6 +8,7 @@ use super::CliResult;
 /// Counted from 1, in characters. The end is exclusive.
 #[derive(Serialize)]
 pub(super) struct Span {
+    file: String,
     pub(super) line: u32,
     pub(super) column: u32,
     pub(super) end_line: u32,
@@ -24,6 +25,6 @@ impl Span {
         };
         let (line, column) = position(location.range.start()).unwrap_or((1, 1));
         let (end_line, end_column) = position(location.range.end()).unwrap_or((line, column));
-        Ok(Span { line, column, end_line, end_column })
+        Ok(Span { file: location.path.display().to_string(), line, column, end_line, end_column })
     }
 }

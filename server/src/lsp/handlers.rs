@@ -14,7 +14,7 @@ use super::features::{
     self, completion, explain, fixes, hierarchy, inlay_hints, references, rename, semantic_tokens,
     structure, symbols,
 };
-use super::server::Server;
+use super::server::{Reply, Server};
 use super::snapshot::RequestFile;
 use super::state::Event;
 
@@ -143,47 +143,41 @@ impl LanguageServer for Server {
         self.pull(&params.text_document.uri).await.map(Into::into)
     }
 
-    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+    async fn completion(&self, params: CompletionParams) -> Reply<CompletionResponse> {
         self.run_at(params.text_document_position, completion::completion).await
     }
 
-    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+    async fn signature_help(&self, params: SignatureHelpParams) -> Reply<SignatureHelp> {
         self.run_at(params.text_document_position_params, completion::signature_help).await
     }
 
-    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+    async fn inlay_hint(&self, params: InlayHintParams) -> Reply<Vec<InlayHint>> {
         self.run_in(params.text_document.uri, move |it| inlay_hints::hints(it, params.range)).await
     }
 
-    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+    async fn code_action(&self, params: CodeActionParams) -> Reply<CodeActionResponse> {
         let actions = move |it: &RequestFile| fixes::actions(it, params.range, &params.context);
         Ok(self.run_in(params.text_document.uri, actions).await?.or(Some(Vec::new())))
     }
 
-    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+    async fn code_lens(&self, params: CodeLensParams) -> Reply<Vec<CodeLens>> {
         let uri = params.text_document.uri;
         self.run_in(uri.clone(), move |file| explain::lenses(file, &uri)).await
     }
 
-    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+    async fn hover(&self, params: HoverParams) -> Reply<Hover> {
         self.run_at(params.text_document_position_params, features::hover).await
     }
 
-    async fn document_symbol(
-        &self,
-        params: DocumentSymbolParams,
-    ) -> Result<Option<DocumentSymbolResponse>> {
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Reply<DocumentSymbolResponse> {
         self.run_in(params.text_document.uri, symbols::outline).await
     }
 
-    async fn symbol(
-        &self,
-        params: WorkspaceSymbolParams,
-    ) -> Result<Option<Vec<SymbolInformation>>> {
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Reply<Vec<SymbolInformation>> {
         self.run(move |snapshot| symbols::search(snapshot, &params.query)).await
     }
 
-    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+    async fn references(&self, params: ReferenceParams) -> Reply<Vec<Location>> {
         let at = params.text_document_position;
         self.run_at(at, move |it, offset| references::references(it, offset, params.context)).await
     }
@@ -191,18 +185,18 @@ impl LanguageServer for Server {
     async fn document_highlight(
         &self,
         params: DocumentHighlightParams,
-    ) -> Result<Option<Vec<DocumentHighlight>>> {
+    ) -> Reply<Vec<DocumentHighlight>> {
         self.run_at(params.text_document_position_params, references::highlights).await
     }
 
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
-    ) -> Result<Option<PrepareRenameResponse>> {
+    ) -> Reply<PrepareRenameResponse> {
         self.run_at(params, rename::prepare).await?.transpose()
     }
 
-    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+    async fn rename(&self, params: RenameParams) -> Reply<WorkspaceEdit> {
         let (at, name) = (params.text_document_position, params.new_name);
         self.run_at(at, move |file, offset| rename::rename(file, offset, &name)).await?.transpose()
     }
@@ -210,51 +204,42 @@ impl LanguageServer for Server {
     async fn prepare_type_hierarchy(
         &self,
         params: TypeHierarchyPrepareParams,
-    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+    ) -> Reply<Vec<TypeHierarchyItem>> {
         self.run_at(params.text_document_position_params, hierarchy::prepare).await
     }
 
     async fn supertypes(
         &self,
         params: TypeHierarchySupertypesParams,
-    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+    ) -> Reply<Vec<TypeHierarchyItem>> {
         self.run(move |it| hierarchy::relatives(it, &params.item, Relation::Parents)).await
     }
 
-    async fn subtypes(
-        &self,
-        params: TypeHierarchySubtypesParams,
-    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+    async fn subtypes(&self, params: TypeHierarchySubtypesParams) -> Reply<Vec<TypeHierarchyItem>> {
         self.run(move |it| hierarchy::relatives(it, &params.item, Relation::Children)).await
     }
 
-    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+    async fn folding_range(&self, params: FoldingRangeParams) -> Reply<Vec<FoldingRange>> {
         self.run_in(params.text_document.uri, structure::folds).await
     }
 
-    async fn selection_range(
-        &self,
-        params: SelectionRangeParams,
-    ) -> Result<Option<Vec<SelectionRange>>> {
+    async fn selection_range(&self, params: SelectionRangeParams) -> Reply<Vec<SelectionRange>> {
         let uri = params.text_document.uri;
         self.run_in(uri, move |file| structure::selections(file, &params.positions)).await
     }
 
-    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+    async fn document_link(&self, params: DocumentLinkParams) -> Reply<Vec<DocumentLink>> {
         self.run_in(params.text_document.uri, structure::links).await
     }
 
     async fn semantic_tokens_full(
         &self,
         params: SemanticTokensParams,
-    ) -> Result<Option<SemanticTokensResult>> {
+    ) -> Reply<SemanticTokensResult> {
         self.run_in(params.text_document.uri, semantic_tokens::full).await
     }
 
-    async fn goto_definition(
-        &self,
-        params: GotoDefinitionParams,
-    ) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Reply<GotoDefinitionResponse> {
         self.run_at(params.text_document_position_params, features::definition).await
     }
 }

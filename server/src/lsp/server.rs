@@ -18,6 +18,9 @@ use super::{Options, convert, outgoing};
 const WATCHED: &[&str] =
     &["*.td", "CMakeLists.txt", "tablegen_compile_commands.yml", "tablegen-analyzer.toml"];
 
+/// What the client gets for an [`Answer`].
+pub(super) type Reply<T> = Result<Option<T>>;
+
 #[derive(Clone)]
 pub(super) struct Server {
     client: Client,
@@ -101,7 +104,7 @@ impl Server {
         &self,
         uri: Url,
         handler: impl Fn(&RequestFile) -> Answer<T> + Send + Sync + 'static,
-    ) -> Result<Option<T>> {
+    ) -> Reply<T> {
         let path = convert::path(&uri);
         self.run(move |snapshot| snapshot.file(&path)?.map_or(Ok(None), |it| handler(&it))).await
     }
@@ -111,7 +114,7 @@ impl Server {
         &self,
         at: TextDocumentPositionParams,
         handler: impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync + 'static,
-    ) -> Result<Option<T>> {
+    ) -> Reply<T> {
         let path = convert::path(&at.text_document.uri);
         let first_version = OnceLock::new();
         self.run(move |snapshot| {

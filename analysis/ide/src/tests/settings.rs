@@ -82,3 +82,11 @@ fn null_is_unset() {
     let value = json!({"roots": null, "backendChecks": null, "diagnostics": {"no-root": null}});
     assert_eq!(ClientSettings::from_json(&value), ClientSettings::from_json(&json!({})));
 }
+
+#[test]
+fn one_wrong_hint_setting_resets_both() {
+    let hints = json!({"argumentNames": false, "types": 0});
+    let found = ClientSettings::from_json(&json!({"inlayHints": hints, "semanticTokens": false}));
+    assert_eq!(found.problems, ["`inlayHints`: invalid type: integer `0`, expected a boolean"]);
+    assert!(found.argument_hints && found.type_hints && !found.semantic_tokens);
+}

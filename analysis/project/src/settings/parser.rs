@@ -7,7 +7,7 @@ use records::wording::{nearest, quoted_list};
 use records::{Code, Severity};
 use syntax::TextRange;
 
-use super::value::{Setting, SettingKind, TableEntry};
+use super::value::{Content, Setting, TableEntry};
 use super::{BackendChecks, ClientSettings, Settings};
 use crate::codes::ProjectCode::{self, InvalidSetting, UnknownSetting};
 use crate::codes::all_codes;
@@ -37,23 +37,26 @@ impl Settings {
         root_exists: &dyn Fn(&str) -> bool,
     ) -> (Settings, Vec<SettingProblem>) {
         let mut parser = SettingsParser { other_keys: &[], root_exists, problems: Vec::new() };
-        let settings = Setting::from_toml(text).map(|setting| parser.settings(&setting));
+        let settings = Setting::from_toml(text).map(|value| parser.settings(&value));
         if let Err((range, cause)) = &settings {
             let message = format!("this is not TOML, so the whole file is ignored: {cause}");
             parser.report(InvalidSetting, *range, message);
         }
         (settings.unwrap_or_default(), parser.problems)
     }
+
+    pub fn is_macro_name(text: &str) -> bool {
+        text.starts_with(|c: char| !c.is_ascii_digit())
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    }
 }
 
 impl ClientSettings {
     pub fn from_json(section: &serde_json::Value) -> ClientSettings {
         let section = Setting::from_json(section);
-        let mut parser = SettingsParser {
-            other_keys: CLIENT_KEYS,
-            root_exists: &|_| true,
-            problems: Vec::new(),
-        };
+        // The caller knows the workspace folders, and so checks that the roots exist.
+        let root_exists = &|_: &str| true;
+        let mut parser = SettingsParser { other_keys: CLIENT_KEYS, root_exists, problems: vec![] };
         let project = parser.settings(&section);
         let semantic_tokens = parser.client_key(&section, "semanticTokens", boolean);
         let hints = parser.client_key(&section, "inlayHints", inlay_hints);
@@ -75,9 +78,9 @@ struct SettingsParser<'a> {
 }
 
 impl SettingsParser<'_> {
-    fn settings(&mut self, setting: &Setting) -> Settings {
+    fn settings(&mut self, value: &Setting) -> Settings {
         let mut settings = Settings::default();
-        for entry @ TableEntry { key, value, .. } in self.table("the section", setting) {
+        for entry @ TableEntry { key, value, .. } in self.table("the section", value) {
             match key.as_str() {
                 "roots" => {
                     settings.roots = self.list(entry, "a file that exists", self.root_exists);
@@ -86,7 +89,7 @@ impl SettingsParser<'_> {
                 "databases" => settings.databases = self.paths(entry),
                 "defines" => {
                     let expected = "a macro's name alone, in quotes";
-                    settings.defines = self.list(entry, expected, &is_macro_name);
+                    settings.defines = self.list(entry, expected, &Settings::is_macro_name);
                 }
                 "backendChecks" => settings.backend_checks = self.choice(key, value, TRIGGERS),
                 "diagnostics" => settings.levels = self.levels(value),
@@ -101,10 +104,10 @@ impl SettingsParser<'_> {
         settings
     }
 
-    fn levels(&mut self, setting: &Setting) -> BTreeMap<String, Option<Severity>> {
+    fn levels(&mut self, value: &Setting) -> BTreeMap<String, Option<Severity>> {
         let mut levels = BTreeMap::new();
         let codes: Vec<&str> = all_codes().into_iter().map(Code::name).collect();
-        for entry @ TableEntry { key, value, .. } in self.table("`diagnostics`", setting) {
+        for entry @ TableEntry { key, value, .. } in self.table("`diagnostics`", value) {
             if codes.contains(&key.as_str()) {
                 let level = self.choice(&format!("diagnostics.{key}"), value, LEVELS);
                 levels.extend(level.map(|level| (key.clone(), level)));
@@ -128,9 +131,9 @@ impl SettingsParser<'_> {
     }
 
     /// A key whose value is `null` is not set.
-    fn table<'n>(&mut self, name: &str, setting: &'n Setting) -> Vec<&'n TableEntry> {
-        let entries = setting.entries().unwrap_or_else(|| {
-            self.invalid(&format!("{name} is"), setting, "a table");
+    fn table<'n>(&mut self, name: &str, value: &'n Setting) -> Vec<&'n TableEntry> {
+        let entries = value.entries().unwrap_or_else(|| {
+            self.invalid(&format!("{name} is"), value, "a table");
             &[]
         });
         entries.iter().filter(|entry| !entry.value.is("null")).collect()
@@ -146,39 +149,33 @@ impl SettingsParser<'_> {
         expected: &str,
         is_valid: &dyn Fn(&str) -> bool,
     ) -> Vec<T> {
-        let SettingKind::List(items) = &value.kind else {
+        let Content::List(items) = &value.kind else {
             self.invalid(&format!("`{key}` is"), value, "a list of strings");
             return Vec::new();
         };
         let mut valid = Vec::new();
         for item in items {
             match &item.kind {
-                SettingKind::Text(text) if is_valid(text) => valid.push(text.clone().into()),
+                Content::Text(text) if is_valid(text) => valid.push(text.clone().into()),
                 _ => self.invalid(&format!("`{key}` holds"), item, expected),
             }
         }
         valid
     }
 
-    fn choice<T: Copy>(
-        &mut self,
-        key: &str,
-        setting: &Setting,
-        choices: &[(&str, T)],
-    ) -> Option<T> {
-        let is_chosen =
-            |name: &str| matches!(&setting.kind, SettingKind::Text(text) if text == name);
+    fn choice<T: Copy>(&mut self, key: &str, value: &Setting, choices: &[(&str, T)]) -> Option<T> {
+        let is_chosen = |name: &str| matches!(&value.kind, Content::Text(text) if text == name);
         let chosen = choices.iter().find(|(name, _)| is_chosen(name));
         if chosen.is_none() {
             let names = choices.iter().map(|(name, _)| format!("\"{name}\""));
-            self.invalid(&format!("`{key}` is"), setting, &quoted_list(names, "or"));
+            self.invalid(&format!("`{key}` is"), value, &quoted_list(names, "or"));
         }
-        chosen.map(|&(_, value)| value)
+        chosen.map(|&(_, choice)| choice)
     }
 
-    fn invalid(&mut self, opening: &str, setting: &Setting, expected: &str) {
-        let message = format!("{opening} {}; expected {expected}", setting.describe());
-        self.report(InvalidSetting, setting.range, message);
+    fn invalid(&mut self, opening: &str, value: &Setting, expected: &str) {
+        let message = format!("{opening} {}; expected {expected}", value.describe());
+        self.report(InvalidSetting, value.range, message);
     }
 
     fn unknown(&mut self, entry: &TableEntry, noun: &str, nearest: Vec<&str>, expected: &str) {
@@ -193,14 +190,14 @@ impl SettingsParser<'_> {
     }
 }
 
-fn boolean(setting: &Setting) -> Result<bool, String> {
-    let found = [true, false].into_iter().find(|value| setting.is(&value.to_string()));
-    found.ok_or_else(|| wrong_type(setting, "a boolean"))
+fn boolean(value: &Setting) -> Result<bool, String> {
+    let found = [true, false].into_iter().find(|it| value.is(&it.to_string()));
+    found.ok_or_else(|| wrong_type(value, "a boolean"))
 }
 
-fn inlay_hints(setting: &Setting) -> Result<[bool; 2], String> {
+fn inlay_hints(value: &Setting) -> Result<[bool; 2], String> {
     let [mut names, mut types] = [true; 2];
-    for entry in setting.entries().ok_or_else(|| wrong_type(setting, "struct InlayHints"))? {
+    for entry in value.entries().ok_or_else(|| wrong_type(value, "struct InlayHints"))? {
         match entry.key.as_str() {
             "argumentNames" => names = boolean(&entry.value)?,
             "types" => types = boolean(&entry.value)?,
@@ -210,11 +207,6 @@ fn inlay_hints(setting: &Setting) -> Result<[bool; 2], String> {
     Ok([names, types])
 }
 
-fn wrong_type(setting: &Setting, expected: &str) -> String {
-    format!("invalid type: {}, expected {expected}", setting.describe_with_type())
-}
-
-fn is_macro_name(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+fn wrong_type(value: &Setting, expected: &str) -> String {
+    format!("invalid type: {}, expected {expected}", value.describe_with_type())
 }

@@ -10,10 +10,10 @@ use toml::de::{DeTable, DeValue};
 pub(super) struct Setting {
     /// Empty in JSON, which a client hands us without its text.
     pub(super) range: TextRange,
-    pub(super) kind: SettingKind,
+    pub(super) kind: Content,
 }
 
-pub(super) enum SettingKind {
+pub(super) enum Content {
     Text(String),
     List(Vec<Setting>),
     Table(Vec<TableEntry>),
@@ -36,12 +36,10 @@ impl Setting {
             value: Setting::from_json(value),
         };
         let kind = match value {
-            Value::String(text) => SettingKind::Text(text.clone()),
-            Value::Array(items) => {
-                SettingKind::List(items.iter().map(Setting::from_json).collect())
-            }
-            Value::Object(entries) => SettingKind::Table(entries.iter().map(entry).collect()),
-            other => SettingKind::Other(other.to_string()),
+            Value::String(text) => Content::Text(text.clone()),
+            Value::Array(items) => Content::List(items.iter().map(Setting::from_json).collect()),
+            Value::Object(entries) => Content::Table(entries.iter().map(entry).collect()),
+            other => Content::Other(other.to_string()),
         };
         Setting { range, kind }
     }
@@ -56,36 +54,36 @@ impl Setting {
 
     pub(super) fn entries(&self) -> Option<&[TableEntry]> {
         match &self.kind {
-            SettingKind::Table(entries) => Some(entries),
+            Content::Table(entries) => Some(entries),
             // Lua's empty table arrives as a list.
-            SettingKind::List(items) if items.is_empty() => Some(&[]),
+            Content::List(items) if items.is_empty() => Some(&[]),
             _ => None,
         }
     }
 
     /// Whether it is a boolean, a number or `null` that is written as `literal`.
     pub(super) fn is(&self, literal: &str) -> bool {
-        matches!(&self.kind, SettingKind::Other(text) if text == literal)
+        matches!(&self.kind, Content::Other(text) if text == literal)
     }
 
     pub(super) fn describe(&self) -> String {
         match &self.kind {
-            SettingKind::Text(text) => format!("`{text:?}`"),
-            SettingKind::List(_) => "a list".to_owned(),
-            SettingKind::Table(_) => "a table".to_owned(),
-            SettingKind::Other(text) => format!("`{text}`"),
+            Content::Text(text) => format!("`{text:?}`"),
+            Content::List(_) => "a list".to_owned(),
+            Content::Table(_) => "a table".to_owned(),
+            Content::Other(text) => format!("`{text}`"),
         }
     }
 
     pub(super) fn describe_with_type(&self) -> String {
         match &self.kind {
-            SettingKind::Text(text) => format!("string {text:?}"),
-            SettingKind::List(_) => "sequence".to_owned(),
-            SettingKind::Table(_) => "map".to_owned(),
-            SettingKind::Other(text) if self.is("null") => text.clone(),
-            SettingKind::Other(text) if text.parse::<bool>().is_ok() => format!("boolean `{text}`"),
-            SettingKind::Other(text) if text.parse::<i128>().is_ok() => format!("integer `{text}`"),
-            SettingKind::Other(text) => format!("floating point `{text}`"),
+            Content::Text(text) => format!("string {text:?}"),
+            Content::List(_) => "sequence".to_owned(),
+            Content::Table(_) => "map".to_owned(),
+            Content::Other(text) if self.is("null") => text.clone(),
+            Content::Other(text) if text.parse::<bool>().is_ok() => format!("boolean `{text}`"),
+            Content::Other(text) if text.parse::<i128>().is_ok() => format!("integer `{text}`"),
+            Content::Other(text) => format!("floating point `{text}`"),
         }
     }
 }
@@ -93,23 +91,23 @@ impl Setting {
 fn toml_value(text: &str, value: &Spanned<DeValue<'_>>) -> Setting {
     let range = range(text, value.span());
     let kind = match value.get_ref() {
-        DeValue::String(string) => SettingKind::Text(string.to_string()),
+        DeValue::String(string) => Content::Text(string.to_string()),
         DeValue::Array(items) => {
-            SettingKind::List(items.iter().map(|it| toml_value(text, it)).collect())
+            Content::List(items.iter().map(|it| toml_value(text, it)).collect())
         }
         DeValue::Table(table) => table_kind(text, table),
-        _ => SettingKind::Other(text[range].to_owned()),
+        _ => Content::Other(text[range].to_owned()),
     };
     Setting { range, kind }
 }
 
-fn table_kind(text: &str, table: &DeTable<'_>) -> SettingKind {
+fn table_kind(text: &str, table: &DeTable<'_>) -> Content {
     let entries = table.iter().map(|(key, value)| TableEntry {
         key: key.get_ref().to_string(),
         key_range: range(text, key.span()),
         value: toml_value(text, value),
     });
-    SettingKind::Table(entries.collect())
+    Content::Table(entries.collect())
 }
 
 fn range(text: &str, span: Range<usize>) -> TextRange {

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use ide::{Explanation, Lens};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tower_lsp::jsonrpc::{Error, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Error;
 use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams};
 
 use crate::current_dir;
 use crate::lsp::convert;
-use crate::lsp::server::Server;
+use crate::lsp::server::{Reply, Server};
 use crate::lsp::snapshot::{Answer, RequestFile, Snapshot};
 
 /// A command that the client implements with `tablegen/expand`.
@@ -24,25 +24,13 @@ pub(crate) struct ExplainParams {
     name: Option<String>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Page {
-    title: String,
-    text: String,
-}
-
-impl From<Explanation> for Page {
-    fn from(Explanation { title, text, .. }: Explanation) -> Page {
-        Page { title, text }
-    }
-}
-
 impl Server {
-    pub(crate) async fn expand(&self, at: TextDocumentPositionParams) -> Result<Option<Page>> {
+    pub(crate) async fn expand(&self, at: TextDocumentPositionParams) -> Reply<Value> {
         let found = self.run_at(at, |file, offset| file.analysis.expand(file.path, offset));
-        Ok(found.await?.map(Page::from))
+        Ok(found.await?.map(page))
     }
 
-    pub(crate) async fn explain(&self, params: ExplainParams) -> Result<Option<Page>> {
+    pub(crate) async fn explain(&self, params: ExplainParams) -> Reply<Value> {
         let ExplainParams { text_document, position, name } = params;
         let found = match (name, position) {
             (Some(name), _) => {
@@ -56,8 +44,12 @@ impl Server {
             }
             (None, None) => return Err(Error::invalid_params("expected a `name` or a `position`")),
         };
-        Ok(found.map(Page::from))
+        Ok(found.map(page))
     }
+}
+
+fn page(Explanation { title, text, .. }: Explanation) -> Value {
+    json!({"title": title, "text": text})
 }
 
 fn explain_name(snapshot: &Snapshot, path: &Path, name: &str) -> Answer<Explanation> {

@@ -29,10 +29,8 @@ pub(crate) fn highlights(
             Role::Declaration | Role::Setting => lsp::DocumentHighlightKind::WRITE,
             _ => lsp::DocumentHighlightKind::READ,
         };
-        lsp::DocumentHighlight {
-            range: file.lines.range(reference.location.range),
-            kind: Some(kind),
-        }
+        let range = file.lines.range(reference.location.range);
+        lsp::DocumentHighlight { range, kind: Some(kind) }
     });
     Ok(Some(highlights.collect()))
 }

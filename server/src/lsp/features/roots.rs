@@ -1,6 +1,7 @@
 //! `tablegen/root` and `tablegen/selectRoot`
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
 
@@ -14,12 +15,6 @@ pub(crate) struct RootParams {
     text_document: TextDocumentIdentifier,
 }
 
-#[derive(Serialize)]
-pub(crate) struct RootResult {
-    root: Option<Url>,
-    candidates: Vec<Url>,
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct SelectRootParams {
@@ -28,13 +23,14 @@ pub(crate) struct SelectRootParams {
 }
 
 impl Server {
-    pub(crate) async fn root(&self, params: RootParams) -> Result<RootResult> {
+    pub(crate) async fn root(&self, params: RootParams) -> Result<Value> {
         let path = convert::path(&params.text_document.uri);
         self.run(move |snapshot| {
             let root = snapshot.analysis.root_of(&path)?.and_then(|it| snapshot.uri(it.path()));
             let candidates = snapshot.analysis.root_candidates(&path)?;
-            let candidates = candidates.iter().filter_map(|path| snapshot.uri(path)).collect();
-            Ok(RootResult { root, candidates })
+            let candidates: Vec<_> =
+                candidates.iter().filter_map(|path| snapshot.uri(path)).collect();
+            Ok(json!({"root": root, "candidates": candidates}))
         })
         .await
     }
