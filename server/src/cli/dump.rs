@@ -3,14 +3,16 @@
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use ide::{Dump, Family, Severity};
+use ide::{Dump, Family};
 
 use super::arguments::{DumpArguments, ProjectFlags};
-use super::{CliError, exit_code, finish_output, human, root_of_file, start_analysis, terminal};
+use super::{
+    CliError, CliResult, finish_output, report_problems, root_of_file, start_analysis, terminal,
+};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
-pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<ExitCode, CliError> {
+pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let DumpArguments { contents, path, build } = arguments;
     if path.is_dir() {
         return Err(CliError(format!("`{}` is a folder; expected a file", path.display())));
@@ -29,9 +31,5 @@ pub(super) fn run(arguments: &DumpArguments, project: ProjectFlags) -> Result<Ex
         }
         _ => &[Family::Language],
     };
-    let diagnostics = analysis.check_root(&root, families)?;
-    let cwd = std::env::current_dir().unwrap_or_default();
-    let report = human::render(analysis, &diagnostics, &cwd)?;
-    finish_output(anstream::stderr().write_all(report.as_bytes()))?;
-    Ok(exit_code(&diagnostics, Severity::Error))
+    report_problems(analysis, &root, families)
 }

@@ -1,0 +1,26 @@
+//! The other roots that an edit of a file affects.
+
+use std::path::Path;
+
+use crate::db::{Db, File};
+use crate::include_graph::include_closure;
+use crate::layout::{files_in, scopes};
+use crate::root::RootId;
+use crate::root_selection::root_of;
+
+/// Whether `path` is in the workspace, the repository or the project of `document`.
+pub fn is_beside(db: &dyn Db, document: File, path: &Path) -> bool {
+    scopes(db, document.folder(db)).iter().any(|(scope, _)| path.starts_with(scope))
+}
+
+/// The root of each file beside `document` that is `file` or includes it. This reads them all.
+pub fn roots_that_read(
+    db: &dyn Db,
+    document: File,
+    file: File,
+) -> impl Iterator<Item = RootId<'_>> {
+    let scopes = scopes(db, document.folder(db)).into_iter();
+    let paths = scopes.flat_map(move |(folder, depth)| files_in(db, folder.to_owned(), depth));
+    let closures = paths.map(|path| include_closure(db, db.file(path), None));
+    closures.filter(move |it| it.includes(file)).filter_map(|it| root_of(db, it.root))
+}
