@@ -50,6 +50,11 @@ generators! {
     EnumDefs = "gen-enum-defs",
     OpInterfaceDecls = "gen-op-interface-decls",
     OpInterfaceDefs = "gen-op-interface-defs",
+    TypeInterfaceDecls = "gen-type-interface-decls",
+    TypeInterfaceDefs = "gen-type-interface-defs",
+    AttrInterfaceDecls = "gen-attr-interface-decls",
+    AttrInterfaceDefs = "gen-attr-interface-defs",
+    DialectInterfaceDecls = "gen-dialect-interface-decls",
     Rewriters = "gen-rewriters",
 }
 

@@ -2,44 +2,43 @@
 
 use records::{Dag, Place, Record, Value};
 
-pub struct Builder<'w> {
-    pub record: Record<'w>,
+use super::{elements, text};
+use crate::ods;
+
+pub(super) struct Builder<'w> {
+    pub(super) record: Record<'w>,
     /// Its entry in the owner's list.
-    pub place: Place,
-    pub list: Dag<'w>,
-    pub parameters: Vec<BuilderParameter<'w>>,
+    pub(super) place: Place,
+    /// The dag of its parameters.
+    pub(super) list: Dag<'w>,
+    pub(super) list_place: Place,
+    pub(super) parameters: Vec<BuilderParameter<'w>>,
 }
 
-pub struct BuilderParameter<'w> {
-    pub name: Option<&'w str>,
-    pub value: Value<'w>,
+pub(super) struct BuilderParameter<'w> {
+    pub(super) name: Option<&'w str>,
+    pub(super) value: Value<'w>,
     /// `None` if `value` is neither a string nor a `CArg`.
-    pub cpp_type: Option<&'w str>,
-    pub has_default: bool,
+    pub(super) cpp_type: Option<&'w str>,
+    pub(super) has_default: bool,
 }
 
-impl Builder<'_> {
-    pub fn list_place(&self) -> Place {
-        self.record.place().field("dagParams")
-    }
-}
-
-pub fn builders(owner: Record<'_>) -> Vec<Builder<'_>> {
-    let entries = owner.list("builders").into_iter().flat_map(|list| list.iter()).enumerate();
-    let builders = entries.filter_map(|(index, entry)| {
+pub(super) fn builders(owner: Record<'_>) -> Vec<Builder<'_>> {
+    let builders = elements(owner, ods::Op::builders).enumerate().filter_map(|(index, entry)| {
         let record = entry.as_record()?;
-        let list = record.dag("dagParams")?;
+        let list = record.get(ods::OpBuilder::dagParams)?;
         let parameters = list.arguments().map(|argument| {
-            let detail = argument.value.as_record().filter(|record| record.is_a("CArg"));
+            let c_arg = argument.value.as_record().filter(|record| record.is_a(ods::CArg));
             BuilderParameter {
                 name: argument.name,
                 value: argument.value,
-                cpp_type: argument.value.as_str().or_else(|| detail?.str("type")),
-                has_default: detail.is_some_and(|it| super::text(it, "defaultValue").is_some()),
+                cpp_type: argument.value.as_str().or_else(|| c_arg?.get(ods::CArg::r#type)),
+                has_default: c_arg.is_some_and(|it| text(it, ods::CArg::defaultValue).is_some()),
             }
         });
-        let place = owner.place().field("builders").element(index);
-        Some(Builder { record, place, list, parameters: parameters.collect() })
+        let place = owner.place().field(ods::Op::builders).element(index);
+        let list_place = record.place().field(ods::OpBuilder::dagParams);
+        Some(Builder { record, place, list, list_place, parameters: parameters.collect() })
     });
     builders.collect()
 }

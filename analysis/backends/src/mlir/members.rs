@@ -3,13 +3,14 @@
 use std::fmt;
 use std::ops::Deref;
 
-use records::{Class, Place, Record, Records, Value};
+use records::{Class, ClassName, Field, FieldName, Place, Record, Records, Value, kind};
 use rustc_hash::FxHashMap;
 
 use super::text;
+use crate::ods;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum MemberKind {
     Operand,
     Attribute,
     Property,
@@ -23,119 +24,120 @@ pub enum Role {
     Parameter,
 }
 
-impl Role {
-    pub fn noun(self) -> &'static str {
+impl MemberKind {
+    pub(super) fn noun(self) -> &'static str {
         match self {
-            Role::Operand => "operand",
-            Role::Attribute => "attribute",
-            Role::Property => "property",
-            Role::Argument => "argument",
-            Role::Result => "result",
-            Role::Region => "region",
-            Role::Successor => "successor",
-            Role::Derived => "derived attribute",
-            Role::Parameter => "parameter",
+            MemberKind::Operand => "operand",
+            MemberKind::Attribute => "attribute",
+            MemberKind::Property => "property",
+            MemberKind::Argument => "argument",
+            MemberKind::Result => "result",
+            MemberKind::Region => "region",
+            MemberKind::Successor => "successor",
+            MemberKind::Derived => "derived attribute",
+            MemberKind::Parameter => "parameter",
         }
     }
 
-    fn of_argument(constraint: Option<Record<'_>>) -> Role {
+    fn of_argument(constraint: Option<Record<'_>>) -> MemberKind {
         match constraint {
-            Some(record) if record.is_a("TypeConstraint") => Role::Operand,
-            Some(record) if record.is_a("Attr") => Role::Attribute,
-            Some(record) if record.is_a("Property") => Role::Property,
-            _ => Role::Argument,
+            Some(record) if record.is_a(ods::TypeConstraint) => MemberKind::Operand,
+            Some(record) if record.is_a(ods::Attr) => MemberKind::Attribute,
+            Some(record) if record.is_a(ods::Property) => MemberKind::Property,
+            _ => MemberKind::Argument,
         }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Member<'w> {
-    pub role: Role,
+    pub kind: MemberKind,
     pub name: Option<&'w str>,
-    /// As it is written.
+    /// The entry of the dag, as it is written.
     pub value: Value<'w>,
     /// The record that `value` is, or that its `Arg<…>` or `Res<…>` wraps.
     pub constraint: Option<Record<'w>>,
     owner: Record<'w>,
-    pub field: &'w str,
-    /// In the dag of `field`.
-    pub index: usize,
+    pub(super) field: FieldName<'w>,
+    /// Its position in the dag of `field`.
+    index: usize,
 }
 
 impl<'w> Member<'w> {
-    pub fn is_a(&self, class: &str) -> bool {
+    pub(super) fn is_a(&self, class: ClassName<'_>) -> bool {
         self.constraint.is_some_and(|record| record.is_a(class))
     }
 
     /// A string field of the constraint that is not blank.
-    pub fn text(&self, field: &str) -> Option<&'w str> {
+    pub fn text(&self, field: Field<kind::string>) -> Option<&'w str> {
         text(self.constraint?, field)
     }
 
-    pub fn is_variadic(&self) -> bool {
-        match self.role {
-            Role::Region => self.is_a("VariadicRegion"),
-            Role::Successor => self.is_a("VariadicSuccessor"),
-            _ => self.is_a("Variadic"),
+    pub(super) fn is_variadic(&self) -> bool {
+        match self.kind {
+            MemberKind::Region => self.is_a(ods::VariadicRegion),
+            MemberKind::Successor => self.is_a(ods::VariadicSuccessor),
+            _ => self.is_a(ods::Variadic),
         }
     }
 
-    /// Whether an operation or a type can do without it.
-    pub fn may_be_absent(&self) -> bool {
-        match self.role {
-            Role::Attribute | Role::Derived => self.is_optional() || self.has_default(),
-            Role::Property | Role::Parameter => self.has_default(),
-            _ => self.is_variadic() || self.is_a("Optional"),
+    /// Whether it is optional or variadic, or has a default value.
+    pub(super) fn may_be_absent(&self) -> bool {
+        match self.kind {
+            MemberKind::Attribute | MemberKind::Derived => self.is_optional() || self.has_default(),
+            MemberKind::Property | MemberKind::Parameter => self.has_default(),
+            _ => self.is_variadic() || self.is_a(ods::Optional),
         }
     }
 
-    /// Of an attribute.
-    pub fn is_optional(&self) -> bool {
-        self.constraint.and_then(|record| record.flag("isOptional")) == Some(true)
+    /// Whether it is an optional attribute.
+    pub(super) fn is_optional(&self) -> bool {
+        self.constraint.and_then(|record| record.get(ods::Attr::isOptional)) == Some(true)
     }
 
-    pub fn has_default(&self) -> bool {
-        self.text("defaultValue").is_some()
+    pub(super) fn has_default(&self) -> bool {
+        self.text(ods::Attr::defaultValue).is_some()
     }
 
     /// Whether the constraint allows one type only, and tells how to build it.
-    pub fn has_fixed_type(&self) -> bool {
-        let ty = self.constraint.and_then(|record| match self.role {
-            Role::Attribute | Role::Derived => record.record("valueType"),
-            _ => Some(record),
-        });
-        let ty = ty.and_then(|ty| match ty.is_a("Variadic") || ty.is_a("Optional") {
-            true => ty.record("baseType"),
-            false => Some(ty),
-        });
-        ty.is_some_and(|ty| text(ty, "builderCall").is_some())
+    pub(super) fn has_fixed_type(&self) -> bool {
+        let ty = match self.kind {
+            MemberKind::Attribute | MemberKind::Derived => {
+                self.constraint.and_then(|it| it.get(ods::Attr::valueType))
+            }
+            _ => self.constraint,
+        };
+        let is_wrapper = |ty: Record<'_>| ty.is_a(ods::Variadic) || ty.is_a(ods::Optional);
+        let ty = ty
+            .and_then(|ty| if is_wrapper(ty) { ty.get(ods::Variadic::baseType) } else { Some(ty) });
+        ty.is_some_and(|ty| text(ty, ods::Type::builderCall).is_some())
     }
 
-    /// Of a parameter.
-    pub fn cpp_type(&self) -> Option<&'w str> {
-        self.value.as_str().or_else(|| self.constraint?.str("cppType"))
+    /// The C++ type of a parameter.
+    pub(super) fn cpp_type(&self) -> Option<&'w str> {
+        self.value.as_str().or_else(|| self.constraint?.get(ods::AttrOrTypeParameter::cppType))
     }
 
     /// The parameter that holds an attribute's own type, which is printed apart from the others.
-    pub fn is_self_type(&self) -> bool {
-        self.is_a("AttributeSelfTypeParameter")
+    pub(super) fn is_self_type(&self) -> bool {
+        self.is_a(ods::AttributeSelfTypeParameter)
     }
 
-    pub fn place(&self) -> Place {
-        self.within(Place::named_argument)
+    pub(super) fn place(&self) -> Place {
+        self.place_by(Place::named_argument)
     }
 
-    pub fn name_place(&self) -> Place {
-        self.within(Place::argument_name)
+    pub(super) fn name_place(&self) -> Place {
+        self.place_by(Place::argument_name)
     }
 
-    pub fn value_place(&self) -> Place {
-        self.within(Place::argument)
+    pub(super) fn value_place(&self) -> Place {
+        self.place_by(Place::argument)
     }
 
-    fn within(&self, step: fn(&Place, usize) -> Place) -> Place {
+    fn place_by(&self, step: fn(&Place, usize) -> Place) -> Place {
         let field = self.owner.place().field(self.field);
-        if self.role == Role::Derived { field } else { step(&field, self.index) }
+        if self.kind == MemberKind::Derived { field } else { step(&field, self.index) }
     }
 }
 
@@ -143,8 +145,8 @@ impl<'w> Member<'w> {
 impl fmt::Display for Member<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name {
-            Some(name) => write!(f, "{} `${name}`", self.role.noun()),
-            None => write!(f, "{} {}", self.role.noun(), self.index + 1),
+            Some(name) => write!(f, "{} `${name}`", self.kind.noun()),
+            None => write!(f, "{} {}", self.kind.noun(), self.index + 1),
         }
     }
 }
@@ -156,19 +158,18 @@ pub struct Members<'w> {
 }
 
 impl<'w> Members<'w> {
-    pub(super) fn of_operation(records: Records<'w>, owner: Record<'w>) -> Members<'w> {
-        let arguments = listed(owner, "arguments", Role::Argument)
-            .map(|member| Member { role: Role::of_argument(member.constraint), ..member });
-        let all = arguments
-            .chain(listed(owner, "results", Role::Result))
-            .chain(listed(owner, "regions", Role::Region))
-            .chain(listed(owner, "successors", Role::Successor))
-            .chain(derived_attributes(records, owner));
-        Members::new(all.collect())
+    pub fn of_operation(records: Records<'w>, owner: Record<'w>) -> Members<'w> {
+        let mut all = in_dag(owner, ods::Op::arguments, MemberKind::Argument);
+        all.iter_mut().for_each(|member| member.kind = MemberKind::of_argument(member.constraint));
+        all.extend(in_dag(owner, ods::Op::results, MemberKind::Result));
+        all.extend(in_dag(owner, ods::Op::regions, MemberKind::Region));
+        all.extend(in_dag(owner, ods::Op::successors, MemberKind::Successor));
+        all.extend(derived_attributes(records, owner));
+        Members::new(all)
     }
 
     pub fn of_definition(owner: Record<'w>) -> Members<'w> {
-        Members::new(listed(owner, "parameters", Role::Parameter).collect())
+        Members::new(in_dag(owner, ods::AttrOrTypeDef::parameters, MemberKind::Parameter))
     }
 
     fn new(all: Vec<Member<'w>>) -> Members<'w> {
@@ -177,23 +178,23 @@ impl<'w> Members<'w> {
         Members { all, positions }
     }
 
-    pub fn position(&self, name: &str) -> Option<usize> {
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
         self.positions.get(name).copied()
     }
 
-    pub fn named(&self, name: &str) -> Option<&Member<'w>> {
+    pub(super) fn named(&self, name: &str) -> Option<&Member<'w>> {
         Some(&self.all[self.position(name)?])
     }
 
-    pub fn names(&self) -> Vec<&'w str> {
+    pub(super) fn names(&self) -> Vec<&'w str> {
         self.all.iter().filter_map(|member| member.name).collect()
     }
 
-    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Member<'w>> + Clone {
-        self.all.iter().filter(move |member| member.role == role)
+    pub(super) fn of_kind(&self, kind: MemberKind) -> impl Iterator<Item = &Member<'w>> + Clone {
+        self.all.iter().filter(move |member| member.kind == kind)
     }
 
-    pub fn are_error_free(&self) -> bool {
+    pub(super) fn are_error_free(&self) -> bool {
         let records = self.all.iter().flat_map(|it| [it.value.as_record(), it.constraint]);
         records.flatten().all(|record| !record.is_broken())
     }
@@ -207,47 +208,32 @@ impl<'w> Deref for Members<'w> {
     }
 }
 
-fn listed<'w>(owner: Record<'w>, field: &'w str, role: Role) -> impl Iterator<Item = Member<'w>> {
-    let entries = owner.dag(field).into_iter().flat_map(|dag| dag.arguments()).enumerate();
-    entries.map(move |(index, entry)| {
+fn in_dag(owner: Record<'_>, field: Field<kind::dag>, kind: MemberKind) -> Vec<Member<'_>> {
+    let entries = owner.get(field).into_iter().flat_map(|dag| dag.arguments()).enumerate();
+    let members = entries.map(|(index, entry)| {
         let constraint = entry.value.as_record().and_then(|record| {
-            if record.is_a("OpVariable") { record.record("constraint") } else { Some(record) }
+            if record.is_a(ods::OpVariable) {
+                record.get(ods::OpVariable::constraint)
+            } else {
+                Some(record)
+            }
         });
         let name = entry.name.filter(|name| !name.is_empty());
-        Member { role, name, value: entry.value, constraint, owner, field, index }
-    })
+        Member { kind, name, value: entry.value, constraint, owner, field: field.name(), index }
+    });
+    members.collect()
 }
 
-fn derived_attributes<'w>(
-    records: Records<'w>,
-    owner: Record<'w>,
-) -> impl Iterator<Item = Member<'w>> {
-    let is_attribute = move |&(field, value): &(&str, Value<'_>)| {
-        value.as_record().is_some_and(|record| record.is_a("Attr"))
-            && owner.field_type(field).and_then(|ty| records.class(&ty)).is_some_and(is_attr_class)
+fn derived_attributes<'w>(records: Records<'w>, owner: Record<'w>) -> Vec<Member<'w>> {
+    let is_attr_class = |class: Class<'_>| {
+        class.has_field(ods::Attr::convertFromStorage)
+            && class.has_field(ods::Attr::constBuilderCall)
     };
-    owner.fields().filter(is_attribute).map(move |(field, value)| Member {
-        role: Role::Derived,
-        name: Some(field),
-        value,
-        constraint: value.as_record(),
-        owner,
-        field,
-        index: 0,
-    })
-}
-
-fn is_attr_class(class: Class<'_>) -> bool {
-    class.has_field("convertFromStorage") && class.has_field("constBuilderCall")
-}
-
-/// What follows `get` in the accessor of a name: `byte_offset` gives `ByteOffset`.
-pub fn camel_case(name: &str) -> String {
-    let mut characters = name.chars().peekable();
-    let mut result: String = characters.next().iter().map(char::to_ascii_uppercase).collect();
-    while let Some(character) = characters.next() {
-        let capital = characters.next_if(|next| character == '_' && next.is_ascii_lowercase());
-        result.push(capital.map_or(character, |letter| letter.to_ascii_uppercase()));
-    }
-    result
+    let members = owner.fields().filter_map(|(name, value)| {
+        let (kind, field) = (MemberKind::Derived, FieldName(name));
+        let constraint = Some(value.as_record().filter(|record| record.is_a(ods::Attr))?);
+        let member = Member { kind, name: Some(name), value, constraint, owner, field, index: 0 };
+        is_attr_class(records.class(ClassName(&owner.field_type(field)?))?).then_some(member)
+    });
+    members.collect()
 }

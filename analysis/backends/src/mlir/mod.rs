@@ -1,4 +1,4 @@
-//! Typed views of MLIR's definitions. They judge nothing, so the editor can show faulty ones too.
+//! MLIR's definitions and their rules. The model accepts invalid ones, so the editor can show them.
 
 mod builders;
 mod codes;
@@ -7,39 +7,35 @@ mod members;
 mod operation;
 pub(crate) mod rules;
 mod traits;
-mod version;
 
-use records::{Record, Value};
+use records::{Field, List, Record, Value, kind};
 
-pub use self::builders::{Builder, builders};
-pub use self::codes::MlirCode;
-pub use self::members::{Member, Members, Role, camel_case};
-pub use self::operation::Operation;
-pub use self::traits::{Trait, placeholders};
-pub use self::version::Version;
+use self::builders::{Builder, builders};
+use self::codes::MlirCode;
+pub use self::members::{Member, MemberKind, Members};
+use self::operation::Operation;
+use self::traits::{Trait, placeholders};
+use crate::ods;
 
-pub const OPERATION: &str = "Op";
-/// The class of type and attribute definitions.
-pub const DEFINITION: &str = "AttrOrTypeDef";
-
-/// The strings in a list field.
-pub fn strings<'w>(record: Record<'w>, field: &str) -> Vec<&'w str> {
-    record.list(field).into_iter().flat_map(|list| list.iter()).filter_map(Value::as_str).collect()
+/// A string field, unless it is blank. ODS leaves one blank as often as it leaves it unset.
+pub fn text(record: Record<'_>, field: Field<kind::string>) -> Option<&str> {
+    record.get(field).map(str::trim).filter(|text| !text.is_empty())
 }
 
-/// A string field that says something. ODS leaves one blank as often as it leaves it unset.
-pub fn text<'w>(record: Record<'w>, field: &str) -> Option<&'w str> {
-    record.str(field).map(str::trim).filter(|text| !text.is_empty())
+fn elements(record: Record<'_>, field: Field<kind::list>) -> impl Iterator<Item = Value<'_>> {
+    record.get(field).into_iter().flat_map(List::iter)
+}
+
+fn strings(record: Record<'_>, field: Field<kind::list>) -> Vec<&str> {
+    elements(record, field).filter_map(Value::as_str).collect()
 }
 
 /// `dialect.mnemonic` of an operation, or of a type or attribute that has a mnemonic.
 pub fn full_name(record: Record<'_>) -> Option<String> {
-    let (dialect, mnemonic) = match record.record("opDialect") {
-        Some(dialect) => (dialect, record.str("opName")?),
-        None => (record.record("dialect")?, record.str("mnemonic")?),
+    let (dialect, mnemonic) = match record.get(ods::Op::opDialect) {
+        Some(dialect) => (dialect, record.get(ods::Op::opName)?),
+        None => (record.get(ods::TypeDef::dialect)?, record.get(ods::AttrOrTypeDef::mnemonic)?),
     };
-    Some(match dialect.str("name")? {
-        "" => mnemonic.to_owned(),
-        prefix => format!("{prefix}.{mnemonic}"),
-    })
+    let prefix = dialect.get(ods::Dialect::name)?;
+    Some(if prefix.is_empty() { mnemonic.to_owned() } else { format!("{prefix}.{mnemonic}") })
 }

@@ -1,4 +1,4 @@
-//! The traits of an operation, with lists and base interfaces spread out.
+//! The traits of an operation, with lists and base interfaces flattened.
 
 use std::sync::LazyLock;
 
@@ -6,32 +6,33 @@ use records::{Place, Record, grouped};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::strings;
+use super::{elements, strings};
+use crate::ods::Interface::baseInterfaces;
+use crate::ods::{self, CPred, Concat, SubstLeaves};
 
 #[derive(Clone, Copy)]
-pub struct Trait<'w> {
-    pub record: Record<'w>,
+pub(super) struct Trait<'w> {
+    pub(super) record: Record<'w>,
     owner: Record<'w>,
     /// The entry of the owner's list that brings it in.
-    pub entry: usize,
+    pub(super) entry: usize,
 }
 
 impl<'w> Trait<'w> {
     /// Each once, and an interface after its bases.
     pub(super) fn all_of(owner: Record<'w>) -> Vec<Trait<'w>> {
         let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
-        let entries = owner.list("traits").into_iter().flat_map(|list| list.iter()).enumerate();
-        for (entry, value) in entries {
+        for (entry, value) in elements(owner, ods::Op::traits).enumerate() {
             let mut pending = Vec::from_iter(value.as_record().map(|record| (record, false)));
-            while let Some((record, is_spread)) = pending.pop() {
-                if is_spread {
+            while let Some((record, is_expanded)) = pending.pop() {
+                if is_expanded {
                     all.push(Trait { record, owner, entry });
                 } else if seen.insert(record) {
-                    let is_list = record.is_a("TraitList");
+                    let is_list = record.is_a(ods::TraitList);
                     pending.extend((!is_list).then_some((record, true)));
                     let first = pending.len();
-                    let inner = record.records(if is_list { "traits" } else { "baseInterfaces" });
-                    pending.extend(inner.map(|inner| (inner, false)));
+                    let field = if is_list { ods::TraitList::traits } else { baseInterfaces };
+                    pending.extend(record.records(field).map(|inner| (inner, false)));
                     pending[first..].reverse();
                 }
             }
@@ -39,50 +40,53 @@ impl<'w> Trait<'w> {
         all
     }
 
-    pub fn place(&self) -> Place {
-        self.owner.place().field("traits").element(self.entry)
+    pub(super) fn place(&self) -> Place {
+        self.owner.place().field(ods::Op::traits).element(self.entry)
     }
 
     /// Whether it is `::mlir::OpTrait::name` in C++, whatever its record is called.
-    pub fn is_builtin(&self, name: &str) -> bool {
-        match self.record.str("trait").and_then(|own| own.strip_suffix(name)) {
-            Some("") => self.record.str("cppNamespace") == Some("::mlir::OpTrait"),
+    pub(super) fn is_builtin(&self, name: &str) -> bool {
+        match self.record.get(ods::NativeTrait::r#trait).and_then(|own| own.strip_suffix(name)) {
+            Some("") => self.record.get(ods::NativeTrait::cppNamespace) == Some("::mlir::OpTrait"),
             Some(namespace) => namespace == "::mlir::OpTrait::",
             None => false,
         }
     }
 
-    pub fn infers_result_types(&self) -> bool {
-        self.record.str("cppInterfaceName") == Some("InferTypeOpInterface")
-            && self.record.str("cppNamespace") == Some("::mlir")
+    pub(super) fn infers_result_types(&self) -> bool {
+        self.record.get(ods::Interface::cppInterfaceName) == Some("InferTypeOpInterface")
+            && self.record.get(ods::Interface::cppNamespace) == Some("::mlir")
     }
 
-    /// Names of which any one's type gives the types of some other names.
-    pub fn type_flow(&self) -> Option<(Vec<&'w str>, Vec<&'w str>)> {
+    /// `(from, to)`: the type of any member in `from` gives the types of all in `to`.
+    pub(super) fn type_flow(&self) -> Option<(Vec<&'w str>, Vec<&'w str>)> {
         let record = self.record;
-        let one_way = |from, to| Some((vec![record.str(from)?], vec![record.str(to)?]));
-        if record.is_a("AllTypesMatch") {
-            Some((strings(record, "values"), strings(record, "values")))
-        } else if record.is_a("TypesMatchWith") {
-            one_way("lhs", "rhs")
-        } else if record.is_a("ShapedTypeMatchesElementCountAndTypes") {
-            one_way("shaped", "elements")
+        let one_way = |from, to| Some((vec![record.get(from)?], vec![record.get(to)?]));
+        if record.is_a(ods::AllTypesMatch) {
+            let names = strings(record, ods::AllTypesMatch::values);
+            Some((names.clone(), names))
+        } else if record.is_a(ods::TypesMatchWith) {
+            one_way(ods::TypesMatchWith::lhs, ods::TypesMatchWith::rhs)
+        } else if record.is_a(ods::ShapedTypeMatchesElementCountAndTypes) {
+            use ods::ShapedTypeMatchesElementCountAndTypes::{elements, shaped};
+            one_way(shaped, elements)
         } else {
             None
         }
     }
 
-    /// The `$names` in the C++ of its predicate, but for the generator's own, such as `$_op`.
-    pub fn names_in_predicate(&self) -> Vec<&'w str> {
-        let mut pending = Vec::from_iter(self.record.record("predicate"));
+    /// The `$names` in the C++ of its predicate, except the generator's own, such as `$_op`.
+    pub(super) fn names_in_predicate(&self) -> Vec<&'w str> {
+        let mut pending = Vec::from_iter(self.record.get(ods::PredTrait::predicate));
         let (mut seen, mut replaced) = (FxHashSet::default(), FxHashSet::default());
+        let code = [Concat::prefix, CPred::predExpr, SubstLeaves::replacement, Concat::suffix];
         let mut names = Vec::new();
         while let Some(predicate) = pending.pop() {
             if seen.insert(predicate) {
-                let texts = ["prefix", "predExpr", "replacement", "suffix"].into_iter();
-                names.extend(texts.filter_map(|field| predicate.str(field)).flat_map(placeholders));
-                replaced.extend(predicate.str("pattern").into_iter().flat_map(placeholders));
-                pending.extend(predicate.records("children"));
+                let names_in = |field| predicate.get(field).into_iter().flat_map(placeholders);
+                names.extend(code.into_iter().flat_map(names_in));
+                replaced.extend(names_in(SubstLeaves::pattern));
+                pending.extend(predicate.records(ods::CombinedPred::children));
             }
         }
         let is_name =
@@ -93,7 +97,7 @@ impl<'w> Trait<'w> {
 }
 
 /// What follows each `$` in a piece of C++. A doubled `$` stands for itself.
-pub fn placeholders(code: &str) -> impl Iterator<Item = &str> {
+pub(super) fn placeholders(code: &str) -> impl Iterator<Item = &str> {
     static PLACEHOLDER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)\$(?:\$|\d+|\w+)").expect("a valid regex"));
     PLACEHOLDER.find_iter(code).map(|found| &found.as_str()[1..]).filter(|&word| word != "$")

@@ -42,6 +42,6 @@ pub(super) fn tokens(format: &str) -> impl Iterator<Item = Token<'_>> {
 }
 
 /// Each `$name` with its range, `$` included, whether or not the format parses.
-pub fn variables(format: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+pub(crate) fn variables(format: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
     tokens(format).filter_map(|token| Some((token.variable()?, token.range())))
 }

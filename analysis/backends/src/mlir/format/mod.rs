@@ -5,37 +5,37 @@ mod parser;
 
 use std::ops::Range;
 
-pub use self::lexer::variables;
-pub use self::parser::{MAX_DEPTH, MAX_TOKENS, Problem, SyntaxError, parse};
+pub(super) use self::lexer::variables;
+pub(super) use self::parser::{FormatError, FormatProblem, MAX_DEPTH, MAX_TOKENS, parse};
 
-pub const FIELD: &str = "assemblyFormat";
+pub const FIELD: &str = crate::ods::Op::assemblyFormat.name().0;
 
 #[derive(Debug)]
-pub struct Element<'t> {
-    pub kind: Kind<'t>,
-    /// Its first token.
-    pub word: Range<usize>,
+pub(super) struct Element<'t> {
+    pub(super) kind: Kind<'t>,
+    /// The range of its first token.
+    pub(super) range: Range<usize>,
     /// The arguments of a directive, the branches of a group or the clauses of an `oilist`.
-    pub children: Vec<Element<'t>>,
+    pub(super) children: Vec<Element<'t>>,
     /// The `^` after it.
-    pub anchor: Option<Range<usize>>,
+    pub(super) anchor: Option<Range<usize>>,
     /// The `qualified` around it, which changes only how it is printed.
-    pub qualifier: Option<Range<usize>>,
+    pub(super) qualifier: Option<Range<usize>>,
 }
 
 impl<'t> Element<'t> {
-    pub fn is(&self, directive: Directive) -> bool {
+    pub(super) fn is(&self, directive: Directive) -> bool {
         self.kind == Kind::Directive(directive)
     }
 
     /// The elements of both branches of a group, or of all clauses of an `oilist`.
-    pub fn grandchildren(&self) -> impl Iterator<Item = &Element<'t>> {
+    pub(super) fn grandchildren(&self) -> impl Iterator<Item = &Element<'t>> {
         self.children.iter().flat_map(|sequence| &sequence.children)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind<'t> {
+pub(super) enum Kind<'t> {
     /// Without its backticks.
     Literal(&'t str),
     /// A literal that only spaces the output.
@@ -93,7 +93,7 @@ impl Directive {
         Directive::ALL.iter().find(|(name, _)| *name == word).map(|&(_, directive)| directive)
     }
 
-    /// Whether the format of an operation can have it, or else that of a type or an attribute.
+    /// Whether it is allowed in the format of an operation, or else of a type or an attribute.
     pub fn suits(self, is_operation: bool) -> bool {
         match self {
             Directive::Custom | Directive::Ref | Directive::Qualified => true,
@@ -104,7 +104,7 @@ impl Directive {
 }
 
 /// Whether MLIR's parser reads `text` as one bare word.
-pub fn is_keyword(text: &str) -> bool {
+pub(super) fn is_keyword(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.chars().all(|it| it.is_ascii_alphanumeric() || "_$.".contains(it))
 }

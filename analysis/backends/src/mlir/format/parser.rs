@@ -1,41 +1,41 @@
-//! From a format to its elements. Which of them may stand where is left to the checks.
+//! Parses a format into elements. The rules decide which of them is allowed where.
 
 use std::ops::Range;
 
 use super::lexer::{Token, tokens};
 use super::{Directive, Element, Kind, is_keyword};
 
-pub const MAX_DEPTH: usize = 64;
-pub const MAX_TOKENS: usize = 10_000;
+pub(crate) const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_TOKENS: usize = 10_000;
 
 const PUNCTUATION: [&str; 17] =
     [":", ",", "=", "<", ">", "(", ")", "[", "]", "{", "}", "?", "+", "-", "*", "->", "..."];
 
 #[derive(Debug)]
-pub struct SyntaxError {
-    pub problem: Problem,
-    pub range: Range<usize>,
+pub(crate) struct FormatError {
+    pub(crate) problem: FormatProblem,
+    pub(crate) range: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Problem {
+pub(crate) enum FormatProblem {
     /// The token cannot start an element.
     Stray,
-    /// This should be in place of the token.
+    /// What was expected in place of the token.
     Expected(&'static str),
-    /// This should follow the token.
+    /// What was expected after the token.
     Missing(&'static str),
     Unclosed,
     InvalidLiteral,
     TooLarge,
 }
 
-type Parsed<T> = Result<T, SyntaxError>;
+type Parsed<T> = Result<T, FormatError>;
 
-pub fn parse(format: &str) -> Parsed<Vec<Element<'_>>> {
+pub(crate) fn parse(format: &str) -> Parsed<Vec<Element<'_>>> {
     let tokens: Vec<_> = tokens(format).take(MAX_TOKENS + 1).collect();
     if let Some(&excess) = tokens.get(MAX_TOKENS) {
-        return fail(Problem::TooLarge, excess);
+        return fail(FormatProblem::TooLarge, excess);
     }
     let mut parser = Parser { tokens, position: 0, depth: 0 };
     let mut elements = Vec::new();
@@ -55,23 +55,17 @@ impl<'t> Parser<'t> {
     fn element(&mut self) -> Parsed<Element<'t>> {
         let token = self.next("a literal, a variable or a directive")?;
         if self.depth == MAX_DEPTH {
-            return fail(Problem::TooLarge, token);
+            return fail(FormatProblem::TooLarge, token);
         }
         self.depth += 1;
-        let element = if let Some(text) = token.quoted('`') {
-            literal(token, text)
-        } else if token.quoted('"').is_some() {
-            Ok(node(Kind::Code, token, Vec::new()))
-        } else if let Some(name) = token.variable() {
-            Ok(node(Kind::Variable(name), token, Vec::new()))
-        } else if let Some(directive) = Directive::named(token.text) {
-            self.directive(token, directive)
-        } else {
-            match token.text {
-                "(" => self.group(token),
-                "`" | "\"" => fail(Problem::Unclosed, token),
-                _ => fail(Problem::Stray, token),
-            }
+        let element = match token.text {
+            "(" => self.group(token),
+            "`" | "\"" => fail(FormatProblem::Unclosed, token),
+            _ if let Some(text) = token.quoted('`') => literal(token, text),
+            _ if token.quoted('"').is_some() => Ok(node(Kind::Code, token, Vec::new())),
+            _ if let Some(name) = token.variable() => Ok(node(Kind::Variable(name), token, vec![])),
+            text if let Some(it) = Directive::named(text) => self.directive(token, it),
+            _ => fail(FormatProblem::Stray, token),
         };
         self.depth -= 1;
         element
@@ -101,18 +95,18 @@ impl<'t> Parser<'t> {
         self.expect("<", "`<` and a name")?;
         let name = self.next(NAME)?;
         if !name.is_word() || Directive::named(name.text).is_some() {
-            return fail(Problem::Expected(NAME), name);
+            return fail(FormatProblem::Expected(NAME), name);
         }
         self.expect(">", "`>`").map(drop)
     }
 
-    /// Exactly `count`, or at least one.
+    /// Parses exactly `count` arguments, or else one or more.
     fn arguments(&mut self, count: Option<usize>) -> Parsed<Vec<Element<'t>>> {
         self.expect("(", "arguments in parentheses")?;
         let mut arguments = Vec::new();
         loop {
             if let Some(token) = self.eat(")") {
-                return fail(Problem::Expected("an argument"), token);
+                return fail(FormatProblem::Expected("an argument"), token);
             }
             arguments.push(self.element()?);
             match count {
@@ -133,7 +127,7 @@ impl<'t> Parser<'t> {
         loop {
             let keyword = self.next(KEYWORD)?;
             let Some(text) = keyword.quoted('`') else {
-                return fail(Problem::Expected(KEYWORD), keyword);
+                return fail(FormatProblem::Expected(KEYWORD), keyword);
             };
             let mut elements = vec![literal(keyword, text)?];
             while !self.is_at_end_of(open, &["|", ")"])? {
@@ -164,13 +158,14 @@ impl<'t> Parser<'t> {
         }
         let close = self.next("`)`")?;
         if elements.is_empty() {
-            return fail(Problem::Expected("at least one element"), close);
+            return fail(FormatProblem::Expected("at least one element"), close);
         }
         Ok(node(Kind::Sequence, open, elements))
     }
 
     fn is_at_end_of(&self, open: Token<'t>, ends: &[&str]) -> Parsed<bool> {
-        self.peek().map_or(fail(Problem::Unclosed, open), |token| Ok(ends.contains(&token.text)))
+        self.peek()
+            .map_or(fail(FormatProblem::Unclosed, open), |token| Ok(ends.contains(&token.text)))
     }
 
     fn peek(&self) -> Option<Token<'t>> {
@@ -187,31 +182,30 @@ impl<'t> Parser<'t> {
         self.peek().filter(|token| token.text == text).inspect(|_| self.position += 1)
     }
 
-    /// The token in its place may be lines away and fine, so the one before takes the blame.
+    /// The error is on the previous token, as the next one may be correct and lines away.
     fn expect(&mut self, text: &str, wanted: &'static str) -> Parsed<Token<'t>> {
         self.eat(text).ok_or_else(|| self.missing(wanted))
     }
 
-    fn missing(&self, wanted: &'static str) -> SyntaxError {
+    fn missing(&self, wanted: &'static str) -> FormatError {
         let range = self.tokens[self.position - 1].range();
-        SyntaxError { problem: Problem::Missing(wanted), range }
+        FormatError { problem: FormatProblem::Missing(wanted), range }
     }
 }
 
 fn literal<'t>(token: Token<'t>, text: &'t str) -> Parsed<Element<'t>> {
-    match text {
-        "" | " " | "\\n" => Ok(node(Kind::Space, token, Vec::new())),
-        _ if is_keyword(text) || PUNCTUATION.contains(&text) => {
-            Ok(node(Kind::Literal(text), token, Vec::new()))
-        }
-        _ => fail(Problem::InvalidLiteral, token),
-    }
+    let kind = match text {
+        "" | " " | "\\n" => Kind::Space,
+        _ if is_keyword(text) || PUNCTUATION.contains(&text) => Kind::Literal(text),
+        _ => return fail(FormatProblem::InvalidLiteral, token),
+    };
+    Ok(node(kind, token, Vec::new()))
 }
 
 fn node<'t>(kind: Kind<'t>, word: Token<'t>, children: Vec<Element<'t>>) -> Element<'t> {
-    Element { kind, word: word.range(), children, anchor: None, qualifier: None }
+    Element { kind, range: word.range(), children, anchor: None, qualifier: None }
 }
 
-fn fail<T>(problem: Problem, token: Token<'_>) -> Parsed<T> {
-    Err(SyntaxError { problem, range: token.range() })
+fn fail<T>(problem: FormatProblem, token: Token<'_>) -> Parsed<T> {
+    Err(FormatError { problem, range: token.range() })
 }

@@ -1,10 +1,11 @@
-//! Warnings: `mlir-tblgen` accepts these, but the code that it writes is of no use.
+//! Warnings: `mlir-tblgen` accepts these, but the C++ that it writes does not compile or work.
 
-use records::{Finding, Place, Record, grouped};
+use records::{ClassName, Finding, Place, Record, grouped};
 use rustc_hash::FxHashSet;
 
-use super::unknown_name;
-use crate::mlir::{Member, Members, MlirCode, Operation, Role, Trait, full_name, strings};
+use super::{Dialects, with_suggestions};
+use crate::mlir::{Member, MemberKind, Members, MlirCode, Operation, Trait, full_name, strings};
+use crate::ods;
 
 const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
     class compl const const_cast constexpr continue decltype default delete do double dynamic_cast \
@@ -14,61 +15,68 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     template this thread_local throw true try typedef typeid typename union unsigned using virtual \
     void volatile wchar_t while xor xor_eq";
 
-pub(super) fn check_operation(op: &Operation<'_>) -> impl Iterator<Item = Finding> {
+pub(super) fn check_operation<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
+    let Ok(op) = dialects.operation(record) else { return Vec::new() };
     let of_traits = op.traits.iter().flat_map(|it| {
         unknown_name_in_trait(op, it).into_iter().chain(unknown_interface_method(it))
     });
     let of_members = op.members.iter().flat_map(|member| {
         unknown_segment_attribute(op, member).or_else(|| foreign_constraint(op, member))
     });
-    let of_names =
-        invalid_member_name(op.record, &op.members).filter(|_| op.has_default_builders());
-    of_traits.chain(of_members).chain(of_names)
+    let of_names = invalid_member_name(record, &op.members).filter(|_| op.has_default_builders());
+    of_traits.chain(of_members).chain(of_names).collect()
 }
 
 fn unknown_name_in_trait(op: &Operation<'_>, found: &Trait<'_>) -> Option<Finding> {
     let name = found.names_in_predicate().into_iter().find(|it| op.members.named(it).is_none())?;
     let problem = format!("a trait of `{}` names `{name}`, which the op does not have", op.record);
-    let place = found.place().word(name);
-    Some(unknown_name(MlirCode::UnknownTraitName, place, problem, ("", name), op.members.names()))
+    let finding = Finding::new(MlirCode::UnknownTraitName, found.place().word(name), problem);
+    Some(with_suggestions(finding, "", name, &op.members.names()))
 }
 
 fn unknown_interface_method(found: &Trait<'_>) -> Option<Finding> {
-    let wanted = strings(found.record, "alwaysOverriddenMethods");
+    let wanted = strings(found.record, ods::DeclareInterfaceMethods::alwaysOverriddenMethods);
     let mut pending = Vec::from_iter(wanted.first().map(|_| found.record));
     let (mut seen, mut methods) = (FxHashSet::default(), Vec::new());
     while let Some(interface) = pending.pop() {
-        methods.extend(interface.records("methods").filter_map(|method| method.str("name")));
-        pending.extend(interface.records("baseInterfaces").filter(|&base| seen.insert(base)));
+        let own = interface.records(ods::Interface::methods);
+        methods.extend(own.filter_map(|method| method.get(ods::InterfaceMethod::name)));
+        pending.extend(
+            interface.records(ods::Interface::baseInterfaces).filter(|&base| seen.insert(base)),
+        );
     }
     methods.sort_unstable();
     methods.dedup();
     let name = wanted.into_iter().find(|name| !methods.contains(name))?;
-    let interface = found.record.str("cppInterfaceName")?;
+    let interface = found.record.get(ods::Interface::cppInterfaceName)?;
     let problem = format!("`{interface}` has no method `{name}`, so none is declared");
-    let place = found.place().word(name);
-    Some(unknown_name(MlirCode::UnknownInterfaceMethod, place, problem, ("", name), methods))
+    let finding = Finding::new(MlirCode::UnknownInterfaceMethod, found.place().word(name), problem);
+    Some(with_suggestions(finding, "", name, &methods))
 }
 
 fn unknown_segment_attribute(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding> {
-    let name = member.text("segmentAttrName").filter(|name| op.members.named(name).is_none())?;
+    let name = member
+        .text(ods::VariadicOfVariadic::segmentAttrName)
+        .filter(|name| op.members.named(name).is_none())?;
     let problem =
         format!("{member} keeps its sizes in `{name}`, which is no attribute of `{}`", op.record);
-    let known = op.members.with_role(Role::Attribute).filter_map(|it| it.name).collect();
+    let known: Vec<_> =
+        op.members.of_kind(MemberKind::Attribute).filter_map(|it| it.name).collect();
     let place = member.value_place().word(name);
-    Some(unknown_name(MlirCode::UnknownSegmentAttribute, place, problem, ("", name), known))
+    let finding = Finding::new(MlirCode::UnknownSegmentAttribute, place, problem);
+    Some(with_suggestions(finding, "", name, &known))
 }
 
 fn foreign_constraint(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding> {
     let kinds = [
-        ("TypeConstraint", Role::Result, "a type"),
-        ("AttrConstraint", Role::Attribute, "an attribute"),
-        ("RegionConstraint", Role::Region, "a region"),
-        ("SuccessorConstraint", Role::Successor, "a successor"),
+        (ods::TypeConstraint, MemberKind::Result, "a type"),
+        (ods::AttrConstraint, MemberKind::Attribute, "an attribute"),
+        (ods::RegionConstraint, MemberKind::Region, "a region"),
+        (ods::SuccessorConstraint, MemberKind::Successor, "a successor"),
     ];
     let (_, _, expected) =
-        kinds.iter().find(|(class, role, _)| *role == member.role && !member.is_a(class))?;
-    let (_, _, given) = kinds.iter().find(|(class, ..)| member.is_a(class))?;
+        kinds.iter().find(|&&(class, kind, _)| kind == member.kind && !member.is_a(class))?;
+    let (_, _, given) = kinds.iter().find(|&&(class, ..)| member.is_a(class))?;
     let message = format!(
         "{member} of `{}` is `{}`, which constrains {given}; expected {expected} constraint",
         op.record, member.value
@@ -76,8 +84,8 @@ fn foreign_constraint(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding
     Some(Finding::new(MlirCode::ForeignConstraint, member.value_place(), message))
 }
 
-/// It may start with a digit.
-pub(super) fn can_be_name(name: &str) -> bool {
+/// Whether it is an identifier and no keyword, except that it may start with a digit.
+pub(super) fn is_valid_name(name: &str) -> bool {
     !name.is_empty()
         && name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '$')
         && !KEYWORDS.split(' ').any(|keyword| keyword == name)
@@ -86,43 +94,38 @@ pub(super) fn can_be_name(name: &str) -> bool {
 /// These names become those of C++ parameters as they are.
 pub(super) fn invalid_member_name(record: Record<'_>, members: &Members<'_>) -> Option<Finding> {
     let member = (members.iter())
-        .filter(|it| !matches!(it.role, Role::Region | Role::Derived))
-        .find(|it| it.name.is_some_and(|name| !can_be_name(name)))?;
+        .filter(|it| !matches!(it.kind, MemberKind::Region | MemberKind::Derived))
+        .find(|it| it.name.is_some_and(|name| !is_valid_name(name)))?;
     let message = format!("{member} of `{record}` cannot have that name in C++; choose another");
     Some(Finding::new(MlirCode::CppName, member.name_place(), message))
 }
 
-/// `records` are all operations, all types or all attributes.
-pub(super) fn duplicates(records: &[Record<'_>]) -> Vec<Finding> {
-    let mut findings = duplicate_classes(records);
+/// A record gets at most one finding, and of three that clash only the second does.
+pub(super) fn duplicates(dialects: &Dialects<'_>, class: ClassName<'_>) -> Vec<Finding> {
+    let records = &dialects.cx.records.error_free_members(class);
+    let mut findings =
+        clashes(records, MlirCode::DuplicateClass, "the C++ class", cpp_class, Record::place);
     let reported: FxHashSet<_> = findings.iter().map(|finding| finding.place.record).collect();
-    let mnemonics = duplicate_mnemonics(records).into_iter();
-    findings.extend(mnemonics.filter(|finding| !reported.contains(&finding.place.record)));
+    let field = if class == ods::Op { ods::Op::opName } else { ods::AttrOrTypeDef::mnemonic };
+    let name = |record| full_name(record).filter(|name| !name.ends_with('.'));
+    let place = |record: Record<'_>| record.place().field(field);
+    let names = clashes(records, MlirCode::DuplicateMnemonic, "the name", name, place);
+    findings.extend(names.into_iter().filter(|it| !reported.contains(&it.place.record)));
     findings
 }
 
-fn duplicate_classes(records: &[Record<'_>]) -> Vec<Finding> {
-    let class = |record: Record<'_>| match record.str("cppClassName") {
-        Some(name) => Some(format!("{}::{name}", record.record("dialect")?.str("cppNamespace")?)),
-        None => {
-            // An op's class is named after its record, less any `Dialect_`.
-            let name = Some(record.given_name()).filter(|name| !name.is_empty())?;
-            let parts = name.split_once('_').filter(|(a, b)| !a.is_empty() && !b.is_empty());
-            Some(format!("{}::{}", record.str("cppNamespace")?, parts.map_or(name, |it| it.1)))
-        }
-    };
-    repeats(records, MlirCode::DuplicateClass, "the C++ class", class, Record::place)
+fn cpp_class(record: Record<'_>) -> Option<String> {
+    if let Some(name) = record.get(ods::TypeDef::cppClassName) {
+        let dialect = record.get(ods::TypeDef::dialect)?;
+        return Some(format!("{}::{name}", dialect.get(ods::Dialect::cppNamespace)?));
+    }
+    // An op's class is named after its record, less any `Dialect_`.
+    let name = Some(record.given_name()).filter(|name| !name.is_empty())?;
+    let parts = name.split_once('_').filter(|(a, b)| !a.is_empty() && !b.is_empty());
+    Some(format!("{}::{}", record.get(ods::Op::cppNamespace)?, parts.map_or(name, |it| it.1)))
 }
 
-fn duplicate_mnemonics(records: &[Record<'_>]) -> Vec<Finding> {
-    let place = |record: Record<'_>| {
-        record.place().field(if record.value("opName").is_some() { "opName" } else { "mnemonic" })
-    };
-    let name = |record: Record<'_>| full_name(record).filter(|name| !name.ends_with('.'));
-    repeats(records, MlirCode::DuplicateMnemonic, "the name", name, place)
-}
-
-fn repeats<'w>(
+fn clashes<'w>(
     records: &[Record<'w>],
     code: MlirCode,
     what: &str,
@@ -133,9 +136,8 @@ fn repeats<'w>(
     let findings = groups.filter_map(|(key, group)| {
         let (key, &[first, second, ..]) = (key?, group.as_slice()) else { return None };
         let message = format!("`{second}` gets {what} `{key}`, which `{first}` has already");
-        Some(
-            Finding::new(code, place(second), message).with_note(place(first), "the other is here"),
-        )
+        let finding = Finding::new(code, place(second), message);
+        Some(finding.with_note(place(first), "the other is here"))
     });
     findings.collect()
 }

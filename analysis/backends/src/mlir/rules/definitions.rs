@@ -1,41 +1,53 @@
 //! Definitions of types and attributes.
 
 use records::wording::count;
-use records::{Finding, Record};
+use records::{FieldName, Finding, Record};
 
-use super::operations::{name_clash, unnamed_member};
-use super::{builders, fields, formats};
-use crate::mlir::{Member, Members, MlirCode, Version, format};
+use super::operations::{name_clash, unnamed_member, unset_documentation};
+use super::{Dialects, builders, cpp, first_unset, formats};
+use crate::mlir::{Member, Members, MlirCode};
+use crate::ods::AttrOrTypeDef::{assemblyFormat, genAccessors, genStorageClass, mnemonic, traits};
+use crate::{Release, fields, ods, release};
 
-pub(super) fn check(
-    record: Record<'_>,
-    parameters: &Members<'_>,
-    version: Version,
-) -> Option<Finding> {
-    let defines_accessors =
-        ["genAccessors", "genStorageClass"].iter().all(|field| record.flag(field) == Some(true));
-    fields::unset(record, fields::DEFINITION)
-        .or_else(|| fields::unset(record, fields::STORAGE).filter(|_| !parameters.is_empty()))
-        .or_else(|| fields::unset_documentation(record, version))
-        .or_else(|| parameters.iter().find_map(|it| invalid_parameter(record, it, version)))
+const REQUIRED: &[&[FieldName<'_>]] = &[
+    fields![ods::AttrOrTypeDef: parameters, traits, hasCustomAssemblyFormat, genAccessors,
+        genMnemonicAlias, cppBaseClassName, extraClassDeclaration, extraClassDefinition],
+    fields![ods::TypeDef: typeName],
+    fields![ods::AttrDef: attrName],
+];
+
+pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
+    let (parameters, release) = (&Members::of_definition(record), dialects.cx.release());
+    let mut custom_builders = record.records(ods::AttrOrTypeDef::builders);
+    if !parameters.are_error_free() || custom_builders.any(Record::is_broken) {
+        return Vec::new();
+    }
+    let has_accessors = [genAccessors, genStorageClass].map(|it| record.get(it)) == [Some(true); 2];
+    let storage = fields![ods::AttrOrTypeDef: genStorageClass, genVerifyDecl, skipDefaultBuilders];
+    let finding = first_unset(record, &REQUIRED.concat())
+        .or_else(|| first_unset(record, storage).filter(|_| !parameters.is_empty()))
+        .or_else(|| unset_documentation(record, release))
+        .or_else(|| parameters.iter().find_map(|it| invalid_parameter(record, it, release)))
         .or_else(|| unnamed_member(record, parameters))
-        .or_else(|| name_clash(record, parameters).filter(|_| defines_accessors))
-        .or_else(|| invalid_trait(record, version))
+        .or_else(|| name_clash(record, parameters).filter(|_| has_accessors))
+        .or_else(|| invalid_trait(record, release))
         .or_else(|| conflicting_syntax_fields(record, parameters))
-        .or_else(|| builders::check_definition(record, parameters, version))
-        .or_else(|| formats::check_definition(record, parameters, version))
+        .or_else(|| builders::check_definition(record, parameters, release))
+        .or_else(|| formats::check(record, parameters, None, release))
+        .or_else(|| cpp::invalid_member_name(record, parameters));
+    Vec::from_iter(finding)
 }
 
-fn invalid_parameter(record: Record<'_>, it: &Member<'_>, version: Version) -> Option<Finding> {
-    let is_bare_integer = |ty: &str| {
+fn invalid_parameter(record: Record<'_>, it: &Member<'_>, release: Release) -> Option<Finding> {
+    let is_bare_apint = |ty: &str| {
         let ty = ty.trim().trim_start_matches("const ").trim_end_matches(['&', ' ']);
         ["APInt", "llvm::APInt", "::llvm::APInt"].contains(&ty)
-            && it.text("comparator").is_none()
-            && record.flag("genStorageClass") == Some(true)
+            && it.text(ods::AttrOrTypeParameter::comparator).is_none()
+            && record.get(genStorageClass) == Some(true)
     };
     let expected = match it.cpp_type() {
         None => "expected a C++ type in quotes, or an `AttrOrTypeParameter`",
-        Some(ty) if version >= Version::Mlir21 && is_bare_integer(ty) => {
+        Some(ty) if release.has(release::REJECTS_BARE_APINT_PARAMETERS) && is_bare_apint(ty) => {
             "integers of different widths cannot be compared, so use `APIntParameter`"
         }
         Some(_) => return None,
@@ -44,41 +56,37 @@ fn invalid_parameter(record: Record<'_>, it: &Member<'_>, version: Version) -> O
     Some(Finding::new(MlirCode::InvalidParameter, it.value_place(), message))
 }
 
-fn invalid_trait(record: Record<'_>, version: Version) -> Option<Finding> {
+fn invalid_trait(record: Record<'_>, release: Release) -> Option<Finding> {
     let is_valid = |it: Record<'_>| {
         it.is_broken()
-            || it.value("trait").is_some() && it.value("cppNamespace").is_some()
-            || version > Version::Mlir22 && (it.is_a("TraitList") || it.is_a("PredTrait"))
+            || it.value(ods::NativeTrait::r#trait).is_some()
+                && it.value(ods::NativeTrait::cppNamespace).is_some()
+            || release.has(release::DEFINITIONS_TAKE_TRAIT_LISTS_AND_PREDICATES)
+                && (it.is_a(ods::TraitList) || it.is_a(ods::PredTrait))
     };
-    let (index, found) = record.records("traits").enumerate().find(|&(_, it)| !is_valid(it))?;
+    let (index, found) = record.records(traits).enumerate().find(|&(_, it)| !is_valid(it))?;
     let message =
         format!("`{record}` cannot have `{found}`; expected a native trait or an interface");
-    Some(Finding::new(
-        MlirCode::InvalidTrait,
-        record.place().field("traits").element(index),
-        message,
-    ))
+    Some(Finding::new(MlirCode::InvalidTrait, record.place().field(traits).element(index), message))
 }
 
 fn conflicting_syntax_fields(record: Record<'_>, parameters: &Members<'_>) -> Option<Finding> {
-    const CUSTOM: &str = "hasCustomAssemblyFormat";
-    let (has_mnemonic, is_declared) =
-        (record.str("mnemonic").is_some(), record.str(format::FIELD).is_some());
-    let (field, problem) = match (has_mnemonic, is_declared, record.flag(CUSTOM)?) {
+    let custom = ods::AttrOrTypeDef::hasCustomAssemblyFormat;
+    let has = |field| record.get(field).is_some();
+    let (field, problem) = match (has(mnemonic), has(assemblyFormat), record.get(custom)?) {
         (true, true, true) => {
-            (CUSTOM, format!("has both `assemblyFormat` and `{CUSTOM}`; keep one"))
+            (custom.name(), format!("has both `assemblyFormat` and `{custom}`; keep one"))
         }
         (true, false, false) if !parameters.is_empty() => {
-            let has = count(parameters.len(), "parameter");
-            (
-                "mnemonic",
-                format!("has a mnemonic and {has}, so it needs `assemblyFormat` or `{CUSTOM}`"),
-            )
+            let has = format!("has a mnemonic and {}", count(parameters.len(), "parameter"));
+            (mnemonic.name(), format!("{has}, so it needs `assemblyFormat` or `{custom}`"))
         }
-        (false, true, _) => (format::FIELD, "has a format, so it needs a `mnemonic`".to_owned()),
-        (false, _, true) => (CUSTOM, "has a format, so it needs a `mnemonic`".to_owned()),
-        (_, true, _) if !record.flag("genAccessors")? => {
-            ("genAccessors", "has an `assemblyFormat`, which needs the accessors".to_owned())
+        (false, true, _) => {
+            (assemblyFormat.name(), "has a format, so it needs a `mnemonic`".into())
+        }
+        (false, _, true) => (custom.name(), "has a format, so it needs a `mnemonic`".into()),
+        (_, true, _) if !record.get(genAccessors)? => {
+            (genAccessors.name(), "has an `assemblyFormat`, which needs the accessors".into())
         }
         _ => return None,
     };

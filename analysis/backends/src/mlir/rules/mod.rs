@@ -1,14 +1,15 @@
 //! The rules of `mlir-tblgen`, and of the C++ that it writes.
 //!
-//! A dialect spreads its generators over many roots, so they all count as run. A record gets one
-//! error at a time, and warnings only when it has none.
+//! A record gets one error at a time, and warnings only when it has none. So the entry of a class
+//! is a chain of small checks, which ends at the first finding.
 
 mod builders;
 mod cpp;
 mod definitions;
+mod dialects;
 mod enums;
-mod fields;
 mod formats;
+mod interfaces;
 mod operations;
 mod rewrites;
 #[cfg(test)]
@@ -16,67 +17,61 @@ mod tests;
 mod traits;
 
 use records::wording::{abridged_list, nearest};
-use records::{Finding, Fix, LazyMap, Place, Record, RecordId};
+use records::{FieldName, Finding, Fix, LazyMap, Record};
 
-use crate::mlir::{DEFINITION, Members, MlirCode, OPERATION, Operation, Version};
-use crate::{Check, Context, Model, Rule, Subject};
+use crate::mlir::{MlirCode, Operation};
+use crate::{
+    Check, Checked, Context, Generator, Model, ReadError, Rule, Subject, ods, release, unset_fields,
+};
 
+#[rustfmt::skip]
 pub(crate) static RULES: &[DialectRule] = {
-    use crate::mlir::MlirCode::*;
-    &[DialectRule::root(check).reports(&[
-        &UnsetField,
-        &ListOperator,
-        &InvalidConstraint,
-        &UnnamedMember,
-        &NameClash,
-        &ReservedName,
-        &VariadicNotLast,
-        &SegmentTrait,
-        &UnbuildableAttribute,
-        &InvalidTrait,
-        &TraitOrder,
-        &ResultTypeSource,
-        &InvalidCppParameter,
-        &DefaultOrder,
-        &DuplicateBuilder,
-        &NoBuilder,
-        &FormatSyntax,
-        &InvalidLiteral,
-        &UnknownVariable,
-        &MisplacedElement,
-        &NewerFormat,
-        &BoundTwice,
-        &UnboundReference,
-        &GroupAnchor,
-        &GroupStart,
-        &RequiredElement,
-        &MissingElement,
-        &UnknownType,
-        &AmbiguousFormat,
-        &InvalidParameter,
-        &SyntaxFields,
-        &UnquotedEnumCase,
-        &RewriteOperator,
-        &ArgumentCount,
-        &ArgumentKind,
-        &SymbolBoundTwice,
-        &InvalidBinding,
-        &UnboundSymbol,
-        &ResultCount,
-        &RewriteDirective,
-        &NativeCall,
-        &RewriteConstraint,
-        &UnknownTraitName,
-        &UnknownSegmentAttribute,
-        &UnknownInterfaceMethod,
-        &ForeignConstraint,
-        &CppName,
-        &DuplicateClass,
-        &DuplicateMnemonic,
-        &DuplicateEnumCase,
-        &UnfilledPlaceholder,
-        &Limit,
-    ])]
+    use Generator::*;
+    use MlirCode::*;
+    &[
+        DialectRule::each(ods::Dialect, dialects::check)
+            .reports(&[&UnsetField, &UnnamedMember]).enforced_by(&[DialectDecls, DialectDefs]),
+        DialectRule::each(ods::Interface, interfaces::unset_field)
+            .reports(&[&UnsetField]).enforced_by(interfaces::GENERATORS),
+        DialectRule::each(ods::InterfaceMethod, interfaces::invalid_parameter)
+            .reports(&[&InvalidCppParameter]).enforced_by(interfaces::GENERATORS),
+        DialectRule::each(ods::EnumAttrInfo, enums::check_without_enum_info)
+            .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
+            .enforced_by(&[EnumDecls, EnumDefs]),
+        DialectRule::each(ods::EnumInfo, enums::check)
+            .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
+            .enforced_by(&[EnumDecls, EnumDefs]).only_if(release::HAS_ENUM_INFO),
+        DialectRule::each(ods::AttrOrTypeDef, definitions::check).reports(&[
+            &UnsetField, &InvalidParameter, &UnnamedMember, &NameClash, &InvalidTrait, &SyntaxFields,
+            &ListOperator, &InvalidCppParameter, &DefaultOrder, &DuplicateBuilder, &CppName,
+            &FormatSyntax, &InvalidLiteral, &Limit, &UnknownVariable, &MisplacedElement,
+            &NewerFormat, &BoundTwice, &UnboundReference, &GroupAnchor, &RequiredElement,
+            &GroupStart, &MissingElement, &AmbiguousFormat,
+        ]).enforced_by(&[TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs]),
+        DialectRule::each(ods::Op, operations::check).reports(&[
+            &UnsetField, &ListOperator, &InvalidConstraint, &UnnamedMember, &NameClash,
+            &ReservedName, &VariadicNotLast, &UnbuildableAttribute, &InvalidTrait, &TraitOrder,
+            &SegmentTrait, &ResultTypeSource, &InvalidCppParameter, &DefaultOrder, &NoBuilder,
+            &DuplicateBuilder, &FormatSyntax, &InvalidLiteral, &Limit, &UnknownVariable,
+            &MisplacedElement, &NewerFormat, &BoundTwice, &UnboundReference, &GroupAnchor,
+            &RequiredElement, &GroupStart, &MissingElement, &UnknownType, &AmbiguousFormat,
+        ]).enforced_by(&[OpDecls, OpDefs]),
+        DialectRule::each(ods::Op, cpp::check_operation).reports(&[
+            &UnknownTraitName, &UnknownInterfaceMethod, &UnknownSegmentAttribute,
+            &ForeignConstraint, &CppName,
+        ]).enforced_by(&[OpDecls, OpDefs]),
+        DialectRule::root(|dialects| cpp::duplicates(dialects, ods::Op))
+            .reports(&[&DuplicateClass, &DuplicateMnemonic]).enforced_by(&[OpDecls, OpDefs]),
+        DialectRule::root(|dialects| cpp::duplicates(dialects, ods::TypeDef))
+            .reports(&[&DuplicateClass, &DuplicateMnemonic]).enforced_by(&[TypeDefDecls, TypeDefDefs]),
+        DialectRule::root(|dialects| cpp::duplicates(dialects, ods::AttrDef))
+            .reports(&[&DuplicateClass, &DuplicateMnemonic]).enforced_by(&[AttrDefDecls, AttrDefDefs]),
+        DialectRule::each(ods::Pattern, rewrites::check).reports(&[
+            &UnsetField, &Limit, &RewriteOperator, &ArgumentCount, &ArgumentKind, &SymbolBoundTwice,
+            &InvalidBinding, &UnboundSymbol, &ResultCount, &RewriteDirective, &NativeCall,
+            &RewriteConstraint, &UnbuildableAttribute, &UnfilledPlaceholder,
+        ]).enforced_by(&[Rewriters]),
+    ]
 };
 
 pub(crate) type DialectRule = Rule<Check<Dialects<'static>>>;
@@ -84,8 +79,7 @@ pub(crate) type DialectRule = Rule<Check<Dialects<'static>>>;
 /// A root that includes MLIR's headers.
 pub(crate) struct Dialects<'w> {
     cx: Context<'w>,
-    /// Each operation with its first error. `None` for one that an error of the language has touched.
-    judged: LazyMap<Option<(Operation<'w>, Option<Finding>)>>,
+    operations: LazyMap<Checked<Operation<'w>>>,
 }
 
 impl Subject for Dialects<'static> {
@@ -98,97 +92,30 @@ impl<'w> Model<'w> for Dialects<'w> {
     }
 }
 
-fn check(cx: &Dialects<'_>) -> Vec<Finding> {
-    let Some(version) = Version::of(cx.cx.records) else { return Vec::new() };
-    let enum_class = if version < Version::Mlir21 { "EnumAttrInfo" } else { "EnumInfo" };
-    let findings = [
-        cx.each_of("Dialect", |_, dialect, _| operations::check_dialect(dialect)),
-        cx.each_of("Interface", |_, interface, _| fields::unset_in_interface(interface)),
-        cx.each_of("InterfaceMethod", |_, method, _| builders::invalid_method_parameter(method)),
-        cx.each_of(enum_class, |_, enumeration, _| enums::check(enumeration)),
-        cx.each_of(DEFINITION, |_, definition, version| check_definition(definition, version)),
-        cx.each_of(OPERATION, |all, op, _| match all.judged(op) {
-            Some((op, None)) => cpp::check_operation(op).collect(),
-            Some((_, Some(error))) => vec![error.clone()],
-            None => Vec::new(),
-        }),
-        cx.cx.once(|Context { records, .. }| {
-            let classes = [OPERATION, "TypeDef", "AttrDef"];
-            classes.map(|class| cpp::duplicates(&records.error_free_members(class))).concat()
-        }),
-        cx.each_of("Pattern", |all, pattern, version| {
-            rewrites::check(pattern, &|op| all.valid(op), version)
-        }),
-    ];
-    findings.concat()
-}
-
-fn check_definition(record: Record<'_>, version: Version) -> Vec<Finding> {
-    let members = Members::of_definition(record);
-    if !members.are_error_free() || record.records("builders").any(Record::is_broken) {
-        return Vec::new();
-    }
-    match definitions::check(record, &members, version) {
-        Some(error) => vec![error],
-        None => cpp::invalid_member_name(record, &members).into_iter().collect(),
-    }
-}
-
 impl<'w> Dialects<'w> {
     pub(crate) fn new(cx: Context<'w>) -> Option<Dialects<'w>> {
-        cx.release().knows_mlir().then(|| Dialects { cx, judged: LazyMap::new(cx.records) })
+        cx.release().knows_mlir().then(|| Dialects { cx, operations: LazyMap::new(cx.records) })
     }
 
-    // TRANSITIONAL: `DialectRule::each` replaces it.
-    fn each_of<T: IntoIterator<Item = Finding>>(
-        &self,
-        class: &str,
-        rule: impl Fn(&Self, Record<'w>, Version) -> T + Sync + 'static,
-    ) -> Vec<Finding> {
-        let found = self.each(&self.cx.records.member_ids(class), move |this, record| {
-            let subject =
-                Some(record).filter(|record| !record.is_broken()).zip(Version::of(this.cx.records));
-            subject
-                .into_iter()
-                .flat_map(|(it, version)| rule(this, it, version))
-                .collect::<Vec<_>>()
-        });
-        found.into_iter().flatten().cloned().collect()
-    }
-
-    fn judged(&self, record: Record<'w>) -> &Option<(Operation<'w>, Option<Finding>)> {
-        self.judged.get(record.id(), || {
-            let op =
-                Some(Operation::new(self.cx.records, record)).filter(Operation::is_error_free)?;
-            let error = operations::check(&op, Version::of(self.cx.records)?);
-            Some((op, error))
-        })
-    }
-
-    /// `None` if it has an error.
-    fn valid(&self, id: RecordId) -> Option<&Operation<'w>> {
-        self.judged(self.cx.records.record(id))
-            .as_ref()
-            .filter(|(_, error)| error.is_none())
-            .map(|(op, _)| op)
+    /// The operation if it is valid, and otherwise its first error.
+    fn operation(&self, record: Record<'w>) -> Result<&Operation<'w>, &ReadError> {
+        self.operations.get(record.id(), || operations::read(self.cx, record)).as_ref()
     }
 }
 
-/// Ends `problem` with the name that was likely meant, or else with all that there are.
-fn unknown_name(
-    code: MlirCode,
-    place: Place,
-    problem: String,
-    (sigil, name): (&str, &str),
-    known: Vec<&str>,
-) -> Finding {
+/// The first of `fields` that is `?`, or whose list holds one.
+fn first_unset(record: Record<'_>, fields: &[FieldName<'_>]) -> Option<Finding> {
+    unset_fields(record, fields, MlirCode::UnsetField).into_iter().next()
+}
+
+/// Ends the message about an unknown name with the closest known one, or else with all of them.
+fn with_suggestions(mut finding: Finding, sigil: &str, name: &str, known: &[&str]) -> Finding {
     let similar = nearest(name, known.iter().copied());
-    let advice = match similar.first() {
-        Some(similar) => format!("; did you mean `{sigil}{similar}`?"),
-        None if known.is_empty() => String::new(),
-        None => {
-            format!("; it has {}", abridged_list(known.iter().map(|it| format!("{sigil}{it}"))))
-        }
-    };
-    Finding::new(code, place, problem + &advice).with_fixes(Fix::respellings(name, similar))
+    if let Some(similar) = similar.first() {
+        finding.message += &format!("; did you mean `{sigil}{similar}`?");
+    } else if !known.is_empty() {
+        let known = abridged_list(known.iter().map(|it| format!("{sigil}{it}")));
+        finding.message += &format!("; it has {known}");
+    }
+    finding.with_fixes(Fix::respellings(name, similar))
 }

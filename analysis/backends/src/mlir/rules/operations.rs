@@ -1,35 +1,49 @@
-//! The lists of an operation: what may stand in them, and under which names.
+//! The errors of an operation, starting with the constraints and names of its members.
 
-use records::{Finding, Fix, Record};
+use records::{FieldName, Finding, Fix, Record};
 use rustc_hash::FxHashMap;
 
-use super::{builders, fields, formats, traits};
-use crate::mlir::{Member, Members, MlirCode, Operation, Role, Version, camel_case};
+use super::{Dialects, builders, first_unset, formats, traits};
+use crate::mlir::{Member, MemberKind, Members, MlirCode, Operation};
+use crate::{Checked, Context, ReadError, Release, fields, ods, release};
 
-pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
-    let (record, members) = (op.record, &op.members);
-    fields::unset(record, fields::OPERATION)
-        .or_else(|| fields::unset_documentation(record, version))
-        .or_else(|| wrong_list_operator(record))
-        .or_else(|| members.iter().find_map(|member| invalid_constraint(op, member, version)))
-        .or_else(|| unnamed_member(record, members))
-        .or_else(|| name_clash(record, members))
-        .or_else(|| members.iter().find_map(|member| reserved_name(op, member, version)))
-        .or_else(|| variadic_not_last(op))
-        .or_else(|| unbuildable_default(op))
-        .or_else(|| traits::check(op, version))
-        .or_else(|| builders::check_operation(op, version))
-        .or_else(|| formats::check_operation(op, version))
+const REQUIRED: &[FieldName<'_>] = fields![ods::Op:
+    opDialect, opName, cppNamespace, arguments, results, regions, successors, traits,
+    skipDefaultBuilders, hasCustomAssemblyFormat, hasVerifier, hasRegionVerifier, hasCanonicalizer,
+    hasCanonicalizeMethod, hasFolder];
+
+pub(super) fn check<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
+    Vec::from_iter(dialects.operation(record).err().cloned().and_then(ReadError::into_finding))
 }
 
-pub(super) fn check_dialect(dialect: Record<'_>) -> Option<Finding> {
-    fields::unset(dialect, fields::DIALECT).or_else(|| unnamed_discardable_attribute(dialect))
+pub(super) fn read<'w>(cx: Context<'w>, record: Record<'w>) -> Checked<Operation<'w>> {
+    let op = Some(Operation::new(cx.records, record)).filter(Operation::is_error_free);
+    let (op, release) = (op.ok_or(ReadError::Inherited)?, cx.release());
+    let error = first_unset(record, REQUIRED)
+        .or_else(|| unset_documentation(record, release))
+        .or_else(|| wrong_list_operator(record))
+        .or_else(|| op.members.iter().find_map(|it| invalid_constraint(&op, it, release)))
+        .or_else(|| unnamed_member(record, &op.members))
+        .or_else(|| name_clash(record, &op.members))
+        .or_else(|| op.members.iter().find_map(|it| reserved_name(&op, it, release)))
+        .or_else(|| variadic_not_last(&op))
+        .or_else(|| unbuildable_default(&op))
+        .or_else(|| traits::check(&op, release))
+        .or_else(|| builders::check_operation(&op, release))
+        .or_else(|| formats::check(record, &op.members, Some(&op), release));
+    error.map_or(Ok(op), |error| Err(error.into()))
+}
+
+pub(super) fn unset_documentation(record: Record<'_>, release: Release) -> Option<Finding> {
+    first_unset(record, fields![ods::Op: summary, description])
+        .filter(|_| release.has(release::REJECTS_UNSET_DOCUMENTATION))
 }
 
 fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {
-    let lists = [("results", "outs"), ("regions", "region"), ("successors", "successor")];
+    use ods::Op::{regions, results, successors};
+    let lists = [(results, "outs"), (regions, "region"), (successors, "successor")];
     lists.into_iter().find_map(|(field, expected)| {
-        let given = record.dag(field)?.operator().to_string();
+        let given = record.get(field)?.operator().to_string();
         let message =
             format!("the {field} of `{record}` are listed under `{given}`; expected `{expected}`");
         (given != expected).then(|| {
@@ -42,36 +56,32 @@ fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {
 fn invalid_constraint(
     op: &Operation<'_>,
     member: &Member<'_>,
-    version: Version,
+    release: Release,
 ) -> Option<Finding> {
+    use ods::TypeConstraint::{cppClassName, cppType};
+    let is_constraint = member.is_a(ods::Constraint);
+    let takes_any_record = !release.has(release::CHECKS_REGION_AND_SUCCESSOR_CONSTRAINTS);
     let has = |field| member.constraint.is_some_and(|record| record.value(field).is_some());
-    let expected = match member.role {
-        Role::Argument => "expected a type constraint, an `Attr` or a `Property`",
-        Role::Attribute if member.is_a("DerivedAttr") => {
+    let expected = match member.kind {
+        MemberKind::Argument => "expected a type constraint, an `Attr` or a `Property`",
+        MemberKind::Attribute if member.is_a(ods::DerivedAttr) => {
             "a derived attribute is a field of the op, not an argument"
         }
-        Role::Derived if !member.is_a("DerivedAttr") => {
+        MemberKind::Derived if !member.is_a(ods::DerivedAttr) => {
             "only a `DerivedAttr` can be a field of the op, and others go in `arguments`"
         }
-        Role::Result if member.is_a("VariadicOfVariadic") => "only an operand can be that",
-        Role::Result if has("cppType") || has("cppClassName") => return None,
+        MemberKind::Result if member.is_a(ods::VariadicOfVariadic) => "only an operand can be that",
+        MemberKind::Result if has(cppType) || has(cppClassName) => return None,
         // Only a result with an accessor is asked for its C++ type.
-        Role::Result
-            if member.is_a("Constraint") && member.name.is_none() && op.count(Role::Result) > 1 =>
+        MemberKind::Result
+            if is_constraint && member.name.is_none() && op.count(MemberKind::Result) > 1 =>
         {
             return None;
         }
-        Role::Result => "expected a type constraint",
-        // Older releases take any record.
-        Role::Region | Role::Successor
-            if version < Version::Mlir19 && member.constraint.is_some() =>
-        {
-            return None;
-        }
-        Role::Region if !member.is_a("Constraint") => "expected a `Region`, such as `AnyRegion`",
-        Role::Successor if !member.is_a("Constraint") => {
-            "expected a `Successor`, such as `AnySuccessor`"
-        }
+        MemberKind::Result => "expected a type constraint",
+        _ if is_constraint || takes_any_record && member.constraint.is_some() => return None,
+        MemberKind::Region => "expected a `Region`, such as `AnyRegion`",
+        MemberKind::Successor => "expected a `Successor`, such as `AnySuccessor`",
         _ => return None,
     };
     let message = format!("{member} of `{}` is `{}`; {expected}", op.record, member.value);
@@ -79,51 +89,58 @@ fn invalid_constraint(
 }
 
 pub(super) fn unnamed_member(record: Record<'_>, members: &Members<'_>) -> Option<Finding> {
-    let needs_name = |member: &&Member<'_>| match member.role {
-        Role::Attribute | Role::Property | Role::Parameter => true,
-        role => role == Role::Region && member.is_variadic(),
+    let needs_name = |member: &&Member<'_>| match member.kind {
+        MemberKind::Attribute | MemberKind::Property | MemberKind::Parameter => true,
+        kind => kind == MemberKind::Region && member.is_variadic(),
     };
     let member = members.iter().filter(needs_name).find(|member| member.name.is_none())?;
-    let (noun, value) = (member.role.noun(), member.value);
+    let (noun, value) = (member.kind.noun(), member.value);
     let message = format!("the {noun} `{value}` of `{record}` needs a name, as in `{value}:$name`");
     Some(Finding::new(MlirCode::UnnamedMember, member.place(), message))
 }
 
-fn unnamed_discardable_attribute(dialect: Record<'_>) -> Option<Finding> {
-    let index = dialect.dag("discardableAttrs")?.arguments().position(|it| it.name.is_none())?;
-    let place = dialect.place().field("discardableAttrs").named_argument(index);
-    let message = format!("discardable attribute {} of `{dialect}` needs a `:$name`", index + 1);
-    Some(Finding::new(MlirCode::UnnamedMember, place, message))
-}
-
-/// The accessors of a member that no other may have, without their `get`.
+/// The accessors that a member gets, without their `get`.
 fn accessors(member: &Member<'_>) -> Vec<String> {
-    let suffixes: &[&str] = match member.role {
-        Role::Derived => &[],
-        Role::Operand => &["", "Mutable"],
-        Role::Attribute => &["", "Attr", "AttrName"],
+    let suffixes: &[&str] = match member.kind {
+        MemberKind::Derived => &[],
+        MemberKind::Operand => &["", "Mutable"],
+        MemberKind::Attribute => &["", "Attr", "AttrName"],
         _ => &[""],
     };
     let stem = member.name.map(camel_case);
     stem.iter().flat_map(|stem| suffixes.iter().map(move |it| format!("{stem}{it}"))).collect()
 }
 
+/// What follows `get` in the accessor of a name: `byte_offset` gives `ByteOffset`.
+fn camel_case(name: &str) -> String {
+    let mut characters = name.chars().peekable();
+    let mut result: String = characters.next().iter().map(char::to_ascii_uppercase).collect();
+    while let Some(character) = characters.next() {
+        let capital = characters.next_if(|next| character == '_' && next.is_ascii_lowercase());
+        result.push(capital.map_or(character, |letter| letter.to_ascii_uppercase()));
+    }
+    result
+}
+
 pub(super) fn name_clash(record: Record<'_>, members: &Members<'_>) -> Option<Finding> {
-    // An attribute's `get…Attr` silently gives way to the accessor of a value.
-    let gives_way = |attribute: &Member<'_>, other: &Member<'_>| {
-        attribute.role == Role::Attribute
-            && matches!(other.role, Role::Operand | Role::Result | Role::Successor)
+    // The generator drops an attribute's `get…Attr` if a value's accessor has that name.
+    let is_dropped = |attribute: &Member<'_>, other: &Member<'_>| {
+        attribute.kind == MemberKind::Attribute
+            && matches!(
+                other.kind,
+                MemberKind::Operand | MemberKind::Result | MemberKind::Successor
+            )
             && other.name.map(camel_case) == attribute.name.map(|name| camel_case(name) + "Attr")
     };
     let mut owners = FxHashMap::default();
-    let mut claims = members.iter().flat_map(|it| accessors(it).into_iter().map(move |a| (a, it)));
-    let (accessor, first, second) = claims.find_map(|(accessor, second)| {
+    let mut all = members.iter().flat_map(|it| accessors(it).into_iter().map(move |a| (a, it)));
+    let (accessor, first, second) = all.find_map(|(accessor, second)| {
         let first = owners.insert(accessor.clone(), second)?;
-        (!gives_way(first, second) && !gives_way(second, first))
+        (!is_dropped(first, second) && !is_dropped(second, first))
             .then_some((accessor, first, second))
     })?;
     let message = if first.name == second.name {
-        format!("{second} of `{record}` has the name of an earlier {}", first.role.noun())
+        format!("{second} of `{record}` has the name of an earlier {}", first.kind.noun())
     } else {
         format!("{second} and {first} of `{record}` would both get the accessor `get{accessor}`")
     };
@@ -131,15 +148,15 @@ pub(super) fn name_clash(record: Record<'_>, members: &Members<'_>) -> Option<Fi
     Some(finding.with_note(first.name_place(), "the other is here"))
 }
 
-fn reserved_name(op: &Operation<'_>, member: &Member<'_>, version: Version) -> Option<Finding> {
-    let is_stored = matches!(member.role, Role::Attribute | Role::Property);
-    let is_one_list = |role| {
-        op.count(role) == 1 && op.members.with_role(role).all(|member| member.may_be_absent())
-    };
+fn reserved_name(op: &Operation<'_>, member: &Member<'_>, release: Release) -> Option<Finding> {
+    let is_stored = matches!(member.kind, MemberKind::Attribute | MemberKind::Property);
+    let is_single_variadic =
+        |kind| op.count(kind) == 1 && op.members.of_kind(kind).all(|member| member.may_be_absent());
     let uses_properties = || {
-        let dialect = op.record.record("opDialect");
-        version > Version::Mlir16
-            && dialect.and_then(|it| it.flag("usePropertiesForAttributes")) != Some(false)
+        let dialect = op.record.get(ods::Op::opDialect);
+        release.has(release::HAS_PROPERTIES)
+            && dialect.and_then(|it| it.get(ods::Dialect::usePropertiesForAttributes))
+                != Some(false)
     };
     let accessor = accessors(member).into_iter().find(|accessor| match accessor.as_str() {
         "AttributeNames" | "Attributes" | "OperationName" => true,
@@ -148,9 +165,9 @@ fn reserved_name(op: &Operation<'_>, member: &Member<'_>, version: Version) -> O
         "ResultSegmentSizesAttrName" => op.builtin_trait("AttrSizedResultSegments").is_some(),
         _ if is_stored => false,
         "Operation" => true,
-        "Operands" => !is_one_list(Role::Operand),
-        "Regions" => !is_one_list(Role::Region),
-        "Type" => op.count(Role::Result) != 1,
+        "Operands" => !is_single_variadic(MemberKind::Operand),
+        "Regions" => !is_single_variadic(MemberKind::Region),
+        "Type" => op.count(MemberKind::Result) != 1,
         _ => false,
     })?;
     let message = format!(
@@ -163,8 +180,8 @@ fn reserved_name(op: &Operation<'_>, member: &Member<'_>, version: Version) -> O
 
 fn variadic_not_last(op: &Operation<'_>) -> Option<Finding> {
     let [member, next] = op.members.array_windows().find(|[member, next]| {
-        matches!(member.role, Role::Region | Role::Successor)
-            && member.role == next.role
+        matches!(member.kind, MemberKind::Region | MemberKind::Successor)
+            && member.kind == next.kind
             && member.is_variadic()
     })?;
     let message = format!("{member} of `{}` is variadic, so it must come after {next}", op.record);
@@ -172,8 +189,9 @@ fn variadic_not_last(op: &Operation<'_>) -> Option<Finding> {
 }
 
 fn unbuildable_default(op: &Operation<'_>) -> Option<Finding> {
-    let member = (op.members.with_role(Role::Attribute))
-        .find(|it| it.is_optional() && it.has_default() && it.text("constBuilderCall").is_none())?;
+    let member = (op.members.of_kind(MemberKind::Attribute)).find(|it| {
+        it.is_optional() && it.has_default() && it.text(ods::Attr::constBuilderCall).is_none()
+    })?;
     let message = format!(
         "{member} of `{}` has a default value, but no `constBuilderCall` to build it with",
         op.record

@@ -1,21 +1,25 @@
-//! What an operation's traits demand of it, and of each other.
+//! What an operation's traits require of it, and of each other.
 
-use records::Finding;
 use records::wording::count;
+use records::{Finding, Record};
 use rustc_hash::FxHashSet;
 
-use crate::mlir::{Member, MlirCode, Operation, Role, Trait, Version};
+use crate::mlir::{Member, MemberKind, MlirCode, Operation};
+use crate::{Release, ods, release};
 
-pub(super) fn check(op: &Operation<'_>, version: Version) -> Option<Finding> {
+pub(super) fn check(op: &Operation<'_>, release: Release) -> Option<Finding> {
     invalid_trait(op)
         .or_else(|| trait_order(op))
-        .or_else(|| segment_trait(op, Role::Operand, "Operand"))
-        .or_else(|| segment_trait(op, Role::Result, "Result"))
-        .or_else(|| result_type_source(op, version))
+        .or_else(|| segment_trait(op, MemberKind::Operand, "Operand"))
+        .or_else(|| segment_trait(op, MemberKind::Result, "Result"))
+        .or_else(|| result_type_source(op, release))
 }
 
 fn invalid_trait(op: &Operation<'_>) -> Option<Finding> {
-    let found = op.traits.iter().find(|it| it.record.value("dependentTraits").is_none())?;
+    let found = op
+        .traits
+        .iter()
+        .find(|it| it.record.value(ods::NativeOpTrait::dependentTraits).is_none())?;
     let message = format!(
         "`{}` is not a trait of operations, so `{}` cannot have it; expected a `NativeOpTrait`, a \
          `PredOpTrait` or an `OpInterface`",
@@ -28,13 +32,16 @@ fn trait_order(op: &Operation<'_>) -> Option<Finding> {
     let mut earlier = FxHashSet::default();
     let (found, needed) = op.traits.iter().find_map(|it| {
         earlier.insert(it.record);
-        // An interface counts as listed while its bases are spread out.
-        let is_its_child = |needed| {
-            let is_interface = |other: &Trait<'_>| other.record.is_a("Interface");
-            (op.traits.iter()).any(|o| o.record == needed && o.entry == it.entry && is_interface(o))
+        // An interface comes after its bases, but they may depend on it.
+        let is_derived_interface = |needed: Record<'_>| {
+            op.traits.iter().any(|other| other.record == needed && other.entry == it.entry)
+                && needed.is_a(ods::Interface)
         };
-        let mut needs = it.record.records("dependentTraits");
-        Some((it, needs.find(|&needed| !earlier.contains(&needed) && !is_its_child(needed))?))
+        let mut needs = it.record.records(ods::NativeOpTrait::dependentTraits);
+        Some((
+            it,
+            needs.find(|&needed| !earlier.contains(&needed) && !is_derived_interface(needed))?,
+        ))
     })?;
     let later = op.traits.iter().find(|it| it.record == needed);
     let advice = if later.is_some() { "move" } else { "add" };
@@ -44,15 +51,15 @@ fn trait_order(op: &Operation<'_>) -> Option<Finding> {
     );
     let mut finding = Finding::new(MlirCode::TraitOrder, found.place(), message);
     finding.notes.extend(later.map(|it| (it.place(), "it is listed here".to_owned())));
-    finding.causes.push(found.record.place().field("dependentTraits"));
+    finding.causes.push(found.record.place().field(ods::NativeOpTrait::dependentTraits));
     Some(finding)
 }
 
-/// `kind` is the role as the names of the traits spell it.
-fn segment_trait(op: &Operation<'_>, role: Role, kind: &str) -> Option<Finding> {
-    let (sized, equal) = (format!("AttrSized{kind}Segments"), format!("SameVariadic{kind}Size"));
-    let lists: Vec<_> = op.members.with_role(role).filter(|it| it.may_be_absent()).collect();
-    let (record, noun) = (op.record, format!("variadic or optional {}", role.noun()));
+/// `infix` is `kind` as the names of the traits spell it.
+fn segment_trait(op: &Operation<'_>, kind: MemberKind, infix: &str) -> Option<Finding> {
+    let (sized, equal) = (format!("AttrSized{infix}Segments"), format!("SameVariadic{infix}Size"));
+    let lists: Vec<_> = op.members.of_kind(kind).filter(|it| it.may_be_absent()).collect();
+    let (record, noun) = (op.record, format!("variadic or optional {}", kind.noun()));
     let has = count(lists.len(), &noun);
     let (place, message) = match (op.builtin_trait(&sized), op.builtin_trait(&equal)) {
         (None, None) if lists.len() > 1 => {
@@ -72,25 +79,26 @@ fn segment_trait(op: &Operation<'_>, role: Role, kind: &str) -> Option<Finding> 
     Some(finding.with_note(record.place(), "the op is defined here"))
 }
 
-fn result_type_source(op: &Operation<'_>, version: Version) -> Option<Finding> {
-    let lacking = |name, role: Role| {
-        let builds = op.has_default_builders()
-            && !op.members.with_role(Role::Result).any(Member::may_be_absent);
-        let has_source =
-            op.count(role) > 0 || role == Role::Attribute && op.count(Role::Derived) > 0;
-        let found = op.builtin_trait(name).filter(|_| builds && !has_source)?;
-        Some((found, format!("its first {}, but it has none", role.noun())))
+fn result_type_source(op: &Operation<'_>, release: Release) -> Option<Finding> {
+    let missing_source = |name, kind: MemberKind| {
+        let has_builder = op.has_default_builders()
+            && !op.members.of_kind(MemberKind::Result).any(Member::may_be_absent);
+        let has_source = op.count(kind) > 0
+            || kind == MemberKind::Attribute && op.count(MemberKind::Derived) > 0;
+        let found = op.builtin_trait(name).filter(|_| has_builder && !has_source)?;
+        Some((found, format!("its first {}, but it has none", kind.noun())))
     };
     let from_property = || {
-        op.deduced_result_types()?.into_iter().find_map(|(name, found)| {
-            let source = op.members.named(name).filter(|it| it.role == Role::Property)?;
+        let rejects = release.has(release::REJECTS_RESULT_TYPES_FROM_PROPERTIES);
+        op.deduced_result_types().filter(|_| rejects)?.into_iter().find_map(|(name, found)| {
+            let source = op.members.named(name).filter(|it| it.kind == MemberKind::Property)?;
             Some((found, format!("{source}, but a property has no type")))
         })
     };
-    let (found, source) = lacking("SameOperandsAndResultType", Role::Operand)
-        .filter(|_| op.count(Role::Result) > 0)
-        .or_else(|| lacking("FirstAttrDerivedResultType", Role::Attribute))
-        .or_else(|| from_property().filter(|_| version >= Version::Mlir21))?;
+    let (found, source) = missing_source("SameOperandsAndResultType", MemberKind::Operand)
+        .filter(|_| op.count(MemberKind::Result) > 0)
+        .or_else(|| missing_source("FirstAttrDerivedResultType", MemberKind::Attribute))
+        .or_else(from_property)?;
     let message =
         format!("`{}` takes the result type of `{}` from {source}", found.record, op.record);
     Some(Finding::new(MlirCode::ResultTypeSource, found.place(), message))

@@ -1,9 +1,9 @@
 //! An operation, a type or an attribute as its documentation would show it.
 
 use backends::mlir::{
-    DEFINITION, Member, Members, OPERATION, Operation, Role, Version, format, full_name, text,
-};
-use records::Record;
+    Member, Members, MemberKind, full_name, text};
+use backends::ods;
+use records::{Field, Record, kind};
 use records::store::Store;
 
 use super::spelling::spelling;
@@ -11,46 +11,44 @@ use crate::features::View;
 use crate::features::calls::one_line;
 use crate::features::markdown::{code_span, escaped, text_block};
 
-const MOST_ENTRIES: usize = 40;
-const MOST_SUMMARY_BYTES: usize = 200;
+const MAX_ENTRIES: usize = 40;
+const MAX_SUMMARY_BYTES: usize = 200;
 
-const SECTIONS: [(&str, &[Role]); 7] = [
-    ("Operands", &[Role::Operand, Role::Argument]),
-    ("Attributes", &[Role::Attribute, Role::Derived]),
-    ("Properties", &[Role::Property]),
-    ("Results", &[Role::Result]),
-    ("Regions", &[Role::Region]),
-    ("Successors", &[Role::Successor]),
-    ("Parameters", &[Role::Parameter]),
+const SECTIONS: [(&str, &[MemberKind]); 7] = [
+    ("Operands", &[MemberKind::Operand, MemberKind::Argument]),
+    ("Attributes", &[MemberKind::Attribute, MemberKind::Derived]),
+    ("Properties", &[MemberKind::Property]),
+    ("Results", &[MemberKind::Result]),
+    ("Regions", &[MemberKind::Region]),
+    ("Successors", &[MemberKind::Successor]),
+    ("Parameters", &[MemberKind::Parameter]),
 ];
 
 pub(crate) fn hover(view: &View<'_>, record: Record<'_>) -> Option<String> {
     let (store, records) = (view.store, view.evaluation.records());
-    Version::of(records)?;
-    let (sigil, members) = if record.is_a(OPERATION) {
-        ("", Operation::new(records, record).members)
-    } else if record.is_a(DEFINITION) {
-        (if record.is_a("TypeDef") { "!" } else { "#" }, Members::of_definition(record))
+    let (sigil, members) = if record.is_a(ods::Op) {
+        ("", Members::of_operation(records, record))
+    } else if record.is_a(ods::AttrOrTypeDef) {
+        (if record.is_a(ods::TypeDef) { "!" } else { "#" }, Members::of_definition(record))
     } else {
         return None;
     };
     let name = format!("{sigil}{}", full_name(record)?);
     let mut parts = vec![format!("**{}** ({})", code_span(&name), code_span(&record.label()))];
-    parts.extend(text(record, "summary").map(sentence));
-    for (title, roles) in SECTIONS {
-        let entries: Vec<_> = members.iter().filter(|it| roles.contains(&it.role)).collect();
-        let entries = abridged(entries.into_iter().map(|member| entry(store, member)));
-        parts
-            .extend((!entries.is_empty()).then(|| format!("{title}:\n- {}", entries.join("\n- "))));
+    parts.extend(text(record, ods::Op::summary).map(sentence));
+    for (title, kinds) in SECTIONS {
+        let members = members.iter().filter(|it| kinds.contains(&it.kind));
+        let entries = abridged(members.map(|member| entry(store, member))).join("\n- ");
+        parts.extend((!entries.is_empty()).then(|| format!("{title}:\n- {entries}")));
     }
-    let traits = abridged(record.records("traits").map(|it| code_span(&spelling(store, it.id()))));
+    let traits = abridged(record.records(ods::Op::traits).map(|it| code_span(&spelling(store, it.id()))));
     parts.extend((!traits.is_empty()).then(|| format!("Traits: {}", traits.join(", "))));
-    parts.extend(match text(record, format::FIELD) {
-        Some(_) => block(record, format::FIELD).map(|format| format!("Format:\n{format}")),
-        None => (record.flag("hasCustomAssemblyFormat") == Some(true))
-            .then(|| "Its format is written in C++.".to_owned()),
-    });
-    parts.extend(block(record, "description").map(|text| format!("Description:\n{text}")));
+    if let Some(format) = block(record, ods::Op::assemblyFormat) {
+        parts.push(format!("Format:\n{format}"));
+    } else if record.get(ods::Op::hasCustomAssemblyFormat) == Some(true) {
+        parts.push("Its format is written in C++.".to_owned());
+    }
+    parts.extend(block(record, ods::Op::description).map(|it| format!("Description:\n{it}")));
     Some(parts.join("\n\n"))
 }
 
@@ -58,31 +56,32 @@ fn entry(store: &Store, member: &Member<'_>) -> String {
     let constraint =
         member.constraint.map_or_else(|| member.value.to_string(), |it| spelling(store, it.id()));
     let name = member.name.map(|name| format!("{}: ", code_span(&format!("${name}"))));
-    // What `Arg<…>` says of this use tells more than what the constraint says of itself.
-    let summary = member.value.as_record().and_then(|it| text(it, "summary"));
+    // The summary in `Arg<…>` is more specific than the constraint's own.
+    let summary = member.value.as_record().and_then(|it| text(it, ods::OpVariable::summary));
     let summary =
-        summary.or_else(|| member.text("summary")).map(|it| format!(", {}", sentence(it)));
+        summary.or_else(|| member.text(ods::Constraint::summary));
+    let summary = summary.map(|it| format!(", {}", sentence(it)));
     format!("{}{}{}", name.unwrap_or_default(), code_span(&constraint), summary.unwrap_or_default())
 }
 
 fn sentence(text: &str) -> String {
-    escaped(&one_line(text, MOST_SUMMARY_BYTES))
+    escaped(&one_line(text, MAX_SUMMARY_BYTES))
 }
 
 fn abridged(entries: impl Iterator<Item = String>) -> Vec<String> {
     let mut entries: Vec<_> = entries.collect();
-    if entries.len() > MOST_ENTRIES {
-        let more = format!("and {} more", entries.len() - MOST_ENTRIES);
-        entries.splice(MOST_ENTRIES.., [more]);
+    if entries.len() > MAX_ENTRIES {
+        let more = format!("and {} more", entries.len() - MAX_ENTRIES);
+        entries.splice(MAX_ENTRIES.., [more]);
     }
     entries
 }
 
 /// A field's text without the indentation that it has in the source.
-fn block(record: Record<'_>, field: &str) -> Option<String> {
+fn block(record: Record<'_>, field: Field<kind::string>) -> Option<String> {
     text(record, field)?;
-    let mut lines = record.str(field)?.lines().map(str::trim_end);
-    // The first line follows the opening quote, so it tells nothing about the others.
+    let mut lines = record.get(field)?.lines().map(str::trim_end);
+    // The first line follows the opening quote, so its indentation does not count.
     let first = lines.next()?.trim_start();
     let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let common = lines.clone().filter(|line| !line.is_empty()).map(indentation).min().unwrap_or(0);

@@ -5,26 +5,28 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
+use backends::ods;
+use records::ClassName;
 use records::hir::{ClassRef, Expr, Item, NodeId, StatementKind};
 use records::store::{Site, Store};
 
 pub(super) use self::hover::hover;
 use super::users::statements;
 
-/// Their strings can name the members of an operation without a `$`.
-const NAMING_CLASSES: [&str; 5] =
-    ["PredTrait", "Pred", "StrFunc", "TraitList", "VariadicOfVariadic"];
+/// Classes whose string arguments can name the members of an operation without a `$`.
+const NAMING_CLASSES: [ClassName<'_>; 5] =
+    [ods::PredTrait, ods::Pred, ods::StrFunc, ods::TraitList, ods::VariadicOfVariadic];
 
-/// Whether a class is like `AllTypesMatch<["lhs", "rhs"]>`.
+/// Whether a class takes the names of members, as in `AllTypesMatch<["lhs", "rhs"]>`.
 pub(super) fn takes_names(store: &Store, class: &str) -> bool {
     let Some(own) = store.find_class(class).and_then(|id| store.class(id)) else { return false };
-    let is_below = |base: &str| {
+    let derives_from = |base: &str| {
         store.find_class(base).is_some_and(|base| store.derives(own.draft.parents, base))
     };
     // The one argument of a `CPred` is C++.
-    class != "CPred"
-        && store.find_class("Dialect").is_some()
-        && NAMING_CLASSES.iter().any(|&base| base == class || is_below(base))
+    class != ods::CPred.0
+        && store.find_class(ods::Dialect.0).is_some()
+        && NAMING_CLASSES.iter().any(|base| base.0 == class || derives_from(base.0))
 }
 
 /// The strings of a statement that may name a member of an operation.

@@ -1,9 +1,9 @@
-//! A constraint or a trait with its arguments, which say more than its fields.
+//! Prints a constraint or a trait as it was instantiated, such as `Variadic<I32>`.
 
 use records::store::{Callee, Kind, Lineage, RecordId, Store, ValueId};
 
-/// Nothing new is started past this length, which also bounds the depth.
-const MOST_BYTES: usize = 100;
+/// Past this length the rest is elided, which also bounds the recursion.
+const MAX_BYTES: usize = 100;
 
 pub(super) fn spelling(store: &Store, record: RecordId) -> String {
     let mut text = String::new();
@@ -34,7 +34,7 @@ fn write_all(
     for (index, value) in values.enumerate() {
         *text += if index == 0 { "" } else { ", " };
         match store.values.kind(value) {
-            _ if text.len() > MOST_BYTES => {
+            _ if text.len() > MAX_BYTES => {
                 text.push('…');
                 break;
             }

@@ -1,51 +1,55 @@
-//! Neighbours that the generated parser could not tell apart.
+//! Adjacent elements that the generated parser could not tell apart.
 
-use std::ops::ControlFlow;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use records::Finding;
 use rustc_hash::FxHashSet;
 
 use super::Format;
 use crate::mlir::format::{Directive, Element, Kind};
-use crate::mlir::{MlirCode, Role};
+use crate::mlir::{Member, MemberKind, MlirCode};
+use crate::ods::Attr::storageType;
+use crate::ods::Property::optionalParser;
 
 pub(super) fn check(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
     colon_after_attribute(format, elements)
         .or_else(|| region_after_dictionary(format, elements))
-        .or_else(|| keyword_after_list(format, elements))
+        .or_else(|| keyword_after_oilist(format, elements))
         .or_else(|| comma_after_struct(format, elements))
 }
 
 fn colon_after_attribute(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
     let takes_type = |element: &Element<'_>| {
         format.member(element).is_some_and(|member| {
-            let is_generic = member.text("storageType").is_none_or(|it| it == "::mlir::Attribute");
-            matches!(member.role, Role::Attribute | Role::Derived)
+            let is_generic = member.text(storageType).is_none_or(|it| it == "::mlir::Attribute");
+            matches!(member.kind, MemberKind::Attribute | MemberKind::Derived)
                 && !member.has_fixed_type()
                 && (is_generic || element.qualifier.is_some())
         })
     };
-    let pair = Pair { format, first: &takes_type, second: &|it| it.kind == Kind::Literal(":") };
+    let pair =
+        AmbiguousPair { format, first: &takes_type, second: &|it| it.kind == Kind::Literal(":") };
     let (attribute, colon) = pair.find_in(elements).break_value()?;
     let attribute = format.describe(attribute);
     let problem = format!("this `:` would be read as the start of the type of {attribute}");
-    Some(format.fault(MlirCode::AmbiguousFormat, &colon.word, problem))
+    Some(format.error(MlirCode::AmbiguousFormat, &colon.range, problem))
 }
 
 fn region_after_dictionary(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
-    let is_region = |it: &Element<'_>| format.member(it).is_some_and(|it| it.role == Role::Region);
-    let pair = Pair { format, first: &|it| it.is(Directive::AttrDict), second: &is_region };
+    let is_region =
+        |it: &Element<'_>| format.member(it).is_some_and(|it| it.kind == MemberKind::Region);
+    let pair =
+        AmbiguousPair { format, first: &|it| it.is(Directive::AttrDict), second: &is_region };
     let (dictionary, region) = pair.find_in(elements).break_value()?;
     let problem = format!(
         "`attr-dict` can be followed by {}, and both open with `{{`; use `attr-dict-with-keyword`",
         format.describe(region)
     );
-    Some(format.fault(MlirCode::AmbiguousFormat, &dictionary.word, problem))
+    Some(format.error(MlirCode::AmbiguousFormat, &dictionary.range, problem))
 }
 
 /// Two kinds of element that need something between them that is always printed.
-struct Pair<'a> {
+struct AmbiguousPair<'a> {
     format: &'a Format<'a>,
     first: &'a dyn Fn(&Element<'_>) -> bool,
     second: &'a dyn Fn(&Element<'_>) -> bool,
@@ -53,8 +57,8 @@ struct Pair<'a> {
 
 type Search<'e, T> = ControlFlow<(&'e Element<'e>, &'e Element<'e>), T>;
 
-impl Pair<'_> {
-    /// If there is no such pair, gives the first element that may meet what follows `elements`.
+impl AmbiguousPair<'_> {
+    /// Breaks with a pair, or else gives a `first` that may be the last of `elements` to be printed.
     fn find_in<'e>(&self, elements: &'e [Element<'e>]) -> Search<'e, Option<&'e Element<'e>>> {
         for (index, element) in elements.iter().enumerate() {
             let mut open = (self.first)(element).then_some(element);
@@ -62,7 +66,7 @@ impl Pair<'_> {
                 open = open.or(self.find_in(&branch.children)?);
             }
             if let Some(first) = open
-                && self.passes(first, &elements[index + 1..], false)?
+                && self.can_skip(first, &elements[index + 1..], false)?
             {
                 return Continue(open);
             }
@@ -70,8 +74,8 @@ impl Pair<'_> {
         Continue(None)
     }
 
-    /// Whether all of `rest` can be absent. The element that opens a group is not, in that group.
-    fn passes<'e>(
+    /// Whether all of `rest` can be absent. Within a group, its opening element cannot.
+    fn can_skip<'e>(
         &self,
         first: &'e Element<'e>,
         rest: &'e [Element<'e>],
@@ -83,7 +87,7 @@ impl Pair<'_> {
             }
             if element.kind == Kind::Group {
                 for (index, branch) in element.children.iter().enumerate() {
-                    self.passes(first, &branch.children, index == 0)?;
+                    self.can_skip(first, &branch.children, index == 0)?;
                 }
             } else if opens_group && index == 0 || !self.may_print_nothing(element) {
                 return Continue(false);
@@ -94,7 +98,9 @@ impl Pair<'_> {
 
     fn may_print_nothing(&self, element: &Element<'_>) -> bool {
         match self.format.member(element) {
-            Some(it) if it.role == Role::Property && it.text("optionalParser").is_none() => false,
+            Some(it) if it.kind == MemberKind::Property && it.text(optionalParser).is_none() => {
+                false
+            }
             Some(member) => member.may_be_absent(),
             None => matches!(
                 element.kind,
@@ -104,11 +110,11 @@ impl Pair<'_> {
     }
 }
 
-fn keyword_after_list(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
+fn keyword_after_oilist(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
     let mut keywords = FxHashSet::default();
     for element in elements {
-        let is_list = element.is(Directive::OiList);
-        let openers: Vec<_> = match is_list {
+        let is_oilist = element.is(Directive::OiList);
+        let openers: Vec<_> = match is_oilist {
             true => element.children.iter().map(|clause| &clause.children[0]).collect(),
             false => vec![element],
         };
@@ -119,9 +125,9 @@ fn keyword_after_list(format: &Format<'_>, elements: &[Element<'_>]) -> Option<F
         if let Some((text, opener)) = literals.clone().find(|(text, _)| keywords.contains(text)) {
             let problem =
                 format!("this `{text}` would be read as a clause of the `oilist` before it");
-            return Some(format.fault(MlirCode::AmbiguousFormat, &opener.word, problem));
+            return Some(format.error(MlirCode::AmbiguousFormat, &opener.range, problem));
         }
-        match is_list {
+        match is_oilist {
             true => keywords.extend(literals.map(|(text, _)| text)),
             false => keywords.clear(),
         }
@@ -134,7 +140,7 @@ fn comma_after_struct(format: &Format<'_>, elements: &[Element<'_>]) -> Option<F
         true => format.members.iter().any(|it| it.may_be_absent() && !it.is_self_type()),
         false => format
             .member(entry.children.first().unwrap_or(entry))
-            .is_some_and(|it| it.may_be_absent()),
+            .is_some_and(Member::may_be_absent),
     };
     let [_, comma] = elements.array_windows().find(|[first, second]| {
         first.is(Directive::Struct)
@@ -143,5 +149,5 @@ fn comma_after_struct(format: &Format<'_>, elements: &[Element<'_>]) -> Option<F
     })?;
     let problem =
         "this `,` would be read as the start of an optional entry of the `struct` before it";
-    Some(format.fault(MlirCode::AmbiguousFormat, &comma.word, problem.to_owned()))
+    Some(format.error(MlirCode::AmbiguousFormat, &comma.range, problem))
 }

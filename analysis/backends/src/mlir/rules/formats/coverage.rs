@@ -3,67 +3,64 @@
 use records::Finding;
 use rustc_hash::FxHashSet;
 
-use super::bindings::{Aspect, Bindings, Thing};
+use super::bindings::{Aspect, Bindable, Bindings};
 use super::{Format, with_declaration};
-use crate::mlir::{Member, MlirCode, Operation, Role, Trait};
+use crate::mlir::{Member, MemberKind, MlirCode, Operation, Trait};
 
 pub(super) fn missing_element(format: &Format<'_>, bound: &Bindings) -> Option<Finding> {
-    let record = format.record;
-    let fault = |message| Finding::new(MlirCode::MissingElement, format.place(), message);
-    if format.operation.is_some() && !bound.has(Thing::AttrDict) {
-        return Some(fault(format!(
-            "the format of `{record}` lacks `attr-dict`, which every op needs"
-        )));
+    let lacks = |what: String| {
+        let message = format!("the format of `{}` lacks {what}", format.record);
+        Finding::new(MlirCode::MissingElement, format.place(), message)
+    };
+    if format.operation.is_some() && !bound.has(Bindable::AttrDict) {
+        return Some(lacks("`attr-dict`, which every op needs".to_owned()));
     }
     format.members.iter().enumerate().find_map(|(at, member)| {
-        let word = bound.word(Thing::One(at, Aspect::Value));
-        let is_needed = match member.role {
-            Role::Parameter if member.may_be_absent() => false,
-            Role::Parameter if member.is_self_type() => {
+        let range = bound.range_of(Bindable::One(at, Aspect::Value));
+        match member.kind {
+            MemberKind::Parameter if member.may_be_absent() => None,
+            MemberKind::Parameter if member.is_self_type() => {
                 let problem =
                     format!("{member} is the attribute's own type, which is printed apart");
-                return Some(format.fault(MlirCode::MisplacedElement, word?, problem));
+                Some(format.error(MlirCode::MisplacedElement, range?, problem))
             }
-            role => {
-                matches!(role, Role::Operand | Role::Region | Role::Successor | Role::Parameter)
-            }
-        };
-        (is_needed && word.is_none() && !bound.has(Thing::All(member.role, Aspect::Value))).then(
-            || {
-                let advice = match member.name {
-                    Some(_) => String::new(),
-                    None => format!("; name it, or use `{}s`", member.role.noun()),
+            _ if range.is_some() || bound.has(Bindable::All(member.kind, Aspect::Value)) => None,
+            MemberKind::Operand
+            | MemberKind::Region
+            | MemberKind::Successor
+            | MemberKind::Parameter => {
+                let what = match member.name {
+                    Some(_) => member.to_string(),
+                    None => format!("{member}; name it, or use `{}s`", member.kind.noun()),
                 };
-                with_declaration(
-                    fault(format!("the format of `{record}` lacks {member}{advice}")),
-                    member,
-                )
-            },
-        )
+                Some(with_declaration(lacks(what), member))
+            }
+            _ => None,
+        }
     })
 }
 
 pub(super) fn unknown_type(format: &Format<'_>, bound: &Bindings) -> Option<Finding> {
     let op = format.operation?;
     let derived = derived_types(op, bound);
-    let infers_results = !bound.has(Thing::Any(Role::Result, Aspect::Type))
+    let infers_results = !bound.has(Bindable::Any(MemberKind::Result, Aspect::Type))
         && op.traits.iter().any(Trait::infers_result_types)
         && op.deduced_result_types().is_none();
     let is_known = |at: usize, member: &Member<'_>| {
         // One fixed type does not tell how many values there are.
-        let is_counted = match member.role {
-            Role::Operand => !bound.has(Thing::All(Role::Operand, Aspect::Value)),
-            Role::Result if !infers_results => false,
+        let is_counted = match member.kind {
+            MemberKind::Operand => !bound.has(Bindable::All(MemberKind::Operand, Aspect::Value)),
+            MemberKind::Result if !infers_results => false,
             _ => return true,
         };
-        bound.has(Thing::One(at, Aspect::Type))
-            || bound.has(Thing::All(member.role, Aspect::Type))
+        bound.has(Bindable::One(at, Aspect::Type))
+            || bound.has(Bindable::All(member.kind, Aspect::Type))
             || derived.contains(&member.name)
             || member.has_fixed_type() && (is_counted || !member.may_be_absent())
     };
     let (_, member) = op.members.iter().enumerate().find(|&(at, member)| !is_known(at, member))?;
     let argument =
-        member.name.map_or(format!("{}s", member.role.noun()), |name| format!("${name}"));
+        member.name.map_or(format!("{}s", member.kind.noun()), |name| format!("${name}"));
     let message = format!(
         "the format of `{}` does not tell the type of {member}; add `type({argument})`, or a trait \
          that takes it from a type that the format shows",
@@ -71,23 +68,23 @@ pub(super) fn unknown_type(format: &Format<'_>, bound: &Bindings) -> Option<Find
     );
     let mut finding =
         with_declaration(Finding::new(MlirCode::UnknownType, format.place(), message), member);
-    let is_near_miss = |it: &&Trait<'_>| {
-        it.type_flow().is_some_and(|(_, to)| member.name.is_some_and(|name| to.contains(&name)))
-    };
+    let near_miss = member.name.and_then(|name| {
+        op.traits.iter().find(|it| it.type_flow().is_some_and(|(_, to)| to.contains(&name)))
+    });
     let note = "this passes on only a type that `type($name)` or an attribute in the format gives";
-    finding
-        .notes
-        .extend(op.traits.iter().find(is_near_miss).map(|it| (it.place(), note.to_owned())));
+    finding.notes.extend(near_miss.map(|it| (it.place(), note.to_owned())));
     finding.causes.extend(op.traits.iter().map(Trait::place));
     Some(finding)
 }
 
-/// The names whose types the traits take from a shown one. `None` stands for all nameless values.
+/// The names whose types the traits derive from a type in the format. `None` is any nameless value.
 fn derived_types<'a>(op: &Operation<'a>, bound: &Bindings) -> FxHashSet<Option<&'a str>> {
     let is_shown = |name: &&str| {
-        op.members.position(name).is_some_and(|at| match op.members[at].role {
-            Role::Attribute | Role::Derived => bound.has(Thing::One(at, Aspect::Value)),
-            _ => bound.has(Thing::One(at, Aspect::Type)),
+        op.members.position(name).is_some_and(|at| match op.members[at].kind {
+            MemberKind::Attribute | MemberKind::Derived => {
+                bound.has(Bindable::One(at, Aspect::Value))
+            }
+            _ => bound.has(Bindable::One(at, Aspect::Type)),
         })
     };
     let mut derived = FxHashSet::default();
@@ -98,14 +95,14 @@ fn derived_types<'a>(op: &Operation<'a>, bound: &Bindings) -> FxHashSet<Option<&
             }
             continue;
         }
-        let alike: &[Role] = match found.record.given_name() {
-            "SameTypeOperands" => &[Role::Operand],
-            "SameOperandsAndResultType" => &[Role::Operand, Role::Result],
+        let kinds: &[MemberKind] = match found.record.given_name() {
+            "SameTypeOperands" => &[MemberKind::Operand],
+            "SameOperandsAndResultType" => &[MemberKind::Operand, MemberKind::Result],
             _ => continue,
         };
-        if alike.iter().any(|&role| bound.has(Thing::Any(role, Aspect::Type))) {
-            derived
-                .extend(op.members.iter().filter(|it| alike.contains(&it.role)).map(|it| it.name));
+        if kinds.iter().any(|&kind| bound.has(Bindable::Any(kind, Aspect::Type))) {
+            let members = op.members.iter().filter(|it| kinds.contains(&it.kind));
+            derived.extend(members.map(|it| it.name));
         }
     }
     derived

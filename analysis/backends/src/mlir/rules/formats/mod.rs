@@ -7,39 +7,58 @@ mod optional;
 mod placement;
 mod spelling;
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use records::{Finding, Place, Record};
 
 use self::bindings::Bindings;
 use crate::mlir::format::{Directive, Element, Kind};
-use crate::mlir::{Member, Members, MlirCode, Operation, Version, format};
+use crate::mlir::{Member, Members, MlirCode, Operation, format};
+use crate::{Release, ods};
 
-pub(super) fn check_operation(op: &Operation<'_>, version: Version) -> Option<Finding> {
-    let text = op.record.str(format::FIELD)?;
-    Format { record: op.record, members: &op.members, operation: Some(op), text, version }.check()
-}
-
-pub(super) fn check_definition(
+/// `operation` is `None` for a type or an attribute.
+pub(super) fn check(
     record: Record<'_>,
     members: &Members<'_>,
-    version: Version,
+    operation: Option<&Operation<'_>>,
+    release: Release,
 ) -> Option<Finding> {
-    Format { record, members, operation: None, text: record.str(format::FIELD)?, version }.check()
+    let text = record.get(ods::Op::assemblyFormat)?;
+    let format = &Format { record, members, operation, text, release };
+    let elements = match format::parse(text) {
+        Ok(elements) => elements,
+        Err(error) => return Some(spelling::syntax_error(format, error)),
+    };
+    let mut occurrences = Vec::new();
+    flatten(&elements, None, false, &mut occurrences);
+    let each = |rule: fn(&Format<'_>, Occurrence<'_>) -> Option<Finding>| {
+        occurrences.iter().find_map(|&occurrence| rule(format, occurrence))
+    };
+    let mut bindings = Bindings::default();
+    each(spelling::unknown_variable)
+        .or_else(|| each(placement::misplaced_element))
+        .or_else(|| each(placement::needs_newer_release))
+        .or_else(|| occurrences.iter().find_map(|&occurrence| bindings.add(format, occurrence)))
+        .or_else(|| each(optional::group_anchor))
+        .or_else(|| each(optional::required_element))
+        .or_else(|| each(optional::group_start))
+        .or_else(|| coverage::missing_element(format, &bindings))
+        .or_else(|| coverage::unknown_type(format, &bindings))
+        .or_else(|| ambiguity::check(format, &elements))
 }
 
 struct Format<'a> {
     record: Record<'a>,
     members: &'a Members<'a>,
-    /// `None` for a type or an attribute.
     operation: Option<&'a Operation<'a>>,
     text: &'a str,
-    version: Version,
+    release: Release,
 }
 
-/// An element, and what it is an argument of.
+/// An element, with the directive that it is an argument of.
 #[derive(Clone, Copy)]
-struct Visit<'a> {
+struct Occurrence<'a> {
     element: &'a Element<'a>,
     /// `None` at the top, and in the groups and `oilist`s there.
     parent: Option<Directive>,
@@ -48,38 +67,15 @@ struct Visit<'a> {
 }
 
 impl<'a> Format<'a> {
-    fn check(&self) -> Option<Finding> {
-        let elements = match format::parse(self.text) {
-            Ok(elements) => elements,
-            Err(error) => return Some(spelling::syntax_error(self, error)),
-        };
-        let mut visits = Vec::new();
-        visit(&elements, None, false, &mut visits);
-        let each = |rule: fn(&Format<'_>, Visit<'_>) -> Option<Finding>| {
-            visits.iter().find_map(|&visit| rule(self, visit))
-        };
-        let mut bindings = Bindings::default();
-        each(spelling::unknown_variable)
-            .or_else(|| each(placement::misplaced_element))
-            .or_else(|| each(placement::needs_newer_version))
-            .or_else(|| visits.iter().find_map(|&visit| bindings.add(self, visit)))
-            .or_else(|| each(optional::group_anchor))
-            .or_else(|| each(optional::required_element))
-            .or_else(|| each(optional::group_start))
-            .or_else(|| coverage::missing_element(self, &bindings))
-            .or_else(|| coverage::unknown_type(self, &bindings))
-            .or_else(|| ambiguity::check(self, &elements))
-    }
-
     /// The member that a variable names.
     fn member(&self, element: &Element<'_>) -> Option<&'a Member<'a>> {
         let Kind::Variable(name) = element.kind else { return None };
         self.members.named(name)
     }
 
-    /// For a message: the member that it names, or its first word in backticks.
+    /// For a message: the member that it names, or its first token in backticks.
     fn describe(&self, element: &Element<'_>) -> String {
-        let word = &self.text[element.word.clone()];
+        let word = &self.text[element.range.clone()];
         match (self.member(element), element.kind) {
             (Some(member), _) => member.to_string(),
             (None, Kind::Literal(_)) => format!("the literal {word}"),
@@ -91,35 +87,35 @@ impl<'a> Format<'a> {
     }
 
     fn place(&self) -> Place {
-        self.record.place().field(format::FIELD)
+        self.record.place().field(ods::Op::assemblyFormat)
     }
 
-    fn fault(&self, code: MlirCode, range: &Range<usize>, problem: String) -> Finding {
+    fn error(&self, code: MlirCode, range: &Range<usize>, problem: impl Display) -> Finding {
         let message = format!("in the format of `{}`, {problem}", self.record);
         Finding::new(code, self.place().text(range.clone()), message)
     }
 }
 
-/// In the order of the text, and without the sequences.
-fn visit<'a>(
+/// Lists all elements but the sequences, in the order of the text.
+fn flatten<'a>(
     elements: &'a [Element<'a>],
     parent: Option<Directive>,
     is_reference: bool,
-    visits: &mut Vec<Visit<'a>>,
+    occurrences: &mut Vec<Occurrence<'a>>,
 ) {
     for element in elements {
         if element.kind != Kind::Sequence {
-            visits.push(Visit { element, parent, is_reference });
+            occurrences.push(Occurrence { element, parent, is_reference });
         }
         let parent = match element.kind {
             Kind::Directive(directive) if directive != Directive::OiList => Some(directive),
             _ => parent,
         };
-        visit(&element.children, parent, is_reference || element.is(Directive::Ref), visits);
+        flatten(&element.children, parent, is_reference || element.is(Directive::Ref), occurrences);
     }
 }
 
-/// Links the member's declaration, which may be the slip instead.
+/// Links the member's declaration, as the mistake may be there instead.
 fn with_declaration(finding: Finding, member: &Member<'_>) -> Finding {
     let mut finding = finding.with_note(member.place(), "it is declared here");
     finding.causes.push(member.place());

@@ -2,52 +2,53 @@
 
 use records::Finding;
 
-use super::{Format, Visit};
+use super::{Format, Occurrence};
 use crate::mlir::format::Directive::*;
 use crate::mlir::format::{Element, Kind};
-use crate::mlir::{MlirCode, Role, Version};
+use crate::mlir::{MemberKind, MlirCode};
+use crate::release;
 
-pub(super) fn misplaced_element(format: &Format<'_>, visit: Visit<'_>) -> Option<Finding> {
-    let element = visit.element;
-    let (range, problem) = match objection(format, visit) {
-        Some(problem) => (&element.word, problem),
-        None if can_be_qualified(format, element) => return None,
-        None if format.operation.is_some() => (
-            element.qualifier.as_ref()?,
-            "cannot be `qualified`; only an attribute or a `type` can",
-        ),
-        None => (element.qualifier.as_ref()?, "cannot be `qualified`; only a parameter can"),
+pub(super) fn misplaced_element(
+    format: &Format<'_>,
+    occurrence: Occurrence<'_>,
+) -> Option<Finding> {
+    let element = occurrence.element;
+    let kind = format.member(element).map(|member| member.kind);
+    let can_be_qualified = element.is(Type)
+        || matches!(
+            kind,
+            Some(MemberKind::Attribute | MemberKind::Derived | MemberKind::Parameter)
+        );
+    let (range, problem) = match (placement_problem(format, occurrence), &element.qualifier) {
+        (Some(problem), _) => (&element.range, problem),
+        (None, Some(range)) if !can_be_qualified => match format.operation {
+            Some(_) => (range, "cannot be `qualified`; only an attribute or a `type` can"),
+            None => (range, "cannot be `qualified`; only a parameter can"),
+        },
+        _ => return None,
     };
     let problem = format!("{} {problem}", format.describe(element));
-    Some(format.fault(MlirCode::MisplacedElement, range, problem))
+    Some(format.error(MlirCode::MisplacedElement, range, problem))
 }
 
-fn can_be_qualified(format: &Format<'_>, element: &Element<'_>) -> bool {
-    let role = format.member(element).map(|member| member.role);
-    element.is(Type) || matches!(role, Some(Role::Attribute | Role::Derived | Role::Parameter))
-}
-
-/// The rest of a sentence about the element.
-fn objection(format: &Format<'_>, visit: Visit<'_>) -> Option<&'static str> {
-    let Visit { element, parent, .. } = visit;
-    let role = format.member(element).map(|member| member.role);
+/// Why the element is not allowed where it is, worded to follow the element's description.
+fn placement_problem(format: &Format<'_>, occurrence: Occurrence<'_>) -> Option<&'static str> {
+    let Occurrence { element, parent, .. } = occurrence;
+    let kind = format.member(element).map(|member| member.kind);
+    let is_op = format.operation.is_some();
     let is_all = |element: &Element<'_>| element.is(Operands) || element.is(Results);
-    let is_one_variable =
-        |it: &[Element<'_>]| matches!(it, [only] if format.member(only).is_some());
     Some(match (element.kind, parent) {
-        (Kind::Directive(directive), _) if !directive.suits(format.operation.is_some()) => {
-            match format.operation {
-                Some(_) => "is only for types and attributes",
-                None => "is only for operations",
-            }
-        }
-        (_, Some(Type | FunctionalType)) => match role {
-            Some(Role::Operand | Role::Result) => return None,
+        (Kind::Directive(it), _) if is_op && !it.suits(true) => "is only for types and attributes",
+        (Kind::Directive(it), _) if !it.suits(is_op) => "is only for operations",
+        (_, Some(Type | FunctionalType)) => match kind {
+            Some(MemberKind::Operand | MemberKind::Result) => return None,
             _ if is_all(element) => return None,
             _ => "has no type to show; expected an operand, a result, `operands` or `results`",
         },
         (Kind::Directive(Results), _) => "can only stand inside `type` or `functional-type`",
-        _ if role == Some(Role::Result) => "can only stand inside `type` or `functional-type`",
+        _ if kind == Some(MemberKind::Result) => {
+            "can only stand inside `type` or `functional-type`"
+        }
         (Kind::Code | Kind::Directive(Ref), _) if parent != Some(Custom) => {
             "can only be an argument of `custom`"
         }
@@ -56,13 +57,11 @@ fn objection(format: &Format<'_>, visit: Visit<'_>) -> Option<&'static str> {
         {
             "takes either `params` or single parameters"
         }
-        (_, None) | (Kind::Variable(_), _) | (Kind::Directive(Params), Some(Struct)) => {
-            return None;
-        }
-        (Kind::Directive(Custom), Some(Struct)) if is_one_variable(&element.children) => {
-            return None;
-        }
-        (Kind::Directive(Custom), Some(Struct)) => "takes exactly one parameter inside `struct`",
+        (_, None) | (Kind::Directive(Params), Some(Struct)) => return None,
+        (Kind::Directive(Custom), Some(Struct)) => match &element.children[..] {
+            [only] if format.member(only).is_some() => return None,
+            _ => "takes exactly one parameter inside `struct`",
+        },
         (Kind::Directive(Type), _) if element.children.iter().any(is_all) => {
             "must name one operand or result inside `custom`"
         }
@@ -78,26 +77,30 @@ fn objection(format: &Format<'_>, visit: Visit<'_>) -> Option<&'static str> {
     })
 }
 
-pub(super) fn needs_newer_version(format: &Format<'_>, visit: Visit<'_>) -> Option<Finding> {
-    let element = visit.element;
-    let role = format.member(element).map(|member| member.role);
-    let (first, usage) = match (element.kind, visit.parent) {
-        (Kind::Directive(PropDict), _) => (Version::Mlir17, ""),
-        (Kind::Directive(Custom), None)
-            if element.anchor.is_some() && format.operation.is_some() =>
-        {
-            (Version::Mlir17, " as an anchor")
+pub(super) fn needs_newer_release(
+    format: &Format<'_>,
+    occurrence: Occurrence<'_>,
+) -> Option<Finding> {
+    let element = occurrence.element;
+    let kind = format.member(element).map(|member| member.kind);
+    let is_anchor_in_op = element.anchor.is_some() && format.operation.is_some();
+    let (feature, usage) = match (element.kind, occurrence.parent) {
+        (Kind::Directive(PropDict), _) => (release::HAS_PROP_DICT_DIRECTIVE, ""),
+        (Kind::Directive(Custom), None) if is_anchor_in_op => {
+            (release::CUSTOM_DIRECTIVES_MAY_BE_ANCHORS, " as an anchor")
         }
-        (Kind::Directive(Custom), Some(Struct)) => (Version::Mlir21, " inside `struct`"),
-        (Kind::Literal("-"), _) => (Version::Mlir22, ""),
-        (_, Some(Ref)) if matches!(role, Some(Role::Region | Role::Successor)) => {
-            (Version::Mlir21, " inside `ref`")
+        (Kind::Directive(Custom), Some(Struct)) => {
+            (release::STRUCT_TAKES_CUSTOM_DIRECTIVES, " inside `struct`")
+        }
+        (Kind::Literal("-"), _) => (release::HAS_MINUS_LITERAL, ""),
+        (_, Some(Ref)) if matches!(kind, Some(MemberKind::Region | MemberKind::Successor)) => {
+            (release::REF_TAKES_REGIONS_AND_SUCCESSORS, " inside `ref`")
         }
         _ => return None,
     };
-    (format.version < first).then(|| {
+    (!format.release.has(feature)).then(|| {
         let what = format.describe(element);
         let problem = format!("{what}{usage} needs a newer MLIR than that of the included headers");
-        format.fault(MlirCode::NewerFormat, &element.word, problem)
+        format.error(MlirCode::NewerFormat, &element.range, problem)
     })
 }

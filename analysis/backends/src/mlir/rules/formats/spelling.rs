@@ -1,77 +1,72 @@
-//! Words that mean nothing in a format.
+//! Syntax errors and unknown variables.
+
+use std::ops::Range;
 
 use records::wording::nearest;
 use records::{Finding, Fix};
+use rustc_hash::FxHashSet;
 
-use super::{Format, Visit};
-use crate::mlir::MlirCode;
+use super::{Format, Occurrence};
+use crate::mlir::MlirCode::{self, FormatSyntax, InvalidLiteral};
 use crate::mlir::format::{
-    Directive, Kind, MAX_DEPTH, MAX_TOKENS, Problem, SyntaxError, variables,
+    Directive, FormatError, FormatProblem, Kind, MAX_DEPTH, MAX_TOKENS, variables,
 };
-use crate::mlir::rules::unknown_name;
+use crate::mlir::rules::with_suggestions;
 
-pub(super) fn syntax_error(format: &Format<'_>, error: SyntaxError) -> Finding {
-    let SyntaxError { problem, mut range } = error;
+pub(super) fn syntax_error(format: &Format<'_>, error: FormatError) -> Finding {
+    let FormatError { problem, mut range } = error;
     let word = &format.text[range.clone()];
     let shown = word.trim_matches('`').escape_debug();
     let (code, problem) = match problem {
-        Problem::Stray => {
-            let (advice, right) = advice_for_stray(format, word);
-            let finding =
-                format.fault(MlirCode::FormatSyntax, &range, format!("`{shown}` {advice}"));
-            return finding.with_fixes(Fix::respellings(word, right.as_deref()));
+        FormatProblem::Stray => return stray_token(format, &range),
+        FormatProblem::Expected(wanted) => {
+            (FormatSyntax, format!("expected {wanted}, but found `{shown}`"))
         }
-        Problem::Expected(wanted) => {
-            (MlirCode::FormatSyntax, format!("expected {wanted}, but found `{shown}`"))
+        FormatProblem::Missing(wanted) => {
+            (FormatSyntax, format!("expected {wanted} after `{shown}`"))
         }
-        Problem::Missing(wanted) => {
-            (MlirCode::FormatSyntax, format!("expected {wanted} after `{shown}`"))
-        }
-        Problem::Unclosed => {
+        FormatProblem::Unclosed => {
             let opener = if word == "(" { "parenthesis" } else { "quote" };
-            (MlirCode::FormatSyntax, format!("this {opener} is never closed"))
+            (FormatSyntax, format!("this {opener} is never closed"))
         }
-        Problem::InvalidLiteral if word.contains(char::is_whitespace) => {
+        FormatProblem::InvalidLiteral if word.contains(char::is_whitespace) => {
             range.end = range.start + word.find('\n').unwrap_or(word.len());
             let advice = "give each token its own pair of backticks";
-            (MlirCode::InvalidLiteral, format!("the literal `{shown}` is not one token; {advice}"))
+            (InvalidLiteral, format!("the literal `{shown}` is not one token; {advice}"))
         }
-        Problem::InvalidLiteral => {
+        FormatProblem::InvalidLiteral => {
             let expected = "a keyword, `->`, `...` or one of `: , = < > ( ) [ ] { } ? + - *`";
-            (MlirCode::InvalidLiteral, format!("`{shown}` is no literal; expected {expected}"))
+            (InvalidLiteral, format!("`{shown}` is no literal; expected {expected}"))
         }
-        Problem::TooLarge => {
+        FormatProblem::TooLarge => {
             let limits = format!("{MAX_TOKENS} tokens or {MAX_DEPTH} levels");
             (MlirCode::Limit, format!("nothing is checked, as it has more than {limits}"))
         }
     };
-    format.fault(code, &range, problem)
+    format.error(code, &range, problem)
 }
 
-/// The rest of the sentence, and what to write instead.
-fn advice_for_stray(format: &Format<'_>, word: &str) -> (String, Option<String>) {
+fn stray_token(format: &Format<'_>, range: &Range<usize>) -> Finding {
+    let word = &format.text[range.clone()];
     let directives = Directive::ALL.iter().filter(|(_, it)| it.suits(format.operation.is_some()));
     let meant = match format.members.named(word) {
         Some(_) => Some(format!("${word}")),
         None => nearest(word, directives.map(|&(name, _)| name)).first().map(|&it| it.to_owned()),
     };
-    let advice = match (&meant, word) {
-        (Some(meant), _) => {
-            return (format!("is no directive; did you mean `{meant}`?"), Some(meant.clone()));
-        }
-        (None, "^") => "can only follow an element of an optional group",
-        (None, "$") => "must be followed by a name",
-        (None, ")") => "closes nothing; if it is to be printed, put it between backticks",
-        (None, "?") => "ends no optional group; if it is to be printed, put it between backticks",
-        (None, _) => {
-            "is no variable or directive; if it is to be printed, put it between backticks"
-        }
+    let advice = match word {
+        _ if let Some(meant) = &meant => &format!("is no directive; did you mean `{meant}`?"),
+        "^" => "can only follow an element of an optional group",
+        "$" => "must be followed by a name",
+        ")" => "closes nothing; if it is to be printed, put it between backticks",
+        "?" => "ends no optional group; if it is to be printed, put it between backticks",
+        _ => "is no variable or directive; if it is to be printed, put it between backticks",
     };
-    (advice.to_owned(), None)
+    let finding = format.error(FormatSyntax, range, format!("`{}` {advice}", word.escape_debug()));
+    finding.with_fixes(Fix::respellings(word, meant.as_deref()))
 }
 
-pub(super) fn unknown_variable(format: &Format<'_>, visit: Visit<'_>) -> Option<Finding> {
-    let Kind::Variable(name) = visit.element.kind else { return None };
+pub(super) fn unknown_variable(format: &Format<'_>, occurrence: Occurrence<'_>) -> Option<Finding> {
+    let Kind::Variable(name) = occurrence.element.kind else { return None };
     if format.members.named(name).is_some() {
         return None;
     }
@@ -80,17 +75,11 @@ pub(super) fn unknown_variable(format: &Format<'_>, visit: Visit<'_>) -> Option<
         None => "parameter",
     };
     let problem = format!("`{}` has no {kinds} `${name}`", format.record);
-    let place = format.place().text(visit.element.word.clone());
-    let mut finding = unknown_name(
-        MlirCode::UnknownVariable,
-        place,
-        problem,
-        ("$", name),
-        format.members.names(),
-    );
+    let place = format.place().text(occurrence.element.range.clone());
+    let mut finding = Finding::new(MlirCode::UnknownVariable, place, problem);
     // A declaration that the format leaves out may be the misspelt one.
-    let used: rustc_hash::FxHashSet<_> = variables(format.text).map(|(name, _)| name).collect();
+    let used: FxHashSet<_> = variables(format.text).map(|(name, _)| name).collect();
     let unused = format.members.iter().filter(|it| it.name.is_some_and(|it| !used.contains(it)));
     finding.causes.extend(unused.map(|member| member.name_place()));
-    Some(finding)
+    Some(with_suggestions(finding, "$", name, &format.members.names()))
 }

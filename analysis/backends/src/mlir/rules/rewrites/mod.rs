@@ -7,44 +7,40 @@ mod symbols;
 mod tree;
 
 use records::wording::{count, counted_list};
-use records::{Finding, Record, RecordId};
+use records::{Finding, Place, Record};
 
 use self::symbols::Symbols;
-use self::tree::{Node, Operator, Reader};
-use super::fields;
-use crate::Checked;
-use crate::mlir::{MlirCode, Operation, Version, placeholders};
+use self::tree::{Node, Operator, TreeReader};
+use super::Dialects;
+use crate::mlir::{MlirCode, Operation, placeholders};
+use crate::{Checked, ReadError, fields, findings_of, ods, require_values};
 
-/// Gives an operation unless it has an error.
-type Operations<'a> = dyn Fn(RecordId) -> Option<&'a Operation<'a>> + 'a;
-
-pub(super) fn check<'a>(
-    pattern: Record<'a>,
-    operations: &'a Operations<'a>,
-    version: Version,
-) -> Option<Finding> {
-    // A pattern of LLVM's own has other fields.
-    pattern.value("sourcePattern")?;
-    fields::unset(pattern, fields::PATTERN)
-        .or_else(|| check_trees(pattern, operations, version).err()?.into_finding())
+pub(super) fn check<'w>(dialects: &Dialects<'w>, pattern: Record<'w>) -> Vec<Finding> {
+    findings_of([check_pattern(dialects, pattern)])
 }
 
-fn check_trees<'a>(
-    pattern: Record<'a>,
-    operations: &'a Operations<'a>,
-    version: Version,
-) -> Checked<()> {
-    let mut reader = Reader::new(pattern, operations);
-    let source = reader.read_field("sourcePattern")?;
-    let results = reader.read_list("resultPatterns")?;
-    let supplements = reader.read_list("supplementalPatterns")?;
+fn check_pattern<'w>(dialects: &Dialects<'w>, pattern: Record<'w>) -> Checked<()> {
+    // LLVM's class of the same name has other fields.
+    let source = pattern.value(ods::Pattern::sourcePattern).ok_or(ReadError::Inherited)?;
+    let required = fields![ods::Pattern:
+        sourcePattern, resultPatterns, constraints, supplementalPatterns, benefitDelta];
+    require_values(pattern, required, MlirCode::UnsetField)?;
+
+    let mut reader = TreeReader { dialects, pattern, nodes: 0 };
+    let source = reader.read(source, pattern.place().field(ods::Pattern::sourcePattern))?;
+    let results = reader.read_list(ods::Pattern::resultPatterns)?;
+    let supplements = reader.read_list(ods::Pattern::supplementalPatterns)?;
 
     let mut symbols = Symbols::default();
     let root = source::check(&source, &mut symbols)?;
     constraints::check(pattern, &symbols)?;
     constraints::check_benefit(pattern)?;
-    result::check(pattern, root, &results, &supplements, &mut symbols, version)?;
+    result::check(pattern, root, &results, &supplements, &mut symbols, dialects.cx.release())?;
     [source].iter().chain(&results).chain(&supplements).try_for_each(unfilled_placeholder)
+}
+
+fn fail<T>(code: MlirCode, place: Place, message: impl Into<String>) -> Checked<T> {
+    Err(Finding::new(code, place, message).into())
 }
 
 fn argument_count(node: &Node<'_>, op: &Operation<'_>, given: usize) -> Checked<()> {
@@ -57,7 +53,7 @@ fn argument_count(node: &Node<'_>, op: &Operation<'_>, given: usize) -> Checked<
     });
     let (record, takes) = (op.record, counted_list(names, "argument"));
     let message = format!("`{record}` takes {takes}, but the pattern gives it {given}");
-    let declared = record.place().field("arguments");
+    let declared = record.place().field(ods::Op::arguments);
     let mut finding = Finding::new(MlirCode::ArgumentCount, node.place.operator(), message);
     finding.causes.push(declared.clone());
     Err(finding.with_note(declared, "they are declared here").into())
@@ -66,7 +62,7 @@ fn argument_count(node: &Node<'_>, op: &Operation<'_>, given: usize) -> Checked<
 fn unfilled_placeholder(node: &Node<'_>) -> Checked<()> {
     if let Operator::Native(call) = node.operator {
         let given = node.inputs().len();
-        let code = call.str("expression").unwrap_or_default();
+        let code = call.get(ods::NativeCodeCall::expression).unwrap_or_default();
         // `$2...` stands for the arguments from there on, which may be none.
         let is_unfilled = |word: &&str| {
             word.parse().is_ok_and(|index: usize| index >= given)

@@ -1,13 +1,14 @@
-//! The side of a pattern that is built.
+//! The result patterns: the ops to build.
 
 use records::wording::count;
 use records::{Finding, Record};
 
 use super::argument_count;
-use super::symbols::{Meaning, Symbols, forbid_name, split_index};
+use super::symbols::{BindingKind, Symbols, forbid_name, split_index};
 use super::tree::{Argument, Leaf, Node, Operator};
-use crate::mlir::{Member, MlirCode, Operation, Role, Version, text};
-use crate::{Checked, repeats};
+use crate::mlir::{Member, MemberKind, MlirCode, Operation, text};
+use crate::release::{REWRITES_KNOW_PROPERTIES, VARIADIC_OPERANDS_NEED_VARIADIC_DAG};
+use crate::{Checked, Release, ods, repeats};
 
 pub(super) fn check<'a>(
     pattern: Record<'a>,
@@ -15,33 +16,33 @@ pub(super) fn check<'a>(
     results: &[Node<'a>],
     supplements: &[Node<'a>],
     symbols: &mut Symbols<'a>,
-    version: Version,
+    release: Release,
 ) -> Checked<()> {
     // A name is known in all results, even in those before the one that binds it.
     results.iter().try_for_each(|node| bind(node, symbols))?;
     let first = first_replacement(pattern, root, results)?;
     let last_auxiliary = results[..first].iter().rposition(|node| value_count(node) > 0);
-    let builder = Builder { symbols, version };
+    let checker = ResultChecker { symbols, release };
     for (index, node) in results.iter().enumerate() {
-        builder.build(node, index >= first)?;
+        checker.build(node, index >= first)?;
         if index >= last_auxiliary.map_or(0, |last| last + 1) {
             forbid_return_type(node, "it replaces the matched op, and takes its result types")?;
         }
     }
-    supplements.iter().try_for_each(|node| builder.build(node, false))
+    supplements.iter().try_for_each(|node| checker.build(node, false))
 }
 
 fn bind<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
     match node.operator {
         Operator::Op(op) => {
-            symbols.bind_node(node, Meaning::Results(op.count(Role::Result)))?;
+            symbols.bind_node(node, BindingKind::Results(op.count(MemberKind::Result)))?;
             node.children().try_for_each(|child| match child.operator {
                 Operator::Variadic => bind_variadic(child, symbols),
                 _ => bind(child, symbols),
             })
         }
         Operator::Native(_) => {
-            symbols.bind_node(node, Meaning::Other)?;
+            symbols.bind_node(node, BindingKind::Other)?;
             node.children().try_for_each(|child| bind(child, symbols))
         }
         _ => forbid_name(node, &format!("`{}`", node.label)),
@@ -50,19 +51,19 @@ fn bind<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
 
 /// The generator takes the names in an op's `variadic` for operands, as it does in the source.
 fn bind_variadic<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
-    symbols.bind_node(node, Meaning::Operand)?;
+    symbols.bind_node(node, BindingKind::Operand)?;
     node.arguments.iter().try_for_each(|argument| match argument {
         Argument::Node(child) => bind(child, symbols),
-        Argument::Leaf(leaf) => symbols.bind_leaf(leaf, Meaning::Operand),
+        Argument::Leaf(leaf) => symbols.bind_leaf(leaf, BindingKind::Operand),
     })
 }
 
 fn value_count(node: &Node<'_>) -> usize {
     let picks_one = node.name.is_some_and(|name| split_index(name).1.is_some());
     match node.operator {
-        Operator::Op(op) if !picks_one => op.count(Role::Result),
+        Operator::Op(op) if !picks_one => op.count(MemberKind::Result),
         Operator::Native(call) => {
-            call.int("numReturns").and_then(|it| it.try_into().ok()).unwrap_or(1)
+            call.get(ods::NativeCodeCall::numReturns).and_then(|it| it.try_into().ok()).unwrap_or(1)
         }
         _ => 1,
     }
@@ -74,59 +75,54 @@ fn first_replacement(
     root: &Operation<'_>,
     results: &[Node<'_>],
 ) -> Checked<usize> {
-    let wanted = root.count(Role::Result);
+    let wanted = root.count(MemberKind::Result);
     let has = format!("`{}` has {}", root.record, count(wanted, "result"));
-    let (mut first, mut lacking) = (results.len(), wanted);
-    while lacking > 0 {
+    let (mut first, mut missing) = (results.len(), wanted);
+    while missing > 0 {
         let Some(node) = results[..first].last() else {
             let message =
-                format!("{has}, but the pattern yields {}", count(wanted - lacking, "value"));
-            let place = pattern.place().field("resultPatterns");
-            let place = if results.len() == 1 { results[0].place.operator() } else { place };
+                format!("{has}, but the pattern yields {}", count(wanted - missing, "value"));
+            let place = pattern.place().field(ods::Pattern::resultPatterns);
+            let place = if let [only] = results { only.place.operator() } else { place };
             let mut finding = Finding::new(MlirCode::ResultCount, place, message);
-            finding.causes.push(root.record.place().field("results"));
+            finding.causes.push(root.record.place().field(ods::Op::results));
             return Err(finding.into());
         };
         let values = value_count(node);
-        if values > lacking {
+        if values > missing {
             let message = format!(
-                "{has}, so only {lacking} of the {values} values of `{}` would be used; pick one \
+                "{has}, so only {missing} of the {values} values of `{}` would be used; pick one \
                  with a name such as `:$op__0`",
                 node.label
             );
             return node.fail(MlirCode::ResultCount, message);
         }
-        (first, lacking) = (first - 1, lacking - values);
+        (first, missing) = (first - 1, missing - values);
     }
     Ok(first)
 }
 
 fn forbid_return_type(node: &Node<'_>, reason: &str) -> Checked<()> {
-    let mut trailers = node.trailers();
-    let Some(found) = trailers.find(|it| matches!(it.operator, Operator::ReturnType)) else {
-        return Ok(());
-    };
-    found.fail(
-        MlirCode::RewriteDirective,
-        format!("`{}` takes no `returnType`: {reason}", node.label),
-    )
+    let Some(found) = node.return_type() else { return Ok(()) };
+    let message = format!("`{}` takes no `returnType`: {reason}", node.label);
+    found.fail(MlirCode::RewriteDirective, message)
 }
 
-struct Builder<'s, 'a> {
+struct ResultChecker<'s, 'a> {
     symbols: &'s Symbols<'a>,
-    version: Version,
+    release: Release,
 }
 
-impl Builder<'_, '_> {
-    /// `is_used` tells that it becomes an operand, or replaces a result.
+impl ResultChecker<'_, '_> {
+    /// `is_used`: its value becomes an operand, or replaces a result.
     fn build(&self, node: &Node<'_>, is_used: bool) -> Checked<()> {
         let label = node.label;
         match (node.operator, node.arguments.as_slice()) {
             (Operator::Op(op), _) => self.build_op(node, op),
-            (Operator::Native(_), _) if is_used && value_count(node) == 0 => node.fail(
-                MlirCode::NativeCall,
-                format!("`{label}` returns nothing, but a value is needed here"),
-            ),
+            (Operator::Native(_), _) if is_used && value_count(node) == 0 => {
+                let message = format!("`{label}` returns nothing, but a value is needed here");
+                node.fail(MlirCode::NativeCall, message)
+            }
             (Operator::Native(_), _) => {
                 forbid_return_type(node, "it is a native call")?;
                 self.trailers(node)?;
@@ -148,12 +144,12 @@ impl Builder<'_, '_> {
     }
 
     fn build_op(&self, node: &Node<'_>, op: &Operation<'_>) -> Checked<()> {
-        let misplaced = node.inputs().iter().filter_map(Argument::as_node);
-        misplaced
-            .filter(|child| child.is_trailer() || matches!(child.operator, Operator::Either))
-            .try_for_each(|child| self.build(child, false))?;
+        let mut children = node.inputs().iter().filter_map(Argument::as_node);
+        let misplaced =
+            children.find(|it| it.is_trailer() || matches!(it.operator, Operator::Either));
+        misplaced.map_or(Ok(()), |child| self.build(child, false))?;
         argument_count(node, op, node.inputs().len())?;
-        if let Some(name) = node.name.filter(|name| self.symbols.knows(name)) {
+        if let Some(name) = node.name.filter(|name| self.symbols.is_bound(name)) {
             self.symbols.resolve(name, &node.place.operator_name())?;
         }
         self.trailers(node)?;
@@ -167,40 +163,29 @@ impl Builder<'_, '_> {
         member: &Member<'_>,
         op: &Operation<'_>,
     ) -> Checked<()> {
-        let slot = || format!("{member} of `{}`", op.record);
-        match (argument, member.role) {
-            (Argument::Leaf(leaf), Role::Operand)
-                if leaf.name.is_none() && leaf.is_a("AttrConstraint") =>
-            {
-                let advice = "build a constant op from it";
-                let message = format!(
-                    "`{}` is an attribute, but {} needs a value; {advice}",
-                    leaf.value,
-                    slot()
-                );
-                leaf.fail(MlirCode::ArgumentKind, message)
+        let slot = format_args!("{member} of `{}`", op.record);
+        match (argument, member.kind) {
+            (Argument::Leaf(leaf), MemberKind::Operand) => {
+                if leaf.name.is_none() && leaf.is_a(ods::AttrConstraint) {
+                    let (value, advice) = (leaf.value, "build a constant op from it");
+                    let message =
+                        format!("`{value}` is an attribute, but {slot} needs a value; {advice}");
+                    return leaf.fail(MlirCode::ArgumentKind, message);
+                }
+                self.symbols.resolve_leaf(leaf)
             }
-            (Argument::Leaf(leaf), Role::Operand) => self.symbols.resolve_leaf(leaf),
-            (Argument::Node(child), Role::Operand) => {
-                let is_op = matches!(child.operator, Operator::Op(_));
-                if is_op && member.is_variadic() && self.version >= Version::Mlir19 {
-                    let message = format!(
-                        "{} is variadic, so put `{}` in `(variadic …)`",
-                        slot(),
-                        child.label
-                    );
+            (Argument::Node(child @ Node { label, operator, .. }), MemberKind::Operand) => {
+                let needs_dag = self.release.has(VARIADIC_OPERANDS_NEED_VARIADIC_DAG);
+                if needs_dag && matches!(operator, Operator::Op(_)) && member.is_variadic() {
+                    let message = format!("{slot} is variadic, so put `{label}` in `(variadic …)`");
                     return child.fail(MlirCode::ArgumentKind, message);
                 }
                 self.build(child, true)
             }
-            // Older releases take a property for an operand.
-            (_, Role::Property) if self.version < Version::Mlir21 => Ok(()),
+            (_, MemberKind::Property) if !self.release.has(REWRITES_KNOW_PROPERTIES) => Ok(()),
             (Argument::Node(child), _) if !matches!(child.operator, Operator::Native(_)) => {
-                let message = format!(
-                    "`{}` cannot make {}; expected a `NativeCodeCall`",
-                    child.label,
-                    slot()
-                );
+                let message =
+                    format!("`{}` cannot make {slot}; expected a `NativeCodeCall`", child.label);
                 child.fail(MlirCode::ArgumentKind, message)
             }
             _ => self.pass(argument),
@@ -214,16 +199,16 @@ impl Builder<'_, '_> {
             Argument::Leaf(leaf) => leaf,
         };
         match leaf.value.as_record() {
-            Some(constant) if constant.is_a("ConstantAttr") => {
-                buildable(leaf, constant.record("attr"))
+            Some(constant) if constant.is_a(ods::ConstantAttr) => {
+                buildable(leaf, constant.get(ods::ConstantAttr::attr))
             }
-            Some(case) if case.is_a("EnumCase") || case.is_a("EnumAttrCaseInfo") => {
+            Some(case) if case.is_a(ods::EnumCase) || case.is_a(ods::EnumAttrCaseInfo) => {
                 buildable(leaf, Some(case))
             }
-            Some(constant) if constant.is_a("ConstantProp") => Ok(()),
+            Some(constant) if constant.is_a(ods::ConstantProp) => Ok(()),
             _ if leaf.value.is_unset()
-                || leaf.is_a("TypeConstraint")
-                || leaf.is_a("NativeCodeCall") =>
+                || leaf.is_a(ods::TypeConstraint)
+                || leaf.is_a(ods::NativeCodeCall) =>
             {
                 self.symbols.resolve_leaf(leaf)
             }
@@ -274,12 +259,8 @@ impl Builder<'_, '_> {
 }
 
 fn buildable(leaf: &Leaf<'_>, attribute: Option<Record<'_>>) -> Checked<()> {
-    match attribute.filter(|&it| text(it, "constBuilderCall").is_none()) {
-        Some(attribute) => {
-            let message =
-                format!("`{attribute}` has no `constBuilderCall` to build a constant with");
-            leaf.fail(MlirCode::UnbuildableAttribute, message)
-        }
-        None => Ok(()),
-    }
+    let unbuildable = attribute.filter(|&it| text(it, ods::Attr::constBuilderCall).is_none());
+    let Some(attribute) = unbuildable else { return Ok(()) };
+    let message = format!("`{attribute}` has no `constBuilderCall` to build a constant with");
+    leaf.fail(MlirCode::UnbuildableAttribute, message)
 }

@@ -1,10 +1,12 @@
-//! The side of a pattern that is matched.
+//! The source pattern: the ops to match.
+
+use records::Record;
 
 use super::argument_count;
-use super::symbols::{Meaning, Symbols, forbid_name};
+use super::symbols::{BindingKind, Symbols, forbid_name};
 use super::tree::{Argument, Leaf, Node, Operator};
-use crate::Checked;
-use crate::mlir::{Member, MlirCode, Operation, Role};
+use crate::mlir::{Member, MemberKind, MlirCode, Operation, text};
+use crate::{Checked, ods};
 
 /// Binds the names of `root`, and gives its op.
 pub(super) fn check<'a>(root: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<&'a Operation<'a>> {
@@ -18,7 +20,7 @@ pub(super) fn check<'a>(root: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<&
 fn match_node<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
     match node.operator {
         Operator::Op(op) => match_op(node, op, symbols),
-        Operator::Native(_) => match_native(node, symbols),
+        Operator::Native(call) => match_native(node, call, symbols),
         _ => unmatchable(node),
     }
 }
@@ -42,10 +44,10 @@ fn match_op<'a>(node: &Node<'a>, op: &Operation<'a>, symbols: &mut Symbols<'a>) 
         }
     }
     argument_count(node, op, slots.len())?;
-    symbols.bind_node(node, Meaning::Results(op.count(Role::Result)))?;
+    symbols.bind_node(node, BindingKind::Results(op.count(MemberKind::Result)))?;
     for ((argument, is_either), member) in slots.into_iter().zip(op.arguments()) {
         let slot = format!("{member} of `{}`", op.record);
-        let is_operand = member.role == Role::Operand;
+        let is_operand = member.kind == MemberKind::Operand;
         match argument {
             Argument::Leaf(leaf) if is_either && !is_operand => {
                 let message = format!("`either` swaps operands, but this is {slot}");
@@ -74,21 +76,19 @@ fn match_leaf<'a>(
     slot: &str,
     symbols: &mut Symbols<'a>,
 ) -> Checked<()> {
-    let (class, kind, meaning) = match member.role {
-        Role::Operand => ("TypeConstraint", "a type", Meaning::Operand),
-        Role::Attribute => ("AttrConstraint", "an attribute", Meaning::Other),
-        _ => ("PropConstraint", "a property", Meaning::Other),
+    let (class, noun, kind) = match member.kind {
+        MemberKind::Operand => (ods::TypeConstraint, "a type", BindingKind::Operand),
+        MemberKind::Attribute => (ods::AttrConstraint, "an attribute", BindingKind::Other),
+        _ => (ods::PropConstraint, "a property", BindingKind::Other),
     };
     let value = leaf.value;
-    if value.is_unset() || value.as_record() == member.constraint {
-        return symbols.bind_leaf(leaf, meaning);
-    }
-    let problem = if !leaf.is_a(class) {
-        format!("expected {kind} constraint")
-    } else if member.role == Role::Operand && member.may_be_absent() {
+    let adds_constraint = !value.is_unset() && value.as_record() != member.constraint;
+    let problem = if adds_constraint && !leaf.is_a(class) {
+        format!("expected {noun} constraint")
+    } else if adds_constraint && member.kind == MemberKind::Operand && member.may_be_absent() {
         "a variadic or optional operand takes no further constraint".to_owned()
     } else {
-        return symbols.bind_leaf(leaf, meaning);
+        return symbols.bind_leaf(leaf, kind);
     };
     leaf.fail(MlirCode::ArgumentKind, format!("`{value}` cannot match {slot}; {problem}"))
 }
@@ -103,36 +103,33 @@ fn match_variadic<'a>(
         let message = format!("`variadic` cannot match {slot}, which is not `Variadic`");
         return node.fail(MlirCode::ArgumentKind, message);
     }
-    symbols.bind_node(node, Meaning::Operand)?;
+    symbols.bind_node(node, BindingKind::Operand)?;
     node.arguments.iter().try_for_each(|argument| match argument {
         Argument::Leaf(leaf) => match_leaf(leaf, member, slot, symbols),
-        Argument::Node(child) => match child.operator {
-            Operator::Op(op) => match_op(child, op, symbols),
-            _ => unmatchable(child),
-        },
+        Argument::Node(child) if let Operator::Op(op) = child.operator => {
+            match_op(child, op, symbols)
+        }
+        Argument::Node(child) => unmatchable(child),
     })
 }
 
-fn match_native<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
+fn match_native<'a>(node: &Node<'a>, call: Record<'_>, symbols: &mut Symbols<'a>) -> Checked<()> {
     forbid_name(node, "a native matcher")?;
-    let call = node.label;
-    let code = call.as_record().and_then(|it| it.str("expression")).unwrap_or_default();
+    let code = call.get(ods::NativeCodeCall::expression).unwrap_or_default();
     if code.matches("$_self").count() != 1 {
         let message = format!("to match an op, the C++ of `{call}` must use `$_self` exactly once");
         return node.fail(MlirCode::NativeCall, message);
     }
-    node.trailers()
-        .filter(|it| matches!(it.operator, Operator::ReturnType))
-        .try_for_each(unmatchable)?;
+    node.return_type().map_or(Ok(()), unmatchable)?;
     let is_constraint = |leaf: &Leaf<'_>| {
-        let has_type = |it| crate::mlir::text(it, "interfaceType").is_some();
-        leaf.is_a("TypeConstraint")
-            || leaf.is_a("AttrConstraint")
-            || leaf.is_a("PropConstraint") && leaf.value.as_record().is_some_and(has_type)
+        let has_type = |it| text(it, ods::PropConstraint::interfaceType).is_some();
+        leaf.is_a(ods::TypeConstraint)
+            || leaf.is_a(ods::AttrConstraint)
+            || leaf.is_a(ods::PropConstraint) && leaf.value.as_record().is_some_and(has_type)
     };
     node.inputs().iter().try_for_each(|argument| match argument {
         Argument::Leaf(leaf) if leaf.value.is_unset() || is_constraint(leaf) => {
-            symbols.bind_leaf(leaf, Meaning::Other)
+            symbols.bind_leaf(leaf, BindingKind::Other)
         }
         Argument::Leaf(leaf) => {
             let expected = "a constraint on a type, an attribute or a property of a known type";

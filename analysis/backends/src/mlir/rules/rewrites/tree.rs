@@ -1,10 +1,11 @@
-//! The dags of a pattern, with their operators told apart.
+//! The dags of a pattern, as trees with resolved operators.
 
-use records::{Finding, Place, Record, Value};
+use records::{ClassName, Field, Place, Record, Value, kind};
 
-use super::Operations;
-use crate::mlir::{MlirCode, OPERATION, Operation};
-use crate::{Checked, ReadError, error_free};
+use super::fail;
+use crate::mlir::rules::Dialects;
+use crate::mlir::{MlirCode, Operation, elements};
+use crate::{Checked, ReadError, error_free, ods};
 
 /// Dags can share their parts, so a short text may stand for a vast tree.
 const MAX_NODES: usize = 10_000;
@@ -48,7 +49,7 @@ impl<'a> Node<'a> {
         self.arguments.iter().filter_map(Argument::as_node)
     }
 
-    /// `location` or `returnType`, which say how to build the node that they end.
+    /// `location` or `returnType`, the directives that can end the arguments of a node.
     pub(super) fn is_trailer(&self) -> bool {
         matches!(self.operator, Operator::Location | Operator::ReturnType)
     }
@@ -60,12 +61,17 @@ impl<'a> Node<'a> {
         &self.arguments[..last.map_or(0, |index| index + 1)]
     }
 
+    /// Its `returnType` directive.
+    pub(super) fn return_type(&self) -> Option<&Node<'a>> {
+        self.trailers().find(|it| matches!(it.operator, Operator::ReturnType))
+    }
+
     pub(super) fn trailers(&self) -> impl Iterator<Item = &Node<'a>> {
         self.arguments[self.inputs().len()..].iter().filter_map(Argument::as_node)
     }
 
     pub(super) fn fail<T>(&self, code: MlirCode, message: impl Into<String>) -> Checked<T> {
-        Err(Finding::new(code, self.place.operator(), message).into())
+        fail(code, self.place.operator(), message)
     }
 }
 
@@ -76,44 +82,36 @@ impl<'a> Argument<'a> {
 }
 
 impl Leaf<'_> {
-    pub(super) fn is_a(&self, class: &str) -> bool {
+    pub(super) fn is_a(&self, class: ClassName<'_>) -> bool {
         self.value.as_record().is_some_and(|record| record.is_a(class))
     }
 
     pub(super) fn fail<T>(&self, code: MlirCode, message: impl Into<String>) -> Checked<T> {
-        Err(Finding::new(code, self.place.clone(), message).into())
+        fail(code, self.place.clone(), message)
     }
 }
 
-pub(super) struct Reader<'a> {
-    pattern: Record<'a>,
-    operations: &'a Operations<'a>,
-    nodes: usize,
+pub(super) struct TreeReader<'a, 'w> {
+    pub(super) dialects: &'a Dialects<'w>,
+    pub(super) pattern: Record<'w>,
+    /// How many have been read.
+    pub(super) nodes: usize,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(pattern: Record<'a>, operations: &'a Operations<'a>) -> Reader<'a> {
-        Reader { pattern, operations, nodes: 0 }
-    }
-
-    pub(super) fn read_field(&mut self, field: &str) -> Checked<Node<'a>> {
-        let value = self.pattern.value(field).ok_or(ReadError::Inherited)?;
-        self.read(value, self.pattern.place().field(field))
-    }
-
-    pub(super) fn read_list(&mut self, field: &str) -> Checked<Vec<Node<'a>>> {
+impl<'a, 'w> TreeReader<'a, 'w> {
+    pub(super) fn read_list(&mut self, field: Field<kind::list>) -> Checked<Vec<Node<'a>>> {
         let place = self.pattern.place().field(field);
-        let values = self.pattern.list(field).into_iter().flat_map(|list| list.iter());
-        values.enumerate().map(|(index, value)| self.read(value, place.element(index))).collect()
+        let values = elements(self.pattern, field).enumerate();
+        values.map(|(index, value)| self.read(value, place.element(index))).collect()
     }
 
-    fn read(&mut self, value: Value<'a>, place: Place) -> Checked<Node<'a>> {
+    pub(super) fn read(&mut self, value: Value<'w>, place: Place) -> Checked<Node<'a>> {
         let dag = value.as_dag().ok_or(ReadError::Inherited)?;
         self.nodes += 1 + dag.len();
         if self.nodes > MAX_NODES || place.path.len() > MAX_DEPTH {
             let limits = format!("{MAX_NODES} nodes or {MAX_DEPTH} levels");
             let message = format!("this pattern is not checked, as it has more than {limits}");
-            return Err(Finding::new(MlirCode::Limit, self.pattern.place(), message).into());
+            return fail(MlirCode::Limit, self.pattern.place(), message);
         }
         let operator = self.operator(dag.operator(), &place)?;
         let mut arguments = Vec::new();
@@ -129,13 +127,13 @@ impl<'a> Reader<'a> {
         Ok(Node { operator, label: dag.operator(), name: dag.operator_name(), arguments, place })
     }
 
-    fn operator(&self, value: Value<'a>, place: &Place) -> Checked<Operator<'a>> {
+    fn operator(&self, value: Value<'w>, place: &Place) -> Checked<Operator<'a>> {
         let record = value.as_record().map(error_free).transpose()?;
         Ok(match (record, record.map(Record::given_name)) {
-            (Some(op), _) if op.is_a(OPERATION) => {
-                Operator::Op((self.operations)(op.id()).ok_or(ReadError::Inherited)?)
+            (Some(op), _) if op.is_a(ods::Op) => {
+                Operator::Op(self.dialects.operation(op).map_err(|_| ReadError::Inherited)?)
             }
-            (Some(call), _) if call.is_a("NativeCodeCall") => Operator::Native(call),
+            (Some(call), _) if call.is_a(ods::NativeCodeCall) => Operator::Native(call),
             (_, Some("replaceWithValue")) => Operator::ReplaceWithValue,
             (_, Some("location")) => Operator::Location,
             (_, Some("returnType")) => Operator::ReturnType,
@@ -146,9 +144,7 @@ impl<'a> Reader<'a> {
                     "`{value}` cannot head a dag in a pattern; expected an op, a `NativeCodeCall` \
                      or a directive such as `replaceWithValue`"
                 );
-                return Err(
-                    Finding::new(MlirCode::RewriteOperator, place.operator(), message).into()
-                );
+                return fail(MlirCode::RewriteOperator, place.operator(), message);
             }
         })
     }

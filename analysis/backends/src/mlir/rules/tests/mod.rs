@@ -81,11 +81,10 @@ fn any_format_gets_at_most_one_diagnostic_and_inside_itself() {
     let words = "( ( ) ) )? ^ : , | < > ` `a` `:` `,` `` é $ $a $k $r $body $z type( custom<F>( ref( \
                  oilist( qualified( struct( functional-type( params operands results attr-dict \"";
     let words: Vec<_> = words.split(' ').collect();
-    let mut dice = fastrand::Rng::with_seed(9);
+    let mut rng = fastrand::Rng::with_seed(9);
     let mut text = String::from("include \"ods.td\"\n");
     for index in 0..600 {
-        let format: Vec<_> =
-            (0..dice.usize(..9)).map(|_| words[dice.usize(..words.len())]).collect();
+        let format: Vec<_> = (0..rng.usize(..9)).map(|_| words[rng.usize(..words.len())]).collect();
         let head = match index % 2 {
             0 => format!(
                 "Op<Toy, \"o{index}\">, Arguments<(ins Optional<I32>:$a, AnyAttr:$k)>, \
