@@ -6,6 +6,7 @@ use std::ops::Deref;
 use records::{Class, ClassName, Field, FieldName, Place, Record, Records, Value, kind};
 use rustc_hash::FxHashMap;
 
+use self::MemberKind::*;
 use super::text;
 use crate::ods;
 
@@ -15,8 +16,8 @@ pub enum MemberKind {
     Attribute,
     Property,
     /// An entry of `arguments` that is none of the three above.
-    Argument,
-    Result,
+    InvalidArgument,
+    OpResult,
     Region,
     Successor,
     /// An attribute that is a field of the record.
@@ -27,24 +28,24 @@ pub enum MemberKind {
 impl MemberKind {
     pub(super) fn noun(self) -> &'static str {
         match self {
-            MemberKind::Operand => "operand",
-            MemberKind::Attribute => "attribute",
-            MemberKind::Property => "property",
-            MemberKind::Argument => "argument",
-            MemberKind::Result => "result",
-            MemberKind::Region => "region",
-            MemberKind::Successor => "successor",
-            MemberKind::Derived => "derived attribute",
-            MemberKind::Parameter => "parameter",
+            Operand => "operand",
+            Attribute => "attribute",
+            Property => "property",
+            InvalidArgument => "argument",
+            OpResult => "result",
+            Region => "region",
+            Successor => "successor",
+            Derived => "derived attribute",
+            Parameter => "parameter",
         }
     }
 
     fn of_argument(constraint: Option<Record<'_>>) -> MemberKind {
         match constraint {
-            Some(record) if record.is_a(ods::TypeConstraint) => MemberKind::Operand,
-            Some(record) if record.is_a(ods::Attr) => MemberKind::Attribute,
-            Some(record) if record.is_a(ods::Property) => MemberKind::Property,
-            _ => MemberKind::Argument,
+            Some(record) if record.is_a(ods::TypeConstraint) => Operand,
+            Some(record) if record.is_a(ods::Attr) => Attribute,
+            Some(record) if record.is_a(ods::Property) => Property,
+            _ => InvalidArgument,
         }
     }
 }
@@ -75,8 +76,8 @@ impl<'w> Member<'w> {
 
     pub(super) fn is_variadic(&self) -> bool {
         match self.kind {
-            MemberKind::Region => self.is_a(ods::VariadicRegion),
-            MemberKind::Successor => self.is_a(ods::VariadicSuccessor),
+            Region => self.is_a(ods::VariadicRegion),
+            Successor => self.is_a(ods::VariadicSuccessor),
             _ => self.is_a(ods::Variadic),
         }
     }
@@ -84,8 +85,8 @@ impl<'w> Member<'w> {
     /// Whether it is optional or variadic, or has a default value.
     pub(super) fn may_be_absent(&self) -> bool {
         match self.kind {
-            MemberKind::Attribute | MemberKind::Derived => self.is_optional() || self.has_default(),
-            MemberKind::Property | MemberKind::Parameter => self.has_default(),
+            Attribute | Derived => self.is_optional() || self.has_default(),
+            Property | Parameter => self.has_default(),
             _ => self.is_variadic() || self.is_a(ods::Optional),
         }
     }
@@ -102,14 +103,11 @@ impl<'w> Member<'w> {
     /// Whether the constraint allows one type only, and tells how to build it.
     pub(super) fn has_fixed_type(&self) -> bool {
         let ty = match self.kind {
-            MemberKind::Attribute | MemberKind::Derived => {
-                self.constraint.and_then(|it| it.get(ods::Attr::valueType))
-            }
+            Attribute | Derived => self.constraint.and_then(|it| it.get(ods::Attr::valueType)),
             _ => self.constraint,
         };
-        let is_wrapper = |ty: Record<'_>| ty.is_a(ods::Variadic) || ty.is_a(ods::Optional);
-        let ty = ty
-            .and_then(|ty| if is_wrapper(ty) { ty.get(ods::Variadic::baseType) } else { Some(ty) });
+        let wrapper = ty.filter(|ty| ty.is_a(ods::Variadic) || ty.is_a(ods::Optional));
+        let ty = wrapper.map_or(ty, |it| it.get(ods::Variadic::baseType));
         ty.is_some_and(|ty| text(ty, ods::Type::builderCall).is_some())
     }
 
@@ -137,7 +135,7 @@ impl<'w> Member<'w> {
 
     fn place_by(&self, step: fn(&Place, usize) -> Place) -> Place {
         let field = self.owner.place().field(self.field);
-        if self.kind == MemberKind::Derived { field } else { step(&field, self.index) }
+        if self.kind == Derived { field } else { step(&field, self.index) }
     }
 }
 
@@ -159,17 +157,17 @@ pub struct Members<'w> {
 
 impl<'w> Members<'w> {
     pub fn of_operation(records: Records<'w>, owner: Record<'w>) -> Members<'w> {
-        let mut all = in_dag(owner, ods::Op::arguments, MemberKind::Argument);
+        let mut all = in_dag(owner, ods::Op::arguments, InvalidArgument);
         all.iter_mut().for_each(|member| member.kind = MemberKind::of_argument(member.constraint));
-        all.extend(in_dag(owner, ods::Op::results, MemberKind::Result));
-        all.extend(in_dag(owner, ods::Op::regions, MemberKind::Region));
-        all.extend(in_dag(owner, ods::Op::successors, MemberKind::Successor));
+        all.extend(in_dag(owner, ods::Op::results, OpResult));
+        all.extend(in_dag(owner, ods::Op::regions, Region));
+        all.extend(in_dag(owner, ods::Op::successors, Successor));
         all.extend(derived_attributes(records, owner));
         Members::new(all)
     }
 
     pub fn of_definition(owner: Record<'w>) -> Members<'w> {
-        Members::new(in_dag(owner, ods::AttrOrTypeDef::parameters, MemberKind::Parameter))
+        Members::new(in_dag(owner, ods::AttrOrTypeDef::parameters, Parameter))
     }
 
     fn new(all: Vec<Member<'w>>) -> Members<'w> {
@@ -211,13 +209,10 @@ impl<'w> Deref for Members<'w> {
 fn in_dag(owner: Record<'_>, field: Field<kind::dag>, kind: MemberKind) -> Vec<Member<'_>> {
     let entries = owner.get(field).into_iter().flat_map(|dag| dag.arguments()).enumerate();
     let members = entries.map(|(index, entry)| {
-        let constraint = entry.value.as_record().and_then(|record| {
-            if record.is_a(ods::OpVariable) {
-                record.get(ods::OpVariable::constraint)
-            } else {
-                Some(record)
-            }
-        });
+        let constraint = match entry.value.as_record() {
+            Some(it) if it.is_a(ods::OpVariable) => it.get(ods::OpVariable::constraint),
+            record => record,
+        };
         let name = entry.name.filter(|name| !name.is_empty());
         Member { kind, name, value: entry.value, constraint, owner, field: field.name(), index }
     });
@@ -230,7 +225,7 @@ fn derived_attributes<'w>(records: Records<'w>, owner: Record<'w>) -> Vec<Member
             && class.has_field(ods::Attr::constBuilderCall)
     };
     let members = owner.fields().filter_map(|(name, value)| {
-        let (kind, field) = (MemberKind::Derived, FieldName(name));
+        let (kind, field) = (Derived, FieldName(name));
         let constraint = Some(value.as_record().filter(|record| record.is_a(ods::Attr))?);
         let member = Member { kind, name: Some(name), value, constraint, owner, field, index: 0 };
         is_attr_class(records.class(ClassName(&owner.field_type(field)?))?).then_some(member)

@@ -1,7 +1,7 @@
 //! An operation: its members and its traits.
 
 use records::{Record, Records};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::{Member, MemberKind, Members, Trait};
 use crate::ods;
@@ -26,9 +26,8 @@ impl<'w> Operation<'w> {
 
     /// False if one of its members, traits or builders has an evaluation error.
     pub(super) fn is_error_free(&self) -> bool {
-        let traits =
-            self.traits.iter().map(|it| it.record).chain(self.record.records(ods::Op::traits));
-        let mut parts = traits.chain(self.record.records(ods::Op::builders));
+        let listed = [ods::Op::traits, ods::Op::builders].map(|field| self.record.records(field));
+        let mut parts = self.traits.iter().map(|it| it.record).chain(listed.into_iter().flatten());
         self.members.are_error_free() && parts.all(|part| !part.is_broken())
     }
 
@@ -54,7 +53,7 @@ impl<'w> Operation<'w> {
     /// The members from which the generator deduces the result types, each with the trait that
     /// links it. `None` unless it deduces the type of every result.
     pub(super) fn deduced_result_types(&self) -> Option<Vec<(&'w str, &Trait<'w>)>> {
-        let (inference, results) = (self.inference?, self.members.of_kind(MemberKind::Result));
+        let (inference, results) = (self.inference?, self.members.of_kind(MemberKind::OpResult));
         if results.clone().next().is_none() || results.clone().any(Member::may_be_absent) {
             return None;
         }
@@ -65,19 +64,19 @@ impl<'w> Operation<'w> {
         if self.traits.iter().any(|it| it.record == inference) {
             return None;
         }
-        let unknown = results.filter(|result| !result.has_fixed_type());
-        let mut unknown: FxHashMap<_, _> = unknown.map(|result| (result.name, result)).collect();
+        let mut unknown: FxHashSet<_> =
+            results.filter(|it| !it.has_fixed_type()).map(|it| it.name).collect();
         let flows: Vec<_> =
             self.traits.iter().filter_map(|it| Some((it, it.type_flow()?))).collect();
         let mut sources = Vec::new();
         while !unknown.is_empty() {
-            let is_unknown = |&name: &&'w str| unknown.contains_key(&Some(name));
-            let (rule, source, targets) = flows.iter().find_map(|(rule, (from, to))| {
+            let is_unknown = |&name: &&'w str| unknown.contains(&Some(name));
+            let (found, source, targets) = flows.iter().find_map(|(found, (from, to))| {
                 let source = from.iter().rfind(|name| !is_unknown(name))?;
-                to.iter().any(is_unknown).then_some((rule, source, to))
+                to.iter().any(is_unknown).then_some((found, source, to))
             })?;
             targets.iter().for_each(|&name| _ = unknown.remove(&Some(name)));
-            sources.push((*source, *rule));
+            sources.push((*source, *found));
         }
         Some(sources)
     }

@@ -12,7 +12,7 @@ pub const FIELD: &str = crate::ods::Op::assemblyFormat.name().0;
 
 #[derive(Debug)]
 pub(super) struct Element<'t> {
-    pub(super) kind: Kind<'t>,
+    pub(super) kind: ElementKind<'t>,
     /// The range of its first token.
     pub(super) range: Range<usize>,
     /// The arguments of a directive, the branches of a group or the clauses of an `oilist`.
@@ -25,7 +25,7 @@ pub(super) struct Element<'t> {
 
 impl<'t> Element<'t> {
     pub(super) fn is(&self, directive: Directive) -> bool {
-        self.kind == Kind::Directive(directive)
+        self.kind == ElementKind::Directive(directive)
     }
 
     /// The elements of both branches of a group, or of all clauses of an `oilist`.
@@ -35,7 +35,7 @@ impl<'t> Element<'t> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind<'t> {
+pub(super) enum ElementKind<'t> {
     /// Without its backticks.
     Literal(&'t str),
     /// A literal that only spaces the output.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Token, tokens};
-use super::{Directive, Element, Kind, is_keyword};
+use super::{Directive, Element, ElementKind, is_keyword};
 
 pub(crate) const MAX_DEPTH: usize = 64;
 pub(crate) const MAX_TOKENS: usize = 10_000;
@@ -62,8 +62,10 @@ impl<'t> Parser<'t> {
             "(" => self.group(token),
             "`" | "\"" => fail(FormatProblem::Unclosed, token),
             _ if let Some(text) = token.quoted('`') => literal(token, text),
-            _ if token.quoted('"').is_some() => Ok(node(Kind::Code, token, Vec::new())),
-            _ if let Some(name) = token.variable() => Ok(node(Kind::Variable(name), token, vec![])),
+            _ if token.quoted('"').is_some() => Ok(node(ElementKind::Code, token, Vec::new())),
+            _ if let Some(name) = token.variable() => {
+                Ok(node(ElementKind::Variable(name), token, vec![]))
+            }
             text if let Some(it) = Directive::named(text) => self.directive(token, it),
             _ => fail(FormatProblem::Stray, token),
         };
@@ -87,7 +89,7 @@ impl<'t> Parser<'t> {
             Directive::OiList => self.clauses()?,
             _ => Vec::new(),
         };
-        Ok(node(Kind::Directive(directive), word, children))
+        Ok(node(ElementKind::Directive(directive), word, children))
     }
 
     fn custom_name(&mut self) -> Parsed<()> {
@@ -133,7 +135,7 @@ impl<'t> Parser<'t> {
             while !self.is_at_end_of(open, &["|", ")"])? {
                 elements.push(self.element()?);
             }
-            clauses.push(node(Kind::Sequence, keyword, elements));
+            clauses.push(node(ElementKind::Sequence, keyword, elements));
             if self.next("`)`")?.text == ")" {
                 return Ok(clauses);
             }
@@ -147,7 +149,7 @@ impl<'t> Parser<'t> {
             branches.push(self.branch(open)?);
         }
         self.expect("?", "the `?` that ends an optional group")?;
-        Ok(node(Kind::Group, open, branches))
+        Ok(node(ElementKind::Group, open, branches))
     }
 
     fn branch(&mut self, open: Token<'t>) -> Parsed<Element<'t>> {
@@ -160,7 +162,7 @@ impl<'t> Parser<'t> {
         if elements.is_empty() {
             return fail(FormatProblem::Expected("at least one element"), close);
         }
-        Ok(node(Kind::Sequence, open, elements))
+        Ok(node(ElementKind::Sequence, open, elements))
     }
 
     fn is_at_end_of(&self, open: Token<'t>, ends: &[&str]) -> Parsed<bool> {
@@ -195,14 +197,14 @@ impl<'t> Parser<'t> {
 
 fn literal<'t>(token: Token<'t>, text: &'t str) -> Parsed<Element<'t>> {
     let kind = match text {
-        "" | " " | "\\n" => Kind::Space,
-        _ if is_keyword(text) || PUNCTUATION.contains(&text) => Kind::Literal(text),
+        "" | " " | "\\n" => ElementKind::Space,
+        _ if is_keyword(text) || PUNCTUATION.contains(&text) => ElementKind::Literal(text),
         _ => return fail(FormatProblem::InvalidLiteral, token),
     };
     Ok(node(kind, token, Vec::new()))
 }
 
-fn node<'t>(kind: Kind<'t>, word: Token<'t>, children: Vec<Element<'t>>) -> Element<'t> {
+fn node<'t>(kind: ElementKind<'t>, word: Token<'t>, children: Vec<Element<'t>>) -> Element<'t> {
     Element { kind, range: word.range(), children, anchor: None, qualifier: None }
 }
 

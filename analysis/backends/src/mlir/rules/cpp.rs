@@ -41,9 +41,8 @@ fn unknown_interface_method(found: &Trait<'_>) -> Option<Finding> {
     while let Some(interface) = pending.pop() {
         let own = interface.records(ods::Interface::methods);
         methods.extend(own.filter_map(|method| method.get(ods::InterfaceMethod::name)));
-        pending.extend(
-            interface.records(ods::Interface::baseInterfaces).filter(|&base| seen.insert(base)),
-        );
+        let bases = interface.records(ods::Interface::baseInterfaces);
+        pending.extend(bases.filter(|&base| seen.insert(base)));
     }
     methods.sort_unstable();
     methods.dedup();
@@ -55,9 +54,8 @@ fn unknown_interface_method(found: &Trait<'_>) -> Option<Finding> {
 }
 
 fn unknown_segment_attribute(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding> {
-    let name = member
-        .text(ods::VariadicOfVariadic::segmentAttrName)
-        .filter(|name| op.members.named(name).is_none())?;
+    let name = member.text(ods::VariadicOfVariadic::segmentAttrName);
+    let name = name.filter(|name| op.members.named(name).is_none())?;
     let problem =
         format!("{member} keeps its sizes in `{name}`, which is no attribute of `{}`", op.record);
     let known: Vec<_> =
@@ -69,7 +67,7 @@ fn unknown_segment_attribute(op: &Operation<'_>, member: &Member<'_>) -> Option<
 
 fn foreign_constraint(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding> {
     let kinds = [
-        (ods::TypeConstraint, MemberKind::Result, "a type"),
+        (ods::TypeConstraint, MemberKind::OpResult, "a type"),
         (ods::AttrConstraint, MemberKind::Attribute, "an attribute"),
         (ods::RegionConstraint, MemberKind::Region, "a region"),
         (ods::SuccessorConstraint, MemberKind::Successor, "a successor"),

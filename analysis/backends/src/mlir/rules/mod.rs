@@ -42,8 +42,8 @@ pub(crate) static RULES: &[DialectRule] = {
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
             .enforced_by(&[EnumDecls, EnumDefs]).only_if(release::HAS_ENUM_INFO),
         DialectRule::each(ods::AttrOrTypeDef, definitions::check).reports(&[
-            &UnsetField, &InvalidParameter, &UnnamedMember, &NameClash, &InvalidTrait, &SyntaxFields,
-            &ListOperator, &InvalidCppParameter, &DefaultOrder, &DuplicateBuilder, &CppName,
+            &UnsetField, &InvalidParameter, &UnnamedMember, &NameClash, &InvalidTrait, &CppName,
+            &SyntaxFields, &ListOperator, &InvalidCppParameter, &DefaultOrder, &DuplicateBuilder,
             &FormatSyntax, &InvalidLiteral, &Limit, &UnknownVariable, &MisplacedElement,
             &NewerFormat, &BoundTwice, &UnboundReference, &GroupAnchor, &RequiredElement,
             &GroupStart, &MissingElement, &AmbiguousFormat,
@@ -63,9 +63,11 @@ pub(crate) static RULES: &[DialectRule] = {
         DialectRule::root(|dialects| cpp::duplicates(dialects, ods::Op))
             .reports(&[&DuplicateClass, &DuplicateMnemonic]).enforced_by(&[OpDecls, OpDefs]),
         DialectRule::root(|dialects| cpp::duplicates(dialects, ods::TypeDef))
-            .reports(&[&DuplicateClass, &DuplicateMnemonic]).enforced_by(&[TypeDefDecls, TypeDefDefs]),
+            .reports(&[&DuplicateClass, &DuplicateMnemonic])
+            .enforced_by(&[TypeDefDecls, TypeDefDefs]),
         DialectRule::root(|dialects| cpp::duplicates(dialects, ods::AttrDef))
-            .reports(&[&DuplicateClass, &DuplicateMnemonic]).enforced_by(&[AttrDefDecls, AttrDefDefs]),
+            .reports(&[&DuplicateClass, &DuplicateMnemonic])
+            .enforced_by(&[AttrDefDecls, AttrDefDefs]),
         DialectRule::each(ods::Pattern, rewrites::check).reports(&[
             &UnsetField, &Limit, &RewriteOperator, &ArgumentCount, &ArgumentKind, &SymbolBoundTwice,
             &InvalidBinding, &UnboundSymbol, &ResultCount, &RewriteDirective, &NativeCall,

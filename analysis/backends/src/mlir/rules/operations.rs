@@ -4,7 +4,8 @@ use records::{FieldName, Finding, Fix, Record};
 use rustc_hash::FxHashMap;
 
 use super::{Dialects, builders, first_unset, formats, traits};
-use crate::mlir::{Member, MemberKind, Members, MlirCode, Operation};
+use crate::mlir::MemberKind::*;
+use crate::mlir::{Member, Members, MlirCode, Operation};
 use crate::{Checked, Context, ReadError, Release, fields, ods, release};
 
 const REQUIRED: &[FieldName<'_>] = fields![ods::Op:
@@ -22,7 +23,7 @@ pub(super) fn read<'w>(cx: Context<'w>, record: Record<'w>) -> Checked<Operation
     let error = first_unset(record, REQUIRED)
         .or_else(|| unset_documentation(record, release))
         .or_else(|| wrong_list_operator(record))
-        .or_else(|| op.members.iter().find_map(|it| invalid_constraint(&op, it, release)))
+        .or_else(|| op.members.iter().find_map(|it| wrong_constraint(&op, it, release)))
         .or_else(|| unnamed_member(record, &op.members))
         .or_else(|| name_clash(record, &op.members))
         .or_else(|| op.members.iter().find_map(|it| reserved_name(&op, it, release)))
@@ -53,35 +54,29 @@ fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {
     })
 }
 
-fn invalid_constraint(
-    op: &Operation<'_>,
-    member: &Member<'_>,
-    release: Release,
-) -> Option<Finding> {
+fn wrong_constraint(op: &Operation<'_>, member: &Member<'_>, release: Release) -> Option<Finding> {
     use ods::TypeConstraint::{cppClassName, cppType};
     let is_constraint = member.is_a(ods::Constraint);
     let takes_any_record = !release.has(release::CHECKS_REGION_AND_SUCCESSOR_CONSTRAINTS);
     let has = |field| member.constraint.is_some_and(|record| record.value(field).is_some());
     let expected = match member.kind {
-        MemberKind::Argument => "expected a type constraint, an `Attr` or a `Property`",
-        MemberKind::Attribute if member.is_a(ods::DerivedAttr) => {
+        InvalidArgument => "expected a type constraint, an `Attr` or a `Property`",
+        Attribute if member.is_a(ods::DerivedAttr) => {
             "a derived attribute is a field of the op, not an argument"
         }
-        MemberKind::Derived if !member.is_a(ods::DerivedAttr) => {
+        Derived if !member.is_a(ods::DerivedAttr) => {
             "only a `DerivedAttr` can be a field of the op, and others go in `arguments`"
         }
-        MemberKind::Result if member.is_a(ods::VariadicOfVariadic) => "only an operand can be that",
-        MemberKind::Result if has(cppType) || has(cppClassName) => return None,
+        OpResult if member.is_a(ods::VariadicOfVariadic) => "only an operand can be that",
+        OpResult if has(cppType) || has(cppClassName) => return None,
         // Only a result with an accessor is asked for its C++ type.
-        MemberKind::Result
-            if is_constraint && member.name.is_none() && op.count(MemberKind::Result) > 1 =>
-        {
+        OpResult if is_constraint && member.name.is_none() && op.count(OpResult) > 1 => {
             return None;
         }
-        MemberKind::Result => "expected a type constraint",
+        OpResult => "expected a type constraint",
         _ if is_constraint || takes_any_record && member.constraint.is_some() => return None,
-        MemberKind::Region => "expected a `Region`, such as `AnyRegion`",
-        MemberKind::Successor => "expected a `Successor`, such as `AnySuccessor`",
+        Region => "expected a `Region`, such as `AnyRegion`",
+        Successor => "expected a `Successor`, such as `AnySuccessor`",
         _ => return None,
     };
     let message = format!("{member} of `{}` is `{}`; {expected}", op.record, member.value);
@@ -90,8 +85,8 @@ fn invalid_constraint(
 
 pub(super) fn unnamed_member(record: Record<'_>, members: &Members<'_>) -> Option<Finding> {
     let needs_name = |member: &&Member<'_>| match member.kind {
-        MemberKind::Attribute | MemberKind::Property | MemberKind::Parameter => true,
-        kind => kind == MemberKind::Region && member.is_variadic(),
+        Attribute | Property | Parameter => true,
+        kind => kind == Region && member.is_variadic(),
     };
     let member = members.iter().filter(needs_name).find(|member| member.name.is_none())?;
     let (noun, value) = (member.kind.noun(), member.value);
@@ -102,9 +97,9 @@ pub(super) fn unnamed_member(record: Record<'_>, members: &Members<'_>) -> Optio
 /// The accessors that a member gets, without their `get`.
 fn accessors(member: &Member<'_>) -> Vec<String> {
     let suffixes: &[&str] = match member.kind {
-        MemberKind::Derived => &[],
-        MemberKind::Operand => &["", "Mutable"],
-        MemberKind::Attribute => &["", "Attr", "AttrName"],
+        Derived => &[],
+        Operand => &["", "Mutable"],
+        Attribute => &["", "Attr", "AttrName"],
         _ => &[""],
     };
     let stem = member.name.map(camel_case);
@@ -125,11 +120,8 @@ fn camel_case(name: &str) -> String {
 pub(super) fn name_clash(record: Record<'_>, members: &Members<'_>) -> Option<Finding> {
     // The generator drops an attribute's `get…Attr` if a value's accessor has that name.
     let is_dropped = |attribute: &Member<'_>, other: &Member<'_>| {
-        attribute.kind == MemberKind::Attribute
-            && matches!(
-                other.kind,
-                MemberKind::Operand | MemberKind::Result | MemberKind::Successor
-            )
+        attribute.kind == Attribute
+            && matches!(other.kind, Operand | OpResult | Successor)
             && other.name.map(camel_case) == attribute.name.map(|name| camel_case(name) + "Attr")
     };
     let mut owners = FxHashMap::default();
@@ -149,14 +141,13 @@ pub(super) fn name_clash(record: Record<'_>, members: &Members<'_>) -> Option<Fi
 }
 
 fn reserved_name(op: &Operation<'_>, member: &Member<'_>, release: Release) -> Option<Finding> {
-    let is_stored = matches!(member.kind, MemberKind::Attribute | MemberKind::Property);
+    let is_stored = matches!(member.kind, Attribute | Property);
     let is_single_variadic =
         |kind| op.count(kind) == 1 && op.members.of_kind(kind).all(|member| member.may_be_absent());
     let uses_properties = || {
         let dialect = op.record.get(ods::Op::opDialect);
-        release.has(release::HAS_PROPERTIES)
-            && dialect.and_then(|it| it.get(ods::Dialect::usePropertiesForAttributes))
-                != Some(false)
+        let setting = dialect.and_then(|it| it.get(ods::Dialect::usePropertiesForAttributes));
+        release.has(release::HAS_PROPERTIES) && setting != Some(false)
     };
     let accessor = accessors(member).into_iter().find(|accessor| match accessor.as_str() {
         "AttributeNames" | "Attributes" | "OperationName" => true,
@@ -165,9 +156,9 @@ fn reserved_name(op: &Operation<'_>, member: &Member<'_>, release: Release) -> O
         "ResultSegmentSizesAttrName" => op.builtin_trait("AttrSizedResultSegments").is_some(),
         _ if is_stored => false,
         "Operation" => true,
-        "Operands" => !is_single_variadic(MemberKind::Operand),
-        "Regions" => !is_single_variadic(MemberKind::Region),
-        "Type" => op.count(MemberKind::Result) != 1,
+        "Operands" => !is_single_variadic(Operand),
+        "Regions" => !is_single_variadic(Region),
+        "Type" => op.count(OpResult) != 1,
         _ => false,
     })?;
     let message = format!(
@@ -180,7 +171,7 @@ fn reserved_name(op: &Operation<'_>, member: &Member<'_>, release: Release) -> O
 
 fn variadic_not_last(op: &Operation<'_>) -> Option<Finding> {
     let [member, next] = op.members.array_windows().find(|[member, next]| {
-        matches!(member.kind, MemberKind::Region | MemberKind::Successor)
+        matches!(member.kind, Region | Successor)
             && member.kind == next.kind
             && member.is_variadic()
     })?;
@@ -189,7 +180,7 @@ fn variadic_not_last(op: &Operation<'_>) -> Option<Finding> {
 }
 
 fn unbuildable_default(op: &Operation<'_>) -> Option<Finding> {
-    let member = (op.members.of_kind(MemberKind::Attribute)).find(|it| {
+    let member = (op.members.of_kind(Attribute)).find(|it| {
         it.is_optional() && it.has_default() && it.text(ods::Attr::constBuilderCall).is_none()
     })?;
     let message = format!(

@@ -4,22 +4,21 @@ use records::wording::count;
 use records::{Finding, Record};
 use rustc_hash::FxHashSet;
 
+use crate::mlir::MemberKind::*;
 use crate::mlir::{Member, MemberKind, MlirCode, Operation};
+use crate::ods::NativeOpTrait::dependentTraits;
 use crate::{Release, ods, release};
 
 pub(super) fn check(op: &Operation<'_>, release: Release) -> Option<Finding> {
     invalid_trait(op)
         .or_else(|| trait_order(op))
-        .or_else(|| segment_trait(op, MemberKind::Operand, "Operand"))
-        .or_else(|| segment_trait(op, MemberKind::Result, "Result"))
+        .or_else(|| segment_trait(op, Operand, "Operand"))
+        .or_else(|| segment_trait(op, OpResult, "Result"))
         .or_else(|| result_type_source(op, release))
 }
 
 fn invalid_trait(op: &Operation<'_>) -> Option<Finding> {
-    let found = op
-        .traits
-        .iter()
-        .find(|it| it.record.value(ods::NativeOpTrait::dependentTraits).is_none())?;
+    let found = op.traits.iter().find(|it| it.record.value(dependentTraits).is_none())?;
     let message = format!(
         "`{}` is not a trait of operations, so `{}` cannot have it; expected a `NativeOpTrait`, a \
          `PredOpTrait` or an `OpInterface`",
@@ -33,15 +32,12 @@ fn trait_order(op: &Operation<'_>) -> Option<Finding> {
     let (found, needed) = op.traits.iter().find_map(|it| {
         earlier.insert(it.record);
         // An interface comes after its bases, but they may depend on it.
-        let is_derived_interface = |needed: Record<'_>| {
+        let is_child = |needed: Record<'_>| {
             op.traits.iter().any(|other| other.record == needed && other.entry == it.entry)
                 && needed.is_a(ods::Interface)
         };
-        let mut needs = it.record.records(ods::NativeOpTrait::dependentTraits);
-        Some((
-            it,
-            needs.find(|&needed| !earlier.contains(&needed) && !is_derived_interface(needed))?,
-        ))
+        let mut needs = it.record.records(dependentTraits);
+        Some((it, needs.find(|&needed| !earlier.contains(&needed) && !is_child(needed))?))
     })?;
     let later = op.traits.iter().find(|it| it.record == needed);
     let advice = if later.is_some() { "move" } else { "add" };
@@ -51,7 +47,7 @@ fn trait_order(op: &Operation<'_>) -> Option<Finding> {
     );
     let mut finding = Finding::new(MlirCode::TraitOrder, found.place(), message);
     finding.notes.extend(later.map(|it| (it.place(), "it is listed here".to_owned())));
-    finding.causes.push(found.record.place().field(ods::NativeOpTrait::dependentTraits));
+    finding.causes.push(found.record.place().field(dependentTraits));
     Some(finding)
 }
 
@@ -81,23 +77,22 @@ fn segment_trait(op: &Operation<'_>, kind: MemberKind, infix: &str) -> Option<Fi
 
 fn result_type_source(op: &Operation<'_>, release: Release) -> Option<Finding> {
     let missing_source = |name, kind: MemberKind| {
-        let has_builder = op.has_default_builders()
-            && !op.members.of_kind(MemberKind::Result).any(Member::may_be_absent);
-        let has_source = op.count(kind) > 0
-            || kind == MemberKind::Attribute && op.count(MemberKind::Derived) > 0;
+        let has_builder =
+            op.has_default_builders() && !op.members.of_kind(OpResult).any(Member::may_be_absent);
+        let has_source = op.count(kind) > 0 || kind == Attribute && op.count(Derived) > 0;
         let found = op.builtin_trait(name).filter(|_| has_builder && !has_source)?;
         Some((found, format!("its first {}, but it has none", kind.noun())))
     };
     let from_property = || {
         let rejects = release.has(release::REJECTS_RESULT_TYPES_FROM_PROPERTIES);
         op.deduced_result_types().filter(|_| rejects)?.into_iter().find_map(|(name, found)| {
-            let source = op.members.named(name).filter(|it| it.kind == MemberKind::Property)?;
+            let source = op.members.named(name).filter(|it| it.kind == Property)?;
             Some((found, format!("{source}, but a property has no type")))
         })
     };
-    let (found, source) = missing_source("SameOperandsAndResultType", MemberKind::Operand)
-        .filter(|_| op.count(MemberKind::Result) > 0)
-        .or_else(|| missing_source("FirstAttrDerivedResultType", MemberKind::Attribute))
+    let (found, source) = missing_source("SameOperandsAndResultType", Operand)
+        .filter(|_| op.count(OpResult) > 0)
+        .or_else(|| missing_source("FirstAttrDerivedResultType", Attribute))
         .or_else(from_property)?;
     let message =
         format!("`{}` takes the result type of `{}` from {source}", found.record, op.record);

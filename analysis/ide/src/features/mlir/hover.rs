@@ -1,10 +1,9 @@
 //! An operation, a type or an attribute as its documentation would show it.
 
-use backends::mlir::{
-    Member, Members, MemberKind, full_name, text};
+use backends::mlir::{Member, MemberKind, Members, full_name, text};
 use backends::ods;
-use records::{Field, Record, kind};
 use records::store::Store;
+use records::{Field, Record, kind};
 
 use super::spelling::spelling;
 use crate::features::View;
@@ -15,10 +14,10 @@ const MAX_ENTRIES: usize = 40;
 const MAX_SUMMARY_BYTES: usize = 200;
 
 const SECTIONS: [(&str, &[MemberKind]); 7] = [
-    ("Operands", &[MemberKind::Operand, MemberKind::Argument]),
+    ("Operands", &[MemberKind::Operand, MemberKind::InvalidArgument]),
     ("Attributes", &[MemberKind::Attribute, MemberKind::Derived]),
     ("Properties", &[MemberKind::Property]),
-    ("Results", &[MemberKind::Result]),
+    ("Results", &[MemberKind::OpResult]),
     ("Regions", &[MemberKind::Region]),
     ("Successors", &[MemberKind::Successor]),
     ("Parameters", &[MemberKind::Parameter]),
@@ -41,7 +40,8 @@ pub(crate) fn hover(view: &View<'_>, record: Record<'_>) -> Option<String> {
         let entries = abridged(members.map(|member| entry(store, member))).join("\n- ");
         parts.extend((!entries.is_empty()).then(|| format!("{title}:\n- {entries}")));
     }
-    let traits = abridged(record.records(ods::Op::traits).map(|it| code_span(&spelling(store, it.id()))));
+    let traits =
+        abridged(record.records(ods::Op::traits).map(|it| code_span(&spelling(store, it.id()))));
     parts.extend((!traits.is_empty()).then(|| format!("Traits: {}", traits.join(", "))));
     if let Some(format) = block(record, ods::Op::assemblyFormat) {
         parts.push(format!("Format:\n{format}"));
@@ -58,8 +58,7 @@ fn entry(store: &Store, member: &Member<'_>) -> String {
     let name = member.name.map(|name| format!("{}: ", code_span(&format!("${name}"))));
     // The summary in `Arg<…>` is more specific than the constraint's own.
     let summary = member.value.as_record().and_then(|it| text(it, ods::OpVariable::summary));
-    let summary =
-        summary.or_else(|| member.text(ods::Constraint::summary));
+    let summary = summary.or_else(|| member.text(ods::Constraint::summary));
     let summary = summary.map(|it| format!(", {}", sentence(it)));
     format!("{}{}{}", name.unwrap_or_default(), code_span(&constraint), summary.unwrap_or_default())
 }

@@ -44,7 +44,7 @@ fn completions(place: &str) -> String {
 }
 
 #[test]
-fn hover_shows_an_operation() {
+fn hover_on_operation() {
     expect![[r#"
         **`toy.add`** (`AddOp`)
 
@@ -79,7 +79,7 @@ fn hover_shows_an_operation() {
 }
 
 #[test]
-fn hover_shows_a_type() {
+fn hover_on_type() {
     expect![[r#"
         **`!toy.word`** (`WordType`)
 
@@ -105,7 +105,7 @@ fn completion_in_formats_and_traits() {
 }
 
 #[test]
-fn a_name_in_a_trait_or_a_format_leads_to_its_declaration() {
+fn definition_from_trait_and_format() {
     for place in [r#"["l$0hs", "sum"]"#, "type($l$0hs)"] {
         let (fixture, path, offset) = at(place);
         let found = fixture.analysis().definition(&path, offset).unwrap();
@@ -115,7 +115,7 @@ fn a_name_in_a_trait_or_a_format_leads_to_its_declaration() {
 }
 
 #[test]
-fn rename_reaches_the_traits_of_one_operation() {
+fn rename_updates_traits() {
     let (fixture, path, offset) = at("type($l$0hs)");
     let edits = fixture.analysis().rename(&path, offset, "left").unwrap().unwrap();
     let edited: Vec<_> = edits.iter().map(|it| fixture.describe(&it.location) + "\n").collect();

@@ -6,7 +6,8 @@ use records::Finding;
 use rustc_hash::FxHashSet;
 
 use super::Format;
-use crate::mlir::format::{Directive, Element, Kind};
+use crate::mlir::format::Directive::*;
+use crate::mlir::format::{Element, ElementKind};
 use crate::mlir::{Member, MemberKind, MlirCode};
 use crate::ods::Attr::storageType;
 use crate::ods::Property::optionalParser;
@@ -27,8 +28,11 @@ fn colon_after_attribute(format: &Format<'_>, elements: &[Element<'_>]) -> Optio
                 && (is_generic || element.qualifier.is_some())
         })
     };
-    let pair =
-        AmbiguousPair { format, first: &takes_type, second: &|it| it.kind == Kind::Literal(":") };
+    let pair = Adjacency {
+        format,
+        first: &takes_type,
+        second: &|it| it.kind == ElementKind::Literal(":"),
+    };
     let (attribute, colon) = pair.find_in(elements).break_value()?;
     let attribute = format.describe(attribute);
     let problem = format!("this `:` would be read as the start of the type of {attribute}");
@@ -38,8 +42,7 @@ fn colon_after_attribute(format: &Format<'_>, elements: &[Element<'_>]) -> Optio
 fn region_after_dictionary(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
     let is_region =
         |it: &Element<'_>| format.member(it).is_some_and(|it| it.kind == MemberKind::Region);
-    let pair =
-        AmbiguousPair { format, first: &|it| it.is(Directive::AttrDict), second: &is_region };
+    let pair = Adjacency { format, first: &|it| it.is(AttrDict), second: &is_region };
     let (dictionary, region) = pair.find_in(elements).break_value()?;
     let problem = format!(
         "`attr-dict` can be followed by {}, and both open with `{{`; use `attr-dict-with-keyword`",
@@ -49,7 +52,7 @@ fn region_after_dictionary(format: &Format<'_>, elements: &[Element<'_>]) -> Opt
 }
 
 /// Two kinds of element that need something between them that is always printed.
-struct AmbiguousPair<'a> {
+struct Adjacency<'a> {
     format: &'a Format<'a>,
     first: &'a dyn Fn(&Element<'_>) -> bool,
     second: &'a dyn Fn(&Element<'_>) -> bool,
@@ -57,12 +60,12 @@ struct AmbiguousPair<'a> {
 
 type Search<'e, T> = ControlFlow<(&'e Element<'e>, &'e Element<'e>), T>;
 
-impl AmbiguousPair<'_> {
-    /// Breaks with a pair, or else gives a `first` that may be the last of `elements` to be printed.
+impl Adjacency<'_> {
+    /// Breaks with an adjacent pair, or else gives a `first` that may be printed last.
     fn find_in<'e>(&self, elements: &'e [Element<'e>]) -> Search<'e, Option<&'e Element<'e>>> {
         for (index, element) in elements.iter().enumerate() {
             let mut open = (self.first)(element).then_some(element);
-            for branch in element.children.iter().filter(|_| element.kind == Kind::Group) {
+            for branch in element.children.iter().filter(|_| element.kind == ElementKind::Group) {
                 open = open.or(self.find_in(&branch.children)?);
             }
             if let Some(first) = open
@@ -85,7 +88,7 @@ impl AmbiguousPair<'_> {
             if (self.second)(element) {
                 return Break((first, element));
             }
-            if element.kind == Kind::Group {
+            if element.kind == ElementKind::Group {
                 for (index, branch) in element.children.iter().enumerate() {
                     self.can_skip(first, &branch.children, index == 0)?;
                 }
@@ -97,29 +100,26 @@ impl AmbiguousPair<'_> {
     }
 
     fn may_print_nothing(&self, element: &Element<'_>) -> bool {
-        match self.format.member(element) {
-            Some(it) if it.kind == MemberKind::Property && it.text(optionalParser).is_none() => {
-                false
-            }
-            Some(member) => member.may_be_absent(),
-            None => matches!(
-                element.kind,
-                Kind::Space | Kind::Directive(Directive::AttrDict | Directive::AttrDictWithKeyword)
-            ),
-        }
+        let Some(member) = self.format.member(element) else {
+            return element.kind == ElementKind::Space
+                || element.is(AttrDict)
+                || element.is(AttrDictWithKeyword);
+        };
+        member.may_be_absent()
+            && (member.kind != MemberKind::Property || member.text(optionalParser).is_some())
     }
 }
 
 fn keyword_after_oilist(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
     let mut keywords = FxHashSet::default();
     for element in elements {
-        let is_oilist = element.is(Directive::OiList);
+        let is_oilist = element.is(OiList);
         let openers: Vec<_> = match is_oilist {
             true => element.children.iter().map(|clause| &clause.children[0]).collect(),
             false => vec![element],
         };
         let literals = openers.into_iter().filter_map(|opener| match opener.kind {
-            Kind::Literal(text) => Some((text, opener)),
+            ElementKind::Literal(text) => Some((text, opener)),
             _ => None,
         });
         if let Some((text, opener)) = literals.clone().find(|(text, _)| keywords.contains(text)) {
@@ -136,15 +136,15 @@ fn keyword_after_oilist(format: &Format<'_>, elements: &[Element<'_>]) -> Option
 }
 
 fn comma_after_struct(format: &Format<'_>, elements: &[Element<'_>]) -> Option<Finding> {
-    let is_optional = |entry: &Element<'_>| match entry.is(Directive::Params) {
-        true => format.members.iter().any(|it| it.may_be_absent() && !it.is_self_type()),
-        false => format
-            .member(entry.children.first().unwrap_or(entry))
-            .is_some_and(Member::may_be_absent),
+    let is_optional = |entry: &Element<'_>| {
+        if entry.is(Params) {
+            return format.members.iter().any(|it| it.may_be_absent() && !it.is_self_type());
+        }
+        format.member(entry.children.first().unwrap_or(entry)).is_some_and(Member::may_be_absent)
     };
     let [_, comma] = elements.array_windows().find(|[first, second]| {
-        first.is(Directive::Struct)
-            && second.kind == Kind::Literal(",")
+        first.is(Struct)
+            && second.kind == ElementKind::Literal(",")
             && first.children.iter().any(is_optional)
     })?;
     let problem =

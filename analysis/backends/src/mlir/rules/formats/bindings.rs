@@ -5,8 +5,9 @@ use std::ops::Range;
 use records::Finding;
 use rustc_hash::FxHashMap;
 
-use super::{Format, Occurrence};
-use crate::mlir::format::{Directive, Kind};
+use self::Bindable::*;
+use super::{ElementUse, Format};
+use crate::mlir::format::{Directive, ElementKind};
 use crate::mlir::{MemberKind, MlirCode};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,20 +41,15 @@ impl Bindings {
         self.0.contains_key(&bindable)
     }
 
-    pub(super) fn add(
-        &mut self,
-        format: &Format<'_>,
-        occurrence: Occurrence<'_>,
-    ) -> Option<Finding> {
-        let range = &occurrence.element.range;
-        for bindable in bound_by(format, occurrence) {
+    pub(super) fn add(&mut self, format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {
+        let range = &usage.element.range;
+        for bindable in bound_by(format, usage) {
             let what = || describe(format, bindable);
-            if occurrence.is_reference && !self.can_refer_to(format, bindable) {
+            if usage.is_reference && !self.can_refer_to(format, bindable) {
                 let problem = format!("`ref` needs {} to appear before it", what());
                 return Some(format.error(MlirCode::UnboundReference, range, problem));
             }
-            if let Some(first) = self.overlap(format, bindable).filter(|_| !occurrence.is_reference)
-            {
+            if let Some(first) = self.overlap(format, bindable).filter(|_| !usage.is_reference) {
                 let (what, earlier) = (what(), &format.text[first.clone()]);
                 let problem = match *earlier == format.text[range.clone()] {
                     true => format!("{what} appears twice"),
@@ -64,53 +60,49 @@ impl Bindings {
                 return Some(finding.with_note(first, "the first is here"));
             }
             self.0.entry(bindable).or_insert(range.clone());
-            if let Bindable::One(at, aspect) = bindable {
-                self.0
-                    .entry(Bindable::Any(format.members[at].kind, aspect))
-                    .or_insert(range.clone());
+            if let One(at, aspect) = bindable {
+                self.0.entry(Any(format.members[at].kind, aspect)).or_insert(range.clone());
             }
         }
         None
     }
 
-    /// The earlier token that binds `thing`, or a part of it.
+    /// The earlier token that binds it, or a part of it.
     fn overlap(&self, format: &Format<'_>, bindable: Bindable) -> Option<&Range<usize>> {
         self.range_of(bindable).or_else(|| match bindable {
-            Bindable::One(at, aspect) => {
-                self.range_of(Bindable::All(format.members[at].kind, aspect))
-            }
-            Bindable::All(kind, aspect) => self.range_of(Bindable::Any(kind, aspect)),
+            One(at, aspect) => self.range_of(All(format.members[at].kind, aspect)),
+            All(kind, aspect) => self.range_of(Any(kind, aspect)),
             _ => None,
         })
     }
 
     fn can_refer_to(&self, format: &Format<'_>, bindable: Bindable) -> bool {
         match bindable {
-            Bindable::One(_, Aspect::Type) => self.overlap(format, bindable).is_some(),
-            Bindable::One(at, Aspect::Value) if format.members[at].is_self_type() => true,
+            One(_, Aspect::Type) => self.overlap(format, bindable).is_some(),
+            One(at, Aspect::Value) if format.members[at].is_self_type() => true,
             _ => self.has(bindable),
         }
     }
 }
 
-fn bound_by(format: &Format<'_>, occurrence: Occurrence<'_>) -> Vec<Bindable> {
-    let aspect = match occurrence.parent {
+fn bound_by(format: &Format<'_>, usage: ElementUse<'_>) -> Vec<Bindable> {
+    let aspect = match usage.parent {
         Some(Directive::Type | Directive::FunctionalType) => Aspect::Type,
         _ => Aspect::Value,
     };
-    let bindable = match occurrence.element.kind {
-        Kind::Variable(name) if let Some(at) = format.members.position(name) => {
-            Bindable::One(at, aspect)
+    let bindable = match usage.element.kind {
+        ElementKind::Variable(name) if let Some(at) = format.members.position(name) => {
+            One(at, aspect)
         }
-        Kind::Directive(Directive::AttrDict | Directive::AttrDictWithKeyword) => Bindable::AttrDict,
-        Kind::Directive(Directive::PropDict) => Bindable::PropDict,
-        Kind::Directive(Directive::Operands) => Bindable::All(MemberKind::Operand, aspect),
-        Kind::Directive(Directive::Results) => Bindable::All(MemberKind::Result, aspect),
-        Kind::Directive(Directive::Regions) => Bindable::All(MemberKind::Region, aspect),
-        Kind::Directive(Directive::Successors) => Bindable::All(MemberKind::Successor, aspect),
-        Kind::Directive(Directive::Params) => {
+        ElementKind::Directive(Directive::AttrDict | Directive::AttrDictWithKeyword) => AttrDict,
+        ElementKind::Directive(Directive::PropDict) => PropDict,
+        ElementKind::Directive(Directive::Operands) => All(MemberKind::Operand, aspect),
+        ElementKind::Directive(Directive::Results) => All(MemberKind::OpResult, aspect),
+        ElementKind::Directive(Directive::Regions) => All(MemberKind::Region, aspect),
+        ElementKind::Directive(Directive::Successors) => All(MemberKind::Successor, aspect),
+        ElementKind::Directive(Directive::Params) => {
             let shown = (0..format.members.len()).filter(|&at| !format.members[at].is_self_type());
-            return shown.map(|at| Bindable::One(at, aspect)).collect();
+            return shown.map(|at| One(at, aspect)).collect();
         }
         _ => return Vec::new(),
     };
@@ -119,11 +111,11 @@ fn bound_by(format: &Format<'_>, occurrence: Occurrence<'_>) -> Vec<Bindable> {
 
 fn describe(format: &Format<'_>, bindable: Bindable) -> String {
     match bindable {
-        Bindable::One(at, Aspect::Value) => format.members[at].to_string(),
-        Bindable::One(at, Aspect::Type) => format!("the type of {}", format.members[at]),
-        Bindable::All(kind, Aspect::Type) => format!("the type of `{}s`", kind.noun()),
-        Bindable::All(kind, _) | Bindable::Any(kind, _) => format!("`{}s`", kind.noun()),
-        Bindable::AttrDict => "the attribute dictionary".to_owned(),
-        Bindable::PropDict => "`prop-dict`".to_owned(),
+        One(at, Aspect::Value) => format.members[at].to_string(),
+        One(at, Aspect::Type) => format!("the type of {}", format.members[at]),
+        All(kind, Aspect::Type) => format!("the type of `{}s`", kind.noun()),
+        All(kind, _) | Any(kind, _) => format!("`{}s`", kind.noun()),
+        AttrDict => "the attribute dictionary".to_owned(),
+        PropDict => "`prop-dict`".to_owned(),
     }
 }

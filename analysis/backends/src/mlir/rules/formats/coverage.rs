@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::bindings::{Aspect, Bindable, Bindings};
 use super::{Format, with_declaration};
+use crate::mlir::MemberKind::*;
 use crate::mlir::{Member, MemberKind, MlirCode, Operation, Trait};
 
 pub(super) fn missing_element(format: &Format<'_>, bound: &Bindings) -> Option<Finding> {
@@ -18,17 +19,14 @@ pub(super) fn missing_element(format: &Format<'_>, bound: &Bindings) -> Option<F
     format.members.iter().enumerate().find_map(|(at, member)| {
         let range = bound.range_of(Bindable::One(at, Aspect::Value));
         match member.kind {
-            MemberKind::Parameter if member.may_be_absent() => None,
-            MemberKind::Parameter if member.is_self_type() => {
+            Parameter if member.may_be_absent() => None,
+            Parameter if member.is_self_type() => {
                 let problem =
                     format!("{member} is the attribute's own type, which is printed apart");
                 Some(format.error(MlirCode::MisplacedElement, range?, problem))
             }
             _ if range.is_some() || bound.has(Bindable::All(member.kind, Aspect::Value)) => None,
-            MemberKind::Operand
-            | MemberKind::Region
-            | MemberKind::Successor
-            | MemberKind::Parameter => {
+            Operand | Region | Successor | Parameter => {
                 let what = match member.name {
                     Some(_) => member.to_string(),
                     None => format!("{member}; name it, or use `{}s`", member.kind.noun()),
@@ -43,14 +41,14 @@ pub(super) fn missing_element(format: &Format<'_>, bound: &Bindings) -> Option<F
 pub(super) fn unknown_type(format: &Format<'_>, bound: &Bindings) -> Option<Finding> {
     let op = format.operation?;
     let derived = derived_types(op, bound);
-    let infers_results = !bound.has(Bindable::Any(MemberKind::Result, Aspect::Type))
+    let infers_results = !bound.has(Bindable::Any(OpResult, Aspect::Type))
         && op.traits.iter().any(Trait::infers_result_types)
         && op.deduced_result_types().is_none();
     let is_known = |at: usize, member: &Member<'_>| {
         // One fixed type does not tell how many values there are.
         let is_counted = match member.kind {
-            MemberKind::Operand => !bound.has(Bindable::All(MemberKind::Operand, Aspect::Value)),
-            MemberKind::Result if !infers_results => false,
+            Operand => !bound.has(Bindable::All(Operand, Aspect::Value)),
+            OpResult if !infers_results => false,
             _ => return true,
         };
         bound.has(Bindable::One(at, Aspect::Type))
@@ -81,9 +79,7 @@ pub(super) fn unknown_type(format: &Format<'_>, bound: &Bindings) -> Option<Find
 fn derived_types<'a>(op: &Operation<'a>, bound: &Bindings) -> FxHashSet<Option<&'a str>> {
     let is_shown = |name: &&str| {
         op.members.position(name).is_some_and(|at| match op.members[at].kind {
-            MemberKind::Attribute | MemberKind::Derived => {
-                bound.has(Bindable::One(at, Aspect::Value))
-            }
+            Attribute | Derived => bound.has(Bindable::One(at, Aspect::Value)),
             _ => bound.has(Bindable::One(at, Aspect::Type)),
         })
     };
@@ -96,8 +92,8 @@ fn derived_types<'a>(op: &Operation<'a>, bound: &Bindings) -> FxHashSet<Option<&
             continue;
         }
         let kinds: &[MemberKind] = match found.record.given_name() {
-            "SameTypeOperands" => &[MemberKind::Operand],
-            "SameOperandsAndResultType" => &[MemberKind::Operand, MemberKind::Result],
+            "SameTypeOperands" => &[Operand],
+            "SameOperandsAndResultType" => &[Operand, OpResult],
             _ => continue,
         };
         if kinds.iter().any(|&kind| bound.has(Bindable::Any(kind, Aspect::Type))) {

@@ -13,7 +13,7 @@ use std::ops::Range;
 use records::{Finding, Place, Record};
 
 use self::bindings::Bindings;
-use crate::mlir::format::{Directive, Element, Kind};
+use crate::mlir::format::{Directive, Element, ElementKind};
 use crate::mlir::{Member, Members, MlirCode, Operation, format};
 use crate::{Release, ods};
 
@@ -30,16 +30,16 @@ pub(super) fn check(
         Ok(elements) => elements,
         Err(error) => return Some(spelling::syntax_error(format, error)),
     };
-    let mut occurrences = Vec::new();
-    flatten(&elements, None, false, &mut occurrences);
-    let each = |rule: fn(&Format<'_>, Occurrence<'_>) -> Option<Finding>| {
-        occurrences.iter().find_map(|&occurrence| rule(format, occurrence))
+    let mut usages = Vec::new();
+    flatten(&elements, None, false, &mut usages);
+    let each = |rule: fn(&Format<'_>, ElementUse<'_>) -> Option<Finding>| {
+        usages.iter().find_map(|&usage| rule(format, usage))
     };
     let mut bindings = Bindings::default();
     each(spelling::unknown_variable)
         .or_else(|| each(placement::misplaced_element))
         .or_else(|| each(placement::needs_newer_release))
-        .or_else(|| occurrences.iter().find_map(|&occurrence| bindings.add(format, occurrence)))
+        .or_else(|| usages.iter().find_map(|&usage| bindings.add(format, usage)))
         .or_else(|| each(optional::group_anchor))
         .or_else(|| each(optional::required_element))
         .or_else(|| each(optional::group_start))
@@ -58,7 +58,7 @@ struct Format<'a> {
 
 /// An element, with the directive that it is an argument of.
 #[derive(Clone, Copy)]
-struct Occurrence<'a> {
+struct ElementUse<'a> {
     element: &'a Element<'a>,
     /// `None` at the top, and in the groups and `oilist`s there.
     parent: Option<Directive>,
@@ -69,7 +69,7 @@ struct Occurrence<'a> {
 impl<'a> Format<'a> {
     /// The member that a variable names.
     fn member(&self, element: &Element<'_>) -> Option<&'a Member<'a>> {
-        let Kind::Variable(name) = element.kind else { return None };
+        let ElementKind::Variable(name) = element.kind else { return None };
         self.members.named(name)
     }
 
@@ -78,10 +78,10 @@ impl<'a> Format<'a> {
         let word = &self.text[element.range.clone()];
         match (self.member(element), element.kind) {
             (Some(member), _) => member.to_string(),
-            (None, Kind::Literal(_)) => format!("the literal {word}"),
-            (None, Kind::Space) => "a spacing literal".to_owned(),
-            (None, Kind::Code) => "a C++ string".to_owned(),
-            (None, Kind::Group) => "an optional group".to_owned(),
+            (None, ElementKind::Literal(_)) => format!("the literal {word}"),
+            (None, ElementKind::Space) => "a spacing literal".to_owned(),
+            (None, ElementKind::Code) => "a C++ string".to_owned(),
+            (None, ElementKind::Group) => "an optional group".to_owned(),
             (None, _) => format!("`{word}`"),
         }
     }
@@ -101,17 +101,17 @@ fn flatten<'a>(
     elements: &'a [Element<'a>],
     parent: Option<Directive>,
     is_reference: bool,
-    occurrences: &mut Vec<Occurrence<'a>>,
+    usages: &mut Vec<ElementUse<'a>>,
 ) {
     for element in elements {
-        if element.kind != Kind::Sequence {
-            occurrences.push(Occurrence { element, parent, is_reference });
+        if element.kind != ElementKind::Sequence {
+            usages.push(ElementUse { element, parent, is_reference });
         }
         let parent = match element.kind {
-            Kind::Directive(directive) if directive != Directive::OiList => Some(directive),
+            ElementKind::Directive(directive) if directive != Directive::OiList => Some(directive),
             _ => parent,
         };
-        flatten(&element.children, parent, is_reference || element.is(Directive::Ref), occurrences);
+        flatten(&element.children, parent, is_reference || element.is(Directive::Ref), usages);
     }
 }
 

@@ -2,13 +2,15 @@
 
 use records::Finding;
 
-use super::{Format, Occurrence, with_declaration};
-use crate::mlir::format::{Directive, Element, Kind};
-use crate::mlir::{Member, MemberKind, MlirCode};
+use super::{ElementUse, Format, with_declaration};
+use crate::mlir::MemberKind::*;
+use crate::mlir::format::Directive::*;
+use crate::mlir::format::{Element, ElementKind};
+use crate::mlir::{Member, MlirCode};
 use crate::ods::Property::optionalParser;
 
-pub(super) fn group_anchor(format: &Format<'_>, occurrence: Occurrence<'_>) -> Option<Finding> {
-    let group = Some(occurrence.element).filter(|element| element.kind == Kind::Group)?;
+pub(super) fn group_anchor(format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {
+    let group = Some(usage.element).filter(|element| element.kind == ElementKind::Group)?;
     let mut anchors = group.grandchildren().filter(|element| element.anchor.is_some());
     let error = |range, problem| format.error(MlirCode::GroupAnchor, range, problem);
     let Some(anchor) = anchors.next() else {
@@ -31,21 +33,20 @@ fn invalid_anchor<'a>(
 ) -> Option<(&'a Element<'a>, &'static str)> {
     let reason = match (element.kind, format.member(element)) {
         (_, Some(member)) => match member.kind {
-            MemberKind::Attribute | MemberKind::Derived | MemberKind::Property
-                if !member.may_be_absent() =>
-            {
+            Attribute | Derived | Property if !member.may_be_absent() => {
                 "it is not optional and has no default value"
             }
-            MemberKind::Property if member.text(optionalParser).is_none() => {
-                "it has no `optionalParser`"
-            }
+            Property if member.text(optionalParser).is_none() => "it has no `optionalParser`",
             _ => return None,
         },
-        (Kind::Literal(_) | Kind::Space | Kind::Group | Kind::Code, _) => "it stands for no value",
-        (Kind::Directive(Directive::Custom), _) if format.operation.is_some() => {
+        (
+            ElementKind::Literal(_) | ElementKind::Space | ElementKind::Group | ElementKind::Code,
+            _,
+        ) => "it stands for no value",
+        (ElementKind::Directive(Custom), _) if format.operation.is_some() => {
             return element.children.iter().find_map(|argument| invalid_anchor(format, argument));
         }
-        (Kind::Directive(Directive::Custom), _)
+        (ElementKind::Directive(Custom), _)
             if element.children.iter().all(|argument| format.member(argument).is_none()) =>
         {
             "it parses no parameter"
@@ -55,11 +56,12 @@ fn invalid_anchor<'a>(
     Some((element, reason))
 }
 
-pub(super) fn group_start(format: &Format<'_>, occurrence: Occurrence<'_>) -> Option<Finding> {
-    let group = Some(occurrence.element).filter(|element| element.kind == Kind::Group)?;
+pub(super) fn group_start(format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {
+    let group = Some(usage.element).filter(|element| element.kind == ElementKind::Group)?;
     let elements = &group.children[0].children;
-    let first = elements.iter().find(|it| it.kind != Kind::Space).unwrap_or(&elements[0]);
-    if matches!(first.kind, Kind::Literal(_) | Kind::Variable(_)) || first.is(Directive::Custom) {
+    let first = elements.iter().find(|it| it.kind != ElementKind::Space).unwrap_or(&elements[0]);
+    if matches!(first.kind, ElementKind::Literal(_) | ElementKind::Variable(_)) || first.is(Custom)
+    {
         return None;
     }
     let problem = format!(
@@ -73,18 +75,18 @@ pub(super) fn group_start(format: &Format<'_>, occurrence: Occurrence<'_>) -> Op
 /// An element that must always be there, and the member that makes it so.
 type Required<'a> = (&'a Element<'a>, Option<&'a Member<'a>>);
 
-pub(super) fn required_element(format: &Format<'_>, occurrence: Occurrence<'_>) -> Option<Finding> {
-    let mut inner = occurrence.element.grandchildren();
-    let (container, (element, member)) = match occurrence.element.kind {
-        Kind::Group => ("an optional group", inner.find_map(|it| in_group(format, it))?),
-        Kind::Directive(Directive::OiList) => {
+pub(super) fn required_element(format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {
+    let mut inner = usage.element.grandchildren();
+    let (container, (element, member)) = match usage.element.kind {
+        ElementKind::Group => ("an optional group", inner.find_map(|it| in_group(format, it))?),
+        ElementKind::Directive(OiList) => {
             ("an `oilist`", inner.find_map(|it| in_clause(format, it))?)
         }
         _ => return None,
     };
     let unless = match member.map(|member| member.kind) {
-        Some(MemberKind::Operand | MemberKind::Result) => " unless it is `Optional` or `Variadic`",
-        Some(MemberKind::Successor) | None => "",
+        Some(Operand | OpResult) => " unless it is `Optional` or `Variadic`",
+        Some(Successor) | None => "",
         Some(_) => " unless it is optional or has a default value",
     };
     let what = member.map_or_else(|| format.describe(element), Member::to_string);
@@ -97,21 +99,19 @@ pub(super) fn required_element(format: &Format<'_>, occurrence: Occurrence<'_>) 
 fn in_group<'a>(format: &Format<'a>, element: &'a Element<'a>) -> Option<Required<'a>> {
     if let Some(member) = format.member(element) {
         let is_required = match member.kind {
-            MemberKind::Operand | MemberKind::Result | MemberKind::Parameter => {
-                !member.may_be_absent()
-            }
-            kind => kind == MemberKind::Successor,
+            Operand | OpResult | Parameter => !member.may_be_absent(),
+            kind => kind == Successor,
         };
         return is_required.then_some((element, Some(member)));
     }
-    let Kind::Directive(directive) = element.kind else { return None };
+    let ElementKind::Directive(directive) = element.kind else { return None };
     match directive {
-        Directive::Ref => None,
-        Directive::Custom if format.operation.is_some() && element.anchor.is_none() => None,
-        Directive::Custom | Directive::Type | Directive::FunctionalType | Directive::Struct => {
+        Ref => None,
+        Custom if format.operation.is_some() && element.anchor.is_none() => None,
+        Custom | Type | FunctionalType | Struct => {
             element.children.iter().find_map(|argument| in_group(format, argument))
         }
-        Directive::Params => {
+        Params => {
             let member = format.members.iter().find(|it| !it.may_be_absent() && !it.is_self_type());
             member.map(|member| (element, Some(member)))
         }
@@ -121,12 +121,12 @@ fn in_group<'a>(format: &Format<'a>, element: &'a Element<'a>) -> Option<Require
 
 fn in_clause<'a>(format: &Format<'a>, element: &'a Element<'a>) -> Option<Required<'a>> {
     match (format.member(element), element.kind) {
-        (Some(member), _) if member.kind == MemberKind::Region => None,
+        (Some(member), _) if member.kind == Region => None,
         (Some(member), _) => {
-            let is_required = member.kind == MemberKind::Successor || !member.may_be_absent();
+            let is_required = member.kind == Successor || !member.may_be_absent();
             is_required.then_some((element, Some(member)))
         }
-        (None, Kind::Directive(Directive::Type | Directive::Ref | Directive::OiList)) => None,
+        (None, ElementKind::Directive(Type | Ref | OiList)) => None,
         (None, _) => element.children.iter().find_map(|child| in_clause(format, child)),
     }
 }

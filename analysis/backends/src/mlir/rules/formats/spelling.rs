@@ -6,10 +6,10 @@ use records::wording::nearest;
 use records::{Finding, Fix};
 use rustc_hash::FxHashSet;
 
-use super::{Format, Occurrence};
+use super::{ElementUse, Format};
 use crate::mlir::MlirCode::{self, FormatSyntax, InvalidLiteral};
 use crate::mlir::format::{
-    Directive, FormatError, FormatProblem, Kind, MAX_DEPTH, MAX_TOKENS, variables,
+    Directive, ElementKind, FormatError, FormatProblem, MAX_DEPTH, MAX_TOKENS, variables,
 };
 use crate::mlir::rules::with_suggestions;
 
@@ -65,8 +65,8 @@ fn stray_token(format: &Format<'_>, range: &Range<usize>) -> Finding {
     finding.with_fixes(Fix::respellings(word, meant.as_deref()))
 }
 
-pub(super) fn unknown_variable(format: &Format<'_>, occurrence: Occurrence<'_>) -> Option<Finding> {
-    let Kind::Variable(name) = occurrence.element.kind else { return None };
+pub(super) fn unknown_variable(format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {
+    let ElementKind::Variable(name) = usage.element.kind else { return None };
     if format.members.named(name).is_some() {
         return None;
     }
@@ -75,7 +75,7 @@ pub(super) fn unknown_variable(format: &Format<'_>, occurrence: Occurrence<'_>) 
         None => "parameter",
     };
     let problem = format!("`{}` has no {kinds} `${name}`", format.record);
-    let place = format.place().text(occurrence.element.range.clone());
+    let place = format.place().text(usage.element.range.clone());
     let mut finding = Finding::new(MlirCode::UnknownVariable, place, problem);
     // A declaration that the format leaves out may be the misspelt one.
     let used: FxHashSet<_> = variables(format.text).map(|(name, _)| name).collect();

@@ -6,7 +6,8 @@ use records::{Finding, Record};
 use super::argument_count;
 use super::symbols::{BindingKind, Symbols, forbid_name, split_index};
 use super::tree::{Argument, Leaf, Node, Operator};
-use crate::mlir::{Member, MemberKind, MlirCode, Operation, text};
+use crate::mlir::MlirCode::*;
+use crate::mlir::{Member, MemberKind, Operation, text};
 use crate::release::{REWRITES_KNOW_PROPERTIES, VARIADIC_OPERANDS_NEED_VARIADIC_DAG};
 use crate::{Checked, Release, ods, repeats};
 
@@ -35,7 +36,7 @@ pub(super) fn check<'a>(
 fn bind<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
     match node.operator {
         Operator::Op(op) => {
-            symbols.bind_node(node, BindingKind::Results(op.count(MemberKind::Result)))?;
+            symbols.bind_node(node, BindingKind::Results(op.count(MemberKind::OpResult)))?;
             node.children().try_for_each(|child| match child.operator {
                 Operator::Variadic => bind_variadic(child, symbols),
                 _ => bind(child, symbols),
@@ -61,7 +62,7 @@ fn bind_variadic<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> 
 fn value_count(node: &Node<'_>) -> usize {
     let picks_one = node.name.is_some_and(|name| split_index(name).1.is_some());
     match node.operator {
-        Operator::Op(op) if !picks_one => op.count(MemberKind::Result),
+        Operator::Op(op) if !picks_one => op.count(MemberKind::OpResult),
         Operator::Native(call) => {
             call.get(ods::NativeCodeCall::numReturns).and_then(|it| it.try_into().ok()).unwrap_or(1)
         }
@@ -75,7 +76,7 @@ fn first_replacement(
     root: &Operation<'_>,
     results: &[Node<'_>],
 ) -> Checked<usize> {
-    let wanted = root.count(MemberKind::Result);
+    let wanted = root.count(MemberKind::OpResult);
     let has = format!("`{}` has {}", root.record, count(wanted, "result"));
     let (mut first, mut missing) = (results.len(), wanted);
     while missing > 0 {
@@ -84,7 +85,7 @@ fn first_replacement(
                 format!("{has}, but the pattern yields {}", count(wanted - missing, "value"));
             let place = pattern.place().field(ods::Pattern::resultPatterns);
             let place = if let [only] = results { only.place.operator() } else { place };
-            let mut finding = Finding::new(MlirCode::ResultCount, place, message);
+            let mut finding = Finding::new(ResultCount, place, message);
             finding.causes.push(root.record.place().field(ods::Op::results));
             return Err(finding.into());
         };
@@ -95,7 +96,7 @@ fn first_replacement(
                  with a name such as `:$op__0`",
                 node.label
             );
-            return node.fail(MlirCode::ResultCount, message);
+            return node.fail(ResultCount, message);
         }
         (first, missing) = (first - 1, missing - values);
     }
@@ -105,7 +106,7 @@ fn first_replacement(
 fn forbid_return_type(node: &Node<'_>, reason: &str) -> Checked<()> {
     let Some(found) = node.return_type() else { return Ok(()) };
     let message = format!("`{}` takes no `returnType`: {reason}", node.label);
-    found.fail(MlirCode::RewriteDirective, message)
+    found.fail(RewriteDirective, message)
 }
 
 struct ResultChecker<'s, 'a> {
@@ -121,7 +122,7 @@ impl ResultChecker<'_, '_> {
             (Operator::Op(op), _) => self.build_op(node, op),
             (Operator::Native(_), _) if is_used && value_count(node) == 0 => {
                 let message = format!("`{label}` returns nothing, but a value is needed here");
-                node.fail(MlirCode::NativeCall, message)
+                node.fail(NativeCall, message)
             }
             (Operator::Native(_), _) => {
                 forbid_return_type(node, "it is a native call")?;
@@ -131,14 +132,16 @@ impl ResultChecker<'_, '_> {
             (Operator::Variadic, arguments) => arguments.iter().try_for_each(|it| self.pass(it)),
             (Operator::ReplaceWithValue, [_]) if !is_used => Ok(()),
             (Operator::ReplaceWithValue, [Argument::Leaf(leaf)]) => self.symbols.resolve_leaf(leaf),
-            (Operator::ReplaceWithValue, _) => node
-                .fail(MlirCode::RewriteDirective, "`replaceWithValue` takes exactly one `$name`"),
-            (Operator::Either, _) => node
-                .fail(MlirCode::RewriteDirective, "`either` is only for the side that is matched"),
+            (Operator::ReplaceWithValue, _) => {
+                node.fail(RewriteDirective, "`replaceWithValue` takes exactly one `$name`")
+            }
+            (Operator::Either, _) => {
+                node.fail(RewriteDirective, "`either` is only for the side that is matched")
+            }
             (Operator::Location | Operator::ReturnType, _) => {
                 let message =
                     format!("`{label}` must come after the arguments of an op that is built");
-                node.fail(MlirCode::RewriteDirective, message)
+                node.fail(RewriteDirective, message)
             }
         }
     }
@@ -170,7 +173,7 @@ impl ResultChecker<'_, '_> {
                     let (value, advice) = (leaf.value, "build a constant op from it");
                     let message =
                         format!("`{value}` is an attribute, but {slot} needs a value; {advice}");
-                    return leaf.fail(MlirCode::ArgumentKind, message);
+                    return leaf.fail(ArgumentKind, message);
                 }
                 self.symbols.resolve_leaf(leaf)
             }
@@ -178,7 +181,7 @@ impl ResultChecker<'_, '_> {
                 let needs_dag = self.release.has(VARIADIC_OPERANDS_NEED_VARIADIC_DAG);
                 if needs_dag && matches!(operator, Operator::Op(_)) && member.is_variadic() {
                     let message = format!("{slot} is variadic, so put `{label}` in `(variadic …)`");
-                    return child.fail(MlirCode::ArgumentKind, message);
+                    return child.fail(ArgumentKind, message);
                 }
                 self.build(child, true)
             }
@@ -186,7 +189,7 @@ impl ResultChecker<'_, '_> {
             (Argument::Node(child), _) if !matches!(child.operator, Operator::Native(_)) => {
                 let message =
                     format!("`{}` cannot make {slot}; expected a `NativeCodeCall`", child.label);
-                child.fail(MlirCode::ArgumentKind, message)
+                child.fail(ArgumentKind, message)
             }
             _ => self.pass(argument),
         }
@@ -215,16 +218,16 @@ impl ResultChecker<'_, '_> {
             _ => {
                 let expected = "a `$name`, a `ConstantAttr`, an enum case or a native call";
                 let message = format!("`{}` cannot be built; expected {expected}", leaf.value);
-                leaf.fail(MlirCode::ArgumentKind, message)
+                leaf.fail(ArgumentKind, message)
             }
         }
     }
 
     fn trailers(&self, node: &Node<'_>) -> Checked<()> {
-        if let Some((_, second)) = repeats(node.trailers(), |it| Some(it.label.to_string())).next()
-        {
+        let mut repeated = repeats(node.trailers(), |it| Some(it.label.to_string()));
+        if let Some((_, second)) = repeated.next() {
             let message = format!("`{}` has a `{}` already", node.label, second.label);
-            return second.fail(MlirCode::RewriteDirective, message);
+            return second.fail(RewriteDirective, message);
         }
         node.trailers().try_for_each(|trailer| match trailer.operator {
             Operator::Location => self.location(trailer),
@@ -240,7 +243,7 @@ impl ResultChecker<'_, '_> {
         let (labels, names): (Vec<_>, Vec<_>) = leaves.partition(|it| it.value.as_str().is_some());
         if node.arguments.is_empty() || labels.len() > 1 || node.children().next().is_some() {
             let message = "`location` takes `$names` and at most one string, and cannot be empty";
-            return node.fail(MlirCode::RewriteDirective, message);
+            return node.fail(RewriteDirective, message);
         }
         names.into_iter().try_for_each(|leaf| self.symbols.resolve_leaf(leaf))
     }
@@ -251,7 +254,7 @@ impl ResultChecker<'_, '_> {
             Argument::Node(child) if !matches!(child.operator, Operator::Native(_)) => {
                 let expected = "a `$name`, C++ in quotes or a native call";
                 let message = format!("`{}` gives no type; expected {expected}", child.label);
-                child.fail(MlirCode::RewriteDirective, message)
+                child.fail(RewriteDirective, message)
             }
             _ => self.pass(argument),
         })
@@ -262,5 +265,5 @@ fn buildable(leaf: &Leaf<'_>, attribute: Option<Record<'_>>) -> Checked<()> {
     let unbuildable = attribute.filter(|&it| text(it, ods::Attr::constBuilderCall).is_none());
     let Some(attribute) = unbuildable else { return Ok(()) };
     let message = format!("`{attribute}` has no `constBuilderCall` to build a constant with");
-    leaf.fail(MlirCode::UnbuildableAttribute, message)
+    leaf.fail(UnbuildableAttribute, message)
 }

@@ -5,14 +5,15 @@ use records::Record;
 use super::argument_count;
 use super::symbols::{BindingKind, Symbols, forbid_name};
 use super::tree::{Argument, Leaf, Node, Operator};
-use crate::mlir::{Member, MemberKind, MlirCode, Operation, text};
+use crate::mlir::MlirCode::*;
+use crate::mlir::{Member, MemberKind, Operation, text};
 use crate::{Checked, ods};
 
 /// Binds the names of `root`, and gives its op.
 pub(super) fn check<'a>(root: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<&'a Operation<'a>> {
     let Operator::Op(op) = root.operator else {
         let message = format!("a pattern starts from an op, but `{}` is none", root.label);
-        return root.fail(MlirCode::RewriteOperator, message);
+        return root.fail(RewriteOperator, message);
     };
     match_op(root, op, symbols).map(|()| op)
 }
@@ -27,7 +28,7 @@ fn match_node<'a>(node: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
 
 fn unmatchable(node: &Node<'_>) -> Checked<()> {
     let message = format!("`{}` cannot be matched here", node.label);
-    node.fail(MlirCode::RewriteDirective, message)
+    node.fail(RewriteDirective, message)
 }
 
 fn match_op<'a>(node: &Node<'a>, op: &Operation<'a>, symbols: &mut Symbols<'a>) -> Checked<()> {
@@ -37,21 +38,21 @@ fn match_op<'a>(node: &Node<'a>, op: &Operation<'a>, symbols: &mut Symbols<'a>) 
         match argument.as_node().filter(|child| matches!(child.operator, Operator::Either)) {
             Some(either) if either.arguments.len() != 2 => {
                 let message = format!("`either` takes 2 operands, not {}", either.arguments.len());
-                return either.fail(MlirCode::RewriteDirective, message);
+                return either.fail(RewriteDirective, message);
             }
             Some(either) => slots.extend(either.arguments.iter().map(|it| (it, true))),
             None => slots.push((argument, false)),
         }
     }
     argument_count(node, op, slots.len())?;
-    symbols.bind_node(node, BindingKind::Results(op.count(MemberKind::Result)))?;
+    symbols.bind_node(node, BindingKind::Results(op.count(MemberKind::OpResult)))?;
     for ((argument, is_either), member) in slots.into_iter().zip(op.arguments()) {
         let slot = format!("{member} of `{}`", op.record);
         let is_operand = member.kind == MemberKind::Operand;
         match argument {
             Argument::Leaf(leaf) if is_either && !is_operand => {
                 let message = format!("`either` swaps operands, but this is {slot}");
-                return leaf.fail(MlirCode::RewriteDirective, message);
+                return leaf.fail(RewriteDirective, message);
             }
             Argument::Leaf(leaf) => match_leaf(leaf, member, &slot, symbols)?,
             Argument::Node(child) if is_either => match_node(child, symbols)?,
@@ -62,7 +63,7 @@ fn match_op<'a>(node: &Node<'a>, op: &Operation<'a>, symbols: &mut Symbols<'a>) 
                 let advice = if member.is_variadic() { "; put it in `(variadic …)`" } else { "" };
                 let message =
                     format!("`{}` is one value, but {slot} need not be{advice}", child.label);
-                return child.fail(MlirCode::ArgumentKind, message);
+                return child.fail(ArgumentKind, message);
             }
             Argument::Node(child) => match_node(child, symbols)?,
         }
@@ -90,7 +91,7 @@ fn match_leaf<'a>(
     } else {
         return symbols.bind_leaf(leaf, kind);
     };
-    leaf.fail(MlirCode::ArgumentKind, format!("`{value}` cannot match {slot}; {problem}"))
+    leaf.fail(ArgumentKind, format!("`{value}` cannot match {slot}; {problem}"))
 }
 
 fn match_variadic<'a>(
@@ -101,14 +102,12 @@ fn match_variadic<'a>(
 ) -> Checked<()> {
     if !member.is_variadic() {
         let message = format!("`variadic` cannot match {slot}, which is not `Variadic`");
-        return node.fail(MlirCode::ArgumentKind, message);
+        return node.fail(ArgumentKind, message);
     }
     symbols.bind_node(node, BindingKind::Operand)?;
     node.arguments.iter().try_for_each(|argument| match argument {
         Argument::Leaf(leaf) => match_leaf(leaf, member, slot, symbols),
-        Argument::Node(child) if let Operator::Op(op) = child.operator => {
-            match_op(child, op, symbols)
-        }
+        Argument::Node(it) if let Operator::Op(op) = it.operator => match_op(it, op, symbols),
         Argument::Node(child) => unmatchable(child),
     })
 }
@@ -118,7 +117,7 @@ fn match_native<'a>(node: &Node<'a>, call: Record<'_>, symbols: &mut Symbols<'a>
     let code = call.get(ods::NativeCodeCall::expression).unwrap_or_default();
     if code.matches("$_self").count() != 1 {
         let message = format!("to match an op, the C++ of `{call}` must use `$_self` exactly once");
-        return node.fail(MlirCode::NativeCall, message);
+        return node.fail(NativeCall, message);
     }
     node.return_type().map_or(Ok(()), unmatchable)?;
     let is_constraint = |leaf: &Leaf<'_>| {
@@ -135,12 +134,12 @@ fn match_native<'a>(node: &Node<'a>, call: Record<'_>, symbols: &mut Symbols<'a>
             let expected = "a constraint on a type, an attribute or a property of a known type";
             let message =
                 format!("`{}` cannot match what `{call}` gives; expected {expected}", leaf.value);
-            leaf.fail(MlirCode::NativeCall, message)
+            leaf.fail(NativeCall, message)
         }
         Argument::Node(child) => {
             let message =
                 format!("what `{call}` gives cannot be matched further; expected a `$name`");
-            child.fail(MlirCode::NativeCall, message)
+            child.fail(NativeCall, message)
         }
     })
 }

@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn a_parameter_has_a_cpp_type() {
+fn parameter_without_cpp_type() {
     check(
         r#"
 def A : Shape<"$a", (ins I32Attr:$a)>;
@@ -13,7 +13,7 @@ def B : Shape<"$a", (ins "::llvm::APInt":$a)>;
 }
 
 #[test]
-fn a_mnemonic_goes_with_one_kind_of_format() {
+fn conflicting_syntax_fields() {
     check(
         r#"
 def A : TypeDef<Toy, "A"> { let mnemonic = "a"; let parameters = (ins "int":$n); }
@@ -30,7 +30,7 @@ def E : TypeDef<Toy, "E"> { let mnemonic = "e"; }
 }
 
 #[test]
-fn unquoted_cases_are_words() {
+fn unquoted_enum_case() {
     check(
         r#"
 def A : I32BitEnum<"A", "", [EnumCase<"Fast", 1, "very fast">]>;

@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn syntax_errors_stand_on_their_word() {
+fn syntax_errors() {
     check(
         r#"
 def A : Shown<"$a, $b attr-dict", (ins I32:$a, I32:$b)>;
@@ -23,7 +23,7 @@ def G : Shown<"custom<Text>(\"a \\\" b\") é attr-dict">;
 }
 
 #[test]
-fn a_literal_is_one_token() {
+fn invalid_literals() {
     check(
         r#"
 def A : Shown<"`=>` attr-dict">;
@@ -36,7 +36,7 @@ def C : Shown<[{ `` ` ` `\n` `...` `->` `-` `step.by$2` attr-dict }]>;
 }
 
 #[test]
-fn variables_are_members() {
+fn unknown_variables() {
     check(
         r#"
 def A : Shown<"$lhs " # "$rsh attr-dict", (ins I32:$lhs, I32:$rhs)>;
@@ -48,7 +48,7 @@ def B : Shape<"$widht", (ins "int":$width)>;
 }
 
 #[test]
-fn directives_take_their_own_kinds_of_argument() {
+fn misplaced_elements() {
     check(
         r#"
 def A : Shown<"$r attr-dict", (ins), (outs I32:$r)>;
@@ -72,7 +72,7 @@ def H : Shape<"$type", (ins AttributeSelfTypeParameter<"Type">:$type)>;
 }
 
 #[test]
-fn nothing_is_bound_twice() {
+fn bound_twice() {
     check(
         r#"
 def A : Shown<"$a $a attr-dict", (ins I32:$a)>;
@@ -90,7 +90,7 @@ def E : Shape<"$a params", (ins "int":$a)>;
 }
 
 #[test]
-fn a_reference_follows_its_binding() {
+fn ref_before_binding() {
     check(
         r#"
 def A : Shown<"custom<F>(ref($a)) $a attr-dict", (ins I32:$a)>;
@@ -101,7 +101,7 @@ def B : Shown<"$a type(operands) custom<F>(ref($a), ref(type($a))) attr-dict", (
 }
 
 #[test]
-fn a_group_has_one_anchor_that_can_be_absent() {
+fn invalid_group_anchors() {
     check(
         r#"
 def A : Shown<"(`if` $a)? attr-dict", (ins Optional<I32>:$a)>;
@@ -118,7 +118,7 @@ def E : Shown<"(`never`) : ($a^ $k)? attr-dict", (ins Optional<I32>:$a, I32Attr:
 }
 
 #[test]
-fn a_group_starts_with_what_can_be_tested() {
+fn invalid_group_start() {
     check(
         r#"
 def A : Shown<"(` ` type($r)^)? attr-dict", (ins), (outs Optional<I32>:$r)>;
@@ -128,7 +128,7 @@ def A : Shown<"(` ` type($r)^)? attr-dict", (ins), (outs Optional<I32>:$r)>;
 }
 
 #[test]
-fn what_is_required_is_not_in_an_optional_part() {
+fn required_element_in_optional_group() {
     check(
         r#"
 def A : Shown<"(`if` $a^)? attr-dict", (ins I32:$a)>;
@@ -145,7 +145,7 @@ def E : Shown<"($u^ custom<F>($a))? attr-dict", (ins UnitAttr:$u, I32:$a)>;
 }
 
 #[test]
-fn a_format_shows_all_but_the_attributes() {
+fn missing_elements() {
     check(
         r#"
 def A : Op<Toy, "a"> { let assemblyFormat = ""; }
@@ -160,7 +160,7 @@ def D : Shape<"$a", (ins "int":$a, OptionalParameter<"int">:$b)>;
 }
 
 #[test]
-fn types_are_shown_fixed_or_derived_in_one_step() {
+fn unknown_types() {
     check(
         r#"
 let arguments = (ins AnyType:$a), results = (outs AnyType:$r) in {
@@ -188,7 +188,7 @@ def H : Shown<"$a attr-dict", (ins Variadic<I32>:$a), (outs I32)>;
 }
 
 #[test]
-fn neighbours_must_be_told_apart() {
+fn ambiguous_adjacent_elements() {
     check(
         r#"
 def A : Shown<"$k ($a^)? attr-dict `:`", (ins AnyAttr:$k, Optional<I32>:$a)>;

@@ -24,7 +24,7 @@ fn check(text: &str) {
 }
 
 #[test]
-fn rules_follow_the_release_of_the_headers() {
+fn mlir_16_headers() {
     fixture::check(
         r#"
 #define MLIR_16
@@ -39,7 +39,7 @@ def C : Op<Toy, "c"> { let regions = (region Toy:$body); }
 }
 
 #[test]
-fn a_slip_in_a_class_is_one_error_and_silences_the_patterns() {
+fn error_in_class_is_reported_once() {
     fixture::check_messages(
         r#"
 include "ods.td"
@@ -61,7 +61,7 @@ def : Pat<(AddOp $x), (MulOp $y)>;
 }
 
 #[test]
-fn what_is_too_large_gets_a_warning() {
+fn size_limits() {
     let nested = format!("def A : Shown<\"{}\">;", "(".repeat(100_000));
     let doubled =
         (0..15).map(|n| format!("def D{} : Tree<(SubOp D{n}.tree, D{n}.tree)>;\n", n + 1));
@@ -77,7 +77,7 @@ fn what_is_too_large_gets_a_warning() {
 }
 
 #[test]
-fn any_format_gets_at_most_one_diagnostic_and_inside_itself() {
+fn random_formats_get_at_most_one_diagnostic() {
     let words = "( ( ) ) )? ^ : , | < > ` `a` `:` `,` `` é $ $a $k $r $body $z type( custom<F>( ref( \
                  oilist( qualified( struct( functional-type( params operands results attr-dict \"";
     let words: Vec<_> = words.split(' ').collect();

@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn fields_that_the_generator_reads_need_values() {
+fn unset_fields() {
     check(
         r#"
 def A : Op<Toy, "a"> { let arguments = ?; }
@@ -15,7 +15,7 @@ def B : Op<Toy, "b", [?]>;
 }
 
 #[test]
-fn lists_have_their_own_operators() {
+fn wrong_list_operators() {
     check(
         r#"
 def A : Op<Toy, "a"> { let results = (ins I32); }
@@ -28,7 +28,7 @@ def C : Op<Toy, "c"> { let arguments = (outs I32); }
 }
 
 #[test]
-fn each_list_takes_its_own_kind_of_constraint() {
+fn invalid_constraints() {
     check(
         r#"
 def A : Plain<(ins "unsigned":$n)>;
@@ -47,7 +47,7 @@ def F : Plain<(ins Arg<I32Attr>:$n, I32Prop:$p, I32)> { DerivedAttr width = Deri
 }
 
 #[test]
-fn attributes_and_variadic_regions_need_names() {
+fn unnamed_members() {
     check(
         r#"
 def A : Plain<(ins I32, I32Attr)>;
@@ -61,7 +61,7 @@ def Other : Dialect<"other"> { let discardableAttrs = (ins "int"); }
 }
 
 #[test]
-fn accessors_must_differ() {
+fn clashing_accessors() {
     check(
         r#"
 def A : Plain<(ins I32:$x), (outs I32:$x)>;
@@ -76,7 +76,7 @@ def D : Plain<(ins I32:$xAttr, I32Attr:$x)>;
 }
 
 #[test]
-fn some_accessors_are_taken() {
+fn reserved_names() {
     check(
         r#"
 def A : Plain<(ins I32:$callee, Variadic<I32>:$operands)>;
@@ -91,7 +91,7 @@ def D : Plain<(ins I32Attr:$properties)>;
 }
 
 #[test]
-fn a_variadic_region_or_successor_comes_last() {
+fn variadic_region_not_last() {
     check(
         r#"
 def A : Plain { let regions = (region VariadicRegion<AnyRegion>:$cases, AnyRegion:$other); }
@@ -105,7 +105,7 @@ def B : Plain {
 }
 
 #[test]
-fn several_lists_of_values_need_one_size_trait() {
+fn segment_size_traits() {
     check(
         r#"
 def A : Plain<(ins Variadic<I32>:$a, Optional<I32>:$b)>;
@@ -121,7 +121,7 @@ def D : Plain<(ins Variadic<I32>, Variadic<I32>), (outs), [TraitList<[AttrSizedO
 }
 
 #[test]
-fn a_default_or_constant_attribute_must_be_buildable() {
+fn unbuildable_attributes() {
     check(
         r#"
 def A : Plain<(ins DefaultValuedOptionalAttr<AnyAttr, "1">:$n)>;
@@ -134,7 +134,7 @@ def : Pat<(NegOp $x), (ShiftOp $x, ConstantAttr<AnyAttr, "1">)>;
 }
 
 #[test]
-fn traits_are_of_the_right_kind() {
+fn traits_of_wrong_kind() {
     check(
         r#"
 def A : Op<Toy, "a", [NativeTypeTrait<"Mutable">]>;
@@ -146,7 +146,7 @@ def B : TypeDef<Toy, "B", [TraitList<[]>]>;
 }
 
 #[test]
-fn a_trait_follows_those_that_it_needs() {
+fn trait_order() {
     check(
         r#"
 def A : Op<Toy, "a", [Scalarizable, Elementwise]>;
@@ -159,7 +159,7 @@ def C : Op<Toy, "c", [OpInterface<"Child", [Base]>, NativeOpTrait<"Needy", [Base
 }
 
 #[test]
-fn a_result_type_needs_its_source() {
+fn result_type_without_source() {
     check(
         r#"
 def A : Plain<(ins), (outs AnyType), [SameOperandsAndResultType]>;
@@ -173,7 +173,7 @@ def C : Plain<(ins I32Prop:$p), (outs AnyType:$r), [AllTypesMatch<["p", "r"]>]>;
 }
 
 #[test]
-fn cpp_parameters_are_strings() {
+fn invalid_cpp_parameters() {
     check(
         r#"
 def A : Plain { let builders = [OpBuilder<(ins I32:$n)>]; }
@@ -185,7 +185,7 @@ def B : OpInterface<"B"> { let methods = [InterfaceMethod<"", "int", "f", (ins I
 }
 
 #[test]
-fn default_values_come_last() {
+fn default_before_required_parameter() {
     check(
         r#"
 def A : Plain { let builders = [OpBuilder<(ins CArg<"int", "8">:$a, "long":$b)>]; }
@@ -196,7 +196,7 @@ def B : Plain { let builders = [OpBuilder<(ins CArg<"int">:$a, "long":$b)>]; }
 }
 
 #[test]
-fn builders_differ_in_their_types() {
+fn duplicate_builders() {
     check(
         r#"
 defvar Long = OpBuilder<(ins "int":$a, CArg<"int", "0">:$b)>;
@@ -210,7 +210,7 @@ def C : Shape<"$n", (ins "int":$n)> { let builders = [TypeBuilder<(ins "int":$m)
 }
 
 #[test]
-fn an_op_keeps_a_builder() {
+fn op_without_builders() {
     check(
         r#"
 def A : Plain { let skipDefaultBuilders = true; }

@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn a_dag_starts_with_an_op_a_call_or_a_directive() {
+fn invalid_operators() {
     check(
         r#"
 def : Pat<(NegOp $x), (I32 $x)>;
@@ -13,7 +13,7 @@ def : Pat<(replaceWithValue $x), (NegOp $x)>;
 }
 
 #[test]
-fn an_op_gets_all_its_arguments() {
+fn wrong_argument_count() {
     check(
         r#"
 def : Pat<(NegOp (ShiftOp $x)), (NegOp $x)>;
@@ -26,7 +26,7 @@ def : Pat<(SubOp (either $x, (NegOp $y))), (SubOp $x, $y, (location $x, "swapped
 }
 
 #[test]
-fn an_argument_fits_its_slot() {
+fn wrong_argument_kind() {
     check(
         r#"
 def : Pat<(ShiftOp I32Attr:$x, $_), (NegOp $x)>;
@@ -45,7 +45,7 @@ def : Pat<(SumOp (variadic $x, (NegOp $y))), (SumOp (variadic $y, (NegOp $x)))>;
 }
 
 #[test]
-fn only_operands_share_a_name() {
+fn name_bound_twice() {
     check(
         r#"
 def : Pat<(NegOp (NegOp:$x $x)), (NegOp $x)>;
@@ -58,7 +58,7 @@ def : Pat<(SubOp $x, $x), (NegOp $x)>;
 }
 
 #[test]
-fn not_everything_can_be_named() {
+fn invalid_bindings() {
     check(
         r#"
 def : Pat<(NegOp $x__0), (NegOp $x)>;
@@ -70,7 +70,7 @@ def : Pat<(NegOp $x), (replaceWithValue:$y $x)>;
 }
 
 #[test]
-fn names_are_bound() {
+fn unbound_names() {
     check(
         r#"
 def : Pat<(NegOp $x), (NegOp $y)>;
@@ -84,7 +84,7 @@ def : Pat<(NegOp $x), (NegOp:$new $x), [(Constraint<> $new)]>;
 }
 
 #[test]
-fn the_last_values_replace_the_results() {
+fn wrong_result_count() {
     check(
         r#"
 def : Pat<(SplitOp $x), (NegOp $x)>;
@@ -97,7 +97,7 @@ def : Pattern<(SplitOp $x), [(NegOp:$y $x), (SplitOp:$z__0 $y), (replaceWithValu
 }
 
 #[test]
-fn directives_have_their_shapes_and_places() {
+fn invalid_directives() {
     check(
         r#"
 def : Pat<(SubOp (either $x), $y), (NegOp $x)>;
@@ -115,7 +115,7 @@ def : Pattern<(NegOp $x), [(NegOp $x)], [], [], (addBenefit)>;
 }
 
 #[test]
-fn native_calls_match_and_return_what_is_needed() {
+fn invalid_native_calls() {
     check(
         r#"
 def : Pat<(NegOp (NativeCodeCall<"f()"> $x)), (NegOp $x)>;
@@ -128,7 +128,7 @@ def : Pattern<(NegOp (NativeCodeCall<"f($_self)"> I32:$x)), [(NativeCodeCall<"f(
 }
 
 #[test]
-fn constraints_apply_to_few_names() {
+fn invalid_constraints() {
     check(
         r#"
 def : Pat<(SubOp $x, $y), (NegOp $x), [(I32 $x, $y)]>;

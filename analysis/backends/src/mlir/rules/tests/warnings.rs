@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn traits_name_members_and_equal_traits_keep_their_own_places() {
+fn unknown_names_in_traits() {
     check(
         r#"
 def A : Plain<(ins I32:$a, I32:$b), (outs), [AllTypesMatch<["a", "b"]>]>;
@@ -14,7 +14,7 @@ def C : Plain<(ins I32:$a), (outs), [PredOpTrait<"", CPred<"f($_op, $a, $ab)">>]
 }
 
 #[test]
-fn segment_sizes_are_kept_in_an_attribute() {
+fn unknown_segment_attribute() {
     check(
         r#"
 def A : Plain<(ins VariadicOfVariadic<I32, "sizes">:$a, AnyAttr:$size)>;
@@ -24,7 +24,7 @@ def A : Plain<(ins VariadicOfVariadic<I32, "sizes">:$a, AnyAttr:$size)>;
 }
 
 #[test]
-fn declared_methods_exist() {
+fn unknown_interface_method() {
     check(
         r#"
 def Base : OpInterface<"Base"> { let methods = [InterfaceMethod<"", "int", "size">]; }
@@ -36,7 +36,7 @@ def A : Op<Toy, "a", [DeclareOpInterfaceMethods<Child, ["size", "szie"]>]>;
 }
 
 #[test]
-fn a_region_has_a_region_constraint() {
+fn successor_constraint_on_region() {
     check(
         r#"
 def A : Plain { let regions = (region AnySuccessor:$body); }
@@ -46,7 +46,7 @@ def A : Plain { let regions = (region AnySuccessor:$body); }
 }
 
 #[test]
-fn names_are_valid_in_cpp() {
+fn invalid_cpp_names() {
     check(
         r#"
 def A : Plain<(ins I32:$default)>;
@@ -58,7 +58,7 @@ def B : I32Enum<"B", "", [EnumCase<"2D", 0>, EnumCase<"not-equal", 1>]>;
 }
 
 #[test]
-fn classes_differ() {
+fn duplicate_cpp_class() {
     check(
         r#"
 def Old_AddOp : Op<Toy, "old_add">;
@@ -69,7 +69,7 @@ def New_AddOp : Op<Toy, "new_add">;
 }
 
 #[test]
-fn mnemonics_differ() {
+fn duplicate_mnemonic() {
     check(
         r#"
 def A : Op<Toy, "neg">;
@@ -79,7 +79,7 @@ def A : Op<Toy, "neg">;
 }
 
 #[test]
-fn enum_cases_differ() {
+fn duplicate_enum_cases() {
     check(
         r#"
 def A : I32Enum<"A", "", [EnumCase<"X", 0>, EnumCase<"Y", 0>]>;
@@ -91,7 +91,7 @@ def B : I32BitEnum<"B", "", [EnumCase<"X", 1>, EnumCase<"Y", 1>, EnumCase<"X", 2
 }
 
 #[test]
-fn placeholders_have_arguments() {
+fn unfilled_placeholder() {
     check(
         r#"
 def : Pat<(NegOp $x), (NativeCodeCall<"f($1)"> $x)>;
