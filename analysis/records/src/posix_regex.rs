@@ -157,7 +157,7 @@ mod tests {
     }
 
     #[test]
-    fn refuses_what_posix_refuses() {
+    fn rejects_invalid_patterns() {
         for pattern in ["", "(a", "a)", "a|", "(|a)", "*a", "a**", "a+?", "[a", "a\\", "[z-a]"] {
             assert!(compile(pattern).is_err(), "{pattern}");
         }

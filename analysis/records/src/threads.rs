@@ -5,8 +5,7 @@
 
 use std::cell::Cell;
 use std::panic::resume_unwind;
-use std::thread;
-use std::thread::{Scope, ScopedJoinHandle};
+use std::thread::{self, Scope, ScopedJoinHandle};
 
 /// Evaluation and the rules recurse as deep as the limits allow.
 const STACK_SIZE: usize = 256 << 20;
@@ -20,12 +19,12 @@ pub fn start_pool() {
     _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global();
 }
 
-/// Starts a thread that runs the analysis itself. Any other starts a thread for each call.
+/// Starts a thread that runs the analysis itself. On any other thread, each call starts a new one.
 pub fn spawn_worker(work: impl FnOnce() + Send + 'static) {
     builder().spawn(marked(work)).expect("a thread can be started");
 }
 
-/// For what takes so long to free that it would hold up the next edit.
+/// Frees, on another thread, what is so large that it would hold up the next edit.
 pub fn drop_elsewhere(garbage: impl Send + 'static) {
     spawn_worker(|| drop(garbage));
 }

@@ -2,77 +2,82 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{RecordIndex, Value};
-use crate::store::{AnonymousNumber, Body, BodyId, Cell, ClassId, Id, ParentsId, RecordId, Store};
+use super::Value;
+use crate::store::{
+    AnonymousNumber, Body, BodyId, Cell, ClassId, Id, Layout, ParentsId, RecordId, Store,
+};
 use crate::tracker::{Changes, Dependency, NameHash};
 
+/// What one run has defined. The store itself forgets that with the next run.
 #[derive(Default)]
-pub(super) struct Difference {
-    pub(super) changes: Changes,
-    /// A record that has moved, or has other classes, has both gone and come.
-    pub(super) gone: Vec<RecordId>,
-    pub(super) come: Vec<RecordId>,
-    /// The classes of all those.
-    pub(super) classes: FxHashSet<ClassId>,
+pub(super) struct RunState {
+    pub(super) defined: Vec<(RecordId, BodyId)>,
+    /// What each class has declared.
+    classes: Vec<Option<(ParentsId, Layout)>>,
+    numbering: Vec<Cell>,
 }
 
-impl Difference {
-    /// `None` for a first run, if a class that has records derives from other classes now, and if
-    /// names with numbers in them may sort in another way.
-    pub(super) fn between(
-        store: &Store,
-        old: &RecordIndex,
-        new: &RecordIndex,
-    ) -> Option<Difference> {
-        if old.defined.is_empty() {
-            return None;
-        }
-        let mut comparison =
-            Comparison { store, difference: Difference::default(), parents: FxHashSet::default() };
-        comparison.records(&old.defined, &new.defined);
-        if old.numbering != new.numbering {
-            comparison.numbers(&old.numbering)?;
-        }
-        comparison.classes(old, new)?;
-        let mut difference = comparison.difference;
-        difference
-            .changes
-            .dependencies
-            .extend((old.is_complete != new.is_complete).then_some(Dependency::Completeness));
-        Some(difference)
+impl RunState {
+    pub(super) fn new(store: &Store, defined: Vec<(RecordId, BodyId)>) -> RunState {
+        let classes = store.classes.ids().map(|id| store.class(id));
+        let classes = classes.map(|it| it.map(|it| (it.draft.parents, it.draft.layout))).collect();
+        RunState { defined, classes, numbering: store.environment.numbering().to_vec() }
     }
 }
 
-struct Comparison<'s> {
-    store: &'s Store,
-    difference: Difference,
-    /// Of the records that have gone or come.
+#[derive(Default)]
+pub(super) struct RecordDiff {
+    pub(super) changes: Changes,
+    /// A record that has moved, or has other classes, is both removed and added.
+    pub(super) removed: Vec<RecordId>,
+    pub(super) added: Vec<RecordId>,
+    /// The parents of the removed and added records.
     parents: FxHashSet<ParentsId>,
+    /// Every class that those records derive from.
+    pub(super) classes: FxHashSet<ClassId>,
 }
 
-impl Comparison<'_> {
-    /// One pass, which may take more records for moved than a shortest diff would.
-    fn records(&mut self, mut old: &[(RecordId, BodyId)], mut new: &[(RecordId, BodyId)]) {
-        let mut arrived = FxHashSet::default();
+impl RecordDiff {
+    /// `None` for a first run, if a class that has records derives from other classes now, and if
+    /// names with numbers in them may sort in another way.
+    pub(super) fn between(store: &Store, old: &RunState, new: &RunState) -> Option<Self> {
+        if old.defined.is_empty() {
+            return None;
+        }
+        let mut diff = RecordDiff::default();
+        diff.compare_records(store, &old.defined, &new.defined);
+        if old.numbering != new.numbering {
+            diff.compare_numbers(store, &old.numbering)?;
+        }
+        diff.compare_classes(store, old, new)?;
+        Some(diff)
+    }
+
+    /// One pass, which may count more records as moved than a shortest diff would.
+    fn compare_records(
+        &mut self,
+        store: &Store,
+        mut old: &[(RecordId, BodyId)],
+        mut new: &[(RecordId, BodyId)],
+    ) {
+        let mut added = FxHashSet::default();
         loop {
             let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
             (old, new) = (&old[same..], &new[same..]);
             match (old.first(), new.first()) {
                 (Some(&(record, before)), Some(&(other, after))) if record == other => {
-                    self.bodies(record, before, after);
+                    self.compare_bodies(store, record, before, after);
                     (old, new) = (&old[1..], &new[1..]);
                 }
                 (Some(&(record, body)), _)
-                    if self.store.body_id(record) != Some(body) || arrived.contains(&record) =>
+                    if store.body_id(record) != Some(body) || added.contains(&record) =>
                 {
-                    self.difference.gone.push(record);
-                    self.membership(record, body);
+                    self.remove(store, record, body);
                     old = &old[1..];
                 }
                 (_, Some(&(record, body))) => {
-                    arrived.insert(record);
-                    self.difference.come.push(record);
-                    self.membership(record, body);
+                    added.insert(record);
+                    self.add(store, record, body);
                     new = &new[1..];
                 }
                 _ => return,
@@ -80,90 +85,84 @@ impl Comparison<'_> {
         }
     }
 
-    fn bodies(&mut self, record: RecordId, before: BodyId, after: BodyId) {
-        let store = self.store;
+    fn compare_bodies(&mut self, store: &Store, record: RecordId, before: BodyId, after: BodyId) {
         let (old, new) = (&store.bodies[before], &store.bodies[after]);
         let shape = |body: &Body| (body.layout, body.health, body.is_anonymous);
         if old.parents != new.parents {
-            self.difference.gone.push(record);
-            self.difference.come.push(record);
-            self.membership(record, before);
-            self.membership(record, after);
+            self.remove(store, record, before);
+            self.add(store, record, after);
         } else if shape(old) != shape(new) {
-            self.difference.changes.dependencies.push(Dependency::Record(record));
+            self.changes.dependencies.push(Dependency::Record(record));
         } else if old.values != new.values {
             let mut fields = vec![Dependency::AllFields];
-            let values = old.values.iter().zip(&new.values);
-            for (field, (&old, &new)) in store.layouts.fields(new.layout).iter().zip(values) {
+            for ((field, new), &old) in store.fields_of(new).zip(&old.values) {
                 if old != new {
                     fields.push(Dependency::Field(field.name));
                     let is_lacking = Value::is_lacking(store, old) || Value::is_lacking(store, new);
                     fields.extend(is_lacking.then_some(Dependency::UnsetFields));
                 }
             }
-            self.difference.changes.edited.push((record, fields));
+            self.changes.edited.push((record, fields));
         }
     }
 
-    /// A nameless record whose number has passed another's has moved in the order of names.
-    fn numbers(&mut self, old: &[Cell]) -> Option<()> {
-        let store = self.store;
-        self.difference.changes.dependencies.push(Dependency::AnonymousNumbers);
+    /// An anonymous record whose number has passed another's has moved in the order of names.
+    fn compare_numbers(&mut self, store: &Store, old: &[Cell]) -> Option<()> {
+        self.changes.dependencies.push(Dependency::AnonymousNumbers);
         let numbers =
             old.iter().filter_map(|&cell| store.environment.peek::<AnonymousNumber>(cell));
         if numbers.clone().is_sorted() {
             return Some(());
         }
-        let come: FxHashSet<RecordId> = self.difference.come.iter().copied().collect();
+        let added: FxHashSet<RecordId> = self.added.iter().copied().collect();
         for number in out_of_order(&numbers.collect::<Vec<_>>()) {
             let record = store.record_with_number_in(store.environment.numbering()[number.index()]);
             let body = store.body_id(record)?;
-            if !come.contains(&record) {
-                self.difference.gone.push(record);
-                self.difference.come.push(record);
-                self.membership(record, body);
+            if !added.contains(&record) {
+                self.removed.push(record);
+                self.add(store, record, body);
             }
         }
         Some(())
     }
 
-    fn membership(&mut self, record: RecordId, body: BodyId) {
-        let name = self.store.records[record].name.map(|name| &self.store.symbols[name]);
-        self.difference.changes.dependencies.push(Dependency::Record(record));
-        self.difference
-            .changes
-            .dependencies
-            .extend(name.map(|name| Dependency::Name(NameHash::of(name))));
-        self.parents.insert(self.store.bodies[body].parents);
-    }
-
-    fn classes(&mut self, old: &RecordIndex, new: &RecordIndex) -> Option<()> {
-        let store = self.store;
-        let mut regrafted = FxHashSet::default();
-        for (index, &after) in new.classes.iter().enumerate() {
-            let (class, before) = (ClassId::from_raw(index as u32), old.classes.get(index));
-            let before = before.copied().flatten();
+    fn compare_classes(&mut self, store: &Store, old: &RunState, new: &RunState) -> Option<()> {
+        let mut reparented = FxHashSet::default();
+        for (class, &after) in store.classes.ids().zip(&new.classes) {
+            let before = old.classes.get(class.index()).copied().flatten();
             if before != after {
-                self.difference
-                    .changes
-                    .dependencies
-                    .push(Dependency::Name(NameHash::of(store.class_name(class))));
+                let name = NameHash::of(store.class_name(class));
+                self.changes.dependencies.push(Dependency::Name(name));
                 if before.is_some_and(|(parents, _)| Some(parents) != after.map(|it| it.0)) {
-                    regrafted.insert(class);
+                    reparented.insert(class);
                 }
             }
         }
-        if !regrafted.is_empty() {
+        if !reparented.is_empty() {
             let all = old.defined.iter().chain(&new.defined);
             let in_use = ancestors(store, all.map(|&(_, body)| store.bodies[body].parents));
-            in_use.is_disjoint(&regrafted).then_some(())?;
+            in_use.is_disjoint(&reparented).then_some(())?;
         }
-        self.difference.classes = ancestors(store, self.parents.iter().copied());
-        self.difference
-            .changes
-            .dependencies
-            .extend(self.difference.classes.iter().copied().map(Dependency::Members));
+        self.classes = ancestors(store, self.parents.iter().copied());
+        self.changes.dependencies.extend(self.classes.iter().copied().map(Dependency::Members));
         Some(())
+    }
+
+    fn add(&mut self, store: &Store, record: RecordId, body: BodyId) {
+        self.added.push(record);
+        self.invalidate(store, record, body);
+    }
+
+    fn remove(&mut self, store: &Store, record: RecordId, body: BodyId) {
+        self.removed.push(record);
+        self.invalidate(store, record, body);
+    }
+
+    fn invalidate(&mut self, store: &Store, record: RecordId, body: BodyId) {
+        let name = store.records[record].name.map(|name| NameHash::of(&store.symbols[name]));
+        self.changes.dependencies.push(Dependency::Record(record));
+        self.changes.dependencies.extend(name.map(Dependency::Name));
+        self.parents.insert(store.bodies[body].parents);
     }
 }
 
@@ -183,13 +182,8 @@ fn out_of_order<T: Copy + Ord>(items: &[T]) -> Vec<T> {
         wanted -= usize::from(is_next);
         is_next
     };
-    items
-        .iter()
-        .zip(lengths)
-        .rev()
-        .filter(|&(_, length)| !is_in_run(length))
-        .map(|it| *it.0)
-        .collect()
+    let from_last = items.iter().zip(lengths).rev();
+    from_last.filter(|&(_, length)| !is_in_run(length)).map(|(&item, _)| item).collect()
 }
 
 fn ancestors(store: &Store, parents: impl Iterator<Item = ParentsId>) -> FxHashSet<ClassId> {

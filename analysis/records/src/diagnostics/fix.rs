@@ -1,4 +1,4 @@
-//! What would mend a problem, in terms of names. The editor turns it into edits when it is asked.
+//! A fix, in terms of names. It becomes text edits only when the editor asks for them.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
@@ -27,16 +27,16 @@ impl Fix {
         rights.into_iter().map(respell).collect()
     }
 
-    /// The choices that mend all of several problems, each of which has its own choices.
+    /// The fixes that solve all of several problems, each of which offers its own.
     pub fn common<'a>(mut problems: impl Iterator<Item = &'a [Fix]>) -> Vec<Fix> {
         let mut common = problems.next().unwrap_or_default().to_vec();
         for choices in problems {
-            common.retain_mut(|fix| choices.iter().any(|other| fix.absorb(other)));
+            common.retain_mut(|fix| choices.iter().any(|other| fix.merge(other)));
         }
         common
     }
 
-    fn absorb(&mut self, other: &Fix) -> bool {
+    fn merge(&mut self, other: &Fix) -> bool {
         match (self, other) {
             (
                 Fix::SetFlag { instructions, field, value },

@@ -23,13 +23,13 @@ pub fn quoted_list(items: impl IntoIterator<Item: Display>, conjunction: &str) -
 
 /// As [`quoted_list`] with `and`, but a long list ends in `and 12 more`.
 pub fn abridged_list(items: impl IntoIterator<Item: Display>) -> String {
-    const MOST_SHOWN: usize = 8;
+    const MAX_SHOWN: usize = 8;
     let items: Vec<_> = items.into_iter().collect();
-    if items.len() <= MOST_SHOWN {
+    if items.len() <= MAX_SHOWN {
         return quoted_list(items, "and");
     }
-    let shown: Vec<_> = items[..MOST_SHOWN].iter().map(|item| format!("`{item}`")).collect();
-    format!("{} and {} more", shown.join(", "), items.len() - MOST_SHOWN)
+    let shown: Vec<_> = items[..MAX_SHOWN].iter().map(|item| format!("`{item}`")).collect();
+    format!("{} and {} more", shown.join(", "), items.len() - MAX_SHOWN)
 }
 
 /// ``2 operands (`$a` and `$b`)``, or `no operands`.
@@ -42,26 +42,21 @@ pub fn counted_list(items: impl ExactSizeIterator<Item: Display>, noun: &str) ->
 
 /// The few candidates that `name` may be a misspelling of, the likeliest first.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    const MOST_OFFERED: usize = 3;
-    let most = name.len().div_ceil(4).min(2);
-    // A slip rarely spoils both ends, and testing them spares most of the comparisons.
-    let ends = |text: &str| {
-        [text.bytes().next(), text.bytes().last()]
-            .map(|end| end.map(|byte| byte.to_ascii_lowercase()))
-    };
+    const MAX_OFFERED: usize = 3;
+    let max_distance = name.len().div_ceil(4).min(2);
+    // A typo rarely changes both ends, and testing them spares most of the comparisons.
+    let lowercase = |byte: u8| byte.to_ascii_lowercase();
+    let ends = |text: &str| [text.bytes().next(), text.bytes().last()].map(|it| it.map(lowercase));
     let [first, last] = ends(name);
     let is_alike = |other: &&str| {
-        other.len().abs_diff(name.len()) <= most
+        other.len().abs_diff(name.len()) <= max_distance
             && (ends(other)[0] == first || ends(other)[1] == last)
     };
     let distance = |other: &str| {
         if other.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, other) }
     };
-    let ranked = candidates
-        .into_iter()
-        .filter(is_alike)
-        .filter(|&other| other != name)
-        .map(|other| (distance(other), other));
-    let near: BTreeSet<_> = ranked.filter(|&(distance, _)| distance <= most).collect();
-    near.into_iter().take(MOST_OFFERED).map(|(_, other)| other).collect()
+    let alike = candidates.into_iter().filter(is_alike).filter(|&other| other != name);
+    let ranked = alike.map(|other| (distance(other), other));
+    let near: BTreeSet<_> = ranked.filter(|&(distance, _)| distance <= max_distance).collect();
+    near.into_iter().take(MAX_OFFERED).map(|(_, other)| other).collect()
 }

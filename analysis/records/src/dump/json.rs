@@ -1,8 +1,7 @@
 //! The format of `-dump-json`, written one record at a time.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 use line_index::LineIndex;
 use rustc_hash::FxHashMap;
@@ -12,7 +11,7 @@ use super::{RECORD_BYTES, by_name};
 use crate::hir::Expr;
 use crate::program::LoadedProgram;
 use crate::replay::{Evaluation, Sources};
-use crate::store::{Body, Kind, Lineage, Printer, Site, Store, ValueId};
+use crate::store::{Body, Field, Kind, Lineage, Printer, Site, Store, ValueId};
 
 pub fn json(
     evaluation: &Evaluation,
@@ -22,7 +21,7 @@ pub fn json(
     let (store, sources) = (&evaluation.store, &Sources::new(evaluation, loaded));
     let mut instances: BTreeMap<&str, Vec<String>> =
         store.defined_classes().map(|class| (store.class_name(class), Vec::new())).collect();
-    let mut lines = Lines { store, sources, indices: FxHashMap::default() };
+    let mut lines = RecordLines { store, sources, indices: FxHashMap::default() };
     write!(out, "{{\"!tablegen_json_version\":1")?;
     for (record, body) in by_name(evaluation) {
         let name = store.record_name(record);
@@ -31,12 +30,9 @@ pub fn json(
         let classes: Vec<&str> = classes.into_iter().map(|class| store.class_name(class)).collect();
         classes.iter().for_each(|class| instances.entry(class).or_default().push(name.to_string()));
 
-        let fields = store.layouts.fields(body.layout);
-        let values = fields.iter().zip(&body.values);
-        let mut object: Map<String, Value> = values
-            .map(|(field, &id)| (store.symbols[field.name].to_owned(), value(store, id)))
-            .collect();
-        let marked = fields.iter().filter(|field| field.may_stay_open);
+        let entry = |(field, id): (Field, _)| (store.symbols[field.name].into(), value(store, id));
+        let mut object: Map<String, Value> = store.fields_of(body).map(entry).collect();
+        let marked = store.layouts.fields(body.layout).iter().filter(|field| field.may_stay_open);
         object.insert("!fields".into(), marked.map(|field| &store.symbols[field.name]).collect());
         object.insert("!superclasses".into(), classes.into());
         object.insert("!name".into(), name.as_ref().into());
@@ -80,13 +76,13 @@ fn value(store: &Store, id: ValueId) -> Value {
     object
 }
 
-struct Lines<'a> {
+struct RecordLines<'a> {
     store: &'a Store,
     sources: &'a Sources<'a>,
     indices: FxHashMap<usize, LineIndex>,
 }
 
-impl Lines<'_> {
+impl RecordLines<'_> {
     /// The `def`, and then each multiclass reference that no loop stands in between.
     fn of_record(&mut self, body: &Body) -> Vec<String> {
         let store = self.store;
@@ -115,12 +111,10 @@ impl Lines<'_> {
     }
 
     fn line(&mut self, site: Site) -> String {
-        let (inclusion, location) =
-            (self.sources.inclusion(self.store, site), self.sources.location(self.store, site));
-        let index = self
-            .indices
-            .entry(inclusion)
-            .or_insert_with(|| LineIndex::new(self.sources.text(inclusion)));
+        let inclusion = self.sources.inclusion(self.store, site);
+        let location = self.sources.location(self.store, site);
+        let text = self.sources.text(inclusion);
+        let index = self.indices.entry(inclusion).or_insert_with(|| LineIndex::new(text));
         let file = location.path.file_name().unwrap_or_default().display();
         format!("{file}:{}", index.line_col(location.range.start()).line + 1)
     }

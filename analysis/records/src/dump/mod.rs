@@ -2,8 +2,7 @@
 
 mod json;
 
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 pub use self::json::json;
 use crate::replay::Evaluation;

@@ -2,11 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::EvaluationCode::*;
 use super::limits::PARAMETERS;
-use super::{Cause, Evaluator};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::{NodeId, Operator};
+use super::{Cause, EvalError, Evaluator, Parts};
+use crate::hir::{self, Name, Operator};
 use crate::store::{Binding, Kind, Parameter, Referent, Signature, Site, Ty, ValueId};
 
 /// A value that a use gives, after its cast to the parameter's type.
@@ -18,9 +17,9 @@ pub(super) struct Argument {
     pub(super) written: Site,
 }
 
-/// The reference leaves what a multiclass gives its parents as it is, unchecked.
+/// `llvm-tblgen` leaves what a multiclass gives its parents as it is, unchecked.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Passing {
+pub(super) enum Conversion {
     Cast,
     AsWritten,
 }
@@ -29,12 +28,7 @@ pub(super) type Arguments = SmallVec<[Argument; 8]>;
 
 impl Evaluator<'_> {
     /// `separator` qualifies the names: `Class:name`, but `Multiclass::name`.
-    pub(super) fn signature(
-        &mut self,
-        name: &hir::Name,
-        separator: &str,
-        is_broken: bool,
-    ) -> Signature {
+    pub(super) fn signature(&mut self, name: &Name, separator: &str, is_broken: bool) -> Signature {
         Signature {
             name: self.symbol(&name.text),
             site: self.site_of(name.node),
@@ -61,18 +55,13 @@ impl Evaluator<'_> {
             let qualified = self.symbol(&format!("{prefix}{}", name.text));
             let default = default.and_then(|node| {
                 let value = self.initial_value(node, ty);
-                let value =
-                    self.checked_for_field(value, &name.text, qualified, ty, self.site_of(node));
-                self.is_fully_given(value).then_some((value, node))
+                let written = self.site_of(node);
+                let value = self.checked_for_field(value, (symbol, qualified), ty, written);
+                self.is_valid_default(value).then_some((value, node))
             });
+            let parameter = Parameter { name: symbol, qualified, ty, node: name.node, default };
             if let Some(signature) = self.open_signature() {
-                signature.parameters.push(Parameter {
-                    name: symbol,
-                    qualified,
-                    ty,
-                    node: name.node,
-                    default,
-                });
+                signature.parameters.push(parameter);
             }
         }
     }
@@ -82,47 +71,44 @@ impl Evaluator<'_> {
         of_class.or(self.multiclass.as_mut().map(|multiclass| &mut multiclass.signature))
     }
 
-    pub(super) fn is_not_reserved(&mut self, name: &hir::Name) -> bool {
+    pub(super) fn is_not_reserved(&mut self, name: &Name) -> bool {
         if name.text == "NAME" {
             let message = "`NAME` is the record's own name, and cannot be declared".to_owned();
-            self.error(name.node, EvaluationCode::ReservedName, message);
+            self.fail_at(name.node, ReservedName, message);
         }
         name.text != "NAME"
     }
 
-    /// Whether the reference takes a value for a default. It looks into a few operators only.
-    fn is_fully_given(&mut self, value: ValueId) -> bool {
+    /// Whether `llvm-tblgen` accepts a value as a default. It looks for `?` in a few operators only.
+    fn is_valid_default(&mut self, value: ValueId) -> bool {
         use Operator::*;
-        match self.store.values.kind(value) {
+        match self.kind(value) {
             Kind::Unset | Kind::Operation(Foldl | IsA | Exists | Instances, _) => false,
             Kind::Bits
             | Kind::List
-            | Kind::Operation(
-                Cond | If | Dag | Foreach | Filter | Subst | Substr | Find | Range,
-                _,
-            )
-            | Kind::Operation(SetDagArg | SetDagName, _) => {
-                let parts = super::Parts::from_slice(self.store.values.parts(value));
-                !self.spend(parts.len()) || parts.iter().all(|&part| self.is_fully_given(part))
+            | Kind::Operation(Cond | If | Dag | SetDagArg | SetDagName | Range, _)
+            | Kind::Operation(Foreach | Filter | Subst | Substr | Find, _) => {
+                let parts = Parts::from_slice(self.store.values.parts(value));
+                !self.spend(parts.len()) || parts.iter().all(|&part| self.is_valid_default(part))
             }
             _ => true,
         }
     }
 
     /// Evaluates the arguments of a use. One that is left out or added shifts all that follow, so
-    /// only the first complaint is made, and then neither the values nor the choice of template is
+    /// only the first error is reported, and then neither the values nor the choice of template is
     /// trusted.
     pub(super) fn arguments(
         &mut self,
         signature: &Signature,
         reference: &hir::ClassRef,
-        passing: Passing,
+        conversion: Conversion,
     ) -> Option<Arguments> {
         let mut given = Arguments::new();
         let mut is_in_order = !signature.is_incomplete;
         for (position, argument) in reference.arguments.iter().enumerate() {
             let found = is_in_order
-                .then(|| self.argument_at(signature, position, argument, &given, passing));
+                .then(|| self.argument_at(signature, position, argument, &given, conversion));
             match found.flatten() {
                 Some(argument) => given.push(argument),
                 None if is_in_order => is_in_order = false,
@@ -132,8 +118,8 @@ impl Evaluator<'_> {
         (is_in_order && self.has_required_arguments(signature, reference, &given)).then_some(given)
     }
 
-    /// Looks for the errors in arguments whose class is unknown.
-    pub(super) fn stray_arguments(&mut self, reference: &hir::ClassRef) {
+    /// Reports the errors in arguments whose class is unknown.
+    pub(super) fn check_arguments_alone(&mut self, reference: &hir::ClassRef) {
         for argument in &reference.arguments {
             self.value(argument.value, Some(Ty::UNKNOWN));
         }
@@ -145,36 +131,39 @@ impl Evaluator<'_> {
         position: usize,
         argument: &hir::Argument,
         given: &[Argument],
-        passing: Passing,
+        conversion: Conversion,
     ) -> Option<Argument> {
         let index = self.parameter_for(signature, position, argument, given)?;
         let parameter = signature.parameters[index];
         let declared = signature.site.sibling(parameter.node);
-        let faults = self.outcome.side_effects.faults.len();
+        let errors = self.outcome.side_effects.errors.len();
         let value = self.value(argument.value, Some(parameter.ty));
         let written = self.site_of(argument.value);
-        // A literal that met the wrong type has complained already.
-        let misfit = |fault: &super::EvalError| fault.code == EvaluationCode::TypeMismatch;
-        if self.outcome.side_effects.faults[faults..].iter().any(misfit) {
+        // A literal of the wrong type has been reported already.
+        let is_mismatch = |error: &EvalError| error.code == TypeMismatch;
+        if self.outcome.side_effects.errors[errors..].iter().any(is_mismatch) {
             return None;
         }
         let is_named = argument.name.is_some();
         if is_named && value == ValueId::UNSET {
             let message = "an argument that is given by name cannot be `?`".to_owned();
-            self.error(argument.value, EvaluationCode::UntypedValue, message);
+            self.fail_at(argument.value, UntypedValue, message);
             return None;
         }
-        let passed =
-            if passing == Passing::Cast { self.cast(value, parameter.ty) } else { Some(value) };
+        let passed = if conversion == Conversion::Cast {
+            self.cast(value, parameter.ty)
+        } else {
+            Some(value)
+        };
         if let Some(value) = passed {
             return Some(Argument { parameter: index, is_named, value, written });
         }
         let (name, owner) = (self.name(parameter.name), self.name(signature.name));
-        let (wanted, found) = (self.describe_type(parameter.ty), self.describe(value));
-        let message = format!("argument `{name}` of `{owner}` must be {wanted}, but {found}");
-        let fault = self.fault_at(argument.value, EvaluationCode::TypeMismatch, message);
+        let mismatch = self.mismatch(parameter.ty, value);
+        let message = format!("argument `{name}` of `{owner}` must be {mismatch}");
+        let error = self.error_at(argument.value, TypeMismatch, message);
         let note = format!("`{name}` is declared here");
-        self.report(fault.caused_by(Cause::Parameter(declared)).with_note(declared, note));
+        self.report(error.caused_by(Cause::Parameter(declared)).with_note(declared, note));
         None
     }
 
@@ -186,37 +175,29 @@ impl Evaluator<'_> {
         given: &[Argument],
     ) -> Option<usize> {
         let (owner, count) = (self.name(signature.name), signature.parameters.len());
-        let (node, message): (NodeId, String) = match &argument.name {
+        let message = match &argument.name {
             None if position < count => return Some(position),
             None => {
                 let (takes, number) = (counted_arguments(count), position + 1);
-                (
-                    argument.value,
-                    format!("`{owner}` takes {takes}, so argument {number} is one too many"),
-                )
+                format!("`{owner}` takes {takes}, so argument {number} is one too many")
             }
             Some(name) => {
                 match signature.parameters.iter().position(|p| self.name(p.name) == name.text) {
                     Some(index) if given.iter().all(|earlier| earlier.parameter != index) => {
                         let declared = signature.site.sibling(signature.parameters[index].node);
-                        self.note_referent(
-                            name.node,
-                            Referent::Declaration { name: declared, value: None },
-                        );
+                        self.note_referent(name.node, Referent::declared_at(declared));
                         return Some(index);
                     }
-                    Some(_) => {
-                        (name.node, format!("argument `{}` of `{owner}` is given twice", name.text))
-                    }
-                    None => (name.node, format!("`{owner}` has no argument named `{}`", name.text)),
+                    Some(_) => format!("argument `{}` of `{owner}` is given twice", name.text),
+                    None => format!("`{owner}` has no argument named `{}`", name.text),
                 }
             }
         };
+        let node = argument.name.as_ref().map_or(argument.value, |name| name.node);
         let note = format!("`{owner}` is declared here");
-        let fault = self.fault_at(node, EvaluationCode::UnexpectedArgument, message);
-        self.report(
-            fault.caused_by(Cause::Parameter(signature.site)).with_note(signature.site, note),
-        );
+        let error =
+            self.error_at(node, UnexpectedArgument, message).with_note(signature.site, note);
+        self.report(error.caused_by(Cause::Parameter(signature.site)));
         None
     }
 
@@ -237,8 +218,8 @@ impl Evaluator<'_> {
             format!("`{}` needs a value for its argument `{name}`, {ty}", reference.name.text);
         let declared = signature.site.sibling(missing.node);
         let note = format!("`{name}` has no default");
-        let fault = self.fault_at(reference.name.node, EvaluationCode::MissingArgument, message);
-        self.report(fault.caused_by(Cause::Parameter(declared)).with_note(declared, note));
+        let error = self.error_at(reference.name.node, MissingArgument, message);
+        self.report(error.caused_by(Cause::Parameter(declared)).with_note(declared, note));
         false
     }
 }
@@ -255,17 +236,12 @@ impl Signature {
     pub(super) fn bind(&self, given: &[Argument]) -> Vec<Binding> {
         let default = |parameter: &Parameter| {
             let (value, node) = parameter.default.unwrap_or((ValueId::UNSET, parameter.node));
-            Binding {
-                name: parameter.qualified,
-                value,
-                written: self.site.sibling(node),
-                is_default: true,
-            }
+            let written = self.site.sibling(node);
+            Binding { name: parameter.qualified, value, written, is_default: true }
         };
         let mut bindings: Vec<Binding> = self.parameters.iter().map(default).collect();
         for &Argument { parameter, value, written, .. } in given {
-            bindings[parameter] =
-                Binding { value, written, is_default: false, ..bindings[parameter] };
+            bindings[parameter] = Binding::given(bindings[parameter].name, value, written);
         }
         bindings
     }

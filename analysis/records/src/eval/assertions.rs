@@ -1,8 +1,8 @@
 //! `assert` and `dump`.
 
-use super::Evaluator;
+use super::EvaluationCode::*;
 use super::substitute::Substitution;
-use crate::eval::EvaluationCode::{AssertionFailed, DumpOutput, TypeMismatch};
+use super::{EvalError, Evaluator};
 use crate::hir::{NodeId, Operator};
 use crate::store::{Check, Kind, Ty, ValueId};
 
@@ -12,12 +12,12 @@ impl Evaluator<'_> {
         let site = self.site_of(condition.unwrap_or(message));
         let condition = condition.map(|node| self.value(node, None));
         let mut message = self.value(message, None);
-        if condition.is_none() && matches!(self.store.values.kind(message), Kind::Record(_)) {
+        if condition.is_none() && matches!(self.kind(message), Kind::Record(_)) {
             message = self.operate(Operator::Repr, Ty::STRING, &[message]);
         }
-        // Outside a record nothing would settle the names in a `dump` later.
+        // Outside a record nothing would resolve the names in a `dump` later.
         if condition.is_none() && self.record.is_none() {
-            let mut nothing = Substitution::new(&mut self.store.values).settling();
+            let mut nothing = Substitution::new(&mut self.store.values).finalizing();
             message = self.substitute(message, &mut nothing);
         }
         Check { site, condition, message, call: None }
@@ -36,25 +36,23 @@ impl Evaluator<'_> {
         }
         let line =
             self.text(message).map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
-        let (code, message) = match (condition, line) {
-            (None, Some(line)) => (DumpOutput, line),
+        let error = match (condition, line) {
+            (None, Some(line)) => self.fold_error(DumpOutput, line),
             (None, None) => {
                 let found = self.describe(message);
-                (
-                    TypeMismatch,
-                    format!("`dump` needs a string or a def, but {found}; `!repr` makes one"),
-                )
+                let text = format!("`dump` needs a string or a def, but {found}");
+                self.fold_error(TypeMismatch, text + "; `!repr` makes one")
             }
             (Some(condition), _) if self.truth(condition).is_none() => {
                 let found = self.describe(condition);
-                (
-                    TypeMismatch,
-                    format!("an assertion's condition must be a known number, but {found}"),
-                )
+                let text = format!("an assertion's condition must be a known number, but {found}");
+                self.fold_error(TypeMismatch, text)
             }
-            (Some(_), Some(line)) => (AssertionFailed, format!("assertion failed: {line}")),
-            (Some(_), None) => (AssertionFailed, "assertion failed".to_owned()),
+            (_, Some(line)) => {
+                self.fold_error(AssertionFailed, format!("assertion failed: {line}"))
+            }
+            (_, None) => self.fold_error(AssertionFailed, "assertion failed"),
         };
-        self.report(super::EvalError { call, ..self.fault(code, message).written_at(site) });
+        self.report(EvalError { call, ..error.written_at(site) });
     }
 }

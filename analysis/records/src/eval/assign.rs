@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Cause, EvalError, Evaluator, Namespace};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::{AssignmentMode, Operator};
+use super::EvaluationCode::*;
+use super::{Cause, EvalError, EvaluationCode, Evaluator, Namespace};
+use crate::hir::{self, AssignmentMode, Operator};
 use crate::store::{Assignment, AssignmentId, Draft, Health, Kind, Site, Symbol, Ty, ValueId};
 
 /// An evaluated `let`.
@@ -52,61 +51,52 @@ impl Evaluator<'_> {
         draft.values[slot] = match mode {
             _ if !bits.is_empty() => self.assign_bits((field, name), old, &bits, (value, written)),
             AssignmentMode::Replace => match self.fit(value, ty) {
-                Some(fitted) if self.store.values.kind(value) != Kind::Variable(field) => fitted,
-                _ => {
-                    let text = self.name(field).to_owned();
-                    self.checked_for_field(value, &text, field, ty, written)
-                }
+                Some(fitted) if self.kind(value) != Kind::Variable(field) => fitted,
+                _ => self.checked_for_field(value, (field, field), ty, written),
             },
             _ => self.extend_field((field, ty), old, mode, (value, written)),
         };
     }
 
     fn report_unknown_field(&mut self, draft: &mut Draft, field: Symbol, name: Site) {
-        let owner = match (self.text(draft.name), self.store.parents[draft.parents].classes.first())
-        {
+        let class = self.store.parents[draft.parents].classes.first();
+        let owner = match (self.text(draft.name), class.map(|&it| self.store.class_name(it))) {
             (Some(own), _) => format!("`{own}`"),
-            (None, Some(&class)) => {
-                format!("this record of class `{}`", self.store.class_name(class))
-            }
+            (None, Some(class)) => format!("this record of class `{class}`"),
             (None, None) => "this record".to_owned(),
         };
         let message = format!("{owner} has no field `{}`", self.name(field));
-        let fault = EvalError::new(EvaluationCode::UnknownField, name, message);
-        let mut fault = fault.caused_by(Cause::Undefined(Namespace::Fields, field));
-        fault.candidates = Some(draft.layout);
+        let error = EvalError::new(UnknownField, name, message);
+        let mut error = error.caused_by(Cause::Undefined(Namespace::Fields, field));
+        error.candidates = Some(draft.layout);
         let is_outer = name.item != self.site.item;
         if is_outer {
-            fault = fault
-                .with_note(self.store.written_site(draft.lineage), "the `let` covers this record");
+            let record = self.store.written_site(draft.lineage);
+            error = error.with_note(record, "the `let` covers this record");
         }
         // A record of the wrong class lacks the fields of all the lets around it.
         let tolerated = if is_outer { Health::ErrorFree } else { Health::Broken };
-        self.muted_if(draft.health > tolerated, |this| this.report(fault));
+        self.muted_if(draft.health > tolerated, |this| this.report(error));
         draft.health = draft.health.max(Health::Broken);
     }
 
-    /// The value as a field or a default holds it, or poison once it has been told why not.
+    /// The value as a field or a default holds it, or poison after reporting why it does not fit.
+    /// `variable` is how values refer to `name`, which for a template argument is qualified.
     pub(super) fn checked_for_field(
         &mut self,
         value: ValueId,
-        text: &str,
-        variable: Symbol,
+        (name, variable): (Symbol, Symbol),
         ty: Ty,
         written: Site,
     ) -> ValueId {
-        if self.store.values.kind(value) == Kind::Variable(variable) {
-            let message = format!("`{text}` cannot be set to itself");
-            return self.report(EvalError::new(EvaluationCode::SelfReference, written, message));
+        if self.kind(value) == Kind::Variable(variable) {
+            let message = format!("`{}` cannot be set to itself", self.name(name));
+            return self.report(EvalError::new(SelfReference, written, message));
         }
         self.fit(value, ty).unwrap_or_else(|| {
-            let message = format!(
-                "`{text}` must be {}, but {}",
-                self.describe_type(ty),
-                self.describe(value)
-            );
-            let fault = EvalError::new(EvaluationCode::TypeMismatch, written, message);
-            self.report(fault.caused_by(Cause::Field(variable)))
+            let message = format!("`{}` must be {}", self.name(name), self.mismatch(ty, value));
+            let error = EvalError::new(TypeMismatch, written, message);
+            self.report(error.caused_by(Cause::Field(variable)))
         })
     }
 
@@ -120,20 +110,20 @@ impl Evaluator<'_> {
         if old.is_poison() || value.is_poison() {
             return ValueId::POISON;
         }
-        let refuse = |this: &mut Self, site: Site, code: EvaluationCode, problem: String| {
-            let fault = EvalError::new(code, site, format!("`{}` {problem}", this.name(field)));
-            this.report(fault.caused_by(Cause::Field(field)))
+        let reject = |this: &mut Self, site: Site, code: EvaluationCode, problem: String| {
+            let error = EvalError::new(code, site, format!("`{}` {problem}", this.name(field)));
+            this.report(error.caused_by(Cause::Field(field)))
         };
         let Some(bits) = self.store.values.parts_of(Kind::Bits, old) else {
             let problem = "is no `bits` field, so it cannot be set in part".to_owned();
-            return refuse(self, name, EvaluationCode::InvalidBitRange, problem);
+            return reject(self, name, InvalidBitRange, problem);
         };
         let mut bits = SmallVec::<[ValueId; 64]>::from_slice(bits);
         let part = self.store.types.bits(positions.len());
         let Some(value) = self.cast(value, part) else {
             let problem =
                 format!("gets {} bits here, but {}", positions.len(), self.describe(value));
-            return refuse(self, written, EvaluationCode::TypeMismatch, problem);
+            return reject(self, written, TypeMismatch, problem);
         };
         let mut is_set = SmallVec::<[bool; 64]>::from_elem(false, bits.len());
         for (&position, index) in positions.iter().zip(0..) {
@@ -146,7 +136,7 @@ impl Evaluator<'_> {
                         continue;
                     }
                 };
-            return refuse(self, name, EvaluationCode::InvalidBitRange, problem);
+            return reject(self, name, InvalidBitRange, problem);
         }
         self.make(Kind::Bits, self.ty(old), &bits)
     }
@@ -159,20 +149,19 @@ impl Evaluator<'_> {
         mode: AssignmentMode,
         (value, written): (ValueId, Site),
     ) -> ValueId {
-        let text = self.name(field).to_owned();
         let operator = match ty {
             Ty::UNKNOWN => return ValueId::POISON,
             Ty::STRING => Operator::StrConcat,
             Ty::DAG => Operator::Con,
             _ if self.store.types.element(ty).is_some() => Operator::ListConcat,
             _ => {
-                let ty = self.describe_type(ty);
+                let (text, ty) = (self.name(field), self.describe_type(ty));
                 let message =
                     format!("only a list, a string or a dag can be extended, but `{text}` is {ty}");
-                return self.report(EvalError::new(EvaluationCode::TypeMismatch, written, message));
+                return self.report(EvalError::new(TypeMismatch, written, message));
             }
         };
-        let value = self.checked_for_field(value, &text, field, ty, written);
+        let value = self.checked_for_field(value, (field, field), ty, written);
         if old == ValueId::UNSET {
             return value;
         }

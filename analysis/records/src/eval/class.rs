@@ -2,18 +2,11 @@
 
 use std::sync::Arc;
 
+use super::EvaluationCode::*;
 use super::limits::BIT_WIDTH;
 use super::{Cause, Evaluator, Namespace};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::TypeKind;
+use crate::hir::{self, TypeKind};
 use crate::store::{Ancestry, Class, ClassId, Global, Health, ParentsId, Referent, Ty, Variable};
-
-impl Class {
-    fn can_be_redefined(&self) -> bool {
-        self.is_empty() || self.draft.health == Health::Incomplete
-    }
-}
 
 impl Evaluator<'_> {
     pub(super) fn class_statement(
@@ -34,7 +27,7 @@ impl Evaluator<'_> {
         }
         self.note_referent(name.node, Referent::Class(id));
         // A parent's `NAME` becomes this class's, to be bound by whoever derives from it.
-        let own_name = self.make_variable(signature.own_name, true, Ty::STRING);
+        let own_name = self.store.values.variable(signature.own_name, true, Ty::STRING);
         let site = signature.site;
         self.class = Some((id, signature));
         let (draft, recipe) = self.read_record((own_name, site), is_broken, body, |this| {
@@ -43,7 +36,7 @@ impl Evaluator<'_> {
         let (_, signature) = self.class.take().expect("the class was opened above");
         let has_parents = draft.parents != ParentsId::NONE;
         self.define_class(id, Class { signature, recipe, draft });
-        if earlier.is_some() && has_parents && self.has_early_heir(id) {
+        if earlier.is_some() && has_parents && self.has_early_subclass(id) {
             self.pass_ancestry_down(id);
         }
     }
@@ -54,7 +47,7 @@ impl Evaluator<'_> {
         let is_cycle = self.descends(parent, own);
         if is_cycle {
             let message = format!("`{}` would derive from itself", self.store.class_name(own));
-            self.error(reference.name.node, EvaluationCode::SelfReference, message);
+            self.fail_at(reference.name.node, SelfReference, message);
         }
         !is_cycle
     }
@@ -63,7 +56,7 @@ impl Evaluator<'_> {
         if let Some((own, _)) = self.class {
             self.add_ancestor(own, parent);
             if self.lookup_class(parent).is_some_and(|parent| parent.can_be_redefined()) {
-                self.note_early_heir(parent);
+                self.note_early_subclass(parent);
             }
         }
     }
@@ -78,10 +71,10 @@ impl Evaluator<'_> {
         self.store.environment.write(self.store.classes[class].ancestry, id);
     }
 
-    /// Classes that derived from a mere declaration now have its parents too.
+    /// Classes that derived from a forward declaration now have its parents too.
     fn pass_ancestry_down(&mut self, declared: ClassId) {
         self.store.environment.mark_volatile();
-        self.censuses.clear();
+        self.instance_indices.clear();
         for class in self.store.defined_classes().collect::<Vec<_>>() {
             if class != declared && self.descends(class, declared) {
                 self.add_ancestor(class, declared);
@@ -94,15 +87,15 @@ impl Evaluator<'_> {
         let id = self.store.class_id(symbol);
         let Some(class) = self.lookup_class(id) else {
             let message = format!("there is no class `{}`", name.text);
-            let fault = self.fault_at(name.node, EvaluationCode::UnknownClass, message);
-            self.report(fault.caused_by(Cause::Undefined(Namespace::Classes, symbol)));
+            let error = self.error_at(name.node, UnknownClass, message);
+            self.report(error.caused_by(Cause::Undefined(Namespace::Classes, symbol)));
             return None;
         };
         self.note_referent(name.node, Referent::Class(id));
         Some((id, class))
     }
 
-    /// Unknown for a type that is faulty, or whose class may lack parents.
+    /// Unknown for a type that has an error, or whose class may lack parents.
     pub(super) fn resolve_type(&mut self, ty: &hir::Type) -> Ty {
         match &ty.kind {
             TypeKind::Missing => Ty::UNKNOWN,
@@ -117,7 +110,7 @@ impl Evaluator<'_> {
                 let message = format!(
                     "a width must be from 0 to tablegen-analyzer's limit of {BIT_WIDTH}, not {width}"
                 );
-                self.error(ty.node, EvaluationCode::LimitExceeded, message);
+                self.fail_at(ty.node, LimitExceeded, message);
                 Ty::UNKNOWN
             }
             TypeKind::List(element) => {
@@ -127,10 +120,7 @@ impl Evaluator<'_> {
             TypeKind::Named(text) => {
                 let symbol = self.symbol(text);
                 if let Some(alias) = self.lookup_variable(Global::TypeAlias(symbol)) {
-                    self.note_referent(
-                        ty.node,
-                        Referent::Declaration { name: alias.name, value: None },
-                    );
+                    self.note_referent(ty.node, Referent::declared_at(alias.name));
                     return self.ty(alias.value);
                 }
                 match self.class_named(&hir::Name { text: text.clone(), node: ty.node }) {
@@ -154,20 +144,20 @@ impl Evaluator<'_> {
         if self.store.types.classes(ty).is_some() {
             let message =
                 "a type alias cannot stand for a class, only for a list of one".to_owned();
-            self.error(written.node, EvaluationCode::TypeMismatch, message);
+            self.fail_at(written.node, TypeMismatch, message);
             ty = Ty::UNKNOWN;
         }
-        let value = self.make_variable(symbol, false, ty);
+        let value = self.store.values.variable(symbol, false, ty);
         let alias = Variable { value, name: self.site_of(name.node), written: None };
         self.define_variable(Global::TypeAlias(symbol), alias);
     }
 }
 
 impl Class {
-    /// An empty class is a declaration, which a definition may follow.
-    fn is_empty(&self) -> bool {
-        self.signature.parameters.is_empty()
-            && self.draft.values.is_empty()
-            && self.draft.parents == ParentsId::NONE
+    /// An empty class is a forward declaration, which a definition may follow.
+    fn can_be_redefined(&self) -> bool {
+        let Class { signature, draft, .. } = self;
+        let has_members = !signature.parameters.is_empty() || !draft.values.is_empty();
+        (!has_members && draft.parents == ParentsId::NONE) || draft.health == Health::Incomplete
     }
 }

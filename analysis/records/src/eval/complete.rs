@@ -2,17 +2,21 @@
 
 use smallvec::SmallVec;
 
+use super::EvaluationCode::*;
 use super::substitute::Substitution;
 use super::{Evaluator, Owner};
-use crate::eval::EvaluationCode;
 use crate::store::{
     ANONYMOUS_PREFIX, Body, Draft, Focus, Health, Kind, RecordId, RecordKey, Symbol, ValueId,
 };
 
+/// The cost of a record, beyond its fields.
+const RECORD_WORK: usize = 24;
+
+/// A record whose fields are being resolved.
 pub(super) struct Completion {
     /// Absent until the name is known.
     pub(super) record: Option<RecordId>,
-    /// The name under which a further copy of a nameless def was written.
+    /// The name under which a further copy of an anonymous def was written.
     former_name: Option<RecordId>,
     pub(super) draft: Draft,
     /// The fields whose values are being resolved, which a cycle meets again.
@@ -20,12 +24,8 @@ pub(super) struct Completion {
 }
 
 impl Completion {
-    pub(super) fn new(
-        record: Option<RecordId>,
-        former_name: Option<RecordId>,
-        draft: Draft,
-    ) -> Completion {
-        Completion { record, former_name, draft, resolving: SmallVec::new() }
+    pub(super) fn new(record: Option<RecordId>, draft: Draft) -> Completion {
+        Completion { record, former_name: None, draft, resolving: SmallVec::new() }
     }
 
     /// This record, if it was written under that name.
@@ -52,25 +52,24 @@ impl Evaluator<'_> {
     }
 
     fn claim_name(&mut self, draft: Draft) -> Option<Completion> {
-        let record = match self.store.values.kind(draft.name) {
+        let record = match self.kind(draft.name) {
             Kind::AnonymousName(first) if draft.is_anonymous => {
-                return Some(match self.reference(first) {
-                    None => Completion::new(Some(first), None, draft),
-                    Some(_) => Completion::new(Some(self.draw_name()), Some(first), draft),
-                });
+                let former_name = self.reference(first).map(|_| first);
+                let record = if former_name.is_some() { self.draw_name() } else { first };
+                return Some(Completion { former_name, ..Completion::new(Some(record), draft) });
             }
             Kind::AnonymousName(_) => self.record_by_template(draft.name)?,
             Kind::Text(name) => self.record_to_define(name),
-            _ => return Some(Completion::new(None, None, draft)),
+            _ => return Some(Completion::new(None, draft)),
         };
         let Some(earlier) = self.body(record) else {
-            return Some(Completion::new(Some(record), None, draft));
+            return Some(Completion::new(Some(record), draft));
         };
         let Body { health, lineage, .. } = self.store.bodies[earlier];
         let message = format!("`{}` is already defined", self.store.record_name(record));
-        let fault = self.fault(EvaluationCode::DuplicateDefinition, message);
-        let fault = fault.with_note(self.store.outermost_site(lineage), "first defined here");
-        self.muted_if(health == Health::Incomplete, |this| this.report(fault));
+        let error = self.fold_error(DuplicateDefinition, message);
+        let error = error.with_note(self.store.outermost_site(lineage), "first defined here");
+        self.muted_if(health == Health::Incomplete, |this| this.report(error));
         None
     }
 
@@ -80,24 +79,24 @@ impl Evaluator<'_> {
         completion: Completion,
         must_resolve: bool,
     ) -> Option<(RecordId, Draft)> {
-        let errors = self.errors;
+        let errors = self.error_count;
         self.completions.push(completion);
         let mut fields = Substitution::of_fields(&mut self.store.values);
-        let record = self.own().record.or_else(|| self.settle_name(&mut fields));
+        let record = self.own().record.or_else(|| self.resolve_name(&mut fields));
         self.own().record = record;
         let has_open_fields = self.resolve_fields(&mut fields);
         let mut checks = std::mem::take(&mut self.own().draft.checks);
         checks.iter_mut().for_each(|check| self.substitute_check(check, &mut fields));
         let mut draft = self.completions.pop()?.draft;
 
-        // After a `let` has gone astray, what is unset or untrue may follow from that.
+        // After a failed `let`, an unset field or a failed assertion may be a mere consequence.
         self.muted_if(draft.health != Health::ErrorFree, |this| {
             if must_resolve && has_open_fields {
-                this.refuse_open_fields(&mut draft);
+                this.report_open_fields(&mut draft);
             }
             checks.iter().for_each(|check| this.run_check(check));
         });
-        if self.errors > errors || draft.values.contains(&ValueId::POISON) {
+        if self.error_count > errors || draft.values.contains(&ValueId::POISON) {
             draft.health = draft.health.max(Health::Broken);
         }
         Some((record?, draft))
@@ -112,8 +111,8 @@ impl Evaluator<'_> {
         self.completions.last().filter(|_| self.owner == Owner::Completing)
     }
 
-    /// The reference does not check a name that settles this late, and keeps the first record.
-    fn settle_name(&mut self, fields: &mut Substitution) -> Option<RecordId> {
+    /// `llvm-tblgen` does not check a name that is resolved this late, and keeps the first record.
+    fn resolve_name(&mut self, fields: &mut Substitution) -> Option<RecordId> {
         let written = self.own().draft.name;
         if let Some(record) = self.record_by_template(written) {
             return self.reference(record).is_none().then_some(record);
@@ -121,11 +120,9 @@ impl Evaluator<'_> {
         let name = self.substitute(written, fields);
         let Some(name) = name.symbol() else {
             if !name.is_poison() {
-                let message = format!(
-                    "a record's name must be a string, but this stays `{}`",
-                    self.excerpt(name)
-                );
-                self.fail(EvaluationCode::UnresolvedValue, message);
+                let text = self.excerpt(name);
+                let message = format!("a record's name must be a string, but this stays `{text}`");
+                self.fail(UnresolvedValue, message);
             }
             self.lose_names_like(written);
             return None;
@@ -175,7 +172,7 @@ impl Evaluator<'_> {
             return None;
         }
         own.resolving.push(name);
-        // An error in there is that field's, whoever reads it first.
+        // An error in there belongs to that field, whichever field reads it first.
         let outer = self.focus;
         self.focus = outer.map(|focus| Focus { field: Some(name), ..focus });
         let value = resolve(self, value);
@@ -185,10 +182,10 @@ impl Evaluator<'_> {
     }
 
     /// What an anonymous name becomes within the record that is being completed.
-    pub(super) fn settled_name(&mut self, name: RecordId, settles: bool) -> Option<ValueId> {
+    pub(super) fn final_name(&mut self, name: RecordId, is_final: bool) -> Option<ValueId> {
         let own = self.completions.last()?;
         let record =
-            if own.former_name == Some(name) { own.record } else { settles.then_some(name) };
+            if own.former_name == Some(name) { own.record } else { is_final.then_some(name) };
         Some(self.record_name(record?))
     }
 
@@ -200,15 +197,8 @@ impl Evaluator<'_> {
             _ => self.make(Kind::Record(record), self.store.parents[parents].ty, &[]),
         };
         let (values, item) = (values.into(), self.site.item);
-        let body = self.store.bodies.push(Body {
-            is_anonymous,
-            health,
-            parents,
-            layout,
-            values,
-            lineage,
-            item,
-        });
+        let body = Body { is_anonymous, health, parents, layout, values, lineage, item };
+        let body = self.store.bodies.push(body);
         let identity = self.store.records[record];
         self.store.environment.write(identity.reference(), reference);
         self.store.environment.write(identity.body(), body);
@@ -219,23 +209,18 @@ impl Evaluator<'_> {
     }
 
     fn join_defsets(&mut self, record: ValueId) {
-        if self.surroundings.defsets.is_empty() {
+        if self.enclosing.defsets.is_empty() {
             return;
         }
-        let defsets = self.surroundings.defsets.clone();
-        let misfit = defsets
-            .iter()
-            .rfind(|(defset, _)| !self.is_convertible(self.ty(record), defset.element));
-        let member = misfit.map_or(record, |&(defset, _)| {
-            let (wanted, found) = (self.describe_type(defset.element), self.describe(record));
-            let message =
-                format!("each def in `{}` must be {wanted}, but {found}", self.name(defset.name));
-            let fault = self.fault(EvaluationCode::TypeMismatch, message);
-            self.report(fault.with_note(defset.site, "the `defset` starts here"))
+        let defsets = self.enclosing.defsets.clone();
+        let ty = self.ty(record);
+        let unfit = defsets.iter().rfind(|(defset, _)| !self.is_convertible(ty, defset.element));
+        let member = unfit.map_or(record, |&(defset, _)| {
+            let mismatch = self.mismatch(defset.element, record);
+            let message = format!("each def in `{}` must be {mismatch}", self.name(defset.name));
+            let error = self.fold_error(TypeMismatch, message);
+            self.report(error.with_note(defset.site, "the `defset` starts here"))
         });
         self.outcome.side_effects.members.push(member);
     }
 }
-
-/// What a record takes beyond its fields.
-const RECORD_WORK: usize = 24;

@@ -1,23 +1,25 @@
 //! Expands the entries that wait in a multiclass or a loop until its variables are bound.
 
+use smallvec::SmallVec;
+
+use super::EvaluationCode::*;
 use super::limits::PENDING_RECORDS;
 use super::substitute::Substitution;
-use super::{EvalError, Evaluator, Lost};
-use crate::eval::EvaluationCode;
+use super::{EvalError, Evaluator, LostNames};
 use crate::hir::Operator;
 use crate::store::{
-    ANONYMOUS_PREFIX, Binding, Block, Call, CallId, Callee, Check, Control, Draft, Entry, Health,
-    Kind, Lineage, ValueId,
+    ANONYMOUS_PREFIX, Binding, Block, CallId, Check, Control, Draft, Entry, Health, Kind, Lineage,
+    ValueId,
 };
 
-/// What one round of a loop takes beyond its entries.
-const ROUND_WORK: usize = 16;
+/// The cost of one iteration of a loop, beyond its entries.
+const ITERATION_WORK: usize = 16;
 const COPY_WORK: usize = 16;
 
-/// One expansion, and where it stands.
+/// The state of one expansion of a multiclass or a loop.
 #[derive(Clone, Copy)]
 pub(super) struct Expansion {
-    /// The innermost round or `defm`. Its bindings and those around it are in force.
+    /// The innermost iteration or `defm`. Its bindings and those around it are in force.
     pub(super) call: Option<CallId>,
     /// No loop lies between here and a `defm`.
     pub(super) is_direct: bool,
@@ -25,8 +27,8 @@ pub(super) struct Expansion {
     pub(super) is_final: bool,
 }
 
-/// Entries are collected, or else defined at once.
-type Destination<'a> = Option<&'a mut Vec<Entry>>;
+/// Where expanded entries are collected. With `None` they are defined at once.
+type Sink<'a> = Option<&'a mut Vec<Entry>>;
 
 impl Evaluator<'_> {
     pub(super) fn add_entry(&mut self, entry: Entry) {
@@ -58,12 +60,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn expand(
-        &mut self,
-        entries: &[Entry],
-        expansion: Expansion,
-        into: &mut Destination<'_>,
-    ) {
+    pub(super) fn expand(&mut self, entries: &[Entry], expansion: Expansion, into: &mut Sink<'_>) {
         let mut shared = None;
         for entry in entries {
             if into.as_ref().is_some_and(|pending| pending.len() > PENDING_RECORDS) {
@@ -73,7 +70,7 @@ impl Evaluator<'_> {
                 self.has_dropped_entries = true;
                 return;
             }
-            let with = shared.get_or_insert_with(|| self.bindings_in_force(expansion.call));
+            let with = shared.get_or_insert_with(|| self.active_bindings(expansion.call));
             let entry = match entry {
                 Entry::Block(block) => {
                     self.expand_block(block, Expansion { is_direct: false, ..expansion }, into);
@@ -91,7 +88,7 @@ impl Evaluator<'_> {
                 (entry, Some(pending)) => pending.extend(entry),
                 (entry, None) => {
                     entry.into_iter().for_each(|entry| self.add_entry(entry));
-                    // A name that was unknown to the remembered results may be defined now.
+                    // The memoized results may have missed a name that is defined now.
                     shared = None;
                 }
             }
@@ -105,7 +102,7 @@ impl Evaluator<'_> {
         with: &mut Substitution,
     ) -> Option<Draft> {
         let mut draft = template.clone();
-        // The reference copies a record's assertions, but not its dumps.
+        // `llvm-tblgen` copies a record's assertions, but not its dumps.
         draft.checks.retain(|check| check.condition.is_some());
         if let Expansion { call: Some(call), is_direct, .. } = expansion {
             let lineage = Lineage::Expanded { inner: draft.lineage, call, is_direct };
@@ -118,25 +115,19 @@ impl Evaluator<'_> {
         (!draft.name.is_poison()).then_some(draft)
     }
 
-    fn bindings_in_force(&mut self, innermost: Option<CallId>) -> Substitution {
+    fn active_bindings(&mut self, innermost: Option<CallId>) -> Substitution {
         let chain = innermost.into_iter().flat_map(|call| self.store.call_chain(call));
-        let (chain, calls) =
-            (chain.collect::<smallvec::SmallVec<[CallId; 8]>>(), &self.store.history.calls);
+        let chain: SmallVec<[CallId; 8]> = chain.collect();
         let mut substitution = Substitution::new(&mut self.store.values);
-        for call in chain.into_iter().rev().map(|id| &calls[id]) {
-            let is_argument = !matches!(call.callee, Callee::Round(_));
-            call.bindings
-                .iter()
-                .for_each(|binding| substitution.bind(binding.name, is_argument, binding.value));
-        }
+        chain.iter().rev().for_each(|&id| substitution.bind_call(&self.store.history.calls[id]));
         substitution
     }
 
-    fn expand_block(&mut self, block: &Block, expansion: Expansion, into: &mut Destination<'_>) {
-        let mut with = self.bindings_in_force(expansion.call);
+    fn expand_block(&mut self, block: &Block, expansion: Expansion, into: &mut Sink<'_>) {
+        let mut with = self.active_bindings(expansion.call);
         let mut subject = self.substitute(block.subject, &mut with);
         if expansion.is_final && subject.is_open() {
-            subject = self.settle_choice(block.control, subject, expansion);
+            subject = self.finalize(block.control, subject, expansion);
         }
         match block.control {
             Control::Branch(wanted) if let Some(truth) = self.truth(subject) => {
@@ -145,20 +136,13 @@ impl Evaluator<'_> {
                 }
             }
             Control::Foreach(name) if let Some(elements) = self.elements(subject) => {
-                for (value, round) in elements.into_iter().zip(0..) {
-                    if !self.spend(ROUND_WORK) {
+                for (value, index) in elements.into_iter().zip(0..) {
+                    if !self.spend(ITERATION_WORK) {
                         self.has_dropped_entries = true;
                         return;
                     }
-                    let bindings =
-                        Box::new([Binding { name, value, written: block.site, is_default: false }]);
-                    let call = Call {
-                        site: block.site,
-                        callee: Callee::Round(round),
-                        bindings,
-                        outer: expansion.call,
-                    };
-                    let call = Some(self.store.history.calls.push(call));
+                    let binding = Binding::given(name, value, block.site);
+                    let call = Some(self.store.history.iteration(index, binding, expansion.call));
                     self.expand(&block.entries, Expansion { call, ..expansion }, into);
                 }
             }
@@ -175,23 +159,18 @@ impl Evaluator<'_> {
                 };
                 let message =
                     format!("{needs} that is known by now, but gets `{}`", self.excerpt(subject));
-                let fault = self.fault(EvaluationCode::NotConstant, message).written_at(block.site);
-                self.report(EvalError { call: expansion.call, ..fault });
+                let error = self.fold_error(NotConstant, message).written_at(block.site);
+                self.report(EvalError { call: expansion.call, ..error });
                 self.has_dropped_entries = true;
             }
         }
     }
 
-    /// How many records there are cannot wait for their completion, so a condition that looks up a
-    /// name is settled now.
-    fn settle_choice(
-        &mut self,
-        control: Control,
-        subject: ValueId,
-        expansion: Expansion,
-    ) -> ValueId {
-        let mut with = self.bindings_in_force(expansion.call).settling();
-        match (control, self.store.values.kind(subject), self.store.values.parts(subject)) {
+    /// A condition that looks up a name is resolved now, and not when a record is completed, as it
+    /// decides which records there are.
+    fn finalize(&mut self, control: Control, subject: ValueId, expansion: Expansion) -> ValueId {
+        let mut with = self.active_bindings(expansion.call).finalizing();
+        match (control, self.kind(subject), self.store.values.parts(subject)) {
             (Control::Branch(_), ..) => self.substitute(subject, &mut with),
             (_, Kind::Operation(Operator::If, _), &[test, then, otherwise]) => {
                 let test = self.substitute(test, &mut with);
@@ -215,7 +194,9 @@ impl Evaluator<'_> {
     pub(super) fn lose_names_like(&mut self, name: ValueId) {
         match &mut self.multiclass {
             Some(multiclass) => multiclass.is_incomplete = true,
-            None => self.lose(Lost::RecordsContaining(self.longest_known_part(name).to_owned())),
+            None => {
+                self.lose(LostNames::RecordsContaining(self.longest_known_part(name).to_owned()))
+            }
         }
     }
 
@@ -224,7 +205,7 @@ impl Evaluator<'_> {
         // A name shares its parts, so a full walk could take long.
         for _ in 0..100 {
             let Some(part) = rest.pop() else { break };
-            match self.store.values.kind(part) {
+            match self.kind(part) {
                 Kind::Text(text) if self.name(text).len() > longest.len() => {
                     longest = self.name(text)
                 }

@@ -1,4 +1,4 @@
-//! Every lookup of what earlier statements have defined. Each goes through the store's memory,
+//! Every lookup of what earlier statements have defined. Each goes through the environment,
 //! which logs it, misses included.
 
 use std::sync::Arc;
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
         self.store.numbered_records(self.name(name)).any(|it| it == own).then_some((own, None))
     }
 
-    /// The record of a name that holds anonymous names, found without a look at their numbers.
+    /// The record of a name that holds anonymous names, found without reading their numbers.
     pub(super) fn record_by_template(&mut self, name: ValueId) -> Option<RecordId> {
         if !self.store.values.triggers(name).meets(Triggers::ANONYMOUS_NAME) {
             return None;
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
         self.store.environment.read(self.store.records[record].body())
     }
 
-    /// A record's name as text, which for a nameless one makes its number matter.
+    /// A record's name as text, which for an anonymous one makes its number matter.
     pub(super) fn record_name(&mut self, record: RecordId) -> ValueId {
         let identity = self.store.records[record];
         if let Some(name) = identity.name {
@@ -67,7 +67,7 @@ impl Evaluator<'_> {
         self.string(&name)
     }
 
-    /// Takes the next anonymous number for a nameless `def` or `defm`.
+    /// Takes the next anonymous number for an anonymous `def` or `defm`.
     pub(super) fn draw_name(&mut self) -> RecordId {
         let record = self.store.record_id(RecordKey::Drawn(self.site.item, self.draws));
         self.draws += 1;
@@ -144,12 +144,12 @@ impl Evaluator<'_> {
         otherwise
     }
 
-    pub(super) fn has_early_heir(&mut self, class: ClassId) -> bool {
-        self.read_global::<ClassId>(Global::HasEarlyHeir(class)).is_some()
+    pub(super) fn has_early_subclass(&mut self, class: ClassId) -> bool {
+        self.read_global::<ClassId>(Global::HasEarlySubclass(class)).is_some()
     }
 
-    pub(super) fn note_early_heir(&mut self, class: ClassId) {
-        self.write_global(Global::HasEarlyHeir(class), class);
+    pub(super) fn note_early_subclass(&mut self, class: ClassId) {
+        self.write_global(Global::HasEarlySubclass(class), class);
     }
 
     fn read_global<T: Id>(&mut self, global: Global) -> Option<T> {

@@ -1,4 +1,4 @@
-//! `Class<…>` as a value: a nameless record, shared by all uses with equal arguments.
+//! `Class<…>` as a value: an anonymous record, shared by all uses with equal arguments.
 
 use super::arguments::{Argument, Arguments};
 use super::complete::Completion;
@@ -6,7 +6,7 @@ use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::hir::Expr;
 use crate::store::{
-    Call, Callee, Class, ClassId, Classes, Draft, Focus, Health, Kind, Lineage, Parents, RecordId,
+    Callee, Class, ClassId, Classes, Draft, Focus, Health, Kind, Lineage, Parents, RecordId,
     RecordKey, Site, ValueId,
 };
 
@@ -14,7 +14,7 @@ impl Evaluator<'_> {
     /// `Class<…>` becomes a record as soon as its arguments mention no variable. Equal arguments
     /// give the same record.
     pub(super) fn instantiate_if_ready(&mut self, instance: ValueId, site: Site) -> ValueId {
-        let Kind::Instance(id) = self.store.values.kind(instance) else { return instance };
+        let Kind::Instance(id) = self.kind(instance) else { return instance };
         if self.has_free_variables(instance, &mut Vec::new()) {
             self.instance_site(instance, site);
             return instance;
@@ -24,9 +24,9 @@ impl Evaluator<'_> {
             return known;
         }
         // Recursion that only a `!cond` ends is valid where dead arms are not evaluated.
-        let is_futile =
+        let is_skipped =
             self.input.is_none() || (self.is_in_dead_arm && self.instantiating.contains(&id));
-        let Some(class) = self.lookup_class(id).filter(|_| !is_futile) else {
+        let Some(class) = self.lookup_class(id).filter(|_| !is_skipped) else {
             return ValueId::POISON;
         };
         self.instantiating.push(id);
@@ -45,26 +45,15 @@ impl Evaluator<'_> {
         self.store.environment.draw(self.store.records[record].number());
         let bindings = class.signature.bind(&self.instance_arguments(instance, class, site));
         let mut arguments = Substitution::of_arguments(&mut self.store.values, &bindings);
-        let callee = Callee::Class(id, class.recipe);
-        let call = self.store.history.calls.push(Call {
-            site,
-            callee,
-            bindings: bindings.into(),
-            outer: None,
-        });
+        let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);
         let lineage =
             self.store.history.lineages.push(Lineage::Instance { call, creator: self.focus });
         let parents = Parents { classes: Classes::from_slice(&[id]), ty: self.ty(instance) };
         let parents = self.store.parents.intern(parents);
-        let mut draft = Draft {
-            name: ValueId::UNSET,
-            is_anonymous: true,
-            parents,
-            lineage,
-            ..class.draft.clone()
-        };
+        let (name, template) = (ValueId::UNSET, class.draft.clone());
+        let mut draft = Draft { name, is_anonymous: true, parents, lineage, ..template };
         self.substitute_draft(&mut draft, &mut arguments);
-        let completion = Completion::new(Some(record), None, draft);
+        let completion = Completion::new(Some(record), draft);
         let focus = Focus { lineage, field: None };
         match self.focused(focus, Owner::Completing, |this| this.complete(completion, false)) {
             // The errors of a dead arm were dropped, and a live use must meet them again.
@@ -86,20 +75,13 @@ impl Evaluator<'_> {
         let parameters = &class.signature.parameters;
         let pairs = self.store.values.parts(instance).chunks(2).enumerate();
         let argument = |(position, pair): (usize, &[ValueId])| {
-            let parameter = match pair[0].symbol() {
-                Some(name) => {
-                    parameters.iter().position(|parameter| parameter.qualified == name)?
-                }
+            let name = pair[0].symbol();
+            let parameter = match name {
+                Some(name) => parameters.iter().position(|it| it.qualified == name)?,
                 None => Some(position).filter(|&position| position < parameters.len())?,
             };
-            let written =
-                written.get(position).map_or(site, |argument| site.sibling(argument.value));
-            Some(Argument {
-                parameter,
-                is_named: pair[0].symbol().is_some(),
-                value: pair[1],
-                written,
-            })
+            let written = written.get(position).map_or(site, |it| site.sibling(it.value));
+            Some(Argument { parameter, is_named: name.is_some(), value: pair[1], written })
         };
         pairs.filter_map(argument).collect()
     }

@@ -1,7 +1,7 @@
 //! Bounds on evaluation, far above real use. `docs/limits.md` states them.
 
+use super::EvaluationCode::*;
 use super::Evaluator;
-use crate::eval::EvaluationCode;
 use crate::store::{Kind, Ty, ValueId};
 
 pub(super) const LIST_LENGTH: usize = 4_000_000;
@@ -14,11 +14,12 @@ const VALUE_DEPTH: usize = 10_000;
 const RECURSION: usize = 40_000;
 /// Records that one multiclass, loop or `defm` may hold before they are defined.
 pub(super) const PENDING_RECORDS: usize = 1_000_000;
-/// These few take time or memory by the square of their number.
+/// These three take time or memory that is quadratic in their number.
 pub(super) const PARAMETERS: usize = 5_000;
 pub(super) const PARENTS: usize = 1_000;
 pub(super) const CHAINED_OPERANDS: usize = 10_000;
-pub(super) const FAULTS_PER_STATEMENT: usize = 20_000;
+/// Further errors of a statement are dropped.
+pub(super) const ERRORS_PER_STATEMENT: usize = 20_000;
 
 /// A step is about ten nanoseconds or eight bytes, so these bound time and memory together.
 const STATEMENT_WORK: u64 = 200_000_000;
@@ -51,8 +52,8 @@ impl Evaluator<'_> {
     pub(super) fn give_up(&mut self, what: String) -> ValueId {
         if !self.is_exhausted {
             let message = format!("{what}, which is past tablegen-analyzer's limit");
-            let fault = super::EvalError::new(EvaluationCode::LimitExceeded, self.site, message);
-            self.outcome.side_effects.faults.push(fault);
+            let error = self.error_at(self.site.node, LimitExceeded, message);
+            self.outcome.side_effects.errors.push(error);
             self.outcome.side_effects.is_damaged = true;
             self.is_exhausted = true;
         }
@@ -68,11 +69,11 @@ impl Evaluator<'_> {
         self.spend(length as usize)
     }
 
-    pub(super) fn allow_count(&mut self, count: usize, most: usize, things: &str) -> bool {
-        if count > most {
-            self.give_up(format!("this has more than {most} {things}"));
+    pub(super) fn allow_count(&mut self, count: usize, limit: usize, things: &str) -> bool {
+        if count > limit {
+            self.give_up(format!("this has more than {limit} {things}"));
         }
-        count <= most
+        count <= limit
     }
 
     pub(super) fn allow_string(&mut self, bytes: usize) -> bool {

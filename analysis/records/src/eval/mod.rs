@@ -3,21 +3,21 @@
 //! TableGen has no interpreter in the usual sense. A class or a multiclass is evaluated once, to
 //! values that still hold its variables, and each use substitutes into those. Operators fold as
 //! soon as their operands allow. The order of both decides which anonymous records exist, so it
-//! is the reference's.
+//! is that of `llvm-tblgen`.
 
 mod arguments;
 mod assertions;
 mod assign;
-mod census;
 mod class;
 mod codes;
 mod complete;
+mod error;
 mod expand;
 mod expr;
-mod fault;
 mod fold;
 mod globals;
 mod instance;
+mod instance_index;
 mod limits;
 mod multiclass;
 mod record;
@@ -35,24 +35,23 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::census::Census;
 pub use self::codes::EvaluationCode;
 use self::complete::Completion;
-pub use self::fault::{Cause, EvalError, Lost, Namespace};
+pub use self::error::{Cause, EvalError, LostNames, Namespace};
+use self::instance_index::InstanceIndex;
 pub use self::limits::ROOT_WORK;
-use self::scope::Surroundings;
-pub use self::statement::Effect;
-use crate::hir;
-use crate::hir::NodeId;
+use self::scope::ScopeStack;
+pub use self::statement::ScopeEffect;
+use crate::hir::{self, NodeId};
 use crate::program::Program;
 use crate::store::{
-    BodyId, ClassId, Draft, Entry, FileKey, Focus, Id, ItemKey, Log, Multiclass, RecipeId,
+    BodyId, ClassId, Draft, Entry, FileKey, Focus, Id, ItemKey, Kind, Log, Multiclass, RecipeId,
     RecordId, Referent, Signature, Site, Store, Symbol, Ty, ValueId, Variable,
 };
 
 type Parts = SmallVec<[ValueId; 16]>;
 
-/// All that came of one top-level statement.
+/// The result of one top-level statement.
 #[derive(Default)]
 pub struct Outcome {
     pub log: Log,
@@ -65,34 +64,34 @@ pub struct Outcome {
 /// What a statement leaves besides its records and its log.
 #[derive(Default)]
 pub struct SideEffects {
-    pub effect: Option<Effect>,
+    pub effect: Option<ScopeEffect>,
     /// The records that an enclosing `defset` collects.
     members: Vec<ValueId>,
-    /// The classes whose records it listed, each with a digest of those.
-    censuses: Vec<(ClassId, u64)>,
-    pub faults: Vec<EvalError>,
-    pub lost: Vec<Lost>,
-    /// An error cost it a record, or spoilt one.
+    /// The classes that it gave to `!instances`, each with a digest of its records.
+    listed_classes: Vec<(ClassId, u64)>,
+    pub errors: Vec<EvalError>,
+    pub lost: Vec<LostNames>,
+    /// An error has dropped or broken one of its records.
     pub is_damaged: bool,
 }
 
 impl SideEffects {
     pub fn is_empty(&self) -> bool {
-        let SideEffects { effect, members, censuses, faults, lost, is_damaged } = self;
-        let listed = members.len() + censuses.len() + faults.len() + lost.len();
+        let SideEffects { effect, members, listed_classes, errors, lost, is_damaged } = self;
+        let listed = members.len() + listed_classes.len() + errors.len() + lost.len();
         effect.is_none() && listed == 0 && !is_damaged
     }
 }
 
-/// The files of a run.
+/// The files that a run evaluates.
 #[derive(Clone, Copy)]
-pub struct Input<'a> {
+pub struct EvalInput<'a> {
     pub program: &'a Program,
     /// One for each of the program's inclusions.
     pub files: &'a [FileKey],
 }
 
-impl Input<'_> {
+impl EvalInput<'_> {
     pub fn included(self, from: usize, path: &hir::Name, occurrence: u32) -> Option<usize> {
         self.program.inclusions.get(from)?.includes.get(&(path.text.clone(), occurrence)).copied()
     }
@@ -101,11 +100,11 @@ impl Input<'_> {
 pub struct Evaluator<'a> {
     pub store: &'a mut Store,
     /// Absent while provenance looks into a finished run, when nothing may be defined.
-    input: Option<Input<'a>>,
+    input: Option<EvalInput<'a>>,
     check_cancelled: &'a (dyn Fn() + Sync),
     outcome: Outcome,
     inclusion: usize,
-    /// The unit that was last asked for. Each expression takes a handle, so it is not an atomic one.
+    /// The current item. Each expression clones this handle, which is why it is no `Arc`.
     item: Option<(ItemKey, Rc<HeldItem>)>,
     /// The statement that is being read, and the node in it on whose behalf values now fold.
     site: Site,
@@ -113,13 +112,13 @@ pub struct Evaluator<'a> {
     focus: Option<Focus>,
     owner: Owner,
 
-    /// By the statements so far, in order.
+    /// The records of the statements so far, in order.
     pub defined: Vec<(RecordId, BodyId)>,
-    censuses: FxHashMap<ClassId, Census>,
-    surroundings: Surroundings,
+    instance_indices: FxHashMap<ClassId, InstanceIndex>,
+    enclosing: ScopeStack,
     /// The variables of the operators around the expression that is being read.
     binders: Vec<(Symbol, Variable)>,
-    /// The value of the declaration that was begun last.
+    /// The initial value of the latest declaration.
     initializer: Option<Site>,
     /// The class or def whose body is being read.
     record: Option<(Draft, RecipeId)>,
@@ -131,18 +130,18 @@ pub struct Evaluator<'a> {
     completions: Vec<Completion>,
     instantiating: Vec<ClassId>,
 
-    /// How many anonymous names this statement has drawn.
+    /// How many anonymous names this statement has taken.
     draws: u32,
     depth: usize,
-    /// Faults are dropped while this is set.
+    /// Errors are dropped while this is set.
     is_muted: bool,
     /// Inside an arm of `!cond` that is known not to count.
     is_in_dead_arm: bool,
     is_exhausted: bool,
-    /// An expansion has dropped something that poison left nameless or uncounted.
+    /// An expansion has dropped entries, as poison hid their names or their number.
     has_dropped_entries: bool,
-    /// Counts dropped errors too.
-    errors: usize,
+    /// Counts muted errors too.
+    error_count: usize,
     buffer: String,
     referents: Vec<(NodeId, Referent)>,
     regexes: FxHashMap<Symbol, Result<regex::bytes::Regex, &'static str>>,
@@ -162,7 +161,7 @@ enum Owner {
 impl<'a> Evaluator<'a> {
     pub fn new(
         store: &'a mut Store,
-        input: Input<'a>,
+        input: EvalInput<'a>,
         check_cancelled: &'a (dyn Fn() + Sync),
     ) -> Evaluator<'a> {
         Evaluator { input: Some(input), check_cancelled, is_muted: false, ..Self::inspector(store) }
@@ -182,8 +181,8 @@ impl<'a> Evaluator<'a> {
             focus: None,
             owner: Owner::None,
             defined: Vec::new(),
-            censuses: FxHashMap::default(),
-            surroundings: Surroundings::default(),
+            instance_indices: FxHashMap::default(),
+            enclosing: ScopeStack::default(),
             binders: Vec::new(),
             initializer: None,
             record: None,
@@ -198,7 +197,7 @@ impl<'a> Evaluator<'a> {
             is_in_dead_arm: false,
             is_exhausted: false,
             has_dropped_entries: false,
-            errors: 0,
+            error_count: 0,
             buffer: String::new(),
             referents: Vec::new(),
             regexes: FxHashMap::default(),
@@ -212,7 +211,7 @@ impl<'a> Evaluator<'a> {
         (self.outcome, self.draws, self.is_exhausted) = (Outcome::default(), 0, false);
         let hir = self.enter_item(inclusion, item);
         self.spend(hir.nodes.len() * limits::NODE_WORK);
-        // Filling a buffer and copying it is quicker than growing a list for each unit.
+        // Filling a buffer and copying it is quicker than growing a list for each item.
         self.store.items[item].referents = std::mem::take(&mut self.referents);
         self.outcome.side_effects.effect = self.statement(&hir.statement);
         let referents = &mut self.store.items[item].referents;
@@ -234,10 +233,8 @@ impl<'a> Evaluator<'a> {
     fn current_item(&mut self) -> Rc<HeldItem> {
         let key = self.site.item;
         self.item.take_if(|(last, _)| *last != key);
-        self.item
-            .get_or_insert_with(|| (key, Rc::new(HeldItem(self.store.items[key].hir.clone()))))
-            .1
-            .clone()
+        let hold = || (key, Rc::new(HeldItem(self.store.items[key].hir.clone())));
+        self.item.get_or_insert_with(hold).1.clone()
     }
 
     fn site_of(&self, node: NodeId) -> Site {
@@ -262,6 +259,15 @@ impl<'a> Evaluator<'a> {
 
     fn ty(&self, value: ValueId) -> Ty {
         self.store.values.ty(value)
+    }
+
+    fn kind(&self, value: ValueId) -> Kind {
+        self.store.values.kind(value)
+    }
+
+    /// `None` unless the value has a list type.
+    fn element_type(&self, value: ValueId) -> Option<Ty> {
+        self.store.types.element(self.ty(value))
     }
 
     /// Runs `work` on behalf of a record whose values were written elsewhere.

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::arguments::Passing;
+use super::EvaluationCode::*;
+use super::arguments::Conversion;
 use super::expand::Expansion;
 use super::scope::ScopeKind;
 use super::{Cause, Evaluator, Namespace};
-use crate::eval::EvaluationCode;
 use crate::hir;
 use crate::store::{
-    Action, Binding, Call, Callee, Draft, Entry, Health, Lineage, Multiclass, Recipe, Referent,
-    Site, Ty, ValueId,
+    Action, Binding, Callee, Draft, Entry, Health, Lineage, Multiclass, Recipe, Referent, Site, Ty,
+    ValueId,
 };
 
 impl Evaluator<'_> {
@@ -24,11 +24,12 @@ impl Evaluator<'_> {
     ) {
         let signature = self.signature(name, "::", is_broken);
         if let Some(earlier) = self.lookup_multiclass(signature.name).filter(|m| !m.is_incomplete) {
-            return self
-                .muted_if(is_broken, |this| this.report_duplicate(name, earlier.signature.site));
+            let earlier = earlier.signature.site;
+            return self.muted_if(is_broken, |this| this.report_duplicate(name, earlier));
         }
         self.note_referent(name.node, Referent::Multiclass(signature.name));
-        let own_name = (self.make_variable(signature.own_name, true, Ty::STRING), signature.site);
+        let own_name =
+            (self.store.values.variable(signature.own_name, true, Ty::STRING), signature.site);
         self.multiclass =
             Some(Multiclass { signature, entries: Vec::new(), is_incomplete: is_broken });
         self.scoped(ScopeKind::Multiclass, |this| {
@@ -63,15 +64,12 @@ impl Evaluator<'_> {
         for reference in multiclasses {
             self.expand_multiclass(reference, (name, site), true, &mut entries);
         }
-        let lets = self.surroundings.lets.clone();
+        let lets = self.enclosing.lets.clone();
         let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
         if !classes.is_empty() || !lets.is_empty() {
             for_each_draft(&mut entries, &mut |draft| {
-                draft.lineage = self
-                    .store
-                    .history
-                    .lineages
-                    .push(Lineage::Amended { inner: draft.lineage, recipe });
+                let amended = Lineage::Amended { inner: draft.lineage, recipe };
+                draft.lineage = self.store.history.lineages.push(amended);
             });
         }
         if is_broken {
@@ -107,8 +105,8 @@ impl Evaluator<'_> {
              move the `dump` into a `def`",
             class.text
         );
-        let fault = self.fault_at(class.node, EvaluationCode::DumpWithTrailingClass, message);
-        self.report(fault.with_note(dump, "the `dump`"));
+        let error = self.error_at(class.node, DumpWithTrailingClass, message);
+        self.report(error.with_note(dump, "the `dump`"));
     }
 
     fn is_class(&mut self, name: &hir::Name) -> bool {
@@ -121,13 +119,10 @@ impl Evaluator<'_> {
         let hir::Name { text, node } = &reference.name;
         let symbol = self.symbol(text);
         let Some(multiclass) = self.lookup_multiclass(symbol) else {
-            let fault = self.fault_at(
-                *node,
-                EvaluationCode::UnknownMulticlass,
-                format!("there is no multiclass `{text}`"),
-            );
-            self.report(fault.caused_by(Cause::Undefined(Namespace::Multiclasses, symbol)));
-            self.stray_arguments(reference);
+            let message = format!("there is no multiclass `{text}`");
+            let error = self.error_at(*node, UnknownMulticlass, message);
+            self.report(error.caused_by(Cause::Undefined(Namespace::Multiclasses, symbol)));
+            self.check_arguments_alone(reference);
             return None;
         };
         self.note_referent(*node, Referent::Multiclass(symbol));
@@ -141,9 +136,9 @@ impl Evaluator<'_> {
         is_defm: bool,
         into: &mut Vec<Entry>,
     ) {
-        let passing = if is_defm { Passing::Cast } else { Passing::AsWritten };
+        let conversion = if is_defm { Conversion::Cast } else { Conversion::AsWritten };
         let found = self.multiclass_named(reference).and_then(|multiclass| {
-            Some((self.arguments(&multiclass.signature, reference, passing)?, multiclass))
+            Some((self.arguments(&multiclass.signature, reference, conversion)?, multiclass))
         });
         let Some((arguments, multiclass)) = found else {
             // It may have been meant as a trailing class.
@@ -151,21 +146,11 @@ impl Evaluator<'_> {
             return self.lose_names_like(name);
         };
         let mut bindings = multiclass.signature.bind(&arguments);
-        bindings.push(Binding {
-            name: multiclass.signature.own_name,
-            value: name,
-            written,
-            is_default: false,
-        });
+        bindings.push(Binding::given(multiclass.signature.own_name, name, written));
         self.site = self.site_of(reference.name.node);
-        let call = Call {
-            site: self.site,
-            callee: Callee::Multiclass(multiclass.signature.name),
-            bindings: bindings.into(),
-            outer: None,
-        };
+        let callee = Callee::Multiclass(multiclass.signature.name);
         let expansion = Expansion {
-            call: Some(self.store.history.calls.push(call)),
+            call: Some(self.store.history.call(self.site, callee, bindings)),
             is_direct: is_defm,
             is_final: self.multiclass.is_none() && self.blocks.is_empty(),
         };

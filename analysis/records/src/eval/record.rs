@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use super::arguments::Passing;
+use super::EvaluationCode::*;
+use super::arguments::Conversion;
 use super::assign::Let;
 use super::limits::PARENTS;
 use super::scope::ScopeKind;
 use super::substitute::Substitution;
 use super::{Evaluator, Owner};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::{AssignmentMode, MemberKind, NodeId};
+use crate::hir::{self, AssignmentMode, MemberKind, NodeId};
 use crate::store::{
-    Action, Assignment, Call, CallId, Callee, Check, Class, ClassId, Draft, Field, Health, Layout,
-    Lineage, Parents, ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
+    Action, Assignment, CallId, Callee, Class, ClassId, Draft, Field, Health, Layout, Lineage,
+    Parents, ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
 };
 
 /// An evaluated use of a class as a parent.
@@ -22,7 +21,7 @@ pub(super) struct Parent {
     pub(super) class: Arc<Class>,
     pub(super) call: CallId,
     /// The arguments did not fit, so another class may have been meant.
-    is_doubtful: bool,
+    is_uncertain: bool,
 }
 
 impl Evaluator<'_> {
@@ -50,8 +49,8 @@ impl Evaluator<'_> {
         self.scoped(ScopeKind::Record, |this| {
             header(this);
             body.parents.iter().for_each(|reference| this.read_parent(reference));
-            for index in 0..this.surroundings.lets.len() {
-                this.perform(this.surroundings.lets[index]);
+            for index in 0..this.enclosing.lets.len() {
+                this.apply_let(this.enclosing.lets[index]);
             }
             for member in &body.members {
                 this.muted_if(member.broken, |this| this.read_member(member));
@@ -68,16 +67,13 @@ impl Evaluator<'_> {
         }
     }
 
-    fn impair(&mut self, health: Health) {
+    fn degrade(&mut self, health: Health) {
         self.with_draft(|_, draft, _| draft.health = draft.health.max(health));
     }
 
     fn read_parent(&mut self, reference: &hir::ClassRef) {
-        let Some(parent) =
-            self.parent(reference).filter(|parent| self.is_no_cycle(parent.id, reference))
-        else {
-            return self.impair(Health::Incomplete);
-        };
+        let parent = self.parent(reference).filter(|it| self.is_no_cycle(it.id, reference));
+        let Some(parent) = parent else { return self.degrade(Health::Incomplete) };
         self.with_draft(|this, draft, recipe| {
             this.store.history.recipes[recipe].actions.push(Action::Inherit(parent.call));
             this.inherit(draft, &parent);
@@ -87,25 +83,21 @@ impl Evaluator<'_> {
 
     pub(super) fn parent(&mut self, reference: &hir::ClassRef) -> Option<Parent> {
         let Some((id, class)) = self.class_named(&reference.name) else {
-            self.stray_arguments(reference);
+            self.check_arguments_alone(reference);
             return None;
         };
-        let arguments = self.arguments(&class.signature, reference, Passing::Cast);
-        let (site, is_doubtful) = (self.site_of(reference.name.node), arguments.is_none());
+        let arguments = self.arguments(&class.signature, reference, Conversion::Cast);
+        let (site, is_uncertain) = (self.site_of(reference.name.node), arguments.is_none());
         let arguments = arguments.unwrap_or_else(|| class.signature.poisoned(site));
-        let call = self.store.history.calls.push(Call {
-            site,
-            callee: Callee::Class(id, class.recipe),
-            bindings: class.signature.bind(&arguments).into(),
-            outer: None,
-        });
-        Some(Parent { id, class, call, is_doubtful })
+        let bindings = class.signature.bind(&arguments);
+        let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);
+        Some(Parent { id, class, call, is_uncertain })
     }
 
     pub(super) fn inherit(&mut self, draft: &mut Draft, parent: &Parent) {
         let Class { signature, draft: template, .. } = &*parent.class;
         self.site = self.store.history.calls[parent.call].site;
-        if parent.is_doubtful {
+        if parent.is_uncertain {
             draft.health = Health::Incomplete;
         }
         let mut classes = self.store.parents[draft.parents].classes.clone();
@@ -116,9 +108,7 @@ impl Evaluator<'_> {
         if classes.iter().any(|&class| self.descends(class, parent.id)) {
             let message =
                 format!("this record already derives from `{}`", self.name(signature.name));
-            self.muted_if(parent.is_doubtful, |this| {
-                this.fail(EvaluationCode::RepeatedParent, message)
-            });
+            self.muted_if(parent.is_uncertain, |this| this.fail(RepeatedParent, message));
             draft.health = draft.health.max(Health::Broken);
             return;
         }
@@ -144,10 +134,10 @@ impl Evaluator<'_> {
             (draft.layout, draft.values) = (parent.layout, parent.values.clone());
             return;
         }
-        let merger = self.store.layouts.merge(draft.layout, parent.layout);
-        draft.layout = merger.layout;
-        draft.values.resize(self.store.layouts.fields(merger.layout).len(), ValueId::UNSET);
-        for (&(slot, differs), &value) in merger.slots.iter().zip(&parent.values) {
+        let merged = self.store.layouts.merge(draft.layout, parent.layout);
+        draft.layout = merged.layout;
+        draft.values.resize(self.store.layouts.fields(merged.layout).len(), ValueId::UNSET);
+        for (&(slot, differs), &value) in merged.slots.iter().zip(&parent.values) {
             let slot = slot as usize;
             draft.values[slot] =
                 if differs { self.refit(value, draft.layout, slot) } else { value };
@@ -160,27 +150,23 @@ impl Evaluator<'_> {
             let (name, ty, found) =
                 (self.name(field.name), self.describe_type(field.ty), self.describe(value));
             let message = format!("`{name}` is {ty} in an earlier parent, but in this one {found}");
-            self.fail(EvaluationCode::TypeMismatch, message)
+            self.fail(TypeMismatch, message)
         })
     }
 
     fn read_member(&mut self, member: &hir::Member) {
         match &member.kind {
             MemberKind::Field { may_stay_open, ty, name, value } => {
-                let field = Field {
-                    name: self.symbol(&name.text),
-                    ty: self.resolve_type(ty),
-                    may_stay_open: *may_stay_open,
-                };
+                let (symbol, ty) = (self.symbol(&name.text), self.resolve_type(ty));
+                let field = Field { name: symbol, ty, may_stay_open: *may_stay_open };
                 self.declare_field(field, name, *value);
             }
             MemberKind::Let(assignment) => {
                 let name = self.symbol(&assignment.field.text);
                 let layout = self.record.as_ref().map_or(Layout::EMPTY, |(draft, _)| draft.layout);
-                let ty =
-                    self.store.layouts.field(layout, name).map_or(Ty::UNKNOWN, |field| field.ty);
+                let ty = self.store.layouts.field(layout, name).map_or(Ty::UNKNOWN, |it| it.ty);
                 let assignment = self.read_let(assignment, Some(ty));
-                self.perform(assignment);
+                self.apply_let(assignment);
             }
             MemberKind::Defvar(defvar) => {
                 if let Some((name, variable)) = self.defvar(defvar) {
@@ -194,14 +180,14 @@ impl Evaluator<'_> {
         match member.kind {
             _ if !member.broken => {}
             MemberKind::Let(_) | MemberKind::Assert(_) | MemberKind::Dump(_) => {
-                self.impair(Health::Broken)
+                self.degrade(Health::Broken)
             }
-            _ => self.impair(Health::Incomplete),
+            _ => self.degrade(Health::Incomplete),
         }
     }
 
     fn add_check(&mut self, condition: Option<NodeId>, message: NodeId) {
-        let check: Check = self.read_check(condition, message);
+        let check = self.read_check(condition, message);
         if !self.is_muted {
             self.with_draft(|_, draft, _| draft.checks.push(check));
         }
@@ -210,9 +196,11 @@ impl Evaluator<'_> {
     /// Declaring a field again resets it, but leaves its type.
     fn declare_field(&mut self, field: Field, name: &hir::Name, value: Option<NodeId>) {
         if !self.is_not_reserved(name) || !self.is_free_locally(name) {
-            return self.impair(Health::Broken);
+            return self.degrade(Health::Broken);
         }
-        let Some(blank) = self.blank_value(field, name) else { return self.impair(Health::Broken) };
+        let Some(blank) = self.blank_value(field, name) else {
+            return self.degrade(Health::Broken);
+        };
         self.with_draft(|this, draft, _| {
             let slot = this.store.layouts.slot(draft.layout, field.name).unwrap_or_else(|| {
                 draft.layout = this.store.layouts.extend(draft.layout, field);
@@ -234,7 +222,7 @@ impl Evaluator<'_> {
         });
         let value = value.map_or(blank, |node| self.initial_value(node, field.ty));
         let value = if field.ty == Ty::UNKNOWN { ValueId::POISON } else { value };
-        self.perform(Let { assignment, value });
+        self.apply_let(Let { assignment, value });
     }
 
     /// What a declaration holds until it is set. For `bits` that has a width, which must fit an
@@ -252,11 +240,11 @@ impl Evaluator<'_> {
         let (old, new) = (self.describe_type(earlier.ty), self.describe_type(field.ty));
         let message =
             format!("`{}` is {old} already, so it cannot be declared as {new}", name.text);
-        self.error(name.node, EvaluationCode::TypeMismatch, message);
+        self.fail_at(name.node, TypeMismatch, message);
         None
     }
 
-    fn perform(&mut self, assignment: Let) {
+    fn apply_let(&mut self, assignment: Let) {
         self.with_draft(|this, draft, recipe| {
             this.store.history.recipes[recipe].actions.push(Action::Assign(assignment.assignment));
             let name = this.store.history.assignments[assignment.assignment].name;

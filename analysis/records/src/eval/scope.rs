@@ -1,23 +1,32 @@
-//! What surrounds a statement, and what a name means there.
+//! The scopes around a statement, and name resolution in them.
 
 use rustc_hash::FxHashMap;
 
+use super::EvaluationCode::*;
 use super::assign::Let;
-use super::statement::Defset;
 use super::{Cause, Evaluator, Namespace};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::{NodeId, Operator};
-use crate::store::{Global, Health, Kind, Referent, Signature, Symbol, Ty, ValueId, Variable};
+use crate::hir::{self, NodeId, Operator};
+use crate::store::{
+    Draft, Global, Health, Kind, Referent, Signature, Site, Store, Symbol, Ty, ValueId, Variable,
+};
 
 #[derive(Default)]
-pub(super) struct Surroundings {
+pub(super) struct ScopeStack {
     pub(super) scopes: Vec<Scope>,
     /// The outermost first.
     pub(super) lets: Vec<Let>,
     /// Each with the number of `members` that came before it.
     pub(super) defsets: Vec<(Defset, usize)>,
     pub(super) members: Vec<ValueId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Defset {
+    pub(super) name: Symbol,
+    pub(super) site: Site,
+    pub(super) element: Ty,
+    /// False if its name is taken.
+    pub(super) defines: bool,
 }
 
 pub(super) struct Scope {
@@ -40,42 +49,38 @@ impl Scope {
     }
 }
 
-type Meaning = (ValueId, Option<Referent>);
+type Resolution = (ValueId, Option<Referent>);
 
 impl Variable {
-    fn meaning(self) -> Meaning {
+    fn resolution(self) -> Resolution {
         (self.value, Some(Referent::Declaration { name: self.name, value: self.written }))
     }
 }
 
 impl Evaluator<'_> {
     pub(super) fn scoped<T>(&mut self, kind: ScopeKind, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.surroundings.scopes.push(Scope::new(kind));
+        self.enclosing.scopes.push(Scope::new(kind));
         let result = work(self);
-        self.surroundings.scopes.pop();
+        self.enclosing.scopes.pop();
         result
     }
 
     /// In a record's name and to the right of a paste, a name that is not local is plain text.
     pub(super) fn name_value(&mut self, node: NodeId, text: &str, is_pasted: bool) -> ValueId {
         let name = self.symbol(text);
-        let meaning = match self.local(name) {
+        let resolution = match self.local(name) {
             None if is_pasted => return ValueId::text(name, false),
             None => self.global(name).or_else(|| self.own_name(name)),
             local => local,
         };
-        let Some((value, referent)) = meaning else {
+        let Some((value, referent)) = resolution else {
             let may_be_a_field =
                 self.record.as_ref().is_some_and(|(draft, _)| draft.health == Health::Incomplete);
             let may_be_an_argument =
                 self.multiclass.as_ref().is_some_and(|m| m.signature.is_incomplete);
-            let fault = self.fault_at(
-                node,
-                EvaluationCode::UnknownName,
-                format!("`{text}` is not defined"),
-            );
-            let fault = fault.caused_by(Cause::Undefined(Namespace::Values, name));
-            return self.muted_if(may_be_a_field || may_be_an_argument, |this| this.report(fault));
+            let error = self.error_at(node, UnknownName, format!("`{text}` is not defined"));
+            let error = error.caused_by(Cause::Undefined(Namespace::Values, name));
+            return self.muted_if(may_be_a_field || may_be_an_argument, |this| this.report(error));
         };
         if let Some(referent) = referent {
             self.note_referent(node, referent);
@@ -83,88 +88,54 @@ impl Evaluator<'_> {
         value
     }
 
-    fn local(&mut self, name: Symbol) -> Option<Meaning> {
+    fn local(&mut self, name: Symbol) -> Option<Resolution> {
         if let Some(&(_, variable)) = self.binders.iter().rfind(|&&(bound, _)| bound == name) {
-            return Some(variable.meaning());
+            return Some(variable.resolution());
         }
-        // Inside an operator that binds a variable, the reference looks at the record first.
+        // Inside an operator that binds a variable, `llvm-tblgen` looks at the record first.
         if !self.binders.is_empty()
             && let Some(member) = self.member_of_record(name)
         {
             return Some(member);
         }
-        (0..self.surroundings.scopes.len()).rev().find_map(|index| {
-            let scope = &self.surroundings.scopes[index];
+        (0..self.enclosing.scopes.len()).rev().find_map(|index| {
+            let scope = &self.enclosing.scopes[index];
             match (scope.variables.get(&name), scope.kind) {
-                (Some(variable), _) => Some(variable.meaning()),
+                (Some(variable), _) => Some(variable.resolution()),
                 (None, ScopeKind::Block) => None,
                 (None, ScopeKind::Record) => self.member_of_record(name),
                 (None, ScopeKind::Multiclass) => {
-                    let argument = self.argument(&self.multiclass.as_ref()?.signature, name)?;
-                    Some(self.unbound(argument, true))
+                    template_argument(self.store, &self.multiclass.as_ref()?.signature, name)
                 }
             }
         })
     }
 
-    fn member_of_record(&mut self, name: Symbol) -> Option<Meaning> {
-        let (draft, recipe) = self.record.as_ref()?;
-        if let Some(field) = self.store.layouts.field(draft.layout, name) {
-            return Some(self.unbound((name, field.ty, Some(Referent::OwnField(*recipe))), false));
+    fn member_of_record(&mut self, name: Symbol) -> Option<Resolution> {
+        let &(Draft { layout, .. }, recipe) = self.record.as_ref()?;
+        if let Some(field) = self.store.layouts.field(layout, name) {
+            let value = self.store.values.variable(name, false, field.ty);
+            return Some((value, Some(Referent::OwnField(recipe))));
         }
-        let argument = self.argument(&self.class.as_ref()?.1, name)?;
-        Some(self.unbound(argument, true))
-    }
-
-    fn argument(
-        &self,
-        signature: &Signature,
-        name: Symbol,
-    ) -> Option<(Symbol, Ty, Option<Referent>)> {
-        match signature.parameters.iter().find(|parameter| parameter.name == name) {
-            Some(parameter) => {
-                let name = signature.site.sibling(parameter.node);
-                Some((
-                    parameter.qualified,
-                    parameter.ty,
-                    Some(Referent::Declaration { name, value: None }),
-                ))
-            }
-            None => (self.name(name) == "NAME").then_some((signature.own_name, Ty::STRING, None)),
-        }
-    }
-
-    fn unbound(
-        &mut self,
-        (name, ty, referent): (Symbol, Ty, Option<Referent>),
-        is_argument: bool,
-    ) -> Meaning {
-        (self.make_variable(name, is_argument, ty), referent)
-    }
-
-    pub(super) fn make_variable(&mut self, name: Symbol, is_argument: bool, ty: Ty) -> ValueId {
-        match ty {
-            Ty::UNKNOWN => ValueId::POISON,
-            _ => self.store.values.variable(name, is_argument, ty),
-        }
+        template_argument(self.store, &self.class.as_ref()?.1, name)
     }
 
     /// A variable of a loop or an operator, which stands for itself.
-    pub(super) fn loop_variable(&mut self, text: &str, node: NodeId, ty: Ty) -> (Symbol, Variable) {
-        let name = self.symbol(text);
-        let value = self.make_variable(name, false, ty);
-        (name, Variable { value, name: self.site_of(node), written: None })
+    pub(super) fn loop_variable(&mut self, written: &hir::Name, ty: Ty) -> (Symbol, Variable) {
+        let name = self.symbol(&written.text);
+        let value = self.store.values.variable(name, false, ty);
+        (name, Variable { value, name: self.site_of(written.node), written: None })
     }
 
-    fn global(&mut self, name: Symbol) -> Option<Meaning> {
+    fn global(&mut self, name: Symbol) -> Option<Resolution> {
         match self.lookup_record(name) {
             (record, Some(value)) => Some((value, Some(Referent::Record(record)))),
-            (_, None) => self.lookup_variable(Global::Variable(name)).map(Variable::meaning),
+            (_, None) => self.lookup_variable(Global::Variable(name)).map(Variable::resolution),
         }
     }
 
     /// A def may name itself. The lookup waits until it has all its parents.
-    fn own_name(&mut self, name: Symbol) -> Option<Meaning> {
+    fn own_name(&mut self, name: Symbol) -> Option<Resolution> {
         let (draft, _) = self.record.as_ref()?;
         if self.multiclass.is_some() || draft.name != ValueId::text(name, false) {
             return None;
@@ -174,17 +145,17 @@ impl Evaluator<'_> {
         Some((self.make(Kind::Operation(Operator::Cast, ty), ty, &[text]), Some(referent)))
     }
 
-    /// Evaluates a `defvar`. One at the top level is defined here; a local one is given back.
+    /// Evaluates a `defvar`. One at the top level is defined here; a local one is returned.
     pub(super) fn defvar(&mut self, defvar: &hir::Defvar) -> Option<(Symbol, Variable)> {
         let name = self.symbol(&defvar.name.text);
-        let is_free = match self.surroundings.scopes.is_empty() {
+        let is_free = match self.enclosing.scopes.is_empty() {
             true => self.is_free_globally(&defvar.name),
             false => self.is_free_locally(&defvar.name) && self.is_no_field(&defvar.name),
         };
         let value = self.value(defvar.value, None);
         let variable =
             Variable { value, name: self.site_of(defvar.name.node), written: Some(defvar.value) };
-        if is_free && self.surroundings.scopes.is_empty() {
+        if is_free && self.enclosing.scopes.is_empty() {
             self.define_variable(Global::Variable(name), variable);
             return None;
         }
@@ -192,7 +163,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn declare_local(&mut self, name: Symbol, variable: Variable) {
-        if let Some(scope) = self.surroundings.scopes.last_mut() {
+        if let Some(scope) = self.enclosing.scopes.last_mut() {
             scope.variables.insert(name, variable);
         }
     }
@@ -211,7 +182,7 @@ impl Evaluator<'_> {
     /// Reports a name that a variable of the innermost scope has taken.
     pub(super) fn is_free_locally(&mut self, name: &hir::Name) -> bool {
         let symbol = self.symbol(&name.text);
-        let scope = self.surroundings.scopes.last();
+        let scope = self.enclosing.scopes.last();
         let earlier = scope.and_then(|scope| scope.variables.get(&symbol)).map(|v| v.name);
         earlier.inspect(|&earlier| self.report_duplicate(name, earlier)).is_none()
     }
@@ -220,21 +191,29 @@ impl Evaluator<'_> {
     pub(super) fn is_no_field(&mut self, name: &hir::Name) -> bool {
         let symbol = self.symbol(&name.text);
         let layout = self.record.as_ref().map(|(draft, _)| draft.layout);
-        let is_field =
-            layout.is_some_and(|layout| self.store.layouts.slot(layout, symbol).is_some());
+        let is_field = layout.is_some_and(|it| self.store.layouts.slot(it, symbol).is_some());
         if is_field {
-            let message = format!(
-                "`{}` is a field of this record, so no variable can have that name",
-                name.text
-            );
-            self.error(name.node, EvaluationCode::DuplicateDefinition, message);
+            let text = &name.text;
+            let message =
+                format!("`{text}` is a field of this record, so no variable can have that name");
+            self.fail_at(name.node, DuplicateDefinition, message);
         }
         !is_field
     }
 
-    pub(super) fn report_duplicate(&mut self, name: &hir::Name, earlier: crate::store::Site) {
+    pub(super) fn report_duplicate(&mut self, name: &hir::Name, earlier: Site) {
         let message = format!("`{}` is already defined", name.text);
-        let fault = self.fault_at(name.node, EvaluationCode::DuplicateDefinition, message);
-        self.report(fault.with_note(earlier, "first defined here"));
+        let error = self.error_at(name.node, DuplicateDefinition, message);
+        self.report(error.with_note(earlier, "first defined here"));
     }
+}
+
+fn template_argument(store: &mut Store, signature: &Signature, name: Symbol) -> Option<Resolution> {
+    let Some(parameter) = signature.parameters.iter().find(|it| it.name == name) else {
+        let is_name = &store.symbols[name] == "NAME";
+        return is_name
+            .then(|| (store.values.variable(signature.own_name, true, Ty::STRING), None));
+    };
+    let referent = Referent::declared_at(signature.site.sibling(parameter.node));
+    Some((store.values.variable(parameter.qualified, true, parameter.ty), Some(referent)))
 }

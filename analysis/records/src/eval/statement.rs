@@ -1,33 +1,25 @@
-//! Dispatches statements, and keeps track of those that enclose others.
+//! Evaluates each kind of statement, and enters and leaves those that enclose others.
 
+use std::sync::Arc;
+
+use super::EvaluationCode::*;
 use super::assign::Let;
-use super::scope::{Scope, ScopeKind};
-use super::{Evaluator, Lost, Owner, Parts, SideEffects};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::{Domain, NodeId, Operator, Statement, StatementKind};
+use super::scope::{Defset, Scope, ScopeKind};
+use super::{Evaluator, LostNames, Owner, Parts, SideEffects};
+use crate::hir::{self, Domain, NodeId, Operator, Statement, StatementKind};
 use crate::store::{Block, Control, Entry, Global, Kind, Site, Symbol, Ty, ValueId, Variable};
 
-/// How a statement changes the surroundings of those in it or after it.
+/// How a statement changes the scopes of those in it or after it.
 #[derive(Clone)]
-pub enum Effect {
-    Lets { lets: std::sync::Arc<[Let]>, is_scope: bool },
+pub enum ScopeEffect {
+    Lets { lets: Arc<[Let]>, is_scope: bool },
     Defset(Defset),
     Local(Symbol, Variable),
 }
 
-#[derive(Clone, Copy)]
-pub struct Defset {
-    pub(super) name: Symbol,
-    pub(super) site: Site,
-    pub(super) element: Ty,
-    /// False if its name is taken.
-    defines: bool,
-}
-
 impl Evaluator<'_> {
     /// Evaluates a statement, but not what a `let` or a `defset` encloses.
-    pub(super) fn statement(&mut self, statement: &Statement) -> Option<Effect> {
+    pub(super) fn statement(&mut self, statement: &Statement) -> Option<ScopeEffect> {
         let is_broken = statement.broken;
         self.site = self.site_of(statement.keyword);
         self.outcome.side_effects.is_damaged |= is_broken;
@@ -36,14 +28,19 @@ impl Evaluator<'_> {
             StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
                 if self.multiclass.is_some() || !self.blocks.is_empty() =>
             {
-                self.lose(Lost::StartingWith(name.text.to_string()));
+                self.lose(LostNames::StartingWith(name.text.to_string()));
             }
             StatementKind::Multiclass { name, parameters, parents, body } => {
                 self.multiclass_statement(name, parameters, parents, body, is_broken);
             }
             StatementKind::Foreach { variable, domain, body } => {
                 let list = self.muted_if(is_broken, |this| this.domain(domain));
-                self.foreach(variable, list, body, is_broken);
+                let element = self.element_type(list.0).unwrap_or(Ty::UNKNOWN);
+                let (name, variable) = self.loop_variable(variable, element);
+                self.scoped(ScopeKind::Block, |this| {
+                    this.declare_local(name, variable);
+                    this.block(Control::Foreach(name), list, body, is_broken);
+                });
             }
             StatementKind::If { condition, then, otherwise } => {
                 let subject = self.muted_if(is_broken, |this| this.value(*condition, None));
@@ -59,7 +56,7 @@ impl Evaluator<'_> {
         None
     }
 
-    fn simple_statement(&mut self, statement: &Statement) -> Option<Effect> {
+    fn simple_statement(&mut self, statement: &Statement) -> Option<ScopeEffect> {
         let is_broken = statement.broken;
         match &statement.kind {
             StatementKind::Class { name, parameters, body } => {
@@ -68,33 +65,35 @@ impl Evaluator<'_> {
             StatementKind::Def { name, body } => self.def(*name, body, is_broken),
             StatementKind::Defm { name, parents } => {
                 let (name, site) = self.record_name_at(*name);
-                let name = name.unwrap_or_else(|| self.nameless_defm());
+                let name = name.unwrap_or_else(|| self.anonymous_defm());
                 self.defm((name, site), parents, is_broken);
             }
             StatementKind::Deftype { name, ty } => self.deftype(name, ty),
             StatementKind::Defvar(defvar) => {
-                return self.defvar(defvar).map(|(name, variable)| Effect::Local(name, variable));
+                return self
+                    .defvar(defvar)
+                    .map(|(name, variable)| ScopeEffect::Local(name, variable));
             }
             StatementKind::Defset { ty, name, .. } => {
-                return Some(Effect::Defset(self.defset(ty, name)));
+                return Some(ScopeEffect::Defset(self.defset(ty, name)));
             }
             StatementKind::Let { assignments, braced, .. } => {
                 let lets = assignments.iter().map(|tree| self.read_let(tree, None)).collect();
-                return Some(Effect::Lets { lets, is_scope: *braced });
+                return Some(ScopeEffect::Lets { lets, is_scope: *braced });
             }
             StatementKind::Assert(_) | StatementKind::Dump(_) if is_broken => {}
             StatementKind::Assert(assert) => self.check(Some(assert.condition), assert.message),
             StatementKind::Dump(message) => self.check(None, *message),
             StatementKind::Error { names } => {
                 self.multiclass.iter_mut().for_each(|multiclass| multiclass.is_incomplete = true);
-                names.iter().for_each(|name| self.lose(Lost::StartingWith(name.to_string())));
+                names.iter().for_each(|name| self.lose(LostNames::StartingWith(name.to_string())));
             }
             _ => {}
         }
         None
     }
 
-    /// Runs statements that are part of the current unit.
+    /// Runs statements that are part of the current item.
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         statements.iter().for_each(|statement| self.inline(statement, &[]));
     }
@@ -119,7 +118,7 @@ impl Evaluator<'_> {
             Some(included) => {
                 self.inline_items(included, &input.program.inclusions[included].hir.items)
             }
-            None => self.lose(Lost::Everything),
+            None => self.lose(LostNames::Everything),
         }
     }
 
@@ -134,52 +133,52 @@ impl Evaluator<'_> {
         (self.inclusion, self.site) = outer;
     }
 
-    pub fn enter(&mut self, effect: &Effect) {
-        let surroundings = &mut self.surroundings;
+    pub fn enter(&mut self, effect: &ScopeEffect) {
+        let enclosing = &mut self.enclosing;
         match effect {
-            Effect::Lets { lets, is_scope } => {
-                surroundings.lets.extend_from_slice(lets);
-                surroundings.scopes.extend(is_scope.then(|| Scope::new(ScopeKind::Block)));
+            ScopeEffect::Lets { lets, is_scope } => {
+                enclosing.lets.extend_from_slice(lets);
+                enclosing.scopes.extend(is_scope.then(|| Scope::new(ScopeKind::Block)));
             }
-            Effect::Defset(defset) => {
-                surroundings.defsets.push((*defset, surroundings.members.len()))
+            ScopeEffect::Defset(defset) => {
+                enclosing.defsets.push((*defset, enclosing.members.len()))
             }
-            Effect::Local(name, variable) => self.declare_local(*name, *variable),
+            ScopeEffect::Local(name, variable) => self.declare_local(*name, *variable),
         }
     }
 
     /// Hands a top-level statement's defs to the `defset`s around it.
     pub fn collect(&mut self, side_effects: &SideEffects) {
-        self.surroundings.members.extend_from_slice(&side_effects.members);
+        self.enclosing.members.extend_from_slice(&side_effects.members);
         if !side_effects.lost.is_empty() {
-            self.surroundings.members.push(ValueId::POISON);
+            self.enclosing.members.push(ValueId::POISON);
         }
     }
 
     /// Ends a top-level `let` or `defset`, which is no part of any statement in it.
-    pub fn leave_statement(&mut self, effect: &Effect) {
+    pub fn leave_statement(&mut self, effect: &ScopeEffect) {
         self.store.environment.begin_statement();
         self.is_exhausted = false;
         self.leave(effect);
     }
 
-    fn leave(&mut self, effect: &Effect) {
-        let surroundings = &mut self.surroundings;
+    fn leave(&mut self, effect: &ScopeEffect) {
+        let enclosing = &mut self.enclosing;
         match effect {
-            Effect::Lets { lets, is_scope } => {
-                surroundings.lets.truncate(surroundings.lets.len() - lets.len());
-                surroundings.scopes.truncate(surroundings.scopes.len() - usize::from(*is_scope));
+            ScopeEffect::Lets { lets, is_scope } => {
+                enclosing.lets.truncate(enclosing.lets.len() - lets.len());
+                enclosing.scopes.truncate(enclosing.scopes.len() - usize::from(*is_scope));
             }
-            Effect::Defset(_) => {
-                let Some((defset, start)) = surroundings.defsets.pop() else { return };
-                let members = Parts::from_slice(&surroundings.members[start..]);
+            ScopeEffect::Defset(_) => {
+                let Some((defset, start)) = enclosing.defsets.pop() else { return };
+                let members = Parts::from_slice(&enclosing.members[start..]);
                 let value = self.make_list(defset.element, &members);
                 if defset.defines {
                     let variable = Variable { value, name: defset.site, written: None };
                     self.define_variable(Global::Variable(defset.name), variable);
                 }
             }
-            Effect::Local(..) => {}
+            ScopeEffect::Local(..) => {}
         }
     }
 
@@ -189,7 +188,7 @@ impl Evaluator<'_> {
         if element == Ty::UNKNOWN && ty != Ty::UNKNOWN {
             let ty = self.store.type_text(ty);
             let message = format!("a `defset` is a list, so its type would be `list<{ty}>`");
-            self.error(written.node, EvaluationCode::TypeMismatch, message);
+            self.fail_at(written.node, TypeMismatch, message);
         }
         let defines = self.is_free_globally(name);
         Defset { name: self.symbol(&name.text), site: self.site_of(name.node), element, defines }
@@ -228,16 +227,15 @@ impl Evaluator<'_> {
             _ if !matches!(self.ty(name), Ty::STRING | Ty::UNKNOWN) => {
                 let message =
                     format!("a record's name must be a string, but {}", self.describe(name));
-                Some(self.error(node, EvaluationCode::TypeMismatch, message))
+                Some(self.fail_at(node, TypeMismatch, message))
             }
-
             _ => Some(name),
         };
         (name, self.site_of(node))
     }
 
     fn after_own_name(&mut self, own_name: Symbol, rest: ValueId) -> ValueId {
-        let own_name = self.make_variable(own_name, true, Ty::STRING);
+        let own_name = self.store.values.variable(own_name, true, Ty::STRING);
         self.operate(Operator::StrConcat, Ty::STRING, &[own_name, rest])
     }
 
@@ -246,7 +244,7 @@ impl Evaluator<'_> {
         self.make(Kind::AnonymousName(record), Ty::STRING, &[])
     }
 
-    fn nameless_defm(&mut self) -> ValueId {
+    fn anonymous_defm(&mut self) -> ValueId {
         let name = self.anonymous_name();
         match self.multiclass.as_ref().map(|multiclass| multiclass.signature.own_name) {
             Some(own_name) => self.after_own_name(own_name, name),
@@ -258,13 +256,13 @@ impl Evaluator<'_> {
         let (numbers, node) = match domain {
             &Domain::Value(node) => {
                 let value = self.value(node, None);
-                if value.is_poison() || self.store.types.element(self.ty(value)).is_some() {
+                if value.is_poison() || self.element_type(value).is_some() {
                     return (value, self.site_of(node));
                 }
                 if self.ty(value) != Ty::INT {
                     let message =
                         format!("`foreach` needs a list or a range, but {}", self.describe(value));
-                    return (self.error(node, EvaluationCode::TypeMismatch, message), self.site);
+                    return (self.fail_at(node, TypeMismatch, message), self.site);
                 }
                 (self.constant(node, value).map(|number| vec![number]), Some(node))
             }
@@ -273,26 +271,10 @@ impl Evaluator<'_> {
             }
         };
         let list = numbers.map_or(ValueId::POISON, |numbers| {
-            let numbers: Parts =
-                numbers.into_iter().map(|n| self.store.values.int(n.into())).collect();
+            let numbers: Parts = numbers.iter().map(|&n| self.store.values.int(n.into())).collect();
             self.make(Kind::List, Ty::INT_LIST, &numbers)
         });
         (list, node.map_or(self.site, |node| self.site_of(node)))
-    }
-
-    fn foreach(
-        &mut self,
-        variable: &hir::Name,
-        list: (ValueId, Site),
-        body: &[Statement],
-        is_broken: bool,
-    ) {
-        let element = self.store.types.element(self.ty(list.0)).unwrap_or(Ty::UNKNOWN);
-        let (name, variable) = self.loop_variable(&variable.text, variable.node, element);
-        self.scoped(ScopeKind::Block, |this| {
-            this.declare_local(name, variable);
-            this.block(Control::Foreach(name), list, body, is_broken);
-        });
     }
 
     fn block(

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
+use super::EvaluationCode::*;
 use super::{Evaluator, Owner, Parts};
-use crate::eval::EvaluationCode;
-use crate::hir::Operator;
+use crate::hir::Operator::*;
 use crate::store::{
-    Binding, CallId, Callee, Draft, Focus, Kind, RecordId, Symbol, Triggers, Ty, ValueId, Values,
+    Binding, Call, CallId, Callee, Draft, Focus, Kind, RecordId, Symbol, Triggers, Ty, ValueId,
+    Values,
 };
 
 /// Values for some variables. It remembers its results, so sharing one among records saves work.
@@ -22,13 +23,13 @@ pub(super) struct Substitution {
 struct Bound {
     name: Symbol,
     value: ValueId,
-    state: State,
+    state: BoundState,
 }
 
 /// A default may mention earlier arguments, so bound values are themselves substituted into, when
 /// they are first needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum BoundState {
     Raw,
     InProgress,
     Ready,
@@ -40,7 +41,7 @@ pub(super) struct Pass {
     triggers: Triggers,
     stamp: u32,
     /// This is the last chance for names to be looked up.
-    settles: bool,
+    is_final: bool,
     /// A reference to an unset bit stays a reference, which is how encodings name operands.
     keeps_unset_bits: bool,
     /// Entries of `hidden` before this belong to another value.
@@ -52,16 +53,12 @@ impl Substitution {
         let pass = Pass {
             triggers: Triggers::ANY,
             stamp: values.new_stamp(),
-            settles: false,
+            is_final: false,
             keeps_unset_bits: false,
             hidden_from: 0,
         };
-        Substitution {
-            bindings: SmallVec::new(),
-            reads_fields: false,
-            hidden: SmallVec::new(),
-            pass,
-        }
+        let (bindings, hidden) = Default::default();
+        Substitution { bindings, reads_fields: false, hidden, pass }
     }
 
     pub(super) fn of_arguments(values: &mut Values, arguments: &[Binding]) -> Substitution {
@@ -71,23 +68,28 @@ impl Substitution {
     }
 
     pub(super) fn of_fields(values: &mut Values) -> Substitution {
-        let mut substitution = Substitution::new(values).settling();
+        let mut substitution = Substitution::new(values).finalizing();
         substitution.reads_fields = true;
         substitution.pass.keeps_unset_bits = true;
         substitution.pass.triggers = substitution.pass.triggers | Triggers::PLAIN;
         substitution
     }
 
-    pub(super) fn settling(mut self) -> Substitution {
-        self.pass.settles = true;
+    pub(super) fn finalizing(mut self) -> Substitution {
+        self.pass.is_final = true;
         self.pass.triggers = self.pass.triggers | Triggers::COMPLETION;
         self
+    }
+
+    pub(super) fn bind_call(&mut self, call: &Call) {
+        let is_argument = !matches!(call.callee, Callee::Round(_));
+        call.bindings.iter().for_each(|it| self.bind(it.name, is_argument, it.value));
     }
 
     /// A later binding of a name hides an earlier one.
     pub(super) fn bind(&mut self, name: Symbol, is_argument: bool, value: ValueId) {
         self.pass.triggers = self.pass.triggers | Triggers::variable(name, is_argument);
-        self.bindings.push(Bound { name, value, state: State::Raw });
+        self.bindings.push(Bound { name, value, state: BoundState::Raw });
     }
 }
 
@@ -126,15 +128,11 @@ impl Evaluator<'_> {
             return value;
         }
         self.fit(result, ty).unwrap_or_else(|| {
-            let (wanted, found) = (self.describe_type(ty), self.describe(result));
-            self.fail(
-                EvaluationCode::TypeMismatch,
-                format!("the field needs {wanted}, but {found}"),
-            )
+            self.fail(TypeMismatch, format!("the field needs {}", self.mismatch(ty, result)))
         })
     }
 
-    /// What a value that was written inside these calls came to for a finished record.
+    /// The result, for a finished record, of a value that was written inside these calls.
     pub fn value_in(
         &mut self,
         mut value: ValueId,
@@ -145,10 +143,7 @@ impl Evaluator<'_> {
         for &call in calls {
             let call = &self.store.history.calls[call];
             let mut with = Substitution::new(&mut self.store.values);
-            let is_argument = !matches!(call.callee, Callee::Round(_));
-            call.bindings
-                .iter()
-                .for_each(|binding| with.bind(binding.name, is_argument, binding.value));
+            with.bind_call(call);
             if let (Callee::Class(class, _), Some(name)) = (call.callee, name)
                 && let Some(class) = self.store.class(class)
             {
@@ -156,12 +151,9 @@ impl Evaluator<'_> {
             }
             value = self.substitute(value, &mut with);
         }
-        let mut fields = Substitution::new(&mut self.store.values).settling();
-        if let Some(body) =
-            record.and_then(|record| self.store.body(record)).filter(|_| value.is_open())
-        {
-            let values = self.store.layouts.fields(body.layout).iter().zip(&body.values);
-            values.for_each(|(field, &value)| fields.bind(field.name, false, value));
+        let mut fields = Substitution::new(&mut self.store.values).finalizing();
+        if let Some(body) = record.and_then(|it| self.store.body(it)).filter(|_| value.is_open()) {
+            self.store.fields_of(body).for_each(|(field, it)| fields.bind(field.name, false, it));
         }
         self.substitute(value, &mut fields)
     }
@@ -179,12 +171,12 @@ impl Evaluator<'_> {
 
     /// The cases with large frames are kept out of line, as most calls are for a variable.
     fn walk_unknown(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
-        let result = self.nested(|this| match this.store.values.kind(value) {
+        let result = self.nested(|this| match this.kind(value) {
             Kind::Variable(name) => this.variable(name, with, pass).unwrap_or(value),
             Kind::AnonymousName(record) if with.reads_fields => {
-                this.settled_name(record, pass.settles).unwrap_or(value)
+                this.final_name(record, pass.is_final).unwrap_or(value)
             }
-            Kind::AnonymousName(record) if pass.settles => this.record_name(record),
+            Kind::AnonymousName(record) if pass.is_final => this.record_name(record),
             Kind::BitOf(index) => {
                 let base = this.store.values.parts(value)[0];
                 match this.walk(base, with, pass) {
@@ -196,7 +188,7 @@ impl Evaluator<'_> {
             Kind::Instance(_) => this.walk_instance(value, with, pass),
             kind => this.walk_parts(value, kind, with, pass),
         });
-        // What a dead arm makes of a value may be poison that nobody has reported.
+        // In a dead arm, the result may be poison whose error was muted.
         if !self.is_in_dead_arm {
             self.store.values.remember(value, pass.stamp, result);
         }
@@ -207,26 +199,26 @@ impl Evaluator<'_> {
         if with.hidden[pass.hidden_from as usize..].contains(&name) {
             return None;
         }
-        let afresh = Pass { hidden_from: with.hidden.len() as u32, ..with.pass };
+        let unhidden = Pass { hidden_from: with.hidden.len() as u32, ..with.pass };
         if with.reads_fields {
-            return self.with_field(name, |this, value| this.walk(value, with, afresh));
+            return self.with_field(name, |this, value| this.walk(value, with, unhidden));
         }
         let index = with.bindings.iter().rposition(|bound| bound.name == name)?;
         let Bound { value, state, .. } = with.bindings[index];
-        let may_change = self.store.values.triggers(value).meets(afresh.triggers);
+        let may_change = self.store.values.triggers(value).meets(unhidden.triggers);
         match state {
-            State::InProgress => None,
-            State::Raw if may_change && with.bindings.len() > 1 => {
-                with.bindings[index].state = State::InProgress;
+            BoundState::InProgress => None,
+            BoundState::Raw if may_change && with.bindings.len() > 1 => {
+                with.bindings[index].state = BoundState::InProgress;
                 let stamp = self.store.values.new_stamp();
-                let value = self.walk(value, with, Pass { stamp, ..afresh });
-                with.bindings[index].state = State::Raw;
+                let value = self.walk(value, with, Pass { stamp, ..unhidden });
+                with.bindings[index].state = BoundState::Raw;
                 if !(self.is_in_dead_arm && value.is_poison()) {
-                    with.bindings[index] = Bound { name, value, state: State::Ready };
+                    with.bindings[index] = Bound { name, value, state: BoundState::Ready };
                 }
                 Some(value)
             }
-            State::Raw | State::Ready => Some(value),
+            BoundState::Raw | BoundState::Ready => Some(value),
         }
     }
 
@@ -237,7 +229,7 @@ impl Evaluator<'_> {
         // Neighbours are mostly bits of one value.
         let mut last = (ValueId::UNSET, ValueId::UNSET);
         for bit in bits.iter_mut().filter(|bit| bit.is_open()) {
-            let resolved = match self.store.values.kind(*bit) {
+            let resolved = match self.kind(*bit) {
                 Kind::BitOf(index) => {
                     let base = self.store.values.parts(*bit)[0];
                     if base != last.0 {
@@ -260,24 +252,24 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn walk_instance(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
-        // What would settle in the arguments settles in the new record instead.
-        let pass = self.provisional(pass);
+        // Names in the arguments are resolved later, in the new record.
+        let pass = self.non_final(pass);
         let mut parts = Parts::from_slice(self.store.values.parts(value));
         self.walk_each(&mut parts, with, pass);
         if parts[..] == *self.store.values.parts(value) {
             return value;
         }
         let site = self.instance_site(value, self.site);
-        let instance = self.make(self.store.values.kind(value), self.ty(value), &parts);
+        let instance = self.make(self.kind(value), self.ty(value), &parts);
         self.instantiate_if_ready(instance, site)
     }
 
-    fn provisional(&mut self, pass: Pass) -> Pass {
-        if !pass.settles {
+    fn non_final(&mut self, pass: Pass) -> Pass {
+        if !pass.is_final {
             return pass;
         }
         let stamp = self.store.values.new_stamp();
-        Pass { stamp, settles: false, keeps_unset_bits: false, ..pass }
+        Pass { stamp, is_final: false, keeps_unset_bits: false, ..pass }
     }
 
     #[inline(never)]
@@ -288,9 +280,8 @@ impl Evaluator<'_> {
         with: &mut Substitution,
         pass: Pass,
     ) -> ValueId {
-        use Operator::*;
         let mut parts = Parts::from_slice(self.store.values.parts(value));
-        let mut settles = false;
+        let mut is_final = false;
         match kind {
             Kind::Dag => {
                 self.walk_each(&mut parts[2..], with, pass);
@@ -307,7 +298,7 @@ impl Evaluator<'_> {
                 }
             }
             Kind::Operation(Cast, class)
-                if pass.settles
+                if pass.is_final
                     && let Some(record) = self.cast_by_template(parts[0], class) =>
             {
                 return record;
@@ -322,15 +313,15 @@ impl Evaluator<'_> {
                 parts[4] = self.walk_hiding(&parts[2..4], parts[4], with, pass);
             }
             _ => {
-                settles =
-                    pass.settles && matches!(kind, Kind::Operation(Cast | Exists | Instances, _));
+                is_final =
+                    pass.is_final && matches!(kind, Kind::Operation(Cast | Exists | Instances, _));
                 self.walk_each(&mut parts, with, pass);
             }
         }
-        if !settles && parts[..] == *self.store.values.parts(value) {
+        if !is_final && parts[..] == *self.store.values.parts(value) {
             return value;
         }
-        self.apply_settling(kind, self.ty(value), &parts, settles)
+        self.apply_with(kind, self.ty(value), &parts, is_final)
     }
 
     fn walk_each(&mut self, parts: &mut [ValueId], with: &mut Substitution, pass: Pass) {
@@ -350,9 +341,9 @@ impl Evaluator<'_> {
                 break;
             }
         }
-        let outer = (std::mem::replace(&mut self.is_in_dead_arm, true), self.errors);
+        let outer = (std::mem::replace(&mut self.is_in_dead_arm, true), self.error_count);
         self.muted_if(true, |this| this.walk_each(&mut arms[live..], with, pass));
-        (self.is_in_dead_arm, self.errors) = outer;
+        (self.is_in_dead_arm, self.error_count) = outer;
         if arms[live..].contains(&ValueId::POISON) {
             arms.truncate(live);
         }
@@ -391,10 +382,8 @@ impl Evaluator<'_> {
         let variables = match values.kind(value) {
             Kind::Variable(name) => return !bound.contains(&name),
             Kind::AnonymousName(_) => return true,
-            Kind::Operation(Operator::Foreach | Operator::Filter | Operator::Sort, _) => {
-                &parts[..1]
-            }
-            Kind::Operation(Operator::Foldl, _) => &parts[2..4],
+            Kind::Operation(Foreach | Filter | Sort, _) => &parts[..1],
+            Kind::Operation(Foldl, _) => &parts[2..4],
             _ => &[],
         };
         let Some((&last, rest)) = parts.split_last() else { return false };

@@ -83,19 +83,19 @@ impl Evaluator<'_> {
         may_be_lost.then_some(Field { name, ty: Ty::UNKNOWN, may_stay_open: false })
     }
 
-    /// The value as one of type `to`, if that can be had now.
+    /// The value as one of type `to`, if it can be converted now.
     pub(super) fn convert(&mut self, value: ValueId, to: Ty) -> Option<ValueId> {
         let from = self.ty(value);
         if from == to || from == Ty::UNKNOWN {
             return Some(value);
         }
-        match (self.store.values.kind(value), &self.store.types[to]) {
+        match (self.kind(value), &self.store.types[to]) {
             (_, Type::Unknown) => Some(ValueId::POISON),
             (Kind::Bit(_) | Kind::Bits, Type::Int) => {
                 self.store.values.to_int(value).map(|number| self.store.values.int(number))
             }
             (Kind::Int(number @ (0 | 1)), Type::Bit) => Some(ValueId::bit(number == 1)),
-            (Kind::Int(number), &Type::Bits(width)) => self.spread_over_bits(number, width),
+            (Kind::Int(number), &Type::Bits(width)) => self.int_to_bits(number, width),
             (Kind::Bits, Type::Bit) => match *self.store.values.parts(value) {
                 [only] => Some(only),
                 _ => None,
@@ -104,18 +104,15 @@ impl Evaluator<'_> {
                 let elements = Parts::from_slice(self.store.values.parts(value));
                 let converted = elements.iter().map(|&item| self.convert(item, element));
                 let converted: Parts = converted.collect::<Option<_>>()?;
-                Some(if converted == elements {
-                    value
-                } else {
-                    self.make(Kind::List, to, &converted)
-                })
+                let is_same = converted == elements;
+                Some(if is_same { value } else { self.make(Kind::List, to, &converted) })
             }
             (_, Type::Bits(1)) if from == Ty::BIT => Some(self.make(Kind::Bits, to, &[value])),
             _ => self.is_proper_subtype(from, to).then_some(value),
         }
     }
 
-    fn spread_over_bits(&mut self, number: i64, width: u32) -> Option<ValueId> {
+    fn int_to_bits(&mut self, number: i64, width: u32) -> Option<ValueId> {
         let fits =
             width >= 64 || number >> width == 0 || (width > 0 && number >> (width - 1) == -1);
         let bit = |index: u32| ValueId::bit(index < 64 && number >> index & 1 == 1);
@@ -139,7 +136,7 @@ impl Evaluator<'_> {
     pub(super) fn fit(&mut self, value: ValueId, ty: Ty) -> Option<ValueId> {
         let value = self.cast(value, ty)?;
         match self.store.types.width(ty) {
-            Some(width) if self.store.values.kind(value) != Kind::Bits && !value.is_poison() => {
+            Some(width) if self.kind(value) != Kind::Bits && !value.is_poison() => {
                 let bits: Parts = (0..width as u32).map(|index| self.bit(value, index)).collect();
                 Some(self.make(Kind::Bits, ty, &bits))
             }
@@ -149,7 +146,7 @@ impl Evaluator<'_> {
 
     /// One bit of a number, whether or not that is known yet.
     pub(super) fn bit(&mut self, value: ValueId, index: u32) -> ValueId {
-        match self.store.values.kind(value) {
+        match self.kind(value) {
             Kind::Unset | Kind::Poison | Kind::Bit(_) => value,
             Kind::Int(number) => ValueId::bit(number.wrapping_shr(index) & 1 == 1),
             Kind::Bits => {

@@ -1,36 +1,33 @@
 //! Explains why a def's field never got a value.
 
-use super::Evaluator;
-use crate::eval::EvaluationCode;
-use crate::eval::EvaluationCode::{
-    IndexOutOfRange, InvalidOperand, SelfReference, UnresolvedValue, ValueOutOfRange,
-};
-use crate::hir::Operator;
-use crate::store::{Draft, Focus, Kind, Symbol, Ty, ValueId};
+use super::EvaluationCode::*;
+use super::{EvalError, EvaluationCode, Evaluator};
+use crate::hir::Operator::*;
+use crate::store::{Draft, Focus, Kind, Ty, ValueId};
 
 impl Evaluator<'_> {
     /// Poisons each open field. Fields that are stuck on the same thing give one error.
-    pub(super) fn refuse_open_fields(&mut self, draft: &mut Draft) {
+    pub(super) fn report_open_fields(&mut self, draft: &mut Draft) {
         let mut reported: Vec<Option<ValueId>> = Vec::new();
-        let mut spoilt = Vec::new();
+        let mut poisoned = Vec::new();
         for (slot, &value) in draft.values.iter().enumerate() {
             let field = self.store.layouts.fields(draft.layout)[slot];
             let Some(open) = self.open_part(draft, value).filter(|_| !field.may_stay_open) else {
                 continue;
             };
-            spoilt.push(slot);
-            let obstacle = self.obstacle(open);
-            let (code, problem) = self.explain(draft, obstacle);
+            poisoned.push(slot);
+            let blocker = self.blocker(open);
+            let (code, problem) = self.explain(draft, blocker);
             // Each field of a cycle is stuck on another.
-            let key = (code != SelfReference).then_some(obstacle);
+            let key = (code != SelfReference).then_some(blocker);
             if !reported.contains(&key) {
                 reported.push(key);
                 let message = format!("`{}` has no value: {problem}", self.name(field.name));
                 let focus = Some(Focus { lineage: draft.lineage, field: Some(field.name) });
-                self.report(super::EvalError { focus, ..self.fault(code, message) });
+                self.report(EvalError { focus, ..self.fold_error(code, message) });
             }
         }
-        spoilt.into_iter().for_each(|slot| draft.values[slot] = ValueId::POISON);
+        poisoned.into_iter().for_each(|slot| draft.values[slot] = ValueId::POISON);
     }
 
     /// A bit may go on referring to a bit of another field.
@@ -54,15 +51,12 @@ impl Evaluator<'_> {
     }
 
     /// The innermost part that keeps a value open.
-    fn obstacle(&self, mut value: ValueId) -> ValueId {
+    fn blocker(&self, mut value: ValueId) -> ValueId {
         loop {
             let parts = self.store.values.parts(value);
-            let waited_for = match self.store.values.kind(value) {
-                Kind::Operation(Operator::If, _) => &parts[..1],
-                Kind::Operation(
-                    Operator::Foreach | Operator::Filter | Operator::Sort | Operator::Foldl,
-                    _,
-                ) => &parts[..2],
+            let waited_for = match self.kind(value) {
+                Kind::Operation(If, _) => &parts[..1],
+                Kind::Operation(Foreach | Filter | Sort | Foldl, _) => &parts[..2],
                 _ => parts,
             };
             match waited_for.iter().find(|part| part.is_open()) {
@@ -72,15 +66,22 @@ impl Evaluator<'_> {
         }
     }
 
-    fn explain(&self, draft: &Draft, obstacle: ValueId) -> (EvaluationCode, String) {
+    fn explain(&self, draft: &Draft, blocker: ValueId) -> (EvaluationCode, String) {
         let values = &self.store.values;
-        let text = self.excerpt(obstacle);
-        match (values.kind(obstacle), values.parts(obstacle)) {
-            (Kind::Variable(name), _) => self.explain_variable(draft, name, &text),
+        let text = self.excerpt(blocker);
+        match (values.kind(blocker), values.parts(blocker)) {
+            (Kind::Variable(name), _) => match self.store.layouts.slot(draft.layout, name) {
+                Some(slot) if draft.values[slot].is_open() => (
+                    SelfReference,
+                    format!("`{text}` depends on itself, as a field always means its final value"),
+                ),
+                Some(_) => (UnresolvedValue, format!("it reads `{text}`, which is unset")),
+                None => (UnresolvedValue, format!("nothing gives `{text}` a value here")),
+            },
             (_, parts) if parts.contains(&ValueId::UNSET) => {
                 (UnresolvedValue, format!("`{text}` cannot be computed from `?`"))
             }
-            (Kind::Operation(Operator::Cast, to), &[value]) => match values.exact_int(value) {
+            (Kind::Operation(Cast, to), &[value]) => match values.exact_int(value) {
                 Some(number) if to == Ty::BIT => {
                     (ValueOutOfRange, format!("a `bit` is 0 or 1, not {number}"))
                 }
@@ -96,7 +97,7 @@ impl Evaluator<'_> {
                 let (index, length) = (self.excerpt(index), values.parts(list).len());
                 (IndexOutOfRange, format!("index {index} is outside a list of length {length}"))
             }
-            (Kind::Operation(Operator::Dag, _), &[_, arguments, names]) => {
+            (Kind::Operation(Dag, _), &[_, arguments, names]) => {
                 let (arguments, names) = (values.parts(arguments).len(), values.parts(names).len());
                 (
                     InvalidOperand,
@@ -105,22 +106,6 @@ impl Evaluator<'_> {
             }
             (Kind::Field(_), _) => (UnresolvedValue, format!("`{text}` has no known value")),
             _ => (UnresolvedValue, format!("`{text}` cannot be computed")),
-        }
-    }
-
-    fn explain_variable(
-        &self,
-        draft: &Draft,
-        name: Symbol,
-        text: &str,
-    ) -> (EvaluationCode, String) {
-        match self.store.layouts.slot(draft.layout, name).map(|slot| draft.values[slot]) {
-            Some(value) if value.is_open() => (
-                SelfReference,
-                format!("`{text}` depends on itself, as a field always means its final value"),
-            ),
-            Some(_) => (UnresolvedValue, format!("it reads `{text}`, which is unset")),
-            None => (UnresolvedValue, format!("nothing gives `{text}` a value here")),
         }
     }
 }

@@ -11,6 +11,7 @@ pub enum Expr {
     Mark,
     /// A value that is absent or malformed. The parser has reported it.
     Missing,
+    /// `?`
     Unset,
     /// Also `true` and `false`.
     Int(i64),
@@ -18,49 +19,30 @@ pub enum Expr {
     Binary(SmolStr),
     /// Unescaped, with adjacent literals joined.
     String(SmolStr),
+    /// `[{text}]`
     Code(SmolStr),
+    /// A variable, a field or a record.
     Name(SmolStr),
     /// `Class<arguments>`
     Instance(Box<ClassRef>),
     /// `{a, b}`
     Bits(Box<[NodeId]>),
     /// `[a, b]<type>`
-    List {
-        elements: Box<[NodeId]>,
-        element_type: Option<Box<Type>>,
-    },
+    List { elements: Box<[NodeId]>, element_type: Option<Box<Type>> },
     /// The first argument is the operator.
     Dag(Box<[DagArgument]>),
     /// The arms of `!cond` and `!switch` are flattened, each test before its value. The variables
     /// of `!foreach`, `!filter`, `!foldl` and `!sort` are operands too. Counts are unchecked.
     /// `token` is the operator's own word.
-    Operation {
-        operator: Operator,
-        token: NodeId,
-        ty: Option<Box<Type>>,
-        operands: Box<[NodeId]>,
-    },
+    Operation { operator: Operator, token: NodeId, ty: Option<Box<Type>>, operands: Box<[NodeId]> },
     /// `a # b # c`. A trailing `#` adds no operand.
-    Paste {
-        operands: Box<[NodeId]>,
-        trailing: bool,
-    },
+    Paste { operands: Box<[NodeId]>, trailing: bool },
     /// `base.field`
-    Field {
-        base: NodeId,
-        field: Box<Name>,
-    },
+    Field { base: NodeId, field: Box<Name> },
     /// `base{7...4, 0}`
-    BitSelection {
-        base: NodeId,
-        pieces: Box<[RangePiece]>,
-    },
+    BitSelection { base: NodeId, pieces: Box<[RangePiece]> },
     /// `base[i]` or `base[a...b, c]`. With a trailing comma even one index gives a list.
-    Subscript {
-        base: NodeId,
-        pieces: Box<[RangePiece]>,
-        trailing_comma: bool,
-    },
+    Subscript { base: NodeId, pieces: Box<[RangePiece]>, trailing_comma: bool },
 }
 
 impl Expr {

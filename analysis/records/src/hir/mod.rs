@@ -1,7 +1,7 @@
 //! Statements without positions: what the evaluator runs.
 //!
-//! Nothing here holds an offset, so a [`Item`] compares equal after an edit elsewhere in its file.
-//! The source map turns a [`ItemId`] and a [`NodeId`] back into a range.
+//! Nothing here holds an offset, so an [`Item`] compares equal after an edit elsewhere in its file.
+//! The source map turns an [`ItemId`] and a [`NodeId`] back into a range.
 
 mod expr;
 mod lower;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 pub use self::expr::{Argument, ClassRef, DagArgument, Expr, Operator, RangePiece, Type, TypeKind};
-pub use self::lower::{Earlier, Lowered, lower};
+pub use self::lower::{Lowered, PreviousParse, lower};
 pub use self::source_map::SourceMap;
 
 /// The active text of one file.
@@ -25,7 +25,7 @@ pub struct File {
 #[derive(Debug, PartialEq, Eq)]
 pub struct ItemTree {
     pub item: Arc<Item>,
-    /// What a `let` or `defset` encloses. The unit's own body is then empty, so that an edit of
+    /// What a `let` or `defset` encloses. The item's own body is then empty, so that an edit of
     /// one child leaves the others and the header unchanged.
     pub children: Vec<ItemTree>,
 }
@@ -39,11 +39,11 @@ pub struct Item {
     pub nodes: Box<[Expr]>,
 }
 
-/// A hash of a unit's contents and of how many equal units precede it in the file.
+/// A hash of an item's contents and of how many equal items precede it in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId(pub u64);
 
-/// Something in a unit that has a range: an expression, or an [`Expr::Mark`] for the rest.
+/// Something in an item that has a range: an expression, or an [`Expr::Mark`] for the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub u32);
 
@@ -89,7 +89,7 @@ pub struct Name {
 pub struct Statement {
     pub keyword: NodeId,
     /// Holds a syntax error outside its nested statements and members. It still declares what it
-    /// can, but whatever else is wrong with it goes unreported.
+    /// can, but its other errors are not reported.
     pub broken: bool,
     pub kind: StatementKind,
 }
@@ -174,15 +174,10 @@ pub struct Member {
     pub kind: MemberKind,
 }
 
+/// `may_stay_open` is the `field` keyword.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MemberKind {
-    /// `may_stay_open` is the `field` keyword.
-    Field {
-        may_stay_open: bool,
-        ty: Type,
-        name: Name,
-        value: Option<NodeId>,
-    },
+    Field { may_stay_open: bool, ty: Type, name: Name, value: Option<NodeId> },
     Let(Assignment),
     Defvar(Defvar),
     Assert(Assert),
@@ -190,7 +185,7 @@ pub enum MemberKind {
     Error,
 }
 
-/// One item of a `let`.
+/// One assignment of a `let`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Assignment {
     pub mode: AssignmentMode,

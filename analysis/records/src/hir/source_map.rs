@@ -11,17 +11,17 @@ use super::{Item, ItemId, NodeId};
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct SourceMap {
     /// In the order of the text.
-    items: Vec<Entry>,
+    items: Vec<ItemEntry>,
     indices: FxHashMap<ItemId, usize>,
-    /// Of every unit's nodes.
+    /// The ranges of the nodes of all items.
     ranges: Vec<TextRange>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct ItemEntry {
     pub(super) item: Arc<Item>,
     pub(super) id: ItemId,
-    /// Of its contents alone.
+    /// A hash of the item's contents alone.
     pub(super) hash: u64,
     pub(super) statement: TextRange,
     nodes: Range<usize>,
@@ -38,7 +38,7 @@ impl SourceMap {
         let first = self.ranges.len();
         self.ranges.extend(nodes);
         self.indices.insert(id, self.items.len());
-        self.items.push(Entry { item, id, hash, statement, nodes: first..self.ranges.len() });
+        self.items.push(ItemEntry { item, id, hash, statement, nodes: first..self.ranges.len() });
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -46,20 +46,20 @@ impl SourceMap {
         self.ranges.shrink_to_fit();
     }
 
-    pub(super) fn entries(&self) -> &[Entry] {
+    pub(super) fn entries(&self) -> &[ItemEntry] {
         &self.items
     }
 
-    /// Of a statement's entry.
+    /// The index of a statement's entry.
     pub(super) fn position_of(&self, statement: TextRange) -> usize {
         self.items.partition_point(|item| item.statement.start() < statement.start())
     }
 
-    pub(super) fn ranges_of(&self, entry: &Entry) -> &[TextRange] {
+    pub(super) fn ranges_of(&self, entry: &ItemEntry) -> &[TextRange] {
         &self.ranges[entry.nodes.clone()]
     }
 
-    /// Panics unless the unit was lowered together with this map.
+    /// Panics unless the item was lowered together with this map.
     pub fn range(&self, item: ItemId, node: NodeId) -> TextRange {
         self.ranges(item)[node.0 as usize]
     }
@@ -69,7 +69,7 @@ impl SourceMap {
         self.ranges_of(&self.items[self.indices[&item]])
     }
 
-    /// The statements that stand in no other, in order.
+    /// The statements that no other encloses, in order.
     pub fn outermost_statements(&self) -> Vec<TextRange> {
         let mut statements: Vec<_> = self.items.iter().map(|item| item.statement).collect();
         statements.dedup_by(|inner, outer| outer.contains_range(*inner));

@@ -31,7 +31,7 @@ impl<T> Slots<T> {
         self.pages[index / PAGE].get_or_init(empty)[index % PAGE].get_or_init(make)
     }
 
-    /// An item that is there already stays.
+    /// Keeps the item that is there already, if any.
     pub(super) fn fill(&self, index: usize, item: T) -> &T {
         self.get_or_make(index, || item)
     }

@@ -111,7 +111,7 @@ impl<F: Files> Loader<'_, F> {
             return None;
         }
         self.open.push((from, include.range));
-        let entered = self.admit(&include.path).map(|file| self.enter(file));
+        let entered = self.resolve(&include.path).map(|file| self.enter(file));
         self.open.pop();
         let report = |(code, message)| {
             let location = Location { path: self.files.path(from).into(), range: include.range };
@@ -120,7 +120,7 @@ impl<F: Files> Loader<'_, F> {
         entered.map_err(report).ok()
     }
 
-    fn admit(&self, path: &str) -> Result<F::File, (IncludeCode, String)> {
+    fn resolve(&self, path: &str) -> Result<F::File, (IncludeCode, String)> {
         let file = self.files.find(path)?;
         if self.is_endless(file) {
             let message = format!(
@@ -165,7 +165,7 @@ mod tests {
     use crate::fixture::{Fixture, check, check_messages};
 
     #[test]
-    fn a_missing_include_is_one_error() {
+    fn missing_include_is_one_error() {
         check(
             r#"
 include "absent.td"
@@ -176,7 +176,7 @@ def A : FromAbsent;
     }
 
     #[test]
-    fn a_cycle_is_reported_where_it_closes() {
+    fn include_cycle() {
         check_messages(
             r#"
 //- /main.td
@@ -209,7 +209,7 @@ def A;
     }
 
     #[test]
-    fn a_test_sees_what_an_earlier_include_defined() {
+    fn ifdef_sees_macro_of_earlier_include() {
         check(
             r#"
 //- /main.td
@@ -228,13 +228,11 @@ include "absent.td"
     }
 
     #[test]
-    fn doubling_includes_are_one_error() {
+    fn exponential_includes_are_one_error() {
         let doubling = |n| format!("//- /{n}.td\ninclude \"{0}.td\"\ninclude \"{0}.td\"\n", n + 1);
         let text = (0..40).map(doubling).collect::<String>() + "//- /40.td\n";
         let diagnostics = Fixture::new(&text).diagnostics(&[]);
-        assert_eq!(
-            diagnostics.iter().map(|d| d.code.name()).collect::<Vec<_>>(),
-            ["include-limit"]
-        );
+        let codes: Vec<_> = diagnostics.iter().map(|it| it.code.name()).collect();
+        assert_eq!(codes, ["include-limit"]);
     }
 }

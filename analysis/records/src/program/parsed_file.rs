@@ -7,7 +7,7 @@ use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary};
 
 use super::SyntaxCode;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::hir;
+use crate::hir::{self, Lowered, PreviousParse};
 
 pub struct ParsedFile {
     pub text: Arc<str>,
@@ -15,38 +15,27 @@ pub struct ParsedFile {
     pub source_map: hir::SourceMap,
     pub(super) summary: ParseSummary,
     outside: ExternalMacros,
-    /// Trees would be a fifth of a root's memory, and few files are ever asked for theirs again.
+    /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
 }
 
 impl ParsedFile {
     /// Reuses the statements of `earlier` that an edit has left alone.
-    pub fn new(
-        text: Arc<str>,
-        outside: ExternalMacros,
-        earlier: Option<&ParsedFile>,
-    ) -> ParsedFile {
-        let earlier = earlier.map(|it| hir::Earlier {
+    pub fn new(text: Arc<str>, outside: ExternalMacros, earlier: Option<&ParsedFile>) -> Self {
+        let earlier = earlier.map(|it| PreviousParse {
             text: &it.text,
             map: &it.source_map,
             summary: &it.summary,
         });
-        let hir::Lowered { file, map: source_map, summary } = hir::lower(&text, &outside, earlier);
-        ParsedFile {
-            text,
-            hir: Arc::new(file),
-            source_map,
-            summary,
-            outside,
-            tree: OnceLock::new(),
-        }
+        let Lowered { file, map: source_map, summary } = hir::lower(&text, &outside, earlier);
+        Self { text, hir: Arc::new(file), source_map, summary, outside, tree: OnceLock::new() }
     }
 
     pub fn parse(&self) -> &Parse {
         self.tree.get_or_init(|| syntax::parse(&self.text, &self.outside))
     }
 
-    /// Other text, under the same macros.
+    /// Parses other text, under the same macros.
     pub fn parse_instead(&self, text: &str) -> Parse {
         syntax::parse(text, &self.outside)
     }

@@ -36,9 +36,9 @@ impl Store {
         statement.and_then(within).map_or_else(|| self.expansions(lineage), |((), calls)| calls)
     }
 
-    /// Looks through what was done to a record, the latest first. `pick` also sees each recipe
-    /// once with no action.
-    fn search<T>(&self, lineage: LineageId, pick: &Pick<'_, T>) -> Option<(T, Vec<CallId>)> {
+    /// Searches the actions that made a record, the latest first. `pick` also sees each list of
+    /// actions once with `None`.
+    fn search<T>(&self, lineage: LineageId, pick: &Pick<'_, T>) -> Found<T> {
         let mut seen = FxHashSet::default();
         match self.history.lineages[lineage] {
             Lineage::Written(recipe) => self.search_recipe(recipe, pick, &mut seen),
@@ -62,8 +62,8 @@ impl Store {
         &self,
         recipe: RecipeId,
         pick: &Pick<'_, T>,
-        seen: &mut FxHashSet<RecipeId>,
-    ) -> Option<(T, Vec<CallId>)> {
+        seen: &mut Visited,
+    ) -> Found<T> {
         if !seen.insert(recipe) {
             return None;
         }
@@ -74,12 +74,7 @@ impl Store {
         })
     }
 
-    fn search_parent<T>(
-        &self,
-        call: CallId,
-        pick: &Pick<'_, T>,
-        seen: &mut FxHashSet<RecipeId>,
-    ) -> Option<(T, Vec<CallId>)> {
+    fn search_parent<T>(&self, call: CallId, pick: &Pick<'_, T>, seen: &mut Visited) -> Found<T> {
         let Callee::Class(_, recipe) = self.history.calls[call].callee else { return None };
         let (found, mut calls) = self.search_recipe(recipe, pick, seen)?;
         calls.push(call);
@@ -105,4 +100,7 @@ impl Store {
     }
 }
 
+/// What was picked, and the uses that lead from there out to the record.
+type Found<T> = Option<(T, Vec<CallId>)>;
+type Visited = FxHashSet<RecipeId>;
 type Pick<'a, T> = dyn Fn(RecipeId, Option<Action>) -> Option<T> + 'a;

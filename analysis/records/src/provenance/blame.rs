@@ -1,7 +1,7 @@
 //! Chooses the one token that stands for many failing records.
 //!
-//! A failure has a chain of suspects: the token in a template, the arguments that fed it, the uses
-//! around those. The innermost suspect takes the blame if most statements that pass through it
+//! A problem has a chain of candidates: the token in a template, the arguments that fed it, the uses
+//! around those. The innermost candidate takes the blame if most statements that pass through it
 //! fail. If not, the template is fine, and the blame moves outward.
 
 use std::cell::OnceCell;
@@ -9,26 +9,46 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::{Mark, Trail};
-use crate::diagnostics::MOST_ERRORS;
+use super::{groups, location, related};
+use crate::diagnostics::{Code, Diagnostic, MOST_ERRORS};
 use crate::hir::StatementKind;
+use crate::names::ClassName;
 use crate::replay::{Evaluation, Sources};
 use crate::store::{Callee, ItemKey, Lineage, LineageId, Site, Store, Symbol};
 
-pub(super) struct Suspect {
-    pub(super) mark: Mark,
-    role: Role,
+/// One diagnostic for each blamed token, with the indices of the problems that it reports.
+pub(super) fn blame(
+    evaluation: &Evaluation,
+    sources: &Sources<'_>,
+    problems: &[Problem<'_>],
+) -> Vec<(Diagnostic, Vec<usize>)> {
+    let blamer = Blamer { evaluation, sources, problems, expansions: OnceCell::new() };
+    let alike =
+        groups(0..problems.len(), |&it| (problems[it].code, &problems[it].candidates[0].mark));
+    let blamed = alike.into_iter().flat_map(|group| blamer.split(group, 0));
+    blamed.map(|(group, depth)| (blamer.diagnostic(&problems[group[0]], depth), group)).collect()
+}
+
+/// An evaluation error or a finding, with the tokens that could take the blame for it.
+pub(super) struct Problem<'a> {
+    pub(super) code: Code,
+    pub(super) message: &'a str,
+    /// The innermost first. Never empty.
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) statement: ItemKey,
+    /// An operator that fails only for some values is no mistake by itself.
+    pub(super) blames_values: bool,
+}
+
+pub(super) struct Candidate {
+    mark: Mark,
+    kind: CandidateKind,
     /// The `def` or `defm` that holds it, which matters inside a multiclass.
     holder: Site,
 }
 
-impl Suspect {
-    pub(super) fn writes(&self) -> bool {
-        self.role == Role::Writes
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum CandidateKind {
     /// Stands for the failing part itself.
     Writes,
     /// A use that gives values on which the failing part depends.
@@ -36,15 +56,11 @@ enum Role {
     Uses,
 }
 
-pub(super) struct Failure {
-    /// Never empty.
-    pub(super) suspects: Vec<Suspect>,
-    pub(super) statement: ItemKey,
-    /// An operator that fails only for some values is no slip by itself.
-    pub(super) blames_values: bool,
-}
-
-pub(super) fn suspects(store: &Store, trail: Trail, lineage: Option<LineageId>) -> Vec<Suspect> {
+pub(super) fn candidates(
+    store: &Store,
+    trail: Trail,
+    lineage: Option<LineageId>,
+) -> Vec<Candidate> {
     let Trail { marks, calls } = trail;
     let calls: Vec<_> = calls.into_iter().map(|call| &store.history.calls[call]).collect();
     let (written, outside) =
@@ -52,17 +68,15 @@ pub(super) fn suspects(store: &Store, trail: Trail, lineage: Option<LineageId>) 
     let holder = |level: usize| {
         let defm =
             calls.iter().take(level).rfind(|call| matches!(call.callee, Callee::Multiclass(_)));
-        defm.map(|call| call.site)
-            .or(lineage.map(|lineage| store.written_site(lineage)))
-            .unwrap_or(written)
+        let def = lineage.map(|lineage| store.written_site(lineage));
+        defm.map(|call| call.site).or(def).unwrap_or(written)
     };
-    let mut suspects: Vec<_> = marks
-        .into_iter()
-        .map(|(mark, level)| Suspect { mark, role: Role::Writes, holder: holder(level) })
-        .collect();
+    let writer =
+        |(mark, level)| Candidate { mark, kind: CandidateKind::Writes, holder: holder(level) };
+    let mut candidates: Vec<_> = marks.into_iter().map(writer).collect();
     let mut needed: Vec<Symbol> = store.values.variables(store.items.meaning(written));
     for (level, call) in calls.iter().enumerate().skip(outside) {
-        let role = if needed.is_empty() { Role::Uses } else { Role::Feeds };
+        let kind = if needed.is_empty() { CandidateKind::Uses } else { CandidateKind::Feeds };
         let mut given = Vec::new();
         // A default can need only the arguments before it.
         for binding in call.bindings.iter().rev() {
@@ -74,83 +88,84 @@ pub(super) fn suspects(store: &Store, trail: Trail, lineage: Option<LineageId>) 
         }
         if !matches!(call.callee, Callee::Round(_)) {
             let site = if let [only] = given[..] { only } else { call.site };
-            suspects.push(Suspect { mark: site.into(), role, holder: holder(level + 1) });
+            candidates.push(Candidate { mark: site.into(), kind, holder: holder(level + 1) });
         }
     }
-    suspects
+    candidates
 }
 
-/// Some failures that one diagnostic reports, and which of their suspects it stands on.
-pub(super) struct Verdict {
-    pub(super) failures: Vec<usize>,
-    pub(super) suspect: usize,
-}
-
-pub(super) struct Judge<'a> {
+struct Blamer<'a> {
     evaluation: &'a Evaluation,
     sources: &'a Sources<'a>,
-    failures: &'a [Failure],
+    problems: &'a [Problem<'a>],
     /// For each `def` and `defm` in a multiclass, how many statements expand it.
     expansions: OnceCell<FxHashMap<Site, usize>>,
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn new(
-        evaluation: &'a Evaluation,
-        sources: &'a Sources<'a>,
-        failures: &'a [Failure],
-    ) -> Judge<'a> {
-        Judge { evaluation, sources, failures, expansions: OnceCell::new() }
-    }
-
-    /// `group` has failures of one kind that share their suspects up to and including `suspect`.
-    pub(super) fn verdicts(&self, group: Vec<usize>, suspect: usize) -> Vec<Verdict> {
-        let next = |&failure: &usize| self.failures[failure].suspects.get(suspect + 1);
-        if group.iter().any(|failure| next(failure).is_none()) {
-            return vec![Verdict { failures: group, suspect }];
+impl Blamer<'_> {
+    /// Splits problems that share their candidates up to and including `depth` into groups, each with
+    /// the depth of the candidate that takes the blame.
+    fn split(&self, group: Vec<usize>, depth: usize) -> Vec<(Vec<usize>, usize)> {
+        let next = |&problem: &usize| self.problems[problem].candidates.get(depth + 1);
+        if group.iter().any(|problem| next(problem).is_none()) {
+            return vec![(group, depth)];
         }
-        let parts =
-            super::groups(group.iter().copied(), |failure| next(failure).map(|next| &next.mark));
-        let first = &self.failures[group[0]];
+        let parts = groups(group.iter().copied(), |problem| next(problem).map(|next| &next.mark));
+        let first = &self.problems[group[0]];
         let statements: FxHashSet<ItemKey> =
-            group.iter().map(|&index| self.failures[index].statement).collect();
+            group.iter().map(|&index| self.problems[index].statement).collect();
         let is_one_value = parts.len() == 1
-            && match first.suspects[suspect + 1].role {
-                Role::Writes => true,
-                Role::Feeds => first.blames_values,
-                Role::Uses => false,
+            && match first.candidates[depth + 1].kind {
+                CandidateKind::Writes => true,
+                CandidateKind::Feeds => first.blames_values,
+                CandidateKind::Uses => false,
             };
-        if is_one_value || !self.fails_mostly(&first.suspects[suspect], statements.len()) {
+        if is_one_value || !self.fails_mostly(&first.candidates[depth], statements.len()) {
             let outer: Vec<_> =
-                parts.into_iter().flat_map(|part| self.verdicts(part, suspect + 1)).collect();
-            let is_authors =
-                self.sources.is_authors(&self.evaluation.store, first.suspects[suspect].mark.site);
-            if outer.len() <= MOST_ERRORS || !is_authors {
+                parts.into_iter().flat_map(|it| self.split(it, depth + 1)).collect();
+            if outer.len() <= MOST_ERRORS || !self.is_in_user_code(&first.candidates[depth]) {
                 return outer;
             }
         }
-        vec![Verdict { failures: group, suspect }]
+        vec![(group, depth)]
     }
 
-    fn fails_mostly(&self, suspect: &Suspect, failing: usize) -> bool {
-        let (store, site) = (&self.evaluation.store, suspect.mark.site);
-        if failing <= MOST_ERRORS && !self.sources.is_authors(store, site) {
+    /// Links the templates inside the blamed token, and the first failing use outside it.
+    fn diagnostic(&self, problem: &Problem<'_>, depth: usize) -> Diagnostic {
+        let Problem { code, message, candidates, .. } = problem;
+        let at = |it: usize| location(&self.evaluation.store, self.sources, &candidates[it].mark);
+        // A header that merely passes the user's value on explains nothing.
+        let explains = |&index: &usize| {
+            candidates[depth].kind != CandidateKind::Writes
+                || self.is_in_user_code(&candidates[index])
+        };
+        let note = |index| if index == 0 { "it fails here" } else { "it is passed on here" };
+        let inside = (0..depth).rev().filter(explains).map(|it| related(at(it), note(it)));
+        let last = candidates.len() - 1;
+        let outside = (depth < last).then(|| related(at(last), "for this use"));
+        let related = inside.chain(outside).collect();
+        Diagnostic { related, ..Diagnostic::new(*code, at(depth), message.to_string()) }
+    }
+
+    fn is_in_user_code(&self, candidate: &Candidate) -> bool {
+        self.sources.is_user_code(&self.evaluation.store, candidate.mark.site)
+    }
+
+    fn fails_mostly(&self, candidate: &Candidate, failing: usize) -> bool {
+        if failing <= MOST_ERRORS && !self.is_in_user_code(candidate) {
             return false;
         }
-        let passing_through = match &store.items[site.item].hir.statement.kind {
+        let store = &self.evaluation.store;
+        let passing_through = match &store.items[candidate.mark.site.item].hir.statement.kind {
             StatementKind::Class { name, .. } => {
-                let members = self.evaluation.records().derived_unordered(&name.text).into_iter();
-                members
-                    .filter_map(|record| Some(store.body(record.id())?.item))
-                    .collect::<FxHashSet<_>>()
-                    .len()
+                let members = self.evaluation.records().derived_unordered(ClassName(&name.text));
+                let statements = members.iter().filter_map(|it| Some(store.body(it.id())?.item));
+                statements.collect::<FxHashSet<_>>().len()
             }
-            StatementKind::Multiclass { .. } => self
-                .expansions
-                .get_or_init(|| self.count_expansions())
-                .get(&suspect.holder)
-                .copied()
-                .unwrap_or(0),
+            StatementKind::Multiclass { .. } => {
+                let expansions = self.expansions.get_or_init(|| self.count_expansions());
+                expansions.get(&candidate.holder).copied().unwrap_or(0)
+            }
             _ => 0,
         };
         2 * failing > passing_through

@@ -1,16 +1,17 @@
-//! One diagnostic for a slip in a definition that shows only where the definition is used.
+//! One diagnostic for a mistake in a definition that shows only where the definition is used.
 
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MOST_REPEATS_SHOWN, Mark, gathered, groups, location, trace};
-use crate::diagnostics::{Diagnostic, Location, MOST_ERRORS, Place, Related};
+use super::{MAX_REPEATS_SHOWN, Mark, groups, location, merge_repeats, related, trace};
+use crate::diagnostics::{Diagnostic, Location, MOST_ERRORS, Place};
 use crate::replay::Sources;
 use crate::store::Store;
 
-/// Each diagnostic comes with the causes of its findings, and joins those with the commonest one.
-pub(super) fn gather(
+/// Each diagnostic comes with the causes of its findings, and is merged with the others that share
+/// its most common cause.
+pub(super) fn merge_by_cause(
     store: &mut Store,
     sources: &Sources<'_>,
     diagnostics: Vec<(Diagnostic, Vec<&Place>)>,
@@ -23,9 +24,8 @@ pub(super) fn gather(
     let mut shares = FxHashMap::<Mark, usize>::default();
     let mut marks_of = |places: Vec<_>| -> Vec<Mark> {
         let mut token = |place| Some(trace(store, place)?.marks.pop()?.0);
-        let marks = places
-            .into_iter()
-            .filter_map(|place| traced.entry(place).or_insert_with(|| token(place)).clone());
+        let cached = |place| traced.entry(place).or_insert_with(|| token(place)).clone();
+        let marks = places.into_iter().filter_map(cached);
         let mut seen = FxHashSet::default();
         let marks: Vec<_> = marks.filter(|mark| seen.insert(mark.clone())).collect();
         marks.iter().for_each(|mark| *shares.entry(mark.clone()).or_default() += 1);
@@ -33,17 +33,17 @@ pub(super) fn gather(
     };
     let marks: Vec<_> = causes.into_iter().map(&mut marks_of).collect();
 
-    let is_authors = |mark: &Mark| sources.is_authors(store, mark.site);
+    let is_user_code = |mark: &Mark| sources.is_user_code(store, mark.site);
     let commonest = marks.iter().enumerate().map(|(index, marks)| {
         let common = marks.iter().filter(|&mark| shares[mark] > MOST_ERRORS);
-        common.min_by_key(|&mark| (Reverse(shares[mark]), !is_authors(mark))).ok_or(index)
+        common.min_by_key(|&mark| (Reverse(shares[mark]), !is_user_code(mark))).ok_or(index)
     });
     let join = |group: Vec<(Result<&Mark, usize>, Diagnostic)>| {
-        let cause = group[0].0.ok().filter(|&mark| group.len() > 1 && is_authors(mark));
+        let cause = group[0].0.ok().filter(|&mark| group.len() > 1 && is_user_code(mark));
         let uses = group.into_iter().map(|(_, diagnostic)| diagnostic).collect();
         match cause {
             Some(mark) => at_definition(uses, location(store, sources, mark)),
-            None => gathered(uses, None),
+            None => merge_repeats(uses, None),
         }
     };
     groups(commonest.zip(diagnostics), |(cause, _)| *cause).into_iter().map(join).collect()
@@ -52,10 +52,8 @@ pub(super) fn gather(
 fn at_definition(uses: Vec<Diagnostic>, location: Location) -> Diagnostic {
     let first = &uses[0];
     let message = format!("{} uses of this fail; the first: {}", uses.len(), first.message);
-    let shown = uses.iter().take(MOST_REPEATS_SHOWN);
-    let related = shown
-        .map(|it| Related { location: it.location.clone(), message: it.message.clone() })
-        .chain(first.related.iter().filter(|note| note.location != location).cloned())
-        .collect();
+    let shown = uses.iter().take(MAX_REPEATS_SHOWN);
+    let notes = first.related.iter().filter(|note| note.location != location).cloned();
+    let related = shown.map(|it| related(it.location.clone(), &it.message)).chain(notes).collect();
     Diagnostic { related, ..Diagnostic::new(first.code, location, message) }
 }

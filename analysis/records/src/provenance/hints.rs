@@ -1,4 +1,4 @@
-//! What the author may have meant by a name that is not defined.
+//! What the user may have meant by a name that is not defined.
 
 use crate::diagnostics::Fix;
 use crate::diagnostics::wording::nearest;
@@ -17,51 +17,43 @@ pub(super) struct Hint {
 
 pub(super) fn hint(
     evaluation: &Evaluation,
-    fault: &EvalError,
+    error: &EvalError,
     namespace: Namespace,
     name: Symbol,
 ) -> Option<Hint> {
     let store = &evaluation.store;
     let text = &store.symbols[name];
-    let record = store
-        .find_record(text)
-        .and_then(|record| store.body(record))
-        .map(|body| store.outermost_site(body.lineage));
-    let class = store
-        .find_class(text)
-        .and_then(|class| store.class(class))
-        .map(|class| class.signature.site);
+    let record = store.find_record(text).and_then(|record| store.body(record));
+    let record = record.map(|body| store.outermost_site(body.lineage));
+    let class = store.find_class(text).and_then(|class| Some(store.class(class)?.signature.site));
     let multiclass = store.multiclass(name).map(|multiclass| multiclass.signature.site);
     let later = "its definition comes only later";
-    let known = match namespace {
-        Namespace::Values => [
-            (record, later),
-            (class, "it is a class, and a value of one is written `Class<…>`"),
-            (None, ""),
-        ],
-        Namespace::Classes => [
-            (class, later),
-            (multiclass, "it is a multiclass, which needs `defm`"),
-            (record, "it is a def"),
-        ],
-        Namespace::Multiclasses => {
-            let remark =
-                "it is a class, which a `def` takes, or a `defm` after all its multiclasses";
-            [(multiclass, later), (class, remark), (record, "it is a def")]
+    let is_def = (record, "it is a def");
+    let known: &[_] = match namespace {
+        Namespace::Values => {
+            &[(record, later), (class, "it is a class, and a value of one is written `Class<…>`")]
         }
-        Namespace::Fields => [(None, ""); 3],
+        Namespace::Classes => {
+            &[(class, later), (multiclass, "it is a multiclass, which needs `defm`"), is_def]
+        }
+        Namespace::Multiclasses => &[
+            (multiclass, later),
+            (class, "it is a class, which a `def` takes, or a `defm` after all its multiclasses"),
+            is_def,
+        ],
+        Namespace::Fields => &[],
     };
-    if let Some((site, remark)) = known.into_iter().find(|(site, _)| site.is_some()) {
+    if let Some(&(site, remark)) = known.iter().find(|(site, _)| site.is_some()) {
         return Some(Hint { remark: remark.to_owned(), site, fixes: Vec::new() });
     }
-    let near = nearest(text, candidates(evaluation, fault, namespace));
+    let near = nearest(text, candidates(evaluation, error, namespace));
     let remark = format!("did you mean `{}`?", near.first()?);
     Some(Hint { remark, site: None, fixes: Fix::respellings(text, near) })
 }
 
 fn candidates<'a>(
     evaluation: &'a Evaluation,
-    fault: &EvalError,
+    error: &EvalError,
     namespace: Namespace,
 ) -> Vec<&'a str> {
     let store = &evaluation.store;
@@ -71,29 +63,23 @@ fn candidates<'a>(
         | (Global::Multiclass(name), Namespace::Multiclasses) => Some(name),
         _ => None,
     });
+    let records = evaluation.all_records().filter_map(|record| store.records[record.id()].name);
+    let classes = store.defined_classes().map(|class| store.classes[class].name);
+    let fields = error.candidates.iter().flat_map(|&layout| store.layouts.fields(layout));
     let symbols: Vec<Symbol> = match namespace {
-        Namespace::Values => globals
-            .chain(evaluation.all_records().filter_map(|record| store.records[record.id()].name))
-            .collect(),
-        Namespace::Classes => {
-            globals.chain(store.defined_classes().map(|class| store.classes[class].name)).collect()
-        }
+        Namespace::Values => globals.chain(records).collect(),
+        Namespace::Classes => globals.chain(classes).collect(),
         Namespace::Multiclasses => globals.collect(),
-        Namespace::Fields => fault
-            .candidates
-            .iter()
-            .flat_map(|&layout| store.layouts.fields(layout))
-            .map(|field| field.name)
-            .collect(),
+        Namespace::Fields => fields.map(|field| field.name).collect(),
     };
     let mut names: Vec<&str> = symbols.into_iter().map(|symbol| &store.symbols[symbol]).collect();
     if namespace == Namespace::Values {
-        names.extend(local_names(store, fault.site));
+        names.extend(local_names(store, error.site));
     }
     names
 }
 
-/// The arguments of a statement, and the names that it uses with success.
+/// The arguments of a statement, and the variables that it uses.
 fn local_names(store: &Store, site: Site) -> impl Iterator<Item = &str> {
     let item = &store.items[site.item].hir;
     let parameters = match &item.statement.kind {

@@ -2,17 +2,19 @@
 //!
 //! The walk starts at the assignment that won, and goes down its expression: into a literal by
 //! the path, out of a class to the argument that a use gave it, through an operator to the operand
-//! that the part came from. It ends where it cannot tell.
+//! that the part came from. It stops at an expression that it cannot see through.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use crate::diagnostics::PathStep;
+use crate::diagnostics::PathStep::{
+    self, Argument, ArgumentName, Bit, Element, NamedArgument, Text,
+};
 use crate::eval::Evaluator;
 use crate::hir::{DagArgument, Expr, NodeId, Operator, RangePiece};
 use crate::store::{
-    Binding, Call, CallId, Callee, Kind, LineageId, RecordId, Referent, Site, Store, Symbol,
-    Triggers, ValueId,
+    Binding, CallId, Callee, Kind, LineageId, RecordId, Referent, Site, Store, Symbol, Triggers,
+    ValueId,
 };
 
 /// A token, or some bytes of the string that a literal stands for.
@@ -37,34 +39,40 @@ pub struct Trail {
     pub calls: Vec<CallId>,
 }
 
+impl Trail {
+    pub(super) fn at(site: Site, calls: Vec<CallId>) -> Trail {
+        Trail { marks: vec![(site.into(), 0)], calls }
+    }
+}
+
 /// The record that is being traced, which has no id if it was never finished.
 #[derive(Clone, Copy)]
-pub struct Subject {
+pub struct TracedRecord {
     pub lineage: LineageId,
     pub record: Option<RecordId>,
 }
 
 /// Fields can refer to each other in a circle.
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 
 pub(super) fn trace_field(
     store: &mut Store,
-    subject: Subject,
+    traced: TracedRecord,
     field: Symbol,
     path: &[PathStep],
 ) -> Option<Trail> {
-    Some(Tracer::new(store, subject, field, path)?.run(Tracer::step))
+    Some(Tracer::new(store, traced, field, path)?.run(Tracer::step))
 }
 
 /// Goes down a field that could not be computed, to the innermost expression that fails.
-pub(super) fn trace_failure(store: &mut Store, lineage: LineageId, field: Symbol) -> Option<Trail> {
-    let tracer = Tracer::new(store, Subject { lineage, record: None }, field, &[])?;
+pub(super) fn trace_error(store: &mut Store, lineage: LineageId, field: Symbol) -> Option<Trail> {
+    let tracer = Tracer::new(store, TracedRecord { lineage, record: None }, field, &[])?;
     Some(tracer.run(|tracer| tracer.step().or_else(|| tracer.enter_failing_part())))
 }
 
 struct Tracer<'a> {
     evaluator: Evaluator<'a>,
-    subject: Subject,
+    traced: TracedRecord,
     site: Site,
     /// The calls from here on bind the variables of `site`.
     level: usize,
@@ -75,24 +83,24 @@ struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     fn new(
         store: &'a mut Store,
-        subject: Subject,
+        traced: TracedRecord,
         field: Symbol,
         path: &[PathStep],
     ) -> Option<Tracer<'a>> {
         let mut tracer = Tracer {
-            site: store.written_site(subject.lineage),
+            site: store.written_site(traced.lineage),
             evaluator: Evaluator::inspector(store),
-            subject,
+            traced,
             level: 0,
             path: path.iter().copied().collect(),
             trail: Trail { marks: Vec::new(), calls: Vec::new() },
         };
-        tracer.start_at(subject, field)?;
+        tracer.start_at(traced, field)?;
         Some(tracer)
     }
 
     fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trail {
-        (0..MOST_STEPS).try_for_each(|_| step(&mut self));
+        (0..MAX_STEPS).try_for_each(|_| step(&mut self));
         self.mark();
         self.trail
     }
@@ -100,7 +108,7 @@ impl<'a> Tracer<'a> {
     fn enter_failing_part(&mut self) -> Option<()> {
         let parts = self.store().items[self.site.item].hir[self.site.node].parts();
         self.site.node = parts.into_iter().find(|&part| {
-            // An operator's own variable has no meaning, and a constant cannot fail later.
+            // An operator's own variable has no value, and a constant cannot fail later.
             if !self.store().items.meaning(self.site.sibling(part)).is_open() {
                 return false;
             }
@@ -117,26 +125,24 @@ impl<'a> Tracer<'a> {
         self.evaluator.store
     }
 
-    fn start_at(&mut self, subject: Subject, field: Symbol) -> Option<()> {
-        let bit = if let Some(&PathStep::Bit(bit)) = self.path.front() { Some(bit) } else { None };
-        let (id, calls) = self.store().winning_assignment(subject.lineage, field, bit)?;
+    fn start_at(&mut self, traced: TracedRecord, field: Symbol) -> Option<()> {
+        let bit = if let Some(&Bit(bit)) = self.path.front() { Some(bit) } else { None };
+        let (id, calls) = self.store().winning_assignment(traced.lineage, field, bit)?;
         let assignment = &self.store().history.assignments[id];
         let site = assignment.value.map_or(assignment.name, |node| assignment.name.sibling(node));
         if let Some(index) = assignment.bits.iter().position(|&position| Some(position) == bit) {
-            self.path[0] = PathStep::Bit(index as u32);
+            self.path[0] = Bit(index as u32);
         }
         self.trail.calls.truncate(self.level);
         self.trail.calls.extend(calls);
-        (self.subject, self.site) = (subject, site);
+        (self.traced, self.site) = (traced, site);
         Some(())
     }
 
     fn mark(&mut self) {
         let bytes =
             match (&self.store().items[self.site.item].hir[self.site.node], self.path.front()) {
-                (Expr::String(_) | Expr::Code(_), Some(&PathStep::Text { start, end })) => {
-                    Some(start..end)
-                }
+                (Expr::String(_) | Expr::Code(_), Some(&Text { start, end })) => Some(start..end),
                 _ => None,
             };
         self.trail.marks.push((Mark { site: self.site, bytes }, self.level));
@@ -147,7 +153,7 @@ impl<'a> Tracer<'a> {
         let item = self.store().items[self.site.item].hir.clone();
         self.site.node = match (&item[self.site.node], self.path.front().copied()) {
             (Expr::Name(_), _) => return self.follow_name(),
-            (Expr::List { elements, .. }, Some(PathStep::Element(index))) => {
+            (Expr::List { elements, .. }, Some(Element(index))) => {
                 self.take_step(*elements.get(index as usize)?)
             }
             (Expr::Dag(arguments), Some(step)) => self.take_step(dag_part(arguments, step)?),
@@ -160,7 +166,7 @@ impl<'a> Tracer<'a> {
                 let [RangePiece { start, end: None }] = pieces[..] else { return None };
                 let (index, list) = (u32::try_from(self.int(start)?).ok()?, self.evaluate(*base));
                 self.store().values.parts(list).get(index as usize)?;
-                self.path.push_front(PathStep::Element(index));
+                self.path.push_front(Element(index));
                 *base
             }
             _ => return None,
@@ -181,11 +187,15 @@ impl<'a> Tracer<'a> {
             (Some(Referent::Declaration { name, value: Some(value) }), _) => {
                 self.site = name.sibling(value)
             }
-            (_, Kind::Variable(name)) if let Some(found) = self.binding(name) => {
-                self.follow_binding(found)?
+            (_, Kind::Variable(name)) if let Some((level, callee, bound)) = self.binding(name) => {
+                // A default is written inside the template, among its other arguments.
+                (self.site, self.level) = (bound.written, level + usize::from(!bound.is_default));
+                if let Callee::Round(index) = callee {
+                    self.path.push_front(Element(index));
+                }
             }
             (Some(Referent::OwnField(_)), Kind::Variable(name)) => {
-                self.start_at(self.subject, name)?
+                self.start_at(self.traced, name)?
             }
             _ => return None,
         }
@@ -203,21 +213,12 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    fn follow_binding(&mut self, (level, callee, binding): (usize, Callee, Binding)) -> Option<()> {
-        // A default is written inside the template, among its other arguments.
-        (self.site, self.level) = (binding.written, level + usize::from(!binding.is_default));
-        if let Callee::Round(round) = callee {
-            self.path.push_front(PathStep::Element(round));
-        }
-        Some(())
-    }
-
     fn follow_field(&mut self, base: NodeId, field: &str) -> Option<()> {
         let base = self.evaluate(base);
         let store = self.store();
         let Kind::Record(record) = store.values.kind(base) else { return None };
-        let subject = Subject { lineage: store.body(record)?.lineage, record: Some(record) };
-        self.start_at(subject, store.symbols.find(field)?)
+        let traced = TracedRecord { lineage: store.body(record)?.lineage, record: Some(record) };
+        self.start_at(traced, store.symbols.find(field)?)
     }
 
     fn operand(
@@ -240,27 +241,23 @@ impl<'a> Tracer<'a> {
             | (SetDagOp, &[_, operator], Some(PathStep::Operator)) => {
                 Some(self.take_step(operator))
             }
-            (
-                Dag,
-                &[_, list, _],
-                Some(PathStep::Argument(index) | PathStep::NamedArgument(index)),
-            )
-            | (Dag, &[_, _, list], Some(PathStep::ArgumentName(index))) => {
-                self.path[0] = PathStep::Element(index);
+            (Dag, &[_, list, _], Some(Argument(index) | NamedArgument(index)))
+            | (Dag, &[_, _, list], Some(ArgumentName(index))) => {
+                self.path[0] = Element(index);
                 Some(list)
             }
-            (Foreach, &[variable, list, body], Some(PathStep::Element(index))) => {
-                self.enter_round(variable, list, index)?;
+            (Foreach, &[variable, list, body], Some(Element(index))) => {
+                self.enter_iteration(variable, list, index)?;
                 Some(self.take_step(body))
             }
-            (Subst, &[_, _, text], Some(PathStep::Text { start, end })) => {
+            (Subst, &[_, _, text], Some(Text { start, end })) => {
                 self.same_word(text, start as usize..end as usize)
             }
             // These keep the shape of one operand.
             (Foreach, &[_, value, _], Some(_))
             | (Cast, &[value], Some(_))
             | (SetDagOp, &[value, _], Some(_)) => Some(value),
-            (ListSplat, &[value, _], Some(PathStep::Element(_))) => Some(self.take_step(value)),
+            (ListSplat, &[value, _], Some(Element(_))) => Some(self.take_step(value)),
             _ => None,
         }
     }
@@ -272,19 +269,18 @@ impl<'a> Tracer<'a> {
             let value = self.evaluate(operand);
             let length = self.length(value)? as u32;
             let position = match &mut step {
-                PathStep::Element(index)
-                | PathStep::Argument(index)
-                | PathStep::ArgumentName(index)
-                | PathStep::NamedArgument(index) => index,
-                PathStep::Text { start, end } if *start < length => {
+                Element(index) | Argument(index) | ArgumentName(index) | NamedArgument(index) => {
+                    index
+                }
+                Text { start, end } if *start < length => {
                     *end = length.min(*end);
                     start
                 }
-                PathStep::Text { start, end } => {
+                Text { start, end } => {
                     *end = end.saturating_sub(length);
                     start
                 }
-                PathStep::Operator | PathStep::OperatorName | PathStep::Bit(_) => return None,
+                PathStep::Operator | PathStep::OperatorName | Bit(_) => return None,
             };
             if *position < length {
                 self.path[0] = step;
@@ -314,21 +310,20 @@ impl<'a> Tracer<'a> {
         let symbols = &self.store().symbols;
         let word = symbols[result].get(bytes)?;
         let start = symbols[source].find(word)? as u32;
-        self.path[0] = PathStep::Text { start, end: start + word.len() as u32 };
+        self.path[0] = Text { start, end: start + word.len() as u32 };
         Some(operand)
     }
 
-    /// Binds the variable of a `!foreach` as one round of a loop would.
-    fn enter_round(&mut self, variable: NodeId, list: NodeId, index: u32) -> Option<()> {
+    /// Binds the variable of a `!foreach` as one iteration of a loop would.
+    fn enter_iteration(&mut self, variable: NodeId, list: NodeId, index: u32) -> Option<()> {
         let elements = self.evaluate(list);
         let store = self.store();
         let Expr::Name(name) = &store.items[self.site.item].hir[variable] else { return None };
         let name = store.symbols.find(name)?;
         let value = *store.values.parts_of(Kind::List, elements)?.get(index as usize)?;
-        let site = self.site.sibling(list);
-        let bindings = Box::new([Binding { name, value, written: site, is_default: false }]);
-        let call = Call { site, callee: Callee::Round(index), bindings, outer: None };
-        self.trail.calls.insert(self.level, self.evaluator.store.history.calls.push(call));
+        let binding = Binding::given(name, value, self.site.sibling(list));
+        let call = self.evaluator.store.history.iteration(index, binding, None);
+        self.trail.calls.insert(self.level, call);
         Some(())
     }
 
@@ -337,10 +332,10 @@ impl<'a> Tracer<'a> {
         self.store().values.to_int(value)
     }
 
-    /// What a node of the current expression came to for this record.
+    /// What a node of the current expression evaluated to for this record.
     fn evaluate(&mut self, node: NodeId) -> ValueId {
         let value = self.store().items.meaning(self.site.sibling(node));
-        self.evaluator.value_in(value, &self.trail.calls[self.level..], self.subject.record)
+        self.evaluator.value_in(value, &self.trail.calls[self.level..], self.traced.record)
     }
 }
 
@@ -349,13 +344,11 @@ fn dag_part(arguments: &[DagArgument], step: PathStep) -> Option<NodeId> {
     match step {
         PathStep::Operator => arguments.first()?.value,
         PathStep::OperatorName => Some(arguments.first()?.name.as_ref()?.node),
-        PathStep::Argument(index) => {
-            at(index).map(|argument| argument.value.unwrap_or(argument.node))
-        }
-        PathStep::ArgumentName(index) => {
+        Argument(index) => at(index).map(|argument| argument.value.unwrap_or(argument.node)),
+        ArgumentName(index) => {
             at(index).map(|argument| argument.name.as_ref().map_or(argument.node, |name| name.node))
         }
-        PathStep::NamedArgument(index) => at(index).map(|argument| argument.node),
-        PathStep::Element(_) | PathStep::Text { .. } | PathStep::Bit(_) => None,
+        NamedArgument(index) => at(index).map(|argument| argument.node),
+        Element(_) | Text { .. } | Bit(_) => None,
     }
 }

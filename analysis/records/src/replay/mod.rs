@@ -1,11 +1,11 @@
 //! Runs a root's statements in order, and reuses those that would come out the same.
 //!
-//! TableGen is order-dependent and its names are computed, so no statement can tell ahead what it
-//! depends on. Each logs what it read instead. An update empties the store's memory and walks the
+//! TableGen is order-dependent and its names are computed, so what a statement depends on is not known
+//! ahead. Each logs what it read instead. An update empties the environment and walks the
 //! statements again: one whose reads all hold has its writes replayed, and the rest are evaluated.
 
+mod cache;
 mod driver;
-mod kept;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -15,21 +15,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::cache::StatementCache;
 use self::driver::Driver;
-use self::kept::Kept;
 pub use self::sources::Sources;
 use crate::api::{Record, RecordIndex, Records};
-use crate::eval::{EvalError, Input};
-use crate::hir;
-use crate::hir::ItemId;
+use crate::eval::{EvalError, EvalInput};
+use crate::hir::{self, ItemId};
 use crate::memo::MemoCache;
 use crate::program::{Opener, Program};
 use crate::store::{FileKey, Interner, ItemKey, RecordId, Store};
 
-/// Below this, a store is not worth rebuilding.
+/// Below this much work, a store is not worth rebuilding.
 const SMALL_ROOT_WORK: u64 = 1_000_000;
 
-/// The records of one root, and what is kept to update them.
+/// The records of one root, and the cache that updates them.
 pub struct Evaluation {
     pub store: Store,
     index: RecordIndex,
@@ -38,22 +37,22 @@ pub struct Evaluation {
     paths: Interner<FileKey, (PathBuf, u32)>,
     /// One for each inclusion of the program.
     files: Vec<FileKey>,
-    kept: Kept,
-    faults: Vec<(ItemKey, EvalError)>,
-    /// The most work that an update would have taken without reuse. It does not fall while a slip
-    /// hides much of the program, as all that will be wanted again.
+    cache: StatementCache,
+    errors: Vec<(ItemKey, EvalError)>,
+    /// The most work that an update would have taken without reuse. It does not fall while a mistake
+    /// hides much of the program, as all that will be needed again.
     live_work: u64,
 }
 
 impl Default for Evaluation {
     fn default() -> Evaluation {
-        let (index, memos, paths, files, kept, faults) = Default::default();
-        Evaluation { store: Store::new(), index, memos, paths, files, kept, faults, live_work: 0 }
+        let (index, memos, paths, files, cache, errors) = Default::default();
+        Evaluation { store: Store::new(), index, memos, paths, files, cache, errors, live_work: 0 }
     }
 }
 
 impl Evaluation {
-    /// If this is cancelled, the world can be updated again but not read.
+    /// If this is cancelled, the evaluation can be updated again but not read.
     pub fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
         if self.outdated_share() > 1.0 {
             *self = Evaluation::default();
@@ -66,33 +65,33 @@ impl Evaluation {
             *count += 1;
         }
         self.store.environment.clear();
-        let input = Input { program, files: &self.files };
-        let run = Driver::new(&mut self.store, input, &mut self.kept, check_cancelled).run();
+        let input = EvalInput { program, files: &self.files };
+        let run = Driver::new(&mut self.store, input, &mut self.cache, check_cancelled).run();
         tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
         let changes = self.index.update(&self.store, run.records, !run.is_damaged);
         self.memos.invalidate(Records::new(&self.store, &self.index), changes);
-        // What a wrong guess has left behind, a fresh start would leave again.
-        let work = if is_first { self.kept.work } else { run.work };
-        (self.faults, self.live_work) = (run.faults, work.max(self.live_work));
+        // The waste of a wrong speculative run counts as live, as a rebuild would repeat it.
+        let work = if is_first { self.cache.work } else { run.work };
+        (self.errors, self.live_work) = (run.errors, work.max(self.live_work));
     }
 
     /// The store keeps what outdated statements made. Work is a fair measure of its size.
     fn outdated_share(&self) -> f64 {
-        let outdated = self.kept.work.saturating_sub(self.live_work);
+        let outdated = self.cache.work.saturating_sub(self.live_work);
         outdated as f64 / self.live_work.max(SMALL_ROOT_WORK) as f64
     }
 
-    /// Whether to start afresh in a pause. An update does so only much later, as someone waits for it.
+    /// Whether to rebuild the store when idle. An update waits much longer to do so, as it is slow.
     pub fn is_cluttered(&self) -> bool {
         self.outdated_share() > 0.2
     }
 
     pub fn is_new(&self) -> bool {
-        self.kept.evaluations == 0
+        self.cache.evaluations == 0
     }
 
-    /// Evaluates a guess at the program, up to its first error, for an update to reuse. The world
-    /// cannot be read before that update.
+    /// Evaluates a guess at the program, up to its first error, for an update to reuse. Nothing
+    /// can be read before that update.
     pub fn run_ahead(
         &mut self,
         (path, first): (PathBuf, Arc<hir::File>),
@@ -103,10 +102,10 @@ impl Evaluation {
         let file = self.paths.intern((path, 0));
         let open =
             &mut |path: &str| open(path).map(|(path, hir)| (self.paths.intern((path, 0)), hir));
-        let input = Input { program: &Program { inclusions: Vec::new() }, files: &[] };
-        Driver::new(&mut self.store, input, &mut self.kept, check_cancelled)
+        let input = EvalInput { program: &Program { inclusions: Vec::new() }, files: &[] };
+        Driver::new(&mut self.store, input, &mut self.cache, check_cancelled)
             .run_ahead(file, &first, open);
-        self.live_work = self.kept.work;
+        self.live_work = self.cache.work;
     }
 
     pub fn records(&self) -> Records<'_> {
@@ -118,17 +117,17 @@ impl Evaluation {
         self.index.defined().map(|id| self.records().record(id))
     }
 
-    /// Each with the statement that met it.
+    /// Each with the statement that reported it.
     pub fn faults(&self) -> &[(ItemKey, EvalError)] {
-        &self.faults
+        &self.errors
     }
 
     /// The records that a top-level statement defined, class values included.
     pub fn records_of(&self, item: ItemKey) -> &[RecordId] {
-        self.kept.get(item).map_or(&[], |statement| self.kept.records(statement).0)
+        self.cache.get(item).map_or(&[], |statement| self.cache.records(statement).0)
     }
 
-    /// A unit of one of the program's inclusions, if evaluation has reached it.
+    /// An item of one of the program's inclusions, if evaluation has reached it.
     pub fn item(&self, inclusion: usize, item: ItemId) -> Option<ItemKey> {
         self.store.items.find(self.files[inclusion], item)
     }

@@ -9,7 +9,7 @@ use crate::diagnostics::Location;
 use crate::program::LoadedProgram;
 use crate::store::{FileKey, Site, Store};
 
-/// The text that a world was last updated from.
+/// The text that an evaluation was last updated from.
 pub struct Sources<'a> {
     loaded: &'a LoadedProgram,
     inclusions: FxHashMap<FileKey, usize>,
@@ -40,8 +40,8 @@ impl<'a> Sources<'a> {
         Location { path: self.path(inclusion).to_owned(), range }
     }
 
-    /// Whether a site is in the root's folder or below, and so not in somebody else's headers.
-    pub fn is_authors(&self, store: &Store, site: Site) -> bool {
+    /// Whether a site is in the root's folder or below, and so not in a library's headers.
+    pub fn is_user_code(&self, store: &Store, site: Site) -> bool {
         let path = self.path(self.inclusion(store, site));
         self.path(0).parent().is_none_or(|folder| path.starts_with(folder))
     }

@@ -1,5 +1,4 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -9,8 +8,7 @@ use crate::program::{Inclusion, Program};
 
 fn program(text: &str) -> Program {
     let hir = crate::hir::lower(text, &Default::default(), None).file;
-    let inclusion =
-        Inclusion { path: PathBuf::new(), hir: Arc::new(hir), includes: Default::default() };
+    let inclusion = Inclusion { path: "".into(), hir: Arc::new(hir), includes: Default::default() };
     Program { inclusions: vec![inclusion] }
 }
 
@@ -19,13 +17,13 @@ fn evaluations(text: &str, old: &str, new: &str) -> u64 {
     assert!(text.contains(old));
     let mut evaluation = Evaluation::default();
     evaluation.update(&program(text), &|| ());
-    let before = evaluation.kept.evaluations;
+    let before = evaluation.cache.evaluations;
     evaluation.update(&program(&text.replace(old, new)), &|| ());
-    evaluation.kept.evaluations - before
+    evaluation.cache.evaluations - before
 }
 
 #[test]
-fn an_edit_redoes_only_what_read_it() {
+fn edit_reevaluates_only_dependents() {
     let text = "// top
         class C<int n> { int N = n; }
         def A : C<1>;
@@ -41,13 +39,13 @@ fn an_edit_redoes_only_what_read_it() {
 }
 
 #[test]
-fn a_statement_that_shows_an_anonymous_number_follows_it() {
+fn renumbering_reevaluates_printed_name() {
     let text = "// top\nclass C; defvar c = C<>; def A { string Name = !cast<string>(c); }";
     assert_eq!(evaluations(text, "// top", "def;"), 2);
 }
 
 #[test]
-fn a_name_with_an_anonymous_number_does_not_follow_it() {
+fn renumbering_reuses_anonymous_defm() {
     let text = r#"// top
         class C;
         multiclass Inner { def _a : C; def _b { C Other = !cast<C>(NAME # "_a"); } }
@@ -57,40 +55,40 @@ fn a_name_with_an_anonymous_number_does_not_follow_it() {
 }
 
 #[test]
-fn a_list_of_instances_follows_only_its_class() {
+fn instances_depend_only_on_their_class() {
     let text = "class C; // top\ndef A : C; def All { list<C> Members = !instances<C>(); }";
     assert_eq!(evaluations(text, "// top", "def B;"), 1);
     assert_eq!(evaluations(text, "// top", "def B : C;"), 2);
 }
 
 #[test]
-fn a_class_that_was_declared_ahead_is_kept() {
+fn forward_declared_class_is_reused() {
     let text = "// top\nclass B; class C; class C : B { int N = 1; } def A : C;";
     assert_eq!(evaluations(text, "// top", "def;"), 1);
 }
 
 #[test]
-fn a_run_ahead_is_reused() {
+fn speculative_run_is_reused() {
     let program = program("foreach i = 0...49999 in def A#i { int N = i; }");
     let (mut evaluation, root) = (Evaluation::default(), &program.inclusions[0]);
     evaluation.run_ahead((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
-    assert!(evaluation.kept.work > 2 * super::SMALL_ROOT_WORK);
+    assert!(evaluation.cache.work > 2 * super::SMALL_ROOT_WORK);
     evaluation.update(&program, &|| panic!("it is evaluated again"));
     assert_eq!(evaluation.all_records().len(), 50_000);
 }
 
 #[test]
-fn outdated_text_is_let_go() {
+fn outdated_text_is_freed() {
     let mut evaluation = Evaluation::default();
     for edit in 0..50 {
         let text = format!("def A {{ code C = [{{{}{edit}}}]; }}", "x".repeat(200_000));
         evaluation.update(&program(&text), &|| ());
     }
-    assert!(evaluation.kept.evaluations < 25);
+    assert!(evaluation.cache.evaluations < 25);
 }
 
 #[test]
-fn a_wrong_guess_is_no_reason_to_start_afresh() {
+fn wrong_speculation_causes_no_rebuild() {
     let [guess, real] = ["a", "b"]
         .map(|it| program(&format!("def A {{ code C = [{{{}}}]; }}", it.repeat(900_000))));
     let (mut evaluation, root) = (Evaluation::default(), &guess.inclusions[0]);
@@ -180,7 +178,7 @@ fn live_results_equal_fresh_ones() {
 }
 
 #[test]
-fn a_cancelled_update_does_no_harm() {
+fn update_after_cancellation() {
     let records = |evaluation: &Evaluation| {
         let mut out = Vec::new();
         crate::dump::records(evaluation, &mut out).unwrap();

@@ -16,8 +16,9 @@ pub trait Id: Copy {
     }
 }
 
+/// Declares types of indices.
 macro_rules! id {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($($(#[$doc:meta])* $name:ident),+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(u32);
@@ -31,7 +32,7 @@ macro_rules! id {
                 self.0
             }
         }
-    };
+    )+};
 }
 pub(crate) use id;
 
@@ -58,6 +59,10 @@ impl<I: Id, T> Arena<I, T> {
 
     pub fn len(&self) -> usize {
         self.items.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.items.len() as u32).map(I::from_raw)
     }
 
     pub fn partition_point(&self, is_before: impl FnMut(&T) -> bool) -> I {

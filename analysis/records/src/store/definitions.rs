@@ -1,23 +1,16 @@
-//! Classes, multiclasses and records, finished and in the making.
+//! Classes, multiclasses and records, finished or under construction.
 
 use super::{
-    Cell, Classes, Id, ItemKey, Layout, LineageId, RecipeId, Site, Symbol, Ty, ValueId, id,
+    CallId, Cell, Classes, Id, ItemKey, Layout, LineageId, RecipeId, Site, Symbol, Ty, ValueId, id,
 };
 use crate::hir::NodeId;
 
 id! {
-    /// The same in every run for as long as the name, or the statement of a nameless record, stays.
+    /// The same in every run for as long as the name, or the statement of an anonymous record, stays.
     RecordId
 }
-id!(ClassId);
-id!(BodyId);
-id!(ClassDefinitionId);
-id!(MulticlassId);
-id!(ParentsId);
-id!(AncestryId);
-id!(VariableId);
-id!(SiteId);
-id!(AnonymousNumber);
+id!(ClassId, ClassDefinitionId, MulticlassId, BodyId, ParentsId, AncestryId);
+id!(VariableId, SiteId, AnonymousNumber);
 
 /// A record that can still change.
 #[derive(Clone)]
@@ -37,7 +30,7 @@ pub enum Health {
     ErrorFree,
     /// An error touched one of its values.
     Broken,
-    /// An error may have cost it parents or fields, so nothing is known to be missing from it.
+    /// An error may have dropped parents or fields, so nothing is known to be missing from it.
     Incomplete,
 }
 
@@ -48,7 +41,7 @@ pub struct Check {
     pub condition: Option<ValueId>,
     pub message: ValueId,
     /// The latest expansion of one that stands outside a record.
-    pub call: Option<super::CallId>,
+    pub call: Option<CallId>,
 }
 
 /// A finished record.
@@ -65,13 +58,14 @@ pub struct Body {
 
 #[derive(Clone, Copy)]
 pub struct RecordIdentity {
-    /// Absent for those that are called by a number, or have one in their name.
+    /// Absent for an anonymous record, and for one with an anonymous number in its name.
     pub name: Option<Symbol>,
+    /// The name of the latter, with placeholders for the numbers.
     pub template: Option<Symbol>,
     pub(super) cells: Cell,
 }
 
-/// A record's facts have a cell each, so that naming it does not depend on its fields.
+/// A record has three cells, so that a statement that only names it does not depend on its fields.
 impl RecordIdentity {
     pub(super) const CELLS: usize = 3;
 
@@ -107,7 +101,7 @@ pub struct Class {
 pub struct Multiclass {
     pub signature: Signature,
     pub entries: Vec<Entry>,
-    /// An error has cost it some entries.
+    /// An error has dropped some entries.
     pub is_incomplete: bool,
 }
 
@@ -118,7 +112,7 @@ pub struct Signature {
     /// The qualified name of the implicit `NAME` argument.
     pub own_name: Symbol,
     pub parameters: Vec<Parameter>,
-    /// A syntax error may have cost it some parameters.
+    /// A syntax error may have dropped some parameters.
     pub is_incomplete: bool,
 }
 

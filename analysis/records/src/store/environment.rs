@@ -17,7 +17,7 @@ impl Cell {
 const EMPTY: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Slot {
+struct CellState {
     content: u32,
     /// The last statement that read or wrote this, so that each logs a cell once.
     touched_by: u32,
@@ -26,11 +26,11 @@ struct Slot {
 /// What one statement read from those before it, and what it left, as parts of the [`Journal`].
 #[derive(Clone, Copy, Default)]
 pub struct Log {
-    start: Mark,
-    end: Mark,
-    /// The first number that it drew, if it depends on the digits of its own draws.
+    start: JournalOffset,
+    end: JournalOffset,
+    /// The first anonymous number that it drew, if it depends on the digits of any of them.
     first_number: Option<u32>,
-    /// Depends on more than its reads tell.
+    /// Depends on more than its reads, so it is never replayed.
     volatile: bool,
 }
 
@@ -45,7 +45,7 @@ struct Journal {
 
 /// A position in each list of the [`Journal`].
 #[derive(Clone, Copy, Default)]
-struct Mark {
+struct JournalOffset {
     reads: u32,
     writes: u32,
     draws: u32,
@@ -53,12 +53,12 @@ struct Mark {
 
 #[derive(Default)]
 pub struct Environment {
-    slots: Vec<Slot>,
+    slots: Vec<CellState>,
     /// The cell of each anonymous number drawn so far.
     drawn: Vec<Cell>,
     statement: u32,
     journal: Journal,
-    /// Of the statement that is being evaluated, or else of the last.
+    /// The log of the current statement, or else of the last.
     log: Log,
 }
 
@@ -71,20 +71,20 @@ impl Environment {
 
     pub fn allocate(&mut self, count: usize) -> Cell {
         let first = Cell(self.slots.len() as u32);
-        self.slots.resize(self.slots.len() + count, Slot { content: EMPTY, touched_by: 0 });
+        self.slots.resize(self.slots.len() + count, CellState { content: EMPTY, touched_by: 0 });
         first
     }
 
     /// Empties every cell, for a new run over the statements.
     pub fn clear(&mut self) {
-        self.slots.fill(Slot { content: EMPTY, touched_by: 0 });
+        self.slots.fill(CellState { content: EMPTY, touched_by: 0 });
         self.drawn.clear();
         self.statement = 0;
     }
 
     pub fn begin_statement(&mut self) {
         self.statement += 1;
-        // What was never ended is of no use.
+        // Drops the log of a statement that never ended, such as a cancelled one.
         let start = self.log.end;
         self.journal.reads.truncate(start.reads as usize);
         self.journal.writes.truncate(start.writes as usize);
@@ -95,7 +95,7 @@ impl Environment {
     pub fn end_statement(&mut self) -> Log {
         let Journal { reads, writes, draws } = &self.journal;
         let [reads, writes, draws] = [reads.len(), writes.len(), draws.len()].map(|it| it as u32);
-        self.log.end = Mark { reads, writes, draws };
+        self.log.end = JournalOffset { reads, writes, draws };
         self.log
     }
 
@@ -109,7 +109,7 @@ impl Environment {
         (slot.content != EMPTY).then(|| T::from_raw(slot.content))
     }
 
-    /// Reads without logging, for those who look at a finished run.
+    /// Reads without logging, once a run has finished.
     #[inline]
     pub fn peek<T: Id>(&self, cell: Cell) -> Option<T> {
         let content = self.slots[cell.index()].content;
@@ -117,7 +117,7 @@ impl Environment {
     }
 
     pub fn write(&mut self, cell: Cell, content: impl Id) {
-        self.slots[cell.index()] = Slot { content: content.raw(), touched_by: self.statement };
+        self.slots[cell.index()] = CellState { content: content.raw(), touched_by: self.statement };
         self.journal.writes.push((cell, content.raw()));
     }
 

@@ -1,4 +1,4 @@
-//! The statements that evaluation has met, with what their nodes meant.
+//! The statements that evaluation has met, with the values and referents of their nodes.
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -6,15 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Arena, RecordId, Referent, Site, ValueId, id};
-use crate::hir;
-use crate::hir::NodeId;
+use crate::hir::{self, NodeId};
 
 id! {
     /// The nth inclusion of a path.
     FileKey
 }
 id! {
-    /// A unit of one inclusion of a file.
+    /// An item of one inclusion of a file.
     ItemKey
 }
 
@@ -24,7 +23,7 @@ pub struct KnownItem {
     /// The value of each node, in terms of the variables that are unbound where it stands.
     pub meanings: Vec<ValueId>,
     pub referents: Vec<(NodeId, Referent)>,
-    /// For each anonymous name that it has drawn.
+    /// The record of each anonymous name that it has taken.
     pub(super) drawn: Vec<Option<RecordId>>,
 }
 
@@ -40,7 +39,7 @@ impl Items {
         self.keys.reserve(items);
     }
 
-    /// Two units can have one id, if their hashes collide.
+    /// Two items can have one id, if their hashes collide.
     pub fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
         if let Some(key) = self.find(file, item.id) {
             let known = &mut self.items[key].hir;
@@ -58,8 +57,8 @@ impl Items {
         key
     }
 
-    /// The key of a unit that was first met right after `previous`, which most were. This is far
-    /// quicker than [`Items::key`], as it looks at no scattered memory.
+    /// The key of an item that was first met right after `previous`, which most were. This is far
+    /// quicker than [`Items::key`], as it needs no hash lookup.
     pub fn after(
         &self,
         previous: ItemKey,

@@ -28,29 +28,29 @@ impl Layout {
 }
 
 #[derive(Default)]
-struct Table {
+struct FieldTable {
     fields: Vec<Field>,
     slots: FxHashMap<Symbol, u32>,
 }
 
 /// A layout with a parent's fields added.
-pub struct Merger {
+pub struct MergedLayout {
     pub layout: Layout,
     /// For each of the parent's fields: its slot in the result, and whether it has another type there.
     pub slots: Box<[(u32, bool)]>,
 }
 
 pub struct Layouts {
-    tables: Arena<TableId, Table>,
+    tables: Arena<TableId, FieldTable>,
     branches: FxHashMap<(Layout, Field), Layout>,
-    mergers: FxHashMap<(Layout, Layout), Arc<Merger>>,
+    merges: FxHashMap<(Layout, Layout), Arc<MergedLayout>>,
 }
 
 impl Default for Layouts {
     fn default() -> Layouts {
         let mut tables = Arena::default();
-        tables.push(Table::default());
-        Layouts { tables, branches: FxHashMap::default(), mergers: FxHashMap::default() }
+        tables.push(FieldTable::default());
+        Layouts { tables, branches: FxHashMap::default(), merges: FxHashMap::default() }
     }
 }
 
@@ -89,13 +89,13 @@ impl Layouts {
         let fields = [self.fields(layout), &[field]].concat();
         let slots = fields.iter().map(|field| field.name).zip(0..).collect();
         let branch =
-            Layout { table: self.tables.push(Table { fields, slots }), len: layout.len + 1 };
+            Layout { table: self.tables.push(FieldTable { fields, slots }), len: layout.len + 1 };
         self.branches.insert((layout, field), branch);
         branch
     }
 
-    pub fn merge(&mut self, own: Layout, parent: Layout) -> Arc<Merger> {
-        if let Some(known) = self.mergers.get(&(own, parent)) {
+    pub fn merge(&mut self, own: Layout, parent: Layout) -> Arc<MergedLayout> {
+        if let Some(known) = self.merges.get(&(own, parent)) {
             return known.clone();
         }
         let mut layout = own;
@@ -109,8 +109,8 @@ impl Layouts {
                 }
             });
         }
-        let merger = Arc::new(Merger { layout, slots: slots.into() });
-        self.mergers.insert((own, parent), merger.clone());
-        merger
+        let merged = Arc::new(MergedLayout { layout, slots: slots.into() });
+        self.merges.insert((own, parent), merged.clone());
+        merged
     }
 }

@@ -3,9 +3,9 @@
 mod arena;
 mod definitions;
 mod environment;
+mod history;
 mod items;
 mod layout;
-mod lineage;
 mod numbered;
 mod order;
 mod print;
@@ -22,9 +22,9 @@ pub(crate) use self::arena::id;
 pub use self::arena::{Arena, Id, Interner};
 pub use self::definitions::*;
 pub use self::environment::{Cell, Environment, Log};
+pub use self::history::*;
 pub use self::items::{FileKey, ItemKey, Items};
-pub use self::layout::{Field, Layout, Layouts, TableId};
-pub use self::lineage::*;
+pub use self::layout::{Field, Layout, Layouts};
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};
 pub use self::types::{Classes, Ty, Type, Types};
@@ -32,7 +32,7 @@ pub use self::values::{Kind, Triggers, ValueId, Values};
 
 pub const ANONYMOUS_PREFIX: &str = "anonymous_";
 
-/// What a cell of memory is looked up by, where no record or class holds it.
+/// The key of a cell of the environment that belongs to no record or class.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Global {
     Multiclass(Symbol),
@@ -41,17 +41,17 @@ pub enum Global {
     TypeAlias(Symbol),
     /// Where an open `Class<…>` was first written.
     InstanceSite(ValueId),
-    /// Filled once a class derives from this one while it is a mere declaration.
-    HasEarlyHeir(ClassId),
+    /// Filled once a class derives from this one while it is a forward declaration.
+    HasEarlySubclass(ClassId),
 }
 
-/// What tells a record from all others, whatever number it is given.
+/// What identifies a record, whatever number it is given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RecordKey {
     Named(Symbol),
     /// By the template of a name with anonymous numbers in it.
     Numbered(Symbol),
-    /// The nth anonymous name that a unit drew.
+    /// The nth anonymous name that an item took.
     Drawn(ItemKey, u32),
     Instance(ValueId),
 }
@@ -75,7 +75,7 @@ pub struct Store {
     pub ancestries: Interner<AncestryId, Ancestry>,
     pub variables: Interner<VariableId, Variable>,
     pub sites: Interner<SiteId, Site>,
-    /// By symbol. These and the records that a unit has drawn are too many to hash.
+    /// By symbol. These and the anonymous records of items are too many to hash.
     named_records: Vec<Option<RecordId>>,
     other_records: FxHashMap<RecordKey, RecordId>,
     class_ids: FxHashMap<Symbol, ClassId>,
@@ -92,8 +92,8 @@ impl Store {
         store
     }
 
-    /// A list that grows leaves its old copies behind, whereas room that is never touched takes no
-    /// memory.
+    /// Reserves room for an LLVM target. A list that grows leaves its old copies behind, whereas room
+    /// that is never touched takes no memory.
     pub fn reserve_for_a_target(&mut self) {
         let (items, nodes) = (Store::ITEMS_OF_A_TARGET, 14 * Store::ITEMS_OF_A_TARGET);
         self.symbols.reserve(nodes);
@@ -108,7 +108,7 @@ impl Store {
         self.history.assignments.reserve(nodes / 4);
     }
 
-    /// Ids exist for what is only asked about too, so that a miss can be logged.
+    /// A record that is only looked up gets an id too, so that the miss can be logged.
     pub fn record_id(&mut self, key: RecordKey) -> RecordId {
         let new = || {
             let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
@@ -142,7 +142,7 @@ impl Store {
     }
 }
 
-/// Lookups that log nothing, for those who read a finished run.
+/// Lookups that log nothing, for reading a finished run.
 impl Store {
     pub fn find_record(&self, name: &str) -> Option<RecordId> {
         let named = || *self.named_records.get(self.symbols.find(name)?.index())?;
@@ -156,6 +156,14 @@ impl Store {
 
     pub fn body_id(&self, record: RecordId) -> Option<BodyId> {
         self.environment.peek(self.records[record].body())
+    }
+
+    pub fn fields_of(&self, body: &Body) -> impl Iterator<Item = (Field, ValueId)> {
+        self.layouts.fields(body.layout).iter().copied().zip(body.values.iter().copied())
+    }
+
+    pub fn is_member(&self, record: RecordId, class: ClassId) -> bool {
+        self.body(record).is_some_and(|body| self.derives(body.parents, class))
     }
 
     pub fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {
@@ -176,9 +184,8 @@ impl Store {
     }
 
     pub fn class(&self, class: ClassId) -> Option<&Class> {
-        let definition: ClassDefinitionId =
-            self.environment.peek(self.classes[class].definition)?;
-        Some(&self.class_definitions[definition])
+        let id: ClassDefinitionId = self.environment.peek(self.classes[class].definition)?;
+        Some(&self.class_definitions[id])
     }
 
     pub fn class_name(&self, class: ClassId) -> &str {
@@ -193,8 +200,7 @@ impl Store {
     }
 
     pub fn defined_classes(&self) -> impl Iterator<Item = ClassId> {
-        let all = (0..self.classes.len() as u32).map(ClassId::from_raw);
-        all.filter(|&class| self.class(class).is_some())
+        self.classes.ids().filter(|&class| self.class(class).is_some())
     }
 
     pub fn multiclass(&self, name: Symbol) -> Option<&Multiclass> {
@@ -223,9 +229,9 @@ impl Store {
     /// Each base before its child. A class that is reached twice is listed twice.
     pub fn superclasses(&self, parents: ParentsId, into: &mut Vec<ClassId>) {
         // Stacked diamonds double the list with each level.
-        const MOST: usize = 1_000_000;
+        const LIMIT: usize = 1_000_000;
         for &parent in &self.parents[parents].classes {
-            if into.len() >= MOST {
+            if into.len() >= LIMIT {
                 return;
             }
             if let Some(class) = self.class(parent) {

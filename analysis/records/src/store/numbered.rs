@@ -1,6 +1,6 @@
-//! Names with anonymous numbers in them, such as those from a nameless `defm`.
+//! Names with anonymous numbers in them, such as those from an anonymous `defm`.
 //!
-//! The digits change with each nameless record above. So such a record is known by a *template*: its
+//! The digits change with each anonymous record above. So such a record is known by a *template*: its
 //! name, with the id of the record that drew each number in the number's place, between two marks.
 
 use std::fmt::Write;
@@ -10,17 +10,17 @@ use crate::hir::Operator;
 
 const MARK: char = '\0';
 /// A name shares its parts, so a full walk could take long.
-const MOST_PARTS: usize = 100;
+const MAX_PARTS: usize = 100;
 
 impl Store {
-    /// `None` unless `name` is just text and anonymous names, and can be told from its spelling.
+    /// `None` unless `name` is just text and anonymous names, and its spelling is unambiguous.
     pub fn template_of(
         &self,
         name: ValueId,
         holder: impl Fn(RecordId) -> RecordId,
     ) -> Option<String> {
         let (mut template, mut rest) = (String::new(), vec![name]);
-        for _ in 0..MOST_PARTS {
+        for _ in 0..MAX_PARTS {
             let Some(part) = rest.pop() else { break };
             match self.values.kind(part) {
                 Kind::Text(text) if !self.symbols[text].contains(MARK) => {

@@ -6,39 +6,41 @@ use std::cmp::Ordering;
 use super::{ANONYMOUS_PREFIX, Id, RecordId, Store};
 
 /// Most records have no name, and spelling out their numbers would be most of a sort.
-enum Name<'s> {
+enum SortKey<'s> {
     Given(Cow<'s, str>),
     Numbered(u32),
 }
 
 impl Store {
     pub fn sort_by_name(&self, records: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
-        let mut named: Vec<_> = records.map(|record| (self.name_of(record), record)).collect();
+        let mut named: Vec<_> = records.map(|record| (self.sort_key(record), record)).collect();
         named.sort_by(|(left, _), (right, _)| compare(left, right));
         named.into_iter().map(|(_, record)| record).collect()
     }
 
     pub fn compare_names(&self, left: RecordId, right: RecordId) -> Ordering {
-        compare(&self.name_of(left), &self.name_of(right))
+        compare(&self.sort_key(left), &self.sort_key(right))
     }
 
-    fn name_of(&self, record: RecordId) -> Name<'_> {
+    fn sort_key(&self, record: RecordId) -> SortKey<'_> {
         match self.records[record].name.or(self.records[record].template) {
-            Some(_) => Name::Given(self.record_name(record)),
-            None => Name::Numbered(self.record_number(record).map_or(0, Id::raw)),
+            Some(_) => SortKey::Given(self.record_name(record)),
+            None => SortKey::Numbered(self.record_number(record).map_or(0, Id::raw)),
         }
     }
 }
 
-fn compare(left: &Name<'_>, right: &Name<'_>) -> Ordering {
+fn compare(left: &SortKey<'_>, right: &SortKey<'_>) -> Ordering {
     match (left, right) {
-        (Name::Given(left), Name::Given(right)) => compare_texts(left, right),
-        (Name::Numbered(left), Name::Numbered(right)) => left.cmp(right),
-        (Name::Given(name), Name::Numbered(number)) => match name.strip_prefix(ANONYMOUS_PREFIX) {
-            Some(rest) => compare_texts(rest, &number.to_string()),
-            None => name[..].cmp(ANONYMOUS_PREFIX),
-        },
-        (Name::Numbered(_), Name::Given(_)) => compare(right, left).reverse(),
+        (SortKey::Given(left), SortKey::Given(right)) => compare_texts(left, right),
+        (SortKey::Numbered(left), SortKey::Numbered(right)) => left.cmp(right),
+        (SortKey::Given(name), SortKey::Numbered(number)) => {
+            match name.strip_prefix(ANONYMOUS_PREFIX) {
+                Some(rest) => compare_texts(rest, &number.to_string()),
+                None => name[..].cmp(ANONYMOUS_PREFIX),
+            }
+        }
+        (SortKey::Numbered(_), SortKey::Given(_)) => compare(right, left).reverse(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Types, values and records as text, in the reference's notation.
+//! Types, values and records as text, as `llvm-tblgen` prints them.
 
 use std::fmt::Write;
 
@@ -38,7 +38,7 @@ impl Store {
         text.replace('\n', "\\n").replace('\r', "").replace('\t', "\\t")
     }
 
-    /// A record's name, or for a nameless one its first class.
+    /// A record's name, or for an anonymous one its first class.
     pub fn record_label(&self, record: RecordId) -> String {
         if self.records[record].name.or(self.records[record].template).is_some() {
             return self.record_name(record).into_owned();
@@ -65,19 +65,15 @@ impl<'s> Printer<'s> {
             self.push(store.class_name(class));
         }
         self.push("\n");
-        for (may_stay_open, prefix) in [(true, "  field "), (false, "  ")] {
-            let fields = store.layouts.fields(body.layout).iter().zip(&body.values);
-            for (field, &value) in fields.filter(|(field, _)| field.may_stay_open == may_stay_open)
-            {
+        for (is_marked, prefix) in [(true, "  field "), (false, "  ")] {
+            let fields = store.fields_of(body);
+            for (field, value) in fields.filter(|(field, _)| field.may_stay_open == is_marked) {
                 self.push(prefix);
-                if value.is_code() {
-                    self.push("code")
-                } else {
-                    self.ty(field.ty)
+                match value.is_code() {
+                    true => self.push("code"),
+                    false => self.ty(field.ty),
                 }
-                self.push(" ");
-                self.push(&store.symbols[field.name]);
-                self.push(" = ");
+                self.text.extend([" ", &store.symbols[field.name], " = "]);
                 self.value(value);
                 self.push(";\n");
             }
@@ -178,12 +174,9 @@ impl<'s> Printer<'s> {
             Foldl => 2..4,
             _ => 0..0,
         };
-        self.enclosed("(", operands.iter().enumerate(), ")", |p, (index, &operand)| match operand
-            .symbol()
-            .filter(|_| bound.contains(&index))
-        {
-            Some(variable) => p.push(&p.store.symbols[variable]),
-            None => p.value(operand),
+        self.enclosed("(", operands.iter().zip(0..), ")", |p, (&it, index)| match it.symbol() {
+            Some(variable) if bound.contains(&index) => p.push(&p.store.symbols[variable]),
+            _ => p.value(it),
         });
     }
 

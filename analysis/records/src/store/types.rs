@@ -9,7 +9,7 @@ use super::{ClassId, Interner, id};
 id!(Ty);
 
 impl Ty {
-    /// Of `?`, of poison, and of whatever was declared with a faulty type.
+    /// Of `?`, of poison, and of whatever was declared with a type that has an error.
     pub const UNKNOWN: Ty = Ty(0);
     pub const BIT: Ty = Ty(1);
     pub const INT: Ty = Ty(2);

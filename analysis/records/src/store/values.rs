@@ -23,8 +23,8 @@ const OPEN: u32 = 4;
 
 impl ValueId {
     pub const UNSET: ValueId = ValueId(0);
-    /// Stands for whatever an error has spoilt. It swallows every value that would contain it,
-    /// and fits everywhere, so one slip gives one error.
+    /// The result of a reported error. A value that would contain it is poison too, and it fits
+    /// every type, so one mistake gives one error.
     pub const POISON: ValueId = ValueId(1);
 
     pub fn bit(set: bool) -> ValueId {
@@ -81,7 +81,7 @@ pub enum Kind {
     Record(RecordId),
     /// A field, a loop variable, or a template argument under its qualified name.
     Variable(Symbol),
-    /// The name of a nameless record, which becomes text only once that record is complete.
+    /// The name of an anonymous record, which becomes text only once that record is complete.
     AnonymousName(RecordId),
     /// One bit of its part.
     BitOf(u32),
@@ -117,7 +117,7 @@ impl Triggers {
     pub const ANONYMOUS_NAME: Triggers = Triggers(1 << 60);
     /// Has an operator that binds a variable, so not every variable in it is free.
     pub const BINDER: Triggers = Triggers(1 << 61);
-    /// Settles when its record is complete.
+    /// Is resolved when its record is complete.
     pub const COMPLETION: Triggers = Triggers(1 << 62);
     /// Collapses under any substitution at all.
     pub const ANY: Triggers = Triggers(1 << 63);
@@ -154,8 +154,8 @@ struct Node {
     size: u32,
     depth: u32,
     /// The first value whose newest part this is, or `?`. That one is found here and not in the
-    /// table, which spares many values a look at memory that is in no cache.
-    first_whole: ValueId,
+    /// hash table, which saves many cache misses.
+    first_parent: ValueId,
     /// What the substitution with this stamp made of the value.
     memo: (u32, ValueId),
     triggers: Triggers,
@@ -198,7 +198,11 @@ impl Values {
         }
     }
 
+    /// Poison if its type is unknown.
     pub fn variable(&mut self, name: Symbol, is_argument: bool, ty: Ty) -> ValueId {
+        if ty == Ty::UNKNOWN {
+            return ValueId::POISON;
+        }
         self.intern_with(Kind::Variable(name), ty, &[], Triggers::variable(name, is_argument))
     }
 
@@ -210,9 +214,9 @@ impl Values {
     fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
         let is_it = |id| self.kind(id) == kind && self.ty(id) == ty && self.parts(id) == parts;
         let newest = parts.iter().filter_map(|part| part.node()).max();
-        let hash = match newest.map(|part| self.nodes[part].first_whole) {
+        let hash = match newest.map(|part| self.nodes[part].first_parent) {
             Some(ValueId::UNSET) => None,
-            Some(whole) if is_it(whole) => return whole,
+            Some(parent) if is_it(parent) => return parent,
             _ => Some(FxBuildHasher.hash_one((kind, ty, parts)) as u32),
         };
         let find = |hash| self.table.find(spread(hash), |&(id, other)| other == hash && is_it(id));
@@ -226,7 +230,7 @@ impl Values {
             len: parts.len() as u32,
             size: parts.len() as u32,
             depth: 1,
-            first_whole: ValueId::UNSET,
+            first_parent: ValueId::UNSET,
             memo: (0, ValueId::UNSET),
             triggers: own | self.own_triggers(kind, parts),
         };
@@ -236,7 +240,7 @@ impl Values {
             node.triggers = node.triggers | part.triggers;
         }
         let is_open = match kind {
-            // The reference lets a record keep a `!cond` that is stuck on a known condition, such as `?`.
+            // `llvm-tblgen` lets a record keep a `!cond` that is stuck on a known condition, such as `?`.
             Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => {
                 parts.iter().any(|part| part.is_open())
             }
@@ -249,7 +253,7 @@ impl Values {
         if let Some(hash) = hash {
             self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
         } else if let Some(part) = newest {
-            self.nodes[part].first_whole = id;
+            self.nodes[part].first_parent = id;
         }
         id
     }
@@ -371,8 +375,8 @@ impl Values {
 
     #[inline]
     pub fn recall(&self, value: ValueId, stamp: u32) -> Option<ValueId> {
-        let (kept, result) = self.nodes[(value.0 & PAYLOAD) as usize].memo;
-        (kept == stamp).then_some(result)
+        let (stored, result) = self.nodes[(value.0 & PAYLOAD) as usize].memo;
+        (stored == stamp).then_some(result)
     }
 
     #[inline]

@@ -1,26 +1,23 @@
 //! The operators that bind variables: `!foreach`, `!filter`, `!sort` and `!foldl`.
 
-use super::operators::{Need, Operation};
-use crate::eval::{EvaluationCode, Evaluator, Owner};
-use crate::hir;
-use crate::hir::{Expr, NodeId, Operator};
+use super::operators::{OperandKind, Operation};
+use crate::eval::EvaluationCode::*;
+use crate::eval::{Evaluator, Owner};
+use crate::hir::{self, Expr, NodeId, Operator};
 use crate::store::{Ty, ValueId};
 
 impl Evaluator<'_> {
-    pub(super) fn mapping(&mut self, operation: Operation<'_>) -> ValueId {
-        let Operation { operator, operands: &[variable, _, body], expected, token } = operation
-        else {
+    pub(super) fn mapping(&mut self, op: Operation<'_>) -> ValueId {
+        let Operation { operator, operands: &[variable, _, body], expected, token } = op else {
             return ValueId::POISON;
         };
-        let over = self.operand(
-            operation,
-            1,
-            if operator == Operator::Foreach { Need::ListOrDag } else { Need::List },
-        );
-        let element = self.store.types.element(self.ty(over)).unwrap_or(self.ty(over));
+        let need =
+            if operator == Operator::Foreach { OperandKind::ListOrDag } else { OperandKind::List };
+        let over = self.operand(op, 1, need);
+        let element = self.element_type(over).unwrap_or(self.ty(over));
         let (mut ty, wanted) = match self.ty(over) {
             Ty::UNKNOWN => (Ty::UNKNOWN, Some(Ty::UNKNOWN)),
-            Ty::DAG => (self.as_expected(operation, Ty::DAG), None),
+            Ty::DAG => (self.as_expected(op, Ty::DAG), None),
             list => match (operator, expected.map(|ty| self.expected_element(ty, token))) {
                 (_, Some(Ty::UNKNOWN)) => (Ty::UNKNOWN, Some(Ty::UNKNOWN)),
                 (Operator::Foreach, wanted) => (list, wanted),
@@ -28,8 +25,7 @@ impl Evaluator<'_> {
                 _ => (list, None),
             },
         };
-        let ([variable], value) =
-            self.with_variables(operation, [(variable, element)], body, wanted);
+        let ([variable], value) = self.with_variables(op, [(variable, element)], body, wanted);
         if operator == Operator::Foreach && !matches!(ty, Ty::DAG | Ty::UNKNOWN) {
             let need = |_: &Self| "`!foreach` needs a value for each element".to_owned();
             let value = self.require((value, body), |_, _| true, need);
@@ -38,19 +34,16 @@ impl Evaluator<'_> {
         self.operate(operator, ty, &[variable, over, value])
     }
 
-    pub(super) fn left_fold(&mut self, operation: Operation<'_>) -> ValueId {
-        let &[_, _, sum, item, step] = operation.operands else { return ValueId::POISON };
+    pub(super) fn left_fold(&mut self, op: Operation<'_>) -> ValueId {
+        let &[_, _, sum, item, step] = op.operands else { return ValueId::POISON };
         let (start, list) =
-            (self.operand(operation, 0, Need::Typed), self.operand(operation, 1, Need::List));
-        let (ty, element) =
-            (self.ty(start), self.store.types.element(self.ty(list)).unwrap_or(Ty::UNKNOWN));
+            (self.operand(op, 0, OperandKind::Typed), self.operand(op, 1, OperandKind::List));
+        let (ty, element) = (self.ty(start), self.element_type(list).unwrap_or(Ty::UNKNOWN));
         let ([sum, item], value) =
-            self.with_variables(operation, [(sum, ty), (item, element)], step, None);
+            self.with_variables(op, [(sum, ty), (item, element)], step, None);
         let need = |this: &Self| {
-            format!(
-                "each step of `!foldl` must give what it starts with, {}",
-                this.describe_type(ty)
-            )
+            let start = this.describe_type(ty);
+            format!("each step of `!foldl` must give what it starts with, {start}")
         };
         let value = self.require((value, step), |_, found| found == ty || ty == Ty::UNKNOWN, need);
         self.operate(Operator::Foldl, ty, &[start, list, sum, item, value])
@@ -59,25 +52,24 @@ impl Evaluator<'_> {
     /// Evaluates `body` with variables in scope, and gives their names as strings.
     fn with_variables<const N: usize>(
         &mut self,
-        operation: Operation<'_>,
+        op: Operation<'_>,
         variables: [(NodeId, Ty); N],
         body: NodeId,
         expected: Option<Ty>,
     ) -> ([ValueId; N], ValueId) {
         let outer = (self.binders.len(), self.owner);
-        let names =
-            variables.map(|(node, ty)| self.variable_name(operation, node).map(|name| (name, ty)));
+        let names = variables.map(|(node, ty)| self.variable_name(op, node).map(|name| (name, ty)));
         if names.iter().any(Option::is_none) {
             return ([ValueId::POISON; N], ValueId::POISON);
         }
         let names = names.map(|named| {
             named.map_or(ValueId::POISON, |(name, ty)| {
-                let (symbol, variable) = self.loop_variable(&name.text, name.node, ty);
+                let (symbol, variable) = self.loop_variable(&name, ty);
                 self.binders.push((symbol, variable));
                 ValueId::text(symbol, false)
             })
         });
-        // The reference reads the body as part of a record, even where there is none.
+        // `llvm-tblgen` reads the body as part of a record, even where there is none.
         self.owner = Owner::Draft;
         let value = self.value(body, expected);
         self.binders.truncate(outer.0);
@@ -85,11 +77,11 @@ impl Evaluator<'_> {
         (names, value)
     }
 
-    fn variable_name(&mut self, operation: Operation<'_>, node: NodeId) -> Option<hir::Name> {
+    fn variable_name(&mut self, op: Operation<'_>, node: NodeId) -> Option<hir::Name> {
         let Expr::Name(text) = &self.store.items[self.site.item].hir[node] else {
             let message =
-                format!("`!{}` needs the name of a new variable here", operation.operator.word());
-            self.error(node, EvaluationCode::MalformedOperation, message);
+                format!("`!{}` needs the name of a new variable here", op.operator.word());
+            self.fail_at(node, MalformedOperation, message);
             return None;
         };
         let name = hir::Name { text: text.clone(), node };

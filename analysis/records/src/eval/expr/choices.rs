@@ -1,22 +1,23 @@
 //! The operators that choose among values.
 
-use super::operators::{Need, Operation};
-use crate::eval::{EvaluationCode, Evaluator, Parts};
+use super::operators::{OperandKind, Operation};
+use crate::eval::EvaluationCode::*;
+use crate::eval::{Evaluator, Parts};
 use crate::hir::{NodeId, Operator};
 use crate::store::{Ty, ValueId};
 
 impl Evaluator<'_> {
     /// `!if`, `!cond`, and `!switch`, which is a `!cond` over equalities.
-    pub(super) fn choice(&mut self, operation: Operation<'_>) -> ValueId {
-        let Operation { operator, operands, expected, .. } = operation;
+    pub(super) fn choice(&mut self, op: Operation<'_>) -> ValueId {
+        let Operation { operator, operands, expected, .. } = op;
         let key =
-            (operator == Operator::Switch).then(|| self.operand(operation, 0, Need::Comparable));
+            (operator == Operator::Switch).then(|| self.operand(op, 0, OperandKind::Comparable));
         let (mut parts, mut results, mut result_nodes) = (Parts::new(), Parts::new(), Vec::new());
         for (index, &node) in operands.iter().enumerate().skip(usize::from(key.is_some())) {
             match key {
                 Some(_) if index + 1 == operands.len() => parts.push(self.store.values.int(1)),
                 Some(key) if index % 2 == 1 => {
-                    let case = self.operand(operation, index, Need::Like(self.ty(key)));
+                    let case = self.operand(op, index, OperandKind::Like(self.ty(key)));
                     parts.push(self.operate(Operator::Eq, Ty::BIT, &[key, case]));
                     continue;
                 }
@@ -35,7 +36,7 @@ impl Evaluator<'_> {
         let what = format_args!("the results of `!{word}`");
         let Some(ty) = self.shared_type(&results, &result_nodes, what) else {
             let message = format!("{what} are all `?`, so it has no type");
-            return self.error(operation.token, EvaluationCode::UntypedValue, message);
+            return self.fail_at(op.token, UntypedValue, message);
         };
         match operator {
             Operator::If => self.operate(operator, ty, &parts),
@@ -55,7 +56,7 @@ impl Evaluator<'_> {
         (self.truth(test)? && self.convert(result, ty).is_none()).then_some(chosen)
     }
 
-    /// The reference gives up here without a word. A declaration then goes on as if it had no value.
+    /// `llvm-tblgen` gives up here silently. A declaration then goes on as if it had no value.
     fn failed_cond(&mut self, (result, node): (ValueId, NodeId), ty: Ty) -> ValueId {
         if self.initializer == Some(self.site) {
             return ValueId::UNSET;
@@ -65,6 +66,6 @@ impl Evaluator<'_> {
             "the results of this `!cond` make it {ty}, which `{result}` cannot become here; give \
              them all one type with `!cast`"
         );
-        self.error(node, EvaluationCode::TypeMismatch, message)
+        self.fail_at(node, TypeMismatch, message)
     }
 }

@@ -1,8 +1,8 @@
 //! Bits, lists and dags as they are written out.
 
-use crate::eval::{EvaluationCode, Evaluator, Parts};
-use crate::hir;
-use crate::hir::NodeId;
+use crate::eval::EvaluationCode::*;
+use crate::eval::{Evaluator, Parts};
+use crate::hir::{self, NodeId};
 use crate::store::{Kind, Ty, ValueId};
 
 impl Evaluator<'_> {
@@ -10,15 +10,16 @@ impl Evaluator<'_> {
         let mut bits = Parts::new();
         for &node in elements {
             let value = self.value(node, None);
-            match (self.store.values.kind(value), self.store.types.width(self.ty(value))) {
+            match (self.kind(value), self.store.types.width(self.ty(value))) {
                 (Kind::Bits | Kind::Variable(_), Some(width)) => {
                     bits.extend((0..width as u32).rev().map(|index| self.bit(value, index)));
                 }
-                _ => bits.push(self.cast(value, Ty::BIT).unwrap_or_else(|| {
-                    let found = self.describe(value);
-                    let message = format!("each part of `{{…}}` must be a bit, or bits written out or named, but {found}");
-                    self.error(node, EvaluationCode::TypeMismatch, message)
-                })),
+                _ if let Some(bit) = self.cast(value, Ty::BIT) => bits.push(bit),
+                _ => {
+                    let need = "each part of `{…}` must be a bit, or bits written out or named";
+                    let message = format!("{need}, but {}", self.describe(value));
+                    bits.push(self.fail_at(node, TypeMismatch, message));
+                }
             }
         }
         bits.reverse();
@@ -40,7 +41,7 @@ impl Evaluator<'_> {
         };
         let Some(element) = annotated.or(shared).or(wanted) else {
             let message = "nothing tells the type of this list's elements; add it, as in `[]<int>`";
-            return self.error(self.site.node, EvaluationCode::UntypedValue, message.to_owned());
+            return self.fail_at(self.site.node, UntypedValue, message.to_owned());
         };
         for (from, to) in [(shared, annotated), (Some(element), wanted)] {
             if let (Some(from), Some(to)) = (from, to)
@@ -49,7 +50,7 @@ impl Evaluator<'_> {
                 let (from, to) = (self.store.type_text(from), self.store.type_text(to));
                 let message =
                     format!("a `list<{to}>` is expected here, but this is a `list<{from}>`");
-                return self.error(self.site.node, EvaluationCode::TypeMismatch, message);
+                return self.fail_at(self.site.node, TypeMismatch, message);
             }
         }
         if wanted == Some(Ty::UNKNOWN) {
@@ -65,34 +66,33 @@ impl Evaluator<'_> {
         if element.is_none() && expected != Ty::UNKNOWN {
             let message =
                 format!("{} is expected here, but this is a list", self.describe_type(expected));
-            self.error(node, EvaluationCode::TypeMismatch, message);
+            self.fail_at(node, TypeMismatch, message);
         }
         element.unwrap_or(Ty::UNKNOWN)
     }
 
-    /// Points at the first element that is to blame for a list of the wrong type. Numbers and
-    /// lists are judged by the type that they share.
+    /// Reports the first element that is to blame for a list of the wrong type. Numbers and
+    /// lists are checked by the type that they share.
     fn elements_fit(&mut self, elements: &[ValueId], nodes: &[NodeId], wanted: Ty) -> bool {
-        let is_misfit = |&(&value, _): &(&ValueId, &NodeId)| {
+        let is_mismatch = |&(&value, _): &(&ValueId, &NodeId)| {
             let (ty, types) = (self.ty(value), &self.store.types);
             let are_numbers = types.is_numeric(ty) && types.is_numeric(wanted);
             let are_lists = types.element(ty).is_some() && types.element(wanted).is_some();
             !are_numbers && !are_lists && !self.is_convertible(ty, wanted)
         };
-        let Some((&value, &node)) = elements.iter().zip(nodes).find(is_misfit) else { return true };
-        let (wanted, found) = (self.describe_type(wanted), self.describe(value));
-        let message = format!("each element of this list must be {wanted}, but {found}");
-        self.error(node, EvaluationCode::TypeMismatch, message);
+        let Some((&value, &node)) = elements.iter().zip(nodes).find(is_mismatch) else {
+            return true;
+        };
+        let message = format!("each element of this list must be {}", self.mismatch(wanted, value));
+        self.fail_at(node, TypeMismatch, message);
         false
     }
 
     pub(super) fn dag_literal(&mut self, arguments: &[hir::DagArgument]) -> ValueId {
         let mut parts = Parts::new();
-        for argument in arguments {
-            parts.push(argument.value.map_or(ValueId::UNSET, |node| self.value(node, None)));
-            parts.push(
-                argument.name.as_ref().map_or(ValueId::UNSET, |name| self.string(&name.text)),
-            );
+        for hir::DagArgument { value, name, .. } in arguments {
+            parts.push(value.map_or(ValueId::UNSET, |node| self.value(node, None)));
+            parts.push(name.as_ref().map_or(ValueId::UNSET, |name| self.string(&name.text)));
         }
         if parts.is_empty() { ValueId::POISON } else { self.make(Kind::Dag, Ty::DAG, &parts) }
     }

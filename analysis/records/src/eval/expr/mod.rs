@@ -1,7 +1,7 @@
 //! Turns written expressions into values, checking their types on the way.
 //!
 //! An expected type flows down into literals and some operators, even past a subscript or a paste.
-//! An expected type that is unknown accepts anything, in silence.
+//! An expected type that is unknown accepts anything.
 
 mod binders;
 mod choices;
@@ -11,12 +11,12 @@ mod selections;
 
 use std::fmt::Display;
 
-use super::arguments::Passing;
+use self::operators::Operation;
+use super::EvaluationCode::*;
+use super::arguments::{Argument, Conversion};
 use super::limits::CHAINED_OPERANDS;
 use super::{Evaluator, Parts};
-use crate::eval::EvaluationCode;
-use crate::hir;
-use crate::hir::{Expr, NodeId, Operator};
+use crate::hir::{self, Expr, NodeId, Operator};
 use crate::store::{Health, Kind, Ty, ValueId};
 
 impl Evaluator<'_> {
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
             Expr::Dag(arguments) => self.dag_literal(arguments),
             Expr::Operation { operator, token, ty, operands } => {
                 let operation =
-                    operators::Operation { operator: *operator, token: *token, operands, expected };
+                    Operation { operator: *operator, token: *token, operands, expected };
                 self.operation(operation, ty.as_deref())
             }
             Expr::Paste { operands, trailing } => {
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         value
     }
 
-    /// It counts as work, which is how the world knows when outdated text has piled up.
+    /// Text counts as work, so that the store is rebuilt once outdated text has piled up.
     fn literal_text(&mut self, text: &str, is_code: bool) -> ValueId {
         self.spend(text.len() / 2);
         ValueId::text(self.symbol(text), is_code)
@@ -90,23 +90,21 @@ impl Evaluator<'_> {
 
     fn instance(&mut self, reference: &hir::ClassRef) -> ValueId {
         let Some((id, class)) = self.class_named(&reference.name) else {
-            self.stray_arguments(reference);
+            self.check_arguments_alone(reference);
             return ValueId::POISON;
         };
-        let Some(arguments) = self.arguments(&class.signature, reference, Passing::Cast) else {
+        let Some(arguments) = self.arguments(&class.signature, reference, Conversion::Cast) else {
             return ValueId::POISON;
         };
         let mut parts = Parts::new();
-        for argument in arguments {
-            parts.push(match argument.is_named {
-                true => {
-                    ValueId::text(class.signature.parameters[argument.parameter].qualified, false)
-                }
-                false => self.store.values.int(argument.parameter as i64),
-            });
-            parts.push(argument.value);
+        for Argument { parameter, is_named, value, .. } in arguments {
+            let key = match is_named {
+                true => ValueId::text(class.signature.parameters[parameter].qualified, false),
+                false => self.store.values.int(parameter as i64),
+            };
+            parts.extend([key, value]);
         }
-        // A muted instance would be shared with later uses, its errors untold.
+        // A muted instance would be shared with later uses, and its errors never reported.
         if class.draft.health == Health::Incomplete || self.is_muted {
             return ValueId::POISON;
         }
@@ -128,18 +126,15 @@ impl Evaluator<'_> {
         let mut values = Parts::new();
         for (index, &node) in operands.iter().enumerate() {
             let value = self.expression(node, expected, is_pasted);
-            let is_list = self.store.types.element(self.ty(value)).is_some();
+            let is_list = self.element_type(value).is_some();
             (expected, is_pasted) = match value {
                 ValueId::POISON => (Some(Ty::UNKNOWN), true),
                 _ if is_list => (expected, false),
                 _ => (None, true),
             };
             let is_left_side = trailing || index + 1 < operands.len();
-            values.push(if is_left_side && !is_list {
-                self.pasted_text(value, node)
-            } else {
-                value
-            });
+            let needs_text = is_left_side && !is_list;
+            values.push(if needs_text { self.pasted_text(value, node) } else { value });
         }
         if trailing && values.last().is_some_and(|&last| self.ty(last) == Ty::STRING) {
             values.push(self.string(""));
@@ -162,14 +157,14 @@ impl Evaluator<'_> {
     fn pasted_text(&mut self, value: ValueId, node: NodeId) -> ValueId {
         match self.ty(value) {
             _ if value == ValueId::UNSET => {
-                self.error(node, EvaluationCode::UntypedValue, "`?` cannot be pasted".to_owned())
+                self.fail_at(node, UntypedValue, "`?` cannot be pasted".to_owned())
             }
             Ty::STRING => value,
             _ => self.apply(Kind::Operation(Operator::Cast, Ty::STRING), Ty::STRING, &[value]),
         }
     }
 
-    /// The value if its type `fits`, and otherwise poison. `need` starts the complaint.
+    /// The value if its type `fits`, and otherwise poison. `need` starts the message.
     fn require(
         &mut self,
         (value, node): (ValueId, NodeId),
@@ -180,13 +175,9 @@ impl Evaluator<'_> {
         if value.is_poison() || (ty != Ty::UNKNOWN && fits(self, ty)) {
             return value;
         }
-        let code = if ty == Ty::UNKNOWN {
-            EvaluationCode::UntypedValue
-        } else {
-            EvaluationCode::TypeMismatch
-        };
+        let code = if ty == Ty::UNKNOWN { UntypedValue } else { TypeMismatch };
         let message = format!("{}, but {}", need(self), self.describe(value));
-        self.error(node, code, message)
+        self.fail_at(node, code, message)
     }
 
     /// The type that some values share, ignoring `?`. Unknown if they share none, which is reported.
@@ -197,15 +188,13 @@ impl Evaluator<'_> {
         what: impl Display,
     ) -> Option<Ty> {
         let mut shared = None;
-        for (&value, &node) in
-            values.iter().zip(nodes).filter(|&(&value, _)| value != ValueId::UNSET)
-        {
+        for (&value, &node) in values.iter().zip(nodes).filter(|&(&it, _)| it != ValueId::UNSET) {
             let (so_far, ty) = (shared.unwrap_or(self.ty(value)), self.ty(value));
             shared = Some(self.common_type(so_far, ty).unwrap_or_else(|| {
                 let (earlier, found) = (self.describe_type(so_far), self.describe(value));
                 let message =
                     format!("{what} must share a type, but {found} and follows {earlier}");
-                self.error(node, EvaluationCode::TypeMismatch, message);
+                self.fail_at(node, TypeMismatch, message);
                 Ty::UNKNOWN
             }));
         }

@@ -1,23 +1,20 @@
 //! Fields, bits and elements of a value, and the ranges that pick them.
 
-use crate::eval::{Cause, EvaluationCode, Evaluator, Namespace, Parts};
-use crate::hir;
-use crate::hir::{NodeId, Operator, RangePiece};
+use crate::eval::EvaluationCode::*;
+use crate::eval::{Cause, Evaluator, Namespace, Parts};
+use crate::hir::{self, NodeId, Operator, RangePiece};
 use crate::store::{Kind, Referent, Ty, ValueId};
 
 impl Evaluator<'_> {
     /// The field of a variable is looked up in its declared class, whatever it will stand for.
     pub(super) fn field_access(&mut self, base: ValueId, name: &hir::Name) -> ValueId {
         let (symbol, ty) = (self.symbol(&name.text), self.ty(base));
-        let (field, layout, referent) = match self.store.values.kind(base) {
+        let (field, layout, referent) = match self.kind(base) {
             Kind::Poison => return base,
             Kind::Record(record) if let Some(body) = self.body(record) => {
                 let layout = self.store.bodies[body].layout;
-                (
-                    self.store.layouts.field(layout, symbol),
-                    Some(layout),
-                    Referent::FieldOfRecord(record),
-                )
+                let field = self.store.layouts.field(layout, symbol);
+                (field, Some(layout), Referent::FieldOfRecord(record))
             }
             _ => (self.field_of_type(ty, symbol), None, Referent::FieldOfType(ty)),
         };
@@ -30,9 +27,9 @@ impl Evaluator<'_> {
             None => format!("{}, which has no field `{}`", self.describe(base), name.text),
         };
         let class = self.store.classes_by_name(ty).and_then(|classes| classes.first().copied());
-        let mut fault = self.fault_at(name.node, EvaluationCode::UnknownField, message);
-        fault.candidates = layout.or_else(|| Some(self.lookup_class(class?)?.draft.layout));
-        self.report(fault.caused_by(Cause::Undefined(Namespace::Fields, symbol)))
+        let mut error = self.error_at(name.node, UnknownField, message);
+        error.candidates = layout.or_else(|| Some(self.lookup_class(class?)?.draft.layout));
+        self.report(error.caused_by(Cause::Undefined(Namespace::Fields, symbol)))
     }
 
     pub(super) fn bit_selection(&mut self, value: ValueId, pieces: &[RangePiece]) -> ValueId {
@@ -42,18 +39,15 @@ impl Evaluator<'_> {
         let is_known_int = self.store.values.exact_int(value).is_some();
         let Some(width) = self.store.types.width(self.ty(value)).or(is_known_int.then_some(64))
         else {
-            let message = format!(
-                "only `bits` and known integers have bits to select, but {}",
-                self.describe(value)
-            );
-            return self.error(self.site.node, EvaluationCode::InvalidBitRange, message);
+            let found = self.describe(value);
+            let message =
+                format!("only `bits` and known integers have bits to select, but {found}");
+            return self.fail_at(self.site.node, InvalidBitRange, message);
         };
         if let Some(position) = positions.iter().find(|&&position| position as usize >= width) {
-            let message = format!(
-                "`{}` is {width} bits wide, so it has no bit {position}",
-                self.excerpt(value)
-            );
-            return self.error(self.site.node, EvaluationCode::InvalidBitRange, message);
+            let text = self.excerpt(value);
+            let message = format!("`{text}` is {width} bits wide, so it has no bit {position}");
+            return self.fail_at(self.site.node, InvalidBitRange, message);
         }
         let bits: Parts = positions.into_iter().map(|position| self.bit(value, position)).collect();
         self.make_bits(&bits)
@@ -89,28 +83,17 @@ impl Evaluator<'_> {
 
     /// One end of a range, which must be known where it is written.
     pub fn constant(&mut self, node: NodeId, value: ValueId) -> Option<u32> {
-        let (code, message) = match self.store.values.exact_int(value) {
+        let (code, problem) = match self.store.values.exact_int(value) {
             Some(number @ 0..) => return Some(number as u32),
-            Some(number) => (
-                EvaluationCode::ValueOutOfRange,
-                format!("a range cannot reach {number}, which is negative"),
-            ),
+            Some(number) => (ValueOutOfRange, format!("cannot reach {number}, which is negative")),
             None if value.is_poison() => return None,
             None if value.is_open() => {
-                let text = self.excerpt(value);
-                (
-                    EvaluationCode::NotConstant,
-                    format!(
-                        "a range must be known where it is written, but `{text}` is not known yet"
-                    ),
-                )
+                let unknown = format!("`{}` is not known yet", self.excerpt(value));
+                (NotConstant, format!("must be known where it is written, but {unknown}"))
             }
-            None => (
-                EvaluationCode::TypeMismatch,
-                format!("a range needs an `int`, but {}", self.describe(value)),
-            ),
+            None => (TypeMismatch, format!("needs an `int`, but {}", self.describe(value))),
         };
-        self.error(node, code, message);
+        self.fail_at(node, code, format!("a range {problem}"));
         None
     }
 
@@ -123,7 +106,7 @@ impl Evaluator<'_> {
         let is_list = |this: &mut Self, ty| this.store.types.element(ty).is_some();
         let list = self.require(base, is_list, |_| "only a list has elements".to_owned());
         let indices: Parts = pieces.iter().map(|piece| self.subscript_piece(piece)).collect();
-        let element = self.store.types.element(self.ty(list)).unwrap_or(Ty::UNKNOWN);
+        let element = self.element_type(list).unwrap_or(Ty::UNKNOWN);
         match indices[..] {
             [index] if self.ty(index) == Ty::INT && !trailing_comma => {
                 self.apply(Kind::Element, element, &[list, index])
@@ -153,14 +136,10 @@ impl Evaluator<'_> {
             pieces.chunk_by(|&a, &b| self.ty(a) == Ty::INT && self.ty(b) == Ty::INT).collect();
         let mut joined = None;
         for run in runs {
-            let list = if self.ty(run[0]) == Ty::INT {
-                self.make(Kind::List, Ty::INT_LIST, run)
-            } else {
-                run[0]
-            };
-            joined = Some(joined.map_or(list, |so_far| {
-                self.operate(Operator::ListConcat, Ty::INT_LIST, &[so_far, list])
-            }));
+            let is_list = self.ty(run[0]) != Ty::INT;
+            let list = if is_list { run[0] } else { self.make(Kind::List, Ty::INT_LIST, run) };
+            let append = |so_far| self.operate(Operator::ListConcat, Ty::INT_LIST, &[so_far, list]);
+            joined = Some(joined.map_or(list, append));
         }
         joined.unwrap_or(ValueId::POISON)
     }

@@ -1,7 +1,9 @@
 //! Operators on dags, whose parts are pairs of a value and a name, the operator's first.
 
-use crate::eval::{EvaluationCode, Evaluator, Parts};
-use crate::hir::Operator;
+use super::Folded;
+use crate::eval::EvaluationCode::*;
+use crate::eval::{Evaluator, Parts};
+use crate::hir::Operator::{self, *};
 use crate::store::{Kind, Ty, ValueId};
 
 impl Evaluator<'_> {
@@ -9,9 +11,9 @@ impl Evaluator<'_> {
         self.store.values.parts_of(Kind::Dag, dag).map(Parts::from_slice)
     }
 
-    pub(super) fn fold_con(&mut self, left: ValueId, right: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_con(&mut self, left: ValueId, right: ValueId) -> Folded {
         let (mut joined, right) = (self.dag_parts(left)?, self.dag_parts(right)?);
-        let record = |operator: ValueId| match self.store.values.kind(operator) {
+        let record = |operator: ValueId| match self.kind(operator) {
             Kind::Record(record) => Some(Some(record)),
             Kind::Unset => Some(None),
             _ => None,
@@ -38,7 +40,7 @@ impl Evaluator<'_> {
         operator: ValueId,
         values: ValueId,
         names: ValueId,
-    ) -> Option<ValueId> {
+    ) -> Folded {
         let unset = |like: &Parts| Parts::from_elem(ValueId::UNSET, like.len());
         let (values, names) = match (self.elements(values), self.elements(names)) {
             (Some(values), Some(names)) if values.len() == names.len() => (values, names),
@@ -56,25 +58,19 @@ impl Evaluator<'_> {
         Some(self.make(Kind::Dag, Ty::DAG, &parts))
     }
 
-    pub(super) fn fold_dag_get(
-        &mut self,
-        operator: Operator,
-        ty: Ty,
-        operands: &[ValueId],
-    ) -> Option<ValueId> {
+    pub(super) fn fold_dag_get(&mut self, op: Operator, ty: Ty, operands: &[ValueId]) -> Folded {
         let parts = self.dag_parts(operands[0])?;
-        Some(match operator {
-            Operator::GetDagOpName => parts[1],
-            Operator::GetDagOp if parts[0] == ValueId::UNSET => parts[0],
-            Operator::GetDagOp if self.is_subtype(self.ty(parts[0]), ty) => parts[0],
-            Operator::GetDagOp => {
-                let (wanted, found) = (self.describe_type(ty), self.describe(parts[0]));
-                let message = format!("`!getdagop` asks for {wanted}, but {found}");
-                self.fail(EvaluationCode::TypeMismatch, message)
+        Some(match op {
+            GetDagOpName => parts[1],
+            GetDagOp if parts[0] == ValueId::UNSET => parts[0],
+            GetDagOp if self.is_subtype(self.ty(parts[0]), ty) => parts[0],
+            GetDagOp => {
+                let message = format!("`!getdagop` asks for {}", self.mismatch(ty, parts[0]));
+                self.fail(TypeMismatch, message)
             }
-            _ => match self.dag_position(operator, operands[0], operands[1])? {
+            _ => match self.dag_position(op, operands[0], operands[1])? {
                 None => ValueId::POISON,
-                Some(position) if operator == Operator::GetDagName => parts[position + 1],
+                Some(position) if op == GetDagName => parts[position + 1],
                 Some(position) if self.is_convertible(self.ty(parts[position]), ty) => {
                     parts[position]
                 }
@@ -83,24 +79,16 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn fold_dag_set(
-        &mut self,
-        operator: Operator,
-        operands: &[ValueId],
-    ) -> Option<ValueId> {
+    pub(super) fn fold_dag_set(&mut self, op: Operator, operands: &[ValueId]) -> Folded {
         let mut parts = self.dag_parts(operands[0])?;
-        match (operator, self.store.values.kind(operands[1])) {
-            (Operator::SetDagOp, Kind::Record(_)) => {
-                (parts[0], parts[1]) = (operands[1], ValueId::UNSET)
-            }
-            (Operator::SetDagOpName, Kind::Text(_)) => parts[1] = operands[1],
-            (Operator::SetDagOp | Operator::SetDagOpName, _) => return None,
-            _ => match (self.dag_position(operator, operands[0], operands[1])?, operands[2]) {
+        match (op, self.kind(operands[1])) {
+            (SetDagOp, Kind::Record(_)) => (parts[0], parts[1]) = (operands[1], ValueId::UNSET),
+            (SetDagOpName, Kind::Text(_)) => parts[1] = operands[1],
+            (SetDagOp | SetDagOpName, _) => return None,
+            _ => match (self.dag_position(op, operands[0], operands[1])?, operands[2]) {
                 (None, _) => return Some(ValueId::POISON),
-                (Some(position), value) if operator == Operator::SetDagArg => {
-                    parts[position] = value
-                }
-                // A name that is not known yet is dropped, as the reference drops it.
+                (Some(position), value) if op == SetDagArg => parts[position] = value,
+                // A name that is not known yet is dropped, as in `llvm-tblgen`.
                 (Some(position), name) if name.is_open() => parts[position + 1] = ValueId::UNSET,
                 (Some(position), name) => parts[position + 1] = name,
             },
@@ -108,16 +96,11 @@ impl Evaluator<'_> {
         Some(self.make(Kind::Dag, Ty::DAG, &parts))
     }
 
-    /// Where in a dag's parts the argument with this index or name starts. The outer `None` waits;
-    /// the inner one has been reported.
-    fn dag_position(
-        &mut self,
-        operator: Operator,
-        dag: ValueId,
-        key: ValueId,
-    ) -> Option<Option<usize>> {
+    /// Where in a dag's parts the argument with this index or name starts. `None` if the key is not
+    /// known yet, and `Some(None)` after reporting that there is no such argument.
+    fn dag_position(&mut self, op: Operator, dag: ValueId, key: ValueId) -> Option<Option<usize>> {
         let mut arguments = self.store.values.parts(dag)[2..].chunks(2);
-        let index = match self.store.values.kind(key) {
+        let index = match self.kind(key) {
             Kind::Int(index) => {
                 usize::try_from(index).ok().filter(|&index| index < arguments.len())
             }
@@ -125,9 +108,9 @@ impl Evaluator<'_> {
             _ => return None,
         };
         if index.is_none() {
-            let (word, key, dag) = (operator.word(), self.excerpt(key), self.excerpt(dag));
+            let (word, key, dag) = (op.word(), self.excerpt(key), self.excerpt(dag));
             let message = format!("`!{word}` asks for argument {key}, which `{dag}` does not have");
-            self.fail(EvaluationCode::IndexOutOfRange, message);
+            self.fail(IndexOutOfRange, message);
         }
         Some(index.map(|index| 2 * index + 2))
     }
@@ -136,7 +119,7 @@ impl Evaluator<'_> {
     pub(super) fn map_dag(&mut self, variable: ValueId, dag: ValueId, body: ValueId) -> ValueId {
         let mut parts = Parts::from_slice(self.store.values.parts(dag));
         for (index, part) in parts.iter_mut().enumerate().step_by(2) {
-            *part = match index > 0 && self.store.values.kind(*part) == Kind::Dag {
+            *part = match index > 0 && self.kind(*part) == Kind::Dag {
                 true => self.nested(|this| this.map_dag(variable, *part, body)),
                 false => self.with_bound(&[variable], &[*part], body),
             };

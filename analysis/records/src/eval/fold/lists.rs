@@ -1,9 +1,13 @@
 //! Operators on lists.
 
+use std::cmp::Ordering::Equal;
+
 use rustc_hash::FxHashSet;
 
+use super::Folded;
+use crate::eval::EvaluationCode::*;
 use crate::eval::substitute::Substitution;
-use crate::eval::{EvaluationCode, Evaluator, Parts};
+use crate::eval::{Evaluator, Parts};
 use crate::hir::Operator;
 use crate::store::{Kind, Ty, ValueId};
 
@@ -12,37 +16,32 @@ impl Evaluator<'_> {
         self.store.values.parts_of(Kind::List, list).map(Parts::from_slice)
     }
 
-    /// An index out of range waits for ever, which is an error only if a record keeps it.
-    pub(super) fn fold_element(&self, list: ValueId, index: ValueId) -> Option<ValueId> {
+    /// An index out of range never folds, which is an error only if a record keeps it.
+    pub(super) fn fold_element(&self, list: ValueId, index: ValueId) -> Folded {
         let index = usize::try_from(self.store.values.exact_int(index)?).ok()?;
         self.store.values.parts_of(Kind::List, list)?.get(index).copied()
     }
 
-    pub(super) fn fold_slice(&mut self, list: ValueId, indices: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_slice(&mut self, list: ValueId, indices: ValueId) -> Folded {
         self.store.values.parts_of(Kind::List, list)?;
         let indices = self.store.values.parts_of(Kind::List, indices)?.iter();
         let picked: Parts = indices.map(|&i| self.fold_element(list, i)).collect::<Option<_>>()?;
         Some(self.make(Kind::List, self.ty(list), &picked))
     }
 
-    pub(super) fn fold_span(&mut self, first: ValueId, last: ValueId) -> Option<ValueId> {
-        let (first, last) =
-            (self.store.values.exact_int(first)?, self.store.values.exact_int(last)?);
+    pub(super) fn fold_span(&mut self, first: ValueId, last: ValueId) -> Folded {
+        let values = &self.store.values;
+        let (first, last) = (values.exact_int(first)?, values.exact_int(last)?);
         let step = if first <= last { 1 } else { -1 };
         Some(self.sequence(first, step, u128::from(first.abs_diff(last)) + 1))
     }
 
-    pub(super) fn fold_range(
-        &mut self,
-        start: ValueId,
-        end: ValueId,
-        step: ValueId,
-    ) -> Option<ValueId> {
+    pub(super) fn fold_range(&mut self, start: ValueId, end: ValueId, step: ValueId) -> Folded {
         let values = &self.store.values;
         let (start, end) = (values.exact_int(start)?, values.exact_int(end)?);
         let step = values.exact_int(step)?;
         if step == 0 {
-            return self.invalid("the step of `!range` cannot be 0".to_owned());
+            return self.invalid("the step of `!range` cannot be 0");
         }
         let distance = if (start < end) == (step > 0) { start.abs_diff(end) } else { 0 };
         Some(self.sequence(start, step, distance.div_ceil(step.unsigned_abs()).into()))
@@ -58,7 +57,7 @@ impl Evaluator<'_> {
         self.make(Kind::List, Ty::INT_LIST, &numbers)
     }
 
-    pub(super) fn fold_end(&mut self, operator: Operator, list: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_end(&mut self, operator: Operator, list: ValueId) -> Folded {
         match self.store.values.parts_of(Kind::List, list)? {
             [] => self.invalid(format!("`!{}` gets an empty list", operator.word())),
             &[head, ..] if operator == Operator::Head => Some(head),
@@ -66,15 +65,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn fold_list_concatenation(
-        &mut self,
-        left: ValueId,
-        right: ValueId,
-    ) -> Option<ValueId> {
-        self.join_lists(self.ty(left), &[left, right])
-    }
-
-    pub(super) fn fold_flatten(&mut self, list: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_flatten(&mut self, list: ValueId) -> Folded {
         let (lists, types) = (self.elements(list)?, &self.store.types);
         match types.element(self.ty(list)).filter(|&inner| types.element(inner).is_some()) {
             Some(inner) => self.join_lists(inner, &lists),
@@ -82,7 +73,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn join_lists(&mut self, ty: Ty, lists: &[ValueId]) -> Option<ValueId> {
+    pub(super) fn join_lists(&mut self, ty: Ty, lists: &[ValueId]) -> Folded {
         let length = |&list| Some(self.store.values.parts_of(Kind::List, list)?.len() as u128);
         if !self.allow_list(lists.iter().map(length).sum::<Option<u128>>()?) {
             return Some(ValueId::POISON);
@@ -92,7 +83,7 @@ impl Evaluator<'_> {
         Some(self.make(Kind::List, ty, &joined))
     }
 
-    pub(super) fn fold_remove(&mut self, list: ValueId, unwanted: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_remove(&mut self, list: ValueId, unwanted: ValueId) -> Folded {
         let (mut kept, unwanted) = (self.elements(list)?, self.elements(unwanted)?);
         self.spend(kept.len() + unwanted.len());
         let unwanted: FxHashSet<Kind> =
@@ -101,7 +92,7 @@ impl Evaluator<'_> {
         Some(self.make(Kind::List, self.ty(list), &kept))
     }
 
-    pub(super) fn fold_splat(&mut self, value: ValueId, count: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_splat(&mut self, value: ValueId, count: ValueId) -> Folded {
         let count = self.store.values.exact_int(count).filter(|_| value != ValueId::UNSET)?;
         match u128::try_from(count) {
             Ok(count) if self.allow_list(count) => {
@@ -126,51 +117,33 @@ impl Evaluator<'_> {
         self.substitute(body, &mut substitution)
     }
 
-    pub(super) fn fold_foreach(
-        &mut self,
-        ty: Ty,
-        variable: ValueId,
-        over: ValueId,
-        body: ValueId,
-    ) -> Option<ValueId> {
-        if self.store.values.kind(over) == Kind::Dag {
-            return Some(self.map_dag(variable, over, body));
+    pub(super) fn fold_foreach(&mut self, ty: Ty, [name, over, body]: [ValueId; 3]) -> Folded {
+        if self.kind(over) == Kind::Dag {
+            return Some(self.map_dag(name, over, body));
         }
         let mut elements = self.elements(over)?;
         for element in &mut elements {
-            *element = self.with_bound(&[variable], &[*element], body);
+            *element = self.with_bound(&[name], &[*element], body);
         }
         Some(self.make(Kind::List, ty, &elements))
     }
 
-    pub(super) fn fold_filter(
-        &mut self,
-        ty: Ty,
-        variable: ValueId,
-        list: ValueId,
-        test: ValueId,
-    ) -> Option<ValueId> {
+    pub(super) fn fold_filter(&mut self, ty: Ty, [name, list, test]: [ValueId; 3]) -> Folded {
         let mut kept = Parts::new();
         for element in self.elements(list)? {
-            match self.with_bound(&[variable], &[element], test) {
+            match self.with_bound(&[name], &[element], test) {
                 ValueId::POISON => return Some(ValueId::POISON),
-                verdict => kept.extend(self.truth(verdict)?.then_some(element)),
+                result => kept.extend(self.truth(result)?.then_some(element)),
             }
         }
         self.spend(self.store.values.parts(list).len());
         Some(self.make(Kind::List, ty, &kept))
     }
 
-    pub(super) fn fold_sort(
-        &mut self,
-        ty: Ty,
-        variable: ValueId,
-        list: ValueId,
-        key: ValueId,
-    ) -> Option<ValueId> {
+    pub(super) fn fold_sort(&mut self, ty: Ty, [name, list, key]: [ValueId; 3]) -> Folded {
         let mut keyed: Vec<(ValueId, ValueId)> = Vec::new();
         for element in self.elements(list)? {
-            let key = self.with_bound(&[variable], &[element], key);
+            let key = self.with_bound(&[name], &[element], key);
             if key.is_poison() || key.is_open() {
                 return key.is_poison().then_some(key);
             }
@@ -178,28 +151,19 @@ impl Evaluator<'_> {
                 let found = self.describe(key);
                 let message =
                     format!("`!sort` needs keys that are all numbers or all strings, but {found}");
-                return Some(self.fail(EvaluationCode::TypeMismatch, message));
+                return Some(self.fail(TypeMismatch, message));
             }
             keyed.push((key, element));
         }
-        keyed.sort_by(|left, right| {
-            self.order(left.0, right.0).unwrap_or(std::cmp::Ordering::Equal)
-        });
+        keyed.sort_by(|left, right| self.order(left.0, right.0).unwrap_or(Equal));
         let sorted: Parts = keyed.into_iter().map(|(_, element)| element).collect();
         Some(self.make(Kind::List, ty, &sorted))
     }
 
-    pub(super) fn fold_left(
-        &mut self,
-        start: ValueId,
-        list: ValueId,
-        variables: [ValueId; 2],
-        step: ValueId,
-    ) -> Option<ValueId> {
+    pub(super) fn fold_left(&mut self, [start, list, sum, item, step]: [ValueId; 5]) -> Folded {
         let elements = self.elements(list)?;
         self.spend(elements.len());
-        let next =
-            |sum: ValueId, &element: &ValueId| self.with_bound(&variables, &[sum, element], step);
+        let next = |so_far, &element| self.with_bound(&[sum, item], &[so_far, element], step);
         Some(elements.iter().fold(start, next))
     }
 }

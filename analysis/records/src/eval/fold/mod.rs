@@ -1,6 +1,4 @@
 //! Computes operators whose operands are known well enough.
-//!
-//! Each function gives `None` if the operator must wait, and poison if it has reported an error.
 
 mod dags;
 mod lists;
@@ -8,27 +6,30 @@ mod numbers;
 mod records;
 mod strings;
 
+use super::EvaluationCode::*;
 use super::Evaluator;
-use crate::eval::EvaluationCode;
-use crate::hir::Operator;
+use crate::hir::Operator::{self, *};
 use crate::store::{Kind, Ty, ValueId};
+
+/// `None` if the operator must wait for its operands, and poison if it has reported an error.
+type Folded = Option<ValueId>;
 
 impl Evaluator<'_> {
     /// The result of an operation, or the operation itself if it must wait.
     pub(super) fn apply(&mut self, kind: Kind, ty: Ty, parts: &[ValueId]) -> ValueId {
-        self.apply_settling(kind, ty, parts, false)
+        self.apply_with(kind, ty, parts, false)
     }
 
     pub(super) fn operate(&mut self, operator: Operator, ty: Ty, operands: &[ValueId]) -> ValueId {
         self.apply(Kind::Operation(operator, Ty::UNKNOWN), ty, operands)
     }
 
-    pub(super) fn apply_settling(
+    pub(super) fn apply_with(
         &mut self,
         kind: Kind,
         ty: Ty,
         parts: &[ValueId],
-        settles: bool,
+        is_final: bool,
     ) -> ValueId {
         if ty == Ty::UNKNOWN || parts.contains(&ValueId::POISON) {
             return ValueId::POISON;
@@ -38,20 +39,17 @@ impl Evaluator<'_> {
             Kind::Element => self.fold_element(parts[0], parts[1]),
             Kind::Slice => self.fold_slice(parts[0], parts[1]),
             Kind::Span => self.fold_span(parts[0], parts[1]),
-            Kind::Operation(Operator::Cast, to) => self.fold_cast(parts[0], to, settles),
-            Kind::Operation(Operator::Exists, class) => self.fold_exists(parts[0], class, settles),
-            Kind::Operation(Operator::Instances, class) => {
-                self.fold_instances(parts[0], class, settles)
-            }
-            Kind::Operation(Operator::IsA, class) => self.fold_isa(parts[0], class),
+            Kind::Operation(Cast, to) => self.fold_cast(parts[0], to, is_final),
+            Kind::Operation(Exists, class) => self.fold_exists(parts[0], class, is_final),
+            Kind::Operation(Instances, class) => self.fold_instances(parts[0], class, is_final),
+            Kind::Operation(IsA, class) => self.fold_isa(parts[0], class),
             Kind::Operation(operator, _) => self.fold_operation(operator, ty, parts),
             _ => None,
         };
         folded.unwrap_or_else(|| self.make(kind, ty, parts))
     }
 
-    fn fold_operation(&mut self, operator: Operator, ty: Ty, parts: &[ValueId]) -> Option<ValueId> {
-        use Operator::*;
+    fn fold_operation(&mut self, operator: Operator, ty: Ty, parts: &[ValueId]) -> Folded {
         match (operator, parts) {
             (Add | Sub | Mul | Div | And | Or | Xor | Shl | Sra | Srl, &[left, right]) => {
                 self.fold_arithmetic(operator, left, right)
@@ -71,7 +69,7 @@ impl Evaluator<'_> {
             (Size, &[value]) => self.size(value).map(|size| self.store.values.int(size as i64)),
             (Empty, &[value]) => self.size(value).map(|size| self.int_of(size == 0)),
             (Repr, &[value]) => self.fold_repr(value),
-            (Subst, &[from, to, value]) => self.fold_subst(ty, from, to, value),
+            (Subst, &[from, to, value]) => self.fold_subst(ty, [from, to, value]),
 
             (StrConcat, &[left, right]) => self.fold_concatenation(left, right),
             (Interleave, &[list, separator]) => self.fold_interleave(list, separator),
@@ -82,17 +80,15 @@ impl Evaluator<'_> {
             (Match, &[text, pattern]) => self.fold_match(text, pattern),
 
             (Head | Tail, &[list]) => self.fold_end(operator, list),
-            (ListConcat, &[left, right]) => self.fold_list_concatenation(left, right),
+            (ListConcat, &[left, _]) => self.join_lists(self.ty(left), parts),
             (ListFlatten, &[list]) => self.fold_flatten(list),
             (ListRemove, &[list, unwanted]) => self.fold_remove(list, unwanted),
             (ListSplat, &[value, count]) => self.fold_splat(value, count),
             (Range, &[start, end, step]) => self.fold_range(start, end, step),
-            (Foreach, &[variable, over, body]) => self.fold_foreach(ty, variable, over, body),
-            (Filter, &[variable, list, test]) => self.fold_filter(ty, variable, list, test),
-            (Sort, &[variable, list, key]) => self.fold_sort(ty, variable, list, key),
-            (Foldl, &[start, list, sum, item, step]) => {
-                self.fold_left(start, list, [sum, item], step)
-            }
+            (Foreach, &[name, over, body]) => self.fold_foreach(ty, [name, over, body]),
+            (Filter, &[name, list, test]) => self.fold_filter(ty, [name, list, test]),
+            (Sort, &[name, list, key]) => self.fold_sort(ty, [name, list, key]),
+            (Foldl, _) => self.fold_left(parts.try_into().ok()?),
 
             (Con, &[left, right]) => self.fold_con(left, right),
             (Dag, &[operator, values, names]) => self.fold_dag(operator, values, names),
@@ -106,7 +102,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn fold_cond(&mut self, ty: Ty, arms: &[ValueId]) -> Option<ValueId> {
+    fn fold_cond(&mut self, ty: Ty, arms: &[ValueId]) -> Folded {
         for arm in arms.chunks(2) {
             if self.truth(arm[0])? {
                 return self.convert(arm[1], ty).or_else(|| self.cast(arm[1], ty)).or(Some(arm[1]));
@@ -114,7 +110,7 @@ impl Evaluator<'_> {
         }
         let message =
             "no condition of this `!cond` holds; a last arm `true: …` would be its default";
-        Some(self.fail(EvaluationCode::NoTrueCondition, message.to_owned()))
+        Some(self.fail(NoTrueCondition, message))
     }
 
     fn size(&self, value: ValueId) -> Option<usize> {
@@ -135,7 +131,7 @@ impl Evaluator<'_> {
         self.store.values.int(truth.into())
     }
 
-    fn invalid(&mut self, message: String) -> Option<ValueId> {
-        Some(self.fail(EvaluationCode::InvalidOperand, message))
+    fn invalid(&mut self, message: impl Into<String>) -> Folded {
+        Some(self.fail(InvalidOperand, message))
     }
 }

@@ -2,25 +2,26 @@
 
 use std::cmp::Ordering;
 
-use crate::eval::{EvaluationCode, Evaluator};
-use crate::hir::Operator;
+use super::Folded;
+use crate::eval::EvaluationCode::*;
+use crate::eval::Evaluator;
+use crate::hir::Operator::{self, *};
 use crate::store::{Kind, ValueId};
 
 impl Evaluator<'_> {
     pub(super) fn fold_arithmetic(
         &mut self,
-        operator: Operator,
+        op: Operator,
         left: ValueId,
         right: ValueId,
-    ) -> Option<ValueId> {
-        use Operator::*;
+    ) -> Folded {
         let (left, right) = (self.store.values.to_int(left)?, self.store.values.to_int(right)?);
-        if matches!(operator, Shl | Sra | Srl) && !(0..64).contains(&right) {
-            let word = operator.word();
+        if matches!(op, Shl | Sra | Srl) && !(0..64).contains(&right) {
+            let word = op.word();
             let message = format!("`!{word}` shifts by {right}; LLVM 22 accepts only 0 to 63");
-            self.fail(EvaluationCode::ShiftOutOfRange, message);
+            self.fail(ShiftOutOfRange, message);
         }
-        let result = match operator {
+        let result = match op {
             Add => left.wrapping_add(right),
             Sub => left.wrapping_sub(right),
             Mul => left.wrapping_mul(right),
@@ -39,7 +40,7 @@ impl Evaluator<'_> {
         Some(self.store.values.int(result))
     }
 
-    pub(super) fn fold_logarithm(&mut self, value: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_logarithm(&mut self, value: ValueId) -> Folded {
         let number = self.store.values.to_int(value)?;
         match number.checked_ilog2() {
             Some(logarithm) => Some(self.store.values.int(logarithm.into())),
@@ -49,16 +50,16 @@ impl Evaluator<'_> {
 
     pub(super) fn fold_comparison(
         &mut self,
-        operator: Operator,
+        op: Operator,
         left: ValueId,
         right: ValueId,
-    ) -> Option<ValueId> {
-        Some(ValueId::bit(match operator {
-            Operator::Eq => self.are_equal(left, right)?,
-            Operator::Ne => !self.are_equal(left, right)?,
-            Operator::Lt => self.order(left, right)?.is_lt(),
-            Operator::Le => self.order(left, right)?.is_le(),
-            Operator::Gt => self.order(left, right)?.is_gt(),
+    ) -> Folded {
+        Some(ValueId::bit(match op {
+            Eq => self.are_equal(left, right)?,
+            Ne => !self.are_equal(left, right)?,
+            Lt => self.order(left, right)?.is_lt(),
+            Le => self.order(left, right)?.is_le(),
+            Gt => self.order(left, right)?.is_gt(),
             _ => self.order(left, right)?.is_ge(),
         }))
     }
@@ -70,7 +71,7 @@ impl Evaluator<'_> {
 
     /// A key that is equal for values that `!eq` finds equal. Lists and dags equal nothing.
     pub(super) fn comparable(&self, value: ValueId) -> Option<Kind> {
-        match self.store.values.kind(value) {
+        match self.kind(value) {
             kind @ (Kind::Text(_) | Kind::Record(_)) => Some(kind),
             _ => self.store.values.to_int(value).map(Kind::Int),
         }

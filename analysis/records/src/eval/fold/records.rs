@@ -1,11 +1,13 @@
 //! Operators that look at records or look them up.
 
-use crate::eval::{Cause, EvaluationCode, Evaluator, Namespace, Owner, Parts};
+use super::Folded;
+use crate::eval::EvaluationCode::*;
+use crate::eval::{Cause, Evaluator, Namespace, Owner, Parts};
 use crate::store::{Kind, Symbol, Ty, ValueId};
 
 impl Evaluator<'_> {
-    pub(super) fn fold_field(&mut self, base: ValueId, name: Symbol) -> Option<ValueId> {
-        let Kind::Record(record) = self.store.values.kind(base) else { return None };
+    pub(super) fn fold_field(&mut self, base: ValueId, name: Symbol) -> Folded {
+        let Kind::Record(record) = self.kind(base) else { return None };
         let (layout, values) = match self.body(record) {
             Some(body) => (self.store.bodies[body].layout, &self.store.bodies[body].values[..]),
             None if self.owning_completion().is_some_and(|own| own.record == Some(record)) => {
@@ -13,7 +15,7 @@ impl Evaluator<'_> {
                 let message = format!(
                     "a record cannot read its own field through its name; write just `{name}`"
                 );
-                return Some(self.fail(EvaluationCode::SelfReference, message));
+                return Some(self.fail(SelfReference, message));
             }
             None => {
                 let draft = &self.completions.iter().find(|c| c.record == Some(record))?.draft;
@@ -24,8 +26,8 @@ impl Evaluator<'_> {
         (!value.is_open()).then_some(value)
     }
 
-    pub(super) fn fold_cast(&mut self, value: ValueId, to: Ty, settles: bool) -> Option<ValueId> {
-        match self.store.values.kind(value) {
+    pub(super) fn fold_cast(&mut self, value: ValueId, to: Ty, is_final: bool) -> Folded {
+        match self.kind(value) {
             Kind::Record(record) if to == Ty::STRING => Some(self.record_name(record)),
             _ if to == Ty::STRING
                 && let Some(number) = self.store.values.to_int(value) =>
@@ -33,73 +35,57 @@ impl Evaluator<'_> {
                 Some(self.string(&number.to_string()))
             }
             Kind::Text(name) if self.store.types.classes(to).is_some() => {
-                self.cast_name(name, to, settles)
+                self.cast_name(name, to, is_final)
             }
             _ => self.convert(value, to),
         }
     }
 
-    fn cast_name(&mut self, name: Symbol, to: Ty, settles: bool) -> Option<ValueId> {
-        let Some(record) = self.named_record(name, settles) else {
-            return settles.then(|| {
+    fn cast_name(&mut self, name: Symbol, to: Ty, is_final: bool) -> Folded {
+        let Some(record) = self.named_record(name, is_final) else {
+            return is_final.then(|| {
                 let message =
                     format!("`!cast` finds no record named `{}` at this point", self.name(name));
-                let fault = self.fault(EvaluationCode::UnknownName, message);
-                self.report(fault.caused_by(Cause::Undefined(Namespace::Values, name)))
+                let error = self.fold_error(UnknownName, message);
+                self.report(error.caused_by(Cause::Undefined(Namespace::Values, name)))
             });
         };
         if record.is_poison() || self.is_subtype(self.ty(record), to) {
             return Some(record);
         }
-        let (wanted, found) = (self.describe_type(to), self.describe(record));
-        Some(
-            self.fail(
-                EvaluationCode::TypeMismatch,
-                format!("`!cast` asks for {wanted}, but {found}"),
-            ),
-        )
+        Some(self.fail(TypeMismatch, format!("`!cast` asks for {}", self.mismatch(to, record))))
     }
 
     /// `None` unless the cast succeeds without the digits of the anonymous names in `name`.
-    pub fn cast_by_template(&mut self, name: ValueId, to: Ty) -> Option<ValueId> {
+    pub fn cast_by_template(&mut self, name: ValueId, to: Ty) -> Folded {
         self.store.types.classes(to)?;
         let record = self.record_by_template(name)?;
         self.reference(record).filter(|&it| it.is_poison() || self.is_subtype(self.ty(it), to))
     }
 
     /// A record can find itself, but only once all its parents are known.
-    fn named_record(&mut self, name: Symbol, settles: bool) -> Option<ValueId> {
+    fn named_record(&mut self, name: Symbol, is_final: bool) -> Folded {
         let (record, reference) = self.lookup_record(name);
         reference.or_else(|| {
             let own =
-                self.owning_completion().filter(|own| settles && own.record == Some(record))?;
+                self.owning_completion().filter(|own| is_final && own.record == Some(record))?;
             let ty = self.store.parents[own.draft.parents].ty;
             Some(self.make(Kind::Record(record), ty, &[]))
         })
     }
 
-    pub(super) fn fold_exists(
-        &mut self,
-        name: ValueId,
-        class: Ty,
-        settles: bool,
-    ) -> Option<ValueId> {
-        let exists = match self.named_record(name.symbol()?, settles) {
+    pub(super) fn fold_exists(&mut self, name: ValueId, class: Ty, is_final: bool) -> Folded {
+        let exists = match self.named_record(name.symbol()?, is_final) {
             Some(ValueId::POISON) => return Some(ValueId::POISON),
             Some(record) => self.is_subtype(self.ty(record), class),
-            None if settles => false,
+            None if is_final => false,
             None => return None,
         };
         Some(self.int_of(exists))
     }
 
-    pub(super) fn fold_instances(
-        &mut self,
-        pattern: ValueId,
-        class: Ty,
-        settles: bool,
-    ) -> Option<ValueId> {
-        let pattern = pattern.symbol().filter(|_| settles || self.owner == Owner::None)?;
+    pub(super) fn fold_instances(&mut self, pattern: ValueId, class: Ty, is_final: bool) -> Folded {
+        let pattern = pattern.symbol().filter(|_| is_final || self.owner == Owner::None)?;
         let Some(regex) = self.regex(pattern) else { return Some(ValueId::POISON) };
         let mut members = match self.store.types.classes(class) {
             Some(&[class]) => self.members(class),
@@ -111,7 +97,7 @@ impl Evaluator<'_> {
         Some(self.make_list(class, &references))
     }
 
-    pub(super) fn fold_isa(&mut self, value: ValueId, class: Ty) -> Option<ValueId> {
+    pub(super) fn fold_isa(&mut self, value: ValueId, class: Ty) -> Folded {
         if value == ValueId::UNSET {
             return None;
         }

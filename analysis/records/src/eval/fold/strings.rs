@@ -4,8 +4,10 @@ use std::fmt::Write;
 
 use regex::bytes::Regex;
 
+use super::Folded;
+use crate::eval::EvaluationCode::*;
+use crate::eval::Evaluator;
 use crate::eval::limits::STRING_BYTES;
-use crate::eval::{EvaluationCode, Evaluator};
 use crate::posix_regex;
 use crate::store::{Kind, Printer, Symbol, Ty, ValueId};
 
@@ -17,7 +19,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn fold_concatenation(&mut self, left: ValueId, right: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_concatenation(&mut self, left: ValueId, right: ValueId) -> Folded {
         let (start, end) = (left.symbol()?, right.symbol()?);
         let mut text = std::mem::take(&mut self.buffer);
         text.clear();
@@ -27,7 +29,7 @@ impl Evaluator<'_> {
         Some(joined)
     }
 
-    pub(super) fn fold_interleave(&mut self, list: ValueId, separator: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_interleave(&mut self, list: ValueId, separator: ValueId) -> Folded {
         let elements = self.store.values.parts_of(Kind::List, list)?;
         let separator = self.text(separator)?;
         let mut text = String::new();
@@ -45,11 +47,7 @@ impl Evaluator<'_> {
         Some(self.make_text(&text, is_code))
     }
 
-    pub(super) fn fold_case(
-        &mut self,
-        text: ValueId,
-        change: fn(&str) -> String,
-    ) -> Option<ValueId> {
+    pub(super) fn fold_case(&mut self, text: ValueId, change: fn(&str) -> String) -> Folded {
         let changed = change(self.text(text)?);
         Some(self.make_text(&changed, false))
     }
@@ -59,7 +57,7 @@ impl Evaluator<'_> {
         value: ValueId,
         start: ValueId,
         length: ValueId,
-    ) -> Option<ValueId> {
+    ) -> Folded {
         let (text, values) = (self.text(value)?, &self.store.values);
         let (start, length) = (values.exact_int(start)?, values.exact_int(length)?);
         let Some(rest) = bytes_from(text, start) else {
@@ -72,12 +70,7 @@ impl Evaluator<'_> {
         Some(self.make_text(&part, value.is_code()))
     }
 
-    pub(super) fn fold_find(
-        &mut self,
-        value: ValueId,
-        part: ValueId,
-        start: ValueId,
-    ) -> Option<ValueId> {
+    pub(super) fn fold_find(&mut self, value: ValueId, part: ValueId, start: ValueId) -> Folded {
         let (text, part) = (self.text(value)?, self.text(part)?);
         let start = self.store.values.exact_int(start)?;
         if bytes_from(text, start).is_none() {
@@ -89,25 +82,19 @@ impl Evaluator<'_> {
         Some(self.store.values.int(found))
     }
 
-    fn start_out_of_range(&mut self, word: &str, text: ValueId, start: i64) -> Option<ValueId> {
+    fn start_out_of_range(&mut self, word: &str, text: ValueId, start: i64) -> Folded {
         let (length, text) = (self.text(text)?.len(), self.excerpt(text));
         let message =
             format!("`!{word}` starts at {start}, but {text} has positions 0 to {length}");
-        Some(self.fail(EvaluationCode::IndexOutOfRange, message))
+        Some(self.fail(IndexOutOfRange, message))
     }
 
-    pub(super) fn fold_subst(
-        &mut self,
-        ty: Ty,
-        from: ValueId,
-        to: ValueId,
-        value: ValueId,
-    ) -> Option<ValueId> {
-        match [from, to, value].map(|operand| self.store.values.kind(operand)) {
+    pub(super) fn fold_subst(&mut self, ty: Ty, [from, to, value]: [ValueId; 3]) -> Folded {
+        match [from, to, value].map(|operand| self.kind(operand)) {
             [Kind::Record(old), Kind::Record(_), Kind::Record(found)] => {
                 Some(if old == found { to } else { value })
             }
-            // The reference compares the variables themselves, not what they will stand for.
+            // `llvm-tblgen` compares the variables themselves, not what they will stand for.
             [Kind::Variable(old), Kind::Variable(new), Kind::Variable(found)] => {
                 let name = if old == found { new } else { found };
                 let is_argument = self.name(name).contains(':');
@@ -118,9 +105,9 @@ impl Evaluator<'_> {
         }
     }
 
-    fn replace(&mut self, text: Symbol, old: Symbol, new: Symbol) -> Option<ValueId> {
+    fn replace(&mut self, text: Symbol, old: Symbol, new: Symbol) -> Folded {
         if self.name(old).is_empty() {
-            return self.invalid("`!subst` of the empty string would never end".to_owned());
+            return self.invalid("`!subst` of the empty string would never end");
         }
         let added = self.name(text).matches(self.name(old)).count() * self.name(new).len();
         if !self.allow_string(added) {
@@ -130,7 +117,7 @@ impl Evaluator<'_> {
         Some(self.make_text(&replaced, false))
     }
 
-    pub(super) fn fold_match(&mut self, text: ValueId, pattern: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_match(&mut self, text: ValueId, pattern: ValueId) -> Folded {
         let (text, pattern) = (text.symbol()?, pattern.symbol()?);
         self.spend(self.name(text).len());
         Some(match self.regex(pattern) {
@@ -146,20 +133,20 @@ impl Evaluator<'_> {
             Ok(regex) => Some(regex.clone()),
             Err(why) => {
                 let message = format!("{text:?} is no regular expression: {why}");
-                self.fail(EvaluationCode::InvalidRegex, message);
+                self.fail(InvalidRegex, message);
                 None
             }
         }
     }
 
-    pub(super) fn fold_repr(&mut self, value: ValueId) -> Option<ValueId> {
+    pub(super) fn fold_repr(&mut self, value: ValueId) -> Folded {
         if value.is_open() {
             return None;
         }
         // The text can show any record's fields, classes and number.
         self.store.environment.mark_volatile();
         let mut printer = Printer::new(self.store, STRING_BYTES);
-        match self.store.values.kind(value) {
+        match self.kind(value) {
             Kind::Record(record) if let Some(body) = self.store.body(record) => {
                 printer.record(record, body);
             }

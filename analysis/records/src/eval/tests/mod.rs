@@ -1,4 +1,4 @@
-mod faults;
+mod errors;
 mod records;
 mod recovery;
 mod values;

@@ -1,10 +1,10 @@
 use expect_test::expect;
 
 use super::check_records;
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, check};
 
 #[test]
-fn parents_then_outer_lets_then_the_body() {
+fn order_of_parents_lets_and_body() {
     check_records(
         r#"
 class A { int X = 1; int Y = 1; int Z = 1; int Sum = !add(X, Y, Z); }
@@ -18,7 +18,7 @@ let Y = 3, Z = 3 in def D : A, B { let Z = 4; }
 }
 
 #[test]
-fn a_defm_applies_its_classes_and_lets_last() {
+fn defm_applies_classes_and_lets_last() {
     check_records(
         r#"
 class Inst { int Size = 0; int Cost = 0; }
@@ -69,7 +69,7 @@ def B : Vec<width = 8, lanes = 4>;
 }
 
 #[test]
-fn anonymous_numbers_follow_the_order_of_folding() {
+fn anonymous_numbering() {
     check_records(
         r#"
 class Tag<int n = 8> { int N = n; }
@@ -92,7 +92,7 @@ defm : Named;
 }
 
 #[test]
-fn what_a_multiclass_gives_its_parent_is_not_cast() {
+fn multiclass_parent_arguments_are_not_cast() {
     check_records(
         r#"
 class Flag<bit b> { bit B = b; }
@@ -123,7 +123,7 @@ def I { field bits<4> Inst; bits<2> rd; bit x = 1; let Inst{3-2} = rd; let Inst{
 }
 
 #[test]
-fn a_def_can_hold_itself_and_a_defset_its_defs() {
+fn self_referring_def_in_defset() {
     check_records(
         r#"
 class Node { Node Next = ?; }
@@ -156,7 +156,7 @@ def A : C { let prepend L = [1]; let append S = "c"; let append D = (ops 2); }
 }
 
 #[test]
-fn a_declared_class_passes_later_parents_down() {
+fn forward_declared_class_gains_parents() {
     check_records(
         "class A; class B : A; class C; class A : C; def X : B; def Y { C Value = X; }",
         expect![[r#"
@@ -167,7 +167,7 @@ fn a_declared_class_passes_later_parents_down() {
 }
 
 #[test]
-fn an_include_works_inside_a_let_and_a_loop() {
+fn include_inside_let_and_loop() {
     check_records(
         r#"
 class C { int N = 0; }
@@ -187,7 +187,7 @@ let N = i in def Each # i : C;
 }
 
 #[test]
-fn json_has_every_kind_of_value_and_the_lines_of_a_record() {
+fn json_dump() {
     let fixture = Fixture::new(
         r#"
 class C { bits<1> b; field bits<2> Inst = {b, 1}; dag D = (?:$op "é":$a); }
@@ -201,8 +201,8 @@ defm A
 }
 
 #[test]
-fn a_field_of_two_classes_has_its_type_from_the_first_by_name() {
-    crate::fixture::check(
+fn field_of_two_classes_has_type_of_first_by_name() {
+    check(
         "class B { bits<2> f = 1; } class A { int f = 1; }
         def x : A, B; def y : A, B;
         class C<bit c> { bits<2> i = {!if(c, x, y).f, 0}; }",
@@ -210,8 +210,8 @@ fn a_field_of_two_classes_has_its_type_from_the_first_by_name() {
 }
 
 #[test]
-fn a_spelt_number_names_the_nameless_record() {
-    crate::fixture::check(
+fn def_named_like_anonymous_record() {
+    check(
         "
 def; def anonymous_0;
       // ^^^^^^^^^^^ duplicate-definition

@@ -1,11 +1,11 @@
-//! One slip gives one error.
+//! One mistake gives one error.
 
 use expect_test::expect;
 
 use crate::fixture::{check, check_messages};
 
 #[test]
-fn a_def_with_an_unknown_parent_fits_everywhere() {
+fn def_with_unknown_parent_fits_everywhere() {
     check(
         r#"
 class Inst { int Size = 4; }
@@ -17,7 +17,7 @@ def User { Inst I = Nop; int S = Nop.Size; }
 }
 
 #[test]
-fn the_records_of_a_failed_defm_are_not_missed() {
+fn uses_of_failed_defm() {
     check(
         r#"
 multiclass Forms { def rr; }
@@ -31,7 +31,7 @@ def User { dag D = (ADD_xrr SUB); }
 }
 
 #[test]
-fn the_records_of_a_failed_loop_are_not_missed() {
+fn uses_of_failed_loop() {
     check(
         r#"
 foreach i = indices in def R # i;
@@ -42,7 +42,7 @@ def User { dag D = (R0); }
 }
 
 #[test]
-fn nothing_is_unknown_after_a_failed_include() {
+fn unknown_names_after_failed_include() {
     check(
         r#"
 def A : Before;
@@ -68,7 +68,7 @@ def A : C<7> { int X = one; string Y = 2; }
 }
 
 #[test]
-fn a_name_that_is_missing_in_many_places_is_one_error() {
+fn repeated_unknown_name_is_one_error() {
     check_messages(
         "def A { dag D = (gone); }\ndef B { dag D = (gone gone); }",
         expect![[r#"
@@ -80,7 +80,7 @@ fn a_name_that_is_missing_in_many_places_is_one_error() {
 }
 
 #[test]
-fn a_new_argument_is_one_error_on_its_declaration() {
+fn new_argument_is_one_error() {
     check_messages(
         "class C<int added>;\ndef A : C; def B : C; def D : C; def E : C;",
         expect![[r#"
@@ -94,7 +94,7 @@ fn a_new_argument_is_one_error_on_its_declaration() {
 }
 
 #[test]
-fn a_parent_whose_arguments_do_not_fit_may_be_the_wrong_one() {
+fn parent_with_mismatched_arguments() {
     check(
         r#"
 class Inst<string asm> { bit isCall = 0; }

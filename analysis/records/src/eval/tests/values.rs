@@ -1,7 +1,7 @@
 use super::check_values;
 
 #[test]
-fn arithmetic_wraps_and_rounds_toward_zero() {
+fn arithmetic() {
     check_values(
         "",
         &[
@@ -17,7 +17,7 @@ fn arithmetic_wraps_and_rounds_toward_zero() {
 }
 
 #[test]
-fn comparisons_go_by_value_bytes_or_identity() {
+fn comparisons() {
     check_values(
         "def a; def b;",
         &[
@@ -29,7 +29,7 @@ fn comparisons_go_by_value_bytes_or_identity() {
 }
 
 #[test]
-fn bits_come_in_the_order_written() {
+fn bit_order() {
     check_values(
         "defvar v = 0b1100;",
         &[
@@ -99,7 +99,7 @@ fn dags() {
 }
 
 #[test]
-fn choices() {
+fn conditionals() {
     check_values(
         "",
         &[
@@ -112,7 +112,7 @@ fn choices() {
 }
 
 #[test]
-fn questions_about_records() {
+fn record_operators() {
     check_values(
         "class Reg { int N = 1; } class Wide : Reg; def R10 : Reg; def R9 : Wide;",
         &[
@@ -126,7 +126,7 @@ fn questions_about_records() {
 }
 
 #[test]
-fn a_class_may_instantiate_itself() {
+fn recursive_class() {
     check_values(
         "class ByIf<int n> { int v = !if(!eq(n, 0), 0, !add(n, ByIf<!sub(n, 1)>.v)); }
          class ByCond<int n> { int v = !cond(!eq(n, 0): 0, true: !add(n, ByCond<!sub(n, 1)>.v)); }",
@@ -135,7 +135,7 @@ fn a_class_may_instantiate_itself() {
 }
 
 #[test]
-fn an_error_in_an_arm_after_the_true_one_does_not_count() {
+fn error_in_dead_cond_arm() {
     check_values(
         "class Quotient<int n> { int v = !cond(!eq(n, 0): -1, true: !div(6, n)); }",
         &[("Quotient<0>.v", "-1")],

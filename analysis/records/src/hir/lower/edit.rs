@@ -1,22 +1,22 @@
-//! Where the text that an edit has left alone stood, and where it stands now.
+//! Maps unchanged ranges between the texts before and after an edit.
 
 use syntax::{TextRange, TextSize};
 
 /// Everything between the first and the last difference counts as replaced.
-pub(super) struct Edit {
+pub(super) struct EditMap {
     start: TextSize,
     old_end: TextSize,
     new_end: TextSize,
 }
 
-impl Edit {
-    pub(super) fn between(old: &str, new: &str) -> Edit {
+impl EditMap {
+    pub(super) fn between(old: &str, new: &str) -> EditMap {
         let (old, new) = (old.as_bytes(), new.as_bytes());
         let start = common_length(old.chunks(STRIDE), new.chunks(STRIDE), false);
         let tail = common_length(old[start..].rchunks(STRIDE), new[start..].rchunks(STRIDE), true);
         let [start, old_end, new_end] =
             [start, old.len() - tail, new.len() - tail].map(|it| TextSize::new(it as u32));
-        Edit { start, old_end, new_end }
+        EditMap { start, old_end, new_end }
     }
 
     /// `None` if the edit touches it.
@@ -28,7 +28,7 @@ impl Edit {
         }
     }
 
-    /// Undoes [`Edit::forward`].
+    /// Undoes [`EditMap::forward`].
     pub(super) fn back(&self, new: TextRange) -> TextRange {
         if new.end() <= self.start { new } else { new - self.new_end + self.old_end }
     }

@@ -1,4 +1,4 @@
-//! Turns text into units and their source map.
+//! Turns text into items and their source map.
 
 mod edit;
 mod statements;
@@ -15,7 +15,7 @@ use smol_str::SmolStr;
 use syntax::ast::AstNode;
 use syntax::{Directive, ExternalMacros, ParseSummary, Reader, TextRange, TextSize, ast};
 
-use self::edit::Edit;
+use self::edit::EditMap;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
 
 pub struct Lowered {
@@ -24,22 +24,22 @@ pub struct Lowered {
     pub summary: ParseSummary,
 }
 
-/// Another text of the same file, whose units are taken over where it agrees.
+/// An earlier text of the same file, whose items are reused where the two texts agree.
 #[derive(Clone, Copy)]
-pub struct Earlier<'a> {
+pub struct PreviousParse<'a> {
     pub text: &'a str,
     pub map: &'a SourceMap,
     pub summary: &'a ParseSummary,
 }
 
-pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<Earlier<'_>>) -> Lowered {
+pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<PreviousParse<'_>>) -> Lowered {
     let reader = Reader::new(text, outside);
     let includes = reader.directives().iter().filter_map(|directive| match directive {
         Directive::Include(include) => Some((include.range.start(), include.occurrence)),
         Directive::Define { .. } | Directive::Test { .. } => None,
     });
     let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
-    let earlier = earlier.map(|earlier| (earlier, Edit::between(earlier.text, text)));
+    let earlier = earlier.map(|earlier| (earlier, EditMap::between(earlier.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
         earlier.summary.portable.iter().filter_map(|&range| edit.forward(range))
     });
@@ -53,23 +53,28 @@ pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<Earlier<'_>>)
 
 #[derive(Default)]
 struct Lowering {
-    /// By where the path starts.
+    /// Keyed by the offset of the path.
     include_occurrences: FxHashMap<TextSize, u32>,
-    /// How many units so far had each hash of their contents.
+    /// How many items so far had each hash of their contents.
     equal_items: FxHashMap<u64, u32>,
     map: SourceMap,
-    /// Of the unit being lowered, as are `ranges`.
+    /// The nodes of the item being lowered, with their `ranges`.
     nodes: Vec<Expr>,
     ranges: Vec<TextRange>,
 }
 
 impl Lowering {
-    fn piece(&mut self, piece: ast::Piece<'_>, earlier: Option<&(Earlier<'_>, Edit)>) -> ItemTree {
+    fn piece(
+        &mut self,
+        piece: ast::Piece<'_>,
+        earlier: Option<&(PreviousParse<'_>, EditMap)>,
+    ) -> ItemTree {
         let statement = match piece {
             ast::Piece::Statement(statement) => statement,
             ast::Piece::Known(range) => {
-                let (Earlier { map, .. }, edit) = earlier.expect("only then is anything known");
-                return self.known(map, &mut map.position_of(edit.back(range)), range.start());
+                let (PreviousParse { map, .. }, edit) =
+                    earlier.expect("only an earlier text has known pieces");
+                return self.reuse(map, &mut map.position_of(edit.back(range)), range.start());
             }
         };
         let enclosed = match statement {
@@ -86,8 +91,8 @@ impl Lowering {
         ItemTree { item, children: children.map(|child| self.piece(child, earlier)).collect() }
     }
 
-    /// Takes over the unit at `next` with those inside it, and moves `next` past them.
-    fn known(&mut self, earlier: &SourceMap, next: &mut usize, start: TextSize) -> ItemTree {
+    /// Reuses the item at `next` with those inside it, and moves `next` past them.
+    fn reuse(&mut self, earlier: &SourceMap, next: &mut usize, start: TextSize) -> ItemTree {
         let old = &earlier.entries()[*next];
         let moved = |range: TextRange| range - old.statement.start() + start;
         let id = self.item_id(old.hash);
@@ -102,7 +107,7 @@ impl Lowering {
         while let Some(inner) = earlier.entries().get(*next)
             && inner.statement.start() < old.statement.end()
         {
-            children.push(self.known(earlier, next, moved(inner.statement).start()));
+            children.push(self.reuse(earlier, next, moved(inner.statement).start()));
         }
         ItemTree { item, children }
     }
@@ -131,7 +136,7 @@ impl Lowering {
     }
 }
 
-/// Whether what a `let` or `defset` encloses is part of the unit, or becomes units of its own.
+/// Whether what a `let` or `defset` encloses is part of the item, or becomes items of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Enclosed {
     Included,
@@ -141,7 +146,7 @@ enum Enclosed {
 /// Allocates once, where collecting would allocate, grow and shrink.
 fn boxed<T>(items: impl Iterator<Item = T>) -> Box<[T]> {
     let mut gathered = SmallVec::<[T; 8]>::new();
-    items.for_each(|tree| gathered.push(tree));
+    items.for_each(|item| gathered.push(item));
     let mut exact = Vec::with_capacity(gathered.len());
     exact.extend(gathered.drain(..));
     exact.into()

@@ -10,28 +10,11 @@ use crate::hir::{
 };
 
 impl Lowering {
-    pub(super) fn statement(
-        &mut self,
-        statement: ast::Statement<'_>,
-        enclosed: Enclosed,
-    ) -> Statement {
-        let node = statement.node();
+    pub(super) fn statement(&mut self, it: ast::Statement<'_>, enclosed: Enclosed) -> Statement {
+        let node = it.node();
         let keyword = self.mark(node.tokens().next().map_or(gap_in(node), ast::Token::range));
-        Statement {
-            keyword,
-            broken: node.is_broken(),
-            kind: self.statement_kind(statement, enclosed),
-        }
-    }
-
-    fn statement_kind(
-        &mut self,
-        statement: ast::Statement<'_>,
-        enclosed: Enclosed,
-    ) -> StatementKind {
-        let node = statement.node();
         let in_item = |_: &ast::Block<'_>| enclosed == Enclosed::Included;
-        match statement {
+        let kind = match it {
             ast::Statement::Include(it) => {
                 self.include(it).unwrap_or(StatementKind::Error { names: Box::default() })
             }
@@ -85,7 +68,8 @@ impl Lowering {
                 let names = node.tokens().filter(|token| token.kind() == SyntaxKind::Identifier);
                 StatementKind::Error { names: names.map(|token| token.text().into()).collect() }
             }
-        }
+        };
+        Statement { keyword, broken: node.is_broken(), kind }
     }
 
     fn include(&mut self, include: ast::Include<'_>) -> Option<StatementKind> {
@@ -102,13 +86,12 @@ impl Lowering {
 
     fn parameters(&mut self, list: Option<ast::ParameterList<'_>>) -> Box<[Parameter]> {
         let parameters = list.into_iter().flat_map(ast::ParameterList::iter);
-        parameters
-            .map(|it| Parameter {
-                ty: self.required_type(it.ty(), it.node()),
-                name: self.name(it.name(), it.node()),
-                default: it.default().map(|value| self.value(value)),
-            })
-            .collect()
+        let lower = |it: ast::Parameter<'_>| Parameter {
+            ty: self.required_type(it.ty(), it.node()),
+            name: self.name(it.name(), it.node()),
+            default: it.default().map(|value| self.value(value)),
+        };
+        parameters.map(lower).collect()
     }
 
     fn parents(&mut self, list: Option<ast::ParentList<'_>>) -> Box<[ClassRef]> {

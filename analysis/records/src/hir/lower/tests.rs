@@ -1,7 +1,6 @@
 use syntax::{ExternalMacros, TextSize};
 
-use crate::hir;
-use crate::hir::{Domain, Expr, File, ItemId, SourceMap, StatementKind};
+use crate::hir::{self, Domain, Expr, File, ItemId, SourceMap, StatementKind};
 
 fn lower(text: &str) -> (File, SourceMap) {
     let lowered = hir::lower(text, &ExternalMacros::default(), None);
@@ -13,7 +12,7 @@ fn ids(file: &File) -> Vec<ItemId> {
 }
 
 #[test]
-fn layout_and_comments_change_no_unit() {
+fn whitespace_and_comments_change_no_item() {
     let (compact, _) = lower("def A:B<1>{let c=[2];}let d=3 in def E;");
     let (spaced, _) =
         lower("// A\ndef A : B<1> {\r\n  let c = [2]; /**/\n}\nlet d = 3 in\n def E;\n");
@@ -21,7 +20,7 @@ fn layout_and_comments_change_no_unit() {
 }
 
 #[test]
-fn equal_statements_have_distinct_ids_that_survive_an_insertion() {
+fn ids_of_equal_statements() {
     let before = ids(&lower("def : A; def : A;").0);
     let after = ids(&lower("def B; def : A; def C; def : A;").0);
     assert_ne!(before[0], before[1]);
@@ -29,7 +28,7 @@ fn equal_statements_have_distinct_ids_that_survive_an_insertion() {
 }
 
 #[test]
-fn an_edit_under_a_let_leaves_its_header_and_other_children_alone() {
+fn edit_under_let_changes_one_item() {
     let (before, _) = lower("let a = 1 in { def B; def C; }");
     let (after, _) = lower("let a = 1 in { def B; def D; }");
     let (before, after) = (&before.items[0], &after.items[0]);
@@ -39,7 +38,7 @@ fn an_edit_under_a_let_leaves_its_header_and_other_children_alone() {
 }
 
 #[test]
-fn an_error_breaks_only_the_innermost_member() {
+fn error_breaks_only_innermost_member() {
     let (file, _) = lower("def A { int b = ; int c = 1; }");
     let statement = &file.items[0].item.statement;
     let StatementKind::Def { body, .. } = &statement.kind else { panic!() };
@@ -48,7 +47,7 @@ fn an_error_breaks_only_the_innermost_member() {
 }
 
 #[test]
-fn the_dash_of_a_range_is_no_sign() {
+fn range_dash_is_no_minus_sign() {
     let text = "foreach i = 7-4 in def;";
     let (file, map) = lower(text);
     let item = &file.items[0].item;
@@ -68,7 +67,7 @@ fn strings_are_unescaped_and_joined() {
 }
 
 #[test]
-fn an_offset_finds_the_smallest_node() {
+fn smallest_node_at_offset() {
     let text = "let a = 1 in {\n  def B : C<(op GPR:$rd)>;\n}";
     let (_, map) = lower(text);
     let found = |part: &str| {
@@ -82,13 +81,13 @@ fn an_offset_finds_the_smallest_node() {
 }
 
 #[test]
-fn what_is_taken_over_from_an_earlier_text_is_what_would_be_lowered() {
+fn incremental_lowering_equals_fresh() {
     const PIECES: &str = r#"def A;|def A;|def B : C<1> { int x = 2; }|let x = 1 in|let y = 2 in { def D; def E; }
         |defset list<C> S = { def F; let z = 3 in { def G; } }|foreach i = [1] in { def H#i; }|if 1 then def I;
         |else|include "a.td"|\n#ifdef M\n|\n#else\n|\n#endif\n|\n#define M\n|{|}|;|/*|*/|//|[{|}]|"|\n|\n|def|é"#;
     let pieces = PIECES.replace("\\n", "\n");
     let (pieces, outside): (Vec<_>, _) = (pieces.split('|').collect(), ExternalMacros::default());
-    let mut taken_over = 0;
+    let mut reused = 0;
     for seed in 0..200 {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut text: String = (0..10).map(|_| pieces[rng.usize(..8)].to_owned() + "\n").collect();
@@ -97,7 +96,8 @@ fn what_is_taken_over_from_an_earlier_text_is_what_would_be_lowered() {
             let start = text.floor_char_boundary(rng.usize(..=text.len()));
             let end = text.floor_char_boundary(start + rng.usize(..3) * rng.usize(..8));
             let edited = [&text[..start], pieces[rng.usize(..pieces.len())], &text[end..]].concat();
-            let earlier = hir::Earlier { text: &text, map: &last.map, summary: &last.summary };
+            let earlier =
+                hir::PreviousParse { text: &text, map: &last.map, summary: &last.summary };
             let live = hir::lower(&edited, &outside, Some(earlier));
             let fresh = hir::lower(&edited, &outside, None);
             assert_eq!(live.file, fresh.file, "{text}\n---\n{edited}");
@@ -105,9 +105,9 @@ fn what_is_taken_over_from_an_earlier_text_is_what_would_be_lowered() {
             assert!(live.map == fresh.map, "{text}\n---\n{edited}");
             assert_eq!(live.summary.errors, syntax::parse(&edited, &outside).errors());
             let pairs = live.file.items.iter().zip(&last.file.items);
-            taken_over += pairs.filter(|(a, b)| std::sync::Arc::ptr_eq(&a.item, &b.item)).count();
+            reused += pairs.filter(|(a, b)| std::sync::Arc::ptr_eq(&a.item, &b.item)).count();
             (text, last) = (edited, live);
         }
     }
-    assert!(taken_over > 500);
+    assert!(reused > 500);
 }

@@ -1,6 +1,6 @@
 //! Lowers values and types.
 
-use syntax::ast::{AstNode, LiteralValue};
+use syntax::ast::{AstNode, LiteralValue, Node};
 use syntax::{SyntaxKind, TextRange, TextSize, ast};
 
 use super::{Lowering, boxed, gap_in};
@@ -10,7 +10,7 @@ impl Lowering {
     pub(super) fn required_value(
         &mut self,
         value: Option<ast::Value<'_>>,
-        owner: ast::Node<'_>,
+        owner: Node<'_>,
     ) -> NodeId {
         match value {
             Some(value) => self.value(value),
@@ -129,11 +129,7 @@ impl Lowering {
         RangePiece { start, end }
     }
 
-    pub(super) fn required_type(
-        &mut self,
-        ty: Option<ast::Type<'_>>,
-        owner: ast::Node<'_>,
-    ) -> Type {
+    pub(super) fn required_type(&mut self, ty: Option<ast::Type<'_>>, owner: Node<'_>) -> Type {
         match ty {
             Some(ty) => self.ty(ty),
             None => Type { node: self.mark(gap_in(owner)), kind: TypeKind::Missing },

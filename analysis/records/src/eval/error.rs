@@ -1,7 +1,7 @@
 //! What evaluation has to report, before it has a position.
 
 use super::Evaluator;
-use super::limits::FAULTS_PER_STATEMENT;
+use super::limits::ERRORS_PER_STATEMENT;
 use crate::diagnostics::{Code, Severity};
 use crate::eval::EvaluationCode;
 use crate::hir::NodeId;
@@ -11,12 +11,12 @@ use crate::store::{CallId, Focus, Layout, Site, Symbol, Symbols, Ty, ValueId};
 pub struct EvalError {
     pub code: EvaluationCode,
     pub message: String,
-    /// Where the evaluator stood: the faulty token, or the use of a template that failed.
+    /// Where the evaluator was: the offending token, or the use of a template that failed.
     pub site: Site,
     /// The failing part of that template, if it is no field.
     pub written: Option<Site>,
     pub focus: Option<Focus>,
-    /// The `defm` or round that was being expanded, which matters where there is no record.
+    /// The `defm` or iteration that was being expanded, which matters where there is no record.
     pub call: Option<CallId>,
     pub cause: Option<Cause>,
     pub note: Option<(Site, String)>,
@@ -24,7 +24,7 @@ pub struct EvalError {
     pub candidates: Option<Layout>,
 }
 
-/// What faults in many places may have in common.
+/// What errors in many places may have in common.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause {
     Undefined(Namespace, Symbol),
@@ -42,23 +42,23 @@ pub enum Namespace {
     Fields,
 }
 
-/// Names that a faulty statement may have meant to define. Nobody is told that they are unknown.
+/// Names that a failed statement may have meant to define. Their uses are not reported as unknown.
 #[derive(Clone)]
-pub enum Lost {
+pub enum LostNames {
     Everything,
     StartingWith(String),
     RecordsContaining(String),
 }
 
-impl Lost {
-    pub fn explains(&self, fault: &EvalError, symbols: &Symbols) -> bool {
-        let Some(Cause::Undefined(namespace, name)) = fault.cause else { return false };
+impl LostNames {
+    pub fn explains(&self, error: &EvalError, symbols: &Symbols) -> bool {
+        let Some(Cause::Undefined(namespace, name)) = error.cause else { return false };
         match self {
-            Lost::Everything => true,
-            Lost::StartingWith(start) => {
+            LostNames::Everything => true,
+            LostNames::StartingWith(start) => {
                 namespace != Namespace::Fields && symbols[name].starts_with(start.as_str())
             }
-            Lost::RecordsContaining(part) => {
+            LostNames::RecordsContaining(part) => {
                 namespace == Namespace::Values && symbols[name].contains(part.as_str())
             }
         }
@@ -67,17 +67,8 @@ impl Lost {
 
 impl EvalError {
     pub fn new(code: EvaluationCode, site: Site, message: String) -> EvalError {
-        EvalError {
-            code,
-            message,
-            site,
-            written: None,
-            focus: None,
-            call: None,
-            cause: None,
-            note: None,
-            candidates: None,
-        }
+        let (written, focus, call, cause, note, candidates) = Default::default();
+        EvalError { code, message, site, written, focus, call, cause, note, candidates }
     }
 
     pub(super) fn caused_by(self, cause: Cause) -> EvalError {
@@ -94,8 +85,8 @@ impl EvalError {
 }
 
 impl Evaluator<'_> {
-    /// A fault in the statement that is being read.
-    pub(super) fn fault_at(
+    /// An error in the statement that is being read.
+    pub(super) fn error_at(
         &self,
         node: NodeId,
         code: EvaluationCode,
@@ -104,29 +95,35 @@ impl Evaluator<'_> {
         EvalError::new(code, self.site_of(node), message)
     }
 
-    /// A fault in whatever is being folded.
-    pub(super) fn fault(&self, code: EvaluationCode, message: String) -> EvalError {
-        EvalError { focus: self.focus, ..EvalError::new(code, self.site, message) }
+    /// An error in whatever is being folded.
+    pub(super) fn fold_error(&self, code: EvaluationCode, message: impl Into<String>) -> EvalError {
+        EvalError { focus: self.focus, ..EvalError::new(code, self.site, message.into()) }
     }
 
-    pub(super) fn report(&mut self, fault: EvalError) -> ValueId {
-        self.errors += usize::from(Code::from(fault.code).severity() == Severity::Error);
+    /// Returns poison, to stand for the value that failed.
+    pub(super) fn report(&mut self, error: EvalError) -> ValueId {
+        self.error_count += usize::from(Code::from(error.code).severity() == Severity::Error);
         let is_wanted = !self.is_muted && !self.is_exhausted;
-        if is_wanted && self.outcome.side_effects.faults.len() < FAULTS_PER_STATEMENT {
-            self.outcome.side_effects.faults.push(fault);
+        if is_wanted && self.outcome.side_effects.errors.len() < ERRORS_PER_STATEMENT {
+            self.outcome.side_effects.errors.push(error);
         }
         ValueId::POISON
     }
 
-    pub(super) fn error(&mut self, node: NodeId, code: EvaluationCode, message: String) -> ValueId {
-        self.report(self.fault_at(node, code, message))
+    pub(super) fn fail_at(
+        &mut self,
+        node: NodeId,
+        code: EvaluationCode,
+        message: String,
+    ) -> ValueId {
+        self.report(self.error_at(node, code, message))
     }
 
-    pub(super) fn fail(&mut self, code: EvaluationCode, message: String) -> ValueId {
-        self.report(self.fault(code, message))
+    pub(super) fn fail(&mut self, code: EvaluationCode, message: impl Into<String>) -> ValueId {
+        self.report(self.fold_error(code, message))
     }
 
-    pub(super) fn lose(&mut self, names: Lost) {
+    pub(super) fn lose(&mut self, names: LostNames) {
         self.outcome.side_effects.is_damaged = true;
         self.outcome.side_effects.lost.push(names);
     }
@@ -145,6 +142,11 @@ impl Evaluator<'_> {
             Ty::UNKNOWN => "this is `?`, which has no type".to_owned(),
             ty => format!("`{}` is {}", self.excerpt(value), self.describe_type(ty)),
         }
+    }
+
+    /// "a `string`, but `1` is an `int`"
+    pub(super) fn mismatch(&self, expected: Ty, value: ValueId) -> String {
+        format!("{}, but {}", self.describe_type(expected), self.describe(value))
     }
 
     /// "an `int`"

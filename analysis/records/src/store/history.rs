@@ -17,10 +17,7 @@ impl Site {
     }
 }
 
-id!(LineageId);
-id!(RecipeId);
-id!(CallId);
-id!(AssignmentId);
+id!(LineageId, RecipeId, CallId, AssignmentId);
 
 #[derive(Default)]
 pub struct History {
@@ -30,29 +27,32 @@ pub struct History {
     pub assignments: Arena<AssignmentId, Assignment>,
 }
 
+impl History {
+    /// Notes a use of a class or a multiclass.
+    pub fn call(&mut self, site: Site, callee: Callee, bindings: Vec<Binding>) -> CallId {
+        self.calls.push(Call { site, callee, bindings: bindings.into(), outer: None })
+    }
+
+    pub fn iteration(&mut self, index: u32, binding: Binding, outer: Option<CallId>) -> CallId {
+        let (site, bindings) = (binding.written, Box::new([binding]));
+        self.calls.push(Call { site, callee: Callee::Round(index), bindings, outer })
+    }
+}
+
 /// The last thing that happened to a record or a class.
 #[derive(Clone, Copy)]
 pub enum Lineage {
+    /// Written as a `class` or a `def`.
     Written(RecipeId),
-    /// `Class<…>` in a value, which became a record while `creator` was being worked on.
-    Instance {
-        call: CallId,
-        creator: Option<Focus>,
-    },
+    /// `Class<…>` in a value, which became a record while `creator` was being evaluated.
+    Instance { call: CallId, creator: Option<Focus> },
     /// Copied out of a multiclass or a loop. `is_direct` if no loop lay between it and a `defm`.
-    Expanded {
-        inner: LineageId,
-        call: CallId,
-        is_direct: bool,
-    },
+    Expanded { inner: LineageId, call: CallId, is_direct: bool },
     /// Given a `defm`'s trailing classes and enclosing lets.
-    Amended {
-        inner: LineageId,
-        recipe: RecipeId,
-    },
+    Amended { inner: LineageId, recipe: RecipeId },
 }
 
-/// A record in the making, or one field of it.
+/// A record under construction, or one field of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Focus {
     pub lineage: LineageId,
@@ -83,12 +83,12 @@ pub struct Assignment {
     pub declares: bool,
 }
 
-/// One use of a class or a multiclass, or one round of a loop.
+/// One use of a class or a multiclass, or one iteration of a loop.
 pub struct Call {
     pub site: Site,
     pub callee: Callee,
     pub bindings: Box<[Binding]>,
-    /// For a round: the round or `defm` that is being expanded around it.
+    /// For an iteration: the iteration or `defm` that is being expanded around it.
     pub outer: Option<CallId>,
 }
 
@@ -108,6 +108,12 @@ pub struct Binding {
     pub is_default: bool,
 }
 
+impl Binding {
+    pub fn given(name: Symbol, value: ValueId, written: Site) -> Binding {
+        Binding { name, value, written, is_default: false }
+    }
+}
+
 /// What a name in the source stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Referent {
@@ -125,8 +131,14 @@ pub enum Referent {
     FieldOfType(Ty),
 }
 
+impl Referent {
+    pub fn declared_at(name: Site) -> Referent {
+        Referent::Declaration { name, value: None }
+    }
+}
+
 impl Store {
-    /// A lineage and those before it, the latest first.
+    /// The steps that made a record, the latest first.
     pub fn stages(&self, lineage: LineageId) -> impl Iterator<Item = Lineage> {
         let lineages = &self.history.lineages;
         std::iter::successors(Some(lineages[lineage]), |&stage| match stage {
@@ -137,7 +149,7 @@ impl Store {
         })
     }
 
-    /// A round, and the rounds and the `defm` around it.
+    /// An iteration, and the iterations and the `defm` around it.
     pub fn call_chain(&self, call: CallId) -> impl Iterator<Item = CallId> {
         std::iter::successors(Some(call), |&call| self.history.calls[call].outer)
     }
@@ -159,12 +171,9 @@ impl Store {
         self.stages(lineage).filter_map(move |stage| {
             let Lineage::Expanded { call, .. } = stage else { return None };
             let outermost = &calls[self.call_chain(call).last()?];
+            let Callee::Multiclass(_) = outermost.callee else { return None };
             // The last binding of a multiclass is that of `NAME`.
-            let name = outermost
-                .bindings
-                .last()
-                .filter(|_| matches!(outermost.callee, Callee::Multiclass(_)));
-            name.map(|name| name.written)
+            Some(outermost.bindings.last()?.written)
         })
     }
 

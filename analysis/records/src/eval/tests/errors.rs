@@ -1,9 +1,10 @@
 use expect_test::expect;
 
-use crate::fixture::{check, check_messages};
+use super::check_records;
+use crate::fixture::{Fixture, check, check_messages};
 
 #[test]
-fn unknown_names_say_what_may_have_been_meant() {
+fn hints_for_unknown_names() {
     check_messages(
         r#"
 class Inst<int size> { bit isCall = 0; int Bits = !mul(sise, 8); }
@@ -130,7 +131,7 @@ class C<bits<4> v, int i> {
 }
 
 #[test]
-fn a_value_that_cannot_resolve_is_an_error_once_a_def_keeps_it() {
+fn unresolved_values_in_defs() {
     check(
         r#"
 defvar sizes = [1, 2];
@@ -147,7 +148,7 @@ def D { int U; int V = !add(U, 1); }
 }
 
 #[test]
-fn operators_refuse_some_values() {
+fn invalid_operands() {
     check(
         r#"
 defvar a = !div(1, 0);
@@ -197,7 +198,7 @@ dump "size " # 4;
 }
 
 #[test]
-fn limits_stop_one_statement_and_no_more() {
+fn limits_stop_one_statement() {
     check_messages(
         r#"
 class R<int n> { int v = R<!add(n, 1)>.v; }
@@ -218,7 +219,7 @@ def C : Missing;
 }
 
 #[test]
-fn what_takes_quadratic_time_is_capped() {
+fn quadratic_constructs_are_limited() {
     let each = |count: usize, part: &str, separator: &str| {
         let numbered = (0..count).map(|number| part.replace('@', &number.to_string()));
         numbered.collect::<Vec<_>>().join(separator)
@@ -229,13 +230,13 @@ fn what_takes_quadratic_time_is_capped() {
         format!("defvar v = {};", each(10_001, "@", " # ")),
         format!("defvar v = !listconcat({});", each(10_001, "[@]", ",")),
     ] {
-        let found = crate::fixture::Fixture::new(&text).diagnostics(&[]);
+        let found = Fixture::new(&text).diagnostics(&[]);
         assert_eq!(found.iter().map(|it| it.code.name()).collect::<Vec<_>>(), ["limit-exceeded"]);
     }
 }
 
 #[test]
-fn the_chosen_arm_of_a_cond_must_convert_where_it_is_written() {
+fn unconvertible_cond_arm() {
     check(
         r#"
 defvar wide = !cond(false: 0, true: 12, true: 0b10);
@@ -248,18 +249,13 @@ class Open<bit flag> { list<int> L = [!cond(flag: flag, true: 0)]; }
 }
 
 #[test]
-fn a_declaration_stays_unset_if_its_cond_does_not_convert() {
+fn unconvertible_cond_leaves_field_unset() {
     let text = "def A { int F = !cond(true: {1, ?}, true: 0); }";
-    super::check_records(
-        text,
-        expect![[r#"
-        def A { int F = ?; }
-    "#]],
-    );
+    check_records(text, expect!["def A { int F = ?; }\n"]);
 }
 
 #[test]
-fn a_dump_does_not_go_with_a_trailing_class() {
+fn dump_with_trailing_class() {
     check(
         r#"
 class Tag;
@@ -273,7 +269,7 @@ multiclass Outer { defm B : Loud, Tag; }
 }
 
 #[test]
-fn a_field_cannot_be_declared_again_as_other_bits() {
+fn field_redeclared_with_other_width() {
     check(
         r#"
 class Format { bits<4> rd; int Size; }
@@ -285,6 +281,6 @@ def B : Format { int rd = 1; bits<2> Size = 2; }
 }
 
 #[test]
-fn a_copy_of_a_record_loses_its_dumps() {
+fn expanded_record_drops_dumps() {
     check("multiclass M { def a { dump 1; } } defm A : M; foreach i = [1] in def B { dump i; }");
 }
