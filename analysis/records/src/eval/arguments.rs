@@ -79,7 +79,7 @@ impl Evaluator<'_> {
         name.text != "NAME"
     }
 
-    /// Whether `llvm-tblgen` accepts a value as a default. It looks for `?` in a few operators only.
+    /// Whether `llvm-tblgen` accepts a value as a default. It looks for `?` in few operators.
     fn is_valid_default(&mut self, value: ValueId) -> bool {
         use Operator::*;
         match self.kind(value) {

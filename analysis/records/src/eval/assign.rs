@@ -9,7 +9,7 @@ use crate::store::{Assignment, AssignmentId, Draft, Health, Kind, Site, Symbol, 
 
 /// An evaluated `let`.
 #[derive(Clone, Copy)]
-pub struct Let {
+pub(crate) struct Let {
     pub(super) assignment: AssignmentId,
     pub(super) value: ValueId,
 }

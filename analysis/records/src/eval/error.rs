@@ -10,18 +10,18 @@ use crate::store::{CallId, Focus, Layout, Site, Symbol, Symbols, Ty, ValueId};
 #[derive(Clone)]
 pub struct EvalError {
     pub code: EvaluationCode,
-    pub message: String,
+    pub(crate) message: String,
     /// Where the evaluator was: the offending token, or the use of a template that failed.
     pub site: Site,
     /// The failing part of that template, if it is no field.
-    pub written: Option<Site>,
-    pub focus: Option<Focus>,
+    pub(crate) written: Option<Site>,
+    pub(crate) focus: Option<Focus>,
     /// The `defm` or iteration that was being expanded, which matters where there is no record.
-    pub call: Option<CallId>,
+    pub(crate) call: Option<CallId>,
     pub cause: Option<Cause>,
-    pub note: Option<(Site, String)>,
+    pub(crate) note: Option<(Site, String)>,
     /// The fields that a misspelt one may have meant.
-    pub candidates: Option<Layout>,
+    pub(crate) candidates: Option<Layout>,
 }
 
 /// What errors in many places may have in common.
@@ -44,14 +44,14 @@ pub enum Namespace {
 
 /// Names that a failed statement may have meant to define. Their uses are not reported as unknown.
 #[derive(Clone)]
-pub enum LostNames {
+pub(crate) enum LostNames {
     Everything,
     StartingWith(String),
     RecordsContaining(String),
 }
 
 impl LostNames {
-    pub fn explains(&self, error: &EvalError, symbols: &Symbols) -> bool {
+    pub(crate) fn explains(&self, error: &EvalError, symbols: &Symbols) -> bool {
         let Some(Cause::Undefined(namespace, name)) = error.cause else { return false };
         match self {
             LostNames::Everything => true,
@@ -66,7 +66,7 @@ impl LostNames {
 }
 
 impl EvalError {
-    pub fn new(code: EvaluationCode, site: Site, message: String) -> EvalError {
+    pub(crate) fn new(code: EvaluationCode, site: Site, message: String) -> EvalError {
         let (written, focus, call, cause, note, candidates) = Default::default();
         EvalError { code, message, site, written, focus, call, cause, note, candidates }
     }
@@ -86,13 +86,8 @@ impl EvalError {
 
 impl Evaluator<'_> {
     /// An error in the statement that is being read.
-    pub(super) fn error_at(
-        &self,
-        node: NodeId,
-        code: EvaluationCode,
-        message: String,
-    ) -> EvalError {
-        EvalError::new(code, self.site_of(node), message)
+    pub(super) fn error_at(&self, node: NodeId, code: EvaluationCode, text: String) -> EvalError {
+        EvalError::new(code, self.site_of(node), text)
     }
 
     /// An error in whatever is being folded.
@@ -110,13 +105,8 @@ impl Evaluator<'_> {
         ValueId::POISON
     }
 
-    pub(super) fn fail_at(
-        &mut self,
-        node: NodeId,
-        code: EvaluationCode,
-        message: String,
-    ) -> ValueId {
-        self.report(self.error_at(node, code, message))
+    pub(super) fn fail_at(&mut self, node: NodeId, code: EvaluationCode, text: String) -> ValueId {
+        self.report(self.error_at(node, code, text))
     }
 
     pub(super) fn fail(&mut self, code: EvaluationCode, message: impl Into<String>) -> ValueId {

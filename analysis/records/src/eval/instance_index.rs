@@ -39,7 +39,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether `!instances` would choose among the same records again.
-    pub fn has_same_members(&mut self, side_effects: &SideEffects) -> bool {
+    pub(crate) fn has_same_members(&mut self, side_effects: &SideEffects) -> bool {
         let mut listed = side_effects.listed_classes.iter();
         listed.all(|&(class, digest)| self.instance_index(class).digest == digest)
     }

@@ -23,7 +23,7 @@ pub(super) const ERRORS_PER_STATEMENT: usize = 20_000;
 
 /// A step is about ten nanoseconds or eight bytes, so these bound time and memory together.
 const STATEMENT_WORK: u64 = 200_000_000;
-pub const ROOT_WORK: u64 = 500_000_000;
+pub(crate) const ROOT_WORK: u64 = 500_000_000;
 pub(super) const NODE_WORK: usize = 8;
 const WORK_BETWEEN_POLLS: u64 = 1 << 16;
 

@@ -37,11 +37,12 @@ use smallvec::SmallVec;
 
 pub use self::codes::EvaluationCode;
 use self::complete::Completion;
-pub use self::error::{Cause, EvalError, LostNames, Namespace};
+pub(crate) use self::error::LostNames;
+pub use self::error::{Cause, EvalError, Namespace};
 use self::instance_index::InstanceIndex;
-pub use self::limits::ROOT_WORK;
+pub(crate) use self::limits::ROOT_WORK;
 use self::scope::ScopeStack;
-pub use self::statement::ScopeEffect;
+pub(crate) use self::statement::ScopeEffect;
 use crate::hir::{self, NodeId};
 use crate::program::Program;
 use crate::store::{
@@ -53,30 +54,30 @@ type Parts = SmallVec<[ValueId; 16]>;
 
 /// The result of one top-level statement.
 #[derive(Default)]
-pub struct Outcome {
-    pub log: Log,
+pub(crate) struct Outcome {
+    pub(crate) log: Log,
     /// Every record that it defined, in order.
-    pub records: SmallVec<[(RecordId, BodyId); 8]>,
-    pub side_effects: SideEffects,
-    pub work: u64,
+    pub(crate) records: SmallVec<[(RecordId, BodyId); 8]>,
+    pub(crate) side_effects: SideEffects,
+    pub(crate) work: u64,
 }
 
 /// What a statement leaves besides its records and its log.
 #[derive(Default)]
-pub struct SideEffects {
-    pub effect: Option<ScopeEffect>,
+pub(crate) struct SideEffects {
+    pub(crate) effect: Option<ScopeEffect>,
     /// The records that an enclosing `defset` collects.
     members: Vec<ValueId>,
     /// The classes that it gave to `!instances`, each with a digest of its records.
     listed_classes: Vec<(ClassId, u64)>,
-    pub errors: Vec<EvalError>,
-    pub lost: Vec<LostNames>,
+    pub(crate) errors: Vec<EvalError>,
+    pub(crate) lost: Vec<LostNames>,
     /// An error has dropped or broken one of its records.
-    pub is_damaged: bool,
+    pub(crate) is_damaged: bool,
 }
 
 impl SideEffects {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         let SideEffects { effect, members, listed_classes, errors, lost, is_damaged } = self;
         let listed = members.len() + listed_classes.len() + errors.len() + lost.len();
         effect.is_none() && listed == 0 && !is_damaged
@@ -85,14 +86,14 @@ impl SideEffects {
 
 /// The files that a run evaluates.
 #[derive(Clone, Copy)]
-pub struct EvalInput<'a> {
-    pub program: &'a Program,
+pub(crate) struct EvalInput<'a> {
+    pub(crate) program: &'a Program,
     /// One for each of the program's inclusions.
-    pub files: &'a [FileKey],
+    pub(crate) files: &'a [FileKey],
 }
 
 impl EvalInput<'_> {
-    pub fn included(self, from: usize, path: &hir::Name, occurrence: u32) -> Option<usize> {
+    pub(crate) fn included(self, from: usize, path: &hir::Name, occurrence: u32) -> Option<usize> {
         self.program.inclusions.get(from)?.includes.get(&(path.text.clone(), occurrence)).copied()
     }
 }
@@ -113,7 +114,7 @@ pub struct Evaluator<'a> {
     owner: Owner,
 
     /// The records of the statements so far, in order.
-    pub defined: Vec<(RecordId, BodyId)>,
+    pub(crate) defined: Vec<(RecordId, BodyId)>,
     instance_indices: FxHashMap<ClassId, InstanceIndex>,
     enclosing: ScopeStack,
     /// The variables of the operators around the expression that is being read.
@@ -159,7 +160,7 @@ enum Owner {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(
+    pub(crate) fn new(
         store: &'a mut Store,
         input: EvalInput<'a>,
         check_cancelled: &'a (dyn Fn() + Sync),
@@ -205,7 +206,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a top-level statement. Its effect on what it encloses or precedes is not applied.
-    pub fn evaluate(&mut self, inclusion: usize, item: ItemKey) -> Outcome {
+    pub(crate) fn evaluate(&mut self, inclusion: usize, item: ItemKey) -> Outcome {
         (self.check_cancelled)();
         self.store.environment.begin_statement();
         (self.outcome, self.draws, self.is_exhausted) = (Outcome::default(), 0, false);

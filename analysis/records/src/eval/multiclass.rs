@@ -79,7 +79,13 @@ impl Evaluator<'_> {
         if let Some(class) = classes.first()
             && let Some(dump) = first_dump(&entries)
         {
-            self.report_dump_with_class(dump, &class.name);
+            let hir::Name { text, node } = &class.name;
+            let message = format!(
+                "`llvm-tblgen` crashes on giving the class `{text}` to a multiclass that holds a \
+                 `dump`; move the `dump` into a `def`"
+            );
+            let error = self.error_at(*node, DumpWithTrailingClass, message);
+            self.report(error.with_note(dump, "the `dump`"));
         }
         for reference in classes {
             let parent = self.parent(reference);
@@ -97,16 +103,6 @@ impl Evaluator<'_> {
             lets.iter().for_each(|&item| self.assign(draft, item))
         });
         entries.into_iter().for_each(|entry| self.add_entry(entry));
-    }
-
-    fn report_dump_with_class(&mut self, dump: Site, class: &hir::Name) {
-        let message = format!(
-            "`llvm-tblgen` crashes on giving the class `{}` to a multiclass that holds a `dump`; \
-             move the `dump` into a `def`",
-            class.text
-        );
-        let error = self.error_at(class.node, DumpWithTrailingClass, message);
-        self.report(error.with_note(dump, "the `dump`"));
     }
 
     fn is_class(&mut self, name: &hir::Name) -> bool {

@@ -21,7 +21,7 @@ pub(super) struct ScopeStack {
 }
 
 #[derive(Clone, Copy)]
-pub struct Defset {
+pub(crate) struct Defset {
     pub(super) name: Symbol,
     pub(super) site: Site,
     pub(super) element: Ty,

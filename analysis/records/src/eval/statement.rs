@@ -11,7 +11,7 @@ use crate::store::{Block, Control, Entry, Global, Kind, Site, Symbol, Ty, ValueI
 
 /// How a statement changes the scopes of those in it or after it.
 #[derive(Clone)]
-pub enum ScopeEffect {
+pub(crate) enum ScopeEffect {
     Lets { lets: Arc<[Let]>, is_scope: bool },
     Defset(Defset),
     Local(Symbol, Variable),
@@ -133,7 +133,7 @@ impl Evaluator<'_> {
         (self.inclusion, self.site) = outer;
     }
 
-    pub fn enter(&mut self, effect: &ScopeEffect) {
+    pub(crate) fn enter(&mut self, effect: &ScopeEffect) {
         let enclosing = &mut self.enclosing;
         match effect {
             ScopeEffect::Lets { lets, is_scope } => {
@@ -148,7 +148,7 @@ impl Evaluator<'_> {
     }
 
     /// Hands a top-level statement's defs to the `defset`s around it.
-    pub fn collect(&mut self, side_effects: &SideEffects) {
+    pub(crate) fn collect(&mut self, side_effects: &SideEffects) {
         self.enclosing.members.extend_from_slice(&side_effects.members);
         if !side_effects.lost.is_empty() {
             self.enclosing.members.push(ValueId::POISON);
@@ -156,7 +156,7 @@ impl Evaluator<'_> {
     }
 
     /// Ends a top-level `let` or `defset`, which is no part of any statement in it.
-    pub fn leave_statement(&mut self, effect: &ScopeEffect) {
+    pub(crate) fn leave_statement(&mut self, effect: &ScopeEffect) {
         self.store.environment.begin_statement();
         self.is_exhausted = false;
         self.leave(effect);
@@ -246,10 +246,8 @@ impl Evaluator<'_> {
 
     fn anonymous_defm(&mut self) -> ValueId {
         let name = self.anonymous_name();
-        match self.multiclass.as_ref().map(|multiclass| multiclass.signature.own_name) {
-            Some(own_name) => self.after_own_name(own_name, name),
-            None => name,
-        }
+        let own_name = self.multiclass.as_ref().map(|multiclass| multiclass.signature.own_name);
+        own_name.map_or(name, |own_name| self.after_own_name(own_name, name))
     }
 
     fn domain(&mut self, domain: &Domain) -> (ValueId, Site) {

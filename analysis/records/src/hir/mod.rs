@@ -12,7 +12,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 pub use self::expr::{Argument, ClassRef, DagArgument, Expr, Operator, RangePiece, Type, TypeKind};
-pub use self::lower::{Lowered, PreviousParse, lower};
+pub(crate) use self::lower::{Lowered, OldParse, lower};
 pub use self::source_map::SourceMap;
 
 /// The active text of one file.
@@ -57,7 +57,7 @@ impl std::ops::Index<NodeId> for Item {
 
 impl Item {
     /// The keyword of the `def` that has this name.
-    pub fn keyword_of_def(&self, name: NodeId) -> Option<NodeId> {
+    pub(crate) fn keyword_of_def(&self, name: NodeId) -> Option<NodeId> {
         let mut rest = vec![&self.statement];
         while let Some(statement) = rest.pop() {
             match &statement.kind {
@@ -78,7 +78,7 @@ impl Item {
     }
 }
 
-/// An identifier that is not a value. Empty where the author has not typed it yet.
+/// An identifier that is not a value. Empty where the user has not typed it yet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     pub text: SmolStr,
@@ -90,7 +90,7 @@ pub struct Statement {
     pub keyword: NodeId,
     /// Holds a syntax error outside its nested statements and members. It still declares what it
     /// can, but its other errors are not reported.
-    pub broken: bool,
+    pub(crate) broken: bool,
     pub kind: StatementKind,
 }
 
@@ -170,7 +170,7 @@ pub struct RecordBody {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     /// As [`Statement::broken`].
-    pub broken: bool,
+    pub(crate) broken: bool,
     pub kind: MemberKind,
 }
 
@@ -210,7 +210,7 @@ pub struct Defvar {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Assert {
-    pub condition: NodeId,
+    pub(crate) condition: NodeId,
     pub message: NodeId,
 }
 

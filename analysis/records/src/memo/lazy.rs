@@ -1,4 +1,4 @@
-//! Values that queries share. They borrow the records, so an edit drops them and keeps only their reads.
+//! Values that queries share. They borrow the records, so only their reads survive an edit.
 //!
 //! Whatever computes one must not use [`in_parallel`](super::in_parallel): a thread that waits for
 //! its chunks could take on a query that waits for the value.

@@ -7,7 +7,7 @@ use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary};
 
 use super::SyntaxCode;
 use crate::diagnostics::{Diagnostic, Location};
-use crate::hir::{self, Lowered, PreviousParse};
+use crate::hir::{self, Lowered, OldParse};
 
 pub struct ParsedFile {
     pub text: Arc<str>,
@@ -22,7 +22,7 @@ pub struct ParsedFile {
 impl ParsedFile {
     /// Reuses the statements of `earlier` that an edit has left alone.
     pub fn new(text: Arc<str>, outside: ExternalMacros, earlier: Option<&ParsedFile>) -> Self {
-        let earlier = earlier.map(|it| PreviousParse {
+        let earlier = earlier.map(|it| OldParse {
             text: &it.text,
             map: &it.source_map,
             summary: &it.summary,

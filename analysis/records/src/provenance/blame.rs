@@ -1,8 +1,8 @@
 //! Chooses the one token that stands for many failing records.
 //!
-//! A problem has a chain of candidates: the token in a template, the arguments that fed it, the uses
-//! around those. The innermost candidate takes the blame if most statements that pass through it
-//! fail. If not, the template is fine, and the blame moves outward.
+//! A problem has a chain of candidates: the token in a template, the arguments that fed it, the
+//! uses around those. The innermost candidate takes the blame if most statements that pass through
+//! it fail. If not, the template is fine, and the blame moves outward.
 
 use std::cell::OnceCell;
 
@@ -103,8 +103,8 @@ struct Blamer<'a> {
 }
 
 impl Blamer<'_> {
-    /// Splits problems that share their candidates up to and including `depth` into groups, each with
-    /// the depth of the candidate that takes the blame.
+    /// Splits problems that share their candidates up to and including `depth` into groups, each
+    /// with the depth of the candidate that takes the blame.
     fn split(&self, group: Vec<usize>, depth: usize) -> Vec<(Vec<usize>, usize)> {
         let next = |&problem: &usize| self.problems[problem].candidates.get(depth + 1);
         if group.iter().any(|problem| next(problem).is_none()) {

@@ -46,12 +46,12 @@ pub(super) fn hint(
     if let Some(&(site, remark)) = known.iter().find(|(site, _)| site.is_some()) {
         return Some(Hint { remark: remark.to_owned(), site, fixes: Vec::new() });
     }
-    let near = nearest(text, candidates(evaluation, error, namespace));
+    let near = nearest(text, visible_names(evaluation, error, namespace));
     let remark = format!("did you mean `{}`?", near.first()?);
     Some(Hint { remark, site: None, fixes: Fix::respellings(text, near) })
 }
 
-fn candidates<'a>(
+fn visible_names<'a>(
     evaluation: &'a Evaluation,
     error: &EvalError,
     namespace: Namespace,

@@ -21,7 +21,7 @@ use crate::store::{
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mark {
     pub site: Site,
-    pub bytes: Option<Range<u32>>,
+    pub(super) bytes: Option<Range<u32>>,
 }
 
 impl From<Site> for Mark {
@@ -47,9 +47,9 @@ impl Trail {
 
 /// The record that is being traced, which has no id if it was never finished.
 #[derive(Clone, Copy)]
-pub struct TracedRecord {
-    pub lineage: LineageId,
-    pub record: Option<RecordId>,
+pub(super) struct TracedRecord {
+    pub(crate) lineage: LineageId,
+    pub(crate) record: Option<RecordId>,
 }
 
 /// Fields can refer to each other in a circle.
@@ -223,12 +223,12 @@ impl<'a> Tracer<'a> {
 
     fn operand(
         &mut self,
-        operator: Operator,
+        op: Operator,
         operands: &[NodeId],
         step: Option<PathStep>,
     ) -> Option<NodeId> {
         use Operator::*;
-        match (operator, operands, step) {
+        match (op, operands, step) {
             (If, &[test, then, otherwise], _) => {
                 Some(if self.int(test)? != 0 { then } else { otherwise })
             }

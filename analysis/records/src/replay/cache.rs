@@ -29,8 +29,8 @@ pub(super) struct CachedStatement {
     pub(super) side_effects: Option<Box<SideEffects>>,
 }
 
-/// The scopes around a statement, as the serials of the evaluations that made them. A statement that is
-/// evaluated again thereby outdates all that it encloses.
+/// The scopes around a statement, as the serials of the evaluations that made them. A statement
+/// that is evaluated again thereby outdates all that it encloses.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct ScopeKey {
     /// The innermost `let` or `defset`.

@@ -173,7 +173,7 @@ impl<'a> Driver<'a> {
 impl RunResult {
     fn add_side_effects(&mut self, item: ItemKey, side_effects: &SideEffects, symbols: &Symbols) {
         self.is_damaged |= side_effects.is_damaged;
-        // The records that a statement loses may be lost because of the very error that they would hide.
+        // A statement's own lost records must not hide the error that lost them.
         let own = side_effects
             .lost
             .iter()

@@ -1,7 +1,7 @@
 //! Runs a root's statements in order, and reuses those that would come out the same.
 //!
-//! TableGen is order-dependent and its names are computed, so what a statement depends on is not known
-//! ahead. Each logs what it read instead. An update empties the environment and walks the
+//! TableGen is order-dependent and its names are computed, so what a statement depends on is not
+//! known ahead. Each logs what it read instead. An update empties the environment and walks the
 //! statements again: one whose reads all hold has its writes replayed, and the rest are evaluated.
 
 mod cache;
@@ -39,8 +39,8 @@ pub struct Evaluation {
     files: Vec<FileKey>,
     cache: StatementCache,
     errors: Vec<(ItemKey, EvalError)>,
-    /// The most work that an update would have taken without reuse. It does not fall while a mistake
-    /// hides much of the program, as all that will be needed again.
+    /// The most work that an update would have taken without reuse. It does not fall while a
+    /// mistake hides much of the program, as all that will be needed again.
     live_work: u64,
 }
 

@@ -41,7 +41,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Whether a site is in the root's folder or below, and so not in a library's headers.
-    pub fn is_user_code(&self, store: &Store, site: Site) -> bool {
+    pub(crate) fn is_user_code(&self, store: &Store, site: Site) -> bool {
         let path = self.path(self.inclusion(store, site));
         self.path(0).parent().is_none_or(|folder| path.starts_with(folder))
     }

@@ -18,10 +18,10 @@ pub trait Id: Copy {
 
 /// Declares types of indices.
 macro_rules! id {
-    ($($(#[$doc:meta])* $name:ident),+) => {$(
+    ($($(#[$doc:meta])* $vis:vis $name:ident),+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(u32);
+        $vis struct $name(u32);
 
         impl $crate::store::Id for $name {
             fn from_raw(raw: u32) -> Self {
@@ -34,7 +34,7 @@ macro_rules! id {
         }
     )+};
 }
-pub(crate) use id;
+pub(super) use id;
 
 pub struct Arena<I, T> {
     items: Vec<T>,
@@ -48,24 +48,24 @@ impl<I, T> Default for Arena<I, T> {
 }
 
 impl<I: Id, T> Arena<I, T> {
-    pub fn push(&mut self, item: T) -> I {
+    pub(crate) fn push(&mut self, item: T) -> I {
         self.items.push(item);
         I::from_raw(self.items.len() as u32 - 1)
     }
 
-    pub fn reserve(&mut self, more: usize) {
+    pub(crate) fn reserve(&mut self, more: usize) {
         self.items.reserve(more);
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.items.len()
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
         (0..self.items.len() as u32).map(I::from_raw)
     }
 
-    pub fn partition_point(&self, is_before: impl FnMut(&T) -> bool) -> I {
+    pub(crate) fn partition_point(&self, is_before: impl FnMut(&T) -> bool) -> I {
         I::from_raw(self.items.partition_point(is_before) as u32)
     }
 }
@@ -97,7 +97,7 @@ impl<I, T> Default for Interner<I, T> {
 }
 
 impl<I: Id, T: Hash + Eq> Interner<I, T> {
-    pub fn intern(&mut self, item: T) -> I {
+    pub(crate) fn intern(&mut self, item: T) -> I {
         let Interner { items, table } = self;
         let hash = FxBuildHasher.hash_one(&item);
         let entry =

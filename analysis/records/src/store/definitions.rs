@@ -6,22 +6,23 @@ use super::{
 use crate::hir::NodeId;
 
 id! {
-    /// The same in every run for as long as the name, or the statement of an anonymous record, stays.
-    RecordId
+    /// Stable across runs, as long as the name, or an anonymous record's statement, is unchanged.
+    pub RecordId
 }
-id!(ClassId, ClassDefinitionId, MulticlassId, BodyId, ParentsId, AncestryId);
-id!(VariableId, SiteId, AnonymousNumber);
+id!(pub ClassId, pub ParentsId, pub(crate) BodyId, pub(crate) AnonymousNumber);
+id!(pub(crate) ClassDefinitionId, pub(crate) MulticlassId, pub(crate) AncestryId);
+id!(pub(crate) VariableId, pub(crate) SiteId);
 
 /// A record that can still change.
 #[derive(Clone)]
 pub struct Draft {
     pub name: ValueId,
     pub is_anonymous: bool,
-    pub health: Health,
+    pub(crate) health: Health,
     pub parents: ParentsId,
     pub layout: Layout,
     pub values: Vec<ValueId>,
-    pub checks: Vec<Check>,
+    pub(crate) checks: Vec<Check>,
     pub lineage: LineageId,
 }
 
@@ -38,7 +39,7 @@ pub enum Health {
 #[derive(Clone, Copy)]
 pub struct Check {
     pub site: Site,
-    pub condition: Option<ValueId>,
+    pub(crate) condition: Option<ValueId>,
     pub message: ValueId,
     /// The latest expansion of one that stands outside a record.
     pub call: Option<CallId>,
@@ -47,7 +48,7 @@ pub struct Check {
 /// A finished record.
 pub struct Body {
     pub is_anonymous: bool,
-    pub health: Health,
+    pub(crate) health: Health,
     pub parents: ParentsId,
     pub layout: Layout,
     pub values: Box<[ValueId]>,
@@ -61,7 +62,7 @@ pub struct RecordIdentity {
     /// Absent for an anonymous record, and for one with an anonymous number in its name.
     pub name: Option<Symbol>,
     /// The name of the latter, with placeholders for the numbers.
-    pub template: Option<Symbol>,
+    pub(crate) template: Option<Symbol>,
     pub(super) cells: Cell,
 }
 
@@ -70,15 +71,15 @@ impl RecordIdentity {
     pub(super) const CELLS: usize = 3;
 
     /// The value that refers to it, which includes its type.
-    pub fn reference(self) -> Cell {
+    pub(crate) fn reference(self) -> Cell {
         self.cells
     }
 
-    pub fn body(self) -> Cell {
+    pub(crate) fn body(self) -> Cell {
         self.cells.offset(1)
     }
 
-    pub fn number(self) -> Cell {
+    pub(crate) fn number(self) -> Cell {
         self.cells.offset(2)
     }
 }
@@ -87,8 +88,8 @@ impl RecordIdentity {
 pub struct ClassIdentity {
     pub name: Symbol,
     pub ty: Ty,
-    pub definition: Cell,
-    pub ancestry: Cell,
+    pub(crate) definition: Cell,
+    pub(crate) ancestry: Cell,
 }
 
 pub struct Class {
@@ -110,7 +111,7 @@ pub struct Signature {
     pub name: Symbol,
     pub site: Site,
     /// The qualified name of the implicit `NAME` argument.
-    pub own_name: Symbol,
+    pub(crate) own_name: Symbol,
     pub parameters: Vec<Parameter>,
     /// A syntax error may have dropped some parameters.
     pub is_incomplete: bool,
@@ -137,9 +138,9 @@ pub enum Entry {
 
 #[derive(Clone)]
 pub struct Block {
-    pub control: Control,
+    pub(crate) control: Control,
     /// The list or the condition.
-    pub subject: ValueId,
+    pub(crate) subject: ValueId,
     pub site: Site,
     pub entries: Vec<Entry>,
 }
@@ -167,23 +168,23 @@ pub struct Parents {
 }
 
 impl ParentsId {
-    pub const NONE: ParentsId = ParentsId(0);
+    pub(crate) const NONE: ParentsId = ParentsId(0);
 }
 
 /// The classes that a class derives from at any depth, as a bit set.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Ancestry(Vec<u64>);
+pub(crate) struct Ancestry(Vec<u64>);
 
 impl Ancestry {
-    pub fn contains(&self, class: ClassId) -> bool {
+    pub(crate) fn contains(&self, class: ClassId) -> bool {
         self.0.get(class.index() / 64).is_some_and(|word| word >> (class.index() % 64) & 1 == 1)
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.0[..])
     }
 
-    pub fn add(&mut self, parent: ClassId, inherited: &Ancestry) {
+    pub(crate) fn add(&mut self, parent: ClassId, inherited: &Ancestry) {
         let words = self.0.len().max(inherited.0.len()).max(parent.index() / 64 + 1);
         self.0.resize(words, 0);
         self.0.iter_mut().zip(&inherited.0).for_each(|(own, other)| *own |= other);

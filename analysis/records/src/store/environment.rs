@@ -5,7 +5,7 @@
 
 use super::{Id, id};
 
-id!(Cell);
+id!(pub(crate) Cell);
 
 impl Cell {
     /// One of several cells that were allocated together.
@@ -25,7 +25,7 @@ struct CellState {
 
 /// What one statement read from those before it, and what it left, as parts of the [`Journal`].
 #[derive(Clone, Copy, Default)]
-pub struct Log {
+pub(crate) struct Log {
     start: JournalOffset,
     end: JournalOffset,
     /// The first anonymous number that it drew, if it depends on the digits of any of them.
@@ -52,7 +52,7 @@ struct JournalOffset {
 }
 
 #[derive(Default)]
-pub struct Environment {
+pub(crate) struct Environment {
     slots: Vec<CellState>,
     /// The cell of each anonymous number drawn so far.
     drawn: Vec<Cell>,
@@ -69,20 +69,20 @@ impl Environment {
         self.journal.writes.reserve(2 * nodes);
     }
 
-    pub fn allocate(&mut self, count: usize) -> Cell {
+    pub(super) fn allocate(&mut self, count: usize) -> Cell {
         let first = Cell(self.slots.len() as u32);
         self.slots.resize(self.slots.len() + count, CellState { content: EMPTY, touched_by: 0 });
         first
     }
 
     /// Empties every cell, for a new run over the statements.
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.slots.fill(CellState { content: EMPTY, touched_by: 0 });
         self.drawn.clear();
         self.statement = 0;
     }
 
-    pub fn begin_statement(&mut self) {
+    pub(crate) fn begin_statement(&mut self) {
         self.statement += 1;
         // Drops the log of a statement that never ended, such as a cancelled one.
         let start = self.log.end;
@@ -92,7 +92,7 @@ impl Environment {
         self.log = Log { start, end: start, ..Log::default() };
     }
 
-    pub fn end_statement(&mut self) -> Log {
+    pub(crate) fn end_statement(&mut self) -> Log {
         let Journal { reads, writes, draws } = &self.journal;
         let [reads, writes, draws] = [reads.len(), writes.len(), draws.len()].map(|it| it as u32);
         self.log.end = JournalOffset { reads, writes, draws };
@@ -100,7 +100,7 @@ impl Environment {
     }
 
     #[inline]
-    pub fn read<T: Id>(&mut self, cell: Cell) -> Option<T> {
+    pub(crate) fn read<T: Id>(&mut self, cell: Cell) -> Option<T> {
         let slot = &mut self.slots[cell.index()];
         if slot.touched_by != self.statement {
             slot.touched_by = self.statement;
@@ -111,26 +111,26 @@ impl Environment {
 
     /// Reads without logging, once a run has finished.
     #[inline]
-    pub fn peek<T: Id>(&self, cell: Cell) -> Option<T> {
+    pub(crate) fn peek<T: Id>(&self, cell: Cell) -> Option<T> {
         let content = self.slots[cell.index()].content;
         (content != EMPTY).then(|| T::from_raw(content))
     }
 
-    pub fn write(&mut self, cell: Cell, content: impl Id) {
+    pub(crate) fn write(&mut self, cell: Cell, content: impl Id) {
         self.slots[cell.index()] = CellState { content: content.raw(), touched_by: self.statement };
         self.journal.writes.push((cell, content.raw()));
     }
 
     /// Puts the next anonymous number into a cell. The log keeps the event and not the number, so
     /// a draw higher up does not outdate it.
-    pub fn draw(&mut self, cell: Cell) {
+    pub(crate) fn draw(&mut self, cell: Cell) {
         self.number(cell);
         self.slots[cell.index()].touched_by = self.statement;
         self.journal.draws.push(cell);
     }
 
     /// Reads a cell that [`Environment::draw`] has filled.
-    pub fn read_number<T: Id>(&mut self, cell: Cell) -> Option<T> {
+    pub(crate) fn read_number<T: Id>(&mut self, cell: Cell) -> Option<T> {
         let first = self.drawn.len() - (self.journal.draws.len() - self.log.start.draws as usize);
         let number: T = self.read(cell)?;
         if number.index() >= first {
@@ -139,21 +139,21 @@ impl Environment {
         Some(number)
     }
 
-    pub fn holder_of_number(&self, number: usize) -> Option<Cell> {
+    pub(super) fn holder_of_number(&self, number: usize) -> Option<Cell> {
         self.drawn.get(number).copied()
     }
 
     /// The cell of each anonymous number.
-    pub fn numbering(&self) -> &[Cell] {
+    pub(crate) fn numbering(&self) -> &[Cell] {
         &self.drawn
     }
 
-    pub fn mark_volatile(&mut self) {
+    pub(crate) fn mark_volatile(&mut self) {
         self.log.volatile = true;
     }
 
     /// Repeats a statement's effects if it would read the same again, and says whether it would.
-    pub fn replay(&mut self, log: &Log) -> bool {
+    pub(crate) fn replay(&mut self, log: &Log) -> bool {
         let Environment { slots, drawn, journal, .. } = self;
         let Log { start, end, first_number, volatile } = *log;
         let same = |&(cell, seen): &(Cell, u32)| slots[cell.index()].content == seen;

@@ -17,7 +17,7 @@ impl Site {
     }
 }
 
-id!(LineageId, RecipeId, CallId, AssignmentId);
+id!(pub LineageId, pub RecipeId, pub CallId, pub AssignmentId);
 
 #[derive(Default)]
 pub struct History {
@@ -29,13 +29,13 @@ pub struct History {
 
 impl History {
     /// Notes a use of a class or a multiclass.
-    pub fn call(&mut self, site: Site, callee: Callee, bindings: Vec<Binding>) -> CallId {
+    pub(crate) fn call(&mut self, site: Site, callee: Callee, bindings: Vec<Binding>) -> CallId {
         self.calls.push(Call { site, callee, bindings: bindings.into(), outer: None })
     }
 
-    pub fn iteration(&mut self, index: u32, binding: Binding, outer: Option<CallId>) -> CallId {
-        let (site, bindings) = (binding.written, Box::new([binding]));
-        self.calls.push(Call { site, callee: Callee::Round(index), bindings, outer })
+    pub(crate) fn iteration(&mut self, nth: u32, bound: Binding, outer: Option<CallId>) -> CallId {
+        let (site, bindings) = (bound.written, Box::new([bound]));
+        self.calls.push(Call { site, callee: Callee::Round(nth), bindings, outer })
     }
 }
 
@@ -89,7 +89,7 @@ pub struct Call {
     pub callee: Callee,
     pub bindings: Box<[Binding]>,
     /// For an iteration: the iteration or `defm` that is being expanded around it.
-    pub outer: Option<CallId>,
+    outer: Option<CallId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,7 +109,7 @@ pub struct Binding {
 }
 
 impl Binding {
-    pub fn given(name: Symbol, value: ValueId, written: Site) -> Binding {
+    pub(crate) fn given(name: Symbol, value: ValueId, written: Site) -> Binding {
         Binding { name, value, written, is_default: false }
     }
 }
@@ -132,7 +132,7 @@ pub enum Referent {
 }
 
 impl Referent {
-    pub fn declared_at(name: Site) -> Referent {
+    pub(crate) fn declared_at(name: Site) -> Referent {
         Referent::Declaration { name, value: None }
     }
 }

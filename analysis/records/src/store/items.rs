@@ -10,18 +10,18 @@ use crate::hir::{self, NodeId};
 
 id! {
     /// The nth inclusion of a path.
-    FileKey
+    pub FileKey
 }
 id! {
     /// An item of one inclusion of a file.
-    ItemKey
+    pub ItemKey
 }
 
 pub struct KnownItem {
     pub hir: Arc<hir::Item>,
     pub file: FileKey,
     /// The value of each node, in terms of the variables that are unbound where it stands.
-    pub meanings: Vec<ValueId>,
+    pub(crate) meanings: Vec<ValueId>,
     pub referents: Vec<(NodeId, Referent)>,
     /// The record of each anonymous name that it has taken.
     pub(super) drawn: Vec<Option<RecordId>>,
@@ -40,7 +40,7 @@ impl Items {
     }
 
     /// Two items can have one id, if their hashes collide.
-    pub fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
+    pub(crate) fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
         if let Some(key) = self.find(file, item.id) {
             let known = &mut self.items[key].hir;
             if Arc::ptr_eq(known, item) {
@@ -59,7 +59,7 @@ impl Items {
 
     /// The key of an item that was first met right after `previous`, which most were. This is far
     /// quicker than [`Items::key`], as it needs no hash lookup.
-    pub fn after(
+    pub(crate) fn after(
         &self,
         previous: ItemKey,
         file: FileKey,
@@ -70,7 +70,7 @@ impl Items {
         (self[key].file == file && Arc::ptr_eq(&self[key].hir, item)).then_some(key)
     }
 
-    pub fn find(&self, file: FileKey, item: hir::ItemId) -> Option<ItemKey> {
+    pub(crate) fn find(&self, file: FileKey, item: hir::ItemId) -> Option<ItemKey> {
         self.keys.get(&(file, item)).copied()
     }
 

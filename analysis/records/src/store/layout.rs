@@ -11,7 +11,7 @@ pub struct Field {
     pub name: Symbol,
     pub ty: Ty,
     /// Declared with the `field` keyword.
-    pub may_stay_open: bool,
+    pub(crate) may_stay_open: bool,
 }
 
 id!(TableId);
@@ -34,10 +34,10 @@ struct FieldTable {
 }
 
 /// A layout with a parent's fields added.
-pub struct MergedLayout {
-    pub layout: Layout,
-    /// For each of the parent's fields: its slot in the result, and whether it has another type there.
-    pub slots: Box<[(u32, bool)]>,
+pub(crate) struct MergedLayout {
+    pub(crate) layout: Layout,
+    /// The new slot of each of the parent's fields, and whether it has another type there.
+    pub(crate) slots: Box<[(u32, bool)]>,
 }
 
 pub struct Layouts {
@@ -69,7 +69,7 @@ impl Layouts {
     }
 
     /// Adds a field that `layout` does not have.
-    pub fn extend(&mut self, layout: Layout, field: Field) -> Layout {
+    pub(crate) fn extend(&mut self, layout: Layout, field: Field) -> Layout {
         let table = &mut self.tables[layout.table];
         match table.fields.get(layout.len as usize) {
             None => {
@@ -94,7 +94,7 @@ impl Layouts {
         branch
     }
 
-    pub fn merge(&mut self, own: Layout, parent: Layout) -> Arc<MergedLayout> {
+    pub(crate) fn merge(&mut self, own: Layout, parent: Layout) -> Arc<MergedLayout> {
         if let Some(known) = self.merges.get(&(own, parent)) {
             return known.clone();
         }

@@ -18,17 +18,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::arena::id;
+use self::arena::id;
 pub use self::arena::{Arena, Id, Interner};
 pub use self::definitions::*;
-pub use self::environment::{Cell, Environment, Log};
+pub(crate) use self::environment::{Cell, Environment, Log};
 pub use self::history::*;
 pub use self::items::{FileKey, ItemKey, Items};
 pub use self::layout::{Field, Layout, Layouts};
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};
 pub use self::types::{Classes, Ty, Type, Types};
-pub use self::values::{Kind, Triggers, ValueId, Values};
+pub(crate) use self::values::Triggers;
+pub use self::values::{Kind, ValueId, Values};
 
 pub const ANONYMOUS_PREFIX: &str = "anonymous_";
 
@@ -47,7 +48,7 @@ pub enum Global {
 
 /// What identifies a record, whatever number it is given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum RecordKey {
+pub(crate) enum RecordKey {
     Named(Symbol),
     /// By the template of a name with anonymous numbers in it.
     Numbered(Symbol),
@@ -56,7 +57,7 @@ pub enum RecordKey {
     Instance(ValueId),
 }
 
-/// Only [`Store::environment`] says what is defined now. The rest only grows, and ids into it stay valid.
+/// Only the environment says what is defined now. The rest only grows, so ids stay valid.
 #[derive(Default)]
 pub struct Store {
     pub symbols: Symbols,
@@ -64,17 +65,17 @@ pub struct Store {
     pub values: Values,
     pub layouts: Layouts,
     pub history: History,
-    pub environment: Environment,
+    pub(crate) environment: Environment,
     pub items: Items,
     pub records: Arena<RecordId, RecordIdentity>,
-    pub bodies: Arena<BodyId, Body>,
+    pub(crate) bodies: Arena<BodyId, Body>,
     pub classes: Arena<ClassId, ClassIdentity>,
-    pub class_definitions: Arena<ClassDefinitionId, Arc<Class>>,
-    pub multiclasses: Arena<MulticlassId, Arc<Multiclass>>,
+    pub(crate) class_definitions: Arena<ClassDefinitionId, Arc<Class>>,
+    pub(crate) multiclasses: Arena<MulticlassId, Arc<Multiclass>>,
     pub parents: Interner<ParentsId, Parents>,
-    pub ancestries: Interner<AncestryId, Ancestry>,
-    pub variables: Interner<VariableId, Variable>,
-    pub sites: Interner<SiteId, Site>,
+    pub(crate) ancestries: Interner<AncestryId, Ancestry>,
+    pub(crate) variables: Interner<VariableId, Variable>,
+    pub(crate) sites: Interner<SiteId, Site>,
     /// By symbol. These and the anonymous records of items are too many to hash.
     named_records: Vec<Option<RecordId>>,
     other_records: FxHashMap<RecordKey, RecordId>,
@@ -83,7 +84,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub const ITEMS_OF_A_TARGET: usize = 40_000;
+    pub(crate) const ITEMS_OF_A_TARGET: usize = 40_000;
 
     pub fn new() -> Store {
         let mut store = Store::default();
@@ -92,9 +93,9 @@ impl Store {
         store
     }
 
-    /// Reserves room for an LLVM target. A list that grows leaves its old copies behind, whereas room
-    /// that is never touched takes no memory.
-    pub fn reserve_for_a_target(&mut self) {
+    /// Reserves room for an LLVM target. A list that grows leaves its old copies behind, whereas
+    /// room that is never touched takes no memory.
+    pub(crate) fn reserve_for_a_target(&mut self) {
         let (items, nodes) = (Store::ITEMS_OF_A_TARGET, 14 * Store::ITEMS_OF_A_TARGET);
         self.symbols.reserve(nodes);
         self.values.reserve(nodes);
@@ -109,7 +110,7 @@ impl Store {
     }
 
     /// A record that is only looked up gets an id too, so that the miss can be logged.
-    pub fn record_id(&mut self, key: RecordKey) -> RecordId {
+    pub(crate) fn record_id(&mut self, key: RecordKey) -> RecordId {
         let new = || {
             let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
             let template = if let RecordKey::Numbered(it) = key { Some(it) } else { None };
@@ -125,7 +126,7 @@ impl Store {
         *list[index].get_or_insert_with(new)
     }
 
-    pub fn class_id(&mut self, name: Symbol) -> ClassId {
+    pub(crate) fn class_id(&mut self, name: Symbol) -> ClassId {
         *self.class_ids.entry(name).or_insert_with(|| {
             let id = ClassId::from_raw(self.classes.len() as u32);
             self.classes.push(ClassIdentity {
@@ -137,7 +138,7 @@ impl Store {
         })
     }
 
-    pub fn global_cell(&mut self, global: Global) -> Cell {
+    pub(crate) fn global_cell(&mut self, global: Global) -> Cell {
         *self.global_cells.entry(global).or_insert_with(|| self.environment.allocate(1))
     }
 }
@@ -154,19 +155,19 @@ impl Store {
         self.body_id(record).map(|body| &self.bodies[body])
     }
 
-    pub fn body_id(&self, record: RecordId) -> Option<BodyId> {
+    pub(crate) fn body_id(&self, record: RecordId) -> Option<BodyId> {
         self.environment.peek(self.records[record].body())
     }
 
-    pub fn fields_of(&self, body: &Body) -> impl Iterator<Item = (Field, ValueId)> {
+    pub(crate) fn fields_of(&self, body: &Body) -> impl Iterator<Item = (Field, ValueId)> {
         self.layouts.fields(body.layout).iter().copied().zip(body.values.iter().copied())
     }
 
-    pub fn is_member(&self, record: RecordId, class: ClassId) -> bool {
+    pub(crate) fn is_member(&self, record: RecordId, class: ClassId) -> bool {
         self.body(record).is_some_and(|body| self.derives(body.parents, class))
     }
 
-    pub fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {
+    fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {
         self.environment.peek(self.records[record].number())
     }
 
@@ -193,7 +194,7 @@ impl Store {
     }
 
     /// The classes of a record type. Its own order is that in which the store has met them.
-    pub fn classes_by_name(&self, ty: Ty) -> Option<Classes> {
+    pub(crate) fn classes_by_name(&self, ty: Ty) -> Option<Classes> {
         let mut classes = Classes::from_slice(self.types.classes(ty)?);
         classes.sort_by_key(|&class| self.class_name(class));
         Some(classes)

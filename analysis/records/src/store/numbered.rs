@@ -1,7 +1,8 @@
 //! Names with anonymous numbers in them, such as those from an anonymous `defm`.
 //!
-//! The digits change with each anonymous record above. So such a record is known by a *template*: its
-//! name, with the id of the record that drew each number in the number's place, between two marks.
+//! The digits change with each anonymous record above. So such a record is known by a *template*:
+//! its name, with the id of the record that drew each number in the number's place, between two
+//! marks.
 
 use std::fmt::Write;
 
@@ -14,7 +15,7 @@ const MAX_PARTS: usize = 100;
 
 impl Store {
     /// `None` unless `name` is just text and anonymous names, and its spelling is unambiguous.
-    pub fn template_of(
+    pub(crate) fn template_of(
         &self,
         name: ValueId,
         holder: impl Fn(RecordId) -> RecordId,
@@ -42,7 +43,7 @@ impl Store {
     }
 
     /// The records that a name with numbers may stand for, which need not be defined.
-    pub fn numbered_records(&self, name: &str) -> impl Iterator<Item = RecordId> + use<> {
+    pub(crate) fn numbered_records(&self, name: &str) -> impl Iterator<Item = RecordId> + use<> {
         let drawn = name.strip_prefix(ANONYMOUS_PREFIX).and_then(|digits| self.holder_of(digits));
         let named = || {
             let mut parts = name.split(ANONYMOUS_PREFIX);
@@ -58,7 +59,7 @@ impl Store {
     }
 
     /// The records whose numbers are in a record's name.
-    pub fn number_holders(&self, record: RecordId) -> Vec<RecordId> {
+    pub(crate) fn number_holders(&self, record: RecordId) -> Vec<RecordId> {
         match self.records[record].template {
             Some(template) => {
                 self.symbols[template].split(MARK).skip(1).step_by(2).map(holder).collect()
@@ -85,7 +86,7 @@ impl Store {
         Some(self.record_with_number_in(self.environment.holder_of_number(number)?))
     }
 
-    pub fn record_with_number_in(&self, cell: Cell) -> RecordId {
+    pub(crate) fn record_with_number_in(&self, cell: Cell) -> RecordId {
         // Cells are allocated in the order of the records.
         self.records.partition_point(|record| record.number() < cell)
     }

@@ -12,13 +12,13 @@ enum SortKey<'s> {
 }
 
 impl Store {
-    pub fn sort_by_name(&self, records: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
+    pub(crate) fn sort_by_name(&self, records: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
         let mut named: Vec<_> = records.map(|record| (self.sort_key(record), record)).collect();
         named.sort_by(|(left, _), (right, _)| compare(left, right));
         named.into_iter().map(|(_, record)| record).collect()
     }
 
-    pub fn compare_names(&self, left: RecordId, right: RecordId) -> Ordering {
+    pub(crate) fn compare_names(&self, left: RecordId, right: RecordId) -> Ordering {
         compare(&self.sort_key(left), &self.sort_key(right))
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Id, id, spread};
 
-id!(Symbol);
+id!(pub Symbol);
 
 #[derive(Default)]
 pub struct Symbols {
@@ -25,7 +25,7 @@ impl Symbols {
         self.table.reserve(nodes / 6, |&(_, hash)| spread(hash));
     }
 
-    pub fn intern(&mut self, text: &str) -> Symbol {
+    pub(crate) fn intern(&mut self, text: &str) -> Symbol {
         let hash = FxBuildHasher.hash_one(text) as u32;
         self.find_hashed(text, hash).unwrap_or_else(|| {
             let symbol = Symbol::from_raw(self.ends.len() as u32);

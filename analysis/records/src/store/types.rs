@@ -6,18 +6,18 @@ use smallvec::SmallVec;
 
 use super::{ClassId, Interner, id};
 
-id!(Ty);
+id!(pub Ty);
 
 impl Ty {
     /// Of `?`, of poison, and of whatever was declared with a type that has an error.
     pub const UNKNOWN: Ty = Ty(0);
-    pub const BIT: Ty = Ty(1);
+    pub(crate) const BIT: Ty = Ty(1);
     pub const INT: Ty = Ty(2);
     pub const STRING: Ty = Ty(3);
     pub const DAG: Ty = Ty(4);
     pub const ANY_RECORD: Ty = Ty(5);
-    pub const INT_LIST: Ty = Ty(6);
-    pub const STRING_LIST: Ty = Ty(7);
+    pub(crate) const INT_LIST: Ty = Ty(6);
+    pub(crate) const STRING_LIST: Ty = Ty(7);
 }
 
 pub type Classes = SmallVec<[ClassId; 4]>;
@@ -57,42 +57,33 @@ impl Default for Types {
 }
 
 impl Types {
-    pub fn bits(&mut self, width: usize) -> Ty {
+    pub(crate) fn bits(&mut self, width: usize) -> Ty {
         self.0.intern(Type::Bits(width as u32))
     }
 
-    pub fn list(&mut self, element: Ty) -> Ty {
+    pub(crate) fn list(&mut self, element: Ty) -> Ty {
         if element == Ty::UNKNOWN { Ty::UNKNOWN } else { self.0.intern(Type::List(element)) }
     }
 
-    pub fn record(&mut self, mut classes: Classes) -> Ty {
+    pub(crate) fn record(&mut self, mut classes: Classes) -> Ty {
         classes.sort_unstable();
         classes.dedup();
         self.0.intern(Type::Record(classes))
     }
 
     pub fn width(&self, ty: Ty) -> Option<usize> {
-        match self[ty] {
-            Type::Bits(width) => Some(width as usize),
-            _ => None,
-        }
+        if let Type::Bits(width) = self[ty] { Some(width as usize) } else { None }
     }
 
     pub fn element(&self, ty: Ty) -> Option<Ty> {
-        match self[ty] {
-            Type::List(element) => Some(element),
-            _ => None,
-        }
+        if let Type::List(element) = self[ty] { Some(element) } else { None }
     }
 
     pub fn classes(&self, ty: Ty) -> Option<&[ClassId]> {
-        match &self[ty] {
-            Type::Record(classes) => Some(classes),
-            _ => None,
-        }
+        if let Type::Record(classes) = &self[ty] { Some(classes) } else { None }
     }
 
-    pub fn is_numeric(&self, ty: Ty) -> bool {
+    pub(crate) fn is_numeric(&self, ty: Ty) -> bool {
         matches!(self[ty], Type::Bit | Type::Int | Type::Bits(_))
     }
 }

@@ -10,7 +10,7 @@ use crate::hir::Operator;
 
 id! {
     /// Strings and small integers live in the id itself; the rest indexes a node.
-    ValueId
+    pub ValueId
 }
 
 const TAG_SHIFT: u32 = 29;
@@ -25,13 +25,13 @@ impl ValueId {
     pub const UNSET: ValueId = ValueId(0);
     /// The result of a reported error. A value that would contain it is poison too, and it fits
     /// every type, so one mistake gives one error.
-    pub const POISON: ValueId = ValueId(1);
+    pub(crate) const POISON: ValueId = ValueId(1);
 
-    pub fn bit(set: bool) -> ValueId {
+    pub(crate) fn bit(set: bool) -> ValueId {
         ValueId(2 + u32::from(set))
     }
 
-    pub fn text(symbol: Symbol, is_code: bool) -> ValueId {
+    pub(crate) fn text(symbol: Symbol, is_code: bool) -> ValueId {
         ValueId::tagged(if is_code { CODE } else { STRING }, symbol.raw())
     }
 
@@ -44,7 +44,7 @@ impl ValueId {
         self == ValueId::POISON
     }
 
-    pub fn is_code(self) -> bool {
+    pub(crate) fn is_code(self) -> bool {
         self.tag() == CODE
     }
 
@@ -103,36 +103,36 @@ pub enum Kind {
 /// What could change an open value: a Bloom filter of its variables, and a few exact flags.
 /// A substitution skips every value with which it shares nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Triggers(u64);
+pub(crate) struct Triggers(u64);
 
 impl Triggers {
     const ARGUMENT_BITS: u32 = 32;
     const PLAIN_BITS: u32 = 28;
 
-    pub const NONE: Triggers = Triggers(0);
+    pub(crate) const NONE: Triggers = Triggers(0);
     /// Any field or loop variable.
-    pub const PLAIN: Triggers = Triggers(((1 << Self::PLAIN_BITS) - 1) << Self::ARGUMENT_BITS);
+    pub(crate) const PLAIN: Triggers = Self(((1 << Self::PLAIN_BITS) - 1) << Self::ARGUMENT_BITS);
     /// Any variable, or an anonymous name.
-    pub const VARIABLES: Triggers = Triggers((1 << 61) - 1);
-    pub const ANONYMOUS_NAME: Triggers = Triggers(1 << 60);
+    pub(crate) const VARIABLES: Triggers = Triggers((1 << 61) - 1);
+    pub(crate) const ANONYMOUS_NAME: Triggers = Triggers(1 << 60);
     /// Has an operator that binds a variable, so not every variable in it is free.
-    pub const BINDER: Triggers = Triggers(1 << 61);
+    pub(crate) const BINDER: Triggers = Triggers(1 << 61);
     /// Is resolved when its record is complete.
-    pub const COMPLETION: Triggers = Triggers(1 << 62);
+    pub(crate) const COMPLETION: Triggers = Triggers(1 << 62);
     /// Collapses under any substitution at all.
-    pub const ANY: Triggers = Triggers(1 << 63);
+    pub(crate) const ANY: Triggers = Triggers(1 << 63);
 
     /// Template arguments have bits of their own, so that binding them never visits a value that
     /// only waits for fields. Symbols are numbered as they are met, which spreads a class's
     /// arguments evenly.
-    pub fn variable(name: Symbol, is_argument: bool) -> Triggers {
+    pub(crate) fn variable(name: Symbol, is_argument: bool) -> Triggers {
         Triggers(match is_argument {
             true => 1 << (name.raw() % Self::ARGUMENT_BITS),
             false => 1 << (Self::ARGUMENT_BITS + name.raw() % Self::PLAIN_BITS),
         })
     }
 
-    pub fn meets(self, other: Triggers) -> bool {
+    pub(crate) fn meets(self, other: Triggers) -> bool {
         self.0 & other.0 != 0
     }
 }
@@ -191,7 +191,7 @@ impl Values {
         self.table.reserve(nodes / 3, |&(_, hash)| spread(hash));
     }
 
-    pub fn int(&mut self, value: i64) -> ValueId {
+    pub(crate) fn int(&mut self, value: i64) -> ValueId {
         match u32::try_from(value) {
             Ok(small) if small <= PAYLOAD => ValueId::tagged(SMALL_INT, small),
             _ => self.intern(Kind::Int(value), Ty::INT, &[]),
@@ -199,7 +199,7 @@ impl Values {
     }
 
     /// Poison if its type is unknown.
-    pub fn variable(&mut self, name: Symbol, is_argument: bool, ty: Ty) -> ValueId {
+    pub(crate) fn variable(&mut self, name: Symbol, is_argument: bool, ty: Ty) -> ValueId {
         if ty == Ty::UNKNOWN {
             return ValueId::POISON;
         }
@@ -207,7 +207,7 @@ impl Values {
     }
 
     /// Not for integers, strings or variables, which have constructors of their own.
-    pub fn intern(&mut self, kind: Kind, ty: Ty, parts: &[ValueId]) -> ValueId {
+    pub(crate) fn intern(&mut self, kind: Kind, ty: Ty, parts: &[ValueId]) -> ValueId {
         self.intern_with(kind, ty, parts, Triggers::NONE)
     }
 
@@ -240,7 +240,7 @@ impl Values {
             node.triggers = node.triggers | part.triggers;
         }
         let is_open = match kind {
-            // `llvm-tblgen` lets a record keep a `!cond` that is stuck on a known condition, such as `?`.
+            // In `llvm-tblgen` a record may keep a `!cond` that is stuck on a constant, like `?`.
             Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => {
                 parts.iter().any(|part| part.is_open())
             }
@@ -316,15 +316,12 @@ impl Values {
     }
 
     /// As [`Values::to_int`], where the language converts nothing.
-    pub fn exact_int(&self, value: ValueId) -> Option<i64> {
-        match self.kind(value) {
-            Kind::Int(number) => Some(number),
-            _ => None,
-        }
+    pub(crate) fn exact_int(&self, value: ValueId) -> Option<i64> {
+        if let Kind::Int(number) = self.kind(value) { Some(number) } else { None }
     }
 
     #[inline]
-    pub fn triggers(&self, value: ValueId) -> Triggers {
+    pub(crate) fn triggers(&self, value: ValueId) -> Triggers {
         match value.is_open() {
             true => self.nodes[(value.0 & PAYLOAD) as usize].triggers,
             false => Triggers::NONE,
@@ -346,20 +343,20 @@ impl Values {
         found
     }
 
-    pub fn size(&self, value: ValueId) -> usize {
+    pub(crate) fn size(&self, value: ValueId) -> usize {
         self.node(value).map_or(0, |node| node.size as usize)
     }
 
-    pub fn depth(&self, value: ValueId) -> usize {
+    pub(crate) fn depth(&self, value: ValueId) -> usize {
         self.node(value).map_or(1, |node| node.depth as usize)
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.nodes.len()
     }
 
     /// A key for [`Values::remember`] under which nothing is remembered yet.
-    pub fn new_stamp(&mut self) -> u32 {
+    pub(crate) fn new_stamp(&mut self) -> u32 {
         if self.last_stamp == u32::MAX {
             self.nodes.iter_mut().for_each(|node| node.memo.0 = 0);
             self.last_stamp = 0;
@@ -369,12 +366,12 @@ impl Values {
     }
 
     /// Keeps one result for an open value, until another stamp replaces it.
-    pub fn remember(&mut self, value: ValueId, stamp: u32, result: ValueId) {
+    pub(crate) fn remember(&mut self, value: ValueId, stamp: u32, result: ValueId) {
         self.nodes[(value.0 & PAYLOAD) as usize].memo = (stamp, result);
     }
 
     #[inline]
-    pub fn recall(&self, value: ValueId, stamp: u32) -> Option<ValueId> {
+    pub(crate) fn recall(&self, value: ValueId, stamp: u32) -> Option<ValueId> {
         let (stored, result) = self.nodes[(value.0 & PAYLOAD) as usize].memo;
         (stored == stamp).then_some(result)
     }

@@ -13,7 +13,7 @@ use crate::store::{ClassId, RecordId, Symbol};
 pub(crate) enum Dependency {
     /// Its classes, its errors, its place among the others, and the fields that are read by name.
     Record(RecordId),
-    /// A field of any record. It is tracked for a [`QueryKind`], and narrows [`Dependency::Record`].
+    /// A field of any record, tracked for a whole [`QueryKind`]. It narrows [`Self::Record`].
     Field(Symbol),
     /// As [`Dependency::Field`], for every field.
     AllFields,
@@ -95,7 +95,7 @@ impl Dependents {
 
     pub(super) fn add(&self, dependency: Dependency, query: Query) {
         let mut queries = self.queries.entry(dependency).or_default();
-        // A query that reruns registers its reads again, so repeats are dropped before the list grows.
+        // A query that reruns registers its reads again, so drop repeats before growing.
         if queries.len() == queries.capacity() {
             queries.sort();
             queries.dedup();

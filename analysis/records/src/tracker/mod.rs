@@ -1,4 +1,4 @@
-//! Records what each running query reads, so that an edit invalidates only the queries that it affects.
+//! Tracks what each query reads, so that an edit invalidates only the queries that it affects.
 
 mod dependents;
 
@@ -52,15 +52,15 @@ pub(crate) fn track(dependency: Dependency) {
 #[expect(clippy::disallowed_methods, reason = "this is the tracked wrapper")]
 pub fn in_parallel<'i, I: Sync, T: Send>(
     items: &'i [I],
-    work: impl Fn(&'i I) -> T + Sync,
+    map: impl Fn(&'i I) -> T + Sync,
 ) -> Vec<T> {
     if items.len() < 2 {
-        return items.iter().map(work).collect();
+        return items.iter().map(map).collect();
     }
     let running = TRACKER.with_borrow(|tracker| tracker.running.clone());
     let size = items.len().div_ceil(CHUNKS_PER_THREAD * rayon::current_num_threads());
     let chunks = items.par_chunks(size).with_max_len(1).flat_map_iter(|chunk| {
-        with_running(running.clone(), || chunk.iter().map(&work).collect::<Vec<_>>())
+        with_running(running.clone(), || chunk.iter().map(&map).collect::<Vec<_>>())
     });
     chunks.collect()
 }

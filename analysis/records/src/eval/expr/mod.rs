@@ -180,7 +180,7 @@ impl Evaluator<'_> {
         self.fail_at(node, code, message)
     }
 
-    /// The type that some values share, ignoring `?`. Unknown if they share none, which is reported.
+    /// The type that some values share, ignoring `?`. Unknown, with an error, if there is none.
     fn shared_type(
         &mut self,
         values: &[ValueId],

@@ -24,7 +24,7 @@ pub(super) enum OperandKind {
     Anything,
     /// Anything but `?`.
     Typed,
-    /// A value that has a type in common with this, which is also the expected type of its literals.
+    /// A value that has a type in common with this one, which literals take as expected.
     Like(Ty),
     Exactly(Ty),
     ExactlyOrUnset(Ty),
@@ -132,13 +132,8 @@ impl Evaluator<'_> {
         None
     }
 
-    pub(super) fn operand(
-        &mut self,
-        op: Operation<'_>,
-        index: usize,
-        need: OperandKind,
-    ) -> ValueId {
-        let node = op.operands[index];
+    pub(super) fn operand(&mut self, op: Operation<'_>, nth: usize, need: OperandKind) -> ValueId {
+        let node = op.operands[nth];
         let value = self.value(node, if let Like(ty) = need { Some(ty) } else { None });
         let allows_unset = matches!(need, Anything | ExactlyOrUnset(_) | ListOrUnset);
         if allows_unset && value == ValueId::UNSET {
@@ -198,7 +193,7 @@ impl Evaluator<'_> {
         self.operate(op.operator, ty, &operands)
     }
 
-    /// As [`Evaluator::plain`], for the operators that check their result against the expected type.
+    /// As [`Evaluator::plain`], but also checks the result against the expected type.
     fn checked(&mut self, op: Operation<'_>, needs: &[OperandKind], ty: Ty) -> ValueId {
         let ty = self.as_expected(op, ty);
         let mut operands = self.operands(op, needs);

@@ -54,13 +54,13 @@ impl Evaluator<'_> {
     }
 
     /// The positions of a bit range, that of the lowest resulting bit first.
-    pub fn bit_positions(&mut self, pieces: &[RangePiece]) -> Option<Vec<u32>> {
+    pub(in crate::eval) fn bit_positions(&mut self, pieces: &[RangePiece]) -> Option<Vec<u32>> {
         let mut positions = self.constant_ranges(pieces)?;
         positions.reverse();
         Some(positions)
     }
 
-    pub fn constant_ranges(&mut self, pieces: &[RangePiece]) -> Option<Vec<u32>> {
+    pub(in crate::eval) fn constant_ranges(&mut self, pieces: &[RangePiece]) -> Option<Vec<u32>> {
         let mut numbers = Vec::new();
         for piece in pieces {
             let mut bound = |node: NodeId| {
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
     }
 
     /// One end of a range, which must be known where it is written.
-    pub fn constant(&mut self, node: NodeId, value: ValueId) -> Option<u32> {
+    pub(in crate::eval) fn constant(&mut self, node: NodeId, value: ValueId) -> Option<u32> {
         let (code, problem) = match self.store.values.exact_int(value) {
             Some(number @ 0..) => return Some(number as u32),
             Some(number) => (ValueOutOfRange, format!("cannot reach {number}, which is negative")),

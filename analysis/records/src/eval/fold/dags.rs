@@ -35,12 +35,7 @@ impl Evaluator<'_> {
         Some(self.make(Kind::Dag, Ty::DAG, &joined))
     }
 
-    pub(super) fn fold_dag(
-        &mut self,
-        operator: ValueId,
-        values: ValueId,
-        names: ValueId,
-    ) -> Folded {
+    pub(super) fn fold_dag(&mut self, op: ValueId, values: ValueId, names: ValueId) -> Folded {
         let unset = |like: &Parts| Parts::from_elem(ValueId::UNSET, like.len());
         let (values, names) = match (self.elements(values), self.elements(names)) {
             (Some(values), Some(names)) if values.len() == names.len() => (values, names),
@@ -48,7 +43,7 @@ impl Evaluator<'_> {
             (None, Some(names)) if values == ValueId::UNSET => (unset(&names), names),
             _ => return None,
         };
-        let mut parts = Parts::from_slice(&[operator, ValueId::UNSET]);
+        let mut parts = Parts::from_slice(&[op, ValueId::UNSET]);
         for (value, name) in values.into_iter().zip(names) {
             if name.is_open() {
                 return None;

@@ -12,7 +12,7 @@ use crate::hir::Operator;
 use crate::store::{Kind, Ty, ValueId};
 
 impl Evaluator<'_> {
-    pub fn elements(&self, list: ValueId) -> Option<Parts> {
+    pub(in crate::eval) fn elements(&self, list: ValueId) -> Option<Parts> {
         self.store.values.parts_of(Kind::List, list).map(Parts::from_slice)
     }
 

@@ -48,19 +48,14 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn fold_comparison(
-        &mut self,
-        op: Operator,
-        left: ValueId,
-        right: ValueId,
-    ) -> Folded {
+    pub(super) fn fold_comparison(&mut self, op: Operator, lhs: ValueId, rhs: ValueId) -> Folded {
         Some(ValueId::bit(match op {
-            Eq => self.are_equal(left, right)?,
-            Ne => !self.are_equal(left, right)?,
-            Lt => self.order(left, right)?.is_lt(),
-            Le => self.order(left, right)?.is_le(),
-            Gt => self.order(left, right)?.is_gt(),
-            _ => self.order(left, right)?.is_ge(),
+            Eq => self.are_equal(lhs, rhs)?,
+            Ne => !self.are_equal(lhs, rhs)?,
+            Lt => self.order(lhs, rhs)?.is_lt(),
+            Le => self.order(lhs, rhs)?.is_le(),
+            Gt => self.order(lhs, rhs)?.is_gt(),
+            _ => self.order(lhs, rhs)?.is_ge(),
         }))
     }
 

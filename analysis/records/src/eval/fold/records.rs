@@ -57,7 +57,7 @@ impl Evaluator<'_> {
     }
 
     /// `None` unless the cast succeeds without the digits of the anonymous names in `name`.
-    pub fn cast_by_template(&mut self, name: ValueId, to: Ty) -> Folded {
+    pub(crate) fn cast_by_template(&mut self, name: ValueId, to: Ty) -> Folded {
         self.store.types.classes(to)?;
         let record = self.record_by_template(name)?;
         self.reference(record).filter(|&it| it.is_poison() || self.is_subtype(self.ty(it), to))

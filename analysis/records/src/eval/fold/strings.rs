@@ -52,14 +52,9 @@ impl Evaluator<'_> {
         Some(self.make_text(&changed, false))
     }
 
-    pub(super) fn fold_substr(
-        &mut self,
-        value: ValueId,
-        start: ValueId,
-        length: ValueId,
-    ) -> Folded {
+    pub(super) fn fold_substr(&mut self, value: ValueId, start: ValueId, count: ValueId) -> Folded {
         let (text, values) = (self.text(value)?, &self.store.values);
-        let (start, length) = (values.exact_int(start)?, values.exact_int(length)?);
+        let (start, length) = (values.exact_int(start)?, values.exact_int(count)?);
         let Some(rest) = bytes_from(text, start) else {
             return self.start_out_of_range("substr", value, start);
         };

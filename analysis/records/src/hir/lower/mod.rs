@@ -18,28 +18,28 @@ use syntax::{Directive, ExternalMacros, ParseSummary, Reader, TextRange, TextSiz
 use self::edit::EditMap;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
 
-pub struct Lowered {
-    pub file: File,
-    pub map: SourceMap,
-    pub summary: ParseSummary,
+pub(crate) struct Lowered {
+    pub(crate) file: File,
+    pub(crate) map: SourceMap,
+    pub(crate) summary: ParseSummary,
 }
 
 /// An earlier text of the same file, whose items are reused where the two texts agree.
 #[derive(Clone, Copy)]
-pub struct PreviousParse<'a> {
-    pub text: &'a str,
-    pub map: &'a SourceMap,
-    pub summary: &'a ParseSummary,
+pub(crate) struct OldParse<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) map: &'a SourceMap,
+    pub(crate) summary: &'a ParseSummary,
 }
 
-pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<PreviousParse<'_>>) -> Lowered {
-    let reader = Reader::new(text, outside);
+pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_>>) -> Lowered {
+    let reader = Reader::new(text, macros);
     let includes = reader.directives().iter().filter_map(|directive| match directive {
         Directive::Include(include) => Some((include.range.start(), include.occurrence)),
         Directive::Define { .. } | Directive::Test { .. } => None,
     });
     let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
-    let earlier = earlier.map(|earlier| (earlier, EditMap::between(earlier.text, text)));
+    let earlier = old.map(|old| (old, EditMap::between(old.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
         earlier.summary.portable.iter().filter_map(|&range| edit.forward(range))
     });
@@ -64,16 +64,12 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn piece(
-        &mut self,
-        piece: ast::Piece<'_>,
-        earlier: Option<&(PreviousParse<'_>, EditMap)>,
-    ) -> ItemTree {
+    fn piece(&mut self, piece: ast::Piece<'_>, old: Option<&(OldParse<'_>, EditMap)>) -> ItemTree {
         let statement = match piece {
             ast::Piece::Statement(statement) => statement,
             ast::Piece::Known(range) => {
-                let (PreviousParse { map, .. }, edit) =
-                    earlier.expect("only an earlier text has known pieces");
+                let (OldParse { map, .. }, edit) =
+                    old.expect("only an earlier text has known pieces");
                 return self.reuse(map, &mut map.position_of(edit.back(range)), range.start());
             }
         };
@@ -88,7 +84,7 @@ impl Lowering {
         let item = Arc::new(Item { id, statement: lowered, nodes: self.nodes.drain(..).collect() });
         self.map.push(item.clone(), (id, hash), statement.range(), self.ranges.drain(..));
         let children = enclosed.into_iter().flat_map(ast::Block::pieces);
-        ItemTree { item, children: children.map(|child| self.piece(child, earlier)).collect() }
+        ItemTree { item, children: children.map(|child| self.piece(child, old)).collect() }
     }
 
     /// Reuses the item at `next` with those inside it, and moves `next` past them.
@@ -152,7 +148,7 @@ fn boxed<T>(items: impl Iterator<Item = T>) -> Box<[T]> {
     exact.into()
 }
 
-/// Stands in for the range of a part that the author has left out.
+/// Stands in for the range of a part that the user has left out.
 fn gap_in(owner: ast::Node<'_>) -> TextRange {
     TextRange::empty(owner.range().start())
 }

@@ -7,12 +7,8 @@ use super::{Lowering, boxed, gap_in};
 use crate::hir::{Argument, ClassRef, DagArgument, Expr, Name, NodeId, RangePiece, Type, TypeKind};
 
 impl Lowering {
-    pub(super) fn required_value(
-        &mut self,
-        value: Option<ast::Value<'_>>,
-        owner: Node<'_>,
-    ) -> NodeId {
-        match value {
+    pub(super) fn required_value(&mut self, it: Option<ast::Value<'_>>, owner: Node<'_>) -> NodeId {
+        match it {
             Some(value) => self.value(value),
             None => self.push(Expr::Missing, gap_in(owner)),
         }
@@ -94,9 +90,9 @@ impl Lowering {
 
     fn dag_argument<'a>(
         &mut self,
-        argument: ast::Argument<'a, ast::NamedDagArgument<'a>>,
+        arg: ast::Argument<'a, ast::NamedDagArgument<'a>>,
     ) -> DagArgument {
-        match argument {
+        match arg {
             ast::Argument::Plain(value) => {
                 let node = self.value(value);
                 DagArgument { node, value: Some(node), name: None }
