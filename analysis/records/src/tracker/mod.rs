@@ -49,7 +49,6 @@ pub(crate) fn track(dependency: Dependency) {
 }
 
 /// Maps on all cores. Unlike with plain rayon, the reads count for the caller's query.
-#[expect(clippy::disallowed_methods, reason = "this is the tracked wrapper")]
 pub fn in_parallel<'i, I: Sync, T: Send>(
     items: &'i [I],
     map: impl Fn(&'i I) -> T + Sync,
