@@ -1,4 +1,4 @@
-//! The statements that evaluation has met, with what their nodes meant.
+//! The statements that evaluation has met, with the values and referents of their nodes.
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -6,25 +6,24 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Arena, RecordId, Referent, Site, ValueId, id};
-use crate::hir;
-use crate::hir::NodeId;
+use crate::hir::{self, NodeId};
 
 id! {
     /// The nth inclusion of a path.
-    FileKey
+    pub FileKey
 }
 id! {
-    /// A unit of one inclusion of a file.
-    ItemKey
+    /// An item of one inclusion of a file.
+    pub ItemKey
 }
 
 pub struct KnownItem {
     pub hir: Arc<hir::Item>,
     pub file: FileKey,
     /// The value of each node, in terms of the variables that are unbound where it stands.
-    pub meanings: Vec<ValueId>,
+    pub(crate) meanings: Vec<ValueId>,
     pub referents: Vec<(NodeId, Referent)>,
-    /// For each anonymous name that it has drawn.
+    /// The record of each anonymous name that it has taken.
     pub(super) drawn: Vec<Option<RecordId>>,
 }
 
@@ -40,8 +39,8 @@ impl Items {
         self.keys.reserve(items);
     }
 
-    /// Two units can have one id, if their hashes collide.
-    pub fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
+    /// Two items can have one id, if their hashes collide.
+    pub(crate) fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
         if let Some(key) = self.find(file, item.id) {
             let known = &mut self.items[key].hir;
             if Arc::ptr_eq(known, item) {
@@ -58,9 +57,9 @@ impl Items {
         key
     }
 
-    /// The key of a unit that was first met right after `previous`, which most were. This is far
-    /// quicker than [`Items::key`], as it looks at no scattered memory.
-    pub fn after(
+    /// The key of an item that was first met right after `previous`, which most were. This is far
+    /// quicker than [`Items::key`], as it needs no hash lookup.
+    pub(crate) fn after(
         &self,
         previous: ItemKey,
         file: FileKey,
@@ -71,7 +70,7 @@ impl Items {
         (self[key].file == file && Arc::ptr_eq(&self[key].hir, item)).then_some(key)
     }
 
-    pub fn find(&self, file: FileKey, item: hir::ItemId) -> Option<ItemKey> {
+    pub(crate) fn find(&self, file: FileKey, item: hir::ItemId) -> Option<ItemKey> {
         self.keys.get(&(file, item)).copied()
     }
 

@@ -1,4 +1,4 @@
-//! Turns text into units and their source map.
+//! Turns text into items and their source map.
 
 mod edit;
 mod statements;
@@ -15,31 +15,31 @@ use smol_str::SmolStr;
 use syntax::ast::AstNode;
 use syntax::{Directive, ExternalMacros, ParseSummary, Reader, TextRange, TextSize, ast};
 
-use self::edit::Edit;
+use self::edit::EditMap;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
 
-pub struct Lowered {
-    pub file: File,
-    pub map: SourceMap,
-    pub summary: ParseSummary,
+pub(crate) struct Lowered {
+    pub(crate) file: File,
+    pub(crate) map: SourceMap,
+    pub(crate) summary: ParseSummary,
 }
 
-/// Another text of the same file, whose units are taken over where it agrees.
+/// An earlier text of the same file, whose items are reused where the two texts agree.
 #[derive(Clone, Copy)]
-pub struct Earlier<'a> {
-    pub text: &'a str,
-    pub map: &'a SourceMap,
-    pub summary: &'a ParseSummary,
+pub(crate) struct OldParse<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) map: &'a SourceMap,
+    pub(crate) summary: &'a ParseSummary,
 }
 
-pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<Earlier<'_>>) -> Lowered {
-    let reader = Reader::new(text, outside);
+pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_>>) -> Lowered {
+    let reader = Reader::new(text, macros);
     let includes = reader.directives().iter().filter_map(|directive| match directive {
         Directive::Include(include) => Some((include.range.start(), include.occurrence)),
         Directive::Define { .. } | Directive::Test { .. } => None,
     });
     let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
-    let earlier = earlier.map(|earlier| (earlier, Edit::between(earlier.text, text)));
+    let earlier = old.map(|old| (old, EditMap::between(old.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
         earlier.summary.portable.iter().filter_map(|&range| edit.forward(range))
     });
@@ -53,23 +53,24 @@ pub fn lower(text: &str, outside: &ExternalMacros, earlier: Option<Earlier<'_>>)
 
 #[derive(Default)]
 struct Lowering {
-    /// By where the path starts.
+    /// Keyed by the offset of the path.
     include_occurrences: FxHashMap<TextSize, u32>,
-    /// How many units so far had each hash of their contents.
+    /// How many items so far had each hash of their contents.
     equal_items: FxHashMap<u64, u32>,
     map: SourceMap,
-    /// Of the unit being lowered, as are `ranges`.
+    /// The nodes of the item being lowered, with their `ranges`.
     nodes: Vec<Expr>,
     ranges: Vec<TextRange>,
 }
 
 impl Lowering {
-    fn piece(&mut self, piece: ast::Piece<'_>, earlier: Option<&(Earlier<'_>, Edit)>) -> ItemTree {
+    fn piece(&mut self, piece: ast::Piece<'_>, old: Option<&(OldParse<'_>, EditMap)>) -> ItemTree {
         let statement = match piece {
             ast::Piece::Statement(statement) => statement,
             ast::Piece::Known(range) => {
-                let (Earlier { map, .. }, edit) = earlier.expect("only then is anything known");
-                return self.known(map, &mut map.position_of(edit.back(range)), range.start());
+                let (OldParse { map, .. }, edit) =
+                    old.expect("only an earlier text has known pieces");
+                return self.reuse(map, &mut map.position_of(edit.back(range)), range.start());
             }
         };
         let enclosed = match statement {
@@ -83,11 +84,11 @@ impl Lowering {
         let item = Arc::new(Item { id, statement: lowered, nodes: self.nodes.drain(..).collect() });
         self.map.push(item.clone(), (id, hash), statement.range(), self.ranges.drain(..));
         let children = enclosed.into_iter().flat_map(ast::Block::pieces);
-        ItemTree { item, children: children.map(|child| self.piece(child, earlier)).collect() }
+        ItemTree { item, children: children.map(|child| self.piece(child, old)).collect() }
     }
 
-    /// Takes over the unit at `next` with those inside it, and moves `next` past them.
-    fn known(&mut self, earlier: &SourceMap, next: &mut usize, start: TextSize) -> ItemTree {
+    /// Reuses the item at `next` with those inside it, and moves `next` past them.
+    fn reuse(&mut self, earlier: &SourceMap, next: &mut usize, start: TextSize) -> ItemTree {
         let old = &earlier.entries()[*next];
         let moved = |range: TextRange| range - old.statement.start() + start;
         let id = self.item_id(old.hash);
@@ -102,7 +103,7 @@ impl Lowering {
         while let Some(inner) = earlier.entries().get(*next)
             && inner.statement.start() < old.statement.end()
         {
-            children.push(self.known(earlier, next, moved(inner.statement).start()));
+            children.push(self.reuse(earlier, next, moved(inner.statement).start()));
         }
         ItemTree { item, children }
     }
@@ -131,7 +132,7 @@ impl Lowering {
     }
 }
 
-/// Whether what a `let` or `defset` encloses is part of the unit, or becomes units of its own.
+/// Whether what a `let` or `defset` encloses is part of the item, or becomes items of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Enclosed {
     Included,
@@ -141,13 +142,13 @@ enum Enclosed {
 /// Allocates once, where collecting would allocate, grow and shrink.
 fn boxed<T>(items: impl Iterator<Item = T>) -> Box<[T]> {
     let mut gathered = SmallVec::<[T; 8]>::new();
-    items.for_each(|tree| gathered.push(tree));
+    items.for_each(|item| gathered.push(item));
     let mut exact = Vec::with_capacity(gathered.len());
     exact.extend(gathered.drain(..));
     exact.into()
 }
 
-/// Stands in for the range of a part that the author has left out.
+/// Stands in for the range of a part that the user has left out.
 fn gap_in(owner: ast::Node<'_>) -> TextRange {
     TextRange::empty(owner.range().start())
 }
