@@ -8,6 +8,8 @@ mod features;
 #[cfg(test)]
 mod fixture;
 mod queries;
+mod render;
+mod semantics;
 #[cfg(test)]
 mod tests;
 
@@ -18,8 +20,18 @@ pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_l
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};
 pub use crate::dump::Dump;
-pub use crate::features::{
-    Completion, CompletionKind, Completions, Explanation, Fold, FoldKind, Hover, IncludeLink,
-    InlayHint, Lens, NameKind, NavigationTarget, OutlineItem, QuickFix, Reference, Refusal,
-    Relation, Replacement, Role, SemanticToken, SignatureHelp, UnknownName,
-};
+pub use crate::features::completion::{Completion, CompletionKind, Completions};
+pub use crate::features::explain::{Explanation, UnknownName};
+pub use crate::features::fixes::{QuickFix, Replacement};
+pub use crate::features::folding::{Fold, FoldKind};
+pub use crate::features::hierarchy::Relation;
+pub use crate::features::hover::Hover;
+pub use crate::features::inlay_hints::InlayHint;
+pub use crate::features::lens::Lens;
+pub use crate::features::links::IncludeLink;
+pub use crate::features::outline::{NameKind, OutlineItem};
+pub use crate::features::rename::Refusal;
+pub use crate::features::search::NavigationTarget;
+pub use crate::features::semantic_tokens::SemanticToken;
+pub use crate::features::signature_help::SignatureHelp;
+pub use crate::semantics::usages::{Reference, Role};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
 
-use super::parsed_alone;
+use crate::semantics::parsed_alone;
 use crate::{Analysis, Cancellable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

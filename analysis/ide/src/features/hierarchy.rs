@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use records::Record;
 use records::hir::{ClassRef, StatementKind};
-use records::store::{ANONYMOUS_PREFIX, ClassId, ItemKey, Symbol};
+use records::store::{ANONYMOUS_PREFIX, ClassId, ItemKey};
+use records::{ClassName, Record};
 use syntax::TextSize;
 
-use super::subject::{Subject, records_made_at, subject_at};
-use super::{Cursor, NameKind, NavigationTarget, View};
-use crate::{Analysis, Cancellable, queries};
+use crate::semantics::origins::records_defined_at;
+use crate::semantics::{Cursor, Definition, RootView, definition_at};
+use crate::{Analysis, Cancellable, NameKind, NavigationTarget};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -26,12 +26,18 @@ impl Analysis {
     ) -> Cancellable<Vec<NavigationTarget>> {
         self.run(|db| {
             let Some(cursor) = Cursor::new(db, path, offset) else { return Vec::new() };
-            cursor.read(|view| match subject_at(view, &cursor).map(|(subject, _)| subject) {
-                Some(Subject::Class(id)) => Vec::from_iter(class(view, id)),
-                Some(Subject::Multiclass(name)) => Vec::from_iter(multiclass(view, name)),
-                Some(Subject::Record(id)) => Vec::from_iter(NavigationTarget::of_record(view, id)),
-                Some(Subject::Maker(name)) => named(view, records_made_at(view, name)),
-                _ => Vec::new(),
+            cursor.read(|view| {
+                match definition_at(view, &cursor).map(|(definition, _)| definition) {
+                    Some(Definition::Class(id)) => Vec::from_iter(class(view, id)),
+                    Some(Definition::Multiclass(name)) => {
+                        Vec::from_iter(multiclass(view, &view.store.symbols[name]))
+                    }
+                    Some(Definition::Record(id)) => {
+                        Vec::from_iter(NavigationTarget::of_record(view, id))
+                    }
+                    Some(Definition::DefSite(name)) => named(view, records_defined_at(view, name)),
+                    _ => Vec::new(),
+                }
             })
         })
     }
@@ -44,29 +50,25 @@ impl Analysis {
         name: &str,
         relation: Relation,
     ) -> Cancellable<Vec<NavigationTarget>> {
+        let find = match relation {
+            Relation::Parents => parents,
+            Relation::Children => children,
+        };
         self.run(|db| {
-            let root = project::root_of(db, db.file(path))?;
-            let evaluation = queries::records(db, root).read();
-            let view = View::new(&evaluation, project::load(db, root));
-            match relation {
-                Relation::Parents => parents(&view, kind, name),
-                Relation::Children => children(&view, kind, name),
-            }
+            RootView::read(db, project::root_of(db, db.file(path))?, |it| find(it, kind, name))
         })
         .map(Option::unwrap_or_default)
     }
 }
 
-fn parents(view: &View<'_>, kind: NameKind, name: &str) -> Option<Vec<NavigationTarget>> {
+fn parents(view: &RootView<'_>, kind: NameKind, name: &str) -> Option<Vec<NavigationTarget>> {
     let store = view.store;
     let parents = match kind {
         NameKind::Class => store.class(store.find_class(name)?)?.draft.parents,
         NameKind::Multiclass => {
             let item = store.multiclass(store.symbols.find(name)?)?.signature.site.item;
             let names = multiclass_in(view, item)?.1.iter().map(|parent| &parent.name.text);
-            return Some(
-                names.filter_map(|it| multiclass(view, store.symbols.find(it)?)).collect(),
-            );
+            return Some(names.filter_map(|name| multiclass(view, name)).collect());
         }
         _ => store.body(store.find_record(name)?)?.parents,
     };
@@ -74,50 +76,46 @@ fn parents(view: &View<'_>, kind: NameKind, name: &str) -> Option<Vec<Navigation
 }
 
 /// Classes come before records.
-fn children(view: &View<'_>, kind: NameKind, name: &str) -> Option<Vec<NavigationTarget>> {
+fn children(view: &RootView<'_>, kind: NameKind, name: &str) -> Option<Vec<NavigationTarget>> {
     let store = view.store;
     match kind {
         NameKind::Class => {
             let parent = store.find_class(name)?;
-            let is_child = |&id: &ClassId| {
-                store
-                    .class(id)
-                    .is_some_and(|it| store.parents[it.draft.parents].classes.contains(&parent))
-            };
+            let parents_of =
+                |id| store.class(id).map(|it| &store.parents[it.draft.parents].classes);
+            let is_child = |&id: &ClassId| parents_of(id).is_some_and(|it| it.contains(&parent));
             let classes = store.defined_classes().filter(is_child).filter_map(|id| class(view, id));
-            let mut records = view.evaluation.records().derived_unordered(name);
+            let mut records = view.records().derived_unordered(ClassName(name));
             records.retain(|record| record.parents().any(|parent| parent.name() == name));
             Some(classes.chain(named(view, records)).collect())
         }
         NameKind::Multiclass => {
             let all = view.items(None).into_iter().filter_map(|item| multiclass_in(view, item));
-            let heirs = all.filter(|(_, parents)| parents.iter().any(|it| it.name.text == name));
-            Some(
-                heirs.filter_map(|(heir, _)| multiclass(view, store.symbols.find(heir)?)).collect(),
-            )
+            let children = all.filter(|(_, parents)| parents.iter().any(|it| it.name.text == name));
+            Some(children.filter_map(|(name, _)| multiclass(view, name)).collect())
         }
         _ => None,
     }
 }
 
-fn multiclass_in<'a>(view: &View<'a>, item: ItemKey) -> Option<(&'a str, &'a [ClassRef])> {
-    match &view.store.items[item].hir.statement.kind {
+fn multiclass_in<'a>(view: &RootView<'a>, item: ItemKey) -> Option<(&'a str, &'a [ClassRef])> {
+    match view.statement(item) {
         StatementKind::Multiclass { name, parents, .. } => Some((&name.text, parents)),
         _ => None,
     }
 }
 
-fn class(view: &View<'_>, id: ClassId) -> Option<NavigationTarget> {
+fn class(view: &RootView<'_>, id: ClassId) -> Option<NavigationTarget> {
     let site = view.store.class(id)?.signature.site;
     Some(NavigationTarget::new(view, view.store.class_name(id), NameKind::Class, site))
 }
 
-fn multiclass(view: &View<'_>, name: Symbol) -> Option<NavigationTarget> {
-    let site = view.store.multiclass(name)?.signature.site;
-    Some(NavigationTarget::new(view, &view.store.symbols[name], NameKind::Multiclass, site))
+fn multiclass(view: &RootView<'_>, name: &str) -> Option<NavigationTarget> {
+    let site = view.store.multiclass(view.store.symbols.find(name)?)?.signature.site;
+    Some(NavigationTarget::new(view, name, NameKind::Multiclass, site))
 }
 
-fn named(view: &View<'_>, records: Vec<Record<'_>>) -> Vec<NavigationTarget> {
+fn named(view: &RootView<'_>, records: Vec<Record<'_>>) -> Vec<NavigationTarget> {
     let named = records.into_iter().filter(|record| !record.name().contains(ANONYMOUS_PREFIX));
     named.filter_map(|record| NavigationTarget::of_record(view, record.id())).collect()
 }

@@ -1,26 +1,27 @@
 //! Names for template arguments, and the types that are inferred for variables and in patterns.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::ptr;
 
-use backends::OwnedContext;
 use backends::llvm::Target;
 use backends::llvm::patterns::Selection;
+use backends::{OwnedContext, td};
 use project::Db;
 use records::hir::StatementKind;
+use records::provenance;
 use records::replay::Sources;
 use records::store::{ItemKey, Referent, Site, Ty};
-use records::{Record, provenance};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Operator, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
-use super::declarations::{Declaration, declarations};
-use super::{Cursor, View, calls};
-use crate::{Analysis, Cancellable, queries};
+use crate::render::short_label;
+use crate::semantics::patterns::has_patterns;
+use crate::semantics::{Cursor, Declaration, RootView, calls, declarations};
+use crate::{Analysis, Cancellable};
 
-const MOST_TYPE_BYTES: usize = 32;
+const MAX_TYPE_BYTES: usize = 32;
 /// A statement that makes more patterns than this rarely gives a node one type in all.
-const MOST_PATTERNS: usize = 16;
+const MAX_PATTERNS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,25 +34,21 @@ pub struct InlayHint {
 impl Analysis {
     /// Each stands before its argument.
     pub fn argument_hints(&self, path: &Path, range: TextRange) -> Cancellable<Vec<InlayHint>> {
-        self.run(|db| in_each_reading(db, path, range, argument_names))
+        self.run(|db| in_each_inclusion(db, path, range, argument_names))
     }
 
     /// Each stands after a variable, or after a node of a pattern.
     pub fn type_hints(&self, path: &Path, range: TextRange) -> Cancellable<Vec<InlayHint>> {
-        self.run(|db| {
-            in_each_reading(db, path, range, |cursor, nodes| {
-                let mut hints = variable_types(cursor, nodes);
-                hints.extend(
-                    pattern_types(cursor, nodes, &db.cancellation_check()).unwrap_or_default(),
-                );
-                hints
-            })
-        })
+        let types = |cursor: &Cursor<'_>, nodes: &[SyntaxNode]| {
+            [variable_types(cursor, nodes), pattern_types(cursor, nodes).unwrap_or_default()]
+                .concat()
+        };
+        self.run(|db| in_each_inclusion(db, path, range, types))
     }
 }
 
-/// `find` gets the nodes that touch the range. Where readings disagree, the first counts.
-fn in_each_reading(
+/// `find` gets the nodes that touch the range. Where inclusions disagree, the first counts.
+fn in_each_inclusion(
     db: &dyn Db,
     path: &Path,
     range: TextRange,
@@ -59,32 +56,30 @@ fn in_each_reading(
 ) -> Vec<InlayHint> {
     let file = db.file(path);
     let Some(root) = project::root_of(db, file) else { return Vec::new() };
-    let (loaded, evaluation) = (project::load(db, root), queries::records(db, root));
+    let loaded = project::load(db, root);
     let (mut hints, mut seen) = (Vec::new(), FxHashSet::default());
-    for (inclusion, (read, parsed)) in
-        loaded.program.inclusions.iter().zip(&loaded.parsed_files).enumerate()
-    {
-        if read.path == file.path(db)
-            && !read.hir.items.is_empty()
-            && seen.insert(Arc::as_ptr(parsed))
+    for (inclusion, (path, parsed)) in loaded.files().enumerate() {
+        if path == file.path(db)
+            && !parsed.hir.items.is_empty()
+            && seen.insert(ptr::from_ref(parsed))
         {
-            let (mut nodes, mut pending) = (Vec::new(), vec![parsed.parse().syntax()]);
-            while let Some(node) = pending.pop() {
-                pending.extend(
-                    node.children().filter(|it| it.text_range().intersect(range).is_some()),
-                );
-                nodes.push(node);
-            }
-            hints.extend(find(
-                &Cursor { db, root, evaluation, loaded, inclusion, offset: range.start() },
-                &nodes,
-            ));
+            let cursor = Cursor::in_inclusion(db, root, inclusion, range.start());
+            hints.extend(find(&cursor, &nodes_touching(parsed.parse().syntax(), range)));
         }
     }
     hints.retain(|hint| range.contains_inclusive(hint.offset));
     hints.sort_by_key(|hint| hint.offset);
     hints.dedup_by_key(|hint| hint.offset);
     hints
+}
+
+fn nodes_touching(file: SyntaxNode, range: TextRange) -> Vec<SyntaxNode> {
+    let (mut nodes, mut pending) = (Vec::new(), vec![file]);
+    while let Some(node) = pending.pop() {
+        pending.extend(node.children().filter(|it| it.text_range().intersect(range).is_some()));
+        nodes.push(node);
+    }
+    nodes
 }
 
 /// A lone parameter needs no name, nor does an argument that says it already.
@@ -103,31 +98,27 @@ fn argument_names(cursor: &Cursor<'_>, nodes: &[SyntaxNode]) -> Vec<InlayHint> {
             let said = match argument.kind() {
                 SyntaxKind::Missing => continue,
                 SyntaxKind::NameRef | SyntaxKind::FieldAccess => calls::name_of(&argument),
-                SyntaxKind::Dag => {
-                    argument.first_child().and_then(|operator| calls::name_of(&operator))
-                }
+                SyntaxKind::Dag => argument.first_child().and_then(|it| calls::name_of(&it)),
                 _ => None,
             };
             if !said.is_some_and(|said| said.text().eq_ignore_ascii_case(name)) {
-                hints.push(InlayHint {
-                    offset: argument.text_range().start(),
-                    text: name.to_owned(),
-                });
+                let offset = argument.text_range().start();
+                hints.push(InlayHint { offset, text: name.to_owned() });
             }
         }
     }
     hints
 }
 
-/// The units of the statements of these kinds.
+/// The items of the statements of these kinds.
 fn items(
-    view: &View<'_>,
+    view: &RootView<'_>,
     cursor: &Cursor<'_>,
     nodes: &[SyntaxNode],
     kinds: &[SyntaxKind],
 ) -> FxHashSet<ItemKey> {
     let item = |node: &SyntaxNode| {
-        // The keyword of a member is in no unit, and a `def` need have no name.
+        // The keyword of a member is in no item, and a `def` need have no name.
         let start = calls::name_of(node).map_or(node.text_range(), |it| it.text_range()).start();
         let (item, _) = cursor.parsed_file().source_map.node_at(start)?;
         view.evaluation.item(cursor.inclusion, item)
@@ -138,73 +129,60 @@ fn items(
 fn variable_types(cursor: &Cursor<'_>, nodes: &[SyntaxNode]) -> Vec<InlayHint> {
     use SyntaxKind::{Defvar, Foreach};
     let evaluation = cursor.evaluation.read();
-    let view = View::new(&evaluation, cursor.loaded);
-    let store = view.store;
+    let (view, store) = (&RootView::new(&evaluation, cursor.loaded), &evaluation.store);
     let mut types = FxHashMap::default();
-    for item in items(&view, cursor, nodes, &[Defvar, Foreach]) {
+    for item in items(view, cursor, nodes, &[Defvar, Foreach]) {
         let site = |node| Site { item, node };
+        let mut add = |name, value| {
+            types.insert(view.range(name), store.values.ty(store.items.meaning(site(value))))
+        };
         // A loop's variable has no value, but each use of it has.
-        let uses =
-            store.items[item].referents.iter().filter_map(|&(node, referent)| match referent {
-                Referent::Declaration { name, value: None } if name.item == item => {
-                    Some((name, site(node)))
-                }
-                _ => None,
-            });
-        let defined =
-            declarations(&store.items[item].hir.statement).into_iter().filter_map(|it| match it {
-                Declaration::Variable(name, Some(value)) => Some((site(name.node), site(value))),
-                _ => None,
-            });
-        for (name, value) in uses.chain(defined) {
-            types.insert(view.range(name), store.values.ty(store.items.meaning(value)));
+        for &(node, referent) in &store.items[item].referents {
+            if let Referent::Declaration { name, value: None } = referent
+                && name.item == item
+            {
+                add(name, node);
+            }
+        }
+        for declaration in declarations(&store.items[item].hir) {
+            if let Declaration::Variable(name, Some(value)) = declaration {
+                add(site(name.node), value);
+            }
         }
     }
     let hint = |node: &SyntaxNode| {
         let name = calls::name_of(node)?.text_range();
         let ty = *types.get(&name).filter(|&&ty| ty != Ty::UNKNOWN && ty != Ty::ANY_RECORD)?;
-        Some(InlayHint {
-            offset: name.end(),
-            text: calls::one_line(&store.type_text(ty), MOST_TYPE_BYTES),
-        })
+        let text = short_label(&store.type_text(ty), MAX_TYPE_BYTES);
+        Some(InlayHint { offset: name.end(), text })
     };
     let variables = nodes.iter().filter(|it| matches!(it.kind(), Defvar | Foreach));
-    variables
-        .filter(|it| !it.first_child().is_some_and(|value| says_its_type(&value)))
-        .filter_map(hint)
-        .collect()
+    let is_obvious = |it: &SyntaxNode| it.first_child().is_some_and(|it| says_its_type(&it));
+    variables.filter(|it| !is_obvious(it)).filter_map(hint).collect()
 }
 
 fn says_its_type(value: &SyntaxNode) -> bool {
+    use SyntaxKind::{ClassRef, Dag, Literal, RangeList, RangePiece};
     match value.kind() {
-        SyntaxKind::Literal | SyntaxKind::ClassRef | SyntaxKind::Dag | SyntaxKind::RangeList => {
-            true
-        }
-        SyntaxKind::RangePiece => value.children().count() > 1,
+        Literal | ClassRef | Dag | RangeList => true,
+        RangePiece => value.children().count() > 1,
         _ => calls::operator(value) == Some(Operator::Cast),
     }
 }
 
 /// A node has a hint if it has the same type in all the patterns of its statement.
-fn pattern_types(
-    cursor: &Cursor<'_>,
-    nodes: &[SyntaxNode],
-    check_cancelled: &(dyn Fn() + Sync),
-) -> Option<Vec<InlayHint>> {
-    let config = cursor.config();
+fn pattern_types(cursor: &Cursor<'_>, nodes: &[SyntaxNode]) -> Option<Vec<InlayHint>> {
+    let (config, check_cancelled) = (cursor.config(), cursor.db.cancellation_check());
     let (typed, hosts) = {
         let evaluation = cursor.evaluation.read();
-        let view = View::new(&evaluation, cursor.loaded);
+        let view = RootView::new(&evaluation, cursor.loaded);
         let mut patterns = Vec::new();
         for item in items(&view, cursor, nodes, &[SyntaxKind::Def, SyntaxKind::Defm]) {
-            let is_template = matches!(
-                view.store.items[item].hir.statement.kind,
-                StatementKind::Multiclass { .. }
-            );
-            let records =
-                evaluation.records_of(item).iter().map(|&id| evaluation.records().record(id));
-            let own: Vec<_> = records.filter(|&it| !is_template && has_source(it)).collect();
-            if own.len() <= MOST_PATTERNS {
+            let is_template = matches!(view.statement(item), StatementKind::Multiclass { .. });
+            let records = evaluation.records_of(item).iter().map(|&id| view.records().record(id));
+            let own: Vec<_> =
+                records.filter(|&it| !is_template && !it.is_broken() && has_patterns(it)).collect();
+            if own.len() <= MAX_PATTERNS {
                 patterns.extend(own.into_iter().map(|record| (item, record)));
             }
         }
@@ -237,31 +215,21 @@ fn pattern_types(
         }
     }
     let agreed = agreed.into_iter().filter(|(range, _)| hosts.contains(range));
-    Some(
-        agreed
-            .filter_map(|(range, ty)| Some(InlayHint { offset: range.end(), text: ty? }))
-            .collect(),
-    )
-}
-
-fn has_source(record: Record<'_>) -> bool {
-    let is_selected = || record.list("Pattern").is_some_and(|forms| !forms.is_empty());
-    !record.is_broken() && (record.is_a("Pattern") || record.is_a("Instruction") && is_selected())
+    let hint =
+        |(range, ty): (TextRange, Option<_>)| Some(InlayHint { offset: range.end(), text: ty? });
+    Some(agreed.filter_map(hint).collect())
 }
 
 /// An operator or a named leaf that is no cast, and has none around it.
-fn needs_a_type(view: &View<'_>, node: &SyntaxNode) -> bool {
+fn needs_a_type(view: &RootView<'_>, node: &SyntaxNode) -> bool {
     let is_cast = |dag: &SyntaxNode| {
-        let operator = dag.first_child().and_then(|it| calls::name_of(&it));
-        operator
-            .and_then(|it| view.evaluation.records().def(it.text()))
-            .is_some_and(|it| it.is_a("ValueType"))
+        let name = dag.first_child().and_then(|it| calls::name_of(&it));
+        name.and_then(|it| view.records().def(it.text())).is_some_and(|it| it.is_a(td::ValueType))
     };
-    let mut dags = node
-        .ancestors()
-        .skip(1)
-        .take_while(|it| matches!(it.kind(), SyntaxKind::Dag | SyntaxKind::NamedDagArgument))
-        .filter(|it| it.kind() == SyntaxKind::Dag);
+    let outer = node.ancestors().skip(1);
+    let outer =
+        outer.take_while(|it| matches!(it.kind(), SyntaxKind::Dag | SyntaxKind::NamedDagArgument));
+    let mut dags = outer.filter(|it| it.kind() == SyntaxKind::Dag);
     let Some(own) = dags.next() else { return false };
     match node.prev_sibling() {
         None => {
@@ -280,11 +248,11 @@ mod tests {
     use crate::fixture::Fixture;
     use crate::{Analysis, Cancellable, InlayHint};
 
-    type Request = fn(&Analysis, &std::path::Path, TextRange) -> Cancellable<Vec<InlayHint>>;
+    type HintsFn = fn(&Analysis, &std::path::Path, TextRange) -> Cancellable<Vec<InlayHint>>;
 
     /// The hints stand in `«»`. They are asked for past `base`.
     #[track_caller]
-    fn check(request: Request, base: &str, wanted: &str) {
+    fn check(request: HintsFn, base: &str, wanted: &str) {
         let mut text: String = wanted.split(['«', '»']).step_by(2).collect();
         let fixture = Fixture::new(&format!("{base}{text}"));
         let range = TextRange::at(TextSize::of(base), TextSize::of(&text));

@@ -5,8 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
 
-use super::origins::{made_by, makers};
-use super::{Cursor, View};
+use crate::semantics::{Cursor, RootView, origins};
 use crate::{Analysis, Cancellable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,11 +28,12 @@ impl Analysis {
 
 fn lenses(cursor: &Cursor<'_>) -> Vec<Lens> {
     let evaluation = cursor.evaluation.read();
-    let view = View::new(&evaluation, cursor.loaded);
-    let mut defms = makers(&view, cursor.inclusion);
-    defms.retain(|maker| view.text(maker.keyword) == "defm");
+    let view = RootView::new(&evaluation, cursor.loaded);
+    let mut defms = origins::def_sites(&view, cursor.inclusion);
+    defms.retain(|site| view.text(site.keyword) == "defm");
+    let names: Vec<_> = defms.iter().map(|defm| defm.name).collect();
     let mut counts = FxHashMap::default();
-    for (name, _) in made_by(&view, &defms) {
+    for (name, _) in origins::records_by_site(&view, &names) {
         *counts.entry(name).or_default() += 1;
     }
     let lenses = defms.iter().filter_map(|defm| {
@@ -49,7 +49,7 @@ mod tests {
     use crate::fixture::Fixture;
 
     #[test]
-    fn a_defm_counts_its_records_over_all_uses() {
+    fn defm_counts_its_records_over_all_uses() {
         let fixture = Fixture::new(
             r#"
 class Tag;

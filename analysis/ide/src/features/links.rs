@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use project::Db;
 use syntax::TextRange;
 
-use super::scan::main_inclusion;
+use crate::semantics::{includes, main_inclusion};
 use crate::{Analysis, Cancellable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,13 +24,11 @@ impl Analysis {
 }
 
 fn links(db: &dyn Db, path: &Path) -> Option<Vec<IncludeLink>> {
-    let file = db.file(path);
-    let loaded = project::load(db, project::root_of(db, file)?);
-    let (own, inclusions) = (main_inclusion(loaded, file.path(db))?, &loaded.program.inclusions);
-    let link = |include: &syntax::Include| {
-        let &target =
-            inclusions[own].includes.get(&(include.path.as_str().into(), include.occurrence))?;
-        Some(IncludeLink { range: include.range, target: inclusions[target].path.clone() })
+    let (root, inclusion) = main_inclusion(db, path)?;
+    let loaded = project::load(db, root);
+    let link = |(range, target): (TextRange, usize)| IncludeLink {
+        range,
+        target: loaded.program.inclusions[target].path.clone(),
     };
-    Some(loaded.parsed_files[own].includes().filter_map(link).collect())
+    Some(includes(loaded, inclusion).map(link).collect())
 }

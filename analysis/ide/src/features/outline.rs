@@ -5,7 +5,7 @@ use std::path::Path;
 use syntax::ast::{AstNode, Member, Statement};
 use syntax::{TextRange, ast};
 
-use super::parsed_alone;
+use crate::semantics::parsed_alone;
 use crate::{Analysis, Cancellable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,31 +60,26 @@ struct Outliner<'a> {
 
 impl Outliner<'_> {
     fn statement(self, statement: Statement<'_>, items: &mut Vec<OutlineItem>) {
+        use NameKind::*;
         let token = |name: Option<ast::Token<'_>>| name.map(ast::Token::range);
         let value = |name: Option<ast::Value<'_>>| name.map(AstNode::range);
         let (kind, name, detail, children) = match statement {
             Statement::Class(it) => {
-                (NameKind::Class, token(it.name()), parents(it.parents()), self.body(it.body()))
+                (Class, token(it.name()), parents(it.parents()), self.body(it.body()))
             }
             Statement::Def(it) => {
-                (NameKind::Record, value(it.name()), parents(it.parents()), self.body(it.body()))
+                (Record, value(it.name()), parents(it.parents()), self.body(it.body()))
             }
             Statement::Multiclass(it) => {
                 let children = self.block(it.block());
-                (NameKind::Multiclass, token(it.name()), parents(it.parents()), children)
+                (Multiclass, token(it.name()), parents(it.parents()), children)
             }
-            Statement::Defm(it) => {
-                (NameKind::Defm, value(it.name()), parents(it.parents()), Vec::new())
-            }
+            Statement::Defm(it) => (Defm, value(it.name()), parents(it.parents()), Vec::new()),
             Statement::Defset(it) => {
-                (NameKind::Defset, token(it.name()), self.ty(it.ty()), self.block(it.block()))
+                (Defset, token(it.name()), self.ty(it.ty()), self.block(it.block()))
             }
-            Statement::Deftype(it) => {
-                (NameKind::TypeAlias, token(it.name()), self.ty(it.ty()), Vec::new())
-            }
-            Statement::Defvar(it) => {
-                (NameKind::Variable, token(it.name()), String::new(), Vec::new())
-            }
+            Statement::Deftype(it) => (TypeAlias, token(it.name()), self.ty(it.ty()), Vec::new()),
+            Statement::Defvar(it) => (Variable, token(it.name()), String::new(), Vec::new()),
             Statement::Let(it) => return items.extend(self.block(it.block())),
             Statement::Foreach(it) => return items.extend(self.block(it.block())),
             Statement::If(it) => {
@@ -170,7 +165,7 @@ mod tests {
     }
 
     #[test]
-    fn declarations_nest_and_other_statements_are_seen_through() {
+    fn only_declarations_nest() {
         check(
             r#"
 class Inst<int n> : Base, Sched<[]> { bits<5> rd; let Size = n; defvar v = 1; }
@@ -197,7 +192,7 @@ deftype Byte = bits<8>;
     }
 
     #[test]
-    fn a_half_typed_statement_hides_nothing_below_it() {
+    fn half_typed_statement_hides_nothing_below_it() {
         check(
             "def A : Inst<1,\nclass ;\ndef B;",
             expect![[r#"

@@ -10,9 +10,9 @@ use records::hir::{Expr, StatementKind};
 use records::store::{ANONYMOUS_PREFIX, ItemKey, RecordId, Site};
 use rustc_hash::FxHashSet;
 
-use super::scan::open_roots;
-use super::{NameKind, View};
-use crate::{Analysis, Cancellable, queries};
+use crate::render::fields;
+use crate::semantics::{RootView, open_roots};
+use crate::{Analysis, Cancellable, NameKind};
 
 const MAX_RESULTS: usize = 256;
 
@@ -35,16 +35,12 @@ impl Analysis {
             let mut ranker = Ranker::new(query);
             let mut found = Vec::new();
             for root in open_roots(db, open) {
-                let evaluation = queries::records(db, root).read();
-                found.extend(search(&View::new(&evaluation, project::load(db, root)), &mut ranker));
+                found.extend(RootView::read(db, root, |view| search(view, &mut ranker)));
             }
             found.sort_by_key(|&(rank, _)| rank);
             let mut seen = FxHashSet::default();
-            let targets = found.into_iter().map(|(_, target)| target);
-            targets
-                .filter(|it| seen.insert((it.name.clone(), it.location.clone())))
-                .take(MAX_RESULTS)
-                .collect()
+            found.retain(|(_, it)| seen.insert((it.name.clone(), it.location.clone())));
+            found.into_iter().take(MAX_RESULTS).map(|(_, target)| target).collect()
         })
     }
 }
@@ -54,13 +50,11 @@ enum Hit<'a> {
     Statement(&'a str, NameKind, Site),
 }
 
-fn search(view: &View<'_>, ranker: &mut Ranker<'_>) -> Vec<(Rank, NavigationTarget)> {
-    let statements = view.items(None).into_iter().filter_map(|item| declared_by(view, item));
-    let mut hits: Vec<_> = statements
-        .filter_map(|(name, kind, site)| {
-            Some((ranker.rank(name)?, Hit::Statement(name, kind, site)))
-        })
-        .collect();
+fn search(view: &RootView<'_>, ranker: &mut Ranker<'_>) -> Vec<(Rank, NavigationTarget)> {
+    let mut hits = Vec::new();
+    for (name, kind, site) in view.items(None).into_iter().filter_map(|it| declared_by(view, it)) {
+        hits.extend(ranker.rank(name).map(|rank| (rank, Hit::Statement(name, kind, site))));
+    }
     for record in view.evaluation.all_records().filter(|record| !record.is_anonymous()) {
         let name = record.name();
         let rank = ranker.rank(&name).filter(|_| !name.contains(ANONYMOUS_PREFIX));
@@ -71,13 +65,11 @@ fn search(view: &View<'_>, ranker: &mut Ranker<'_>) -> Vec<(Rank, NavigationTarg
         Hit::Record(record) => NavigationTarget::of_record(view, record),
         Hit::Statement(name, kind, site) => Some(NavigationTarget::new(view, name, kind, site)),
     };
-    hits.into_iter()
-        .take(MAX_RESULTS)
-        .filter_map(|(rank, hit)| Some((rank, target(hit)?)))
-        .collect()
+    hits.truncate(MAX_RESULTS);
+    hits.into_iter().filter_map(|(rank, hit)| Some((rank, target(hit)?))).collect()
 }
 
-fn declared_by<'a>(view: &View<'a>, item: ItemKey) -> Option<(&'a str, NameKind, Site)> {
+fn declared_by<'a>(view: &RootView<'a>, item: ItemKey) -> Option<(&'a str, NameKind, Site)> {
     let hir = &view.store.items[item].hir;
     let (name, kind) = match &hir.statement.kind {
         StatementKind::Class { name, .. } => (name, NameKind::Class),
@@ -94,15 +86,15 @@ fn declared_by<'a>(view: &View<'a>, item: ItemKey) -> Option<(&'a str, NameKind,
 }
 
 impl NavigationTarget {
-    pub(super) fn new(view: &View<'_>, name: &str, kind: NameKind, site: Site) -> NavigationTarget {
+    pub(super) fn new(view: &RootView<'_>, name: &str, kind: NameKind, site: Site) -> Self {
         let (name, location) = (name.to_owned(), view.location(site));
         NavigationTarget { name, kind, detail: String::new(), location }
     }
 
-    pub(super) fn of_record(view: &View<'_>, record: RecordId) -> Option<NavigationTarget> {
-        let site = view.store.outermost_site(view.store.body(record)?.lineage);
-        let record = view.evaluation.records().record(record);
-        let detail = record.parents().map(|class| class.name()).collect::<Vec<_>>().join(", ");
+    pub(super) fn of_record(view: &RootView<'_>, record: RecordId) -> Option<NavigationTarget> {
+        let site = view.outermost_site(record)?;
+        let record = view.records().record(record);
+        let detail = fields::parent_names(record);
         let target = NavigationTarget::new(view, &record.name(), NameKind::Record, site);
         Some(NavigationTarget { detail, ..target })
     }
@@ -138,7 +130,7 @@ mod tests {
     use crate::fixture::Fixture;
 
     #[test]
-    fn generated_names_are_found_by_some_of_their_letters() {
+    fn fuzzy_match_of_generated_names() {
         let fixture = Fixture::new(
             r#"
 class Inst;

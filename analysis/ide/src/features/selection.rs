@@ -4,8 +4,7 @@ use std::path::Path;
 
 use syntax::{SyntaxKind, SyntaxToken, TextRange, TextSize};
 
-use super::parsed_alone;
-use super::scan::is_in_word;
+use crate::semantics::{is_word_char, parsed_alone};
 use crate::{Analysis, Cancellable};
 
 impl Analysis {
@@ -15,7 +14,7 @@ impl Analysis {
             let file = parsed_alone(db, path).parse().syntax();
             let tokens = file.token_at_offset(offset.min(file.text_range().end()));
             let Some(token) =
-                tokens.max_by_key(|it| it.text().starts_with(|c| is_in_word(c) || c == '$'))
+                tokens.max_by_key(|it| it.text().starts_with(|c| is_word_char(c) || c == '$'))
             else {
                 return Vec::new();
             };
@@ -37,8 +36,8 @@ fn inside(token: &SyntaxToken, offset: TextSize) -> Vec<TextRange> {
         return Vec::new();
     };
     let word = TextRange::new(
-        start + TextSize::of(before.trim_end_matches(is_in_word)),
-        token.text_range().end() - TextSize::of(after.trim_start_matches(is_in_word)),
+        start + TextSize::of(before.trim_end_matches(is_word_char)),
+        token.text_range().end() - TextSize::of(after.trim_start_matches(is_word_char)),
     );
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let contents = quoted.map(|it| TextRange::at(start + TextSize::of('"'), TextSize::of(it)));

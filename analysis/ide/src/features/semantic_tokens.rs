@@ -8,12 +8,11 @@ use records::program::ParsedFile;
 use records::store::{ItemKey, Referent, Site};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use super::declarations::{Declaration, declarations};
-use super::operands::Spelling;
-use super::scan::main_inclusion;
-use super::users::statements;
-use super::{NameKind, View, operands, parsed_alone};
-use crate::{Analysis, Cancellable, queries};
+use crate::semantics::operands::Spelling;
+use crate::semantics::{
+    Declaration, RootView, declarations, main_inclusion, operands, parsed_alone, statements,
+};
+use crate::{Analysis, Cancellable, NameKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,20 +38,17 @@ impl Analysis {
 }
 
 fn in_root(db: &dyn Db, path: &Path) -> Option<Vec<SemanticToken>> {
-    let file = db.file(path);
-    let root = project::root_of(db, file)?;
-    let loaded = project::load(db, root);
-    let inclusion = main_inclusion(loaded, file.path(db))?;
-    let mut tokens = inactive(&loaded.parsed_files[inclusion]);
-    let evaluation = queries::records(db, root).read();
-    let view = View::new(&evaluation, loaded);
-    view.items(Some(inclusion)).into_iter().for_each(|item| add_names(&view, item, &mut tokens));
+    let (root, inclusion) = main_inclusion(db, path)?;
+    let mut tokens = inactive(&project::load(db, root).parsed_files[inclusion]);
+    RootView::read(db, root, |view| {
+        view.items(Some(inclusion)).into_iter().for_each(|it| add_names(view, it, &mut tokens))
+    });
     Some(tokens)
 }
 
 fn inactive(parsed: &ParsedFile) -> Vec<SemanticToken> {
     let mut tokens = Vec::new();
-    // Most files are spared their tree.
+    // Most files have no conditional, so their tree need not be built.
     if !parsed.text.contains("#if") {
         return tokens;
     }
@@ -69,22 +65,19 @@ fn inactive(parsed: &ParsedFile) -> Vec<SemanticToken> {
 }
 
 /// Of two tokens in one place, the first counts.
-fn add_names(view: &View<'_>, item: ItemKey, tokens: &mut Vec<SemanticToken>) {
+fn add_names(view: &RootView<'_>, item: ItemKey, tokens: &mut Vec<SemanticToken>) {
     let (known, (source, ranges)) = (&view.store.items[item], view.source(item));
     let mut add = |node: NodeId, kind: NameKind, is_declaration: bool| {
-        tokens.push(SemanticToken {
-            range: ranges[node.0 as usize],
-            kind: Some(kind),
-            is_declaration,
-        });
+        let range = ranges[node.0 as usize];
+        tokens.push(SemanticToken { range, kind: Some(kind), is_declaration });
     };
-    for declaration in declarations(&known.hir.statement) {
+    for declaration in declarations(&known.hir) {
         match declaration {
             Declaration::Variable(name, _) => {
                 add(name.node, variable_kind(view, Site { item, node: name.node }), true);
             }
             Declaration::Field(name) => add(name.node, NameKind::Field, true),
-            Declaration::Setting(name) => add(name.node, NameKind::Field, false),
+            Declaration::Assignment(name) => add(name.node, NameKind::Field, false),
             Declaration::Records { .. } => {}
         }
     }
@@ -117,13 +110,13 @@ fn add_names(view: &View<'_>, item: ItemKey, tokens: &mut Vec<SemanticToken>) {
             StatementKind::Defm { name: Some(name), .. } => (name, NameKind::Defm),
             _ => continue,
         };
-        let parts = if let Expr::Paste { operands, .. } = &known.hir[name] {
-            operands
-        } else {
-            &[name][..]
+        let parts = match &known.hir[name] {
+            Expr::Paste { operands, .. } => operands,
+            _ => &[name][..],
         };
-        let is_word = |part: &&NodeId| matches!(&known.hir[**part], Expr::Name(it) if it != "NAME");
-        parts.iter().filter(is_word).for_each(|&word| add(word, kind, true));
+        let is_literal =
+            |part: &&NodeId| matches!(&known.hir[**part], Expr::Name(it) if it != "NAME");
+        parts.iter().filter(is_literal).for_each(|&word| add(word, kind, true));
     }
     for token in operands::tokens(view, item, None) {
         let has_dollar = source[..token.range.start().into()].ends_with('$');
@@ -136,8 +129,8 @@ fn add_names(view: &View<'_>, item: ItemKey, tokens: &mut Vec<SemanticToken>) {
     }
 }
 
-fn variable_kind(view: &View<'_>, name: Site) -> NameKind {
-    match &view.store.items[name.item].hir.statement.kind {
+fn variable_kind(view: &RootView<'_>, name: Site) -> NameKind {
+    match view.statement(name.item) {
         StatementKind::Class { parameters, .. } | StatementKind::Multiclass { parameters, .. }
             if parameters.iter().any(|parameter| parameter.name.node == name.node) =>
         {

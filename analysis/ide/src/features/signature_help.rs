@@ -3,21 +3,22 @@
 use std::ops::Range;
 use std::path::Path;
 
+use backends::td;
+use backends::td::Instruction::{AsmString, InOperandList, OutOperandList};
+use backends::td::OperandWithDefaultOps::DefaultOps;
 use project::Db;
 use records::replay::Evaluation;
 use records::{DagArgument, Record, Records, Value};
 use syntax::{Operator, SyntaxKind, SyntaxNode, TextSize};
 
-use super::dag_purpose::{Purpose, purpose};
-use super::excerpt::excerpt;
-use super::markdown::code_block;
-use super::{Cursor, View, calls, glossary, parsed_alone};
+use crate::render::{code_block, excerpt, glossary, short_label};
+use crate::semantics::{Cursor, DagPurpose, RootView, calls, dag_purpose, parsed_alone};
 use crate::{Analysis, Cancellable};
 
-const MOST_DEFAULT_BYTES: usize = 32;
-const MOST_OPERAND_BYTES: usize = 80;
+const MAX_DEFAULT_BYTES: usize = 32;
+const MAX_OPERAND_BYTES: usize = 80;
 /// A node can claim any number.
-const MOST_OPERANDS: i64 = 64;
+const MAX_OPERANDS: i64 = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -67,7 +68,7 @@ fn signature_help(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Signatur
     let cursor = Cursor::new(db, path, TextSize::new(word as u32));
     let parsed = cursor.map_or_else(|| parsed_alone(db, path), |it| it.parsed_file());
     let evaluation = cursor.map(|it| (it.evaluation.read(), it.loaded));
-    let view = evaluation.as_ref().map(|(evaluation, loaded)| View::new(evaluation, loaded));
+    let view = evaluation.as_ref().map(|(evaluation, loaded)| RootView::new(evaluation, loaded));
 
     let token = parsed.parse().syntax().token_at_offset(offset).left_biased()?;
     let mut tokens = std::iter::successors(Some(token), calls::previous_token);
@@ -94,13 +95,13 @@ fn position_in(list: &SyntaxNode, offset: TextSize) -> Option<usize> {
     is_inside.then(|| kinds.iter().filter(|&&kind| kind == Comma).count())
 }
 
-fn template(view: &View<'_>, call: &SyntaxNode, position: usize) -> Option<SignatureHelp> {
+fn template(view: &RootView<'_>, call: &SyntaxNode, position: usize) -> Option<SignatureHelp> {
     let (store, signature) = (view.store, calls::signature(view.store, call)?);
     let parameters = signature.parameters.iter().map(|parameter| {
         let mut text = calls::declaration(store, parameter);
         if let Some((_, default)) = parameter.default {
             let default = view.text(signature.site.sibling(default));
-            text = format!("{text} = {}", calls::one_line(default, MOST_DEFAULT_BYTES));
+            text = format!("{text} = {}", short_label(default, MAX_DEFAULT_BYTES));
         }
         text
     });
@@ -109,7 +110,7 @@ fn template(view: &View<'_>, call: &SyntaxNode, position: usize) -> Option<Signa
         None => Some(position),
     };
     let start = format!("{}<", &store.symbols[signature.name]);
-    let declaration = excerpt(view.parsed_file(signature.site).parse(), view.range(signature.site));
+    let declaration = excerpt(view, signature.site);
     let comment = declaration.map(|it| it.comment).filter(|comment| !comment.is_empty());
     let markdown = comment.map(|comment| code_block(&comment));
     Some(SignatureHelp { markdown, ..SignatureHelp::new(&start, parameters, ">", active) })
@@ -134,16 +135,16 @@ fn dag(
 ) -> Option<SignatureHelp> {
     let head = dag.first_child().filter(|head| head.text_range().end() < offset)?;
     let operator = named_record(evaluation.records(), &head)?;
-    if operator.is_a("Instruction") {
+    if operator.is_a(td::Instruction) {
         return instruction(evaluation, operator, dag, position);
     }
-    let operands: Vec<_> = if operator.is_a("PatFrags") {
-        operator.dag("Operands")?.arguments().map(operand_text).collect()
-    } else if operator.is_a("Intrinsic") {
-        operator.records("ParamTypes").map(|ty| ty.label()).collect()
+    let operands: Vec<_> = if operator.is_a(td::PatFrags) {
+        operator.get(td::PatFrags::Operands)?.arguments().map(operand_text).collect()
+    } else if operator.is_a(td::Intrinsic) {
+        operator.records(td::Intrinsic::ParamTypes).map(|ty| ty.label()).collect()
     } else {
-        match operator.record("TypeProfile")?.int("NumOperands")? {
-            count @ 0..=MOST_OPERANDS => (1..=count).map(|it| format!("operand {it}")).collect(),
+        match operator.get(td::SDNode::TypeProfile)?.get(td::SDTypeProfile::NumOperands)? {
+            count @ 0..=MAX_OPERANDS => (1..=count).map(|it| format!("operand {it}")).collect(),
             _ => return None,
         }
     };
@@ -158,32 +159,28 @@ fn instruction(
 ) -> Option<SignatureHelp> {
     // An operand with a default can be given only after all that have none.
     let has_default = |operand: &DagArgument<'_>| {
-        let defaults = operand_type(*operand).as_record().and_then(|it| it.dag("DefaultOps"));
+        let defaults = operand_type(*operand).as_record().and_then(|it| it.get(DefaultOps));
         defaults.is_some_and(|defaults| !defaults.is_empty())
     };
-    let inputs: Vec<_> = record.dag("InOperandList")?.arguments().collect();
-    let outputs = record.dag("OutOperandList").into_iter().flat_map(|it| it.arguments());
-    let (operands, end): (Vec<_>, _) = if purpose(evaluation, dag) == Some(Purpose::Encoded) {
+    let inputs: Vec<_> = record.get(InOperandList)?.arguments().collect();
+    let outputs = record.get(OutOperandList).into_iter().flat_map(|it| it.arguments());
+    let (operands, end): (Vec<_>, _) = if dag_purpose(evaluation, dag) == Some(DagPurpose::Encoded)
+    {
         (outputs.chain(inputs).collect(), ")".to_owned())
     } else {
         let last_required = inputs.iter().rposition(|it| !has_default(it));
-        let given = inputs
-            .iter()
-            .enumerate()
-            .filter(|(at, it)| Some(*at) > last_required || !has_default(it));
+        let inputs = inputs.into_iter().enumerate();
+        let given = inputs.filter(|(at, it)| Some(*at) > last_required || !has_default(it));
         let outputs: Vec<_> = outputs.map(operand_text).collect();
-        let end = if outputs.is_empty() {
-            ")".to_owned()
-        } else {
-            format!(") → {}", outputs.join(", "))
-        };
-        (given.map(|(_, &operand)| operand).collect(), end)
+        let arrow = if outputs.is_empty() { "" } else { " → " };
+        (given.map(|(_, operand)| operand).collect(), format!("){arrow}{}", outputs.join(", ")))
     };
 
     // One argument fills all parts of an operand, or each part takes its own.
     let parts = |record: Option<Record<'_>>| {
         let declared = record.and_then(|it| {
-            it.dag("MIOperandInfo").map(|parts| parts.len() as i64).or(it.int("NumOperands"))
+            let parts = it.get(td::Operand::MIOperandInfo).map(|parts| parts.len() as i64);
+            parts.or(it.get(td::ComplexPattern::NumOperands))
         });
         declared.unwrap_or(1).max(1) as usize
     };
@@ -195,26 +192,21 @@ fn instruction(
         taken += if fills < parts(own) { parts(own) } else { 1 };
         position < taken || own.is_some_and(|it| it.name() == "variable_ops")
     });
-    let help = SignatureHelp::new(
-        &format!("({record} "),
-        operands.into_iter().map(operand_text),
-        &end,
-        active,
-    );
-    let assembly = record.str("AsmString").filter(|text| !text.is_empty());
+    let operands = operands.into_iter().map(operand_text);
+    let help = SignatureHelp::new(&format!("({record} "), operands, &end, active);
+    let assembly = record.get(AsmString).filter(|text| !text.is_empty());
     Some(SignatureHelp { markdown: assembly.map(code_block), ..help })
 }
 
 /// The record that starts an argument, as `GPR` does in `GPR:$a`.
 fn named_record<'w>(records: Records<'w>, argument: &SyntaxNode) -> Option<Record<'w>> {
-    records.def(
-        argument.descendants().find(|it| it.kind() == SyntaxKind::NameRef)?.first_token()?.text(),
-    )
+    let name = argument.descendants().find(|it| it.kind() == SyntaxKind::NameRef)?;
+    records.def(name.first_token()?.text())
 }
 
 fn operand_text(operand: DagArgument<'_>) -> String {
     let name = operand.name.map(|name| format!(":${name}")).unwrap_or_default();
-    calls::one_line(&format!("{}{name}", operand_type(operand)), MOST_OPERAND_BYTES)
+    short_label(&format!("{}{name}", operand_type(operand)), MAX_OPERAND_BYTES)
 }
 
 /// The `mem` of `mem:$at`, and of `(mem $base, $offset):$at`.

@@ -2,18 +2,18 @@
 
 use syntax::{Operator, SyntaxKind, SyntaxNode};
 
-use super::Scene;
+use super::completer::Completer;
 use super::scope::{assignable_fields, shape_of};
 use super::shape::Shape;
-use crate::features::calls;
+use crate::semantics::calls;
 
-pub(super) fn expected(scene: &Scene<'_>, value: &SyntaxNode) -> Shape {
-    known(scene, value).unwrap_or(Shape::Unknown)
+pub(super) fn expected(cx: &Completer<'_>, value: &SyntaxNode) -> Shape {
+    known(cx, value).unwrap_or(Shape::Unknown)
 }
 
-fn known(scene: &Scene<'_>, value: &SyntaxNode) -> Option<Shape> {
+fn known(cx: &Completer<'_>, value: &SyntaxNode) -> Option<Shape> {
     use SyntaxKind::*;
-    let (store, outer) = (scene.store, value.parent()?);
+    let (store, outer) = (cx.store, value.parent()?);
     match outer.kind() {
         Assignment => {
             let name = calls::name_of(&outer)?;
@@ -22,23 +22,23 @@ fn known(scene: &Scene<'_>, value: &SyntaxNode) -> Option<Shape> {
         }
         FieldDeclaration | Parameter => Shape::declared_in(store, &outer),
         ArgumentList => Some(Shape::of(store, calls::parameter_of(store, value)?.ty)),
-        NamedArgument => known(scene, &outer),
-        List => Shape::declared_in(store, &outer).or_else(|| Some(known(scene, &outer)?.element())),
+        NamedArgument => known(cx, &outer),
+        List => Shape::declared_in(store, &outer).or_else(|| Some(known(cx, &outer)?.element())),
         // Anything can be pasted to text.
-        Paste => known(scene, &outer).filter(|shape| matches!(shape, Shape::List(_))),
+        Paste => known(cx, &outer).filter(|shape| matches!(shape, Shape::List(_))),
         RangePiece if outer.parent()?.kind() == Foreach => None,
         RangePiece | Bits | If => Some(Shape::Number),
         Assert if value.prev_sibling().is_none() => Some(Shape::Number),
         Assert => Some(Shape::Text),
-        Operation => operand(scene, &outer, calls::operands(&outer).position(|it| it == *value)?),
+        Operation => operand(cx, &outer, calls::operands(&outer).position(|it| it == *value)?),
         _ => None,
     }
 }
 
-fn operand(scene: &Scene<'_>, operation: &SyntaxNode, index: usize) -> Option<Shape> {
+fn operand(cx: &Completer<'_>, operation: &SyntaxNode, index: usize) -> Option<Shape> {
     use Operator::*;
-    let whole = || known(scene, operation);
-    let first = || Some(shape_of(scene.store, &calls::operands(operation).next()?));
+    let whole = || known(cx, operation);
+    let first = || Some(shape_of(cx.store, &calls::operands(operation).next()?));
     Some(match (calls::operator(operation)?, index) {
         (Add | And | Div | LogTwo | Mul | Not | Or | Shl | Sra | Srl | Sub | Xor, _)
         | (If, 0)

@@ -1,43 +1,40 @@
 //! Strings of MLIR: the directives of a format, and the names that a trait takes.
 
-use backends::mlir::format;
 use backends::mlir::format::Directive;
+use backends::ods;
 use syntax::{SyntaxKind, SyntaxToken};
 
-use super::offers::{Candidate, Offers, Rank};
-use super::scope::{inherited_drafts, subject};
-use super::{CompletionKind, Scene, names};
-use crate::features::calls::name_of;
+use super::completer::{Candidate, Completer, Rank};
+use super::scope::{inherited_drafts, record_scope};
+use super::{CompletionKind, operands};
 use crate::features::mlir::takes_names;
+use crate::semantics::calls;
 
-pub(super) fn in_string<'a>(
-    scene: &Scene<'a>,
-    token: &SyntaxToken,
-    typed: &str,
-) -> Option<Offers<'a>> {
+pub(super) fn in_string(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> Option<()> {
     use SyntaxKind::{Assignment, ClassRef};
     let holder = token.parent_ancestors().find(|it| matches!(it.kind(), Assignment | ClassRef))?;
-    let name = name_of(&holder)?;
+    let name = calls::name_of(&holder)?;
     let before = typed.trim_end_matches(|it: char| it.is_ascii_alphanumeric() || "_-".contains(it));
-    let mut offers = Offers::new(scene.store, &typed[before.len()..]);
-    let subject = subject(&holder)?;
-    if holder.kind() == ClassRef && before == "\"" && takes_names(scene.store, name.text()) {
-        names::add_known(scene, &subject, token, "", &mut offers);
-    } else if holder.kind() == Assignment && name.text() == format::FIELD && is_bare(before) {
-        let field = scene.store.symbols.find("parameters");
-        let has_parameters = inherited_drafts(scene.store, &subject).into_iter().any(|draft| {
-            field.is_some_and(|field| scene.store.layouts.slot(draft.layout, field).is_some())
+    let scope = record_scope(&holder)?;
+    let is_format = holder.kind() == Assignment && name.text() == ods::Op::assemblyFormat.name().0;
+    if holder.kind() == ClassRef && before == "\"" && takes_names(cx.store, name.text()) {
+        cx.typed = typed[before.len()..].to_owned();
+        operands::add_known(cx, &scope, token, "");
+    } else if is_format && is_bare(before) {
+        cx.typed = typed[before.len()..].to_owned();
+        let field = cx.store.symbols.find(ods::AttrOrTypeDef::parameters.name().0);
+        let drafts = inherited_drafts(cx.store, &scope);
+        let is_operation = field.is_none_or(|field| {
+            drafts.iter().all(|it| cx.store.layouts.slot(it.layout, field).is_none())
         });
-        for (word, directive) in Directive::ALL.into_iter().filter(|it| it.1.suits(!has_parameters))
-        {
-            let candidate =
-                Candidate::Plain(CompletionKind::Keyword, purpose(directive).to_owned());
-            offers.add(word, Rank::Global, candidate);
+        for (word, directive) in Directive::ALL.into_iter().filter(|it| it.1.suits(is_operation)) {
+            let detail = describe(directive).to_owned();
+            cx.add(word, Rank::Global, Candidate::Plain(CompletionKind::Keyword, detail));
         }
     } else {
         return None;
     }
-    Some(offers)
+    Some(())
 }
 
 /// Whether a word that follows is neither in a literal nor the name of a `custom`.
@@ -45,7 +42,7 @@ fn is_bare(before: &str) -> bool {
     before.matches('`').count().is_multiple_of(2) && !before.ends_with('<')
 }
 
-fn purpose(directive: Directive) -> &'static str {
+fn describe(directive: Directive) -> &'static str {
     match directive {
         Directive::AttrDict => "the attributes that are not shown elsewhere",
         Directive::AttrDictWithKeyword => "as attr-dict, after the word attributes",

@@ -4,37 +4,36 @@
 //! token with a role in the tree. What surrounds it is read from that tree and looked up by name:
 //! the evaluation of a half-typed statement is not relied on.
 
+mod completer;
 mod dags;
 mod expected;
-mod horizon;
+mod keywords;
 mod mlir;
-mod names;
-mod offers;
+mod operands;
 mod paths;
 mod scope;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod values;
-mod words;
+mod visibility;
 
 use std::path::Path;
 
 use project::Db;
-use records::Records;
 use records::program::ParsedFile;
 use records::replay::Evaluation;
-use records::store::{Site, Store};
 use syntax::{SyntaxKind, SyntaxToken, TextRange, TextSize};
 
-use self::horizon::Horizon;
-use self::offers::Offers;
-use super::{View, calls, parsed_alone};
-use crate::{Analysis, Cancellable, queries};
+use self::completer::Completer;
+use self::visibility::Visibility;
+use crate::semantics::{RootView, calls, parsed_alone};
+use crate::{Analysis, Cancellable};
 
-/// Makes a name of whatever it is added to.
+/// Inserted at the cursor, so that a name stands there.
 const MARKER: &str = "zz";
-const NEIGHBOURS: usize = 8;
+/// How many statements on each side of the cursor are parsed again.
+const MARGIN: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -82,28 +81,13 @@ impl Analysis {
     }
 }
 
-/// What is defined where the cursor stands.
-struct Scene<'a> {
-    store: &'a Store,
-    evaluation: &'a Evaluation,
-    records: Records<'a>,
-    horizon: Option<Horizon<'a>>,
-}
-
-impl Scene<'_> {
-    fn distance(&self, definition: Site) -> Option<usize> {
-        self.horizon.as_ref()?.distance(definition)
-    }
-}
-
 fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
     let file = db.file(path);
     let root = project::root_of(db, file).map(|root| (root, project::load(db, root)));
     let mut parsed_files = Vec::new();
     if let Some((_, loaded)) = root {
-        let inclusions = loaded.program.inclusions.iter().zip(&loaded.parsed_files).enumerate();
-        let own = inclusions.filter(|(_, (inclusion, _))| inclusion.path == file.path(db));
-        parsed_files.extend(own.map(|(index, (_, parsed))| (Some(index), &**parsed)));
+        let own = loaded.files().enumerate().filter(|(_, (path, _))| *path == file.path(db));
+        parsed_files.extend(own.map(|(index, (_, parsed))| (Some(index), parsed)));
         parsed_files.dedup_by_key(|(_, parsed)| std::ptr::from_ref(*parsed));
     }
     if parsed_files.is_empty() {
@@ -118,25 +102,17 @@ fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
         let typed = typed.strip_prefix('"')?;
         return Some(paths::complete(&project::include_folders(db, file, typed), typed, offset));
     }
-    let Some(((root, loaded), inclusion)) = root.zip(inclusion) else {
-        let evaluation = Evaluation::default();
-        let scene = Scene {
-            evaluation: &evaluation,
-            store: &evaluation.store,
-            records: evaluation.records(),
-            horizon: None,
-        };
-        return Some(offers_at(&scene, &token, typed)?.finish(offset));
+    let complete = |evaluation: &Evaluation, visibility: Option<Visibility<'_>>| {
+        let mut cx = Completer::new(evaluation, visibility.as_ref(), typed);
+        add_candidates(&mut cx, &token, typed)?;
+        Some(cx.finish(offset))
     };
-    let evaluation = queries::records(db, root).read();
-    let horizon = Some(Horizon::new(View::new(&evaluation, loaded), inclusion, offset));
-    let scene = Scene {
-        evaluation: &evaluation,
-        store: &evaluation.store,
-        records: evaluation.records(),
-        horizon,
-    };
-    Some(offers_at(&scene, &token, typed)?.finish(offset))
+    match root.zip(inclusion) {
+        Some(((root, _), inclusion)) => RootView::read(db, root, |view| {
+            complete(view.evaluation, Some(Visibility::new(view, inclusion, offset)))
+        }),
+        None => complete(&Evaluation::default(), None),
+    }
 }
 
 /// The token at the cursor, and the part of it that is typed.
@@ -156,29 +132,24 @@ fn surroundings(parsed: &ParsedFile, offset: TextSize) -> TextRange {
     let whole = TextRange::up_to(TextSize::of(&*parsed.text));
     let statements = parsed.source_map.outermost_statements();
     let next = statements.partition_point(|statement| statement.start() <= offset);
-    let start =
-        next.checked_sub(NEIGHBOURS).map_or(whole.start(), |first| statements[first].start());
-    let end = statements.get(next + NEIGHBOURS).map_or(whole.end(), |last| last.end());
+    let start = next.checked_sub(MARGIN).map_or(whole.start(), |first| statements[first].start());
+    let end = statements.get(next + MARGIN).map_or(whole.end(), |last| last.end());
     let near = TextRange::new(start, end);
     let has_conditional =
         ["#if", "#else", "#endif"].iter().any(|it| parsed.text[near].contains(it));
     if has_conditional { whole } else { near }
 }
 
-fn offers_at<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, typed: &str) -> Option<Offers<'a>> {
-    let mut offers = Offers::new(scene.store, typed);
+fn add_candidates(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> Option<()> {
     match token.kind() {
-        SyntaxKind::Identifier if may_be_a_name(token, typed) => name(scene, token, &mut offers)?,
-        SyntaxKind::BangName if !typed.is_empty() => words::operators(scene, token, &mut offers)?,
-        SyntaxKind::DollarName if !typed.is_empty() => names::in_dag(scene, token, &mut offers)?,
-        SyntaxKind::Quoted | SyntaxKind::Code => {
-            return names::in_string(scene, token, typed)
-                .or_else(|| mlir::in_string(scene, token, typed))
-                .or_else(|| values::cast(scene, token, typed));
-        }
-        _ => return None,
+        SyntaxKind::Identifier if may_be_a_name(token, typed) => name(cx, token),
+        SyntaxKind::BangName if !typed.is_empty() => keywords::operators(cx, token),
+        SyntaxKind::DollarName if !typed.is_empty() => operands::in_dag(cx, token),
+        SyntaxKind::Quoted | SyntaxKind::Code => operands::in_string(cx, token, typed)
+            .or_else(|| mlir::in_string(cx, token, typed))
+            .or_else(|| values::cast(cx, token, typed)),
+        _ => None,
     }
-    Some(offers)
 }
 
 /// Editors also ask in a number, and after any quote or dot.
@@ -191,16 +162,16 @@ fn may_be_a_name(token: &SyntaxToken, typed: &str) -> bool {
     }
 }
 
-fn name<'a>(scene: &'a Scene<'a>, token: &SyntaxToken, offers: &mut Offers<'a>) -> Option<()> {
+fn name(cx: &mut Completer<'_>, token: &SyntaxToken) -> Option<()> {
     let node = token.parent()?;
     match node.kind() {
-        SyntaxKind::NameRef => values::value(scene, &node, offers),
-        SyntaxKind::ClassRef => values::template(scene, &node, offers),
-        SyntaxKind::Type => values::ty(scene, &node, offers),
-        SyntaxKind::Assignment => values::assigned_field(scene, &node, offers),
-        SyntaxKind::FieldAccess => values::accessed_field(scene, &node, offers),
-        SyntaxKind::NamedArgument => values::argument_name(scene, &node, "", offers),
-        SyntaxKind::Unparsed | SyntaxKind::Error => words::keywords(token, offers),
+        SyntaxKind::NameRef => values::value(cx, &node),
+        SyntaxKind::ClassRef => values::template(cx, &node),
+        SyntaxKind::Type => values::ty(cx, &node),
+        SyntaxKind::Assignment => values::assigned_field(cx, &node),
+        SyntaxKind::FieldAccess => values::accessed_field(cx, &node),
+        SyntaxKind::NamedArgument => values::argument_name(cx, &node, ""),
+        SyntaxKind::Unparsed | SyntaxKind::Error => keywords::in_error(cx, token),
         _ => None,
     }
 }

@@ -6,10 +6,10 @@ use syntax::{Operator, SyntaxKind, SyntaxNode};
 
 use super::CompletionKind;
 use super::shape::Shape;
-use crate::features::calls;
+use crate::semantics::calls;
 
 /// How many variables and operators a shape is followed through.
-const MOST_STEPS: usize = 32;
+const MAX_STEPS: usize = 32;
 
 pub(super) struct Local {
     pub(super) name: String,
@@ -27,7 +27,7 @@ enum Source {
 
 impl Local {
     pub(super) fn shape(&self, store: &Store) -> Shape {
-        self.shape_within(store, MOST_STEPS).unwrap_or(Shape::Unknown)
+        self.shape_within(store, MAX_STEPS).unwrap_or(Shape::Unknown)
     }
 
     /// Empty unless it is declared.
@@ -112,7 +112,7 @@ fn bound_in(operation: &SyntaxNode, operand: &SyntaxNode) -> Vec<(SyntaxNode, So
 
 /// The record that holds a place, or else all that a `let` statement around it covers. A `let`
 /// that covers nothing yet is taken to be like the statements around it.
-pub(super) fn subject(place: &SyntaxNode) -> Option<SyntaxNode> {
+pub(super) fn record_scope(place: &SyntaxNode) -> Option<SyntaxNode> {
     use SyntaxKind::{Block, Class, Def, Defm, Let, Multiclass, ParentList};
     let statement =
         place.ancestors().find(|it| matches!(it.kind(), Class | Def | Defm | Let | Multiclass))?;
@@ -126,14 +126,13 @@ pub(super) fn subject(place: &SyntaxNode) -> Option<SyntaxNode> {
 
 /// The fields that an `Assignment` can set.
 pub(super) fn assignable_fields(store: &Store, assignment: &SyntaxNode) -> Vec<Local> {
-    let Some(subject) = subject(assignment) else { return Vec::new() };
-    let mut fields = inherited_fields(store, &subject);
+    let Some(scope) = record_scope(assignment) else { return Vec::new() };
+    let mut fields = inherited_fields(store, &scope);
     // A `let` statement applies before the body declares anything.
     if let Some(member) = assignment.parent().filter(|it| it.kind() == SyntaxKind::FieldLet) {
         let earlier = std::iter::successors(member.prev_sibling(), SyntaxNode::prev_sibling);
-        fields.extend(
-            earlier.filter(|it| it.kind() == SyntaxKind::FieldDeclaration).filter_map(own_field),
-        );
+        let declarations = earlier.filter(|it| it.kind() == SyntaxKind::FieldDeclaration);
+        fields.extend(declarations.filter_map(own_field));
     }
     fields
 }
@@ -168,7 +167,7 @@ pub(super) fn inherited_drafts<'s>(store: &'s Store, statements: &SyntaxNode) ->
 }
 
 pub(super) fn shape_of(store: &Store, value: &SyntaxNode) -> Shape {
-    shape_within(store, value, MOST_STEPS).unwrap_or(Shape::Unknown)
+    shape_within(store, value, MAX_STEPS).unwrap_or(Shape::Unknown)
 }
 
 fn shape_within(store: &Store, value: &SyntaxNode, steps: usize) -> Option<Shape> {
@@ -182,10 +181,8 @@ fn shape_within(store: &Store, value: &SyntaxNode, steps: usize) -> Option<Shape
             } else if let Some(record) = store.find_record(name) {
                 return Some(Shape::of_record(store, record));
             }
-            Shape::of_value(
-                store,
-                store.variable(Global::Variable(store.symbols.find(name)?))?.value,
-            )
+            let global = store.variable(Global::Variable(store.symbols.find(name)?))?;
+            Shape::of_value(store, global.value)
         }
         (SyntaxKind::ClassRef, Some(name)) => Shape::of_class(store.find_class(name)?),
         (SyntaxKind::FieldAccess, Some(name)) => {

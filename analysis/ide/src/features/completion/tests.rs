@@ -89,7 +89,7 @@ fn values_of_the_expected_type() {
 }
 
 #[test]
-fn a_record_with_a_fitting_field_is_the_last_resort() {
+fn record_with_a_fitting_field_is_last() {
     check_in_target("def A : Binary<\"\">, Sched<[W$0", "WriteALU -WidthsOfAdd");
     check_in_target("def A : Binary<\"\">, Sched<[Wid$0", "WidthsOfAdd");
     check_in_target("def A : Binary<\"\">, Sched<[Writer$0", "-Writer");
@@ -235,7 +235,7 @@ fn the_middle_of_a_long_file() {
 }
 
 #[test]
-fn a_long_list_is_cut_to_the_best() {
+fn long_list_is_truncated() {
     let found =
         complete("class R; class U<R r>;\nforeach i = 0...999 in def R#i : R;\ndef : U<R$0")
             .unwrap();
@@ -244,7 +244,7 @@ fn a_long_list_is_cut_to_the_best() {
 }
 
 #[test]
-fn no_position_in_a_cut_file_panics() {
+fn truncated_file_never_panics() {
     let text = "def o; class A<int n, dag d = (o $é)> { let n = !foldl(0, [1], a, b, a.n); }\n\
                 let x = \"é$a\" in defm B#i : M<n = [{ ${a} }], (o A<1>:$b)>;\n#ifdef X\n";
     for (end, _) in text.char_indices() {

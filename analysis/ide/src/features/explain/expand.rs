@@ -7,10 +7,8 @@ use rustc_hash::FxHashSet;
 use syntax::{SyntaxKind, SyntaxNode};
 
 use super::Explanation;
-use crate::features::excerpt::one_line;
-use crate::features::markdown::printable;
-use crate::features::origins::{made_by, makers};
-use crate::features::{Cursor, View, origins};
+use crate::render::{one_line, printable};
+use crate::semantics::{Cursor, RootView, origins};
 
 /// An editor has to show this, so it stops after the record that takes it past this size.
 const MAX_BYTES: usize = 8 << 20;
@@ -18,7 +16,7 @@ const MAX_TITLE_LENGTH: usize = 60;
 
 pub(super) fn expand(cursor: &Cursor<'_>) -> Option<Explanation> {
     let evaluation = cursor.evaluation.read();
-    let view = View::new(&evaluation, cursor.loaded);
+    let view = RootView::new(&evaluation, cursor.loaded);
     let (title, records) = statement_records(&view, cursor)?;
     let mut printer = Printer::new(view.store, MAX_BYTES);
     printer.text = format!("// {title} makes {}.\n", count(records.len(), "record"));
@@ -42,17 +40,18 @@ pub(super) fn expand(cursor: &Cursor<'_>) -> Option<Explanation> {
 
 /// How the innermost statement at the cursor starts, and all that it and those in it make.
 pub(super) fn statement_records<'a>(
-    view: &View<'a>,
+    view: &RootView<'a>,
     cursor: &Cursor<'_>,
 ) -> Option<(String, Vec<Record<'a>>)> {
     let statement = statement_at(cursor)?;
-    let mut inside = makers(view, cursor.inclusion);
-    inside.retain(|maker| statement.text_range().contains_range(view.range(maker.keyword)));
+    let mut sites = origins::def_sites(view, cursor.inclusion);
+    sites.retain(|site| statement.text_range().contains_range(view.range(site.keyword)));
+    let inside: Vec<_> = sites.iter().map(|site| site.name).collect();
     if inside.is_empty() {
         return None;
     }
     let mut seen = FxHashSet::default();
-    let made = made_by(view, &inside).into_iter().map(|(_, record)| record);
+    let made = origins::records_by_site(view, &inside).into_iter().map(|(_, record)| record);
     Some((title(&statement), made.filter(|&record| seen.insert(record)).collect()))
 }
 
@@ -79,7 +78,7 @@ fn title(statement: &SyntaxNode) -> String {
     let is_plain = |kind| !matches!(kind, ArgumentList | Block | Body | ParameterList | Semicolon);
     let parts = statement.descendants_with_tokens().take_while(|part| is_plain(part.kind()));
     let tokens = parts.filter_map(|part| part.into_token());
-    let words = tokens.filter(|token| token.kind() != SyntaxKind::Comment);
-    let text: String = words.map(|token| token.text().to_owned()).collect();
+    let tokens = tokens.filter(|token| token.kind() != SyntaxKind::Comment);
+    let text: String = tokens.map(|token| token.text().to_owned()).collect();
     one_line(text.trim_end().trim_end_matches(" in").trim_end_matches(" then"), MAX_TITLE_LENGTH)
 }

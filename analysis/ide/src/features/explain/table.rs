@@ -3,15 +3,15 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::features::View;
-use crate::features::origins::Row;
+use crate::render::Row;
+use crate::semantics::RootView;
 
 pub(super) const MAX_ROWS: usize = 1000;
 /// A cell that is longer does not widen its column.
 const MAX_WIDTH: usize = 64;
 
 /// Paths under `base` are given relative to it.
-pub(super) fn table(view: &View<'_>, base: &Path, heading: &str, rows: &[Row]) -> String {
+pub(super) fn table(view: &RootView<'_>, base: &Path, heading: &str, rows: &[Row]) -> String {
     if rows.is_empty() {
         return String::new();
     }

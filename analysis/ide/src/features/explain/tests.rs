@@ -48,7 +48,7 @@ fn expand(text: &str) -> Option<String> {
 }
 
 #[test]
-fn a_generated_record_has_name_parts_and_a_chain() {
+fn name_parts_and_instantiation_trace() {
     check(
         FORMS,
         "VADDPSrmkz",
@@ -76,7 +76,7 @@ fn a_generated_record_has_name_parts_and_a_chain() {
 }
 
 #[test]
-fn a_let_is_traced_to_the_argument_that_it_was_given() {
+fn let_is_traced_to_its_argument() {
     check(
         FORMS,
         "VADDPSrmkz.Predicates",
@@ -92,7 +92,7 @@ fn a_let_is_traced_to_the_argument_that_it_was_given() {
 }
 
 #[test]
-fn a_name_is_followed_through_arguments_loops_and_choices() {
+fn name_through_arguments_loops_and_if() {
     let text = r#"multiclass M<string prefix, bit wide> {
   foreach i = [8] in
     def prefix#NAME#i#!if(wide,
@@ -109,7 +109,7 @@ defm ADD : M<v, true>;"#;
 }
 
 #[test]
-fn a_defm_s_let_wins_over_the_body_and_a_later_parent_over_an_earlier() {
+fn precedence_of_assignments() {
     let text = r#"class A { int N = 1; }
 class B<int n = 2> { int N = n; }
 multiclass M { def a : A { let N = 3; } }
@@ -142,7 +142,7 @@ def Y : A, B;"#;
 }
 
 #[test]
-fn bits_and_appended_pieces_each_give_a_part() {
+fn partial_assignments() {
     let text = r#"class Format<bits<2> op> {
   bits<2> rd;
   bits<4> Inst = 0;
@@ -182,7 +182,7 @@ foreach i = [1] in def A : Format<!add(i, 1)> { let append L = [2]; }"#;
 }
 
 #[test]
-fn an_unknown_name_gets_a_hint() {
+fn unknown_name_gets_a_hint() {
     let hint = |name| explain(FORMS, name);
     assert_eq!(hint("VADDPSrmkx"), "there is no record `VADDPSrmkx`; did you mean `VADDPSrmkz`?");
     assert_eq!(hint("Inst.Size"), "there is no record `Inst`; it is a class");
@@ -191,14 +191,14 @@ fn an_unknown_name_gets_a_hint() {
 }
 
 #[test]
-fn a_dot_may_be_part_of_a_name() {
+fn dot_may_be_part_of_a_name() {
     let text = r#"def "add.w" { int N = 1; }"#;
     assert!(explain(text, "add.w").starts_with("def add.w\n"));
     assert!(explain(text, "add.w.N").starts_with("int add.w.N = 1\n"));
 }
 
 #[test]
-fn a_position_means_its_record_its_field_or_its_statement() {
+fn record_field_or_statement_at_position() {
     for (old, new, title) in [
         ("<HasWide", "<Has$0Wide", "HasWide"),
         ("let mayLoad", "let may$0Load", "VADDPSrm.mayLoad"),
@@ -211,7 +211,7 @@ fn a_position_means_its_record_its_field_or_its_statement() {
 }
 
 #[test]
-fn a_statement_expands_to_its_records() {
+fn statement_expands_to_its_records() {
     let text = "multiclass M<int n> { def a { int N = n; } def b; }\n$0  defm X : M<2>;\ndef Y;";
     expect![[r#"
         // defm X : M makes 2 records.
@@ -233,7 +233,7 @@ fn a_statement_expands_to_its_records() {
 }
 
 #[test]
-fn no_text_of_a_file_reaches_a_terminal_as_an_escape() {
+fn terminal_escapes_are_quoted() {
     let text = "multiclass M<string s> { def s { code C = [{\x1b]0;\x07\r\u{9b}}] # s; } }
                 defm $0\"A\x1b[2J\" : M<\"\x1b[m\">;";
     let name = "A\x1b[2J\x1b[m";
@@ -247,7 +247,7 @@ fn no_text_of_a_file_reaches_a_terminal_as_an_escape() {
 }
 
 #[test]
-fn a_long_history_is_cut() {
+fn long_history_is_cut() {
     let lets = "let append L = [n];\n".repeat(1500);
     let text = explain(&format!("def A {{ int n = 1; list<int> L = []; {lets} }}"), "A.L");
     assert!(text.lines().count() < 1010 && text.ends_with("  …\n"), "{text}");

@@ -2,17 +2,17 @@
 
 use syntax::{SyntaxKind, SyntaxNode};
 
-use super::{QuickFix, Spot};
+use super::{FileSpan, QuickFix};
 
 /// `blamed` is the operator of a dag or a leaf, unless a template was handed it.
-pub(super) fn cast(blamed: Spot<'_>, ty: &str) -> Option<QuickFix> {
-    let token = blamed.ancestors().take_while(|node| node.text_range() == blamed.range).last()?;
+pub(super) fn cast(primary: FileSpan<'_>, ty: &str) -> Option<QuickFix> {
+    let token = primary.ancestors().take_while(|node| node.text_range() == primary.range).last()?;
     let written = with_name(token);
     let dag = written.parent().filter(|parent| parent.kind() == SyntaxKind::Dag)?;
     let value = if written.prev_sibling().is_none() { with_name(dag) } else { written };
     let range = value.text_range();
     let replacements =
-        vec![blamed.insert(range.start(), format!("({ty} ")), blamed.insert(range.end(), ")")];
+        vec![primary.insert(range.start(), format!("({ty} ")), primary.insert(range.end(), ")")];
     Some(QuickFix { title: format!("Cast to `{ty}`"), replacements })
 }
 

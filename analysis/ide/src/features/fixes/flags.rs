@@ -8,36 +8,36 @@ use records::{Record, RecordId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{SyntaxKind, SyntaxNode, TextSize};
 
-use super::{QuickFix, Replacement, Spot};
-use crate::features::subject::records_made_at;
-use crate::features::{View, calls, origins};
+use super::{FileSpan, QuickFix, Replacement};
+use crate::semantics::origins::records_defined_at;
+use crate::semantics::{RootView, calls, origins};
 
 pub(super) fn set(
-    view: &View<'_>,
-    blamed: Spot<'_>,
+    view: &RootView<'_>,
+    primary: FileSpan<'_>,
     instructions: &[String],
     field: &str,
     value: bool,
 ) -> Option<QuickFix> {
     let title = format!("Set `{field} = {value}` on {}", abridged_list(instructions));
-    if let Some(text) = flipped(blamed.text(), value) {
-        return Some(QuickFix { title, replacements: vec![blamed.replace(blamed.range, text)] });
+    if let Some(text) = flipped(primary.text(), value) {
+        return Some(QuickFix { title, replacements: vec![primary.replace(primary.range, text)] });
     }
     let (store, field) = (view.store, view.store.symbols.find(field)?);
     let wanted: FxHashSet<_> = instructions.iter().filter_map(|it| store.find_record(it)).collect();
-    let mut bystanders = FxHashMap::<Site, Vec<RecordId>>::default();
+    let mut also_affected = FxHashMap::<Site, Vec<RecordId>>::default();
     let mut chosen = BTreeMap::new();
     for &instruction in &wanted {
         let lineage = store.body(instruction)?.lineage;
-        let count_bystanders = |&statement: &Site| {
-            let made = || records_made_at(view, statement).into_iter().map(Record::id);
+        let count_others = |&statement: &Site| {
+            let made = || records_defined_at(view, statement).into_iter().map(Record::id);
             let others = || made().filter(|it| !wanted.contains(it)).collect();
-            bystanders.entry(statement).or_insert_with(others).len()
+            also_affected.entry(statement).or_insert_with(others).len()
         };
         let statements = deciding_statements(store, lineage, field).into_iter().rev();
-        chosen.insert(statements.min_by_key(count_bystanders)?, lineage);
+        chosen.insert(statements.min_by_key(count_others)?, lineage);
     }
-    let others: FxHashSet<_> = chosen.keys().flat_map(|it| &bystanders[it]).collect();
+    let others: FxHashSet<_> = chosen.keys().flat_map(|it| &also_affected[it]).collect();
     let title = match others.len() {
         0 => title,
         number => format!("{title}, and with it on {}", count(number, "other record")),
@@ -73,51 +73,49 @@ fn flipped(literal: &str, value: bool) -> Option<&'static str> {
 
 /// `name` is that of a `def` or a `defm`.
 fn set_in(
-    view: &View<'_>,
+    view: &RootView<'_>,
     name: Site,
     lineage: LineageId,
     field: Symbol,
     value: bool,
 ) -> Option<Replacement> {
-    let (store, spot) = (view.store, Spot::of(view, name));
+    let (store, span) = (view.store, FileSpan::of(view, name));
     let statement =
-        spot.ancestors().find(|it| matches!(it.kind(), SyntaxKind::Def | SyntaxKind::Defm))?;
+        span.ancestors().find(|it| matches!(it.kind(), SyntaxKind::Def | SyntaxKind::Defm))?;
 
-    let old = store
-        .winning_assignment(lineage, field, None)
-        .map(|(id, _)| &store.history.assignments[id]);
-    let old = old.and_then(|it| Some(Spot::of(view, it.name.sibling(it.value?))));
+    let old = store.winning_assignment(lineage, field, None);
+    let old = old.map(|(id, _)| &store.history.assignments[id]);
+    let old = old.and_then(|it| Some(FileSpan::of(view, it.name.sibling(it.value?))));
     let text = old.and_then(|old| flipped(old.text(), value)).map_or(value.to_string(), Into::into);
-    if let Some(old) = old.filter(|old| old.path == spot.path && is_private(*old, &statement)) {
+    if let Some(old) = old.filter(|old| old.path == span.path && is_private(*old, &statement)) {
         return Some(old.replace(old.range, text));
     }
-    let setting = format!("let {} = {text}", &store.symbols[field]);
+    let assignment = format!("let {} = {text}", &store.symbols[field]);
     let (start, end) = (statement.text_range().start(), statement.text_range().end());
-    let indentation = spot.indentation(start);
+    let indentation = span.indentation(start);
     if statement.kind() == SyntaxKind::Defm {
-        return Some(spot.insert(start, format!("{setting} in\n{indentation}")));
+        return Some(span.insert(start, format!("{assignment} in\n{indentation}")));
     }
     let Some(body) = calls::child(&statement, SyntaxKind::Body) else {
         let semicolon = statement.last_token()?.text_range();
-        let body = format!(" {{\n{indentation}  {setting};\n{indentation}}}");
-        return Some(spot.replace(semicolon, body));
+        let body = format!(" {{\n{indentation}  {assignment};\n{indentation}}}");
+        return Some(span.replace(semicolon, body));
     };
     Some(match body.last_child().map(|member| member.text_range()) {
         Some(last) if body.text().contains_char('\n') => {
-            let line = format!("\n{}{setting};", spot.indentation(last.start()));
-            spot.insert(spot.past_comment(last.end()), line)
+            let line = format!("\n{}{assignment};", span.indentation(last.start()));
+            span.insert(span.past_comment(last.end()), line)
         }
-        Some(last) => spot.insert(last.end(), format!(" {setting};")),
-        None => spot.insert(end - TextSize::of('}'), format!(" {setting}; ")),
+        Some(last) => span.insert(last.end(), format!(" {assignment};")),
+        None => span.insert(end - TextSize::of('}'), format!(" {assignment}; ")),
     })
 }
 
 /// Whether a `let`'s value concerns no statement but this one.
-fn is_private(value: Spot<'_>, statement: &SyntaxNode) -> bool {
-    let mut covered = value
-        .ancestors()
-        .find(|it| matches!(it.kind(), SyntaxKind::Let | SyntaxKind::Def | SyntaxKind::Class));
-    while let Some(outer) = covered.take_if(|it| it.kind() == SyntaxKind::Let) {
+fn is_private(value: FileSpan<'_>, statement: &SyntaxNode) -> bool {
+    use SyntaxKind::{Class, Def, Let};
+    let mut covered = value.ancestors().find(|it| matches!(it.kind(), Let | Def | Class));
+    while let Some(outer) = covered.take_if(|it| it.kind() == Let) {
         let block = calls::child(&outer, SyntaxKind::Block);
         covered = block.filter(|it| it.children().count() == 1).and_then(|it| it.first_child());
     }

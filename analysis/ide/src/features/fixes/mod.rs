@@ -1,26 +1,25 @@
-//! Quick fixes: from a diagnostic's remedies to edits.
+//! Quick fixes: from what a diagnostic suggests to edits.
 
 mod arguments;
 mod casts;
-mod descriptions;
 mod flags;
+mod scheduling;
 mod spelling;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use project::Db;
 use records::eval::EvaluationCode;
 use records::program::{ParsedFile, SyntaxCode};
 use records::store::Site;
 use records::{Diagnostic, Family, Fix, Location};
 use syntax::{SyntaxNode, TextRange, TextSize};
 
-use super::View;
+use crate::semantics::{RootView, inclusion_at};
 use crate::{Analysis, Cancellable, queries};
 
-/// One way to mend a diagnostic.
+/// One way to fix a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct QuickFix {
@@ -44,39 +43,32 @@ impl Analysis {
         range: TextRange,
         families: &[Family],
     ) -> Cancellable<Vec<(Diagnostic, Vec<QuickFix>)>> {
-        self.run(|db| fixes_in(db, path, range, families).unwrap_or_default())
+        self.run(|db| {
+            let file = db.file(path);
+            let Some(root) = project::root_of(db, file) else { return Vec::new() };
+            let mut diagnostics = queries::diagnostics(db, root, families.to_vec()).clone();
+            diagnostics.retain(|Diagnostic { location, .. }| {
+                location.path == file.path(db) && location.range.intersect(range).is_some()
+            });
+            RootView::read(db, root, |view| {
+                let with_fixes = |diagnostic| {
+                    let fixes = fixes_of(view, &diagnostic).unwrap_or_default();
+                    (diagnostic, fixes)
+                };
+                diagnostics.into_iter().map(with_fixes).collect()
+            })
+        })
     }
 }
 
-fn fixes_in(
-    db: &dyn Db,
-    path: &Path,
-    range: TextRange,
-    families: &[Family],
-) -> Option<Vec<(Diagnostic, Vec<QuickFix>)>> {
-    let file = db.file(path);
-    let root = project::root_of(db, file)?;
-    let mut diagnostics = queries::diagnostics(db, root, families.to_vec()).clone();
-    diagnostics.retain(|Diagnostic { location, .. }| {
-        location.path == file.path(db) && location.range.intersect(range).is_some()
-    });
-    let evaluation = queries::records(db, root).read();
-    let view = View::new(&evaluation, project::load(db, root));
-    let with_fixes = |diagnostic| {
-        let fixes = fixes_of(&view, &diagnostic).unwrap_or_default();
-        (diagnostic, fixes)
-    };
-    Some(diagnostics.into_iter().map(with_fixes).collect())
-}
-
-fn fixes_of(view: &View<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix>> {
-    let blamed = Spot::at(view, &diagnostic.location)?;
+fn fixes_of(view: &RootView<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix>> {
+    let primary = FileSpan::at(view, &diagnostic.location)?;
     if diagnostic.code == EvaluationCode::MissingArgument.into() {
-        return Some(vec![arguments::supply(view, blamed)?]);
+        return Some(vec![arguments::supply(view, primary)?]);
     } else if diagnostic.code == EvaluationCode::UnexpectedArgument.into() {
-        return spelling::argument_names(view, blamed);
+        return spelling::argument_names(view, primary);
     } else if diagnostic.code == SyntaxCode::UnknownOperator.into() {
-        return Some(spelling::operators(blamed));
+        return Some(spelling::operators(primary));
     }
     let mut fixes = Vec::new();
     let mut in_all_places = Vec::new();
@@ -84,12 +76,12 @@ fn fixes_of(view: &View<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix>> {
         fixes.extend(match fix {
             Fix::Respell { wrong, right } => {
                 in_all_places.extend(spelling::everywhere(view, diagnostic.code, wrong, right));
-                spelling::respell(blamed, wrong, right)
+                spelling::respell(primary, wrong, right)
             }
-            Fix::Cast(ty) => casts::cast(blamed, ty),
-            Fix::Describe { models, accesses } => descriptions::describe(view, models, accesses),
+            Fix::Cast(ty) => casts::cast(primary, ty),
+            Fix::Describe { models, accesses } => scheduling::describe(view, models, accesses),
             Fix::SetFlag { instructions, field, value } => {
-                flags::set(view, blamed, instructions, field, *value)
+                flags::set(view, primary, instructions, field, *value)
             }
         });
     }
@@ -100,25 +92,22 @@ fn fixes_of(view: &View<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix>> {
 
 /// A range of active text.
 #[derive(Clone, Copy)]
-struct Spot<'a> {
+struct FileSpan<'a> {
     path: &'a Path,
     parsed: &'a ParsedFile,
     range: TextRange,
 }
 
-impl<'a> Spot<'a> {
-    fn at(view: &View<'a>, location: &Location) -> Option<Spot<'a>> {
-        let mut inclusions = view.loaded.program.inclusions.iter().zip(&view.loaded.parsed_files);
-        let (inclusion, parsed) = inclusions.find(|(inclusion, parsed)| {
-            inclusion.path == location.path
-                && parsed.source_map.node_at(location.range.start()).is_some()
-        })?;
-        Some(Spot { path: &inclusion.path, parsed, range: location.range })
+impl<'a> FileSpan<'a> {
+    fn at(view: &RootView<'a>, location: &Location) -> Option<FileSpan<'a>> {
+        let inclusion = inclusion_at(view.loaded, &location.path, location.range.start())?;
+        let (path, parsed) = view.loaded.files().nth(inclusion)?;
+        Some(FileSpan { path, parsed, range: location.range })
     }
 
-    fn of(view: &View<'a>, site: Site) -> Spot<'a> {
+    fn of(view: &RootView<'a>, site: Site) -> FileSpan<'a> {
         let path = view.sources.path(view.sources.inclusion(view.store, site));
-        Spot { path, parsed: view.parsed_file(site), range: view.range(site) }
+        FileSpan { path, parsed: view.parsed_file(site), range: view.range(site) }
     }
 
     fn text(self) -> &'a str {
@@ -131,16 +120,8 @@ impl<'a> Spot<'a> {
     }
 
     fn replace(self, range: TextRange, text: impl Into<String>) -> Replacement {
-        let mut text = text.into();
-        if self
-            .parsed
-            .text
-            .lines()
-            .next()
-            .is_some_and(|first| self.parsed.text[first.len()..].starts_with("\r\n"))
-        {
-            text = text.replace('\n', "\r\n");
-        }
+        let is_crlf = self.parsed.text.split_once('\n').is_some_and(|it| it.0.ends_with('\r'));
+        let text = text.into().replace('\n', if is_crlf { "\r\n" } else { "\n" });
         Replacement { location: Location { path: self.path.to_owned(), range }, text }
     }
 

@@ -44,10 +44,10 @@ fn apply_each(text: &str, errors_left: usize) -> String {
 }
 
 #[test]
-fn a_misspelt_name_of_each_kind() {
+fn misspelt_name_of_each_kind() {
     let base = "class Format<int size> { int Size = size; }\ndef WriteALU : Format<1>;\n\
                 multiclass Forms { def rr; }\n";
-    let slips = [
+    let mistakes = [
         "defvar a = WriteALUU;",
         "def A : Formt<1>;",
         "defm A : forms;",
@@ -78,7 +78,7 @@ fn a_misspelt_name_of_each_kind() {
         Change to `!strconcat`
         | defvar a = !strconcat("a", "b");
     "#]]
-    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+    .assert_eq(&mistakes.map(|mistake| apply_each(&format!("{base}{mistake}"), 0)).concat());
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn several_names_may_be_near() {
 }
 
 #[test]
-fn a_name_that_is_misspelt_twice_is_one_error() {
+fn name_that_is_misspelt_twice_is_one_error() {
     let shown = apply_each("def Write;\ndefvar a = Wirte;\ndefvar b = Wirte;", 1);
     expect![[r#"
         Change to `Write`
@@ -110,16 +110,16 @@ fn a_name_that_is_misspelt_twice_is_one_error() {
 }
 
 #[test]
-fn a_name_that_is_like_none_has_no_fix() {
+fn no_fix_without_a_similar_name() {
     check("def Write;\ndefvar a = Unheard;", expect![""]);
     check("def \"a-bcd\";\ndefvar a = a_bcd;", expect![""]);
 }
 
 #[test]
-fn a_misspelt_operand() {
+fn misspelt_operand() {
     let base =
         "include \"tiny.td\"\ndef NEG : Inst<(outs GPR:$rd), (ins GPR:$src), \"neg $rd, $src\">;\n";
-    let slips = [
+    let mistakes = [
         r#"def A : Inst<(outs GPR:$rd), (ins GPR:$src), "a $rd, ${scr}">;"#,
         r#"def A : Inst<(outs GPR:$rd), (ins GPR:$src)> { let Constraints = "$srcc = $rd"; }"#,
         "def A : Inst<(outs GPR:$rd), (ins GPR:$a), \"\", [(set GPR:$rd, (abs GPR:$b))]>;",
@@ -135,11 +135,11 @@ fn a_misspelt_operand() {
         Change to `$left`
         | def : Pat<(abs GPR:$left), (NEG GPR:$left)>;
     "#]]
-    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+    .assert_eq(&mistakes.map(|mistake| apply_each(&format!("{base}{mistake}"), 0)).concat());
 }
 
 #[test]
-fn a_cast_for_each_type_that_is_left() {
+fn cast_for_each_possible_type() {
     check(
         r#"
 include "tiny.td"
@@ -156,7 +156,7 @@ def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;
 }
 
 #[test]
-fn a_cast_goes_around_a_leaf_and_its_name() {
+fn cast_goes_around_a_leaf_and_its_name() {
     check(
         r#"
 include "tiny.td"
@@ -177,7 +177,7 @@ def : Pat<(lanes VR:$a), (MOV $a)>;
 fn missing_arguments() {
     let base = "class R;\nclass A<int n, string s, list<R> l, R r, bit b = 1>;\n\
                 class B<bit b = 1, bits<2> n>;\nmulticlass M<bit on> { def a; }\n";
-    let slips = [
+    let mistakes = [
         "def X : A;",
         "def X : A<1, \"\">;",
         "class X<R r> : A<1, \"\", []>;",
@@ -199,11 +199,11 @@ fn missing_arguments() {
         Add the arguments `s` and `l`
         | defvar x = A<r = r, n = 1, s = "", l = []>;
     "#]]
-    .assert_eq(&slips.map(|slip| apply_each(&format!("{base}{slip}"), 0)).concat());
+    .assert_eq(&mistakes.map(|mistake| apply_each(&format!("{base}{mistake}"), 0)).concat());
 }
 
 #[test]
-fn an_argument_that_all_uses_lack_gets_a_default() {
+fn default_for_argument_missing_everywhere() {
     check(
         "class A<int n>;\ndef B : A; def C : A; def D : A; def E : A;",
         expect![[r#"
@@ -228,7 +228,7 @@ let SchedModel = Fast in {
 "#;
 
 #[test]
-fn a_missing_write_joins_the_others_of_its_model() {
+fn missing_write_goes_in_its_model_block() {
     check(
         &format!("{MODEL}def A : Inst<(outs), (ins)>, Sched<[Early]>;"),
         expect![[r#"
@@ -239,7 +239,7 @@ fn a_missing_write_joins_the_others_of_its_model() {
 }
 
 #[test]
-fn a_missing_write_follows_its_own_definition() {
+fn missing_write_follows_its_own_definition() {
     let uses = "def Late : SchedWrite;\ndef Read : SchedRead;\n\
                 def A : Inst<(outs), (ins)>, Sched<[Late]>;";
     check(
@@ -252,7 +252,7 @@ fn a_missing_write_follows_its_own_definition() {
 }
 
 #[test]
-fn a_flag_is_set_for_the_one_instruction() {
+fn flag_is_set_for_the_one_instruction() {
     let base = "include \"tiny.td\"\nclass Plain : Inst<(outs GPR:$rd), (ins GPR:$p)> { let mayLoad = 0; }\n\
                 multiclass Forms { def W : Plain; }\n";
     let definitions = [
@@ -301,7 +301,7 @@ fn a_flag_is_set_for_the_one_instruction() {
 }
 
 #[test]
-fn a_flag_that_its_own_pattern_contradicts() {
+fn flag_contradicted_by_own_pattern() {
     check(
         r#"
 include "tiny.td"
@@ -316,7 +316,7 @@ def A : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$a))]>;
 }
 
 #[test]
-fn a_flag_goes_where_it_touches_the_fewest_others() {
+fn flag_affects_fewest_other_records() {
     check(
         r#"
 include "tiny.td"

@@ -2,37 +2,43 @@
 
 use backends::llvm::Target;
 use backends::llvm::patterns::{Effects, Selection};
-use records::{Record, RecordId, Records, Value, ValueId};
+use backends::td;
+use backends::td::Instruction::{hasSideEffects, mayLoad, mayStore};
+use records::{Field, FieldName, Record, RecordId, Records, Value, ValueId, kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::page::Page;
+use super::renderer::Renderer;
+use crate::semantics::patterns;
 
-pub(super) const FIELDS: [&str; 3] = ["mayLoad", "mayStore", "hasSideEffects"];
+pub(super) const FIELDS: [Field<kind::bit>; 3] = [mayLoad, mayStore, hasSideEffects];
 
 /// `origin` says where a field is set.
 pub(super) fn texts<'w>(
-    page: &Page<'w>,
+    renderer: &Renderer<'w>,
     target: &Target<'w>,
     instruction: Record<'w>,
-    origin: &dyn Fn(&str) -> String,
-) -> Vec<(&'static str, String)> {
-    let is_open = FIELDS.iter().any(|field| instruction.flag(field).is_none());
+    origin: &dyn Fn(FieldName<'_>) -> String,
+) -> Vec<(Field<kind::bit>, String)> {
+    let is_open = FIELDS.iter().any(|&field| instruction.get(field).is_none());
     let inferred = is_open.then(|| first_pattern(target, instruction)).flatten();
-    let set = target.record().record("InstructionSet");
-    let guesses = set.and_then(|set| set.flag("guessInstructionProperties")) != Some(false);
+    let set = target.record().get(td::Target::InstructionSet);
+    let guesses =
+        set.and_then(|set| set.get(td::InstrInfo::guessInstructionProperties)) != Some(false);
     let (values, reason) = match inferred {
         Some((pattern, it)) => {
-            let source = match page.site_of(pattern).filter(|_| pattern != instruction) {
-                Some(site) => format!("the pattern at {}", page.link(site)),
-                None => "its pattern".to_owned(),
-            };
+            let source =
+                match renderer.view.outermost_site(pattern.id()).filter(|_| pattern != instruction)
+                {
+                    Some(site) => format!("the pattern at {}", renderer.link(site)),
+                    None => "its pattern".to_owned(),
+                };
             ([it.loads, it.stores, it.has_side_effects], format!("inferred from {source}"))
         }
         None => ([false, false, true], "assumed, as no pattern selects it alone".to_owned()),
     };
     let word = |value: bool| if value { "yes" } else { "no" };
-    let text = |(field, value): (&'static str, bool)| match instruction.flag(field) {
-        Some(stated) => (field, format!("{}{}", word(stated), origin(field))),
+    let text = |(field, value): (Field<kind::bit>, bool)| match instruction.get(field) {
+        Some(stated) => (field, format!("{}{}", word(stated), origin(field.name()))),
         None if inferred.is_some() || guesses => (field, format!("{}, {reason}", word(value))),
         None => (field, "not set, and no pattern selects it alone".to_owned()),
     };
@@ -47,39 +53,39 @@ fn first_pattern<'w>(
     let records = target.records;
     let selection = std::cell::LazyCell::new(|| Selection::new(target));
     let effects = |pattern: Record<'w>| {
-        let verdict = selection.as_ref()?.judge(pattern);
-        let [only] = &verdict.instructions[..] else { return None };
-        (only.id == instruction.id()).then_some((pattern, *verdict.effects.first()?))
+        let outcome = selection.as_ref()?.judge(pattern);
+        let [only] = &outcome.instructions[..] else { return None };
+        (only.id == instruction.id()).then_some((pattern, *outcome.effects.first()?))
     };
-    let has_own = instruction.list("Pattern").is_some_and(|forms| !forms.is_empty());
-    has_own.then(|| effects(instruction)).flatten().or_else(|| {
-        let users = records
-            .sort_by_name(users(records, instruction).into_iter().map(|id| records.record(id)));
-        users.into_iter().find_map(effects)
+    patterns::has_own_pattern(instruction).then(|| effects(instruction)).flatten().or_else(|| {
+        let patterns = patterns_emitting(records, instruction).into_iter();
+        records.sort_by_name(patterns).into_iter().find_map(effects)
     })
 }
 
 /// The patterns whose results mention an instruction, if only through a fragment.
-fn users(records: Records<'_>, instruction: Record<'_>) -> Vec<RecordId> {
-    let mut search =
-        Search { wanted: FxHashSet::from_iter([instruction.id()]), known: FxHashMap::default() };
-    for fragment in records.error_free_members("OutPatFrag") {
-        if fragment.value("Fragments").is_some_and(|forms| search.finds(forms)) {
+fn patterns_emitting<'w>(records: Records<'w>, instruction: Record<'w>) -> Vec<Record<'w>> {
+    let mut search = MentionSearch {
+        wanted: FxHashSet::from_iter([instruction.id()]),
+        known: FxHashMap::default(),
+    };
+    for fragment in records.error_free_members(td::OutPatFrag) {
+        if fragment.value(td::PatFrags::Fragments).is_some_and(|forms| search.finds(forms)) {
             search.wanted.insert(fragment.id());
         }
     }
-    let mut patterns = records.derived_unordered("Pattern");
-    patterns.retain(|it| it.value("ResultInstrs").is_some_and(|result| search.finds(result)));
-    patterns.into_iter().map(Record::id).collect()
+    let mut patterns = records.derived_unordered(td::Pattern);
+    patterns.retain(|it| it.value(td::Pattern::ResultInstrs).is_some_and(|it| search.finds(it)));
+    patterns
 }
 
-struct Search {
+struct MentionSearch {
     wanted: FxHashSet<RecordId>,
     /// Dags share their parts, so a plain walk could take exponential time.
     known: FxHashMap<ValueId, bool>,
 }
 
-impl Search {
+impl MentionSearch {
     fn finds(&mut self, value: Value<'_>) -> bool {
         match value {
             Value::Record(record) => self.wanted.contains(&record.id()),

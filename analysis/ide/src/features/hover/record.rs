@@ -1,41 +1,43 @@
 //! A record: what it is, and how it came about.
 
-use backends::OwnedContext;
 use backends::llvm::Target;
-use records::Record;
+use backends::{OwnedContext, td};
 use records::store::RecordId;
+use records::{ClassName, Record};
 
-use super::page::{Page, paragraphs};
-use super::{Request, instruction, register_class, scheduling};
-use crate::features::markdown::code_block;
-use crate::features::origins::Making;
-use crate::features::{fields, mlir, origins};
+use super::renderer::{Renderer, paragraphs};
+use super::{HoverContext, instruction, register_class, scheduling};
+use crate::features::mlir;
+use crate::render::{code_block, excerpt, fields};
+use crate::semantics::origins;
+use crate::semantics::origins::InstantiationTrace;
 
 const MAX_NAME_PARTS: usize = 24;
 
-pub(super) fn text(request: &Request<'_>, id: RecordId) -> Option<String> {
-    let making = Making::of(&mut request.cursor.evaluation.write().store, id)?;
-    let histories = instruction::histories(&mut request.cursor.evaluation.write().store, id);
-    let config = request.cursor.config();
-    request.with_page(|page| {
-        let (store, records) = (page.view.store, page.view.evaluation.records());
+pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
+    let trace = InstantiationTrace::of(&mut cx.cursor.store_mut(), id)?;
+    let histories = instruction::histories(&mut cx.cursor.store_mut(), id);
+    let config = cx.cursor.config();
+    cx.render(|renderer| {
+        let (store, records) = (renderer.view.store, renderer.view.records());
         let record = records.record(id);
-        let statement = origins::sites(store, store.body(id)?.lineage).next()?;
-        let comment = page.excerpt(statement).map(|it| it.comment).unwrap_or_default();
+        let statement = origins::sites(store, renderer.view.lineage(id)?).next()?;
+        let comment = excerpt(renderer.view, statement).map(|it| it.comment).unwrap_or_default();
         let code = |code: String| code_block(&format!("{comment}{code}"));
-        let origin = origin(page, record, &making);
-        if let Some(text) = mlir::hover(&page.view, record) {
+        let origin = origin(renderer, record, &trace);
+        if let Some(text) = mlir::hover(renderer.view, record) {
             return Some(paragraphs([text, origin]));
         }
-        let is_known = |&class: &&str| record.is_a(class) && !record.is_broken();
-        let class = ["Instruction", "RegisterClass", "RegisterOperand"].into_iter().find(is_known);
-        let owned = OwnedContext::new(records, config, request.cursor.db.cancellation_check());
+        let is_known = |&class: &ClassName<'_>| record.is_a(class) && !record.is_broken();
+        let class =
+            [td::Instruction, td::RegisterClass, td::RegisterOperand].into_iter().find(is_known);
+        let owned = OwnedContext::new(records, config, cx.cursor.db.cancellation_check());
         let parts = match class.and_then(|class| Some((class, Target::new(owned.context())?))) {
-            Some(("Instruction", target)) => vec![
+            Some((td::Instruction, target)) => vec![
                 code(fields::header(record)),
-                instruction::facts(page, &target, record, &histories),
+                instruction::facts(renderer, &target, record, &histories),
                 origin,
-                scheduling::text(page, &target, record),
+                scheduling::text(renderer, &target, record),
             ],
             Some((_, target)) if let Some(facts) = register_class::facts(&target, record) => {
                 vec![code(fields::header(record)), facts, origin]
@@ -47,14 +49,14 @@ pub(super) fn text(request: &Request<'_>, id: RecordId) -> Option<String> {
 }
 
 /// Empty for a record that is written out where it stands.
-fn origin(page: &Page<'_>, record: Record<'_>, making: &Making) -> String {
-    if making.steps.is_empty() {
+fn origin(renderer: &Renderer<'_>, record: Record<'_>, trace: &InstantiationTrace) -> String {
+    if trace.steps.is_empty() {
         return String::new();
     }
-    let parts = making.name.iter().map(|(text, site)| page.linked(text, *site));
+    let parts = trace.name.iter().map(|(text, site)| renderer.linked(text, *site));
     let heading = match parts.len() {
         2..=MAX_NAME_PARTS => format!("**Made** as {} by", parts.collect::<Vec<_>>().join(" + ")),
         _ => "**Made** by".to_owned(),
     };
-    format!("{heading}\n{}", page.rows(&making.rows(&page.view, record)))
+    format!("{heading}\n{}", renderer.rows(&trace.rows(renderer.view, record)))
 }

@@ -4,20 +4,22 @@ use std::collections::BTreeSet;
 
 use backends::llvm::Target;
 use backends::llvm::registers::{Mode, RegisterClass, RegisterId};
+use backends::td;
+use backends::td::RegisterOperand::RegClass;
 use records::wording::count;
 use records::{Record, grouped};
 
-use super::page::{Facts, code_list};
-use crate::features::markdown::{code_span, prose};
+use super::renderer::{Facts, code_list};
+use crate::render::{code_span, prose};
 
 const MAX_MEMBERS: usize = 48;
 const MAX_TYPES: usize = 24;
 const MAX_ORDERS: usize = 3;
 
-/// Also of the class behind a `RegisterOperand`. `None` if it is faulty.
+/// Also of the class behind a `RegisterOperand`. `None` if it has an error.
 pub(super) fn facts<'w>(target: &Target<'w>, record: Record<'w>) -> Option<String> {
     let registers = target.registers();
-    let class = registers.class(record).or_else(|| registers.class(record.record("RegClass")?))?;
+    let class = registers.class(record).or_else(|| registers.class(record.get(RegClass)?))?;
     let names =
         |ids: &[RegisterId]| code_list(ids.iter().map(|&id| registers.label(id)), MAX_MEMBERS);
     let types = |mode| {
@@ -38,7 +40,7 @@ pub(super) fn facts<'w>(target: &Target<'w>, record: Record<'w>) -> Option<Strin
     }
     facts.add("Types", by_mode(target, class, types));
     facts.add("Size", by_mode(target, class, size));
-    let order = match class.record.flag("isAllocatable") {
+    let order = match class.record.get(td::RegisterClass::isAllocatable) {
         Some(false) => "never allocated",
         _ => "in allocation order",
     };

@@ -7,9 +7,8 @@ use records::Record;
 use records::store::Store;
 
 use super::spelling::spelling;
-use crate::features::View;
-use crate::features::calls::one_line;
-use crate::features::markdown::{code_span, escaped, text_block};
+use crate::render::{code_span, escaped, short_label, text_block};
+use crate::semantics::RootView;
 
 const MOST_ENTRIES: usize = 40;
 const MOST_SUMMARY_BYTES: usize = 200;
@@ -24,7 +23,7 @@ const SECTIONS: [(&str, &[Role]); 7] = [
     ("Parameters", &[Role::Parameter]),
 ];
 
-pub(crate) fn hover(view: &View<'_>, record: Record<'_>) -> Option<String> {
+pub(crate) fn hover(view: &RootView<'_>, record: Record<'_>) -> Option<String> {
     let (store, records) = (view.store, view.evaluation.records());
     Version::of(records)?;
     let (sigil, members) = if record.is_a(OPERATION) {
@@ -66,7 +65,7 @@ fn entry(store: &Store, member: &Member<'_>) -> String {
 }
 
 fn sentence(text: &str) -> String {
-    escaped(&one_line(text, MOST_SUMMARY_BYTES))
+    escaped(&short_label(text, MOST_SUMMARY_BYTES))
 }
 
 fn abridged(entries: impl Iterator<Item = String>) -> Vec<String> {

@@ -9,14 +9,14 @@ use records::hir::{ClassRef, Expr, Item, NodeId, StatementKind};
 use records::store::{Site, Store};
 
 pub(super) use self::hover::hover;
-use super::users::statements;
+use crate::semantics::statements;
 
 /// Their strings can name the members of an operation without a `$`.
 const NAMING_CLASSES: [&str; 5] =
     ["PredTrait", "Pred", "StrFunc", "TraitList", "VariadicOfVariadic"];
 
 /// Whether a class is like `AllTypesMatch<["lhs", "rhs"]>`.
-pub(super) fn takes_names(store: &Store, class: &str) -> bool {
+pub(crate) fn takes_names(store: &Store, class: &str) -> bool {
     let Some(own) = store.find_class(class).and_then(|id| store.class(id)) else { return false };
     let is_below = |base: &str| {
         store.find_class(base).is_some_and(|base| store.derives(own.draft.parents, base))
@@ -28,7 +28,7 @@ pub(super) fn takes_names(store: &Store, class: &str) -> bool {
 }
 
 /// The strings of a statement that may name a member of an operation.
-pub(super) fn bare_names(store: &Store, item: &Item) -> Vec<NodeId> {
+pub(crate) fn bare_names(store: &Store, item: &Item) -> Vec<NodeId> {
     let parents = statements(item).into_iter().flat_map(|statement| match &statement.kind {
         StatementKind::Class { body, .. } | StatementKind::Def { body, .. } => &body.parents[..],
         _ => &[],
@@ -56,7 +56,7 @@ fn is_name(text: &str) -> bool {
 }
 
 /// Whether the `$names` in the definition of a value are those of the operation that has it.
-pub(super) fn shares_names(store: &Store, site: Site) -> bool {
+pub(crate) fn shares_names(store: &Store, site: Site) -> bool {
     let classes = store.types.classes(store.values.ty(store.items.meaning(site)));
     classes.unwrap_or_default().iter().any(|&class| takes_names(store, store.class_name(class)))
 }

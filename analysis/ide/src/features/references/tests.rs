@@ -1,4 +1,4 @@
-use super::Role;
+use crate::Role;
 use crate::fixture::Fixture;
 
 /// The marks are the references. One with no label is a plain use.
@@ -26,7 +26,7 @@ fn check(text: &str) {
 }
 
 #[test]
-fn a_class_as_a_parent_a_type_and_a_value() {
+fn class_as_a_parent_a_type_and_a_value() {
     check(
         r#"
 include "other.td"
@@ -43,7 +43,7 @@ class A;
 }
 
 #[test]
-fn an_argument_and_the_variable_of_an_operator() {
+fn argument_and_the_variable_of_an_operator() {
     check(
         r#"
 class A<int $0n> { int m = n; }
@@ -64,7 +64,7 @@ defvar b = !foreach(x, [1], x);
 }
 
 #[test]
-fn a_field_is_one_across_the_classes_that_meet_in_a_record() {
+fn field_shared_by_parent_classes() {
     check(
         r#"
 class A { int $0n = 1; }
@@ -84,7 +84,7 @@ multiclass Unused { let n = 5 in def a : A { int m = n; } }
 }
 
 #[test]
-fn a_generated_record_is_found_where_its_name_is_computed() {
+fn generated_record_with_computed_uses() {
     check(
         r#"
 class I;
@@ -113,7 +113,7 @@ def : ByName<"SUBrr">;
 }
 
 #[test]
-fn a_defm_stands_for_all_its_records() {
+fn defm_stands_for_all_its_records() {
     check(
         r#"
 multiclass Forms { def rr; def rm; }
@@ -128,7 +128,7 @@ defvar a = [ADDrr, SUBrr, ADDrm];
 }
 
 #[test]
-fn an_operand_in_lists_strings_constraints_encodings_and_patterns() {
+fn operand_in_lists_strings_constraints_encodings_and_patterns() {
     check(
         r#"
 include "tiny.td"
@@ -154,7 +154,7 @@ def : Pat<(add GPR:$rd, 2), (INC GPR:$rd)>;
 }
 
 #[test]
-fn an_operand_of_a_class_reaches_each_of_its_records() {
+fn operand_in_class() {
     check(
         r#"
 include "tiny.td"
@@ -171,7 +171,7 @@ def OTHER : Inst<(outs), (ins GPR:$rs)>;
 }
 
 #[test]
-fn an_operand_of_a_variable_or_a_let_reaches_the_records_that_take_it() {
+fn operand_in_defvar_or_let() {
     let text = r#"
 include "tiny.td"
 defvar Tied = "$a = $b";

@@ -8,35 +8,34 @@ use records::store::{
 use rustc_hash::FxHashMap;
 
 use super::plan::Change;
-use crate::features::View;
-use crate::features::operands::dollar_names;
-use crate::features::scan::is_in_word;
+use crate::semantics::operands::dollar_names;
+use crate::semantics::{RootView, is_word_char};
 
 /// The statement of the first record that differs, and the end of "renaming would …".
 pub(super) fn first_difference(
-    old: &View<'_>,
-    new: &View<'_>,
+    old: &RootView<'_>,
+    new: &RootView<'_>,
     change: &Change,
 ) -> Option<(Site, String)> {
     let (was, is) = (defs(old), defs(new));
     let (known, layouts) = Default::default();
     let mut comparison = Comparison { old: old.store, new: new.store, change, known, layouts };
-    let harm = was.iter().enumerate().find_map(|(index, &record)| {
-        let harm = match is.get(index) {
-            Some(&other) => comparison.harm(record, other)?,
+    let difference = was.iter().enumerate().find_map(|(index, &record)| {
+        let difference = match is.get(index) {
+            Some(&other) => comparison.difference(record, other)?,
             None => format!("remove `{}`", old.store.record_label(record)),
         };
-        Some((record, harm))
+        Some((record, difference))
     });
-    let (record, harm) = harm.or_else(|| {
+    let (record, difference) = difference.or_else(|| {
         Some((*was.last()?, format!("add `{}`", new.store.record_label(*is.get(was.len())?))))
     })?;
-    Some((old.store.outermost_site(old.store.body(record)?.lineage), harm))
+    Some((old.outermost_site(record)?, difference))
 }
 
-/// Equal `Class<…>` values are one record until a rename parts them, so they are compared where
+/// Equal `Class<…>` values are one record until a rename makes them differ, so they are compared where
 /// they are used.
-fn defs(view: &View<'_>) -> Vec<RecordId> {
+fn defs(view: &RootView<'_>) -> Vec<RecordId> {
     let all = view.evaluation.all_records().map(|record| record.id());
     all.filter(|&record| !is_instance(view.store, record)).collect()
 }
@@ -46,26 +45,26 @@ fn is_instance(store: &Store, record: RecordId) -> bool {
     matches!(lineage, Some(Lineage::Instance { .. }))
 }
 
-/// What a pair of values shows.
+/// How a pair of values differs.
 #[derive(Clone, Copy, Default)]
-struct Signs {
+struct ValueDiff {
     differs: bool,
     has_renamed_operand: bool,
     keeps_old_operand: bool,
     had_new_operand: bool,
 }
 
-impl Signs {
-    fn differs_if(differs: bool) -> Signs {
-        Signs { differs, ..Signs::default() }
+impl ValueDiff {
+    fn differs_if(differs: bool) -> ValueDiff {
+        ValueDiff { differs, ..ValueDiff::default() }
     }
 }
 
-impl BitOr for Signs {
-    type Output = Signs;
+impl BitOr for ValueDiff {
+    type Output = ValueDiff;
 
-    fn bitor(self, other: Signs) -> Signs {
-        Signs {
+    fn bitor(self, other: ValueDiff) -> ValueDiff {
+        ValueDiff {
             differs: self.differs | other.differs,
             has_renamed_operand: self.has_renamed_operand | other.has_renamed_operand,
             keeps_old_operand: self.keeps_old_operand | other.keeps_old_operand,
@@ -78,29 +77,31 @@ struct Comparison<'a> {
     old: &'a Store,
     new: &'a Store,
     change: &'a Change,
-    known: FxHashMap<(ValueId, ValueId), Signs>,
+    known: FxHashMap<(ValueId, ValueId), ValueDiff>,
     /// Whether they have the same fields.
     layouts: FxHashMap<(Layout, Layout), bool>,
 }
 
 impl Comparison<'_> {
-    fn harm(&mut self, was: RecordId, is: RecordId) -> Option<String> {
+    fn difference(&mut self, was: RecordId, is: RecordId) -> Option<String> {
         let store = self.old;
         let label = || store.record_label(was);
         if !self.is_same_record(was, is) {
             return Some(format!("turn `{}` into `{}`", label(), self.new.record_label(is)));
         }
-        let (signs, field) = self.fields(was, is);
+        let (diff, field) = self.fields(was, is);
         let Change { old, new, .. } = self.change;
-        match (signs, field) {
+        match (diff, field) {
             (_, Some(field)) => {
                 Some(format!("change `{}` of `{}`", &store.symbols[field], label()))
             }
-            (Signs { differs: true, .. }, _) => Some(format!("change the fields of `{}`", label())),
-            (Signs { has_renamed_operand: true, had_new_operand: true, .. }, _) => {
+            (ValueDiff { differs: true, .. }, _) => {
+                Some(format!("change the fields of `{}`", label()))
+            }
+            (ValueDiff { has_renamed_operand: true, had_new_operand: true, .. }, _) => {
                 Some(format!("confuse it with the `${new}` of `{}`", label()))
             }
-            (Signs { has_renamed_operand: true, keeps_old_operand: true, .. }, _) => {
+            (ValueDiff { has_renamed_operand: true, keeps_old_operand: true, .. }, _) => {
                 Some(format!("miss a computed `${old}` in `{}`", label()))
             }
             _ => None,
@@ -114,79 +115,81 @@ impl Comparison<'_> {
     }
 
     /// With the first field whose value differs.
-    fn fields(&mut self, was: RecordId, is: RecordId) -> (Signs, Option<Symbol>) {
+    fn fields(&mut self, was: RecordId, is: RecordId) -> (ValueDiff, Option<Symbol>) {
         let (old, new) = (self.old, self.new);
         let Some((was, is)) = old.body(was).zip(new.body(is)) else {
-            return (Signs::default(), None);
+            return (ValueDiff::default(), None);
         };
         let (old_fields, new_fields) =
             (old.layouts.fields(was.layout), new.layouts.fields(is.layout));
-        let mut signs = Signs::differs_if(old_fields.len() != new_fields.len());
-        signs.differs |= !*self.layouts.entry((was.layout, is.layout)).or_insert_with(|| {
+        let mut diff = ValueDiff::differs_if(old_fields.len() != new_fields.len());
+        diff.differs |= !*self.layouts.entry((was.layout, is.layout)).or_insert_with(|| {
             let mut names = old_fields.iter().zip(new_fields);
             names.all(|(a, b)| self.change.allows(&old.symbols[a.name], &new.symbols[b.name]))
         });
-        if signs.differs {
-            return (signs, None);
+        if diff.differs {
+            return (diff, None);
         }
         for (field, (&a, &b)) in old_fields.iter().zip(was.values.iter().zip(&is.values)) {
-            signs = signs | self.values(a, b);
-            if signs.differs {
-                return (signs, Some(field.name));
+            diff = diff | self.values(a, b);
+            if diff.differs {
+                return (diff, Some(field.name));
             }
         }
-        (signs, None)
+        (diff, None)
     }
 
-    fn values(&mut self, was: ValueId, is: ValueId) -> Signs {
+    fn values(&mut self, was: ValueId, is: ValueId) -> ValueDiff {
         if let Some(&known) = self.known.get(&(was, is)) {
             return known;
         }
         // A `Class<…>` can hold itself.
-        self.known.insert((was, is), Signs::default());
+        self.known.insert((was, is), ValueDiff::default());
         let (old, new) = (self.old, self.new);
         let kind = old.values.kind(was);
-        let mut signs = match (kind, new.values.kind(is)) {
+        let mut diff = match (kind, new.values.kind(is)) {
             (Kind::Text(a), Kind::Text(b)) => self.texts(&old.symbols[a], &new.symbols[b]),
             (Kind::Record(a), Kind::Record(b)) if is_instance(old, a) => self.fields(a, b).0,
-            (Kind::Record(a), Kind::Record(b)) => Signs::differs_if(!self.is_same_record(a, b)),
+            (Kind::Record(a), Kind::Record(b)) => ValueDiff::differs_if(!self.is_same_record(a, b)),
             (Kind::Variable(a), Kind::Variable(b)) | (Kind::Field(a), Kind::Field(b)) => {
-                Signs::differs_if(!self.change.allows(&old.symbols[a], &new.symbols[b]))
+                ValueDiff::differs_if(!self.change.allows(&old.symbols[a], &new.symbols[b]))
             }
-            (Kind::Operation(a, _), Kind::Operation(b, _)) => Signs::differs_if(a != b),
+            (Kind::Operation(a, _), Kind::Operation(b, _)) => ValueDiff::differs_if(a != b),
             (Kind::Instance(_), Kind::Instance(_))
-            | (Kind::AnonymousName(_), Kind::AnonymousName(_)) => Signs::default(),
-            (a, b) => Signs::differs_if(a != b),
+            | (Kind::AnonymousName(_), Kind::AnonymousName(_)) => ValueDiff::default(),
+            (a, b) => ValueDiff::differs_if(a != b),
         };
         let (old_parts, new_parts) = (old.values.parts(was), new.values.parts(is));
-        signs.differs |= old_parts.len() != new_parts.len();
+        diff.differs |= old_parts.len() != new_parts.len();
         for (index, (&a, &b)) in old_parts.iter().zip(new_parts).enumerate() {
-            signs = signs | self.values(a, b);
+            diff = diff | self.values(a, b);
             if let (Kind::Dag, 1, Some(a), Some(b)) = (kind, index % 2, a.symbol(), b.symbol()) {
-                signs = signs | self.operands(&old.symbols[a], &new.symbols[b]);
+                diff = diff | self.operands(&old.symbols[a], &new.symbols[b]);
             }
         }
-        self.known.insert((was, is), signs);
-        signs
+        self.known.insert((was, is), diff);
+        diff
     }
 
-    fn texts(&self, was: &str, is: &str) -> Signs {
+    fn texts(&self, was: &str, is: &str) -> ValueDiff {
         let Change { records, is_operand, .. } = self.change;
         if !is_operand {
-            return Signs::differs_if(was != is && records.get(was).is_none_or(|name| name != is));
+            return ValueDiff::differs_if(
+                was != is && records.get(was).is_none_or(|name| name != is),
+            );
         }
         // A trait such as `AllTypesMatch` also spells the name out in its summary.
         let is_same = |(a, b): (&str, &str)| self.change.allows(a, b) || are_numbered(a, b);
         let differs =
-            words(was).count() != words(is).count() || !words(was).zip(words(is)).all(is_same);
+            tokens(was).count() != tokens(is).count() || !tokens(was).zip(tokens(is)).all(is_same);
         let names = dollar_names(was).zip(dollar_names(is));
         names
             .map(|(a, b)| self.operands(&was[a], &is[b]))
-            .fold(Signs::differs_if(differs), Signs::bitor)
+            .fold(ValueDiff::differs_if(differs), ValueDiff::bitor)
     }
 
-    fn operands(&self, was: &str, is: &str) -> Signs {
-        Signs {
+    fn operands(&self, was: &str, is: &str) -> ValueDiff {
+        ValueDiff {
             differs: false,
             has_renamed_operand: self.change.is_operand && was != is,
             keeps_old_operand: is == self.change.old,
@@ -196,14 +199,13 @@ impl Comparison<'_> {
 }
 
 /// Words, and what stands between them.
-fn words(text: &str) -> impl Iterator<Item = &str> {
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let mut done = 0;
-    text.as_bytes().chunk_by(|&a, &b| is_in_word(a.into()) == is_in_word(b.into())).map(
-        move |run| {
-            done += run.len();
-            &text[done - run.len()..done]
-        },
-    )
+    let runs = text.as_bytes().chunk_by(|&a, &b| is_word_char(a.into()) == is_word_char(b.into()));
+    runs.map(move |run| {
+        done += run.len();
+        &text[done - run.len()..done]
+    })
 }
 
 fn are_numbered(a: &str, b: &str) -> bool {

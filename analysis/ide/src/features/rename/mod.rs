@@ -7,20 +7,19 @@ mod comparison;
 mod plan;
 #[cfg(test)]
 mod tests;
-mod trial;
+mod verify;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use project::{Db, RootId};
+use project::{Db, Root, RootId};
 use records::Location;
 use syntax::{TextRange, TextSize};
 
-use self::plan::{Plan, renamed_at};
-use super::scan::is_in_word;
-use super::{Cursor, Replacement};
-use crate::{Analysis, Cancellable, queries};
+use self::plan::{Plan, target_at};
+use crate::semantics::{Cursor, is_word};
+use crate::{Analysis, Cancellable, Replacement, queries};
 
 /// Each is evaluated twice. A file with more roots is a library, whose names are not ours to change.
 const MAX_ROOTS: usize = 16;
@@ -44,7 +43,7 @@ impl Analysis {
         path: &Path,
         offset: TextSize,
     ) -> Cancellable<Result<TextRange, Refusal>> {
-        self.run(|db| Ok(renamed_at(&cursor(db, path, offset)?)?.range))
+        self.run(|db| Ok(target_at(&cursor(db, path, offset)?)?.range))
     }
 
     /// In order of path and position.
@@ -54,7 +53,8 @@ impl Analysis {
         offset: TextSize,
         new_name: &str,
     ) -> Cancellable<Result<Vec<Replacement>, Refusal>> {
-        self.run(|db| rename(db, path, offset, new_name.strip_prefix('$').unwrap_or(new_name)))
+        let new_name = new_name.strip_prefix('$').unwrap_or(new_name);
+        self.run(|db| rename(cursor(db, path, offset)?, path, new_name))
     }
 }
 
@@ -65,15 +65,9 @@ fn cursor<'db>(db: &'db dyn Db, path: &Path, offset: TextSize) -> Result<Cursor<
     })
 }
 
-fn rename(
-    db: &dyn Db,
-    path: &Path,
-    offset: TextSize,
-    new: &str,
-) -> Result<Vec<Replacement>, Refusal> {
-    let cursor = cursor(db, path, offset)?;
-    let renamed = renamed_at(&cursor)?;
-    if new.is_empty() || !new.chars().all(is_in_word) {
+fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>, Refusal> {
+    let (db, renamed) = (cursor.db, target_at(&cursor)?);
+    if !is_word(new) {
         return Err(Refusal(format!("`{new}` is no name: expected letters, digits and `_`")));
     }
     let mut plan = Plan::new(&renamed, new);
@@ -82,10 +76,10 @@ fn rename(
     }
     plan.extend(&cursor, &renamed);
 
-    // The other roots are let go afterwards.
+    // A scratch database frees the other roots afterwards.
     let others = db.scratch();
     let check_cancelled = db.cancellation_check();
-    let own = project::root_of(db, db.file(path)).ok_or_else(Refusal::no_name)?.root(db);
+    let own = cursor.root.root(db);
     if let Some(header) = plan.paths().find(|path| is_llvms_header(path, own.path())) {
         return Err(Refusal(format!(
             "`{}` stands in LLVM's own `{}`, whose names the backends rely on",
@@ -99,7 +93,7 @@ fn rename(
         let Location { path, range } = &renamed.declaration;
         let id = RootId::new(&others, root.clone());
         if let Some(cursor) = Cursor::in_root(&others, id, path, range.start())
-            && let Ok(renamed) = renamed_at(&cursor)
+            && let Ok(renamed) = target_at(&cursor)
         {
             plan.extend(&cursor, &renamed);
         }
@@ -109,8 +103,8 @@ fn rename(
     for root in &roots {
         check_cancelled();
         let before = if root == own { db } else { &others };
-        trial::run(before, root, &replacements, &plan.change).map_err(|harm| {
-            Refusal(format!("renaming `{}` to `{new}` would {harm}", plan.change.old))
+        verify::verify(before, root, &replacements, &plan.change).map_err(|difference| {
+            Refusal(format!("renaming `{}` to `{new}` would {difference}", plan.change.old))
         })?;
     }
     Ok(replacements)
@@ -128,8 +122,8 @@ fn unseen_root(
     db: &dyn Db,
     document: &Path,
     plan: &Plan,
-    seen: &BTreeSet<project::Root>,
-) -> Result<Option<project::Root>, Refusal> {
+    seen: &BTreeSet<Root>,
+) -> Result<Option<Root>, Refusal> {
     let (old, document) = (&plan.change.old, db.file(document));
     for path in plan.paths() {
         if !project::is_beside(db, document, path) {

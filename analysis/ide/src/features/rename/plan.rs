@@ -11,14 +11,15 @@ use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
 
 use super::{Refusal, file_name};
-use crate::features::field_uses::field_uses;
-use crate::features::operands::Spelling;
-use crate::features::references::{Role, of_written, uses_of_records};
-use crate::features::subject::{Subject, records_made_at, subject_at};
-use crate::features::{Cursor, Replacement, View, computed, operands, origins};
+use crate::semantics::operands::Spelling;
+use crate::semantics::origins::records_defined_at;
+use crate::semantics::{
+    Cursor, Definition, RootView, computed_names, definition_at, operands, origins, usages,
+};
+use crate::{Replacement, Role};
 
-pub(super) struct Renamed {
-    target: Target,
+pub(super) struct RenameTarget {
+    kind: RenameKind,
     old: String,
     /// Of the token at the cursor.
     pub(super) range: TextRange,
@@ -26,22 +27,22 @@ pub(super) struct Renamed {
     pub(super) declaration: Location,
 }
 
-enum Target {
+enum RenameKind {
     Operand(Site),
     Field(Site),
     /// One word in the name of this `def` or `defm`.
-    Maker(Site),
+    DefSite(Site),
     /// A class, a multiclass or a variable.
-    Written(Subject),
+    Written(Definition),
 }
 
-pub(super) fn renamed_at(cursor: &Cursor<'_>) -> Result<Renamed, Refusal> {
+pub(super) fn target_at(cursor: &Cursor<'_>) -> Result<RenameTarget, Refusal> {
     if let Some(outcome) = cursor.read(|view| spelt_at(view, cursor)) {
         return outcome;
     }
-    let records = computed::records_at(cursor);
+    let records = computed_names::records_at(cursor);
     cursor.read(|view| {
-        let site = view.site_at(cursor).ok_or_else(Refusal::no_name)?;
+        let site = cursor.site(view).ok_or_else(Refusal::no_name)?;
         match (&records[..], view.plain_string(site)) {
             ([], _) => Err(Refusal::no_name()),
             (&[only], Some(range))
@@ -57,53 +58,49 @@ pub(super) fn renamed_at(cursor: &Cursor<'_>) -> Result<Renamed, Refusal> {
     })
 }
 
-fn spelt_at(view: &View<'_>, cursor: &Cursor<'_>) -> Option<Result<Renamed, Refusal>> {
+fn spelt_at(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Result<RenameTarget, Refusal>> {
     if let Some(token) = operands::token_at(view, cursor) {
-        let declaration = view.location_in(token.site, token.range);
-        return Some(Ok(renamed(
-            view,
-            Target::Operand(token.site),
-            token.range,
-            (token.site, declaration),
-        )));
+        let (old, declaration) = (token.name(view).to_owned(), token.location(view));
+        let kind = RenameKind::Operand(token.site);
+        return Some(Ok(RenameTarget { kind, old, range: token.range, declaration }));
     }
-    let (site, store) = (view.site_at(cursor)?, view.store);
-    let range = view.plain_string(site).unwrap_or_else(|| view.range(site));
-    let (target, declaration) = match subject_at(view, cursor)?.0 {
-        Subject::Record(id) => return Some(record(view, id, range)),
-        Subject::Maker(name) if is_word_of_name(view, site) => (Target::Maker(name), site),
-        Subject::Field { declaration, .. } => (Target::Field(declaration), declaration),
-        it @ Subject::Class(class) => (Target::Written(it), store.class(class)?.signature.site),
-        it @ Subject::Multiclass(name) => {
-            (Target::Written(it), store.multiclass(name)?.signature.site)
+    let site = cursor.site(view)?;
+    let range = view.name_location(site).range;
+    let (declaration, kind) = match definition_at(view, cursor)?.0 {
+        Definition::Record(id) => return Some(record(view, id, range)),
+        Definition::DefSite(name) if is_word_of_name(view, site) => {
+            (site, RenameKind::DefSite(name))
         }
-        it @ Subject::Variable { name, .. } => (Target::Written(it), name),
-        _ => return Some(Err(Refusal::no_name())),
+        Definition::DefSite(_) | Definition::File(_) => return Some(Err(Refusal::no_name())),
+        Definition::Field { declaration, .. } => (declaration, RenameKind::Field(declaration)),
+        other => (other.site(view.store)?, RenameKind::Written(other)),
     };
-    Some(Ok(renamed(view, target, range, word_at(view, declaration))))
+    Some(Ok(renamed(view, kind, range, declaration)))
 }
 
 /// Only a record whose `def` spells its whole name can be renamed from a use.
-fn record(view: &View<'_>, record: RecordId, range: TextRange) -> Result<Renamed, Refusal> {
-    let lineage = view.store.body(record).ok_or_else(Refusal::no_name)?.lineage;
-    let (makers, name) =
+fn record(
+    view: &RootView<'_>,
+    record: RecordId,
+    range: TextRange,
+) -> Result<RenameTarget, Refusal> {
+    let lineage = view.lineage(record).ok_or_else(Refusal::no_name)?;
+    let (def_sites, name) =
         (Vec::from_iter(origins::sites(view.store, lineage)), view.store.record_name(record));
-    if let [only] = makers[..]
+    if let [only] = def_sites[..]
         && is_word_of_name(view, only)
     {
-        return Ok(renamed(view, Target::Maker(only), range, word_at(view, only)));
+        return Ok(renamed(view, RenameKind::DefSite(only), range, only));
     }
-    let place = view.location(makers[0]);
-    let line =
-        view.parsed_file(makers[0]).text[..place.range.start().into()].matches('\n').count() + 1;
+    let (path, line, _) = view.position(def_sites[0]);
     Err(Refusal(format!(
         "`{name}` is computed from {}; rename one of its parts, from {}:{line} on",
-        quoted_list(makers.iter().map(|&maker| view.text(maker)), "and"),
-        file_name(&place.path)
+        quoted_list(def_sites.iter().map(|&def_site| view.text(def_site)), "and"),
+        file_name(path)
     )))
 }
 
-fn is_word_of_name(view: &View<'_>, site: Site) -> bool {
+fn is_word_of_name(view: &RootView<'_>, site: Site) -> bool {
     match &view.store.items[site.item].hir[site.node] {
         Expr::Name(word) => word != "NAME" && view.store.items.referent(site).is_none(),
         Expr::String(_) => view.plain_string(site).is_some(),
@@ -111,18 +108,10 @@ fn is_word_of_name(view: &View<'_>, site: Site) -> bool {
     }
 }
 
-fn word_at(view: &View<'_>, site: Site) -> (Site, Location) {
-    (site, view.location_in(site, view.plain_string(site).unwrap_or_else(|| view.range(site))))
-}
-
-fn renamed(
-    view: &View<'_>,
-    target: Target,
-    range: TextRange,
-    (site, declaration): (Site, Location),
-) -> Renamed {
+fn renamed(view: &RootView<'_>, kind: RenameKind, range: TextRange, site: Site) -> RenameTarget {
+    let declaration = view.name_location(site);
     let old = view.parsed_file(site).text[declaration.range].to_owned();
-    Renamed { target, old, range, declaration }
+    RenameTarget { kind, old, range, declaration }
 }
 
 /// How the records may differ afterwards.
@@ -143,24 +132,24 @@ impl Change {
 
 pub(super) struct Plan {
     pub(super) change: Change,
-    edits: BTreeMap<PathBuf, BTreeMap<TextSize, (TextRange, String)>>,
+    edits: BTreeMap<PathBuf, BTreeMap<TextSize, Replacement>>,
 }
 
 impl Plan {
-    pub(super) fn new(renamed: &Renamed, new: &str) -> Plan {
+    pub(super) fn new(renamed: &RenameTarget, new: &str) -> Plan {
         let change = Change { old: renamed.old.clone(), new: new.to_owned(), ..Change::default() };
         Plan { change, edits: BTreeMap::new() }
     }
 
     /// Adds the edits that one root needs.
-    pub(super) fn extend(&mut self, cursor: &Cursor<'_>, renamed: &Renamed) {
+    pub(super) fn extend(&mut self, cursor: &Cursor<'_>, renamed: &RenameTarget) {
         self.respell([renamed.declaration.clone()]);
-        match renamed.target {
-            Target::Operand(site) => cursor.read(|view| self.operand(view, &[site])),
-            Target::Field(site) => cursor.read(|view| self.field(view, site)),
-            Target::Maker(name) => self.records(cursor, name),
-            Target::Written(ref subject) => {
-                let found = cursor.read(|view| of_written(view, subject, None));
+        match renamed.kind {
+            RenameKind::Operand(site) => cursor.read(|view| self.operand(view, &[site])),
+            RenameKind::Field(site) => cursor.read(|view| self.field(view, site)),
+            RenameKind::DefSite(name) => self.records(cursor, name),
+            RenameKind::Written(ref definition) => {
+                let found = cursor.read(|view| usages::of_written(view, definition, None));
                 self.respell(found.into_iter().map(|reference| reference.location));
             }
         }
@@ -171,58 +160,54 @@ impl Plan {
     }
 
     pub(super) fn replacements(&self) -> Vec<Replacement> {
-        let files = self.edits.iter();
-        let edits = files.flat_map(|(path, edits)| edits.values().map(move |edit| (path, edit)));
-        edits
-            .map(|(path, (range, text))| Replacement {
-                location: Location { path: path.clone(), range: *range },
-                text: text.clone(),
-            })
-            .collect()
+        self.edits.values().flat_map(BTreeMap::values).cloned().collect()
     }
 
     fn respell(&mut self, locations: impl IntoIterator<Item = Location>) {
         locations.into_iter().for_each(|it| self.replace(it, self.change.new.clone()));
     }
 
-    fn replace(&mut self, Location { path, range }: Location, text: String) {
-        self.edits.entry(path).or_default().insert(range.start(), (range, text));
+    fn replace(&mut self, location: Location, text: String) {
+        let edits = self.edits.entry(location.path.clone()).or_default();
+        edits.insert(location.range.start(), Replacement { location, text });
     }
 
-    fn field(&mut self, view: &View<'_>, declaration: Site) {
+    fn field(&mut self, view: &RootView<'_>, declaration: Site) {
         let sites = self.fields(view, &[declaration]);
         if operands::may_be_encoded(view, declaration) {
             self.operand(view, &sites);
         }
     }
 
-    fn fields(&mut self, view: &View<'_>, starts: &[Site]) -> Vec<Site> {
-        let sites: Vec<Site> = field_uses(view, starts).into_iter().map(|(site, _)| site).collect();
+    fn fields(&mut self, view: &RootView<'_>, starts: &[Site]) -> Vec<Site> {
+        let sites: Vec<Site> =
+            usages::field_uses(view, starts).into_iter().map(|(site, _)| site).collect();
         self.respell(sites.iter().map(|&site| view.location(site)));
         sites
     }
 
-    fn operand(&mut self, view: &View<'_>, starts: &[Site]) {
-        let tokens = operands::relatives(view, starts, &self.change.old).into_iter();
+    fn operand(&mut self, view: &RootView<'_>, starts: &[Site]) {
+        let tokens = operands::linked_occurrences(view, starts, &self.change.old).into_iter();
         let (fields, names): (Vec<_>, Vec<_>) =
             tokens.partition(|it| it.spelling == Spelling::Field);
         if !names.is_empty() {
             self.change.is_operand = true;
-            self.respell(names.iter().map(|token| view.location_in(token.site, token.range)));
+            self.respell(names.iter().map(|token| token.location(view)));
             self.fields(view, &fields.iter().map(|token| token.site).collect::<Vec<_>>());
         }
     }
 
-    fn records(&mut self, cursor: &Cursor<'_>, maker: Site) {
+    fn records(&mut self, cursor: &Cursor<'_>, def_site: Site) {
         let Change { old, new, records: names, .. } = &mut self.change;
         names.insert(old.clone(), new.clone());
         let mut records = Vec::new();
         cursor.read(|view| {
-            for record in records_made_at(view, maker).into_iter().filter(|it| !it.is_anonymous()) {
-                let (name, lineage) =
-                    (record.name(), view.store.body(record.id()).map(|it| it.lineage));
-                // The outer parts of a name nearly always come first. The trial catches the rest.
-                let is_outermost = lineage.is_some_and(|it| view.store.outermost_site(it) == maker);
+            for record in
+                records_defined_at(view, def_site).into_iter().filter(|it| !it.is_anonymous())
+            {
+                let name = record.name();
+                // The outer parts of a name nearly always come first. Verification catches the rest.
+                let is_outermost = view.outermost_site(record.id()) == Some(def_site);
                 let parts =
                     if is_outermost { name.split_once(&*old) } else { name.rsplit_once(&*old) };
                 if let Some((before, after)) = parts {
@@ -231,11 +216,10 @@ impl Plan {
                 }
             }
         });
-        let uses = uses_of_records(cursor, &records, None);
-        let files = cursor.loaded.program.inclusions.iter().zip(&cursor.loaded.parsed_files);
-        let texts: FxHashMap<_, _> = files.map(|(file, it)| (&file.path, &*it.text)).collect();
+        let uses = usages::uses_of_records(cursor, &records, None);
+        let texts: FxHashMap<_, _> = cursor.loaded.files().collect();
         for spelt in uses.into_iter().filter(|it| it.role == Role::Use).map(|it| it.location) {
-            if let Some(name) = self.change.records.get(&texts[&spelt.path][spelt.range]) {
+            if let Some(name) = self.change.records.get(&texts[&*spelt.path].text[spelt.range]) {
                 self.replace(spelt, name.clone());
             }
         }

@@ -4,10 +4,9 @@ use expect_test::{Expect, expect};
 use project::Settings;
 use syntax::TextSize;
 
-use crate::features::Replacement;
-use crate::features::scan::is_in_word;
 use crate::fixture::Fixture;
-use crate::{AnalysisHost, Dump};
+use crate::semantics::is_word_char;
+use crate::{AnalysisHost, Dump, Replacement};
 
 fn apply(host: &mut AnalysisHost, replacements: &[Replacement]) {
     for Replacement { location, text: name } in replacements.iter().rev() {
@@ -40,7 +39,7 @@ fn check(text: &str, new: &str, expect: Expect) {
 }
 
 #[test]
-fn a_record_is_renamed_in_all_files_and_in_strings_that_are_looked_up() {
+fn record_across_files_and_lookups() {
     check(
         r#"
 include "other.td"
@@ -72,7 +71,7 @@ defvar a = [ADDrr, ADDrm];
 "#;
 
 #[test]
-fn a_part_of_a_generated_name_takes_the_uses_along() {
+fn part_of_generated_name() {
     check(
         &FORMS.replace("defm ADD", "defm $0ADD"),
         "SUM",
@@ -92,7 +91,7 @@ fn a_part_of_a_generated_name_takes_the_uses_along() {
 }
 
 #[test]
-fn a_computed_name_is_refused_with_the_reason() {
+fn computed_name_is_refused_with_the_reason() {
     check(
         &FORMS.replace("[ADDrr", "[ADD$0rr"),
         "X",
@@ -125,7 +124,7 @@ fn a_computed_name_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_name_that_a_backend_computes_is_refused() {
+fn name_that_a_backend_computes_is_refused() {
     check(
         r#"
 include "tiny.td"
@@ -140,7 +139,7 @@ def XR : RegisterClass<"Tiny", [i32], 32, (sequence "X%u", 0, 0)>;
 }
 
 #[test]
-fn an_instruction_must_not_slip_out_of_an_instregex() {
+fn instregex_matches_must_not_change() {
     let text = r#"
 include "tiny-model.td"
 def $0SUBa : Inst<(outs), (ins)>;
@@ -179,7 +178,7 @@ class Instruction { int Size = 0; }
 }
 
 #[test]
-fn a_name_that_is_taken_or_is_none_is_refused() {
+fn taken_or_invalid_name_is_refused() {
     check(
         "def $0A;\ndef B;",
         "B",
@@ -221,7 +220,7 @@ def : InstAlias<"b $ra", (A GPR:$ra)>;
 "#;
 
 #[test]
-fn an_encoded_operand_is_renamed_in_every_instruction_of_its_format() {
+fn encoded_operand_across_its_format() {
     let format = "class FormatAB<bits<8> n, dag o, dag i> : Inst16<n, o, i> {\n  bits<4> ra;\n  let Inst{15...8} = {0b0000, ra};\n}\ndef A";
     let text = ENCODED.replace("def A", format);
     for (from, to) in [("${ra}", "${$0ra}"), ("bits<4> ra", "bits<4> $0ra")] {
@@ -240,7 +239,7 @@ fn an_encoded_operand_is_renamed_in_every_instruction_of_its_format() {
 }
 
 #[test]
-fn an_operand_whose_name_is_also_computed_is_refused() {
+fn operand_whose_name_is_also_computed_is_refused() {
     check(
         "def op;\ndef A { dag d = (op $0$a1); string s = \"$a\" # 1; }",
         "b",
@@ -270,9 +269,9 @@ fn every_root_that_shares_the_declaration_is_edited() {
     assert!(rename().unwrap_err().to_string().contains("roots share"));
 }
 
-/// Unlike the trial of a rename, this looks only at the printed records.
+/// Unlike a rename's own verification, this looks only at the printed records.
 #[test]
-fn whatever_is_renamed_the_records_stay_the_same_but_for_that_name() {
+fn every_rename_preserves_records() {
     let text = r#"
 def ins; def outs; def set; def Reg;
 class Instruction { dag Ins; string Asm; list<dag> Pattern = []; }
@@ -297,7 +296,7 @@ def Summary { list<string> All = twins; Instruction First = !cast<Instruction>("
     let (path, before) = (fixture.root.path().to_owned(), fixture.dump(Dump::Records));
     let mut renamed = 0;
     for offset in (1..text.len())
-        .filter(|&at| text[at..].starts_with(is_in_word) && !text[..at].ends_with(is_in_word))
+        .filter(|&at| text[at..].starts_with(is_word_char) && !text[..at].ends_with(is_word_char))
     {
         let offset = TextSize::new(offset as u32);
         let outcome = fixture.analysis().rename(&path, offset, "fresh").unwrap();

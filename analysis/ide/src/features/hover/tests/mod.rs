@@ -26,7 +26,7 @@ fn check_node(text: &str, expect: Expect) {
 }
 
 #[test]
-fn a_record_shows_its_own_fields_first() {
+fn record_shows_its_own_fields_first() {
     check(
         r#"
 class Inst<string asm> { int Size = 4; string Asm = asm # "!"; bit IsCall = false; }
@@ -48,7 +48,7 @@ defvar a = CA$0LL;
 }
 
 #[test]
-fn a_long_record_leaves_out_its_defaults() {
+fn long_record_leaves_out_its_defaults() {
     let fields: String = (0..200).map(|n| format!("int f{n} = 0;")).collect();
     let text = hover(&format!("class C {{ {fields} }}\nlet f150 = 1 in def $0A : C;")).unwrap();
     assert!(
@@ -84,7 +84,7 @@ def $0A {
 }
 
 #[test]
-fn a_generated_record_says_what_made_it() {
+fn generated_record_shows_its_trace() {
     check(
         r#"
 multiclass Forms<int n> { def rr { int N = n; } def ri; }
@@ -106,7 +106,7 @@ defvar a = ADD$0rr;
 }
 
 #[test]
-fn a_defm_lists_its_records() {
+fn defm_lists_its_records() {
     check(
         "multiclass Forms { def rr; def ri; def; }\ndefm A$0DD : Forms;",
         expect![[r#"
@@ -120,7 +120,7 @@ fn a_defm_lists_its_records() {
 }
 
 #[test]
-fn a_class_shows_its_signature_and_comment() {
+fn class_shows_its_signature_and_comment() {
     check(
         r#"
 class Base;
@@ -147,7 +147,7 @@ def R0 : R$0eg<"r0">;
 }
 
 #[test]
-fn a_field_shows_its_declaration_and_value() {
+fn field_shows_its_declaration_and_value() {
     check(
         r#"
 class Inst {
@@ -226,7 +226,7 @@ fn literals_and_unknown_names_have_no_hover() {
 }
 
 #[test]
-fn a_pattern_node_shows_its_inferred_type() {
+fn pattern_node_shows_its_inferred_type() {
     let add = "def ADD : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b)>;\n";
     check_node(
         &format!("{add}def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $$0b)>;"),
@@ -247,7 +247,7 @@ fn a_pattern_node_shows_its_inferred_type() {
 }
 
 #[test]
-fn a_node_in_a_multiclass_shows_each_type_that_it_takes() {
+fn node_in_multiclass_shows_each_type() {
     check_node(
         r#"
 multiclass Add<ValueType type> {
@@ -265,7 +265,7 @@ defm H : Add<v8i16>;
 }
 
 #[test]
-fn a_fragment_shows_what_it_stands_for() {
+fn fragment_shows_what_it_stands_for() {
     check_node(
         "def X : Inst<(outs GPR:$d), (ins GPR:$a), \"\", [(set GPR:$d, (n$0ot GPR:$a))]>;",
         expect![[r#"
@@ -281,7 +281,7 @@ fn a_fragment_shows_what_it_stands_for() {
 }
 
 #[test]
-fn a_defm_shows_the_arguments_of_each_multiclass() {
+fn defm_shows_the_arguments_of_each_multiclass() {
     let text = r#"
 multiclass Forms<bits<4> op, int size = !add(op, 1)> { def rr; }
 multiclass Short<string asm> { def s; }
@@ -332,7 +332,7 @@ defm SUB : Widths<5>;
 }
 
 #[test]
-fn a_let_shows_where_it_wins_and_where_it_loses() {
+fn let_effective_and_overridden() {
     check(
         r#"
 class Inst { int Size = 0; }
@@ -362,7 +362,7 @@ let Size = 8 in defm MUL : Forms<4>;
 }
 
 #[test]
-fn a_let_of_some_bits_is_shown_with_its_rivals_only() {
+fn bit_range_let_shows_overlapping_only() {
     check(
         "def A {\nbits<4> B;\nlet $0B{1-0} = 1;\nlet B{3-2} = 2;\nlet B{0} = 0;\n}",
         expect![[r#"
@@ -379,7 +379,7 @@ fn a_let_of_some_bits_is_shown_with_its_rivals_only() {
 }
 
 #[test]
-fn a_declaration_shows_the_values_that_its_field_takes() {
+fn declaration_shows_the_values_that_its_field_takes() {
     check(
         "class Inst<int n> { int Si$0ze = n; }\ndef A : Inst<2>; def B : Inst<4>; def C : Inst<4>;",
         expect![[r#"
@@ -393,7 +393,7 @@ fn a_declaration_shows_the_values_that_its_field_takes() {
 }
 
 #[test]
-fn a_class_names_its_ancestors_and_a_multiclass_its_parents() {
+fn ancestors_of_class_and_multiclass() {
     check(
         "class A; class B : A;\nclass C : B;\ndef X : $0C;",
         expect![[r#"

@@ -15,7 +15,7 @@ fn check_lines(text: &str, starts: &[&str], expect: Expect) {
 const FLAGS: &[&str] = &["- **may", "- **has"];
 
 #[test]
-fn an_instruction_leads_with_what_matters() {
+fn instruction_summary() {
     check(
         r#"
 include "tiny-encoded.td"
@@ -59,7 +59,7 @@ defvar a = MAC$0rr;
 }
 
 #[test]
-fn an_encoding_may_be_scattered_by_mode_or_of_variable_length() {
+fn kinds_of_encoding() {
     let check = |text: &str, expect| {
         check_lines(&format!("include \"tiny-encoded.td\"\n{text}"), &["- **Enc"], expect);
     };
@@ -97,7 +97,7 @@ fn an_encoding_may_be_scattered_by_mode_or_of_variable_length() {
 }
 
 #[test]
-fn open_flags_come_from_the_first_pattern_that_selects_nothing_else() {
+fn unset_flags_are_inferred() {
     let text = r#"include "tiny.td"
 def OWN : Inst<(outs GPR:$d), (ins GPR:$a), "", [(set GPR:$d, (load GPR:$a))]>;
 def ST : Inst<(outs), (ins GPR:$v, GPR:$a)>;
@@ -176,7 +176,7 @@ let Itinerary = IIMul in def MULH : Inst<(outs), (ins)>, Sched<[WriteMul]>;
 }
 
 #[test]
-fn a_register_class_has_types_and_sizes_by_mode_and_members_in_order() {
+fn register_class_summary() {
     let text = r#"include "tiny.td"
 def Wide : HwMode<"+wide">;
 def Word : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;

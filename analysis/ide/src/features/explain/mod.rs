@@ -1,0 +1,238 @@
+//! Where a record, or the value of one of its fields, comes from.
+
+mod expand;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+
+use parking_lot::RwLock;
+use project::{Root, RootId};
+use records::program::LoadedProgram;
+use records::replay::Evaluation;
+use records::store::{RecordId, Site};
+use records::wording::{abridged_list, count, nearest};
+use records::{ClassName, FieldName, Record, provenance};
+use syntax::TextSize;
+
+use self::table::{MAX_ROWS, table};
+use crate::render::{Row, fields, printable};
+use crate::semantics::origins::{FieldHistory, InstantiationTrace};
+use crate::semantics::{Cursor, Definition, RootView, definition_at, dependents};
+use crate::{Analysis, Cancellable, queries};
+
+const MAX_VALUE_LENGTH: usize = 4000;
+
+/// Text to show on its own. It holds no control character but newlines and tabs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    pub title: String,
+    pub text: String,
+}
+
+/// Says that there is no such record or field, and what may have been meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownName(String);
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.0))
+    }
+}
+
+impl std::error::Error for UnknownName {}
+
+impl Analysis {
+    /// `name` is `RECORD` or `RECORD.FIELD`. Paths under `base` are given relative to it.
+    pub fn explain(
+        &self,
+        root: &Root,
+        name: &str,
+        base: &Path,
+    ) -> Cancellable<Result<Explanation, UnknownName>> {
+        self.run(|db| {
+            let root = RootId::new(db, root.clone());
+            let (evaluation, loaded) = (queries::records(db, root), project::load(db, root));
+            let (record, field) = look_up(&evaluation.read(), name)?;
+            let explanation = Explainer { evaluation, loaded, base }.explain(record, field);
+            explanation.ok_or_else(|| UnknownName(format!("there is no `{name}`")))
+        })
+    }
+
+    /// The first root in a folder that has the record of `name`, or else its only one.
+    pub fn root_with(&self, folder: &Path, name: &str) -> Cancellable<Result<Root, UnknownName>> {
+        self.run(|db| {
+            let files = project::files_at(db, folder).into_iter();
+            let roots: BTreeSet<_> =
+                files.filter_map(|file| Some(project::root_of(db, file)?.root(db))).collect();
+            let has_it = |root: &&&Root| {
+                // The roots of a folder may not all fit in memory at once.
+                let db = db.scratch();
+                let evaluation = queries::records(&db, RootId::new(&db, (**root).clone())).read();
+                let owner = name.rsplit_once('.').map_or(name, |(owner, _)| owner);
+                [name, owner].iter().any(|name| evaluation.records().def(name).is_some())
+            };
+            let found = roots.iter().find(|root| roots.len() == 1 || has_it(root));
+            let missing = || format!("no root in `{}` has `{name}`", folder.display());
+            found.map(|&root| root.clone()).ok_or_else(|| UnknownName(missing()))
+        })
+    }
+
+    /// As [`Analysis::explain`], for the record or field at a position, or else its statement.
+    pub fn explain_at(
+        &self,
+        path: &Path,
+        offset: TextSize,
+        base: &Path,
+    ) -> Cancellable<Option<Explanation>> {
+        self.run(|db| explain_at(&Cursor::anywhere(db, path, offset)?, base))
+    }
+
+    /// The records that the statement at a position makes, as `llvm-tblgen` prints them.
+    pub fn expand(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Explanation>> {
+        self.run(|db| expand::expand(&Cursor::anywhere(db, path, offset)?))
+    }
+}
+
+/// A record's name may itself hold a dot.
+fn look_up<'n>(
+    evaluation: &Evaluation,
+    name: &'n str,
+) -> Result<(RecordId, Option<&'n str>), UnknownName> {
+    let records = evaluation.records();
+    if let Some(record) = records.def(name) {
+        return Ok((record.id(), None));
+    }
+    let Some((owner, field)) = name.rsplit_once('.') else {
+        return Err(no_record(evaluation, name));
+    };
+    let record = records.def(owner).ok_or_else(|| no_record(evaluation, owner))?;
+    if record.value(FieldName(field)).is_some() {
+        return Ok((record.id(), Some(field)));
+    }
+    let hint = spelling_hint(field, record.fields().map(|(name, _)| name).collect());
+    Err(UnknownName(format!("`{owner}` has no field `{field}`{hint}")))
+}
+
+fn no_record(evaluation: &Evaluation, name: &str) -> UnknownName {
+    let records = evaluation.records();
+    let names: Vec<_> =
+        evaluation.all_records().filter(|it| !it.is_anonymous()).map(Record::name).collect();
+    let longer: Vec<_> = names.iter().filter(|it| it.starts_with(name)).collect();
+    let hint = if records.class(ClassName(name)).is_some() {
+        "; it is a class".to_owned()
+    } else if !longer.is_empty() {
+        format!("; names that start with it: {}", abridged_list(longer))
+    } else {
+        spelling_hint(name, names.iter().map(|it| &**it).collect())
+    };
+    UnknownName(format!("there is no record `{name}`{hint}"))
+}
+
+fn spelling_hint(name: &str, known: Vec<&str>) -> String {
+    let meant = nearest(name, known);
+    meant.first().map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+}
+
+fn explain_at(cursor: &Cursor<'_>, base: &Path) -> Option<Explanation> {
+    let evaluation = cursor.evaluation.read();
+    let view = RootView::new(&evaluation, cursor.loaded);
+    let (record, field) = match definition_at(&view, cursor) {
+        Some((Definition::Record(record), _)) => (record, None),
+        Some((Definition::Field { declaration, owner, .. }, _))
+            if let Some(record) = owner.or_else(|| first_assigned_record(&view, cursor)) =>
+        {
+            (record, Some(view.text(declaration).to_owned()))
+        }
+        _ => match expand::statement_records(&view, cursor)? {
+            (_, made) if let [only] = made[..] => (only.id(), None),
+            (title, made) => return Some(listing(&view, base, title, &made)),
+        },
+    };
+    drop(evaluation);
+    Explainer { evaluation: cursor.evaluation, loaded: cursor.loaded, base }
+        .explain(record, field.as_deref())
+}
+
+fn first_assigned_record(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<RecordId> {
+    dependents::assigned_records(view, cursor)?.1.first().copied()
+}
+
+/// The records of a statement that makes several, each at its `def`.
+fn listing(view: &RootView<'_>, base: &Path, title: String, records: &[Record<'_>]) -> Explanation {
+    let rows = records.iter().filter_map(|record| {
+        let lineage = view.lineage(record.id())?;
+        Some(Row::new(&record.name(), view.store.written_site(lineage)))
+    });
+    let rows = table(view, base, "Records", &rows.collect::<Vec<_>>());
+    let text = format!("{title} makes {}\n{rows}", count(records.len(), "record"));
+    Explanation { title, text: printable(&text) }
+}
+
+struct Explainer<'a> {
+    evaluation: &'a RwLock<Evaluation>,
+    loaded: &'a LoadedProgram,
+    base: &'a Path,
+}
+
+impl Explainer<'_> {
+    fn explain(&self, record: RecordId, field: Option<&str>) -> Option<Explanation> {
+        let (title, text) = match field {
+            Some(field) => self.field(record, FieldName(field))?,
+            None => self.record(record)?,
+        };
+        Some(Explanation { title: printable(&title), text: printable(&text) })
+    }
+
+    fn record(&self, record: RecordId) -> Option<(String, String)> {
+        let trace = InstantiationTrace::of(&mut self.evaluation.write().store, record)?;
+        let written = written_fields(&mut self.evaluation.write(), record);
+        let evaluation = self.evaluation.read();
+        let view = RootView::new(&evaluation, self.loaded);
+        let record = view.records().record(record);
+        let assignment = |(name, site): (String, Site)| {
+            let value = fields::value_text(view.store, record, FieldName(&name));
+            Row::new(&format!("{name} = {value}"), site)
+        };
+        let assignments: Vec<_> = written.into_iter().map(assignment).collect();
+        let parts: Vec<_> = trace.name.iter().map(|(text, site)| Row::new(text, *site)).collect();
+        let text = [
+            fields::header(record) + "\n",
+            table(&view, self.base, "Name", if parts.len() > 1 { &parts } else { &[] }),
+            table(&view, self.base, "Made by", &trace.rows(&view, record)),
+            table(&view, self.base, "Fields, but for those at their defaults", &assignments),
+        ];
+        Some((record.label(), text.concat()))
+    }
+
+    fn field(&self, record: RecordId, field: FieldName<'_>) -> Option<(String, String)> {
+        let history = FieldHistory::of(&mut self.evaluation.write().store, record, field)?;
+        let evaluation = self.evaluation.read();
+        let view = RootView::new(&evaluation, self.loaded);
+        let record = view.records().record(record);
+        let title = format!("{record}.{field}");
+        let value = fields::value_of_length(view.store, record, field, MAX_VALUE_LENGTH);
+        let rows =
+            table(&view, self.base, "Set by, the latest first", &history.rows(&view, record));
+        let text = format!("{} {title} = {value}\n{rows}", record.field_type(field)?);
+        Some((title, text))
+    }
+}
+
+/// The fields that are not at their defaults, each with the place where its value was written.
+fn written_fields(evaluation: &mut Evaluation, record: RecordId) -> Vec<(String, Site)> {
+    let record = evaluation.records().record(record);
+    let names: Vec<_> =
+        fields::non_default(&evaluation.store, record).iter().map(FieldName::to_string).collect();
+    let place = record.place();
+    let trace = |name: String| {
+        let mut trail = provenance::trace(&mut evaluation.store, &place.field(FieldName(&name)))?;
+        Some((name, trail.marks.pop()?.0.site))
+    };
+    // One more than is shown makes the table say that it is cut.
+    names.into_iter().take(MAX_ROWS + 1).filter_map(trace).collect()
+}

@@ -1,0 +1,173 @@
+//! Hover.
+
+mod def_site;
+mod encoding;
+mod field;
+mod flags;
+mod instruction;
+mod record;
+mod register_class;
+mod renderer;
+mod scheduling;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use records::ClassName;
+use records::hir::NodeId;
+use records::program::ParsedFile;
+use records::store::{ClassId, Site};
+use records::wording::count;
+use syntax::{Operator, SyntaxKind, TextRange, TextSize};
+
+use self::renderer::{Renderer, Uris, code_list, paragraphs};
+use crate::render::{code_block, code_span, fields, glossary, prose};
+use crate::semantics::{Cursor, Definition, definition_at, parsed_alone, patterns};
+use crate::{Analysis, Cancellable};
+
+const MAX_ANCESTORS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hover {
+    pub range: TextRange,
+    pub markdown: String,
+}
+
+impl Analysis {
+    /// Names each place as `File.td:12`, with no link.
+    pub fn hover(&self, path: &Path, offset: TextSize) -> Cancellable<Option<Hover>> {
+        self.hover_with_links(path, offset, &|_| None)
+    }
+
+    /// Links each place to its file's URI, with `#L` and the line.
+    pub fn hover_with_links(
+        &self,
+        path: &Path,
+        offset: TextSize,
+        uris: &(dyn Fn(&Path) -> Option<String> + Sync),
+    ) -> Cancellable<Option<Hover>> {
+        self.run(|db| {
+            let cursor = Cursor::new(db, path, offset);
+            let found = cursor.as_ref().and_then(|cursor| hover(&HoverContext { cursor, uris }));
+            let parsed = || cursor.map_or_else(|| parsed_alone(db, path), |it| it.parsed_file());
+            found.or_else(|| glossary_hover(parsed(), offset))
+        })
+    }
+}
+
+struct HoverContext<'a> {
+    cursor: &'a Cursor<'a>,
+    uris: &'a Uris<'a>,
+}
+
+impl HoverContext<'_> {
+    /// Holds the read lock meanwhile, so `render` cannot trace a value.
+    fn render<T>(&self, render: impl FnOnce(&Renderer<'_>) -> T) -> T {
+        self.cursor.read(|view| render(&Renderer { view, uris: self.uris }))
+    }
+}
+
+fn hover(cx: &HoverContext<'_>) -> Option<Hover> {
+    let node = patterns::node_at(cx.cursor);
+    let node = node.map(|node| (node_text(&node), node.range));
+    let definition = cx.cursor.read(|view| {
+        // The keyword stands for the records only where they have no name to point at.
+        definition_at(view, cx.cursor).filter(|(definition, range)| match *definition {
+            Definition::DefSite(name) => view.range(name) == *range,
+            _ => &cx.cursor.parsed_file().text[*range] != "NAME",
+        })
+    });
+    let name =
+        definition.and_then(|(definition, range)| Some((definition_text(cx, &definition)?, range)));
+    let (markdown, range) = match (node, name) {
+        (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
+        (node, name) => node.or(name)?,
+    };
+    Some(Hover { range, markdown })
+}
+
+/// A bang operator or a keyword.
+fn glossary_hover(parsed: &ParsedFile, offset: TextSize) -> Option<Hover> {
+    use SyntaxKind::{BangName, Identifier, MacroName};
+    let root = parsed.parse().syntax();
+    root.token_at_offset(offset.min(root.text_range().end())).find_map(|token| {
+        let entry = match token.kind() {
+            BangName => glossary::operator(Operator::from_name(&token.text()[1..])?),
+            // Some keywords are plain names in other places.
+            Identifier | MacroName if token.text() != "NAME" => return None,
+            _ => glossary::keyword(token.text())?,
+        };
+        Some(Hover { range: token.text_range(), markdown: entry.markdown() })
+    })
+}
+
+fn node_text(node: &patterns::PatternNode) -> String {
+    let mut parts = Vec::new();
+    for typing in &node.typings {
+        let types = match typing.types.as_slice() {
+            [] => "has no result".to_owned(),
+            [only] => format!("is {}", prose(only)),
+            several => format!("has the results {}", prose(&several.join("; "))),
+        };
+        let context = typing.record.as_deref().map(|name| format!(" (in {})", code_span(name)));
+        parts.push(format!("{} {types}{}", code_span(&typing.text), context.unwrap_or_default()));
+    }
+    let items: Vec<_> = node.constraints.iter().map(|it| format!("- {}", prose(it))).collect();
+    parts.push(items.join("\n"));
+    if !node.expansion.is_empty() {
+        parts.push(format!("It stands for:\n\n{}", code_block(&node.expansion.join("\n"))));
+    }
+    paragraphs(parts)
+}
+
+fn definition_text(cx: &HoverContext<'_>, definition: &Definition) -> Option<String> {
+    match *definition {
+        Definition::Record(record) => record::text(cx, record),
+        Definition::DefSite(name) => def_site::text(cx, name),
+        Definition::Field { declaration, owner } => field::text(cx, declaration, owner),
+        Definition::Class(class) => cx.render(|renderer| class_text(renderer, class)),
+        Definition::Multiclass(_) => cx.render(|renderer| {
+            let site = definition.site(renderer.view.store)?;
+            Some(format!("{}\n\nDefined at {}.", renderer.declaration(site)?, renderer.link(site)))
+        }),
+        Definition::Variable { name, value } => {
+            cx.render(|renderer| variable_text(renderer, name, value))
+        }
+        Definition::File(inclusion) => cx.render(|renderer| {
+            Some(code_span(&renderer.view.sources.path(inclusion).to_string_lossy()))
+        }),
+    }
+}
+
+fn class_text(renderer: &Renderer<'_>, id: ClassId) -> Option<String> {
+    let store = renderer.view.store;
+    let class = store.class(id)?;
+    let mut ancestors = Vec::new();
+    store.superclasses(class.draft.parents, &mut ancestors);
+    let site = class.signature.site;
+    let members = renderer.view.records().derived_unordered(ClassName(store.class_name(id))).len();
+    let mut text =
+        format!("Defined at {}, with {}.", renderer.link(site), count(members, "record"));
+    // The declaration shows the direct parents already.
+    if ancestors.len() > store.parents[class.draft.parents].classes.len() {
+        let names = ancestors.iter().rev().map(|&class| store.class_name(class));
+        text += &format!(" It derives from {}.", code_list(names, MAX_ANCESTORS));
+    }
+    Some(paragraphs([renderer.declaration(site)?, text]))
+}
+
+fn variable_text(renderer: &Renderer<'_>, name: Site, written: Option<NodeId>) -> Option<String> {
+    let (view, mut text) = (renderer.view, renderer.declaration(name)?);
+    if let Some(written) = written.map(|node| name.sibling(node))
+        && let value = view.store.items.meaning(written)
+        && !value.is_poison()
+        && !value.is_open()
+        && let value = fields::excerpt(view.store, value)
+        && value != view.text(written)
+    {
+        text += &format!("\n\nIts value is {}", code_span(&value));
+    }
+    Some(text)
+}

@@ -1,0 +1,86 @@
+//! Lists and links in Markdown.
+
+use std::fmt::{Display, Write};
+use std::path::Path;
+
+use records::store::Site;
+
+use crate::render::{Excerpt, Row, code_block, code_span, escaped, excerpt, link, one_line, prose};
+use crate::semantics::RootView;
+
+/// The URI by which the client knows a file.
+pub(super) type Uris<'a> = dyn Fn(&Path) -> Option<String> + Sync + 'a;
+
+const MAX_ROWS: usize = 12;
+const MAX_ITEM_LENGTH: usize = 300;
+
+pub(super) struct Renderer<'a> {
+    pub(super) view: &'a RootView<'a>,
+    pub(super) uris: &'a Uris<'a>,
+}
+
+impl Renderer<'_> {
+    /// `File.td:12`
+    pub(super) fn link(&self, site: Site) -> String {
+        let (path, line, _) = self.view.position(site);
+        self.linked(&format!("{}:{line}", path.file_name().unwrap_or_default().display()), site)
+    }
+
+    pub(super) fn linked(&self, text: &str, site: Site) -> String {
+        let (path, line, _) = self.view.position(site);
+        (self.uris)(path).map_or_else(|| escaped(text), |uri| link(text, &format!("{uri}#L{line}")))
+    }
+
+    /// With its comment.
+    pub(super) fn declaration(&self, name: Site) -> Option<String> {
+        let Excerpt { comment, header } = excerpt(self.view, name)?;
+        Some(code_block(&(comment + &header)))
+    }
+
+    pub(super) fn rows(&self, rows: &[Row]) -> String {
+        let mut text = String::new();
+        for row in rows.iter().take(MAX_ROWS) {
+            _ = writeln!(text, "{}- {}", "  ".repeat(row.depth), self.row(row));
+        }
+        if rows.len() > MAX_ROWS {
+            _ = write!(text, "- and {} more, which `explain` shows", rows.len() - MAX_ROWS);
+        }
+        text.trim_end().to_owned()
+    }
+
+    pub(super) fn row(&self, Row { code, remark, site, .. }: &Row) -> String {
+        let gap = if remark.is_empty() { "" } else { " " };
+        format!("{}{gap}{} ({})", code_span(code), prose(remark), self.link(*site))
+    }
+}
+
+/// Labelled lines, of which those with nothing to say are left out.
+#[derive(Default)]
+pub(super) struct Facts(Vec<String>);
+
+impl Facts {
+    pub(super) fn add(&mut self, label: &str, markdown: impl AsRef<str>) {
+        let markdown = markdown.as_ref();
+        self.0.extend((!markdown.is_empty()).then(|| format!("- **{label}** {markdown}")));
+    }
+
+    pub(super) fn finish(self) -> String {
+        self.0.join("\n")
+    }
+}
+
+/// `` `a`, `b` and 3 more ``
+pub(super) fn code_list(items: impl IntoIterator<Item: Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(most).map(|it| one_line(&it.to_string(), MAX_ITEM_LENGTH));
+    let shown: Vec<_> = shown.map(|it| code_span(&it)).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// Leaves out the empty ones.
+pub(super) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,13 @@
+//! Text that several features show.
+
+mod excerpt;
+pub(crate) mod fields;
+pub(crate) mod glossary;
+mod markdown;
+mod rows;
+
+pub(crate) use self::excerpt::{Excerpt, excerpt, one_line, short_label};
+pub(crate) use self::markdown::{
+    code_block, code_span, escaped, link, printable, prose, text_block,
+};
+pub(crate) use self::rows::{Row, binding_text};

@@ -1,0 +1,34 @@
+//! What a name means, and where records and values come from. Nothing here knows of a feature.
+
+pub(crate) mod calls;
+pub(crate) mod computed_names;
+mod cursor;
+mod dag_purpose;
+mod declarations;
+mod definition;
+pub(crate) mod dependents;
+mod inclusions;
+pub(crate) mod operands;
+pub(crate) mod origins;
+pub(crate) mod patterns;
+mod root_view;
+mod union_find;
+pub(crate) mod usages;
+
+pub(crate) use self::cursor::Cursor;
+pub(crate) use self::dag_purpose::{DagPurpose, dag_purpose};
+pub(crate) use self::declarations::{Declaration, declarations, statements};
+pub(crate) use self::definition::{Definition, definition_at};
+pub(crate) use self::inclusions::{
+    includes, inclusion_at, main_inclusion, open_roots, parsed_alone,
+};
+pub(crate) use self::root_view::RootView;
+
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Whether a name can be written without quotes.
+pub(crate) fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_word_char)
+}

@@ -1,0 +1,148 @@
+//! The places that refer to a definition or to an operand.
+
+mod fields;
+
+use records::Location;
+use records::hir::StatementKind;
+use records::store::{RecordId, Referent, Site};
+use rustc_hash::FxHashSet;
+
+pub(crate) use self::fields::field_uses;
+use super::{Cursor, Definition, RootView, computed_names, definition_at, operands, origins};
+use crate::semantics::operands::Spelling;
+use crate::semantics::origins::records_defined_at;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reference {
+    pub location: Location,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Role {
+    Declaration,
+    /// A field in a `let`.
+    Setting,
+    Use,
+    /// An expression that evaluates to the name, and does not spell it.
+    Computed,
+}
+
+/// Those of the name at the cursor. Any outside the inclusion `within` may be left out.
+pub(crate) fn at(cursor: &Cursor<'_>, within: Option<usize>) -> Vec<Reference> {
+    if let Some(found) = cursor.read(|view| of_operand(view, cursor)) {
+        return found;
+    }
+    match cursor.read(|view| definition_at(view, cursor)).map(|(definition, _)| definition) {
+        Some(Definition::DefSite(name)) => of_def_site(cursor, name, within),
+        Some(Definition::Record(record)) => of_records(cursor, &[record], within),
+        Some(definition) => cursor.read(|view| of_written(view, &definition, within)),
+        None => of_records(cursor, &computed_names::records_at(cursor), within),
+    }
+}
+
+fn of_operand(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Reference>> {
+    let token = operands::token_at(view, cursor)?;
+    let tokens = operands::occurrences(view, token.site, token.name(view));
+    let declared: FxHashSet<_> = operands::declarations(&tokens).iter().map(|it| it.site).collect();
+    let role = |site| if declared.contains(&site) { Role::Declaration } else { Role::Use };
+    let found =
+        tokens.iter().map(|it| Reference { location: it.location(view), role: role(it.site) });
+    Some(found.collect())
+}
+
+/// Those of a class, a multiclass, a variable or a field, which no computed string can name.
+pub(crate) fn of_written(
+    view: &RootView<'_>,
+    definition: &Definition,
+    within: Option<usize>,
+) -> Vec<Reference> {
+    match *definition {
+        Definition::Class(class) => uses(view, within, |it| it == Referent::Class(class)),
+        Definition::Multiclass(name) => uses(view, within, |it| it == Referent::Multiclass(name)),
+        Definition::Variable { name: own, .. } => {
+            let is_own = |it| matches!(it, Referent::Declaration { name, .. } if name == own);
+            let mut found = uses(view, within, is_own);
+            found.push(reference(view, own, Role::Declaration));
+            found
+        }
+        Definition::Field { declaration, .. } => {
+            let tokens = field_uses(view, &[declaration]).into_iter();
+            let mut found: Vec<_> = tokens.map(|(it, role)| reference(view, it, role)).collect();
+            if operands::may_be_encoded(view, declaration) {
+                let encoded = operands::occurrences(view, declaration, view.text(declaration));
+                let encoded = encoded.into_iter().filter(|it| it.spelling != Spelling::Field);
+                let locations = encoded.map(|it| it.location(view));
+                found.extend(locations.map(|location| Reference { location, role: Role::Use }));
+            }
+            found
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Those of a `defm` are the uses of all its records.
+fn of_def_site(cursor: &Cursor<'_>, name: Site, within: Option<usize>) -> Vec<Reference> {
+    let (made, declaration) = cursor.read(|view| {
+        let named = records_defined_at(view, name).into_iter().filter(|it| !it.is_anonymous());
+        (named.map(|it| it.id()).collect::<Vec<_>>(), reference(view, name, Role::Declaration))
+    });
+    let mut found = uses_of_records(cursor, &made, within);
+    found.push(declaration);
+    found
+}
+
+fn of_records(cursor: &Cursor<'_>, records: &[RecordId], within: Option<usize>) -> Vec<Reference> {
+    let mut found = uses_of_records(cursor, records, within);
+    cursor.read(|view| {
+        let lineages = records.iter().filter_map(|&it| view.lineage(it));
+        let def_sites = lineages.flat_map(|lineage| origins::sites(view.store, lineage));
+        found.extend(def_sites.map(|name| reference(view, name, Role::Declaration)));
+    });
+    found
+}
+
+pub(crate) fn uses_of_records(
+    cursor: &Cursor<'_>,
+    records: &[RecordId],
+    within: Option<usize>,
+) -> Vec<Reference> {
+    if records.is_empty() {
+        return Vec::new();
+    }
+    let lookups = computed_names::lookups(cursor, records, within);
+    let records: FxHashSet<RecordId> = records.iter().copied().collect();
+    cursor.read(|view| {
+        let mut found =
+            uses(view, within, |it| matches!(it, Referent::Record(it) if records.contains(&it)));
+        let role =
+            |site| if view.plain_string(site).is_some() { Role::Use } else { Role::Computed };
+        found.extend(lookups.into_iter().map(|site| reference(view, site, role(site))));
+        found
+    })
+}
+
+fn uses(
+    view: &RootView<'_>,
+    within: Option<usize>,
+    is_wanted: impl Fn(Referent) -> bool,
+) -> Vec<Reference> {
+    let mut found = Vec::new();
+    for item in view.items(within) {
+        let known = &view.store.items[item];
+        for &(node, _) in known.referents.iter().filter(|&&(_, referent)| is_wanted(referent)) {
+            let declares = matches!(view.statement(item),
+                StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
+                    if name.node == node);
+            let role = if declares { Role::Declaration } else { Role::Use };
+            found.push(reference(view, Site { item, node }, role));
+        }
+    }
+    found
+}
+
+fn reference(view: &RootView<'_>, site: Site, role: Role) -> Reference {
+    Reference { location: view.name_location(site), role }
+}
