@@ -7,8 +7,7 @@ use records::store::{ANONYMOUS_PREFIX, ClassId, ItemKey};
 use records::{ClassName, Record};
 use syntax::TextSize;
 
-use crate::semantics::origins::records_defined_at;
-use crate::semantics::{Cursor, Definition, RootView, definition_at};
+use crate::semantics::{Cursor, Definition, RootView, definition_at, records_defined_at};
 use crate::{Analysis, Cancellable, NameKind, NavigationTarget};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,21 +24,18 @@ impl Analysis {
         offset: TextSize,
     ) -> Cancellable<Vec<NavigationTarget>> {
         self.run(|db| {
-            let Some(cursor) = Cursor::new(db, path, offset) else { return Vec::new() };
-            cursor.read(|view| {
-                match definition_at(view, &cursor).map(|(definition, _)| definition) {
-                    Some(Definition::Class(id)) => Vec::from_iter(class(view, id)),
-                    Some(Definition::Multiclass(name)) => {
-                        Vec::from_iter(multiclass(view, &view.store.symbols[name]))
-                    }
-                    Some(Definition::Record(id)) => {
-                        Vec::from_iter(NavigationTarget::of_record(view, id))
-                    }
-                    Some(Definition::DefSite(name)) => named(view, records_defined_at(view, name)),
-                    _ => Vec::new(),
+            let cursor = Cursor::new(db, path, offset)?;
+            cursor.read(|view| match definition_at(view, &cursor)?.0 {
+                Definition::Class(id) => Some(vec![class(view, id)?]),
+                Definition::Multiclass(it) => {
+                    Some(vec![multiclass(view, &view.store.symbols[it])?])
                 }
+                Definition::Record(id) => Some(vec![NavigationTarget::of_record(view, id)?]),
+                Definition::DefSite(name) => Some(named(view, records_defined_at(view, name))),
+                _ => None,
             })
         })
+        .map(Option::unwrap_or_default)
     }
 
     /// The direct relatives of an earlier answer, in the root of the file that was asked about.
@@ -50,12 +46,11 @@ impl Analysis {
         name: &str,
         relation: Relation,
     ) -> Cancellable<Vec<NavigationTarget>> {
-        let find = match relation {
-            Relation::Parents => parents,
-            Relation::Children => children,
-        };
         self.run(|db| {
-            RootView::read(db, project::root_of(db, db.file(path))?, |it| find(it, kind, name))
+            RootView::read(db, project::root_of(db, db.file(path))?, |view| match relation {
+                Relation::Parents => parents(view, kind, name),
+                Relation::Children => children(view, kind, name),
+            })
         })
         .map(Option::unwrap_or_default)
     }

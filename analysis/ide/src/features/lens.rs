@@ -21,19 +21,19 @@ impl Analysis {
     /// One for each `defm` that makes any record, in the order of the text.
     pub fn lenses(&self, path: &Path) -> Cancellable<Vec<Lens>> {
         self.run(|db| {
-            Cursor::anywhere(db, path, TextSize::default()).map_or_else(Vec::new, |it| lenses(&it))
+            let cursor = Cursor::anywhere(db, path, TextSize::default())?;
+            Some(cursor.read(|view| lenses(view, cursor.inclusion)))
         })
+        .map(Option::unwrap_or_default)
     }
 }
 
-fn lenses(cursor: &Cursor<'_>) -> Vec<Lens> {
-    let evaluation = cursor.evaluation.read();
-    let view = RootView::new(&evaluation, cursor.loaded);
-    let mut defms = origins::def_sites(&view, cursor.inclusion);
+fn lenses(view: &RootView<'_>, inclusion: usize) -> Vec<Lens> {
+    let mut defms = origins::def_sites(view, inclusion);
     defms.retain(|site| view.text(site.keyword) == "defm");
     let names: Vec<_> = defms.iter().map(|defm| defm.name).collect();
     let mut counts = FxHashMap::default();
-    for (name, _) in origins::records_by_site(&view, &names) {
+    for (name, _) in origins::records_by_site(view, &names) {
         *counts.entry(name).or_default() += 1;
     }
     let lenses = defms.iter().filter_map(|defm| {

@@ -8,9 +8,9 @@ use records::program::ParsedFile;
 use records::store::{ItemKey, Referent, Site};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use crate::semantics::operands::Spelling;
 use crate::semantics::{
-    Declaration, RootView, declarations, main_inclusion, operands, parsed_alone, statements,
+    Declaration, RootView, Spelling, declarations, main_inclusion, operands, parsed_alone,
+    statements,
 };
 use crate::{Analysis, Cancellable, NameKind};
 

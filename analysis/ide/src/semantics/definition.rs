@@ -69,8 +69,8 @@ fn referred(view: &RootView<'_>, site: Site, referent: Referent) -> Option<Defin
         Referent::Multiclass(name) => Some(Definition::Multiclass(name)),
         Referent::Declaration { name, value } => Some(Definition::Variable { name, value }),
         Referent::OwnField(recipe) => {
-            let made = records_defined_at(view, store.history.recipes[recipe].site);
-            match made[..] {
+            let defined = records_defined_at(view, store.history.recipes[recipe].site);
+            match defined[..] {
                 [only] => field(origins::all_recipes(store, only.id()), Some(only.id())),
                 // A `defm` inherits nothing itself: its records do.
                 [first, ..] => field(origins::all_recipes(store, first.id()), None),

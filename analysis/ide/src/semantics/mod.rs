@@ -22,6 +22,8 @@ pub(crate) use self::definition::{Definition, definition_at};
 pub(crate) use self::inclusions::{
     includes, inclusion_at, main_inclusion, open_roots, parsed_alone,
 };
+pub(crate) use self::operands::Spelling;
+pub(crate) use self::origins::{FieldHistory, InstantiationTrace, records_defined_at};
 pub(crate) use self::root_view::RootView;
 
 pub(crate) fn is_word_char(c: char) -> bool {

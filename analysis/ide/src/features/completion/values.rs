@@ -83,7 +83,7 @@ pub(super) fn value(cx: &mut Completer<'_>, node: &SyntaxNode) -> Option<()> {
     if wanted.in_dag.as_ref().is_none_or(|(slot, _)| slot.instances) {
         classes(cx, true, |class| wanted.accepts(&Shape::of_class(class)));
     }
-    // As in `SchedWriteFAdd.XMM`.
+    // Typing on may bring a record of which only a field fits, as in `SchedWriteFAdd.XMM`.
     cx.is_incomplete = true;
     if cx.lacks_prefix_match() {
         cx.loosest = MatchKind::Prefix;

@@ -20,8 +20,9 @@ use syntax::TextSize;
 
 use self::table::{MAX_ROWS, table};
 use crate::render::{Row, fields, printable};
-use crate::semantics::origins::{FieldHistory, InstantiationTrace};
-use crate::semantics::{Cursor, Definition, RootView, definition_at, dependents};
+use crate::semantics::{
+    Cursor, Definition, FieldHistory, InstantiationTrace, RootView, definition_at, dependents,
+};
 use crate::{Analysis, Cancellable, queries};
 
 const MAX_VALUE_LENGTH: usize = 4000;
@@ -141,10 +142,11 @@ fn spelling_hint(name: &str, known: Vec<&str>) -> String {
 fn explain_at(cursor: &Cursor<'_>, base: &Path) -> Option<Explanation> {
     let evaluation = cursor.evaluation.read();
     let view = RootView::new(&evaluation, cursor.loaded);
+    let first_assigned = || dependents::assigned_records(&view, cursor)?.1.first().copied();
     let (record, field) = match definition_at(&view, cursor) {
         Some((Definition::Record(record), _)) => (record, None),
         Some((Definition::Field { declaration, owner, .. }, _))
-            if let Some(record) = owner.or_else(|| first_assigned_record(&view, cursor)) =>
+            if let Some(record) = owner.or_else(first_assigned) =>
         {
             (record, Some(view.text(declaration).to_owned()))
         }
@@ -156,10 +158,6 @@ fn explain_at(cursor: &Cursor<'_>, base: &Path) -> Option<Explanation> {
     drop(evaluation);
     Explainer { evaluation: cursor.evaluation, loaded: cursor.loaded, base }
         .explain(record, field.as_deref())
-}
-
-fn first_assigned_record(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<RecordId> {
-    dependents::assigned_records(view, cursor)?.1.first().copied()
 }
 
 /// The records of a statement that makes several, each at its `def`.

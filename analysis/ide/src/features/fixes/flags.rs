@@ -9,8 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{SyntaxKind, SyntaxNode, TextSize};
 
 use super::{FileSpan, QuickFix, Replacement};
-use crate::semantics::origins::records_defined_at;
-use crate::semantics::{RootView, calls, origins};
+use crate::semantics::{RootView, calls, origins, records_defined_at};
 
 pub(super) fn set(
     view: &RootView<'_>,

@@ -8,38 +8,37 @@ use rustc_hash::FxHashSet;
 use super::renderer::{Renderer, code_list, paragraphs};
 use super::{HoverContext, record};
 use crate::render::{binding_text, code_block, code_span};
-use crate::semantics::origins;
-use crate::semantics::origins::{InstantiationTrace, records_defined_at};
+use crate::semantics::{InstantiationTrace, origins, records_defined_at};
 
 const MAX_NAMES: usize = 40;
 const MAX_MULTICLASSES: usize = 4;
 const MAX_ARGUMENTS: usize = 24;
 
 pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
-    let (made, examples) = cx.render(|renderer| {
-        let made: Vec<_> =
+    let (defined, examples) = cx.render(|renderer| {
+        let defined: Vec<_> =
             records_defined_at(renderer.view, name).into_iter().map(Record::id).collect();
-        let examples = examples(renderer.view.store, name, &made);
-        (made, examples)
+        let examples = examples(renderer.view.store, name, &defined);
+        (defined, examples)
     });
-    if let ([only], []) = (&made[..], &examples[..]) {
+    if let ([only], []) = (&defined[..], &examples[..]) {
         return record::text(cx, *only);
     }
     let trace = |id| Some((id, InstantiationTrace::of(&mut cx.cursor.store_mut(), id)?));
     let traces: Vec<_> = examples.into_iter().filter_map(trace).collect();
     let mut parts = cx.render(|renderer| {
-        let mut parts = vec![renderer.declaration(name)?, records_text(renderer, &made)];
+        let mut parts = vec![renderer.declaration(name)?, records_text(renderer, &defined)];
         parts.extend(traces.iter().filter_map(|(id, it)| arguments_text(renderer, name, *id, it)));
         Some(parts)
     })?;
-    if let [only] = made[..] {
+    if let [only] = defined[..] {
         parts.extend(record::text(cx, only).map(|text| format!("---\n\n{text}")));
     }
     Some(paragraphs(parts))
 }
 
 /// The first record from each of a `defm`'s multiclasses.
-fn examples(store: &Store, name: Site, made: &[RecordId]) -> Vec<RecordId> {
+fn examples(store: &Store, name: Site, defined: &[RecordId]) -> Vec<RecordId> {
     let mut seen = FxHashSet::default();
     let is_first = |&record: &RecordId| {
         let calls = store.body(record).map(|body| store.calls_from(body.lineage, None));
@@ -47,14 +46,14 @@ fn examples(store: &Store, name: Site, made: &[RecordId]) -> Vec<RecordId> {
             calls.into_iter().flatten().find(|&it| origins::defm_name(store, it) == Some(name));
         own.is_some_and(|call| seen.insert(store.history.calls[call].site))
     };
-    made.iter().copied().filter(is_first).take(MAX_MULTICLASSES).collect()
+    defined.iter().copied().filter(is_first).take(MAX_MULTICLASSES).collect()
 }
 
-fn records_text(renderer: &Renderer<'_>, made: &[RecordId]) -> String {
-    let records = made.iter().map(|&id| renderer.view.records().record(id));
+fn records_text(renderer: &Renderer<'_>, defined: &[RecordId]) -> String {
+    let records = defined.iter().map(|&id| renderer.view.records().record(id));
     let named: Vec<_> = records.filter(|record| !record.is_anonymous()).collect();
-    let (names, number) = (code_list(&named, MAX_NAMES), count(made.len(), "record"));
-    match (named.len(), made.len() - named.len()) {
+    let (names, number) = (code_list(&named, MAX_NAMES), count(defined.len(), "record"));
+    match (named.len(), defined.len() - named.len()) {
         (0, 0) => "It makes no record.".to_owned(),
         (0, _) => format!("It makes {number} without a name."),
         (_, 0) => format!("It makes {number}: {names}."),

@@ -10,10 +10,9 @@ use rustc_hash::FxHashSet;
 use super::HoverContext;
 use super::renderer::{Renderer, paragraphs};
 use crate::render::{code_span, fields};
-use crate::semantics::origins::FieldHistory;
-use crate::semantics::{Cursor, RootView, dependents, origins};
+use crate::semantics::{Cursor, FieldHistory, RootView, dependents, origins};
 
-/// A `let` can apply to thousands of records. This many, spread over all, are searched for examples.
+/// A `let` can apply to thousands of records. A sample of this many is searched for examples.
 const MAX_SEARCHED: usize = 256;
 const MAX_VALUES: usize = 5;
 const MAX_VALUE_LENGTH: usize = 60;

@@ -13,8 +13,7 @@ use records::{Field, FieldName, Record, Records, Value, kind};
 use super::renderer::{Facts, Renderer, code_list};
 use super::{encoding, flags};
 use crate::render::{code_span, fields, one_line};
-use crate::semantics::origins::FieldHistory;
-use crate::semantics::patterns;
+use crate::semantics::{FieldHistory, patterns};
 
 const MAX_ITEMS: usize = 12;
 const MAX_INPUTS: usize = 2;

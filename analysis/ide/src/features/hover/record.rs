@@ -9,8 +9,7 @@ use super::renderer::{Renderer, paragraphs};
 use super::{HoverContext, instruction, register_class, scheduling};
 use crate::features::mlir;
 use crate::render::{code_block, excerpt, fields};
-use crate::semantics::origins;
-use crate::semantics::origins::InstantiationTrace;
+use crate::semantics::{InstantiationTrace, origins};
 
 const MAX_NAME_PARTS: usize = 24;
 

@@ -174,18 +174,16 @@ impl Comparison<'_> {
     fn texts(&self, was: &str, is: &str) -> ValueDiff {
         let Change { records, is_operand, .. } = self.change;
         if !is_operand {
-            return ValueDiff::differs_if(
-                was != is && records.get(was).is_none_or(|name| name != is),
-            );
+            let is_renamed = records.get(was).is_some_and(|name| name == is);
+            return ValueDiff::differs_if(was != is && !is_renamed);
         }
         // A trait such as `AllTypesMatch` also spells the name out in its summary.
         let is_same = |(a, b): (&str, &str)| self.change.allows(a, b) || are_numbered(a, b);
         let differs =
             tokens(was).count() != tokens(is).count() || !tokens(was).zip(tokens(is)).all(is_same);
         let names = dollar_names(was).zip(dollar_names(is));
-        names
-            .map(|(a, b)| self.operands(&was[a], &is[b]))
-            .fold(ValueDiff::differs_if(differs), ValueDiff::bitor)
+        let operands = names.map(|(a, b)| self.operands(&was[a], &is[b]));
+        operands.fold(ValueDiff::differs_if(differs), ValueDiff::bitor)
     }
 
     fn operands(&self, was: &str, is: &str) -> ValueDiff {

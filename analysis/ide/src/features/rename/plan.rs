@@ -11,10 +11,9 @@ use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
 
 use super::{Refusal, file_name};
-use crate::semantics::operands::Spelling;
-use crate::semantics::origins::records_defined_at;
 use crate::semantics::{
-    Cursor, Definition, RootView, computed_names, definition_at, operands, origins, usages,
+    Cursor, Definition, RootView, Spelling, computed_names, definition_at, operands, origins,
+    records_defined_at, usages,
 };
 use crate::{Replacement, Role};
 
@@ -37,7 +36,7 @@ enum RenameKind {
 }
 
 pub(super) fn target_at(cursor: &Cursor<'_>) -> Result<RenameTarget, Refusal> {
-    if let Some(outcome) = cursor.read(|view| spelt_at(view, cursor)) {
+    if let Some(outcome) = cursor.read(|view| written_name_at(view, cursor)) {
         return outcome;
     }
     let records = computed_names::records_at(cursor);
@@ -58,7 +57,10 @@ pub(super) fn target_at(cursor: &Cursor<'_>) -> Result<RenameTarget, Refusal> {
     })
 }
 
-fn spelt_at(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Result<RenameTarget, Refusal>> {
+fn written_name_at(
+    view: &RootView<'_>,
+    cursor: &Cursor<'_>,
+) -> Option<Result<RenameTarget, Refusal>> {
     if let Some(token) = operands::token_at(view, cursor) {
         let (old, declaration) = (token.name(view).to_owned(), token.location(view));
         let kind = RenameKind::Operand(token.site);

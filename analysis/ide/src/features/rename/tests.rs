@@ -153,13 +153,7 @@ let SchedModel = Fast in def : InstRW<[WriteALU], (instregex "SUB.")>;
             "renaming `SUBa` to `DIFa` would change which instructions an `instregex` matches (see main.td:4)"
         ],
     );
-    check(
-        text,
-        "SUBc",
-        expect![[r#"
-        def SUBc : Inst<(outs), (ins)>;
-    "#]],
-    );
+    check(text, "SUBc", expect!["def SUBc : Inst<(outs), (ins)>;\n"]);
 }
 
 #[test]

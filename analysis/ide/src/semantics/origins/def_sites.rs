@@ -40,11 +40,11 @@ pub(crate) fn records_by_site<'a>(view: &RootView<'a>, names: &[Site]) -> Vec<(S
     let mut items: Vec<ItemKey> = names.iter().map(|name| name.item).collect();
     items.dedup();
     let names: FxHashSet<&Site> = names.iter().collect();
-    let mut made = Vec::new();
+    let mut defined = Vec::new();
     for id in view.candidate_records(&items) {
         let sites = view.lineage(id).into_iter().flat_map(|it| super::sites(view.store, it));
         let sites = sites.filter(|site| names.contains(site));
-        made.extend(sites.map(|site| (site, view.records().record(id))));
+        defined.extend(sites.map(|site| (site, view.records().record(id))));
     }
-    made
+    defined
 }

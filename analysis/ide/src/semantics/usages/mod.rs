@@ -85,11 +85,11 @@ pub(crate) fn of_written(
 
 /// Those of a `defm` are the uses of all its records.
 fn of_def_site(cursor: &Cursor<'_>, name: Site, within: Option<usize>) -> Vec<Reference> {
-    let (made, declaration) = cursor.read(|view| {
+    let (defined, declaration) = cursor.read(|view| {
         let named = records_defined_at(view, name).into_iter().filter(|it| !it.is_anonymous());
         (named.map(|it| it.id()).collect::<Vec<_>>(), reference(view, name, Role::Declaration))
     });
-    let mut found = uses_of_records(cursor, &made, within);
+    let mut found = uses_of_records(cursor, &defined, within);
     found.push(declaration);
     found
 }

@@ -230,9 +230,7 @@ fn pattern_node_shows_its_inferred_type() {
     let add = "def ADD : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b)>;\n";
     check_node(
         &format!("{add}def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $$0b)>;"),
-        expect![[r#"
-            `$b` is i32
-        "#]],
+        expect!["`$b` is i32\n"],
     );
     check_node(
         &format!("{add}def : Pat<(a$0dd GPR:$a, GPR:$b), (ADD $a, $b)>;"),

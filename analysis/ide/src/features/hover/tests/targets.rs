@@ -65,9 +65,7 @@ fn kinds_of_encoding() {
     };
     check(
         "def $0J : Inst16<1> { bits<6> imm; let Inst{15-13} = imm{2-0}; let Inst{8} = imm{5}; }",
-        expect![[r#"
-            - **Encoding** `imm{2...0} ???? imm{5} 00000001`
-        "#]],
+        expect!["- **Encoding** `imm{2...0} ???? imm{5} 00000001`\n"],
     );
     check(
         r#"def Wide : HwMode<"+wide">;
@@ -87,13 +85,7 @@ fn kinds_of_encoding() {
         "#]],
     );
     let x86 = "include \"tiny-x86.td\"\ndef $0A : X86Inst<0x58, MRMSrcReg>;";
-    check_lines(
-        x86,
-        &["- **Enc"],
-        expect![[r#"
-            - **Encoding** `0x58`, `MRMSrcReg`
-        "#]],
-    );
+    check_lines(x86, &["- **Enc"], expect!["- **Encoding** `0x58`, `MRMSrcReg`\n"]);
 }
 
 #[test]
