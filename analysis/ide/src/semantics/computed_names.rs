@@ -1,6 +1,6 @@
 //! Records that are looked up by a name that is a string: by `!cast` and `!exists`.
 //!
-//! The evaluator keeps no trace of a lookup, so the name is evaluated again for each use of its template.
+//! The evaluator keeps no trace of a lookup, so each use of a template is evaluated again.
 
 use records::eval::Evaluator;
 use records::hir::{Expr, Item, NodeId, Operator};

@@ -1,6 +1,6 @@
 //! The statements of an item, and the names in them that evaluation does not resolve.
 
-use records::hir::{Item, Member, MemberKind, Name, NodeId, Parameter, Statement, StatementKind};
+use records::hir::{Item, Member, MemberKind, Name, NodeId, Statement, StatementKind};
 
 pub(crate) enum Declaration<'h> {
     /// A `def` or a `defm`. Without a name, both are the keyword.
@@ -36,7 +36,7 @@ pub(crate) fn declarations(item: &Item) -> Vec<Declaration<'_>> {
         };
         match &statement.kind {
             StatementKind::Class { parameters, body, .. } => {
-                found.extend(parameters.iter().map(parameter));
+                found.extend(parameters.iter().map(|it| Declaration::Variable(&it.name, None)));
                 found.extend(body.members.iter().filter_map(member));
             }
             StatementKind::Def { name, body } => {
@@ -44,7 +44,7 @@ pub(crate) fn declarations(item: &Item) -> Vec<Declaration<'_>> {
                 found.extend(body.members.iter().filter_map(member));
             }
             StatementKind::Multiclass { parameters, .. } => {
-                found.extend(parameters.iter().map(parameter))
+                found.extend(parameters.iter().map(|it| Declaration::Variable(&it.name, None)))
             }
             StatementKind::Defm { name, .. } => found.push(records(*name)),
             StatementKind::Defset { name, .. }
@@ -62,10 +62,6 @@ pub(crate) fn declarations(item: &Item) -> Vec<Declaration<'_>> {
         }
     }
     found
-}
-
-fn parameter(parameter: &Parameter) -> Declaration<'_> {
-    Declaration::Variable(&parameter.name, None)
 }
 
 fn member(member: &Member) -> Option<Declaration<'_>> {

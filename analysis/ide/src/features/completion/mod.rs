@@ -1,5 +1,3 @@
-//! Completion.
-//!
 //! The text nearby is parsed again with a word at the cursor, so that even an empty place is a
 //! token with a role in the tree. What surrounds it is read from that tree and looked up by name:
 //! the evaluation of a half-typed statement is not relied on.

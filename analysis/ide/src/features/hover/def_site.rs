@@ -15,11 +15,9 @@ const MAX_MULTICLASSES: usize = 4;
 const MAX_ARGUMENTS: usize = 24;
 
 pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
-    let (defined, examples) = cx.render(|renderer| {
-        let defined: Vec<_> =
-            records_defined_at(renderer.view, name).into_iter().map(Record::id).collect();
-        let examples = examples(renderer.view.store, name, &defined);
-        (defined, examples)
+    let (defined, examples) = cx.cursor.read(|view| {
+        let defined: Vec<_> = records_defined_at(view, name).into_iter().map(Record::id).collect();
+        (defined.clone(), examples(view.store, name, &defined))
     });
     if let ([only], []) = (&defined[..], &examples[..]) {
         return record::text(cx, *only);

@@ -1,4 +1,4 @@
-//! Hover.
+//! Describes the name, pattern node or keyword under the cursor, in Markdown.
 
 mod def_site;
 mod encoding;

@@ -1,5 +1,3 @@
-//! Rename.
-//!
 //! Any string may become a name, so finding the uses is not enough. The edit is tried on a copy of
 //! each root that it touches, and offered only if the records come out the same.
 
