@@ -6,9 +6,8 @@ use records::store::Store;
 use records::{Field, Record, kind};
 
 use super::spelling::spelling;
-use crate::features::View;
-use crate::features::calls::one_line;
-use crate::features::markdown::{code_span, escaped, text_block};
+use crate::render::{code_span, escaped, short_label, text_block};
+use crate::semantics::RootView;
 
 const MAX_ENTRIES: usize = 40;
 const MAX_SUMMARY_BYTES: usize = 200;
@@ -23,7 +22,7 @@ const SECTIONS: [(&str, &[MemberKind]); 7] = [
     ("Parameters", &[MemberKind::Parameter]),
 ];
 
-pub(crate) fn hover(view: &View<'_>, record: Record<'_>) -> Option<String> {
+pub(crate) fn hover(view: &RootView<'_>, record: Record<'_>) -> Option<String> {
     let (store, records) = (view.store, view.evaluation.records());
     let (sigil, members) = if record.is_a(ods::Op) {
         ("", Members::of_operation(records, record))
@@ -64,7 +63,7 @@ fn entry(store: &Store, member: &Member<'_>) -> String {
 }
 
 fn sentence(text: &str) -> String {
-    escaped(&one_line(text, MAX_SUMMARY_BYTES))
+    escaped(&short_label(text, MAX_SUMMARY_BYTES))
 }
 
 fn abridged(entries: impl Iterator<Item = String>) -> Vec<String> {

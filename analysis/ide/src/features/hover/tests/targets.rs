@@ -15,7 +15,7 @@ fn check_lines(text: &str, starts: &[&str], expect: Expect) {
 const FLAGS: &[&str] = &["- **may", "- **has"];
 
 #[test]
-fn an_instruction_leads_with_what_matters() {
+fn instruction_summary() {
     check(
         r#"
 include "tiny-encoded.td"
@@ -59,15 +59,13 @@ defvar a = MAC$0rr;
 }
 
 #[test]
-fn an_encoding_may_be_scattered_by_mode_or_of_variable_length() {
+fn kinds_of_encoding() {
     let check = |text: &str, expect| {
         check_lines(&format!("include \"tiny-encoded.td\"\n{text}"), &["- **Enc"], expect);
     };
     check(
         "def $0J : Inst16<1> { bits<6> imm; let Inst{15-13} = imm{2-0}; let Inst{8} = imm{5}; }",
-        expect![[r#"
-            - **Encoding** `imm{2...0} ???? imm{5} 00000001`
-        "#]],
+        expect!["- **Encoding** `imm{2...0} ???? imm{5} 00000001`\n"],
     );
     check(
         r#"def Wide : HwMode<"+wide">;
@@ -87,17 +85,11 @@ fn an_encoding_may_be_scattered_by_mode_or_of_variable_length() {
         "#]],
     );
     let x86 = "include \"tiny-x86.td\"\ndef $0A : X86Inst<0x58, MRMSrcReg>;";
-    check_lines(
-        x86,
-        &["- **Enc"],
-        expect![[r#"
-            - **Encoding** `0x58`, `MRMSrcReg`
-        "#]],
-    );
+    check_lines(x86, &["- **Enc"], expect!["- **Encoding** `0x58`, `MRMSrcReg`\n"]);
 }
 
 #[test]
-fn open_flags_come_from_the_first_pattern_that_selects_nothing_else() {
+fn unset_flags_are_inferred() {
     let text = r#"include "tiny.td"
 def OWN : Inst<(outs GPR:$d), (ins GPR:$a), "", [(set GPR:$d, (load GPR:$a))]>;
 def ST : Inst<(outs), (ins GPR:$v, GPR:$a)>;
@@ -176,7 +168,7 @@ let Itinerary = IIMul in def MULH : Inst<(outs), (ins)>, Sched<[WriteMul]>;
 }
 
 #[test]
-fn a_register_class_has_types_and_sizes_by_mode_and_members_in_order() {
+fn register_class_summary() {
     let text = r#"include "tiny.td"
 def Wide : HwMode<"+wide">;
 def Word : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
