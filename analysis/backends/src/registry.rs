@@ -29,9 +29,9 @@ static TOPICS: &[Topic] = &[
     Topic::Target(llvm::registers::rules::RULES),
     Topic::Target(llvm::patterns::rules::RULES),
     Topic::Target(llvm::scheduling::rules::RULES),
-    Topic::Target(llvm::tables::RULES),
+    Topic::Target(llvm::tables::rules::RULES),
     Topic::Target(llvm::encodings::rules::RULES),
-    Topic::AnyRoot(llvm::tables::ROOT_RULES),
+    Topic::AnyRoot(llvm::tables::rules::ROOT_RULES),
     Topic::Mlir(mlir::rules::RULES),
 ];
 

@@ -3,57 +3,49 @@
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use records::{Finding, Place, RecordId, posix_regex};
+use records::{Finding, Place, Record, RecordId, posix_regex};
 use regex_syntax::hir::{Hir, Look};
 use rustc_hash::FxBuildHasher;
 
-use super::InstructionFacts;
 use super::name_trie::NameTrie;
-use crate::Version;
-use crate::llvm::Target;
-use crate::llvm::scheduling::SchedulingCode;
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::{Checked, Context, Release, release};
 
 const SPECIAL: &[char] = &['(', ')', '[', ']', '{', '}', '^', '$', '|', '*', '+', '?', '.', '\\'];
 
-pub(super) struct Patterns<'i, 'w> {
-    instructions: &'i [InstructionFacts<'w>],
+pub(super) struct InstregexMatcher<'w> {
+    instructions: Vec<Record<'w>>,
     trie: OnceLock<NameTrie<RecordId>>,
     /// Models are written by copying one another, so most patterns come many times.
-    known: DashMap<&'w str, Result<Arc<[RecordId]>, Failure>, FxBuildHasher>,
-    is_llvm_16: bool,
+    cache: DashMap<&'w str, Result<Arc<[RecordId]>, MatchError>, FxBuildHasher>,
+    release: Release,
 }
 
 #[derive(Clone, Copy)]
-enum Failure {
+enum MatchError {
     Malformed(&'static str),
     Unmatched,
     TooManySteps,
 }
 
-impl<'i, 'w> Patterns<'i, 'w> {
-    pub(super) fn new(target: &Target<'w>, instructions: &'i [InstructionFacts<'w>]) -> Self {
-        let writes = target.records.class("ProcWriteResources");
-        let is_llvm_16 = target.version() == Version::Llvm16
-            && !writes.is_some_and(|class| class.has_field("StartAtCycles"));
-        Patterns { instructions, trie: OnceLock::new(), known: DashMap::default(), is_llvm_16 }
+impl<'w> InstregexMatcher<'w> {
+    pub(super) fn new(cx: &Context<'w>, instructions: Vec<Record<'w>>) -> Self {
+        let (trie, cache) = Default::default();
+        InstregexMatcher { instructions, trie, cache, release: cx.release() }
     }
 
-    /// Never empty.
-    pub(super) fn matches(
-        &self,
-        pattern: &'w str,
-        place: &Place,
-    ) -> Result<Arc<[RecordId]>, Box<Finding>> {
-        let known = self.known.get(pattern).map(|known| known.clone());
-        let found = known.unwrap_or_else(|| {
+    /// It is an error if there are none.
+    pub(super) fn matches(&self, pattern: &'w str, place: &Place) -> Checked<Arc<[RecordId]>> {
+        let cached = self.cache.get(pattern).map(|found| found.clone());
+        let found = cached.unwrap_or_else(|| {
             let found = self.search(pattern);
-            self.known.insert(pattern, found.clone());
+            self.cache.insert(pattern, found.clone());
             found
         });
-        found.map_err(|failure| Box::new(self.explain(failure, pattern, place)))
+        found.map_err(|error| self.explain(error, pattern, place).into())
     }
 
-    /// Where `name` is that of the only instruction. Most patterns are ruled out unparsed.
+    /// For a matcher of one instruction, which has this `name`. Most patterns fail before parsing.
     pub(super) fn has_match(&self, pattern: &str, name: &str) -> bool {
         let mut letters = name.bytes();
         name.starts_with(self.split(pattern).0)
@@ -61,57 +53,59 @@ impl<'i, 'w> Patterns<'i, 'w> {
             && self.search(pattern).is_ok()
     }
 
-    fn search(&self, pattern: &str) -> Result<Arc<[RecordId]>, Failure> {
+    fn search(&self, pattern: &str) -> Result<Arc<[RecordId]>, MatchError> {
         let trie = self.trie.get_or_init(|| {
-            let named = self.instructions.iter().map(|it| (it.record.name(), it.record.id()));
+            let named = self.instructions.iter().map(|it| (it.name(), it.id()));
             NameTrie::new(named.collect())
         });
         let (prefix, rest) = self.split(pattern);
         let tree = match rest {
             "" => Ok(Hir::look(Look::Start)),
             "$" => Ok(Hir::concat(vec![Hir::look(Look::Start), Hir::look(Look::End)])),
-            // An anchor of the author's binds only to the first alternative.
+            // An explicit anchor binds only to the first alternative.
             _ if rest.starts_with('^') && prefix.is_empty() => posix_regex::parse(rest),
             _ if pattern.starts_with('^') => posix_regex::parse(&format!("^{rest}")),
             _ => posix_regex::parse(&format!("^({rest})")),
         };
-        let tree = tree.map_err(Failure::Malformed)?;
-        let found = trie.search(prefix, &tree).map_err(|_| Failure::TooManySteps)?;
-        if found.is_empty() { Err(Failure::Unmatched) } else { Ok(found.into()) }
+        let tree = tree.map_err(MatchError::Malformed)?;
+        let found = trie.search(prefix, &tree).map_err(|_| MatchError::TooManySteps)?;
+        if found.is_empty() { Err(MatchError::Unmatched) } else { Ok(found.into()) }
     }
 
-    /// The literal start and the rest. LLVM reads the rest as a pattern of its own, so it matters
+    /// The literal prefix and the rest. LLVM reads the rest as a pattern of its own, so it matters
     /// where the cut falls.
     fn split<'p>(&self, pattern: &'p str) -> (&'p str, &'p str) {
-        let text = pattern.strip_prefix('^').filter(|_| !self.is_llvm_16).unwrap_or(pattern);
+        let skips_anchor = self.release.has(release::INSTREGEX_PREFIX_SKIPS_ANCHOR);
+        let omits_repeated = self.release.has(release::INSTREGEX_PREFIX_OMITS_REPEATED_CHARACTER);
+        let text = pattern.strip_prefix('^').filter(|_| skips_anchor).unwrap_or(pattern);
         let mut cut = text.find(SPECIAL).unwrap_or(text.len());
         if has_outer_choice(text) {
             cut = 0;
-        } else if !self.is_llvm_16 && text[cut..].starts_with(['*', '+']) {
+        } else if omits_repeated && text[cut..].starts_with(['*', '+']) {
             cut = text[..cut].char_indices().next_back().map_or(0, |(last, _)| last);
         }
         text.split_at(cut)
     }
 
-    fn explain(&self, failure: Failure, pattern: &str, place: &Place) -> Finding {
-        let (code, problem) = match failure {
-            Failure::Malformed(reason) => {
-                let reason = posix_regex::parse(pattern).err().unwrap_or(
-                    match self.split(pattern).1.starts_with(['{', '*', '+']) {
-                        true => "the character that it repeats must stand in parentheses",
-                        false => reason,
-                    },
-                );
-                (SchedulingCode::InvalidInstregex, format!("is not a valid pattern: {reason}"))
+    fn explain(&self, error: MatchError, pattern: &str, place: &Place) -> Finding {
+        let (code, problem) = match error {
+            MatchError::Malformed(reason) => {
+                let reason = match posix_regex::parse(pattern) {
+                    Err(of_whole_pattern) => of_whole_pattern,
+                    Ok(_) if self.split(pattern).1.starts_with(['{', '*', '+']) => {
+                        "the character that it repeats must stand in parentheses"
+                    }
+                    Ok(_) => reason,
+                };
+                (InvalidInstregex, &*format!("is not a valid pattern: {reason}"))
             }
-            Failure::Unmatched => (
-                SchedulingCode::UnmatchedInstregex,
-                "matches no instruction; a pattern must match from the start of a name".to_owned(),
+            MatchError::Unmatched => (
+                UnmatchedInstregex,
+                "matches no instruction; a pattern must match from the start of a name",
             ),
-            Failure::TooManySteps => (
-                SchedulingCode::InstregexLimit,
-                "takes too long to match; nest fewer repetitions".to_owned(),
-            ),
+            MatchError::TooManySteps => {
+                (InstregexLimit, "takes too long to match; nest fewer repetitions")
+            }
         };
         Finding::new(code, place.clone(), format!("`{pattern}` {problem}"))
     }
@@ -150,7 +144,7 @@ mod tests {
     use super::required_letters;
 
     #[test]
-    fn no_letter_is_required_that_a_match_can_lack() {
+    fn optional_letters_are_not_required() {
         for (pattern, letters) in [
             ("^(V?)ADD(PS|PD)Y?rr$", "ADDrr"),
             ("AB*C{0,2}D", "A"),

@@ -1,4 +1,4 @@
-//! Scheduling models, and what instructions ask of them.
+//! Scheduling models, and the reads and writes that instructions have in each.
 
 mod accesses;
 mod codes;
@@ -10,76 +10,86 @@ mod overrides;
 pub(crate) mod rules;
 mod timing;
 
-use records::{Finding, Record};
+use records::{Field, Finding, Record, grouped, kind};
+use rustc_hash::FxHashMap;
 
-pub use self::accesses::{AccessId, Accesses, Alias, Alternative, Form, Mention};
+use self::accesses::{AccessKind, AccessReader, AccessRef, Accesses};
 pub use self::codes::SchedulingCode;
-pub use self::instructions::{InstructionFacts, Signature};
-pub use self::models::{Model, ModelId, Models, Owner};
-pub use self::overrides::{Override, Overrides};
+use self::instructions::{SchedClass, SchedInstruction};
+use self::models::{MachineModel, MachineModels, ModelId, Owner};
+use self::overrides::{Override, Overrides};
 pub use self::timing::{Cost, Timing, Usage};
 use super::Target;
-use crate::{Checked, error_free, required_records_str};
+// Most scheduling classes declare this field, and a field is looked up by its name alone.
+use crate::td::InstRW::SchedModel;
+use crate::td::ItinRW::{MatchedItinClasses, OperandReadWrites};
+use crate::{Checked, error_free, required, required_records, td};
 
+/// The scheduling records of a target, read for all of its models.
 pub struct Schedule<'w> {
-    pub models: Models<'w>,
-    /// The reads and writes that anything uses.
-    pub accesses: Accesses<'w>,
-    pub instructions: Vec<InstructionFacts<'w>>,
-    pub signatures: Vec<Signature<'w>>,
+    models: MachineModels<'w>,
+    /// The reads and writes that are in use.
+    accesses: Accesses<'w>,
+    instructions: Vec<SchedInstruction<'w>>,
+    classes: Vec<SchedClass<'w>>,
     pub overrides: Overrides<'w>,
     /// In the order of their names.
-    pub mappings: Vec<Mapping<'w>>,
+    mappings: Vec<ItinMapping<'w>>,
     /// Why some records are left out of the above.
-    pub faults: Vec<Finding>,
+    errors: Vec<Finding>,
 }
 
 /// An `ItinRW`.
-pub struct Mapping<'w> {
-    pub record: Record<'w>,
-    pub owner: Owner,
-    pub itineraries: Vec<Record<'w>>,
-    pub accesses: Vec<Mention>,
+struct ItinMapping<'w> {
+    record: Record<'w>,
+    owner: Owner,
+    itineraries: Vec<Record<'w>>,
+    accesses: Vec<AccessRef>,
 }
 
 impl<'w> Schedule<'w> {
-    /// `None` if the headers know nothing of scheduling.
+    /// `None` if the headers have no scheduling classes.
     pub fn new(target: &Target<'w>) -> Option<Schedule<'w>> {
         let records = target.records;
-        let mut faults = Faults::default();
-        let models = Models::new(records, &mut faults)?;
-        let mut reader = accesses::Reader::new(&models, &mut faults);
-        let (instructions, signatures) = instructions::read(records, &mut reader);
-        let overrides = Overrides::new(target, &instructions, signatures.len(), &mut reader);
-        let mappings = records.derived_from("ItinRW").into_iter().map(|record| Mapping {
+        let mut errors = FieldErrors::default();
+        let models = MachineModels::new(records, &mut errors)?;
+        let mut reader = AccessReader { models: &models, errors, all: Accesses::default() };
+        let (instructions, classes) = instructions::read(records, &mut reader);
+        let overrides = Overrides::new(target, &instructions, classes.len(), &mut reader);
+        let mappings = records.derived_from(td::ItinRW).into_iter().map(|record| ItinMapping {
             record,
             owner: models.owner(record),
-            itineraries: reader.faults.records(record, "MatchedItinClasses").unwrap_or_default(),
-            accesses: reader.list(record, "OperandReadWrites").unwrap_or_default(),
+            itineraries: reader.errors.records(record, MatchedItinClasses).unwrap_or_default(),
+            accesses: reader.list(record, OperandReadWrites).unwrap_or_default(),
         });
         let mappings = mappings.collect();
-        let accesses = reader.finish(records);
-        let faults = faults.0;
-        Some(Schedule { models, accesses, instructions, signatures, overrides, mappings, faults })
+        let (accesses, errors) = reader.finish(records);
+        Some(Schedule { models, accesses, instructions, classes, overrides, mappings, errors })
     }
 }
 
+/// Reads required fields, and keeps a finding for each that is unset.
 #[derive(Default)]
-struct Faults(Vec<Finding>);
+struct FieldErrors(Vec<Finding>);
 
-impl Faults {
+impl FieldErrors {
+    fn records<'w>(&mut self, of: Record<'w>, field: Field<kind::list>) -> Option<Vec<Record<'w>>> {
+        let code = SchedulingCode::UnsetSchedulingField;
+        self.keep(error_free(of).and_then(|of| required_records(of, field, code)))
+    }
+
+    fn record<'w>(&mut self, of: Record<'w>, field: Field<kind::record>) -> Option<Record<'w>> {
+        let code = SchedulingCode::UnsetSchedulingField;
+        self.keep(error_free(of).and_then(|of| error_free(required(of, field, code)?)))
+    }
+
     fn keep<T>(&mut self, checked: Checked<T>) -> Option<T> {
-        checked.map_err(|fault| self.0.extend(fault.into_finding())).ok()
+        checked.map_err(|error| self.0.extend(error.into_finding())).ok()
     }
+}
 
-    fn records<'w>(&mut self, record: Record<'w>, field: &str) -> Option<Vec<Record<'w>>> {
-        let code = SchedulingCode::UnsetSchedulingField;
-        self.keep(error_free(record).and_then(|record| required_records_str(record, field, code)))
-    }
+type ByRecord<'w> = FxHashMap<Option<Record<'w>>, Vec<Record<'w>>>;
 
-    fn record<'w>(&mut self, record: Record<'w>, field: &str) -> Option<Record<'w>> {
-        let code = SchedulingCode::UnsetSchedulingField;
-        let read = |record| crate::required_str(record, field, code, |value| value.as_record());
-        self.keep(error_free(record).and_then(read).and_then(error_free))
-    }
+fn by_field(records: Vec<Record<'_>>, field: Field<kind::record>) -> ByRecord<'_> {
+    grouped(records, |record| record.get(field)).into_iter().collect()
 }

@@ -5,23 +5,24 @@ use std::ops::Index;
 use records::{Record, RecordId, Records};
 use rustc_hash::FxHashMap;
 
-use super::Faults;
+use super::{FieldErrors, SchedModel, by_field};
+use crate::td;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ModelId(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct ModelId(u32);
 
 impl ModelId {
     /// `NoSchedModel`, for which no variant is ever resolved.
-    pub const NONE: ModelId = ModelId(0);
+    pub(super) const NONE: ModelId = ModelId(0);
 
-    pub fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 /// What the `SchedModel` field of a record says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
+pub(super) enum Owner {
     Unset,
     Model(ModelId),
     /// A model that no processor uses.
@@ -29,113 +30,93 @@ pub enum Owner {
 }
 
 impl Owner {
-    pub fn admits(self, model: ModelId) -> bool {
+    pub(super) fn applies_to(self, model: ModelId) -> bool {
         self == Owner::Unset || self == Owner::Model(model)
     }
 
-    pub fn model(self) -> Option<ModelId> {
+    pub(super) fn model(self) -> Option<ModelId> {
         if let Owner::Model(model) = self { Some(model) } else { None }
     }
 }
 
 /// Its lists are in the order of their definitions.
-pub struct Model<'w> {
+pub(super) struct MachineModel<'w> {
     /// A `SchedMachineModel`, or the `ProcessorItineraries` of a processor that has only those.
-    pub record: Record<'w>,
+    pub(super) record: Record<'w>,
     /// `None` if they are empty.
-    pub itineraries: Option<Record<'w>>,
+    pub(super) itineraries: Option<Record<'w>>,
     /// `WriteRes` and `SchedWriteRes`.
-    pub writes: Vec<Record<'w>>,
+    pub(super) writes: Vec<Record<'w>>,
     /// `ReadAdvance` and `SchedReadAdvance`.
-    pub reads: Vec<Record<'w>>,
-    pub units: Vec<Record<'w>>,
-    pub groups: Vec<Record<'w>>,
+    pub(super) reads: Vec<Record<'w>>,
+    pub(super) units: Vec<Record<'w>>,
+    pub(super) groups: Vec<Record<'w>>,
 }
 
-pub struct Models<'w> {
-    models: Vec<Model<'w>>,
+pub(super) struct MachineModels<'w> {
+    models: Vec<MachineModel<'w>>,
     ids: FxHashMap<RecordId, ModelId>,
     /// False if some processor's model could not be read.
-    pub are_all_known: bool,
+    pub(super) are_all_known: bool,
 }
 
-impl<'w> Models<'w> {
-    pub(super) fn new(records: Records<'w>, faults: &mut Faults) -> Option<Models<'w>> {
-        let mut all = Models { models: Vec::new(), ids: FxHashMap::default(), are_all_known: true };
-        all.add(records.def("NoSchedModel")?, None);
-        let mut used = Vec::new();
-        for processor in records.derived_unordered("Processor") {
-            let model = model_of(processor, faults);
-            all.are_all_known &= model.is_some();
-            used.extend(model);
-        }
-        used.sort_by_key(|&(model, _)| records.rank(model));
-        used.into_iter().for_each(|(model, itineraries)| all.add(model, itineraries));
+impl<'w> MachineModels<'w> {
+    pub(super) fn new(records: Records<'w>, errors: &mut FieldErrors) -> Option<Self> {
+        let none = records.def("NoSchedModel")?;
+        let processors = records.derived_unordered(td::Processor);
+        let mut used: Vec<_> = processors.iter().filter_map(|&it| model_of(it, errors)).collect();
+        let are_all_known = used.len() == processors.len();
+        used.insert(0, (none, None));
+        used.sort_by_key(|&(model, _)| (model != none, records.rank(model)));
+        used.dedup_by_key(|(model, _)| *model);
 
-        all.distribute(records, "ProcWriteResources", |model| &mut model.writes);
-        all.distribute(records, "ProcReadAdvance", |model| &mut model.reads);
-        all.distribute(records, "ProcResourceUnits", |model| &mut model.units);
-        all.distribute(records, "ProcResGroup", |model| &mut model.groups);
-        Some(all)
+        let classes =
+            [td::ProcWriteResources, td::ProcReadAdvance, td::ProcResourceUnits, td::ProcResGroup];
+        let mut members =
+            classes.map(|class| by_field(records.error_free_members(class), SchedModel));
+        let models = used.iter().map(|&(record, itineraries)| {
+            let [writes, reads, units, groups] =
+                members.each_mut().map(|it| it.remove(&Some(record)).unwrap_or_default());
+            MachineModel { record, itineraries, writes, reads, units, groups }
+        });
+        let ids = used.iter().zip(0..).map(|((model, _), id)| (model.id(), ModelId(id))).collect();
+        Some(MachineModels { models: models.collect(), ids, are_all_known })
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.models.len()
     }
 
     /// In the order of their definitions.
-    pub fn iter(&self) -> impl Iterator<Item = (ModelId, &Model<'w>)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (ModelId, &MachineModel<'w>)> {
         (0..).map(ModelId).zip(&self.models)
     }
 
-    pub fn owner(&self, record: Record<'w>) -> Owner {
-        let Some(model) = record.record("SchedModel") else { return Owner::Unset };
+    pub(super) fn owner(&self, record: Record<'w>) -> Owner {
+        let Some(model) = record.get(SchedModel) else { return Owner::Unset };
         self.ids.get(&model.id()).map_or(Owner::Unused, |&id| Owner::Model(id))
-    }
-
-    fn add(&mut self, record: Record<'w>, itineraries: Option<Record<'w>>) {
-        self.ids.entry(record.id()).or_insert_with(|| {
-            let [writes, reads, units, groups] = Default::default();
-            self.models.push(Model { record, itineraries, writes, reads, units, groups });
-            ModelId(self.models.len() as u32 - 1)
-        });
-    }
-
-    fn distribute(
-        &mut self,
-        records: Records<'w>,
-        class: &str,
-        list: for<'m> fn(&'m mut Model<'w>) -> &'m mut Vec<Record<'w>>,
-    ) {
-        let mut members = records.derived_unordered(class);
-        members.sort_by_key(|&record| records.rank(record));
-        for record in members.into_iter().filter(|record| !record.is_broken()) {
-            if let Owner::Model(id) = self.owner(record) {
-                list(&mut self.models[id.index()]).push(record);
-            }
-        }
     }
 }
 
-impl<'w> Index<ModelId> for Models<'w> {
-    type Output = Model<'w>;
+impl<'w> Index<ModelId> for MachineModels<'w> {
+    type Output = MachineModel<'w>;
 
-    fn index(&self, id: ModelId) -> &Model<'w> {
+    fn index(&self, id: ModelId) -> &MachineModel<'w> {
         &self.models[id.index()]
     }
 }
 
-/// With its itineraries. A processor's own itineraries take the place of its model.
+/// The model and its itineraries. A processor's own itineraries take the place of its model.
 fn model_of<'w>(
     processor: Record<'w>,
-    faults: &mut Faults,
+    errors: &mut FieldErrors,
 ) -> Option<(Record<'w>, Option<Record<'w>>)> {
-    let (model, own) =
-        (faults.record(processor, "SchedModel")?, faults.record(processor, "ProcItin")?);
-    if !faults.records(own, "IID")?.is_empty() {
+    let model = errors.record(processor, SchedModel)?;
+    let own = errors.record(processor, td::Processor::ProcItin)?;
+    if !errors.records(own, td::ProcessorItineraries::IID)?.is_empty() {
         return Some((own, Some(own)));
     }
-    let itineraries = faults.record(model, "Itineraries")?;
-    let has_entries = !faults.records(itineraries, "IID")?.is_empty();
+    let itineraries = errors.record(model, td::SchedMachineModel::Itineraries)?;
+    let has_entries = !errors.records(itineraries, td::ProcessorItineraries::IID)?.is_empty();
     Some((model, has_entries.then_some(itineraries)))
 }

@@ -15,15 +15,15 @@ const MAX_STEPS: usize = 20_000_000;
 const END: u8 = 0;
 
 pub(super) struct NameTrie<T> {
-    /// Each before its descendants. The last only closes the ranges of the others.
-    nodes: Vec<Node>,
+    /// In preorder. The last is a sentinel, which ends the ranges of the others.
+    nodes: Vec<TrieNode>,
     /// In the order of their names.
     values: Vec<T>,
 }
 
-struct Node {
+struct TrieNode {
     byte: u8,
-    /// The first node that is no descendant.
+    /// The first node after its descendants.
     end: u32,
     first_value: u32,
 }
@@ -33,7 +33,7 @@ pub(super) struct TooManySteps;
 impl<T: Copy> NameTrie<T> {
     pub(super) fn new(mut entries: Vec<(impl AsRef<str>, T)>) -> NameTrie<T> {
         entries.sort_unstable_by(|(left, _), (right, _)| left.as_ref().cmp(right.as_ref()));
-        let mut nodes = vec![Node { byte: END, end: 0, first_value: 0 }];
+        let mut nodes = vec![TrieNode { byte: END, end: 0, first_value: 0 }];
         let (mut open, mut previous) = (vec![0], "");
         for ((name, _), first_value) in entries.iter().zip(0..) {
             let name = name.as_ref();
@@ -42,13 +42,13 @@ impl<T: Copy> NameTrie<T> {
             open.drain(shared + 1..).for_each(|node: usize| nodes[node].end = end);
             for byte in name.bytes().skip(shared).chain([END]) {
                 open.push(nodes.len());
-                nodes.push(Node { byte, end: 0, first_value });
+                nodes.push(TrieNode { byte, end: 0, first_value });
             }
             previous = name;
         }
         let end = nodes.len() as u32;
         open.into_iter().for_each(|node| nodes[node].end = end);
-        nodes.push(Node { byte: END, end, first_value: entries.len() as u32 });
+        nodes.push(TrieNode { byte: END, end, first_value: entries.len() as u32 });
         NameTrie { nodes, values: entries.into_iter().map(|(_, value)| value).collect() }
     }
 
@@ -57,7 +57,8 @@ impl<T: Copy> NameTrie<T> {
         let Some(start) = self.follow(0, prefix.as_bytes()) else { return Ok(Vec::new()) };
         let is_anchored = pattern.properties().look_set_prefix().contains(Look::Start);
         let starts = start..if is_anchored { start + 1 } else { self.node(start).end };
-        let mut ends = Search { trie: self, start, steps: 0 }.advance(pattern, starts.collect())?;
+        let mut ends =
+            TrieSearch { trie: self, start, steps: 0 }.advance(pattern, starts.collect())?;
         ends.sort_unstable();
         let (mut found, mut done) = (Vec::new(), 0);
         for index in ends {
@@ -70,7 +71,7 @@ impl<T: Copy> NameTrie<T> {
         Ok(found)
     }
 
-    fn node(&self, index: u32) -> &Node {
+    fn node(&self, index: u32) -> &TrieNode {
         &self.nodes[index as usize]
     }
 
@@ -87,13 +88,13 @@ impl<T: Copy> NameTrie<T> {
     }
 }
 
-struct Search<'t, T> {
+struct TrieSearch<'t, T> {
     trie: &'t NameTrie<T>,
     start: u32,
     steps: usize,
 }
 
-impl<T: Copy> Search<'_, T> {
+impl<T: Copy> TrieSearch<'_, T> {
     /// The nodes at which a match of `pattern` ends that begins at one of `from`.
     fn advance(&mut self, pattern: &Hir, from: Vec<u32>) -> Result<Vec<u32>, TooManySteps> {
         self.steps += from.len();
@@ -106,7 +107,7 @@ impl<T: Copy> Search<'_, T> {
             HirKind::Empty => from,
             HirKind::Literal(text) => nodes.filter_map(|node| trie.follow(node, &text.0)).collect(),
             HirKind::Class(class) => (nodes.flat_map(|node| trie.children(node)))
-                .filter(|&child| admits(class, trie.node(child).byte))
+                .filter(|&child| contains(class, trie.node(child).byte))
                 .collect(),
             HirKind::Look(Look::Start) => nodes.filter(|&node| node == self.start).collect(),
             HirKind::Look(_) => {
@@ -151,7 +152,7 @@ fn distinct(mut nodes: Vec<u32>) -> Vec<u32> {
     nodes
 }
 
-fn admits(class: &Class, byte: u8) -> bool {
+fn contains(class: &Class, byte: u8) -> bool {
     byte != END
         && match class {
             Class::Bytes(class) => class.iter().any(|it| (it.start()..=it.end()).contains(&byte)),
@@ -168,7 +169,7 @@ mod tests {
     use super::NameTrie;
 
     #[test]
-    fn finds_what_a_matcher_finds_name_by_name() {
+    fn agrees_with_a_regex_engine() {
         const PIECES: &[&str] = &[
             "a", "b", "c", "ab", ".", "[ab]", "[^a]", "(a|bc)", "(b|c$)", "(a*b)", "*", "+", "?",
             "{2}", "{1,2}", "|", "$",

@@ -4,25 +4,25 @@ use fixedbitset::FixedBitSet;
 use records::{Dag, Finding, Place, Record, RecordId, Records, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::accesses::Reader;
-use super::instregex::Patterns;
-use super::{InstructionFacts, Mention, ModelId, Owner};
-use crate::llvm::Target;
+use super::instregex::InstregexMatcher;
+use super::{AccessReader, AccessRef, ModelId, Owner, SchedInstruction};
 use crate::llvm::registers::sets::{Domain, Sets, place_of_member};
-use crate::llvm::scheduling::SchedulingCode;
-use crate::{Checked, ReadError, required_str};
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::td::InstRW::{Instrs, OperandReadWrites};
+use crate::td::SchedMachineModel::FullInstRWOverlapCheck;
+use crate::{Checked, Context, ReadError, required, td};
 
-/// How many `InstRW` one job reads.
-const BATCH: usize = 512;
+/// How many `InstRW` one thread expands at a time.
+const BATCH_SIZE: usize = 512;
 
 /// An `InstRW`. Instructions are given by their indices.
 pub struct Override<'w> {
     pub record: Record<'w>,
-    pub owner: Owner,
-    pub accesses: Vec<Mention>,
+    pub(super) owner: Owner,
+    pub(super) accesses: Vec<AccessRef>,
     /// The instructions that no earlier `InstRW` of the model covers.
     pub decided: Vec<usize>,
-    /// The others, if the model does not allow that.
+    /// Those that an earlier one covers, unless the model allows the overlap.
     pub contested: Vec<usize>,
 }
 
@@ -30,45 +30,45 @@ pub struct Overrides<'w> {
     /// In the order of their names, which is the order in which they claim instructions.
     pub all: Vec<Override<'w>>,
     /// The instructions that any model covers.
-    pub covered_anywhere: FixedBitSet,
+    pub(super) covered_anywhere: FixedBitSet,
     covered: Vec<FixedBitSet>,
-    has_faulty: FixedBitSet,
+    has_invalid: FixedBitSet,
 }
 
 impl<'w> Overrides<'w> {
     pub(super) fn new(
-        target: &Target<'w>,
-        instructions: &[InstructionFacts<'w>],
-        signatures: usize,
-        reader: &mut Reader<'_, 'w>,
+        cx: &Context<'w>,
+        instructions: &[SchedInstruction<'w>],
+        classes: usize,
+        reader: &mut AccessReader<'_, 'w>,
     ) -> Overrides<'w> {
-        let (records, models) = (target.records.derived_from("InstRW"), reader.models);
-        let (members, faults) = expand_all(target, &records, instructions);
-        reader.faults.0.extend(faults);
+        let (records, models) = (cx.records.derived_from(td::InstRW), reader.models);
+        let (members, errors) = expand_all(cx, &records, instructions);
+        reader.errors.0.extend(errors);
 
         let mut overrides = Overrides {
             all: Vec::with_capacity(records.len()),
             covered_anywhere: FixedBitSet::with_capacity(instructions.len()),
             covered: vec![FixedBitSet::with_capacity(instructions.len()); models.len()],
-            has_faulty: FixedBitSet::with_capacity(models.len()),
+            has_invalid: FixedBitSet::with_capacity(models.len()),
         };
-        let mut classes = Classes::new(instructions, signatures);
+        let mut partition = Partition::new(instructions, classes);
         for (record, members) in records.into_iter().zip(members) {
             let owner = models.owner(record);
-            let accesses = reader.list(record, "OperandReadWrites").unwrap_or_default();
+            let accesses = reader.list(record, OperandReadWrites).unwrap_or_default();
             let (mut decided, mut contested) = (Vec::new(), Vec::new());
             if members.is_none() {
-                overrides.has_faulty.extend(owner.model().map(ModelId::index));
+                overrides.has_invalid.extend(owner.model().map(ModelId::index));
             }
             let members = members.unwrap_or_default();
             overrides.covered_anywhere.extend(members.iter().copied());
-            let parted = classes.refine(&members);
+            let splits = partition.refine(&members);
             if let Owner::Model(model) = owner {
-                let is_strict = models[model].record.flag("FullInstRWOverlapCheck") != Some(false);
-                for (member, is_parted) in members.into_iter().zip(parted) {
+                let is_strict = models[model].record.get(FullInstRWOverlapCheck) != Some(false);
+                for (member, is_split) in members.into_iter().zip(splits) {
                     if !overrides.covered[model.index()].put(member) {
                         decided.push(member);
-                    } else if is_strict || is_parted {
+                    } else if is_strict || is_split {
                         contested.push(member);
                     }
                 }
@@ -78,21 +78,19 @@ impl<'w> Overrides<'w> {
         overrides
     }
 
-    /// `None` if one of the model's `InstRW` is faulty.
-    pub fn covered(&self, model: ModelId) -> Option<&FixedBitSet> {
-        (!self.has_faulty[model.index()]).then(|| &self.covered[model.index()])
+    /// `None` if one of the model's `InstRW` is invalid.
+    pub(super) fn covered(&self, model: ModelId) -> Option<&FixedBitSet> {
+        (!self.has_invalid[model.index()]).then(|| &self.covered[model.index()])
     }
 
     /// The name or pattern by which an `InstRW` covers an instruction.
-    pub fn place_of(target: &Target<'w>, it: Record<'w>, member: Record<'w>) -> Place {
-        let place = it.place().field("Instrs");
-        let Some(dag) = it.dag("Instrs") else { return place };
-        let only =
-            [InstructionFacts { record: member, signature: 0, has_list: false, is_exempt: true }];
-        let patterns = Patterns::new(target, &only);
+    pub(super) fn place_of(cx: &Context<'w>, it: Record<'w>, member: Record<'w>) -> Place {
+        let place = it.place().field(Instrs);
+        let Some(dag) = it.get(Instrs) else { return place };
+        let matcher = InstregexMatcher::new(cx, vec![member]);
         let by_pattern = || {
             let mut texts = dag.arguments().map(|argument| argument.value.as_str());
-            texts.position(|text| text.is_some_and(|text| patterns.matches(text, &place).is_ok()))
+            texts.position(|text| text.is_some_and(|text| matcher.matches(text, &place).is_ok()))
         };
         place_of_member(Value::Dag(dag), member, &place)
             .or_else(|| Some(place.argument(by_pattern()?)))
@@ -100,31 +98,31 @@ impl<'w> Overrides<'w> {
     }
 }
 
-/// Instructions that nothing so far tells apart: neither their signatures nor any `InstRW`.
-struct Classes {
-    class_of: Vec<usize>,
+/// Groups the instructions that have the same scheduling class, and so far the same `InstRW`s.
+struct Partition {
+    group_of: Vec<usize>,
     sizes: Vec<usize>,
 }
 
-impl Classes {
-    fn new(instructions: &[InstructionFacts<'_>], signatures: usize) -> Classes {
-        let class_of: Vec<_> = instructions.iter().map(|facts| facts.signature).collect();
-        let mut sizes = vec![0; signatures];
-        class_of.iter().for_each(|&class| sizes[class] += 1);
-        Classes { class_of, sizes }
+impl Partition {
+    fn new(instructions: &[SchedInstruction<'_>], classes: usize) -> Partition {
+        let group_of: Vec<_> = instructions.iter().map(|it| it.class).collect();
+        let mut sizes = vec![0; classes];
+        group_of.iter().for_each(|&group| sizes[group] += 1);
+        Partition { group_of, sizes }
     }
 
-    /// Tells `members` from all others. Says of each whether that parts it from a classmate.
+    /// Separates `members` from all others. Says for each whether that splits its group.
     fn refine(&mut self, members: &[usize]) -> Vec<bool> {
         let mut successors = FxHashMap::default();
         let mut former = Vec::with_capacity(members.len());
         for &member in members {
-            let old = self.class_of[member];
+            let old = self.group_of[member];
             let new = *successors.entry(old).or_insert_with(|| {
                 self.sizes.push(0);
                 self.sizes.len() - 1
             });
-            self.class_of[member] = new;
+            self.group_of[member] = new;
             self.sizes[old] -= 1;
             self.sizes[new] += 1;
             former.push(old);
@@ -133,57 +131,57 @@ impl Classes {
     }
 }
 
-/// The instructions of each record, unless it is faulty, and the faults.
+/// The instructions of each record, or `None` if it is invalid, and the errors.
 fn expand_all<'w>(
-    target: &Target<'w>,
+    cx: &Context<'w>,
     records: &[Record<'w>],
-    instructions: &[InstructionFacts<'w>],
+    instructions: &[SchedInstruction<'w>],
 ) -> (Vec<Option<Vec<usize>>>, Vec<Finding>) {
     if records.is_empty() {
         return Default::default();
     }
-    let patterns = Patterns::new(target, instructions);
+    let matcher = InstregexMatcher::new(cx, instructions.iter().map(|it| it.record).collect());
     let indices: FxHashMap<_, _> = instructions.iter().map(|it| it.record.id()).zip(0..).collect();
-    let batches: Vec<_> = records.chunks(BATCH).collect();
+    let batches: Vec<_> = records.chunks(BATCH_SIZE).collect();
     let batches = records::in_parallel(&batches, |batch| {
-        let domain = Members { records: target.records, patterns: &patterns, indices: &indices };
-        let mut sets = Sets::new(target.records, domain);
+        let domain = InstrsDomain { records: cx.records, matcher: &matcher, indices: &indices };
+        let mut sets = Sets::new(cx.records, domain);
         let expand = |&record| {
-            target.check_cancelled();
+            cx.check_cancelled();
             Some(sets.expand(record)?.iter().map(|id| indices[id]).collect())
         };
         (batch.iter().map(expand).collect::<Vec<_>>(), sets.findings)
     });
-    let (members, faults): (Vec<_>, Vec<_>) = batches.into_iter().unzip();
-    (members.concat(), faults.concat())
+    let (members, errors): (Vec<_>, Vec<_>) = batches.into_iter().unzip();
+    (members.concat(), errors.concat())
 }
 
-struct Members<'p, 'w> {
+struct InstrsDomain<'p, 'w> {
     records: Records<'w>,
-    patterns: &'p Patterns<'p, 'w>,
+    matcher: &'p InstregexMatcher<'w>,
     indices: &'p FxHashMap<RecordId, usize>,
 }
 
-impl<'w> Domain<'w> for Members<'_, 'w> {
+impl<'w> Domain<'w> for InstrsDomain<'_, 'w> {
     type Member = RecordId;
 
     fn member(&self, record: Record<'w>) -> Option<RecordId> {
-        (self.indices.contains_key(&record.id()) || !record.is_a("InstRW")).then(|| record.id())
+        (self.indices.contains_key(&record.id()) || !record.is_a(td::InstRW)).then(|| record.id())
     }
 
     fn expand(sets: &mut Sets<'w, Self>, record: Record<'w>) -> Checked<Vec<RecordId>> {
-        let place = record.place().field("Instrs");
-        let set = required_str(record, "Instrs", SchedulingCode::UnsetSchedulingField, Some)?;
+        let place = record.place().field(Instrs);
+        let set = Value::Dag(required(record, Instrs, UnsetSchedulingField)?);
         let members = sets.evaluate(set, &place)?;
-        if let Some(&stranger) = members.iter().find(|id| !sets.domain.indices.contains_key(id)) {
-            let stranger = sets.domain.records.record(stranger);
-            let message = format!("`{stranger}` is not an instruction, so no `InstRW` can list it");
-            let place = place_of_member(set, stranger, &place).unwrap_or(place);
-            return Err(Finding::new(SchedulingCode::InvalidInstrwMember, place, message).into());
+        if let Some(&other) = members.iter().find(|id| !sets.domain.indices.contains_key(id)) {
+            let other = sets.domain.records.record(other);
+            let message = format!("`{other}` is not an instruction, so no `InstRW` can list it");
+            let place = place_of_member(set, other, &place).unwrap_or(place);
+            return Err(Finding::new(InvalidInstrwMember, place, message).into());
         }
         if members.is_empty() {
             let message = "this `InstRW` covers no instruction; list one, or remove it";
-            return Err(Finding::new(SchedulingCode::EmptyInstrw, place, message).into());
+            return Err(Finding::new(EmptyInstrw, place, message).into());
         }
         Ok(members)
     }
@@ -203,33 +201,33 @@ impl<'w> Domain<'w> for Members<'_, 'w> {
     }
 }
 
-/// Reports every faulty pattern, not just the first.
+/// Reports every invalid pattern, not just the first.
 fn matches_of<'w>(
-    sets: &mut Sets<'w, Members<'_, 'w>>,
-    arguments: impl Iterator<Item = (Value<'w>, Place)>,
+    sets: &mut Sets<'w, InstrsDomain<'_, 'w>>,
+    arguments: impl ExactSizeIterator<Item = (Value<'w>, Place)>,
 ) -> Checked<Vec<RecordId>> {
-    let (mut members, mut searches, faults) = (Vec::new(), 0, sets.findings.len());
+    let (mut members, errors) = (Vec::new(), sets.findings.len());
+    let may_repeat = arguments.len() > 1;
     for (argument, place) in arguments {
         let found = match argument {
-            Value::Str(pattern) => sets.domain.patterns.matches(pattern, &place),
-            _ => Err(Box::new(not_a_pattern(argument, place))),
+            Value::Str(pattern) => sets.domain.matcher.matches(pattern, &place),
+            _ => Err(not_a_pattern(argument, place).into()),
         };
         match found {
             Ok(found) => members.extend_from_slice(&found),
-            Err(finding) => sets.findings.push(*finding),
+            Err(error) => sets.findings.extend(error.into_finding()),
         }
-        searches += 1;
     }
-    if searches > 1 {
+    if may_repeat {
         let mut seen = FxHashSet::default();
         members.retain(|&member| seen.insert(member));
     }
-    if sets.findings.len() > faults { Err(ReadError::Inherited) } else { Ok(members) }
+    if sets.findings.len() > errors { Err(ReadError::Inherited) } else { Ok(members) }
 }
 
 fn not_a_pattern(argument: Value<'_>, place: Place) -> Finding {
     let message = format!(
         "`instregex` takes strings, not `{argument}`; quote it, or list instructions with `instrs`"
     );
-    Finding::new(SchedulingCode::InvalidInstregex, place, message)
+    Finding::new(InvalidInstregex, place, message)
 }

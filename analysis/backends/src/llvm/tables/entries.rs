@@ -1,51 +1,49 @@
 //! The records that a mapping, a table or an enumeration collects by the name of their class.
 
-use records::{Finding, Fix, List, Place, Record, Records, Value, wording};
+use records::{
+    ClassName, Field, FieldName, Finding, Fix, List, Place, Record, Records, Value, kind, wording,
+};
 
-use crate::llvm::tables::TableCode;
-use crate::{Checked, ReadError};
+use crate::llvm::tables::TableCode::*;
+use crate::{Checked, ReadError, required, td};
 
-/// The name of a field of the entries, and where it is written.
-#[derive(Clone)]
-pub(super) struct FieldName<'w> {
-    pub(super) text: &'w str,
+/// A field of the entries, with the place of the string that names it.
+pub(super) struct EntryField<'w> {
+    pub(super) name: FieldName<'w>,
     pub(super) place: Place,
 }
 
-impl<'w> FieldName<'w> {
-    /// `None` if the string `field` is unset or empty.
-    pub(super) fn single(owner: Record<'w>, field: &str) -> Option<FieldName<'w>> {
-        let text = owner.str(field).filter(|text| !text.is_empty())?;
-        Some(FieldName { text, place: owner.place().field(field) })
+impl<'w> EntryField<'w> {
+    /// `None` if the string is unset or empty.
+    pub(super) fn named_by(owner: Record<'w>, field: Field<kind::string>) -> Option<Self> {
+        let name = FieldName(owner.get(field).filter(|text| !text.is_empty())?);
+        Some(EntryField { name, place: owner.place().field(field) })
     }
 
-    pub(super) fn list(owner: Record<'w>, field: &str) -> Vec<FieldName<'w>> {
-        let names = owner.list(field).into_iter().flat_map(List::iter).enumerate();
-        let names = names.filter_map(|(index, name)| {
-            Some(FieldName {
-                text: name.as_str()?,
-                place: owner.place().field(field).element(index),
-            })
+    pub(super) fn listed_in(owner: Record<'w>, field: Field<kind::list>) -> Vec<Self> {
+        let place = |index| owner.place().field(field).element(index);
+        let names = owner.get(field).into_iter().flat_map(List::iter).enumerate();
+        let fields = names.filter_map(|(index, name)| {
+            Some(EntryField { name: FieldName(name.as_str()?), place: place(index) })
         });
-        names.collect()
+        fields.collect()
     }
 }
 
 pub(super) struct Entries<'w> {
-    pub(super) class: &'w str,
-    /// The sound ones, in the order of their definitions.
+    pub(super) class: ClassName<'w>,
+    /// The error-free ones, in the order of their definitions.
     pub(super) records: Vec<Record<'w>>,
 }
 
 impl<'w> Entries<'w> {
-    pub(super) fn of_class(records: Records<'w>, class: &'w str) -> Entries<'w> {
+    pub(super) fn of_class(records: Records<'w>, class: ClassName<'w>) -> Entries<'w> {
         Entries { class, records: records.error_free_members(class) }
     }
 
     /// The members of `owner`'s `FilterClass`.
     pub(super) fn filtered_by(records: Records<'w>, owner: Record<'w>) -> Checked<Entries<'w>> {
-        super::require_values(owner, &["FilterClass"])?;
-        let class = owner.str("FilterClass").ok_or(ReadError::Inherited)?;
+        let class = ClassName(required(owner, td::GenericTable::FilterClass, UnsetTableField)?);
         if records.class(class).is_some() {
             return Ok(Entries::of_class(records, class));
         }
@@ -54,27 +52,27 @@ impl<'w> Entries<'w> {
         }
         let message =
             format!("`{owner}` collects the records of `{class}`, but no class has that name");
-        let place = owner.place().field("FilterClass");
-        Err(Finding::new(TableCode::UnknownFilterClass, place, message).into())
+        let place = owner.place().field(td::GenericTable::FilterClass);
+        Err(Finding::new(UnknownFilterClass, place, message).into())
     }
 
-    pub(super) fn value(&self, entry: Record<'w>, name: &FieldName<'_>) -> Checked<Value<'w>> {
-        entry.value(name.text).ok_or_else(|| self.missing_field(entry, name).into())
+    pub(super) fn value(&self, entry: Record<'w>, field: &EntryField<'_>) -> Checked<Value<'w>> {
+        entry.value(field.name).ok_or_else(|| self.missing_field(entry, field).into())
     }
 
-    /// The name is at fault if no entry has such a field, and otherwise the entry that lacks it.
-    pub(super) fn missing_field(&self, entry: Record<'w>, name: &FieldName<'_>) -> Finding {
-        let (class, text, code) = (self.class, name.text, TableCode::UnknownEntryField);
-        if self.records.iter().any(|other| other.value(text).is_some()) {
-            let message = format!("`{entry}` has no field `{text}`, which every `{class}` needs");
-            return Finding::new(code, entry.place(), message)
-                .with_note(name.place.clone(), "the field is asked for here");
+    /// Reported on the name if no entry has such a field, and otherwise on the entry that lacks it.
+    pub(super) fn missing_field(&self, entry: Record<'w>, field: &EntryField<'_>) -> Finding {
+        let (class, name, place) = (self.class, field.name, field.place.clone());
+        if self.records.iter().any(|other| other.value(name).is_some()) {
+            let message = format!("`{entry}` has no field `{name}`, which every `{class}` needs");
+            return Finding::new(UnknownEntryField, entry.place(), message)
+                .with_note(place, "the field is asked for here");
         }
-        let mut message = format!("no record of class `{class}` has a field `{text}`");
-        let near = wording::nearest(text, entry.fields().map(|(name, _)| name));
+        let mut message = format!("no record of class `{class}` has a field `{name}`");
+        let near = wording::nearest(name.0, entry.fields().map(|(name, _)| name));
         if let Some(similar) = near.first() {
             message += &format!("; did you mean `{similar}`?");
         }
-        Finding::new(code, name.place.clone(), message).with_fixes(Fix::respellings(text, near))
+        Finding::new(UnknownEntryField, place, message).with_fixes(Fix::respellings(name.0, near))
     }
 }

@@ -1,11 +1,12 @@
 //! A complete model knows how to schedule every instruction that it supports.
 
-use records::{Finding, Record, wording};
+use records::{Finding, Record, grouped, wording};
 use rustc_hash::FxHashSet;
 
-use super::{MOST_NOTES, grouped};
-use crate::llvm::Target;
-use crate::llvm::scheduling::{ModelId, Schedule, SchedulingCode};
+use super::{ScheduleContext, definition_note, with_notes};
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::td::Instruction::{Namespace, Predicates};
+use crate::td::SchedMachineModel::{CompleteModel, UnsupportedFeatures};
 
 /// An instruction, and the models that lack scheduling for it.
 struct Gap<'w> {
@@ -15,10 +16,9 @@ struct Gap<'w> {
     is_new: bool,
 }
 
-pub(super) fn check<'w>(cx: &Target<'w>, schedule: &Schedule<'w>) -> Vec<Finding> {
-    let (mut new, mut old): (Vec<_>, Vec<_>) =
-        gaps(cx, schedule).into_iter().partition(|gap| gap.is_new);
-    // Several instructions that one model lacks, and no other, are that model's business.
+pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+    let (mut new, mut old): (Vec<_>, Vec<_>) = gaps(cx).into_iter().partition(|gap| gap.is_new);
+    // Several instructions that one model lacks, and no other, are reported on that model.
     let models: FxHashSet<_> = new.iter().flat_map(|gap| gap.models.iter().copied()).collect();
     let lacks_more = old.iter().flat_map(|gap| &gap.models).any(|model| models.contains(model));
     if models.len() == 1 && (new.len() > 1 || lacks_more) {
@@ -32,32 +32,31 @@ pub(super) fn check<'w>(cx: &Target<'w>, schedule: &Schedule<'w>) -> Vec<Finding
     new_instructions(&new).into_iter().chain(by_model).collect()
 }
 
-/// Joins what the instructions say with what the models cover. In the order of the definitions.
-fn gaps<'w>(cx: &Target<'w>, schedule: &Schedule<'w>) -> Vec<Gap<'w>> {
-    let complete = |id: ModelId| {
-        let model = &schedule.models[id];
-        model.record.flag("CompleteModel").filter(|&is_complete| is_complete)?;
-        let unsupported: FxHashSet<_> = model.record.records("UnsupportedFeatures").collect();
-        Some((model, schedule.overrides.covered(id)?, unsupported))
-    };
-    let models: Vec<_> = schedule.models.iter().filter_map(|(id, _)| complete(id)).collect();
+/// The instructions that a complete model does not cover, in the order of their definitions.
+fn gaps<'w>(cx: &ScheduleContext<'w>) -> Vec<Gap<'w>> {
+    let complete = cx.schedule.models.iter().filter_map(|(id, model)| {
+        model.record.get(CompleteModel).filter(|&is_complete| is_complete)?;
+        let unsupported: FxHashSet<_> = model.record.records(UnsupportedFeatures).collect();
+        Some((model, cx.schedule.overrides.covered(id)?, unsupported))
+    });
+    let models: Vec<_> = complete.collect();
     let mut gaps = Vec::new();
-    for (index, facts) in schedule.instructions.iter().enumerate() {
-        let signature = &schedule.signatures[facts.signature];
-        // An empty list is enough only while nothing else is said of the instruction.
-        let is_blank = facts.signature == 0 && !schedule.overrides.covered_anywhere[index];
-        if facts.is_exempt || signature.has_write || (is_blank && facts.has_list) {
+    for (index, scheduled) in cx.schedule.instructions.iter().enumerate() {
+        let class = &cx.schedule.classes[scheduled.class];
+        // `Sched<[]>` is enough only without an itinerary class or any model's `InstRW`.
+        let is_blank = scheduled.class == 0 && !cx.schedule.overrides.covered_anywhere[index];
+        if scheduled.is_exempt || class.has_write || (is_blank && scheduled.has_list) {
             continue;
         }
-        let instruction = facts.record;
+        let instruction = scheduled.record;
         let lacking = models.iter().filter(|(model, covered, unsupported)| {
             let is_scheduled =
-                covered[index] || (signature.has_itinerary && model.itineraries.is_some());
-            !is_scheduled && !instruction.records("Predicates").any(|it| unsupported.contains(&it))
+                covered[index] || (class.has_itinerary && model.itineraries.is_some());
+            !is_scheduled && !instruction.records(Predicates).any(|it| unsupported.contains(&it))
         });
         let lacking: Vec<_> = lacking.map(|(model, ..)| model.record).collect();
         if !lacking.is_empty() {
-            let is_new = instruction.str("Namespace") != Some("TargetOpcode")
+            let is_new = instruction.get(Namespace) != Some("TargetOpcode")
                 && !models.iter().any(|(_, covered, _)| covered[index]);
             gaps.push(Gap { instruction, models: lacking, is_new });
         }
@@ -78,12 +77,10 @@ fn new_instructions(gaps: &[Gap<'_>]) -> Option<Finding> {
         wording::abridged_list(models.iter().map(|(model, _)| model)),
         if models.len() == 1 { "the" } else { "each" },
     );
-    let mut finding =
-        Finding::new(SchedulingCode::IncompleteModel, first.instruction.place(), message);
-    for (model, _) in models.iter().take(MOST_NOTES) {
-        finding = finding.with_note(model.place(), format!("`{model}` is complete"));
-    }
-    Some(with_instructions(finding, others.iter().map(|gap| gap.instruction)))
+    let finding = Finding::new(IncompleteModel, first.instruction.place(), message);
+    let notes = models.iter().map(|(model, _)| (model.place(), format!("`{model}` is complete")));
+    let finding = with_notes(finding, notes);
+    Some(with_notes(finding, others.iter().map(|gap| definition_note(gap.instruction))))
 }
 
 fn incomplete_model(model: Record<'_>, instructions: &[Record<'_>]) -> Finding {
@@ -93,12 +90,6 @@ fn incomplete_model(model: Record<'_>, instructions: &[Record<'_>]) -> Finding {
         wording::abridged_list(instructions),
         if instructions.len() == 1 { "it, list its" } else { "them, list their" },
     );
-    let finding = Finding::new(SchedulingCode::IncompleteModel, model.place(), message);
-    with_instructions(finding, instructions.iter().copied())
-}
-
-fn with_instructions<'w>(finding: Finding, all: impl Iterator<Item = Record<'w>>) -> Finding {
-    all.take(MOST_NOTES).fold(finding, |finding, instruction| {
-        finding.with_note(instruction.place(), format!("`{instruction}` is defined here"))
-    })
+    let finding = Finding::new(IncompleteModel, model.place(), message);
+    with_notes(finding, instructions.iter().copied().map(definition_note))
 }

@@ -1,74 +1,57 @@
-//! `WriteRes` and `ReadAdvance`: one for each write and read in use, with sound cycle lists.
+//! `WriteRes` and `ReadAdvance`: one for each write and read in use, with valid cycle lists.
 
-use records::{Finding, Fix, Record, Records, wording};
+use records::{FieldName, Finding, Fix, Record, grouped, wording};
 use rustc_hash::FxHashSet;
 
-use super::{MOST_NOTES, Usage, elements, grouped, repeats, unset};
-use crate::Version;
-use crate::llvm::Target;
-use crate::llvm::scheduling::{Mention, Model, Schedule, SchedulingCode};
+use super::{MAX_NOTES, ModelUsage, ScheduleContext, definition_note, elements, unset};
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::scheduling::{AccessRef, MachineModel, SchedModel};
+use crate::td::ProcReadAdvance::ValidWrites;
+use crate::td::ProcWriteResources::*;
+use crate::td::{ReadAdvance, WriteRes};
+use crate::{fields, release, repeats, td};
 
-/// Each under its names in LLVM 18 and later, and before.
-const RELEASE_FIELDS: [&str; 2] = ["ReleaseAtCycles", "ResourceCycles"];
-const ACQUIRE_FIELDS: [&str; 2] = ["AcquireAtCycles", "StartAtCycles"];
-
-#[rustfmt::skip]
-const EMITTED_FIELDS: &[&str] = &[
-    "AcquireAtCycles", "BeginGroup", "CycleTunables", "Cycles", "EndGroup", "Latency", "NumMicroOps",
-    "ReleaseAtCycles", "ResourceCycles", "RetireOOO", "SingleIssue", "StartAtCycles", "Unsupported",
-    "ValidWrites",
+const EMITTED_WRITE_FIELDS: &[FieldName<'_>] = fields![td::ProcWriteResources:
+    AcquireAtCycles, BeginGroup, EndGroup, Latency, NumMicroOps, ReleaseAtCycles, ResourceCycles,
+    RetireOOO, SingleIssue, StartAtCycles, Unsupported,
 ];
+const EMITTED_READ_FIELDS: &[FieldName<'_>] =
+    fields![td::ProcReadAdvance: CycleTunables, Cycles, Unsupported, ValidWrites];
 
-pub(super) fn check<'w>(
-    cx: &Target<'w>,
-    schedule: &Schedule<'w>,
-    usages: &[Usage<'w>],
-) -> Vec<Finding> {
-    let mut findings = undescribed(cx.records, schedule, usages);
-    // LLVM 18 and 19 share a version here, and only 19 has this class.
-    let judges_producers =
-        cx.version() > Version::Llvm19 || cx.records.class("SubRegRangeByHwMode").is_some();
-    for usage in usages {
-        let model = &schedule.models[usage.model];
-        findings.extend(described_twice(cx.version(), model, usage));
+pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+    let mut findings = undescribed(cx);
+    let emitted_fields = [EMITTED_WRITE_FIELDS, EMITTED_READ_FIELDS].concat();
+    for usage in &cx.usages {
+        let model = &cx.schedule.models[usage.model];
+        findings.extend(described_twice(cx, usage));
         for &(description, _) in &usage.descriptions {
-            findings.extend(unset(description, EMITTED_FIELDS));
-            findings.extend(cycles(description));
+            findings.extend(unset(description, &emitted_fields));
+            findings.extend(invalid_cycles(description));
         }
-        for &read in model.reads.iter().filter(|_| judges_producers) {
-            findings.extend(unused_producers(schedule, read));
+        if cx.release().has(release::VALID_WRITES_MUST_BE_USED) {
+            findings.extend(model.reads.iter().flat_map(|&read| unused_valid_writes(cx, read)));
         }
     }
     findings
 }
 
-/// What one model lacks is one error, and so is what several lack alike.
-fn undescribed<'w>(
-    records: Records<'w>,
-    schedule: &Schedule<'w>,
-    usages: &[Usage<'w>],
-) -> Vec<Finding> {
-    let gaps = usages.iter().flat_map(|usage| {
-        usage.undescribed.iter().map(|&mention| (schedule.models[usage.model].record, mention))
+/// All that the same models lack is one error.
+fn undescribed(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+    let gaps = cx.usages.iter().flat_map(|usage| {
+        usage.undescribed.iter().map(|&it| (cx.schedule.models[usage.model].record, it))
     });
-    let by_access = grouped(gaps, |(_, mention)| mention.access)
+    let by_access = grouped(gaps, |(_, reference)| reference.access)
         .into_iter()
         .map(|(_, gaps)| (Vec::from_iter(gaps.iter().map(|&(model, _)| model)), gaps[0].1));
     let by_models = grouped(by_access, |(models, _)| models.clone()).into_iter();
     let findings = by_models.map(|(models, gaps)| {
-        let uses: Vec<_> = gaps.into_iter().map(|(_, mention)| mention).collect();
-        report_undescribed(records, schedule, &models, &uses)
+        missing(cx, &models, &Vec::from_iter(gaps.into_iter().map(|(_, reference)| reference)))
     });
     findings.collect()
 }
 
-fn report_undescribed<'w>(
-    records: Records<'w>,
-    schedule: &Schedule<'w>,
-    models: &[Record<'w>],
-    uses: &[Mention],
-) -> Finding {
-    let accesses = || uses.iter().map(|mention| &schedule.accesses[mention.access]);
+fn missing(cx: &ScheduleContext<'_>, models: &[Record<'_>], uses: &[AccessRef]) -> Finding {
+    let accesses = || uses.iter().map(|reference| &cx.schedule.accesses[reference.access]);
     let fix = match (accesses().any(|it| it.is_write), accesses().all(|it| it.is_write)) {
         (_, true) => "a `WriteRes`",
         (false, _) => "a `ReadAdvance`",
@@ -81,45 +64,43 @@ fn report_undescribed<'w>(
         wording::abridged_list(accesses().map(|it| it.record)),
         if uses.len() == 1 { "it" } else { "each" },
     );
-    // Where other models describe what all use, the one model is at fault. Else the use is newer.
-    let user = records.record(uses[0].holder);
-    let is_models_own = user.record("SchedModel").is_some() || user.is_a("SchedVar");
-    let stands_on_model = models.len() == 1 && (uses.len() > 1 || !is_models_own);
+    // If one model lacks what all use, report the model. Otherwise the use is likely the new part.
+    let user = cx.records.record(uses[0].user);
+    let is_models_own = user.get(SchedModel).is_some() || user.is_a(td::SchedVar);
+    let is_on_model = models.len() == 1 && (uses.len() > 1 || !is_models_own);
     let descriptions = Fix::Describe {
         models: models.iter().map(|it| it.name().into()).collect(),
         accesses: accesses().map(|it| it.record.name().into()).collect(),
     };
-    let models = models.iter().map(|it| (it.place(), format!("`{it}` is defined here")));
+    let models = models.iter().copied().map(definition_note);
     let uses = uses.iter().zip(accesses());
-    let uses = uses.map(|(mention, it)| (mention.place(), format!("`{}` is used here", it.record)));
-    let (models, uses) = (models.take(MOST_NOTES), uses.take(MOST_NOTES));
+    let uses = uses.map(|(at, it)| (at.place(), format!("`{}` is used here", it.record)));
+    let (models, uses) = (models.take(MAX_NOTES), uses.take(MAX_NOTES));
     let mut places: Vec<_> =
-        if stands_on_model { models.chain(uses).collect() } else { uses.chain(models).collect() };
+        if is_on_model { models.chain(uses).collect() } else { uses.chain(models).collect() };
     let (place, _) = places.remove(0);
-    let finding = Finding::new(SchedulingCode::UndescribedReadWrite, place, message);
+    let finding = Finding::new(UndescribedReadWrite, place, message);
     Finding { notes: places, fixes: vec![descriptions], ..finding }
 }
 
-/// LLVM 16 minds only where the first is in use, and 19 not at all.
-fn described_twice<'w>(version: Version, model: &Model<'w>, usage: &Usage<'w>) -> Vec<Finding> {
-    let used: FxHashSet<_> = match version {
-        Version::Llvm16 => usage.descriptions.iter().map(|&(it, _)| it).collect(),
-        _ => FxHashSet::default(),
-    };
+fn described_twice<'w>(cx: &ScheduleContext<'w>, usage: &ModelUsage<'w>) -> Vec<Finding> {
+    let MachineModel { record: model, writes, reads, .. } = &cx.schedule.models[usage.model];
+    let mut used = FxHashSet::default();
+    if cx.release().has(release::REJECTS_DUPLICATES_OF_USED_DESCRIPTIONS) {
+        used.extend(usage.descriptions.iter().map(|&(it, _)| it));
+    }
     let mut findings = Vec::new();
     for (all, class, field) in
-        [(&model.writes, "WriteRes", "WriteType"), (&model.reads, "ReadAdvance", "ReadType")]
+        [(writes, WriteRes, WriteRes::WriteType), (reads, ReadAdvance, ReadAdvance::ReadType)]
     {
-        findings.extend(all.iter().flat_map(|&description| unset(description, &[field])));
-        for (first, second) in repeats(all.iter().copied(), |it| it.record(field)) {
-            let Some(subject) = second.record(field) else { continue };
-            if version >= Version::Llvm21 || used.contains(&first) {
-                let message = format!(
-                    "`{}` already has a `{class}` for `{subject}`; expected only one",
-                    model.record
-                );
-                let place = second.place().field(field);
-                let finding = Finding::new(SchedulingCode::DuplicateDescription, place, message);
+        findings.extend(all.iter().flat_map(|&description| unset(description, &[field.name()])));
+        for (first, second) in repeats(all.iter().copied(), |it| it.get(field)) {
+            let Some(subject) = second.get(field) else { continue };
+            if cx.release().has(release::REJECTS_DUPLICATE_DESCRIPTIONS) || used.contains(&first) {
+                let message =
+                    format!("`{model}` already has a `{class}` for `{subject}`; expected only one");
+                let finding =
+                    Finding::new(DuplicateDescription, second.place().field(field), message);
                 findings.push(finding.with_note(first.place().field(field), "the first is here"));
             }
         }
@@ -127,26 +108,26 @@ fn described_twice<'w>(version: Version, model: &Model<'w>, usage: &Usage<'w>) -
     findings
 }
 
-fn unused_producers<'w>(schedule: &Schedule<'w>, read: Record<'w>) -> Vec<Finding> {
+fn unused_valid_writes<'w>(cx: &ScheduleContext<'w>, read: Record<'w>) -> Vec<Finding> {
     let unused =
-        elements(read, "ValidWrites").filter(|&(_, it)| schedule.accesses.id(it).is_none());
+        elements(read, ValidWrites).filter(|&(_, it)| cx.schedule.accesses.id(it).is_none());
     let findings = unused.map(|(at, write)| {
         let message = format!(
             "no instruction uses `{write}`, so no read can advance on it; use it, or remove it here"
         );
-        let place = read.place().field("ValidWrites").element(at);
-        Finding::new(SchedulingCode::UnusedValidWrite, place, message)
+        Finding::new(UnusedValidWrite, read.place().field(ValidWrites).element(at), message)
             .with_note(write.place(), "the write is defined here")
     });
     findings.collect()
 }
 
-fn cycles(write: Record<'_>) -> Option<Finding> {
-    let resources = write.list("ProcResources")?;
-    let list =
-        |names: [&'static str; 2]| names.into_iter().find_map(|it| Some((it, write.list(it)?)));
-    let (release, acquire) = (list(RELEASE_FIELDS), list(ACQUIRE_FIELDS));
-    let subject = || write.record("WriteType").unwrap_or(write);
+fn invalid_cycles(write: Record<'_>) -> Option<Finding> {
+    let resources = write.get(ProcResources)?;
+    // LLVM 18 renamed both fields.
+    let list = |field| Some((field, write.get(field)?));
+    let release = list(ReleaseAtCycles).or_else(|| list(ResourceCycles));
+    let acquire = list(AcquireAtCycles).or_else(|| list(StartAtCycles));
+    let subject = || write.get(WriteRes::WriteType).unwrap_or(write);
     for (field, cycles) in release.into_iter().chain(acquire) {
         if !cycles.is_empty() && cycles.len() != resources.len() {
             let message = format!(
@@ -155,9 +136,8 @@ fn cycles(write: Record<'_>) -> Option<Finding> {
                 wording::count(resources.len(), "resource"),
                 wording::count(cycles.len(), "number"),
             );
-            let place = write.place().field(field);
-            let finding = Finding::new(SchedulingCode::CycleListLength, place, message);
-            let resources = write.place().field("ProcResources");
+            let finding = Finding::new(CycleListLength, write.place().field(field), message);
+            let resources = write.place().field(ProcResources);
             return Some(finding.with_note(resources, "the resources are listed here"));
         }
     }
@@ -172,7 +152,6 @@ fn cycles(write: Record<'_>) -> Option<Finding> {
         };
         let message = format!("`{}` acquires `{resource}` at cycle {acquired}{problem}", subject());
         let field = if acquisitions.is_empty() { release_field } else { acquire_field };
-        let place = write.place().field(field).element(at);
-        Some(Finding::new(SchedulingCode::InvalidAcquireCycle, place, message))
+        Some(Finding::new(InvalidAcquireCycle, write.place().field(field).element(at), message))
     })
 }

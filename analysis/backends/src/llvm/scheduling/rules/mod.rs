@@ -1,6 +1,7 @@
-//! Scheduling models.
+//! The rules of scheduling models.
 //!
-//! Patterns, aliases and lists that cannot be read are judged as `target::scheduling` reads them.
+//! They are one entry of the registry, as they share a [`Schedule`] that borrows the records. A new
+//! rule is a function in [`SCHEDULE_RULES`], with its code in [`RULES`].
 
 mod completeness;
 mod descriptions;
@@ -14,140 +15,141 @@ mod resources;
 mod tests;
 mod usage;
 
-use records::{Code, Finding, Record, grouped, in_parallel, wording};
+use std::ops::Deref;
 
-use self::usage::Usage;
-use crate::llvm::scheduling::{Schedule, SchedulingCode};
+use records::{Field, FieldName, Finding, Place, Record, grouped, in_parallel, kind, wording};
+
+use self::usage::ModelUsage;
+use super::SchedulingCode::{self, *};
+use super::{SchedModel, Schedule};
+use crate::Generator::{InstrInfo, Subtarget};
+use crate::llvm::registers::RegisterCode::*;
 use crate::llvm::{Target, TargetRule};
-use crate::{Generator, distinct, repeats, unset_fields_str};
+use crate::{Context, distinct, unset_fields};
 
-/// How many other places one finding links.
-const MOST_NOTES: usize = 8;
-
-/// More findings than this in one model are taken to have a common cause.
-const MOST_SLIPS_IN_A_MODEL: usize = 12;
-
-/// The rules that a record which is lost, or is in no model, might have satisfied.
-const ABOUT_ABSENCE: &[SchedulingCode] = &[
-    SchedulingCode::ForeignResource,
-    SchedulingCode::IncompleteModel,
-    SchedulingCode::OverlappingResourceGroups,
-    SchedulingCode::ResourceKindUnits,
-    SchedulingCode::ResourcesWithoutWrites,
-    SchedulingCode::UndescribedReadWrite,
-    SchedulingCode::UnusedValidWrite,
+#[rustfmt::skip]
+pub(crate) static RULES: &[TargetRule] = &[
+    TargetRule::root(check).enforced_by(&[InstrInfo, Subtarget]).reports(&[
+        &UnsetSchedulingField, &MissingSchedModel, &ModelWithoutProcessor, &IncompleteModel,
+        &InvalidInstregex, &UnmatchedInstregex, &InstregexLimit, &InvalidInstrwMember, &EmptyInstrw,
+        &OverlappingInstrw, &DuplicateItinrw, &UndescribedReadWrite, &DuplicateDescription,
+        &UnusedValidWrite, &CycleListLength, &InvalidAcquireCycle, &ReadWriteMismatch,
+        &ChainedSchedAlias, &DuplicateSchedAlias, &PlainSchedAlias, &InvalidVariant,
+        &ForeignVariant, &EmptyWriteSequence, &SchedulingCycle, &ForeignResource,
+        &ResourceKindUnits, &InvalidSuperResource, &OverlappingResourceGroups,
+        &ResourcesWithoutWrites, &EmptyRegisterFile, &DuplicateModelPart,
+        &DuplicatePredicateFunction, &InvalidSchedulingPredicate, &InvalidEquivalenceClass,
+        // The instructions of an `InstRW` are a set expression.
+        &InvalidSetElement, &UnknownSetOperator, &SetOperatorArguments, &UnknownSequenceMember,
+        &SetSizeLimit,
+    ]),
 ];
 
-pub(crate) static RULES: &[TargetRule] = {
-    use crate::llvm::scheduling::SchedulingCode::*;
-    &[TargetRule::root(check).reports(&[
-        &UnsetSchedulingField,
-        &MissingSchedModel,
-        &ModelWithoutProcessor,
-        &IncompleteModel,
-        &InvalidInstregex,
-        &UnmatchedInstregex,
-        &InstregexLimit,
-        &InvalidInstrwMember,
-        &EmptyInstrw,
-        &OverlappingInstrw,
-        &DuplicateItinrw,
-        &UndescribedReadWrite,
-        &DuplicateDescription,
-        &UnusedValidWrite,
-        &CycleListLength,
-        &InvalidAcquireCycle,
-        &ReadWriteMismatch,
-        &ChainedSchedAlias,
-        &DuplicateSchedAlias,
-        &PlainSchedAlias,
-        &InvalidVariant,
-        &ForeignVariant,
-        &EmptyWriteSequence,
-        &SchedulingCycle,
-        &ForeignResource,
-        &ResourceKindUnits,
-        &InvalidSuperResource,
-        &OverlappingResourceGroups,
-        &ResourcesWithoutWrites,
-        &EmptyRegisterFile,
-        &DuplicateModelPart,
-        &DuplicatePredicateFunction,
-        &InvalidSchedulingPredicate,
-        &InvalidEquivalenceClass,
-    ])]
-};
+/// They run in this order.
+const SCHEDULE_RULES: &[fn(&ScheduleContext<'_>) -> Vec<Finding>] = &[
+    read_errors,
+    overlaps::check,
+    itineraries::check,
+    parts::check,
+    completeness::check,
+    usage::check,
+    descriptions::check,
+    resources::check,
+    predicates::check,
+];
 
-fn check(cx: &Target<'_>) -> Vec<Finding> {
-    if !cx.runs(Generator::InstrInfo) && !cx.runs(Generator::Subtarget) {
-        return Vec::new();
+/// The codes that say that a record is missing. They are dropped while an error may hide it.
+#[rustfmt::skip]
+const ABOUT_ABSENCE: &[SchedulingCode] = &[
+    ForeignResource, IncompleteModel, OverlappingResourceGroups, ResourceKindUnits,
+    ResourcesWithoutWrites, UndescribedReadWrite, UnusedValidWrite,
+];
+
+/// How many other places one finding links.
+const MAX_NOTES: usize = 8;
+
+/// More findings than this in one model are taken to have a common cause.
+const MAX_UNRELATED_FINDINGS: usize = 12;
+
+struct ScheduleContext<'w> {
+    cx: Context<'w>,
+    schedule: Schedule<'w>,
+    /// One for each model.
+    usages: Vec<ModelUsage<'w>>,
+}
+
+impl<'w> Deref for ScheduleContext<'w> {
+    type Target = Context<'w>;
+
+    fn deref(&self) -> &Context<'w> {
+        &self.cx
     }
-    let Some(schedule) = &Schedule::new(cx) else {
-        return Vec::new();
-    };
-    let mut findings = ownership::check(cx, schedule);
-    let is_whole = findings.is_empty()
-        && !schedule.faults.iter().any(|it| it.code == SchedulingCode::UnsetSchedulingField.into());
-    findings.extend(faults(cx, schedule));
-    findings.extend(overlaps::check(cx, schedule));
-    findings.extend(itineraries::check(cx, schedule));
-    findings.extend(parts::check(cx, schedule));
-    findings.extend(completeness::check(cx, schedule));
+}
 
+fn check(target: &Target<'_>) -> Vec<Finding> {
+    let Some(schedule) = Schedule::new(target) else { return Vec::new() };
     let models: Vec<_> = schedule.models.iter().map(|(id, _)| id).collect();
-    let usages = in_parallel(&models, |&id| Usage::of(cx, schedule, id));
-    findings.extend(usages.iter().flat_map(|usage| usage.findings.iter().cloned()));
-    findings.extend(descriptions::check(cx, schedule, &usages));
-    findings.extend(resources::check(cx, schedule, &usages));
-    findings.extend(predicates::check(cx, schedule, &usages));
+    let usages = in_parallel(&models, |&id| ModelUsage::of(target, &schedule, id));
+    let cx = &ScheduleContext { cx: **target, schedule, usages };
 
-    let is_about_absence = |code| ABOUT_ABSENCE.iter().any(|&other| Code::from(other) == code);
-    findings.retain(|it| !is_about_absence(it.code) || (is_whole && cx.records.is_complete()));
-    // What all models share fails once for each.
+    // A record that is in no model, or has an unset field, may be the one that seems to be missing.
+    let mut findings = ownership::check(cx);
+    let is_all_read = findings.is_empty()
+        && !cx.schedule.errors.iter().any(|it| it.code == UnsetSchedulingField.into());
+    findings.extend(SCHEDULE_RULES.iter().flat_map(|rule| rule(cx)));
+    let is_about_absence = |it: &Finding| ABOUT_ABSENCE.iter().any(|&code| it.code == code.into());
+    findings.retain(|it| !is_about_absence(it) || (is_all_read && cx.records.is_complete()));
+    // An error in what models share is found once for each of them.
     let mut findings = distinct(findings);
-    suspect_wrong_models(cx, &mut findings);
+    add_model_as_cause(cx, &mut findings);
     findings
 }
 
-/// A `let SchedModel` that names the wrong model makes nearly all that it governs fail.
-fn suspect_wrong_models(cx: &Target<'_>, findings: &mut [Finding]) {
-    let model =
-        |finding: &&mut Finding| cx.records.record(finding.place.record).record("SchedModel");
+/// A `let SchedModel` that names the wrong model makes nearly every record under it fail.
+fn add_model_as_cause(cx: &Context<'_>, findings: &mut [Finding]) {
+    let model = |finding: &&mut Finding| cx.records.record(finding.place.record).get(SchedModel);
     for (model, findings) in grouped(findings, model) {
-        if model.is_some() && findings.len() > MOST_SLIPS_IN_A_MODEL {
-            findings.into_iter().for_each(|it| it.causes.push(it.place.field("SchedModel")));
+        if model.is_some() && findings.len() > MAX_UNRELATED_FINDINGS {
+            findings.into_iter().for_each(|it| it.causes.push(it.place.field(SchedModel)));
         }
     }
 }
 
-/// Renaming an instruction fails the same pattern in every model, which is one slip.
-fn faults(cx: &Target<'_>, schedule: &Schedule<'_>) -> Vec<Finding> {
-    let (unmatched, mut faults): (Vec<_>, Vec<_>) = (schedule.faults.iter().cloned())
-        .partition(|fault| fault.code == SchedulingCode::UnmatchedInstregex.into());
+/// Renaming an instruction breaks the same pattern in every model, which is one mistake.
+fn read_errors(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+    let (unmatched, mut findings): (Vec<_>, Vec<_>) =
+        cx.schedule.errors.iter().cloned().partition(|it| it.code == UnmatchedInstregex.into());
     if unmatched.is_empty() || !cx.records.is_complete() {
-        return faults;
+        return findings;
     }
-    for (_, mut repeats) in grouped(unmatched, |fault| fault.message.clone()) {
+    for (_, mut repeats) in grouped(unmatched, |it| it.message.clone()) {
         let mut first = repeats.remove(0);
         if !repeats.is_empty() {
             first.message += &format!(" (and in {})", wording::count(repeats.len(), "more place"));
         }
-        let notes = repeats.into_iter().map(|repeat| (repeat.place, "the same here".to_owned()));
-        first.notes.extend(notes.take(MOST_NOTES));
-        faults.push(first);
+        findings.push(with_notes(first, repeats.into_iter().map(|it| (it.place, "the same here"))));
     }
-    faults
+    findings
 }
 
-fn unset(record: Record<'_>, fields: &[&str]) -> Vec<Finding> {
-    unset_fields_str(record, fields, SchedulingCode::UnsetSchedulingField)
+/// Adds the first [`MAX_NOTES`] of `notes`.
+fn with_notes(
+    finding: Finding,
+    notes: impl Iterator<Item = (Place, impl Into<String>)>,
+) -> Finding {
+    notes.take(MAX_NOTES).fold(finding, |finding, (place, text)| finding.with_note(place, text))
 }
 
-/// The records of a list field, with their positions.
-fn elements<'w>(
-    record: Record<'w>,
-    field: &str,
-) -> impl Iterator<Item = (usize, Record<'w>)> + use<'w> {
-    let values = record.list(field).into_iter().flat_map(|list| list.iter()).enumerate();
+fn definition_note(record: Record<'_>) -> (Place, String) {
+    (record.place(), format!("`{record}` is defined here"))
+}
+
+fn unset(record: Record<'_>, fields: &[FieldName<'_>]) -> Vec<Finding> {
+    unset_fields(record, fields, UnsetSchedulingField)
+}
+
+/// The error-free records of a list field, with their positions.
+fn elements(of: Record<'_>, field: Field<kind::list>) -> impl Iterator<Item = (usize, Record<'_>)> {
+    let values = of.get(field).into_iter().flat_map(|list| list.iter()).enumerate();
     values.filter_map(|(at, value)| Some((at, value.as_record().filter(|it| !it.is_broken())?)))
 }

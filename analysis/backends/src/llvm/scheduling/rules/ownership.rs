@@ -1,46 +1,47 @@
 //! Records must name their model, and some processor must use it.
 
-use records::{Finding, Record, wording};
+use records::{ClassName, Finding, Record, grouped, wording};
 
-use super::{MOST_NOTES, grouped};
-use crate::llvm::Target;
-use crate::llvm::scheduling::{Owner, Schedule, SchedulingCode};
+use super::{ScheduleContext, with_notes};
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::scheduling::{Owner, SchedModel};
+use crate::td;
 
 #[rustfmt::skip]
-const NEED_A_MODEL: &[&str] = &[
-    "InstRW", "ItinRW", "MemoryQueue", "ReadAdvance", "RegisterFile", "RetireControlUnit",
-    "STIPredicate", "SchedWriteRes", "WriteRes",
+const NEED_A_MODEL: &[ClassName<'_>] = &[
+    td::InstRW, td::ItinRW, td::MemoryQueue, td::ReadAdvance, td::RegisterFile,
+    td::RetireControlUnit, td::STIPredicate, td::SchedWriteRes, td::WriteRes,
 ];
 
-/// The reference stores these with their model, and crashes if it has never heard of that.
+/// `llvm-tblgen` stores these in their model, and crashes if no processor uses it.
 #[rustfmt::skip]
-const STORED_IN_THE_MODEL: &[&str] = &[
-    "ItinRW", "MemoryQueue", "ProcReadAdvance", "ProcResGroup", "ProcResourceUnits",
-    "ProcWriteResources", "RegisterFile", "RetireControlUnit",
+const STORED_IN_THE_MODEL: &[ClassName<'_>] = &[
+    td::ItinRW, td::MemoryQueue, td::ProcReadAdvance, td::ProcResGroup, td::ProcResourceUnits,
+    td::ProcWriteResources, td::RegisterFile, td::RetireControlUnit,
 ];
 
-pub(super) fn check<'w>(cx: &Target<'w>, schedule: &Schedule<'w>) -> Vec<Finding> {
-    let owned_by = |classes: &[&'static str], owner| {
+pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+    let owned_by = |classes: &[ClassName<'static>], owner| {
         let mut found = Vec::new();
         for &class in classes {
             let mut records = cx.records.derived_unordered(class);
-            records.retain(|&it| !it.is_broken() && schedule.models.owner(it) == owner);
+            records.retain(|&it| !it.is_broken() && cx.schedule.models.owner(it) == owner);
             found.extend(records.into_iter().map(|record| (record, class)));
         }
         found.sort_by_key(|&(record, _)| cx.records.rank(record));
         found
     };
     let mut findings = Vec::from_iter(without_model(&owned_by(NEED_A_MODEL, Owner::Unset)));
-    let strays = owned_by(STORED_IN_THE_MODEL, Owner::Unused);
-    if !strays.is_empty() && schedule.models.are_all_known && cx.records.is_complete() {
-        let by_model = grouped(strays, |(record, _)| record.record("SchedModel")).into_iter();
-        findings.extend(by_model.filter_map(|(model, its)| Some(unused(cx, model?, its[0].0))));
+    let orphans = owned_by(STORED_IN_THE_MODEL, Owner::Unused);
+    if !orphans.is_empty() && cx.schedule.models.are_all_known && cx.records.is_complete() {
+        let by_model = grouped(orphans, |(record, _)| record.get(SchedModel)).into_iter();
+        findings.extend(by_model.filter_map(|(_, orphans)| unused_model(cx, orphans[0].0)));
     }
     findings
 }
 
 /// One `let` usually gives many records their model, so all that lack one are one error.
-fn without_model(records: &[(Record<'_>, &str)]) -> Option<Finding> {
+fn without_model(records: &[(Record<'_>, ClassName<'_>)]) -> Option<Finding> {
     let (&(first, class), others) = records.split_first()?;
     let subject =
         if first.is_anonymous() { format!("this `{class}`") } else { format!("`{first}`") };
@@ -49,21 +50,18 @@ fn without_model(records: &[(Record<'_>, &str)]) -> Option<Finding> {
     if !others.is_empty() {
         message += &format!(" (and {})", wording::count(others.len(), "more record"));
     }
-    let finding = Finding::new(SchedulingCode::MissingSchedModel, first.place(), message);
-    let others = others.iter().take(MOST_NOTES);
-    Some(others.fold(finding, |it, (other, _)| it.with_note(other.place(), "the same here")))
+    let finding = Finding::new(MissingSchedModel, first.place(), message);
+    Some(with_notes(finding, others.iter().map(|(other, _)| (other.place(), "the same here"))))
 }
 
-fn unused(cx: &Target<'_>, model: Record<'_>, member: Record<'_>) -> Finding {
+fn unused_model(cx: &ScheduleContext<'_>, member: Record<'_>) -> Option<Finding> {
+    let model = member.get(SchedModel)?;
     let message = format!(
         "no processor uses `{model}`, so nothing can belong to it; \
          add `def : ProcessorModel<\"…\", {model}, []>;`"
     );
-    let place = member.place().field("SchedModel");
-    let finding = Finding::new(SchedulingCode::ModelWithoutProcessor, place, message)
+    let finding = Finding::new(ModelWithoutProcessor, member.place().field(SchedModel), message)
         .with_note(model.place(), "the model is defined here");
-    match cx.records.error_free_members("Processor").last() {
-        Some(last) => finding.with_note(last.place(), "the last processor is defined here"),
-        None => finding,
-    }
+    let last = cx.records.error_free_members(td::Processor).pop().into_iter();
+    Some(with_notes(finding, last.map(|it| (it.place(), "the last processor is defined here"))))
 }

@@ -1,25 +1,24 @@
 //! The resources of each model: units, their supers, and groups of them.
 
 use fixedbitset::FixedBitSet;
-use records::{Finding, Place, Record, wording};
+use records::{Finding, Place, Record, grouped, wording};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MOST_NOTES, Usage, elements, grouped, unset};
-use crate::Generator;
-use crate::llvm::Target;
-use crate::llvm::scheduling::{Form, Mention, Model, Schedule, SchedulingCode};
+use super::{MAX_NOTES, ModelUsage, ScheduleContext, elements, unset, with_notes};
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::scheduling::{AccessKind, MachineModel, SchedModel};
+use crate::td::ProcResGroup::Resources;
+use crate::td::ProcResourceUnits::{Kind, NumUnits, Super};
+use crate::td::ProcWriteResources::ProcResources;
+use crate::{Generator, fields, td};
 
-pub(super) fn check<'w>(
-    cx: &Target<'w>,
-    schedule: &Schedule<'w>,
-    usages: &[Usage<'w>],
-) -> Vec<Finding> {
+pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (usage, adopted) in usages.iter().zip(adopted_writes(schedule, usages)) {
-        let model = &schedule.models[usage.model];
-        let mut resources = Resources::new(model);
-        model.writes.iter().for_each(|&write| resources.add_those_of(write, true));
-        adopted.iter().for_each(|&write| resources.add_those_of(write, false));
+    for (usage, adopted) in cx.usages.iter().zip(adopted_writes(cx)) {
+        let model = &cx.schedule.models[usage.model];
+        let mut resources = ResourceTable::new(model);
+        model.writes.iter().for_each(|&write| resources.add_resources_of(write, true));
+        adopted.iter().for_each(|&write| resources.add_resources_of(write, false));
         findings.extend(overlapping_groups(cx, model));
         if cx.runs(Generator::Subtarget) {
             if usage.describes_writes {
@@ -33,22 +32,23 @@ pub(super) fn check<'w>(
     findings
 }
 
-/// For each model, the `SchedWriteRes` of other models whose resources it may take in.
-fn adopted_writes<'w>(schedule: &Schedule<'w>, usages: &[Usage<'w>]) -> Vec<Vec<Record<'w>>> {
-    let mut adopted = vec![Vec::new(); schedule.models.len()];
-    let mut pending: Vec<_> =
-        usages.iter().flat_map(|it| it.adopted.iter().map(|&access| (access, it.model))).collect();
-    let mut seen = FxHashSet::default();
+/// For each model, the `SchedWriteRes` of other models whose resources it adopts.
+fn adopted_writes<'w>(cx: &ScheduleContext<'w>) -> Vec<Vec<Record<'w>>> {
+    let mut adopted = vec![Vec::new(); cx.schedule.models.len()];
+    let roots = cx.usages.iter().flat_map(|it| it.adopted.iter().map(|&id| (id, it.model)));
+    let (mut pending, mut seen) = (Vec::from_iter(roots), FxHashSet::default());
     while let Some((id, model)) = pending.pop() {
-        let access = &schedule.accesses[id];
+        let access = &cx.schedule.accesses[id];
         if !access.is_write || !seen.insert((id, model)) {
             continue;
         }
-        match &access.form {
-            Form::Described if access.owner.model() != Some(model) => {
+        match &access.kind {
+            AccessKind::Described if access.owner.model() != Some(model) => {
                 adopted[model.index()].push(access.record)
             }
-            Form::Sequence(steps) => pending.extend(steps.iter().map(|step| (step.access, model))),
+            AccessKind::Sequence(steps) => {
+                pending.extend(steps.iter().map(|it| (it.access, model)))
+            }
             _ => {}
         }
         let aliases = access.aliases.iter();
@@ -58,52 +58,52 @@ fn adopted_writes<'w>(schedule: &Schedule<'w>, usages: &[Usage<'w>]) -> Vec<Vec<
 }
 
 /// What ends up in a model's table: its own resources, and any units that its writes consume.
-struct Resources<'s, 'w> {
-    model: &'s Model<'w>,
+struct ResourceTable<'s, 'w> {
+    model: &'s MachineModel<'w>,
     listed: FxHashSet<Record<'w>>,
     units: Vec<Record<'w>>,
     /// The units whose supers have been listed.
-    climbed: FxHashSet<Record<'w>>,
+    with_supers: FxHashSet<Record<'w>>,
     /// Resources that the model refers to and does not have, with the references.
     foreign: Vec<(Record<'w>, Place)>,
     findings: Vec<Finding>,
 }
 
-impl<'s, 'w> Resources<'s, 'w> {
-    fn new(model: &'s Model<'w>) -> Resources<'s, 'w> {
-        Resources {
+impl<'s, 'w> ResourceTable<'s, 'w> {
+    fn new(model: &'s MachineModel<'w>) -> Self {
+        ResourceTable {
             model,
             listed: model.units.iter().chain(&model.groups).copied().collect(),
             units: model.units.clone(),
-            climbed: FxHashSet::default(),
+            with_supers: FxHashSet::default(),
             foreign: Vec::new(),
             findings: Vec::new(),
         }
     }
 
-    fn add_those_of(&mut self, write: Record<'w>, is_own: bool) {
-        for (at, resource) in elements(write, "ProcResources") {
-            let place = || write.place().field("ProcResources").element(at);
-            if self.climbed.contains(&resource) {
+    fn add_resources_of(&mut self, write: Record<'w>, is_own: bool) {
+        for (at, resource) in elements(write, ProcResources) {
+            let place = || write.place().field(ProcResources).element(at);
+            if self.with_supers.contains(&resource) {
                 continue;
-            } else if resource.is_a("ProcResourceUnits") {
+            } else if resource.is_a(td::ProcResourceUnits) {
                 self.add_units(resource);
             } else if !is_own || self.listed.contains(&resource) {
                 continue;
-            } else if resource.is_a("ProcResGroup") {
+            } else if resource.is_a(td::ProcResGroup) {
                 self.foreign.push((resource, place()));
             } else {
                 self.add_kind(resource, place());
             }
         }
         if is_own {
-            self.findings.extend(unset(write, &["ProcResources"]));
+            self.findings.extend(unset(write, &[ProcResources.name()]));
         }
     }
 
     fn add_units(&mut self, units: Record<'w>) {
         let mut next = Some(units);
-        while let Some(units) = next.filter(|&units| self.climbed.insert(units)) {
+        while let Some(units) = next.filter(|&units| self.with_supers.insert(units)) {
             if self.listed.insert(units) {
                 self.units.push(units);
             }
@@ -112,9 +112,8 @@ impl<'s, 'w> Resources<'s, 'w> {
     }
 
     fn add_kind(&mut self, kind: Record<'w>, place: Place) {
-        let model = self.model;
-        let mut all = model.units.iter().filter(|units| units.record("Kind") == Some(kind));
-        let name = model.record;
+        let MachineModel { record: name, units, .. } = self.model;
+        let mut all = units.iter().filter(|units| units.get(Kind) == Some(kind));
         let message = match (all.next(), all.next()) {
             (Some(&units), None) => return self.add_units(units),
             (Some(first), Some(second)) => format!(
@@ -125,151 +124,145 @@ impl<'s, 'w> Resources<'s, 'w> {
             }
         };
         self.listed.insert(kind);
-        self.findings.push(Finding::new(SchedulingCode::ResourceKindUnits, place, message));
+        self.findings.push(Finding::new(ResourceKindUnits, place, message));
     }
 
-    fn check_references(&mut self, usage: &Usage<'w>) {
+    fn check_references(&mut self, usage: &ModelUsage<'w>) {
         for &group in &self.model.groups {
-            self.findings.extend(unset(group, &["BufferSize", "Resources"]));
-            for (at, member) in elements(group, "Resources") {
-                if member.int("NumUnits") != Some(0) && !self.listed.contains(&member) {
-                    self.foreign.push((member, group.place().field("Resources").element(at)));
+            self.findings.extend(unset(group, fields![td::ProcResGroup: BufferSize, Resources]));
+            for (at, member) in elements(group, Resources) {
+                if member.get(NumUnits) != Some(0) && !self.listed.contains(&member) {
+                    self.foreign.push((member, group.place().field(Resources).element(at)));
                 }
             }
         }
         for &units in &self.units {
-            self.findings.extend(unset(units, &["BufferSize", "NumUnits"]));
-            let Some(parent) = units.record("Super").filter(|it| !it.is_broken()) else { continue };
-            if !parent.is_a("ProcResourceUnits") {
+            let fields = fields![td::ProcResourceUnits: BufferSize, NumUnits];
+            self.findings.extend(unset(units, fields));
+            let Some(parent) = units.get(Super).filter(|it| !it.is_broken()) else { continue };
+            if !parent.is_a(td::ProcResourceUnits) {
                 self.findings.push(invalid_super(units, parent));
             } else if !self.listed.contains(&parent) {
-                self.foreign.push((parent, units.place().field("Super")));
+                self.foreign.push((parent, units.place().field(Super)));
             }
         }
         let mut visited = FxHashSet::default();
-        for &(write, mention) in &usage.descriptions {
-            for (at, resource) in elements(write, "ProcResources") {
-                if visited.insert(resource) {
-                    self.check_consumed(write, at, resource, mention);
-                    self.findings.extend(super_cycle(resource, &mut visited));
+        for &(write, reference) in &usage.descriptions {
+            for (at, resource) in elements(write, ProcResources) {
+                if !visited.insert(resource) {
+                    continue;
                 }
+                if !self.listed.contains(&resource) {
+                    let place = write.place().field(ProcResources).element(at);
+                    if !resource.is_a(td::ProcResourceUnits) && !resource.is_a(td::ProcResGroup) {
+                        self.findings.push(consumed_kind(resource, place));
+                    } else if write.get(SchedModel) == Some(self.model.record) {
+                        self.foreign.push((resource, place));
+                    } else {
+                        self.foreign.push((write, reference.place()));
+                    }
+                }
+                self.findings.extend(super_cycle(resource, &mut visited));
             }
-        }
-    }
-
-    fn check_consumed(&mut self, write: Record<'w>, at: usize, it: Record<'w>, mention: Mention) {
-        let place = write.place().field("ProcResources").element(at);
-        if self.listed.contains(&it) {
-            return;
-        }
-        if !it.is_a("ProcResourceUnits") && !it.is_a("ProcResGroup") {
-            let message = format!(
-                "`{it}` is only a kind of resource, which a write in use cannot consume; \
-                 expected a `ProcResource` or a `ProcResGroup`"
-            );
-            self.findings.push(Finding::new(SchedulingCode::ResourceKindUnits, place, message));
-        } else if write.record("SchedModel") == Some(self.model.record) {
-            self.foreign.push((it, place));
-        } else {
-            self.foreign.push((write, mention.place()));
         }
     }
 
     fn finish(mut self) -> Vec<Finding> {
         let model = self.model.record;
-        for (stranger, references) in grouped(self.foreign, |&(stranger, _)| stranger) {
-            let owner = stranger.record("SchedModel");
+        for (resource, references) in grouped(self.foreign, |&(resource, _)| resource) {
+            let owner = resource.get(SchedModel);
             let owner = owner.map_or("no model".to_owned(), |owner| format!("`{owner}`"));
             let message = format!(
-                "`{stranger}` belongs to {owner}, so `{model}` cannot use it; \
+                "`{resource}` belongs to {owner}, so `{model}` cannot use it; \
                  expected one that is defined under `let SchedModel = {model} in`"
             );
-            let place = references[0].1.clone();
-            let finding = Finding::new(SchedulingCode::ForeignResource, place, message);
-            self.findings.push(finding.with_note(stranger.place(), "it is defined here"));
+            let finding = Finding::new(ForeignResource, references[0].1.clone(), message);
+            self.findings.push(finding.with_note(resource.place(), "it is defined here"));
         }
         self.findings
     }
 }
 
 fn super_of(units: Record<'_>) -> Option<Record<'_>> {
-    units.record("Super").filter(|parent| !parent.is_broken() && parent.is_a("ProcResourceUnits"))
+    units.get(Super).filter(|parent| !parent.is_broken() && parent.is_a(td::ProcResourceUnits))
+}
+
+fn consumed_kind(kind: Record<'_>, place: Place) -> Finding {
+    let message = format!(
+        "`{kind}` is only a kind of resource, which a write in use cannot consume; \
+         expected a `ProcResource` or a `ProcResGroup`"
+    );
+    Finding::new(ResourceKindUnits, place, message)
 }
 
 fn invalid_super(units: Record<'_>, parent: Record<'_>) -> Finding {
-    let what = if parent.is_a("ProcResGroup") { "a group" } else { "only a kind of resource" };
+    let what = if parent.is_a(td::ProcResGroup) { "a group" } else { "only a kind of resource" };
     let message = format!(
         "the `Super` of `{units}` is `{parent}`, which is {what}; expected a `ProcResource`"
     );
-    Finding::new(SchedulingCode::InvalidSuperResource, units.place().field("Super"), message)
+    Finding::new(InvalidSuperResource, units.place().field(Super), message)
 }
 
-/// Climbs until it meets a resource that an earlier climb has `visited`.
+/// Follows `Super` up to a resource that is already `visited`.
 fn super_cycle<'w>(start: Record<'w>, visited: &mut FxHashSet<Record<'w>>) -> Option<Finding> {
     let mut chain = vec![start];
-    let (last, parent) = loop {
-        let last = *chain.last()?;
-        match super_of(last)? {
-            parent if visited.insert(parent) => chain.push(parent),
-            parent => break (last, parent),
-        }
-    };
+    let (mut last, mut parent) = (start, super_of(start)?);
+    while visited.insert(parent) {
+        chain.push(parent);
+        (last, parent) = (parent, super_of(parent)?);
+    }
     chain.contains(&parent).then(|| {
         let message = format!("the `Super` of `{last}` leads back to `{last}` itself");
-        Finding::new(SchedulingCode::SchedulingCycle, last.place().field("Super"), message)
+        Finding::new(SchedulingCycle, last.place().field(Super), message)
     })
 }
 
-fn without_writes(model: &Model<'_>) -> Option<Finding> {
+fn without_writes(model: &MachineModel<'_>) -> Option<Finding> {
     let resource = model.units.iter().chain(&model.groups).next()?;
     let message = format!(
         "`{}` has resources, but describes no write; add a `WriteRes` or a `SchedWriteRes`",
         model.record
     );
-    let finding =
-        Finding::new(SchedulingCode::ResourcesWithoutWrites, model.record.place(), message);
+    let finding = Finding::new(ResourcesWithoutWrites, model.record.place(), message);
     Some(finding.with_note(resource.place(), format!("`{resource}` is one of its resources")))
 }
 
-/// One missing group leaves many pairs without a home, so only the worst offender is reported.
-fn overlapping_groups(cx: &Target<'_>, model: &Model<'_>) -> Option<Finding> {
+/// One missing group leaves many pairs uncovered, so only the group with the most is reported.
+fn overlapping_groups(cx: &ScheduleContext<'_>, model: &MachineModel<'_>) -> Option<Finding> {
     let groups = &model.groups;
-    let homeless = homeless_pairs(cx, groups);
-    let mut rivals = vec![Vec::new(); groups.len()];
-    for (left, right) in homeless {
-        rivals[left].push(groups[right]);
-        rivals[right].push(groups[left]);
+    let mut others = vec![Vec::new(); groups.len()];
+    for (left, right) in uncovered_pairs(cx, groups) {
+        others[left].push(groups[right]);
+        others[right].push(groups[left]);
     }
-    let (group, rivals) = groups.iter().zip(rivals).max_by_key(|(_, rivals)| rivals.len())?;
-    let rival = rivals.first()?;
-    let members = grouped([rival, group].iter().flat_map(|it| it.records("Resources")), |&it| it);
+    let (group, others) = groups.iter().zip(others).max_by_key(|(_, others)| others.len())?;
+    let other = others.first()?;
+    let members = grouped([other, group].iter().flat_map(|it| it.records(Resources)), |&it| it);
     let message = format!(
-        "`{group}` shares units with `{rival}`, but no group of `{}` holds both; add one with {}",
+        "`{group}` shares units with `{other}`, but no group of `{}` holds both; add one with {}",
         model.record,
         wording::abridged_list(members.iter().map(|(member, _)| member))
     );
-    let finding = Finding::new(SchedulingCode::OverlappingResourceGroups, group.place(), message);
-    Some(rivals.iter().take(MOST_NOTES).fold(finding, |finding, rival| {
-        finding.with_note(rival.place(), format!("it overlaps `{rival}`"))
-    }))
+    let finding = Finding::new(OverlappingResourceGroups, group.place(), message);
+    Some(with_notes(finding, others.iter().map(|it| (it.place(), format!("it overlaps `{it}`")))))
 }
 
 /// The pairs of groups that share a unit, and that no group holds both of.
-fn homeless_pairs(cx: &Target<'_>, groups: &[Record<'_>]) -> Vec<(usize, usize)> {
+fn uncovered_pairs(cx: &ScheduleContext<'_>, groups: &[Record<'_>]) -> Vec<(usize, usize)> {
     let empty = FixedBitSet::with_capacity(groups.len());
-    let mut holders = FxHashMap::default();
+    let mut groups_of = FxHashMap::default();
     for (index, group) in groups.iter().enumerate() {
-        for unit in group.records("Resources") {
-            holders.entry(unit).or_insert_with(|| empty.clone()).insert(index);
+        for unit in group.records(Resources) {
+            groups_of.entry(unit).or_insert_with(|| empty.clone()).insert(index);
         }
     }
     // For each group, those that hold any of its units, and those that hold all.
     let related = groups.iter().map(|group| {
         let (mut any, mut all) = (empty.clone(), empty.clone());
         all.insert_range(..);
-        for unit in group.records("Resources") {
-            any.union_with(&holders[&unit]);
-            all.intersect_with(&holders[&unit]);
+        for unit in group.records(Resources) {
+            any.union_with(&groups_of[&unit]);
+            all.intersect_with(&groups_of[&unit]);
         }
         (any, all)
     });
@@ -278,8 +271,8 @@ fn homeless_pairs(cx: &Target<'_>, groups: &[Record<'_>]) -> Vec<(usize, usize)>
     for (left, (overlapping, supergroups)) in related.iter().enumerate() {
         cx.check_cancelled();
         let earlier = overlapping.ones().take_while(|&right| right < left);
-        let homeless = earlier.filter(|&right| supergroups.is_disjoint(&related[right].1));
-        pairs.extend(homeless.take(MOST_NOTES).map(|right| (left, right)));
+        let uncovered = earlier.filter(|&right| supergroups.is_disjoint(&related[right].1));
+        pairs.extend(uncovered.take(MAX_NOTES).map(|right| (left, right)));
     }
     pairs
 }

@@ -25,7 +25,7 @@ fn check_messages(text: &str, expect: Expect) {
 }
 
 #[test]
-fn a_new_instruction_is_one_error_that_names_the_models() {
+fn unscheduled_instruction_is_one_error() {
     check_messages(
         r#"
 foreach name = ["Big", "Little"] in {
@@ -43,7 +43,7 @@ def DIV : Op;
 }
 
 #[test]
-fn an_incomplete_model_is_one_error_that_lists_the_instructions() {
+fn incomplete_model_is_one_error() {
     check_messages(
         r#"
 def HasRoot : Predicate<"">;
@@ -63,7 +63,7 @@ def : ProcessorModel<"full", Full, []>;
 }
 
 #[test]
-fn a_misspelt_pattern_does_not_also_make_its_model_incomplete() {
+fn invalid_pattern_hides_incomplete_model() {
     check(
         r#"
 defm Full : Model<true>;
@@ -76,7 +76,7 @@ def : InstRW<[WriteALU], (instregex "NOPE", "ADD", "M(UL")>;
 }
 
 #[test]
-fn a_pattern_that_fails_in_every_model_is_one_error() {
+fn repeated_unmatched_pattern_is_one_error() {
     check(
         r#"
 defm Slow : Model;
@@ -90,7 +90,7 @@ def : InstRW<[WriteALU], (instregex "XOR")>;
 }
 
 #[test]
-fn patterns_are_anchored_as_llvm_anchors_them() {
+fn instregex_anchoring() {
     check(
         r#"
 defm Slow : Model;
@@ -107,7 +107,7 @@ let SchedModel = Slow in {
 }
 
 #[test]
-fn a_pattern_that_is_too_wide_takes_the_blame_for_its_overlaps() {
+fn overlap_is_reported_on_the_wide_pattern() {
     check_messages(
         r#"
 let SchedModel = Fast in {
@@ -125,7 +125,7 @@ let SchedModel = Fast in {
 }
 
 #[test]
-fn a_lax_model_allows_only_whole_overlaps() {
+fn partial_overlap_without_full_check() {
     check(
         r#"
 def LD1 : Op; def LD2 : Op; def ST1 : Op; def ST2 : Op;
@@ -142,7 +142,7 @@ let SchedModel = Lax in {
 }
 
 #[test]
-fn a_new_write_is_one_error_for_all_models() {
+fn undescribed_write_is_one_error() {
     check_messages(
         r#"
 defm Slow : Model;
@@ -160,7 +160,7 @@ def DIV : Op, Sched<[WriteALU, WriteDiv, ReadDefault]>;
 }
 
 #[test]
-fn a_description_without_a_model_is_not_also_missing() {
+fn description_without_model() {
     check(
         r#"
 def WriteDiv : SchedWrite;
@@ -172,7 +172,7 @@ def Div : WriteRes<WriteDiv, [MDU]>;
 }
 
 #[test]
-fn nothing_is_asked_of_what_follows_an_unsupported_write() {
+fn steps_after_unsupported_write_are_skipped() {
     check(
         r#"
 def WriteVector : SchedWrite;
@@ -185,7 +185,7 @@ def : WriteRes<WriteVector, [ALU]> { let ReleaseAtCycles = [1, 2]; }
 }
 
 #[test]
-fn an_alternative_that_an_enclosing_variant_rules_out_is_not_in_use() {
+fn unreachable_alternative_is_unused() {
     check(
         r#"
 def WriteNever : SchedWrite;
@@ -202,7 +202,7 @@ let SchedModel = Fast in {
 }
 
 #[test]
-fn another_models_write_can_be_selected_but_not_listed() {
+fn write_of_another_model() {
     check(
         r#"
 let SchedModel = Fast in {
@@ -222,7 +222,7 @@ let SchedModel = Slow in {
 }
 
 #[test]
-fn cycle_lists_are_judged_only_in_use() {
+fn unused_cycle_lists_are_skipped() {
     check(
         r#"
 let SchedModel = Fast in {
@@ -236,7 +236,7 @@ let SchedModel = Fast in {
 }
 
 #[test]
-fn what_leads_back_to_itself_is_an_error() {
+fn self_references() {
     check(
         r#"
 def Again : WriteSequence<[WriteALU, !cast<SchedWrite>("Again")]>;
@@ -255,7 +255,7 @@ let SchedModel = Fast in {
 }
 
 #[test]
-fn sequences_that_double_at_each_level_are_followed_once() {
+fn nested_sequences_take_linear_time() {
     check(
         r#"
 def Twice0 : WriteSequence<[WriteALU]>;
@@ -289,7 +289,7 @@ let SchedModel = Fast in {
 }
 
 #[test]
-fn a_read_variant_selects_one_read_for_an_operand() {
+fn read_variant_with_two_reads() {
     check(
         r#"
 def Inner : SchedReadVariant<[SchedVar<NoSchedPred, [ReadALU]>]>;

@@ -3,121 +3,124 @@
 use records::{Finding, Record};
 
 use super::variants::empty_variant;
-use super::{Outcome, Walk};
-use crate::llvm::scheduling::{Alias, Form, Mention, SchedulingCode};
+use super::{Resolved, Resolver};
+use crate::llvm::scheduling::SchedModel;
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::scheduling::accesses::{Access, AccessAlias, AccessId, AccessKind, AccessRef};
+use crate::td::WriteSequence::{Repeat, Writes};
+use crate::td::{self, ReadAdvance, WriteRes};
 
-impl<'w> Walk<'_, 'w> {
-    pub(super) fn look_up_list(&mut self, list: &[Mention]) {
-        self.each_operand(list, |walk, mention| match walk.look_up(mention) {
-            Outcome::Nothing => walk.fail(walk.empty_sequence(mention)),
-            outcome => outcome,
+impl<'w> Resolver<'_, 'w> {
+    pub(super) fn look_up_list(&mut self, list: &[AccessRef]) {
+        self.each_operand(list, |this, reference| match this.look_up(reference) {
+            Resolved::Nothing => this.fail(this.empty_sequence(reference)),
+            resolved => resolved,
         });
     }
 
-    pub(super) fn look_up(&mut self, mention: Mention) -> Outcome {
+    pub(super) fn look_up(&mut self, reference: AccessRef) -> Resolved {
         if !self.has_tables {
-            return Outcome::Something;
+            return Resolved::Something;
         }
-        let outcome = self.once(mention, |walk| &mut walk.looked_up, |walk| walk.follow(mention));
-        outcome.unwrap_or(Outcome::Unsupported)
+        let resolved =
+            self.once(reference, |this| &mut this.looked_up, |this| this.follow(reference));
+        resolved.unwrap_or(Resolved::Unsupported)
     }
 
-    /// A write gives way to the model's alias, and then to its steps. A read has no such stage.
-    fn follow(&mut self, mention: Mention) -> Outcome {
-        let access = &self.accesses[mention.access];
-        let model = self.usage.model;
+    /// A write is replaced by its alias in the model, or else by its steps. A read is not.
+    fn follow(&mut self, reference: AccessRef) -> Resolved {
+        let (access, model) = (&self.accesses[reference.access], self.usage.model);
         let mut aliases =
-            access.aliases.iter().filter(|it| access.is_write && it.owner.admits(model));
-        match (&access.form, aliases.next(), aliases.next()) {
-            (Form::Faulty, ..) => Outcome::Unsupported,
+            access.aliases.iter().filter(|it| access.is_write && it.owner.applies_to(model));
+        match (&access.kind, aliases.next(), aliases.next()) {
+            (AccessKind::Invalid, ..) => Resolved::Unsupported,
             (_, Some(first), Some(second)) => {
-                self.fail(self.aliased_twice(mention.access, [first, second]))
+                self.fail(self.aliased_twice(reference.access, [first, second]))
             }
             (_, Some(alias), None) => self.look_up(alias.target),
-            (Form::Sequence(steps), ..) => self.in_turn(steps, Self::look_up),
-            (Form::Described, ..) => self.take(access.record, mention),
-            _ => self.describe(mention),
+            (AccessKind::Sequence(steps), ..) => self.in_turn(steps, Self::look_up),
+            (AccessKind::Described, ..) => self.use_description(access.record, reference),
+            _ => self.find_description(reference),
         }
     }
 
     /// Here an alias counts for the model of its target, whichever model it belongs to itself.
-    fn describe(&mut self, mention: Mention) -> Outcome {
+    fn find_description(&mut self, reference: AccessRef) -> Resolved {
         let (accesses, model) = (self.accesses, self.usage.model);
-        let access = &accesses[mention.access];
-        let target = |alias: &Alias<'w>| &accesses[alias.target.access];
+        let access = &accesses[reference.access];
+        let target = |alias: &AccessAlias<'w>| &accesses[alias.target.access];
         if let Some(alias) = access.aliases.iter().find(|it| is_plain(target(it).record)) {
-            return self.fail(self.plain_alias(mention, alias));
+            return self.fail(self.plain_alias(reference, alias));
         }
-        let mut aliases = access.aliases.iter().filter(|alias| target(alias).owner.admits(model));
+        let mut aliases = access.aliases.iter().filter(|it| target(it).owner.applies_to(model));
         let alias = match (aliases.next(), aliases.next()) {
             (Some(first), Some(second)) => {
-                return self.fail(self.aliased_twice(mention.access, [first, second]));
+                return self.fail(self.aliased_twice(reference.access, [first, second]));
             }
-            (Some(alias), None) if matches!(target(alias).form, Form::Described) => {
-                return self.take(target(alias).record, alias.target);
+            (Some(alias), None) if matches!(target(alias).kind, AccessKind::Described) => {
+                return self.use_description(target(alias).record, alias.target);
             }
             (alias, _) => alias,
         };
-        let own = self.described.get(&mention.access).copied();
+        let own = self.described.get(&reference.access).copied();
         let through_alias =
             alias.and_then(|it| Some((it, *self.described.get(&it.target.access)?)));
         match (own, through_alias) {
             (Some(own), Some((alias, other))) => {
-                self.fail(self.described_with_alias(mention, alias, [own, other]))
+                self.fail(self.conflict(reference.access, alias, [own, other]))
             }
             (Some(description), None) | (None, Some((_, description))) => {
-                self.take(description, mention)
+                self.use_description(description, reference)
             }
-            (None, None) => self.miss(mention),
+            (None, None) => self.undescribed(reference),
         }
     }
 
-    fn take(&mut self, description: Record<'w>, mention: Mention) -> Outcome {
-        if description.flag("Unsupported") == Some(true) {
-            return Outcome::Unsupported;
+    fn use_description(&mut self, description: Record<'w>, reference: AccessRef) -> Resolved {
+        if description.get(td::ProcWriteResources::Unsupported) == Some(true) {
+            return Resolved::Unsupported;
         }
-        self.usage.descriptions.push((description, mention));
-        Outcome::Something
+        self.usage.descriptions.push((description, reference));
+        Resolved::Something
     }
 
-    fn miss(&mut self, mention: Mention) -> Outcome {
-        let access = &self.accesses[mention.access];
-        let is_for_all_models = self.records.record(mention.holder).is_a("Instruction");
-        match (&access.form, access.record.record("SchedModel")) {
-            (Form::Variant(all), _) if all.is_empty() => self.fail(empty_variant(access.record)),
-            (Form::Variant(_), Some(owner)) if owner != self.model && !is_for_all_models => {
-                let (variant, model) = (access.record, self.model);
+    fn undescribed(&mut self, reference: AccessRef) -> Resolved {
+        let Access { record, ref kind, .. } = self.accesses[reference.access];
+        let is_for_all_models = self.records.record(reference.user).is_a(td::Instruction);
+        match (kind, record.get(SchedModel)) {
+            (AccessKind::Variant(all), _) if all.is_empty() => self.fail(empty_variant(record)),
+            (AccessKind::Variant(_), Some(owner)) if owner != self.model && !is_for_all_models => {
+                let model = self.model;
                 let message = format!(
-                    "the variant `{variant}` belongs to `{owner}`, so `{model}` cannot use it; \
+                    "the variant `{record}` belongs to `{owner}`, so `{model}` cannot use it; \
                      define one under `{model}`"
                 );
-                self.fail(Finding::new(SchedulingCode::ForeignVariant, mention.place(), message))
+                self.fail(Finding::new(ForeignVariant, reference.place(), message))
             }
+            _ if record.given_name() == "ReadDefault" => Resolved::Something,
             _ => {
-                if access.record.given_name() != "ReadDefault" {
-                    self.usage.undescribed.push(mention);
-                }
-                Outcome::Something
+                self.usage.undescribed.push(reference);
+                Resolved::Something
             }
         }
     }
 
-    fn empty_sequence(&self, mention: Mention) -> Finding {
-        let write = self.accesses[mention.access].record;
+    fn empty_sequence(&self, reference: AccessRef) -> Finding {
+        let write = self.accesses[reference.access].record;
         let message = format!(
             "`{write}` stands for no write at all; a `WriteSequence` needs a step, and a `Repeat` \
              of 1 or more"
         );
-        let place = match write.list("Writes") {
-            Some(steps) if steps.is_empty() => write.place().field("Writes"),
-            Some(_) if write.int("Repeat").unwrap_or(0) < 1 => write.place().field("Repeat"),
-            _ => mention.place(),
+        let place = match write.get(Writes) {
+            Some(steps) if steps.is_empty() => write.place().field(Writes),
+            Some(_) if write.get(Repeat).unwrap_or(0) < 1 => write.place().field(Repeat),
+            _ => reference.place(),
         };
-        Finding::new(SchedulingCode::EmptyWriteSequence, place, message)
+        Finding::new(EmptyWriteSequence, place, message)
     }
 
-    fn plain_alias(&self, mention: Mention, alias: &Alias<'w>) -> Finding {
-        let subject = &self.accesses[mention.access];
+    fn plain_alias(&self, reference: AccessRef, alias: &AccessAlias<'w>) -> Finding {
+        let subject = &self.accesses[reference.access];
         let (name, target) = (subject.record, self.accesses[alias.target.access].record);
         let message = match subject.is_write {
             true => format!(
@@ -130,30 +133,30 @@ impl<'w> Walk<'_, 'w> {
                  `SchedReadAdvance` or a `SchedReadVariant`"
             ),
         };
-        Finding::new(SchedulingCode::PlainSchedAlias, alias.target.place(), message)
+        Finding::new(PlainSchedAlias, alias.target.place(), message)
     }
 
-    fn described_with_alias(
+    /// The model describes both an access and its alias.
+    fn conflict(
         &self,
-        mention: Mention,
-        alias: &Alias<'w>,
+        id: AccessId,
+        alias: &AccessAlias<'w>,
         mut both: [Record<'w>; 2],
     ) -> Finding {
         both.sort_by_key(|&description| self.records.rank(description));
-        let [first, second] = both;
-        let subject = &self.accesses[mention.access];
-        let field = if subject.is_write { "WriteType" } else { "ReadType" };
+        let ([first, second], subject) = (both, &self.accesses[id]);
+        let field = if subject.is_write { WriteRes::WriteType } else { ReadAdvance::ReadType };
         let message = format!(
             "`{}` describes both `{}` and its alias `{}`; expected only one of them",
             self.model, subject.record, self.accesses[alias.target.access].record
         );
-        Finding::new(SchedulingCode::DuplicateDescription, second.place().field(field), message)
+        Finding::new(DuplicateDescription, second.place().field(field), message)
             .with_note(first.place().field(field), "the other is described here")
             .with_note(alias.target.place(), "the alias is here")
     }
 }
 
-/// It cannot say which model it belongs to.
+/// A bare `SchedWrite` or `SchedRead`, which has no `SchedModel` field.
 fn is_plain(access: Record<'_>) -> bool {
-    access.value("SchedModel").is_none()
+    access.value(SchedModel).is_none()
 }

@@ -2,22 +2,25 @@
 
 use records::{Finding, Record};
 
-use super::{Outcome, Walk};
-use crate::llvm::scheduling::{
-    AccessId, Alias, Alternative, Form, Mention, ModelId, Owner, SchedulingCode,
+use super::{Resolved, Resolver};
+use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::scheduling::accesses::{
+    AccessAlias, AccessId, AccessKind, AccessRef, Alternative,
 };
+use crate::llvm::scheduling::{ModelId, Owner};
+use crate::td::{SchedVar, SchedVariant};
 
 /// What takes the place of a read or write when its list is unfolded.
 enum Unfolding<'s, 'w> {
     Itself,
-    Steps(&'s [Mention]),
+    Steps(&'s [AccessRef]),
     Alternatives(AccessId, &'s [Alternative<'w>]),
-    Faulty,
+    Invalid,
 }
 
-impl<'s, 'w> Walk<'s, 'w> {
+impl<'s, 'w> Resolver<'s, 'w> {
     /// False, with nothing looked up, for a list that is the same whatever the predicates say.
-    pub(super) fn unfold_if_varying(&mut self, list: &[Mention]) -> bool {
+    pub(super) fn unfold_if_varying(&mut self, list: &[AccessRef]) -> bool {
         let varies = self.usage.model != ModelId::NONE && self.any_varies(list);
         if varies {
             self.each_operand(list, Self::unfold);
@@ -25,44 +28,44 @@ impl<'s, 'w> Walk<'s, 'w> {
         varies
     }
 
-    /// Visits them all, for the faults on the way.
-    fn any_varies(&mut self, list: &[Mention]) -> bool {
-        list.iter().filter(|&&mention| self.varies(mention)).count() > 0
+    /// Visits them all, to report the errors in each.
+    fn any_varies(&mut self, list: &[AccessRef]) -> bool {
+        list.iter().filter(|&&reference| self.varies(reference)).count() > 0
     }
 
-    fn varies(&mut self, mention: Mention) -> bool {
-        let work = |walk: &mut Self| match walk.unfolding(mention.access) {
+    fn varies(&mut self, reference: AccessRef) -> bool {
+        let visit = |this: &mut Self| match this.unfolding(reference.access) {
             Unfolding::Itself => false,
-            Unfolding::Steps(steps) => walk.any_varies(steps),
-            Unfolding::Alternatives(..) | Unfolding::Faulty => true,
+            Unfolding::Steps(steps) => this.any_varies(steps),
+            Unfolding::Alternatives(..) | Unfolding::Invalid => true,
         };
-        self.once(mention, |walk| &mut walk.varies, work).unwrap_or(true)
+        self.once(reference, |this| &mut this.varies, visit).unwrap_or(true)
     }
 
-    fn unfold(&mut self, mention: Mention) -> Outcome {
+    fn unfold(&mut self, reference: AccessRef) -> Resolved {
         let mut is_variant = false;
-        let work = |walk: &mut Self| match walk.unfolding(mention.access) {
+        let visit = |this: &mut Self| match this.unfolding(reference.access) {
             Unfolding::Itself => {
-                walk.usage.adopted.push(mention.access);
-                walk.look_up(mention)
+                this.usage.adopted.push(reference.access);
+                this.look_up(reference)
             }
-            Unfolding::Steps(steps) => walk.in_turn(steps, Self::unfold),
+            Unfolding::Steps(steps) => this.in_turn(steps, Self::unfold),
             Unfolding::Alternatives(variant, alternatives) => {
                 is_variant = true;
-                walk.choose_each(variant, alternatives)
+                this.choose_each(variant, alternatives)
             }
-            Unfolding::Faulty => Outcome::Unsupported,
+            Unfolding::Invalid => Resolved::Unsupported,
         };
-        let outcome = self.once(mention, |walk| &mut walk.unfolded, work);
-        // Under other assumptions other alternatives are open.
+        let resolved = self.once(reference, |this| &mut this.unfolded, visit);
+        // A variant is not memoized, as other assumptions rule out other alternatives.
         if is_variant {
-            self.unfolded[mention.access.index()] = super::Progress::Untouched;
+            self.unfolded[reference.access.index()] = super::VisitState::Unvisited;
         }
-        outcome.unwrap_or(Outcome::Unsupported)
+        resolved.unwrap_or(Resolved::Unsupported)
     }
 
-    fn choose_each(&mut self, variant: AccessId, alternatives: &[Alternative<'w>]) -> Outcome {
-        let mut outcome = Outcome::Unsupported;
+    fn choose_each(&mut self, variant: AccessId, alternatives: &[Alternative<'w>]) -> Resolved {
+        let mut resolved = Resolved::Unsupported;
         for alternative in alternatives {
             if self.is_ruled_out(alternative.predicate, alternatives) {
                 continue;
@@ -74,21 +77,20 @@ impl<'s, 'w> Walk<'s, 'w> {
                 self.assumptions.pop();
                 self.chosen.insert(key, result);
             }
-            outcome = outcome.min(self.chosen[&key]);
+            resolved = resolved.min(self.chosen[&key]);
         }
-        outcome
+        resolved
     }
 
-    fn choose(&mut self, variant: AccessId, alternative: &Alternative<'w>) -> Outcome {
+    fn choose(&mut self, variant: AccessId, alternative: &Alternative<'w>) -> Resolved {
         self.usage.alternatives.push(alternative.record);
-        let is_variadic = self.accesses[variant].record.flag("Variadic") == Some(true);
-        if let Some(finding) = self.misselection(variant, alternative, is_variadic) {
+        if let Some(finding) = self.invalid_selection(variant, alternative) {
             return self.fail(finding);
         }
-        if is_variadic {
+        if self.accesses[variant].is_variadic() {
             self.each_operand(&alternative.selected, Self::unfold);
             // Which operand the rest of a sequence joins is not followed.
-            return Outcome::Unsupported;
+            return Resolved::Unsupported;
         }
         self.in_turn(&alternative.selected, Self::unfold)
     }
@@ -98,23 +100,16 @@ impl<'s, 'w> Walk<'s, 'w> {
         let offers = |all: &[Alternative<'w>], it| all.iter().any(|one| one.predicate == it);
         let mut others = self.assumptions.iter().take_while(|&&(_, assumed)| assumed != predicate);
         others.any(|&(outer, assumed)| {
-            matches!(&self.accesses[outer].form, Form::Variant(all) if offers(all, predicate))
+            matches!(&self.accesses[outer].kind, AccessKind::Variant(all) if offers(all, predicate))
                 && offers(siblings, assumed)
         })
     }
 
-    fn misselection(
-        &self,
-        variant: AccessId,
-        alternative: &Alternative<'w>,
-        is_variadic: bool,
-    ) -> Option<Finding> {
-        let (variant, selected) = (&self.accesses[variant], &alternative.selected[..]);
-        let (name, noun) = (variant.record, variant.noun());
-        let invalid = |message: String| {
-            let place = alternative.record.place().field("Selected");
-            Some(Finding::new(SchedulingCode::InvalidVariant, place, message))
-        };
+    fn invalid_selection(&self, id: AccessId, alternative: &Alternative<'w>) -> Option<Finding> {
+        let (variant, selected) = (&self.accesses[id], &alternative.selected[..]);
+        let (name, noun, is_variadic) = (variant.record, variant.noun(), variant.is_variadic());
+        let place = || alternative.record.place().field(SchedVar::Selected);
+        let invalid = |message: String| Some(Finding::new(InvalidVariant, place(), message));
         if is_variadic && selected.is_empty() {
             return invalid(format!(
                 "an alternative of the variadic `{name}` selects nothing; expected a {noun}"
@@ -123,14 +118,10 @@ impl<'s, 'w> Walk<'s, 'w> {
         if !self.has_tables {
             return None;
         }
-        let mut strangers = selected.iter().map(|&it| (it, &self.accesses[it.access]));
-        if let Some((mention, it)) = strangers.find(|(_, it)| it.is_write != variant.is_write) {
-            let message = format!(
-                "the {noun} variant `{name}` selects the {} `{}`; expected a {noun}",
-                it.noun(),
-                it.record
-            );
-            return Some(Finding::new(SchedulingCode::ReadWriteMismatch, mention.place(), message));
+        let mut accesses = selected.iter().map(|&it| (it, &self.accesses[it.access]));
+        if let Some((reference, it)) = accesses.find(|(_, it)| it.is_write != variant.is_write) {
+            let message = format!("the {noun} variant `{name}` selects {it}; expected a {noun}");
+            return Some(Finding::new(ReadWriteMismatch, reference.place(), message));
         }
         if !variant.is_write && !is_variadic && selected.len() > 1 {
             return invalid(format!(
@@ -140,8 +131,8 @@ impl<'s, 'w> Walk<'s, 'w> {
         None
     }
 
-    /// A sequence unfolds before its aliases are considered, and an alias counts only if it leads to
-    /// a sequence or a variant.
+    /// A sequence unfolds before its aliases are considered, and an alias counts only if it leads
+    /// to a sequence or a variant.
     fn unfolding(&mut self, id: AccessId) -> Unfolding<'s, 'w> {
         let (accesses, model) = (self.accesses, self.usage.model);
         let is_shared = |owner| matches!(owner, Owner::Unset | Owner::Model(ModelId::NONE));
@@ -151,10 +142,10 @@ impl<'s, 'w> Walk<'s, 'w> {
             _ => Unfolding::Alternatives(id, all),
         };
         let access = &accesses[id];
-        let mut unfolding = match &access.form {
-            Form::Faulty => return Unfolding::Faulty,
-            Form::Sequence(steps) => return Unfolding::Steps(steps),
-            Form::Variant(all) if applies(access.owner) => alternatives(id, all),
+        let mut unfolding = match &access.kind {
+            AccessKind::Invalid => return Unfolding::Invalid,
+            AccessKind::Sequence(steps) => return Unfolding::Steps(steps),
+            AccessKind::Variant(all) if applies(access.owner) => alternatives(id, all),
             _ => Unfolding::Itself,
         };
         let mut previous = None;
@@ -164,46 +155,45 @@ impl<'s, 'w> Walk<'s, 'w> {
                     Some(previous) => self.aliased_twice(id, [previous, alias]),
                     None => aliased_variant(access.record, alias, self.model),
                 });
-                return Unfolding::Faulty;
+                return Unfolding::Invalid;
             }
-            unfolding = match &accesses[alias.target.access].form {
-                Form::Faulty => return Unfolding::Faulty,
-                Form::Sequence(_) => Unfolding::Steps(std::slice::from_ref(&alias.target)),
-                Form::Variant(all) => alternatives(alias.target.access, all),
-                Form::Plain | Form::Described => Unfolding::Itself,
+            unfolding = match &accesses[alias.target.access].kind {
+                AccessKind::Invalid => return Unfolding::Invalid,
+                AccessKind::Sequence(_) => Unfolding::Steps(std::slice::from_ref(&alias.target)),
+                AccessKind::Variant(all) => alternatives(alias.target.access, all),
+                AccessKind::Plain | AccessKind::Described => Unfolding::Itself,
             };
             previous = Some(alias);
         }
         if let Unfolding::Itself = unfolding {
             if let Some(alias) = access.aliases.iter().find(|alias| is_shared(alias.owner)) {
                 self.fail(shared_alias(access.record, alias));
-                return Unfolding::Faulty;
+                return Unfolding::Invalid;
             }
-            if matches!(access.form, Form::Variant(_)) && is_shared(access.owner) {
+            if matches!(access.kind, AccessKind::Variant(_)) && is_shared(access.owner) {
                 self.fail(empty_variant(access.record));
-                return Unfolding::Faulty;
+                return Unfolding::Invalid;
             }
         }
         unfolding
     }
 }
 
-fn aliased_variant(variant: Record<'_>, alias: &Alias<'_>, model: Record<'_>) -> Finding {
+fn aliased_variant(variant: Record<'_>, alias: &AccessAlias<'_>, model: Record<'_>) -> Finding {
     let message =
         format!("`{variant}` has alternatives of its own in `{model}`, so it cannot have an alias");
-    let place = alias.record.place().field("MatchRW");
-    Finding::new(SchedulingCode::DuplicateSchedAlias, place, message)
+    Finding::new(DuplicateSchedAlias, alias.place(), message)
 }
 
-fn shared_alias(subject: Record<'_>, alias: &Alias<'_>) -> Finding {
+fn shared_alias(subject: Record<'_>, alias: &AccessAlias<'_>) -> Finding {
     let message = format!(
         "this alias of `{subject}` belongs to no model, which only an alias to a variant or a \
          sequence may; define it under `let SchedModel = … in`"
     );
-    Finding::new(SchedulingCode::MissingSchedModel, alias.record.place(), message)
+    Finding::new(MissingSchedModel, alias.record.place(), message)
 }
 
 pub(super) fn empty_variant(variant: Record<'_>) -> Finding {
     let message = format!("`{variant}` has no alternatives; expected at least one `SchedVar`");
-    Finding::new(SchedulingCode::InvalidVariant, variant.place().field("Variants"), message)
+    Finding::new(InvalidVariant, variant.place().field(SchedVariant::Variants), message)
 }

@@ -1,7 +1,5 @@
 use crate::fixture;
 
-const NOTHING: &str = "";
-
 const MAPPED: &str = r#"
 class Paired<string base, string form> : Inst<(outs), (ins)> {
   string Base = base;
@@ -51,14 +49,18 @@ def First : Row<1>;
 class Rows<list<string> fields> : GenericTable { let FilterClass = "Row"; let Fields = fields; }"#;
 
 #[track_caller]
-fn check(common: &str, text: &str) {
+fn check(text: &str) {
+    check_with("", text);
+}
+
+#[track_caller]
+fn check_with(common: &str, text: &str) {
     fixture::check(&format!("include \"tiny.td\"{common}{text}"));
 }
 
 #[test]
-fn features_need_names_of_their_own() {
+fn duplicate_feature_name() {
     check(
-        NOTHING,
         r#"
 class Feature<string name> : SubtargetFeature<name, "Has", "true", "">;
 def A : Feature<"a">;
@@ -71,9 +73,8 @@ def AlsoHidden : Feature<"">;
 }
 
 #[test]
-fn actions_are_followed_through_conditions() {
+fn nested_convention_actions() {
     check(
-        NOTHING,
         r#"
 def CC : CallingConv<[
   CCIfType<[i32], CCIfType<[i32], CCAssignToRegWithShadow<[R0], []>>>,
@@ -89,9 +90,8 @@ def CC : CallingConv<[
 }
 
 #[test]
-fn a_convention_in_cxx_is_not_read() {
+fn custom_convention_is_skipped() {
     check(
-        NOTHING,
         r#"
 def Odd : CCAction;
 def Handwritten : CallingConv<[Odd]> { let Custom = true; }
@@ -102,8 +102,8 @@ def Generated : CallingConv<[Odd]>;
 }
 
 #[test]
-fn a_cell_holds_one_instruction_if_its_row_has_a_key() {
-    check(
+fn mapping_with_ambiguous_cell() {
+    check_with(
         MAPPED,
         r#"
 def CALL_T : Paired<"call", "true">;
@@ -116,8 +116,8 @@ def map : Mapping<["Form", "IsWide"], ["plain", "0"], [["true", "0"]]>;
 }
 
 #[test]
-fn a_mapping_that_tells_too_little_apart_is_at_fault() {
-    check(
+fn mapping_with_ambiguous_rows() {
+    check_with(
         MAPPED,
         r#"
 def CALL_T : Paired<"call", "true">;
@@ -129,8 +129,8 @@ def map : Mapping<["Form"], ["plain"], [["true"]]> { let RowFields = ["IsWide"];
 }
 
 #[test]
-fn columns_have_a_value_for_each_field() {
-    check(
+fn mapping_column_lengths() {
+    check_with(
         MAPPED,
         r#"
 def short : Mapping<["Form", "IsWide"], ["plain"], [["true", "0"]]>;
@@ -143,8 +143,8 @@ def unknown_field : Mapping<["Sense"], ["plain"], [["true"]]>;
 }
 
 #[test]
-fn expansions_give_parts_in_a_nested_dag() {
-    check(
+fn expansion_operands() {
+    check_with(
         EXPANDED,
         r#"
 def A : Pseudo<(LOAD GPR:$rd, mem:$from)>;
@@ -164,8 +164,8 @@ def G : Pseudo<(GPR R0)>;
 }
 
 #[test]
-fn an_expansion_to_a_faulty_instruction_is_silent() {
-    check(
+fn expansion_to_invalid_instruction_is_skipped() {
+    check_with(
         EXPANDED,
         r#"
 def BAD : Inst<(ops), (ins)>;
@@ -176,8 +176,8 @@ def A : Pseudo<(BAD R0)>;
 }
 
 #[test]
-fn compression_leaves_out_tied_inputs() {
-    check(
+fn compression_omits_tied_inputs() {
+    check_with(
         COMPRESSED,
         r#"
 def : CompressPat<(ADD Low:$rd, Low:$rd, GPR:$b), (C_ADD Low:$rd, GPR:$b)>;
@@ -190,8 +190,8 @@ def : CompressPat<(ADD GPR:$rd, GPR:$rd, GPR:$b), (C_ADD GPR:$rd)>;
 }
 
 #[test]
-fn fixed_values_must_suit_their_operands() {
-    check(
+fn compression_with_fixed_operands() {
+    check_with(
         COMPRESSED,
         r#"
 def : CompressPat<(ADDI GPR:$rd, R0, 0), (C_MOV GPR:$rd, R0)>;
@@ -206,8 +206,8 @@ def : CompressPat<(ADDI GPR:$rd, R0, R1), (C_MOV GPR:$rd, R0)>;
 }
 
 #[test]
-fn a_misspelt_name_is_one_error() {
-    check(
+fn misspelt_compression_name_is_one_error() {
+    check_with(
         COMPRESSED,
         r#"
 def : CompressPat<(ADDI GPR:$rd, GPR:$rs, 0), (C_MOV GPR:$rd, GPR:$rt)>;
@@ -217,8 +217,8 @@ def : CompressPat<(ADDI GPR:$rd, GPR:$rs, 0), (C_MOV GPR:$rd, GPR:$rt)>;
 }
 
 #[test]
-fn a_record_in_a_table_needs_an_enumeration() {
-    check(
+fn record_column_needs_enum() {
+    check_with(
         TABULATED,
         r#"
 def Typed : Rows<["Opcode", "Where"]> { string TypeOf_Where = "Units"; }
@@ -231,8 +231,8 @@ def Mistyped : Rows<["Where"]> { string TypeOf_Where = "Unit"; }
 }
 
 #[test]
-fn only_listed_entries_need_values() {
-    check(
+fn filtered_out_entries_may_be_unset() {
+    check_with(
         TABULATED,
         r#"
 def Unlisted : Row<2> { let IsListed = false; let Name = ?; }
@@ -244,8 +244,8 @@ def Odd : Rows<["Name"]> { let FilterClassField = "Number"; }
 }
 
 #[test]
-fn keys_are_fields_that_can_be_compared() {
-    check(
+fn invalid_table_keys() {
+    check_with(
         TABULATED,
         r#"
 def All : Rows<["Number", "Name", "Mask"]>;
@@ -262,9 +262,8 @@ def d : Index<["Where"]>;
 }
 
 #[test]
-fn a_class_can_be_a_table() {
+fn searchable_table_class() {
     check(
-        NOTHING,
         r#"
 class Hint<string name> : SearchableTable {
   let SearchableFields = ["Name", "Code"];
@@ -277,9 +276,8 @@ def Yield : Hint<"yield"> { int Extra = 1; }
 }
 
 #[test]
-fn intrinsic_names_must_not_clash() {
+fn conflicting_intrinsic_names() {
     check(
-        NOTHING,
         r#"
 let TargetPrefix = "tiny" in
 def int_tiny_halt : Intrinsic<[]>;
@@ -296,9 +294,8 @@ def int_total : Intrinsic<[], [], [], "llvm.sum.pairs">;
 }
 
 #[test]
-fn memory_properties_only_narrow() {
+fn conflicting_memory_properties() {
     check(
-        NOTHING,
         r#"
 def int_a : Intrinsic<[], [], [IntrReadMem, IntrNoMem]>;
 def int_b : Intrinsic<[], [], [IntrNoMem, IntrReadMem]>;
@@ -308,7 +305,7 @@ def int_b : Intrinsic<[], [], [IntrNoMem, IntrReadMem]>;
 }
 
 #[test]
-fn a_root_needs_no_target() {
+fn root_without_target() {
     fixture::check(
         r#"
 include "prelude.td"
@@ -321,9 +318,8 @@ def Units : GenericEnum { let FilterClass = "Unit"; }
 }
 
 #[test]
-fn a_rule_holds_only_if_the_build_runs_its_backend() {
+fn rules_follow_build_steps() {
     check(
-        NOTHING,
         r#"
 def CC : CallingConv<[CCPromoteToUpperBitsInType<f64>]>;
                                               // ^^^ invalid-convention-type

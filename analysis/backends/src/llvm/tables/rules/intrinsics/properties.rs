@@ -2,8 +2,8 @@
 
 use records::{Finding, Record};
 
-use crate::llvm::tables::TableCode;
-use crate::{Checked, error_free};
+use crate::llvm::tables::TableCode::*;
+use crate::{Checked, error_free, td};
 
 // Kinds of memory, as bits of a set.
 const ARGUMENTS: u8 = 1;
@@ -13,17 +13,17 @@ const ALL: u8 = u8::MAX;
 pub(super) fn check(intrinsic: Record<'_>) -> Checked<()> {
     let (mut reads, mut writes) = (ALL, ALL);
     let mut described = Vec::new();
-    for (index, property) in intrinsic.records("IntrProperties").enumerate() {
+    for (index, property) in intrinsic.records(td::Intrinsic::IntrProperties).enumerate() {
         let invalid = |problem: &str| {
             let message = format!("`{property}` on `{intrinsic}` {problem}");
-            let place = intrinsic.place().field("IntrProperties").element(index);
-            Err(Finding::new(TableCode::InvalidIntrinsicProperty, place, message).into())
+            let place = intrinsic.place().field(td::Intrinsic::IntrProperties).element(index);
+            Err(Finding::new(InvalidIntrinsicProperty, place, message).into())
         };
-        if let Some(argument) = error_free(property)?.int("ArgNo") {
+        if let Some(argument) = error_free(property)?.get(td::ImmArg::ArgNo) {
             if argument < 0 {
                 return invalid("is for a negative argument; arguments count from 0");
             }
-            if property.is_a("ArgInfo") {
+            if property.is_a(td::ArgInfo) {
                 if described.contains(&argument) {
                     return invalid("is the second for its argument; merge the two");
                 }
@@ -32,12 +32,8 @@ pub(super) fn check(intrinsic: Record<'_>) -> Checked<()> {
             continue;
         }
         let (may_read, may_write) = match property.given_name() {
-            "IntrReadMem" if reads == 0 => {
-                return invalid(&ruled_out("reading"));
-            }
-            "IntrWriteMem" if writes == 0 => {
-                return invalid(&ruled_out("writing"));
-            }
+            "IntrReadMem" if reads == 0 => return invalid(&ruled_out("reading")),
+            "IntrWriteMem" if writes == 0 => return invalid(&ruled_out("writing")),
             name => memory_allowed_by(name),
         };
         (reads, writes) = (reads & may_read, writes & may_write);

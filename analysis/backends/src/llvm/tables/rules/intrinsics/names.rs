@@ -4,21 +4,21 @@ use records::{Finding, Place, Record};
 use rustc_hash::FxHashMap;
 
 use super::Intrinsic;
-use crate::Checked;
-use crate::llvm::tables::{TableCode, repeats};
+use crate::llvm::tables::TableCode::*;
+use crate::td::Intrinsic::LLVMName;
+use crate::{Checked, repeats, td};
 
-pub(super) struct Name<'w> {
+pub(super) struct IntrinsicName<'w> {
     /// What follows `llvm.`.
     text: String,
     /// Empty for an intrinsic of all targets.
     target: &'w str,
 }
 
-impl<'w> Name<'w> {
-    pub(super) fn read(record: Record<'w>) -> Checked<Name<'w>> {
-        let invalid = |place, message: String| {
-            Err(Finding::new(TableCode::InvalidIntrinsicName, place, message).into())
-        };
+impl<'w> IntrinsicName<'w> {
+    pub(super) fn read(record: Record<'w>) -> Checked<IntrinsicName<'w>> {
+        let invalid =
+            |place, message| Err(Finding::new(InvalidIntrinsicName, place, message).into());
         let own = record.name();
         let Some(stem) = own.strip_prefix("int_") else {
             let message = if record.is_anonymous() {
@@ -28,17 +28,15 @@ impl<'w> Name<'w> {
             };
             return invalid(record.place(), message);
         };
-        let text = match record.str("LLVMName").unwrap_or_default() {
+        let text = match record.get(LLVMName).unwrap_or_default() {
             "" => stem.replace('_', "."),
-            given => match given.strip_prefix("llvm.") {
-                Some(text) => text.to_owned(),
-                None => {
-                    let message = format!("`{record}` is named `{given}`; expected `llvm.{given}`");
-                    return invalid(place_of(record), message);
-                }
-            },
+            given if given.starts_with("llvm.") => given["llvm.".len()..].to_owned(),
+            given => {
+                let message = format!("`{record}` is named `{given}`; expected `llvm.{given}`");
+                return invalid(place_of(record), message);
+            }
         };
-        let target = record.str("TargetPrefix").unwrap_or_default();
+        let target = record.get(td::Intrinsic::TargetPrefix).unwrap_or_default();
         if !target.is_empty() && suffix_after(&text, target).is_none() {
             let message = format!(
                 "`{record}` is named `llvm.{text}`, but its `TargetPrefix` asks for a name that \
@@ -46,14 +44,14 @@ impl<'w> Name<'w> {
             );
             return invalid(place_of(record), message);
         }
-        Ok(Name { text, target })
+        Ok(IntrinsicName { text, target })
     }
 }
 
 fn place_of(record: Record<'_>) -> Place {
-    match record.str("LLVMName") {
+    match record.get(LLVMName) {
         Some("") => record.place(),
-        _ => record.place().field("LLVMName"),
+        _ => record.place().field(LLVMName),
     }
 }
 
@@ -77,18 +75,18 @@ pub(super) fn conflicts(intrinsics: &[&Intrinsic<'_>]) -> Vec<Finding> {
     let duplicates = duplicates.map(|pair| {
         conflict(pair[1], pair[0], format!("is already the name of `{}`", pair[0].record))
     });
-    let general = sorted.iter().take_while(|intrinsic| intrinsic.name.target.is_empty());
-    let intruders = general.filter_map(|intrinsic| {
+    let generic = sorted.iter().take_while(|intrinsic| intrinsic.name.target.is_empty());
+    let in_target_namespace = generic.filter_map(|intrinsic| {
         let word = first_word(&intrinsic.name.text);
         let owner = targets.get(word).filter(|_| !word.is_empty())?;
         let problem = format!("belongs to the target `{word}`; set `TargetPrefix`, or rename it");
         Some(conflict(intrinsic, owner, problem))
     });
-    duplicates.chain(intruders).chain(groups.flat_map(mistaken_for_overloads)).collect()
+    duplicates.chain(in_target_namespace).chain(groups.flat_map(mistaken_for_overloads)).collect()
 }
 
-/// The backend compares a run of names only with the one that leads it, and does not let the name
-/// that ends a run lead the next. Any conflict that it misses builds.
+/// The backend compares an overloaded name only with the run of longer names that follows it, and
+/// skips the name that ends the run. What it misses builds, so we must miss it too.
 fn mistaken_for_overloads(sorted: &[&Intrinsic<'_>]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut rest = sorted.iter();
@@ -121,24 +119,25 @@ fn looks_like_type(word: &str) -> bool {
 
 fn conflict(intrinsic: &Intrinsic<'_>, other: &Intrinsic<'_>, problem: String) -> Finding {
     let message = format!("`llvm.{}` {problem}", intrinsic.name.text);
-    Finding::new(TableCode::ConflictingIntrinsicNames, place_of(intrinsic.record), message)
+    Finding::new(ConflictingIntrinsicNames, place_of(intrinsic.record), message)
         .with_note(place_of(other.record), format!("`llvm.{}` is defined here", other.name.text))
 }
 
 /// Each target has builtins of its own.
 pub(super) fn duplicate_builtins(intrinsics: &[&Intrinsic<'_>]) -> Vec<Finding> {
-    let findings = ["ClangBuiltinName", "MSBuiltinName"].into_iter().flat_map(|field| {
+    let fields = [td::ClangBuiltin::ClangBuiltinName, td::MSBuiltin::MSBuiltinName];
+    let findings = fields.into_iter().flat_map(|field| {
         let pairs = repeats(intrinsics, move |intrinsic| {
-            let builtin = intrinsic.record.str(field).filter(|name| !name.is_empty())?;
+            let builtin = intrinsic.record.get(field).filter(|name| !name.is_empty())?;
             Some((intrinsic.name.target, builtin))
         });
         pairs.map(move |(first, second)| {
             let (first, second) = (first.record, second.record);
             let message = format!(
                 "the builtin `{}` already stands for `{first}`; `{second}` needs one of its own",
-                second.str(field).unwrap_or_default(),
+                second.get(field).unwrap_or_default(),
             );
-            Finding::new(TableCode::DuplicateBuiltinName, second.place().field(field), message)
+            Finding::new(DuplicateBuiltinName, second.place().field(field), message)
                 .with_note(first.place().field(field), format!("`{first}` takes it here"))
         })
     });
