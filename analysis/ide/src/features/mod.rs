@@ -10,7 +10,8 @@ pub(crate) mod hover;
 pub(crate) mod inlay_hints;
 pub(crate) mod lens;
 pub(crate) mod links;
-pub(crate) mod mlir;
+#[cfg(test)]
+mod mlir_tests;
 pub(crate) mod outline;
 mod references;
 pub(crate) mod rename;

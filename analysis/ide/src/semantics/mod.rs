@@ -8,6 +8,7 @@ mod declarations;
 mod definition;
 pub(crate) mod dependents;
 mod inclusions;
+pub(crate) mod mlir;
 pub(crate) mod operands;
 pub(crate) mod origins;
 pub(crate) mod patterns;

@@ -7,7 +7,7 @@ use syntax::{SyntaxKind, SyntaxToken};
 use super::completer::{Candidate, Completer, Rank};
 use super::scope::{inherited_drafts, record_scope};
 use super::{CompletionKind, operands};
-use crate::features::mlir::takes_names;
+use crate::semantics::mlir::takes_names;
 use crate::semantics::calls;
 
 pub(super) fn in_string(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> Option<()> {

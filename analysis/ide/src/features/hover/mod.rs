@@ -5,6 +5,7 @@ mod encoding;
 mod field;
 mod flags;
 mod instruction;
+mod mlir;
 mod record;
 mod register_class;
 mod renderer;

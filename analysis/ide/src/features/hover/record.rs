@@ -6,8 +6,8 @@ use records::store::RecordId;
 use records::{ClassName, Record};
 
 use super::renderer::{Renderer, paragraphs};
-use super::{HoverContext, instruction, register_class, scheduling};
-use crate::features::mlir;
+use super::{HoverContext, instruction, mlir, register_class, scheduling};
+
 use crate::render::{code_block, excerpt, fields};
 use crate::semantics::{InstantiationTrace, origins};
 

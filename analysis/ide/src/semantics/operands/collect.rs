@@ -11,7 +11,7 @@ use records::store::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{OperandToken, Spelling, tokens};
-use crate::features::mlir;
+use crate::semantics::mlir;
 use crate::semantics::dependents::RecordShape;
 use crate::semantics::{RootView, statements};
 

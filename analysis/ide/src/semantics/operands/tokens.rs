@@ -7,7 +7,7 @@ use records::hir::{Expr, Item, NodeId, Operator};
 use records::store::{ItemKey, Site};
 use syntax::{TextRange, TextSize};
 
-use crate::features::mlir;
+use crate::semantics::mlir;
 use crate::semantics::{RootView, is_word_char};
 
 /// The operators of the dags that introduce names.

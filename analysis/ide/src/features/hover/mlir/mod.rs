@@ -1,11 +1,13 @@
 //! An operation, a type or an attribute as its documentation would show it.
 
+mod spelling;
+
 use backends::mlir::{Member, MemberKind, Members, full_name, text};
 use backends::ods;
 use records::store::Store;
 use records::{Field, Record, kind};
 
-use super::spelling::spelling;
+use self::spelling::spelling;
 use crate::render::{code_span, escaped, short_label, text_block};
 use crate::semantics::RootView;
 
@@ -22,7 +24,7 @@ const SECTIONS: [(&str, &[MemberKind]); 7] = [
     ("Parameters", &[MemberKind::Parameter]),
 ];
 
-pub(crate) fn hover(view: &RootView<'_>, record: Record<'_>) -> Option<String> {
+pub(super) fn hover(view: &RootView<'_>, record: Record<'_>) -> Option<String> {
     let (store, records) = (view.store, view.evaluation.records());
     let (sigil, members) = if record.is_a(ods::Op) {
         ("", Members::of_operation(records, record))

@@ -1,16 +1,11 @@
-//! What the editor's features need to know about MLIR.
+//! Strings in MLIR's traits that name the members of an operation.
 
-mod hover;
-mod spelling;
-#[cfg(test)]
-mod tests;
 
 use backends::ods;
 use records::ClassName;
 use records::hir::{ClassRef, Expr, Item, NodeId, StatementKind};
 use records::store::{Site, Store};
 
-pub(super) use self::hover::hover;
 use crate::semantics::statements;
 
 /// Classes whose string arguments can name the members of an operation without a `$`.
@@ -30,7 +25,7 @@ pub(crate) fn takes_names(store: &Store, class: &str) -> bool {
 }
 
 /// The strings of a statement that may name a member of an operation.
-pub(crate) fn bare_names(store: &Store, item: &Item) -> Vec<NodeId> {
+pub(super) fn bare_names(store: &Store, item: &Item) -> Vec<NodeId> {
     let parents = statements(item).into_iter().flat_map(|statement| match &statement.kind {
         StatementKind::Class { body, .. } | StatementKind::Def { body, .. } => &body.parents[..],
         _ => &[],
@@ -58,7 +53,7 @@ fn is_name(text: &str) -> bool {
 }
 
 /// Whether the `$names` in the definition of a value are those of the operation that has it.
-pub(crate) fn shares_names(store: &Store, site: Site) -> bool {
+pub(super) fn shares_names(store: &Store, site: Site) -> bool {
     let classes = store.types.classes(store.values.ty(store.items.meaning(site)));
     classes.unwrap_or_default().iter().any(|&class| takes_names(store, store.class_name(class)))
 }
