@@ -3,31 +3,22 @@
 use records::{Finding, Fix};
 use smallvec::SmallVec;
 
-use super::demand::Demand;
-use super::forest::{Head, Node, NodeId};
-use super::inference::{Fallible, Inference, Stop};
-use super::spot::{Field, Spot};
-use super::terms::{Leaf, Operator, Role};
-use super::typing::{Reason, Rule};
-use super::words::suggestion;
+use super::PatternCode::*;
+use super::arena::{Named, node_named};
+use super::display::name_hint;
+use super::inference::BoundPattern;
+use super::{
+    Builtin, Constraint, DagField, Fallible, Head, InferError, Inference, Leaf, Node, NodeId,
+    NodeSite, Operator, Reason,
+};
 use crate::llvm::operands::Instruction;
-use crate::llvm::patterns::PatternCode;
+use crate::td;
 
-/// Each name with its first node, inlined and typed as far as it can be on its own.
-type Named<'w> = SmallVec<[(&'w str, NodeId); 8]>;
-
+/// The first node of each name, inlined and typed as far as it can be on its own.
 #[derive(Default)]
 struct Bindings<'w> {
     inputs: Named<'w>,
     outputs: Named<'w>,
-}
-
-/// The `Pat` that an instruction's pattern is short for.
-pub(super) struct Implied<'s> {
-    pub(super) source: NodeId,
-    pub(super) result: NodeId,
-    /// They tie the destinations of a `set` to the result.
-    pub(super) outputs: Vec<Rule<'s>>,
 }
 
 impl<'s, 'w> Inference<'s, 'w> {
@@ -35,113 +26,102 @@ impl<'s, 'w> Inference<'s, 'w> {
         self.bind(source, &mut Bindings::default())
     }
 
-    pub(super) fn bind_instruction(&mut self, forms: &[NodeId]) -> Fallible<Implied<'s>> {
-        let instruction = self.instruction(self.record)?;
+    pub(super) fn bind_instruction(&mut self, dags: &[NodeId]) -> Fallible<BoundPattern<'s>> {
+        let (record, instruction) = (self.record, self.instruction(self.record)?);
         let mut bindings = Bindings::default();
-        for &form in forms {
-            if self.forest.slots(form).len() > 0 {
-                return Err(self.unassigned(form, instruction).into());
+        for &dag in dags {
+            if self.arena.vars(dag).len() > 0 {
+                return Err(self.unassigned(dag, instruction).into());
             }
-            self.bind(form, &mut bindings)?;
+            self.bind(dag, &mut bindings)?;
         }
         let destinations = self.match_outputs(instruction, &bindings.outputs)?;
         let operands = self.match_inputs(instruction, destinations.len(), &bindings.inputs)?;
 
-        let Some(Operator::Instruction(signature)) = &self.usable(self.record)?.operator else {
-            return Err(Stop::Silent);
+        let Some(Operator::Instruction(signature)) = &self.usable(record)?.operator else {
+            return Err(InferError::Inherited);
         };
         if let Some(&extra) = destinations.get(signature.results) {
-            let message = format!(
-                "{} is set here, but is no output of `{}`",
-                self.subject(extra),
-                self.record
-            );
-            let finding = self.name_fault(PatternCode::PatternOperandMismatch, extra, message);
-            return Err(finding
-                .with_note(instruction.place_of(signature.results), "it is listed here")
-                .into());
+            let message =
+                format!("{} is set here, but is no output of `{record}`", self.subject(extra));
+            let finding = self.name_error(PatternOperandMismatch, extra, message);
+            let listed = instruction.place_of(signature.results);
+            return Err(finding.with_note(listed, "it is listed here").into());
         }
-        let spot = Spot { record: self.record.id(), field: Field::Implied, ordinal: 0 };
-        let node = Node::new(Head::Apply(self.record.id()), None, spot);
-        let result = self.forest.push(node, &operands, signature.results);
+        let site = NodeSite { record: record.id(), field: DagField::Implied, ordinal: 0 };
+        let node = Node::new(Head::Apply(record.id()), None, site);
+        let result = self.arena.push(node, &operands, signature.results);
         let mut outputs = Vec::new();
-        for (slot, destination) in self.forest.slots(result).zip(destinations) {
+        for (var, destination) in self.arena.vars(result).zip(destinations) {
             let rule =
-                Rule::between(Demand::Same, slot, self.value(destination)?, result, Reason::Copy);
+                Constraint::Same.between([var, self.value(destination)?], result, Reason::Copy);
             self.impose(rule)?;
             outputs.push(rule);
         }
 
-        // The other forms only say what else the instruction writes.
-        let source = match (self.operator(forms[0]), self.forest.children(forms[0])) {
+        // The other dags only say what else the instruction writes.
+        let source = match (self.operator(dags[0]), self.arena.children(dags[0])) {
             (Some(Operator::Set), &[.., value]) => value,
-            _ => forms[0],
+            _ => dags[0],
         };
-        Ok(Implied { source, result, outputs })
+        Ok(BoundPattern { source, result, outputs })
     }
 
     fn bind(&mut self, mut id: NodeId, bindings: &mut Bindings<'w>) -> Fallible {
-        if self.forest[id].name.is_some() {
-            id = self.on_its_own(id)?;
+        if self.arena[id].name.is_some() {
+            id = self.infer_alone(id)?;
         }
         match self.operator(id) {
             Some(Operator::Set) => return self.bind_set(id, bindings),
             Some(Operator::Implicit) => return self.check_implicit(id),
             _ => {}
         }
-        for index in 0..self.forest.children(id).len() {
-            let child = self.forest.children(id)[index];
+        for index in 0..self.arena.children(id).len() {
+            let child = self.arena.children(id)[index];
             self.value(child)?;
             self.bind(child, bindings)?;
         }
         self.bind_input(id, &mut bindings.inputs)
     }
 
-    fn on_its_own(&mut self, id: NodeId) -> Fallible<NodeId> {
-        if !matches!(self.forest[id].head, Head::Apply(_)) {
+    fn infer_alone(&mut self, id: NodeId) -> Fallible<NodeId> {
+        if !matches!(self.arena[id].head, Head::Apply(_)) {
             if let Some(rule) = self.leaf_rule(id)? {
                 self.impose(rule)?;
             }
             return Ok(id);
         }
         let alternatives = self.inline(id)?.into_vec();
-        let mut trees = self.trees(alternatives, None)?;
-        self.solve(&mut trees)?;
-        trees.roots.first().copied().ok_or(Stop::Silent)
+        self.solve_alone(alternatives)?.first().copied().ok_or(InferError::Inherited)
     }
 
     fn bind_input(&mut self, id: NodeId, inputs: &mut Named<'w>) -> Fallible {
-        let (node, term) = (self.forest[id], self.term(id));
-        let Some(name) = node.name.filter(|_| term.is_none_or(|term| term.role != Role::Anything))
-        else {
-            return self.check_unnamed(id);
-        };
+        let (node, is_wildcard) = (self.arena[id], self.builtin(id) == Builtin::Anything);
+        let Some(name) = node.name.filter(|_| !is_wildcard) else { return self.check_unnamed(id) };
         if node.head == Head::Unset {
             let message = format!(
                 "a source must say what `${name}` matches: give it a register class, a type or a \
                  node, as in `i32:${name}`"
             );
-            return Err(self.fault(PatternCode::InvalidPatternLeaf, id, message).into());
+            return self.fail(InvalidPatternLeaf, id, message);
         }
-        let Some(&(_, first)) = inputs.iter().find(|input| input.0 == name) else {
+        let Some(first) = node_named(inputs, name) else {
             inputs.push((name, id));
             return Ok(());
         };
-        if self.forest[first].head.record() != node.head.record() {
+        if self.arena[first].head.record() != node.head.record() {
             let message = format!(
                 "one name is one value, but this is {} and the first is {}; rename one or make \
                  them agree",
                 self.spelling(id),
                 self.spelling(first),
             );
-            let finding = self.fault(PatternCode::InconsistentPatternName, id, message);
-            return Err(finding
-                .with_note(self.token(first), format!("the first `${name}`"))
-                .into());
+            let finding = self.error(InconsistentPatternName, id, message);
+            let note = format!("the first `${name}`");
+            return Err(finding.with_note(self.token(first), note).into());
         }
-        let rule =
-            Rule::between(Demand::Same, self.value(first)?, self.value(id)?, id, Reason::Name);
-        self.impose(rule).map(drop)
+        let vars = [self.value(first)?, self.value(id)?];
+        self.impose(Constraint::Same.between(vars, id, Reason::Name)).map(drop)
     }
 
     fn check_unnamed(&self, id: NodeId) -> Fallible {
@@ -150,85 +130,70 @@ impl<'s, 'w> Inference<'s, 'w> {
         {
             let message =
                 format!("a register of a source needs a name, as in `{}:$x`", class.record);
-            return Err(self.fault(PatternCode::MissingPatternName, id, message).into());
+            return self.fail(MissingPatternName, id, message);
         }
-        if let Some(transform) = self.forest[id].transform {
+        if let Some(transform) = self.arena[id].transform {
             let message = format!(
                 "{} has the transform `{}`, which is lost, as that value has no name of its own",
                 self.spelling(id),
                 self.cx.records.record(transform),
             );
-            return Err(self.fault(PatternCode::LostTransform, id, message).into());
+            return self.fail(LostTransform, id, message);
         }
         Ok(())
     }
 
     fn bind_set(&mut self, set: NodeId, bindings: &mut Bindings<'w>) -> Fallible {
-        let children = SmallVec::<[NodeId; 4]>::from_slice(self.forest.children(set));
+        let children = SmallVec::<[NodeId; 4]>::from_slice(self.arena.children(set));
         let Some((&value, destinations)) = children.split_last() else {
             let message = "`set` takes the outputs and then their value, but this one is empty";
-            return Err(self.fault(PatternCode::InvalidSet, set, message).into());
+            return self.fail(InvalidSet, set, message.into());
         };
         for &destination in destinations {
-            let id = self.on_its_own(destination)?;
-            match (self.leaf(id), self.forest[id].name) {
-                (Some(term), _) if term.leaf == Leaf::Register => {}
-                (Some(term), name) if term.is_register_class() || term.leaf == Leaf::Type => {
-                    let Some(name) = name else {
-                        let message = format!(
-                            "`set` needs the name of the output, as in `{}:$rd`",
-                            term.record
-                        );
-                        return Err(self
-                            .fault(PatternCode::MissingPatternName, id, message)
-                            .into());
-                    };
-                    if let Some(&(_, first)) = bindings.outputs.iter().find(|it| it.0 == name) {
-                        let message = format!("`${name}` is set twice");
-                        let finding = self.name_fault(PatternCode::InvalidSet, id, message);
-                        return Err(finding
-                            .with_note(self.token(first), "it is first set here")
-                            .into());
-                    }
-                    bindings.outputs.push((name, id));
-                }
+            let id = self.infer_alone(destination)?;
+            let term = match self.leaf(id) {
+                Some(term) if term.leaf == Leaf::Register => continue,
+                Some(term) if term.is_register_class() || term.leaf == Leaf::Type => term,
                 _ => {
                     let message = format!(
                         "`set` cannot assign to {}; before its last operand, it takes only \
                          register classes, types and registers",
                         self.spelling(id)
                     );
-                    return Err(self.fault(PatternCode::InvalidSet, id, message).into());
+                    return self.fail(InvalidSet, id, message);
                 }
+            };
+            let Some(name) = self.arena[id].name else {
+                let message =
+                    format!("`set` needs the name of the output, as in `{}:$rd`", term.record);
+                return self.fail(MissingPatternName, id, message);
+            };
+            if let Some(first) = node_named(&bindings.outputs, name) {
+                let finding = self.name_error(InvalidSet, id, format!("`${name}` is set twice"));
+                return Err(finding.with_note(self.token(first), "it is first set here").into());
             }
+            bindings.outputs.push((name, id));
         }
         self.bind(value, bindings)
     }
 
     fn check_implicit(&self, implicit: NodeId) -> Fallible {
         let is_register = |id| self.leaf(id).is_some_and(|term| term.leaf == Leaf::Register);
-        match self.forest.children(implicit).iter().find(|&&child| !is_register(child)) {
-            Some(&child) => {
-                let message = format!("`implicit` lists registers, not {}", self.spelling(child));
-                Err(self.fault(PatternCode::InvalidSet, child, message).into())
-            }
-            None => Ok(()),
-        }
+        let children = self.arena.children(implicit);
+        let Some(&child) = children.iter().find(|&&it| !is_register(it)) else { return Ok(()) };
+        let message = format!("`implicit` lists registers, not {}", self.spelling(child));
+        self.fail(InvalidSet, child, message)
     }
 
-    fn unassigned(&self, form: NodeId, instruction: &Instruction<'w>) -> Finding {
+    fn unassigned(&self, dag: NodeId, instruction: &Instruction<'w>) -> Finding {
         let advice = match instruction.outputs().first() {
             Some(output) => format!("write `(set {}:${}, …)`", output.record, output.name),
             None => {
                 format!("`{}` has no output to `set`, so use a node without a result", self.record)
             }
         };
-        let message = format!("{} gives a value that goes nowhere; {advice}", self.subject(form));
-        Finding::new(
-            PatternCode::InvalidSet,
-            self.forest[form].spot.value(self.cx.records),
-            message,
-        )
+        let message = format!("{} gives a value that goes nowhere; {advice}", self.subject(dag));
+        Finding::new(InvalidSet, self.arena[dag].site.value(self.cx.records), message)
     }
 
     /// The destination of each of the instruction's first operands.
@@ -257,18 +222,18 @@ impl<'s, 'w> Inference<'s, 'w> {
                 ),
                 (Some(_), _) => format!(
                     "`${name}` is an input of `{record}`, so it cannot be set{}",
-                    suggestion("its outputs are", &outputs)
+                    name_hint("its outputs are", &outputs)
                 ),
                 (None, _) if outputs.is_empty() => {
                     format!("`${name}` is set here, but `{record}` has no outputs")
                 }
                 (None, _) => {
-                    format!("`{record}` has no output `${name}`{}", suggestion("it has", &outputs))
+                    format!("`{record}` has no output `${name}`{}", name_hint("it has", &outputs))
                 }
             };
-            let list = record.place().field("OutOperandList");
+            let list = record.place().field(td::Instruction::OutOperandList);
             let list = skipped.map_or(list, |index| instruction.place_of(index));
-            let finding = self.name_fault(PatternCode::PatternOperandMismatch, id, message);
+            let finding = self.name_error(PatternOperandMismatch, id, message);
             return Err(finding.with_note(list, format!("the outputs of `{record}`")).into());
         }
         Ok(destinations)
@@ -283,8 +248,8 @@ impl<'s, 'w> Inference<'s, 'w> {
     ) -> Fallible<Vec<NodeId>> {
         let (mut matched, mut missing) = (Vec::new(), None);
         for (index, operand) in instruction.operands.iter().enumerate().skip(first) {
-            match bound.iter().find(|input| input.0 == operand.name) {
-                Some(&(_, id)) => matched.push((index, id)),
+            match node_named(bound, operand.name) {
+                Some(id) => matched.push((index, id)),
                 None if self.usable(operand.record)?.has_default => {}
                 None => missing = missing.or(Some(index)),
             }
@@ -297,8 +262,8 @@ impl<'s, 'w> Inference<'s, 'w> {
         for (index, id) in matched {
             self.check_class(instruction, index, id)?;
             let copy = self.copy_tree(id);
-            self.forest[copy].predicate = None;
-            operands.push(self.spell_out_transform(copy));
+            self.arena[copy].predicate = None;
+            operands.push(self.expand_transform(copy));
         }
         Ok(operands)
     }
@@ -309,7 +274,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         missing: Option<usize>,
         extra: Option<(&str, NodeId)>,
     ) -> Finding {
-        let (record, code) = (self.record, PatternCode::PatternOperandMismatch);
+        let (record, code) = (self.record, PatternOperandMismatch);
         let Some((name, id)) = extra else {
             let index = missing.unwrap_or_default();
             let name = instruction.operands[index].name;
@@ -318,7 +283,7 @@ impl<'s, 'w> Inference<'s, 'w> {
             } else {
                 format!("the pattern of `{record}` never matches its input `${name}`")
             };
-            let pattern = record.place().field("Pattern").element(0);
+            let pattern = record.place().field(td::Instruction::Pattern).element(0);
             return Finding::new(code, instruction.place_of(index), message)
                 .with_note(pattern, format!("this pattern has no `${name}`"));
         };
@@ -336,16 +301,13 @@ impl<'s, 'w> Inference<'s, 'w> {
             }
             None => {
                 let inputs: Vec<_> = instruction.inputs().iter().map(|input| input.name).collect();
-                let message = format!("{problem}{}", suggestion("its inputs are", &inputs));
-                (
-                    message,
-                    record.place().field("InOperandList"),
-                    format!("the inputs of `{record}`"),
-                )
+                let message = format!("{problem}{}", name_hint("its inputs are", &inputs));
+                let list = record.place().field(td::Instruction::InOperandList);
+                (message, list, format!("the inputs of `{record}`"))
             }
         };
         let fixes = Fix::respellings(name, missing.map(|it| instruction.operands[it].name));
-        self.name_fault(code, id, message).with_note(place, note).with_fixes(fixes)
+        self.name_error(code, id, message).with_note(place, note).with_fixes(fixes)
     }
 
     /// A leaf must repeat its operand's class, unless it is a type or a `ComplexPattern`.
@@ -359,7 +321,7 @@ impl<'s, 'w> Inference<'s, 'w> {
             "`${}` is `{}` here, but `{}` in the operand list of `{}`; they must be the same",
             operand.name, leaf.record, operand.record, self.record
         );
-        let finding = self.fault(PatternCode::PatternClassMismatch, id, message);
+        let finding = self.error(PatternClassMismatch, id, message);
         let note = format!("`${}` is declared here", operand.name);
         Err(finding.with_note(instruction.place_of(index), note).into())
     }

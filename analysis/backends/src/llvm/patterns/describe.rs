@@ -3,15 +3,11 @@
 use records::{Place, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Selection;
-use super::forest::{Forest, Head, NodeId};
-use super::inference::Inference;
-use super::spot::Field;
-use super::terms::Operator;
-use super::type_set::{Candidates, TypeSet};
+use super::arena::NodeArena;
+use super::{Candidates, DagField, Head, Inference, NodeId, Operator, Selection, TypeSet};
 
 /// A fragment with more alternatives shows only its first ones.
-const MOST_ALTERNATIVES: usize = 8;
+const MAX_ALTERNATIVES: usize = 8;
 
 pub struct NodeDescription {
     /// The operator of a dag, or a leaf with its name.
@@ -31,59 +27,59 @@ impl<'w> Selection<'_, 'w> {
     pub fn describe(&self, record: Record<'w>) -> Vec<NodeDescription> {
         let mut inference = Inference::new(self, record);
         _ = inference.run();
-        let forest = &inference.forest;
+        let arena = &inference.arena;
 
         // Inlining copies a node, and the last copy is the one that is solved.
         let mut written = Vec::new();
         let mut latest = FxHashMap::default();
-        for id in forest.ids().filter(|&id| forest[id].via.is_none_or(|via| via.is_root)) {
-            let spot = forest[id].written();
-            if forest[id].spot.field != Field::Implied && latest.insert(spot, id).is_none() {
+        for id in arena.ids().filter(|&id| arena[id].is_outermost()) {
+            let site = arena[id].written();
+            if arena[id].site.field != DagField::Implied && latest.insert(site, id).is_none() {
                 written.push(id);
             }
         }
         let describe = |id: NodeId| {
-            let slots = forest.slots(latest[&forest[id].spot]);
+            let vars = arena.vars(latest[&arena[id].site]);
             NodeDescription {
                 place: inference.token(id),
                 text: inference.source_text(id),
-                types: slots.map(|slot| self.types_in_words(forest.types(slot))).collect(),
+                types: vars.map(|var| self.display_types(arena.types(var))).collect(),
                 constraints: inference.constraints(id),
-                expansion: self.expansion(forest[id].head),
+                expansion: self.expansion(arena[id].head),
             }
         };
         written.into_iter().map(describe).collect()
     }
 
-    /// The nodes of a source pattern, each with its types if they are settled and it does not
-    /// spell them: `i32`, or `i32|i64` where the modes differ.
+    /// The nodes of a source pattern, each with its types if they are resolved and not written
+    /// out: `i32`, or `i32|i64` where the modes differ.
     pub fn inferred_types(&self, record: Record<'w>) -> Vec<(Place, Option<String>)> {
         let mut inference = Inference::new(self, record);
         let is_error_free = inference.run().is_ok();
-        let forest = &inference.forest;
+        let arena = &inference.arena;
         let spelling = |types: &[Candidates]| {
             let mut names: Vec<&str> = Vec::new();
             for set in types.iter().filter(|&&set| set != Some(TypeSet::EMPTY)) {
-                let ty = set.filter(|set| set.len() == 1)?.iter().next()?;
-                let name = self.universe.shapes[ty].spelling.as_str();
+                let ty = set.and_then(TypeSet::only)?;
+                let name = self.table.info[ty].spelling.as_str();
                 names.extend((!names.contains(&name)).then_some(name));
             }
             (!names.is_empty()).then(|| names.join("|"))
         };
         let types = |id: NodeId| {
             let declared = inference.leaf(id).and_then(|leaf| leaf.types.as_deref());
-            let is_open = is_error_free && declared.and_then(spelling).is_none();
-            let each = forest.slots(id).map(|slot| spelling(forest.types(slot)));
-            let each: Vec<_> = each.collect::<Option<_>>().filter(|_| is_open)?;
+            let is_shown = is_error_free && declared.and_then(spelling).is_none();
+            let each = arena.vars(id).map(|var| spelling(arena.types(var)));
+            let each: Vec<_> = each.collect::<Option<_>>().filter(|_| is_shown)?;
             (!each.is_empty()).then(|| each.join(", "))
         };
         // Inlining copies a node, and the last copy is the one that is solved.
         let mut seen = FxHashSet::default();
-        let written = forest.ids().rev().filter(|&id| {
-            let spot = forest[id].written();
-            forest[id].via.is_none_or(|via| via.is_root)
-                && matches!(spot.field, Field::Pattern | Field::Source)
-                && seen.insert(spot)
+        let written = arena.ids().rev().filter(|&id| {
+            let site = arena[id].written();
+            arena[id].is_outermost()
+                && matches!(site.field, DagField::Pattern | DagField::Source)
+                && seen.insert(site)
         });
         written.map(|id| (inference.token(id), types(id))).collect()
     }
@@ -92,11 +88,11 @@ impl<'w> Selection<'_, 'w> {
         let Some(fragment) = head.record().and_then(|id| self.fragment(id).ok()) else {
             return Vec::new();
         };
-        let roots = fragment.roots.iter().take(MOST_ALTERNATIVES);
+        let roots = fragment.roots.iter().take(MAX_ALTERNATIVES);
         roots.map(|&root| self.dag_text(&fragment.body, root)).collect()
     }
 
-    fn dag_text(&self, body: &Forest<'w>, id: NodeId) -> String {
+    fn dag_text(&self, body: &NodeArena<'w>, id: NodeId) -> String {
         let operands: Vec<_> =
             body.children(id).iter().map(|&child| self.dag_text(body, child)).collect();
         let mut text = self.head_text(body[id].head);
@@ -112,10 +108,10 @@ impl Inference<'_, '_> {
     fn constraints(&self, id: NodeId) -> Vec<String> {
         let cx = self.cx;
         let must_be =
-            |value: String, types: &[_]| format!("{value} must be {}", cx.types_in_words(types));
+            |value: String, types: &[_]| format!("{value} must be {}", cx.display_types(types));
         match (self.operator(id), self.term(id)) {
             (Some(Operator::Node(profile)), _) => {
-                profile.constraints.iter().map(|it| cx.constraint_in_words(profile, it)).collect()
+                profile.constraints.iter().map(|it| cx.display_entry(profile, it)).collect()
             }
             (Some(Operator::Intrinsic(intrinsic)), _) => {
                 let results =
@@ -128,12 +124,10 @@ impl Inference<'_, '_> {
             (Some(Operator::Instruction(_)), Some(term)) => {
                 let operands =
                     self.instruction(term.record).into_iter().flat_map(|it| it.operands.iter());
-                operands
-                    .filter_map(|operand| {
-                        let types = cx.term(operand.record.id()).operand_types.as_ref()?;
-                        Some(must_be(format!("`${}`", operand.name), types))
-                    })
-                    .collect()
+                let typed = operands.filter_map(|it| {
+                    Some((it.name, cx.term(it.record.id()).operand_types.as_ref()?))
+                });
+                typed.map(|(name, types)| must_be(format!("`${name}`"), types)).collect()
             }
             _ => Vec::new(),
         }

@@ -1,18 +1,16 @@
-//! The rules of an instruction in a result: which value goes to which operand.
+//! The type constraints of an instruction in a result: which value goes to which operand.
 
 use records::Record;
 use records::wording::count;
 
-use super::demand::Demand;
-use super::forest::{NodeId, Slot};
-use super::inference::{Fallible, Inference, Stop};
+use super::PatternCode::*;
 use super::operators::Signature;
-use super::spot::Field;
-use super::terms::{Leaf, Role, Term};
-use super::typing::{Reason, Rule};
-use super::words::operands_expected;
+use super::{
+    Builtin, Constraint, Fallible, InferError, Inference, Leaf, NodeId, Reason, Term, TypeRule,
+    TypeVar,
+};
 use crate::llvm::operands::{Instruction, Operand};
-use crate::llvm::patterns::PatternCode;
+use crate::td;
 
 impl<'s, 'w> Inference<'s, 'w> {
     pub(super) fn add_instruction_rules(
@@ -20,35 +18,32 @@ impl<'s, 'w> Inference<'s, 'w> {
         id: NodeId,
         term: &'s Term<'w>,
         signature: &'s Signature,
-        rules: &mut Vec<Rule<'s>>,
     ) -> Fallible {
         let instruction = self.instruction(term.record)?;
-        let outputs = instruction.output_count.min(signature.first_input);
-        let mut results = self.forest.slots(id);
-        for ((index, output), slot) in
-            instruction.operands[..outputs].iter().enumerate().zip(&mut results)
-        {
-            rules.extend(self.operand_rule(id, index, self.usable(output.record)?, || Ok(slot))?);
+        let outputs = &instruction.operands[..instruction.output_count.min(signature.first_input)];
+        let mut results = self.arena.vars(id);
+        for ((index, output), var) in outputs.iter().enumerate().zip(&mut results) {
+            self.generated.extend(self.operand_rule(
+                id,
+                index,
+                self.usable(output.record)?,
+                || Ok(var),
+            )?);
         }
-        if let Some((types, slot)) = signature.implicit_result.as_ref().zip(results.next()) {
-            rules.push(Rule::on(Demand::Is(types), slot, id, Reason::ImplicitResult));
+        if let Some((types, var)) = signature.implicit_result.as_ref().zip(results.next()) {
+            self.generated.push(Constraint::Is(types).on(var, id, Reason::ImplicitResult));
         }
-        match (term.role, self.forest.children(id).first()) {
-            (Role::InsertSubregister, Some(&whole)) => {
+        match (term.builtin, self.arena.children(id).first()) {
+            (Builtin::InsertSubregister, Some(&whole)) => {
                 let (result, whole) = (self.value(id)?, self.value(whole)?);
-                rules.push(Rule::between(
-                    Demand::Same,
-                    result,
-                    whole,
-                    id,
-                    Reason::InsertSubregister,
-                ));
+                let reason = Reason::InsertSubregister;
+                self.generated.push(Constraint::Same.between([result, whole], id, reason));
             }
-            (Role::RegisterSequence, _) => self.check_register_sequence(id)?,
+            (Builtin::RegisterSequence, _) => self.check_register_sequence(id)?,
             _ => {}
         }
 
-        let given = self.forest.children(id).len();
+        let given = self.arena.children(id).len();
         let mut taken = 0;
         for index in self.inputs(instruction, signature)? {
             let operand = &instruction.operands[index];
@@ -57,17 +52,17 @@ impl<'s, 'w> Inference<'s, 'w> {
                 continue;
             }
             // One child fills all the parts of an operand, or each part takes its own.
-            let next = self.forest.children(id).get(taken);
+            let next = self.arena.children(id).get(taken);
             let is_split = next.is_some_and(|&child| self.parts_filled(child) < whole.parts);
             let pieces = if is_split { operand.parts.len() } else { 1 };
             for piece in 0..pieces {
-                let Some(&child) = self.forest.children(id).get(taken) else {
+                let Some(&child) = self.arena.children(id).get(taken) else {
                     return Err(self.wrong_instruction_count(id, instruction, signature));
                 };
                 taken += 1;
                 let piece =
                     if is_split { self.usable(operand.parts[piece].record)? } else { whole };
-                rules.extend(self.operand_rule(id, index, piece, || self.value(child))?);
+                self.generated.extend(self.operand_rule(id, index, piece, || self.value(child))?);
             }
         }
         if taken < given && !instruction.is_variadic {
@@ -81,16 +76,16 @@ impl<'s, 'w> Inference<'s, 'w> {
         id: NodeId,
         index: usize,
         operand: &'s Term<'w>,
-        slot: impl Fn() -> Fallible<Slot>,
-    ) -> Fallible<Option<Rule<'s>>> {
+        var: impl Fn() -> Fallible<TypeVar>,
+    ) -> Fallible<Option<TypeRule<'s>>> {
         self.require_registers(id, operand)?;
         let Some(types) = &operand.operand_types else { return Ok(None) };
         let reason = Reason::Operand(index as u32, operand.record.id());
-        Ok(Some(Rule::on(Demand::Is(types), slot()?, id, reason)))
+        Ok(Some(Constraint::Is(types).on(var()?, id, reason)))
     }
 
     pub(super) fn instruction(&self, record: Record<'w>) -> Fallible<&'s Instruction<'w>> {
-        self.cx.target.instructions().get(record).ok_or(Stop::Silent)
+        self.cx.target.instructions().get(record).ok_or(InferError::Inherited)
     }
 
     /// The operands that a dag can supply. Those with a default count only at the end of the list.
@@ -102,7 +97,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         let (cx, inputs) = (self.cx, signature.first_input..instruction.operands.len());
         let term = move |index: usize| cx.term(instruction.operands[index].record.id());
         if !inputs.clone().all(|index| term(index).is_usable) {
-            return Err(Stop::Silent);
+            return Err(InferError::Inherited);
         }
         let last_required = inputs.clone().rfind(|&index| !term(index).has_default);
         Ok(inputs.filter(move |&index| Some(index) > last_required || !term(index).has_default))
@@ -121,16 +116,14 @@ impl<'s, 'w> Inference<'s, 'w> {
         id: NodeId,
         instruction: &'s Instruction<'w>,
         signature: &Signature,
-    ) -> Stop {
-        let Ok(inputs) = self.inputs(instruction, signature) else { return Stop::Silent };
-        let (record, children) = (instruction.record, self.forest.children(id));
+    ) -> InferError {
+        let Ok(inputs) = self.inputs(instruction, signature) else { return InferError::Inherited };
+        let (record, children) = (instruction.record, self.arena.children(id));
         let (mut names, mut least, mut most) = (Vec::new(), 0, 0);
         for operand in inputs.map(|index| &instruction.operands[index]) {
             let (whole, next) = (self.cx.term(operand.record.id()), children.get(most));
             let is_split = next.map_or(1, |&child| self.parts_filled(child)) < whole.parts;
-            if let Some(&child) =
-                next.filter(|_| is_split && self.forest[id].spot.field == Field::Implied)
-            {
+            if let Some(&child) = next.filter(|_| is_split && self.arena[id].is_implied()) {
                 return self.parts_left_empty(child, operand);
             }
             most += if is_split { whole.parts } else { 1 };
@@ -141,30 +134,31 @@ impl<'s, 'w> Inference<'s, 'w> {
             names.push(format!("{optional}{parts}`${}`", operand.name));
         }
         let most = if instruction.is_variadic { usize::MAX } else { most };
-        let message = operands_expected(record, least..=most, names, children.len());
-        self.wrong_count(id, record, record.place().field("InOperandList"), message)
+        let message = self.count_message(id, least..=most, &names);
+        self.wrong_count(id, record.place().field(td::Instruction::InOperandList), message)
     }
 
     /// In an instruction's own pattern, one value must fill the whole operand of its name.
-    fn parts_left_empty(&mut self, value: NodeId, operand: &Operand<'w>) -> Stop {
+    fn parts_left_empty(&mut self, value: NodeId, operand: &Operand<'w>) -> InferError {
         let Operand { record, name, parts, .. } = operand;
         let message = format!(
-            "`{record}:${name}` has {}, but {} fills {}; match it with a `ComplexPattern` that fills all",
+            "`{record}:${name}` has {}, but {} fills {}; match it with a `ComplexPattern` that \
+             fills all",
             count(parts.len(), "part"),
             self.spelling(value),
             self.parts_filled(value),
         );
-        let parts = record.place().field("MIOperandInfo");
-        self.suspect(*record, parts.clone());
+        let parts = record.place().field(td::Operand::MIOperandInfo);
+        self.add_cause(*record, parts.clone());
         if let Some(Term { complex: Some(_), record, .. }) = self.term(value) {
-            self.suspect(*record, record.place().field("NumOperands"));
+            self.add_cause(*record, record.place().field(td::ComplexPattern::NumOperands));
         }
-        let finding = self.fault(PatternCode::PatternOperandCount, value, message);
+        let finding = self.error(PatternOperandCount, value, message);
         finding.with_note(parts, format!("the parts of `{record}`")).into()
     }
 
     fn check_register_sequence(&self, id: NodeId) -> Fallible {
-        let children = self.forest.children(id);
+        let children = self.arena.children(id);
         let is = |child: NodeId, leaf: Leaf| self.term(child).is_some_and(|term| term.leaf == leaf);
         let mut indices = children.iter().copied().skip(2).step_by(2);
         let (at, found) = match children {
@@ -184,6 +178,6 @@ impl<'s, 'w> Inference<'s, 'w> {
             "`REG_SEQUENCE` takes a register class, then each value with its subregister index, \
              but {found}"
         );
-        Err(self.fault(PatternCode::InvalidRegSequence, at, message).into())
+        self.fail(InvalidRegSequence, at, message)
     }
 }

@@ -1,68 +1,69 @@
-//! What a pattern with types must still get right to become a matcher.
+//! The checks that a typed pattern must pass to become a matcher.
 
 use records::Finding;
 use smallvec::SmallVec;
 
-use super::forest::{Head, NodeId};
-use super::inference::{Fallible, Inference};
-use super::operators::{Effects, Signature};
-use super::terms::{Leaf, Operator, Role, Term};
-use super::type_set::TypeSet;
-use super::typing::{Reason, Rule};
-use crate::llvm::patterns::PatternCode;
+use super::PatternCode::*;
+use super::arena::Named;
+use super::operators::Signature;
+use super::{
+    Builtin, Effects, Fallible, Head, Inference, Leaf, NodeId, Operator, Reason, Term, TypeRule,
+    TypeSet,
+};
+use crate::td;
 
 impl<'s, 'w> Inference<'s, 'w> {
-    /// Every value has a type in some mode. The reference drops other trees in silence.
+    /// Every value has a type in some mode. `llvm-tblgen` silently drops other trees.
     pub(super) fn is_possible(&self, root: NodeId) -> bool {
         let is_possible =
-            |slot| self.forest.types(slot)[0].is_some() && !self.forest.is_impossible(slot);
-        self.forest.slots_under(root).all(is_possible)
+            |var| self.arena.types(var)[0].is_some() && !self.arena.is_impossible(var);
+        self.arena.vars_under(root).all(is_possible)
     }
 
     /// The modes in which every value of both trees has a type.
     pub(super) fn modes_of(&self, source: NodeId, result: NodeId) -> impl Iterator<Item = usize> {
-        (0..self.cx.universe.modes.len()).filter(move |&mode| {
-            let mut slots = self.forest.slots_under(source).chain(self.forest.slots_under(result));
-            slots.all(|slot| self.forest.types(slot)[mode].is_some_and(|set| !set.is_empty()))
+        (0..self.cx.table.modes.len()).filter(move |&mode| {
+            let mut vars = self.arena.vars_under(source).chain(self.arena.vars_under(result));
+            vars.all(|var| self.arena.types(var)[mode].is_some_and(|set| !set.is_empty()))
         })
     }
 
     /// Constants are moved to the right of a commutative node before selection.
     pub(super) fn misplaced_constant(&self, source: NodeId) -> Option<Finding> {
         let is_constant = |&id: &NodeId| {
-            matches!(self.forest[id].head, Head::Integer(_))
-                || self
-                    .term(id)
-                    .is_some_and(|it| matches!(it.role, Role::Immediate | Role::ConstantVector))
+            matches!(self.arena[id].head, Head::Integer(_))
+                || matches!(self.builtin(id), Builtin::Immediate | Builtin::ConstantVector)
         };
-        self.forest.walk(source).find_map(|id| {
+        self.arena.walk(source).find_map(|id| {
             let is_commutative = match self.operator(id)? {
                 Operator::Node(profile) => profile.is_commutative,
                 Operator::Intrinsic(intrinsic) => intrinsic.is_commutative,
                 _ => false,
             };
-            let (last, others) = self.forest.children(id).split_last()?;
-            let &constant = others.iter().find(|it| is_commutative && is_constant(it) && !is_constant(last))?;
+            let (last, others) = self.arena.children(id).split_last()?;
+            let mut constants = others.iter().filter(|it| is_commutative && is_constant(it));
+            let &constant = constants.next().filter(|_| !is_constant(last))?;
             let message = format!(
-                "this pattern never matches: `{}` is commutative, so a constant is always its last operand",
+                "this pattern never matches: `{}` is commutative, so a constant is always its \
+                 last operand",
                 self.head_text(id)
             );
-            Some(self.fault(PatternCode::PatternNeverMatches, constant, message))
+            Some(self.error(PatternNeverMatches, constant, message))
         })
     }
 
-    /// Each name of the result is bound by this alternative, and each that it binds is of use.
+    /// Each name of the result is bound by this alternative, and each that it binds is used.
     pub(super) fn check_names(&self, source: NodeId, result: NodeId) -> Fallible {
-        let named = |root| -> SmallVec<[(&str, NodeId); 8]> {
-            self.forest.walk(root).filter_map(|id| Some((self.forest[id].name?, id))).collect()
+        let named = |root| -> Named<'w> {
+            self.arena.walk(root).filter_map(|id| Some((self.arena[id].name?, id))).collect()
         };
         let (bound, used) = (named(source), named(result));
         let uses =
             |list: &[(&str, NodeId)], name| list.iter().filter(|it| it.0 == name).take(2).count();
         if let Some(&(name, id)) = used.iter().find(|it| uses(&bound, it.0) == 0) {
             let message = format!("an alternative of the source binds no `${name}`");
-            let mut finding = self.name_fault(PatternCode::UnboundPatternName, id, message);
-            finding.notes.extend(self.forest.walk(source).find_map(|id| self.expansion_note(id)));
+            let mut finding = self.name_error(UnboundPatternName, id, message);
+            finding.notes.extend(self.arena.walk(source).find_map(|id| self.expansion_note(id)));
             return Err(finding.into());
         }
         // A name that recurs in the source asks for equal values.
@@ -70,27 +71,26 @@ impl<'s, 'w> Inference<'s, 'w> {
             bound.iter().find(|it| uses(&bound, it.0) + uses(&used, it.0) == 1)
         {
             let message = format!(
-                "the result never uses `${name}`; use it, or match the value without a name, as `srcvalue` does"
+                "the result never uses `${name}`; use it, or match the value without a name, as \
+                 `srcvalue` does"
             );
-            let finding = self.name_fault(PatternCode::UnusedPatternName, id, message);
+            let finding = self.name_error(UnusedPatternName, id, message);
             return Err(finding.with_note(self.token(result), "the result").into());
         }
         Ok(())
     }
 
     pub(super) fn check_root(&mut self, source: NodeId) -> Fallible {
-        let Some(Term { complex: Some(complex), record, .. }) = self.term(source) else {
+        let lacks_roots = |it: &&Term<'w>| it.complex.as_ref().is_some_and(|it| !it.has_roots);
+        let Some(Term { record, .. }) = self.term(source).filter(lacks_roots) else {
             return Ok(());
         };
-        if complex.has_roots {
-            return Ok(());
-        }
         let message = format!(
             "`{record}` is the whole source here, so it must list the nodes that it can match"
         );
-        let roots = record.place().field("RootNodes");
-        self.suspect(*record, roots.clone());
-        let finding = self.fault(PatternCode::ComplexPatternWithoutRoots, source, message);
+        let roots = record.place().field(td::ComplexPattern::RootNodes);
+        self.add_cause(*record, roots.clone());
+        let finding = self.error(ComplexPatternWithoutRoots, source, message);
         Err(finding.with_note(roots, "list them here, as in `[add, frameindex]`").into())
     }
 
@@ -100,12 +100,12 @@ impl<'s, 'w> Inference<'s, 'w> {
             (Some(Operator::Intrinsic(intrinsic)), _) => Some(intrinsic.effects),
             (_, leaf) => Some(leaf?.complex.as_ref()?.effects),
         };
-        self.forest.walk(source).filter_map(effects).fold(Effects::default(), |all, one| all | one)
+        self.arena.walk(source).filter_map(effects).fold(Effects::default(), |all, one| all | one)
     }
 
     /// Whether each leaf is something that a matcher can test for.
     pub(super) fn check_leaves(&self, id: NodeId, seen: &mut SmallVec<[&'w str; 8]>) -> Fallible {
-        let name = self.forest[id].name;
+        let name = self.arena[id].name;
         if name.is_some_and(|name| seen.contains(&name)) {
             return Ok(());
         }
@@ -114,16 +114,12 @@ impl<'s, 'w> Inference<'s, 'w> {
             return Ok(());
         }
         let Some(term) = self.leaf(id) else {
-            return self
-                .forest
-                .children(id)
-                .iter()
-                .try_for_each(|&child| self.check_leaves(child, seen));
+            return self.arena.children(id).iter().try_for_each(|&it| self.check_leaves(it, seen));
         };
-        let (record, mut code) = (term.record, PatternCode::InvalidPatternLeaf);
-        let message = match (term.leaf, term.role) {
+        let (record, mut code) = (term.record, InvalidPatternLeaf);
+        let message = match (term.leaf, term.builtin) {
             (Leaf::Complex, _) if name.is_none() => {
-                code = PatternCode::MissingPatternName;
+                code = MissingPatternName;
                 format!(
                     "`{record}` needs a `$name`; write `({record})` if the result has no use for it"
                 )
@@ -132,66 +128,52 @@ impl<'s, 'w> Inference<'s, 'w> {
                 "`{record}` is a plain `Operand`, which matches nothing; use a node such as `imm`, \
                  or make it an `ImmLeaf` too"
             ),
-            (_, Role::Parameter) => {
+            (_, Builtin::Parameter) => {
                 "`node` stands only for an operand of a fragment; use a register class or a type"
                     .into()
             }
-            (_, Role::NoRegister) => {
+            (_, Builtin::NoRegister) => {
                 format!("`{record}` belongs in a result, and cannot be matched")
             }
             _ => return Ok(()),
         };
-        Err(self.fault(code, id, message).into())
+        self.fail(code, id, message)
     }
 
     /// How many machine operands a part of the result comes to.
     pub(super) fn check_emitted(&self, id: NodeId) -> Fallible<usize> {
-        let Some(term) = self.term(id).filter(|_| self.forest[id].name.is_none()) else {
+        let Some(term) = self.term(id).filter(|_| self.arena[id].name.is_none()) else {
             return Ok(self.parts_filled(id));
         };
         match self.operator(id) {
-            None => Ok(usize::from(
-                term.role == Role::NoRegister
-                    || matches!(
-                        term.leaf,
-                        Leaf::Register
-                            | Leaf::Class
-                            | Leaf::RegisterOperand
-                            | Leaf::SubregisterIndex
-                    ),
-            )),
+            None => Ok(match term.leaf {
+                Leaf::Register | Leaf::Class | Leaf::RegisterOperand | Leaf::SubregisterIndex => 1,
+                _ => usize::from(term.builtin == Builtin::NoRegister),
+            }),
             Some(Operator::Instruction(signature)) => {
-                self.check_operands_emitted(id, term, signature).map(|()| 1)
+                self.check_inputs_emitted(id, term, signature).map(|()| 1)
             }
-            Some(Operator::Transform) => self
-                .forest
-                .children(id)
-                .iter()
-                .try_fold(1, |one, &child| self.check_emitted(child).map(|_| one)),
-            Some(_) => Err(self.stands_for_nothing(id).into()),
+            Some(Operator::Transform) => {
+                let mut operands = self.arena.children(id).iter();
+                operands.try_for_each(|&it| self.check_emitted(it).map(drop)).map(|()| 1)
+            }
+            Some(_) => Err(self.emits_nothing(id).into()),
         }
     }
 
-    fn check_operands_emitted(
-        &self,
-        id: NodeId,
-        term: &Term<'w>,
-        signature: &Signature,
-    ) -> Fallible {
+    fn check_inputs_emitted(&self, id: NodeId, term: &Term<'w>, signature: &Signature) -> Fallible {
         let instruction = self.instruction(term.record)?;
-        let mut children = self.forest.children(id).iter().copied().peekable();
+        let mut children = self.arena.children(id).iter().copied().peekable();
         let mut empty = None;
-        for operand in
-            self.inputs(instruction, signature)?.map(|index| &instruction.operands[index])
-        {
+        for index in self.inputs(instruction, signature)? {
+            let operand = &instruction.operands[index];
             if children.peek().is_none() && self.cx.term(operand.record.id()).has_default {
                 continue;
             }
             let mut filled = 0;
             while filled < operand.slot_count() {
                 let Some(child) = children.next() else {
-                    return empty
-                        .map_or(Ok(()), |empty| Err(self.stands_for_nothing(empty).into()));
+                    return empty.map_or(Ok(()), |it| Err(self.emits_nothing(it).into()));
                 };
                 match self.check_emitted(child)? {
                     0 => empty = empty.or(Some(child)),
@@ -204,62 +186,60 @@ impl<'s, 'w> Inference<'s, 'w> {
             .try_for_each(|child| self.check_emitted(child).map(drop))
     }
 
-    fn stands_for_nothing(&self, id: NodeId) -> Finding {
+    fn emits_nothing(&self, id: NodeId) -> Finding {
         let spelling = self.spelling(id);
-        if self.forest[id].name.is_some() {
+        if self.arena[id].name.is_some() {
             let message =
                 format!("{spelling} yields no operands, but the instruction needs one here");
-            return self.fault(PatternCode::PatternOperandCount, id, message);
+            return self.error(PatternOperandCount, id, message);
         }
         if self.has_written_operands(id) {
             let message =
                 format!("{spelling} can only be matched; a result is built from instructions");
-            return self.fault(PatternCode::InvalidPatternOperator, id, message);
+            return self.error(InvalidPatternOperator, id, message);
         }
         let message = format!(
             "{spelling} has no value in a result unless it has the `$name` of something matched"
         );
-        self.fault(PatternCode::MissingPatternName, id, message)
+        self.error(MissingPatternName, id, message)
     }
 
     /// To leave out needless type tests, the matcher starts from the legal types and gives each
     /// node its own in turn. A type that no register class holds can then meet a contradiction.
     pub(super) fn check_legality(&mut self, source: NodeId, modes: &[usize]) -> Fallible {
-        let universe = &self.cx.universe;
-        let usual = universe.legal | universe.any_wildcard | universe.other;
-        let unusual = |slot, mode: usize| {
-            self.forest.types(slot)[mode].is_some_and(|set| !(set - usual).is_empty())
-        };
-        let slots = || self.forest.slots_under(source);
+        let table = &self.cx.table;
+        let usual = table.legal | table.any_wildcard | table.other;
         let Some(&mode) = modes.first() else { return Ok(()) };
-        let Some(culprit) = slots().find(|&slot| unusual(slot, mode)) else { return Ok(()) };
+        let is_unusual =
+            |&var: &_| !(self.arena.types(var)[mode].unwrap_or_default() - usual).is_empty();
+        let Some(culprit) = self.arena.vars_under(source).find(is_unusual) else { return Ok(()) };
 
         let rules = self.tree_rules(&[source])?;
         let rules: Vec<_> = rules.iter().filter(|rule| !self.is_about_a_register(rule)).collect();
         let fails_in = |&mode: &usize| {
-            let mut types = vec![None; self.forest.slot_count()];
-            universe.solve_in_mode(&rules, mode, &mut types).is_some()
-                || self.forest.slots_under(source).any(|slot| {
-                    let own = self.forest.types(slot)[mode];
-                    std::mem::replace(&mut types[slot.index()], own) != own
-                        && universe.solve_in_mode(&rules, mode, &mut types).is_some()
+            let mut types = vec![None; self.arena.var_count()];
+            table.solve_in_mode(&rules, mode, &mut types).is_some()
+                || self.arena.vars_under(source).any(|var| {
+                    let own = self.arena.types(var)[mode];
+                    std::mem::replace(&mut types[var.index()], own) != own
+                        && table.solve_in_mode(&rules, mode, &mut types).is_some()
                 })
         };
         if !modes.iter().all(fails_in) || !self.cx.target.knows_all_classes() {
             return Ok(());
         }
-        let id = self.forest.owner(culprit);
+        let id = self.arena.owner(culprit);
         let message = format!(
             "{} is {}, but no register class holds that type, so it cannot be matched",
             self.subject(id),
-            universe.set_in_words(self.forest.types(culprit)[mode].unwrap_or(TypeSet::EMPTY)),
+            table.display_set(self.arena.types(culprit)[mode].unwrap_or(TypeSet::EMPTY)),
         );
-        Err(self.fault(PatternCode::IllegalType, id, message).into())
+        self.fail(IllegalType, id, message)
     }
 
-    /// The matcher does not take such a type on trust.
-    fn is_about_a_register(&self, rule: &Rule<'s>) -> bool {
-        let is_named = self.forest[rule.node].name.is_some();
+    /// The matcher tests such a type, and does not infer from it.
+    fn is_about_a_register(&self, rule: &TypeRule<'s>) -> bool {
+        let is_named = self.arena[rule.node].name.is_some();
         rule.reason == Reason::Leaf
             && self.term(rule.node).is_some_and(|term| match term.leaf {
                 Leaf::Class | Leaf::Type => is_named,

@@ -1,62 +1,70 @@
 //! Selection patterns: their structure, and the type of each of their nodes.
 //!
-//! A [`Selection`] summarises what patterns share: the target's types (`universe`), what each
-//! record means in a dag (`terms`), and the fragments. Given that, each record is judged alone:
+//! A [`Selection`] holds what patterns share: the target's types (`type_table`), what each record
+//! means in a dag (`terms`), and the fragments. With that, each record is analysed alone:
 //!
-//! 1. `read` turns its dags into a `forest`, and `bind` matches its names with its operands.
+//! 1. `read` turns its dags into trees in an `arena`, and `bind` matches names with operands.
 //! 2. `inline` replaces fragments with their alternatives.
-//! 3. `rules` lists what each node demands of the types around it, and `solve` narrows them to a
-//!    fixed point. The order of the rules is part of the language: a value takes the target's
-//!    legal types if it is asked to be, say, an integer before it is given a type.
+//! 3. `generate` lists the constraints of each node, and `solve` applies them up to a fixed point.
+//!    Their order is part of the language: a value is limited to the target's legal types if it
+//!    must be, say, an integer before it is given a type.
 //! 4. `matchable` rejects what has types but cannot be turned into a matcher.
 //!
-//! Only after a conflict is the record run again, to hand its rules to `explain`.
+//! Only after a conflict is the record run again, to trace its constraints for `explain`.
 
+mod arena;
 mod bind;
 mod codes;
-mod demand;
+mod constraint;
 mod describe;
+mod display;
 mod dump;
+mod error;
 mod explain;
-mod forest;
 mod fragments;
+mod generate;
 mod inference;
 mod inline;
 mod instructions;
 mod matchable;
-mod meaning;
-mod nesting;
+mod narrow;
 mod operators;
 mod read;
 pub(crate) mod rules;
+mod scan;
+mod site;
 mod solve;
-mod spot;
+mod summary;
 mod terms;
 mod type_set;
-mod typing;
-mod universe;
-mod verdict;
-mod words;
+mod type_table;
 
 use std::sync::Arc;
 
-use records::{Finding, LazyMap, Record, RecordId, Records};
+use records::{LazyMap, Record, RecordId, Records};
 
-pub use self::codes::PatternCode;
+use self::arena::{Head, Node, NodeId, TypeVar};
+use self::codes::PatternCode;
+use self::constraint::{Constraint, Reason, TypeRule};
 pub use self::describe::NodeDescription;
 pub use self::dump::dump;
+use self::error::{Fallible, InferError};
 use self::fragments::Fragments;
+use self::inference::Inference;
 pub use self::operators::Effects;
-use self::terms::Term;
-use self::universe::Universe;
-pub use self::verdict::{Emitted, Suspect, Verdict};
+use self::site::{DagField, NodeSite};
+pub use self::summary::{Emitted, PatternSummary};
+use self::terms::{Builtin, Leaf, Operator, Term};
+use self::type_set::{Candidates, TypeSet};
+use self::type_table::TypeTable;
 use crate::llvm::Target;
-use crate::{Context, Model};
+use crate::td::Instruction::Pattern;
+use crate::{Context, Model, td};
 
 pub struct Selection<'t, 'w> {
     target: &'t Target<'w>,
     records: Records<'w>,
-    universe: Arc<Universe>,
+    table: Arc<TypeTable>,
     terms: LazyMap<Term<'w>>,
     fragments: Fragments<'w>,
 }
@@ -67,38 +75,26 @@ impl<'w> Model<'w> for Selection<'_, 'w> {
     }
 
     fn track_fields(&self) {
-        Universe::of(self.target);
+        TypeTable::of(self.target);
     }
 }
 
 impl<'t, 'w> Selection<'t, 'w> {
-    /// How many value types inference can tell apart.
-    pub const MOST_TYPES: usize = type_set::TypeSet::CAPACITY;
-
-    /// `None` if the target has more than [`Selection::MOST_TYPES`].
+    /// `None` if the target has more value types than inference can represent.
     pub fn new(target: &'t Target<'w>) -> Option<Self> {
         let records = target.records;
         let (terms, fragments) = (LazyMap::new(records), Fragments::new(records));
-        let universe = Universe::of(target)?;
-        Some(Selection { target, records, universe, terms, fragments })
-    }
-
-    pub fn target(&self) -> &'t Target<'w> {
-        self.target
+        let table = TypeTable::of(target)?;
+        Some(Selection { target, records, table, terms, fragments })
     }
 
     /// The instructions that have a pattern of their own, by name.
-    pub fn selecting_instructions(&self) -> Arc<[RecordId]> {
+    fn instructions_with_patterns(&self) -> Arc<[RecordId]> {
         self.target.once(|target| {
-            let has_pattern = |it: &Record<'_>| it.list("Pattern").is_some_and(|it| !it.is_empty());
-            let instructions = target.records.derived_from("Instruction").into_iter();
+            let has_pattern = |it: &Record<'_>| it.get(Pattern).is_some_and(|it| !it.is_empty());
+            let instructions = target.records.derived_from(td::Instruction).into_iter();
             instructions.filter(has_pattern).map(Record::id).collect()
         })
-    }
-
-    /// What is wrong with the definition of an `SDNode` or a `ComplexPattern`.
-    pub fn definition_fault(&self, record: Record<'w>) -> Option<&Finding> {
-        self.term(record.id()).fault.as_deref()
     }
 
     fn term(&self, id: RecordId) -> &Term<'w> {

@@ -2,35 +2,33 @@
 
 use records::{Finding, Record};
 
-use super::Selection;
-use super::inference::{Fallible, Stop};
 use super::operators::{Complex, Intrinsic, Profile, Signature, has_default};
-use super::type_set::TypeSet;
-use super::universe::{Types, Universe};
-use crate::Version;
+use super::type_table::ModeTypes;
+use super::{Fallible, InferError, Selection, TypeSet, TypeTable};
 use crate::llvm::ClassTypes;
 use crate::llvm::registers::ByMode;
+use crate::{release, td};
 
 pub(super) struct Term<'w> {
     pub(super) record: Record<'w>,
-    /// False if the record is faulty, so that whatever uses it stays silent.
+    /// False if the record has an error, so that its users report nothing.
     pub(super) is_usable: bool,
-    /// The fault, unless evaluation or another family of checks reports it.
-    pub(super) fault: Option<Box<Finding>>,
-    pub(super) role: Role,
+    /// The error, unless evaluation or another family of checks reports it.
+    pub(super) error: Option<Box<Finding>>,
+    pub(super) builtin: Builtin,
     pub(super) operator: Option<Operator<'w>>,
     pub(super) leaf: Leaf,
     /// Of a leaf with a name, or of a cast.
-    pub(super) types: Option<Types>,
+    pub(super) types: Option<ModeTypes>,
     /// Of a leaf without a name, where that differs.
-    pub(super) bare_types: Option<Types>,
+    pub(super) bare_types: Option<ModeTypes>,
     /// In an instruction's operand list.
-    pub(super) operand_types: Option<Types>,
+    pub(super) operand_types: Option<ModeTypes>,
     /// How many parts an `Operand` declares, if any.
     pub(super) parts: usize,
     pub(super) has_default: bool,
-    /// The class behind it, if that has no real register. Only an operand list may name it.
-    pub(super) hollow_class: Option<Record<'w>>,
+    /// Its register class, if that has only artificial registers. Only an operand list may name it.
+    pub(super) artificial_class: Option<Record<'w>>,
     pub(super) complex: Option<Complex>,
 }
 
@@ -38,7 +36,7 @@ pub(super) enum Operator<'w> {
     Cast,
     Node(Profile<'w>),
     Fragment,
-    Intrinsic(Intrinsic),
+    Intrinsic(Intrinsic<'w>),
     Instruction(Signature),
     Transform,
     Complex,
@@ -60,14 +58,14 @@ pub(super) enum Leaf {
     Operand,
     /// Takes its type from its surroundings.
     Placeholder,
-    /// Means nothing as a leaf.
-    Foreign,
+    /// Not allowed as a leaf.
+    Invalid,
 }
 
 /// The records that the selection backend knows by name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Ordinary,
+pub(super) enum Builtin {
+    None,
     /// `node`
     Parameter,
     /// `srcvalue`
@@ -78,29 +76,29 @@ pub(super) enum Role {
     NoRegister,
     /// `imm`
     Immediate,
-    /// The other nodes that a result may hand on from the source.
+    /// The other nodes that a result may take over from the source.
     Symbol,
     Bitconvert,
     InsertSubregister,
     RegisterSequence,
 }
 
-impl Role {
-    fn of(record: Record<'_>) -> Role {
+impl Builtin {
+    fn of(record: Record<'_>) -> Builtin {
         match record.given_name() {
-            "node" => Role::Parameter,
-            "srcvalue" => Role::Anything,
-            "immAllOnesV" | "immAllZerosV" => Role::ConstantVector,
-            "zero_reg" | "undef_tied_input" => Role::NoRegister,
-            "imm" => Role::Immediate,
+            "node" => Builtin::Parameter,
+            "srcvalue" => Builtin::Anything,
+            "immAllOnesV" | "immAllZerosV" => Builtin::ConstantVector,
+            "zero_reg" | "undef_tied_input" => Builtin::NoRegister,
+            "imm" => Builtin::Immediate,
             "timm" | "fpimm" | "bb" | "vt" | "mcsym" | "tglobaladdr" | "tglobaltlsaddr"
             | "tconstpool" | "tjumptable" | "tframeindex" | "texternalsym" | "tblockaddress" => {
-                Role::Symbol
+                Builtin::Symbol
             }
-            "bitconvert" => Role::Bitconvert,
-            "INSERT_SUBREG" => Role::InsertSubregister,
-            "REG_SEQUENCE" => Role::RegisterSequence,
-            _ => Role::Ordinary,
+            "bitconvert" => Builtin::Bitconvert,
+            "INSERT_SUBREG" => Builtin::InsertSubregister,
+            "REG_SEQUENCE" => Builtin::RegisterSequence,
+            _ => Builtin::None,
         }
     }
 }
@@ -111,22 +109,22 @@ impl<'w> Term<'w> {
         let mut term = Term {
             record,
             is_usable: false,
-            fault: None,
-            role: Role::of(record),
+            error: None,
+            builtin: Builtin::of(record),
             operator: None,
-            leaf: Leaf::Foreign,
+            leaf: Leaf::Invalid,
             types: None,
             bare_types: None,
             operand_types: None,
             parts: 0,
             has_default: false,
-            hollow_class: None,
+            artificial_class: None,
             complex: None,
         };
         if !record.is_broken() {
             match term.define_operator(cx).and_then(|()| term.define_value(cx)) {
                 Ok(()) => term.is_usable = true,
-                Err(Stop::ReadError(finding)) => term.fault = Some(finding),
+                Err(InferError::Own(finding)) => term.error = Some(finding),
                 Err(_) => {}
             }
         }
@@ -134,17 +132,17 @@ impl<'w> Term<'w> {
     }
 
     fn define_operator(&mut self, cx: &Selection<'_, 'w>) -> Fallible {
-        let record = self.record;
+        let (record, release) = (self.record, cx.target.release());
         self.operator = Some(match record.given_name() {
             "set" => Operator::Set,
-            "implicit" if cx.target.version() <= Version::Llvm19 => Operator::Implicit,
-            _ if record.is_a("Instruction") => Operator::Instruction(cx.signature(record)?),
-            _ if record.is_a("ValueType") => Operator::Cast,
-            _ if record.is_a("PatFrags") => Operator::Fragment,
-            _ if record.is_a("SDNode") => Operator::Node(cx.profile(record)?),
-            _ if record.is_a("Intrinsic") => Operator::Intrinsic(cx.intrinsic(record)?),
-            _ if record.is_a("ComplexPattern") => Operator::Complex,
-            _ if record.is_a("SDNodeXForm") => Operator::Transform,
+            "implicit" if release.has(release::HAS_IMPLICIT_OPERATOR) => Operator::Implicit,
+            _ if record.is_a(td::Instruction) => Operator::Instruction(cx.signature(record)?),
+            _ if record.is_a(td::ValueType) => Operator::Cast,
+            _ if record.is_a(td::PatFrags) => Operator::Fragment,
+            _ if record.is_a(td::SDNode) => Operator::Node(cx.profile(record)?),
+            _ if record.is_a(td::Intrinsic) => Operator::Intrinsic(cx.intrinsic(record)?),
+            _ if record.is_a(td::ComplexPattern) => Operator::Complex,
+            _ if record.is_a(td::SDNodeXForm) => Operator::Transform,
             _ => return Ok(()),
         });
         Ok(())
@@ -154,64 +152,63 @@ impl<'w> Term<'w> {
         if let Some(Operator::Instruction(_)) = self.operator {
             return Ok(());
         }
-        let (record, universe) = (self.record, &*cx.universe);
-        if record.is_a("ComplexPattern") {
+        let (record, table) = (self.record, &*cx.table);
+        if record.is_a(td::ComplexPattern) {
             self.complex = Some(cx.complex(record)?);
         }
         let kinds = [
-            ("RegisterOperand", Leaf::RegisterOperand),
-            ("RegisterClass", Leaf::Class),
-            ("RegClassByHwMode", Leaf::ClassByMode),
-            ("Register", Leaf::Register),
-            ("SubRegIndex", Leaf::SubregisterIndex),
-            ("ValueType", Leaf::Type),
-            ("CondCode", Leaf::Condition),
-            ("ComplexPattern", Leaf::Complex),
-            ("PointerLikeRegClass", Leaf::PointerClass),
-            ("Operand", Leaf::Operand),
+            (td::RegisterOperand, Leaf::RegisterOperand),
+            (td::RegisterClass, Leaf::Class),
+            (td::RegClassByHwMode, Leaf::ClassByMode),
+            (td::Register, Leaf::Register),
+            (td::SubRegIndex, Leaf::SubregisterIndex),
+            (td::ValueType, Leaf::Type),
+            (td::CondCode, Leaf::Condition),
+            (td::ComplexPattern, Leaf::Complex),
+            (td::PointerLikeRegClass, Leaf::PointerClass),
+            (td::Operand, Leaf::Operand),
         ];
-        self.leaf = match self.role {
-            Role::Parameter | Role::Anything | Role::ConstantVector | Role::NoRegister => {
-                Leaf::Placeholder
-            }
-            _ => {
-                kinds.iter().find(|(class, _)| record.is_a(class)).map_or(Leaf::Foreign, |it| it.1)
-            }
+        self.leaf = match self.builtin {
+            Builtin::Parameter | Builtin::Anything => Leaf::Placeholder,
+            Builtin::ConstantVector | Builtin::NoRegister => Leaf::Placeholder,
+            _ => kinds.iter().find(|it| record.is_a(it.0)).map_or(Leaf::Invalid, |it| it.1),
         };
         self.types = match self.leaf {
             Leaf::RegisterOperand | Leaf::Class | Leaf::ClassByMode => {
-                let classes = cx.target.classes_by_mode(record).ok_or(Stop::Silent)?;
-                let hollow = classes.entries().iter().find(|(_, class)| class.is_artificial);
-                self.hollow_class = hollow.map(|(_, class)| cx.records.record(class.id));
-                Some(class_types(universe, &classes))
+                let classes = cx.target.classes_by_mode(record).ok_or(InferError::Inherited)?;
+                let artificial = classes.entries().iter().find(|(_, class)| class.is_artificial);
+                self.artificial_class = artificial.map(|(_, class)| cx.records.record(class.id));
+                Some(class_types(table, &classes))
             }
             Leaf::Register => {
-                let list = cx.target.register_types(record).ok_or(Stop::Silent)?;
-                (!list.is_empty()).then(|| universe.of_list(&list))
+                let list = cx.target.register_types(record).ok_or(InferError::Inherited)?;
+                (!list.is_empty()).then(|| table.of_list(&list))
             }
-            Leaf::SubregisterIndex => universe.named("i32"),
-            Leaf::Type => Some(universe.of_record(cx.target, record).ok_or(Stop::Silent)?),
-            Leaf::Condition => universe.named("Other"),
+            Leaf::SubregisterIndex => table.named("i32"),
+            Leaf::Type => Some(table.of_record(cx.target, record).ok_or(InferError::Inherited)?),
+            Leaf::Condition => table.named("Other"),
             Leaf::Complex => self.complex.as_ref().map(|complex| complex.types.clone()),
-            Leaf::PointerClass => universe.named("iPTR"),
-            Leaf::Operand => Some(cx.types_in(record, "Type")?),
-            Leaf::Placeholder | Leaf::Foreign => None,
+            Leaf::PointerClass => table.named("iPTR"),
+            Leaf::Operand => Some(cx.types_in(record, td::Operand::Type)?),
+            Leaf::Placeholder | Leaf::Invalid => None,
         };
         self.bare_types = match self.leaf {
-            Leaf::Class => universe.named("i32"),
-            Leaf::Type => universe.named("Other"),
+            Leaf::Class => table.named("i32"),
+            Leaf::Type => table.named("Other"),
             _ => None,
         };
 
-        if record.is_a("Operand") {
-            self.operand_types = Some(cx.types_in(record, "Type")?);
-            self.parts = record.dag("MIOperandInfo").map_or(0, |parts| parts.len());
+        if record.is_a(td::Operand) {
+            self.operand_types = Some(cx.types_in(record, td::Operand::Type)?);
+            self.parts = record.get(td::Operand::MIOperandInfo).map_or(0, |parts| parts.len());
             self.has_default = has_default(record);
         } else if self.is_register_class() {
             self.operand_types = self.types.clone();
         }
-        if self.leaf == Leaf::PointerClass && cx.target.version() >= Version::Llvm22 {
-            self.leaf = Leaf::Foreign;
+        if self.leaf == Leaf::PointerClass
+            && !cx.target.release().has(release::POINTER_CLASSES_ARE_PATTERN_LEAVES)
+        {
+            self.leaf = Leaf::Invalid;
         }
         Ok(())
     }
@@ -244,10 +241,10 @@ impl<'w> Term<'w> {
     }
 }
 
-fn class_types(universe: &Universe, classes: &ByMode<ClassTypes>) -> Types {
+fn class_types(table: &TypeTable, classes: &ByMode<ClassTypes>) -> ModeTypes {
     let in_mode = |(index, &mode)| match classes.get(mode) {
-        Some(class) => universe.of_list(&class.types)[index],
+        Some(class) => table.of_list(&class.types)[index],
         None => Some(TypeSet::EMPTY),
     };
-    universe.modes.iter().enumerate().map(in_mode).collect()
+    table.modes.iter().enumerate().map(in_mode).collect()
 }

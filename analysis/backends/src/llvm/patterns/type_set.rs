@@ -4,14 +4,14 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 const WORDS: usize = 8;
 
-/// Holds the indices of types, in the order in which the reference numbers them.
+/// Holds the indices of types, in the order in which `llvm-tblgen` numbers them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct TypeSet([u64; WORDS]);
 
 /// What one value can still be in one hardware mode. `None` until something constrains it.
 pub(super) type Candidates = Option<TypeSet>;
 
-/// Whether a value's candidates, one entry a mode, differ between modes.
+/// Whether a value's candidates, one entry for each mode, differ between modes.
 pub(super) fn varies(types: &[Candidates]) -> bool {
     types.iter().any(|&set| set != types[0])
 }
@@ -21,9 +21,7 @@ impl TypeSet {
     pub(super) const EMPTY: TypeSet = TypeSet([0; WORDS]);
 
     pub(super) fn single(index: usize) -> TypeSet {
-        let mut set = TypeSet::EMPTY;
-        set.0[index / 64] = 1 << (index % 64);
-        set
+        TypeSet::from_iter([index])
     }
 
     pub(super) fn is_empty(self) -> bool {

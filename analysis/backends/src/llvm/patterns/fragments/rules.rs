@@ -1,35 +1,37 @@
 //! Which of a fragment's predicate fields go together.
 
 use records::wording::quoted_list;
-use records::{Finding, Record, RecordId, Value};
+use records::{Field, FieldName, Finding, Record, RecordId, Value, kind};
 use rustc_hash::FxHashMap;
 
-use crate::llvm::patterns::fragments::FragmentCode;
-use crate::llvm::patterns::{Selection, Verdict};
-use crate::{Generator, Model, Version};
+use super::Fragment;
+use super::FragmentCode::{self, *};
+use crate::llvm::patterns::{Head, PatternSummary, Selection};
+use crate::td::PatFrags::*;
+use crate::td::PatLeaf::GISelLeafPredicateCode;
+use crate::{Release, release, td};
 
-const LOAD: &str = "IsLoad";
-const STORE: &str = "IsStore";
-const ATOMIC: &str = "IsAtomic";
-const ACCESSES: &[&str] = &[LOAD, STORE, ATOMIC];
-const EXTENSIONS: &[&str] = &["IsNonExtLoad", "IsAnyExtLoad", "IsSignExtLoad", "IsZeroExtLoad"];
+type FlagField = Field<kind::bit>;
+
+const ACCESSES: &[FlagField] = &[IsLoad, IsStore, IsAtomic];
+const EXTENSIONS: &[FlagField] = &[IsNonExtLoad, IsAnyExtLoad, IsSignExtLoad, IsZeroExtLoad];
 
 /// A built-in test that refines an access.
-struct Test {
-    field: &'static str,
+struct MemoryTest {
+    field: FieldName<'static>,
     /// The kinds of access that it is enough for, and that it needs one of.
-    refines: &'static [&'static str],
-    is_made: fn(Value<'_>) -> bool,
+    refines: &'static [FlagField],
+    is_on: fn(Value<'_>) -> bool,
     /// Whether it is an error without one of them.
     needs_access: fn(Value<'_>) -> bool,
 }
 
-const fn test(
-    field: &'static str,
-    refines: &'static [&'static str],
-    is_made: fn(Value<'_>) -> bool,
-) -> Test {
-    Test { field, refines, is_made, needs_access: is_made }
+const fn test<K>(
+    field: Field<K>,
+    refines: &'static [FlagField],
+    is_on: fn(Value<'_>) -> bool,
+) -> MemoryTest {
+    MemoryTest { field: field.name(), refines, is_on, needs_access: is_on }
 }
 
 fn is_true(value: Value<'_>) -> bool {
@@ -41,211 +43,217 @@ fn is_set(value: Value<'_>) -> bool {
     !value.is_unset()
 }
 
-const TESTS: &[Test] = &[
-    test("MemoryVT", ACCESSES, is_set),
-    test("ScalarMemoryVT", &[LOAD, STORE], is_set),
-    test("IsUnindexed", &[LOAD, STORE], is_true),
-    test("IsNonExtLoad", &[LOAD, ATOMIC], is_true),
-    test("IsAnyExtLoad", &[LOAD, ATOMIC], is_true),
-    test("IsSignExtLoad", &[LOAD, ATOMIC], is_true),
-    test("IsZeroExtLoad", &[LOAD, ATOMIC], is_true),
-    test("IsTruncStore", &[STORE], is_set),
-    test("IsAtomicOrderingMonotonic", &[ATOMIC], is_true),
-    test("IsAtomicOrderingAcquire", &[ATOMIC], is_true),
-    test("IsAtomicOrderingRelease", &[ATOMIC], is_true),
-    test("IsAtomicOrderingAcquireRelease", &[ATOMIC], is_true),
-    test("IsAtomicOrderingSequentiallyConsistent", &[ATOMIC], is_true),
-    test("IsAtomicOrderingAcquireOrStronger", &[ATOMIC], is_set),
-    Test { needs_access: is_true, ..test("IsAtomicOrderingReleaseOrStronger", &[ATOMIC], is_set) },
-    Test { needs_access: |_| false, ..test("AddressSpaces", ACCESSES, is_set) },
-    Test { needs_access: |_| false, ..test("MinAlignment", &[LOAD, STORE], is_true) },
+const TESTS: &[MemoryTest] = &[
+    test(MemoryVT, ACCESSES, is_set),
+    test(ScalarMemoryVT, &[IsLoad, IsStore], is_set),
+    test(IsUnindexed, &[IsLoad, IsStore], is_true),
+    test(IsNonExtLoad, &[IsLoad, IsAtomic], is_true),
+    test(IsAnyExtLoad, &[IsLoad, IsAtomic], is_true),
+    test(IsSignExtLoad, &[IsLoad, IsAtomic], is_true),
+    test(IsZeroExtLoad, &[IsLoad, IsAtomic], is_true),
+    test(IsTruncStore, &[IsStore], is_set),
+    test(IsAtomicOrderingMonotonic, &[IsAtomic], is_true),
+    test(IsAtomicOrderingAcquire, &[IsAtomic], is_true),
+    test(IsAtomicOrderingRelease, &[IsAtomic], is_true),
+    test(IsAtomicOrderingAcquireRelease, &[IsAtomic], is_true),
+    test(IsAtomicOrderingSequentiallyConsistent, &[IsAtomic], is_true),
+    test(IsAtomicOrderingAcquireOrStronger, &[IsAtomic], is_set),
+    MemoryTest {
+        needs_access: is_true,
+        ..test(IsAtomicOrderingReleaseOrStronger, &[IsAtomic], is_set)
+    },
+    MemoryTest { needs_access: |_| false, ..test(AddressSpaces, ACCESSES, is_set) },
+    MemoryTest { needs_access: |_| false, ..test(MinAlignment, &[IsLoad, IsStore], is_true) },
 ];
 
-impl Test {
+impl MemoryTest {
     fn holds(&self, fragment: Record<'_>, property: fn(Value<'_>) -> bool) -> bool {
         fragment.value(self.field).is_some_and(property)
     }
 }
 
 /// What is wrong with a fragment, and what would be if it were used.
-pub(crate) struct Judged {
+pub(crate) struct FragmentSummary {
     id: RecordId,
-    pub(crate) fault: Option<Box<Finding>>,
-    /// `None` for a fragment that is not sound.
+    pub(crate) error: Option<Box<Finding>>,
+    /// `None` unless the fragment is error-free.
     uses: Option<Vec<RecordId>>,
-    /// Its code is read if anything names it.
-    if_named: Option<Box<Finding>>,
-    /// Its tests are read if a pattern that can match names it.
-    if_matched: Option<Box<Finding>>,
+    /// Counts if any pattern uses the fragment.
+    pub(crate) code_error: Option<Box<Finding>>,
+    /// Counts if a pattern that can match uses the fragment.
+    pub(crate) test_error: Option<Box<Finding>>,
 }
 
-pub(crate) fn judge_all<'w>(selection: &Selection<'_, 'w>) -> Vec<&'w Judged> {
-    selection.each(&selection.target().records.member_ids("PatFrags"), |selection, fragment| {
-        let is_error_free = selection.is_sound_fragment(fragment);
-        let if_named = unset_code(fragment).or_else(|| two_kinds_of_gisel_code(fragment));
-        let is_tested = if_named.is_none()
-            && selection.target().runs(Generator::DagIsel)
-            && selection.has_predicate(fragment);
-        let uses = selection.fragments_in(fragment).iter().map(|used| used.id());
-        Judged {
-            id: fragment.id(),
-            fault: selection.fragment_fault(fragment).map(Box::new),
-            uses: is_error_free.then(|| uses.collect()),
-            if_named: if_named.map(Box::new),
-            if_matched: is_tested.then(|| faulty_test(fragment, selection)).flatten().map(Box::new),
-        }
-    })
+pub(crate) fn summarize<'w>(selection: &Selection<'_, 'w>, record: Record<'w>) -> FragmentSummary {
+    let fragment = selection.fragment(record.id()).ok();
+    let code_error = unset_code(record).or_else(|| two_kinds_of_gisel_code(record));
+    let tested = fragment.filter(|it| it.has_predicate && code_error.is_none());
+    let uses = selection.fragments.nesting.uses(record).iter().map(|used| used.id());
+    FragmentSummary {
+        id: record.id(),
+        error: selection.fragment_error(record).map(Box::new),
+        uses: fragment.map(|_| uses.collect()),
+        code_error: code_error.map(Box::new),
+        test_error: tested.and_then(|_| invalid_test(selection, record)).map(Box::new),
+    }
 }
 
-pub(crate) fn check(fragments: &[&Judged], verdicts: &[&Verdict]) -> Vec<Finding> {
-    if fragments.iter().all(|it| it.if_named.is_none() && it.if_matched.is_none()) {
+/// The errors of the fragments that these patterns use, directly or through error-free fragments.
+pub(crate) fn errors_of_used<'a>(
+    fragments: &[&FragmentSummary],
+    patterns: impl Iterator<Item = &'a PatternSummary>,
+    error: fn(&FragmentSummary) -> Option<&Finding>,
+) -> Vec<Finding> {
+    if fragments.iter().all(|it| error(it).is_none()) {
         return Vec::new();
     }
-    let named = reached(fragments, verdicts.iter().copied());
-    let matched = reached(fragments, verdicts.iter().copied().filter(|it| !it.effects.is_empty()));
-    let of_named = named.iter().filter_map(|fragment| fragment.if_named.as_deref());
-    of_named.chain(matched.iter().filter_map(|it| it.if_matched.as_deref())).cloned().collect()
-}
-
-/// The sound fragments that these records name, and those that they use in turn.
-fn reached<'j>(
-    fragments: &[&'j Judged],
-    verdicts: impl Iterator<Item = &'j Verdict>,
-) -> Vec<&'j Judged> {
     let error_free = fragments.iter().filter(|fragment| fragment.uses.is_some());
     let mut unseen: FxHashMap<_, _> = error_free.map(|&fragment| (fragment.id, fragment)).collect();
-    let named = verdicts.flat_map(|verdict| &verdict.mentions);
+    let named = patterns.flat_map(|pattern| &pattern.mentions);
     let mut found: Vec<_> = named.filter_map(|id| unseen.remove(id)).collect();
     let mut next = 0;
     while let Some(&fragment) = found.get(next) {
         found.extend(fragment.uses.iter().flatten().filter_map(|id| unseen.remove(id)));
         next += 1;
     }
-    found
+    found.into_iter().filter_map(error).cloned().collect()
 }
 
-fn faulty_test<'w>(fragment: Record<'w>, selection: &Selection<'_, 'w>) -> Option<Finding> {
-    if fragment.str("ImmediateCode").is_some_and(|code| !code.is_empty()) {
-        return memory_test_on_immediate(fragment)
-            .or_else(|| immediate_code_without_leaf(fragment));
+fn invalid_test(cx: &Selection<'_, '_>, record: Record<'_>) -> Option<Finding> {
+    if record.get(ImmediateCode).is_some_and(|code| !code.is_empty()) {
+        return memory_test_on_immediate(record).or_else(|| immediate_code_without_leaf(record));
     }
-    let version = selection.target().version();
-    exclusive(fragment, ACCESSES, "a fragment tests for one kind of access")
-        .or_else(|| test_without_access(fragment, version))
-        .or_else(|| bare_access(fragment))
-        .or_else(|| several_extensions(fragment, version))
-        .or_else(|| unknown_address_space(fragment))
-        .or_else(|| mixed_node_classes(fragment, selection))
+    exclusive(record, ACCESSES, "a fragment tests for one kind of access")
+        .or_else(|| test_without_access(record, cx.target.release()))
+        .or_else(|| bare_access(record))
+        .or_else(|| several_extensions(record, cx.target.release()))
+        .or_else(|| unknown_address_space(record))
+        .or_else(|| mixed_node_classes(cx, record))
 }
 
-fn is(fragment: Record<'_>, flag: &str) -> bool {
-    fragment.flag(flag) == Some(true)
+/// Without a predicate, a fragment's other tests are never read.
+pub(super) fn has_predicate(fragment: Record<'_>) -> bool {
+    let has_code = |field| fragment.value(field).is_some_and(|code| code.as_str() != Some(""));
+    has_predicate_flag(fragment) || [PredicateCode, ImmediateCode].into_iter().any(has_code)
 }
 
-fn at(code: FragmentCode, fragment: Record<'_>, field: &str, message: String) -> Finding {
+fn has_predicate_flag(fragment: Record<'_>) -> bool {
+    [IsLoad, IsStore, IsAtomic, HasNoUse, HasOneUse].iter().any(|flag| is(fragment, flag))
+}
+
+fn is(fragment: Record<'_>, flag: &FlagField) -> bool {
+    fragment.get(*flag) == Some(true)
+}
+
+fn at(code: FragmentCode, fragment: Record<'_>, field: FieldName<'_>, message: String) -> Finding {
     Finding::new(code, fragment.place().field(field), message)
 }
 
 fn unset_code(fragment: Record<'_>) -> Option<Finding> {
-    let has_flag = ["HasNoUse", "HasOneUse"].iter().chain(ACCESSES).any(|flag| is(fragment, flag));
-    let field = if has_flag { "ImmediateCode" } else { "PredicateCode" };
+    let field = if has_predicate_flag(fragment) { ImmediateCode } else { PredicateCode }.name();
     fragment.value(field).filter(|code| code.is_unset())?;
     let message = format!("`{field}` of `{fragment}` is not set; for no test, write `[{{}}]`");
-    Some(at(FragmentCode::InvalidPredicateField, fragment, field, message))
+    Some(at(InvalidPredicateField, fragment, field, message))
 }
 
 fn two_kinds_of_gisel_code(fragment: Record<'_>) -> Option<Finding> {
-    fragment.str("GISelPredicateCode").filter(|code| !code.is_empty())?;
-    fragment.str("GISelLeafPredicateCode")?;
+    fragment.get(GISelPredicateCode).filter(|code| !code.is_empty())?;
+    fragment.get(GISelLeafPredicateCode)?;
     let message = format!(
         "`{fragment}` has both `GISelPredicateCode` and `GISelLeafPredicateCode`; keep one"
     );
-    let finding = at(FragmentCode::ExclusivePredicates, fragment, "GISelPredicateCode", message);
-    Some(finding.with_note(fragment.place().field("GISelLeafPredicateCode"), "the other one"))
+    let finding = at(ExclusivePredicates, fragment, GISelPredicateCode.name(), message);
+    Some(finding.with_note(fragment.place().field(GISelLeafPredicateCode), "the other one"))
 }
 
 fn memory_test_on_immediate(fragment: Record<'_>) -> Option<Finding> {
-    let tests = TESTS
-        .iter()
-        .filter(|test| test.refines != [ATOMIC] && test.holds(fragment, test.needs_access));
-    let accesses = [LOAD, STORE].into_iter().filter(|access| is(fragment, access));
-    let field = accesses.chain(tests.map(|test| test.field)).next()?;
+    let tests =
+        TESTS.iter().filter(|it| it.refines != [IsAtomic] && it.holds(fragment, it.needs_access));
+    let accesses = [IsLoad, IsStore].into_iter().filter(|access| is(fragment, access));
+    let field = accesses.map(|it| it.name()).chain(tests.map(|test| test.field)).next()?;
     let message = format!(
         "`{fragment}` tests a constant, so it cannot set `{field}`, which tests a memory access"
     );
-    Some(at(FragmentCode::MemoryTestOnImmediate, fragment, field, message))
+    Some(at(MemoryTestOnImmediate, fragment, field, message))
 }
 
 fn immediate_code_without_leaf(fragment: Record<'_>) -> Option<Finding> {
-    if fragment.value("IsAPFloat").is_some() && fragment.value("IsAPInt").is_some() {
+    if [td::ImmLeaf::IsAPFloat, td::ImmLeaf::IsAPInt].iter().all(|&it| fragment.value(it).is_some())
+    {
         return None;
     }
     let message = format!(
-        "`ImmediateCode` needs an `ImmLeaf`, which `{fragment}` is not; derive it from that, or use `PredicateCode`"
+        "`ImmediateCode` needs an `ImmLeaf`, which `{fragment}` is not; derive it from that, or \
+         use `PredicateCode`"
     );
-    Some(at(FragmentCode::InvalidPredicateField, fragment, "ImmediateCode", message))
+    Some(at(InvalidPredicateField, fragment, ImmediateCode.name(), message))
 }
 
-fn exclusive(fragment: Record<'_>, flags: &[&str], rule: &str) -> Option<Finding> {
+fn exclusive(fragment: Record<'_>, flags: &[FlagField], rule: &str) -> Option<Finding> {
     let mut set = flags.iter().filter(|flag| is(fragment, flag));
     let (first, second) = (set.next()?, set.next()?);
     let message = format!("`{fragment}` sets both `{first}` and `{second}`, but {rule}");
-    let finding = at(FragmentCode::ExclusivePredicates, fragment, second, message);
-    Some(finding.with_note(fragment.place().field(first), format!("`{first}` is set here")))
+    let finding = at(ExclusivePredicates, fragment, second.name(), message);
+    Some(finding.with_note(fragment.place().field(*first), format!("`{first}` is set here")))
 }
 
-fn several_extensions(fragment: Record<'_>, version: Version) -> Option<Finding> {
-    let is_checked = is(fragment, LOAD) || version >= Version::Llvm21;
+fn several_extensions(fragment: Record<'_>, release: Release) -> Option<Finding> {
+    let is_checked = is(fragment, &IsLoad) || release.has(release::ATOMIC_EXTENSIONS_ARE_EXCLUSIVE);
     exclusive(fragment, EXTENSIONS, "a load is extended in one way").filter(|_| is_checked)
 }
 
-fn test_without_access(fragment: Record<'_>, version: Version) -> Option<Finding> {
-    let accesses = |test: &Test| match test.field {
-        "IsNonExtLoad" | "IsAnyExtLoad" if version <= Version::Llvm19 => &[LOAD],
-        _ => test.refines,
+fn test_without_access(fragment: Record<'_>, release: Release) -> Option<Finding> {
+    let load_only: &[_] = match release.has(release::ATOMICS_MAY_BE_NON_OR_ANY_EXTENDING) {
+        true => &[],
+        false => &[IsNonExtLoad.name(), IsAnyExtLoad.name()],
     };
-    let lacks_access = |test: &Test| !accesses(test).iter().any(|access| is(fragment, access));
-    let test =
-        TESTS.iter().find(|test| test.holds(fragment, test.needs_access) && lacks_access(test))?;
-    let even = if fragment.flag(test.field) == Some(false) { ", even when false," } else { "" };
+    let accesses =
+        |it: &MemoryTest| if load_only.contains(&it.field) { &[IsLoad] } else { it.refines };
+    let mut tests = TESTS.iter().filter(|test| test.holds(fragment, test.needs_access));
+    let test = tests.find(|test| !accesses(test).iter().any(|access| is(fragment, access)))?;
+    let is_false = fragment.value(test.field).and_then(Value::as_flag) == Some(false);
+    let even = if is_false { ", even when false," } else { "" };
     let message = format!(
         "`{}`{even} tests a memory access, so `{fragment}` must also set {}",
         test.field,
         quoted_list(accesses(test), "or")
     );
-    Some(at(FragmentCode::PredicateNeedsAccessKind, fragment, test.field, message))
+    Some(at(PredicateNeedsAccessKind, fragment, test.field, message))
 }
 
 fn bare_access(fragment: Record<'_>) -> Option<Finding> {
     let access = ACCESSES.iter().find(|access| is(fragment, access))?;
     let tests = TESTS.iter().filter(|test| test.refines.contains(access));
-    if tests.clone().any(|test| test.holds(fragment, test.is_made)) {
+    if tests.clone().any(|test| test.holds(fragment, test.is_on)) {
         return None;
     }
     let message = format!(
         "`{access}` tests nothing by itself; remove it from `{fragment}`, or add a test such as {}",
         quoted_list(tests.map(|test| test.field).take(4), "or")
     );
-    Some(at(FragmentCode::BareAccessKind, fragment, access, message))
+    Some(at(BareAccessKind, fragment, access.name(), message))
 }
 
 fn unknown_address_space(fragment: Record<'_>) -> Option<Finding> {
     ACCESSES.iter().find(|access| is(fragment, access))?;
-    let index =
-        fragment.list("AddressSpaces")?.iter().position(|space| space.as_int().is_none())?;
-    let place = fragment.place().field("AddressSpaces").element(index);
+    let index = fragment.get(AddressSpaces)?.iter().position(|space| space.as_int().is_none())?;
+    let place = fragment.place().field(AddressSpaces).element(index);
     let message = format!("each of the `AddressSpaces` of `{fragment}` must be a known integer");
-    Some(Finding::new(FragmentCode::InvalidPredicateField, place, message))
+    Some(Finding::new(InvalidPredicateField, place, message))
 }
 
-fn mixed_node_classes<'w>(fragment: Record<'w>, selection: &Selection<'_, 'w>) -> Option<Finding> {
-    let roots = selection.root_classes(fragment);
-    let (first, others) = roots.split_first()?;
-    let odd = others.iter().find(|root| root.class != first.class)?;
+fn mixed_node_classes(cx: &Selection<'_, '_>, record: Record<'_>) -> Option<Finding> {
+    let Fragment { body, roots, .. } = cx.fragment(record.id()).ok()?;
+    let class = |head: Head| cx.records.record(head.record()?).get(td::SDNode::SDClass);
+    let mut roots = roots.iter().map(|&it| (&body[it], class(body[it].head).unwrap_or("SDNode")));
+    let (first, first_class) = roots.next()?;
+    let (odd, odd_class) = roots.find(|root| root.1 != first_class)?;
     let message = format!(
-        "the predicate of `{fragment}` sees one C++ class, but `{}` is a `{}` and `{}` is a `{}`",
-        first.operator, first.class, odd.operator, odd.class
+        "the predicate of `{record}` sees one C++ class, but `{}` is a `{first_class}` and `{}` is \
+         a `{odd_class}`",
+        cx.head_text(first.head),
+        cx.head_text(odd.head),
     );
-    let finding = Finding::new(FragmentCode::MixedNodeClasses, odd.place.clone(), message);
-    Some(finding.with_note(first.place.clone(), "the first alternative"))
+    let finding = Finding::new(MixedNodeClasses, odd.written().token(cx.records), message);
+    Some(finding.with_note(first.written().token(cx.records), "the first alternative"))
 }

@@ -10,7 +10,7 @@ fn check(text: &str) {
 }
 
 #[test]
-fn a_fragment_cannot_contain_itself() {
+fn recursive_fragment() {
     check(
         r#"
 def byte : PatFrag<(ops node:$p), (byte node:$p)>;
@@ -20,7 +20,7 @@ def byte : PatFrag<(ops node:$p), (byte node:$p)>;
 }
 
 #[test]
-fn the_operand_list_matches_the_body() {
+fn operand_list_disagrees_with_body() {
     check(
         r#"
 def byte : PatFrag<(ops node:$p, node:$q), (ld node:$p)>;
@@ -34,7 +34,7 @@ def half : PatFrag<(set node:$p), (ld node:$p)>;
 }
 
 #[test]
-fn tests_are_read_only_with_a_predicate_and_a_user() {
+fn unused_tests_are_ignored() {
     check(
         r#"
 def byte : Access { let MemoryVT = i8; }
@@ -44,7 +44,7 @@ def unused : Access { let IsLoad = true; }
 }
 
 #[test]
-fn a_fragment_is_used_through_another() {
+fn fragment_used_indirectly() {
     check(
         r#"
 def inner : Access { let IsLoad = true; }
@@ -55,7 +55,7 @@ def byte : PatFrag<(ops node:$p), (inner node:$p)>;
 }
 
 #[test]
-fn false_can_be_a_test() {
+fn false_flag_is_a_test() {
     check(
         r#"
 def byte : Access<[{ return isCached(N); }]> { let IsTruncStore = false; }
@@ -65,7 +65,7 @@ def byte : Access<[{ return isCached(N); }]> { let IsTruncStore = false; }
 }
 
 #[test]
-fn an_alignment_does_not_refine_an_atomic() {
+fn atomic_with_only_alignment() {
     check(
         r#"
 def byte : Access { let IsAtomic = true; let MinAlignment = 4; }
@@ -75,7 +75,7 @@ def byte : Access { let IsAtomic = true; let MinAlignment = 4; }
 }
 
 #[test]
-fn access_kinds_exclude_each_other() {
+fn two_access_kinds() {
     check(
         r#"
 def byte : Access { let IsLoad = true; let IsAtomic = true; let MemoryVT = i8; }
@@ -85,7 +85,7 @@ def byte : Access { let IsLoad = true; let IsAtomic = true; let MemoryVT = i8; }
 }
 
 #[test]
-fn address_spaces_are_known() {
+fn unset_address_space() {
     check(
         r#"
 def byte : Access { let IsLoad = true; let AddressSpaces = [1, ?]; }
@@ -95,7 +95,7 @@ def byte : Access { let IsLoad = true; let AddressSpaces = [1, ?]; }
 }
 
 #[test]
-fn an_immediate_has_no_memory_tests() {
+fn memory_test_on_immediate() {
     check(
         r#"
 def small : ImmLeaf<i32, [{ return Imm < 8; }]> { let IsUnindexed = true; }
@@ -106,7 +106,7 @@ def byte : PatFrag<(ops node:$p), (ld (add node:$p, small))>;
 }
 
 #[test]
-fn alternatives_with_a_predicate_share_a_class() {
+fn mixed_node_classes() {
     check(
         r#"
 def small : PatFrags<(ops), [(imm), (frameindex)], [{ return isSmall(N); }]>;

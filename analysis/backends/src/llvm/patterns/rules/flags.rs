@@ -1,12 +1,16 @@
 //! `mayLoad`, `mayStore` and `hasSideEffects`, against what the patterns do.
 
 use records::wording::{count, quoted_list};
-use records::{Finding, Fix, Place, Record, RecordId};
+use records::{Field, Finding, Fix, Place, Record, RecordId, Value, kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Model;
 use crate::llvm::Target;
-use crate::llvm::patterns::{Effects, Emitted, PatternCode, Verdict};
+use crate::llvm::patterns::PatternCode::*;
+use crate::llvm::patterns::{Effects, Emitted, PatternSummary};
+use crate::{Model, td};
+
+/// How many further instructions a finding links to.
+const MAX_NOTES: usize = 5;
 
 /// In the order of [`Emitted::FLAGS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,11 +23,11 @@ enum Flag {
 impl Flag {
     const ALL: [Flag; 3] = [Flag::SideEffects, Flag::Store, Flag::Load];
 
-    fn field(self) -> &'static str {
+    fn field(self) -> Field<kind::bit> {
         Emitted::FLAGS[self as usize]
     }
 
-    fn deed(self) -> &'static str {
+    fn action(self) -> &'static str {
         match self {
             Flag::SideEffects => "has side effects",
             Flag::Store => "stores",
@@ -33,7 +37,7 @@ impl Flag {
 
     fn set(self, instruction: Record<'_>, value: bool) -> Fix {
         let instructions = vec![instruction.name().into()];
-        Fix::SetFlag { instructions, field: self.field(), value }
+        Fix::SetFlag { instructions, field: self.field().name().0, value }
     }
 
     fn is_in(self, effects: Effects) -> bool {
@@ -44,96 +48,83 @@ impl Flag {
         }
     }
 
-    /// Side effects excuse a store, and a store excuses a load.
+    /// A store needs no flag if there are side effects, nor a load if there is a store.
     fn is_required_by(self, effects: Effects) -> bool {
-        self.is_in(effects)
-            && match self {
-                Flag::SideEffects => true,
-                Flag::Store => !effects.has_side_effects,
-                Flag::Load => !effects.stores,
-            }
+        match self {
+            Flag::SideEffects => effects.has_side_effects,
+            Flag::Store => effects.stores && !effects.has_side_effects,
+            Flag::Load => effects.loads && !effects.stores,
+        }
     }
 }
 
-struct Flags<'c, 'w> {
-    cx: &'c Target<'w>,
-    guesses: bool,
-    /// For an instruction that leaves a flag open, the first pattern that selects it alone.
+struct FlagChecker<'c, 'w> {
+    target: &'c Target<'w>,
+    may_guess: bool,
+    /// If not, a pattern with an error may be the one that a flag would come from.
+    is_all_read: bool,
+    /// For an instruction that leaves a flag unset, the first pattern that selects it alone.
     inferred: FxHashMap<RecordId, (RecordId, Effects)>,
-    /// Instructions that already have an error, or that a faulty pattern may have been meant for.
-    in_doubt: FxHashSet<RecordId>,
+    /// Instructions that already have an error, or that an invalid pattern may be meant to select.
+    tainted: FxHashSet<RecordId>,
 }
 
-pub(super) fn check(cx: &Target<'_>, verdicts: &[&Verdict]) -> Vec<Finding> {
-    let set = cx.record().record("InstructionSet");
-    let faulty = verdicts.iter().filter(|verdict| !verdict.is_error_free);
-    let mut flags = Flags {
-        cx,
-        guesses: set.and_then(|set| set.flag("guessInstructionProperties")) != Some(false),
-        inferred: FxHashMap::with_capacity_and_hasher(verdicts.len() / 2, Default::default()),
-        in_doubt: faulty.flat_map(|it| it.mentions.iter().copied().chain([it.record])).collect(),
+pub(super) fn check(target: &Target<'_>, summaries: &[&PatternSummary]) -> Vec<Finding> {
+    let set = target.record().get(td::Target::InstructionSet);
+    let guesses = set.and_then(|set| set.get(td::InstrInfo::guessInstructionProperties));
+    let invalid = summaries.iter().filter(|summary| !summary.is_error_free);
+    let mut flags = FlagChecker {
+        target,
+        may_guess: guesses != Some(false),
+        is_all_read: target.records.is_complete() && invalid.clone().next().is_none(),
+        inferred: FxHashMap::with_capacity_and_hasher(summaries.len() / 2, Default::default()),
+        tainted: invalid.flat_map(|it| it.mentions.iter().copied().chain([it.record])).collect(),
     };
     let matches =
-        || verdicts.iter().flat_map(|it| it.effects.iter().map(move |&effects| (it, effects)));
+        || summaries.iter().flat_map(|it| it.effects.iter().map(move |&effects| (it, effects)));
     let mut findings: Vec<_> =
         matches().filter_map(|(it, effects)| flags.infer(it, effects)).collect();
-
-    // A pattern that could not even be read may be the one that a flag would come from.
-    let is_all_read =
-        cx.records.is_complete() && verdicts.iter().all(|verdict| verdict.is_error_free);
-    findings.extend(matches().filter_map(|(it, effects)| flags.verify(it, effects, is_all_read)));
-    if is_all_read {
-        findings.extend(flags.never_inferred());
-    }
+    findings.extend(matches().filter_map(|(it, effects)| flags.verify(it, effects)));
+    findings.extend(flags.never_inferred());
     findings
 }
 
-impl<'w> Flags<'_, 'w> {
-    fn infer(&mut self, verdict: &Verdict, effects: Effects) -> Option<Finding> {
-        let &[Emitted { id, stated }] = &verdict.instructions[..] else { return None };
-        if self.inferred.contains_key(&id) || self.in_doubt.contains(&id) {
+impl FlagChecker<'_, '_> {
+    fn infer(&mut self, summary: &PatternSummary, effects: Effects) -> Option<Finding> {
+        let &[Emitted { id, stated }] = &summary.instructions[..] else { return None };
+        if self.inferred.contains_key(&id) || self.tainted.contains(&id) {
             return None;
         }
         if stated.contains(&None) {
-            self.inferred.insert(id, (verdict.record, effects));
+            self.inferred.insert(id, (summary.record, effects));
         }
         // Claiming a load or a side effect that the pattern lacks is allowed.
         let (flag, claim) = Flag::ALL.into_iter().zip(stated).find_map(|(flag, value)| {
             let claim = value.filter(|&claim| claim != flag.is_in(effects))?;
             (!claim || flag == Flag::Store).then_some((flag, claim))
         })?;
-        self.in_doubt.insert(id);
-        let [instruction, pattern] = [id, verdict.record].map(|id| self.cx.records.record(id));
-        let deed = if claim { "stores nothing" } else { flag.deed() };
-        let whose =
-            if pattern == instruction { "its pattern" } else { "a pattern that selects it" };
-        let message =
-            format!("`{instruction}` has `{} = {claim}`, but {whose} {deed}", flag.field());
+        self.tainted.insert(id);
+        let [instruction, pattern] = [id, summary.record].map(|id| self.target.records.record(id));
+        let action = if claim { "stores nothing" } else { flag.action() };
+        let stated = format!("`{instruction}` has `{} = {claim}`", flag.field());
         let stated_at = instruction.place().field(flag.field());
-        let (code, source) = (PatternCode::FlagContradictsPattern, source_of(pattern));
+        let (code, source) = (FlagContradictsPattern, source_of(pattern));
         let finding = if pattern == instruction {
-            Finding::new(code, stated_at, message).with_note(source, format!("this {deed}"))
+            let message = format!("{stated}, but its pattern {action}");
+            Finding::new(code, stated_at, message).with_note(source, format!("this {action}"))
         } else {
-            let message = format!(
-                "this pattern {deed}, but `{instruction}` has `{} = {claim}`",
-                flag.field()
-            );
+            let message = format!("this pattern {action}, but {stated}");
             Finding::new(code, source, message).with_note(stated_at, "the flag is set here")
         };
         Some(finding.with_fixes([flag.set(instruction, !claim)]))
     }
 
     /// Some instruction of the result must do what the source does.
-    fn verify(
-        &mut self,
-        verdict: &Verdict,
-        effects: Effects,
-        is_all_read: bool,
-    ) -> Option<Finding> {
-        let emitted = &verdict.instructions;
+    fn verify(&mut self, summary: &PatternSummary, effects: Effects) -> Option<Finding> {
+        let (records, emitted) = (self.target.records, &summary.instructions);
         if effects == Effects::default()
             || emitted.is_empty()
-            || emitted.iter().any(|it| self.in_doubt.contains(&it.id))
+            || emitted.iter().any(|it| self.tainted.contains(&it.id))
         {
             return None;
         }
@@ -141,86 +132,68 @@ impl<'w> Flags<'_, 'w> {
             |it: Emitted, flag: Flag| match (it.stated[flag as usize], self.inferred.get(&it.id)) {
                 (Some(stated), _) => stated,
                 (None, Some(&(_, inferred))) => flag.is_in(inferred),
-                (None, None) => !is_all_read || !self.guesses || flag == Flag::SideEffects,
+                (None, None) => !self.is_all_read || !self.may_guess || flag == Flag::SideEffects,
             };
         let is_lacking =
             |&flag: &Flag| flag.is_required_by(effects) && !emitted.iter().any(|&it| has(it, flag));
         let flag = Flag::ALL.into_iter().find(is_lacking)?;
 
-        let instructions: Vec<_> = emitted.iter().map(|it| self.cx.records.record(it.id)).collect();
-        let (field, deed) = (flag.field(), flag.deed());
+        let instructions: Vec<_> = emitted.iter().map(|it| records.record(it.id)).collect();
+        let (field, action) = (flag.field(), flag.action());
         let message = match &instructions[..] {
-            [only] => format!("this pattern {deed}, but `{only}` lacks `{field} = true`"),
+            [only] => format!("this pattern {action}, but `{only}` lacks `{field} = true`"),
             several => format!(
-                "this pattern {deed}, but none of {} has `{field} = true`",
+                "this pattern {action}, but none of {} has `{field} = true`",
                 quoted_list(several, "and")
             ),
         };
-        let pattern = self.cx.records.record(verdict.record);
-        let mut finding =
-            Finding::new(PatternCode::FlagContradictsPattern, source_of(pattern), message);
+        let source = source_of(records.record(summary.record));
+        let mut finding = Finding::new(FlagContradictsPattern, source, message);
         for instruction in instructions {
             finding.fixes.push(flag.set(instruction, true));
-            finding.notes.push(
-                match (instruction.flag(field), self.inferred.get(&instruction.id())) {
-                    (Some(_), _) => (
-                        instruction.place().field(field),
-                        format!("`{instruction}` clears it here"),
-                    ),
-                    (None, Some(&(first, _))) => (
-                        source_of(self.cx.records.record(first)),
-                        format!("`{instruction}` takes its flags from this, its first pattern"),
-                    ),
-                    (None, None) => {
-                        (instruction.place(), format!("`{instruction}` does not set it"))
-                    }
-                },
-            );
+            let inferred_from = self.inferred.get(&instruction.id()).map(|it| records.record(it.0));
+            let (place, note) = match (instruction.get(field), inferred_from) {
+                (Some(_), _) => (instruction.place().field(field), "clears it here"),
+                (_, Some(it)) => (source_of(it), "takes its flags from this, its first pattern"),
+                (None, None) => (instruction.place(), "does not set it"),
+            };
+            finding.notes.push((place, format!("`{instruction}` {note}")));
         }
-        self.in_doubt.extend(emitted.iter().map(|it| it.id));
+        self.tainted.extend(emitted.iter().map(|it| it.id));
         Some(finding)
     }
 
     /// One finding, as the cause is most often a single `let` that is missing from a base class.
     fn never_inferred(&self) -> Option<Finding> {
-        if self.guesses {
+        if self.may_guess || !self.is_all_read {
             return None;
         }
-        let open = self.cx.once(|cx| {
-            let all = cx.records.error_free_members("Instruction").into_iter();
-            all.filter(|&it| open_flags(it).next().is_some()).map(Record::id).collect::<Vec<_>>()
+        let unset = self.target.once(|target| {
+            let all = target.records.error_free_members(td::Instruction).into_iter();
+            all.filter(|&it| unset_flags(it).next().is_some()).map(Record::id).collect::<Vec<_>>()
         });
-        let open = open.into_iter().filter(|id| !self.inferred.contains_key(id));
-        let open: Vec<_> = open.map(|id| self.cx.records.record(id)).collect();
-        let (&first, others) = open.split_first()?;
-        let mut message = format!(
-            "`{first}` must set {}: no pattern selects it alone, and the target turns \
-             `guessInstructionProperties` off",
-            quoted_list(open_flags(first), "and")
-        );
+        let unset = unset.into_iter().filter(|id| !self.inferred.contains_key(id));
+        let unset: Vec<_> = unset.map(|id| self.target.records.record(id)).collect();
+        let (&first, others) = unset.split_first()?;
+        let must_set = |it| format!("`{it}` must set {}", quoted_list(unset_flags(it), "and"));
+        let mut message = must_set(first)
+            + ": no pattern selects it alone, and the target turns \
+               `guessInstructionProperties` off";
         if !others.is_empty() {
             message += &format!("; the same goes for {}", count(others.len(), "other instruction"));
         }
-        let note = |&other: &Record<'w>| {
-            (other.place(), format!("`{other}` must set {}", quoted_list(open_flags(other), "and")))
-        };
-        let notes = others.iter().take(super::MOST_NOTES).map(note).collect();
-        Some(Finding {
-            notes,
-            ..Finding::new(PatternCode::FlagNotInferred, first.place(), message)
-        })
+        let notes = others.iter().take(MAX_NOTES).map(|&it| (it.place(), must_set(it))).collect();
+        Some(Finding { notes, ..Finding::new(FlagNotInferred, first.place(), message) })
     }
 }
 
-fn open_flags(instruction: Record<'_>) -> impl Iterator<Item = &'static str> {
-    let is_open =
-        move |field: &&str| instruction.value(field).is_some_and(|value| value.is_unset());
-    Emitted::FLAGS.into_iter().filter(is_open)
+fn unset_flags(instruction: Record<'_>) -> impl Iterator<Item = Field<kind::bit>> {
+    Emitted::FLAGS.into_iter().filter(move |&it| instruction.value(it).is_some_and(Value::is_unset))
 }
 
 fn source_of(pattern: Record<'_>) -> Place {
-    match pattern.value("PatternToMatch") {
-        Some(_) => pattern.place().field("PatternToMatch"),
-        None => pattern.place().field("Pattern").element(0),
+    match pattern.value(td::Pattern::PatternToMatch) {
+        Some(_) => pattern.place().field(td::Pattern::PatternToMatch),
+        None => pattern.place().field(td::Instruction::Pattern).element(0),
     }
 }

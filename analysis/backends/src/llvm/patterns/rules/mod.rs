@@ -1,109 +1,96 @@
 //! Selection patterns and their fragments: the rules of `-gen-instr-info` and `-gen-dag-isel`.
 
+mod causes;
 mod flags;
-mod repeats;
 #[cfg(test)]
 mod tests;
 
-use records::{Family, Finding};
+use records::{ClassName, Family, Finding};
 
-use super::fragments::rules as fragments;
-use crate::llvm::patterns::{PatternCode, Selection};
+use super::fragments::rules::{errors_of_used, summarize};
+use super::{PatternCode, Selection, TypeSet, TypeTable};
 use crate::llvm::{Target, TargetRule};
-use crate::{Generator, Model};
+use crate::{Generator, Model, distinct, td};
 
-/// How many further records a finding about many links to.
-const MOST_NOTES: usize = 5;
-
+#[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = {
+    use Generator::*;
+    use super::PatternCode::*;
     use super::fragments::FragmentCode::*;
-    use crate::llvm::patterns::PatternCode::*;
+    const BOTH: &[Generator] = &[InstrInfo, DagIsel];
     &[
-        TargetRule::root(|cx| of_family(cx, Family::Patterns)).reports(&[
-            &TypeConflict,
-            &AmbiguousType,
-            &IllegalType,
-            &ConstantOutOfRange,
-            &InvalidPatternCast,
-            &InvalidPatternOperator,
-            &InvalidPatternLeaf,
-            &PatternOperandCount,
-            &VoidOperand,
-            &InvalidRegSequence,
-            &SeveralResultTrees,
-            &MissingPatternName,
-            &MisplacedPatternName,
-            &UnboundPatternName,
-            &UnusedPatternName,
-            &InconsistentPatternName,
-            &InvalidSet,
-            &PatternOperandMismatch,
-            &PatternClassMismatch,
-            &LostTransform,
-            &LostPredicate,
-            &ComplexPatternWithoutRoots,
-            &InvalidTypeConstraint,
-            &InvalidNodeProperty,
-            &UnsetPatternField,
-            &FlagContradictsPattern,
-            &FlagNotInferred,
-            &PatternSizeLimit,
-            &ValueTypeLimit,
-            &PatternNeverMatches,
-        ]),
-        TargetRule::root(|cx| of_family(cx, Family::Fragments)).reports(&[
-            &RecursiveFragment,
-            &FragmentOperandList,
-            &PredicateNeedsAccessKind,
-            &BareAccessKind,
-            &ExclusivePredicates,
-            &MemoryTestOnImmediate,
-            &InvalidPredicateField,
-            &MixedNodeClasses,
-        ]),
+        TargetRule::root(too_many_types).reports(&[&ValueTypeLimit]).enforced_by(BOTH),
+        TargetRule::root(|it| analysis(it).errors_of(Family::Patterns)).reports(&[
+            &TypeConflict, &AmbiguousType, &IllegalType, &ConstantOutOfRange, &InvalidPatternCast,
+            &InvalidPatternOperator, &InvalidPatternLeaf, &PatternOperandCount, &VoidOperand,
+            &InvalidRegSequence, &SeveralResultTrees, &MissingPatternName, &MisplacedPatternName,
+            &UnboundPatternName, &UnusedPatternName, &InconsistentPatternName, &InvalidSet,
+            &PatternOperandMismatch, &PatternClassMismatch, &LostTransform, &LostPredicate,
+            &ComplexPatternWithoutRoots, &InvalidTypeConstraint, &InvalidNodeProperty,
+            &UnsetPatternField, &PatternSizeLimit, &PatternNeverMatches,
+        ]).enforced_by(BOTH),
+        TargetRule::root(|it| analysis(it).flags.clone())
+            .reports(&[&FlagContradictsPattern, &FlagNotInferred]).enforced_by(BOTH),
+        TargetRule::root(|it| analysis(it).errors_of(Family::Fragments))
+            .reports(&[&RecursiveFragment, &FragmentOperandList]).enforced_by(BOTH),
+        TargetRule::root(|it| analysis(it).predicate_code.clone())
+            .reports(&[&InvalidPredicateField, &ExclusivePredicates]).enforced_by(BOTH),
+        TargetRule::root(|it| analysis(it).predicate_tests.clone()).reports(&[
+            &PredicateNeedsAccessKind, &BareAccessKind, &ExclusivePredicates,
+            &MemoryTestOnImmediate, &InvalidPredicateField, &MixedNodeClasses,
+        ]).enforced_by(&[DagIsel]),
     ]
 };
 
-fn of_family(cx: &Target<'_>, family: Family) -> Vec<Finding> {
-    let mut findings = cx.once(check_both);
-    findings.retain(|finding| finding.code.family() == family);
-    findings
+/// The findings of the rules that need inference. They run in one pass, to share a [`Selection`].
+#[derive(Default)]
+struct PatternFindings {
+    /// Of nodes, fragments and patterns. A fragment can have an error of either family.
+    errors: Vec<Finding>,
+    flags: Vec<Finding>,
+    predicate_code: Vec<Finding>,
+    predicate_tests: Vec<Finding>,
 }
 
-fn check_both(cx: &Target<'_>) -> Vec<Finding> {
-    if !cx.runs(Generator::InstrInfo) && !cx.runs(Generator::DagIsel) {
-        return Vec::new();
+impl PatternFindings {
+    fn errors_of(&self, family: Family) -> Vec<Finding> {
+        self.errors.iter().filter(|error| error.code.family() == family).cloned().collect()
     }
-    let Some(selection) = Selection::new(cx) else {
-        return vec![too_many_types(cx)];
-    };
-    let members = |class| cx.records.member_ids(class);
-    // In the order in which flags are inferred.
-    let records =
-        [selection.selecting_instructions(), members("Pattern"), members("OperandWithDefaultOps")];
-    let verdicts = selection.each(&records.concat(), |it, record| it.judge(record));
-    let definitions = [members("SDNode"), members("ComplexPattern")].concat();
-    let faults = selection
-        .each(&definitions, |it, record| it.definition_fault(record).cloned().map(Box::new));
-    let fragments = fragments::judge_all(&selection);
-
-    let mut findings: Vec<_> = faults.into_iter().flatten().map(|it| (**it).clone()).collect();
-    findings.extend(fragments.iter().filter_map(|fragment| fragment.fault.as_deref().cloned()));
-    findings.extend(repeats::findings(&verdicts));
-    findings.extend(flags::check(cx, &verdicts));
-    findings.extend(fragments::check(&fragments, &verdicts));
-
-    // Each user of a faulty definition may have reported it.
-    crate::distinct(findings)
 }
 
-fn too_many_types(cx: &Target<'_>) -> Finding {
-    let (types, most) = (cx.types(), Selection::MOST_TYPES);
+fn analysis<'w>(target: &Target<'w>) -> &'w PatternFindings {
+    target.once_with(&(), |target, ()| Selection::new(target).map(analyze).unwrap_or_default())
+}
+
+fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
+    let members = |class: ClassName<'_>| selection.records.member_ids(class);
+    // In the order in which flags are inferred.
+    let instructions = selection.instructions_with_patterns();
+    let records = [instructions, members(td::Pattern), members(td::OperandWithDefaultOps)];
+    let summaries = selection.each(&records.concat(), |it, record| it.judge(record));
+    let nodes = [members(td::SDNode), members(td::ComplexPattern)].concat();
+    let nodes = selection.each(&nodes, |it, node| it.term(node.id()).error.clone());
+    let fragments = selection.each(&members(td::PatFrags), summarize);
+
+    let errors = nodes.into_iter().chain(fragments.iter().map(|fragment| &fragment.error));
+    let errors = errors.filter_map(|it| it.as_deref().cloned()).chain(causes::findings(&summaries));
+    let all = summaries.iter().copied();
+    let matching = all.clone().filter(|summary| !summary.effects.is_empty());
+    PatternFindings {
+        // Each user of an invalid definition may have reported it.
+        errors: distinct(errors.collect()),
+        flags: distinct(flags::check(selection.target, &summaries)),
+        predicate_code: errors_of_used(&fragments, all, |it| it.code_error.as_deref()),
+        predicate_tests: errors_of_used(&fragments, matching, |it| it.test_error.as_deref()),
+    }
+}
+
+fn too_many_types(target: &Target<'_>) -> Vec<Finding> {
+    let None = TypeTable::of(target) else { return Vec::new() };
+    let (record, types, limit) = (target.record(), target.types().len(), TypeSet::CAPACITY);
     let message = format!(
-        "`{}` has {} value types, which is past tablegen-analyzer's limit of {most}, so its \
-         patterns and fragments are not checked",
-        cx.record().label(),
-        types.len(),
+        "`{record}` has {types} value types, which is past tablegen-analyzer's limit of {limit}, \
+         so its patterns and fragments are not checked"
     );
-    Finding::new(PatternCode::ValueTypeLimit, cx.record().place(), message)
+    vec![Finding::new(PatternCode::ValueTypeLimit, record.place(), message)]
 }

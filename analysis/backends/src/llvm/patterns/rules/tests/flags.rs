@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn a_load_may_be_claimed_but_a_store_may_not() {
+fn claimed_load_and_store() {
     check(
         r#"
 class Abs : Inst<(outs GPR:$rd), (ins GPR:$a), "", [(set GPR:$rd, (abs GPR:$a))]>;
@@ -25,7 +25,7 @@ def B : Pat<(i32 (load GPR:$p)), (LW $p)>;
 }
 
 #[test]
-fn one_instruction_of_several_is_enough() {
+fn flag_on_one_of_several_instructions() {
     check(
         r#"
 def LW : Inst<(outs GPR:$rd), (ins GPR:$p)>;

@@ -3,7 +3,7 @@ use expect_test::expect;
 use super::check_messages;
 
 #[test]
-fn a_conflict_names_both_sides() {
+fn conflict_names_both_sides() {
     check_messages(
         r#"
 def : Pat<(and GPR:$a, FPR:$b), (ADD $a, $b)>;
@@ -19,7 +19,7 @@ def : Pat<(and GPR:$a, FPR:$b), (ADD $a, $b)>;
 }
 
 #[test]
-fn a_conflict_leads_into_a_fragment() {
+fn conflict_inside_fragment() {
     check_messages(
         r#"
 def : Pat<(i32 (load FPR:$p)), (ANY $p)>;
@@ -35,7 +35,7 @@ def : Pat<(i32 (load FPR:$p)), (ANY $p)>;
 }
 
 #[test]
-fn a_wrong_operand_names_the_instructions_operand() {
+fn wrong_operand_type() {
     check_messages(
         r#"
 def : Pat<(fsub FPR:$a, (sint_to_fp GPR:$b)), (FADD $a, $b)>;
@@ -52,7 +52,7 @@ def : Pat<(fsub FPR:$a, (sint_to_fp GPR:$b)), (FADD $a, $b)>;
 }
 
 #[test]
-fn a_wrong_instruction_is_set_against_the_source() {
+fn wrong_result_type() {
     check_messages(
         r#"
 def : Pat<(sub GPR:$a, GPR:$b), (FADD $a, $b)>;
@@ -68,7 +68,7 @@ def : Pat<(sub GPR:$a, GPR:$b), (FADD $a, $b)>;
 }
 
 #[test]
-fn a_cast_is_set_against_its_class() {
+fn cast_conflicts_with_class() {
     check_messages(
         r#"
 def : Pat<(abs (v2i64 VR:$a)), (ANY $a)>;
@@ -82,7 +82,7 @@ def : Pat<(abs (v2i64 VR:$a)), (ANY $a)>;
 }
 
 #[test]
-fn a_relation_gives_both_types() {
+fn violated_relation() {
     check_messages(
         r#"
 def : Pat<(i32 (trunc GPR:$a)), (ADD $a, $a)>;
@@ -98,7 +98,7 @@ def : Pat<(i32 (trunc GPR:$a)), (ADD $a, $a)>;
 }
 
 #[test]
-fn modes_are_named_where_they_differ() {
+fn conflict_differs_by_mode() {
     check_messages(
         r#"
 def Wide : HwMode<"+wide">;
@@ -116,7 +116,7 @@ def : Pat<(abs (i16 XR:$a)), (ANY $a)>;
 }
 
 #[test]
-fn an_open_type_offers_a_cast() {
+fn ambiguous_type_suggests_cast() {
     check_messages(
         r#"
 def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;
@@ -128,7 +128,7 @@ def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;
 }
 
 #[test]
-fn a_definition_that_fails_all_its_users_gets_one_error() {
+fn one_error_for_all_failing_users() {
     check_messages(
         r#"
 def NEG : Inst<(outs GPR:$rd), (ins GPR:$a, GPR:$extra)>;

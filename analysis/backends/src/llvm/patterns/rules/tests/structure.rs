@@ -1,7 +1,7 @@
 use super::check;
 
 #[test]
-fn operators_keep_to_their_side() {
+fn operator_on_wrong_side() {
     check(
         r#"
 def : Pat<(ADD GPR:$a, 1), (ADDI $a, 1)>;
@@ -15,7 +15,7 @@ def : Pat<(GPR GPR:$a), (ANY $a)>;
 }
 
 #[test]
-fn leaves_are_values() {
+fn invalid_leaves() {
     check(
         r#"
 def : Pat<(abs GPR:$a), (ADDI $a, "1")>;
@@ -33,7 +33,7 @@ def : Pat<(sext_inreg GPR:$a, 8), (ANY $a)>;
 }
 
 #[test]
-fn casts_have_one_operand_and_no_name() {
+fn invalid_casts() {
     check(
         r#"
 def : Pat<(shl GPR:$a, (i32 1, 2)), (ANY $a)>;
@@ -47,7 +47,7 @@ def : Pat<(shl GPR:$a, (i32 imm):$c), (ADDI $a, $c)>;
 }
 
 #[test]
-fn operands_are_counted() {
+fn wrong_operand_counts() {
     check(
         r#"
 def LW : Inst<(outs GPR:$rd), (ins mem:$address)>;
@@ -78,7 +78,7 @@ def : Pat<(not GPR:$a), (FIRST 1, $a)>;
 }
 
 #[test]
-fn an_operand_has_a_result() {
+fn void_operand() {
     check(
         r#"
 def : Pat<(abs GPR:$a), (ADD $a, (NOP))>;
@@ -88,7 +88,7 @@ def : Pat<(abs GPR:$a), (ADD $a, (NOP))>;
 }
 
 #[test]
-fn a_register_sequence_alternates_values_and_indices() {
+fn invalid_reg_sequences() {
     check(
         r#"
 def low : SubRegIndex<32>;
@@ -101,7 +101,7 @@ def : Pat<(v4i32 (bitconvert GPR:$a)), (REG_SEQUENCE VR, $a, low, R0)>;
 }
 
 #[test]
-fn a_result_is_one_tree() {
+fn result_with_alternatives() {
     check(
         r#"
 def constant : PatFrags<(ops), [(imm), (timm)]>;
@@ -112,7 +112,7 @@ def : Pat<(sub GPR:$a, imm:$c), (ADDI $a, constant:$c)>;
 }
 
 #[test]
-fn names_pair_up() {
+fn mismatched_names() {
     check(
         r#"
 def : Pat<(xor GPR:$a, GPR:$a), (ADDI R0, 0)>;
@@ -131,7 +131,7 @@ def : Pat<(abs GPR:$a), (ADDI $a, imm)>;
 }
 
 #[test]
-fn an_instructions_pattern_follows_its_operand_lists() {
+fn pattern_disagrees_with_operand_lists() {
     check(
         r#"
 class Unary<dag form> : Inst<(outs GPR:$rd), (ins GPR:$a), "", [form]>;
@@ -151,7 +151,7 @@ def F : Unary<(set i32imm:$rd, (abs GPR:$a))>;
 }
 
 #[test]
-fn users_of_a_faulty_definition_stay_silent() {
+fn no_errors_in_users_of_invalid_definitions() {
     check(
         r#"
 def sum : SDNode<"SUM", SDTIntBinOp, [SDNPMayLoad, ?]>;
@@ -169,7 +169,7 @@ def : Pat<(fneg FPR:$a), (ABS $a)>;
 }
 
 #[test]
-fn null_frag_turns_a_pattern_off() {
+fn null_frag_disables_pattern() {
     check(
         r#"
 def : Pat<(add (null_frag GPR:$a), FPR:$b), (ADD $z)>;
@@ -178,7 +178,7 @@ def : Pat<(add (null_frag GPR:$a), FPR:$b), (ADD $z)>;
 }
 
 #[test]
-fn a_constant_on_the_left_never_matches() {
+fn constant_left_of_commutative_node() {
     check(
         r#"
 def : Pat<(add 1, GPR:$a), (ADDI $a, 1)>;
@@ -189,7 +189,7 @@ def : Pat<(sub 1, GPR:$a), (ADDI $a, 1)>;
 }
 
 #[test]
-fn an_explosion_of_alternatives_is_refused() {
+fn too_many_alternatives() {
     check(
         r#"
 def f0 : PatFrags<(ops), [(i32 imm), (i32 timm)]>;

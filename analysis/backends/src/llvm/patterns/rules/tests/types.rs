@@ -3,7 +3,7 @@ use expect_test::expect;
 use super::{check, check_types};
 
 #[test]
-fn an_instruction_selects_its_own_pattern() {
+fn own_pattern_of_instruction() {
     check_types(
         r#"
 def negate : SDNodeXForm<imm, [{ return negated(N); }]>;
@@ -39,7 +39,7 @@ def : Pat<(sum (sum GPR:$a, 1), GPR:$b), (ADD $a, $b)>;
 }
 
 #[test]
-fn a_pattern_exists_in_each_mode_that_fits() {
+fn types_by_mode() {
     check_types(
         r#"
 def Wide : HwMode<"+wide">;
@@ -60,7 +60,7 @@ def : Pat<(sext_inreg XR:$a, i32), (ANY $a)>;
 }
 
 #[test]
-fn a_pointer_gives_way_to_one_integer_type_and_replaces_several() {
+fn pointer_meets_integer_types() {
     check_types(
         r#"
 def Both : RegisterClass<"Tiny", [i32, i64], 64, (add R0)>;
@@ -77,7 +77,7 @@ def : Pat<(f32 (load Both:$p)), (ANY $p)>;
 }
 
 #[test]
-fn a_type_between_instructions_is_picked() {
+fn type_between_instructions() {
     check_types(
         r#"
 def : Pat<(v4f32 (fneg VR:$a)), (VADD (VADD $a, $a), $a)>;
@@ -90,7 +90,7 @@ def : Pat<(v4f32 (fneg VR:$a)), (VADD (VADD $a, $a), $a)>;
 }
 
 #[test]
-fn a_bitconvert_to_the_same_type_is_left_out() {
+fn trivial_bitconvert_is_dropped() {
     check_types(
         r#"
 foreach type = [v4i32, v4f32] in
@@ -106,7 +106,7 @@ foreach type = [v4i32, v4f32] in
 }
 
 #[test]
-fn a_result_that_is_one_register_may_change_its_type() {
+fn register_result_changes_type() {
     check_types(
         r#"
 def : Pat<(v4i32 (bitconvert (v4f32 VR:$a))), (v4i32 VR:$a)>;
@@ -119,7 +119,7 @@ def : Pat<(v4i32 (bitconvert (v4f32 VR:$a))), (v4i32 VR:$a)>;
 }
 
 #[test]
-fn overloaded_types_of_an_intrinsic_are_the_legal_ones() {
+fn overloaded_intrinsic() {
     check_types(
         r#"
 def int_lanes : Intrinsic<[llvm_anyvector_ty], [LLVMMatchType<0>, llvm_i32_ty], [IntrNoMem]>;
@@ -133,7 +133,7 @@ def : Pat<(v4i32 (int_lanes (v8i16 VR:$a), 1)), (ANY $a)>;
 }
 
 #[test]
-fn the_first_implicit_definition_is_a_result() {
+fn implicit_def_as_result() {
     check_types(
         r#"
 def compare : SDNode<"COMPARE", SDTypeProfile<1, 1, []>>;
@@ -148,7 +148,7 @@ def : Pat<(compare FPR:$a), (TEST $a)>;
 }
 
 #[test]
-fn a_repeated_pattern_is_dumped_once() {
+fn repeated_pattern_is_dumped_once() {
     check_types(
         r#"
 def : Pat<(sub GPR:$a, GPR:$b), (ADD $a, $b)>;
@@ -165,7 +165,7 @@ def : Pat<(sub GPR:$a, GPR:$b), (ADD $b, $a)>;
 }
 
 #[test]
-fn each_kind_of_constraint_holds() {
+fn each_kind_of_constraint() {
     check(
         r#"
 class Unary<SDTypeConstraint rule> : SDNode<"UNARY", SDTypeProfile<1, 1, [rule]>>;
@@ -199,7 +199,7 @@ def : Pat<(nxv4f32 (sint_to_fp (v4i32 VR:$a))), (ANY $a)>;
 }
 
 #[test]
-fn a_constant_fits_as_signed_or_unsigned() {
+fn constant_ranges() {
     check(
         r#"
 def : Pat<(shl GPR:$a, (i8 255)), (ADDI $a, -2147483648)>;
@@ -212,7 +212,7 @@ def : Pat<(sra GPR:$a, (i8 -129)), (ANY $a)>;
 }
 
 #[test]
-fn a_fragment_may_contradict_itself_until_it_is_used() {
+fn conflict_counts_only_in_used_fragment() {
     check(
         r#"
 def unused : PatFrag<(ops node:$x), (fadd node:$x, (i32 imm))>;
@@ -225,7 +225,7 @@ def : Pat<(fneg (used FPR:$a)), (ANY $a)>;
 }
 
 #[test]
-fn a_default_needs_a_type_of_its_own() {
+fn ambiguous_default_operand() {
     check(
         r#"
 def rounding : OperandWithDefaultOps<i32, (ops 7)>;
@@ -236,7 +236,7 @@ def GPR64 : RegisterClass<"Tiny", [i64], 64, (add R0)>;
 }
 
 #[test]
-fn a_wrong_argument_of_a_multiclass_is_blamed_where_it_is_written() {
+fn wrong_multiclass_argument() {
     check(
         r#"
 multiclass Binary<SDNode operator, RegisterClass RC> {
@@ -252,7 +252,7 @@ defm FMUL : Binary<mul, FPR>;
 }
 
 #[test]
-fn too_many_value_types_are_not_passed_over_in_silence() {
+fn too_many_value_types() {
     super::check_messages(
         "\nforeach i = 100...599 in def t#i : VTInt<8, i>;\n",
         expect![[r#"

@@ -3,18 +3,22 @@
 use std::ops::{Index, IndexMut, Range};
 
 use records::RecordId;
+use smallvec::{SmallVec, smallvec};
 
-use super::spot::Spot;
-use super::type_set::{Candidates, TypeSet};
+use super::{Candidates, DagField, NodeSite, TypeSet};
+
+/// The limit on the nodes of one record, with all its alternatives expanded.
+pub(super) const MAX_NODES: usize = 100_000;
+pub(super) const MAX_DEPTH: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct NodeId(u32);
 
-/// One result of a node: the variable that inference solves for.
+/// The type of one result of a node, which inference solves for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Slot(u32);
+pub(super) struct TypeVar(u32);
 
-impl Slot {
+impl TypeVar {
     pub(super) fn index(self) -> usize {
         self.0 as usize
     }
@@ -44,9 +48,9 @@ impl Head {
 pub(super) struct Node<'w> {
     pub(super) head: Head,
     pub(super) name: Option<&'w str>,
-    pub(super) spot: Spot,
+    pub(super) site: NodeSite,
     /// For a node from a fragment's body, the use of a fragment that brought it into this record.
-    pub(super) via: Option<Use>,
+    pub(super) via: Option<FragmentUse>,
     /// The `SDNodeXForm` of the fragment whose root this is.
     pub(super) transform: Option<RecordId>,
     /// A fragment whose predicate tests this node.
@@ -54,67 +58,83 @@ pub(super) struct Node<'w> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Use {
+pub(super) struct FragmentUse {
     pub(super) fragment: RecordId,
-    pub(super) spot: Spot,
-    /// The node is the value of the whole use.
+    pub(super) site: NodeSite,
+    /// Whether the node is the root of the expansion.
     pub(super) is_root: bool,
 }
 
 impl<'w> Node<'w> {
-    pub(super) fn new(head: Head, name: Option<&'w str>, spot: Spot) -> Node<'w> {
-        Node { head, name, spot, via: None, transform: None, predicate: None }
+    pub(super) fn new(head: Head, name: Option<&'w str>, site: NodeSite) -> Node<'w> {
+        Node { head, name, site, via: None, transform: None, predicate: None }
     }
 
-    /// What the author of this record wrote to get the node.
-    pub(super) fn written(&self) -> Spot {
-        self.via.map_or(self.spot, |via| via.spot)
+    /// Where this record writes the node, or the fragment that expands to it.
+    pub(super) fn written(&self) -> NodeSite {
+        self.via.map_or(self.site, |via| via.site)
     }
+
+    pub(super) fn is_implied(&self) -> bool {
+        self.site.field == DagField::Implied
+    }
+
+    /// False for a node below the root of a fragment's expansion.
+    pub(super) fn is_outermost(&self) -> bool {
+        self.via.is_none_or(|via| via.is_root)
+    }
+}
+
+/// Nodes with their `$name`s.
+pub(super) type Named<'w> = SmallVec<[(&'w str, NodeId); 8]>;
+
+pub(super) fn node_named(nodes: &[(&str, NodeId)], name: &str) -> Option<NodeId> {
+    nodes.iter().find(|it| it.0 == name).map(|it| it.1)
 }
 
 #[derive(Clone)]
 struct Entry<'w> {
     node: Node<'w>,
     children: Range<u32>,
-    slots: Range<u32>,
+    vars: Range<u32>,
 }
 
 #[derive(Clone)]
-pub(super) struct Forest<'w> {
+pub(super) struct NodeArena<'w> {
     entries: Vec<Entry<'w>>,
     children: Vec<NodeId>,
-    /// `modes` entries for each slot.
+    /// `modes` entries for each variable.
     types: Vec<Candidates>,
     modes: usize,
 }
 
-impl<'w> Forest<'w> {
-    pub(super) fn new(modes: usize) -> Forest<'w> {
-        Forest { entries: Vec::new(), children: Vec::new(), types: Vec::new(), modes }
+impl<'w> NodeArena<'w> {
+    pub(super) fn new(modes: usize) -> NodeArena<'w> {
+        NodeArena { entries: Vec::new(), children: Vec::new(), types: Vec::new(), modes }
     }
 
     pub(super) fn push(&mut self, node: Node<'w>, children: &[NodeId], results: usize) -> NodeId {
-        let (first_child, first_slot) = (self.children.len() as u32, self.slot_count() as u32);
+        let (first_child, first_var) = (self.children.len() as u32, self.var_count() as u32);
         self.children.extend_from_slice(children);
         self.types.resize(self.types.len() + results * self.modes, None);
         self.entries.push(Entry {
             node,
             children: first_child..self.children.len() as u32,
-            slots: first_slot..first_slot + results as u32,
+            vars: first_var..first_var + results as u32,
         });
         NodeId(self.entries.len() as u32 - 1)
     }
 
     /// Grows with the memory in use.
     pub(super) fn size(&self) -> usize {
-        self.entries.len().max(self.children.len()).max(self.slot_count())
+        self.entries.len().max(self.children.len()).max(self.var_count())
     }
 
-    pub(super) fn slot_count(&self) -> usize {
-        self.entries.last().map_or(0, |entry| entry.slots.end as usize)
+    pub(super) fn var_count(&self) -> usize {
+        self.entries.last().map_or(0, |entry| entry.vars.end as usize)
     }
 
-    /// Also those that inlining has left behind.
+    /// Includes the nodes that inlining has replaced.
     pub(super) fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (0..self.entries.len() as u32).map(NodeId)
     }
@@ -128,45 +148,45 @@ impl<'w> Forest<'w> {
         self.children[self.entries[id.0 as usize].children.start as usize + index] = child;
     }
 
-    pub(super) fn slots(&self, id: NodeId) -> impl ExactSizeIterator<Item = Slot> + use<> {
-        self.entries[id.0 as usize].slots.clone().map(Slot)
+    pub(super) fn vars(&self, id: NodeId) -> impl ExactSizeIterator<Item = TypeVar> + use<> {
+        self.entries[id.0 as usize].vars.clone().map(TypeVar)
     }
 
-    pub(super) fn owner(&self, slot: Slot) -> NodeId {
-        NodeId(self.entries.partition_point(|entry| entry.slots.end <= slot.0) as u32)
+    pub(super) fn owner(&self, var: TypeVar) -> NodeId {
+        NodeId(self.entries.partition_point(|entry| entry.vars.end <= var.0) as u32)
     }
 
-    pub(super) fn types(&self, slot: Slot) -> &[Candidates] {
-        &self.types[slot.index() * self.modes..][..self.modes]
+    pub(super) fn types(&self, var: TypeVar) -> &[Candidates] {
+        &self.types[var.index() * self.modes..][..self.modes]
     }
 
-    pub(super) fn types_mut(&mut self, slot: Slot) -> &mut [Candidates] {
-        &mut self.types[slot.index() * self.modes..][..self.modes]
+    pub(super) fn types_mut(&mut self, var: TypeVar) -> &mut [Candidates] {
+        &mut self.types[var.index() * self.modes..][..self.modes]
     }
 
-    pub(super) fn copy_types(&mut self, from: Slot, to: Slot) {
+    pub(super) fn copy_types(&mut self, from: TypeVar, to: TypeVar) {
         let start = from.index() * self.modes;
         self.types.copy_within(start..start + self.modes, to.index() * self.modes);
     }
 
     /// Several types are left in some mode.
-    pub(super) fn is_open(&self, slot: Slot) -> bool {
-        self.types(slot).iter().flatten().any(|set| set.len() > 1)
+    pub(super) fn is_ambiguous(&self, var: TypeVar) -> bool {
+        self.types(var).iter().flatten().any(|set| set.len() > 1)
     }
 
     /// No type is left in any mode.
-    pub(super) fn is_impossible(&self, slot: Slot) -> bool {
-        self.types(slot).iter().all(|set| set.is_some_and(TypeSet::is_empty))
+    pub(super) fn is_impossible(&self, var: TypeVar) -> bool {
+        self.types(var).iter().all(|set| set.is_some_and(TypeSet::is_empty))
     }
 
     /// Exactly one type is left in every mode.
-    pub(super) fn is_settled(&self, slot: Slot) -> bool {
-        self.types(slot).iter().all(|set| set.and_then(TypeSet::only).is_some())
+    pub(super) fn is_resolved(&self, var: TypeVar) -> bool {
+        self.types(var).iter().all(|set| set.and_then(TypeSet::only).is_some())
     }
 
     /// A tree's nodes, each before its operands.
     pub(super) fn walk(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
-        let mut pending: smallvec::SmallVec<[NodeId; 32]> = smallvec::smallvec![root];
+        let mut pending: SmallVec<[NodeId; 32]> = smallvec![root];
         std::iter::from_fn(move || {
             let id = pending.pop()?;
             pending.extend(self.children(id).iter().rev().copied());
@@ -174,12 +194,12 @@ impl<'w> Forest<'w> {
         })
     }
 
-    pub(super) fn slots_under(&self, root: NodeId) -> impl Iterator<Item = Slot> {
-        self.walk(root).flat_map(|id| self.slots(id))
+    pub(super) fn vars_under(&self, root: NodeId) -> impl Iterator<Item = TypeVar> {
+        self.walk(root).flat_map(|id| self.vars(id))
     }
 }
 
-impl<'w> Index<NodeId> for Forest<'w> {
+impl<'w> Index<NodeId> for NodeArena<'w> {
     type Output = Node<'w>;
 
     fn index(&self, id: NodeId) -> &Node<'w> {
@@ -187,7 +207,7 @@ impl<'w> Index<NodeId> for Forest<'w> {
     }
 }
 
-impl<'w> IndexMut<NodeId> for Forest<'w> {
+impl<'w> IndexMut<NodeId> for NodeArena<'w> {
     fn index_mut(&mut self, id: NodeId) -> &mut Node<'w> {
         &mut self.entries[id.0 as usize].node
     }

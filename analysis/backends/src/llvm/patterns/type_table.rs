@@ -5,21 +5,21 @@ use std::sync::Arc;
 
 use records::Record;
 
-use super::type_set::{Candidates, TypeSet};
-use crate::Model;
+use super::{Candidates, TypeSet};
 use crate::llvm::Target;
 use crate::llvm::registers::{ByMode, Mode, TypeId};
+use crate::{Model, td};
 
-/// A set of types for each of [`Universe::modes`].
-pub(super) type Types = Box<[Candidates]>;
+/// A set of types for each of [`TypeTable::modes`].
+pub(super) type ModeTypes = Box<[Candidates]>;
 
-pub(super) struct Universe {
+pub(super) struct TypeTable {
     /// The default mode, and each mode that some type depends on.
     pub(super) modes: Vec<Mode>,
-    pub(super) shapes: Vec<Shape>,
-    /// The types that some register class holds. A value of which only the kind is known is one.
+    pub(super) info: Vec<TypeInfo>,
+    /// The types that some register class holds. The default for a value without a type.
     pub(super) legal: TypeSet,
-    /// With vectors of them, and `iPTR`.
+    /// Includes vectors of integers, and `iPTR`.
     pub(super) integers: TypeSet,
     pub(super) floats: TypeSet,
     pub(super) vectors: TypeSet,
@@ -28,16 +28,16 @@ pub(super) struct Universe {
     pub(super) other: TypeSet,
     /// What a pointer operand may be: `iPTR`, and `cPTR` on a target with capabilities.
     pub(super) pointers: TypeSet,
-    /// Each pointer type, with the types that it stands in for.
+    /// Each pointer type, with the types that it stands for.
     pub(super) wildcards: Vec<(TypeSet, TypeSet)>,
     pub(super) any_wildcard: TypeSet,
     overloads: Vec<(usize, TypeSet)>,
 }
 
-pub(super) struct Shape {
-    /// As the reference prints it.
+pub(super) struct TypeInfo {
+    /// As `llvm-tblgen` prints it.
     pub(super) name: String,
-    /// As an author writes it.
+    /// As it is written in a pattern.
     pub(super) spelling: String,
     pub(super) bits: u64,
     /// 0 for a scalar, which is its own element.
@@ -46,20 +46,20 @@ pub(super) struct Shape {
     pub(super) is_scalable: bool,
 }
 
-impl Universe {
+impl TypeTable {
     /// `None` if there are more types than a [`TypeSet`] holds.
-    pub(super) fn of(target: &Target<'_>) -> Option<Arc<Universe>> {
-        target.once(|target| Universe::new(target).map(Arc::new))
+    pub(super) fn of(target: &Target<'_>) -> Option<Arc<TypeTable>> {
+        target.once(|target| TypeTable::new(target).map(Arc::new))
     }
 
-    fn new(target: &Target<'_>) -> Option<Universe> {
+    fn new(target: &Target<'_>) -> Option<TypeTable> {
         let (records, types) = (target.records, target.types());
         if types.len() > TypeSet::CAPACITY {
             return None;
         }
         let named = |name| types.named(name).map(TypeId::index).into_iter().collect::<TypeSet>();
         let (mut integers, mut floats, mut vectors, mut capabilities) = Default::default();
-        let mut shapes = Vec::new();
+        let mut info = Vec::new();
         for (id, ty) in types.iter() {
             let join = |set: &mut TypeSet, is_member: bool| {
                 *set = *set | is_member.then_some(id.index()).into_iter().collect();
@@ -67,8 +67,8 @@ impl Universe {
             join(&mut integers, ty.is_integer);
             join(&mut floats, ty.is_float);
             join(&mut vectors, ty.vector.is_some());
-            join(&mut capabilities, ty.record.flag("isCheriCapability") == Some(true));
-            shapes.push(Shape {
+            join(&mut capabilities, ty.record.get(td::ValueType::isCheriCapability) == Some(true));
+            info.push(TypeInfo {
                 name: ty.name.to_string(),
                 spelling: ty.record.label(),
                 bits: ty.bits.into(),
@@ -78,15 +78,16 @@ impl Universe {
             });
         }
 
-        // A class with faulty members still says which types are legal.
-        let classes = records.derived_unordered("RegisterClass");
-        let legal: TypeSet = (classes.iter().flat_map(|class| class.records("RegTypes")))
-            .filter_map(|ty| types.by_mode(ty))
-            .flat_map(|ty| ty.entries().iter().map(|(_, id)| id.index()).collect::<Vec<_>>())
-            .collect();
+        // A class with invalid members still says which types are legal.
+        let classes = records.derived_unordered(td::RegisterClass);
+        let legal: TypeSet =
+            (classes.iter().flat_map(|class| class.records(td::RegisterClass::RegTypes)))
+                .filter_map(|ty| types.by_mode(ty))
+                .flat_map(|ty| ty.entries().iter().map(|(_, id)| id.index()).collect::<Vec<_>>())
+                .collect();
 
         let mut modes = BTreeSet::from([Mode::DEFAULT]);
-        for class in ["ValueTypeByHwMode", "RegClassByHwMode"] {
+        for class in [td::ValueTypeByHwMode, td::RegClassByHwMode] {
             let selections = records.derived_unordered(class).into_iter();
             for selection in selections.filter_map(|record| target.modes().select(record)) {
                 modes.extend(selection.entries().iter().map(|(mode, _)| *mode));
@@ -103,13 +104,13 @@ impl Universe {
             ("vAny", legal & vectors),
             ("Any", legal),
         ];
-        Some(Universe {
+        Some(TypeTable {
             modes: modes.into_iter().collect(),
             legal,
             integers: integers | address,
             floats,
             vectors,
-            all: (0..shapes.len()).collect(),
+            all: (0..info.len()).collect(),
             other: named("Other"),
             pointers,
             wildcards: vec![(address, integers - vectors), (capability, capabilities)],
@@ -117,28 +118,28 @@ impl Universe {
             overloads: (overloads.into_iter())
                 .filter_map(|(name, members)| Some((named(name).only()?, members)))
                 .collect(),
-            shapes,
+            info,
         })
     }
 
-    pub(super) fn in_every_mode(&self, set: TypeSet) -> Types {
+    pub(super) fn in_every_mode(&self, set: TypeSet) -> ModeTypes {
         vec![Some(set); self.modes.len()].into()
     }
 
     /// The built-in type of this name, if the tree has it.
-    pub(super) fn named(&self, name: &str) -> Option<Types> {
-        let index = self.shapes.iter().position(|shape| shape.name == name)?;
+    pub(super) fn named(&self, name: &str) -> Option<ModeTypes> {
+        let index = self.info.iter().position(|info| info.name == name)?;
         Some(self.in_every_mode(TypeSet::single(index)))
     }
 
     /// What a `ValueType` record stands for.
-    pub(super) fn of_record(&self, target: &Target<'_>, record: Record<'_>) -> Option<Types> {
+    pub(super) fn of_record(&self, target: &Target<'_>, record: Record<'_>) -> Option<ModeTypes> {
         Some(self.of_list(&[target.types().by_mode(record)?]))
     }
 
-    /// Any of a list of types, as in a register class. In the reference, a mode takes only the
+    /// Any of a list of types, as in a register class. In `llvm-tblgen`, a mode takes only the
     /// entries from the first that mentions it onwards.
-    pub(super) fn of_list(&self, list: &[ByMode<TypeId>]) -> Types {
+    pub(super) fn of_list(&self, list: &[ByMode<TypeId>]) -> ModeTypes {
         let first_with = |mode: Mode| {
             list.iter().position(|ty| ty.entries().iter().any(|&(other, _)| other == mode))
         };

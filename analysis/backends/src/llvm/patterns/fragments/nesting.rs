@@ -1,35 +1,36 @@
-//! Which fragments contain which, and whether that comes to an end.
+//! Which fragments contain which, and whether they recurse.
 
 use records::{Finding, LazyMap, Record, Records};
 use rustc_hash::FxHashMap;
 
-use super::inference::MAX_DEPTH;
-use super::read::records_in;
+use super::FragmentCode;
 use crate::llvm::patterns::PatternCode;
-use crate::llvm::patterns::fragments::FragmentCode;
+use crate::llvm::patterns::arena::MAX_DEPTH;
+use crate::llvm::patterns::scan::records_in;
+use crate::td;
 
-pub(super) struct Nestings<'w> {
+pub(super) struct NestingGraph<'w> {
     records: Records<'w>,
     uses: LazyMap<Vec<Record<'w>>>,
-    /// `None` in or above a cycle, and two levels past the limit.
+    /// `None` if a cycle can be reached, or if the limit is exceeded by more than one level.
     heights: LazyMap<Option<usize>>,
 }
 
-impl<'w> Nestings<'w> {
-    pub(super) fn new(records: Records<'w>) -> Nestings<'w> {
-        Nestings { records, uses: LazyMap::new(records), heights: LazyMap::new(records) }
+impl<'w> NestingGraph<'w> {
+    pub(super) fn new(records: Records<'w>) -> NestingGraph<'w> {
+        NestingGraph { records, uses: LazyMap::new(records), heights: LazyMap::new(records) }
     }
 
     pub(super) fn uses(&self, fragment: Record<'w>) -> &[Record<'w>] {
         self.uses.get(fragment.id(), || {
-            let named = fragment.value("Fragments").into_iter().flat_map(records_in);
-            named.filter(|record| record.is_a("PatFrags")).collect()
+            let named = fragment.value(td::PatFrags::Fragments).into_iter().flat_map(records_in);
+            named.filter(|record| record.is_a(td::PatFrags)).collect()
         })
     }
 
-    /// The order in which the reference reads fragments.
+    /// The order in which `llvm-tblgen` reads fragments.
     pub(super) fn precedes(&self, left: Record<'w>, right: Record<'w>) -> bool {
-        let by_side = left.is_a("OutPatFrag").cmp(&right.is_a("OutPatFrag"));
+        let by_side = left.is_a(td::OutPatFrag).cmp(&right.is_a(td::OutPatFrag));
         by_side.then_with(|| self.records.compare_names(left, right)).is_lt()
     }
 
@@ -38,8 +39,8 @@ impl<'w> Nestings<'w> {
         self.height(fragment).is_some_and(|height| height <= MAX_DEPTH)
     }
 
-    /// Of a cycle or an overlong chain, just one member has a fault.
-    pub(super) fn fault(&self, fragment: Record<'w>) -> Option<Finding> {
+    /// Of a cycle or an overlong chain, just one member gets the error.
+    pub(super) fn error(&self, fragment: Record<'w>) -> Option<Finding> {
         let Some(height) = self.height(fragment) else {
             return self.cycle_from(fragment).map(|cycle| recursion(&cycle));
         };
@@ -98,7 +99,7 @@ impl<'w> Nestings<'w> {
 
 /// Each fragment of `cycle` uses the next, and the last uses the first.
 fn recursion(cycle: &[Record<'_>]) -> Finding {
-    let body = |fragment: Record<'_>| fragment.place().field("Fragments").element(0);
+    let body = |fragment: Record<'_>| fragment.place().field(td::PatFrags::Fragments).element(0);
     let message = match cycle {
         [first, second, ..] => format!("`{first}` contains itself, by way of `{second}`"),
         _ => format!("`{}` contains itself", cycle[0]),

@@ -1,18 +1,20 @@
 //! Where a node was written. Twelve bytes, which become a [`Place`] only for a message.
 
-use records::{PathStep, Place, RecordId, Records, Value};
+use records::{FieldName, PathStep, Place, RecordId, Records, Value};
+
+use crate::td;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Spot {
+pub(super) struct NodeSite {
     pub(super) record: RecordId,
-    pub(super) field: Field,
+    pub(super) field: DagField,
     /// Counts the field's value, the elements of a list and the arguments of dags, in pre-order.
     pub(super) ordinal: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Field {
-    /// The instruction that its own pattern selects, which nobody writes out.
+pub(super) enum DagField {
+    /// A node that is not written, such as the result of an instruction's own pattern.
     Implied,
     Pattern,
     Source,
@@ -21,19 +23,19 @@ pub(super) enum Field {
     Defaults,
 }
 
-impl Field {
-    pub(super) fn name(self) -> &'static str {
+impl DagField {
+    pub(super) fn name(self) -> FieldName<'static> {
         match self {
-            Field::Implied | Field::Pattern => "Pattern",
-            Field::Source => "PatternToMatch",
-            Field::Results => "ResultInstrs",
-            Field::Alternatives => "Fragments",
-            Field::Defaults => "DefaultOps",
+            DagField::Implied | DagField::Pattern => td::Instruction::Pattern.name(),
+            DagField::Source => td::Pattern::PatternToMatch.name(),
+            DagField::Results => td::Pattern::ResultInstrs.name(),
+            DagField::Alternatives => td::PatFrags::Fragments.name(),
+            DagField::Defaults => td::OperandWithDefaultOps::DefaultOps.name(),
         }
     }
 }
 
-impl Spot {
+impl NodeSite {
     /// The operator of a dag, or a leaf with its name.
     pub(super) fn token(self, records: Records<'_>) -> Place {
         match self.find(records) {

@@ -1,110 +1,99 @@
-//! What a pattern can ask of one type or of two, and how each request narrows their candidates.
+//! How each constraint narrows the candidate types of its values, in one hardware mode.
 
-use super::type_set::{Candidates, TypeSet};
-use super::universe::{Shape, Universe};
+use super::constraint::TypeKind;
+use super::type_table::TypeInfo;
+use super::{Candidates, Constraint, TypeRule, TypeSet, TypeTable};
 
-#[derive(Clone, Copy)]
-pub(super) enum Demand<'s> {
-    // Of one value.
-    Is(&'s [Candidates]),
-    IsKind(Kind),
-    HasElement(&'s [Candidates]),
-    WiderThan(&'s [Candidates]),
-    /// An integer type that can hold this constant, which is tested once the type is known.
-    Holds(i64),
-
-    // Of a first value and a second.
-    Same,
-    /// Like `Same`, but the second value learns nothing from the first.
-    Follows,
-    Narrower,
-    ElementOf,
-    SubvectorOf,
-    SameLanes,
-    SameSize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Integer,
-    Float,
-    Vector,
-}
-
-impl Demand<'_> {
-    pub(super) fn is_equality(self) -> bool {
-        matches!(self, Demand::Same | Demand::Follows)
-    }
-
-    pub(super) fn is_about_one(self) -> bool {
-        use Demand::*;
-        matches!(self, Is(_) | IsKind(_) | HasElement(_) | WiderThan(_) | Holds(_))
-    }
-}
-
-/// The candidates of a demand's two values in one mode. A demand on one value leaves the second.
+/// The candidates of a constraint's two values. One on a single value leaves the second alone.
 pub(super) type Pair = (Candidates, Candidates);
 
 /// An integer was to be compared in width with something else. Unlike other conflicts, this one
 /// fails a build even in a single mode or an unused fragment.
 pub(super) struct Incomparable;
 
-impl Universe {
+impl TypeTable {
     #[inline]
     pub(super) fn narrow(
         &self,
-        demand: Demand<'_>,
+        constraint: Constraint<'_>,
         mode: usize,
         (a, b): Pair,
     ) -> Result<Pair, Incomparable> {
         let or_legal = |candidates: Candidates| candidates.unwrap_or(self.legal);
-        let (first, second) = match demand {
-            Demand::Is(types) => return Ok((self.merge(a, types[mode]), b)),
-            Demand::IsKind(kind) => return Ok((Some(or_legal(a) & self.of_kind(kind)), b)),
-            Demand::Holds(_) => return Ok((Some(or_legal(a) & self.integers), b)),
-            Demand::Follows => return Ok((self.merge(a, b), b)),
-            Demand::Same => {
+        let (first, second) = match constraint {
+            Constraint::Is(types) => return Ok((self.merge(a, types[mode]), b)),
+            Constraint::IsKind(kind) => return Ok((Some(or_legal(a) & self.of_kind(kind)), b)),
+            Constraint::Holds(_) => return Ok((Some(or_legal(a) & self.integers), b)),
+            Constraint::Follows => return Ok((self.merge(a, b), b)),
+            Constraint::Same => {
                 let a = self.merge(a, b);
                 return Ok((a, self.merge(b, a)));
             }
-            Demand::HasElement(types) => {
+            Constraint::HasElement(types) => {
                 return Ok((Some(self.elements(or_legal(types[mode]), or_legal(a)).1), b));
             }
-            Demand::WiderThan(types) => {
+            Constraint::WiderThan(types) => {
                 let (narrow, wide) = self.by_width(or_legal(types[mode]), or_legal(a))?;
                 return Ok((Some(if narrow.is_empty() { narrow } else { wide }), b));
             }
-            Demand::Narrower => self.by_width(or_legal(a), or_legal(b))?,
-            Demand::ElementOf => self.elements(or_legal(a), or_legal(b)),
-            Demand::SubvectorOf => self.related(or_legal(a), or_legal(b), |part, whole| {
+            Constraint::Narrower => self.by_width(or_legal(a), or_legal(b))?,
+            Constraint::ElementOf => self.elements(or_legal(a), or_legal(b)),
+            Constraint::SubvectorOf => self.related(or_legal(a), or_legal(b), |part, whole| {
                 (part.element, part.is_scalable) == (whole.element, whole.is_scalable)
                     && (1..whole.lanes).contains(&part.lanes)
             }),
-            Demand::SameLanes => self.related(or_legal(a), or_legal(b), |a, b| {
+            Constraint::SameLanes => self.related(or_legal(a), or_legal(b), |a, b| {
                 (a.lanes, a.is_scalable) == (b.lanes, b.is_scalable)
             }),
             // The width of a pointer is not known here.
-            Demand::SameSize if (or_legal(a) | or_legal(b)).overlaps(self.any_wildcard) => {
+            Constraint::SameSize if (or_legal(a) | or_legal(b)).overlaps(self.any_wildcard) => {
                 (or_legal(a), or_legal(b))
             }
-            Demand::SameSize => self.related(or_legal(a), or_legal(b), |a, b| {
+            Constraint::SameSize => self.related(or_legal(a), or_legal(b), |a, b| {
                 (a.bits, a.is_scalable) == (b.bits, b.is_scalable)
             }),
         };
         Ok((Some(first), Some(second)))
     }
 
-    /// As [`Universe::narrow`], but `None` if a value would have no type left.
-    pub(super) fn satisfy(&self, demand: Demand<'_>, mode: usize, before: Pair) -> Option<Pair> {
-        let after = self.narrow(demand, mode, before).ok()?;
+    /// Solves rules over `types`, one for each variable. Returns the first that leaves no type.
+    pub(super) fn solve_in_mode<'r, 's>(
+        &self,
+        rules: &[&'r TypeRule<'s>],
+        mode: usize,
+        types: &mut [Candidates],
+    ) -> Option<&'r TypeRule<'s>> {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &rule in rules {
+                let (first, second) = (rule.first.index(), rule.second.index());
+                let before = (types[first], types[second]);
+                let Some(after) = self.satisfy(rule.constraint, mode, before) else {
+                    return Some(rule);
+                };
+                (types[second], types[first]) = (after.1, after.0);
+                changed |= (types[first], types[second]) != before;
+            }
+        }
+        None
+    }
+
+    /// As [`TypeTable::narrow`], but `None` if a value would have no type left.
+    pub(super) fn satisfy(
+        &self,
+        constraint: Constraint<'_>,
+        mode: usize,
+        before: Pair,
+    ) -> Option<Pair> {
+        let after = self.narrow(constraint, mode, before).ok()?;
         (![after.0, after.1].contains(&Some(TypeSet::EMPTY))).then_some(after)
     }
 
-    pub(super) fn of_kind(&self, kind: Kind) -> TypeSet {
+    pub(super) fn of_kind(&self, kind: TypeKind) -> TypeSet {
         match kind {
-            Kind::Integer => self.integers,
-            Kind::Float => self.floats,
-            Kind::Vector => self.vectors,
+            TypeKind::Integer => self.integers,
+            TypeKind::Float => self.floats,
+            TypeKind::Vector => self.vectors,
         }
     }
 
@@ -116,8 +105,8 @@ impl Universe {
         }
     }
 
-    /// The intersection, in which a pointer type on one side meets the types that it stands in for
-    /// on the other. It gives way to a single one, and takes the place of several.
+    /// The intersection, in which a pointer type matches the concrete types that it stands for.
+    /// If one of them matches, the result has that type. If several do, it has the pointer type.
     #[inline]
     pub(super) fn common(&self, a: TypeSet, b: TypeSet) -> TypeSet {
         let mut common = a & b;
@@ -139,15 +128,15 @@ impl Universe {
         &self,
         a: TypeSet,
         b: TypeSet,
-        are_partners: impl Fn(&Shape, &Shape) -> bool,
+        are_partners: impl Fn(&TypeInfo, &TypeInfo) -> bool,
     ) -> (TypeSet, TypeSet) {
-        let partners = |a: usize, b: usize| are_partners(&self.shapes[a], &self.shapes[b]);
+        let partners = |a: usize, b: usize| are_partners(&self.info[a], &self.info[b]);
         let a = a.filter(|a| b.iter().any(|b| partners(a, b)));
         (a, b.filter(|b| a.iter().any(|a| partners(a, b))))
     }
 
     fn elements(&self, elements: TypeSet, vectors: TypeSet) -> (TypeSet, TypeSet) {
-        let element = |vector: usize| self.shapes[vector].element;
+        let element = |vector: usize| self.info[vector].element;
         let vectors = (vectors & self.vectors).filter(|vector| elements.contains(element(vector)));
         (vectors.iter().map(element).collect(), vectors)
     }
@@ -169,8 +158,8 @@ impl Universe {
         }
 
         let rank = |index: usize| {
-            let shape = &self.shapes[index];
-            (shape.is_scalable, self.shapes[shape.element].bits, shape.bits)
+            let info = &self.info[index];
+            (info.is_scalable, self.info[info.element].bits, info.bits)
         };
         for group in [kind - self.vectors, kind & self.vectors] {
             if let Some(least) = (narrow & group).iter().map(rank).min() {

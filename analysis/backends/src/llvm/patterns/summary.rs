@@ -1,0 +1,139 @@
+//! The result of analysing one record, which depends only on that record and the [`Selection`].
+
+use records::{Field, Finding, Record, RecordId, kind};
+use smallvec::SmallVec;
+
+use super::error::PossibleCause;
+use super::{Effects, Fallible, InferError, Inference, NodeId, PatternCode, Selection};
+use crate::td::Instruction::{hasSideEffects, mayLoad, mayStore};
+use crate::{Generator, release};
+
+pub struct PatternSummary {
+    pub(super) record: RecordId,
+    /// False if it has an error, or depends on something that has.
+    pub(super) is_error_free: bool,
+    /// The error, or a warning about an error-free record.
+    pub(super) finding: Option<Box<Finding>>,
+    pub(super) causes: Vec<PossibleCause>,
+    /// What each alternative of the source does, of those that can match, without repeats.
+    pub effects: SmallVec<[Effects; 2]>,
+    /// Each instruction of the result.
+    pub instructions: SmallVec<[Emitted; 2]>,
+    /// The records that its dags name, without repeats.
+    pub(super) mentions: SmallVec<[RecordId; 8]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Emitted {
+    pub id: RecordId,
+    /// Its value for each of [`Emitted::FLAGS`], if it sets one.
+    pub(super) stated: [Option<bool>; 3],
+}
+
+impl Emitted {
+    pub(super) const FLAGS: [Field<kind::bit>; 3] = [hasSideEffects, mayStore, mayLoad];
+}
+
+/// What an error-free record selects.
+#[derive(Default)]
+pub(super) struct Selected {
+    /// Each source that can match, with its result.
+    pub(super) matches: SmallVec<[(NodeId, NodeId); 2]>,
+    warning: Option<Finding>,
+}
+
+impl<'w> Selection<'_, 'w> {
+    /// Analyses a `Pattern`, an instruction's own pattern, or an operand's defaults.
+    pub fn judge(&self, record: Record<'w>) -> PatternSummary {
+        let mut inference = Inference::new(self, record);
+        let mut outcome = inference.select();
+        let mut finding = None;
+        if let Err(InferError::Conflict) = outcome
+            && let Some(explanation) = self.explain_conflict(record)
+        {
+            finding = Some(explanation.finding);
+            if self.drops_conflicts() {
+                inference = Inference::like_the_build(self, record);
+                outcome = inference.select();
+            }
+            inference.causes = explanation.causes;
+        }
+        let is_error_free = outcome.is_ok();
+        if let Some(conflict) = finding.as_mut().filter(|_| is_error_free) {
+            conflict.code = PatternCode::PatternNeverMatches.into();
+            conflict.message.insert_str(0, "this pattern never matches: ");
+        }
+        let selected = outcome.unwrap_or_else(|error| {
+            if let InferError::Own(error) = error {
+                finding.get_or_insert(*error);
+            }
+            Selected::default()
+        });
+
+        let arena = &inference.arena;
+        let mut effects = SmallVec::new();
+        for one in selected.matches.iter().map(|&(source, _)| inference.effects(source)) {
+            if !effects.contains(&one) {
+                effects.push(one);
+            }
+        }
+        let result =
+            selected.matches.first().into_iter().flat_map(|&(_, result)| arena.walk(result));
+        let instructions = result.filter(|&id| inference.is_instruction(id));
+        let stated = |id| Emitted::FLAGS.map(|flag| self.records.record(id).get(flag));
+        let instructions = instructions.filter_map(|id| arena[id].head.record());
+        let written = arena.ids().filter(|&id| arena[id].via.is_none());
+        let mut mentions: SmallVec<_> = written.filter_map(|id| arena[id].head.record()).collect();
+        mentions.sort_unstable();
+        mentions.dedup();
+        PatternSummary {
+            record: record.id(),
+            is_error_free,
+            finding: finding.or(selected.warning).map(Box::new),
+            effects,
+            instructions: instructions.map(|id| Emitted { id, stated: stated(id) }).collect(),
+            mentions,
+            causes: inference.causes,
+        }
+    }
+
+    pub(super) fn drops_conflicts(&self) -> bool {
+        self.target.release().has(release::DROPS_PATTERNS_WITH_TYPE_CONFLICTS)
+    }
+}
+
+impl Inference<'_, '_> {
+    pub(super) fn select(&mut self) -> Fallible<Selected> {
+        let mut selected = Selected::default();
+        let Some(typed) = self.run()?.filter(|typed| self.is_possible(typed.result)) else {
+            return Ok(selected);
+        };
+        let (result, builds_matcher) = (typed.result, self.cx.target.runs(Generator::DagIsel));
+        for source in typed.alternatives {
+            if !self.is_possible(source) {
+                continue;
+            }
+            if let Some(warning) = self.misplaced_constant(source) {
+                selected.warning = Some(warning);
+                continue;
+            }
+            self.check_root(source)?;
+            self.check_names(source, result)?;
+            let modes: SmallVec<[usize; 4]> = self.modes_of(source, result).collect();
+            if modes.is_empty() {
+                continue;
+            }
+            if builds_matcher {
+                self.check_leaves(source, &mut SmallVec::new())?;
+                if !self.cx.drops_conflicts() {
+                    self.check_legality(source, &modes)?;
+                }
+            }
+            selected.matches.push((source, result));
+        }
+        if builds_matcher && !selected.matches.is_empty() {
+            self.check_emitted(result)?;
+        }
+        Ok(selected)
+    }
+}
