@@ -3,15 +3,13 @@
 //! A topic's model is built when it is first asked for. What it cannot read is left out of it and
 //! kept as a finding, so that one rule reports the mistake and all others stay silent.
 
-pub mod aliases;
+pub(crate) mod aliases;
 pub mod encodings;
 pub mod operands;
 pub mod patterns;
 pub mod registers;
 pub mod scheduling;
 pub mod tables;
-#[cfg(test)]
-mod tests;
 
 use std::ops::Deref;
 
@@ -20,7 +18,7 @@ use records::{ClassName, Finding, Lazy, Record, RecordId};
 use self::aliases::Assembler;
 use self::operands::Instructions;
 use self::registers::{ByMode, Modes, Registers, TypeId, Types};
-use crate::{Check, Context, Generator, Model, Rule, Subject};
+use crate::{Check, Context, Model, Rule, Subject, td};
 
 pub(crate) type TargetRule = Rule<Check<Target<'static>>>;
 
@@ -57,8 +55,7 @@ impl<'w> Target<'w> {
     /// `None` for a root that defines no `Target`.
     pub fn new(cx: Context<'w>) -> Option<Target<'w>> {
         let record = cx.records.record(cx.config.target?);
-        let writers_of = cx.runs(Generator::AsmWriter).then_some(record);
-        let instructions = Instructions::new(cx.records, cx.version(), writers_of);
+        let instructions = Instructions::new(cx);
         let (modes, types, registers, assembler) = Default::default();
         Some(Target { cx, record, modes, types, registers, instructions, assembler })
     }
@@ -93,21 +90,21 @@ impl<'w> Target<'w> {
         self.registers.get(|| Registers::new(self))
     }
 
-    pub fn instructions(&self) -> &Instructions<'w> {
+    fn instructions(&self) -> &Instructions<'w> {
         &self.instructions
     }
 
-    /// `None` if the build makes no assembler, or its `AsmParser` is faulty.
-    pub fn assembler(&self) -> Option<&Assembler<'w>> {
+    /// `None` if the build makes no assembler, or its `AsmParser` has an error.
+    fn assembler(&self) -> Option<&Assembler<'w>> {
         self.assembler.get(|| Assembler::new(self)).as_ref()
     }
 
     /// The classes that a `RegisterClass`, `RegClassByHwMode` or `RegisterOperand` stands for.
-    /// `None` for any other record, and if one of the classes is faulty.
-    pub fn classes_by_mode(&self, record: Record<'w>) -> Option<ByMode<ClassTypes>> {
-        let record =
-            if record.is_a("RegisterOperand") { record.record("RegClass")? } else { record };
-        if record.is_a("RegClassByHwMode") {
+    /// `None` for any other record, and if one of the classes is invalid.
+    fn classes_by_mode(&self, record: Record<'w>) -> Option<ByMode<ClassTypes>> {
+        let is_wrapper = record.is_a(td::RegisterOperand);
+        let record = if is_wrapper { record.get(td::RegisterOperand::RegClass)? } else { record };
+        if record.is_a(td::RegClassByHwMode) {
             self.modes().select(record)?.try_map(|_, &class| self.class_types(class))
         } else {
             self.class_types(record).map(ByMode::always)
@@ -115,7 +112,7 @@ impl<'w> Target<'w> {
     }
 }
 
-/// What patterns need of the registers. These outlast an edit, which spares it expanding all sets.
+/// What patterns need of the registers. Memoized, so that an edit need not expand all sets again.
 impl<'w> Target<'w> {
     fn class_types(&self, class: Record<'w>) -> Option<ClassTypes> {
         let types = self.of_record(class, |target, record| {
@@ -125,20 +122,20 @@ impl<'w> Target<'w> {
         types.clone()
     }
 
-    /// The types of all classes that hold a register, or `None` while a faulty one might.
-    pub fn register_types(&self, register: Record<'w>) -> Option<Vec<ByMode<TypeId>>> {
+    /// The types of all classes that hold a register, or `None` while an invalid one might.
+    fn register_types(&self, register: Record<'w>) -> Option<Vec<ByMode<TypeId>>> {
         self.of_record(register, |target, register| target.registers().types_of(register)).clone()
     }
 
     /// False if an error may have hidden a register class.
-    pub fn knows_all_classes(&self) -> bool {
-        self.records.is_complete() && !self.once(|target| target.registers().has_faulty_class())
+    fn knows_all_classes(&self) -> bool {
+        self.records.is_complete() && !self.once(|target| target.registers().has_invalid_class)
     }
 }
 
 #[derive(Clone)]
-pub struct ClassTypes {
-    pub id: RecordId,
-    pub types: Vec<ByMode<TypeId>>,
-    pub is_artificial: bool,
+struct ClassTypes {
+    id: RecordId,
+    types: Vec<ByMode<TypeId>>,
+    is_artificial: bool,
 }

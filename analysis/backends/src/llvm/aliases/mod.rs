@@ -3,132 +3,127 @@
 mod alias;
 mod codes;
 pub(crate) mod rules;
-mod words;
+mod tokens;
 
-use records::{Record, RecordId, Value};
+use records::{Finding, Place, Record, RecordId};
 use rustc_hash::FxHashSet;
 
-pub use self::alias::{Alias, Content, Filler};
-pub use self::codes::AliasCode;
-use self::words::Punctuation;
-pub use self::words::{Unfinished, Word};
+use self::alias::{Alias, Binding, Content};
+use self::codes::AliasCode;
+use self::tokens::{AsmToken, Punctuation};
 use super::Target;
 use super::operands::Operand;
-use crate::{Checked, Generator, required_str};
+use crate::td::AsmParserVariant::*;
+use crate::{Checked, Generator, required, td};
 
-pub struct Assembler<'w> {
-    pub parser: Record<'w>,
-    pub syntaxes: Vec<Syntax<'w>>,
-    pub has_mnemonic_first: bool,
+pub(super) struct Assembler<'w> {
+    parser: Record<'w>,
+    syntaxes: Vec<AsmSyntax<'w>>,
+    has_mnemonic_first: bool,
     /// Whether it can check that a tied operand, written twice, is one register.
-    pub compares_tied_operands: bool,
+    compares_tied_operands: bool,
+    /// The operand types that it can parse.
     parsable: FxHashSet<RecordId>,
 }
 
 impl<'w> Assembler<'w> {
     pub(super) fn new(target: &Target<'w>) -> Option<Assembler<'w>> {
-        if !target.runs(Generator::AsmMatcher) {
-            return None;
-        }
-        let parser = target.record().records("AssemblyParsers").next()?;
-        if parser.is_broken() || target.record().is_broken() {
+        let parser = target.record().records(td::Target::AssemblyParsers).next()?;
+        let is_broken = parser.is_broken() || target.record().is_broken();
+        if is_broken || !target.runs(Generator::AsmMatcher) {
             return None;
         }
         let members = |class| target.records.derived_unordered(class).into_iter();
-        let registers = ["RegisterClass", "RegisterOperand", "RegClassByHwMode"].map(members);
-        let operands = members("Operand").filter(|ty| ty.record("ParserMatchClass").is_some());
+        let registers = [td::RegisterClass, td::RegisterOperand, td::RegClassByHwMode].map(members);
+        let operands =
+            members(td::Operand).filter(|ty| ty.get(td::Operand::ParserMatchClass).is_some());
         let mut parsable: FxHashSet<_> =
             registers.into_iter().flatten().chain(operands).map(Record::id).collect();
-        let remaps_pointers = target.records.class("TargetSpecializedStandardPseudoInstruction");
+        let remaps_pointers = target.records.class(td::TargetSpecializedStandardPseudoInstruction);
         if remaps_pointers.is_some() && target.runs(Generator::InstrInfo) {
-            // From LLVM 22 on no instruction may have these, which is error enough.
-            parsable.extend(members("PointerLikeRegClass").map(Record::id));
+            // From LLVM 22 on no instruction may have these, and another rule reports that.
+            parsable.extend(members(td::PointerLikeRegClass).map(Record::id));
         }
-        let variants = target.record().records("AssemblyParserVariants");
+        let variants = target.record().records(td::Target::AssemblyParserVariants);
         Some(Assembler {
             parser,
-            syntaxes: variants.filter_map(|variant| Syntax::new(target, variant)).collect(),
-            has_mnemonic_first: parser.flag("HasMnemonicFirst")?,
-            compares_tied_operands: !parser.flag("ReportMultipleNearMisses")?,
+            syntaxes: variants.filter_map(|variant| AsmSyntax::new(target, variant)).collect(),
+            has_mnemonic_first: parser.get(td::AsmParser::HasMnemonicFirst)?,
+            compares_tied_operands: !parser.get(td::AsmParser::ReportMultipleNearMisses)?,
             parsable,
         })
     }
 
-    pub fn can_parse(&self, operand_type: Record<'_>) -> bool {
-        self.parsable.contains(&operand_type.id())
-    }
-
     /// The syntaxes in which an instruction or an alias is recognised.
-    pub fn syntaxes_of(&self, record: Record<'w>) -> Checked<impl Iterator<Item = &Syntax<'w>>> {
-        let only = required_text(record, "AsmVariantName")?;
+    fn syntaxes_of(&self, record: Record<'w>) -> Checked<impl Iterator<Item = &AsmSyntax<'w>>> {
+        let only = required(record, td::InstAlias::AsmVariantName, AliasCode::UnsetAssemblyField)?;
         Ok(self.syntaxes.iter().filter(move |syntax| only.is_empty() || syntax.name == only))
     }
 }
 
 /// An `AsmParserVariant`.
-pub struct Syntax<'w> {
-    pub record: Record<'w>,
-    pub name: &'w str,
+struct AsmSyntax<'w> {
+    record: Record<'w>,
+    name: &'w str,
     /// Which alternative of `{first|second}` it reads.
-    pub alternative: usize,
+    alternative: usize,
     /// Empty if there is none.
-    pub comment_mark: &'w str,
+    comment_mark: &'w str,
     punctuation: Punctuation,
     ignores_register_case: bool,
     /// The registers that are spelt like operands, such as `$sp`.
     dollar_registers: FxHashSet<String>,
 }
 
-impl<'w> Syntax<'w> {
-    fn new(target: &Target<'w>, record: Record<'w>) -> Option<Syntax<'w>> {
-        let prefix = record.str("RegisterPrefix").filter(|_| !record.is_broken())?;
+impl<'w> AsmSyntax<'w> {
+    fn new(target: &Target<'w>, record: Record<'w>) -> Option<AsmSyntax<'w>> {
+        let prefix = record.get(RegisterPrefix).filter(|_| !record.is_broken())?;
         let names = target.registers().iter().map(|(_, register)| register.asm_name());
         let has_dollar = |name: &&str| prefix.chars().chain(name.chars()).next() == Some('$');
-        Some(Syntax {
+        Some(AsmSyntax {
             record,
-            name: record.str("Name")?,
-            alternative: record.int("Variant")? as usize,
-            comment_mark: record.str("CommentDelimiter")?,
+            name: record.get(Name)?,
+            alternative: record.get(Variant)? as usize,
+            comment_mark: record.get(CommentDelimiter)?,
             punctuation: Punctuation::new(
-                record.str("SeparatorCharacters")?,
-                record.str("TokenizingCharacters")?,
-                record.str("BreakCharacters")?,
+                record.get(SeparatorCharacters)?,
+                record.get(TokenizingCharacters)?,
+                record.get(BreakCharacters)?,
             ),
             ignores_register_case: prefix.is_empty(),
             dollar_registers: names.filter(has_dollar).map(|it| format!("{prefix}{it}")).collect(),
         })
     }
 
-    pub fn words<'t>(&self, text: &'t str) -> Result<Vec<Word<'t>>, Unfinished> {
-        self.punctuation.split(text)
-    }
-
-    /// The name of the operand that a word stands for. `None` if it stands for itself.
-    pub fn operand_name<'t>(&self, word: Word<'t>) -> Option<&'t str> {
-        let name = word.text.strip_prefix('$')?;
-        if name.starts_with(|first: char| first.is_ascii_digit()) || self.is_register(word) {
+    /// The name of the operand that a token stands for. `None` if it stands for itself.
+    fn operand_name<'t>(&self, token: AsmToken<'t>) -> Option<&'t str> {
+        let name = token.text.strip_prefix('$')?;
+        if name.starts_with(|first: char| first.is_ascii_digit()) || self.is_register(token) {
             return None;
         }
         Some(name.strip_prefix('{').and_then(|name| name.strip_suffix('}')).unwrap_or(name))
     }
 
-    fn is_register(&self, word: Word<'_>) -> bool {
-        if self.dollar_registers.is_empty() || !word.stands_alone {
+    fn is_register(&self, token: AsmToken<'_>) -> bool {
+        if self.dollar_registers.is_empty() || !token.stands_alone {
             false
         } else if self.ignores_register_case {
-            self.dollar_registers.contains(&word.text.to_ascii_lowercase())
+            self.dollar_registers.contains(&token.text.to_ascii_lowercase())
         } else {
-            self.dollar_registers.contains(word.text)
+            self.dollar_registers.contains(token.text)
         }
     }
 }
 
 /// An operand with several parts and no parser class of its own is read one part at a time.
-pub fn is_parsed_in_parts(operand: &Operand<'_>) -> bool {
-    let class_name = || operand.record.record("ParserMatchClass")?.str("Name");
+fn is_parsed_in_parts(operand: &Operand<'_>) -> bool {
+    let class_name =
+        || operand.record.get(td::Operand::ParserMatchClass)?.get(td::AsmOperandClass::Name);
     operand.parts.len() > 1 && class_name() == Some("Imm")
 }
 
-pub fn required_text<'w>(record: Record<'w>, field: &str) -> Checked<&'w str> {
-    required_str(record, field, AliasCode::UnsetAssemblyField, Value::as_str)
+/// Links a definition that may be what is really wrong.
+fn with_cause(mut finding: Finding, cause: Place, note: impl Into<String>) -> Finding {
+    finding.causes.push(cause.clone());
+    finding.with_note(cause, note)
 }

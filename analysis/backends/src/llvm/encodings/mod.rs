@@ -5,13 +5,15 @@ mod pattern;
 pub(crate) mod rules;
 mod segments;
 
-use records::{Place, Record};
+use records::{FieldName, Place, Record};
 use smallvec::{SmallVec, smallvec};
 
-pub use self::codes::EncodingCode;
-pub use self::pattern::{Mask, Pattern};
-pub use self::segments::Segments;
+use self::codes::EncodingCode;
+use self::pattern::{BitPattern, Mask};
+use self::segments::Segments;
+use super::Target;
 use super::registers::{Mode, Modes};
+use crate::td;
 
 /// One way to write an instruction in bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,9 +34,9 @@ pub enum Scope {
 }
 
 impl<'w> Encoding<'w> {
-    /// Empty if the instruction's `EncodingInfos` are faulty.
+    /// Empty if the instruction's `EncodingInfos` are invalid.
     pub fn all_of(instruction: Record<'w>, modes: &Modes<'w>) -> SmallVec<[Self; 1]> {
-        let Some(selection) = instruction.record("EncodingInfos") else {
+        let Some(selection) = instruction.get(td::Instruction::EncodingInfos) else {
             return smallvec![Self { instruction, record: instruction, scope: Scope::EveryMode }];
         };
         let by_mode = modes.select(selection);
@@ -43,17 +45,18 @@ impl<'w> Encoding<'w> {
         entries.map(encoding).collect()
     }
 
-    pub fn additional(record: Record<'w>) -> Option<Self> {
-        Some(Self { instruction: record.record("AliasOf")?, record, scope: Scope::Additional })
+    fn additional(record: Record<'w>) -> Option<Self> {
+        let instruction = record.get(td::AdditionalEncoding::AliasOf)?;
+        Some(Self { instruction, record, scope: Scope::Additional })
     }
 
-    pub fn place_of(self, field: &str) -> Place {
+    fn place_of<'n>(self, field: impl Into<FieldName<'n>>) -> Place {
         self.record.place().field(field)
     }
 
-    /// A `DecoderMethod` takes the decoding of all operands out of the generator's hands.
-    pub fn has_own_decoder(self) -> bool {
-        self.record.str("DecoderMethod").is_some_and(|method| !method.is_empty())
+    /// With a `DecoderMethod`, the generator decodes none of the operands itself.
+    fn has_own_decoder(self) -> bool {
+        has_decoder_method(self.record)
     }
 }
 
@@ -63,6 +66,29 @@ impl std::fmt::Display for Encoding<'_> {
         match self.scope {
             Scope::EveryMode => write!(f, "`{}`", self.instruction),
             _ => write!(f, "the encoding `{}` of `{}`", self.record, self.instruction),
+        }
+    }
+}
+
+/// For an encoding or an operand type.
+fn has_decoder_method(record: Record<'_>) -> bool {
+    record.get(td::InstructionEncoding::DecoderMethod).is_some_and(|method| !method.is_empty())
+}
+
+/// `llvm-tblgen` picks the generator of the disassembler by the target's name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Disassembler {
+    Common,
+    X86,
+    WebAssembly,
+}
+
+impl Disassembler {
+    pub(super) fn of(target: &Target<'_>) -> Disassembler {
+        match target.record().given_name() {
+            "X86" => Disassembler::X86,
+            "WebAssembly" => Disassembler::WebAssembly,
+            _ => Disassembler::Common,
         }
     }
 }

@@ -9,10 +9,10 @@ const WORD: usize = u64::BITS as usize;
 
 /// A set of bit positions. Its last word is never zero, so equal sets compare equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Mask(SmallVec<[u64; 2]>);
+pub(super) struct Mask(SmallVec<[u64; 2]>);
 
 impl Mask {
-    pub fn span(positions: Range<usize>) -> Mask {
+    pub(super) fn span(positions: Range<usize>) -> Mask {
         let below = |end: usize, word: usize| match end.saturating_sub(word * WORD) {
             count @ ..WORD => (1 << count) - 1,
             _ => u64::MAX,
@@ -21,24 +21,24 @@ impl Mask {
         Mask::new(words.map(|word| below(positions.end, word) & !below(positions.start, word)))
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn and(&self, other: &Mask) -> Mask {
+    pub(super) fn and(&self, other: &Mask) -> Mask {
         self.combine(other, |own, other| own & other)
     }
 
-    pub fn or(&self, other: &Mask) -> Mask {
+    pub(super) fn or(&self, other: &Mask) -> Mask {
         self.combine(other, |own, other| own | other)
     }
 
-    pub fn without(&self, other: &Mask) -> Mask {
+    pub(super) fn without(&self, other: &Mask) -> Mask {
         self.combine(other, |own, other| own & !other)
     }
 
     /// Each stretch of neighbouring positions, the lowest first.
-    pub fn runs(&self) -> impl Iterator<Item = Mask> {
+    pub(super) fn runs(&self) -> impl Iterator<Item = Mask> {
         let (mut next, limit) = (0, self.0.len() * WORD);
         std::iter::from_fn(move || {
             let start = (next..limit).find(|&position| self.contains(position))?;
@@ -75,22 +75,22 @@ impl Mask {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Pattern {
-    pub width: usize,
+pub(super) struct BitPattern {
+    pub(super) width: usize,
     /// The positions that hold a 0 or a 1.
-    pub fixed: Mask,
-    pub ones: Mask,
+    pub(super) fixed: Mask,
+    pub(super) ones: Mask,
 }
 
-impl Pattern {
+impl BitPattern {
     /// Whether some word of machine code matches both.
-    pub fn overlaps(&self, other: &Pattern) -> bool {
+    pub(super) fn overlaps(&self, other: &BitPattern) -> bool {
         self.ones.and(&other.fixed) == other.ones.and(&self.fixed)
     }
 }
 
 /// The lowest bit first, and `None` for one that may be anything.
-impl Extend<Option<bool>> for Pattern {
+impl Extend<Option<bool>> for BitPattern {
     fn extend<I: IntoIterator<Item = Option<bool>>>(&mut self, bits: I) {
         for bit in bits {
             if bit.is_some() {
@@ -104,16 +104,16 @@ impl Extend<Option<bool>> for Pattern {
     }
 }
 
-impl FromIterator<Option<bool>> for Pattern {
-    fn from_iter<I: IntoIterator<Item = Option<bool>>>(bits: I) -> Pattern {
-        let mut pattern = Pattern::default();
+impl FromIterator<Option<bool>> for BitPattern {
+    fn from_iter<I: IntoIterator<Item = Option<bool>>>(bits: I) -> BitPattern {
+        let mut pattern = BitPattern::default();
         pattern.extend(bits);
         pattern
     }
 }
 
 /// The highest bit first, in bytes, with a dot for each bit that is not fixed.
-impl fmt::Display for Pattern {
+impl fmt::Display for BitPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (0..self.width).rev().try_for_each(|position| {
             let digit = match (self.fixed.contains(position), self.ones.contains(position)) {

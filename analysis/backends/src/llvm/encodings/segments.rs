@@ -5,19 +5,18 @@ use std::iter::repeat_n;
 use records::{Bit, Dag, Finding, Place, Value};
 use smallvec::SmallVec;
 
-use super::{Encoding, Pattern};
-use crate::llvm::encodings::EncodingCode;
-use crate::{Checked, ReadError};
+use super::{BitPattern, Encoding, EncodingCode};
+use crate::{Checked, ReadError, td};
 
-/// An encoding with more bits, or more nested dags, is not judged.
-const LONGEST: usize = 1 << 16;
+/// An encoding with more bits, or more nested dags, is not checked.
+const MAX_LENGTH: usize = 1 << 16;
 
 /// The argument to take at each level of `Inst`.
 type Path = SmallVec<[usize; 4]>;
 
-pub struct Segments<'w> {
+pub(super) struct Segments<'w> {
     encoding: Encoding<'w>,
-    pub pattern: Pattern,
+    pub(super) pattern: BitPattern,
     /// Each operand's name as it is written, such as `$address.base`.
     references: Vec<(&'w str, Path)>,
     path: Path,
@@ -25,24 +24,24 @@ pub struct Segments<'w> {
 }
 
 impl<'w> Segments<'w> {
-    pub fn read(encoding: Encoding<'w>, inst: Dag<'w>) -> Checked<Segments<'w>> {
+    pub(super) fn read(encoding: Encoding<'w>, inst: Dag<'w>) -> Checked<Segments<'w>> {
         let (pattern, references, path) = Default::default();
         let mut segments = Segments { encoding, pattern, references, path, visits: 0 };
         segments.add_dag(inst)?;
         Ok(segments)
     }
 
-    pub fn references(&self) -> impl Iterator<Item = &'w str> {
+    pub(super) fn references(&self) -> impl Iterator<Item = &'w str> {
         self.references.iter().map(|&(reference, _)| reference)
     }
 
-    pub fn place_of_reference(&self, index: usize) -> Place {
+    pub(super) fn place_of_reference(&self, index: usize) -> Place {
         self.place(&self.references[index].1).argument(0)
     }
 
     fn add_dag(&mut self, dag: Dag<'w>) -> Checked<()> {
         self.visits += 1;
-        if self.visits > LONGEST {
+        if self.visits > MAX_LENGTH {
             return Err(self.too_long());
         }
         let mut arguments = dag.arguments().map(|argument| argument.value).enumerate();
@@ -138,7 +137,7 @@ impl<'w> Segments<'w> {
     }
 
     fn push(&mut self, bits: impl ExactSizeIterator<Item = Option<bool>>) -> Checked<()> {
-        if bits.len() > LONGEST - self.pattern.width {
+        if bits.len() > MAX_LENGTH - self.pattern.width {
             return Err(self.too_long());
         }
         self.pattern.extend(bits);
@@ -147,14 +146,16 @@ impl<'w> Segments<'w> {
 
     fn too_long(&self) -> ReadError {
         let message = format!(
-            "this encoding has more than {LONGEST} bits or dags, which is past \
+            "this encoding has more than {MAX_LENGTH} bits or dags, which is past \
              tablegen-analyzer's limit, so it is not checked"
         );
         Finding::new(EncodingCode::EncodingLimit, self.place(&[]), message).into()
     }
 
     fn place(&self, path: &[usize]) -> Place {
-        path.iter().fold(self.encoding.place_of("Inst"), |place, &index| place.argument(index))
+        path.iter().fold(self.encoding.place_of(td::InstructionEncoding::Inst), |place, &index| {
+            place.argument(index)
+        })
     }
 
     fn malformed(&self, place: Place, message: String) -> ReadError {

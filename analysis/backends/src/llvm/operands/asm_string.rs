@@ -8,19 +8,19 @@ use smallvec::SmallVec;
 /// One variant of an assembly string, which remembers where in the string each byte stood.
 pub struct Flattened<'s> {
     text: Cow<'s, str>,
-    /// Where each kept stretch starts, in `text` and in the source.
-    stretches: SmallVec<[(usize, usize); 8]>,
+    /// Where each kept piece starts, in `text` and in the source.
+    pieces: SmallVec<[(usize, usize); 8]>,
 }
 
 /// Keeps the alternative with the number `variant` of each `{first|second}`.
 pub fn flatten(source: &str, variant: usize) -> Flattened<'_> {
-    let mut flattened = Flattened { text: Cow::Borrowed(""), stretches: SmallVec::new() };
+    let mut flattened = Flattened { text: Cow::Borrowed(""), pieces: SmallVec::new() };
     let mut done = 0;
     while let Some(open) = next_group(source, done) {
         flattened.keep(source, done..open);
         let close = group_end(source, open);
         let mut start = open + 1;
-        // A bar divides even where it is escaped or nested.
+        // A bar separates even where it is escaped or nested.
         for (index, alternative) in source[start..close].split('|').enumerate() {
             if index == variant {
                 flattened.keep(source, start..start + alternative.len());
@@ -34,8 +34,8 @@ pub fn flatten(source: &str, variant: usize) -> Flattened<'_> {
 }
 
 fn next_group(source: &str, from: usize) -> Option<usize> {
-    let braces = source[from..].match_indices('{').map(|(offset, _)| from + offset);
-    braces.into_iter().find(|&brace| !source[..brace].ends_with(['$', '\\']))
+    let mut braces = source[from..].match_indices('{').map(|(offset, _)| from + offset);
+    braces.find(|&brace| !source[..brace].ends_with(['$', '\\']))
 }
 
 /// A group that is never closed runs to the end of the string.
@@ -58,47 +58,37 @@ impl<'s> Flattened<'s> {
         &self.text
     }
 
-    /// The bytes of the whole string that gave these bytes of `text`, which must not be none.
-    pub fn source_range(&self, range: Range<usize>) -> Range<usize> {
+    /// The bytes of the whole string that gave these bytes of `text`, which must not be empty.
+    pub(crate) fn source_range(&self, range: Range<usize>) -> Range<usize> {
         let source_of = |at: usize| {
-            let stretch = self.stretches.partition_point(|&(start, _)| start <= at) - 1;
-            let (start, source_start) = self.stretches[stretch];
+            let piece = self.pieces.partition_point(|&(start, _)| start <= at) - 1;
+            let (start, source_start) = self.pieces[piece];
             source_start + (at - start)
         };
         source_of(range.start)..source_of(range.end - 1) + 1
     }
 
     fn keep(&mut self, source: &'s str, range: Range<usize>) {
-        self.stretches.push((self.text.len(), range.start));
+        self.pieces.push((self.text.len(), range.start));
         self.text += &source[range];
     }
 }
 
 /// `$name`, `${name}` or `${name:modifier}`.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Reference<'t> {
-    pub name: &'t str,
-    pub range: Range<usize>,
+pub(super) struct Reference<'t> {
+    pub(super) name: &'t str,
+    pub(super) range: Range<usize>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Malformed {
-    pub kind: MalformedKind,
-    pub range: Range<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MalformedKind {
-    UnknownEscape,
-    TrailingBackslash,
-    LoneDollar,
-    EmptyModifier,
-    UnclosedBrace,
-    JunkInBraces,
+pub(super) struct Malformed {
+    pub(super) message: String,
+    pub(super) range: Range<usize>,
 }
 
 /// The operands that the assembly writer prints for a flattened string.
-pub fn references(text: &str) -> impl Iterator<Item = Result<Reference<'_>, Malformed>> {
+pub(super) fn references(text: &str) -> impl Iterator<Item = Result<Reference<'_>, Malformed>> {
     let mut done = 0;
     std::iter::from_fn(move || {
         loop {
@@ -121,44 +111,56 @@ pub fn references(text: &str) -> impl Iterator<Item = Result<Reference<'_>, Malf
 
 /// Reads what starts with a dollar sign or a backslash. Escapes and `${:special}` have no name.
 fn special_at(text: &str, start: usize) -> Result<Reference<'_>, Malformed> {
-    let malformed = |kind, end| Err(Malformed { kind, range: start..end });
-    let next = text[start + 1..].chars().next();
-    match (text.as_bytes()[start], next) {
+    let (end, message) = match (text.as_bytes()[start], text[start + 1..].chars().next()) {
         (b'\\', Some('n' | 't' | '$' | '{' | '|' | '}' | '\\')) | (b'$', Some('$')) => {
-            Ok(Reference { name: "", range: start..start + 2 })
+            return Ok(Reference { name: "", range: start..start + 2 });
         }
         (b'\\', Some(other)) => {
-            malformed(MalformedKind::UnknownEscape, start + 1 + other.len_utf8())
+            let shown = if other.is_control() { ' ' } else { other };
+            let message = format!(
+                "`\\{shown}` is not an escape; in an assembly string a backslash goes only before \
+                 `n`, `t`, `$`, `{{`, `|`, `}}` or another backslash"
+            );
+            (start + 1 + other.len_utf8(), message)
         }
-        (b'\\', None) => malformed(MalformedKind::TrailingBackslash, start + 1),
-        (_, Some('{')) => braced_reference_at(text, start),
-        _ => match word_at(text, start + 1) {
-            "" => malformed(MalformedKind::LoneDollar, start + 1),
-            name => Ok(Reference { name, range: start..start + 1 + name.len() }),
+        (b'\\', None) => {
+            (start + 1, "this backslash has nothing to escape; double it to print it".into())
+        }
+        (_, Some('{')) => return braced_reference_at(text, start),
+        _ => match identifier_at(text, start + 1) {
+            "" => (start + 1, format!("`$` {NO_OPERAND}")),
+            name => return Ok(Reference { name, range: start..start + 1 + name.len() }),
         },
-    }
+    };
+    Err(Malformed { message, range: start..end })
 }
+
+const NO_OPERAND: &str = "names no operand; write `$$` to print a dollar sign";
 
 fn braced_reference_at(text: &str, start: usize) -> Result<Reference<'_>, Malformed> {
-    let malformed = |kind, end| Err(Malformed { kind, range: start..end });
-    let name = word_at(text, start + 2);
+    let name = identifier_at(text, start + 2);
     let mut end = start + 2 + name.len();
-    let modifier = text[end..].starts_with(':').then(|| word_at(text, end + 1));
+    let modifier = text[end..].starts_with(':').then(|| identifier_at(text, end + 1));
     end += modifier.map_or(0, |modifier| 1 + modifier.len());
-    match text[end..].find(['}', '$', ' ', '\t', ',']).map(|length| end + length) {
-        Some(close) if text[close..].starts_with('}') => match modifier {
-            _ if close != end => malformed(MalformedKind::JunkInBraces, close + 1),
-            Some("") => malformed(MalformedKind::EmptyModifier, close + 1),
-            None if name.is_empty() => malformed(MalformedKind::LoneDollar, close + 1),
-            _ => Ok(Reference { name, range: start..close + 1 }),
-        },
-        _ => malformed(MalformedKind::UnclosedBrace, end),
-    }
+    let stop = text[end..].find(['}', '$', ' ', '\t', ',']).map(|length| end + length);
+    let close = stop.filter(|&stop| text[stop..].starts_with('}'));
+    let range = start..close.map_or(end, |close| close + 1);
+    let written = &text[range.clone()];
+    let message = match (close, modifier) {
+        (None, _) => format!("`{written}` lacks its closing `}}`"),
+        _ if close != Some(end) => {
+            format!("`{written}` is not an operand; expected `${{name}}` or `${{name:modifier}}`")
+        }
+        (_, Some("")) => format!("the modifier after the colon in `{written}` is missing"),
+        (_, None) if name.is_empty() => format!("`{written}` {NO_OPERAND}"),
+        _ => return Ok(Reference { name, range }),
+    };
+    Err(Malformed { message, range })
 }
 
-fn word_at(text: &str, start: usize) -> &str {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let length = text.as_bytes()[start..].iter().copied().take_while(is_word).count();
+fn identifier_at(text: &str, start: usize) -> &str {
+    let continues = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let length = text.as_bytes()[start..].iter().copied().take_while(continues).count();
     &text[start..start + length]
 }
 
@@ -167,7 +169,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_variant_keeps_one_alternative_of_each_group() {
+    fn flattens_variants() {
         let source = "mov{l} {${a}, $b|$b, $a} \\{x\\}";
         assert_eq!(flatten(source, 0).text(), "movl ${a}, $b \\{x\\}");
         assert_eq!(flatten(source, 1).text(), "mov $b, $a \\{x\\}");
@@ -175,14 +177,14 @@ mod tests {
     }
 
     #[test]
-    fn escapes_and_specials_are_no_references() {
+    fn escapes_are_not_references() {
         let names: Vec<_> =
             references("$$a \\$b ${:c} ${d:hi}x $e.f").map(|r| r.unwrap().name).collect();
         assert_eq!(names, ["d", "e"]);
     }
 
     #[test]
-    fn every_range_leads_back_to_the_source() {
+    fn ranges_map_back_to_the_source() {
         let mut random = fastrand::Rng::with_seed(1);
         let alphabet = ['{', '}', '|', '$', '\\', ':', 'a', 'é', ' '];
         for _ in 0..5000 {

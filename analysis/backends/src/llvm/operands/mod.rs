@@ -1,9 +1,9 @@
 //! Instructions, with their operands and constraints.
 
 pub mod asm_string;
+mod asm_writer;
 mod codes;
 mod constraints;
-mod printing;
 pub(crate) mod rules;
 mod signature;
 
@@ -11,22 +11,20 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use records::{Finding, Fix, Lazy, LazyMap, Place, Record, Records, ValueId, wording};
+use records::{Field, Finding, Fix, Lazy, LazyMap, Place, Record, ValueId, kind, wording};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-pub use self::codes::OperandCode;
-pub use self::constraints::{Slot, Tie};
-pub use self::signature::Operand;
+pub(super) use self::codes::OperandCode;
+pub(super) use self::constraints::{Slot, Tie};
+pub(super) use self::signature::Operand;
 use self::signature::Signature;
-use crate::{Checked, ReadError, Version, error_free};
+use crate::td::Instruction::{AsmString, Defs, InOperandList, Namespace, OutOperandList, isPseudo};
+use crate::{Checked, Context, Generator, ReadError, error_free, td};
 
 /// Each instruction is read when it is first asked for, on the thread that asks.
-pub struct Instructions<'w> {
-    records: Records<'w>,
-    version: Version,
-    /// The target, if its build makes assembly writers.
-    writers_of: Option<Record<'w>>,
+pub(super) struct Instructions<'w> {
+    cx: Context<'w>,
     by_name: Lazy<Vec<Record<'w>>>,
     by_opcode: Lazy<Vec<Record<'w>>>,
     read: LazyMap<Checked<Instruction<'w>>>,
@@ -34,101 +32,100 @@ pub struct Instructions<'w> {
 }
 
 impl<'w> Instructions<'w> {
-    pub(super) fn new(
-        records: Records<'w>,
-        version: Version,
-        writers_of: Option<Record<'w>>,
-    ) -> Instructions<'w> {
+    pub(super) fn new(cx: Context<'w>) -> Instructions<'w> {
         let (by_name, by_opcode) = (Lazy::numbered(0), Lazy::numbered(1));
-        let (read, signatures) = (LazyMap::new(records), DashMap::default());
-        Instructions { records, version, writers_of, by_name, by_opcode, read, signatures }
+        let (read, signatures) = (LazyMap::new(cx.records), DashMap::default());
+        Instructions { cx, by_name, by_opcode, read, signatures }
     }
 
-    /// All of them, sound or not, in the order of their names.
-    pub fn records(&self) -> &[Record<'w>] {
-        self.by_name.get(|| self.records.derived_from("Instruction"))
+    /// All of them, even those with errors, in the order of their names.
+    pub(super) fn records(&self) -> &[Record<'w>] {
+        self.by_name.get(|| self.cx.records.derived_from(td::Instruction))
     }
 
     /// The target's own instructions, as their opcodes are numbered.
-    pub fn in_opcode_order(&self) -> &[Record<'w>] {
+    pub(super) fn in_opcode_order(&self) -> &[Record<'w>] {
         self.by_opcode.get(|| {
-            let mut own: Vec<_> =
-                self.records().iter().copied().filter(|&r| has_own_opcode(r)).collect();
-            own.sort_by_cached_key(|record| (record.flag("isPseudo") != Some(true), record.name()));
+            let mut own = self.records().to_vec();
+            own.retain(|&record| has_own_opcode(record));
+            own.sort_by_cached_key(|it| (it.get(isPseudo) != Some(true), it.name()));
             own
         })
     }
 
     /// `None` for a record that is no instruction, or whose operands, constraints or assembly
-    /// string are faulty. One misspelt operand would otherwise give an error wherever it is used.
-    pub fn get(&self, record: Record<'w>) -> Option<&Instruction<'w>> {
+    /// string are invalid. One misspelt operand would otherwise give an error wherever it is used.
+    pub(super) fn get(&self, record: Record<'w>) -> Option<&Instruction<'w>> {
         self.checked(record).ok()
     }
 
-    pub fn checked(&self, record: Record<'w>) -> Result<&Instruction<'w>, &ReadError> {
+    fn checked(&self, record: Record<'w>) -> Result<&Instruction<'w>, &ReadError> {
         self.read.get(record.id(), || self.read(record)).as_ref()
     }
 
     fn read(&self, record: Record<'w>) -> Checked<Instruction<'w>> {
-        if !record.is_a("Instruction") {
+        if !record.is_a(td::Instruction) {
             return Err(ReadError::Inherited);
         }
         let Signature { operands, output_count, is_variadic } =
             self.signature(error_free(record)?)?;
         let ties = SmallVec::new();
         let mut instruction = Instruction { record, operands, output_count, is_variadic, ties };
-        instruction.ties = constraints::read(&instruction, self.version)?;
+        instruction.ties = constraints::read(&instruction, self.cx.release())?;
         constraints::check_disabled_encodings(&instruction)?;
-        if has_own_opcode(record) {
-            let writers = self.writers_of.iter().flat_map(|it| it.records("AssemblyWriters"));
-            for variant in writers.filter_map(|writer| writer.int("Variant")) {
-                printing::check(&instruction, variant as usize)?;
+        if let Some(target) = self.cx.config.target
+            && self.cx.runs(Generator::AsmWriter)
+            && has_own_opcode(record)
+        {
+            let writers = self.cx.records.record(target).records(td::Target::AssemblyWriters);
+            for variant in writers.filter_map(|writer| writer.get(td::AsmWriter::Variant)) {
+                asm_writer::check(&instruction, variant as usize)?;
             }
         }
         Ok(instruction)
     }
 
-    /// Faulty lists are read anew each time, as each finding names its instruction.
+    /// Shared by instructions with equal lists, unless invalid: a finding names its instruction.
     fn signature(&self, record: Record<'w>) -> Checked<Signature<'w>> {
-        let lists = ["OutOperandList", "InOperandList"].map(|field| record.value_id(field));
-        let view = || Lazy::numbered(FxBuildHasher.hash_one(lists) as u32);
-        let read = || signature::read(record, self.version);
-        let shared = self.signatures.entry(lists).or_insert_with(view).get(|| read().ok()).clone();
+        let lists = [OutOperandList, InOperandList].map(|field| record.value_id(field));
+        let lazy = || Lazy::numbered(FxBuildHasher.hash_one(lists) as u32);
+        let read = || signature::read(record, self.cx.release());
+        let shared = self.signatures.entry(lists).or_insert_with(lazy).get(|| read().ok()).clone();
         shared.map_or_else(read, Ok)
     }
 }
 
 /// False for the instructions that every target has, and for what overrides them.
-pub fn has_own_opcode(record: Record<'_>) -> bool {
-    record.str("Namespace") != Some("TargetOpcode")
-        && !record.is_a("TargetSpecializedStandardPseudoInstruction")
+pub(super) fn has_own_opcode(record: Record<'_>) -> bool {
+    record.get(Namespace) != Some("TargetOpcode")
+        && !record.is_a(td::TargetSpecializedStandardPseudoInstruction)
 }
 
 #[derive(Debug)]
-pub struct Instruction<'w> {
-    pub record: Record<'w>,
+pub(super) struct Instruction<'w> {
+    pub(super) record: Record<'w>,
     /// The outputs, then the inputs, without `variable_ops`.
-    pub operands: Arc<[Operand<'w>]>,
-    pub output_count: usize,
-    pub is_variadic: bool,
-    pub ties: SmallVec<[Tie; 1]>,
+    pub(super) operands: Arc<[Operand<'w>]>,
+    pub(super) output_count: usize,
+    pub(super) is_variadic: bool,
+    pub(super) ties: SmallVec<[Tie; 1]>,
 }
 
 impl<'w> Instruction<'w> {
-    pub fn outputs(&self) -> &[Operand<'w>] {
+    pub(super) fn outputs(&self) -> &[Operand<'w>] {
         &self.operands[..self.output_count]
     }
 
-    pub fn inputs(&self) -> &[Operand<'w>] {
+    pub(super) fn inputs(&self) -> &[Operand<'w>] {
         &self.operands[self.output_count..]
     }
 
-    pub fn operand_named(&self, name: &str) -> Option<usize> {
+    pub(super) fn operand_named(&self, name: &str) -> Option<usize> {
         self.operands.iter().position(|operand| operand.name == name)
     }
 
     /// The part that this instruction calls `name`, as in `(mem $base, $offset):$address`.
-    pub fn part_named(&self, name: &str) -> Option<Slot> {
+    pub(super) fn part_named(&self, name: &str) -> Option<Slot> {
         self.operands.iter().enumerate().find_map(|(index, operand)| {
             let part = operand.parts.iter().position(|part| part.name == Some(name))?;
             Some(Slot { operand: index, part })
@@ -136,29 +133,42 @@ impl<'w> Instruction<'w> {
     }
 
     /// An operand's type in its list.
-    pub fn place_of(&self, operand: usize) -> Place {
+    pub(super) fn place_of(&self, operand: usize) -> Place {
         self.list_of(operand).argument(self.operands[operand].position)
     }
 
-    pub fn name_place_of(&self, operand: usize) -> Place {
+    pub(super) fn name_place_of(&self, operand: usize) -> Place {
         self.list_of(operand).argument_name(self.operands[operand].position)
     }
 
-    pub fn implicit_defs(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
-        self.record.records("Defs")
+    /// The place of `piece`, which is a slice of a string field.
+    pub(super) fn text_place(&self, field: Field<kind::string>, piece: &str) -> Place {
+        let text = self.record.get(field).unwrap_or_default();
+        let start = piece.as_ptr().addr() - text.as_ptr().addr();
+        self.record.place().field(field).text(start..start + piece.len())
     }
 
-    pub fn asm_string(&self) -> &'w str {
-        self.record.str("AsmString").unwrap_or_default()
+    /// The output that an input is tied to, if the input takes a single slot.
+    pub(super) fn tied_output(&self, input: usize) -> Option<Slot> {
+        let tie = self.ties.iter().find(|tie| tie.input.operand == input)?;
+        (self.operands[input].slot_count() == 1).then_some(tie.output)
+    }
+
+    pub(super) fn implicit_defs(&self) -> impl Iterator<Item = Record<'w>> + use<'w> {
+        self.record.records(Defs)
+    }
+
+    pub(super) fn asm_string(&self) -> &'w str {
+        self.record.get(AsmString).unwrap_or_default()
     }
 
     fn list_of(&self, operand: usize) -> Place {
-        let field = if operand < self.output_count { "OutOperandList" } else { "InOperandList" };
+        let field = if operand < self.output_count { OutOperandList } else { InOperandList };
         self.record.place().field(field)
     }
 
-    /// The slip may as well be in the operand lists, so they are linked.
-    pub fn unknown_operand(&self, name: &str, place: Place) -> Finding {
+    /// The mistake may instead be in the operand lists, so they are linked.
+    pub(super) fn unknown_operand(&self, name: &str, place: Place) -> Finding {
         let names = self.operands.iter().map(|operand| format!("${}", operand.name));
         let known = match self.operands.len() {
             0 => "it has none".to_owned(),

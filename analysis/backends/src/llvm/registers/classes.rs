@@ -1,12 +1,13 @@
 //! Reads a `RegisterClass`.
 
-use records::{Finding, Record, Value};
+use records::{Finding, Record};
 
+use super::RegisterCode::*;
 use super::members::{Member, RegisterSets};
-use super::{RegisterId, members};
+use super::{ByMode, Mode, RegisterId, TypeId, members};
 use crate::llvm::Target;
-use crate::llvm::registers::{ByMode, Mode, RegisterCode, TypeId};
-use crate::{Checked, ReadError, error_free, required_records_str, required_str};
+use crate::td::RegInfo::{RegSize, SpillAlignment, SpillSize};
+use crate::{Checked, ReadError, error_free, required, required_records, td};
 
 #[derive(Debug)]
 pub struct RegisterClass<'w> {
@@ -14,13 +15,13 @@ pub struct RegisterClass<'w> {
     /// One for each of its `RegTypes`, of which there is at least one.
     pub types: Vec<ByMode<TypeId>>,
     /// Sorted.
-    pub members: Vec<RegisterId>,
+    pub(crate) members: Vec<RegisterId>,
     /// The members as they are written, which is how they are allocated.
     pub order: Vec<RegisterId>,
-    /// One for each of its `AltOrders`. A faulty one is empty.
+    /// One for each of its `AltOrders`. An invalid one is empty.
     pub alternative_orders: Vec<Vec<RegisterId>>,
     /// No member is a real register, which also holds if it has none.
-    pub is_artificial: bool,
+    pub(crate) is_artificial: bool,
     pub sizes: ByMode<Size>,
 }
 
@@ -32,12 +33,12 @@ pub struct Size {
 }
 
 impl RegisterClass<'_> {
-    pub fn contains(&self, register: RegisterId) -> bool {
+    pub(crate) fn contains(&self, register: RegisterId) -> bool {
         self.members.binary_search(&register).is_ok()
     }
 
     /// Whether a register of `other` will do wherever one of this class is wanted.
-    pub fn has_subclass(&self, other: &RegisterClass<'_>) -> bool {
+    pub(crate) fn has_subclass(&self, other: &RegisterClass<'_>) -> bool {
         let sizes_fit = self.sizes.entries().first().is_some_and(|&(mode, ours)| {
             other.sizes.get(mode).is_some_and(|theirs| {
                 ours.register <= theirs.register
@@ -61,7 +62,7 @@ pub(super) fn read<'w>(
     let mut members = order.clone();
     members.sort_unstable();
     let is_artificial =
-        |&id| sets.domain.registers.prototype(id).flag("isArtificial") == Some(true);
+        |&id| sets.domain.registers.prototype(id).get(td::Register::isArtificial) == Some(true);
     Ok(RegisterClass {
         record,
         is_artificial: members.iter().all(is_artificial),
@@ -74,12 +75,12 @@ pub(super) fn read<'w>(
 }
 
 fn types<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<Vec<ByMode<TypeId>>> {
-    let types = required_records_str(record, "RegTypes", RegisterCode::UnsetRegisterField)?;
+    let types = required_records(record, td::RegisterClass::RegTypes, UnsetRegisterField)?;
     if types.is_empty() {
         let message =
             format!("`{record}` has no value type; expected at least one, if only `untyped`");
-        let place = record.place().field("RegTypes");
-        return Err(Finding::new(RegisterCode::InvalidClassTypes, place, message).into());
+        let place = record.place().field(td::RegisterClass::RegTypes);
+        return Err(Finding::new(InvalidClassTypes, place, message).into());
     }
     types.into_iter().map(|ty| target.types().by_mode(ty).ok_or(ReadError::Inherited)).collect()
 }
@@ -88,12 +89,11 @@ fn alternative_orders<'w>(
     sets: &mut RegisterSets<'w>,
     record: Record<'w>,
 ) -> Checked<Vec<Vec<RegisterId>>> {
-    let orders =
-        required_str(record, "AltOrders", RegisterCode::UnsetRegisterField, Value::as_list)?;
+    let orders = required(record, td::RegisterClass::AltOrders, UnsetRegisterField)?;
     let orders = orders.iter().enumerate().map(|(index, order)| {
-        let order =
-            members::evaluate(sets, order, &record.place().field("AltOrders").element(index));
-        order.map_err(|fault| sets.findings.extend(fault.into_finding())).unwrap_or_default()
+        let place = record.place().field(td::RegisterClass::AltOrders).element(index);
+        let order = members::evaluate(sets, order, &place);
+        order.map_err(|error| sets.findings.extend(error.into_finding())).unwrap_or_default()
     });
     Ok(orders.collect())
 }
@@ -104,23 +104,21 @@ fn sizes<'w>(
     record: Record<'w>,
     first_type: &ByMode<TypeId>,
 ) -> Checked<ByMode<Size>> {
-    let int = |record, field| {
-        required_str(record, field, RegisterCode::UnsetRegisterField, Value::as_int)
-    };
+    let int = |record, field| required(record, field, UnsetRegisterField);
     let mut sizes = Vec::new();
-    if let Some(selection) = record.record("RegInfos") {
-        for &(mode, info) in target.modes().select(selection).ok_or(ReadError::Inherited)?.entries()
-        {
-            let (register, spill) = (int(error_free(info)?, "RegSize")?, int(info, "SpillSize")?);
-            sizes.push((mode, Size { register, spill, alignment: int(info, "SpillAlignment")? }));
+    if let Some(selection) = record.get(td::RegisterClass::RegInfos) {
+        let infos = target.modes().select(selection).ok_or(ReadError::Inherited)?;
+        for &(mode, info) in infos.entries() {
+            let (register, spill) = (int(error_free(info)?, RegSize)?, int(info, SpillSize)?);
+            sizes.push((mode, Size { register, spill, alignment: int(info, SpillAlignment)? }));
         }
     }
     if sizes.first().is_none_or(|&(mode, _)| mode != Mode::DEFAULT) {
-        let size = match (int(record, "Size")?, first_type.entries().first()) {
+        let size = match (int(record, td::RegisterClass::Size)?, first_type.entries().first()) {
             (0, Some(&(_, ty))) => target.types()[ty].bits.into(),
             (size, _) => size,
         };
-        let alignment = int(record, "Alignment")?;
+        let alignment = int(record, td::RegisterClass::Alignment)?;
         sizes.push((Mode::DEFAULT, Size { register: size, spill: size, alignment }));
     }
     Ok(sizes.into_iter().collect())

@@ -3,10 +3,13 @@
 use records::{Finding, List, Place, Record, Value, wording};
 use rustc_hash::FxHashMap;
 
+use super::RegisterCode::*;
+use super::sets::{Domain, Sets, place_of_member};
 use super::{Register, RegisterId, Registers, Tuple};
-use crate::llvm::registers::RegisterCode;
-use crate::llvm::registers::sets::{Domain, Sets, place_of_member};
-use crate::{Checked, ReadError, required_str};
+use crate::td::CalleeSavedRegs::{OtherPreserved, SaveList};
+use crate::td::RegisterClass::MemberList;
+use crate::td::RegisterTuples::{RegAsmNames, SubRegIndices, SubRegs};
+use crate::{Checked, findings_of, required, td};
 
 pub(super) type RegisterSets<'w> = Sets<'w, Members<'w>>;
 
@@ -43,15 +46,11 @@ impl<'w> Members<'w> {
 
     fn add_tuple(&mut self, record: Record<'w>, tuple: Tuple) -> Checked<RegisterId> {
         if let Some(&first) = self.tuples_by_leaves.get(&tuple.leaves) {
-            let (name, maker) = (self.registers.label(first), self.registers[first].record);
+            let (name, first) = (self.registers.label(first), self.registers[first].record);
             let message =
-                format!("`{record}` makes the tuple `{name}`, which `{maker}` makes already");
-            let finding = Finding::new(
-                RegisterCode::DuplicateTuple,
-                record.place().field("SubRegs"),
-                message,
-            );
-            return Err(finding.with_note(maker.place(), "it is first made here").into());
+                format!("`{record}` makes the tuple `{name}`, which `{first}` makes already");
+            let finding = Finding::new(DuplicateTuple, record.place().field(SubRegs), message);
+            return Err(finding.with_note(first.place(), "it is first made here").into());
         }
         let leaves = tuple.leaves.clone();
         let id = self.registers.add(Register { record, tuple: Some(tuple) });
@@ -64,21 +63,19 @@ impl<'w> Domain<'w> for Members<'w> {
     type Member = Member<'w>;
 
     fn member(&self, record: Record<'w>) -> Option<Member<'w>> {
-        let is_set = || {
-            ["RegisterClass", "CalleeSavedRegs", "RegisterTuples"].iter().any(|c| record.is_a(c))
-        };
+        let sets = [td::RegisterClass, td::CalleeSavedRegs, td::RegisterTuples];
         match self.registers.id(record) {
             Some(id) => Some(Member::Register(id)),
-            None => (!is_set()).then_some(Member::Other(record)),
+            None => sets.iter().all(|&set| !record.is_a(set)).then_some(Member::Other(record)),
         }
     }
 
     fn expand(sets: &mut RegisterSets<'w>, record: Record<'w>) -> Checked<Vec<Member<'w>>> {
-        let registers = if record.is_a("RegisterTuples") {
+        let registers = if record.is_a(td::RegisterTuples) {
             zip_tuples(sets, record)?
         } else {
-            let field = if record.is_a("RegisterClass") { "MemberList" } else { "SaveList" };
-            let set = required_str(record, field, RegisterCode::UnsetRegisterField, Some)?;
+            let field = if record.is_a(td::RegisterClass) { MemberList } else { SaveList };
+            let set = Value::Dag(required(record, field, UnsetRegisterField)?);
             evaluate(sets, set, &record.place().field(field))?
         };
         Ok(registers.into_iter().map(Member::Register).collect())
@@ -94,9 +91,9 @@ pub(super) fn evaluate<'w>(
 }
 
 pub(super) fn check_callee_saved<'w>(sets: &mut RegisterSets<'w>, record: Record<'w>) {
-    if let (Some(_), Some(others)) = (sets.expand(record), record.dag("OtherPreserved")) {
-        let others = evaluate(sets, Value::Dag(others), &record.place().field("OtherPreserved"));
-        sets.findings.extend(others.err().and_then(ReadError::into_finding));
+    if let (Some(_), Some(others)) = (sets.expand(record), record.get(OtherPreserved)) {
+        let others = evaluate(sets, Value::Dag(others), &record.place().field(OtherPreserved));
+        sets.findings.extend(findings_of([others]));
     }
 }
 
@@ -108,7 +105,7 @@ fn register(member: Member<'_>, set: Value<'_>, place: &Place) -> Checked<Regist
                 "`{record}` is not a register; expected a `Register`, a `RegisterClass` or `RegisterTuples`"
             );
             let place = place_of_member(set, record, place).unwrap_or_else(|| place.clone());
-            Err(Finding::new(RegisterCode::NotARegister, place, message).into())
+            Err(Finding::new(NotARegister, place, message).into())
         }
     }
 }
@@ -117,7 +114,7 @@ fn register(member: Member<'_>, set: Value<'_>, place: &Place) -> Checked<Regist
 fn zip_tuples<'w>(sets: &mut RegisterSets<'w>, record: Record<'w>) -> Checked<Vec<RegisterId>> {
     let mut columns = Vec::new();
     for (index, set) in tuple_sets(record)?.iter().enumerate() {
-        let place = record.place().field("SubRegs").element(index);
+        let place = record.place().field(SubRegs).element(index);
         columns.push((sets.evaluate(set, &place)?, set, place));
     }
     let length = columns.iter().map(|(members, ..)| members.len()).min().unwrap_or(0);
@@ -134,30 +131,28 @@ fn zip_tuples<'w>(sets: &mut RegisterSets<'w>, record: Record<'w>) -> Checked<Ve
 }
 
 fn tuple_sets(record: Record<'_>) -> Checked<List<'_>> {
-    let list =
-        |field| required_str(record, field, RegisterCode::UnsetRegisterField, Value::as_list);
-    let (indices, sets) = (list("SubRegIndices")?, list("SubRegs")?);
+    let list = |field| required(record, field, UnsetRegisterField);
+    let (indices, sets) = (list(SubRegIndices)?, list(SubRegs)?);
     let (given, wanted) =
         (wording::count(sets.len(), "set"), wording::count(indices.len(), "index"));
     let (field, message) = if sets.len() != indices.len() {
-        let longer = if sets.len() > indices.len() { "SubRegs" } else { "SubRegIndices" };
+        let longer = if sets.len() > indices.len() { SubRegs } else { SubRegIndices };
         (longer, format!("`{record}` has {given} of registers for {wanted}; expected one for each"))
     } else if sets.len() < 2 {
-        ("SubRegIndices", format!("`{record}` has {wanted}, but a tuple has at least two members"))
+        (SubRegIndices, format!("`{record}` has {wanted}, but a tuple has at least two members"))
     } else {
         return Ok(sets);
     };
-    Err(Finding::new(RegisterCode::TupleShape, record.place().field(field), message).into())
+    Err(Finding::new(TupleShape, record.place().field(field), message).into())
 }
 
 fn check_tuple_names(record: Record<'_>, tuples: usize) -> Checked<()> {
-    let names = record.list("RegAsmNames").map_or(0, List::len);
+    let names = record.get(RegAsmNames).map_or(0, List::len);
     if names == 0 || names >= tuples {
         return Ok(());
     }
     let names = wording::count(names, "assembly name");
     let message =
         format!("`{record}` makes {tuples} tuples, but has only {names}; name all or none");
-    Err(Finding::new(RegisterCode::UnnamedTuple, record.place().field("RegAsmNames"), message)
-        .into())
+    Err(Finding::new(UnnamedTuple, record.place().field(RegAsmNames), message).into())
 }

@@ -3,14 +3,16 @@
 use records::{Record, Records};
 use smallvec::{SmallVec, smallvec};
 
+use crate::td;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Mode(u32);
 
 impl Mode {
-    pub const DEFAULT: Mode = Mode(0);
+    pub(crate) const DEFAULT: Mode = Mode(0);
 
     /// The number that the backends give it.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -22,18 +24,18 @@ pub struct Modes<'w> {
 
 impl<'w> Modes<'w> {
     pub(crate) fn new(records: Records<'w>) -> Modes<'w> {
-        let mut named = records.derived_from("HwMode");
+        let mut named = records.derived_from(td::HwMode);
         named.retain(|mode| mode.given_name() != "DefaultMode");
         Modes { named }
     }
 
     #[cfg(test)]
-    pub fn iter(&self) -> impl Iterator<Item = Mode> + use<> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Mode> + use<> {
         (0..=self.named.len() as u32).map(Mode)
     }
 
     /// `None` for the default.
-    pub fn record(&self, mode: Mode) -> Option<Record<'w>> {
+    pub(crate) fn record(&self, mode: Mode) -> Option<Record<'w>> {
         self.named.get(mode.index().checked_sub(1)?).copied()
     }
 
@@ -41,17 +43,16 @@ impl<'w> Modes<'w> {
         self.record(mode).map_or("the default mode".to_owned(), |record| format!("mode `{record}`"))
     }
 
-    /// The `Objects` of a `HwModeSelect`, or `None` if it is faulty. Of two for one mode, the
+    /// The `Objects` of a `HwModeSelect`, or `None` if it is invalid. Of two for one mode, the
     /// first counts.
-    pub fn select(&self, selection: Record<'w>) -> Option<ByMode<Record<'w>>> {
-        let (modes, objects) = (selection.list("Modes")?, selection.list("Objects")?);
+    pub(crate) fn select(&self, selection: Record<'w>) -> Option<ByMode<Record<'w>>> {
+        let (modes, objects) =
+            (selection.get(td::HwModeSelect::Modes)?, selection.get(td::HwModeSelect::Objects)?);
         if selection.is_broken() || modes.len() != objects.len() {
             return None;
         }
         let pairs = modes.iter().zip(objects.iter());
-        pairs
-            .map(|(mode, object)| Some((self.id(mode.as_record()?), object.as_record()?)))
-            .collect()
+        pairs.map(|(mode, it)| Some((self.id(mode.as_record()?), it.as_record()?))).collect()
     }
 
     fn id(&self, record: Record<'w>) -> Mode {
@@ -65,7 +66,7 @@ impl<'w> Modes<'w> {
 pub struct ByMode<T>(SmallVec<[(Mode, T); 2]>);
 
 impl<T> ByMode<T> {
-    pub fn always(value: T) -> ByMode<T> {
+    pub(crate) fn always(value: T) -> ByMode<T> {
         ByMode(smallvec![(Mode::DEFAULT, value)])
     }
 
@@ -81,7 +82,7 @@ impl<T> ByMode<T> {
     }
 
     /// The value, if only the default mode was written.
-    pub fn single(&self) -> Option<&T> {
+    pub(crate) fn single(&self) -> Option<&T> {
         if let [(Mode::DEFAULT, value)] = &self.0[..] { Some(value) } else { None }
     }
 

@@ -2,17 +2,19 @@
 
 use std::ops::Index;
 
-use records::{Record, RecordId, Records};
+use records::{Record, RecordId, Records, Value};
 use rustc_hash::FxHashMap;
 
 use super::{ByMode, Modes};
+use crate::td;
+use crate::td::ValueType::*;
 
 /// Dense, and in the order of LLVM's `MVT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
 
 impl TypeId {
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -22,23 +24,23 @@ pub struct ValueType<'w> {
     /// As the backends print it: `Other` for `OtherVT`.
     pub name: String,
     /// The first record that stands for it.
-    pub record: Record<'w>,
+    pub(crate) record: Record<'w>,
     /// The smallest size, if it is scalable.
-    pub bits: u32,
+    pub(crate) bits: u32,
     /// Also of a vector of integers.
-    pub is_integer: bool,
+    pub(crate) is_integer: bool,
     /// Also of a vector of floats.
-    pub is_float: bool,
+    pub(crate) is_float: bool,
     /// It stands for several types, as `iAny` does. `iPTR` is not counted.
-    pub is_overloaded: bool,
-    pub vector: Option<Vector>,
+    pub(crate) is_overloaded: bool,
+    pub(crate) vector: Option<Vector>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Vector {
-    pub lanes: u32,
-    pub element: TypeId,
-    pub is_scalable: bool,
+pub(crate) struct Vector {
+    pub(crate) lanes: u32,
+    pub(crate) element: TypeId,
+    pub(crate) is_scalable: bool,
 }
 
 #[derive(Default)]
@@ -58,18 +60,18 @@ enum Identity<'w> {
 
 impl<'w> Types<'w> {
     pub(crate) fn new(records: Records<'w>, modes: &Modes<'w>) -> Types<'w> {
-        let mut defined = records.derived_unordered("ValueType");
+        let mut defined = records.derived_unordered(td::ValueType);
         defined.retain(|record| !record.is_broken());
         defined.sort_by_key(|&record| records.rank(record));
         let (selections, mut plain): (Vec<_>, Vec<_>) =
-            defined.into_iter().partition(|record| record.is_a("HwModeSelect"));
-        plain.sort_by_cached_key(|record| record.int("Value"));
+            defined.into_iter().partition(|record| record.is_a(td::HwModeSelect));
+        plain.sort_by_cached_key(|record| record.get(td::ValueType::Value));
 
         let mut types = Types::default();
         let mut ids = FxHashMap::default();
         for record in plain {
-            let number = record.int("Value").map(Identity::Number);
-            let Some(identity) = number.or(record.str("LLVMName").map(Identity::Name)) else {
+            let number = record.get(td::ValueType::Value).map(Identity::Number);
+            let Some(identity) = number.or(record.get(LLVMName).map(Identity::Name)) else {
                 continue;
             };
             let id = *ids.entry(identity).or_insert_with(|| types.add(record));
@@ -85,32 +87,32 @@ impl<'w> Types<'w> {
         types
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.types.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (TypeId, &ValueType<'w>)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (TypeId, &ValueType<'w>)> {
         (0..).map(TypeId).zip(&self.types)
     }
 
     /// By the name that the backends print.
-    pub fn named(&self, name: &str) -> Option<TypeId> {
+    pub(crate) fn named(&self, name: &str) -> Option<TypeId> {
         self.by_name.get(name).copied()
     }
 
     /// Of a `ValueType` that does not depend on the mode.
-    pub fn id(&self, record: Record<'_>) -> Option<TypeId> {
+    pub(crate) fn id(&self, record: Record<'_>) -> Option<TypeId> {
         self.plain.get(&record.id()).copied()
     }
 
-    /// Of any sound `ValueType`.
-    pub fn by_mode(&self, record: Record<'_>) -> Option<ByMode<TypeId>> {
+    /// Of any valid `ValueType`.
+    pub(crate) fn by_mode(&self, record: Record<'_>) -> Option<ByMode<TypeId>> {
         self.id(record).map(ByMode::always).or_else(|| self.selections.get(&record.id()).cloned())
     }
 
     fn add(&mut self, record: Record<'w>) -> TypeId {
         let id = TypeId(self.types.len() as u32);
-        let value_type = match record.value("isVector") {
+        let value_type = match record.value(isVector) {
             Some(_) => self.described_by_fields(record),
             None => self.described_by_name(record),
         };
@@ -120,24 +122,24 @@ impl<'w> Types<'w> {
     }
 
     fn described_by_fields(&self, record: Record<'w>) -> ValueType<'w> {
-        let flag = |field| record.flag(field) == Some(true);
-        let element = record.record("ElementType").and_then(|element| self.id(element));
+        let flag = |field| record.get(field).and_then(Value::as_flag) == Some(true);
+        let element = record.get(ElementType).and_then(|element| self.id(element));
         ValueType {
-            name: record.str("LLVMName").map_or_else(|| record.label(), str::to_owned),
+            name: record.get(LLVMName).map_or_else(|| record.label(), str::to_owned),
             record,
-            bits: record.int("Size").unwrap_or(0) as u32,
-            is_integer: flag("isInteger"),
-            is_float: flag("isFP"),
-            is_overloaded: flag("isOverloaded"),
-            vector: element.filter(|_| flag("isVector")).map(|element| Vector {
-                lanes: record.int("nElem").unwrap_or(1) as u32,
+            bits: record.get(Size).unwrap_or(0) as u32,
+            is_integer: flag(isInteger),
+            is_float: flag(isFP),
+            is_overloaded: flag(isOverloaded),
+            vector: element.filter(|_| flag(isVector)).map(|element| Vector {
+                lanes: record.get(nElem).unwrap_or(1) as u32,
                 element,
-                is_scalable: flag("isScalable"),
+                is_scalable: flag(isScalable),
             }),
         }
     }
 
-    /// LLVM 16 keeps a type's shape in C++, so only its name tells.
+    /// LLVM 16 keeps a type's shape in C++, so we derive it from the name.
     fn described_by_name(&self, record: Record<'w>) -> ValueType<'w> {
         let label = record.label();
         let name = match label.as_str() {
@@ -150,7 +152,7 @@ impl<'w> Types<'w> {
         let vector = self.vector_named(name);
         let scalar = vector.map_or(name, |vector| &self[vector.element].name);
         let family = scalar.trim_end_matches(|c: char| c.is_ascii_digit());
-        let size = record.int("Size").unwrap_or(0) as u32;
+        let size = record.get(Size).unwrap_or(0) as u32;
         ValueType {
             name: name.to_owned(),
             record,

@@ -1,6 +1,6 @@
 //! Reads the result of an `InstAlias`: what goes into each operand of its instruction.
 
-mod faults;
+mod errors;
 mod flat;
 mod nested;
 
@@ -9,35 +9,35 @@ use std::borrow::Cow;
 use records::{Dag, DagArgument, Place, Record, Value};
 use rustc_hash::FxHashMap;
 
-use self::faults::Misfit;
-use super::required_text;
+use self::errors::{Fit, Mismatch};
+use super::AliasCode;
 use crate::llvm::Target;
-use crate::llvm::aliases::AliasCode;
 use crate::llvm::operands::Instruction;
-use crate::{Checked, ReadError, Version, error_free, required_str};
+use crate::{Checked, ReadError, error_free, release, required, td};
 
-pub struct Alias<'t, 'w> {
-    pub record: Record<'w>,
-    pub text: &'w str,
-    pub instruction: &'t Instruction<'w>,
+pub(super) struct Alias<'t, 'w> {
+    pub(super) record: Record<'w>,
+    pub(super) text: &'w str,
+    pub(super) instruction: &'t Instruction<'w>,
     /// In the order of the operands. An input that repeats its tied output has none.
-    pub fillers: Vec<Filler<'w>>,
+    pub(super) bindings: Vec<Binding<'w>>,
 }
 
-pub struct Filler<'w> {
-    pub destination: Destination,
-    pub content: Content<'w>,
+/// What the result puts into one operand or part.
+pub(super) struct Binding<'w> {
+    pub(super) destination: Destination,
+    pub(super) content: Content<'w>,
     argument: Argument<'w>,
 }
 
 /// An operand of the instruction, or one of its parts.
 #[derive(Clone, Copy)]
-pub struct Destination {
-    pub operand: usize,
-    pub part: Option<usize>,
+pub(super) struct Destination {
+    pub(super) operand: usize,
+    pub(super) part: Option<usize>,
 }
 
-pub enum Content<'w> {
+pub(super) enum Content<'w> {
     /// Comes from the text. The name is empty where the result gives none.
     Parsed {
         name: Cow<'w, str>,
@@ -54,15 +54,21 @@ struct Argument<'w> {
     position: usize,
     /// Its position in the dag at `position`, if it is inside one.
     inner: Option<usize>,
+    destination: Destination,
 }
 
 impl<'w> Argument<'w> {
-    fn new(DagArgument { value, name }: DagArgument<'w>, position: usize) -> Checked<Argument<'w>> {
+    fn new(given: DagArgument<'w>, position: usize, destination: Destination) -> Checked<Self> {
+        let DagArgument { value, name } = given;
         match value {
             Value::Record(record) if record.is_broken() => Err(ReadError::Inherited),
             Value::Open(_) | Value::Poison => Err(ReadError::Inherited),
-            _ => Ok(Argument { value, name, position, inner: None }),
+            _ => Ok(Argument { value, name, position, inner: None, destination }),
         }
+    }
+
+    fn at_part(self, part: usize) -> Self {
+        Argument { destination: Destination { part: Some(part), ..self.destination }, ..self }
     }
 
     fn parsed_as(self, ty: Record<'w>) -> Content<'w> {
@@ -71,32 +77,31 @@ impl<'w> Argument<'w> {
 }
 
 impl<'t, 'w> Alias<'t, 'w> {
-    pub fn read(target: &'t Target<'w>, record: Record<'w>) -> Checked<Alias<'t, 'w>> {
+    pub(super) fn read(target: &'t Target<'w>, record: Record<'w>) -> Checked<Alias<'t, 'w>> {
         let code = AliasCode::UnsetAssemblyField;
-        let result = required_str(error_free(record)?, "ResultInst", code, Value::as_dag)?;
+        let result = required(error_free(record)?, td::InstAlias::ResultInst, code)?;
         let operator = result.operator().as_record().map(error_free).transpose()?;
-        let Some(operator) = operator.filter(|operator| operator.is_a("Instruction")) else {
-            return Err(faults::not_an_instruction(target, record, result.operator()).into());
+        let Some(operator) = operator.filter(|operator| operator.is_a(td::Instruction)) else {
+            let place = record.place().field(td::InstAlias::ResultInst).operator();
+            return Err(errors::not_an_instruction(target.records, place, result.operator()).into());
         };
         let alias = Alias {
             record,
-            text: required_text(record, "AsmString")?,
+            text: required(record, td::InstAlias::AsmString, code)?,
             instruction: target.instructions().get(operator).ok_or(ReadError::Inherited)?,
-            fillers: Vec::with_capacity(result.len()),
+            bindings: Vec::with_capacity(result.len()),
         };
-        Reader { target, alias, result, taken: 0 }.read()
+        ResultReader { target, alias, result, taken: 0 }.read()
     }
 
     /// The output that an operand is tied to, as a position among the machine operands.
-    pub fn tied_slot(&self, operand: usize) -> Option<usize> {
-        let Instruction { operands, ties, .. } = self.instruction;
-        let tie = ties.iter().find(|tie| tie.input.operand == operand)?;
-        let slot = operands[tie.output.operand].first_slot + tie.output.part;
-        (operands[operand].slot_count() == 1).then_some(slot)
+    pub(super) fn tied_slot(&self, operand: usize) -> Option<usize> {
+        let output = self.instruction.tied_output(operand)?;
+        Some(self.instruction.operands[output.operand].first_slot + output.part)
     }
 
     /// Whether an input is left out of the result, being tied to an output of the same type.
-    pub fn is_implied(&self, operand: usize) -> bool {
+    pub(super) fn is_implied(&self, operand: usize) -> bool {
         // The backends look the output up as if no operand had parts.
         let operands = &self.instruction.operands;
         self.tied_slot(operand).is_some_and(|slot| {
@@ -104,20 +109,20 @@ impl<'t, 'w> Alias<'t, 'w> {
         })
     }
 
-    pub fn result_place(&self) -> Place {
-        self.record.place().field("ResultInst")
+    pub(super) fn result_place(&self) -> Place {
+        self.record.place().field(td::InstAlias::ResultInst)
     }
 
-    pub fn value_place(&self, filler: &Filler<'_>) -> Place {
-        self.place(filler.argument, Place::argument)
+    pub(super) fn value_place(&self, binding: &Binding<'_>) -> Place {
+        self.place(binding.argument, Place::argument)
     }
 
-    pub fn name_place(&self, filler: &Filler<'_>) -> Place {
-        self.place(filler.argument, Place::argument_name)
+    pub(super) fn name_place(&self, binding: &Binding<'_>) -> Place {
+        self.place(binding.argument, Place::argument_name)
     }
 
     /// For messages: `` `$rd` of `ADD` ``.
-    pub fn describe(&self, Destination { operand, part }: Destination) -> String {
+    pub(super) fn describe(&self, Destination { operand, part }: Destination) -> String {
         let (record, name) = (self.instruction.record, self.instruction.operands[operand].name);
         match part {
             Some(part) => format!("part {} of `${name}` in `{record}`", part + 1),
@@ -138,7 +143,7 @@ impl<'t, 'w> Alias<'t, 'w> {
     }
 }
 
-struct Reader<'t, 'w> {
+struct ResultReader<'t, 'w> {
     target: &'t Target<'w>,
     alias: Alias<'t, 'w>,
     result: Dag<'w>,
@@ -146,19 +151,14 @@ struct Reader<'t, 'w> {
     taken: usize,
 }
 
-impl<'t, 'w> Reader<'t, 'w> {
+impl<'t, 'w> ResultReader<'t, 'w> {
     fn read(mut self) -> Checked<Alias<'t, 'w>> {
         for operand in 0..self.alias.instruction.operands.len() {
             if self.alias.is_implied(operand) {
                 continue;
             }
-            let whole = Destination { operand, part: None };
-            let argument = self.take(whole)?;
-            if self.nests_parts() {
-                self.fill_nested(whole, argument)?;
-            } else {
-                self.fill_flat(whole, argument)?;
-            }
+            let argument = self.take(Destination { operand, part: None })?;
+            if self.nests_parts() { self.fill_nested(argument) } else { self.fill_flat(argument) }?;
         }
         if self.taken < self.result.len() {
             return Err(self.too_many_arguments().into());
@@ -168,7 +168,7 @@ impl<'t, 'w> Reader<'t, 'w> {
     }
 
     fn nests_parts(&self) -> bool {
-        self.target.version() >= Version::Llvm22
+        self.target.release().has(release::ALIASES_NEST_OPERAND_PARTS)
     }
 
     fn take(&mut self, destination: Destination) -> Checked<Argument<'w>> {
@@ -179,11 +179,11 @@ impl<'t, 'w> Reader<'t, 'w> {
             self.check_types_of_names()?;
             return Err(self.missing_argument(destination).into());
         };
-        Argument::new(argument, position)
+        Argument::new(argument, position, destination)
     }
 
-    fn add(&mut self, destination: Destination, argument: Argument<'w>, content: Content<'w>) {
-        self.alias.fillers.push(Filler { destination, content, argument });
+    fn add(&mut self, argument: Argument<'w>, content: Content<'w>) {
+        self.alias.bindings.push(Binding { destination: argument.destination, content, argument });
     }
 
     /// Names inside a nested dag are exempt.
@@ -199,30 +199,30 @@ impl<'t, 'w> Reader<'t, 'w> {
         Ok(())
     }
 
-    fn subclass_fits(&self, given: Record<'w>, wanted: Record<'w>) -> Result<(), Misfit<'w>> {
+    fn subclass_fits(&self, given: Record<'w>, wanted: Record<'w>) -> Fit<'w, ()> {
         let class = |record| match self.target.registers().class(record) {
-            Some(class) if class.is_artificial => Err(Misfit::EmptyClass(record)),
-            class => class.ok_or(Misfit::Unknown),
+            Some(class) if class.is_artificial => Err(Mismatch::EmptyClass(record)),
+            class => class.ok_or(Mismatch::Unknown),
         };
         let fits = class(wanted)?.has_subclass(class(given)?);
-        fits.then_some(()).ok_or(Misfit::NotASubclass { given, wanted })
+        fits.then_some(()).ok_or(Mismatch::NotASubclass(given, wanted))
     }
 
-    fn register_fits(&self, register: Record<'w>, wanted: Record<'w>) -> Result<(), Misfit<'w>> {
+    fn register_fits(&self, register: Record<'w>, wanted: Record<'w>) -> Fit<'w, ()> {
         let registers = self.target.registers();
         let (class, id) =
-            registers.class(wanted).zip(registers.id(register)).ok_or(Misfit::Unknown)?;
-        class.contains(id).then_some(()).ok_or(Misfit::NotAMember(wanted))
+            registers.class(wanted).zip(registers.id(register)).ok_or(Mismatch::Unknown)?;
+        class.contains(id).then_some(()).ok_or(Mismatch::NotAMember(wanted))
     }
 }
 
 /// The `RegisterClass` or `RegClassByHwMode` that a record is or wraps.
 fn class_of(record: Record<'_>) -> Option<Record<'_>> {
-    if record.is_a("RegisterOperand") {
-        // A wrapper of nothing stands for itself, and so for a class that is not known.
-        Some(record.record("RegClass").unwrap_or(record))
+    if record.is_a(td::RegisterOperand) {
+        // Without a `RegClass` it stands for itself, which counts as an unknown class.
+        Some(record.get(td::RegisterOperand::RegClass).unwrap_or(record))
     } else {
-        (record.is_a("RegisterClass") || record.is_a("RegClassByHwMode")).then_some(record)
+        (record.is_a(td::RegisterClass) || record.is_a(td::RegClassByHwMode)).then_some(record)
     }
 }
 

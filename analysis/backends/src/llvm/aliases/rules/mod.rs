@@ -1,6 +1,6 @@
-//! Aliases, and what the assembler and the printer demand of assembly strings.
+//! Rules on aliases, and on the assembly strings that the assembler matches.
 //!
-//! The result of an `InstAlias` is judged as `target::assembly` reads it.
+//! Each record gets at most one finding, as a second would often follow from the first.
 
 mod conditions;
 mod instructions;
@@ -11,90 +11,74 @@ mod printing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod two_operand;
 
-use records::{Finding, Record, Value};
+use records::{FieldName, Finding, Record};
 
-use self::printing::Printer;
-use crate::llvm::aliases::{Alias, AliasCode};
-use crate::llvm::operands::has_own_opcode;
+use self::printing::AliasPrinter;
+use self::text::AsmText;
+use super::Alias;
+use super::AliasCode::*;
+use crate::Generator::{AsmMatcher, AsmWriter, InstrInfo};
 use crate::llvm::{Target, TargetRule};
-use crate::{Checked, Model, unset_fields_str};
+use crate::{Checked, Model, fields, findings_of, require_values, td};
 
-pub(crate) static RULES: &[TargetRule] = {
-    use crate::llvm::aliases::AliasCode::*;
-    &[TargetRule::root(check).reports(&[
-        &AliasResultNotInstruction,
-        &AliasArgumentCount,
-        &AliasArgumentMismatch,
-        &AliasArgumentName,
-        &AliasNameConflict,
-        &UnnamedOperandParts,
-        &UnknownTextOperand,
-        &AliasOperandNotInText,
-        &RepeatedAliasOperand,
-        &UnprintableAliasNumber,
-        &MissingMnemonic,
-        &UnmatchableAsmString,
-        &UnparsableOperand,
-        &InvalidTwoOperandForm,
-        &ConflictingMnemonicAliases,
-        &CircularAlias,
-        &CircularParserClass,
-        &NotAnAssemblerPredicate,
-        &InvalidAssemblerCondition,
-        &UnsetAssemblyField,
-    ])]
-};
+#[rustfmt::skip]
+pub(crate) static RULES: &[TargetRule] = &[
+    TargetRule::root(parsers::unset_in_parser)
+        .reports(&[&UnsetAssemblyField]).enforced_by(&[AsmMatcher]),
+    TargetRule::root(parsers::unset_in_writers)
+        .reports(&[&UnsetAssemblyField]).enforced_by(&[AsmWriter]),
+    TargetRule::root(conditions::check).enforced_by(&[AsmMatcher, InstrInfo])
+        .reports(&[&InvalidAssemblerCondition, &UnsetAssemblyField]),
+    TargetRule::each(td::InstAlias, invalid_alias).enforced_by(&[AsmMatcher, AsmWriter]).reports(&[
+        &AliasResultNotInstruction, &AliasArgumentCount, &AliasArgumentMismatch, &AliasArgumentName,
+        &AliasNameConflict, &UnnamedOperandParts, &UnknownTextOperand, &AliasOperandNotInText,
+        &RepeatedAliasOperand, &UnprintableAliasNumber, &MissingMnemonic, &UnmatchableAsmString,
+        &UnparsableOperand, &InvalidAssemblerCondition, &UnsetAssemblyField,
+    ]),
+    TargetRule::each(td::Instruction, instructions::check).enforced_by(&[AsmMatcher]).reports(&[
+        &UnknownTextOperand, &MissingMnemonic, &UnmatchableAsmString, &UnparsableOperand,
+        &InvalidTwoOperandForm, &UnsetAssemblyField,
+    ]),
+    TargetRule::root(parsers::check_classes).enforced_by(&[AsmMatcher])
+        .reports(&[&CircularParserClass, &UnsetAssemblyField]),
+    TargetRule::root(mnemonics::check_mnemonic_aliases).enforced_by(&[AsmMatcher]).reports(&[
+        &ConflictingMnemonicAliases, &CircularAlias, &NotAnAssemblerPredicate, &UnsetAssemblyField,
+    ]),
+    TargetRule::root(mnemonics::check_token_aliases).enforced_by(&[AsmMatcher])
+        .reports(&[&CircularAlias, &UnsetAssemblyField]),
+];
 
-/// Each record gets one finding at most, as a second would often follow from the first.
-fn check(cx: &Target<'_>) -> Vec<Finding> {
-    let mut findings = cx.once(parsers::unset_settings);
-    findings.extend(cx.once(conditions::check));
-    findings
-        .extend(cx.each_of("InstAlias", |cx, alias| check_alias(cx, alias).err()?.into_finding()));
-    if cx.once(|cx| cx.assembler().is_some()) {
-        findings.extend(cx.each_of("Instruction", |cx, record| {
-            let assembler = cx.assembler().filter(|_| has_own_opcode(record))?;
-            instructions::check(cx, assembler, record).err()?.into_finding()
-        }));
-        findings.extend(cx.once(parsers::check_classes));
-        findings.extend(cx.once(|cx| {
-            let assembler = cx.assembler().into_iter();
-            assembler.flat_map(|it| mnemonics::check_mnemonic_aliases(cx, it)).collect::<Vec<_>>()
-        }));
-        findings.extend(cx.once(mnemonics::check_token_aliases));
-    }
-    findings
+fn invalid_alias<'w>(target: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
+    findings_of([check_alias(target, record)])
 }
 
-fn check_alias<'w>(cx: &Target<'w>, record: Record<'w>) -> Checked<()> {
-    let (assembler, printers) = (cx.assembler(), &Printer::all(cx)[..]);
+fn check_alias<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<()> {
+    let (assembler, printers) = (target.assembler(), &AliasPrinter::all(target)[..]);
     if !printers.is_empty() {
-        require(record, &["EmitPriority"])?;
+        require(record, fields![td::InstAlias: EmitPriority])?;
     }
-    let printers = if record.int("EmitPriority") > Some(0) { printers } else { &[] };
+    let printers = if record.get(td::InstAlias::EmitPriority) > Some(0) { printers } else { &[] };
     let assembler = assembler.filter(|assembler| !assembler.syntaxes.is_empty());
     if assembler.is_none() && printers.is_empty() {
         return Ok(());
     }
-    let alias = Alias::read(cx, record)?;
+    let alias = Alias::read(target, record)?;
     if let Some(assembler) = assembler {
         for syntax in assembler.syntaxes_of(record)? {
-            require(record, &["Predicates", "UseInstAsmMatchConverter"])?;
-            names::check(&alias, assembler, syntax)?;
+            require(record, fields![td::InstAlias: Predicates, UseInstAsmMatchConverter])?;
+            names::check(&alias, &AsmText::new(record, assembler, syntax)?)?;
         }
     }
     printers.iter().try_for_each(|printer| printer.check(&alias))
 }
 
-/// Fails on the first of `fields` that has no value, or a `?` in its list.
-fn require(record: Record<'_>, fields: &[&str]) -> Checked<()> {
-    let is_unset = |field: &&str| match record.value(field) {
-        Some(Value::List(list)) => list.iter().any(Value::is_unset),
-        value => matches!(value, Some(Value::Unset | Value::Open(_))),
-    };
-    let unset = fields.iter().copied().find(is_unset);
-    let findings =
-        unset.map(|field| unset_fields_str(record, &[field], AliasCode::UnsetAssemblyField));
-    findings.into_iter().flatten().next().map_or(Ok(()), |finding| Err(finding.into()))
+/// Memoized, as building the assembler expands all register sets.
+fn has_assembler(target: &Target<'_>) -> bool {
+    target.once(|target| target.assembler().is_some())
+}
+
+fn require(record: Record<'_>, fields: &[FieldName<'_>]) -> Checked<()> {
+    require_values(record, fields, UnsetAssemblyField)
 }

@@ -1,79 +1,62 @@
-//! The records that set the assembler and the printer up, and the classes that parse operands.
+//! The settings of the assembler and the printer, and the classes that parse operands.
 
-use records::{Finding, Place, Record};
+use records::{Field, FieldName, Finding, Record, kind};
 
-use super::require;
+use super::{has_assembler, require};
 use crate::llvm::Target;
-use crate::llvm::aliases::{AliasCode, Assembler};
-use crate::{Checked, Generator, ReadError, unset_fields_str};
+use crate::llvm::aliases::AliasCode::*;
+use crate::td::Target::{AssemblyParserVariants, AssemblyParsers, AssemblyWriters};
+use crate::{Checked, fields, findings_of, td, unset_fields};
 
-#[rustfmt::skip]
-const PARSER_FIELDS: &[&str] = &[
-    "AsmParserClassName", "AsmParserInstCleanup", "CallCustomParserForAllOperands",
-    "HasMnemonicFirst", "PreferSmallerInstructions", "ReportMultipleNearMisses",
-    "ShouldEmitMatchRegisterAltName", "ShouldEmitMatchRegisterName",
-];
+pub(super) fn unset_in_parser(target: &Target<'_>) -> Vec<Finding> {
+    let parser = fields![td::AsmParser:
+        AsmParserClassName, AsmParserInstCleanup, CallCustomParserForAllOperands, HasMnemonicFirst,
+        PreferSmallerInstructions, ReportMultipleNearMisses, ShouldEmitMatchRegisterAltName,
+        ShouldEmitMatchRegisterName,
+    ];
+    let syntax = fields![td::AsmParserVariant:
+        BreakCharacters, CommentDelimiter, Name, RegisterPrefix, SeparatorCharacters,
+        TokenizingCharacters, Variant,
+    ];
+    let parsers = unset_in(target, AssemblyParsers, 1, parser);
+    [parsers, unset_in(target, AssemblyParserVariants, usize::MAX, syntax)].concat()
+}
 
-#[rustfmt::skip]
-const SYNTAX_FIELDS: &[&str] = &[
-    "BreakCharacters", "CommentDelimiter", "Name", "RegisterPrefix", "SeparatorCharacters",
-    "TokenizingCharacters", "Variant",
-];
+pub(super) fn unset_in_writers(target: &Target<'_>) -> Vec<Finding> {
+    let fields = fields![td::AsmWriter: AsmWriterClassName, PassSubtarget, Variant];
+    unset_in(target, AssemblyWriters, usize::MAX, fields)
+}
 
-const WRITER_FIELDS: &[&str] = &["AsmWriterClassName", "PassSubtarget", "Variant"];
-
-pub(super) fn unset_settings(cx: &Target<'_>) -> Vec<Finding> {
-    let target = cx.record();
-    let mut findings = Vec::new();
-    for (backend, list, most_used, fields) in [
-        (Generator::AsmMatcher, "AssemblyParsers", 1, PARSER_FIELDS),
-        (Generator::AsmMatcher, "AssemblyParserVariants", usize::MAX, SYNTAX_FIELDS),
-        (Generator::AsmWriter, "AssemblyWriters", usize::MAX, WRITER_FIELDS),
-    ] {
-        if cx.runs(backend) && !target.is_broken() {
-            findings.extend(unset_fields_str(target, &[list], AliasCode::UnsetAssemblyField));
-            for record in target.records(list).take(most_used).filter(|it| !it.is_broken()) {
-                findings.extend(unset_fields_str(record, fields, AliasCode::UnsetAssemblyField));
-            }
-        }
+/// In a list of the target's, and in the first `used` records of it.
+fn unset_in(
+    target: &Target<'_>,
+    list: Field<kind::list>,
+    used: usize,
+    fields: &[FieldName<'_>],
+) -> Vec<Finding> {
+    let target = target.record();
+    if target.is_broken() {
+        return Vec::new();
     }
+    let mut findings = unset_fields(target, &[list.name()], UnsetAssemblyField);
+    let records = target.records(list).take(used).filter(|it| !it.is_broken());
+    findings.extend(records.flat_map(|it| unset_fields(it, fields, UnsetAssemblyField)));
     findings
 }
 
-/// A parser class is judged even if no operand has it.
-pub(super) fn check_classes(cx: &Target<'_>) -> Vec<Finding> {
-    let classes = cx.records.error_free_members("AsmOperandClass").into_iter();
-    classes.filter_map(|class| check_class(class).err()?.into_finding()).collect()
+/// A parser class is checked even if no operand has it.
+pub(super) fn check_classes(target: &Target<'_>) -> Vec<Finding> {
+    let classes = target.records.error_free_members(td::AsmOperandClass).into_iter();
+    if has_assembler(target) { findings_of(classes.map(check_class)) } else { Vec::new() }
 }
 
 fn check_class(class: Record<'_>) -> Checked<()> {
-    require(class, &["Name", "SuperClasses"])?;
+    require(class, fields![td::AsmOperandClass: Name, SuperClasses])?;
     // Only first superclasses are followed, and a record cannot name a later one.
-    if class.records("SuperClasses").next() != Some(class) {
+    if class.records(td::AsmOperandClass::SuperClasses).next() != Some(class) {
         return Ok(());
     }
     let message = format!("`{class}` is its own superclass; expected a wider `AsmOperandClass`");
-    let place = class.place().field("SuperClasses").element(0);
-    Err(Finding::new(AliasCode::CircularParserClass, place, message).into())
-}
-
-/// For the type of an operand that stands in an assembly string.
-pub(super) fn check_parsable(
-    assembler: &Assembler<'_>,
-    ty: Record<'_>,
-    declared: impl Fn() -> Place,
-    used: impl Fn() -> Place,
-) -> Checked<()> {
-    if assembler.can_parse(ty) {
-        return Ok(());
-    }
-    if ty.is_a("Operand") {
-        return require(ty, &["ParserMatchClass"]).and(Err(ReadError::Inherited));
-    }
-    let message = format!(
-        "the assembler cannot parse `{ty}`; an operand in an assembly string must be a register \
-         class, a `RegisterOperand` or an `Operand`"
-    );
-    let finding = Finding::new(AliasCode::UnparsableOperand, declared(), message);
-    Err(finding.with_note(used(), "it stands in the text here").into())
+    let place = class.place().field(td::AsmOperandClass::SuperClasses).element(0);
+    Err(Finding::new(CircularParserClass, place, message).into())
 }

@@ -1,26 +1,27 @@
-//! What the assembly writer demands of the aliases that it prints.
+//! The aliases that the assembly writer prints.
 
 use records::Finding;
 
 use super::{conditions, require};
 use crate::llvm::Target;
-use crate::llvm::aliases::{Alias, AliasCode, Content, Filler};
+use crate::llvm::aliases::{Alias, AliasCode, Binding, Content};
 use crate::llvm::operands::asm_string;
-use crate::{Checked, Generator};
+use crate::{Checked, Generator, fields, td};
 
 /// An `AsmWriter`.
-pub(super) struct Printer {
+pub(super) struct AliasPrinter {
     alternative: usize,
     tests_features: bool,
 }
 
-impl Printer {
-    pub(super) fn all(cx: &Target<'_>) -> Vec<Printer> {
-        let writers = cx.record().records("AssemblyWriters");
-        let writers = writers.filter(|it| cx.runs(Generator::AsmWriter) && !it.is_broken());
+impl AliasPrinter {
+    pub(super) fn all(target: &Target<'_>) -> Vec<AliasPrinter> {
+        let writers = target.record().records(td::Target::AssemblyWriters);
+        let writers = writers.filter(|it| target.runs(Generator::AsmWriter) && !it.is_broken());
         let printers = writers.filter_map(|writer| {
-            let tests_features = writer.flag("PassSubtarget") == Some(true);
-            Some(Printer { alternative: writer.int("Variant")? as usize, tests_features })
+            let tests_features = writer.get(td::AsmWriter::PassSubtarget).is_some_and(|it| it != 0);
+            let alternative = writer.get(td::AsmWriter::Variant)? as usize;
+            Some(AliasPrinter { alternative, tests_features })
         });
         printers.collect()
     }
@@ -30,12 +31,11 @@ impl Printer {
         if self.blanks_in(alias.text) > self.blanks_in(alias.instruction.asm_string()) {
             return Ok(());
         }
-        alias.fillers.iter().try_for_each(|filler| check_filler(alias, filler))?;
+        alias.bindings.iter().try_for_each(|binding| check_binding(alias, binding))?;
         if self.tests_features {
-            require(alias.record, &["Predicates"])?;
-            let mut predicates = alias.record.records("Predicates");
-            predicates
-                .try_for_each(|predicate| conditions::check_printable(alias.record, predicate))?;
+            require(alias.record, fields![td::InstAlias: Predicates])?;
+            let mut predicates = alias.record.records(td::InstAlias::Predicates);
+            predicates.try_for_each(|it| conditions::check_printable(alias.record, it))?;
         }
         Ok(())
     }
@@ -45,22 +45,21 @@ impl Printer {
     }
 }
 
-fn check_filler(alias: &Alias<'_, '_>, filler: &Filler<'_>) -> Checked<()> {
-    match filler.content {
+fn check_binding(alias: &Alias<'_, '_>, binding: &Binding<'_>) -> Checked<()> {
+    let is_declared = |ty| alias.instruction.operands.iter().any(|it| it.record == ty);
+    match binding.content {
         Content::Number(number) if i32::try_from(number).is_err() => {
             let message = format!(
                 "{number} does not fit in 32 signed bits, so the printer cannot compare {} with \
                  it; give the alias the priority 0, which keeps it from being printed",
-                alias.describe(filler.destination),
+                alias.describe(binding.destination),
             );
-            let place = alias.value_place(filler);
+            let place = alias.value_place(binding);
             Err(Finding::new(AliasCode::UnprintableAliasNumber, place, message).into())
         }
-        // The types of the instruction's own operands are judged with the instruction.
-        Content::Parsed { ty, .. }
-            if alias.instruction.operands.iter().all(|it| it.record != ty) =>
-        {
-            require(ty, &["PrintMethod", "OperandType"])
+        // The types of the instruction's own operands are checked with the instruction.
+        Content::Parsed { ty, .. } if !is_declared(ty) => {
+            require(ty, fields![td::Operand: PrintMethod, OperandType])
         }
         _ => Ok(()),
     }

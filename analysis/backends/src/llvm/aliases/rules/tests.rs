@@ -18,8 +18,6 @@ def Wide : SubtargetFeature<"wide", "IsWide", "true", "">;
 class When<dag condition> : Predicate<"test()">, AssemblerPredicate<condition>;
 "#;
 
-const LLVM_22: &str = "class RegClassByHwMode;";
-
 #[track_caller]
 fn check(text: &str) {
     fixture::check(&format!("{INSTRUCTIONS}{text}"));
@@ -27,7 +25,7 @@ fn check(text: &str) {
 
 #[track_caller]
 fn check_22(text: &str) {
-    check(&format!("{LLVM_22}{text}"));
+    check(&format!("class RegClassByHwMode;{text}"));
 }
 
 /// For a text that defines its `Target`.
@@ -49,7 +47,7 @@ class Own : Target {{ let InstructionSet = Info; }}{text}"#
 }
 
 #[test]
-fn a_result_is_an_instruction() {
+fn result_is_not_an_instruction() {
     check(
         r#"
 def : InstAlias<"a $x", (add GPR:$x, GPR:$x, R0)>;
@@ -59,7 +57,7 @@ def : InstAlias<"a $x", (add GPR:$x, GPR:$x, R0)>;
 }
 
 #[test]
-fn stand_ins_are_accepted() {
+fn compatible_arguments() {
     check(
         r#"
 def : InstAlias<"a $x", (ADD Low:$x, Low:$x, zero_reg)>;
@@ -73,7 +71,7 @@ def : InstAlias<"f $x, ${m.offset}(${m.base})", (LW GPR:$x, mem:$m)>;
 }
 
 #[test]
-fn a_register_operand_takes_its_class_or_its_registers() {
+fn mismatched_register_arguments() {
     check(
         r#"
 def : InstAlias<"a $x", (ADD FPR:$x, R0, R0)>;
@@ -89,7 +87,7 @@ def : InstAlias<"d $x", (ADDI $x, R0, 0)>;
 }
 
 #[test]
-fn an_immediate_takes_a_number_or_an_operand_of_its_type() {
+fn mismatched_immediate_arguments() {
     check(
         r#"
 def : InstAlias<"a $x", (ADDI R0, R0, GPR:$x)>;
@@ -103,7 +101,7 @@ def : InstAlias<"c", (ADDI R0, R0, {1, ?})>;
 }
 
 #[test]
-fn an_optional_definition_takes_a_register_of_its_class() {
+fn optional_def_argument() {
     check(
         r#"
 def cc : OptionalDefOperand<i32, (ops CCR), (ops (i32 zero_reg))>;
@@ -116,7 +114,7 @@ def : InstAlias<"b", (SET R0)>;
 }
 
 #[test]
-fn every_operand_gets_one_argument() {
+fn argument_count() {
     check(
         r#"
 def : InstAlias<"a $x", (ADD GPR:$x, R0)>;
@@ -130,7 +128,7 @@ def : InstAlias<"c $x", (LW GPR:$x, R0)>;
 }
 
 #[test]
-fn a_tied_input_is_given_only_if_its_type_differs() {
+fn argument_count_with_ties() {
     check(
         r#"
 def : InstAlias<"a $x", (ACC GPR:$x, R0)>;
@@ -144,7 +142,7 @@ def : InstAlias<"d $x", (EXT GPR:$x)>;
 }
 
 #[test]
-fn only_what_is_parsed_has_a_name() {
+fn argument_names() {
     check(
         r#"
 def : InstAlias<"a", (ADD GPR, R0, R0)>;
@@ -160,7 +158,7 @@ def : InstAlias<"d", (ADDI R0, R0, 1:$x)>;
 }
 
 #[test]
-fn a_name_has_one_type_and_one_position() {
+fn name_conflicts() {
     check(
         r#"
 def : InstAlias<"a $x", (ADD GPR:$x, Low:$x, R0)>;
@@ -172,7 +170,7 @@ def : InstAlias<"b $x", (LW GPR:$x, GPR:$x, 0)>;
 }
 
 #[test]
-fn an_operand_without_a_parser_class_is_read_in_parts() {
+fn operand_parsed_in_parts() {
     check(
         r#"
 def pair : Operand<i32> { let MIOperandInfo = (ops GPR, GPR); }
@@ -188,7 +186,7 @@ def : InstAlias<"c", (LW R0, zero_reg, 0)>;
 }
 
 #[test]
-fn llvm_22_nests_parts() {
+fn nested_parts_in_llvm_22() {
     check_22(
         r#"
 def : InstAlias<"a $x", (LW R0, (mem GPR:$x, 0))>;
@@ -204,7 +202,7 @@ def : InstAlias<"e", (LW F0, (mem R0, 0))>;
 }
 
 #[test]
-fn llvm_22_judges_each_part() {
+fn invalid_parts_in_llvm_22() {
     check_22(
         r#"
 def : InstAlias<"a $x", (LW R0, (mem GPR:$x))>;
@@ -218,7 +216,7 @@ def : InstAlias<"c", (LW R0, (mem GPR:$x, 0))>;
 }
 
 #[test]
-fn llvm_22_is_strict_on_names_and_lax_on_value_types() {
+fn names_and_value_types_in_llvm_22() {
     check_22(
         r#"
 def : InstAlias<"a $n", (ADDI R0, R0, i16imm:$n)>;
@@ -233,7 +231,7 @@ def : InstAlias<"d", (ADDI R0, R0, zero_reg)>;
 }
 
 #[test]
-fn text_and_result_have_the_same_names() {
+fn names_differ_between_text_and_result() {
     check(
         r#"
 def : InstAlias<"a $x, $y", (ADD GPR:$x, GPR:$z, R0)>;
@@ -247,7 +245,7 @@ def : InstAlias<"c ($x)", (ADD GPR:$x, R0, R0)>;
 }
 
 #[test]
-fn only_a_tied_name_may_be_repeated() {
+fn repeated_names() {
     check(
         r#"
 def : InstAlias<"a $x, $x", (ACC GPR:$x, R0)>;
@@ -260,7 +258,7 @@ def : InstAlias<"c $x, $x", (ADD GPR:$x, GPR:$x, R0)>;
 }
 
 #[test]
-fn an_alias_of_a_faulty_instruction_is_not_judged() {
+fn alias_of_invalid_instruction_is_skipped() {
     check(
         r#"
 def BAD : Inst<(outs), (ins GPR:$a), "bad $b">;
@@ -271,7 +269,7 @@ def : InstAlias<"a", (BAD 1, 2)>;
 }
 
 #[test]
-fn many_aliases_that_fail_at_one_operand_blame_it() {
+fn shared_cause_is_reported_once() {
     check(
         r#"
 def NEG : Inst<(outs FPR:$rd), (ins), "neg $rd">;
@@ -285,7 +283,7 @@ def : InstAlias<"d", (NEG R3)>;
 }
 
 #[test]
-fn only_a_printed_alias_is_held_to_32_bits() {
+fn unprintable_number() {
     check(
         r#"
 def : InstAlias<"a", (ADDI R0, R0, 0x80000000)>;
@@ -297,7 +295,7 @@ def : InstAlias<"with more words than addi", (ADDI R0, R0, 0x80000000)>;
 }
 
 #[test]
-fn text_starts_with_a_mnemonic() {
+fn missing_mnemonic() {
     check(
         r#"
 def A : Inst<(outs), (ins), " ">;
@@ -310,7 +308,7 @@ let isCodeGenOnly = true in def C : Inst<(outs), (ins)>;
 }
 
 #[test]
-fn some_text_cannot_be_matched() {
+fn unmatchable_asm_strings() {
     check(
         r#"
 def A : Inst<(outs), (ins), "a\nb">;
@@ -326,7 +324,7 @@ def : InstAlias<"d \\", (NOP)>;
 }
 
 #[test]
-fn an_instruction_that_repeats_an_operand_is_left_out() {
+fn instruction_with_repeated_operand_is_skipped() {
     check(
         r#"
 def A : Inst<(outs GPR:$rd), (ins), "a $rd, $rd, ($rd)">;
@@ -337,7 +335,7 @@ def B : Inst<(outs GPR:$rd), (ins), "b $rd, $rd, ($rd)"> { let AsmMatchConverter
 }
 
 #[test]
-fn an_operand_in_the_text_must_be_parsable() {
+fn unparsable_operands() {
     check(
         r#"
 def far : Operand<i32> { let MIOperandInfo = (ops ptr_rc, i32imm); }
@@ -351,7 +349,7 @@ def C : Inst<(outs), (ins unknown:$a), "c">;
 }
 
 #[test]
-fn llvm_22_reports_a_pointer_operand_once() {
+fn pointer_operand_is_reported_once() {
     check_22(
         r#"
 class TargetSpecializedStandardPseudoInstruction;
@@ -362,7 +360,7 @@ def A : Inst<(outs), (ins ptr_rc:$a), "a $a">;
 }
 
 #[test]
-fn a_two_operand_form_joins_operands_of_the_text() {
+fn two_operand_forms() {
     check(
         r#"
 class Two<string form> : Inst<(outs GPR:$rd), (ins GPR:$a, GPR:$b), "two $rd, $a"> {
@@ -380,7 +378,7 @@ def D : Two<"$a, $rd">;
 }
 
 #[test]
-fn each_syntax_has_its_rules() {
+fn several_syntaxes() {
     check_own_target(
         r##"
 def Parser : AsmParser { let HasMnemonicFirst = false; }
@@ -400,7 +398,7 @@ def : InstAlias<"e {$x|}", (A GPR:$x, SP), 0>;
 }
 
 #[test]
-fn a_parser_that_reports_near_misses_compares_no_ties() {
+fn repeated_tie_with_near_misses() {
     check_own_target(
         r#"
 def Parser : AsmParser { let ReportMultipleNearMisses = true; }
@@ -413,7 +411,7 @@ def : InstAlias<"b $x, $x", (A GPR:$x)>;
 }
 
 #[test]
-fn a_target_without_an_assembler_is_exempt() {
+fn target_without_assembler() {
     check_own_target(
         r#"
 def T : Own;
@@ -424,7 +422,7 @@ def Nameless : AsmOperandClass;
 }
 
 #[test]
-fn a_mnemonic_has_one_plain_meaning() {
+fn conflicting_mnemonic_aliases() {
     check(
         r#"
 def IsOld : When<(all_of Old)>;
@@ -439,7 +437,7 @@ def : MnemonicAlias<"PLUS", "addi">;
 }
 
 #[test]
-fn a_mnemonic_alias_depends_only_on_features() {
+fn mnemonic_alias_predicates() {
     check(
         r#"
 def Plain : Predicate<"test()">;
@@ -453,7 +451,7 @@ def : MnemonicAlias<"b", "add">, Requires<[Always]>;
 }
 
 #[test]
-fn aliases_do_not_lead_to_themselves() {
+fn circular_aliases() {
     check(
         r#"
 def IsOld : When<(all_of Old)>;
@@ -471,7 +469,7 @@ def : TokenAlias<"d", "c">;
 }
 
 #[test]
-fn a_parser_class_has_a_name_and_no_circle() {
+fn invalid_parser_classes() {
     check(
         r#"
 def A : AsmOperandClass;
@@ -485,16 +483,12 @@ def C : AsmOperandClass { let Name = "C"; let SuperClasses = [C]; }
 }
 
 #[test]
-fn llvm_21_ignores_a_condition_that_nothing_tests() {
-    check(
-        r#"
-def A : When<(and Old, Wide)>;
-"#,
-    );
+fn unused_condition_in_llvm_21() {
+    check("def A : When<(and Old, Wide)>;");
 }
 
 #[test]
-fn llvm_22_judges_every_condition() {
+fn invalid_conditions_in_llvm_22() {
     check_22(
         r#"
 def A : When<(and Old, Wide)>;
@@ -509,7 +503,7 @@ def D : When<(not (all_of Old, (any_of Old, Wide)))>;
 }
 
 #[test]
-fn the_printer_tests_only_flat_conditions() {
+fn conditions_of_printed_aliases() {
     check_own_target(
         r#"
 def Writer : AsmWriter { let PassSubtarget = 1; }
@@ -531,7 +525,7 @@ def : InstAlias<"d", (A SP, SP), 0>, Requires<[Unprinted]>;
 }
 
 #[test]
-fn messages_name_the_operand_and_what_it_takes() {
+fn messages() {
     let aliases = r#"
 def : InstAlias<"a $x", (ADD FPR:$x, R0, R0)>;
 def : InstAlias<"b $x", (LW R0, 0, GPR:$x)>;

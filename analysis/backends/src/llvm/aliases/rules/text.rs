@@ -1,40 +1,43 @@
-//! What the assembler demands of any assembly string, an instruction's or an alias's.
+//! Checks that the assembler can match an assembly string, an instruction's or an alias's.
 
 use std::ops::Range;
 
 use records::{Finding, Place, Record};
 
-use crate::Checked;
-use crate::llvm::aliases::{AliasCode, Assembler, Syntax, Unfinished, Word};
-use crate::llvm::operands::asm_string;
-use crate::llvm::operands::asm_string::Flattened;
+use super::require;
+use crate::llvm::aliases::AliasCode::*;
+use crate::llvm::aliases::{AsmSyntax, AsmToken, Assembler, with_cause};
+use crate::llvm::operands::asm_string::{self, Flattened};
+use crate::{Checked, ReadError, fields, td};
 
 /// The `AsmString` of a record, as one syntax reads it.
-pub(super) struct Text<'a, 'w> {
+pub(super) struct AsmText<'a, 'w> {
     record: Record<'w>,
-    assembler: &'a Assembler<'w>,
-    syntax: &'a Syntax<'w>,
+    pub(super) assembler: &'a Assembler<'w>,
+    pub(super) syntax: &'a AsmSyntax<'w>,
     source: &'w str,
     flattened: Flattened<'w>,
 }
 
-impl<'a, 'w> Text<'a, 'w> {
+impl<'a, 'w> AsmText<'a, 'w> {
     pub(super) fn new(
         record: Record<'w>,
-        source: &'w str,
         assembler: &'a Assembler<'w>,
-        syntax: &'a Syntax<'w>,
-    ) -> Text<'a, 'w> {
+        syntax: &'a AsmSyntax<'w>,
+    ) -> Checked<Self> {
+        let source = record.get(td::Instruction::AsmString).ok_or(ReadError::Inherited)?;
         let flattened = asm_string::flatten(source, syntax.alternative);
-        Text { record, assembler, syntax, source, flattened }
+        Ok(AsmText { record, assembler, syntax, source, flattened })
     }
 
-    /// The words that the assembler matches after it has looked the mnemonic up.
-    pub(super) fn words(&self) -> Checked<Vec<Word<'_>>> {
+    /// The tokens that the assembler matches after it has looked the mnemonic up.
+    pub(super) fn tokens(&self) -> Checked<Vec<AsmToken<'_>>> {
         let text = self.flattened.text();
-        let mut words = self.syntax.words(text).map_err(|start| self.unfinished(start))?;
-        let first = *words.first().ok_or_else(|| self.empty())?;
-        if self.assembler.has_mnemonic_first && words.remove(0).text.starts_with('$') {
+        let mut tokens = self.syntax.punctuation.split(text).map_err(|(range, message)| {
+            Finding::new(UnmatchableAsmString, self.place_of(range), message)
+        })?;
+        let first = *tokens.first().ok_or_else(|| self.empty())?;
+        if self.assembler.has_mnemonic_first && tokens.remove(0).text.starts_with('$') {
             return Err(self.operand_first(first).into());
         }
         if let Some(at) = text.find('\n') {
@@ -42,48 +45,70 @@ impl<'a, 'w> Text<'a, 'w> {
         }
         let mark = self.syntax.comment_mark;
         if let Some(at) = text.find(mark).filter(|_| !mark.is_empty()) {
-            let delimiter = self.syntax.record.place().field("CommentDelimiter");
+            let delimiter =
+                self.syntax.record.place().field(td::AsmParserVariant::CommentDelimiter);
             let reason = format!("`{mark}` starts a comment");
-            let mut finding = self.unmatchable(at..at + mark.len(), &reason);
-            finding.causes.push(delimiter.clone());
-            return Err(finding.with_note(delimiter, "the comment mark is set here").into());
+            let finding = self.unmatchable(at..at + mark.len(), &reason);
+            return Err(with_cause(finding, delimiter, "the comment mark is set here").into());
         }
-        Ok(words)
+        Ok(tokens)
     }
 
-    pub(super) fn check_no_modifier(&self, word: Word<'_>) -> Checked<()> {
-        if !(word.text.starts_with('$') && word.text.contains(':')) {
+    pub(super) fn check_no_modifier(&self, token: AsmToken<'_>) -> Checked<()> {
+        if !(token.text.starts_with('$') && token.text.contains(':')) {
             return Ok(());
         }
-        let reason = match glued_name(word) {
+        let reason = match glued_name(token) {
             Some((name, rest)) => format!(
                 "the colon in `{}` is read as a modifier unless it is written `${{{name}}}{rest}`",
-                word.text
+                token.text
             ),
-            None => format!("`{}` has a modifier", word.text),
+            None => format!("`{}` has a modifier", token.text),
         };
-        Err(self.blaming_punctuation(self.unmatchable(word.range(), &reason), word).into())
+        Err(self.with_punctuation(self.unmatchable(token.range(), &reason), token).into())
     }
 
-    /// For a word such as `$base)`, in which the name of an operand runs on into other text.
+    /// For an operand of type `ty` that `token` stands for.
+    pub(super) fn check_parsable(
+        &self,
+        token: AsmToken<'_>,
+        ty: Record<'_>,
+        declared: impl Fn() -> Place,
+    ) -> Checked<()> {
+        if self.assembler.parsable.contains(&ty.id()) {
+            return Ok(());
+        }
+        if ty.is_a(td::Operand) {
+            require(ty, fields![td::Operand: ParserMatchClass])?;
+            return Err(ReadError::Inherited);
+        }
+        let message = format!(
+            "the assembler cannot parse `{ty}`; an operand in an assembly string must be a register \
+             class, a `RegisterOperand` or an `Operand`"
+        );
+        let finding = Finding::new(UnparsableOperand, declared(), message);
+        Err(finding.with_note(self.place(token), "it stands in the text here").into())
+    }
+
+    /// For a token such as `$base)`, in which the name of an operand runs on into other text.
     pub(super) fn run_on_name(
         &self,
-        word: Word<'_>,
+        token: AsmToken<'_>,
         is_known: impl Fn(&str) -> bool,
     ) -> Option<Finding> {
-        let (name, rest) = glued_name(word).filter(|(name, _)| is_known(name))?;
+        let (name, rest) = glued_name(token).filter(|(name, _)| is_known(name))?;
         let message =
-            format!("the assembler reads `{}` as one name; write `${{{name}}}{rest}`", word.text);
-        let finding = Finding::new(AliasCode::UnknownTextOperand, self.place(word), message);
-        Some(self.blaming_punctuation(finding, word))
+            format!("the assembler reads `{}` as one name; write `${{{name}}}{rest}`", token.text);
+        let finding = Finding::new(UnknownTextOperand, self.place(token), message);
+        Some(self.with_punctuation(finding, token))
     }
 
-    pub(super) fn place(&self, word: Word<'_>) -> Place {
-        self.place_of(word.range())
+    pub(super) fn place(&self, token: AsmToken<'_>) -> Place {
+        self.place_of(token.range())
     }
 
     pub(super) fn whole_place(&self) -> Place {
-        self.record.place().field("AsmString")
+        self.record.place().field(td::Instruction::AsmString)
     }
 
     /// Names the syntax if the string reads differently in others.
@@ -95,52 +120,43 @@ impl<'a, 'w> Text<'a, 'w> {
         }
     }
 
-    /// Many glued words point to a character that the syntax fails to split at.
-    fn blaming_punctuation(&self, mut finding: Finding, word: Word<'_>) -> Finding {
-        if glued_name(word).is_some() {
-            let singles = self.syntax.record.place().field("TokenizingCharacters");
-            finding.causes.push(singles.clone());
-            finding = finding.with_note(singles, "the characters that end a name are set here");
+    /// Many glued tokens point to a character that the syntax fails to split at.
+    fn with_punctuation(&self, finding: Finding, token: AsmToken<'_>) -> Finding {
+        if glued_name(token).is_none() {
+            return finding;
         }
-        finding
+        let singles = self.syntax.record.place().field(td::AsmParserVariant::TokenizingCharacters);
+        with_cause(finding, singles, "the characters that end a name are set here")
     }
 
     fn empty(&self) -> Finding {
         let (subject, qualifier) = (self.subject(), self.qualifier());
         let message = format!(
             "{subject} has no assembly text{qualifier}; expected at least a mnemonic{}",
-            self.way_out()
+            self.workaround()
         );
-        Finding::new(AliasCode::MissingMnemonic, self.whole_place(), message)
+        Finding::new(MissingMnemonic, self.whole_place(), message)
     }
 
-    fn operand_first(&self, word: Word<'_>) -> Finding {
+    fn operand_first(&self, token: AsmToken<'_>) -> Finding {
         let message = format!(
             "the text of {} starts with `{}`; expected a mnemonic, unless the `AsmParser` clears \
              `HasMnemonicFirst`",
             self.subject(),
-            word.text,
+            token.text,
         );
-        let mut finding = Finding::new(AliasCode::MissingMnemonic, self.place(word), message);
+        let mut finding = Finding::new(MissingMnemonic, self.place(token), message);
         finding.causes.push(self.assembler.parser.place());
         finding
-    }
-
-    fn unfinished(&self, unfinished: Unfinished) -> Finding {
-        let (range, message) = match unfinished {
-            Unfinished::Escape(at) => (at..at + 1, "this backslash has nothing to escape"),
-            Unfinished::Braces(at) => (at..at + 2, "this `${` lacks its closing `}`"),
-        };
-        Finding::new(AliasCode::UnmatchableAsmString, self.place_of(range), message)
     }
 
     fn unmatchable(&self, range: Range<usize>, reason: &str) -> Finding {
         let message = format!(
             "the assembler cannot match {}, as {reason}; change the text{}",
             self.subject(),
-            self.way_out()
+            self.workaround()
         );
-        Finding::new(AliasCode::UnmatchableAsmString, self.place_of(range), message)
+        Finding::new(UnmatchableAsmString, self.place_of(range), message)
     }
 
     fn place_of(&self, range: Range<usize>) -> Place {
@@ -148,22 +164,21 @@ impl<'a, 'w> Text<'a, 'w> {
     }
 
     fn subject(&self) -> String {
-        if self.record.is_a("InstAlias") && self.record.is_anonymous() {
+        if self.record.is_a(td::InstAlias) && self.record.is_anonymous() {
             "this alias".to_owned()
         } else {
             format!("`{}`", self.record)
         }
     }
 
-    fn way_out(&self) -> &'static str {
-        if self.record.is_a("Instruction") { ", or set `isCodeGenOnly`" } else { "" }
+    fn workaround(&self) -> &'static str {
+        if self.record.is_a(td::Instruction) { ", or set `isCodeGenOnly`" } else { "" }
     }
 }
 
 /// Splits `$base)` into `base` and `)`.
-fn glued_name(word: Word<'_>) -> Option<(&str, &str)> {
-    let text = word.text.strip_prefix('$')?;
-    let end =
-        text.find(|character: char| !character.is_ascii_alphanumeric() && character != '_')?;
+fn glued_name(token: AsmToken<'_>) -> Option<(&str, &str)> {
+    let text = token.text.strip_prefix('$')?;
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?;
     (end > 0).then(|| text.split_at(end))
 }

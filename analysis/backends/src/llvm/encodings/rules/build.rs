@@ -4,29 +4,12 @@ use records::Value;
 
 use super::fields;
 use crate::llvm::Target;
-use crate::llvm::encodings::{Encoding, Scope};
-use crate::{Checked, Generator, Version};
-
-/// `llvm-tblgen` picks the generator by the target's name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Disassembler {
-    Common,
-    X86,
-    WebAssembly,
-}
-
-impl Disassembler {
-    pub(crate) fn of(target: &Target<'_>) -> Disassembler {
-        match target.record().given_name() {
-            "X86" => Disassembler::X86,
-            "WebAssembly" => Disassembler::WebAssembly,
-            _ => Disassembler::Common,
-        }
-    }
-}
+use crate::llvm::encodings::{Disassembler, Encoding, Scope};
+use crate::td::Instruction::{isAsmParserOnly, isCodeGenOnly, isPseudo};
+use crate::{Checked, Generator, Model, Release, release, td};
 
 pub(super) struct Build {
-    pub(super) version: Version,
+    pub(super) release: Release,
     pub(super) has_emitter: bool,
     pub(super) disassembler: Option<Disassembler>,
     /// `Inst` is a dag, not bits.
@@ -39,58 +22,62 @@ pub(super) struct Build {
 }
 
 impl Build {
-    /// `None` if the build runs neither generator.
-    pub(super) fn new(cx: &Target<'_>, has_variable_length: bool) -> Option<Build> {
-        let target = cx;
-        let generator = Disassembler::of(target);
-        let has_disassembler = target.runs(Generator::Disassembler);
-        let has_emitter = target.runs(Generator::Emitter);
-        let settings = target.record().record("InstructionSet")?;
-        let is_set = |flag| settings.flag(flag) == Some(true);
-        let emits_by_position = is_set("useDeprecatedPositionallyEncodedOperands");
-        ((has_emitter || has_disassembler) && !settings.is_broken()).then(|| Build {
-            version: target.version(),
-            has_emitter,
-            disassembler: has_disassembler.then_some(generator),
+    /// `None` if the target's `InstrInfo` has an error.
+    pub(super) fn new(target: &Target<'_>, has_variable_length: bool) -> Option<Build> {
+        let settings =
+            target.record().get(td::Target::InstructionSet).filter(|it| !it.is_broken())?;
+        let is_set = |flag| settings.get(flag) == Some(true);
+        let emits_by_position = is_set(td::InstrInfo::useDeprecatedPositionallyEncodedOperands);
+        Some(Build {
+            release: target.release(),
+            has_emitter: target.runs(Generator::Emitter),
+            disassembler: target.runs(Generator::Disassembler).then(|| Disassembler::of(target)),
             has_variable_length,
-            is_little_endian: is_set("isLittleEndianEncoding"),
+            is_little_endian: is_set(td::InstrInfo::isLittleEndianEncoding),
             emits_by_position,
-            decodes_by_position: emits_by_position && is_set("decodePositionallyEncodedOperands"),
+            decodes_by_position: emits_by_position
+                && is_set(td::InstrInfo::decodePositionallyEncodedOperands),
         })
+    }
+
+    /// `None` also if no generator reads `Inst`. This depends on all instructions.
+    pub(super) fn of_inst(target: &Target<'_>) -> Option<Build> {
+        let build = Build::new(target, target.once(has_variable_length))?;
+        (build.has_emitter || build.disassembler == Some(Disassembler::Common)).then_some(build)
     }
 
     pub(super) fn emits(&self, encoding: Encoding<'_>) -> bool {
         self.has_emitter
             && encoding.scope != Scope::Additional
-            && encoding.instruction.flag("isPseudo") == Some(false)
+            && encoding.instruction.get(isPseudo) == Some(false)
     }
 
     pub(super) fn decodes(&self, encoding: Encoding<'_>) -> Checked<bool> {
-        let is_clear = |flag| encoding.instruction.flag(flag) == Some(false);
-        let may_be_pseudo = encoding.scope == Scope::Additional && self.version >= Version::Llvm22;
-        if self.disassembler != Some(Disassembler::Common)
-            || !(may_be_pseudo || is_clear("isPseudo"))
+        let is_clear = |flag| encoding.instruction.get(flag) == Some(false);
+        let may_be_pseudo = encoding.scope == Scope::Additional
+            && self.release.has(release::DECODES_ADDITIONAL_ENCODINGS_OF_PSEUDOS);
+        if self.disassembler != Some(Disassembler::Common) || !(may_be_pseudo || is_clear(isPseudo))
         {
             return Ok(false);
         }
-        fields::check_set(encoding.instruction, "isAsmParserOnly")?;
-        Ok(is_clear("isAsmParserOnly") && is_clear("isCodeGenOnly"))
-    }
-
-    /// Older releases print a conflict and go on.
-    pub(super) fn rejects_conflicts(&self) -> bool {
-        self.version >= Version::Llvm21
+        fields::check_set(encoding.instruction, isAsmParserOnly)?;
+        Ok(is_clear(isAsmParserOnly) && is_clear(isCodeGenOnly))
     }
 }
 
-/// One dag is enough for the backends, and then every `Inst` of bits is wrong. It is the rarer
-/// kind that the author must change.
-pub(super) fn has_variable_length(cx: &Target<'_>) -> bool {
+/// Whether the build makes this kind of disassembler.
+pub(super) fn uses(target: &Target<'_>, disassembler: Disassembler) -> bool {
+    Build::new(target, false).is_some_and(|build| build.disassembler == Some(disassembler))
+}
+
+/// One dag is enough for the backends, and then every `Inst` of bits is wrong. We go by the
+/// majority, so that the error is on the rarer kind.
+fn has_variable_length(target: &Target<'_>) -> bool {
     let (mut dags, mut bits) = (0, 0);
-    for record in cx.instructions().records() {
-        match record.value("Inst") {
+    for record in target.instructions().records() {
+        match record.value(td::InstructionEncoding::Inst) {
             Some(Value::Dag(_)) => dags += 1,
-            Some(Value::Bits(_)) if record.flag("isPseudo") == Some(false) => bits += 1,
+            Some(Value::Bits(_)) if record.get(isPseudo) == Some(false) => bits += 1,
             _ => {}
         }
     }

@@ -1,14 +1,14 @@
-//! Reports decoding conflicts, of which one slip in a format can make hundreds.
+//! Reports decoding conflicts, of which one mistake in a format can make hundreds.
 
 use std::cmp::Reverse;
 
-use records::{Class, Finding, Record, Records};
+use records::{Class, ClassName, FieldName, Finding, Record, Records};
 
 use crate::llvm::encodings::EncodingCode;
 
 /// More conflicts than this become one error.
-const MOST_APART: usize = 3;
-const MOST_LINKED: usize = 8;
+const MAX_SEPARATE: usize = 3;
+const MAX_NOTES: usize = 8;
 
 pub(super) struct Conflict<'w> {
     pub(super) newer: Record<'w>,
@@ -22,23 +22,21 @@ pub(super) struct Conflict<'w> {
 pub(super) fn report<'w>(
     records: Records<'w>,
     mut conflicts: Vec<Conflict<'w>>,
-    bits: &str,
+    bits: FieldName<'_>,
 ) -> Vec<Finding> {
     conflicts.sort_by_key(|it| (Reverse(records.rank(it.newer)), records.rank(it.older)));
     conflicts.dedup_by_key(|it| it.newer);
-    if conflicts.len() <= MOST_APART {
+    if conflicts.len() <= MAX_SEPARATE {
         return conflicts.iter().map(Conflict::finding).collect();
     }
     let mut finding = conflicts[0].finding();
-    let suspect = common_format(records, &conflicts, bits)
+    let shared = common_format(records, &conflicts, bits)
         .map(|class| format!(", each with an instruction of the class `{}`", class.name()));
     finding.message +=
-        &format!(" ({} conflicts in all{})", conflicts.len(), suspect.unwrap_or_default());
-    let others = conflicts.iter().skip(1).take(MOST_LINKED);
-    finding.notes.extend(
-        others
-            .map(|it| (it.newer.place(), format!("`{}` conflicts with `{}`", it.newer, it.older))),
-    );
+        &format!(" ({} conflicts in all{})", conflicts.len(), shared.unwrap_or_default());
+    for Conflict { newer, older, .. } in conflicts.iter().skip(1).take(MAX_NOTES) {
+        finding.notes.push((newer.place(), format!("`{newer}` conflicts with `{older}`")));
+    }
     vec![finding]
 }
 
@@ -49,18 +47,17 @@ impl Conflict<'_> {
     }
 }
 
-/// The narrowest class that has a part in every conflict.
+/// The narrowest class that is involved in every conflict.
 fn common_format<'w>(
     records: Records<'w>,
     conflicts: &[Conflict<'w>],
-    bits: &str,
+    bits: FieldName<'_>,
 ) -> Option<Class<'w>> {
     let classes = conflicts[0].newer.superclasses().chain(conflicts[0].older.superclasses());
     let common = classes.filter(|&class| {
-        class.has_field(bits)
-            && conflicts
-                .iter()
-                .all(|it| it.newer.derives_from(class) || it.older.derives_from(class))
+        let is_in =
+            |it: &Conflict<'_>| it.newer.derives_from(class) || it.older.derives_from(class);
+        class.has_field(bits) && conflicts.iter().all(is_in)
     });
-    common.rev().min_by_key(|class| records.derived_unordered(class.name()).len())
+    common.rev().min_by_key(|class| records.derived_unordered(ClassName(class.name())).len())
 }

@@ -1,11 +1,14 @@
-//! What `Inst` takes from operands must be there to take.
+//! The operands and fields that `Inst` refers to must exist.
 
-use records::{Bit, Bits, Finding, Record, Value, wording};
+use records::{Bit, Bits, Field, FieldName, Finding, Record, Value, wording};
 
 use super::build::Build;
-use crate::llvm::encodings::{Encoding, EncodingCode, Segments};
+use crate::llvm::encodings::EncodingCode::*;
+use crate::llvm::encodings::{Encoding, Segments};
 use crate::llvm::operands::{Instruction, OperandCode, Slot};
-use crate::{Checked, Version, unset_fields_str};
+use crate::td::Instruction::{DisableEncoding, InOperandList};
+use crate::td::InstructionEncoding::{DecoderMethod, DecoderNamespace, hasCompleteDecoder};
+use crate::{Checked, release, require_values};
 
 /// Each open field in `Inst` is filled from the operand of the same name.
 pub(super) fn check_fields<'w>(
@@ -14,8 +17,8 @@ pub(super) fn check_fields<'w>(
     instruction: &Instruction<'w>,
     inst: Bits<'w>,
 ) -> Checked<()> {
-    let disabled = instruction.record.str("DisableEncoding");
-    let disabled = disabled.filter(|_| build.version < Version::Llvm22).unwrap_or_default();
+    let may_disable = build.release.has(release::HAS_DISABLE_ENCODING);
+
     let mut previous = "";
     for bit in inst.iter() {
         let Bit::Field { name, .. } = bit else { continue };
@@ -23,12 +26,14 @@ pub(super) fn check_fields<'w>(
             continue;
         }
         let finding = match slot_named(instruction, name) {
-            Some(slot) => disabled_operand(instruction, disabled, name, slot),
-            None if build.emits_by_position => None,
-            None => Some(field_without_operand(encoding, instruction, name)),
+            Some(slot) if may_disable => disabled_operand(instruction, name, slot),
+            None if !build.emits_by_position => Some(without_operand(encoding, instruction, name)),
+            _ => None,
         };
         // The emitter leaves alone what is declared with `field`.
-        if let Some(finding) = finding.filter(|_| encoding.record.has_plain_field(name)) {
+        if let Some(finding) = finding
+            && encoding.record.has_plain_field(FieldName(name))
+        {
             return Err(finding.into());
         }
     }
@@ -49,7 +54,7 @@ pub(super) fn check_references(
     let place = segments.place_of_reference(index);
     let Some(path) = reference.strip_prefix('$') else {
         let message = format!("`{reference}` lacks its dollar sign; write `${reference}`");
-        return Err(Finding::new(EncodingCode::MalformedSegment, place, message).into());
+        return Err(Finding::new(MalformedSegment, place, message).into());
     };
     let (name, part) = path.split_once('.').unwrap_or((path, ""));
     let Some(operand) = instruction.operand_named(name) else {
@@ -67,33 +72,30 @@ pub(super) fn check_references(
 }
 
 pub(super) fn check_decoder_settings(encoding: Encoding<'_>) -> Checked<()> {
-    check_set(encoding.record, "DecoderNamespace")?;
-    check_set(encoding.record, "DecoderMethod")?;
+    check_set(encoding.record, DecoderNamespace)?;
+    check_set(encoding.record, DecoderMethod)?;
     if encoding.has_own_decoder() {
-        check_set(encoding.record, "hasCompleteDecoder")?;
+        check_set(encoding.record, hasCompleteDecoder)?;
     }
     Ok(())
 }
 
-pub(super) fn check_set(record: Record<'_>, field: &str) -> Checked<()> {
-    if !record.value(field).is_some_and(Value::is_unset) {
-        return Ok(());
+/// Looks the field up first, which is cheaper than scanning all fields of an instruction.
+pub(super) fn check_set<K>(record: Record<'_>, field: Field<K>) -> Checked<()> {
+    match record.value(field.name()) {
+        Some(Value::Unset) => require_values(record, &[field.name()], UnsetEncodingField),
+        _ => Ok(()),
     }
-    let finding = unset_fields_str(record, &[field], EncodingCode::UnsetEncodingField).pop();
-    finding.map_or(Ok(()), |finding| Err(finding.into()))
 }
 
-fn field_without_operand<'w>(
-    encoding: Encoding<'w>,
-    instruction: &Instruction<'w>,
-    field: &str,
-) -> Finding {
+fn without_operand(encoding: Encoding<'_>, instruction: &Instruction<'_>, field: &str) -> Finding {
     let names = instruction.operands.iter().flat_map(|operand| {
         let parts = operand.parts.iter().filter_map(|part| part.name);
         let whole = operand.parts.first().is_none_or(|part| part.name.is_none());
         parts.chain(whole.then_some(operand.name))
     });
-    let spare: Vec<_> = names.filter(|name| encoding.record.value(name).is_none()).collect();
+    let spare: Vec<_> =
+        names.filter(|name| encoding.record.value(FieldName(name)).is_none()).collect();
     let advice = match wording::quoted_list(spare.iter().map(|name| format!("${name}")), "or") {
         none if none.is_empty() => "give the field a value, or add that operand".to_owned(),
         spare => format!("give the field a value, or give it and {spare} one name"),
@@ -102,34 +104,27 @@ fn field_without_operand<'w>(
         "the `Inst` of {encoding} takes bits from `{field}`, but there is no operand `${field}`; \
          {advice}"
     );
-    let finding =
-        Finding::new(EncodingCode::FieldWithoutOperand, encoding.place_of(field), message);
+    let finding = Finding::new(FieldWithoutOperand, encoding.place_of(FieldName(field)), message);
     match spare.first().and_then(|name| Some((name, slot_named(instruction, name)?))) {
         Some((name, slot)) => finding
             .with_note(instruction.name_place_of(slot.operand), format!("`${name}` has no field")),
         None => {
-            let inputs = instruction.record.place().field("InOperandList");
+            let inputs = instruction.record.place().field(InOperandList);
             finding.with_note(inputs, "its inputs are named here")
         }
     }
 }
 
-fn disabled_operand(
-    instruction: &Instruction<'_>,
-    disabled: &str,
-    field: &str,
-    slot: Slot,
-) -> Option<Finding> {
-    let mut references = disabled.split([' ', '\t', ',']);
-    let reference = references.find(|reference| resolve(instruction, reference) == Some(slot))?;
-    let start = reference.as_ptr().addr() - disabled.as_ptr().addr();
+fn disabled_operand(instruction: &Instruction<'_>, field: &str, slot: Slot) -> Option<Finding> {
     let record = instruction.record;
-    let place = record.place().field("DisableEncoding").text(start..start + reference.len());
+    let mut references = record.get(DisableEncoding)?.split([' ', '\t', ',']);
+    let reference = references.find(|reference| resolve(instruction, reference) == Some(slot))?;
+    let place = instruction.text_place(DisableEncoding, reference);
     let message = format!(
         "`{reference}` of `{record}` is listed in `DisableEncoding`, but `Inst` takes bits from \
          `{field}`; list only operands that are not encoded"
     );
-    Some(Finding::new(EncodingCode::DisabledOperandEncoded, place, message))
+    Some(Finding::new(DisabledOperandEncoded, place, message))
 }
 
 /// A whole operand stands for its first part.

@@ -1,4 +1,4 @@
-//! What the code emitter and the disassembler demand of encodings.
+//! Rules of the code emitter and the disassembler.
 
 mod build;
 mod conflicts;
@@ -14,162 +14,142 @@ mod x86;
 
 use std::sync::Arc;
 
-use records::{Bits, Dag, Finding, Record, RecordId, Value};
+use records::{Finding, Record, RecordId, Value};
 
 use self::build::Build;
-pub(crate) use self::build::Disassembler;
-use self::decoders::Unencoded;
-use self::tables::Entry;
-use crate::llvm::encodings::{Encoding, Pattern, Segments};
+use self::decoders::{Unencoded, first_unencoded};
+use self::tables::TableEntry;
+use super::EncodingCode::*;
+use super::{BitPattern, Encoding, Segments};
 use crate::llvm::operands::Instruction;
+use crate::llvm::operands::OperandCode::{InvalidPartReference, UnknownOperand};
 use crate::llvm::{Target, TargetRule};
-use crate::{Checked, Model, ReadError, error_free};
+use crate::{Checked, Generator, Model, ReadError, error_free, findings_of, release, td};
 
-pub(crate) static RULES: &[TargetRule] = {
-    use crate::llvm::encodings::EncodingCode::*;
-    &[TargetRule::root(check).reports(&[
-        &MissingEncoding,
-        &UnsetEncodingField,
-        &FieldWithoutOperand,
-        &OperandWithoutField,
-        &DisabledOperandEncoded,
-        &MissingOperandDecoder,
-        &DecoderWithNamedParts,
-        &EncodingSize,
-        &InvalidSoftFail,
-        &MalformedSegment,
-        &DecodingConflict,
-        &OperandFormMismatch,
-        &InvalidVectorPrefix,
-        &UndecodableOpcode,
-        &EncodingLimit,
-        &crate::llvm::operands::OperandCode::UnknownOperand,
-    ])]
-};
+const DECODER: &[Generator] = &[Generator::Disassembler];
+const BOTH: &[Generator] = &[Generator::Emitter, Generator::Disassembler];
 
-fn check(cx: &Target<'_>) -> Vec<Finding> {
-    let Some(build) = Build::new(cx, cx.once(build::has_variable_length)) else {
-        return Vec::new();
-    };
-    let mut findings = match build.disassembler {
-        Some(Disassembler::X86) => x86::check(cx),
-        Some(Disassembler::WebAssembly) => cx.once(webassembly::check),
-        Some(Disassembler::Common) | None => Vec::new(),
-    };
-    if build.has_emitter || build.disassembler == Some(Disassembler::Common) {
-        findings.extend(check_inst_fields(cx, &build));
+#[rustfmt::skip]
+pub(crate) static RULES: &[TargetRule] = &[
+    TargetRule::root(x86::conflicts).reports(&[&DecodingConflict]).enforced_by(DECODER),
+    TargetRule::root(x86::invalid_instructions)
+        .reports(&[&OperandFormMismatch, &InvalidVectorPrefix]).enforced_by(DECODER),
+    TargetRule::root(webassembly::check).reports(&[&UndecodableOpcode]).enforced_by(DECODER),
+    TargetRule::root(invalid_encodings).enforced_by(BOTH).reports(&[
+        &MissingEncoding, &UnsetEncodingField, &FieldWithoutOperand, &DisabledOperandEncoded,
+        &MissingOperandDecoder, &DecoderWithNamedParts, &EncodingSize, &InvalidSoftFail,
+        &MalformedSegment, &EncodingLimit, &UnknownOperand, &InvalidPartReference,
+    ]),
+    TargetRule::root(decoders::unencoded_operands)
+        .reports(&[&OperandWithoutField, &MissingOperandDecoder])
+        .enforced_by(DECODER).only_if(release::DECODED_OPERANDS_NEED_FIELDS),
+    TargetRule::root(tables::conflicts).reports(&[&DecodingConflict])
+        .enforced_by(DECODER).only_if(release::DECODING_CONFLICTS_ARE_FATAL),
+];
+
+fn invalid_encodings(target: &Target<'_>) -> Vec<Finding> {
+    let errors = checked_encodings(target).map(|it| it.entry.as_ref().map_err(Clone::clone));
+    let mut findings = findings_of(errors);
+    if findings.is_empty() && Build::of_inst(target).is_some_and(|build| build.is_little_endian) {
+        findings.extend(target.once(layout::irreversible));
     }
     findings
 }
 
-/// One encoding, with its first fault or else its entry in the disassembler's tables.
-struct Judged {
-    verdict: Checked<Option<Entry>>,
+struct CheckedEncoding {
+    /// Its entry in the disassembler's tables, if it has one, or else its first error.
+    entry: Checked<Option<TableEntry>>,
     unencoded: Option<Box<Unencoded>>,
 }
 
-fn opcode_order(cx: &Target<'_>) -> Arc<[RecordId]> {
-    cx.once(|cx| cx.instructions().in_opcode_order().iter().map(|it| it.id()).collect())
+/// In the order of opcodes, and then the additional ones. Memoized for each record.
+fn checked_encodings<'w>(target: &Target<'w>) -> impl Iterator<Item = &'w CheckedEncoding> {
+    let checked = Build::of_inst(target).map(|build| {
+        let records =
+            [opcode_order(target), target.records.member_ids(td::AdditionalEncoding)].concat();
+        // A query that asked for the kind of `Inst` itself would depend on all instructions.
+        match build.has_variable_length {
+            true => target.each(&records, |target, record| check_record(target, record, true)),
+            false => target.each(&records, |target, record| check_record(target, record, false)),
+        }
+    });
+    checked.into_iter().flatten().flatten()
 }
 
-fn check_inst_fields(cx: &Target<'_>, build: &Build) -> Vec<Finding> {
-    let records = [opcode_order(cx), cx.records.member_ids("AdditionalEncoding")].concat();
-    // Jobs that asked for this themselves would each depend on all instructions.
-    let judged = match build.has_variable_length {
-        true => cx.each(&records, |cx, record| judge_all(cx, record, true)),
-        false => cx.each(&records, |cx, record| judge_all(cx, record, false)),
-    };
-    let (mut entries, mut faults, mut unencoded) = (Vec::new(), Vec::new(), Vec::new());
-    for judged in judged.into_iter().flatten() {
-        unencoded.extend(judged.unencoded.as_deref());
-        match &judged.verdict {
-            Ok(entry) => entries.extend(entry),
-            Err(fault) => faults.push(fault.clone()),
-        }
-    }
-    let is_whole = faults.is_empty();
-    let mut findings: Vec<_> = faults.into_iter().filter_map(ReadError::into_finding).collect();
-    if build.is_little_endian && findings.is_empty() {
-        findings.extend(cx.once(layout::irreversible));
-    }
-    findings.extend(decoders::unencoded_operands(cx, &unencoded));
-    if build.rejects_conflicts() {
-        findings.extend(tables::conflicts(cx, build, &entries, is_whole));
-    }
-    findings
+fn opcode_order(target: &Target<'_>) -> Arc<[RecordId]> {
+    target.once(|target| target.instructions().in_opcode_order().iter().map(|it| it.id()).collect())
 }
 
 /// The encodings of an instruction, or an additional one.
-fn judge_all<'w>(cx: &Target<'w>, record: Record<'w>, is_variable: bool) -> Box<[Judged]> {
-    let Some(build) = &Build::new(cx, is_variable) else { return Box::default() };
-    let encodings = match record.is_a("Instruction") {
-        true => Encoding::all_of(record, cx.modes()),
+fn check_record<'w>(
+    target: &Target<'w>,
+    record: Record<'w>,
+    is_variable: bool,
+) -> Box<[CheckedEncoding]> {
+    let Some(build) = &Build::new(target, is_variable) else { return Box::default() };
+    let encodings = match record.is_a(td::Instruction) {
+        true => Encoding::all_of(record, target.modes()),
         false => Encoding::additional(record).into_iter().collect(),
     };
-    let judged = encodings.into_iter().map(|encoding| {
-        let instruction = cx.instructions().get(encoding.instruction);
-        let verdict =
-            instruction.ok_or(ReadError::Inherited).and_then(|it| judge(build, encoding, it));
-        let decoded = instruction.filter(|_| matches!(verdict, Ok(Some(_))));
-        Judged {
-            unencoded: decoded.and_then(|it| Unencoded::first(build, encoding, it)).map(Box::new),
-            verdict: verdict.map(|pattern| Some(Entry::new(encoding, pattern?))),
+    let needs_fields = !is_variable && build.release.has(release::DECODED_OPERANDS_NEED_FIELDS);
+    let checked = encodings.into_iter().map(|encoding| {
+        let instruction = target.instructions().get(encoding.instruction);
+        let pattern =
+            instruction.map_or(Err(ReadError::Inherited), |it| check_encoding(build, encoding, it));
+        let is_decoded = matches!(pattern, Ok(Some(_))) && !encoding.has_own_decoder();
+        let decoded = instruction.filter(|_| is_decoded && needs_fields);
+        CheckedEncoding {
+            unencoded: decoded.and_then(|it| first_unencoded(encoding, it)),
+            entry: pattern.map(|pattern| Some(TableEntry::new(encoding, pattern?))),
         }
     });
-    judged.collect()
+    checked.collect()
 }
 
-fn judge<'w>(
+/// The pattern by which the disassembler recognises an encoding, if it does.
+fn check_encoding<'w>(
     build: &Build,
     encoding: Encoding<'w>,
     instruction: &Instruction<'w>,
-) -> Checked<Option<Pattern>> {
-    match (error_free(encoding.record)?.value("Inst"), build.has_variable_length) {
-        (Some(Value::Bits(inst)), false) => judge_fixed(build, encoding, instruction, inst),
-        (Some(Value::Dag(inst)), true) => judge_variable(build, encoding, instruction, inst),
-        (inst, _) => layout::without_encoding(build, encoding, inst).map(|()| None),
+) -> Checked<Option<BitPattern>> {
+    let is_emitted = build.emits(encoding);
+    let inst = error_free(encoding.record)?.value(td::InstructionEncoding::Inst);
+    match (inst, build.has_variable_length) {
+        (Some(Value::Bits(inst)), false) => {
+            if is_emitted {
+                fields::check_set(encoding.instruction, td::Instruction::PostEncoderMethod)?;
+                fields::check_fields(build, encoding, instruction, inst)?;
+            }
+            let is_decoded = build.decodes(encoding)?;
+            let pattern =
+                if is_decoded { layout::fixed_pattern(build, encoding, inst)? } else { None };
+            if pattern.is_some() {
+                fields::check_decoder_settings(encoding)?;
+                if !encoding.has_own_decoder() && !build.decodes_by_position {
+                    decoders::check_complex_operands(build, instruction)?;
+                }
+            }
+            Ok(pattern)
+        }
+        (Some(Value::Dag(inst)), true) => {
+            let is_decoded = build.decodes(encoding)?;
+            if !is_emitted && !is_decoded {
+                return Ok(None);
+            }
+            let segments = Segments::read(encoding, inst)?;
+            let pattern = if is_decoded {
+                layout::variable_pattern(build, encoding, &segments)?
+            } else {
+                None
+            };
+            if is_emitted || (pattern.is_some() && !encoding.has_own_decoder()) {
+                fields::check_references(encoding, instruction, &segments)?;
+            }
+            if pattern.is_some() {
+                fields::check_decoder_settings(encoding)?;
+            }
+            Ok(pattern)
+        }
+        _ => layout::without_encoding(build, encoding, inst).map(|()| None),
     }
-}
-
-fn judge_fixed<'w>(
-    build: &Build,
-    encoding: Encoding<'w>,
-    instruction: &Instruction<'w>,
-    inst: Bits<'w>,
-) -> Checked<Option<Pattern>> {
-    if build.emits(encoding) {
-        fields::check_set(encoding.instruction, "PostEncoderMethod")?;
-        fields::check_fields(build, encoding, instruction, inst)?;
-    }
-    if !build.decodes(encoding)? {
-        return Ok(None);
-    }
-    let Some(pattern) = layout::fixed_pattern(build, encoding, inst)? else { return Ok(None) };
-    fields::check_decoder_settings(encoding)?;
-    if !encoding.has_own_decoder() && !build.decodes_by_position {
-        decoders::check_complex_operands(build, instruction)?;
-    }
-    Ok(Some(pattern))
-}
-
-fn judge_variable<'w>(
-    build: &Build,
-    encoding: Encoding<'w>,
-    instruction: &Instruction<'w>,
-    inst: Dag<'w>,
-) -> Checked<Option<Pattern>> {
-    let (is_emitted, is_decoded) = (build.emits(encoding), build.decodes(encoding)?);
-    if !is_emitted && !is_decoded {
-        return Ok(None);
-    }
-    let segments = Segments::read(encoding, inst)?;
-    let pattern =
-        if is_decoded { layout::variable_pattern(build, encoding, &segments)? } else { None };
-    if is_emitted || (pattern.is_some() && !encoding.has_own_decoder()) {
-        fields::check_references(encoding, instruction, &segments)?;
-    }
-    if pattern.is_some() {
-        fields::check_decoder_settings(encoding)?;
-    }
-    Ok(pattern)
 }

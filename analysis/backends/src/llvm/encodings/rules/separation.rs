@@ -2,13 +2,13 @@
 //!
 //! It sorts them into ever smaller groups by the value of some bits that it has not read yet.
 //! Patterns may overlap, as a special case overlaps its general form, and distinct patterns may
-//! still defeat it, so the verdict depends on the bits that it picks.
+//! still defeat it, so the result depends on the bits that it picks.
 
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use crate::llvm::encodings::{Mask, Pattern};
+use crate::llvm::encodings::{BitPattern, Mask};
 
 /// Indices of patterns, in their first order, that agree on the bits that have been read.
 struct Group {
@@ -18,7 +18,7 @@ struct Group {
 
 /// The groups that no bits divide. With `stops_at_shortest`, a group is read only as far as its
 /// first member goes, so the patterns must be sorted by width.
-pub(super) fn inseparable(patterns: &[&Pattern], stops_at_shortest: bool) -> Vec<Vec<usize>> {
+pub(super) fn inseparable(patterns: &[&BitPattern], stops_at_shortest: bool) -> Vec<Vec<usize>> {
     let widest = patterns.iter().map(|pattern| pattern.width).max().unwrap_or(0);
     let mut pending = vec![Group { members: (0..patterns.len()).collect(), read: Mask::default() }];
     let mut stuck = Vec::new();
@@ -43,7 +43,7 @@ pub(super) fn inseparable(patterns: &[&Pattern], stops_at_shortest: bool) -> Vec
     stuck
 }
 
-fn next_bits(group: &[&Pattern], unread: &Mask) -> Option<Mask> {
+fn next_bits(group: &[&BitPattern], unread: &Mask) -> Option<Mask> {
     let fixed_in_all = group.iter().fold(unread.clone(), |bits, it| bits.and(&it.fixed));
     if !fixed_in_all.is_empty() {
         return Some(fixed_in_all);
@@ -64,7 +64,7 @@ fn next_bits(group: &[&Pattern], unread: &Mask) -> Option<Mask> {
 }
 
 /// `None` if the pattern leaves one of the bits open.
-fn value(pattern: &Pattern, bits: &Mask) -> Option<Mask> {
+fn value(pattern: &BitPattern, bits: &Mask) -> Option<Mask> {
     bits.without(&pattern.fixed).is_empty().then(|| pattern.ones.and(bits))
 }
 
@@ -74,37 +74,37 @@ mod tests {
 
     fn stuck(texts: &[&str], stops_at_shortest: bool) -> Vec<Vec<usize>> {
         let bit = |digit: char| digit.to_digit(2).map(|digit| digit == 1);
-        let patterns: Vec<Pattern> =
+        let patterns: Vec<BitPattern> =
             texts.iter().map(|text| text.chars().rev().map(bit).collect()).collect();
         inseparable(&patterns.iter().collect::<Vec<_>>(), stops_at_shortest)
     }
 
     #[test]
-    fn a_special_case_is_told_from_its_general_form() {
+    fn special_case_is_separable() {
         assert!(stuck(&["....01", "..0001", "000001", "....10"], false).is_empty());
     }
 
     #[test]
-    fn two_halves_of_one_run_divide_only_a_group_of_three() {
+    fn split_run_separates_only_three() {
         assert_eq!(stuck(&["..00", "11.."], false), [[0, 1]]);
         assert_eq!(stuck(&["..00", "..01", "11..", "10.."], false), [[0, 1, 2, 3]]);
         assert!(stuck(&["..00", "..01", "11.."], false).is_empty());
     }
 
     #[test]
-    fn a_longer_pattern_may_count_only_as_far_as_the_shortest() {
+    fn stops_at_shortest_pattern() {
         assert!(stuck(&["11", "0011"], false).is_empty());
         assert_eq!(stuck(&["11", "0011"], true), [[0, 1]]);
     }
 
     #[test]
-    fn equal_patterns_are_never_divided() {
+    fn equal_patterns_are_inseparable() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
             let width = random.usize(1..150);
             let bit = |_| (random.u8(..4) > 0).then(|| random.bool());
             let bits: Vec<_> = (0..width * 6).map(bit).collect();
-            let patterns: Vec<Pattern> =
+            let patterns: Vec<BitPattern> =
                 bits.chunks(width).map(|bits| bits.iter().copied().collect()).collect();
             let table: Vec<_> = patterns.iter().chain(&patterns[..1]).collect();
             let groups = inseparable(&table, false);

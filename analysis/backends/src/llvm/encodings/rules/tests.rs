@@ -10,11 +10,6 @@ fn check(text: &str) {
 }
 
 #[track_caller]
-fn check_19(text: &str) {
-    check(&format!(" def SDNPWantRoot;{text}"));
-}
-
-#[track_caller]
 fn check_22(text: &str) {
     check(&format!(" class RegClassByHwMode;{text}"));
 }
@@ -25,7 +20,7 @@ fn check_messages(text: &str, expect: Expect) {
 }
 
 #[test]
-fn only_a_pseudo_goes_without_an_encoding() {
+fn missing_encoding() {
     check(
         r#"
 def A : Inst16<1>;
@@ -37,7 +32,7 @@ def C : Inst<(outs), (ins)> { let isPseudo = true; }
 }
 
 #[test]
-fn the_rarer_kind_of_inst_is_the_wrong_one() {
+fn mixed_bits_and_dags() {
     check(
         r#"
 def A : Inst16<1>;
@@ -49,7 +44,7 @@ def C : Inst<(outs), (ins)> { dag Inst = (ascend 0b1); }
 }
 
 #[test]
-fn an_open_field_needs_an_operand() {
+fn field_without_operand() {
     check(
         r#"
 def A : Inst16<1> { bit x; let Inst{8} = x; }
@@ -63,7 +58,7 @@ def E : Inst16<5> { bit x; let Inst{8} = x; let isPseudo = true; }
 }
 
 #[test]
-fn a_disabled_operand_is_not_encoded() {
+fn disabled_operand_encoded() {
     check(
         r#"
 def A : FormatRR<1, (outs), (ins (mem $rd, $rs):$m)> { let DisableEncoding = "$m.offset"; }
@@ -73,7 +68,7 @@ def A : FormatRR<1, (outs), (ins (mem $rd, $rs):$m)> { let DisableEncoding = "$m
 }
 
 #[test]
-fn an_operand_with_parts_is_decoded_whole_or_by_name() {
+fn decoders_of_complex_operands() {
     check(
         r#"
 def whole : Address { let DecoderMethod = "decode"; }
@@ -89,7 +84,7 @@ def E : Inst16<5, (outs), (ins mem:$m)> { let isAsmParserOnly = true; }
 }
 
 #[test]
-fn many_uses_of_a_type_without_a_decoder_are_one_error() {
+fn missing_decoder_is_reported_once() {
     check(
         r#"
 def pair : Address;
@@ -103,7 +98,7 @@ def D : Inst16<4, (outs), (ins pair:$m)>;
 }
 
 #[test]
-fn from_22_every_operand_needs_a_field() {
+fn operand_without_field_in_llvm_22() {
     check_22(
         r#"
 def A : Inst16<1, (outs), (ins GPR:$x)>;
@@ -119,7 +114,7 @@ def E : Inst16<5, (outs), (ins i8imm:$x)> { bits<0> x; }
 }
 
 #[test]
-fn a_build_may_waive_the_fields_of_operands() {
+fn ignore_non_decodable_operands() {
     check_22(
         r#"
 def A : Inst16<1, (outs), (ins GPR:$x)>;
@@ -129,7 +124,7 @@ def A : Inst16<1, (outs), (ins GPR:$x)>;
 }
 
 #[test]
-fn older_releases_crash_on_a_size_only_with_soft_fail() {
+fn sizes_in_llvm_21() {
     check(
         r#"
 def A : Inst16<1> { let Size = 4; }
@@ -141,7 +136,7 @@ def C : Inst16<3> { let Size = 1; let Inst{15} = 1; let SoftFail{14} = 1; }
 }
 
 #[test]
-fn from_22_sizes_and_soft_fail_are_checked() {
+fn sizes_and_soft_fail_in_llvm_22() {
     check_22(
         r#"
 def A : Inst<(outs), (ins)> { bits<16> Inst = 2; let Size = 4; }
@@ -156,7 +151,7 @@ def D : Inst16<5> { let SoftFail{14} = 1; }
 }
 
 #[test]
-fn tables_are_kept_apart() {
+fn conflicts_stay_within_a_table() {
     check(
         r#"
 def A : Inst16<1>;
@@ -171,13 +166,8 @@ def F : Inst16<1> { let Inst{8} = 1; let SoftFail{8} = 1; }
 }
 
 #[test]
-fn a_conflict_passes_in_19() {
-    check_19(
-        r#"
-def A : Inst16<1>;
-def B : Inst16<1>;
-"#,
-    );
+fn conflict_passes_in_llvm_19() {
+    check(" def SDNPWantRoot; def A : Inst16<1>; def B : Inst16<1>;");
 }
 
 #[test]
@@ -199,7 +189,7 @@ def C : Inst16<3> { let Inst{15...8} = 0; }
 }
 
 #[test]
-fn an_additional_encoding_can_conflict() {
+fn conflict_with_additional_encoding() {
     check(
         r#"
 def A : Inst16<1> { let Inst{15...8} = 0; }
@@ -211,7 +201,7 @@ def Alt : AdditionalEncoding<B> { bits<16> Inst = 1; let Size = 2; }
 }
 
 #[test]
-fn segments_have_their_forms() {
+fn malformed_segments() {
     check(
         r#"
 def A : VariableInst<(ins), (descend 0b1, (ascend 3))>;
@@ -234,7 +224,7 @@ def H : VariableInst<(ins GPR:$r), (ascend 0b11, (operand "$r", 0x7fffffffffff))
 }
 
 #[test]
-fn from_22_an_encoding_cannot_begin_with_another() {
+fn prefix_conflict_in_llvm_22() {
     check_22(
         r#"
 def A : VariableInst<(ins), (ascend 0b11)>;
@@ -245,7 +235,7 @@ def B : VariableInst<(ins), (ascend 0b11, 0b00)>;
 }
 
 #[test]
-fn a_conflict_shows_both_patterns() {
+fn conflict_message() {
     check_messages(
         r#"
 def Z : Inst16<1> { let Inst{11...8} = 0; }
@@ -259,7 +249,7 @@ def A : Inst16<1> { let Inst{15...12} = 3; }
 }
 
 #[test]
-fn a_slip_in_a_format_is_one_error() {
+fn many_conflicts_are_one_error() {
     check_messages(
         r#"
 class Unary<bits<8> function> : Inst16<1>;

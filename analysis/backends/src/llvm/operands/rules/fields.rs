@@ -1,60 +1,60 @@
 //! Fields that the backends read, and that therefore need a value.
 
-use records::{Bit, Finding, Record};
+use records::{Bit, FieldName, Finding, Record};
 
 use crate::llvm::Target;
-use crate::llvm::operands::OperandCode;
-use crate::unset_fields_str;
+use crate::llvm::operands::OperandCode::*;
+use crate::{fields, td, unset_fields};
 
-#[rustfmt::skip]
-const INSTRUCTION_FIELDS: &[&str] = &[
-    "AsmString", "ComplexDeprecationPredicate", "Defs", "DisableEncoding", "FastISelShouldIgnore",
-    "Itinerary", "Namespace", "Predicates", "Size", "UseLogicalOperandMappings",
-    "UseNamedOperandTable", "Uses",
-    "canFoldAsLoad", "hasCtrlDep", "hasDelaySlot", "hasExtraDefRegAllocReq",
-    "hasExtraSrcRegAllocReq", "hasNoSchedulingInfo", "hasPostISelHook", "isAdd", "isAsCheapAsAMove",
-    "isAuthenticated", "isBarrier", "isBitcast", "isBranch", "isCall", "isCodeGenOnly",
-    "isCommutable", "isCompare", "isConvergent", "isConvertibleToThreeAddress", "isEHScopeReturn",
-    "isExtractSubreg", "isIndirectBranch", "isInsertSubreg", "isMeta", "isMoveImm", "isMoveReg",
-    "isNotDuplicable", "isPreISelOpcode", "isPredicable", "isPseudo", "isReMaterializable",
-    "isRegSequence", "isReturn", "isSelect", "isTerminator", "isTrap", "isUnpredicable",
-    "mayRaiseFPException", "usesCustomInserter", "variadicOpsAreDefs",
+const INSTRUCTION_FIELDS: &[FieldName<'_>] = fields![td::Instruction:
+    AsmString, Defs, DisableEncoding, FastISelShouldIgnore, Itinerary, Namespace, Predicates, Size,
+    UseLogicalOperandMappings, UseNamedOperandTable, Uses, canFoldAsLoad, hasCtrlDep, hasDelaySlot,
+    hasExtraDefRegAllocReq, hasExtraSrcRegAllocReq, hasNoSchedulingInfo, hasPostISelHook, isAdd,
+    isAsCheapAsAMove, isAuthenticated, isBarrier, isBitcast, isBranch, isCall, isCodeGenOnly,
+    isCommutable, isCompare, isConvergent, isConvertibleToThreeAddress, isEHScopeReturn,
+    isExtractSubreg, isIndirectBranch, isInsertSubreg, isMeta, isMoveImm, isMoveReg,
+    isNotDuplicable, isPreISelOpcode, isPredicable, isPseudo, isReMaterializable, isRegSequence,
+    isReturn, isSelect, isTerminator, isTrap, isUnpredicable, mayRaiseFPException,
+    usesCustomInserter, variadicOpsAreDefs,
 ];
 
-const OPERAND_FIELDS: &[&str] =
-    &["EncoderMethod", "OperandNamespace", "OperandType", "PrintMethod", "RegClass"];
+const OPERAND_FIELDS: &[FieldName<'_>] = fields![td::RegisterOperand:
+    EncoderMethod, OperandNamespace, OperandType, PrintMethod, RegClass,
+];
 
 pub(super) fn unset_in_instruction(record: Record<'_>) -> Vec<Finding> {
-    unset_fields_str(record, INSTRUCTION_FIELDS, OperandCode::UnsetInstructionField)
+    let mixed_in = fields![td::ComplexDeprecationPredicate: ComplexDeprecationPredicate];
+    unset_fields(record, &[INSTRUCTION_FIELDS, mixed_in].concat(), UnsetInstructionField)
 }
 
-/// An operand type is judged only if an instruction has it.
-pub(super) fn unset_in_operand_types(cx: &Target<'_>) -> Vec<Finding> {
-    let instructions = cx.instructions();
+/// An operand type is checked only if an instruction has it.
+pub(super) fn unset_in_operand_types(target: &Target<'_>) -> Vec<Finding> {
+    let instructions = target.instructions();
     let is_used = |ty| {
         let mut all = instructions.records().iter().filter_map(|&record| instructions.get(record));
         all.any(|instruction| instruction.operands.iter().any(|operand| operand.record == ty))
     };
-    let types =
-        ["Operand", "RegisterOperand"].into_iter().flat_map(|c| cx.records.derived_unordered(c));
-    types
-        .flat_map(|ty| unset_fields_str(ty, OPERAND_FIELDS, OperandCode::UnsetInstructionField))
-        .filter(|finding| is_used(cx.records.record(finding.place.record)))
-        .collect()
+    let types = [td::Operand, td::RegisterOperand].map(|it| target.records.derived_unordered(it));
+    let unset = types
+        .concat()
+        .into_iter()
+        .flat_map(|ty| unset_fields(ty, OPERAND_FIELDS, UnsetInstructionField));
+    unset.filter(|finding| is_used(target.records.record(finding.place.record))).collect()
 }
 
-pub(super) fn unset_target_flag(record: Record<'_>) -> Option<Finding> {
-    if record.int("TSFlags").is_some() {
-        return None;
-    }
-    let mut bits = record.bits("TSFlags")?.iter().enumerate();
-    let (index, bit) = bits.find(|(_, bit)| !matches!(bit, Bit::Known(_)))?;
+pub(super) fn unset_target_flag<'w>(target: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
+    let flags = record.get(td::Instruction::TSFlags).filter(|flags| flags.as_int().is_none());
+    let unset = flags.and_then(|it| it.iter().enumerate().find(|(_, bit)| bit.known().is_none()));
+    let Some((index, bit)) = unset.filter(|_| target.instructions().get(record).is_some()) else {
+        return Vec::new();
+    };
     let (place, cause) = match bit {
-        Bit::Field { name, .. } => {
-            (record.place().field(name), format!("comes from `{name}`, which is not set"))
-        }
-        _ => (record.place().field("TSFlags").bit(index), "is not set".to_owned()),
+        Bit::Field { name, .. } => (
+            record.place().field(FieldName(name)),
+            format!("comes from `{name}`, which is not set"),
+        ),
+        _ => (record.place().field(td::Instruction::TSFlags).bit(index), "is not set".to_owned()),
     };
     let message = format!("bit {index} of the `TSFlags` of `{record}` {cause}; expected 0 or 1");
-    Some(Finding::new(OperandCode::UnsetTargetFlag, place, message))
+    vec![Finding::new(UnsetTargetFlag, place, message)]
 }

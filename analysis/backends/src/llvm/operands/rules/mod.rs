@@ -1,6 +1,4 @@
-//! Instructions and their operands.
-//!
-//! Operand lists, constraints and assembly strings are judged as `target::instructions` reads them.
+//! Rules on instructions and their operands.
 
 mod fields;
 mod opcodes;
@@ -10,52 +8,36 @@ mod tests;
 
 use records::{Finding, Record};
 
+use super::OperandCode::*;
+use crate::Generator::InstrInfo;
 use crate::llvm::{Target, TargetRule};
-use crate::{Generator, Model};
+use crate::td;
 
-pub(crate) static RULES: &[TargetRule] = {
-    use crate::llvm::operands::OperandCode::*;
-    &[TargetRule::root(check).reports(&[
-        &OperandListOperator,
-        &OperandLimit,
-        &InvalidOperandType,
-        &UnnamedOperand,
-        &DuplicateOperandName,
-        &InvalidPartNames,
-        &UnknownOperand,
-        &InvalidPartReference,
-        &MalformedConstraint,
-        &TiedInputs,
-        &TiedOutputs,
-        &ConflictingConstraints,
-        &MalformedAsmString,
-        &UnsetInstructionField,
-        &UnsetTargetFlag,
-        &MissingNamespace,
-        &NoInstructions,
-        &UnmappedPointerOperand,
-        &DuplicatePseudoOverride,
-    ])]
-};
+#[rustfmt::skip]
+pub(crate) static RULES: &[TargetRule] = &[
+    TargetRule::each(td::Instruction, invalid_instruction).reports(&[
+        &OperandListOperator, &OperandLimit, &InvalidOperandType, &UnnamedOperand,
+        &DuplicateOperandName, &InvalidPartNames, &UnknownOperand, &InvalidPartReference,
+        &MalformedConstraint, &TiedInputs, &TiedOutputs, &ConflictingConstraints,
+        &MalformedAsmString, &UnsetInstructionField,
+    ]),
+    TargetRule::each(td::Instruction, fields::unset_target_flag)
+        .reports(&[&UnsetTargetFlag]).enforced_by(&[InstrInfo]),
+    TargetRule::root(fields::unset_in_operand_types).reports(&[&UnsetInstructionField]),
+    TargetRule::root(opcodes::no_instructions)
+        .reports(&[&NoInstructions]).enforced_by(&[InstrInfo]),
+    TargetRule::root(opcodes::missing_namespace)
+        .reports(&[&MissingNamespace]).enforced_by(&[InstrInfo]),
+    TargetRule::root(pointers::duplicate_overrides)
+        .reports(&[&DuplicatePseudoOverride]).enforced_by(&[InstrInfo]),
+    TargetRule::root(pointers::unmapped_operands)
+        .reports(&[&UnmappedPointerOperand]).enforced_by(&[InstrInfo]),
+];
 
-fn check(cx: &Target<'_>) -> Vec<Finding> {
-    let mut findings = cx.each_of("Instruction", check_instruction);
-    findings.extend(cx.once(fields::unset_in_operand_types));
-    if cx.runs(Generator::InstrInfo) {
-        findings.extend(cx.once(opcodes::no_instructions));
-        findings.extend(cx.once(opcodes::missing_namespace));
-        findings.extend(cx.once(pointers::check));
+/// The first error in its operand lists, constraints or assembly string, or else its unset fields.
+fn invalid_instruction<'w>(target: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
+    match target.instructions().checked(record) {
+        Ok(_) => fields::unset_in_instruction(record),
+        Err(error) => Vec::from_iter(error.clone().into_finding()),
     }
-    findings
-}
-
-fn check_instruction<'w>(cx: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
-    if let Err(fault) = cx.instructions().checked(record) {
-        return fault.clone().into_finding().into_iter().collect();
-    }
-    let mut findings = fields::unset_in_instruction(record);
-    if cx.runs(Generator::InstrInfo) {
-        findings.extend(fields::unset_target_flag(record));
-    }
-    findings
 }

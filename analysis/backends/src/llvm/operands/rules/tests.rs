@@ -1,4 +1,5 @@
 use crate::fixture;
+use crate::llvm::operands::Instructions;
 
 #[track_caller]
 fn check(text: &str) {
@@ -6,7 +7,7 @@ fn check(text: &str) {
 }
 
 #[test]
-fn each_list_has_its_operator() {
+fn list_operators() {
     check(
         r#"
 def A : Inst<(ins GPR:$rd), (ins)>;
@@ -22,16 +23,12 @@ def D : Inst<(outs), (ins pair:$p)>;
 }
 
 #[test]
-fn an_unused_operand_type_is_not_judged() {
-    check(
-        r#"
-def pair : Operand<i32> { let MIOperandInfo = (ins $a); let PrintMethod = ?; }
-"#,
-    );
+fn unused_operand_type_is_not_checked() {
+    check("def pair : Operand<i32> { let MIOperandInfo = (ins $a); let PrintMethod = ?; }");
 }
 
 #[test]
-fn an_operand_needs_an_operand_type() {
+fn invalid_operand_types() {
     check(
         r#"
 def A : Inst<(outs), (ins i32:$a)>;
@@ -49,7 +46,7 @@ def E : Inst<(outs variable_ops), (ins ptr_rc:$p, unknown:$u, variable_ops)>;
 }
 
 #[test]
-fn operands_have_names_of_their_own() {
+fn missing_and_duplicate_names() {
     check(
         r#"
 def A : Inst<(outs), (ins simm12)>;
@@ -64,7 +61,7 @@ def D : Inst<(outs GPR:$base), (ins mem:$offset)>;
 }
 
 #[test]
-fn each_part_gets_one_bare_name() {
+fn invalid_part_names() {
     check(
         r#"
 def A : Inst<(outs), (ins (mem $rb):$m)>;
@@ -78,7 +75,7 @@ def C : Inst<(outs), (ins (GPR $rb):$m)>;
 }
 
 #[test]
-fn strings_name_only_operands_that_exist() {
+fn unknown_operands_in_strings() {
     check(
         r#"
 def A : Inst<(outs GPR:$rd), (ins), "a $rd, $rs">;
@@ -92,7 +89,7 @@ def C : Inst<(outs GPR:$rd), (ins)> { let DisableEncoding = "$rd, $rs"; }
 }
 
 #[test]
-fn one_misspelt_operand_gives_one_error() {
+fn misspelt_operand_gives_one_error() {
     check(
         r#"
 def INC : Inst<(outs GPR:$rd), (ins GPR:$sr), "inc $rs", [(set GPR:$rd, (add GPR:$rs, 1))]> {
@@ -115,7 +112,7 @@ def B : Inst<(outs GPR:$rd), (ins), "b{l}\t{$rd|$rs}">;
 }
 
 #[test]
-fn a_constraint_picks_one_part() {
+fn part_references_in_constraints() {
     check(
         r#"
 class Load<string tie> : Inst<(outs GPR:$rd), (ins mem:$m, (mem $rb, $off):$n, GPR:$r)> {
@@ -136,7 +133,7 @@ def F : Load<"$rd = $r.base">;
 }
 
 #[test]
-fn only_whole_operands_are_printed() {
+fn part_in_asm_string() {
     check(
         r#"
 def A : Inst<(outs), (ins (mem $rb, $off):$m), "a $off">;
@@ -146,7 +143,7 @@ def A : Inst<(outs), (ins (mem $rb, $off):$m), "a $off">;
 }
 
 #[test]
-fn constraints_are_particular_about_spaces() {
+fn spaces_in_constraints() {
     check(
         r#"
 class Op<string text> : Inst<(outs GPR:$x, GPR:$y), (ins GPR:$a)> { let Constraints = text; }
@@ -168,7 +165,7 @@ def G : Op<"$x = $a @earlyclobber $y">;
 }
 
 #[test]
-fn older_releases_need_only_a_space_after_the_first_name() {
+fn spaces_in_ties_in_llvm_19() {
     check(
         r#"
 def SDNPWantRoot;
@@ -179,7 +176,7 @@ def B : Inst<(outs GPR:$x), (ins GPR:$a)> { let Constraints = "$x $= $a"; }
 }
 
 #[test]
-fn a_tie_joins_an_input_and_an_output() {
+fn tied_inputs_and_tied_outputs() {
     check(
         r#"
 class Op<string text> : Inst<(outs GPR:$x, GPR:$y), (ins GPR:$a, GPR:$b)> { let Constraints = text; }
@@ -192,7 +189,7 @@ def B : Op<"$x = $a, $x = $y">;
 }
 
 #[test]
-fn an_operand_has_one_constraint() {
+fn conflicting_constraints() {
     check(
         r#"
 class Op<string text> : Inst<(outs GPR:$x, GPR:$y), (ins GPR:$a, GPR:$b)> { let Constraints = text; }
@@ -207,7 +204,7 @@ def C : Op<"@earlyclobber $x,@earlyclobber $x">;
 }
 
 #[test]
-fn dollars_and_backslashes_have_a_syntax() {
+fn malformed_asm_strings() {
     check(
         r#"
 class Op<string asm> : Inst<(outs), (ins GPR:$a), asm>;
@@ -229,7 +226,7 @@ def G : Op<"g \\">;
 }
 
 #[test]
-fn most_fields_cannot_be_left_open() {
+fn unset_fields() {
     check(
         r#"
 def A : Inst<(outs), (ins)> { let mayLoad = ?; let isBarrier = ?; }
@@ -246,7 +243,7 @@ def D : Inst<(outs), (ins odd:$a)>;
 }
 
 #[test]
-fn every_target_flag_needs_a_value() {
+fn unset_target_flag() {
     check(
         r#"
 class Op : Inst<(outs), (ins)> { bits<2> Unit; let TSFlags{1-0} = Unit; }
@@ -258,7 +255,7 @@ def B : Op;
 }
 
 #[test]
-fn only_the_first_opcode_needs_a_namespace() {
+fn first_opcode_without_namespace() {
     check(
         r#"
 let Namespace = "" in {
@@ -271,7 +268,7 @@ let Namespace = "" in {
 }
 
 #[test]
-fn a_target_needs_an_instruction() {
+fn target_without_instructions() {
     fixture::check(
         r#"
 include "prelude.td"
@@ -284,7 +281,7 @@ def GPR : RegisterClass<"Bare", [i32], 32, (add Register<"r0">)>;
 }
 
 #[test]
-fn llvm_22_wants_a_class_for_each_pointer() {
+fn pointer_operands_in_llvm_22() {
     check(
         r#"
 class TargetSpecializedStandardPseudoInstruction<Instruction standard> : Inst<(outs), (ins)> {
@@ -301,11 +298,27 @@ def B : TargetSpecializedStandardPseudoInstruction<GUARD>;
 }
 
 #[test]
-fn a_list_of_operands_has_a_limit() {
+fn operand_limit() {
     check(
         r#"
 def WIDE : Inst<(outs), !con((ins), !dag(ins, !listsplat(GPR, 5001), ?))>;
                            // ^^^ operand-limit
 "#,
     );
+}
+
+#[test]
+fn each_part_takes_a_slot() {
+    let text = r#"include "tiny.td"
+        def A : Inst<(outs GPR:$rd, variable_ops), (ins (mem $rb, $off):$m, GPR:$r)> {
+          let Constraints = "$m.offset = $rd";
+        }"#;
+    fixture::with_context(text, |cx| {
+        let instructions = Instructions::new(cx);
+        let instruction = instructions.get(cx.records.def("A").unwrap()).unwrap();
+        let slots: Vec<_> = instruction.operands.iter().map(|o| (o.name, o.first_slot)).collect();
+        assert_eq!(slots, [("rd", 0), ("m", 1), ("r", 3)]);
+        assert_eq!((instruction.output_count, instruction.is_variadic), (1, true));
+        assert_eq!(Some(instruction.ties[0].input), instruction.part_named("off"));
+    });
 }

@@ -1,32 +1,30 @@
 //! Categories and banks, which group register classes.
 
-use records::{Finding, List, Record};
+use records::{Field, Finding, List, Record, kind};
 
-use crate::Generator;
 use crate::llvm::Target;
 use crate::llvm::registers::RegisterCode;
+use crate::td;
+use crate::td::RegisterBank::RegisterClasses;
 
-pub(super) fn empty<'w>(cx: &Target<'w>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for category in cx.records.error_free_members("RegisterCategory") {
-        findings.extend(empty_classes(cx, category, "Classes"));
-    }
-    if cx.runs(Generator::RegisterBank) {
-        for bank in cx.records.error_free_members("RegisterBank") {
-            findings.extend(empty_classes(cx, bank, "RegisterClasses").chain(empty_bank(bank)));
-        }
-    }
-    findings
+pub(super) fn check_categories(target: &Target<'_>) -> Vec<Finding> {
+    let categories = target.records.error_free_members(td::RegisterCategory).into_iter();
+    categories.flat_map(|it| empty_classes(target, it, td::RegisterCategory::Classes)).collect()
+}
+
+pub(super) fn check_banks(target: &Target<'_>) -> Vec<Finding> {
+    let banks = target.records.error_free_members(td::RegisterBank).into_iter();
+    banks.flat_map(|it| empty_classes(target, it, RegisterClasses).chain(empty_bank(it))).collect()
 }
 
 fn empty_classes<'w>(
-    cx: &Target<'w>,
+    target: &Target<'w>,
     group: Record<'w>,
-    field: &str,
+    field: Field<kind::list>,
 ) -> impl Iterator<Item = Finding> {
-    let classes = group.list(field).into_iter().flat_map(List::iter).enumerate();
+    let classes = group.get(field).into_iter().flat_map(List::iter).enumerate();
     classes.filter_map(move |(index, class)| {
-        let class = cx.registers().class(class.as_record()?).filter(|c| c.is_artificial)?;
+        let class = target.registers().class(class.as_record()?).filter(|c| c.is_artificial)?;
         let message =
             format!("`{}` has no real register, so `{group}` cannot list it", class.record);
         let place = group.place().field(field).element(index);
@@ -35,8 +33,8 @@ fn empty_classes<'w>(
 }
 
 fn empty_bank(bank: Record<'_>) -> Option<Finding> {
-    bank.list("RegisterClasses").filter(|classes| classes.is_empty())?;
+    bank.get(RegisterClasses).filter(|classes| classes.is_empty())?;
     let message = format!("the bank `{bank}` has no register class; expected at least one");
-    let place = bank.place().field("RegisterClasses");
+    let place = bank.place().field(RegisterClasses);
     Some(Finding::new(RegisterCode::EmptyRegisterGroup, place, message))
 }

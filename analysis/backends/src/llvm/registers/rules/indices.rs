@@ -1,25 +1,27 @@
 //! Sub-register indices: those that are defined, and those that nesting implies.
 
-use records::{Finding, Record, wording};
+use records::{Field, Finding, Record, kind, wording};
 use rustc_hash::FxHashMap;
 
 use crate::llvm::Target;
-use crate::llvm::registers::RegisterCode;
+use crate::llvm::registers::RegisterCode::*;
+use crate::td;
+use crate::td::SubRegIndex::{ComposedOf, CoveringSubRegIndices};
 
-/// A lane mask has 64 bits, but the backend notices only the second index too many.
+/// A lane mask has 64 bits, but the backend lets one index too many pass.
 const MAX_LEAVES: usize = 65;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct IndexId(u32);
 
-enum Origin<'w> {
+enum IndexOrigin<'w> {
     Defined(Record<'w>),
     /// The second index within the first.
     Implied(IndexId, IndexId),
 }
 
-struct Index<'w> {
-    origin: Origin<'w>,
+struct IndexInfo<'w> {
+    origin: IndexOrigin<'w>,
     /// The name of each index within this one.
     composites: FxHashMap<IndexId, IndexId>,
     /// The indices that together make up this one.
@@ -29,18 +31,18 @@ struct Index<'w> {
 
 #[derive(Default)]
 pub(super) struct Indices<'w> {
-    indices: Vec<Index<'w>>,
+    indices: Vec<IndexInfo<'w>>,
     ids: FxHashMap<Record<'w>, IndexId>,
 }
 
 impl<'w> Indices<'w> {
-    pub(super) fn new(cx: &Target<'w>, findings: &mut Vec<Finding>) -> Indices<'w> {
+    pub(super) fn new(target: &Target<'w>, findings: &mut Vec<Finding>) -> Indices<'w> {
         let mut indices = Indices::default();
-        for record in cx.records.derived_from("SubRegIndex") {
-            let id = indices.add(Origin::Defined(record));
+        for record in target.records.derived_from(td::SubRegIndex) {
+            let id = indices.add(IndexOrigin::Defined(record));
             indices.ids.insert(record, id);
         }
-        for record in cx.records.error_free_members("SubRegIndex") {
+        for record in target.records.error_free_members(td::SubRegIndex) {
             findings.extend(indices.read_composition(record));
             findings.extend(indices.read_pieces(record));
         }
@@ -54,8 +56,8 @@ impl<'w> Indices<'w> {
     /// Quoted: `` `lo` `` or `` `lo` of `upper` ``.
     pub(super) fn describe(&self, id: IndexId) -> String {
         match self.get(id).origin {
-            Origin::Defined(record) => format!("`{record}`"),
-            Origin::Implied(outer, inner) => {
+            IndexOrigin::Defined(record) => format!("`{record}`"),
+            IndexOrigin::Implied(outer, inner) => {
                 format!("{} of {}", self.describe(inner), self.describe(outer))
             }
         }
@@ -65,16 +67,16 @@ impl<'w> Indices<'w> {
         self.get(outer).composites.get(&inner).copied()
     }
 
-    /// Makes an index up if none is defined.
+    /// Creates an implied index if none is defined.
     pub(super) fn compose(&mut self, outer: IndexId, inner: IndexId) -> IndexId {
         self.composite(outer, inner).unwrap_or_else(|| {
-            let implied = self.add(Origin::Implied(outer, inner));
+            let implied = self.add(IndexOrigin::Implied(outer, inner));
             self.get_mut(outer).composites.insert(inner, implied);
             implied
         })
     }
 
-    /// Notes that it selects a register which has sub-registers of its own.
+    /// Records that it selects a register which has sub-registers of its own.
     pub(super) fn mark_compound(&mut self, id: IndexId) {
         self.get_mut(id).selects_a_compound = true;
     }
@@ -86,7 +88,7 @@ impl<'w> Indices<'w> {
         }
     }
 
-    /// An index among whose pieces, at any depth, it is itself.
+    /// An index that is one of its own pieces, at any depth.
     pub(super) fn made_of_itself(&self) -> Option<Finding> {
         let mut visits = vec![Visit::Never; self.indices.len()];
         let cyclic = (0..self.indices.len() as u32)
@@ -97,75 +99,60 @@ impl<'w> Indices<'w> {
              a register and its parts need different indices",
             self.describe(cyclic)
         );
-        Some(Finding::new(RegisterCode::InvalidIndexComposition, record.place(), message))
+        Some(Finding::new(InvalidIndexComposition, record.place(), message))
     }
 
     /// Each index with nothing inside it takes one bit of a lane mask.
-    pub(super) fn too_many_lanes(&self, cx: &Target<'w>) -> Option<Finding> {
+    pub(super) fn too_many_lanes(&self, target: &Target<'w>) -> Option<Finding> {
         let is_leaf = |&id: &IndexId| {
             let index = self.get(id);
             index.composites.is_empty() && index.pieces.is_empty() && !index.selects_a_compound
         };
         let leaves: Vec<_> = (0..self.indices.len() as u32).map(IndexId).filter(is_leaf).collect();
         let newest =
-            leaves.iter().map(|&id| self.outermost(id)).max_by_key(|&r| cx.records.rank(r))?;
+            leaves.iter().map(|&id| self.outermost(id)).max_by_key(|&r| target.records.rank(r))?;
         (leaves.len() > MAX_LEAVES).then(|| {
             let message = format!(
                 "with `{newest}` there are {} indices that have no smaller parts, \
                  but a lane mask has only 64 bits",
                 leaves.len()
             );
-            Finding::new(RegisterCode::TooManyLanes, newest.place(), message)
+            Finding::new(TooManyLanes, newest.place(), message)
         })
     }
 
     fn read_composition(&mut self, record: Record<'w>) -> Option<Finding> {
-        let invalid = |message| {
-            Finding::new(
-                RegisterCode::InvalidIndexComposition,
-                record.place().field("ComposedOf"),
-                message,
-            )
+        let place = record.place().field(ComposedOf);
+        let invalid = |message| Finding::new(InvalidIndexComposition, place, message);
+        let listed = self.listed(record, ComposedOf).filter(|it| !it.is_empty())?;
+        let [outer, inner] = listed[..] else {
+            let given = wording::count(listed.len(), "index");
+            return Some(invalid(format!(
+                "`{record}` is composed of {given}; expected two, the outer and the inner"
+            )));
         };
-        match self.listed(record, "ComposedOf")?[..] {
-            [] => None,
-            [outer, inner] => {
-                let id = self.id(record)?;
-                let first = *self.get_mut(outer).composites.entry(inner).or_insert(id);
-                (first != id).then(|| {
-                    let [first_name, inner, outer] =
-                        [first, inner, outer].map(|id| self.describe(id));
-                    invalid(format!(
-                        "`{record}` is {inner} of {outer}, which is called {first_name} already"
-                    ))
-                    .with_note(
-                        self.outermost(first).place(),
-                        format!("{first_name} is defined here"),
-                    )
-                })
-            }
-            ref others => {
-                let given = wording::count(others.len(), "index");
-                Some(invalid(format!(
-                    "`{record}` is composed of {given}; expected two, the outer and the inner"
-                )))
-            }
-        }
+        let id = self.id(record)?;
+        let first = *self.get_mut(outer).composites.entry(inner).or_insert(id);
+        (first != id).then(|| {
+            let [name, inner, outer] = [first, inner, outer].map(|id| self.describe(id));
+            invalid(format!("`{record}` is {inner} of {outer}, which is called {name} already"))
+                .with_note(self.outermost(first).place(), format!("{name} is defined here"))
+        })
     }
 
     fn read_pieces(&mut self, record: Record<'w>) -> Option<Finding> {
-        let pieces = self.listed(record, "CoveringSubRegIndices")?;
+        let pieces = self.listed(record, CoveringSubRegIndices)?;
         if pieces.len() != 1 {
             self.offer_pieces(self.id(record)?, || pieces);
             return None;
         }
         let message = format!("`{record}` is covered by a single index; expected two or more");
-        let place = record.place().field("CoveringSubRegIndices");
-        Some(Finding::new(RegisterCode::InvalidIndexComposition, place, message))
+        let place = record.place().field(CoveringSubRegIndices);
+        Some(Finding::new(InvalidIndexComposition, place, message))
     }
 
-    fn listed(&self, record: Record<'w>, field: &str) -> Option<Vec<IndexId>> {
-        record.list(field)?.iter().map(|index| self.id(index.as_record()?)).collect()
+    fn listed(&self, record: Record<'w>, field: Field<kind::list>) -> Option<Vec<IndexId>> {
+        record.get(field)?.iter().map(|index| self.id(index.as_record()?)).collect()
     }
 
     fn find_cycle(&self, id: IndexId, visits: &mut [Visit]) -> Option<IndexId> {
@@ -185,27 +172,22 @@ impl<'w> Indices<'w> {
     /// The definition that stands for an index in a finding.
     fn outermost(&self, id: IndexId) -> Record<'w> {
         match self.get(id).origin {
-            Origin::Defined(record) => record,
-            Origin::Implied(outer, _) => self.outermost(outer),
+            IndexOrigin::Defined(record) => record,
+            IndexOrigin::Implied(outer, _) => self.outermost(outer),
         }
     }
 
-    fn add(&mut self, origin: Origin<'w>) -> IndexId {
-        let composites = FxHashMap::default();
-        self.indices.push(Index {
-            origin,
-            composites,
-            pieces: Vec::new(),
-            selects_a_compound: false,
-        });
+    fn add(&mut self, origin: IndexOrigin<'w>) -> IndexId {
+        let (composites, pieces) = Default::default();
+        self.indices.push(IndexInfo { origin, composites, pieces, selects_a_compound: false });
         IndexId(self.indices.len() as u32 - 1)
     }
 
-    fn get(&self, id: IndexId) -> &Index<'w> {
+    fn get(&self, id: IndexId) -> &IndexInfo<'w> {
         &self.indices[id.0 as usize]
     }
 
-    fn get_mut(&mut self, id: IndexId) -> &mut Index<'w> {
+    fn get_mut(&mut self, id: IndexId) -> &mut IndexInfo<'w> {
         &mut self.indices[id.0 as usize]
     }
 }

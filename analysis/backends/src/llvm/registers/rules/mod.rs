@@ -1,6 +1,4 @@
-//! Registers, their classes, and the target that they belong to.
-//!
-//! Sets and tuples are judged as `target::registers` expands them.
+//! Rules on registers, their classes, and the target that they belong to.
 
 mod classes;
 mod groups;
@@ -12,93 +10,69 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-use records::Finding;
+use records::{ClassName, FieldName, Finding};
 
-use crate::llvm::registers::RegisterCode;
+use super::RegisterCode::*;
+use crate::Generator::{AsmMatcher, AsmWriter, RegisterBank};
 use crate::llvm::{Target, TargetRule};
-use crate::{Model, unset_fields_str};
+use crate::{fields, release, td, unset_fields};
 
-/// The fields that need a value, but for those that a view reports as it reads them.
 #[rustfmt::skip]
-const REQUIRED_FIELDS: &[(&str, &[&str])] = &[
-    ("Target", &["InstructionSet"]),
-    ("SubRegIndex", &["ComposedOf", "CoveringSubRegIndices", "Namespace", "Offset", "Size"]),
-    ("Register", &[
-        "Aliases", "AsmName", "CostPerUse", "CoveredBySubRegs", "DwarfAlias", "DwarfNumbers",
-        "Namespace", "PositionOrder", "isArtificial", "isConstant",
+pub(crate) static RULES: &[TargetRule] = &[
+    TargetRule::root(|target| target.registers().findings().to_vec()).reports(&[
+        &UnsetRegisterField, &InvalidSetElement, &UnknownSetOperator, &SetOperatorArguments,
+        &UnknownSequenceMember, &SetSizeLimit, &NotARegister, &InvalidClassTypes, &TupleShape,
+        &DuplicateTuple, &UnnamedTuple,
     ]),
-    ("RegisterClass", &[
-        "AllocationPriority", "AltOrderSelect", "CopyCost", "GeneratePressureSet", "GlobalPriority",
-        "Namespace", "isAllocatable",
+    TargetRule::root(unset_required_fields).reports(&[&UnsetRegisterField]),
+    TargetRule::root(target::duplicates).reports(&[&DuplicateTarget]),
+    TargetRule::root(target::missing_parts).reports(&[&IncompleteTarget]),
+    TargetRule::root(modes::miscounted).reports(&[&ModeCount]),
+    TargetRule::root(modes::repeated)
+        .reports(&[&DuplicateMode]).only_if(release::REJECTS_REPEATED_MODES),
+    TargetRule::root(classes::fields_out_of_range).reports(&[&ClassFieldRange]),
+    TargetRule::root(classes::unknown_sizes).reports(&[&UnknownRegisterSize]),
+    TargetRule::root(classes::invalid_types).reports(&[&InvalidClassTypes]),
+    TargetRule::root(classes::orders_outside_class).reports(&[&OrderOutsideClass]),
+    TargetRule::root(groups::check_categories).reports(&[&EmptyRegisterGroup]),
+    TargetRule::root(groups::check_banks)
+        .reports(&[&EmptyRegisterGroup]).enforced_by(&[RegisterBank]),
+    TargetRule::root(subregisters::check).reports(&[
+        &SubregisterCount, &DuplicateSubregisterIndex, &SubregisterCycle, &AmbiguousSubregister,
+        &InvalidIndexComposition, &TooManyLanes, &SubregisterLimit, &UnsetRegisterField,
     ]),
-    ("RegisterTuples", &["RegAsmNames"]),
-    ("RegisterCategory", &["Classes"]),
-    ("HwModeSelect", &["Modes", "Objects"]),
+    TargetRule::root(names::missing_alternatives)
+        .reports(&[&MissingAlternativeName]).enforced_by(&[AsmWriter]),
+    TargetRule::root(names::duplicates)
+        .reports(&[&DuplicateRegisterName]).enforced_by(&[AsmMatcher]),
 ];
 
-const PARTS: &[fn(&Target<'_>) -> Vec<Finding>] = &[
-    |cx| cx.once(|cx| cx.registers().findings().to_vec()),
-    |cx| cx.once(unset_required_fields),
-    |cx| cx.once(target::duplicates),
-    |cx| if_complete(cx, cx.once(target::missing_parts)),
-    |cx| cx.once(modes::miscounted),
-    |cx| cx.once(modes::repeated),
-    |cx| cx.once(classes::check),
-    |cx| cx.once(groups::empty),
-    |cx| cx.once(subregisters::check),
-    |cx| cx.once(names::missing_alternatives),
-    |cx| cx.once(names::duplicates),
+/// The fields that need a value, apart from those that the model reports as it reads them.
+#[rustfmt::skip]
+const REQUIRED_FIELDS: &[(ClassName<'_>, &[FieldName<'_>])] = &[
+    (td::Target, fields![td::Target: InstructionSet]),
+    (td::SubRegIndex, fields![td::SubRegIndex:
+        ComposedOf, CoveringSubRegIndices, Namespace, Offset, Size]),
+    (td::Register, fields![td::Register: Aliases, AsmName, CostPerUse, CoveredBySubRegs,
+        DwarfNumbers, Namespace, PositionOrder, isArtificial, isConstant]),
+    (td::Register, fields![td::DwarfRegAlias: DwarfAlias]),
+    (td::RegisterClass, fields![td::RegisterClass: AllocationPriority, AltOrderSelect, CopyCost,
+        GeneratePressureSet, GlobalPriority, Namespace, isAllocatable]),
+    (td::RegisterTuples, fields![td::RegisterTuples: RegAsmNames]),
+    (td::RegisterCategory, fields![td::RegisterCategory: Classes]),
+    (td::HwModeSelect, fields![td::HwModeSelect: Modes, Objects]),
 ];
 
-pub(crate) static RULES: &[TargetRule] = {
-    use crate::llvm::registers::RegisterCode::*;
-    &[TargetRule::root(check).reports(&[
-        &DuplicateTarget,
-        &IncompleteTarget,
-        &UnsetRegisterField,
-        &ModeCount,
-        &DuplicateMode,
-        &InvalidSetElement,
-        &UnknownSetOperator,
-        &SetOperatorArguments,
-        &UnknownSequenceMember,
-        &SetSizeLimit,
-        &NotARegister,
-        &InvalidClassTypes,
-        &UnknownRegisterSize,
-        &ClassFieldRange,
-        &OrderOutsideClass,
-        &EmptyRegisterGroup,
-        &TupleShape,
-        &DuplicateTuple,
-        &UnnamedTuple,
-        &SubregisterCount,
-        &DuplicateSubregisterIndex,
-        &SubregisterCycle,
-        &AmbiguousSubregister,
-        &InvalidIndexComposition,
-        &TooManyLanes,
-        &MissingAlternativeName,
-        &DuplicateRegisterName,
-        &SubregisterLimit,
-    ])]
-};
-
-fn check(cx: &Target<'_>) -> Vec<Finding> {
-    PARTS.iter().flat_map(|rule| rule(cx)).collect()
-}
-
-/// Drops what a lost record might have mended.
-fn if_complete(cx: &Target<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.retain(|_| cx.records.is_complete());
-    findings
-}
-
-fn unset_required_fields(cx: &Target<'_>) -> Vec<Finding> {
-    let findings = REQUIRED_FIELDS.iter().flat_map(|(class, fields)| {
-        let records = cx.records.error_free_members(class).into_iter();
-        records
-            .flat_map(|record| unset_fields_str(record, fields, RegisterCode::UnsetRegisterField))
+fn unset_required_fields(target: &Target<'_>) -> Vec<Finding> {
+    let findings = REQUIRED_FIELDS.iter().flat_map(|&(class, fields)| {
+        let records = target.records.error_free_members(class).into_iter();
+        records.flat_map(|record| unset_fields(record, fields, UnsetRegisterField))
     });
     findings.collect()
+}
+
+/// Drops the findings if an error elsewhere may have hidden a record that would fix them.
+fn if_complete(target: &Target<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.retain(|_| target.records.is_complete());
+    findings
 }

@@ -8,8 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::indices::{IndexId, Indices};
 use crate::llvm::Target;
-use crate::llvm::registers::{RegisterCode, RegisterId, Registers};
-use crate::{Checked, Generator, ReadError, error_free, required_records_str};
+use crate::llvm::registers::RegisterCode::*;
+use crate::llvm::registers::{RegisterId, Registers};
+use crate::td::Register::{CoveredBySubRegs, SubRegIndices, SubRegs, isArtificial};
+use crate::{Checked, Generator, ReadError, error_free, required_records};
 
 /// Past this many sub-registers in all, the remaining registers go unchecked.
 const MAX_SUBREGISTERS: usize = 5_000_000;
@@ -17,17 +19,17 @@ const MAX_SUBREGISTERS: usize = 5_000_000;
 /// The registers within one register, sorted by their indices.
 type Table = Rc<[(IndexId, RegisterId)]>;
 
-pub(super) fn check<'w>(cx: &Target<'w>) -> Vec<Finding> {
+pub(super) fn check<'w>(target: &Target<'w>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut indices = Indices::new(cx, &mut findings);
-    let registers = cx.registers();
+    let mut indices = Indices::new(target, &mut findings);
+    let registers = target.registers();
     // Whatever a register holds is defined before it, so its table is there in time.
-    let mut tables: Vec<Option<Table>> = Vec::with_capacity(registers.iter().len());
-    let (mut faulty_records, mut total) = (FxHashSet::default(), 0);
+    let mut tables: Vec<Option<Table>> = Vec::with_capacity(registers.registers.len());
+    let (mut reported, mut total) = (FxHashSet::default(), 0);
     for (id, register) in registers.iter() {
-        let table = Builder { registers, indices: &mut indices, tables: &tables, id }.build();
+        let table = TableBuilder { registers, indices: &mut indices, tables: &tables, id }.build();
         if let Err(ReadError::Own(finding)) = &table
-            && faulty_records.insert(register.record)
+            && reported.insert(register.record)
         {
             findings.push((**finding).clone());
         }
@@ -39,15 +41,17 @@ pub(super) fn check<'w>(cx: &Target<'w>) -> Vec<Finding> {
                 register.record.label()
             );
             let place = register.record.place();
-            findings.push(Finding::new(RegisterCode::SubregisterLimit, place, message));
+            findings.push(Finding::new(SubregisterLimit, place, message));
             return findings;
         }
         tables.push(table.ok());
     }
     if findings.is_empty() && tables.iter().all(Option::is_some) {
         findings.extend(indices.made_of_itself());
-        findings.extend(indices.too_many_lanes(cx).filter(|_| cx.runs(Generator::RegisterInfo)));
-        return super::if_complete(cx, findings);
+        findings.extend(
+            indices.too_many_lanes(target).filter(|_| target.runs(Generator::RegisterInfo)),
+        );
+        return super::if_complete(target, findings);
     }
     findings
 }
@@ -59,14 +63,14 @@ struct Direct {
     table: Table,
 }
 
-struct Builder<'b, 'w> {
+struct TableBuilder<'b, 'w> {
     registers: &'b Registers<'w>,
     indices: &'b mut Indices<'w>,
     tables: &'b [Option<Table>],
     id: RegisterId,
 }
 
-impl Builder<'_, '_> {
+impl TableBuilder<'_, '_> {
     fn build(mut self) -> Checked<Table> {
         let direct = self.direct()?;
         let mut named = FxHashMap::default();
@@ -102,16 +106,15 @@ impl Builder<'_, '_> {
 
     fn direct(&self) -> Checked<Vec<Direct>> {
         let record = error_free(self.registers[self.id].record)?;
-        let indices =
-            required_records_str(record, "SubRegIndices", RegisterCode::UnsetRegisterField)?;
+        let indices = required_records(record, SubRegIndices, UnsetRegisterField)?;
         let members = members(self.registers, self.id)?;
         if members.len() != indices.len() {
             return Err(self.miscounted(members.len(), indices.len()).into());
         }
         if let Some(position) = members.iter().position(|&member| member == self.id) {
             let message = format!("`{record}` cannot be its own sub-register");
-            let place = record.place().field("SubRegs").element(position);
-            return Err(Finding::new(RegisterCode::SubregisterCycle, place, message).into());
+            let place = record.place().field(SubRegs).element(position);
+            return Err(Finding::new(SubregisterCycle, place, message).into());
         }
         let direct = indices.into_iter().zip(members).map(|(index, register)| {
             let table = self.tables.get(register.index())?.clone()?;
@@ -120,7 +123,7 @@ impl Builder<'_, '_> {
         direct.collect::<Option<_>>().ok_or(ReadError::Inherited)
     }
 
-    /// Prefers the composed indices that exist, and makes up the others from the deepest name.
+    /// Prefers the composed indices that exist, and creates the others from the deepest index.
     fn rename(
         &mut self,
         direct: &[Direct],
@@ -162,9 +165,8 @@ impl Builder<'_, '_> {
             direct.iter().map(|sub| (sub.index, sub.register)).chain(table.iter().copied());
         for (index, register) in entries {
             if *names.entry(register).or_insert(index) != index {
-                return Err(self
-                    .reached_twice(direct, register)
-                    .map_or(ReadError::Inherited, ReadError::from));
+                let finding = self.reached_twice(direct, register);
+                return Err(finding.map_or(ReadError::Inherited, ReadError::from));
             }
         }
         Ok(names)
@@ -181,8 +183,8 @@ impl Builder<'_, '_> {
             wording::count(members, "sub-register"),
             wording::count(indices, "index"),
         );
-        Finding::new(RegisterCode::SubregisterCount, record.place().field("SubRegs"), message)
-            .with_note(record.place().field("SubRegIndices"), "the indices are listed here")
+        Finding::new(SubregisterCount, record.place().field(SubRegs), message)
+            .with_note(record.place().field(SubRegIndices), "the indices are listed here")
     }
 
     fn index_used_twice(&self, position: usize, sub: &Direct, first: RegisterId) -> Finding {
@@ -192,11 +194,11 @@ impl Builder<'_, '_> {
         let message = format!(
             "{index} selects both `{first}` and `{second}` in `{whole}`; each needs its own index"
         );
-        let place = self.registers[self.id].record.place().field("SubRegIndices").element(position);
-        Finding::new(RegisterCode::DuplicateSubregisterIndex, place, message)
+        let place = self.registers[self.id].record.place().field(SubRegIndices).element(position);
+        Finding::new(DuplicateSubregisterIndex, place, message)
     }
 
-    /// Stands on the last of the direct sub-registers that lead to `shared`.
+    /// Points at the last of the direct sub-registers that lead to `shared`.
     fn reached_twice(&self, direct: &[Direct], shared: RegisterId) -> Option<Finding> {
         let routes = direct.iter().enumerate().filter_map(|(position, sub)| {
             let route = if sub.register == shared {
@@ -216,8 +218,8 @@ impl Builder<'_, '_> {
         };
         let message =
             format!("`{whole}` holds `{shared}` {how}; a sub-register can have only one index");
-        let place = self.registers[self.id].record.place().field("SubRegs").element(*position);
-        Some(Finding::new(RegisterCode::AmbiguousSubregister, place, message))
+        let place = self.registers[self.id].record.place().field(SubRegs).element(*position);
+        Some(Finding::new(AmbiguousSubregister, place, message))
     }
 }
 
@@ -225,8 +227,7 @@ fn members(registers: &Registers<'_>, id: RegisterId) -> Checked<Vec<RegisterId>
     if let Some(tuple) = &registers[id].tuple {
         return Ok(tuple.members.to_vec());
     }
-    let members =
-        required_records_str(registers[id].record, "SubRegs", RegisterCode::UnsetRegisterField)?;
+    let members = required_records(registers[id].record, SubRegs, UnsetRegisterField)?;
     members.into_iter().map(|member| registers.id(member).ok_or(ReadError::Inherited)).collect()
 }
 
@@ -236,11 +237,11 @@ fn pieces(
     whole: RegisterId,
     names: &FxHashMap<RegisterId, IndexId>,
 ) -> Vec<IndexId> {
-    let flag = |id, field| registers.prototype(id).flag(field) == Some(true);
-    let is_covered = registers[whole].tuple.is_some() || flag(whole, "CoveredBySubRegs");
+    let flag = |id, field| registers.prototype(id).get(field) == Some(true);
+    let is_covered = registers[whole].tuple.is_some() || flag(whole, CoveredBySubRegs);
     let members =
         if is_covered { members(registers, whole).unwrap_or_default() } else { Vec::new() };
-    if members.len() < 2 || members.iter().chain([&whole]).any(|&id| flag(id, "isArtificial")) {
+    if members.len() < 2 || members.iter().chain([&whole]).any(|&id| flag(id, isArtificial)) {
         return Vec::new();
     }
     members.iter().filter_map(|member| names.get(member).copied()).collect()

@@ -15,7 +15,7 @@ fn check(text: &str) {
 }
 
 #[test]
-fn there_is_one_target() {
+fn duplicate_target() {
     check(
         r#"
 def Other : Target { let InstructionSet = TinyInstrInfo; }
@@ -25,7 +25,7 @@ def Other : Target { let InstructionSet = TinyInstrInfo; }
 }
 
 #[test]
-fn a_target_needs_a_writer_and_an_allocatable_class() {
+fn incomplete_target() {
     fixture::check(
         r#"
 include "prelude.td"
@@ -39,7 +39,7 @@ def GPR : RegisterClass<"Bare", [i32], 32, (add Register<"r0">)> { let isAllocat
 }
 
 #[test]
-fn most_fields_cannot_be_left_open() {
+fn unset_fields() {
     check(
         r#"
 def SP : Reg<"sp"> { let DwarfNumbers = [1, ?]; }
@@ -51,7 +51,7 @@ def A : Class<(add R0)> { let Alignment = ?; }
 }
 
 #[test]
-fn each_mode_has_one_value() {
+fn mode_count() {
     check(
         r#"
 def Wide : HwMode<"+wide">;
@@ -63,7 +63,7 @@ def A : Class<(add R0), [Word]>;
 }
 
 #[test]
-fn llvm_22_is_stricter_about_modes_and_costs() {
+fn modes_and_costs_in_llvm_22() {
     check(
         r#"
 class RegClassByHwMode;
@@ -82,7 +82,7 @@ def B : Class<(add R0), [Word]>;
 }
 
 #[test]
-fn llvm_16_knows_types_by_name_and_needs_their_default() {
+fn class_types_in_llvm_16() {
     fixture::check(
         r#"
 class ValueType<int size, int value> { int Size = size; int Value = value; }
@@ -118,7 +118,7 @@ def Old : Target;
 }
 
 #[test]
-fn llvm_21_is_not() {
+fn modes_and_costs_in_llvm_21() {
     check(
         r#"
 def Wide : HwMode<"+wide">;
@@ -129,7 +129,7 @@ def A : Class<(add R0), [Twice]> { let CopyCost = 256; }
 }
 
 #[test]
-fn sets_are_made_of_records_and_operators() {
+fn invalid_set_elements() {
     check(
         r#"
 def A : Class<(add R0, [R1], "R2")>;
@@ -146,7 +146,7 @@ def Saved : CalleeSavedRegs<(add R0)> { let OtherPreserved = (add i32); }
 }
 
 #[test]
-fn operators_take_their_own_arguments() {
+fn set_operator_arguments() {
     check(
         r#"
 def A : Class<(trunc GPR)>;
@@ -164,7 +164,7 @@ def E : Class<(sequence "R%u", R0, 3)>;
 }
 
 #[test]
-fn a_sequence_blames_the_argument_that_is_off() {
+fn unknown_sequence_members() {
     check(
         r#"
 def A : Class<(sequence "R%u", 2, 4)>;
@@ -178,7 +178,7 @@ def C : Class<(sequence "X%u", 0, 3)>;
 }
 
 #[test]
-fn the_users_of_a_faulty_set_stay_silent() {
+fn invalid_set_is_reported_once() {
     check(
         r#"
 def A : Class<(add NOP)>;
@@ -190,7 +190,7 @@ def Pairs : RegisterTuples<[lo, hi], [(add B), (add B)]>;
 }
 
 #[test]
-fn a_set_that_keeps_doubling_is_refused() {
+fn set_size_limit() {
     check(
         r#"
 foreach i = 1...2000 in def X#i : Reg<"">;
@@ -202,7 +202,7 @@ def A : Class<!foldl((trunc Many, 0), !range(15), set, i, (add set, set))>;
 }
 
 #[test]
-fn a_class_needs_types_and_a_size() {
+fn class_without_types_or_size() {
     check(
         r#"
 def A : Class<(add R0), []>;
@@ -215,7 +215,7 @@ def C : Class<(add V0), [nxv4i32]> { let Size = 128; }
 }
 
 #[test]
-fn a_priority_has_five_bits() {
+fn priority_out_of_range() {
     check(
         r#"
 def A : Class<(add R0)> { let AllocationPriority = 32; }
@@ -225,7 +225,7 @@ def A : Class<(add R0)> { let AllocationPriority = 32; }
 }
 
 #[test]
-fn an_order_stays_inside_its_class() {
+fn order_outside_class() {
     check(
         r#"
 def A : Class<(add R2, R3)> { let AltOrders = [(rotl A, 1), (add R3, R1)]; }
@@ -235,7 +235,7 @@ def A : Class<(add R2, R3)> { let AltOrders = [(rotl A, 1), (add R3, R1)]; }
 }
 
 #[test]
-fn categories_and_banks_hold_real_registers() {
+fn empty_categories_and_banks() {
     check(
         r#"
 def Empty : Class<(add)>;
@@ -250,7 +250,7 @@ def B : RegisterBank<"b", []>;
 }
 
 #[test]
-fn tuples_have_a_set_for_each_index() {
+fn tuple_shapes_and_names() {
     check(
         r#"
 def A : RegisterTuples<[lo], [(add R0)]>;
@@ -264,7 +264,7 @@ def C : RegisterTuples<[lo, hi], [(add R0, R2), (add R1, R3)], ["p0"]>;
 }
 
 #[test]
-fn a_tuple_is_made_once() {
+fn duplicate_tuple() {
     check(
         r#"
 def A : RegisterTuples<[lo, hi], [(add GPR), (shl GPR, 1)]>;
@@ -275,7 +275,7 @@ def B : RegisterTuples<[lo, hi], [(add R3, R0), (add R0, R1)]>;
 }
 
 #[test]
-fn each_subregister_has_its_own_index() {
+fn subregisters_and_their_indices() {
     check(
         r#"
 def A : Compound<[F0, F1], [lo]>;
@@ -291,7 +291,7 @@ def Pairs : RegisterTuples<[hi, hi], [(add GPR), (add FPR)]>;
 }
 
 #[test]
-fn a_register_cannot_contain_itself() {
+fn subregister_cycle() {
     check(
         r#"
 def A : Reg<"a"> { let SubRegs = [!cast<Register>("A")]; let SubRegIndices = [lo]; }
@@ -301,7 +301,7 @@ def A : Reg<"a"> { let SubRegs = [!cast<Register>("A")]; let SubRegIndices = [lo
 }
 
 #[test]
-fn parts_cannot_overlap_at_any_depth() {
+fn overlapping_subregisters() {
     check(
         r#"
 def D0 : Compound<[F0, F1], [lo, hi]>;
@@ -317,7 +317,7 @@ def Overlapping : Compound<[D0, Middle], [lower, upper]>;
 }
 
 #[test]
-fn an_index_is_composed_of_two_others() {
+fn invalid_index_compositions() {
     check(
         r#"
 def a : SubRegIndex<16> { let ComposedOf = [hi]; }
@@ -332,7 +332,7 @@ def d : SubRegIndex<32> { let CoveringSubRegIndices = [lo]; }
 }
 
 #[test]
-fn an_index_is_not_made_of_itself() {
+fn index_cycle() {
     check(
         r#"
 def a : SubRegIndex<64> { let CoveringSubRegIndices = [lo, !cast<SubRegIndex>("a")]; }
@@ -342,7 +342,7 @@ def a : SubRegIndex<64> { let CoveringSubRegIndices = [lo, !cast<SubRegIndex>("a
 }
 
 #[test]
-fn a_lane_mask_has_few_bits() {
+fn too_many_lanes() {
     check(
         r#"
 foreach i = 1...63 in def lane#i : SubRegIndex<1>;
@@ -353,7 +353,7 @@ def last : SubRegIndex<1>;
 }
 
 #[test]
-fn each_name_index_needs_a_name() {
+fn missing_alternative_name() {
     check(
         r#"
 def ABI : RegAltNameIndex;
@@ -365,16 +365,8 @@ def B : Reg<"b"> { let RegAltNameIndices = [ABI]; let AltNames = ["sp"]; }
 }
 
 #[test]
-fn names_clash_only_in_an_assembler() {
-    check(
-        r#"
-def SP : Reg<"r0">;
-"#,
-    );
-}
-
-#[test]
-fn names_clash_in_an_assembler() {
+fn duplicate_names_need_an_assembler() {
+    check(r#"def SP : Reg<"r0">;"#);
     check(
         r#"
 def Parser : AsmParser;

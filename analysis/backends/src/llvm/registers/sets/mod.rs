@@ -7,7 +7,7 @@ use std::hash::Hash;
 use records::{Dag, Finding, Place, Record, RecordId, Records, Value, wording};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::llvm::registers::RegisterCode;
+use crate::llvm::registers::RegisterCode::*;
 use crate::{Checked, ReadError, error_free};
 
 /// How many members all sets of one kind may hold, counting every intermediate result.
@@ -35,9 +35,9 @@ pub(crate) trait Domain<'w>: Sized {
 }
 
 pub(crate) struct Sets<'w, D: Domain<'w>> {
-    pub domain: D,
-    /// The faults of the records that stand for sets. Their users fail in silence.
-    pub findings: Vec<Finding>,
+    pub(crate) domain: D,
+    /// The errors in the records that stand for sets. Sets that use those report nothing.
+    pub(crate) findings: Vec<Finding>,
     records: Records<'w>,
     expanded: FxHashMap<RecordId, Option<Vec<D::Member>>>,
     members_made: usize,
@@ -72,13 +72,13 @@ impl<'w, D: Domain<'w>> Sets<'w, D> {
         }
     }
 
-    /// The members of a record that stands for a set, unless it is faulty.
+    /// The members of a record that stands for a set, unless it is invalid.
     pub(crate) fn expand(&mut self, record: Record<'w>) -> Option<&[D::Member]> {
         if !self.expanded.contains_key(&record.id()) {
             // Within its own definition a set is empty.
             self.expanded.insert(record.id(), Some(Vec::new()));
             let members = error_free(record).and_then(|record| D::expand(self, record));
-            let members = members.map_err(|fault| self.findings.extend(fault.into_finding()));
+            let members = members.map_err(|error| self.findings.extend(error.into_finding()));
             self.expanded.insert(record.id(), members.ok());
         }
         self.expanded[&record.id()].as_deref()
@@ -132,7 +132,7 @@ impl<'w, D: Domain<'w>> Sets<'w, D> {
         }
         let message = format!("expanding the sets up to here takes over {MAX_MEMBERS} members");
         let record = Place::new(place.record);
-        Err(Finding::new(RegisterCode::SetSizeLimit, record, message).into())
+        Err(Finding::new(SetSizeLimit, record, message).into())
     }
 }
 
@@ -183,7 +183,7 @@ fn amount(operator: &str, dag: Dag<'_>, place: &Place) -> Checked<i64> {
         Value::Int(amount) if amount >= least => Ok(amount),
         other => {
             let message = format!("`{operator}` takes {expected} after its set, not `{other}`");
-            Err(Finding::new(RegisterCode::SetOperatorArguments, place.argument(1), message).into())
+            Err(Finding::new(SetOperatorArguments, place.argument(1), message).into())
         }
     }
 }
@@ -200,12 +200,12 @@ fn misapplied(operator: &str, dag: Dag<'_>, place: &Place) -> Finding {
                  `rotl`, `rotr`, `decimate`, `interleave` or `sequence`",
                 dag.operator()
             );
-            return Finding::new(RegisterCode::UnknownSetOperator, place.operator(), message);
+            return Finding::new(UnknownSetOperator, place.operator(), message);
         }
     };
     let given = wording::count(dag.len(), "argument");
     let message = format!("`{operator}` takes {expected}, but is given {given}");
-    Finding::new(RegisterCode::SetOperatorArguments, place.clone(), message)
+    Finding::new(SetOperatorArguments, place.clone(), message)
 }
 
 fn invalid_element(value: Value<'_>, place: &Place) -> Finding {
@@ -215,5 +215,5 @@ fn invalid_element(value: Value<'_>, place: &Place) -> Finding {
         _ => "expected a record, a list or a set expression",
     };
     let message = format!("`{value}` cannot be an element of a set; {advice}");
-    Finding::new(RegisterCode::InvalidSetElement, place.clone(), message)
+    Finding::new(InvalidSetElement, place.clone(), message)
 }

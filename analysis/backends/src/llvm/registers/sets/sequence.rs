@@ -26,7 +26,7 @@ impl<'w, D: Domain<'w>> Sets<'w, D> {
         Ok(without_repeats(members))
     }
 
-    /// Blames the format if it names nothing, and otherwise the bound that reaches too far.
+    /// Points at the format if it names nothing, and otherwise at the bound that reaches too far.
     fn unknown_member(&self, sequence: &Sequence<'_>, number: i64, place: &Place) -> Finding {
         let exists = |number| self.records.def(&sequence.format.name(number)).is_some();
         let (argument, advice) = match (exists(sequence.first), exists(sequence.last)) {
@@ -41,7 +41,7 @@ impl<'w, D: Domain<'w>> Sets<'w, D> {
 }
 
 struct Sequence<'w> {
-    format: Format<'w>,
+    format: NameFormat<'w>,
     first: i64,
     last: i64,
     stride: i64,
@@ -63,7 +63,7 @@ impl<'w> Sequence<'w> {
             Value::Int(bound) if BOUNDS.contains(&bound) => Ok(bound),
             _ => Err(wrong(index, what, "a number from 0 to 2^30 - 1")),
         };
-        let format = argument(0).as_str().and_then(Format::parse);
+        let format = argument(0).as_str().and_then(NameFormat::parse);
         Ok(Sequence {
             format: format.ok_or_else(|| wrong(0, "format", "a string such as `\"R%u\"`"))?,
             first: bound(1, "start")?,
@@ -89,7 +89,7 @@ impl<'w> Sequence<'w> {
 }
 
 /// A `printf` format with at most one number in it.
-struct Format<'w> {
+struct NameFormat<'w> {
     prefix: &'w str,
     width: usize,
     radix: Option<Radix>,
@@ -104,10 +104,10 @@ enum Radix {
     UpperHex,
 }
 
-impl<'w> Format<'w> {
-    fn parse(text: &'w str) -> Option<Format<'w>> {
+impl<'w> NameFormat<'w> {
+    fn parse(text: &'w str) -> Option<NameFormat<'w>> {
         let Some((prefix, rest)) = text.split_once('%') else {
-            return Some(Format { prefix: text, width: 0, radix: None, suffix: "" });
+            return Some(NameFormat { prefix: text, width: 0, radix: None, suffix: "" });
         };
         let (width, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?);
         let rest = rest.trim_start_matches(['h', 'l']);
@@ -120,11 +120,11 @@ impl<'w> Format<'w> {
         };
         // Only padding with zeros can give a record's name.
         let width = width.rsplit('.').next()?.parse::<u8>().map_or(0, usize::from);
-        Some(Format { prefix, width, radix: Some(radix), suffix: &rest[1..] })
+        Some(NameFormat { prefix, width, radix: Some(radix), suffix: &rest[1..] })
     }
 
     fn name(&self, number: i64) -> String {
-        let Format { prefix, width, suffix, .. } = self;
+        let NameFormat { prefix, width, suffix, .. } = self;
         match self.radix {
             None => prefix.to_string(),
             Some(Radix::Decimal) => format!("{prefix}{number:0width$}{suffix}"),

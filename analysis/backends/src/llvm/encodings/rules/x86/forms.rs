@@ -1,4 +1,4 @@
-//! What each `Format` makes of an instruction's operands and of its ModR/M byte.
+//! How each `Format` encodes an instruction's operands and its ModR/M byte.
 
 use std::fmt;
 
@@ -6,10 +6,12 @@ use records::Record;
 use smallvec::SmallVec;
 
 use crate::llvm::operands::Operand;
+use crate::td;
+use crate::td::X86Inst::{Form, OpMap, hasEVEX_B, hasEVEX_K, hasVEX_4V};
 
 /// The place of an operand in the machine code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum OperandRole {
     Register,
     /// A second source, if the instruction has `VVVV`.
     Vvvv,
@@ -26,33 +28,33 @@ pub(super) enum Role {
     InOpcode,
 }
 
-impl Role {
+impl OperandRole {
     /// The generator lists the types of each role by name, and an author extends the lists. So
     /// only a type of the wrong kind is sure to fail.
     pub(super) fn fits(self, operand: &Operand<'_>) -> bool {
         const ADDRESS_PARTS: usize = 5;
-        let (is_register, parts) = (!operand.record.is_a("Operand"), operand.parts.len());
+        let (is_register, parts) = (!operand.record.is_a(td::Operand), operand.parts.len());
         let is_general = || is_register && operand.record.given_name().starts_with("GR");
         match self {
-            Role::Register | Role::Vvvv | Role::NewResult => is_register,
-            Role::WriteMask => operand.record.given_name().ends_with("WM"),
-            Role::Memory => parts > 0,
-            Role::Immediate => parts == 0 && !is_general(),
-            Role::Constant => !is_register && parts < ADDRESS_PARTS,
-            Role::InOpcode => is_general() || operand.record.given_name() == "ccode",
+            OperandRole::Register | OperandRole::Vvvv | OperandRole::NewResult => is_register,
+            OperandRole::WriteMask => operand.record.given_name().ends_with("WM"),
+            OperandRole::Memory => parts > 0,
+            OperandRole::Immediate => parts == 0 && !is_general(),
+            OperandRole::Constant => !is_register && parts < ADDRESS_PARTS,
+            OperandRole::InOpcode => is_general() || operand.record.given_name() == "ccode",
         }
     }
 }
 
-impl fmt::Display for Role {
+impl fmt::Display for OperandRole {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Role::Register => "a register",
-            Role::Vvvv | Role::NewResult => "a register for `VVVV`",
-            Role::WriteMask => "a write mask for `EVEX_K`",
-            Role::Memory => "a memory operand",
-            Role::Immediate | Role::Constant => "an immediate",
-            Role::InOpcode => "a general register or a condition code",
+            OperandRole::Register => "a register",
+            OperandRole::Vvvv | OperandRole::NewResult => "a register for `VVVV`",
+            OperandRole::WriteMask => "a write mask for `EVEX_K`",
+            OperandRole::Memory => "a memory operand",
+            OperandRole::Immediate | OperandRole::Constant => "an immediate",
+            OperandRole::InOpcode => "a general register or a condition code",
         })
     }
 }
@@ -88,8 +90,8 @@ impl fmt::Display for ModRm {
 
 pub(super) struct Form<'w> {
     pub(super) record: Record<'w>,
-    pub(super) required: SmallVec<[Role; 5]>,
-    pub(super) optional: &'static [Role],
+    pub(super) required: SmallVec<[OperandRole; 5]>,
+    pub(super) optional: &'static [OperandRole],
     pub(super) mod_rm: ModRm,
     /// How many opcodes it spans.
     pub(super) opcodes: i64,
@@ -98,20 +100,20 @@ pub(super) struct Form<'w> {
 impl<'w> Form<'w> {
     /// `None` for a form that we do not know.
     pub(super) fn of(instruction: Record<'w>) -> Option<Form<'w>> {
-        let record = instruction.record("Form")?;
+        let record = instruction.get(Form)?;
         let name = record.name();
         let (family, mod_rm) = classify(&name)?;
         let (required, optional) = roles(family)?;
 
-        let is_set = |flag| instruction.flag(flag) == Some(true);
-        let has_new_result = is_set("hasVEX_4V")
-            && is_set("hasEVEX_B")
-            && instruction.record("OpMap").is_some_and(|map| map.given_name() == "T_MAP4")
-            && required.contains(&Role::NewResult);
-        let is_present = |role: &Role| match role {
-            Role::NewResult => has_new_result,
-            Role::Vvvv => is_set("hasVEX_4V") && !has_new_result,
-            Role::WriteMask => is_set("hasEVEX_K"),
+        let is_set = |flag| instruction.get(flag) == Some(true);
+        let has_new_result = is_set(hasVEX_4V)
+            && is_set(hasEVEX_B)
+            && instruction.get(OpMap).is_some_and(|map| map.given_name() == "T_MAP4")
+            && required.contains(&OperandRole::NewResult);
+        let is_present = |role: &OperandRole| match role {
+            OperandRole::NewResult => has_new_result,
+            OperandRole::Vvvv => is_set(hasVEX_4V) && !has_new_result,
+            OperandRole::WriteMask => is_set(hasEVEX_K),
             _ => true,
         };
         let required = required.iter().copied().filter(is_present).collect();
@@ -147,8 +149,8 @@ fn classify(name: &str) -> Option<(&str, ModRm)> {
 }
 
 /// The operands that a family needs, and those that may follow.
-fn roles(family: &str) -> Option<(&'static [Role], &'static [Role])> {
-    use Role::*;
+fn roles(family: &str) -> Option<(&'static [OperandRole], &'static [OperandRole])> {
+    use OperandRole::*;
     Some(match family {
         "PrefixByte" => (&[], &[]),
         "RawFrm" => (&[], &[Constant]),

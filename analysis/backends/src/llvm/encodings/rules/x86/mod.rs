@@ -7,52 +7,61 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use records::{Finding, Record, RecordId, Records, wording};
+use records::{Field, Finding, Record, RecordId, Records, kind, wording};
 
-use self::forms::{Form, ModRm, Role};
+use self::forms::{Form, ModRm, OperandRole};
 use self::prefixes::Prefixes;
-use super::conflicts;
-use super::conflicts::Conflict;
+use super::build;
+use super::conflicts::{Conflict, report};
 use crate::llvm::Target;
-use crate::llvm::encodings::EncodingCode;
+use crate::llvm::encodings::{Disassembler, EncodingCode};
 use crate::llvm::operands::Instruction;
-use crate::{Checked, Model, ReadError};
+use crate::{Checked, Model, ReadError, fields, findings_of, td};
 
-pub(super) fn check(cx: &Target<'_>) -> Vec<Finding> {
-    let verdicts = cx.each(&super::opcode_order(cx), |cx, record| {
-        let instruction = || cx.instructions().get(record).ok_or(ReadError::Inherited);
-        is_decoded(record).then(|| judge(instruction()?))
-    });
-    let verdicts = || verdicts.iter().copied().flatten();
+pub(super) fn invalid_instructions(target: &Target<'_>) -> Vec<Finding> {
+    findings_of(encodings(target).map(|it| it.as_ref().map_err(Clone::clone)))
+}
 
-    let mut by_opcode = BTreeMap::<_, Vec<&Claim>>::new();
-    for claim in verdicts().flatten() {
-        for opcode in claim.opcodes.clone() {
-            by_opcode.entry((claim.map, opcode)).or_default().push(claim);
+pub(super) fn conflicts(target: &Target<'_>) -> Vec<Finding> {
+    let mut by_opcode = BTreeMap::<_, Vec<&X86Encoding>>::new();
+    for encoding in encodings(target).flatten() {
+        for opcode in encoding.opcodes.clone() {
+            by_opcode.entry((encoding.map, opcode)).or_default().push(encoding);
         }
     }
-    let found = by_opcode.iter().flat_map(|(&(_, opcode), claims)| {
-        (0..claims.len()).filter_map(move |index| {
-            let rival = claims[index].rival(cx.records, &claims[..index])?;
-            Some(conflict(cx.records, [rival, claims[index]], opcode))
+    let found = by_opcode.iter().flat_map(|(&(_, opcode), encodings)| {
+        (0..encodings.len()).filter_map(move |index| {
+            let replaced = encodings[index].replaced(target.records, &encodings[..index])?;
+            Some(conflict(target.records, [replaced, encodings[index]], opcode))
         })
     });
-    let mut findings = conflicts::report(cx.records, found.collect(), "Opcode");
-    findings
-        .extend(verdicts().filter_map(|verdict| verdict.as_ref().err()?.clone().into_finding()));
-    findings
+    report(target.records, found.collect(), td::X86Inst::Opcode.name())
+}
+
+/// Of each decoded instruction, in the order of opcodes. Memoized for each record.
+fn encodings<'w>(target: &Target<'w>) -> impl Iterator<Item = &'w Checked<X86Encoding>> {
+    let records = build::uses(target, Disassembler::X86).then(|| super::opcode_order(target));
+    let encodings = target.each(&records.unwrap_or_default(), |target, record| {
+        let instruction = || target.instructions().get(record).ok_or(ReadError::Inherited);
+        is_decoded(record).then(|| read(instruction()?))
+    });
+    encodings.into_iter().flatten()
 }
 
 fn is_decoded(record: Record<'_>) -> bool {
-    let is_set = |flag| record.flag(flag) == Some(true);
-    record.is_a("X86Inst")
-        && record.int("FormBits") != Some(0)
-        && (!is_set("isCodeGenOnly") || is_set("ForceDisassemble"))
-        && !is_set("isAsmParserOnly")
+    let is_set = |flag| record.get(flag) == Some(true);
+    record.is_a(td::X86Inst)
+        && number(record, td::X86Inst::FormBits) != Some(0)
+        && (!is_set(td::Instruction::isCodeGenOnly) || is_set(td::X86Inst::ForceDisassemble))
+        && !is_set(td::Instruction::isAsmParserOnly)
 }
 
-/// The machine code that an instruction wants for itself.
-struct Claim {
+fn number(record: Record<'_>, field: Field<kind::bits>) -> Option<i64> {
+    record.value(field)?.as_int()
+}
+
+/// The machine code that decodes to an instruction.
+struct X86Encoding {
     record: RecordId,
     map: Option<i64>,
     prefixes: Prefixes,
@@ -60,22 +69,17 @@ struct Claim {
     mod_rm: ModRm,
 }
 
-fn judge(instruction: &Instruction<'_>) -> Checked<Claim> {
+fn read(instruction: &Instruction<'_>) -> Checked<X86Encoding> {
     let record = instruction.record;
     let prefixes = Prefixes::of(record)?;
     let form = Form::of(record).ok_or(ReadError::Inherited)?;
     check_operands(instruction, &form)?;
-    let first = record.int("Opcode").ok_or(ReadError::Inherited)?;
-    // A span of opcodes that reaches the end of its map is lost, and so is an impossible mode.
+    let first = number(record, td::X86Inst::Opcode).ok_or(ReadError::Inherited)?;
+    // A span of opcodes that reaches the end of its map is dropped, as is an impossible mode.
     let is_lost = prefixes.is_impossible || (form.opcodes > 1 && first + form.opcodes > 0xFF);
     let opcodes = first..first + if is_lost { 0 } else { form.opcodes };
-    Ok(Claim {
-        record: record.id(),
-        map: record.int("OpMapBits"),
-        prefixes,
-        opcodes,
-        mod_rm: form.mod_rm,
-    })
+    let map = number(record, td::X86Inst::OpMapBits);
+    Ok(X86Encoding { record: record.id(), map, prefixes, opcodes, mod_rm: form.mod_rm })
 }
 
 fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()> {
@@ -86,12 +90,8 @@ fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()>
     };
     let encoded = || instruction.operands.iter().enumerate().filter(|&(index, _)| !is_tied(index));
     let roles = form.required.iter().chain(form.optional);
-    let misfit = encoded().zip(roles).find(|((_, operand), role)| !role.fits(operand));
-    let expected = || {
-        let roles: Vec<_> = form.required.iter().map(Role::to_string).collect();
-        roles.join(", then ")
-    };
-    let (place, message) = if let Some(((index, operand), role)) = misfit {
+    let mismatch = encoded().zip(roles).find(|((_, operand), role)| !role.fits(operand));
+    let (place, message) = if let Some(((index, operand), role)) = mismatch {
         let message = format!(
             "`${}` of `{record}` has the type `{}`, where the form `{name}` takes {role}",
             operand.name, operand.record
@@ -101,21 +101,23 @@ fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()>
         let message = format!(
             "`{record}` has {} to encode, but the form `{name}` takes {}",
             wording::count(encoded().count(), "operand"),
-            expected(),
+            form.required.iter().map(OperandRole::to_string).collect::<Vec<_>>().join(", then "),
         );
-        (record.place().field("InOperandList"), message)
+        (record.place().field(td::Instruction::InOperandList), message)
     } else {
         return Ok(());
     };
     let finding = Finding::new(EncodingCode::OperandFormMismatch, place, message);
-    let causes = ["Form", "hasVEX_4V", "hasEVEX_K"].map(|field| record.place().field(field)).into();
-    let finding = finding.with_note(record.place().field("Form"), "its form is chosen here");
+    let causes = fields![td::X86Inst: Form, hasVEX_4V, hasEVEX_K];
+    let causes = causes.iter().map(|&field| record.place().field(field)).collect();
+    let finding =
+        finding.with_note(record.place().field(td::X86Inst::Form), "its form is chosen here");
     Err(Finding { causes, ..finding }.into())
 }
 
-impl Claim {
-    /// The claim that this one would replace, of those on the same opcode that come before it.
-    fn rival<'c>(&self, records: Records<'_>, earlier: &[&'c Claim]) -> Option<&'c Claim> {
+impl X86Encoding {
+    /// The encoding that this one would replace, of those on the same opcode that come before it.
+    fn replaced<'c>(&self, records: Records<'_>, earlier: &[&'c Self]) -> Option<&'c Self> {
         let mut overlapping = earlier.iter().rev().filter(|it| it.mod_rm.overlaps(self.mod_rm));
         let holder = *overlapping.find(|it| it.prefixes.displaces(&self.prefixes))?;
         (holder.prefixes.context == self.prefixes.context && !self.yields_to(records, holder))
@@ -123,25 +125,21 @@ impl Claim {
     }
 
     /// `nop` is the exchange of the accumulator with itself, and the generator knows it by name.
-    fn yields_to(&self, records: Records<'_>, other: &Claim) -> bool {
-        records.record(other.record).given_name() == "NOOP"
-            && matches!(
-                records.record(self.record).given_name(),
-                "XCHG16ar" | "XCHG32ar" | "XCHG64ar"
-            )
+    fn yields_to(&self, records: Records<'_>, other: &X86Encoding) -> bool {
+        let [own, other] = [self, other].map(|it| records.record(it.record).given_name());
+        other == "NOOP" && matches!(own, "XCHG16ar" | "XCHG32ar" | "XCHG64ar")
     }
 
     fn describe(&self, records: Records<'_>, opcode: i64) -> String {
-        let map =
-            records.record(self.record).record("OpMap").map(Record::label).unwrap_or_default();
-        format!("`{map} {opcode:#04x}{}`", self.mod_rm)
+        let map = records.record(self.record).get(td::X86Inst::OpMap).map(Record::label);
+        format!("`{} {opcode:#04x}{}`", map.unwrap_or_default(), self.mod_rm)
     }
 }
 
-fn conflict<'w>(records: Records<'w>, mut pair: [&Claim; 2], opcode: i64) -> Conflict<'w> {
-    pair.sort_by_key(|claim| records.rank(records.record(claim.record)));
-    let [older, newer] = pair.map(|claim| records.record(claim.record));
-    let [other, own] = pair.map(|claim| claim.describe(records, opcode));
+fn conflict<'w>(records: Records<'w>, mut pair: [&X86Encoding; 2], opcode: i64) -> Conflict<'w> {
+    pair.sort_by_key(|encoding| records.rank(records.record(encoding.record)));
+    let [older, newer] = pair.map(|encoding| records.record(encoding.record));
+    let [other, own] = pair.map(|encoding| encoding.describe(records, opcode));
     let codes =
         if own == other { format!("both are {own}") } else { format!("{own} overlaps {other}") };
     let message = format!(

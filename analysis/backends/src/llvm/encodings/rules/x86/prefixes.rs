@@ -1,9 +1,11 @@
 //! The prefixes by which the disassembler tells instructions with one opcode apart.
 
-use records::{Finding, Record};
+use records::{Field, Finding, Record, kind};
 
+use super::number;
 use crate::llvm::encodings::EncodingCode;
-use crate::{Checked, ReadError};
+use crate::td::X86Inst::*;
+use crate::{Checked, ReadError, td};
 
 // The values of `OpPrefixBits`, `OpEncBits`, `OpSizeBits`, `AdSizeBits` and `explicitOpPrefixBits`.
 const NO_PREFIX: i64 = 0;
@@ -22,8 +24,8 @@ const REX2: i64 = 1;
 /// What the disassembler keeps of an instruction's prefixes. It has no table for most mixtures,
 /// and drops the weaker prefix.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Context {
-    family: Family,
+pub(super) struct PrefixSet {
+    scheme: Scheme,
     /// `XS` or `XD`, or 0.
     repeat: i64,
     has_operand_size: bool,
@@ -40,7 +42,7 @@ pub(super) struct Context {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Family {
+enum Scheme {
     #[default]
     Legacy,
     Legacy64,
@@ -49,7 +51,7 @@ enum Family {
 }
 
 pub(super) struct Prefixes {
-    pub(super) context: Context,
+    pub(super) context: PrefixSet,
     /// It needs 64-bit mode, and rules that mode out.
     pub(super) is_impossible: bool,
     /// It also stands in other contexts: in 64-bit mode, or for any width or length.
@@ -58,35 +60,36 @@ pub(super) struct Prefixes {
 
 impl Prefixes {
     pub(super) fn of(record: Record<'_>) -> Checked<Prefixes> {
-        let fields = Fields(record);
-        if record.int("OpEncBits").ok_or(ReadError::Inherited)? != LEGACY {
+        let fields = PrefixFields(record);
+        if number(record, OpEncBits).ok_or(ReadError::Inherited)? != LEGACY {
             let spreads =
-                ["ignoresVEX_L", "IgnoresW", "IgnoresVEX_W"].iter().any(|it| fields.has(it));
+                [ignoresVEX_L, IgnoresW, IgnoresVEX_W].into_iter().any(|it| fields.has(it));
             let spreads = spreads || fields.has_rounding();
             return Ok(Prefixes { context: fields.vector()?, is_impossible: false, spreads });
         }
-        let is_64_bit = record.records("Predicates").find_map(|predicate| {
+        let is_64_bit = record.records(td::Instruction::Predicates).find_map(|predicate| {
             let name = predicate.name();
             let is_32_bit = name.contains("Not64Bit") || name.contains("In32Bit");
             (is_32_bit || name.contains("In64Bit")).then_some(!is_32_bit)
         });
-        let address = fields.number("AdSizeBits");
-        let needs_64 = is_64_bit == Some(true) || fields.has("hasREX_W") || address == ADDRESS_64;
+        let address = fields.number(AdSizeBits);
+        let needs_64 = is_64_bit == Some(true) || fields.has(hasREX_W) || address == ADDRESS_64;
         let forbids_64 = is_64_bit == Some(false) || address == ADDRESS_16;
         let context = if needs_64 { fields.legacy_64() } else { fields.legacy() };
         Ok(Prefixes { context, is_impossible: needs_64 && forbids_64, spreads: !forbids_64 })
     }
 
     /// Whether it can hold a place that `other` wants. A general context gives way to a special
-    /// one, but for a few that rank alike; there the later instruction wins without a word.
+    /// one, but for a few that rank alike; there the later instruction wins silently.
     pub(super) fn displaces(&self, other: &Prefixes) -> bool {
         let (own, other) = (self.context, other.context);
-        let ranks_alike = match other.family {
-            Family::Legacy64 => {
-                other.has_operand_size && own == Context { family: Family::Legacy, ..other }
+        let ranks_alike = match other.scheme {
+            Scheme::Legacy64 => {
+                other.has_operand_size && own == PrefixSet { scheme: Scheme::Legacy, ..other }
             }
-            Family::Evex if other.is_wide && other.length > 0 => {
-                own == Context { is_wide: false, ..other } || own == Context { length: 0, ..other }
+            Scheme::Evex if other.is_wide && other.length > 0 => {
+                own == PrefixSet { is_wide: false, ..other }
+                    || own == PrefixSet { length: 0, ..other }
             }
             _ => false,
         };
@@ -94,87 +97,86 @@ impl Prefixes {
     }
 }
 
-struct Fields<'w>(Record<'w>);
+struct PrefixFields<'w>(Record<'w>);
 
-impl Fields<'_> {
-    fn has(&self, flag: &str) -> bool {
-        self.0.flag(flag) == Some(true)
+impl PrefixFields<'_> {
+    fn has(&self, flag: Field<kind::bit>) -> bool {
+        self.0.get(flag) == Some(true)
     }
 
-    fn number(&self, field: &str) -> i64 {
-        self.0.int(field).unwrap_or(0)
+    fn number(&self, field: Field<kind::bits>) -> i64 {
+        number(self.0, field).unwrap_or(0)
     }
 
     /// Between registers, `EVEX_B` turns the length bits into a rounding mode.
     fn has_rounding(&self) -> bool {
-        let form = self.0.record("Form").filter(|_| self.has("hasEVEX_B"));
+        let form = self.0.get(Form).filter(|_| self.has(hasEVEX_B));
         form.is_some_and(|form| matches!(form.given_name(), "MRMDestReg" | "MRMSrcReg"))
     }
 
-    fn plain(&self, family: Family) -> Context {
-        let prefix = self.number("OpPrefixBits");
+    fn plain(&self, scheme: Scheme) -> PrefixSet {
+        let prefix = self.number(OpPrefixBits);
         let repeat = if matches!(prefix, XS | XD) { prefix } else { 0 };
-        let is_legacy = matches!(family, Family::Legacy | Family::Legacy64);
-        let has_operand_size =
-            prefix == PD || (is_legacy && self.number("OpSizeBits") == OPERAND_16);
-        Context { family, repeat, has_operand_size, ..Context::default() }
+        let is_legacy = matches!(scheme, Scheme::Legacy | Scheme::Legacy64);
+        let has_operand_size = prefix == PD || (is_legacy && self.number(OpSizeBits) == OPERAND_16);
+        PrefixSet { scheme, repeat, has_operand_size, ..PrefixSet::default() }
     }
 
-    fn legacy(&self) -> Context {
-        let plain = self.plain(Family::Legacy);
+    fn legacy(&self) -> PrefixSet {
+        let plain = self.plain(Scheme::Legacy);
         let is_full = plain.has_operand_size && plain.repeat != 0;
-        Context { has_address_size: self.number("AdSizeBits") == ADDRESS_16 && !is_full, ..plain }
+        PrefixSet { has_address_size: self.number(AdSizeBits) == ADDRESS_16 && !is_full, ..plain }
     }
 
-    fn legacy_64(&self) -> Context {
-        let plain = self.plain(Family::Legacy64);
-        let is_wide = self.has("hasREX_W");
-        let has_address_size = self.number("AdSizeBits") == ADDRESS_32;
+    fn legacy_64(&self) -> PrefixSet {
+        let plain = self.plain(Scheme::Legacy64);
+        let is_wide = self.has(hasREX_W);
+        let has_address_size = self.number(AdSizeBits) == ADDRESS_32;
         match (plain.has_operand_size, has_address_size) {
-            (true, _) if is_wide => Context { is_wide, repeat: 0, ..plain },
+            (true, _) if is_wide => PrefixSet { is_wide, repeat: 0, ..plain },
             (true, _) if plain.repeat != 0 => plain,
-            (_, true) => Context { is_wide, has_address_size, repeat: 0, ..plain },
+            (_, true) => PrefixSet { is_wide, has_address_size, repeat: 0, ..plain },
             (true, false) => plain,
             (false, false) => {
-                let has_rex2 = plain.repeat == 0 && self.number("explicitOpPrefixBits") == REX2;
-                Context { is_wide, has_rex2, ..plain }
+                let has_rex2 = plain.repeat == 0 && self.number(explicitOpPrefixBits) == REX2;
+                PrefixSet { is_wide, has_rex2, ..plain }
             }
         }
     }
 
-    fn vector(&self) -> Checked<Context> {
-        let (record, is_evex) = (self.0, self.number("OpEncBits") == EVEX);
-        let (is_256, is_512) = (self.has("hasVEX_L"), is_evex && self.has("hasEVEX_L2"));
-        let has_no_flags = is_evex && self.has("hasEVEX_NF");
+    fn vector(&self) -> Checked<PrefixSet> {
+        let (record, is_evex) = (self.0, self.number(OpEncBits) == EVEX);
+        let (is_256, is_512) = (self.has(hasVEX_L), is_evex && self.has(hasEVEX_L2));
+        let has_no_flags = is_evex && self.has(hasEVEX_NF);
         if is_256 && is_512 {
             let problem = "is both 256 and 512 bits long; expected one of `VEX_L` and `EVEX_V512`";
-            return Err(self.invalid("hasEVEX_L2", problem));
+            return Err(self.invalid(hasEVEX_L2, problem));
         }
-        if self.number("OpPrefixBits") == NO_PREFIX && !has_no_flags {
+        if self.number(OpPrefixBits) == NO_PREFIX && !has_no_flags {
             let problem =
                 "has a vector encoding but no `OpPrefix`; expected `PS`, `PD`, `XS` or `XD`";
-            return Err(self.invalid("OpPrefix", problem));
+            return Err(self.invalid(OpPrefix, problem));
         }
         // LLVM 16 keeps the width of vector instructions in a field of its own.
-        let is_wide = record.flag("HasVEX_W").unwrap_or_else(|| self.has("hasREX_W"));
+        let is_wide = record.get(HasVEX_W).unwrap_or_else(|| self.has(hasREX_W));
         if !is_evex {
-            return Ok(Context { is_wide, length: is_256.into(), ..self.plain(Family::Vex) });
+            return Ok(PrefixSet { is_wide, length: is_256.into(), ..self.plain(Scheme::Vex) });
         }
-        let (plain, has_b) = (self.plain(Family::Evex), self.has("hasEVEX_B"));
+        let (plain, has_b) = (self.plain(Scheme::Evex), self.has(hasEVEX_B));
         if has_no_flags {
             let is_wide = is_wide && !plain.has_operand_size;
-            return Ok(Context { repeat: 0, is_wide, has_b, has_no_flags, ..plain });
+            return Ok(PrefixSet { repeat: 0, is_wide, has_b, has_no_flags, ..plain });
         }
         let length = if self.has_rounding() { 0 } else { u8::from(is_256) + 2 * u8::from(is_512) };
-        let is_prefixed = self.number("OpPrefixBits") != PS;
-        if length == 0 && !is_wide && is_prefixed && self.number("AdSizeBits") == ADDRESS_32 {
-            return Ok(Context { has_address_size: true, ..plain });
+        let is_prefixed = self.number(OpPrefixBits) != PS;
+        if length == 0 && !is_wide && is_prefixed && self.number(AdSizeBits) == ADDRESS_32 {
+            return Ok(PrefixSet { has_address_size: true, ..plain });
         }
-        let masking = if self.has("hasEVEX_Z") { 2 } else { self.has("hasEVEX_K").into() };
-        Ok(Context { is_wide, length, masking, has_b, has_u: self.has("hasEVEX_U"), ..plain })
+        let masking = if self.has(hasEVEX_Z) { 2 } else { self.has(hasEVEX_K).into() };
+        Ok(PrefixSet { is_wide, length, masking, has_b, has_u: self.has(hasEVEX_U), ..plain })
     }
 
-    fn invalid(&self, field: &str, problem: &str) -> ReadError {
+    fn invalid<K>(&self, field: Field<K>, problem: &str) -> ReadError {
         let (place, message) = (self.0.place().field(field), format!("`{}` {problem}", self.0));
         Finding::new(EncodingCode::InvalidVectorPrefix, place, message).into()
     }

@@ -6,7 +6,7 @@ fn check(text: &str) {
 }
 
 #[test]
-fn operands_fit_the_form() {
+fn operand_form_mismatch() {
     check(
         r#"
 def A : X86Inst<1, MRMSrcMem, (outs GR32:$a), (ins GR32:$b)>;
@@ -22,7 +22,7 @@ def D : X86Inst<4, MRMSrcReg, (outs GR32:$a), (ins GR32:$b, GR32:$c, i8imm:$d)>;
 }
 
 #[test]
-fn the_mod_rm_byte_divides_an_opcode() {
+fn conflicts_by_mod_rm() {
     check(
         r#"
 def A : X86Inst<1, MRM0r, (outs GR32:$a)>;
@@ -34,7 +34,7 @@ def C : X86Inst<1, MRM_C1>;
 }
 
 #[test]
-fn prefixes_divide_an_opcode() {
+fn conflicts_by_prefix() {
     check(
         r#"
 def A : X86Inst<1, RawFrm>;
@@ -48,7 +48,7 @@ def E : X86Inst<1, RawFrm>, Requires<[Not64BitMode]>;
 }
 
 #[test]
-fn a_register_in_the_opcode_takes_eight() {
+fn register_in_opcode_spans_eight() {
     check(
         r#"
 def A : X86Inst<0x17, RawFrm>;
@@ -60,7 +60,7 @@ def C : X86Inst<0x10, AddRegFrm, (outs GR32:$a)>;
 }
 
 #[test]
-fn a_vector_has_one_length() {
+fn two_vector_lengths() {
     check(
         r#"
 let OpEncBits = 3, OpPrefixBits = 4, hasVEX_L = true in

@@ -1,79 +1,70 @@
-//! Words what is wrong with the result of an alias.
+//! The messages for errors in the result of an alias.
 
-use records::{Dag, Finding, Fix, Place, Record, Value, wording};
+use records::{Dag, Finding, Fix, Place, Record, Records, Value, wording};
 
-use super::{Alias, Argument, Destination, Filler, Reader, class_of};
-use crate::ReadError;
-use crate::llvm::Target;
-use crate::llvm::aliases::AliasCode;
+use super::{Alias, Argument, Binding, Content, Destination, ResultReader, class_of};
+use crate::llvm::aliases::AliasCode::*;
+use crate::llvm::aliases::with_cause;
 use crate::llvm::operands::Operand;
+use crate::{ReadError, td};
+
+pub(super) type Fit<'w, T = Content<'w>> = Result<T, Mismatch<'w>>;
 
 /// Why an argument cannot fill an operand.
 #[derive(Clone, Copy)]
-pub(super) enum Misfit<'w> {
+pub(super) enum Mismatch<'w> {
     /// Such as a number for a register.
     Kind,
-    NotASubclass {
-        given: Record<'w>,
-        wanted: Record<'w>,
-    },
+    /// The class that is given, and the one that is wanted.
+    NotASubclass(Record<'w>, Record<'w>),
     NotAMember(Record<'w>),
     EmptyClass(Record<'w>),
     DependsOnMode(Record<'w>),
-    ValueType {
-        given: Record<'w>,
-        wanted: Record<'w>,
-    },
+    /// The `Operand` that is given, and the one that is wanted.
+    ValueType(Record<'w>, Record<'w>),
     OpenBits,
     SingleBit,
     /// A fixed register that fits a whole operand, although that is read in parts.
     TakenForTheWhole,
-    /// A class is faulty, so nothing can be said.
+    /// A class has an error of its own.
     Unknown,
 }
 
-pub(super) fn not_an_instruction(
-    target: &Target<'_>,
-    alias: Record<'_>,
-    given: Value<'_>,
-) -> Finding {
+pub(super) fn not_an_instruction(records: Records<'_>, place: Place, given: Value<'_>) -> Finding {
     let capitals = given.as_record().map(|given| given.given_name().to_uppercase());
-    let namesake = capitals.and_then(|name| target.records.def(&name));
-    let namesake = namesake.filter(|namesake| namesake.is_a("Instruction"));
+    let namesake = capitals.and_then(|name| records.def(&name));
+    let namesake = namesake.filter(|namesake| namesake.is_a(td::Instruction));
     let advice = match namesake {
         Some(namesake) => format!("did you mean `{namesake}`?"),
         None => "the result of an alias must be one".to_owned(),
     };
     let message = format!("`{given}` is not an instruction; {advice}");
-    let place = alias.place().field("ResultInst").operator();
     let fix = namesake.map(|it| Fix::Respell { wrong: given.to_string(), right: it.label() });
-    Finding::new(AliasCode::AliasResultNotInstruction, place, message).with_fixes(fix)
+    Finding::new(AliasResultNotInstruction, place, message).with_fixes(fix)
 }
 
 impl Alias<'_, '_> {
-    pub fn unnamed(&self, filler: &Filler<'_>) -> Finding {
-        self.missing_name(filler.argument, filler.destination)
+    pub(in crate::llvm::aliases) fn unnamed(&self, binding: &Binding<'_>) -> Finding {
+        self.missing_name(binding.argument)
     }
 
-    pub(super) fn missing_name(&self, argument: Argument<'_>, destination: Destination) -> Finding {
-        let (given, name) = (argument.value, self.name_of(destination));
+    pub(super) fn missing_name(&self, argument: Argument<'_>) -> Finding {
+        let (given, name) = (argument.value, self.name_of(argument.destination));
         let message = format!(
             "`{given}` needs the name that it has in the alias's text, as in `{given}:${name}`"
         );
-        Finding::new(AliasCode::AliasArgumentName, self.place(argument, Place::argument), message)
+        Finding::new(AliasArgumentName, self.place(argument, Place::argument), message)
     }
 
-    /// The slip may as well be in the instruction, so its operand is linked.
-    fn at_odds(&self, mut finding: Finding, destination: Destination) -> Finding {
+    /// The mistake may instead be in the instruction, so its operand is linked.
+    fn with_declaration(&self, mut finding: Finding, destination: Destination) -> Finding {
         let operand = &self.instruction.operands[destination.operand];
         let declared = self.instruction.place_of(destination.operand);
-        finding.causes.push(declared.clone());
         let note = format!("`${}` is declared here, as `{}`", operand.name, operand.record);
-        finding = finding.with_note(declared, note);
+        finding = with_cause(finding, declared, note);
         if let Some(part) = destination.part {
-            let declared = operand.record.place().field("MIOperandInfo").argument(part);
-            finding.causes.push(declared.clone());
-            finding = finding.with_note(declared, format!("part {} is declared here", part + 1));
+            let declared = operand.place_of_part(part);
+            finding = with_cause(finding, declared, format!("part {} is declared here", part + 1));
         }
         finding
     }
@@ -85,31 +76,27 @@ impl Alias<'_, '_> {
     }
 }
 
-impl<'w> Reader<'_, 'w> {
-    pub(super) fn mismatch(
-        &self,
-        argument: Argument<'w>,
-        destination: Destination,
-        misfit: Misfit<'w>,
-    ) -> ReadError {
-        let value_type = |operand: Record<'w>| operand.value("Type").unwrap_or(Value::Unset);
-        let reason = match misfit {
-            Misfit::Unknown => return ReadError::Inherited,
-            Misfit::Kind => self.expectation(argument, destination),
-            Misfit::NotASubclass { given, wanted } => self.no_subclass(given, wanted),
-            Misfit::NotAMember(class) => format!("it is not a member of `{class}`"),
-            Misfit::EmptyClass(class) => format!("`{class}` holds no real register"),
-            Misfit::DependsOnMode(class) => format!(
+impl<'w> ResultReader<'_, 'w> {
+    pub(super) fn mismatch(&self, argument: Argument<'w>, mismatch: Mismatch<'w>) -> ReadError {
+        let destination = argument.destination;
+        let value_type = |ty: Record<'w>| ty.value(td::Operand::Type).unwrap_or(Value::Unset);
+        let reason = match mismatch {
+            Mismatch::Unknown => return ReadError::Inherited,
+            Mismatch::Kind => self.expectation(argument),
+            Mismatch::NotASubclass(given, wanted) => self.no_subclass(given, wanted),
+            Mismatch::NotAMember(class) => format!("it is not a member of `{class}`"),
+            Mismatch::EmptyClass(class) => format!("`{class}` holds no real register"),
+            Mismatch::DependsOnMode(class) => format!(
                 "`{class}` depends on the hardware mode, so only another `RegClassByHwMode` can"
             ),
-            Misfit::ValueType { given, wanted } => format!(
+            Mismatch::ValueType(given, wanted) => format!(
                 "its value type is `{}`, and that of `{wanted}` is `{}`",
                 value_type(given),
                 value_type(wanted),
             ),
-            Misfit::OpenBits => "every bit needs a value".to_owned(),
-            Misfit::SingleBit => "it is a `bit`; convert it with `!cast<int>`".to_owned(),
-            Misfit::TakenForTheWhole => format!(
+            Mismatch::OpenBits => "every bit needs a value".to_owned(),
+            Mismatch::SingleBit => "it is a `bit`; convert it with `!cast<int>`".to_owned(),
+            Mismatch::TakenForTheWhole => format!(
                 "it is taken for all parts at once, and `{}` has no `ParserMatchClass` of its own",
                 self.alias.type_of(destination),
             ),
@@ -120,39 +107,35 @@ impl<'w> Reader<'_, 'w> {
         };
         let message = format!("{given} cannot fill {}; {reason}", self.alias.describe(destination));
         let place = self.alias.place(argument, place);
-        let finding = Finding::new(AliasCode::AliasArgumentMismatch, place, message);
-        self.alias.at_odds(finding, destination).into()
+        let finding = Finding::new(AliasArgumentMismatch, place, message);
+        self.alias.with_declaration(finding, destination).into()
     }
 
     fn no_subclass(&self, given: Record<'w>, wanted: Record<'w>) -> String {
         let registers = self.target.registers();
-        let stray =
-            registers.class(given).zip(registers.class(wanted)).and_then(|(given, wanted)| {
-                given.members.iter().find(|&&member| !wanted.contains(member))
-            });
-        match stray {
-            Some(&stray) => {
-                format!("it holds `{}`, which is not in `{wanted}`", registers.label(stray))
-            }
+        let classes = registers.class(given).zip(registers.class(wanted));
+        let extra = classes.and_then(|(a, b)| a.members.iter().find(|&&it| !b.contains(it)));
+        match extra.map(|&extra| registers.label(extra)) {
+            Some(extra) => format!("it holds `{extra}`, which is not in `{wanted}`"),
             None => format!("`{given}` is smaller or less aligned than `{wanted}`"),
         }
     }
 
-    fn expectation(&self, argument: Argument<'w>, destination: Destination) -> String {
+    fn expectation(&self, Argument { value, name, destination, .. }: Argument<'w>) -> String {
         let operand = &self.alias.instruction.operands[destination.operand];
-        let (wanted, name) = (self.alias.type_of(destination), argument.name);
+        let wanted = self.alias.type_of(destination);
         let name = name.unwrap_or_else(|| self.alias.name_of(destination));
         let has_parts = !operand.parts.is_empty();
         if has_parts && self.nests_parts() && destination.part.is_none() {
             let parts = part_examples(operand);
             return format!("expected `{wanted}:${name}`, or its parts as `({wanted} {parts})`");
         }
-        if has_parts && !self.nests_parts() && argument.value.as_dag().is_some() {
+        if has_parts && !self.nests_parts() && value.as_dag().is_some() {
             return "before LLVM 22 the parts of an operand go without parentheses".to_owned();
         }
         let alone = match class_of(wanted) {
             Some(class) => Some(format!("`{wanted}:${name}` or a register of `{class}`")),
-            None => wanted.is_a("Operand").then(|| format!("`{wanted}:${name}` or a number")),
+            None => wanted.is_a(td::Operand).then(|| format!("`{wanted}:${name}` or a number")),
         };
         let whole = (destination.part == Some(0) && !self.nests_parts())
             .then(|| format!("`{}:${}` for all parts", operand.record, operand.name));
@@ -176,8 +159,8 @@ impl<'w> Reader<'_, 'w> {
         } else if alias.tied_slot(destination.operand).is_some() {
             message += ", since a tied input is left out only if it has its output's type";
         }
-        let finding = Finding::new(AliasCode::AliasArgumentCount, alias.result_place(), message);
-        alias.at_odds(finding, destination)
+        let finding = Finding::new(AliasArgumentCount, alias.result_place(), message);
+        alias.with_declaration(finding, destination)
     }
 
     pub(super) fn too_many_arguments(&self) -> Finding {
@@ -194,24 +177,19 @@ impl<'w> Reader<'_, 'w> {
         if implied.len() == self.result.len() - self.taken {
             let name = instruction.operands[implied[0]].name;
             message += &format!("; `${name}` is tied to an output, so it is left out");
-            let later = alias.fillers.iter().find(|it| it.destination.operand > implied[0]);
-            position = later.map_or(position, |filler| filler.argument.position);
+            let later = alias.bindings.iter().find(|it| it.destination.operand > implied[0]);
+            position = later.map_or(position, |binding| binding.argument.position);
         } else if instruction.is_variadic {
             message += "; an alias cannot fill `variable_ops`";
         }
         let place = alias.result_place().named_argument(position);
-        let inputs = instruction.record.place().field("InOperandList");
-        let mut finding = Finding::new(AliasCode::AliasArgumentCount, place, message);
-        finding.causes.push(inputs.clone());
-        finding.with_note(inputs, format!("the inputs of `{}` are listed here", instruction.record))
+        let inputs = instruction.record.place().field(td::Instruction::InOperandList);
+        let note = format!("the inputs of `{}` are listed here", instruction.record);
+        with_cause(Finding::new(AliasArgumentCount, place, message), inputs, note)
     }
 
-    pub(super) fn wrong_operator(
-        &self,
-        argument: Argument<'w>,
-        whole: Destination,
-        parts: Dag<'w>,
-    ) -> Finding {
+    pub(super) fn wrong_operator(&self, argument: Argument<'w>, parts: Dag<'w>) -> Finding {
+        let whole = argument.destination;
         let message = format!(
             "the parts of {} are listed with its type `{}`, not with `{}`",
             self.alias.describe(whole),
@@ -219,15 +197,11 @@ impl<'w> Reader<'_, 'w> {
             parts.operator(),
         );
         let place = self.alias.place(argument, Place::argument).operator();
-        self.alias.at_odds(Finding::new(AliasCode::AliasArgumentMismatch, place, message), whole)
+        self.alias.with_declaration(Finding::new(AliasArgumentMismatch, place, message), whole)
     }
 
-    pub(super) fn wrong_part_count(
-        &self,
-        argument: Argument<'w>,
-        whole: Destination,
-        parts: Dag<'w>,
-    ) -> Finding {
+    pub(super) fn wrong_part_count(&self, argument: Argument<'w>, parts: Dag<'w>) -> Finding {
+        let whole = argument.destination;
         let operand = &self.alias.instruction.operands[whole.operand];
         let message = format!(
             "{} has {}, but the result gives {}; expected `({} {})`",
@@ -238,14 +212,14 @@ impl<'w> Reader<'_, 'w> {
             part_examples(operand),
         );
         let place = self.alias.place(argument, Place::argument);
-        self.alias.at_odds(Finding::new(AliasCode::AliasArgumentCount, place, message), whole)
+        self.alias.with_declaration(Finding::new(AliasArgumentCount, place, message), whole)
     }
 
     pub(super) fn needless_name(&self, argument: Argument<'w>) -> Finding {
         let (given, name) = (argument.value, argument.name.unwrap_or_default());
         let message = format!("`{given}` is a fixed value and takes no name; remove `:${name}`");
         let place = self.alias.place(argument, Place::argument_name);
-        Finding::new(AliasCode::AliasArgumentName, place, message)
+        Finding::new(AliasArgumentName, place, message)
     }
 
     pub(super) fn name_with_two_types(
@@ -258,16 +232,12 @@ impl<'w> Reader<'_, 'w> {
             "`${name}` is `{second}` here and `{first}` before; a name has one type throughout the result"
         );
         let result = self.alias.result_place();
-        Finding::new(AliasCode::AliasNameConflict, result.argument(position), message)
+        Finding::new(AliasNameConflict, result.argument(position), message)
             .with_note(result.argument(first_position), format!("`${name}` is `{first}` here"))
     }
 
-    pub(super) fn unnamed_part(
-        &self,
-        argument: Argument<'w>,
-        whole: Destination,
-        part: usize,
-    ) -> Finding {
+    pub(super) fn unnamed_part(&self, argument: Argument<'w>, part: usize) -> Finding {
+        let whole = argument.destination;
         let ty = self.alias.type_of(whole);
         let message = format!(
             "part {} of `{ty}` has no name, so an alias cannot pass {} whole; name the parts in \
@@ -276,8 +246,8 @@ impl<'w> Reader<'_, 'w> {
             self.alias.describe(whole),
         );
         let place = self.alias.place(argument, Place::argument);
-        let finding = Finding::new(AliasCode::UnnamedOperandParts, place, message);
-        self.alias.at_odds(finding, Destination { part: Some(part), ..whole })
+        let finding = Finding::new(UnnamedOperandParts, place, message);
+        self.alias.with_declaration(finding, argument.at_part(part).destination)
     }
 }
 

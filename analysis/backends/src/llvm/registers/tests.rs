@@ -1,5 +1,7 @@
-use super::*;
-use crate::{Config, fixture};
+use records::Record;
+
+use crate::fixture;
+use crate::llvm::Target;
 
 fn with_target(text: &str, test: impl FnOnce(&Target<'_>) + Send) {
     fixture::with_context(&format!("include \"tiny.td\"\n{text}"), |cx| {
@@ -12,34 +14,7 @@ fn def<'w>(target: &Target<'w>, name: &str) -> Record<'w> {
 }
 
 #[test]
-fn the_headers_tell_the_version() {
-    for (mark, version) in [
-        ("def SDNPWantRoot;", 19),
-        ("", 21),
-        ("class RegClassByHwMode;", 22),
-        ("class RegClassByHwMode; class RegisterByHwMode;", 23),
-    ] {
-        with_target(mark, |target| assert_eq!(target.release().llvm(), Some(version)));
-    }
-}
-
-#[test]
-fn the_records_tell_the_backends_unless_the_build_does() {
-    use Generator::*;
-    let runs = |config: &Config| [AsmWriter, AsmMatcher, Emitter].map(|it| config.runs(it));
-    let parser = "def Parser : AsmParser;";
-    let encoded = "def A : Inst<(outs), (ins)> { field bits<8> Inst = 0; }";
-    with_target(encoded, |target| assert_eq!(runs(target.config), [true, false, false]));
-    with_target(parser, |target| assert_eq!(runs(target.config), [true, true, false]));
-    with_target(&format!("{parser} {encoded}"), |target| {
-        assert_eq!(runs(target.config), [true, true, true]);
-        let told = Config::new(target.records, Some(&[Emitter.into()]));
-        assert_eq!(runs(&told), [false, false, true]);
-    });
-}
-
-#[test]
-fn records_with_one_number_are_one_type() {
+fn value_types() {
     with_target("def p0 : ValueType<32, i32.Value>;", |target| {
         let types = target.types();
         assert_eq!(types.id(def(target, "p0")), types.named("i32"));
@@ -51,7 +26,7 @@ fn records_with_one_number_are_one_type() {
 }
 
 #[test]
-fn a_mode_that_is_left_out_takes_the_default() {
+fn omitted_mode_takes_the_default() {
     let text = r#"
         def B : HwMode<"+b">;
         def A : HwMode<"+a">;
@@ -64,7 +39,7 @@ fn a_mode_that_is_left_out_takes_the_default() {
 }
 
 #[test]
-fn set_operators_keep_an_order() {
+fn set_operators() {
     for (set, expected) in [
         ("(add R2, [R0], GPR)", "R2 R0 R1 R3"),
         ("(sub GPR, R1, F0)", "R0 R2 R3"),
@@ -90,13 +65,13 @@ fn set_operators_keep_an_order() {
             let order = &registers.class(def(target, "A")).unwrap().alternative_orders[0];
             let labels: Vec<_> = order.iter().map(|&id| registers.label(id)).collect();
             assert_eq!(labels.join(" "), expected, "{set}");
-            assert!(registers.findings().is_empty(), "{set}");
+            assert!(registers.findings.is_empty(), "{set}");
         });
     }
 }
 
 #[test]
-fn a_subclass_has_no_other_members_and_is_no_smaller() {
+fn subclasses() {
     let text = r#"
         def Low : RegisterClass<"Tiny", [f32], 64, (add R0)>;
         def Narrow : RegisterClass<"Tiny", [i16], 32, (add R0)>;"#;
@@ -105,20 +80,5 @@ fn a_subclass_has_no_other_members_and_is_no_smaller() {
         let is_subclass = |name| class("GPR").has_subclass(class(name));
         assert_eq!(["GPR", "Low", "Narrow", "FPR"].map(is_subclass), [true, true, false, false]);
         assert_eq!(target.registers().types_of(def(target, "R0")).unwrap().len(), 3);
-    });
-}
-
-#[test]
-fn each_part_of_an_operand_takes_a_slot() {
-    let text = r#"
-        def A : Inst<(outs GPR:$rd, variable_ops), (ins (mem $rb, $off):$m, GPR:$r)> {
-          let Constraints = "$m.offset = $rd";
-        }"#;
-    with_target(text, |target| {
-        let instruction = target.instructions().get(def(target, "A")).unwrap();
-        let slots: Vec<_> = instruction.operands.iter().map(|o| (o.name, o.first_slot)).collect();
-        assert_eq!(slots, [("rd", 0), ("m", 1), ("r", 3)]);
-        assert_eq!((instruction.output_count, instruction.is_variadic), (1, true));
-        assert_eq!(Some(instruction.ties[0].input), instruction.part_named("off"));
     });
 }
