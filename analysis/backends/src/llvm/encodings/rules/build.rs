@@ -2,7 +2,7 @@
 
 use records::Value;
 
-use super::fields;
+use super::check_set;
 use crate::llvm::Target;
 use crate::llvm::encodings::{Disassembler, Encoding, Scope};
 use crate::td::Instruction::{isAsmParserOnly, isCodeGenOnly, isPseudo};
@@ -60,7 +60,7 @@ impl Build {
         {
             return Ok(false);
         }
-        fields::check_set(encoding.instruction, isAsmParserOnly)?;
+        check_set(encoding.instruction, isAsmParserOnly)?;
         Ok(is_clear(isAsmParserOnly) && is_clear(isCodeGenOnly))
     }
 }

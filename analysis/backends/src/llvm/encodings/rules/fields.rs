@@ -1,14 +1,15 @@
 //! The operands and fields that `Inst` refers to must exist.
 
-use records::{Bit, Bits, Field, FieldName, Finding, Record, Value, wording};
+use records::{Bit, Bits, FieldName, Finding, wording};
 
 use super::build::Build;
+use super::check_set;
 use crate::llvm::encodings::EncodingCode::*;
 use crate::llvm::encodings::{Encoding, Segments};
 use crate::llvm::operands::{Instruction, OperandCode, Slot};
 use crate::td::Instruction::{DisableEncoding, InOperandList};
 use crate::td::InstructionEncoding::{DecoderMethod, DecoderNamespace, hasCompleteDecoder};
-use crate::{Checked, release, require_values};
+use crate::{Checked, release};
 
 /// Each open field in `Inst` is filled from the operand of the same name.
 pub(super) fn check_fields<'w>(
@@ -78,14 +79,6 @@ pub(super) fn check_decoder_settings(encoding: Encoding<'_>) -> Checked<()> {
         check_set(encoding.record, hasCompleteDecoder)?;
     }
     Ok(())
-}
-
-/// Looks the field up first, which is cheaper than scanning all fields of an instruction.
-pub(super) fn check_set<K>(record: Record<'_>, field: Field<K>) -> Checked<()> {
-    match record.value(field.name()) {
-        Some(Value::Unset) => require_values(record, &[field.name()], UnsetEncodingField),
-        _ => Ok(()),
-    }
 }
 
 fn without_operand(encoding: Encoding<'_>, instruction: &Instruction<'_>, field: &str) -> Finding {

@@ -3,7 +3,7 @@
 use records::{Bit, Bits, Field, Finding, Place, Value, kind, wording};
 
 use super::build::Build;
-use super::fields::check_set;
+use super::check_set;
 use crate::llvm::Target;
 use crate::llvm::encodings::EncodingCode::*;
 use crate::llvm::encodings::{BitPattern, Encoding, Scope, Segments};

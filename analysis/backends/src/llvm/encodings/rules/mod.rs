@@ -14,7 +14,7 @@ mod x86;
 
 use std::sync::Arc;
 
-use records::{Finding, Record, RecordId, Value};
+use records::{Field, Finding, Record, RecordId, Value};
 
 use self::build::Build;
 use self::decoders::{Unencoded, first_unencoded};
@@ -24,7 +24,9 @@ use super::{BitPattern, Encoding, Segments};
 use crate::llvm::operands::Instruction;
 use crate::llvm::operands::OperandCode::{InvalidPartReference, UnknownOperand};
 use crate::llvm::{Target, TargetRule};
-use crate::{Checked, Generator, Model, ReadError, error_free, findings_of, release, td};
+use crate::{
+    Checked, Generator, Model, ReadError, error_free, findings_of, release, require_values, td,
+};
 
 const DECODER: &[Generator] = &[Generator::Disassembler];
 const BOTH: &[Generator] = &[Generator::Emitter, Generator::Disassembler];
@@ -117,7 +119,7 @@ fn check_encoding<'w>(
     match (inst, build.has_variable_length) {
         (Some(Value::Bits(inst)), false) => {
             if is_emitted {
-                fields::check_set(encoding.instruction, td::Instruction::PostEncoderMethod)?;
+                check_set(encoding.instruction, td::Instruction::PostEncoderMethod)?;
                 fields::check_fields(build, encoding, instruction, inst)?;
             }
             let is_decoded = build.decodes(encoding)?;
@@ -151,5 +153,13 @@ fn check_encoding<'w>(
             Ok(pattern)
         }
         _ => layout::without_encoding(build, encoding, inst).map(|()| None),
+    }
+}
+
+/// Looks the field up first, which is cheaper than scanning all fields of an instruction.
+fn check_set<K>(record: Record<'_>, field: Field<K>) -> Checked<()> {
+    match record.value(field.name()) {
+        Some(Value::Unset) => require_values(record, &[field.name()], UnsetEncodingField),
+        _ => Ok(()),
     }
 }
