@@ -235,7 +235,8 @@ fn dump_survives_a_closed_pipe() {
 fn demo_reports_each_mistake() {
     let run = Folder::with(&[]).run("demo");
     assert_eq!(run.status, 0);
-    let mistakes = include_str!("../server/demo/target/ToyInstrInfo.td").matches("// Slip").count();
+    let mistakes =
+        include_str!("../server/demo/target/ToyInstrInfo.td").matches("// Mistake").count();
     assert_eq!(run.stdout.lines().filter(|line| line.starts_with("error[")).count(), mistakes);
 }
 

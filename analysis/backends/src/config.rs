@@ -5,7 +5,6 @@ use records::{RecordId, Records};
 use crate::generator::{Generator, Step, StepOption};
 use crate::release::Release;
 use crate::schema::td;
-use crate::version::Version;
 
 /// All that a rule knows besides the records that it reads, and so the cache key of its memos.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +12,6 @@ pub struct Config {
     /// `None` if we cannot see the build.
     steps: Option<Vec<Step>>,
     generators: Vec<Generator>,
-    pub(crate) version: Version, // TRANSITIONAL
     pub release: Release,
     /// The first `Target`, if the class of that name is LLVM's.
     pub(crate) target: Option<RecordId>,
@@ -32,7 +30,6 @@ impl Config {
         Config {
             steps: steps.map(<[Step]>::to_vec),
             generators,
-            version: Version::of(records),
             release: Release::of(records),
             target,
         }

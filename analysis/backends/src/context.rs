@@ -6,7 +6,6 @@ use records::{Record, RecordId, Records};
 use crate::config::Config;
 use crate::generator::Generator;
 use crate::release::Release;
-use crate::version::Version;
 
 /// The records of one root, and how it is built.
 #[derive(Clone, Copy)]
@@ -48,11 +47,6 @@ impl Context<'_> {
 
     pub fn release(&self) -> Release {
         self.config.release
-    }
-
-    // TRANSITIONAL
-    pub fn version(&self) -> Version {
-        self.config.version
     }
 
     pub fn check_cancelled(&self) {

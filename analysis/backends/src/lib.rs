@@ -19,17 +19,15 @@ mod rule;
 pub mod schema;
 #[cfg(test)]
 mod tests;
-mod version;
 
 pub use self::config::Config;
 pub use self::context::{Context, Model, OwnedContext};
 pub use self::generator::{Generator, Step, StepOption};
 use self::read::{
     Checked, ReadError, error_free, findings_of, require_values, required, required_records,
-    required_records_str, required_str, unset_fields, unset_fields_str,
+    unset_fields,
 };
 pub use self::release::Release;
 use self::repeats::{distinct, repeats};
 use self::rule::{Check, RootRule, Rule, Subject};
 pub use self::schema::{ods, td};
-use self::version::Version;

@@ -4,17 +4,17 @@ use records::{Code, Field, FieldKind, FieldName, Finding, Record, Value, kind};
 
 use crate::schema::td;
 
-pub type Checked<T> = Result<T, ReadError>;
+pub(crate) type Checked<T> = Result<T, ReadError>;
 
 #[derive(Clone, Debug)]
-pub enum ReadError {
+pub(crate) enum ReadError {
     Own(Box<Finding>),
     /// It depends on something whose fault is reported elsewhere.
     Inherited,
 }
 
 impl ReadError {
-    pub fn into_finding(self) -> Option<Finding> {
+    pub(crate) fn into_finding(self) -> Option<Finding> {
         match self {
             ReadError::Own(finding) => Some(*finding),
             ReadError::Inherited => None,
@@ -28,7 +28,7 @@ impl From<Finding> for ReadError {
     }
 }
 
-pub fn error_free(record: Record<'_>) -> Checked<Record<'_>> {
+pub(crate) fn error_free(record: Record<'_>) -> Checked<Record<'_>> {
     if record.is_broken() { Err(ReadError::Inherited) } else { Ok(record) }
 }
 
@@ -87,55 +87,6 @@ pub(crate) fn require_values(
     code: impl Into<Code> + Copy,
 ) -> Checked<()> {
     unset_fields(record, fields, code).into_iter().next().map_or(Ok(()), |it| Err(it.into()))
-}
-
-// TRANSITIONAL: the functions that end in `_str` go.
-/// Reads a field with one of `Value`'s `as_…` methods. `code` is for a field with no value.
-pub(crate) fn required_str<'w, T>(
-    record: Record<'w>,
-    field: &str,
-    code: impl Into<Code>,
-    read: impl FnOnce(Value<'w>) -> Option<T>,
-) -> Checked<T> {
-    // A field that is absent or of another type comes from headers that we do not know.
-    match record.value(field).ok_or(ReadError::Inherited)? {
-        Value::Unset | Value::Open(_) => Err(unset(record, FieldName(field), code).into()),
-        value => read(value).ok_or(ReadError::Inherited),
-    }
-}
-
-/// The records in a list field, all of them sound.
-pub fn required_records_str<'w>(
-    record: Record<'w>,
-    field: &str,
-    code: impl Into<Code> + Copy,
-) -> Checked<Vec<Record<'w>>> {
-    let elements = required_str(record, field, code, Value::as_list)?.iter().enumerate();
-    elements
-        .map(|(index, element)| match element {
-            Value::Record(element) => error_free(element),
-            _ => Err(unset_element(record, FieldName(field), index, code).into()),
-        })
-        .collect()
-}
-
-/// A finding for each of `fields` that the record has, but without a value or with a `?` in its list.
-pub fn unset_fields_str(
-    record: Record<'_>,
-    fields: &[&str],
-    code: impl Into<Code> + Copy,
-) -> Vec<Finding> {
-    let findings = record.lacking_fields().filter_map(|(field, value)| match value {
-        Value::Unset | Value::Open(_) => {
-            fields.contains(&field).then(|| unset(record, FieldName(field), code))
-        }
-        Value::List(list) => {
-            let index = list.iter().position(Value::is_unset)?;
-            fields.contains(&field).then(|| unset_element(record, FieldName(field), index, code))
-        }
-        _ => None,
-    });
-    findings.collect()
 }
 
 fn unset(record: Record<'_>, field: FieldName<'_>, code: impl Into<Code>) -> Finding {

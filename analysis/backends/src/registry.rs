@@ -1,14 +1,11 @@
 //! Lists the rules of all topics, and runs those that apply to a root.
 
-use std::collections::BTreeSet;
-
 use records::memo::{MemoCache, in_parallel};
 use records::program::LoadedProgram;
 use records::{Code, Diagnostic, Family, Finding, Records};
 
 use crate::config::Config;
 use crate::context::Context;
-use crate::generator::Generator;
 use crate::llvm::{self, Target, TargetRule};
 use crate::mlir::rules::{DialectRule, Dialects};
 use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, Subject};
@@ -91,14 +88,6 @@ pub fn check_source(
 /// Each code comes once for each rule that reports it.
 pub fn codes() -> impl Iterator<Item = Code> {
     TOPICS.iter().flat_map(Topic::facts).flat_map(Facts::codes)
-}
-
-/// The generators of the rules that report `code`. Empty if it is not particular to any.
-pub fn generators_of(code: Code) -> BTreeSet<Generator> {
-    let mut rules: Vec<_> = TOPICS.iter().flat_map(Topic::facts).collect();
-    rules.retain(|rule| rule.codes().any(|it| it == code));
-    let is_universal = rules.iter().any(|rule| rule.generators.is_empty());
-    rules.iter().filter(|_| !is_universal).flat_map(|rule| rule.generators).copied().collect()
 }
 
 impl Topic {

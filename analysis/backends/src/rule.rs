@@ -20,7 +20,7 @@ pub(crate) struct Rule<F> {
 pub(crate) struct Facts {
     codes: &'static [&'static dyn AsCode],
     /// Empty if every generator enforces it.
-    pub(crate) generators: &'static [Generator],
+    generators: &'static [Generator],
     releases: Option<Difference>,
 }
 
@@ -72,9 +72,10 @@ impl<S: Subject> Rule<Check<S>> {
             Check::Record(class, check) => {
                 let members = model.context().records.member_ids(*class);
                 let found = model.each_with(check, &members, |model, check, record| {
-                    if record.is_broken() { Box::default() } else { check(model, record).into() }
+                    let found = if record.is_broken() { Vec::new() } else { check(model, record) };
+                    found.into_boxed_slice()
                 });
-                found.into_iter().flat_map(|it: &Box<[Finding]>| it.iter().cloned()).collect()
+                found.into_iter().flatten().cloned().collect()
             }
         });
         findings.iter().for_each(|finding| self.facts.assert_declares(finding.code));

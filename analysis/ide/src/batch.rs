@@ -60,7 +60,7 @@ fn check_roots(
         return check(db, root, files);
     }
     // A large root that came last would leave the other workers idle.
-    let size = |path: &&Path| db.file(path).first_len(db);
+    let size = |path: &&Path| db.file(path).initial_len(db);
     roots.sort_by_cached_key(|(_, files)| Reverse(files.iter().map(size).sum::<usize>()));
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let check_cancelled = db.cancellation_check();

@@ -37,15 +37,16 @@ pub(crate) fn syntax_errors(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let path = file.path(db);
-    let mut found = match (!project::reads_one_way(db, file)).then(|| root_of(db, file)).flatten() {
-        Some(root) => {
-            let loaded = load(db, root);
-            let includes = loaded.include_errors.iter().filter(|it| it.location.path == path);
-            let parses = loaded.files().filter(|&(other, _)| other == path);
-            includes.cloned().chain(parses.flat_map(|(_, it)| it.syntax_errors(path))).collect()
-        }
-        None => parsed_file(db, file, ExternalMacros::default()).syntax_errors(path).collect(),
-    };
+    let mut found =
+        match (!project::is_unconditional(db, file)).then(|| root_of(db, file)).flatten() {
+            Some(root) => {
+                let loaded = load(db, root);
+                let includes = loaded.include_errors.iter().filter(|it| it.location.path == path);
+                let parses = loaded.files().filter(|&(other, _)| other == path);
+                includes.cloned().chain(parses.flat_map(|(_, it)| it.syntax_errors(path))).collect()
+            }
+            None => parsed_file(db, file, ExternalMacros::default()).syntax_errors(path).collect(),
+        };
     apply_levels(db, file, &mut found);
     merged(found)
 }

@@ -16,6 +16,8 @@ pub enum Dump {
     Json,
     /// Selection patterns with their inferred types.
     Patterns,
+    /// The classes and fields that rules read and that the root's headers lack.
+    SchemaMismatches,
 }
 
 impl Analysis {
@@ -32,6 +34,10 @@ impl Analysis {
             match format {
                 Dump::Records => records::dump::records(&evaluation, out),
                 Dump::Json => records::dump::json(&evaluation, loaded, out),
+                Dump::SchemaMismatches => {
+                    let lines = config.release.schema_mismatches(evaluation.records());
+                    lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+                }
                 Dump::Patterns => {
                     let owned =
                         OwnedContext::new(evaluation.records(), config, db.cancellation_check());

@@ -29,8 +29,8 @@ fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<Program> {
 pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<Evaluation>> {
     let (evaluation, check_cancelled) = (db.evaluation(root.root(db)), &db.cancellation_check());
     if evaluation.read().is_new() {
-        project::guess_at(db, root.root(db), |first, open| {
-            evaluation.write().run_ahead(first, open, check_cancelled);
+        project::walk_speculatively(db, root.root(db), |first, open| {
+            evaluation.write().speculate(first, open, check_cancelled);
         });
     }
     let program = program(db, root);

@@ -40,7 +40,7 @@ pub struct File {
     pub text: Arc<str>,
     /// The length when first read. Roots are ranked by it, so that typing never reorders them.
     #[returns(copy)]
-    pub first_len: usize,
+    pub initial_len: usize,
 }
 
 impl File {
@@ -273,7 +273,7 @@ impl Database {
     /// Evicts all other roots, and what edits have left behind. Returns whether there was any.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
         let stays = |root: &Root, evaluation: &RwLock<Evaluation>| {
-            roots.contains(root) && !evaluation.try_read().is_some_and(|it| it.is_cluttered())
+            roots.contains(root) && !evaluation.try_read().is_some_and(|it| it.should_rebuild())
         };
         let is_due = self.evaluations.iter().any(|it| !stays(it.key(), it.value()))
             || self.unsaved.is_empty() && !self.files.is_empty()

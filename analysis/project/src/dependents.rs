@@ -9,12 +9,12 @@ use crate::root::RootId;
 use crate::root_selection::root_of;
 
 /// Whether `path` is in the workspace, the repository or the project of `document`.
-pub fn is_beside(db: &dyn Db, document: File, path: &Path) -> bool {
+pub fn is_in_workspace_of(db: &dyn Db, document: File, path: &Path) -> bool {
     scopes(db, document.folder(db)).iter().any(|(scope, _)| path.starts_with(scope))
 }
 
 /// The root of each file beside `document` that is `file` or includes it. This reads them all.
-pub fn roots_that_read(
+pub fn dependent_roots(
     db: &dyn Db,
     document: File,
     file: File,

@@ -23,14 +23,14 @@ mod tests;
 pub use self::cmake::steps;
 pub use self::codes::{ProjectCode, all_codes};
 pub use self::db::{Database, Db, File};
-pub use self::dependents::{is_beside, roots_that_read};
+pub use self::dependents::{dependent_roots, is_in_workspace_of};
 pub use self::file_system::{
     Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,
 };
 pub use self::layout::files_at;
 pub use self::loading::load;
-pub use self::parsing::{parsed_file, reads_one_way};
-pub use self::prefetch::guess_at;
+pub use self::parsing::{is_unconditional, parsed_file};
+pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
 pub use self::root::{Root, RootId};
 pub use self::root_selection::{

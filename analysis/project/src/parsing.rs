@@ -20,7 +20,7 @@ pub fn parsed_file(db: &dyn Db, file: File, outside: ExternalMacros) -> Arc<Pars
 #[salsa::tracked]
 pub(crate) fn includes(db: &dyn Db, file: File) -> Vec<String> {
     // What is being edited is parsed anyway, and lexing it again would slow every keystroke.
-    if db.is_unsaved(file) && reads_one_way(db, file) {
+    if db.is_unsaved(file) && is_unconditional(db, file) {
         let includes = parsed_file(db, file, ExternalMacros::default()).includes();
         return includes.map(|include| include.path.clone()).collect();
     }
@@ -28,7 +28,7 @@ pub(crate) fn includes(db: &dyn Db, file: File) -> Vec<String> {
 }
 
 /// Whether all of a file is active, whatever macros are defined.
-pub fn reads_one_way(db: &dyn Db, file: File) -> bool {
+pub fn is_unconditional(db: &dyn Db, file: File) -> bool {
     !file.text(db).contains("#if")
 }
 

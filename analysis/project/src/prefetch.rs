@@ -19,7 +19,7 @@ pub(crate) fn parse_all(db: &dyn Db, root: &Root) {
 
 /// Lets `follow` walk a root speculatively while the other cores parse it. It sees the real program
 /// only if each file has an include guard and tests no other macro.
-pub fn guess_at(
+pub fn walk_speculatively(
     db: &dyn Db,
     root: &Root,
     follow: impl FnOnce((PathBuf, Arc<hir::File>), &mut Opener<'_>),

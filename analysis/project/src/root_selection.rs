@@ -163,7 +163,7 @@ fn best<'db>(db: &'db dyn Db, roots: &[&'db IncludeClosure]) -> Option<&'db Incl
         return Some(*only);
     }
     roots.iter().copied().min_by_key(|closure| {
-        let size: usize = closure.files.iter().map(|file| file.first_len(db)).sum();
+        let size: usize = closure.files.iter().map(|file| file.initial_len(db)).sum();
         let is_incomplete = closure.missing_include.is_some();
         (is_incomplete, !closure.has_main_record(db), size, closure.root.path(db))
     })

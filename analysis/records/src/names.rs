@@ -59,17 +59,3 @@ impl<K> fmt::Display for Field<K> {
         f.write_str(self.0)
     }
 }
-
-// TRANSITIONAL: these go once every reader uses the schema.
-impl<'a, S: AsRef<str> + ?Sized> From<&'a S> for FieldName<'a> {
-    fn from(name: &'a S) -> Self {
-        FieldName(name.as_ref())
-    }
-}
-
-// TRANSITIONAL
-impl<'a, S: AsRef<str> + ?Sized> From<&'a S> for ClassName<'a> {
-    fn from(name: &'a S) -> Self {
-        ClassName(name.as_ref())
-    }
-}

@@ -131,13 +131,18 @@ pub(super) struct DumpContents {
     /// Every selection pattern, with its inferred types
     #[arg(long)]
     patterns: bool,
+
+    /// For developers: the classes and fields that rules read and that the root lacks
+    #[arg(long, hide = true)]
+    schema_mismatches: bool,
 }
 
 impl DumpContents {
     pub(super) fn choice(&self) -> Dump {
-        match (self.records, self.json) {
-            (true, _) => Dump::Records,
-            (_, true) => Dump::Json,
+        match self {
+            Self { records: true, .. } => Dump::Records,
+            Self { json: true, .. } => Dump::Json,
+            Self { schema_mismatches: true, .. } => Dump::SchemaMismatches,
             _ => Dump::Patterns,
         }
     }

@@ -13,7 +13,7 @@ pub mod tables;
 
 use std::ops::Deref;
 
-use records::{ClassName, Finding, Lazy, Record, RecordId};
+use records::{Lazy, Record, RecordId};
 
 use self::aliases::Assembler;
 use self::operands::Instructions;
@@ -58,19 +58,6 @@ impl<'w> Target<'w> {
         let instructions = Instructions::new(cx);
         let (modes, types, registers, assembler) = Default::default();
         Some(Target { cx, record, modes, types, registers, instructions, assembler })
-    }
-
-    // TRANSITIONAL: `TargetRule::each` replaces it.
-    fn each_of<T: IntoIterator<Item = Finding>>(
-        &self,
-        class: &str,
-        rule: impl Fn(&Self, Record<'w>) -> T + Sync + 'static,
-    ) -> Vec<Finding> {
-        let found = self.each(&self.records.member_ids(ClassName(class)), move |cx, record| {
-            let record = Some(record).filter(|record| !record.is_broken());
-            record.into_iter().flat_map(|record| rule(cx, record)).collect::<Box<[Finding]>>()
-        });
-        found.into_iter().flatten().cloned().collect()
     }
 
     /// The first `Target` record.

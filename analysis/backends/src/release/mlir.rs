@@ -19,6 +19,7 @@ differences! {
     DEFINITIONS_TAKE_TRAIT_LISTS_AND_PREDICATES: 23..,
     /// Enums derive from `EnumInfo`, not from `EnumAttrInfo`.
     HAS_ENUM_INFO: 21..,
+    ENUMS_ARE_ATTRIBUTES: 16..=20,
 
     // Assembly formats
     HAS_PROP_DICT_DIRECTIVE: 17..,

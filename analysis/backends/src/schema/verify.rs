@@ -20,7 +20,9 @@ fn mismatches_in(records: Records<'_>, entry: &ClassEntry, number: u8) -> Vec<St
         match class.field_type(field.name) {
             None => Some(format!("release {number} lacks {name}")),
             Some(declared) if field.kind == "any" || field.kind == kind_of(&declared) => None,
-            Some(declared) => Some(format!("{name} is a `{declared}`, not a `{}`", field.kind)),
+            Some(declared) => {
+                Some(format!("{name} has the type `{declared}`, not `{}`", field.kind))
+            }
         }
     });
     mismatches.collect()

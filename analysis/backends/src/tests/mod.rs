@@ -1,4 +1,5 @@
 //! What holds across topics.
 
+mod config;
 mod memos;
 mod provenance;

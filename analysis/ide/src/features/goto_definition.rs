@@ -40,10 +40,10 @@ fn of_operand(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Location>>
 fn of_records(view: &RootView<'_>, records: &[RecordId]) -> Option<Vec<Location>> {
     let store = view.store;
     let sites: Vec<_> = match *records {
-        [only] => origins::sites(store, view.lineage(only)?).collect(),
+        [only] => origins::sites(store, view.derivation(only)?).collect(),
         _ => {
-            let lineages = records.iter().filter_map(|&record| view.lineage(record));
-            BTreeSet::from_iter(lineages.map(|it| store.written_site(it))).into_iter().collect()
+            let derivations = records.iter().filter_map(|&record| view.derivation(record));
+            BTreeSet::from_iter(derivations.map(|it| store.written_site(it))).into_iter().collect()
         }
     };
     Some(sites.into_iter().map(|site| view.location(site)).collect())

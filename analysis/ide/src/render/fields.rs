@@ -69,7 +69,7 @@ pub(crate) fn own<'w>(store: &'w Store, record: Record<'w>) -> Vec<FieldName<'w>
 
 fn ranked_fields<'w>(store: &'w Store, record: Record<'w>) -> Vec<(Relevance, FieldName<'w>)> {
     let Some(body) = store.body(record.id()) else { return Vec::new() };
-    let own: FxHashSet<Symbol> = origins::recipes(store, body.lineage)
+    let own: FxHashSet<Symbol> = origins::recipes(store, body.derivation)
         .flat_map(|recipe| origins::assignments(store, recipe))
         .map(|assignment| assignment.field)
         .collect();

@@ -1,7 +1,7 @@
 //! A record's history in words, one row a place. The hover and `explain` each lay them out.
 
 use records::hir::AssignmentMode;
-use records::store::{Binding, Callee, Lineage, Referent, Site, Store};
+use records::store::{Binding, Callee, Derivation, Referent, Site, Store};
 use records::{FieldName, Record};
 
 use super::{fields, one_line};
@@ -61,10 +61,10 @@ fn step_row(view: &RootView<'_>, step: &Instantiation) -> Option<Row> {
 }
 
 fn def_row(view: &RootView<'_>, record: Record<'_>) -> Option<Row> {
-    let lineage = view.lineage(record.id())?;
-    let site = view.store.written_site(lineage);
-    Some(match view.store.history.lineages[lineage] {
-        Lineage::Instance { .. } => Row::new(view.text(site), site),
+    let derivation = view.derivation(record.id())?;
+    let site = view.store.written_site(derivation);
+    Some(match view.store.history.derivations[derivation] {
+        Derivation::Instance { .. } => Row::new(view.text(site), site),
         _ => Row::new(&named(view, "def", site), site),
     })
 }
@@ -140,6 +140,6 @@ fn callee_name(store: &Store, callee: Callee) -> &str {
     match callee {
         Callee::Class(class, _) => store.class_name(class),
         Callee::Multiclass(name) => &store.symbols[name],
-        Callee::Round(_) => "foreach",
+        Callee::Iteration(_) => "foreach",
     }
 }

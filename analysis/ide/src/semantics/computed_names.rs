@@ -139,7 +139,7 @@ fn evaluate(
     for (name, dependents) in dependents {
         let mut seen = FxHashSet::default();
         let with_calls =
-            |id| Some((calls_around(store, name.item, store.body(id)?.lineage), Some(id)));
+            |id| Some((calls_around(store, name.item, store.body(id)?.derivation), Some(id)));
         let mut uses: Vec<_> = dependents.into_iter().filter_map(with_calls).collect();
         uses.retain(|(calls, _)| seen.insert(calls.clone()));
         if uses.is_empty() {
@@ -203,14 +203,16 @@ fn origin(store: &Store, mut site: Site, calls: &[CallId]) -> Site {
         });
         site = match bound {
             None => return site,
-            Some((Callee::Round(round), list)) => match &store.items[list.item].hir[list.node] {
-                Expr::List { elements, .. }
-                    if let Some(&element) = elements.get(round as usize) =>
-                {
-                    list.sibling(element)
+            Some((Callee::Iteration(round), list)) => {
+                match &store.items[list.item].hir[list.node] {
+                    Expr::List { elements, .. }
+                        if let Some(&element) = elements.get(round as usize) =>
+                    {
+                        list.sibling(element)
+                    }
+                    _ => return site,
                 }
-                _ => return site,
-            },
+            }
             Some((_, argument)) => argument,
         };
     }

@@ -119,7 +119,7 @@ fn let_field(view: &RootView<'_>, site: Site, field: &str) -> Option<Definition>
     let is_set_here =
         |recipe: RecipeId| origins::assignments(store, recipe).any(|it| it.name == site);
     let is_covered = |&id: &RecordId| {
-        view.lineage(id).is_some_and(|it| origins::recipes(store, it).any(is_set_here))
+        view.derivation(id).is_some_and(|it| origins::recipes(store, it).any(is_set_here))
     };
     let classes = store.defined_classes().filter_map(|class| Some(store.class(class)?.recipe));
     let recipes = match view.evaluation.all_records().map(Record::id).find(is_covered) {

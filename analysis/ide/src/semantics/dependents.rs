@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use records::hir::{Item, NodeId, StatementKind};
 use records::store::{
-    CallId, Callee, ClassId, Draft, Entry, Global, ItemKey, Layout, Lineage, LineageId, ParentsId,
-    RecipeId, RecordId, Referent, Site, Store,
+    CallId, Callee, ClassId, Derivation, DerivationId, Draft, Entry, Global, ItemKey, Layout,
+    ParentsId, RecipeId, RecordId, Referent, Site, Store,
 };
 use records::{ClassName, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +20,7 @@ use super::{Cursor, RootView, origins};
 /// What a record, a class and a record in a multiclass have in common.
 #[derive(Clone, Copy)]
 pub(super) struct RecordShape {
-    pub(super) lineage: LineageId,
+    pub(super) derivation: DerivationId,
     pub(super) layout: Layout,
     pub(super) parents: ParentsId,
 }
@@ -28,11 +28,15 @@ pub(super) struct RecordShape {
 impl RecordShape {
     pub(super) fn of_record(store: &Store, record: RecordId) -> Option<RecordShape> {
         let body = store.body(record)?;
-        Some(RecordShape { lineage: body.lineage, layout: body.layout, parents: body.parents })
+        Some(RecordShape {
+            derivation: body.derivation,
+            layout: body.layout,
+            parents: body.parents,
+        })
     }
 
     fn of_draft(draft: &Draft) -> RecordShape {
-        RecordShape { lineage: draft.lineage, layout: draft.layout, parents: draft.parents }
+        RecordShape { derivation: draft.derivation, layout: draft.layout, parents: draft.parents }
     }
 }
 
@@ -131,12 +135,12 @@ pub(super) fn records_under(view: &RootView<'_>, sites: &[Site]) -> Vec<Vec<Reco
         }
     }
     for record in view.candidate_records(&Vec::from_iter(scopes.keys().copied())) {
-        let Some(lineage) = view.lineage(record) else { continue };
+        let Some(derivation) = view.derivation(record) else { continue };
         // A `Class<…>` value is covered by the record that uses it.
-        if let Lineage::Instance { .. } = store.history.lineages[lineage] {
+        if let Derivation::Instance { .. } = store.history.derivations[derivation] {
             continue;
         }
-        for def_site in origins::sites(store, lineage) {
+        for def_site in origins::sites(store, derivation) {
             let holders = scopes.get(&def_site.item).into_iter().flatten();
             for (index, _) in holders.filter(|(_, scope)| scope.contains(&def_site.node)) {
                 found[*index].push(record);
@@ -147,18 +151,18 @@ pub(super) fn records_under(view: &RootView<'_>, sites: &[Site]) -> Vec<Vec<Reco
 }
 
 /// The calls that bind the variables of an item for a record that it goes into, innermost first.
-pub(super) fn calls_around(store: &Store, item: ItemKey, lineage: LineageId) -> Vec<CallId> {
+pub(super) fn calls_around(store: &Store, item: ItemKey, derivation: DerivationId) -> Vec<CallId> {
     if let StatementKind::Class { .. } = store.items[item].hir.statement.kind {
-        return store.calls_from(lineage, Some(item));
+        return store.calls_from(derivation, Some(item));
     }
-    let mut calls = store.calls_from(lineage, None);
+    let mut calls = store.calls_from(derivation, None);
     let mut is_outside = false;
     calls.retain(|&call| {
         let call = &store.history.calls[call];
         if let Callee::Multiclass(name) = call.callee {
             is_outside |= store.multiclass(name).is_some_and(|it| it.signature.site.item == item);
         }
-        is_outside || matches!(call.callee, Callee::Round(_)) && call.site.item == item
+        is_outside || matches!(call.callee, Callee::Iteration(_)) && call.site.item == item
     });
     calls
 }
@@ -185,8 +189,9 @@ pub(crate) fn assigned_records(
     let (store, records) = (view.store, view.records());
     let name = cursor.site(view)?;
     let holds = |recipe: RecipeId| origins::assignments(store, recipe).any(|it| it.name == name);
-    let is_direct =
-        |&id: &RecordId| view.lineage(id).is_some_and(|it| origins::recipes(store, it).any(holds));
+    let is_direct = |&id: &RecordId| {
+        view.derivation(id).is_some_and(|it| origins::recipes(store, it).any(holds))
+    };
     let direct: Vec<RecordId> = match view.statement(name.item) {
         StatementKind::Class { .. } => Vec::new(),
         StatementKind::Multiclass { .. } | StatementKind::Let { .. } => {

@@ -1,6 +1,5 @@
 //! Strings in MLIR's traits that name the members of an operation.
 
-
 use backends::ods;
 use records::ClassName;
 use records::hir::{ClassRef, Expr, Item, NodeId, StatementKind};

@@ -6,7 +6,7 @@ use project::{Db, RootId};
 use records::hir::{ItemTree, StatementKind};
 use records::program::{LoadedProgram, ParsedFile};
 use records::replay::{Evaluation, Sources};
-use records::store::{ItemKey, LineageId, RecordId, Site, Store};
+use records::store::{DerivationId, ItemKey, RecordId, Site, Store};
 use records::{Location, Record, Records};
 use syntax::{TextRange, TextSize};
 
@@ -36,13 +36,13 @@ impl<'a> RootView<'a> {
         self.evaluation.records()
     }
 
-    pub(crate) fn lineage(&self, record: RecordId) -> Option<LineageId> {
-        Some(self.store.body(record)?.lineage)
+    pub(crate) fn derivation(&self, record: RecordId) -> Option<DerivationId> {
+        Some(self.store.body(record)?.derivation)
     }
 
     /// The name in the outermost `defm` that a record comes from, or else in its `def`.
     pub(crate) fn outermost_site(&self, record: RecordId) -> Option<Site> {
-        Some(self.store.outermost_site(self.lineage(record)?))
+        Some(self.store.outermost_site(self.derivation(record)?))
     }
 
     pub(crate) fn statement(&self, item: ItemKey) -> &'a StatementKind {

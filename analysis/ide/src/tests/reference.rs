@@ -23,13 +23,22 @@ struct Entry {
 
 fn entries() -> Vec<Entry> {
     let mut entries = Vec::new();
-    let files = ignore::WalkBuilder::new(format!("{REPOSITORY}/analysis")).sort_by_file_path(Path::cmp).build();
-    for page in files.map(|it| it.unwrap().into_path()).filter(|it| it.ends_with("diagnostics.md")) {
+    let files = ignore::WalkBuilder::new(format!("{REPOSITORY}/analysis"))
+        .sort_by_file_path(Path::cmp)
+        .build();
+    for page in files.map(|it| it.unwrap().into_path()).filter(|it| it.ends_with("diagnostics.md"))
+    {
         for section in fs::read_to_string(&page).unwrap().split("\n## ").skip(1) {
             let (code, body) = section.split_once('\n').unwrap();
-            let blocks = body.split("```tablegen\n").skip(1).map(|it| it.split("```").next().unwrap());
-            let examples = blocks.map(|it| it.replace("[…]", &("[".repeat(4_001) + &"]".repeat(4_001))));
-            entries.push(Entry { code: code.into(), page: page.clone(), examples: examples.collect() });
+            let blocks =
+                body.split("```tablegen\n").skip(1).map(|it| it.split("```").next().unwrap());
+            let examples =
+                blocks.map(|it| it.replace("[…]", &("[".repeat(4_001) + &"]".repeat(4_001))));
+            entries.push(Entry {
+                code: code.into(),
+                page: page.clone(),
+                examples: examples.collect(),
+            });
         }
     }
     entries
@@ -43,15 +52,21 @@ pub(super) fn example_pairs() -> Vec<[String; 2]> {
 #[test]
 fn index() {
     let (mut entries, path) = (entries(), format!("{REPOSITORY}/docs/diagnostics/README.md"));
-    let mut index = fs::read_to_string(&path).unwrap().split_inclusive(INDEX_START).next().unwrap().to_owned();
+    let mut index =
+        fs::read_to_string(&path).unwrap().split_inclusive(INDEX_START).next().unwrap().to_owned();
     for &family in Family::ALL {
         writeln!(index, "\n## {}\n", family.name()).unwrap();
         for code in all_codes().into_iter().filter(|code| code.family() == family) {
             let (name, severity) = (code.name(), code.severity());
             let found = entries.iter().position(|entry| entry.code == name);
-            let page = entries.remove(found.unwrap_or_else(|| panic!("`{name}` has no entry"))).page;
+            let page =
+                entries.remove(found.unwrap_or_else(|| panic!("`{name}` has no entry"))).page;
             let page = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap().replace('\\', "/");
-            let level = if severity == Severity::Error { String::new() } else { format!(" ({severity:?})") };
+            let level = if severity == Severity::Error {
+                String::new()
+            } else {
+                format!(" ({severity:?})")
+            };
             writeln!(index, "- [`{name}`](../../{page}#{name}){}", level.to_lowercase()).unwrap();
         }
     }
@@ -66,7 +81,10 @@ fn examples() {
         let mut snapshot = String::new();
         for Entry { code, examples, .. } in entries {
             let fewest = if code.contains("limit") { 1 } else { 2 };
-            assert!((fewest..=2).contains(&examples.len()), "`{code}` needs an example and its fix");
+            assert!(
+                (fewest..=2).contains(&examples.len()),
+                "`{code}` needs an example and its fix"
+            );
             let (codes, text) = check(code, &examples[0]);
             assert!(codes == [code.as_str()], "the example of `{code}` gives:\n{text}");
             writeln!(snapshot, "{text}").unwrap();

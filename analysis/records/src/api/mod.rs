@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) use self::index::RecordIndex;
 pub use self::value::{Bit, Bits, Dag, DagArgument, FieldKind, List, Value};
 use crate::diagnostics::Place;
-use crate::names::{ClassName, Field, FieldName};
+use crate::names::{ClassName, Field, FieldName, kind};
 use crate::store::{Body, ClassId, Health, Store, Ty};
 pub use crate::store::{RecordId, ValueId};
 use crate::tracker::{Dependency, NameHash, track};
@@ -45,31 +45,29 @@ impl<'w> Records<'w> {
         Record::new(self.store, id).expect("the id of a defined record")
     }
 
-    pub fn class<'n>(self, name: impl Into<ClassName<'n>>) -> Option<Class<'w>> {
-        let ClassName(name) = name.into();
+    pub fn class(self, ClassName(name): ClassName<'_>) -> Option<Class<'w>> {
         track(Dependency::Name(NameHash::of(name)));
         Some(Class { store: self.store, id: self.store.find_class(name)? })
     }
 
     /// In the order of their names, as backends see them. Empty if there is no such class.
-    pub fn derived_from<'n>(self, class: impl Into<ClassName<'n>>) -> Vec<Record<'w>> {
+    pub fn derived_from(self, class: ClassName<'_>) -> Vec<Record<'w>> {
         self.member_ids(class).iter().map(|&id| self.record(id)).collect()
     }
 
     /// As [`Records::derived_from`]. The list outlasts edits, so it is the cheapest to ask for again.
-    pub fn member_ids<'n>(self, class: impl Into<ClassName<'n>>) -> Arc<[RecordId]> {
-        self.listed(class.into())
-            .map_or_else(Arc::default, |it| self.index.sorted_members(self.store, it))
+    pub fn member_ids(self, class: ClassName<'_>) -> Arc<[RecordId]> {
+        self.listed(class).map_or_else(Arc::default, |it| self.index.sorted_members(self.store, it))
     }
 
     /// As [`Records::derived_from`], without the cost of sorting.
-    pub fn derived_unordered<'n>(self, class: impl Into<ClassName<'n>>) -> Vec<Record<'w>> {
-        let Some(class) = self.listed(class.into()) else { return Vec::new() };
+    pub fn derived_unordered(self, class: ClassName<'_>) -> Vec<Record<'w>> {
+        let Some(class) = self.listed(class) else { return Vec::new() };
         self.index.members(self.store, class).map(|id| self.record(id)).collect()
     }
 
     /// The records of a class that no error has touched, in the order of their definitions.
-    pub fn error_free_members<'n>(self, class: impl Into<ClassName<'n>>) -> Vec<Record<'w>> {
+    pub fn error_free_members(self, class: ClassName<'_>) -> Vec<Record<'w>> {
         let mut records = self.derived_unordered(class);
         records.retain(|record| !record.is_broken());
         records.sort_by_cached_key(|&record| self.rank(record));
@@ -205,9 +203,9 @@ impl<'w> Record<'w> {
         Place::new(self.id)
     }
 
-    pub fn is_a<'n>(self, class: impl Into<ClassName<'n>>) -> bool {
+    pub fn is_a(self, class: ClassName<'_>) -> bool {
         let parents = self.body().parents;
-        self.store.find_class(class.into().0).is_some_and(|id| self.store.derives(parents, id))
+        self.store.find_class(class.0).is_some_and(|id| self.store.derives(parents, id))
     }
 
     /// As [`Record::is_a`], without looking the class up.
@@ -279,43 +277,9 @@ impl<'w> Record<'w> {
         Some(Value::new(self.store, self.value_id(field)?))
     }
 
-    // TRANSITIONAL: `get` replaces `flag` to `record`.
-
-    pub fn flag(self, field: &str) -> Option<bool> {
-        self.int(field).map(|number| number != 0)
-    }
-
-    pub fn int(self, field: &str) -> Option<i64> {
-        self.store.values.to_int(self.value_id(field)?)
-    }
-
-    pub fn str(self, field: &str) -> Option<&'w str> {
-        self.value(field)?.as_str()
-    }
-
-    pub fn bits(self, field: &str) -> Option<Bits<'w>> {
-        self.value(field)?.as_bits()
-    }
-
-    pub fn list(self, field: &str) -> Option<List<'w>> {
-        self.value(field)?.as_list()
-    }
-
-    pub fn dag(self, field: &str) -> Option<Dag<'w>> {
-        self.value(field)?.as_dag()
-    }
-
-    pub fn record(self, field: &str) -> Option<Record<'w>> {
-        self.value(field)?.as_record()
-    }
-
     /// The records in a list field. Other elements are left out, so positions may shift.
-    pub fn records<'n, F: Into<FieldName<'n>>>(
-        self,
-        field: F,
-    ) -> impl Iterator<Item = Record<'w>> + use<'w, F> {
-        let list = self.value(field).and_then(Value::as_list);
-        list.into_iter().flat_map(List::iter).filter_map(Value::as_record)
+    pub fn records(self, field: Field<kind::list>) -> impl Iterator<Item = Record<'w>> {
+        self.get(field).into_iter().flat_map(List::iter).filter_map(Value::as_record)
     }
 }
 

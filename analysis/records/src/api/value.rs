@@ -167,6 +167,7 @@ impl Bit<'_> {
     }
 }
 
+#[expect(clippy::len_without_is_empty, reason = "no rule asks")]
 impl<'w> Bits<'w> {
     pub fn len(self) -> usize {
         self.store.values.parts(self.id).len()

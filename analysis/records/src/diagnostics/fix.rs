@@ -3,14 +3,14 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
     /// Write another name in the blamed token.
-    Respell {
+    Rename {
         wrong: String,
         right: String,
     },
     /// Put a cast to this type around the blamed node of a pattern.
     Cast(String),
     /// Give each model a `WriteRes` for each write, and a `ReadAdvance` for each read.
-    Describe {
+    AddSchedInfo {
         models: Vec<String>,
         accesses: Vec<String>,
     },
@@ -22,8 +22,8 @@ pub enum Fix {
 }
 
 impl Fix {
-    pub fn respellings<'a>(wrong: &str, rights: impl IntoIterator<Item = &'a str>) -> Vec<Fix> {
-        let respell = |right: &str| Fix::Respell { wrong: wrong.into(), right: right.into() };
+    pub fn renames<'a>(wrong: &str, rights: impl IntoIterator<Item = &'a str>) -> Vec<Fix> {
+        let respell = |right: &str| Fix::Rename { wrong: wrong.into(), right: right.into() };
         rights.into_iter().map(respell).collect()
     }
 

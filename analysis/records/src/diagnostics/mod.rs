@@ -15,7 +15,7 @@ pub use self::finding::{Finding, PathStep, Place};
 pub use self::fix::Fix;
 
 /// More errors than this from one template are taken for one mistake in it.
-pub const MOST_ERRORS: usize = 3;
+pub const MAX_ERRORS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {

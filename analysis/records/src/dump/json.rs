@@ -11,7 +11,7 @@ use super::{RECORD_BYTES, by_name};
 use crate::hir::Expr;
 use crate::program::LoadedProgram;
 use crate::replay::{Evaluation, Sources};
-use crate::store::{Body, Field, Kind, Lineage, Printer, Site, Store, ValueId};
+use crate::store::{Body, Derivation, Field, Kind, Printer, Site, Store, ValueId};
 
 pub fn json(
     evaluation: &Evaluation,
@@ -86,12 +86,14 @@ impl RecordLines<'_> {
     /// The `def`, and then each multiclass reference that no loop stands in between.
     fn of_record(&mut self, body: &Body) -> Vec<String> {
         let store = self.store;
-        let references = store.stages(body.lineage).filter_map(|stage| match stage {
-            Lineage::Expanded { call, is_direct: true, .. } => Some(store.history.calls[call].site),
+        let references = store.stages(body.derivation).filter_map(|stage| match stage {
+            Derivation::Expanded { call, is_direct: true, .. } => {
+                Some(store.history.calls[call].site)
+            }
             _ => None,
         });
         let mut sites: Vec<Site> = references.collect();
-        sites.push(self.keyword_unless_named(store.written_site(body.lineage)));
+        sites.push(self.keyword_unless_named(store.written_site(body.derivation)));
         sites.into_iter().rev().map(|site| self.line(site)).collect()
     }
 

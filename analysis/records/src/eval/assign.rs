@@ -71,7 +71,7 @@ impl Evaluator<'_> {
         error.candidates = Some(draft.layout);
         let is_outer = name.item != self.site.item;
         if is_outer {
-            let record = self.store.written_site(draft.lineage);
+            let record = self.store.written_site(draft.derivation);
             error = error.with_note(record, "the `let` covers this record");
         }
         // A record of the wrong class lacks the fields of all the lets around it.

@@ -36,7 +36,7 @@ impl Completion {
 
 impl Evaluator<'_> {
     pub(super) fn define(&mut self, draft: Draft) {
-        let focus = Focus { lineage: draft.lineage, field: None };
+        let focus = Focus { derivation: draft.derivation, field: None };
         self.muted_if(draft.health == Health::Incomplete, |this| {
             this.focused(focus, Owner::Completing, |this| {
                 let Some(completion) = this.claim_name(draft) else {
@@ -65,10 +65,10 @@ impl Evaluator<'_> {
         let Some(earlier) = self.body(record) else {
             return Some(Completion::new(Some(record), draft));
         };
-        let Body { health, lineage, .. } = self.store.bodies[earlier];
+        let Body { health, derivation, .. } = self.store.bodies[earlier];
         let message = format!("`{}` is already defined", self.store.record_name(record));
         let error = self.fold_error(DuplicateDefinition, message);
-        let error = error.with_note(self.store.outermost_site(lineage), "first defined here");
+        let error = error.with_note(self.store.outermost_site(derivation), "first defined here");
         self.muted_if(health == Health::Incomplete, |this| this.report(error));
         None
     }
@@ -141,19 +141,19 @@ impl Evaluator<'_> {
 
     /// Says whether any field is still open.
     fn resolve_fields(&mut self, fields: &mut Substitution) -> bool {
-        let Draft { lineage, layout, ref values, .. } = self.own().draft;
+        let Draft { derivation, layout, ref values, .. } = self.own().draft;
         let open: SmallVec<[usize; 32]> =
             (0..values.len()).filter(|&slot| values[slot].is_open()).collect();
         let mut has_open_fields = false;
         for slot in open {
             let (field, value) =
                 (self.store.layouts.fields(layout)[slot], self.own().draft.values[slot]);
-            self.focus = Some(Focus { lineage, field: Some(field.name) });
+            self.focus = Some(Focus { derivation, field: Some(field.name) });
             let value = self.substitute_field(value, field.ty, fields);
             self.own().draft.values[slot] = value;
             has_open_fields |= value.is_open() && !field.may_stay_open;
         }
-        self.focus = Some(Focus { lineage, field: None });
+        self.focus = Some(Focus { derivation, field: None });
         has_open_fields
     }
 
@@ -191,13 +191,13 @@ impl Evaluator<'_> {
 
     /// Gives a reference to the record, which is poison if it may lack parents.
     pub(super) fn commit(&mut self, record: RecordId, draft: Draft) -> ValueId {
-        let Draft { is_anonymous, health, parents, layout, values, lineage, .. } = draft;
+        let Draft { is_anonymous, health, parents, layout, values, derivation, .. } = draft;
         let reference = match health {
             Health::Incomplete => ValueId::POISON,
             _ => self.make(Kind::Record(record), self.store.parents[parents].ty, &[]),
         };
         let (values, item) = (values.into(), self.site.item);
-        let body = Body { is_anonymous, health, parents, layout, values, lineage, item };
+        let body = Body { is_anonymous, health, parents, layout, values, derivation, item };
         let body = self.store.bodies.push(body);
         let identity = self.store.records[record];
         self.store.environment.write(identity.reference(), reference);

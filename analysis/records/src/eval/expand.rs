@@ -8,8 +8,8 @@ use super::substitute::Substitution;
 use super::{EvalError, Evaluator, LostNames};
 use crate::hir::Operator;
 use crate::store::{
-    ANONYMOUS_PREFIX, Binding, Block, CallId, Check, Control, Draft, Entry, Health, Kind, Lineage,
-    ValueId,
+    ANONYMOUS_PREFIX, Binding, Block, CallId, Check, Control, Derivation, Draft, Entry, Health,
+    Kind, ValueId,
 };
 
 /// The cost of one iteration of a loop, beyond its entries.
@@ -105,8 +105,8 @@ impl Evaluator<'_> {
         // `llvm-tblgen` copies a record's assertions, but not its dumps.
         draft.checks.retain(|check| check.condition.is_some());
         if let Expansion { call: Some(call), is_direct, .. } = expansion {
-            let lineage = Lineage::Expanded { inner: draft.lineage, call, is_direct };
-            draft.lineage = self.store.history.lineages.push(lineage);
+            let derivation = Derivation::Expanded { inner: draft.derivation, call, is_direct };
+            draft.derivation = self.store.history.derivations.push(derivation);
         }
         self.muted_if(draft.health == Health::Incomplete, |this| {
             this.substitute_draft(&mut draft, with)

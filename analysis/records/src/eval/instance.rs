@@ -6,7 +6,7 @@ use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::hir::Expr;
 use crate::store::{
-    Callee, Class, ClassId, Classes, Draft, Focus, Health, Kind, Lineage, Parents, RecordId,
+    Callee, Class, ClassId, Classes, Derivation, Draft, Focus, Health, Kind, Parents, RecordId,
     RecordKey, Site, ValueId,
 };
 
@@ -46,15 +46,15 @@ impl Evaluator<'_> {
         let bindings = class.signature.bind(&self.instance_arguments(instance, class, site));
         let mut arguments = Substitution::of_arguments(&mut self.store.values, &bindings);
         let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);
-        let lineage =
-            self.store.history.lineages.push(Lineage::Instance { call, creator: self.focus });
+        let derivation =
+            self.store.history.derivations.push(Derivation::Instance { call, creator: self.focus });
         let parents = Parents { classes: Classes::from_slice(&[id]), ty: self.ty(instance) };
         let parents = self.store.parents.intern(parents);
         let (name, template) = (ValueId::UNSET, class.draft.clone());
-        let mut draft = Draft { name, is_anonymous: true, parents, lineage, ..template };
+        let mut draft = Draft { name, is_anonymous: true, parents, derivation, ..template };
         self.substitute_draft(&mut draft, &mut arguments);
         let completion = Completion::new(Some(record), draft);
-        let focus = Focus { lineage, field: None };
+        let focus = Focus { derivation, field: None };
         match self.focused(focus, Owner::Completing, |this| this.complete(completion, false)) {
             // The errors of a dead arm were dropped, and a live use must meet them again.
             Some((_, draft))

@@ -9,8 +9,8 @@ use super::scope::ScopeKind;
 use super::{Cause, Evaluator, Namespace};
 use crate::hir;
 use crate::store::{
-    Action, Binding, Callee, Draft, Entry, Health, Lineage, Multiclass, Recipe, Referent, Site, Ty,
-    ValueId,
+    Action, Binding, Callee, Derivation, Draft, Entry, Health, Multiclass, Recipe, Referent, Site,
+    Ty, ValueId,
 };
 
 impl Evaluator<'_> {
@@ -68,8 +68,8 @@ impl Evaluator<'_> {
         let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
         if !classes.is_empty() || !lets.is_empty() {
             for_each_draft(&mut entries, &mut |draft| {
-                let amended = Lineage::Amended { inner: draft.lineage, recipe };
-                draft.lineage = self.store.history.lineages.push(amended);
+                let amended = Derivation::Amended { inner: draft.derivation, recipe };
+                draft.derivation = self.store.history.derivations.push(amended);
             });
         }
         if is_broken {

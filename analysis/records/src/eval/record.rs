@@ -11,7 +11,7 @@ use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::hir::{self, AssignmentMode, MemberKind, NodeId};
 use crate::store::{
-    Action, Assignment, CallId, Callee, Class, ClassId, Draft, Field, Health, Layout, Lineage,
+    Action, Assignment, CallId, Callee, Class, ClassId, Derivation, Draft, Field, Health, Layout,
     Parents, ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
 };
 
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
             layout: Layout::EMPTY,
             values: Vec::new(),
             checks: Vec::new(),
-            lineage: self.store.history.lineages.push(Lineage::Written(recipe)),
+            derivation: self.store.history.derivations.push(Derivation::Written(recipe)),
         };
         self.record = Some((draft, recipe));
         self.owner = Owner::Draft;

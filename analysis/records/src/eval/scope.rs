@@ -173,7 +173,7 @@ impl Evaluator<'_> {
         let symbol = self.symbol(&name.text);
         let (record, _) = self.lookup_record(symbol);
         let earlier = match self.body(record) {
-            Some(body) => Some(self.store.written_site(self.store.bodies[body].lineage)),
+            Some(body) => Some(self.store.written_site(self.store.bodies[body].derivation)),
             None => self.lookup_variable(Global::Variable(symbol)).map(|variable| variable.name),
         };
         earlier.inspect(|&earlier| self.report_duplicate(name, earlier)).is_none()

@@ -6,7 +6,7 @@ use super::EvaluationCode::*;
 use super::assign::Let;
 use super::scope::{Defset, Scope, ScopeKind};
 use super::{Evaluator, LostNames, Owner, Parts, SideEffects};
-use crate::hir::{self, Domain, NodeId, Operator, Statement, StatementKind};
+use crate::hir::{self, NodeId, Operator, SetDomain, Statement, StatementKind};
 use crate::store::{Block, Control, Entry, Global, Kind, Site, Symbol, Ty, ValueId, Variable};
 
 /// How a statement changes the scopes of those in it or after it.
@@ -250,9 +250,9 @@ impl Evaluator<'_> {
         own_name.map_or(name, |own_name| self.after_own_name(own_name, name))
     }
 
-    fn domain(&mut self, domain: &Domain) -> (ValueId, Site) {
+    fn domain(&mut self, domain: &SetDomain) -> (ValueId, Site) {
         let (numbers, node) = match domain {
-            &Domain::Value(node) => {
+            &SetDomain::Value(node) => {
                 let value = self.value(node, None);
                 if value.is_poison() || self.element_type(value).is_some() {
                     return (value, self.site_of(node));
@@ -264,7 +264,7 @@ impl Evaluator<'_> {
                 }
                 (self.constant(node, value).map(|number| vec![number]), Some(node))
             }
-            Domain::Ranges(pieces) => {
+            SetDomain::Ranges(pieces) => {
                 (self.constant_ranges(pieces), pieces.first().map(|piece| piece.start))
             }
         };

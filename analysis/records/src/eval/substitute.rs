@@ -82,7 +82,7 @@ impl Substitution {
     }
 
     pub(super) fn bind_call(&mut self, call: &Call) {
-        let is_argument = !matches!(call.callee, Callee::Round(_));
+        let is_argument = !matches!(call.callee, Callee::Iteration(_));
         call.bindings.iter().for_each(|it| self.bind(it.name, is_argument, it.value));
     }
 
@@ -102,17 +102,17 @@ impl Evaluator<'_> {
     /// Substitutes into a record's name, fields and checks.
     pub(super) fn substitute_draft(&mut self, draft: &mut Draft, with: &mut Substitution) {
         self.spend(draft.values.len() / 2);
-        let lineage = draft.lineage;
-        self.focused(Focus { lineage, field: None }, Owner::Draft, |this| {
+        let derivation = draft.derivation;
+        self.focused(Focus { derivation, field: None }, Owner::Draft, |this| {
             draft.name = this.substitute(draft.name, with);
             for (slot, value) in draft.values.iter_mut().enumerate() {
                 if this.store.values.triggers(*value).meets(with.pass.triggers) {
                     let field = this.store.layouts.fields(draft.layout)[slot];
-                    this.focus = Some(Focus { lineage, field: Some(field.name) });
+                    this.focus = Some(Focus { derivation, field: Some(field.name) });
                     *value = this.substitute_field(*value, field.ty, with);
                 }
             }
-            this.focus = Some(Focus { lineage, field: None });
+            this.focus = Some(Focus { derivation, field: None });
             draft.checks.iter_mut().for_each(|check| this.substitute_check(check, with));
         });
     }

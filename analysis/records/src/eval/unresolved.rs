@@ -23,7 +23,7 @@ impl Evaluator<'_> {
             if !reported.contains(&key) {
                 reported.push(key);
                 let message = format!("`{}` has no value: {problem}", self.name(field.name));
-                let focus = Some(Focus { lineage: draft.lineage, field: Some(field.name) });
+                let focus = Some(Focus { derivation: draft.derivation, field: Some(field.name) });
                 self.report(EvalError { focus, ..self.fold_error(code, message) });
             }
         }

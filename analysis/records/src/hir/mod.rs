@@ -138,7 +138,7 @@ pub enum StatementKind {
     },
     Foreach {
         variable: Name,
-        domain: Domain,
+        domain: SetDomain,
         body: Box<[Statement]>,
     },
     If {
@@ -216,7 +216,7 @@ pub struct Assert {
 
 /// What a `foreach` runs over.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Domain {
+pub enum SetDomain {
     /// A list, or a single number.
     Value(NodeId),
     /// `0...3` or `{0, 4-7}`.

@@ -29,7 +29,9 @@ const WORTH_LOGGING: Duration = Duration::from_millis(1);
 
 /// The [`Memos`] of one root, with their cache key.
 #[derive(Default)]
-pub struct MemoCache(Mutex<Option<(Box<dyn Any + Send>, Arc<Memos>)>>);
+pub struct MemoCache(Mutex<Option<(CacheKey, Arc<Memos>)>>);
+
+type CacheKey = Box<dyn Any + Send>;
 
 impl MemoCache {
     /// `key` is all that queries know besides what they read: with another key they start afresh.

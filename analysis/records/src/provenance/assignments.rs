@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::store::{
-    Action, AssignmentId, CallId, Callee, Focus, ItemKey, Lineage, LineageId, RecipeId, Store,
-    Symbol,
+    Action, AssignmentId, CallId, Callee, Derivation, DerivationId, Focus, ItemKey, RecipeId,
+    Store, Symbol,
 };
 
 impl Store {
@@ -12,11 +12,11 @@ impl Store {
     /// from there out to the record's statement.
     pub fn winning_assignment(
         &self,
-        lineage: LineageId,
+        derivation: DerivationId,
         field: Symbol,
         bit: Option<u32>,
     ) -> Option<(AssignmentId, Vec<CallId>)> {
-        self.search(lineage, &|_, action| {
+        self.search(derivation, &|_, action| {
             let Some(Action::Assign(id)) = action else { return None };
             let assignment = &self.history.assignments[id];
             let covers =
@@ -27,30 +27,30 @@ impl Store {
 
     /// The uses that lead out from the class or def that a statement holds, or else from the
     /// record's own `def`.
-    pub fn calls_from(&self, lineage: LineageId, statement: Option<ItemKey>) -> Vec<CallId> {
+    pub fn calls_from(&self, derivation: DerivationId, statement: Option<ItemKey>) -> Vec<CallId> {
         let within = |item| {
-            self.search(lineage, &|recipe, _| {
+            self.search(derivation, &|recipe, _| {
                 (self.history.recipes[recipe].site.item == item).then_some(())
             })
         };
-        statement.and_then(within).map_or_else(|| self.expansions(lineage), |((), calls)| calls)
+        statement.and_then(within).map_or_else(|| self.expansions(derivation), |((), calls)| calls)
     }
 
     /// Searches the actions that made a record, the latest first. `pick` also sees each list of
     /// actions once with `None`.
-    fn search<T>(&self, lineage: LineageId, pick: &Pick<'_, T>) -> Found<T> {
+    fn search<T>(&self, derivation: DerivationId, pick: &Pick<'_, T>) -> Found<T> {
         let mut seen = FxHashSet::default();
-        match self.history.lineages[lineage] {
-            Lineage::Written(recipe) => self.search_recipe(recipe, pick, &mut seen),
-            Lineage::Amended { inner, recipe } => {
+        match self.history.derivations[derivation] {
+            Derivation::Written(recipe) => self.search_recipe(recipe, pick, &mut seen),
+            Derivation::Amended { inner, recipe } => {
                 self.search_recipe(recipe, pick, &mut seen).or_else(|| self.search(inner, pick))
             }
-            Lineage::Expanded { inner, call, .. } => {
+            Derivation::Expanded { inner, call, .. } => {
                 let (found, mut calls) = self.search(inner, pick)?;
                 calls.extend(self.call_chain(call));
                 Some((found, calls))
             }
-            Lineage::Instance { call, creator } => {
+            Derivation::Instance { call, creator } => {
                 let (found, mut calls) = self.search_parent(call, pick, &mut seen)?;
                 calls.extend(self.calls_of_creator(creator));
                 Some((found, calls))
@@ -81,22 +81,24 @@ impl Store {
         Some((found, calls))
     }
 
-    fn expansions(&self, lineage: LineageId) -> Vec<CallId> {
+    fn expansions(&self, derivation: DerivationId) -> Vec<CallId> {
         let mut calls = Vec::new();
-        for stage in self.stages(lineage).collect::<Vec<_>>().into_iter().rev() {
+        for stage in self.stages(derivation).collect::<Vec<_>>().into_iter().rev() {
             match stage {
-                Lineage::Expanded { call, .. } => calls.extend(self.call_chain(call)),
-                Lineage::Instance { creator, .. } => calls.extend(self.calls_of_creator(creator)),
-                Lineage::Written(_) | Lineage::Amended { .. } => {}
+                Derivation::Expanded { call, .. } => calls.extend(self.call_chain(call)),
+                Derivation::Instance { creator, .. } => {
+                    calls.extend(self.calls_of_creator(creator))
+                }
+                Derivation::Written(_) | Derivation::Amended { .. } => {}
             }
         }
         calls
     }
 
     fn calls_of_creator(&self, creator: Option<Focus>) -> Vec<CallId> {
-        let Some(Focus { lineage, field }) = creator else { return Vec::new() };
-        let assigned = field.and_then(|field| self.winning_assignment(lineage, field, None));
-        assigned.map_or_else(|| self.expansions(lineage), |(_, calls)| calls)
+        let Some(Focus { derivation, field }) = creator else { return Vec::new() };
+        let assigned = field.and_then(|field| self.winning_assignment(derivation, field, None));
+        assigned.map_or_else(|| self.expansions(derivation), |(_, calls)| calls)
     }
 }
 

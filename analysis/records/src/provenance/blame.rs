@@ -8,13 +8,13 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trace::{Mark, Trail};
+use super::trace::{Mark, Trace};
 use super::{groups, location, related};
-use crate::diagnostics::{Code, Diagnostic, MOST_ERRORS};
+use crate::diagnostics::{Code, Diagnostic, MAX_ERRORS};
 use crate::hir::StatementKind;
 use crate::names::ClassName;
 use crate::replay::{Evaluation, Sources};
-use crate::store::{Callee, ItemKey, Lineage, LineageId, Site, Store, Symbol};
+use crate::store::{Callee, Derivation, DerivationId, ItemKey, Site, Store, Symbol};
 
 /// One diagnostic for each blamed token, with the indices of the problems that it reports.
 pub(super) fn blame(
@@ -58,17 +58,17 @@ enum CandidateKind {
 
 pub(super) fn candidates(
     store: &Store,
-    trail: Trail,
-    lineage: Option<LineageId>,
+    trail: Trace,
+    derivation: Option<DerivationId>,
 ) -> Vec<Candidate> {
-    let Trail { marks, calls } = trail;
+    let Trace { marks, calls } = trail;
     let calls: Vec<_> = calls.into_iter().map(|call| &store.history.calls[call]).collect();
     let (written, outside) =
         marks.last().map(|(mark, level)| (mark.site, *level)).expect("a trail has a mark");
     let holder = |level: usize| {
         let defm =
             calls.iter().take(level).rfind(|call| matches!(call.callee, Callee::Multiclass(_)));
-        let def = lineage.map(|lineage| store.written_site(lineage));
+        let def = derivation.map(|derivation| store.written_site(derivation));
         defm.map(|call| call.site).or(def).unwrap_or(written)
     };
     let writer =
@@ -86,7 +86,7 @@ pub(super) fn candidates(
                 given.extend((!binding.is_default).then_some(binding.written));
             }
         }
-        if !matches!(call.callee, Callee::Round(_)) {
+        if !matches!(call.callee, Callee::Iteration(_)) {
             let site = if let [only] = given[..] { only } else { call.site };
             candidates.push(Candidate { mark: site.into(), kind, holder: holder(level + 1) });
         }
@@ -123,7 +123,7 @@ impl Blamer<'_> {
         if is_one_value || !self.fails_mostly(&first.candidates[depth], statements.len()) {
             let outer: Vec<_> =
                 parts.into_iter().flat_map(|it| self.split(it, depth + 1)).collect();
-            if outer.len() <= MOST_ERRORS || !self.is_in_user_code(&first.candidates[depth]) {
+            if outer.len() <= MAX_ERRORS || !self.is_in_user_code(&first.candidates[depth]) {
                 return outer;
             }
         }
@@ -152,7 +152,7 @@ impl Blamer<'_> {
     }
 
     fn fails_mostly(&self, candidate: &Candidate, failing: usize) -> bool {
-        if failing <= MOST_ERRORS && !self.is_in_user_code(candidate) {
+        if failing <= MAX_ERRORS && !self.is_in_user_code(candidate) {
             return false;
         }
         let store = &self.evaluation.store;
@@ -175,10 +175,10 @@ impl Blamer<'_> {
         let store = &self.evaluation.store;
         let mut counts: FxHashMap<Site, (usize, Option<ItemKey>)> = FxHashMap::default();
         for body in self.evaluation.all_records().filter_map(|record| store.body(record.id())) {
-            for stage in store.stages(body.lineage) {
+            for stage in store.stages(body.derivation) {
                 let site = match stage {
-                    Lineage::Written(recipe) => store.history.recipes[recipe].site,
-                    Lineage::Expanded { call, .. }
+                    Derivation::Written(recipe) => store.history.recipes[recipe].site,
+                    Derivation::Expanded { call, .. }
                         if let Some(call) = store.call_chain(call).last() =>
                     {
                         store.history.calls[call].site

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MAX_REPEATS_SHOWN, Mark, groups, location, merge_repeats, related, trace};
-use crate::diagnostics::{Diagnostic, Location, MOST_ERRORS, Place};
+use crate::diagnostics::{Diagnostic, Location, MAX_ERRORS, Place};
 use crate::replay::Sources;
 use crate::store::Store;
 
@@ -17,7 +17,7 @@ pub(super) fn merge_by_cause(
     diagnostics: Vec<(Diagnostic, Vec<&Place>)>,
 ) -> Vec<Diagnostic> {
     let (diagnostics, causes): (Vec<_>, Vec<_>) = diagnostics.into_iter().unzip();
-    if diagnostics.len() <= MOST_ERRORS {
+    if diagnostics.len() <= MAX_ERRORS {
         return diagnostics;
     }
     let mut traced = FxHashMap::default();
@@ -35,7 +35,7 @@ pub(super) fn merge_by_cause(
 
     let is_user_code = |mark: &Mark| sources.is_user_code(store, mark.site);
     let commonest = marks.iter().enumerate().map(|(index, marks)| {
-        let common = marks.iter().filter(|&mark| shares[mark] > MOST_ERRORS);
+        let common = marks.iter().filter(|&mark| shares[mark] > MAX_ERRORS);
         common.min_by_key(|&mark| (Reverse(shares[mark]), !is_user_code(mark))).ok_or(index)
     });
     let join = |group: Vec<(Result<&Mark, usize>, Diagnostic)>| {

@@ -2,8 +2,8 @@
 
 use super::blame::{Problem, blame, candidates};
 use super::hints::{Hint, hint};
-use super::{Trail, add_count, groups, merge_repeats, related, trace};
-use crate::diagnostics::{Diagnostic, MOST_ERRORS};
+use super::{Trace, add_count, groups, merge_repeats, related, trace};
+use crate::diagnostics::{Diagnostic, MAX_ERRORS};
 use crate::eval::{Cause, EvalError};
 use crate::replay::{Evaluation, Sources};
 use crate::store::{Focus, ItemKey, Store};
@@ -12,7 +12,7 @@ use crate::store::{Focus, ItemKey, Store};
 const MAX_HINTS: usize = 20;
 
 pub(super) fn locate(evaluation: &mut Evaluation, sources: &Sources<'_>) -> Vec<Diagnostic> {
-    let errors = evaluation.faults().to_vec();
+    let errors = evaluation.errors().to_vec();
     let store = &mut evaluation.store;
     let problems: Vec<_> = errors.iter().map(|(item, it)| problem_of(store, *item, it)).collect();
     let at = |site| sources.location(&evaluation.store, site);
@@ -40,10 +40,10 @@ pub(super) fn locate(evaluation: &mut Evaluation, sources: &Sources<'_>) -> Vec<
         let group: Vec<Diagnostic> = group.into_iter().map(|(_, diagnostic)| diagnostic).collect();
         match cause {
             Some(Cause::Undefined(..)) => diagnostics.push(merge_repeats(group, None)),
-            Some(Cause::Field(_)) if group.len() > MOST_ERRORS => {
+            Some(Cause::Field(_)) if group.len() > MAX_ERRORS => {
                 diagnostics.push(merge_repeats(group, None))
             }
-            Some(Cause::Parameter(site)) if group.len() > MOST_ERRORS => {
+            Some(Cause::Parameter(site)) if group.len() > MAX_ERRORS => {
                 let declaration = sources.is_user_code(&evaluation.store, site).then(|| at(site));
                 diagnostics.push(merge_repeats(group, declaration));
             }
@@ -55,21 +55,23 @@ pub(super) fn locate(evaluation: &mut Evaluation, sources: &Sources<'_>) -> Vec<
 
 fn problem_of<'a>(store: &mut Store, statement: ItemKey, error: &'a EvalError) -> Problem<'a> {
     let &EvalError { code, ref message, site, written, focus, call, .. } = error;
-    let lineage = focus.map(|focus| focus.lineage);
+    let derivation = focus.map(|focus| focus.derivation);
     let in_field = match (focus, written) {
-        (Some(Focus { lineage, field: Some(it) }), None) => trace::trace_error(store, lineage, it),
+        (Some(Focus { derivation, field: Some(it) }), None) => {
+            trace::trace_error(store, derivation, it)
+        }
         _ => None,
     };
-    let trail = in_field.unwrap_or_else(|| match lineage {
-        Some(lineage) => {
-            let calls = store.calls_from(lineage, written.map(|site| site.item));
-            Trail::at(written.unwrap_or(store.written_site(lineage)), calls)
+    let trail = in_field.unwrap_or_else(|| match derivation {
+        Some(derivation) => {
+            let calls = store.calls_from(derivation, written.map(|site| site.item));
+            Trace::at(written.unwrap_or(store.written_site(derivation)), calls)
         }
         None => {
             let calls = call.into_iter().flat_map(|call| store.call_chain(call));
-            Trail::at(written.unwrap_or(site), calls.collect())
+            Trace::at(written.unwrap_or(site), calls.collect())
         }
     });
-    let candidates = candidates(store, trail, lineage);
+    let candidates = candidates(store, trail, derivation);
     Problem { code: code.into(), message, candidates, statement, blames_values: true }
 }

@@ -24,7 +24,7 @@ pub(super) fn hint(
     let store = &evaluation.store;
     let text = &store.symbols[name];
     let record = store.find_record(text).and_then(|record| store.body(record));
-    let record = record.map(|body| store.outermost_site(body.lineage));
+    let record = record.map(|body| store.outermost_site(body.derivation));
     let class = store.find_class(text).and_then(|class| Some(store.class(class)?.signature.site));
     let multiclass = store.multiclass(name).map(|multiclass| multiclass.signature.site);
     let later = "its definition comes only later";
@@ -48,7 +48,7 @@ pub(super) fn hint(
     }
     let near = nearest(text, visible_names(evaluation, error, namespace));
     let remark = format!("did you mean `{}`?", near.first()?);
-    Some(Hint { remark, site: None, fixes: Fix::respellings(text, near) })
+    Some(Hint { remark, site: None, fixes: Fix::renames(text, near) })
 }
 
 fn visible_names<'a>(

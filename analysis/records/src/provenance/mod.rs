@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::blame::{Problem, blame, candidates};
 use self::trace::TracedRecord;
-pub use self::trace::{Mark, Trail};
+pub use self::trace::{Mark, Trace};
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Related};
 use crate::grouping::grouped;
@@ -43,18 +43,20 @@ pub fn locate(
 }
 
 /// The tokens that wrote a part of a record.
-pub fn trace(store: &mut Store, place: &Place) -> Option<Trail> {
-    let lineage = store.body(place.record)?.lineage;
+pub fn trace(store: &mut Store, place: &Place) -> Option<Trace> {
+    let derivation = store.body(place.record)?.derivation;
     let field = place.field.as_ref().and_then(|field| store.symbols.find(field));
-    let traced = TracedRecord { lineage, record: Some(place.record) };
+    let traced = TracedRecord { derivation, record: Some(place.record) };
     let mut trail = field.and_then(|field| trace::trace_field(store, traced, field, &place.path));
-    if let (Some(Trail { marks, .. }), Some(word)) = (&mut trail, &place.word)
+    if let (Some(Trace { marks, .. }), Some(word)) = (&mut trail, &place.word)
         && let Some((mark, _)) = marks.last_mut()
         && let Some(found) = mentions::mentions(store, mark.site, word).into_iter().next()
     {
         *mark = found;
     }
-    trail.or_else(|| Some(Trail::at(store.written_site(lineage), store.calls_from(lineage, None))))
+    trail.or_else(|| {
+        Some(Trace::at(store.written_site(derivation), store.calls_from(derivation, None)))
+    })
 }
 
 pub fn location(store: &Store, sources: &Sources<'_>, mark: &Mark) -> Location {
@@ -94,7 +96,7 @@ fn locate_findings(
 fn problem_of<'a>(store: &mut Store, finding: &'a Finding) -> Option<Problem<'a>> {
     let Finding { code, place, message, .. } = finding;
     let (trail, body) = (trace(store, place)?, store.body(place.record)?);
-    let candidates = candidates(store, trail, Some(body.lineage));
+    let candidates = candidates(store, trail, Some(body.derivation));
     Some(Problem { code: *code, message, candidates, statement: body.item, blames_values: false })
 }
 

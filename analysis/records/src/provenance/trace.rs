@@ -13,7 +13,7 @@ use crate::diagnostics::PathStep::{
 use crate::eval::Evaluator;
 use crate::hir::{DagArgument, Expr, NodeId, Operator, RangePiece};
 use crate::store::{
-    Binding, CallId, Callee, Kind, LineageId, RecordId, Referent, Site, Store, Symbol, Triggers,
+    Binding, CallId, Callee, DerivationId, Kind, RecordId, Referent, Site, Store, Symbol, Triggers,
     ValueId,
 };
 
@@ -31,7 +31,7 @@ impl From<Site> for Mark {
 }
 
 /// Where a part of a record was written.
-pub struct Trail {
+pub struct Trace {
     /// The tokens that stand for just that part, from the innermost template out to where it was
     /// written. Each has the number of `calls` that lie inside it. Never empty.
     pub marks: Vec<(Mark, usize)>,
@@ -39,16 +39,16 @@ pub struct Trail {
     pub calls: Vec<CallId>,
 }
 
-impl Trail {
-    pub(super) fn at(site: Site, calls: Vec<CallId>) -> Trail {
-        Trail { marks: vec![(site.into(), 0)], calls }
+impl Trace {
+    pub(super) fn at(site: Site, calls: Vec<CallId>) -> Trace {
+        Trace { marks: vec![(site.into(), 0)], calls }
     }
 }
 
 /// The record that is being traced, which has no id if it was never finished.
 #[derive(Clone, Copy)]
 pub(super) struct TracedRecord {
-    pub(crate) lineage: LineageId,
+    pub(crate) derivation: DerivationId,
     pub(crate) record: Option<RecordId>,
 }
 
@@ -60,13 +60,17 @@ pub(super) fn trace_field(
     traced: TracedRecord,
     field: Symbol,
     path: &[PathStep],
-) -> Option<Trail> {
+) -> Option<Trace> {
     Some(Tracer::new(store, traced, field, path)?.run(Tracer::step))
 }
 
 /// Goes down a field that could not be computed, to the innermost expression that fails.
-pub(super) fn trace_error(store: &mut Store, lineage: LineageId, field: Symbol) -> Option<Trail> {
-    let tracer = Tracer::new(store, TracedRecord { lineage, record: None }, field, &[])?;
+pub(super) fn trace_error(
+    store: &mut Store,
+    derivation: DerivationId,
+    field: Symbol,
+) -> Option<Trace> {
+    let tracer = Tracer::new(store, TracedRecord { derivation, record: None }, field, &[])?;
     Some(tracer.run(|tracer| tracer.step().or_else(|| tracer.enter_failing_part())))
 }
 
@@ -77,7 +81,7 @@ struct Tracer<'a> {
     /// The calls from here on bind the variables of `site`.
     level: usize,
     path: VecDeque<PathStep>,
-    trail: Trail,
+    trail: Trace,
 }
 
 impl<'a> Tracer<'a> {
@@ -88,18 +92,18 @@ impl<'a> Tracer<'a> {
         path: &[PathStep],
     ) -> Option<Tracer<'a>> {
         let mut tracer = Tracer {
-            site: store.written_site(traced.lineage),
+            site: store.written_site(traced.derivation),
             evaluator: Evaluator::inspector(store),
             traced,
             level: 0,
             path: path.iter().copied().collect(),
-            trail: Trail { marks: Vec::new(), calls: Vec::new() },
+            trail: Trace { marks: Vec::new(), calls: Vec::new() },
         };
         tracer.start_at(traced, field)?;
         Some(tracer)
     }
 
-    fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trail {
+    fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trace {
         (0..MAX_STEPS).try_for_each(|_| step(&mut self));
         self.mark();
         self.trail
@@ -127,7 +131,7 @@ impl<'a> Tracer<'a> {
 
     fn start_at(&mut self, traced: TracedRecord, field: Symbol) -> Option<()> {
         let bit = if let Some(&Bit(bit)) = self.path.front() { Some(bit) } else { None };
-        let (id, calls) = self.store().winning_assignment(traced.lineage, field, bit)?;
+        let (id, calls) = self.store().winning_assignment(traced.derivation, field, bit)?;
         let assignment = &self.store().history.assignments[id];
         let site = assignment.value.map_or(assignment.name, |node| assignment.name.sibling(node));
         if let Some(index) = assignment.bits.iter().position(|&position| Some(position) == bit) {
@@ -190,7 +194,7 @@ impl<'a> Tracer<'a> {
             (_, Kind::Variable(name)) if let Some((level, callee, bound)) = self.binding(name) => {
                 // A default is written inside the template, among its other arguments.
                 (self.site, self.level) = (bound.written, level + usize::from(!bound.is_default));
-                if let Callee::Round(index) = callee {
+                if let Callee::Iteration(index) = callee {
                     self.path.push_front(Element(index));
                 }
             }
@@ -217,7 +221,8 @@ impl<'a> Tracer<'a> {
         let base = self.evaluate(base);
         let store = self.store();
         let Kind::Record(record) = store.values.kind(base) else { return None };
-        let traced = TracedRecord { lineage: store.body(record)?.lineage, record: Some(record) };
+        let traced =
+            TracedRecord { derivation: store.body(record)?.derivation, record: Some(record) };
         self.start_at(traced, store.symbols.find(field)?)
     }
 

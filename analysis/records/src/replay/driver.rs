@@ -56,7 +56,7 @@ impl<'a> Driver<'a> {
         RunResult { records: self.evaluator.defined, ..self.run }
     }
 
-    pub(super) fn run_ahead(
+    pub(super) fn speculate(
         mut self,
         file: FileKey,
         hir: &hir::File,

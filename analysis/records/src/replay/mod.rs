@@ -82,7 +82,7 @@ impl Evaluation {
     }
 
     /// Whether to rebuild the store when idle. An update waits much longer to do so, as it is slow.
-    pub fn is_cluttered(&self) -> bool {
+    pub fn should_rebuild(&self) -> bool {
         self.outdated_share() > 0.2
     }
 
@@ -92,7 +92,7 @@ impl Evaluation {
 
     /// Evaluates a guess at the program, up to its first error, for an update to reuse. Nothing
     /// can be read before that update.
-    pub fn run_ahead(
+    pub fn speculate(
         &mut self,
         (path, first): (PathBuf, Arc<hir::File>),
         open: &mut Opener<'_>,
@@ -104,7 +104,7 @@ impl Evaluation {
             &mut |path: &str| open(path).map(|(path, hir)| (self.paths.intern((path, 0)), hir));
         let input = EvalInput { program: &Program { inclusions: Vec::new() }, files: &[] };
         Driver::new(&mut self.store, input, &mut self.cache, check_cancelled)
-            .run_ahead(file, &first, open);
+            .speculate(file, &first, open);
         self.live_work = self.cache.work;
     }
 
@@ -118,7 +118,7 @@ impl Evaluation {
     }
 
     /// Each with the statement that reported it.
-    pub fn faults(&self) -> &[(ItemKey, EvalError)] {
+    pub fn errors(&self) -> &[(ItemKey, EvalError)] {
         &self.errors
     }
 

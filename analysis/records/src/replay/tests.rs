@@ -71,7 +71,7 @@ fn forward_declared_class_is_reused() {
 fn speculative_run_is_reused() {
     let program = program("foreach i = 0...49999 in def A#i { int N = i; }");
     let (mut evaluation, root) = (Evaluation::default(), &program.inclusions[0]);
-    evaluation.run_ahead((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
+    evaluation.speculate((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
     assert!(evaluation.cache.work > 2 * super::SMALL_ROOT_WORK);
     evaluation.update(&program, &|| panic!("it is evaluated again"));
     assert_eq!(evaluation.all_records().len(), 50_000);
@@ -92,9 +92,9 @@ fn wrong_speculation_causes_no_rebuild() {
     let [guess, real] = ["a", "b"]
         .map(|it| program(&format!("def A {{ code C = [{{{}}}]; }}", it.repeat(900_000))));
     let (mut evaluation, root) = (Evaluation::default(), &guess.inclusions[0]);
-    evaluation.run_ahead((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
+    evaluation.speculate((root.path.clone(), root.hir.clone()), &mut |_| None, &|| ());
     evaluation.update(&real, &|| ());
-    assert!(!evaluation.is_cluttered());
+    assert!(!evaluation.should_rebuild());
 }
 
 const STATEMENTS: &[&str] = &[
@@ -182,7 +182,7 @@ fn update_after_cancellation() {
     let records = |evaluation: &Evaluation| {
         let mut out = Vec::new();
         crate::dump::records(evaluation, &mut out).unwrap();
-        (String::from_utf8(out).unwrap(), evaluation.faults().len())
+        (String::from_utf8(out).unwrap(), evaluation.errors().len())
     };
     for seed in 0..30 {
         let rng = &mut fastrand::Rng::with_seed(seed);

@@ -1,7 +1,8 @@
 //! Classes, multiclasses and records, finished or under construction.
 
 use super::{
-    CallId, Cell, Classes, Id, ItemKey, Layout, LineageId, RecipeId, Site, Symbol, Ty, ValueId, id,
+    CallId, Cell, Classes, DerivationId, Id, ItemKey, Layout, RecipeId, Site, Symbol, Ty, ValueId,
+    id,
 };
 use crate::hir::NodeId;
 
@@ -23,7 +24,7 @@ pub struct Draft {
     pub layout: Layout,
     pub values: Vec<ValueId>,
     pub(crate) checks: Vec<Check>,
-    pub lineage: LineageId,
+    pub derivation: DerivationId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +53,7 @@ pub struct Body {
     pub parents: ParentsId,
     pub layout: Layout,
     pub values: Box<[ValueId]>,
-    pub lineage: LineageId,
+    pub derivation: DerivationId,
     /// The statement that made it.
     pub item: ItemKey,
 }

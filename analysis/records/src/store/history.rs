@@ -17,11 +17,11 @@ impl Site {
     }
 }
 
-id!(pub LineageId, pub RecipeId, pub CallId, pub AssignmentId);
+id!(pub DerivationId, pub RecipeId, pub CallId, pub AssignmentId);
 
 #[derive(Default)]
 pub struct History {
-    pub lineages: Arena<LineageId, Lineage>,
+    pub derivations: Arena<DerivationId, Derivation>,
     pub recipes: Arena<RecipeId, Recipe>,
     pub calls: Arena<CallId, Call>,
     pub assignments: Arena<AssignmentId, Assignment>,
@@ -35,27 +35,27 @@ impl History {
 
     pub(crate) fn iteration(&mut self, nth: u32, bound: Binding, outer: Option<CallId>) -> CallId {
         let (site, bindings) = (bound.written, Box::new([bound]));
-        self.calls.push(Call { site, callee: Callee::Round(nth), bindings, outer })
+        self.calls.push(Call { site, callee: Callee::Iteration(nth), bindings, outer })
     }
 }
 
 /// The last thing that happened to a record or a class.
 #[derive(Clone, Copy)]
-pub enum Lineage {
+pub enum Derivation {
     /// Written as a `class` or a `def`.
     Written(RecipeId),
     /// `Class<…>` in a value, which became a record while `creator` was being evaluated.
     Instance { call: CallId, creator: Option<Focus> },
     /// Copied out of a multiclass or a loop. `is_direct` if no loop lay between it and a `defm`.
-    Expanded { inner: LineageId, call: CallId, is_direct: bool },
+    Expanded { inner: DerivationId, call: CallId, is_direct: bool },
     /// Given a `defm`'s trailing classes and enclosing lets.
-    Amended { inner: LineageId, recipe: RecipeId },
+    Amended { inner: DerivationId, recipe: RecipeId },
 }
 
 /// A record under construction, or one field of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Focus {
-    pub lineage: LineageId,
+    pub derivation: DerivationId,
     pub field: Option<Symbol>,
 }
 
@@ -96,7 +96,7 @@ pub struct Call {
 pub enum Callee {
     Class(ClassId, RecipeId),
     Multiclass(Symbol),
-    Round(u32),
+    Iteration(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -139,13 +139,13 @@ impl Referent {
 
 impl Store {
     /// The steps that made a record, the latest first.
-    pub fn stages(&self, lineage: LineageId) -> impl Iterator<Item = Lineage> {
-        let lineages = &self.history.lineages;
-        std::iter::successors(Some(lineages[lineage]), |&stage| match stage {
-            Lineage::Expanded { inner, .. } | Lineage::Amended { inner, .. } => {
-                Some(lineages[inner])
+    pub fn stages(&self, derivation: DerivationId) -> impl Iterator<Item = Derivation> {
+        let derivations = &self.history.derivations;
+        std::iter::successors(Some(derivations[derivation]), |&stage| match stage {
+            Derivation::Expanded { inner, .. } | Derivation::Amended { inner, .. } => {
+                Some(derivations[inner])
             }
-            Lineage::Written(_) | Lineage::Instance { .. } => None,
+            Derivation::Written(_) | Derivation::Instance { .. } => None,
         })
     }
 
@@ -155,21 +155,21 @@ impl Store {
     }
 
     /// The name in the `def` that a record comes from, or the `Class<…>` that made it.
-    pub fn written_site(&self, lineage: LineageId) -> Site {
-        match self.history.lineages[lineage] {
-            Lineage::Written(recipe) => self.history.recipes[recipe].site,
-            Lineage::Instance { call, .. } => self.history.calls[call].site,
-            Lineage::Expanded { inner, .. } | Lineage::Amended { inner, .. } => {
+    pub fn written_site(&self, derivation: DerivationId) -> Site {
+        match self.history.derivations[derivation] {
+            Derivation::Written(recipe) => self.history.recipes[recipe].site,
+            Derivation::Instance { call, .. } => self.history.calls[call].site,
+            Derivation::Expanded { inner, .. } | Derivation::Amended { inner, .. } => {
                 self.written_site(inner)
             }
         }
     }
 
     /// The names of the `defm`s that a record came through, the outermost first.
-    pub fn defm_sites(&self, lineage: LineageId) -> impl Iterator<Item = Site> {
+    pub fn defm_sites(&self, derivation: DerivationId) -> impl Iterator<Item = Site> {
         let calls = &self.history.calls;
-        self.stages(lineage).filter_map(move |stage| {
-            let Lineage::Expanded { call, .. } = stage else { return None };
+        self.stages(derivation).filter_map(move |stage| {
+            let Derivation::Expanded { call, .. } = stage else { return None };
             let outermost = &calls[self.call_chain(call).last()?];
             let Callee::Multiclass(_) = outermost.callee else { return None };
             // The last binding of a multiclass is that of `NAME`.
@@ -178,7 +178,7 @@ impl Store {
     }
 
     /// The name in the statement that defined a record: its last `defm`, or else its `def`.
-    pub fn outermost_site(&self, lineage: LineageId) -> Site {
-        self.defm_sites(lineage).next().unwrap_or_else(|| self.written_site(lineage))
+    pub fn outermost_site(&self, derivation: DerivationId) -> Site {
+        self.defm_sites(derivation).next().unwrap_or_else(|| self.written_site(derivation))
     }
 }

@@ -103,7 +103,7 @@ impl Store {
         self.items.reserve(items);
         self.records.reserve(nodes);
         self.bodies.reserve(nodes);
-        self.history.lineages.reserve(2 * nodes);
+        self.history.derivations.reserve(2 * nodes);
         self.history.calls.reserve(nodes);
         self.history.recipes.reserve(nodes / 4);
         self.history.assignments.reserve(nodes / 4);

@@ -1,6 +1,6 @@
 //! References and highlights.
 
-use ide::{Role, TextSize};
+use ide::{ReferenceKind, TextSize};
 use tower_lsp::lsp_types as lsp;
 
 use crate::lsp::snapshot::{Answer, Locator, RequestFile};
@@ -13,7 +13,7 @@ pub(crate) fn references(
     let open: Vec<_> = file.snapshot.documents.keys().cloned().collect();
     let (mut locator, mut locations) = (Locator::new(file.snapshot), Vec::new());
     for reference in file.analysis.references(file.path, offset, &open)? {
-        if context.include_declaration || reference.role != Role::Declaration {
+        if context.include_declaration || reference.role != ReferenceKind::Declaration {
             locations.extend(locator.locate(&reference.location)?);
         }
     }
@@ -26,7 +26,9 @@ pub(crate) fn highlights(
 ) -> Answer<Vec<lsp::DocumentHighlight>> {
     let highlights = file.analysis.highlights(file.path, offset)?.into_iter().map(|reference| {
         let kind = match reference.role {
-            Role::Declaration | Role::Setting => lsp::DocumentHighlightKind::WRITE,
+            ReferenceKind::Declaration | ReferenceKind::Assignment => {
+                lsp::DocumentHighlightKind::WRITE
+            }
             _ => lsp::DocumentHighlightKind::READ,
         };
         let range = file.lines.range(reference.location.range);

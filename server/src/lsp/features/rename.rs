@@ -1,6 +1,6 @@
 //! Rename. A refusal is an error, whose message editors show.
 
-use ide::{Refusal, TextSize};
+use ide::{RenameError, TextSize};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types as lsp;
 
@@ -34,6 +34,6 @@ pub(crate) fn rename(
     }))
 }
 
-fn refused(refusal: Refusal) -> Error {
+fn refused(refusal: RenameError) -> Error {
     Error { code: REQUEST_FAILED, message: refusal.to_string().into(), data: None }
 }

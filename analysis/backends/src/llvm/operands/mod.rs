@@ -177,7 +177,7 @@ impl<'w> Instruction<'w> {
         let message = format!("`{}` has no operand `${name}`; {known}", self.record);
         let near = wording::nearest(name, self.operands.iter().map(|operand| operand.name));
         let mut finding = Finding::new(OperandCode::UnknownOperand, place, message)
-            .with_fixes(Fix::respellings(name, near));
+            .with_fixes(Fix::renames(name, near));
         if !self.outputs().is_empty() {
             finding = finding.with_note(self.list_of(0), "its outputs are named here");
         }

@@ -306,7 +306,7 @@ impl<'s, 'w> Inference<'s, 'w> {
                 (message, list, format!("the inputs of `{record}`"))
             }
         };
-        let fixes = Fix::respellings(name, missing.map(|it| instruction.operands[it].name));
+        let fixes = Fix::renames(name, missing.map(|it| instruction.operands[it].name));
         self.name_error(code, id, message).with_note(place, note).with_fixes(fixes)
     }
 

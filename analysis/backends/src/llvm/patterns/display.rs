@@ -78,7 +78,7 @@ impl Selection<'_, '_> {
     }
 
     pub(super) fn display_mode(&self, mode: usize) -> String {
-        self.target.modes().in_words(self.table.modes[mode])
+        self.target.modes().describe(self.table.modes[mode])
     }
 
     /// Names the modes only if they differ.

@@ -71,12 +71,12 @@ impl<'s, 'w> Inference<'s, 'w> {
             let message = format!(
                 "the source binds no `${name}`; it binds `${other}`, which the result never uses"
             );
-            let finding = error(message).with_fixes(Fix::respellings(name, [other]));
+            let finding = error(message).with_fixes(Fix::renames(name, [other]));
             return finding.with_note(self.token(at), format!("`${other}` is bound here"));
         }
         let bound: Vec<_> = source.names.iter().map(|bound| bound.0).collect();
         let message = format!("the source binds no `${name}`{}", name_hint("it binds", &bound));
-        let mut finding = error(message).with_fixes(Fix::respellings(name, nearest(name, bound)));
+        let mut finding = error(message).with_fixes(Fix::renames(name, nearest(name, bound)));
         finding.notes.extend(source.roots.first().map(|&it| (self.token(it), "the source".into())));
         finding
     }

@@ -44,7 +44,7 @@ pub(super) struct Selected {
 
 impl<'w> Selection<'_, 'w> {
     /// Analyses a `Pattern`, an instruction's own pattern, or an operand's defaults.
-    pub fn judge(&self, record: Record<'w>) -> PatternSummary {
+    pub fn summarize_pattern(&self, record: Record<'w>) -> PatternSummary {
         let mut inference = Inference::new(self, record);
         let mut outcome = inference.select();
         let mut finding = None;

@@ -4,7 +4,7 @@ use records::{Finding, List, Place, Record, Value, wording};
 use rustc_hash::FxHashMap;
 
 use super::RegisterCode::*;
-use super::sets::{Domain, Sets, place_of_member};
+use super::sets::{SetDomain, Sets, place_of_member};
 use super::{Register, RegisterId, Registers, Tuple};
 use crate::td::CalleeSavedRegs::{OtherPreserved, SaveList};
 use crate::td::RegisterClass::MemberList;
@@ -59,7 +59,7 @@ impl<'w> Members<'w> {
     }
 }
 
-impl<'w> Domain<'w> for Members<'w> {
+impl<'w> SetDomain<'w> for Members<'w> {
     type Member = Member<'w>;
 
     fn member(&self, record: Record<'w>) -> Option<Member<'w>> {

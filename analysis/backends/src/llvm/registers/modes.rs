@@ -39,7 +39,7 @@ impl<'w> Modes<'w> {
         self.named.get(mode.index().checked_sub(1)?).copied()
     }
 
-    pub fn in_words(&self, mode: Mode) -> String {
+    pub fn describe(&self, mode: Mode) -> String {
         self.record(mode).map_or("the default mode".to_owned(), |record| format!("mode `{record}`"))
     }
 

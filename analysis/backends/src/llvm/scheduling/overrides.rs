@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instregex::InstregexMatcher;
 use super::{AccessReader, AccessRef, ModelId, Owner, SchedInstruction};
-use crate::llvm::registers::sets::{Domain, Sets, place_of_member};
+use crate::llvm::registers::sets::{SetDomain, Sets, place_of_member};
 use crate::llvm::scheduling::SchedulingCode::*;
 use crate::td::InstRW::{Instrs, OperandReadWrites};
 use crate::td::SchedMachineModel::FullInstRWOverlapCheck;
@@ -21,9 +21,9 @@ pub struct Override<'w> {
     pub(super) owner: Owner,
     pub(super) accesses: Vec<AccessRef>,
     /// The instructions that no earlier `InstRW` of the model covers.
-    pub decided: Vec<usize>,
+    pub claimed: Vec<usize>,
     /// Those that an earlier one covers, unless the model allows the overlap.
-    pub contested: Vec<usize>,
+    pub overlapping: Vec<usize>,
 }
 
 pub struct Overrides<'w> {
@@ -56,7 +56,7 @@ impl<'w> Overrides<'w> {
         for (record, members) in records.into_iter().zip(members) {
             let owner = models.owner(record);
             let accesses = reader.list(record, OperandReadWrites).unwrap_or_default();
-            let (mut decided, mut contested) = (Vec::new(), Vec::new());
+            let (mut claimed, mut overlapping) = (Vec::new(), Vec::new());
             if members.is_none() {
                 overrides.has_invalid.extend(owner.model().map(ModelId::index));
             }
@@ -67,13 +67,13 @@ impl<'w> Overrides<'w> {
                 let is_strict = models[model].record.get(FullInstRWOverlapCheck) != Some(false);
                 for (member, is_split) in members.into_iter().zip(splits) {
                     if !overrides.covered[model.index()].put(member) {
-                        decided.push(member);
+                        claimed.push(member);
                     } else if is_strict || is_split {
-                        contested.push(member);
+                        overlapping.push(member);
                     }
                 }
             }
-            overrides.all.push(Override { record, owner, accesses, decided, contested });
+            overrides.all.push(Override { record, owner, accesses, claimed, overlapping });
         }
         overrides
     }
@@ -162,7 +162,7 @@ struct InstrsDomain<'p, 'w> {
     indices: &'p FxHashMap<RecordId, usize>,
 }
 
-impl<'w> Domain<'w> for InstrsDomain<'_, 'w> {
+impl<'w> SetDomain<'w> for InstrsDomain<'_, 'w> {
     type Member = RecordId;
 
     fn member(&self, record: Record<'w>) -> Option<RecordId> {

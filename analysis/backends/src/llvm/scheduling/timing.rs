@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::instregex::InstregexMatcher;
 use super::{ByRecord, SchedModel, by_field};
 use crate::llvm::Target;
-use crate::llvm::registers::sets::{Domain, Sets};
+use crate::llvm::registers::sets::{SetDomain, Sets};
 use crate::td::Instruction::{Itinerary, Predicates, SchedRW};
 use crate::td::ProcWriteResources::{Latency, ProcResources, Unsupported};
 use crate::td::ProcessorItineraries::IID;
@@ -144,7 +144,7 @@ impl<'w> Membership<'_, 'w> {
 
 struct AnyRecord;
 
-impl<'w> Domain<'w> for AnyRecord {
+impl<'w> SetDomain<'w> for AnyRecord {
     type Member = RecordId;
 
     fn member(&self, record: Record<'w>) -> Option<RecordId> {

@@ -73,6 +73,6 @@ impl<'w> Entries<'w> {
         if let Some(similar) = near.first() {
             message += &format!("; did you mean `{similar}`?");
         }
-        Finding::new(UnknownEntryField, place, message).with_fixes(Fix::respellings(name.0, near))
+        Finding::new(UnknownEntryField, place, message).with_fixes(Fix::renames(name.0, near))
     }
 }

@@ -8,8 +8,6 @@ use std::ops::Range;
 pub(super) use self::lexer::variables;
 pub(super) use self::parser::{FormatError, FormatProblem, MAX_DEPTH, MAX_TOKENS, parse};
 
-pub const FIELD: &str = crate::ods::Op::assemblyFormat.name().0;
-
 #[derive(Debug)]
 pub(super) struct Element<'t> {
     pub(super) kind: ElementKind<'t>,
@@ -94,7 +92,7 @@ impl Directive {
     }
 
     /// Whether it is allowed in the format of an operation, or else of a type or an attribute.
-    pub fn suits(self, is_operation: bool) -> bool {
+    pub fn is_allowed(self, is_operation: bool) -> bool {
         match self {
             Directive::Custom | Directive::Ref | Directive::Qualified => true,
             Directive::Params | Directive::Struct => !is_operation,

@@ -6,7 +6,7 @@ use super::{Dialects, cpp, first_unset};
 use crate::mlir::MlirCode;
 use crate::mlir::format::is_keyword;
 use crate::ods::EnumCase;
-use crate::{fields, ods, release, repeats};
+use crate::{fields, ods, repeats};
 
 struct Case<'w> {
     place: Place,
@@ -18,11 +18,6 @@ struct Case<'w> {
 pub(super) fn check(_: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
     let required = fields![ods::EnumInfo: enumerants, underlyingType, symbolToStringFnRetType];
     Vec::from_iter(first_unset(record, required).or_else(|| check_cases(record)))
-}
-
-pub(super) fn check_without_enum_info(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
-    let has_enum_info = dialects.cx.release().has(release::HAS_ENUM_INFO);
-    if has_enum_info { Vec::new() } else { check(dialects, record) }
 }
 
 fn check_cases(record: Record<'_>) -> Option<Finding> {

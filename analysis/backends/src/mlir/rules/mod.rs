@@ -35,9 +35,9 @@ pub(crate) static RULES: &[DialectRule] = {
             .reports(&[&UnsetField]).enforced_by(interfaces::GENERATORS),
         DialectRule::each(ods::InterfaceMethod, interfaces::invalid_parameter)
             .reports(&[&InvalidCppParameter]).enforced_by(interfaces::GENERATORS),
-        DialectRule::each(ods::EnumAttrInfo, enums::check_without_enum_info)
+        DialectRule::each(ods::EnumAttrInfo, enums::check)
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
-            .enforced_by(&[EnumDecls, EnumDefs]),
+            .enforced_by(&[EnumDecls, EnumDefs]).only_if(release::ENUMS_ARE_ATTRIBUTES),
         DialectRule::each(ods::EnumInfo, enums::check)
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
             .enforced_by(&[EnumDecls, EnumDefs]).only_if(release::HAS_ENUM_INFO),
@@ -119,5 +119,5 @@ fn with_suggestions(mut finding: Finding, sigil: &str, name: &str, known: &[&str
         let known = abridged_list(known.iter().map(|it| format!("{sigil}{it}")));
         finding.message += &format!("; it has {known}");
     }
-    finding.with_fixes(Fix::respellings(name, similar))
+    finding.with_fixes(Fix::renames(name, similar))
 }

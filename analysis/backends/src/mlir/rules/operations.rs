@@ -49,7 +49,7 @@ fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {
             format!("the {field} of `{record}` are listed under `{given}`; expected `{expected}`");
         (given != expected).then(|| {
             Finding::new(MlirCode::ListOperator, record.place().field(field).operator(), message)
-                .with_fixes(Fix::respellings(&given, [expected]))
+                .with_fixes(Fix::renames(&given, [expected]))
         })
     })
 }

@@ -7,8 +7,8 @@ use syntax::{SyntaxKind, SyntaxToken};
 use super::completer::{Candidate, Completer, Rank};
 use super::scope::{inherited_drafts, record_scope};
 use super::{CompletionKind, operands};
-use crate::semantics::mlir::takes_names;
 use crate::semantics::calls;
+use crate::semantics::mlir::takes_names;
 
 pub(super) fn in_string(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> Option<()> {
     use SyntaxKind::{Assignment, ClassRef};
@@ -27,7 +27,9 @@ pub(super) fn in_string(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str
         let is_operation = field.is_none_or(|field| {
             drafts.iter().all(|it| cx.store.layouts.slot(it.layout, field).is_none())
         });
-        for (word, directive) in Directive::ALL.into_iter().filter(|it| it.1.suits(is_operation)) {
+        for (word, directive) in
+            Directive::ALL.into_iter().filter(|it| it.1.is_allowed(is_operation))
+        {
             let detail = describe(directive).to_owned();
             cx.add(word, Rank::Global, Candidate::Plain(CompletionKind::Keyword, detail));
         }

@@ -98,7 +98,7 @@ fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
 
     if token.kind() == SyntaxKind::Quoted && token.parent()?.kind() == SyntaxKind::Include {
         let typed = typed.strip_prefix('"')?;
-        return Some(paths::complete(&project::include_folders(db, file, typed), typed, offset));
+        return Some(paths::complete(db, file, typed, offset));
     }
     let complete = |evaluation: &Evaluation, visibility: Option<Visibility<'_>>| {
         let mut cx = Completer::new(evaluation, visibility.as_ref(), typed);

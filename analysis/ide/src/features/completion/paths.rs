@@ -1,8 +1,6 @@
 //! The path of an `include`, one folder at a time.
 
-use std::fs;
-use std::path::PathBuf;
-
+use project::{Db, File};
 use records::replay::Evaluation;
 use syntax::TextSize;
 
@@ -11,14 +9,15 @@ use super::{CompletionKind, Completions};
 
 const MAX_ENTRIES: usize = 10_000;
 
-pub(super) fn complete(folders: &[PathBuf], typed: &str, cursor: TextSize) -> Completions {
+pub(super) fn complete(db: &dyn Db, file: File, typed: &str, cursor: TextSize) -> Completions {
     let (inner, start) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
     let evaluation = Evaluation::default();
     let mut cx = Completer::new(&evaluation, None, start);
-    for folder in folders {
-        let entries = fs::read_dir(folder.join(inner)).into_iter().flatten().flatten();
-        for entry in entries.take(MAX_ENTRIES) {
-            let Ok(name) = entry.file_name().into_string() else { continue };
+    for folder in project::include_folders(db, file, typed) {
+        for entry in db.file_system().list(&folder.join(inner)).take(MAX_ENTRIES) {
+            let Some(name) = entry.file_name().and_then(|it| Some(it.to_str()?.to_owned())) else {
+                continue;
+            };
             let needs_escape = |letter: char| letter.is_control() || matches!(letter, '"' | '\\');
             if name.starts_with('.') || name.contains(needs_escape) || !cx.matches(&name) {
                 continue;
@@ -26,7 +25,7 @@ pub(super) fn complete(folders: &[PathBuf], typed: &str, cursor: TextSize) -> Co
             let origin = folder.display().to_string();
             if name.ends_with(".td") {
                 cx.add(name, Rank::Local, Candidate::Plain(CompletionKind::File, origin));
-            } else if entry.path().is_dir() {
+            } else if db.file_system().is_folder(&entry) {
                 cx.add(name + "/", Rank::Global, Candidate::Plain(CompletionKind::Folder, origin));
             }
         }

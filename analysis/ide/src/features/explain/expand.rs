@@ -26,7 +26,7 @@ pub(super) fn expand(cursor: &Cursor<'_>) -> Option<Explanation> {
             break;
         }
         let body = view.store.body(record.id())?;
-        let names: Vec<_> = origins::sites(view.store, body.lineage)
+        let names: Vec<_> = origins::sites(view.store, body.derivation)
             .map(|name| one_line(view.text(name), MAX_TITLE_LENGTH))
             .collect();
         if names.len() > 1 {

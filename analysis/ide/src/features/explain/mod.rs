@@ -163,8 +163,8 @@ fn explain_at(cursor: &Cursor<'_>, base: &Path) -> Option<Explanation> {
 /// The records of a statement that makes several, each at its `def`.
 fn listing(view: &RootView<'_>, base: &Path, title: String, records: &[Record<'_>]) -> Explanation {
     let rows = records.iter().filter_map(|record| {
-        let lineage = view.lineage(record.id())?;
-        Some(Row::new(&record.name(), view.store.written_site(lineage)))
+        let derivation = view.derivation(record.id())?;
+        Some(Row::new(&record.name(), view.store.written_site(derivation)))
     });
     let rows = table(view, base, "Records", &rows.collect::<Vec<_>>());
     let text = format!("{title} makes {}\n{rows}", count(records.len(), "record"));

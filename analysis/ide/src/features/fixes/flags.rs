@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use records::store::{Lineage, LineageId, Site, Store, Symbol};
+use records::store::{Derivation, DerivationId, Site, Store, Symbol};
 use records::wording::{abridged_list, count};
 use records::{Record, RecordId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,35 +27,36 @@ pub(super) fn set(
     let mut also_affected = FxHashMap::<Site, Vec<RecordId>>::default();
     let mut chosen = BTreeMap::new();
     for &instruction in &wanted {
-        let lineage = store.body(instruction)?.lineage;
+        let derivation = store.body(instruction)?.derivation;
         let count_others = |&statement: &Site| {
             let made = || records_defined_at(view, statement).into_iter().map(Record::id);
             let others = || made().filter(|it| !wanted.contains(it)).collect();
             also_affected.entry(statement).or_insert_with(others).len()
         };
-        let statements = deciding_statements(store, lineage, field).into_iter().rev();
-        chosen.insert(statements.min_by_key(count_others)?, lineage);
+        let statements = deciding_statements(store, derivation, field).into_iter().rev();
+        chosen.insert(statements.min_by_key(count_others)?, derivation);
     }
     let others: FxHashSet<_> = chosen.keys().flat_map(|it| &also_affected[it]).collect();
     let title = match others.len() {
         0 => title,
         number => format!("{title}, and with it on {}", count(number, "other record")),
     };
-    let edits = chosen.into_iter().map(|(name, lineage)| set_in(view, name, lineage, field, value));
+    let edits =
+        chosen.into_iter().map(|(name, derivation)| set_in(view, name, derivation, field, value));
     Some(QuickFix { title, replacements: edits.collect::<Option<_>>()? })
 }
 
 /// The `defm`s and the `def` of a record that could still set a field, the outermost first. What a
 /// `defm` sets overrides all inside it.
-fn deciding_statements(store: &Store, lineage: LineageId, field: Symbol) -> Vec<Site> {
-    let winner = |lineage| store.winning_assignment(lineage, field, None).map(|(id, _)| id);
-    let overriding = store.stages(lineage).find_map(|stage| match stage {
-        Lineage::Amended { inner, recipe } if winner(inner) != winner(lineage) => {
+fn deciding_statements(store: &Store, derivation: DerivationId, field: Symbol) -> Vec<Site> {
+    let winner = |derivation| store.winning_assignment(derivation, field, None).map(|(id, _)| id);
+    let overriding = store.stages(derivation).find_map(|stage| match stage {
+        Derivation::Amended { inner, recipe } if winner(inner) != winner(derivation) => {
             Some(store.history.recipes[recipe].site)
         }
         _ => None,
     });
-    let outer = origins::sites(store, lineage).take_while(|&site| Some(site) != overriding);
+    let outer = origins::sites(store, derivation).take_while(|&site| Some(site) != overriding);
     outer.chain(overriding).collect()
 }
 
@@ -74,7 +75,7 @@ fn flipped(literal: &str, value: bool) -> Option<&'static str> {
 fn set_in(
     view: &RootView<'_>,
     name: Site,
-    lineage: LineageId,
+    derivation: DerivationId,
     field: Symbol,
     value: bool,
 ) -> Option<Replacement> {
@@ -82,7 +83,7 @@ fn set_in(
     let statement =
         span.ancestors().find(|it| matches!(it.kind(), SyntaxKind::Def | SyntaxKind::Defm))?;
 
-    let old = store.winning_assignment(lineage, field, None);
+    let old = store.winning_assignment(derivation, field, None);
     let old = old.map(|(id, _)| &store.history.assignments[id]);
     let old = old.and_then(|it| Some(FileSpan::of(view, it.name.sibling(it.value?))));
     let text = old.and_then(|old| flipped(old.text(), value)).map_or(value.to_string(), Into::into);

@@ -74,12 +74,12 @@ fn fixes_of(view: &RootView<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix
     let mut in_all_places = Vec::new();
     for fix in &diagnostic.fixes {
         fixes.extend(match fix {
-            Fix::Respell { wrong, right } => {
+            Fix::Rename { wrong, right } => {
                 in_all_places.extend(spelling::everywhere(view, diagnostic.code, wrong, right));
                 spelling::respell(primary, wrong, right)
             }
             Fix::Cast(ty) => casts::cast(primary, ty),
-            Fix::Describe { models, accesses } => scheduling::describe(view, models, accesses),
+            Fix::AddSchedInfo { models, accesses } => scheduling::describe(view, models, accesses),
             Fix::SetFlag { instructions, field, value } => {
                 flags::set(view, primary, instructions, field, *value)
             }

@@ -24,7 +24,7 @@ pub(super) fn everywhere(
     right: &str,
 ) -> Option<QuickFix> {
     let name = view.store.symbols.find(wrong)?;
-    let uses = view.evaluation.faults().iter().filter(|(_, error)| {
+    let uses = view.evaluation.errors().iter().filter(|(_, error)| {
         code == error.code.into()
             && matches!(error.cause, Some(Cause::Undefined(_, other)) if other == name)
     });

@@ -39,7 +39,7 @@ pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
 fn examples(store: &Store, name: Site, defined: &[RecordId]) -> Vec<RecordId> {
     let mut seen = FxHashSet::default();
     let is_first = |&record: &RecordId| {
-        let calls = store.body(record).map(|body| store.calls_from(body.lineage, None));
+        let calls = store.body(record).map(|body| store.calls_from(body.derivation, None));
         let own =
             calls.into_iter().flatten().find(|&it| origins::defm_name(store, it) == Some(name));
         own.is_some_and(|call| seen.insert(store.history.calls[call].site))

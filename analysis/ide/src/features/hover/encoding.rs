@@ -33,7 +33,7 @@ pub(super) fn texts<'w>(
             _ => x86_text(store, record)?,
         };
         Some(match scope {
-            Scope::Mode(mode) => format!("{text} in {}", prose(&target.modes().in_words(mode))),
+            Scope::Mode(mode) => format!("{text} in {}", prose(&target.modes().describe(mode))),
             _ => text,
         })
     });

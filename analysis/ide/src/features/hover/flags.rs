@@ -53,7 +53,7 @@ fn first_pattern<'w>(
     let records = target.records;
     let selection = std::cell::LazyCell::new(|| Selection::new(target));
     let effects = |pattern: Record<'w>| {
-        let outcome = selection.as_ref()?.judge(pattern);
+        let outcome = selection.as_ref()?.summarize_pattern(pattern);
         let [only] = &outcome.instructions[..] else { return None };
         (only.id == instruction.id()).then_some((pattern, *outcome.effects.first()?))
     };

@@ -7,7 +7,6 @@ use records::{ClassName, Record};
 
 use super::renderer::{Renderer, paragraphs};
 use super::{HoverContext, instruction, mlir, register_class, scheduling};
-
 use crate::render::{code_block, excerpt, fields};
 use crate::semantics::{InstantiationTrace, origins};
 
@@ -20,11 +19,13 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
     cx.render(|renderer| {
         let (store, records) = (renderer.view.store, renderer.view.records());
         let record = records.record(id);
-        let statement = origins::sites(store, renderer.view.lineage(id)?).next()?;
+        let statement = origins::sites(store, renderer.view.derivation(id)?).next()?;
         let comment = excerpt(renderer.view, statement).map(|it| it.comment).unwrap_or_default();
         let code = |code: String| code_block(&format!("{comment}{code}"));
         let origin = origin(renderer, record, &trace);
-        if let Some(text) = mlir::hover(renderer.view, record) {
+        if config.release.knows_mlir()
+            && let Some(text) = mlir::hover(renderer.view, record)
+        {
             return Some(paragraphs([text, origin]));
         }
         let is_known = |&class: &ClassName<'_>| record.is_a(class) && !record.is_broken();

@@ -66,7 +66,7 @@ fn by_mode(
         return only.clone();
     }
     let texts = groups.iter().map(|(text, group)| {
-        let modes: Vec<_> = group.iter().map(|&(mode, _)| target.modes().in_words(mode)).collect();
+        let modes: Vec<_> = group.iter().map(|&(mode, _)| target.modes().describe(mode)).collect();
         format!("{text} in {}", prose(&modes.join(" and ")))
     });
     texts.collect::<Vec<_>>().join("; ")

@@ -9,7 +9,7 @@ use records::Location;
 use syntax::TextSize;
 
 use crate::semantics::{Cursor, Definition, RootView, definition_at, open_roots, usages};
-use crate::{Analysis, Cancellable, Reference, Role};
+use crate::{Analysis, Cancellable, Reference, ReferenceKind};
 
 impl Analysis {
     /// In the file's root, and in those roots of the `open` files that have the same declaration.
@@ -22,7 +22,8 @@ impl Analysis {
         self.run(|db| {
             let Some(cursor) = Cursor::new(db, path, offset) else { return Vec::new() };
             let mut found = usages::at(&cursor, None);
-            let declaration = found.iter().find(|it| it.role == Role::Declaration).cloned();
+            let declaration =
+                found.iter().find(|it| it.role == ReferenceKind::Declaration).cloned();
             if let Some(Location { path: home, range }) = declaration.map(|it| it.location)
                 && cursor.read(|view| is_declared_alone(view, &cursor))
             {
@@ -49,7 +50,7 @@ impl Analysis {
 fn is_declared_alone(view: &RootView<'_>, cursor: &Cursor<'_>) -> bool {
     let Some((definition, _)) = definition_at(view, cursor) else { return false };
     let Definition::Record(record) = definition else { return true };
-    let written = view.lineage(record).map(|lineage| view.store.written_site(lineage));
+    let written = view.derivation(record).map(|derivation| view.store.written_site(derivation));
     written.is_some_and(|name| view.text(name) == view.store.record_name(record))
 }
 

@@ -1,4 +1,4 @@
-use crate::Role;
+use crate::ReferenceKind;
 use crate::fixture::Fixture;
 
 /// The marks are the references. One with no label is a plain use.
@@ -7,10 +7,10 @@ fn check(text: &str) {
     let fixture = Fixture::new(text);
     let (path, offset) = fixture.cursor.clone().unwrap();
     let label = |role| match role {
-        Role::Declaration => "declared",
-        Role::Setting => "set",
-        Role::Use => "",
-        Role::Computed => "computed",
+        ReferenceKind::Declaration => "declared",
+        ReferenceKind::Assignment => "set",
+        ReferenceKind::Use => "",
+        ReferenceKind::Computed => "computed",
     };
     let found = fixture.analysis().references(&path, offset, &[]).unwrap();
     let mut lines: Vec<_> =

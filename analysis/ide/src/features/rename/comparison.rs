@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use records::store::{
-    ANONYMOUS_PREFIX, Kind, Layout, Lineage, RecordId, Site, Store, Symbol, ValueId,
+    ANONYMOUS_PREFIX, Derivation, Kind, Layout, RecordId, Site, Store, Symbol, ValueId,
 };
 use rustc_hash::FxHashMap;
 
@@ -41,8 +41,8 @@ fn defs(view: &RootView<'_>) -> Vec<RecordId> {
 }
 
 fn is_instance(store: &Store, record: RecordId) -> bool {
-    let lineage = store.body(record).map(|body| store.history.lineages[body.lineage]);
-    matches!(lineage, Some(Lineage::Instance { .. }))
+    let derivation = store.body(record).map(|body| store.history.derivations[body.derivation]);
+    matches!(derivation, Some(Derivation::Instance { .. }))
 }
 
 /// How a pair of values differs.

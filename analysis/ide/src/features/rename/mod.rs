@@ -24,15 +24,15 @@ const MAX_ROOTS: usize = 16;
 
 /// Why a name cannot be changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal(String);
+pub struct RenameError(String);
 
-impl fmt::Display for Refusal {
+impl fmt::Display for RenameError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for RenameError {}
 
 impl Analysis {
     /// The name that [`Analysis::rename`] would change.
@@ -40,7 +40,7 @@ impl Analysis {
         &self,
         path: &Path,
         offset: TextSize,
-    ) -> Cancellable<Result<TextRange, Refusal>> {
+    ) -> Cancellable<Result<TextRange, RenameError>> {
         self.run(|db| Ok(target_at(&cursor(db, path, offset)?)?.range))
     }
 
@@ -50,23 +50,25 @@ impl Analysis {
         path: &Path,
         offset: TextSize,
         new_name: &str,
-    ) -> Cancellable<Result<Vec<Replacement>, Refusal>> {
+    ) -> Cancellable<Result<Vec<Replacement>, RenameError>> {
         let new_name = new_name.strip_prefix('$').unwrap_or(new_name);
         self.run(|db| rename(cursor(db, path, offset)?, path, new_name))
     }
 }
 
-fn cursor<'db>(db: &'db dyn Db, path: &Path, offset: TextSize) -> Result<Cursor<'db>, Refusal> {
+fn cursor<'db>(db: &'db dyn Db, path: &Path, offset: TextSize) -> Result<Cursor<'db>, RenameError> {
     Cursor::new(db, path, offset).ok_or_else(|| match project::root_of(db, db.file(path)) {
-        Some(_) => Refusal::no_name(),
-        None => Refusal("this file has no root, so the uses of its names are not known".to_owned()),
+        Some(_) => RenameError::no_name(),
+        None => {
+            RenameError("this file has no root, so the uses of its names are not known".to_owned())
+        }
     })
 }
 
-fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>, Refusal> {
+fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>, RenameError> {
     let (db, renamed) = (cursor.db, target_at(&cursor)?);
     if !is_word(new) {
-        return Err(Refusal(format!("`{new}` is no name: expected letters, digits and `_`")));
+        return Err(RenameError(format!("`{new}` is no name: expected letters, digits and `_`")));
     }
     let mut plan = Plan::new(&renamed, new);
     if plan.change.old == new {
@@ -79,7 +81,7 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
     let check_cancelled = db.cancellation_check();
     let own = cursor.root.root(db);
     if let Some(header) = plan.paths().find(|path| is_llvms_header(path, own.path())) {
-        return Err(Refusal(format!(
+        return Err(RenameError(format!(
             "`{}` stands in LLVM's own `{}`, whose names the backends rely on",
             plan.change.old,
             file_name(header)
@@ -102,7 +104,7 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
         check_cancelled();
         let before = if root == own { db } else { &others };
         verify::verify(before, root, &replacements, &plan.change).map_err(|difference| {
-            Refusal(format!("renaming `{}` to `{new}` would {difference}", plan.change.old))
+            RenameError(format!("renaming `{}` to `{new}` would {difference}", plan.change.old))
         })?;
     }
     Ok(replacements)
@@ -121,17 +123,17 @@ fn unseen_root(
     document: &Path,
     plan: &Plan,
     seen: &BTreeSet<Root>,
-) -> Result<Option<Root>, Refusal> {
+) -> Result<Option<Root>, RenameError> {
     let (old, document) = (&plan.change.old, db.file(document));
     for path in plan.paths() {
-        if !project::is_beside(db, document, path) {
+        if !project::is_in_workspace_of(db, document, path) {
             let path = path.display();
-            return Err(Refusal(format!("`{old}` stands in `{path}`, outside this project")));
+            return Err(RenameError(format!("`{old}` stands in `{path}`, outside this project")));
         }
         let mut roots = BTreeSet::new();
-        for root in project::roots_that_read(db, document, db.file(path)) {
+        for root in project::dependent_roots(db, document, db.file(path)) {
             if roots.insert(root.root(db)) && roots.len() > MAX_ROOTS {
-                return Err(Refusal(format!(
+                return Err(RenameError(format!(
                     "`{old}` stands in `{}`, which more than {MAX_ROOTS} roots share",
                     file_name(path)
                 )));
@@ -144,9 +146,9 @@ fn unseen_root(
     Ok(None)
 }
 
-impl Refusal {
-    fn no_name() -> Refusal {
-        Refusal("there is no name here that could be changed".to_owned())
+impl RenameError {
+    fn no_name() -> RenameError {
+        RenameError("there is no name here that could be changed".to_owned())
     }
 }
 

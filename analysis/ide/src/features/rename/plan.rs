@@ -10,12 +10,12 @@ use records::wording::quoted_list;
 use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
 
-use super::{Refusal, file_name};
+use super::{RenameError, file_name};
 use crate::semantics::{
     Cursor, Definition, RootView, Spelling, computed_names, definition_at, operands, origins,
     records_defined_at, usages,
 };
-use crate::{Replacement, Role};
+use crate::{ReferenceKind, Replacement};
 
 pub(super) struct RenameTarget {
     kind: RenameKind,
@@ -35,21 +35,21 @@ enum RenameKind {
     Written(Definition),
 }
 
-pub(super) fn target_at(cursor: &Cursor<'_>) -> Result<RenameTarget, Refusal> {
+pub(super) fn target_at(cursor: &Cursor<'_>) -> Result<RenameTarget, RenameError> {
     if let Some(outcome) = cursor.read(|view| written_name_at(view, cursor)) {
         return outcome;
     }
     let records = computed_names::records_at(cursor);
     cursor.read(|view| {
-        let site = cursor.site(view).ok_or_else(Refusal::no_name)?;
+        let site = cursor.site(view).ok_or_else(RenameError::no_name)?;
         match (&records[..], view.plain_string(site)) {
-            ([], _) => Err(Refusal::no_name()),
+            ([], _) => Err(RenameError::no_name()),
             (&[only], Some(range))
                 if view.parsed_file(site).text[range] == *view.store.record_name(only) =>
             {
                 record(view, only, range)
             }
-            (&[first, ..], _) => Err(Refusal(format!(
+            (&[first, ..], _) => Err(RenameError(format!(
                 "this is only a part of a computed name, such as `{}`",
                 view.store.record_label(first)
             ))),
@@ -60,7 +60,7 @@ pub(super) fn target_at(cursor: &Cursor<'_>) -> Result<RenameTarget, Refusal> {
 fn written_name_at(
     view: &RootView<'_>,
     cursor: &Cursor<'_>,
-) -> Option<Result<RenameTarget, Refusal>> {
+) -> Option<Result<RenameTarget, RenameError>> {
     if let Some(token) = operands::token_at(view, cursor) {
         let (old, declaration) = (token.name(view).to_owned(), token.location(view));
         let kind = RenameKind::Operand(token.site);
@@ -73,7 +73,7 @@ fn written_name_at(
         Definition::DefSite(name) if is_word_of_name(view, site) => {
             (site, RenameKind::DefSite(name))
         }
-        Definition::DefSite(_) | Definition::File(_) => return Some(Err(Refusal::no_name())),
+        Definition::DefSite(_) | Definition::File(_) => return Some(Err(RenameError::no_name())),
         Definition::Field { declaration, .. } => (declaration, RenameKind::Field(declaration)),
         other => (other.site(view.store)?, RenameKind::Written(other)),
     };
@@ -85,17 +85,17 @@ fn record(
     view: &RootView<'_>,
     record: RecordId,
     range: TextRange,
-) -> Result<RenameTarget, Refusal> {
-    let lineage = view.lineage(record).ok_or_else(Refusal::no_name)?;
+) -> Result<RenameTarget, RenameError> {
+    let derivation = view.derivation(record).ok_or_else(RenameError::no_name)?;
     let (def_sites, name) =
-        (Vec::from_iter(origins::sites(view.store, lineage)), view.store.record_name(record));
+        (Vec::from_iter(origins::sites(view.store, derivation)), view.store.record_name(record));
     if let [only] = def_sites[..]
         && is_word_of_name(view, only)
     {
         return Ok(renamed(view, RenameKind::DefSite(only), range, only));
     }
     let (path, line, _) = view.position(def_sites[0]);
-    Err(Refusal(format!(
+    Err(RenameError(format!(
         "`{name}` is computed from {}; rename one of its parts, from {}:{line} on",
         quoted_list(def_sites.iter().map(|&def_site| view.text(def_site)), "and"),
         file_name(path)
@@ -220,7 +220,9 @@ impl Plan {
         });
         let uses = usages::uses_of_records(cursor, &records, None);
         let texts: FxHashMap<_, _> = cursor.loaded.files().collect();
-        for spelt in uses.into_iter().filter(|it| it.role == Role::Use).map(|it| it.location) {
+        for spelt in
+            uses.into_iter().filter(|it| it.role == ReferenceKind::Use).map(|it| it.location)
+        {
             if let Some(name) = self.change.records.get(&texts[&*spelt.path].text[spelt.range]) {
                 self.replace(spelt, name.clone());
             }

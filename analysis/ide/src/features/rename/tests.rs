@@ -1,7 +1,7 @@
-use std::fs;
+use std::path::Path;
 
 use expect_test::{Expect, expect};
-use project::Settings;
+use project::{MemoryFileSystem, Settings};
 use syntax::TextSize;
 
 use crate::fixture::Fixture;
@@ -243,14 +243,14 @@ fn operand_whose_name_is_also_computed_is_refused() {
 
 #[test]
 fn every_root_that_shares_the_declaration_is_edited() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| project::canonical_path(folder.path()).join(name);
-    fs::write(path("Base.td"), "class Op;").unwrap();
-    fs::write(path("One.td"), "include \"Base.td\"\ndef A : Op;").unwrap();
-    fs::write(path("Two.td"), "include \"Base.td\"\ndef B : Op;").unwrap();
-    fs::write(path("Apart.td"), "class Op; def C : Op;").unwrap();
+    let memory = MemoryFileSystem::default();
+    let path = |name: &str| Path::new("/workspace").join(name);
+    memory.write(path("Base.td"), "class Op;");
+    memory.write(path("One.td"), "include \"Base.td\"\ndef A : Op;");
+    memory.write(path("Two.td"), "include \"Base.td\"\ndef B : Op;");
+    memory.write(path("Apart.td"), "class Op; def C : Op;");
     let rename = || {
-        let mut host = AnalysisHost::default();
+        let mut host = AnalysisHost::new(memory.clone());
         host.set_settings(Settings { workspace_folders: vec![path("")], ..Settings::default() });
         host.analysis().rename(&path("One.td"), TextSize::new(26), "Node").unwrap()
     };
@@ -258,7 +258,7 @@ fn every_root_that_shares_the_declaration_is_edited() {
     assert_eq!(edited, ["Base.td", "One.td", "Two.td"].map(path));
 
     for n in 0..super::MAX_ROOTS {
-        fs::write(path(&format!("More{n}.td")), "include \"Base.td\"").unwrap();
+        memory.write(path(&format!("More{n}.td")), "include \"Base.td\"");
     }
     assert!(rename().unwrap_err().to_string().contains("roots share"));
 }

@@ -98,7 +98,7 @@ fn first_rescheduled(
         let mut overrides = schedule.overrides.all;
         overrides.sort_by_key(|it| records.rank(it.record));
         let counts =
-            overrides.iter().map(|it| (it.record.id(), it.decided.len() + it.contested.len()));
+            overrides.iter().map(|it| (it.record.id(), it.claimed.len() + it.overlapping.len()));
         Some(counts.collect::<Vec<_>>())
     });
     let ((record, _), _) = was?.into_iter().zip(is?).find(|(was, is)| was.1 != is.1)?;

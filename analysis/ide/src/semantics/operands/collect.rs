@@ -6,14 +6,13 @@ use std::rc::Rc;
 use backends::td;
 use records::hir::{Expr, NodeId, StatementKind};
 use records::store::{
-    Action, Callee, ItemKey, Lineage, LineageId, RecipeId, Referent, Site, Ty, Type,
+    Action, Callee, Derivation, DerivationId, ItemKey, RecipeId, Referent, Site, Ty, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{OperandToken, Spelling, tokens};
-use crate::semantics::mlir;
 use crate::semantics::dependents::RecordShape;
-use crate::semantics::{RootView, statements};
+use crate::semantics::{RootView, mlir, statements};
 
 pub(super) struct TokenCollector<'a> {
     view: &'a RootView<'a>,
@@ -37,7 +36,7 @@ enum Source {
     /// The statement that holds this.
     Text(Site),
     Recipe(RecipeId),
-    Record(LineageId),
+    Record(DerivationId),
 }
 
 impl<'a> TokenCollector<'a> {
@@ -55,7 +54,7 @@ impl<'a> TokenCollector<'a> {
     /// May list a token twice.
     pub(super) fn in_shape(&mut self, shape: RecordShape) -> Vec<usize> {
         let mut found = Vec::new();
-        self.add_stages(shape.lineage, &mut found);
+        self.add_stages(shape.derivation, &mut found);
         if !found.is_empty() && !self.is_encoded(shape) {
             found.retain(|&token| self.tokens[token].spelling != Spelling::Field);
         }
@@ -81,7 +80,7 @@ impl<'a> TokenCollector<'a> {
         match source {
             Source::Text(site) => self.add_statement(site, &mut own),
             Source::Recipe(recipe) => self.add_recipe(recipe, &mut own),
-            Source::Record(lineage) => self.add_stages(lineage, &mut own),
+            Source::Record(derivation) => self.add_stages(derivation, &mut own),
         }
         if !own.is_empty() {
             own.sort_unstable();
@@ -118,17 +117,17 @@ impl<'a> TokenCollector<'a> {
         }
     }
 
-    fn add_stages(&mut self, lineage: LineageId, found: &mut Vec<usize>) {
+    fn add_stages(&mut self, derivation: DerivationId, found: &mut Vec<usize>) {
         let store = self.view.store;
-        for stage in store.stages(lineage) {
+        for stage in store.stages(derivation) {
             match stage {
-                Lineage::Written(recipe) | Lineage::Amended { recipe, .. } => {
+                Derivation::Written(recipe) | Derivation::Amended { recipe, .. } => {
                     self.add(Source::Recipe(recipe), found);
                 }
-                Lineage::Instance { call, .. } => {
+                Derivation::Instance { call, .. } => {
                     self.add_class(store.history.calls[call].callee, found);
                 }
-                Lineage::Expanded { call, .. } => {
+                Derivation::Expanded { call, .. } => {
                     for call in store.call_chain(call) {
                         self.add(Source::Text(store.history.calls[call].site), found);
                     }
@@ -191,7 +190,7 @@ impl<'a> TokenCollector<'a> {
         let nodes = store.items[item].hir.nodes.iter().zip(0..);
         let fields: FxHashSet<NodeId> = nodes.filter_map(field_name).collect();
         let mut reads = Vec::new();
-        let of_record = |record| self.view.lineage(record).map(Source::Record);
+        let of_record = |record| self.view.derivation(record).map(Source::Record);
         let of_class = |class| store.class(class).map(|it| Source::Recipe(it.recipe));
         for &(node, referent) in &store.items[item].referents {
             let mut add = |source: Option<Source>| reads.extend(source.map(|it| (node, it)));

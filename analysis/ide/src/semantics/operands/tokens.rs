@@ -7,8 +7,7 @@ use records::hir::{Expr, Item, NodeId, Operator};
 use records::store::{ItemKey, Site};
 use syntax::{TextRange, TextSize};
 
-use crate::semantics::mlir;
-use crate::semantics::{RootView, is_word_char};
+use crate::semantics::{RootView, is_word_char, mlir};
 
 /// The operators of the dags that introduce names.
 const LISTS: [&str; 5] = ["ins", "outs", "ops", "region", "successor"];

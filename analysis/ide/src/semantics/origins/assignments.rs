@@ -3,7 +3,7 @@
 use records::FieldName;
 use records::hir::AssignmentMode;
 use records::store::{
-    Action, AssignmentId, CallId, Callee, ClassId, Kind, Lineage, RecipeId, RecordId, Referent,
+    Action, AssignmentId, CallId, Callee, ClassId, Derivation, Kind, RecipeId, RecordId, Referent,
     Site, Store, Symbol, ValueId,
 };
 use rustc_hash::FxHashSet;
@@ -70,17 +70,19 @@ impl FieldAssignment {
         let Some(body) = store.body(record) else { return Vec::new() };
         let (seen, outward, found) = Default::default();
         let mut search = AssignmentSearch { store, field, seen, outward, found };
-        for stage in store.stages(body.lineage) {
+        for stage in store.stages(body.derivation) {
             match stage {
-                Lineage::Written(recipe) | Lineage::Amended { recipe, .. } => {
+                Derivation::Written(recipe) | Derivation::Amended { recipe, .. } => {
                     search.recipe(recipe, None);
                 }
-                Lineage::Expanded { call, .. } => {
+                Derivation::Expanded { call, .. } => {
                     let chain: Vec<_> = store.call_chain(call).collect();
                     search.outward.extend(chain.into_iter().rev());
                 }
-                Lineage::Instance { call, .. } => {
-                    search.outward.extend(store.calls_from(body.lineage, None).into_iter().rev());
+                Derivation::Instance { call, .. } => {
+                    search
+                        .outward
+                        .extend(store.calls_from(body.derivation, None).into_iter().rev());
                     search.parent(call);
                 }
             }
@@ -127,7 +129,7 @@ fn last_source(stack: &CallStack<'_>, at: BoundExpr) -> Option<(Origin, BoundExp
             return None;
         };
         let (winner, _) =
-            store.winning_assignment(store.body(stack.record)?.lineage, field, None)?;
+            store.winning_assignment(store.body(stack.record)?.derivation, field, None)?;
         Some((Origin::Field, BoundExpr { site: store.history.assignments[winner].name, level: 0 }))
     })
 }
@@ -171,17 +173,17 @@ impl AssignmentSearch<'_> {
 
 /// Walks from the latest assignment back, until all of the value is decided.
 fn mark_effects(store: &Store, assignments: &mut [FieldAssignment], width: Option<usize>) {
-    let mut decided = FxHashSet::default();
+    let mut claimed = FxHashSet::default();
     let mut effective = Vec::new();
     for entry in assignments {
         let assignment = &store.history.assignments[entry.id];
-        let before = decided.len();
-        decided.extend(assignment.bits.iter().copied());
+        let before = claimed.len();
+        claimed.extend(assignment.bits.iter().copied());
         let is_whole = assignment.bits.is_empty();
-        if is_whole || decided.len() > before {
+        if is_whole || claimed.len() > before {
             effective.push(entry);
         }
-        if is_whole && assignment.mode == AssignmentMode::Replace || Some(decided.len()) == width {
+        if is_whole && assignment.mode == AssignmentMode::Replace || Some(claimed.len()) == width {
             break;
         }
     }

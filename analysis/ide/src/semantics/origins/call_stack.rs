@@ -77,7 +77,7 @@ impl<'s> CallStack<'s> {
             let index = call.bindings.iter().position(|binding| binding.name == name)?;
             let binding = call.bindings[index];
             let origin = match call.callee {
-                Callee::Round(_) => Origin::Loop,
+                Callee::Iteration(_) => Origin::Loop,
                 Callee::Multiclass(_) if index + 1 == call.bindings.len() => Origin::Defm,
                 callee if binding.is_default => Origin::Default(callee),
                 callee => Origin::Argument(callee),

@@ -42,7 +42,7 @@ pub(crate) fn records_by_site<'a>(view: &RootView<'a>, names: &[Site]) -> Vec<(S
     let names: FxHashSet<&Site> = names.iter().collect();
     let mut defined = Vec::new();
     for id in view.candidate_records(&items) {
-        let sites = view.lineage(id).into_iter().flat_map(|it| super::sites(view.store, it));
+        let sites = view.derivation(id).into_iter().flat_map(|it| super::sites(view.store, it));
         let sites = sites.filter(|site| names.contains(site));
         defined.extend(sites.map(|site| (site, view.records().record(id))));
     }

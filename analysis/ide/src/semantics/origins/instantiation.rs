@@ -27,9 +27,9 @@ pub(crate) struct Instantiation {
 impl InstantiationTrace {
     pub(crate) fn of(store: &mut Store, record: RecordId) -> Option<InstantiationTrace> {
         let body = store.body(record)?;
-        let (lineage, is_anonymous) = (body.lineage, body.is_anonymous);
-        let (site, name) = (store.written_site(lineage), store.record_name(record).into_owned());
-        let calls = store.calls_from(lineage, None);
+        let (derivation, is_anonymous) = (body.derivation, body.is_anonymous);
+        let (site, name) = (store.written_site(derivation), store.record_name(record).into_owned());
+        let calls = store.calls_from(derivation, None);
         let mut stack = CallStack::new(store, record, calls);
         let steps = (0..stack.calls.len()).rev().filter_map(|at| step(&mut stack, at)).collect();
         let mut splitter = NameSplitter { stack, rest: &name, parts: Vec::new(), steps: 0 };
@@ -49,7 +49,7 @@ fn step(stack: &mut CallStack<'_>, level: usize) -> Option<Instantiation> {
     let mut bindings = match call.callee {
         Callee::Class(..) => return None,
         Callee::Multiclass(_) => call.bindings.split_last()?.1.to_vec(),
-        Callee::Round(_) => call.bindings.to_vec(),
+        Callee::Iteration(_) => call.bindings.to_vec(),
     };
     for binding in &mut bindings {
         binding.value = stack.resolve(binding.value, written(*binding, level).level);

@@ -6,7 +6,8 @@ mod def_sites;
 mod instantiation;
 
 use records::store::{
-    Action, Assignment, CallId, Callee, Lineage, LineageId, RecipeId, RecordId, Site, Store, Symbol,
+    Action, Assignment, CallId, Callee, Derivation, DerivationId, RecipeId, RecordId, Site, Store,
+    Symbol,
 };
 use rustc_hash::FxHashSet;
 
@@ -16,10 +17,10 @@ pub(crate) use self::def_sites::{def_sites, records_by_site, records_defined_at}
 pub(crate) use self::instantiation::{Instantiation, InstantiationTrace};
 
 /// The recipes of a record's `def` and `defm`s, without those of its classes.
-pub(crate) fn recipes(store: &Store, lineage: LineageId) -> impl Iterator<Item = RecipeId> {
-    store.stages(lineage).filter_map(|stage| match stage {
-        Lineage::Written(recipe) | Lineage::Amended { recipe, .. } => Some(recipe),
-        Lineage::Expanded { .. } | Lineage::Instance { .. } => None,
+pub(crate) fn recipes(store: &Store, derivation: DerivationId) -> impl Iterator<Item = RecipeId> {
+    store.stages(derivation).filter_map(|stage| match stage {
+        Derivation::Written(recipe) | Derivation::Amended { recipe, .. } => Some(recipe),
+        Derivation::Expanded { .. } | Derivation::Instance { .. } => None,
     })
 }
 
@@ -28,7 +29,7 @@ pub(super) fn all_recipes(store: &Store, record: RecordId) -> Vec<RecipeId> {
     let Some(body) = store.body(record) else { return Vec::new() };
     let parents =
         store.parents[body.parents].classes.iter().filter_map(|&class| store.class(class));
-    recipes(store, body.lineage).chain(parents.rev().map(|class| class.recipe)).collect()
+    recipes(store, body.derivation).chain(parents.rev().map(|class| class.recipe)).collect()
 }
 
 /// The declarations and `let`s of a recipe itself.
@@ -40,8 +41,8 @@ pub(crate) fn assignments(store: &Store, recipe: RecipeId) -> impl Iterator<Item
 }
 
 /// The names of the `defm`s on the way to a record, the outermost first, and then of its `def`.
-pub(crate) fn sites(store: &Store, lineage: LineageId) -> impl Iterator<Item = Site> {
-    store.defm_sites(lineage).chain([store.written_site(lineage)])
+pub(crate) fn sites(store: &Store, derivation: DerivationId) -> impl Iterator<Item = Site> {
+    store.defm_sites(derivation).chain([store.written_site(derivation)])
 }
 
 /// For a use of a multiclass, the name in the `defm` or the multiclass that makes it.

@@ -2,16 +2,16 @@
 //!
 //! Two declarations of a name are one field where a record has both, or one `let` sets both.
 
-use records::store::{Action, Callee, Lineage, RecipeId, Referent, Site, Store, Symbol};
+use records::store::{Action, Callee, Derivation, RecipeId, Referent, Site, Store, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::Role;
+use super::ReferenceKind;
 use crate::semantics::dependents::{RecordShape, all_shapes};
 use crate::semantics::union_find::UnionFind;
 use crate::semantics::{RootView, origins};
 
 /// All tokens of the fields that these name. They must have one text.
-pub(crate) fn field_uses(view: &RootView<'_>, starts: &[Site]) -> Vec<(Site, Role)> {
+pub(crate) fn field_uses(view: &RootView<'_>, starts: &[Site]) -> Vec<(Site, ReferenceKind)> {
     let store = view.store;
     let Some(text) = starts.first().map(|&start| view.text(start)) else { return Vec::new() };
     let Some(field) = store.symbols.find(text) else { return Vec::new() };
@@ -45,7 +45,7 @@ struct FieldLinker<'a> {
     sets: UnionFind<Site>,
     /// One token of the field for each recipe that declares, sets or inherits it.
     anchors: FxHashMap<RecipeId, Option<Site>>,
-    tokens: FxHashMap<Site, Role>,
+    tokens: FxHashMap<Site, ReferenceKind>,
 }
 
 impl FieldLinker<'_> {
@@ -62,15 +62,15 @@ impl FieldLinker<'_> {
             }
             _ => None,
         };
-        self.tokens.entry(site).or_insert(Role::Use);
+        self.tokens.entry(site).or_insert(ReferenceKind::Use);
         self.join(anchor, Some(site));
     }
 
     fn shape(&mut self, shape: RecordShape) -> Option<Site> {
         let history = &self.store.history;
-        match history.lineages[shape.lineage] {
-            Lineage::Instance { call, .. } => self.parent(history.calls[call].callee),
-            _ => self.recipes(origins::recipes(self.store, shape.lineage)),
+        match history.derivations[shape.derivation] {
+            Derivation::Instance { call, .. } => self.parent(history.calls[call].callee),
+            _ => self.recipes(origins::recipes(self.store, shape.derivation)),
         }
     }
 
@@ -91,7 +91,11 @@ impl FieldLinker<'_> {
                 Action::Inherit(call) => self.parent(history.calls[call].callee),
                 Action::Assign(id) if history.assignments[id].field == self.field => {
                     let assignment = &history.assignments[id];
-                    let role = if assignment.declares { Role::Declaration } else { Role::Setting };
+                    let role = if assignment.declares {
+                        ReferenceKind::Declaration
+                    } else {
+                        ReferenceKind::Assignment
+                    };
                     self.tokens.insert(assignment.name, role);
                     Some(assignment.name)
                 }

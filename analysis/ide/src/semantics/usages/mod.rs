@@ -16,15 +16,15 @@ use crate::semantics::origins::records_defined_at;
 #[non_exhaustive]
 pub struct Reference {
     pub location: Location,
-    pub role: Role,
+    pub role: ReferenceKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Role {
+pub enum ReferenceKind {
     Declaration,
     /// A field in a `let`.
-    Setting,
+    Assignment,
     Use,
     /// An expression that evaluates to the name, and does not spell it.
     Computed,
@@ -47,7 +47,9 @@ fn of_operand(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Reference>
     let token = operands::token_at(view, cursor)?;
     let tokens = operands::occurrences(view, token.site, token.name(view));
     let declared: FxHashSet<_> = operands::declarations(&tokens).iter().map(|it| it.site).collect();
-    let role = |site| if declared.contains(&site) { Role::Declaration } else { Role::Use };
+    let role = |site| {
+        if declared.contains(&site) { ReferenceKind::Declaration } else { ReferenceKind::Use }
+    };
     let found =
         tokens.iter().map(|it| Reference { location: it.location(view), role: role(it.site) });
     Some(found.collect())
@@ -65,7 +67,7 @@ pub(crate) fn of_written(
         Definition::Variable { name: own, .. } => {
             let is_own = |it| matches!(it, Referent::Declaration { name, .. } if name == own);
             let mut found = uses(view, within, is_own);
-            found.push(reference(view, own, Role::Declaration));
+            found.push(reference(view, own, ReferenceKind::Declaration));
             found
         }
         Definition::Field { declaration, .. } => {
@@ -75,7 +77,9 @@ pub(crate) fn of_written(
                 let encoded = operands::occurrences(view, declaration, view.text(declaration));
                 let encoded = encoded.into_iter().filter(|it| it.spelling != Spelling::Field);
                 let locations = encoded.map(|it| it.location(view));
-                found.extend(locations.map(|location| Reference { location, role: Role::Use }));
+                found.extend(
+                    locations.map(|location| Reference { location, role: ReferenceKind::Use }),
+                );
             }
             found
         }
@@ -87,7 +91,10 @@ pub(crate) fn of_written(
 fn of_def_site(cursor: &Cursor<'_>, name: Site, within: Option<usize>) -> Vec<Reference> {
     let (defined, declaration) = cursor.read(|view| {
         let named = records_defined_at(view, name).into_iter().filter(|it| !it.is_anonymous());
-        (named.map(|it| it.id()).collect::<Vec<_>>(), reference(view, name, Role::Declaration))
+        (
+            named.map(|it| it.id()).collect::<Vec<_>>(),
+            reference(view, name, ReferenceKind::Declaration),
+        )
     });
     let mut found = uses_of_records(cursor, &defined, within);
     found.push(declaration);
@@ -97,9 +104,9 @@ fn of_def_site(cursor: &Cursor<'_>, name: Site, within: Option<usize>) -> Vec<Re
 fn of_records(cursor: &Cursor<'_>, records: &[RecordId], within: Option<usize>) -> Vec<Reference> {
     let mut found = uses_of_records(cursor, records, within);
     cursor.read(|view| {
-        let lineages = records.iter().filter_map(|&it| view.lineage(it));
-        let def_sites = lineages.flat_map(|lineage| origins::sites(view.store, lineage));
-        found.extend(def_sites.map(|name| reference(view, name, Role::Declaration)));
+        let derivations = records.iter().filter_map(|&it| view.derivation(it));
+        let def_sites = derivations.flat_map(|derivation| origins::sites(view.store, derivation));
+        found.extend(def_sites.map(|name| reference(view, name, ReferenceKind::Declaration)));
     });
     found
 }
@@ -117,8 +124,13 @@ pub(crate) fn uses_of_records(
     cursor.read(|view| {
         let mut found =
             uses(view, within, |it| matches!(it, Referent::Record(it) if records.contains(&it)));
-        let role =
-            |site| if view.plain_string(site).is_some() { Role::Use } else { Role::Computed };
+        let role = |site| {
+            if view.plain_string(site).is_some() {
+                ReferenceKind::Use
+            } else {
+                ReferenceKind::Computed
+            }
+        };
         found.extend(lookups.into_iter().map(|site| reference(view, site, role(site))));
         found
     })
@@ -136,13 +148,13 @@ fn uses(
             let declares = matches!(view.statement(item),
                 StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
                     if name.node == node);
-            let role = if declares { Role::Declaration } else { Role::Use };
+            let role = if declares { ReferenceKind::Declaration } else { ReferenceKind::Use };
             found.push(reference(view, Site { item, node }, role));
         }
     }
     found
 }
 
-fn reference(view: &RootView<'_>, site: Site, role: Role) -> Reference {
+fn reference(view: &RootView<'_>, site: Site, role: ReferenceKind) -> Reference {
     Reference { location: view.name_location(site), role }
 }

@@ -21,11 +21,18 @@ fn live_diagnostics_equal_fresh_ones() {
     let root = live.root.path().to_owned();
     let mut edit = |files: &Files, cancel_after: Option<usize>| {
         set_files(&mut live, &std::mem::replace(&mut open, files.clone()), files);
-        cancel_after.map_or_else(|| Some(live.render()), |polls| { live.check_at_most(polls); None })
+        cancel_after.map_or_else(
+            || Some(live.render()),
+            |polls| {
+                live.check_at_most(polls);
+                None
+            },
+        )
     };
     on_deep_stack(|| {
         for [faulty, fixed] in &pairs {
-            let examples = [fixed, faulty].map(|text| Markup::parse(text).files).map(|it| (fresh(&it), it));
+            let examples =
+                [fixed, faulty].map(|text| Markup::parse(text).files).map(|it| (fresh(&it), it));
             for (expected, files) in &examples {
                 assert_eq!(edit(files, None).as_ref(), Some(expected), "in:\n{}", files[&root]);
             }
@@ -34,10 +41,13 @@ fn live_diagnostics_equal_fresh_ones() {
                 let (expected, files) = &examples[rng.usize(..2)];
                 let header = faulty.strip_prefix("include \"").and_then(|it| it.split('"').next());
                 let header = header.map(|name| Path::new(PRELUDE).join(name));
-                let path = header.filter(|it| files.contains_key(it) && rng.u8(..3) == 0).unwrap_or(root.clone());
+                let path = header
+                    .filter(|it| files.contains_key(it) && rng.u8(..3) == 0)
+                    .unwrap_or(root.clone());
                 let mut changed = files.clone();
                 changed.insert(path.clone(), edited(&files[&path], &all, rng).into());
-                let context = format!("seed {seed}, in:\n{}\nwith:\n{}", files[&root], changed[&path]);
+                let context =
+                    format!("seed {seed}, in:\n{}\nwith:\n{}", files[&root], changed[&path]);
                 if let Some(found) = edit(&changed, (rng.u8(..4) == 0).then(|| rng.usize(..30))) {
                     assert_eq!(found, fresh(&changed), "{context}");
                 }

@@ -50,7 +50,7 @@ fn settings(usual_rounds: u64) -> (u64, u64) {
 }
 
 /// Seeded by the example, so that a new one changes nothing for the others.
-fn rng_for(&example: &str, seed: u64) -> Rng {
+fn rng_for(example: &str, seed: u64) -> Rng {
     let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
     Rng::with_seed(example.bytes().fold(seed, mix))
 }

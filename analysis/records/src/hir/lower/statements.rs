@@ -5,8 +5,8 @@ use syntax::{SyntaxKind, ast};
 
 use super::{Enclosed, Lowering, boxed, gap_in};
 use crate::hir::{
-    Assert, Assignment, AssignmentMode, ClassRef, Defvar, Domain, Member, MemberKind, Name,
-    Parameter, RecordBody, Statement, StatementKind,
+    Assert, Assignment, AssignmentMode, ClassRef, Defvar, Member, MemberKind, Name, Parameter,
+    RecordBody, SetDomain, Statement, StatementKind,
 };
 
 impl Lowering {
@@ -161,13 +161,13 @@ impl Lowering {
         }
     }
 
-    fn domain(&mut self, it: ast::Foreach<'_>) -> Domain {
+    fn domain(&mut self, it: ast::Foreach<'_>) -> SetDomain {
         match (it.ranges(), it.range_or_value()) {
-            (Some(list), _) => Domain::Ranges(self.ranges(Some(list))),
+            (Some(list), _) => SetDomain::Ranges(self.ranges(Some(list))),
             (None, Some(piece)) if piece.end().is_some() => {
-                Domain::Ranges(Box::new([self.range_piece(piece)]))
+                SetDomain::Ranges(Box::new([self.range_piece(piece)]))
             }
-            (None, piece) => Domain::Value(
+            (None, piece) => SetDomain::Value(
                 self.required_value(piece.and_then(ast::RangePiece::start), it.node()),
             ),
         }

@@ -1,6 +1,6 @@
 use syntax::{ExternalMacros, TextSize};
 
-use crate::hir::{self, Domain, Expr, File, ItemId, SourceMap, StatementKind};
+use crate::hir::{self, Expr, File, ItemId, SetDomain, SourceMap, StatementKind};
 
 fn lower(text: &str) -> (File, SourceMap) {
     let lowered = hir::lower(text, &ExternalMacros::default(), None);
@@ -51,7 +51,8 @@ fn range_dash_is_no_minus_sign() {
     let text = "foreach i = 7-4 in def;";
     let (file, map) = lower(text);
     let item = &file.items[0].item;
-    let StatementKind::Foreach { domain: Domain::Ranges(pieces), .. } = &item.statement.kind else {
+    let StatementKind::Foreach { domain: SetDomain::Ranges(pieces), .. } = &item.statement.kind
+    else {
         panic!()
     };
     let end = pieces[0].end.unwrap();

@@ -39,7 +39,7 @@ pub(super) fn not_an_instruction(records: Records<'_>, place: Place, given: Valu
         None => "the result of an alias must be one".to_owned(),
     };
     let message = format!("`{given}` is not an instruction; {advice}");
-    let fix = namesake.map(|it| Fix::Respell { wrong: given.to_string(), right: it.label() });
+    let fix = namesake.map(|it| Fix::Rename { wrong: given.to_string(), right: it.label() });
     Finding::new(AliasResultNotInstruction, place, message).with_fixes(fix)
 }
 

@@ -117,7 +117,7 @@ impl<'w> NameMatcher<'_, 'w> {
             let message =
                 format!("the text has `${name}` {} times, but {reason}; {advice}", tokens.len());
             let finding = Finding::new(RepeatedAliasOperand, self.text.place(extra), message)
-                .with_fixes(Fix::respellings(name, lacking));
+                .with_fixes(Fix::renames(name, lacking));
             Err(finding.with_note(self.text.place(tokens[0]), "the first is here").into())
         })
     }
@@ -164,7 +164,7 @@ impl<'w> NameMatcher<'_, 'w> {
         };
         Finding::new(UnknownTextOperand, self.text.place(token), message)
             .with_note(place, note)
-            .with_fixes(Fix::respellings(name, self.unmentioned().map(|(_, it)| it)))
+            .with_fixes(Fix::renames(name, self.unmentioned().map(|(_, it)| it)))
     }
 
     /// The first name of the result that the text lacks.

@@ -1,6 +1,6 @@
 //! Distinguishes a mistake in a definition from mistakes in the patterns that use it.
 
-use records::{Finding, MOST_ERRORS, RecordId};
+use records::{Finding, MAX_ERRORS, RecordId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::patterns::PatternSummary;
@@ -8,7 +8,7 @@ use crate::llvm::patterns::PatternSummary;
 /// The finding of each pattern. Its causes are those definitions of which most users fail.
 pub(super) fn findings(summaries: &[&PatternSummary]) -> Vec<Finding> {
     let failures = failures(summaries);
-    if failures.len() <= MOST_ERRORS {
+    if failures.len() <= MAX_ERRORS {
         return failures.into_iter().map(|(_, finding)| finding.clone()).collect();
     }
     // For each definition, its users that fail minus those that pass.

@@ -67,7 +67,7 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
     // In the order in which flags are inferred.
     let instructions = selection.instructions_with_patterns();
     let records = [instructions, members(td::Pattern), members(td::OperandWithDefaultOps)];
-    let summaries = selection.each(&records.concat(), |it, record| it.judge(record));
+    let summaries = selection.each(&records.concat(), |it, record| it.summarize_pattern(record));
     let nodes = [members(td::SDNode), members(td::ComplexPattern)].concat();
     let nodes = selection.each(&nodes, |it, node| it.term(node.id()).error.clone());
     let fragments = selection.each(&members(td::PatFrags), summarize);

@@ -14,7 +14,7 @@ use crate::{Checked, ReadError, error_free};
 const MAX_MEMBERS: usize = 20_000_000;
 
 /// What is particular to one kind of set.
-pub(crate) trait Domain<'w>: Sized {
+pub(crate) trait SetDomain<'w>: Sized {
     type Member: Copy + Eq + Hash;
 
     /// The member that a record is, or `None` if it stands for a set.
@@ -34,7 +34,7 @@ pub(crate) trait Domain<'w>: Sized {
     }
 }
 
-pub(crate) struct Sets<'w, D: Domain<'w>> {
+pub(crate) struct Sets<'w, D: SetDomain<'w>> {
     pub(crate) domain: D,
     /// The errors in the records that stand for sets. Sets that use those report nothing.
     pub(crate) findings: Vec<Finding>,
@@ -43,7 +43,7 @@ pub(crate) struct Sets<'w, D: Domain<'w>> {
     members_made: usize,
 }
 
-impl<'w, D: Domain<'w>> Sets<'w, D> {
+impl<'w, D: SetDomain<'w>> Sets<'w, D> {
     pub(crate) fn new(records: Records<'w>, domain: D) -> Sets<'w, D> {
         let expanded = FxHashMap::default();
         Sets { domain, findings: Vec::new(), records, expanded, members_made: 0 }

@@ -2,13 +2,13 @@
 
 use records::{Dag, Finding, Place, Value};
 
-use super::{Domain, Sets, without_repeats};
+use super::{SetDomain, Sets, without_repeats};
 use crate::llvm::registers::RegisterCode;
 use crate::{Checked, ReadError};
 
 const BOUNDS: std::ops::Range<i64> = 0..1 << 30;
 
-impl<'w, D: Domain<'w>> Sets<'w, D> {
+impl<'w, D: SetDomain<'w>> Sets<'w, D> {
     pub(super) fn sequence(&mut self, dag: Dag<'w>, place: &Place) -> Checked<Vec<D::Member>> {
         let sequence = Sequence::read(dag, place)?;
         let mut members = Vec::new();

@@ -68,7 +68,7 @@ fn missing(cx: &ScheduleContext<'_>, models: &[Record<'_>], uses: &[AccessRef]) 
     let user = cx.records.record(uses[0].user);
     let is_models_own = user.get(SchedModel).is_some() || user.is_a(td::SchedVar);
     let is_on_model = models.len() == 1 && (uses.len() > 1 || !is_models_own);
-    let descriptions = Fix::Describe {
+    let descriptions = Fix::AddSchedInfo {
         models: models.iter().map(|it| it.name().into()).collect(),
         accesses: accesses().map(|it| it.record.name().into()).collect(),
     };

@@ -34,14 +34,14 @@ pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
 
 fn overlaps<'w>(cx: &ScheduleContext<'w>) -> Vec<Overlap<'w>> {
     let all = &cx.schedule.overrides.all;
-    if all.iter().all(|it| it.contested.is_empty()) {
+    if all.iter().all(|it| it.overlapping.is_empty()) {
         return Vec::new();
     }
     let (mut first, mut overlaps) = (FxHashMap::default(), Vec::new());
     let instruction = |&index: &usize| cx.schedule.instructions[index].record;
-    for Override { record, owner, decided, contested, .. } in all {
-        first.extend(decided.iter().map(|&member| ((owner.model(), member), *record)));
-        for (other, shared) in grouped(contested, |&&member| first[&(owner.model(), member)]) {
+    for Override { record, owner, claimed, overlapping, .. } in all {
+        first.extend(claimed.iter().map(|&member| ((owner.model(), member), *record)));
+        for (other, shared) in grouped(overlapping, |&&member| first[&(owner.model(), member)]) {
             let shared = shared.into_iter().map(instruction).collect();
             overlaps.push(Overlap { reported: *record, other, shared });
         }

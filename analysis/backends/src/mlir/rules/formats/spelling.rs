@@ -48,7 +48,8 @@ pub(super) fn syntax_error(format: &Format<'_>, error: FormatError) -> Finding {
 
 fn stray_token(format: &Format<'_>, range: &Range<usize>) -> Finding {
     let word = &format.text[range.clone()];
-    let directives = Directive::ALL.iter().filter(|(_, it)| it.suits(format.operation.is_some()));
+    let directives =
+        Directive::ALL.iter().filter(|(_, it)| it.is_allowed(format.operation.is_some()));
     let meant = match format.members.named(word) {
         Some(_) => Some(format!("${word}")),
         None => nearest(word, directives.map(|&(name, _)| name)).first().map(|&it| it.to_owned()),
@@ -62,7 +63,7 @@ fn stray_token(format: &Format<'_>, range: &Range<usize>) -> Finding {
         _ => "is no variable or directive; if it is to be printed, put it between backticks",
     };
     let finding = format.error(FormatSyntax, range, format!("`{}` {advice}", word.escape_debug()));
-    finding.with_fixes(Fix::respellings(word, meant.as_deref()))
+    finding.with_fixes(Fix::renames(word, meant.as_deref()))
 }
 
 pub(super) fn unknown_variable(format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {

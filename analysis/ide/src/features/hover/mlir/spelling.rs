@@ -1,6 +1,6 @@
 //! Prints a constraint or a trait as it was instantiated, such as `Variadic<I32>`.
 
-use records::store::{Callee, Kind, Lineage, RecordId, Store, ValueId};
+use records::store::{Callee, Derivation, Kind, RecordId, Store, ValueId};
 
 /// Past this length the rest is elided, which also bounds the recursion.
 const MAX_BYTES: usize = 100;
@@ -13,7 +13,7 @@ pub(super) fn spelling(store: &Store, record: RecordId) -> String {
 
 fn write_record(store: &Store, record: RecordId, text: &mut String) {
     if let Some(body) = store.body(record)
-        && let Lineage::Instance { call, .. } = store.history.lineages[body.lineage]
+        && let Derivation::Instance { call, .. } = store.history.derivations[body.derivation]
         && let Callee::Class(class, _) = store.history.calls[call].callee
     {
         let given = store.history.calls[call].bindings.iter().filter(|it| !it.is_default);

@@ -74,9 +74,9 @@ impl<'w> ModelUsage<'w> {
             }
         }
         let overrides = schedule.overrides.all.iter();
-        for it in overrides.filter(|it| it.owner == Owner::Model(model) && !it.decided.is_empty()) {
+        for it in overrides.filter(|it| it.owner == Owner::Model(model) && !it.claimed.is_empty()) {
             if !resolver.unfold_if_varying(&it.accesses) {
-                let deciding = if mappings.is_empty() { &it.decided[..1] } else { &it.decided };
+                let deciding = if mappings.is_empty() { &it.claimed[..1] } else { &it.claimed };
                 for &member in deciding {
                     let class = &schedule.classes[schedule.instructions[member].class];
                     look_up(&mut resolver, &it.accesses, class.itinerary);
