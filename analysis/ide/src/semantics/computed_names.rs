@@ -203,10 +203,10 @@ fn origin(store: &Store, mut site: Site, calls: &[CallId]) -> Site {
         });
         site = match bound {
             None => return site,
-            Some((Callee::Iteration(round), list)) => {
+            Some((Callee::Iteration(index), list)) => {
                 match &store.items[list.item].hir[list.node] {
                     Expr::List { elements, .. }
-                        if let Some(&element) = elements.get(round as usize) =>
+                        if let Some(&element) = elements.get(index as usize) =>
                     {
                         list.sibling(element)
                     }

@@ -95,10 +95,12 @@ fn carrying_sites(view: &RootView<'_>, site: Site) -> Vec<Site> {
     let mut enclosure = None;
     view.walk(&mut |item, depth| {
         enclosure = enclosure.filter(|&outer| depth > outer);
-        let reads = |&(_, referent): &(NodeId, Referent)| {
-            matches!(referent, Referent::Declaration { name, .. } if sources.contains(&name.item))
+        let reads = |&(_, referent): &(NodeId, Referent)| match referent {
+            Referent::Declaration { name, .. } => sources.contains(&name.item),
+            _ => false,
         };
-        let is_reached = enclosure.is_some() || item == site.item || items[item].referents.iter().any(reads);
+        let is_reached =
+            enclosure.is_some() || item == site.item || items[item].referents.iter().any(reads);
         if is_reached && passes_on(item) {
             sources.insert(item);
             enclosure = enclosure.or(Some(depth));

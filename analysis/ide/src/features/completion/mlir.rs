@@ -27,9 +27,8 @@ pub(super) fn in_string(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str
         let is_operation = field.is_none_or(|field| {
             drafts.iter().all(|it| cx.store.layouts.slot(it.layout, field).is_none())
         });
-        for (word, directive) in
-            Directive::ALL.into_iter().filter(|it| it.1.is_allowed(is_operation))
-        {
+        let allowed = Directive::ALL.into_iter().filter(|it| it.1.is_allowed(is_operation));
+        for (word, directive) in allowed {
             let detail = describe(directive).to_owned();
             cx.add(word, Rank::Global, Candidate::Plain(CompletionKind::Keyword, detail));
         }

@@ -100,16 +100,16 @@ fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
         let typed = typed.strip_prefix('"')?;
         return Some(paths::complete(db, file, typed, offset));
     }
-    let complete = |evaluation: &Evaluation, visibility: Option<Visibility<'_>>| {
+    let complete_in = |evaluation: &Evaluation, visibility: Option<Visibility<'_>>| {
         let mut cx = Completer::new(evaluation, visibility.as_ref(), typed);
         add_candidates(&mut cx, &token, typed)?;
         Some(cx.finish(offset))
     };
     match root.zip(inclusion) {
         Some(((root, _), inclusion)) => RootView::read(db, root, |view| {
-            complete(view.evaluation, Some(Visibility::new(view, inclusion, offset)))
+            complete_in(view.evaluation, Some(Visibility::new(view, inclusion, offset)))
         }),
-        None => complete(&Evaluation::default(), None),
+        None => complete_in(&Evaluation::default(), None),
     }
 }
 

@@ -7,7 +7,7 @@ use syntax::{SyntaxKind, SyntaxNode, TextRange};
 use super::{FileSpan, QuickFix};
 use crate::semantics::{RootView, calls};
 
-/// Where many uses lack one argument, `blamed` is its declaration.
+/// Where many uses lack one argument, `primary` is its declaration.
 pub(super) fn supply(view: &RootView<'_>, primary: FileSpan<'_>) -> Option<QuickFix> {
     let node = primary.ancestors().next()?;
     match node.kind() {

@@ -4,7 +4,7 @@ use syntax::{SyntaxKind, SyntaxNode};
 
 use super::{FileSpan, QuickFix};
 
-/// `blamed` is the operator of a dag or a leaf, unless a template was handed it.
+/// `primary` is the operator of a dag or a leaf, unless a template was handed it.
 pub(super) fn cast(primary: FileSpan<'_>, ty: &str) -> Option<QuickFix> {
     let token = primary.ancestors().take_while(|node| node.text_range() == primary.range).last()?;
     let written = with_name(token);

@@ -17,7 +17,8 @@ const MAX_ARGUMENTS: usize = 24;
 pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
     let (defined, examples) = cx.cursor.read(|view| {
         let defined: Vec<_> = records_defined_at(view, name).into_iter().map(Record::id).collect();
-        (defined.clone(), examples(view.store, name, &defined))
+        let examples = examples(view.store, name, &defined);
+        (defined, examples)
     });
     if let ([only], []) = (&defined[..], &examples[..]) {
         return record::text(cx, *only);

@@ -26,12 +26,11 @@ pub(super) fn texts<'w>(
         set.and_then(|set| set.get(td::InstrInfo::guessInstructionProperties)) != Some(false);
     let (values, reason) = match inferred {
         Some((pattern, it)) => {
-            let source =
-                match renderer.view.outermost_site(pattern.id()).filter(|_| pattern != instruction)
-                {
-                    Some(site) => format!("the pattern at {}", renderer.link(site)),
-                    None => "its pattern".to_owned(),
-                };
+            let site = renderer.view.outermost_site(pattern.id());
+            let source = match site.filter(|_| pattern != instruction) {
+                Some(site) => format!("the pattern at {}", renderer.link(site)),
+                None => "its pattern".to_owned(),
+            };
             ([it.loads, it.stores, it.has_side_effects], format!("inferred from {source}"))
         }
         None => ([false, false, true], "assumed, as no pattern selects it alone".to_owned()),
@@ -53,9 +52,9 @@ fn first_pattern<'w>(
     let records = target.records;
     let selection = std::cell::LazyCell::new(|| Selection::new(target));
     let effects = |pattern: Record<'w>| {
-        let outcome = selection.as_ref()?.summarize_pattern(pattern);
-        let [only] = &outcome.instructions[..] else { return None };
-        (only.id == instruction.id()).then_some((pattern, *outcome.effects.first()?))
+        let summary = selection.as_ref()?.summarize_pattern(pattern);
+        let [only] = &summary.instructions[..] else { return None };
+        (only.id == instruction.id()).then_some((pattern, *summary.effects.first()?))
     };
     patterns::has_own_pattern(instruction).then(|| effects(instruction)).flatten().or_else(|| {
         let patterns = patterns_emitting(records, instruction).into_iter();

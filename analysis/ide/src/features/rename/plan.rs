@@ -204,11 +204,10 @@ impl Plan {
         names.insert(old.clone(), new.clone());
         let mut records = Vec::new();
         cursor.read(|view| {
-            for record in
-                records_defined_at(view, def_site).into_iter().filter(|it| !it.is_anonymous())
-            {
+            let defined = records_defined_at(view, def_site);
+            for record in defined.into_iter().filter(|it| !it.is_anonymous()) {
                 let name = record.name();
-                // The outer parts of a name nearly always come first. Verification catches the rest.
+                // The outer parts of a name nearly always come first. `verify` catches the rest.
                 let is_outermost = view.outermost_site(record.id()) == Some(def_site);
                 let parts =
                     if is_outermost { name.split_once(&*old) } else { name.rsplit_once(&*old) };
@@ -220,9 +219,8 @@ impl Plan {
         });
         let uses = usages::uses_of_records(cursor, &records, None);
         let texts: FxHashMap<_, _> = cursor.loaded.files().collect();
-        for spelt in
-            uses.into_iter().filter(|it| it.role == ReferenceKind::Use).map(|it| it.location)
-        {
+        let written = uses.into_iter().filter(|it| it.role == ReferenceKind::Use);
+        for spelt in written.map(|it| it.location) {
             if let Some(name) = self.change.records.get(&texts[&*spelt.path].text[spelt.range]) {
                 self.replace(spelt, name.clone());
             }

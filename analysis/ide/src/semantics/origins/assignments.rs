@@ -173,17 +173,17 @@ impl AssignmentSearch<'_> {
 
 /// Walks from the latest assignment back, until all of the value is decided.
 fn mark_effects(store: &Store, assignments: &mut [FieldAssignment], width: Option<usize>) {
-    let mut claimed = FxHashSet::default();
+    let mut decided = FxHashSet::default();
     let mut effective = Vec::new();
     for entry in assignments {
         let assignment = &store.history.assignments[entry.id];
-        let before = claimed.len();
-        claimed.extend(assignment.bits.iter().copied());
+        let before = decided.len();
+        decided.extend(assignment.bits.iter().copied());
         let is_whole = assignment.bits.is_empty();
-        if is_whole || claimed.len() > before {
+        if is_whole || decided.len() > before {
             effective.push(entry);
         }
-        if is_whole && assignment.mode == AssignmentMode::Replace || Some(claimed.len()) == width {
+        if is_whole && assignment.mode == AssignmentMode::Replace || Some(decided.len()) == width {
             break;
         }
     }

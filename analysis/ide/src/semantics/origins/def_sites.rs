@@ -9,7 +9,7 @@ use crate::semantics::{Declaration, RootView, declarations};
 #[derive(Clone, Copy)]
 pub(crate) struct DefSite {
     pub(crate) keyword: Site,
-    /// The keyword again, if it has none.
+    /// The keyword again, if the statement has no name.
     pub(crate) name: Site,
 }
 

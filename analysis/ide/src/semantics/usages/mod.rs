@@ -30,7 +30,7 @@ pub enum ReferenceKind {
     Computed,
 }
 
-/// Those of the name at the cursor. Any outside the inclusion `within` may be left out.
+/// The references to the name at the cursor. Any outside the inclusion `within` may be left out.
 pub(crate) fn at(cursor: &Cursor<'_>, within: Option<usize>) -> Vec<Reference> {
     if let Some(found) = cursor.read(|view| of_operand(view, cursor)) {
         return found;
@@ -55,7 +55,7 @@ fn of_operand(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Reference>
     Some(found.collect())
 }
 
-/// Those of a class, a multiclass, a variable or a field, which no computed string can name.
+/// The references to a class, a multiclass, a variable or a field, which no string can name.
 pub(crate) fn of_written(
     view: &RootView<'_>,
     definition: &Definition,
@@ -87,7 +87,7 @@ pub(crate) fn of_written(
     }
 }
 
-/// Those of a `defm` are the uses of all its records.
+/// The references to a `defm` are the uses of all its records.
 fn of_def_site(cursor: &Cursor<'_>, name: Site, within: Option<usize>) -> Vec<Reference> {
     let (defined, declaration) = cursor.read(|view| {
         let named = records_defined_at(view, name).into_iter().filter(|it| !it.is_anonymous());
