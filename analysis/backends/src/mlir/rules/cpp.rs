@@ -98,7 +98,8 @@ pub(super) fn invalid_member_name(record: Record<'_>, members: &Members<'_>) -> 
     Some(Finding::new(MlirCode::CppName, member.name_place(), message))
 }
 
-/// A record gets at most one finding, and of three that clash only the second does.
+/// Members of `class` with the same C++ class, or else the same name. Of those that clash, only the
+/// second is reported.
 pub(super) fn duplicates(dialects: &Dialects<'_>, class: ClassName<'_>) -> Vec<Finding> {
     let records = &dialects.cx.records.error_free_members(class);
     let mut findings =

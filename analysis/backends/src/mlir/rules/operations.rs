@@ -74,9 +74,9 @@ fn wrong_constraint(op: &Operation<'_>, member: &Member<'_>, release: Release) -
             return None;
         }
         OpResult => "expected a type constraint",
-        _ if is_constraint || takes_any_record && member.constraint.is_some() => return None,
-        Region => "expected a `Region`, such as `AnyRegion`",
-        Successor => "expected a `Successor`, such as `AnySuccessor`",
+        Region | Successor if takes_any_record && member.constraint.is_some() => return None,
+        Region if !is_constraint => "expected a `Region`, such as `AnyRegion`",
+        Successor if !is_constraint => "expected a `Successor`, such as `AnySuccessor`",
         _ => return None,
     };
     let message = format!("{member} of `{}` is `{}`; {expected}", op.record, member.value);

@@ -39,10 +39,8 @@ fn invalid_anchor<'a>(
             Property if member.text(optionalParser).is_none() => "it has no `optionalParser`",
             _ => return None,
         },
-        (
-            ElementKind::Literal(_) | ElementKind::Space | ElementKind::Group | ElementKind::Code,
-            _,
-        ) => "it stands for no value",
+        (ElementKind::Literal(_) | ElementKind::Space, _)
+        | (ElementKind::Group | ElementKind::Code, _) => "it stands for no value",
         (ElementKind::Directive(Custom), _) if format.operation.is_some() => {
             return element.children.iter().find_map(|argument| invalid_anchor(format, argument));
         }

@@ -32,10 +32,10 @@ fn placement_problem(format: &Format<'_>, usage: ElementUse<'_>) -> Option<&'sta
     let is_op = format.operation.is_some();
     let is_all = |element: &Element<'_>| element.is(Operands) || element.is(Results);
     Some(match (element.kind, parent) {
-        (ElementKind::Directive(it), _) if is_op && !it.is_allowed(true) => {
-            "is only for types and attributes"
-        }
-        (ElementKind::Directive(it), _) if !it.is_allowed(is_op) => "is only for operations",
+        (ElementKind::Directive(it), _) if !it.is_allowed(is_op) => match is_op {
+            true => "is only for types and attributes",
+            false => "is only for operations",
+        },
         (_, Some(Type | FunctionalType)) => match kind {
             Some(MemberKind::Operand | MemberKind::OpResult) => return None,
             _ if is_all(element) => return None,
