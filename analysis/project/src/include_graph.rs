@@ -72,7 +72,7 @@ pub(crate) fn include_closure(
     IncludeClosure { root, files, include_dirs, missing_include }
 }
 
-/// `None` if the build would not find `path` either. Unless we infer its folders, we know them all.
+/// `None` if the build would not find `path` either. Unless `infers`, `include_dirs` are the build's.
 fn missing_cause(
     db: &dyn Db,
     root: File,

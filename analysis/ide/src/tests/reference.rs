@@ -1,5 +1,5 @@
-//! Holds the reference of diagnostics to the truth. Each topic has a page, `diagnostics.md`, with an
-//! entry for each code. `UPDATE_EXPECT=1` rewrites the snapshot beside each page, and the index.
+//! Tests the reference of diagnostics. Each topic has a page, `diagnostics.md`, with an entry for
+//! each code. `UPDATE_EXPECT=1` rewrites the snapshot beside each page, and the index.
 
 use std::fmt::Write;
 use std::fs;

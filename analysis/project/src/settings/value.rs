@@ -75,6 +75,7 @@ impl Setting {
         }
     }
 
+    /// In serde's wording, as in ``integer `0` ``.
     pub(super) fn describe_with_type(&self) -> String {
         match &self.kind {
             Content::Text(text) => format!("string {text:?}"),

@@ -21,13 +21,9 @@ fn live_diagnostics_equal_fresh_ones() {
     let root = live.root.path().to_owned();
     let mut edit = |files: &Files, cancel_after: Option<usize>| {
         set_files(&mut live, &std::mem::replace(&mut open, files.clone()), files);
-        cancel_after.map_or_else(
-            || Some(live.render()),
-            |polls| {
-                live.check_at_most(polls);
-                None
-            },
-        )
+        let Some(polls) = cancel_after else { return Some(live.render()) };
+        live.check_at_most(polls);
+        None
     };
     on_deep_stack(|| {
         for [faulty, fixed] in &pairs {
