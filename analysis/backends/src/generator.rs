@@ -38,6 +38,7 @@ generators! {
     SearchableTables = "gen-searchable-tables",
     IntrinsicEnums = "gen-intrinsic-enums",
     IntrinsicImpl = "gen-intrinsic-impl",
+    // Those of `mlir-tblgen` come last, which `is_of_mlir` relies on.
     DialectDecls = "gen-dialect-decls",
     DialectDefs = "gen-dialect-defs",
     OpDecls = "gen-op-decls",

@@ -60,8 +60,9 @@ pub(crate) fn diagnostics<'db>(
     // Run together, the families share their models and all cores. Their queries then find each
     // rule's result memoized.
     run_rules(db, root, &families);
-    let findings: Vec<_> =
-        families.iter().flat_map(|&it| findings(db, root, it)).cloned().collect();
+    // Each family once and in a fixed order, however the user listed them.
+    let wanted = Family::ALL.iter().filter(|it| families.contains(it));
+    let findings: Vec<_> = wanted.flat_map(|&it| findings(db, root, it)).cloned().collect();
     let loaded = project::load(db, root);
     let mut diagnostics = loaded.include_errors.clone();
     diagnostics.extend(registry::check_source(loaded, config(db, root), &families));

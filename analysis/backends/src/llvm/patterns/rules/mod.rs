@@ -86,7 +86,9 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
 }
 
 fn too_many_types(target: &Target<'_>) -> Vec<Finding> {
-    let None = TypeTable::of(target) else { return Vec::new() };
+    if TypeTable::of(target).is_some() {
+        return Vec::new();
+    }
     let (record, types, limit) = (target.record(), target.types().len(), TypeSet::CAPACITY);
     let message = format!(
         "`{record}` has {types} value types, which is past tablegen-analyzer's limit of {limit}, \
