@@ -245,11 +245,8 @@ impl<'w> Record<'w> {
 
     /// A field's declared type, as it is written.
     pub fn field_type<'n>(self, name: impl Into<FieldName<'n>>) -> Option<String> {
-        let field = self
-            .store
-            .layouts
-            .field(self.body().layout, self.store.symbols.find(name.into().0)?)?;
-        Some(self.store.type_text(field.ty))
+        let (layout, name) = (self.body().layout, self.store.symbols.find(name.into().0)?);
+        Some(self.store.type_text(self.store.layouts.field(layout, name)?.ty))
     }
 
     /// Whether it has this field, declared without the `field` keyword.

@@ -10,7 +10,8 @@ use crate::api::Records;
 use crate::store::{Id, RecordId};
 use crate::tracker::{Dependency, Query, QueryKind, run_nested, track};
 
-/// A value that is computed when it is first asked for.
+/// A value that is computed when it is first asked for. Ask only from within a query: elsewhere its
+/// reads are not tracked, and the queries that use it later go stale.
 pub struct Lazy<T> {
     query: Query,
     value: OnceLock<T>,

@@ -55,7 +55,8 @@ impl MemoCache {
     pub(crate) fn invalidate(&mut self, records: Records<'_>, changes: Option<Changes>) {
         let cached = self.0.get_mut();
         let memos = cached.as_mut().and_then(|(_, memos)| Arc::get_mut(memos));
-        if memos.zip(changes).and_then(|(it, changes)| it.invalidate(records, &changes)).is_none() {
+        let kept = memos.zip(changes).and_then(|(it, changes)| it.invalidate(records, &changes));
+        if kept.is_none() {
             *cached = None;
         }
     }

@@ -21,7 +21,7 @@ pub trait Files {
     type File: Copy + Eq + Hash;
 
     fn path(&self, file: Self::File) -> &Path;
-    fn parse(&self, file: Self::File, outside: &ExternalMacros) -> Arc<ParsedFile>;
+    fn parse(&self, file: Self::File, external: &ExternalMacros) -> Arc<ParsedFile>;
     /// The file that `include "path"` names, or the error.
     fn find(&self, path: &str) -> Result<Self::File, (IncludeCode, String)>;
 }
@@ -56,8 +56,8 @@ struct Loader<'f, F: Files> {
 
 impl<F: Files> Loader<'_, F> {
     fn enter(&mut self, file: F::File) -> usize {
-        let mut outside = ExternalMacros::default();
-        let mut parsed = self.parse(file, &mut outside, 0);
+        let mut external = ExternalMacros::default();
+        let mut parsed = self.parse(file, &mut external, 0);
         if !self.entered.insert(file) {
             self.repeated += 1 + parsed.hir.items.len() + parsed.summary.directives.len();
         }
@@ -71,7 +71,7 @@ impl<F: Files> Loader<'_, F> {
             match directive {
                 Directive::Define { name } => _ = self.macros.insert(SmolStr::new(name)),
                 Directive::Test { name, defined: false, .. } if self.macros.contains(&**name) => {
-                    parsed = self.parse(file, &mut outside, next);
+                    parsed = self.parse(file, &mut external, next);
                 }
                 Directive::Test { .. } => {}
                 Directive::Include(include) => {
@@ -88,15 +88,15 @@ impl<F: Files> Loader<'_, F> {
     }
 
     /// Parses until the `#ifdef`s from directive `first` on see all macros that are defined now.
-    fn parse(&self, file: F::File, outside: &mut ExternalMacros, first: usize) -> Arc<ParsedFile> {
+    fn parse(&self, file: F::File, external: &mut ExternalMacros, first: usize) -> Arc<ParsedFile> {
         loop {
-            let parsed = self.files.parse(file, outside);
+            let parsed = self.files.parse(file, external);
             let mut agrees = true;
             for directive in &parsed.summary.directives[first..] {
                 if let Directive::Test { name, occurrence, defined: false } = directive
                     && self.macros.contains(&**name)
                 {
-                    outside.insert(name, *occurrence);
+                    external.insert(name, *occurrence);
                     agrees = false;
                 }
             }

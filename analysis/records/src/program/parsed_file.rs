@@ -14,30 +14,30 @@ pub struct ParsedFile {
     pub hir: Arc<hir::File>,
     pub source_map: hir::SourceMap,
     pub(super) summary: ParseSummary,
-    outside: ExternalMacros,
+    external: ExternalMacros,
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
 }
 
 impl ParsedFile {
     /// Reuses the statements of `earlier` that an edit has left alone.
-    pub fn new(text: Arc<str>, outside: ExternalMacros, earlier: Option<&ParsedFile>) -> Self {
+    pub fn new(text: Arc<str>, external: ExternalMacros, earlier: Option<&ParsedFile>) -> Self {
         let earlier = earlier.map(|it| OldParse {
             text: &it.text,
             map: &it.source_map,
             summary: &it.summary,
         });
-        let Lowered { file, map: source_map, summary } = hir::lower(&text, &outside, earlier);
-        Self { text, hir: Arc::new(file), source_map, summary, outside, tree: OnceLock::new() }
+        let Lowered { file, map: source_map, summary } = hir::lower(&text, &external, earlier);
+        Self { text, hir: Arc::new(file), source_map, summary, external, tree: OnceLock::new() }
     }
 
     pub fn parse(&self) -> &Parse {
-        self.tree.get_or_init(|| syntax::parse(&self.text, &self.outside))
+        self.tree.get_or_init(|| syntax::parse(&self.text, &self.external))
     }
 
     /// Parses other text, under the same macros.
     pub fn parse_instead(&self, text: &str) -> Parse {
-        syntax::parse(text, &self.outside)
+        syntax::parse(text, &self.external)
     }
 
     pub fn syntax_errors(&self, path: &Path) -> impl Iterator<Item = Diagnostic> {

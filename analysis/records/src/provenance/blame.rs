@@ -58,13 +58,13 @@ enum CandidateKind {
 
 pub(super) fn candidates(
     store: &Store,
-    trail: Trace,
+    trace: Trace,
     derivation: Option<DerivationId>,
 ) -> Vec<Candidate> {
-    let Trace { marks, calls } = trail;
+    let Trace { marks, calls } = trace;
     let calls: Vec<_> = calls.into_iter().map(|call| &store.history.calls[call]).collect();
     let (written, outside) =
-        marks.last().map(|(mark, level)| (mark.site, *level)).expect("a trail has a mark");
+        marks.last().map(|(mark, level)| (mark.site, *level)).expect("a trace has a mark");
     let holder = |level: usize| {
         let defm =
             calls.iter().take(level).rfind(|call| matches!(call.callee, Callee::Multiclass(_)));

@@ -62,7 +62,7 @@ fn problem_of<'a>(store: &mut Store, statement: ItemKey, error: &'a EvalError) -
         }
         _ => None,
     };
-    let trail = in_field.unwrap_or_else(|| match derivation {
+    let trace = in_field.unwrap_or_else(|| match derivation {
         Some(derivation) => {
             let calls = store.calls_from(derivation, written.map(|site| site.item));
             Trace::at(written.unwrap_or(store.written_site(derivation)), calls)
@@ -72,6 +72,6 @@ fn problem_of<'a>(store: &mut Store, statement: ItemKey, error: &'a EvalError) -
             Trace::at(written.unwrap_or(site), calls.collect())
         }
     });
-    let candidates = candidates(store, trail, derivation);
+    let candidates = candidates(store, trace, derivation);
     Problem { code: code.into(), message, candidates, statement, blames_values: true }
 }

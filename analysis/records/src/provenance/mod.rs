@@ -47,14 +47,14 @@ pub fn trace(store: &mut Store, place: &Place) -> Option<Trace> {
     let derivation = store.body(place.record)?.derivation;
     let field = place.field.as_ref().and_then(|field| store.symbols.find(field));
     let traced = TracedRecord { derivation, record: Some(place.record) };
-    let mut trail = field.and_then(|field| trace::trace_field(store, traced, field, &place.path));
-    if let (Some(Trace { marks, .. }), Some(word)) = (&mut trail, &place.word)
+    let mut trace = field.and_then(|field| trace::trace_field(store, traced, field, &place.path));
+    if let (Some(Trace { marks, .. }), Some(word)) = (&mut trace, &place.word)
         && let Some((mark, _)) = marks.last_mut()
         && let Some(found) = mentions::mentions(store, mark.site, word).into_iter().next()
     {
         *mark = found;
     }
-    trail.or_else(|| {
+    trace.or_else(|| {
         Some(Trace::at(store.written_site(derivation), store.calls_from(derivation, None)))
     })
 }
@@ -95,8 +95,8 @@ fn locate_findings(
 
 fn problem_of<'a>(store: &mut Store, finding: &'a Finding) -> Option<Problem<'a>> {
     let Finding { code, place, message, .. } = finding;
-    let (trail, body) = (trace(store, place)?, store.body(place.record)?);
-    let candidates = candidates(store, trail, Some(body.derivation));
+    let (trace, body) = (trace(store, place)?, store.body(place.record)?);
+    let candidates = candidates(store, trace, Some(body.derivation));
     Some(Problem { code: *code, message, candidates, statement: body.item, blames_values: false })
 }
 

@@ -81,7 +81,7 @@ struct Tracer<'a> {
     /// The calls from here on bind the variables of `site`.
     level: usize,
     path: VecDeque<PathStep>,
-    trail: Trace,
+    trace: Trace,
 }
 
 impl<'a> Tracer<'a> {
@@ -97,7 +97,7 @@ impl<'a> Tracer<'a> {
             traced,
             level: 0,
             path: path.iter().copied().collect(),
-            trail: Trace { marks: Vec::new(), calls: Vec::new() },
+            trace: Trace { marks: Vec::new(), calls: Vec::new() },
         };
         tracer.start_at(traced, field)?;
         Some(tracer)
@@ -106,7 +106,7 @@ impl<'a> Tracer<'a> {
     fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trace {
         (0..MAX_STEPS).try_for_each(|_| step(&mut self));
         self.mark();
-        self.trail
+        self.trace
     }
 
     fn enter_failing_part(&mut self) -> Option<()> {
@@ -121,7 +121,7 @@ impl<'a> Tracer<'a> {
                 || (value.is_open()
                     && !self.store().values.triggers(value).meets(Triggers::VARIABLES))
         })?;
-        self.trail.marks.clear();
+        self.trace.marks.clear();
         Some(())
     }
 
@@ -137,8 +137,8 @@ impl<'a> Tracer<'a> {
         if let Some(index) = assignment.bits.iter().position(|&position| Some(position) == bit) {
             self.path[0] = Bit(index as u32);
         }
-        self.trail.calls.truncate(self.level);
-        self.trail.calls.extend(calls);
+        self.trace.calls.truncate(self.level);
+        self.trace.calls.extend(calls);
         (self.traced, self.site) = (traced, site);
         Some(())
     }
@@ -149,7 +149,7 @@ impl<'a> Tracer<'a> {
                 (Expr::String(_) | Expr::Code(_), Some(&Text { start, end })) => Some(start..end),
                 _ => None,
             };
-        self.trail.marks.push((Mark { site: self.site, bytes }, self.level));
+        self.trace.marks.push((Mark { site: self.site, bytes }, self.level));
     }
 
     /// Moves one expression further, if it can.
@@ -184,7 +184,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn follow_name(&mut self) -> Option<()> {
-        let (from, marks) = ((Mark::from(self.site), self.level), self.trail.marks.len());
+        let (from, marks) = ((Mark::from(self.site), self.level), self.trace.marks.len());
         let is_whole = self.path.is_empty();
         let meaning = self.store().values.kind(self.store().items.meaning(self.site));
         match (self.store().items.referent(self.site), meaning) {
@@ -204,13 +204,13 @@ impl<'a> Tracer<'a> {
             _ => return None,
         }
         if is_whole {
-            self.trail.marks.insert(marks, from);
+            self.trace.marks.insert(marks, from);
         }
         Some(())
     }
 
     fn binding(&self, name: Symbol) -> Option<(usize, Callee, Binding)> {
-        let mut calls = self.trail.calls.iter().enumerate().skip(self.level);
+        let mut calls = self.trace.calls.iter().enumerate().skip(self.level);
         calls.find_map(|(level, &call)| {
             let call = &self.store().history.calls[call];
             Some((level, call.callee, *call.bindings.iter().find(|binding| binding.name == name)?))
@@ -328,7 +328,7 @@ impl<'a> Tracer<'a> {
         let value = *store.values.parts_of(Kind::List, elements)?.get(index as usize)?;
         let binding = Binding::given(name, value, self.site.sibling(list));
         let call = self.evaluator.store.history.iteration(index, binding, None);
-        self.trail.calls.insert(self.level, call);
+        self.trace.calls.insert(self.level, call);
         Some(())
     }
 
@@ -340,7 +340,7 @@ impl<'a> Tracer<'a> {
     /// What a node of the current expression evaluated to for this record.
     fn evaluate(&mut self, node: NodeId) -> ValueId {
         let value = self.store().items.meaning(self.site.sibling(node));
-        self.evaluator.value_in(value, &self.trail.calls[self.level..], self.traced.record)
+        self.evaluator.value_in(value, &self.trace.calls[self.level..], self.traced.record)
     }
 }
 

@@ -58,7 +58,7 @@ impl StatementCache {
         self.statements[item.index()] = None;
     }
 
-    /// [`Self::remove`] must have been called for the item, which makes room for it.
+    /// [`Self::remove`] must have been called for the item, as that makes room for it.
     pub(super) fn insert(&mut self, item: ItemKey, scope: ScopeKey, outcome: Outcome) {
         let Outcome { log, records, side_effects, work } = outcome;
         let first = self.records.len() as u32;
