@@ -1,6 +1,7 @@
 //! From LLVM 22 on, a target names the register class of every pointer operand.
 
 use records::{Finding, Record, wording};
+use rustc_hash::FxHashSet;
 
 use crate::llvm::Target;
 use crate::llvm::operands::OperandCode::*;
@@ -22,13 +23,14 @@ pub(super) fn unmapped_operands(target: &Target<'_>) -> Vec<Finding> {
     if target.records.class(PseudoOverride).is_none() {
         return Vec::new();
     }
-    let (instructions, overrides) = (target.instructions(), overrides(target));
+    let instructions = target.instructions();
+    let overridden: FxHashSet<_> = overrides(target).into_iter().map(|(_, it)| it).collect();
     let (mut findings, mut unmapped) = (Vec::new(), Vec::new());
     for &record in instructions.records() {
         let Some(finding) = instructions.get(record).and_then(pointer_operand) else { continue };
         if record.get(td::Instruction::Namespace) != Some("TargetOpcode") {
             findings.push(finding);
-        } else if overrides.iter().all(|&(_, standard)| standard != record) {
+        } else if !overridden.contains(&record) {
             unmapped.push(record);
         }
     }

@@ -5,7 +5,7 @@ use records::Finding;
 use crate::llvm::Target;
 use crate::llvm::registers::RegisterCode::*;
 use crate::llvm::registers::sets::place_of_member;
-use crate::llvm::registers::{Mode, RegisterClass, ValueType};
+use crate::llvm::registers::{Mode, RegisterClass, Registers, ValueType};
 use crate::td::HwModeSelect::{Modes, Objects};
 use crate::td::RegisterClass::*;
 use crate::{Release, release, td};
@@ -98,10 +98,15 @@ fn nested_mode_type(class: &RegisterClass<'_>) -> Option<Finding> {
 
 pub(super) fn orders_outside_class(target: &Target<'_>) -> Vec<Finding> {
     let registers = target.registers();
-    let classes = registers.classes.iter();
-    let orders =
-        classes.flat_map(|it| std::iter::repeat(it).zip(it.alternative_orders.iter().enumerate()));
-    let findings = orders.filter_map(|(class @ &RegisterClass { record, .. }, (index, order))| {
+    registers.classes.iter().flat_map(|class| orders_outside(registers, class)).collect()
+}
+
+fn orders_outside<'w>(
+    registers: &Registers<'w>,
+    class: &RegisterClass<'w>,
+) -> impl Iterator<Item = Finding> {
+    let record = class.record;
+    class.alternative_orders.iter().enumerate().filter_map(move |(index, order)| {
         let outsider = *order.iter().find(|&&register| !class.contains(register))?;
         let place = record.place().field(AltOrders).element(index);
         let written = record.get(AltOrders)?.get(index)?;
@@ -112,6 +117,5 @@ pub(super) fn orders_outside_class(target: &Target<'_>) -> Vec<Finding> {
         );
         let finding = Finding::new(OrderOutsideClass, place, message);
         Some(finding.with_note(record.place().field(MemberList), "the members are listed here"))
-    });
-    findings.collect()
+    })
 }
