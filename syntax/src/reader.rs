@@ -23,7 +23,7 @@ pub struct ParseSummary {
     pub directives: Vec<Directive>,
     /// The statements that a later parse may reuse, in preorder: those that parse the same at any
     /// position and are outside any loop, branch or multiclass.
-    pub portable: Vec<TextRange>,
+    pub reusable: Vec<TextRange>,
 }
 
 impl<'a> Reader<'a> {
@@ -36,12 +36,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Visits the top-level statements. `known` gives the new ranges of an earlier parse's
-    /// [`ParseSummary::portable`] statements. Any of them may be visited as [`Piece::Known`].
+    /// [`ParseSummary::reusable`] statements. Any of them may be visited as [`Piece::Known`].
     pub fn read(mut self, known: &[TextRange], visit: &mut dyn FnMut(Piece<'_>)) -> ParseSummary {
-        let (mut errors, portable) =
+        let (mut errors, reusable) =
             parser::parse_incrementally(self.text, &self.lexed, known, visit);
         errors.append(&mut self.lexed.trivia_errors);
         let errors = error::sort_and_cap(errors, self.text);
-        ParseSummary { errors, directives: self.lexed.directives, portable }
+        ParseSummary { errors, directives: self.lexed.directives, reusable }
     }
 }

@@ -133,7 +133,7 @@ pub(super) struct DumpContents {
     patterns: bool,
 
     /// For developers: the classes and fields that rules read and that the root lacks
-    #[arg(long, hide = true)]
+    #[arg(long)]
     schema_mismatches: bool,
 }
 

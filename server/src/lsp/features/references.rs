@@ -13,7 +13,7 @@ pub(crate) fn references(
     let open: Vec<_> = file.snapshot.documents.keys().cloned().collect();
     let (mut locator, mut locations) = (Locator::new(file.snapshot), Vec::new());
     for reference in file.analysis.references(file.path, offset, &open)? {
-        if context.include_declaration || reference.role != ReferenceKind::Declaration {
+        if context.include_declaration || reference.kind != ReferenceKind::Declaration {
             locations.extend(locator.locate(&reference.location)?);
         }
     }
@@ -25,7 +25,7 @@ pub(crate) fn highlights(
     offset: TextSize,
 ) -> Answer<Vec<lsp::DocumentHighlight>> {
     let highlights = file.analysis.highlights(file.path, offset)?.into_iter().map(|reference| {
-        let kind = match reference.role {
+        let kind = match reference.kind {
             ReferenceKind::Declaration | ReferenceKind::Assignment => {
                 lsp::DocumentHighlightKind::WRITE
             }

@@ -23,7 +23,7 @@ impl Analysis {
             let Some(cursor) = Cursor::new(db, path, offset) else { return Vec::new() };
             let mut found = usages::at(&cursor, None);
             let declaration =
-                found.iter().find(|it| it.role == ReferenceKind::Declaration).cloned();
+                found.iter().find(|it| it.kind == ReferenceKind::Declaration).cloned();
             if let Some(Location { path: home, range }) = declaration.map(|it| it.location)
                 && cursor.read(|view| is_declared_alone(view, &cursor))
             {
@@ -57,7 +57,7 @@ fn is_declared_alone(view: &RootView<'_>, cursor: &Cursor<'_>) -> bool {
 /// One for each place, in the first of its roles.
 fn in_order(mut found: Vec<Reference>) -> Vec<Reference> {
     found.sort_unstable_by(|a, b| {
-        let key = |it: &Reference| (it.location.range.start(), it.role, it.location.range.end());
+        let key = |it: &Reference| (it.location.range.start(), it.kind, it.location.range.end());
         a.location.path.as_os_str().cmp(b.location.path.as_os_str()).then(key(a).cmp(&key(b)))
     });
     found.dedup_by(|a, b| a.location == b.location);

@@ -6,7 +6,7 @@ use crate::fixture::Fixture;
 fn check(text: &str) {
     let fixture = Fixture::new(text);
     let (path, offset) = fixture.cursor.clone().unwrap();
-    let label = |role| match role {
+    let label = |kind| match kind {
         ReferenceKind::Declaration => "declared",
         ReferenceKind::Assignment => "set",
         ReferenceKind::Use => "",
@@ -14,7 +14,7 @@ fn check(text: &str) {
     };
     let found = fixture.analysis().references(&path, offset, &[]).unwrap();
     let mut lines: Vec<_> =
-        found.iter().map(|it| (fixture.describe(&it.location), label(it.role))).collect();
+        found.iter().map(|it| (fixture.describe(&it.location), label(it.kind))).collect();
     let mut marked: Vec<_> =
         fixture.marks.iter().map(|(at, it)| (fixture.describe(at), &**it)).collect();
     lines.sort();

@@ -219,7 +219,7 @@ impl Plan {
         });
         let uses = usages::uses_of_records(cursor, &records, None);
         let texts: FxHashMap<_, _> = cursor.loaded.files().collect();
-        let written = uses.into_iter().filter(|it| it.role == ReferenceKind::Use);
+        let written = uses.into_iter().filter(|it| it.kind == ReferenceKind::Use);
         for spelt in written.map(|it| it.location) {
             if let Some(name) = self.change.records.get(&texts[&*spelt.path].text[spelt.range]) {
                 self.replace(spelt, name.clone());

@@ -91,12 +91,12 @@ impl FieldLinker<'_> {
                 Action::Inherit(call) => self.parent(history.calls[call].callee),
                 Action::Assign(id) if history.assignments[id].field == self.field => {
                     let assignment = &history.assignments[id];
-                    let role = if assignment.declares {
+                    let kind = if assignment.declares {
                         ReferenceKind::Declaration
                     } else {
                         ReferenceKind::Assignment
                     };
-                    self.tokens.insert(assignment.name, role);
+                    self.tokens.insert(assignment.name, kind);
                     Some(assignment.name)
                 }
                 Action::Assign(_) => None,

@@ -16,7 +16,7 @@ use crate::semantics::origins::records_defined_at;
 #[non_exhaustive]
 pub struct Reference {
     pub location: Location,
-    pub role: ReferenceKind,
+    pub kind: ReferenceKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,11 +47,11 @@ fn of_operand(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Reference>
     let token = operands::token_at(view, cursor)?;
     let tokens = operands::occurrences(view, token.site, token.name(view));
     let declared: FxHashSet<_> = operands::declarations(&tokens).iter().map(|it| it.site).collect();
-    let role = |site| {
+    let kind = |site| {
         if declared.contains(&site) { ReferenceKind::Declaration } else { ReferenceKind::Use }
     };
     let found =
-        tokens.iter().map(|it| Reference { location: it.location(view), role: role(it.site) });
+        tokens.iter().map(|it| Reference { location: it.location(view), kind: kind(it.site) });
     Some(found.collect())
 }
 
@@ -72,13 +72,13 @@ pub(crate) fn of_written(
         }
         Definition::Field { declaration, .. } => {
             let tokens = field_uses(view, &[declaration]).into_iter();
-            let mut found: Vec<_> = tokens.map(|(it, role)| reference(view, it, role)).collect();
+            let mut found: Vec<_> = tokens.map(|(it, kind)| reference(view, it, kind)).collect();
             if operands::may_be_encoded(view, declaration) {
                 let encoded = operands::occurrences(view, declaration, view.text(declaration));
                 let encoded = encoded.into_iter().filter(|it| it.spelling != Spelling::Field);
                 let locations = encoded.map(|it| it.location(view));
                 found.extend(
-                    locations.map(|location| Reference { location, role: ReferenceKind::Use }),
+                    locations.map(|location| Reference { location, kind: ReferenceKind::Use }),
                 );
             }
             found
@@ -124,14 +124,14 @@ pub(crate) fn uses_of_records(
     cursor.read(|view| {
         let mut found =
             uses(view, within, |it| matches!(it, Referent::Record(it) if records.contains(&it)));
-        let role = |site| {
+        let kind = |site| {
             if view.plain_string(site).is_some() {
                 ReferenceKind::Use
             } else {
                 ReferenceKind::Computed
             }
         };
-        found.extend(lookups.into_iter().map(|site| reference(view, site, role(site))));
+        found.extend(lookups.into_iter().map(|site| reference(view, site, kind(site))));
         found
     })
 }
@@ -148,13 +148,13 @@ fn uses(
             let declares = matches!(view.statement(item),
                 StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
                     if name.node == node);
-            let role = if declares { ReferenceKind::Declaration } else { ReferenceKind::Use };
-            found.push(reference(view, Site { item, node }, role));
+            let kind = if declares { ReferenceKind::Declaration } else { ReferenceKind::Use };
+            found.push(reference(view, Site { item, node }, kind));
         }
     }
     found
 }
 
-fn reference(view: &RootView<'_>, site: Site, role: ReferenceKind) -> Reference {
-    Reference { location: view.name_location(site), role }
+fn reference(view: &RootView<'_>, site: Site, kind: ReferenceKind) -> Reference {
+    Reference { location: view.name_location(site), kind }
 }

@@ -41,7 +41,7 @@ pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_
     let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
     let earlier = old.map(|old| (old, EditMap::between(old.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
-        earlier.summary.portable.iter().filter_map(|&range| edit.forward(range))
+        earlier.summary.reusable.iter().filter_map(|&range| edit.forward(range))
     });
     let mut items = Vec::new();
     let summary = reader.read(&known.collect::<Vec<_>>(), &mut |piece| {
