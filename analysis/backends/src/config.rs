@@ -69,7 +69,9 @@ fn is_implied(generator: Generator, records: Records<'_>, target: Option<RecordI
         Generator::AsmMatcher => has_assembler(),
         Generator::Emitter => has_assembler() && has_encodings(),
         Generator::Disassembler => has_assembler() && (is_x86() || has_encodings()),
-        Generator::CompressInst => !records.error_free_members(td::CompressPat).is_empty(),
+        Generator::CompressInst => {
+            records.member_ids(td::CompressPat).iter().any(|&id| !records.record(id).is_broken())
+        }
         _ => true,
     }
 }
