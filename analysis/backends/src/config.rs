@@ -2,15 +2,25 @@
 
 use records::{RecordId, Records};
 
-use crate::generator::{Generator, Step, StepOption};
+use crate::generator::Generator;
 use crate::release::Release;
 use crate::schema::td;
+use crate::step::{Step, StepOption};
+
+/// What a root's build says. The records have to tell the rest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BuildFacts {
+    pub steps: Vec<Step>,
+    /// If false, the build may run more than `steps`.
+    pub knows_all_steps: bool,
+    /// The major version of the LLVM whose headers it uses.
+    pub release: Option<u8>,
+}
 
 /// All that a rule knows besides the records that it reads, and so the cache key of its memos.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
-    /// `None` if we cannot see the build.
-    steps: Option<Vec<Step>>,
+    build: BuildFacts,
     generators: Vec<Generator>,
     pub release: Release,
     /// The first `Target`, if the class of that name is LLVM's.
@@ -18,19 +28,19 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(records: Records<'_>, steps: Option<&[Step]>) -> Config {
+    pub fn new(records: Records<'_>, build: &BuildFacts) -> Config {
         let target = first_target(records);
-        let runs = |&generator: &Generator| match steps {
+        let runs = |&generator: &Generator| {
             // A dialect spreads its generators over many roots, so each counts as run in all.
-            _ if generator.is_of_mlir() => true,
-            Some(steps) => steps.iter().any(|step| step.generator == generator),
-            None => is_implied(generator, records, target),
+            generator.is_of_mlir()
+                || build.steps.iter().any(|step| step.generator() == Some(generator))
+                || !build.knows_all_steps && is_implied(generator, records, target)
         };
         let generators = Generator::ALL.iter().copied().filter(runs).collect();
         Config {
-            steps: steps.map(<[Step]>::to_vec),
+            build: build.clone(),
             generators,
-            release: Release::of(records),
+            release: Release::of(records, build.release),
             target,
         }
     }
@@ -39,9 +49,15 @@ impl Config {
         self.generators.contains(&generator)
     }
 
-    /// Whether a step has this option. `None` if we cannot see the build.
+    /// The value that a step gives an option.
+    pub(crate) fn option(&self, option: StepOption) -> Option<&str> {
+        self.build.steps.iter().find_map(|step| step.option(option))
+    }
+
+    /// `None` if a step that we cannot see may have it.
     pub(crate) fn has_option(&self, option: StepOption) -> Option<bool> {
-        Some(self.steps.as_ref()?.iter().any(|step| step.options.contains(&option)))
+        let is_given = self.option(option).is_some();
+        (is_given || self.build.knows_all_steps).then_some(is_given)
     }
 }
 

@@ -8,7 +8,7 @@ use records::threads::on_deep_stack;
 use records::{Diagnostic, Family, Finding};
 
 use crate::registry::{Request, check_records};
-use crate::{Config, Context, OwnedContext, Step};
+use crate::{BuildFacts, Config, Context, OwnedContext, Step};
 
 /// Asserts that the diagnostics are exactly the marked ones.
 #[track_caller]
@@ -39,7 +39,10 @@ pub(crate) fn findings(fixture: &Fixture, cancellation: &(dyn Fn() + Sync)) -> V
     let commands = lines.filter_map(|line| line.strip_prefix("// RUN: "));
     let steps: Vec<_> =
         commands.map(|it| Step::parse(&Vec::from_iter(it.split(' '))).unwrap()).collect();
-    let config = &Config::new(records, Some(&steps[..]).filter(|steps| !steps.is_empty()));
+    let config = &Config::new(
+        records,
+        &BuildFacts { knows_all_steps: !steps.is_empty(), steps, release: None },
+    );
     let request = Request { records, config, cache, is_being_edited: true, cancellation };
     on_deep_stack(|| check_records(&request, Family::ALL))
 }
@@ -47,6 +50,6 @@ pub(crate) fn findings(fixture: &Fixture, cancellation: &(dyn Fn() + Sync)) -> V
 pub(crate) fn with_context<T: Send>(text: &str, test: impl FnOnce(Context<'_>) -> T + Send) -> T {
     let fixture = Fixture::new(text);
     let records = fixture.evaluation.records();
-    let config = &Config::new(records, None);
+    let config = &Config::new(records, &BuildFacts::default());
     on_deep_stack(|| test(OwnedContext::new(records, config, Box::new(|| ())).context()))
 }

@@ -1,4 +1,4 @@
-//! The steps of a build: the generators of `llvm-tblgen` and `mlir-tblgen`, and their options.
+//! The generators of `llvm-tblgen` and `mlir-tblgen`.
 
 macro_rules! generators {
     ($($variant:ident = $name:literal,)*) => {
@@ -62,40 +62,5 @@ generators! {
 impl Generator {
     pub(crate) fn is_of_mlir(self) -> bool {
         self >= Generator::DialectDecls
-    }
-}
-
-/// A flag that changes what a generator accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum StepOption {
-    IgnoreNonDecodableOperands,
-    SuppressAllHwModeDuplicates,
-}
-
-/// One run of a generator on a root.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
-    pub generator: Generator,
-    pub options: Vec<StepOption>,
-}
-
-impl Step {
-    /// From the arguments of a command line. `None` if they name no generator that we know.
-    pub fn parse(arguments: &[&str]) -> Option<Step> {
-        let flags = arguments.iter().filter(|it| it.starts_with('-'));
-        let flags = flags.map(|flag| flag.trim_start_matches('-'));
-        let named = |flag| Generator::ALL.iter().copied().find(|it| it.name() == flag);
-        let options = flags.clone().filter_map(|flag| match flag {
-            "ignore-non-decodable-operands" => Some(StepOption::IgnoreNonDecodableOperands),
-            "suppress-per-hwmode-duplicates=O2" => Some(StepOption::SuppressAllHwModeDuplicates),
-            _ => None,
-        });
-        Some(Step { generator: flags.clone().find_map(named)?, options: options.collect() })
-    }
-}
-
-impl From<Generator> for Step {
-    fn from(generator: Generator) -> Step {
-        Step { generator, options: Vec::new() }
     }
 }

@@ -17,12 +17,13 @@ pub mod release;
 mod repeats;
 mod rule;
 pub mod schema;
+mod step;
 #[cfg(test)]
 mod tests;
 
-pub use self::config::Config;
+pub use self::config::{BuildFacts, Config};
 pub use self::context::{Context, Model, OwnedContext};
-pub use self::generator::{Generator, Step, StepOption};
+pub use self::generator::Generator;
 use self::read::{
     Checked, ReadError, error_free, findings_of, require_values, required, required_records,
     unset_fields,
@@ -31,3 +32,5 @@ pub use self::release::Release;
 use self::repeats::{distinct, repeats};
 use self::rule::{Check, RootRule, Rule, Subject};
 pub use self::schema::{ods, td};
+pub use self::step::Step;
+use self::step::StepOption;

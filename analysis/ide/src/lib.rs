@@ -13,6 +13,7 @@ mod semantics;
 #[cfg(test)]
 mod tests;
 
+pub use backends::Step;
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 pub use project::{
     BackendChecks, ClientSettings, MAX_FILE_BYTES, MemoryFileSystem, Root, Settings, all_codes,

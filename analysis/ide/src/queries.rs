@@ -41,9 +41,8 @@ pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<Eva
 /// The steps and the release that decide which rules apply. Ask for it before locking the records.
 #[salsa::tracked]
 pub(crate) fn config<'db>(db: &'db dyn Db, root: RootId<'db>) -> Config {
-    let (evaluation, steps) =
-        (records(db, root), project::steps(db, db.file(root.root(db).path())));
-    Config::new(evaluation.read().records(), steps)
+    let (evaluation, build) = (records(db, root), project::build_facts(db, root.root(db)));
+    Config::new(evaluation.read().records(), &build)
 }
 
 #[salsa::tracked]

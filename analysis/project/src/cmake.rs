@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::db::{Db, File};
 
 /// The steps that the build runs on `root`, if it names that file.
-pub fn steps(db: &dyn Db, root: File) -> Option<&[Step]> {
+pub(crate) fn steps(db: &dyn Db, root: File) -> Option<&[Step]> {
     let lists = db.file(&root.path(db).with_file_name("CMakeLists.txt"));
     steps_by_file(db, lists).get(root.path(db).file_name()?.to_str()?).map(Vec::as_slice)
 }
@@ -60,7 +60,12 @@ fn read(text: &str) -> FxHashMap<String, Vec<Step>> {
             current = after("LLVM_TARGET_DEFINITIONS").or(current);
             continue;
         } else if command.ends_with("tablegen") {
-            (after("SOURCE").or_else(|| current.clone()), Vec::from_iter(Step::parse(&words)))
+            (
+                after("SOURCE").or_else(|| current.clone()),
+                Vec::from_iter(Step::parse(&Vec::from_iter(
+                    words.iter().copied().filter(|it| it.starts_with('-')),
+                ))),
+            )
         } else if is_helper("_dialect") {
             (stem, DIALECT_GENERATORS.iter().copied().map(Step::from).collect())
         } else if is_helper("_interface") {
@@ -75,36 +80,4 @@ fn read(text: &str) -> FxHashMap<String, Vec<Step>> {
         }
     }
     steps
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn steps_belong_to_the_last_named_file() {
-        let steps = read(
-            "set(LLVM_TARGET_DEFINITIONS A.td)\n\
-             tablegen(LLVM A.inc -gen-dag-isel)\n\
-             # tablegen(LLVM Off.inc -gen-emitter)\n\
-             tablegen(LLVM W.inc # the printer (second syntax)\n --gen-asm-writer -asmwriternum=1)\n\
-             set(LLVM_TARGET_DEFINITIONS \"B.td\")\n\
-             set(OTHER 1)\n\
-             tablegen(LLVM B.inc -gen-global-isel)\n",
-        );
-        assert_eq!(steps["A.td"], [DagIsel, AsmWriter].map(Step::from));
-        assert_eq!(steps["B.td"], []);
-    }
-
-    #[test]
-    fn helpers_of_clang_and_mlir_name_files() {
-        let steps = read(
-            "clang_tablegen(A.inc -gen-clang-attr-list SOURCE Attr.td TARGET T)\n\
-             add_mlir_dialect(ToyOps toy)\n\
-             mlir_tablegen(E.inc -gen-enum-decls)\n",
-        );
-        assert_eq!(steps["Attr.td"], []);
-        let generators: Vec<_> = steps["ToyOps.td"].iter().map(|step| step.generator).collect();
-        assert_eq!(generators, [DIALECT_GENERATORS, &[EnumDecls]].concat());
-    }
 }

@@ -1,5 +1,6 @@
 //! Which files belong together: the salsa database and its inputs, build files, roots and settings.
 
+mod build;
 mod cmake;
 mod codes;
 mod compile_commands;
@@ -20,7 +21,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use self::cmake::steps;
+pub use self::build::build_facts;
 pub use self::codes::{ProjectCode, all_codes};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{dependent_roots, is_in_workspace_of};
@@ -34,6 +35,6 @@ pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
 pub use self::root::{Root, RootId};
 pub use self::root_selection::{
-    can_check_through, include_folders, no_root_note, root_candidates, root_of,
+    can_check_through, include_folders, no_root_note, root_candidates, root_of, roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};

@@ -28,6 +28,11 @@ pub fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
     select_root(db, file).as_ref().ok().map(|root| RootId::new(db, root.clone()))
 }
 
+/// Every root that the build has for `file`, with that of [`root_of`] first.
+pub fn roots_of(db: &dyn Db, file: File) -> Vec<RootId<'_>> {
+    Vec::from_iter(root_of(db, file))
+}
+
 /// The note that says why `file` has no root.
 pub fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
     select_root(db, file).clone().err()
@@ -82,6 +87,7 @@ fn select_root(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
         path: closure.root.path(db).to_owned(),
         include_dirs: closure.include_dirs.clone(),
         defines: settings_for(db, closure.root).defines.clone(),
+        build: Default::default(),
     })
 }
 

@@ -158,6 +158,19 @@ pub(super) struct BuildFlags {
     /// Define a preprocessor macro
     #[arg(short = 'D', value_name = "NAME", value_parser = macro_name)]
     pub(super) defines: Vec<String>,
+
+    /// Apply the rules of only this step of the build, such as `gen-asm-matcher -match-prefix=A`;
+    /// `null-backend` is the language alone
+    #[arg(long = "backend", value_name = "STEP", value_parser = step, allow_hyphen_values = true)]
+    pub(super) steps: Vec<ide::Step>,
+
+    /// Apply the rules of this major release of LLVM
+    #[arg(long, value_name = "N")]
+    pub(super) llvm_version: Option<u8>,
+}
+
+fn step(text: &str) -> Result<ide::Step, &'static str> {
+    ide::Step::parse(&Vec::from_iter(text.split_whitespace())).ok_or("expected a generator")
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -99,6 +99,8 @@ fn start_analysis(
         defines: build.defines.clone(),
         databases: absolute(project.databases),
         workspace_folders: folders,
+        steps: Some(build.steps.clone()).filter(|steps| !steps.is_empty()),
+        release: build.llvm_version,
         ..Settings::default()
     });
     let analysis = Box::leak(Box::new(host.analysis()));

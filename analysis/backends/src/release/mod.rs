@@ -29,9 +29,10 @@ pub struct Release {
 pub struct Difference(fn(Release) -> bool);
 
 impl Release {
-    pub(crate) fn of(records: Records<'_>) -> Release {
+    pub(crate) fn of(records: Records<'_>, stated: Option<u8>) -> Release {
         let headers = Headers(records);
-        Release { llvm: headers.llvm_release(), mlir: headers.mlir_release() }
+        let mlir = headers.mlir_release().map(|told| stated.unwrap_or(told));
+        Release { llvm: stated.unwrap_or_else(|| headers.llvm_release()), mlir }
     }
 
     pub fn has(self, difference: Difference) -> bool {

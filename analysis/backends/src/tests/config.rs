@@ -2,7 +2,7 @@ use records::Records;
 
 use crate::Generator::*;
 use crate::fixture::Fixture;
-use crate::{Config, Step};
+use crate::{BuildFacts, Config, Step};
 
 fn with_config<T>(
     text: &str,
@@ -10,7 +10,12 @@ fn with_config<T>(
     test: impl Fn(Config, Records<'_>) -> T,
 ) -> T {
     let fixture = Fixture::new(text);
-    test(Config::new(fixture.evaluation.records(), steps), fixture.evaluation.records())
+    let build = BuildFacts {
+        steps: steps.unwrap_or_default().to_vec(),
+        knows_all_steps: steps.is_some(),
+        release: None,
+    };
+    test(Config::new(fixture.evaluation.records(), &build), fixture.evaluation.records())
 }
 
 #[test]

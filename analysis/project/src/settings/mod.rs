@@ -25,6 +25,10 @@ pub struct Settings {
     pub levels: BTreeMap<String, Option<Severity>>,
     /// The search for the files that include a file goes no further than its workspace folder.
     pub workspace_folders: Vec<PathBuf>,
+    /// In place of the steps of every root's build.
+    pub steps: Option<Vec<backends::Step>>,
+    /// In place of the release of every root.
+    pub release: Option<u8>,
     /// From a file to the root that the user picked for it. Both are canonical.
     pub selected_roots: BTreeMap<PathBuf, PathBuf>,
 }

@@ -1,0 +1,75 @@
+//! A step of a build: a generator with its options.
+
+use std::fmt;
+
+use crate::generator::Generator;
+
+/// A flag that changes what a generator accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StepOption {
+    IgnoreNonDecodableOperands,
+    SuppressPerHwModeDuplicates,
+}
+
+impl StepOption {
+    fn name(self) -> &'static str {
+        match self {
+            StepOption::IgnoreNonDecodableOperands => "ignore-non-decodable-operands",
+            StepOption::SuppressPerHwModeDuplicates => "suppress-per-hwmode-duplicates",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Step {
+    /// Such as `gen-asm-writer`. It may be a generator whose rules we do not know.
+    name: String,
+    /// As they were written.
+    options: Vec<String>,
+}
+
+impl Step {
+    /// From a command line without its paths and macros. The generator is the first `-gen-…` flag,
+    /// or else the first argument, and needs no dash. `None` if there are no arguments.
+    pub fn parse(arguments: &[&str]) -> Option<Step> {
+        let is_generator = |it: &&str| it.trim_start_matches('-').starts_with("gen-");
+        let position = arguments.iter().position(is_generator).unwrap_or(0);
+        let name = arguments.get(position)?.trim_start_matches('-').to_owned();
+        let options = [&arguments[..position], &arguments[position + 1..]].concat();
+        Some(Step { name, options: options.into_iter().map(String::from).collect() })
+    }
+
+    /// `None` if we know none of its rules.
+    pub fn generator(&self) -> Option<Generator> {
+        Generator::ALL.iter().copied().find(|generator| generator.name() == self.name)
+    }
+
+    /// The value of `-name=value` or `-name value`. It is empty for a plain `-name`.
+    pub(crate) fn option(&self, option: StepOption) -> Option<&str> {
+        self.options.iter().enumerate().find_map(|(index, flag)| {
+            let rest =
+                flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(option.name())?;
+            let next = self.options.get(index + 1).filter(|next| !next.starts_with('-'));
+            let value = if rest.is_empty() {
+                next.map_or("", String::as_str)
+            } else {
+                rest.strip_prefix('=')?
+            };
+            Some(value.trim_matches('"'))
+        })
+    }
+}
+
+impl From<Generator> for Step {
+    fn from(generator: Generator) -> Step {
+        Step { name: generator.name().to_owned(), options: Vec::new() }
+    }
+}
+
+/// As `check --backend` takes it.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.options.iter().try_for_each(|option| write!(f, " {option}"))
+    }
+}
