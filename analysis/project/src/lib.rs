@@ -18,10 +18,11 @@ mod project_file;
 mod root;
 mod root_selection;
 mod settings;
+mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use self::build::build_facts;
+pub use self::build::{build_facts, build_notes};
 pub use self::codes::{ProjectCode, all_codes};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{dependent_roots, is_in_workspace_of};
@@ -33,8 +34,9 @@ pub use self::loading::load;
 pub use self::parsing::{is_unconditional, parsed_file};
 pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
-pub use self::root::{Root, RootId};
+pub use self::root::{Root, RootId, RootSource};
 pub use self::root_selection::{
     can_check_through, include_folders, no_root_note, root_candidates, root_of, roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
+pub use self::survey::{Survey, survey};

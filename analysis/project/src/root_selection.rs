@@ -19,7 +19,7 @@ use crate::include_graph::{IncludeClosure, MainRecord, include_closure, main_rec
 use crate::layout::{files_in, is_project, likely_include_dirs, scopes};
 use crate::parsing::{includes, parsed_file};
 use crate::project_file::{is_project_file, settings_for};
-use crate::root::{Root, RootId};
+use crate::root::{Root, RootId, RootSource};
 
 pub fn root_of(db: &dyn Db, file: File) -> Option<RootId<'_>> {
     if is_project_file(db, file) {
@@ -88,6 +88,8 @@ fn select_root(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
         include_dirs: closure.include_dirs.clone(),
         defines: settings_for(db, closure.root).defines.clone(),
         build: Default::default(),
+        source: RootSource::Inference,
+        guessed_headers: None,
     })
 }
 

@@ -8,7 +8,7 @@ use backends::BuildFacts;
 use records::Diagnostic;
 
 pub(crate) use self::command::{Command, Evidence};
-use crate::db::{Db, user_settings};
+use crate::db::{Db, File, user_settings};
 use crate::root::Root;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,4 +31,9 @@ pub fn build_facts(db: &dyn Db, root: &Root) -> BuildFacts {
         steps: steps.unwrap_or_default(),
         release: settings.release,
     }
+}
+
+/// The notes of the build files that were read for `files`, each once.
+pub fn build_notes(_db: &dyn Db, _files: impl IntoIterator<Item = File>) -> Vec<Diagnostic> {
+    Vec::new()
 }
