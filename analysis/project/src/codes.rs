@@ -1,6 +1,7 @@
 records::codes! {
     ProjectCode in Language {
         NoRoot = "no-root" as Note,
+        UnreadableBuildFile = "unreadable-build-file" as Note,
         InvalidSetting = "invalid-setting",
         UnknownSetting = "unknown-setting" as Warning,
     }
