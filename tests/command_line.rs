@@ -39,7 +39,7 @@ impl Folder {
 #[test]
 fn clean_folder_passes() {
     let run = Folder::with(&[("a.td", "class C;\ndef A : C;")]).run("check");
-    assert_eq!((run.status, run.stdout.as_str()), (0, "no errors\n"));
+    assert_eq!((run.status, run.stdout.as_str()), (0, "no errors; 1 file checked\n"));
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn human_format_in_a_pipe() {
         2 | def A : C<0>
           |            ^
 
-        1 error
+        1 error; 1 file checked
     "#]]
     .assert_eq(&run.stdout);
 }
@@ -110,7 +110,7 @@ fn github_format_escapes_and_uses_repository_paths() {
     expect![[r#"
         ::error file=lib/a%2Cb.td,line=2,endLine=2,col=5,endColumn=6,title=duplicate-definition::lib/a,b.td:2:5: `A` is already defined%0Anote: lib/a,b.td:1:5: first defined here
         ::notice file=lib/a%2Cb.td,line=3,endLine=3,col=6,endColumn=14,title=dump-output::lib/a,b.td:3:6: 100%250A
-        1 error
+        1 error; 1 file checked
     "#]].assert_eq(&String::from_utf8(output.stdout).unwrap());
 }
 
@@ -255,7 +255,9 @@ fn written_demo_is_clean_once_fixed() {
         .replace("$sum = $a", "$sum = $rd")
         .replace("FPR:$a", "GPR:$a");
     fs::write(&path, &fixed).unwrap();
-    assert_eq!(folder.run("check toy").stdout, "no errors\n");
+    let summary = folder.run("check toy/Toy.td").stdout;
+    assert_eq!(summary, "no errors; 1 file checked\n");
+    assert_eq!(folder.run("check toy").status, 0);
 
     assert_eq!(folder.run("demo toy").status, 2);
     assert_eq!(fs::read_to_string(&path).unwrap(), fixed);
@@ -298,4 +300,41 @@ fn explain_also_reports_errors() {
     let run = Folder::with(&[("a.td", "def A;\ndef B : Missing;")]).run("explain A -I . a.td");
     assert_eq!(run.status, 1);
     assert!(run.stdout.starts_with("def A\n") && run.stderr.contains("unknown-class"));
+}
+
+const PARTLY_READ: &[(&str, &str)] = &[
+    ("CMakeLists.txt", "set(LLVM_TARGET_DEFINITIONS Top.td)\ntablegen(LLVM Top.inc -gen-emitter)"),
+    ("Top.td", "include \"On.td\"\n#ifdef M\ninclude \"Off.td\"\n#endif\n"),
+    ("On.td", "class C;"),
+    ("Off.td", "def A : C;"),
+    ("Stray.td", "def B : C;"),
+];
+
+#[test]
+fn summary_counts_the_files_left_out() {
+    let folder = Folder::with(PARTLY_READ);
+    let summary = |arguments| folder.run(arguments).stdout.lines().last().unwrap().to_owned();
+    let hint = "(`tablegen-analyzer roots` says why)";
+    assert_eq!(summary("check"), format!("no errors; 2 files checked, 2 not checked {hint}"));
+    assert_eq!(summary("check -DM"), format!("no errors; 3 files checked, 1 not checked {hint}"));
+    assert_eq!(summary("check On.td"), "no errors; 1 file checked");
+    assert_eq!(folder.codes("."), ["no-root", "no-root"]);
+    assert_eq!(folder.run("check --deny warnings").status, 0);
+}
+
+#[test]
+fn roots_lists_steps_and_reasons() {
+    let folder = Folder::with(PARTLY_READ);
+    let listed: Vec<Value> =
+        serde_json::from_str(&folder.run("roots --format json").stdout).unwrap();
+    let [top, off, stray] = &listed[..] else { panic!("{listed:?}") };
+    assert_eq!(top["file"], json!(folder.path("Top.td")));
+    assert_eq!((&top["steps"], &top["reason"]), (&json!(["gen-emitter"]), &Value::Null));
+    assert!(off["reason"].as_str().unwrap().contains("#ifdef"));
+    assert_eq!((&stray["source"], &stray["includes"]), (&json!("none"), &json!([])));
+
+    let run = folder.run("roots");
+    assert_eq!(run.status, 0);
+    assert!(run.stdout.starts_with("Top.td\n") && run.stdout.contains("  steps     gen-emitter\n"));
+    assert!(run.stdout.ends_with("\n1 root; 2 files checked, 2 not checked\n"), "{}", run.stdout);
 }

@@ -110,7 +110,7 @@ impl Analysis {
 
     /// The problems in all files of a root, in order of path and position.
     pub fn check_root(&self, root: &Root, families: &[Family]) -> Cancellable<Vec<Diagnostic>> {
-        self.run(|db| checking::check_root(db, RootId::new(db, root.clone()), &[], families))
+        self.run(|db| checking::check_root(db, RootId::new(db, root.clone()), families))
     }
 
     /// The problems in all files of this file's root. With no root, its syntax errors and a note.

@@ -1,85 +1,150 @@
-//! Checking many roots at once, as `check` does on a folder.
+//! Many roots at once, as `check` and `roots` take them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use project::{Database, Db, Root, RootId};
+use backends::BuildFacts;
+use project::{Database, Db, Root, RootId, Survey};
 use records::{Diagnostic, Family, merged, threads};
 
-use crate::checking::{check_file, check_root};
+use crate::checking::{check_alone, check_root, project_problems, reads, why_unchecked};
 use crate::{Analysis, Cancellable};
 
 /// Each worker keeps a whole root in memory, and spreads its checks over all cores.
 const MAX_WORKERS: usize = 4;
 
+/// Which of the requested files some root reads.
+#[derive(Debug)]
+pub struct Coverage {
+    pub checked: usize,
+    /// Each with the reason.
+    pub unchecked: BTreeMap<PathBuf, String>,
+}
+
+/// Gets the numbers of finished and of all roots.
+type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
 impl Analysis {
-    /// Checks `roots`, and the files in or at `paths` through their roots. A problem that several
-    /// roots share is reported once. `progress` gets the numbers of finished and of all roots.
+    /// Checks `roots`, and the files in or at `paths` through all their roots. A problem that
+    /// several roots share is reported once.
     pub fn check_all(
         &self,
         roots: &[Root],
         paths: &[PathBuf],
         families: &[Family],
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Cancellable<Vec<Diagnostic>> {
+        progress: Progress<'_>,
+    ) -> Cancellable<(Vec<Diagnostic>, Coverage)> {
         self.run(|db| {
-            let mut files_by_root: BTreeMap<&Root, Vec<&Path>> =
-                roots.iter().map(|root| (root, Vec::new())).collect();
-            let mut diagnostics = Vec::new();
-            for file in paths.iter().flat_map(|path| project::files_at(db, path)) {
-                match project::root_of(db, file) {
-                    Some(root) => {
-                        files_by_root.entry(root.root(db)).or_default().push(file.path(db));
-                    }
-                    None => diagnostics.extend(check_file(db, file, families)),
+            let survey = survey(db, roots, paths);
+            let check =
+                |db: &dyn Db, root: &Root| check_root(db, RootId::new(db, root.clone()), families);
+            let (found, coverage) = visit_roots(db, &survey, progress, check);
+            let mut found = found.concat();
+            for &file in survey.checked.iter().chain(&survey.rootless) {
+                if coverage.unchecked.contains_key(file.path(db)) {
+                    found.extend(check_alone(db, file));
                 }
             }
-            diagnostics.extend(check_roots(db, Vec::from_iter(files_by_root), families, progress));
-            merged(diagnostics)
+            let files = Vec::from_iter(survey.checked.iter().chain(&survey.rootless).copied());
+            found.extend(project_problems(db, &files));
+            (merged(found), coverage)
+        })
+    }
+
+    /// The roots that [`Analysis::check_all`] would check, in order of path.
+    pub fn list_roots(
+        &self,
+        paths: &[PathBuf],
+    ) -> Cancellable<(Vec<(Root, BuildFacts)>, Coverage)> {
+        self.run(|db| {
+            let survey = survey(db, &[], paths);
+            let (_, coverage) = visit_roots(db, &survey, &|_, _| {}, |_, _| ());
+            let with_facts = |root: &Root| (root.clone(), project::build_facts(db, root));
+            (survey.roots.keys().map(with_facts).collect(), coverage)
         })
     }
 }
 
-/// Each root comes with the requested files that are checked through it.
-fn check_roots(
-    db: &dyn Db,
-    mut roots: Vec<(&Root, Vec<&Path>)>,
-    families: &[Family],
-    progress: &(dyn Fn(usize, usize) + Sync),
-) -> Vec<Diagnostic> {
-    progress(0, roots.len());
-    let check = |db: &dyn Db, root: &Root, files: &[&Path]| {
-        check_root(db, RootId::new(db, root.clone()), files, families)
-    };
-    if let [(root, files)] = &roots[..] {
-        return check(db, root, files);
+fn survey(db: &dyn Db, roots: &[Root], paths: &[PathBuf]) -> Survey {
+    let mut survey = project::survey(db, paths);
+    for root in roots {
+        let file = db.file(root.path());
+        survey.roots.entry(root.clone()).or_default().push(file);
+        survey.rootless.retain(|&other| other != file);
+        if !survey.checked.contains(&file) {
+            survey.checked.push(file);
+        }
     }
+    survey
+}
+
+/// The results are in order of root, so that timing does not decide whose wording of a shared
+/// problem stays.
+fn visit_roots<T: Send>(
+    db: &dyn Db,
+    survey: &Survey,
+    progress: Progress<'_>,
+    visit: impl Fn(&dyn Db, &Root) -> T + Sync,
+) -> (Vec<T>, Coverage) {
     // A large root that came last would leave the other workers idle.
-    let size = |path: &&Path| db.file(path).initial_len(db);
-    roots.sort_by_cached_key(|(_, files)| Reverse(files.iter().map(size).sum::<usize>()));
+    let mut roots = Vec::from_iter(&survey.roots);
+    roots.sort_by_cached_key(|(_, files)| {
+        Reverse(files.iter().map(|file| file.initial_len(db)).sum::<usize>())
+    });
+    let jobs: Vec<(&Root, Vec<&Path>)> = (roots.into_iter())
+        .map(|(root, files)| (root, files.iter().map(|file| file.path(db)).collect()))
+        .collect();
+    let results = in_scratch(db, &jobs, progress, |db, (root, paths)| {
+        let (result, id) = (visit(db, root), RootId::new(db, Root::clone(root)));
+        let read = Vec::from_iter(paths.iter().copied().filter(|path| reads(db, id, path)));
+        (*root, (result, read))
+    });
+    let (results, read): (Vec<_>, Vec<_>) = BTreeMap::from_iter(results).into_values().unzip();
+    (results, coverage(db, survey, &read.into_iter().flatten().collect()))
+}
+
+fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
+    let files = survey.checked.iter().chain(&survey.rootless).copied();
+    let (checked, unread): (Vec<_>, Vec<_>) =
+        files.partition(|&it| read.contains(it.path(db)) || project::is_project_file(db, it));
+    let unread = unread.into_iter().map(|it| (it.path(db).into(), why_unchecked(db, it).message));
+    let reason = "it is an input of a test suite, which no build compiles";
+    let skipped = survey.skipped.iter().map(|path| (path.clone(), reason.to_owned()));
+    Coverage { checked: checked.len(), unchecked: unread.chain(skipped).collect() }
+}
+
+/// Gives each of several jobs a database of its own, whose memory goes when the job ends.
+fn in_scratch<J: Sync, T: Send>(
+    db: &dyn Db,
+    jobs: &[J],
+    progress: Progress<'_>,
+    run: impl Fn(&dyn Db, &J) -> T + Sync,
+) -> Vec<T> {
+    progress(0, jobs.len());
+    if let [only] = jobs {
+        return vec![run(db, only)];
+    }
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let check_cancelled = db.cancellation_check();
     let work = |db: Database| {
         let mut results = Vec::new();
-        while let Some((root, files)) = roots.get(next.fetch_add(1, Ordering::Relaxed)) {
+        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
             check_cancelled();
-            results.push((root, check(&db.scratch(), root, files)));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, roots.len());
+            results.push(run(&db.scratch(), job));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
         }
         results
     };
     let count = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS);
-    // In order of root, so that timing does not decide whose wording of a shared problem stays.
-    let results: BTreeMap<_, _> = thread::scope(|scope| {
+    thread::scope(|scope| {
         let handles = (0..count).map(|_| db.handle());
         let workers: Vec<_> = handles.map(|db| threads::spawn_in(scope, || work(db))).collect();
         let joined = workers.into_iter().map(|worker| worker.join());
         joined.flat_map(|results| results.unwrap_or_else(|panic| resume_unwind(panic))).collect()
-    });
-    results.into_values().flatten().collect()
+    })
 }

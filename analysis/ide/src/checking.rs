@@ -2,33 +2,40 @@
 
 use std::path::Path;
 
-use project::{Db, File, RootId, apply_levels, is_project_file, load, parsed_file, root_of};
-use records::{Diagnostic, Family, merged};
-use syntax::ExternalMacros;
+use project::{
+    Db, File, ProjectCode, RootId, apply_levels, is_project_file, load, parsed_file, root_of,
+};
+use records::{Diagnostic, Family, Location, merged};
+use syntax::{ExternalMacros, TextRange};
 
-use crate::queries;
+use crate::{guessed_headers, queries};
 
+/// Through the chosen root only.
 pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Diagnostic> {
-    match root_of(db, file) {
-        Some(root) => check_root(db, root, &[file.path(db)], families),
-        None if is_project_file(db, file) => with_settings(db, file, &[], Vec::new()),
-        None => with_settings(db, file, &[], check_alone(db, file)),
+    let root = root_of(db, file);
+    let mut found = root.map_or_else(Vec::new, |root| check_root(db, root, families));
+    let is_read_by = |root| reads(db, root, file.path(db));
+    if !is_project_file(db, file) && !root.is_some_and(is_read_by) {
+        found.extend(match project::roots_of(db, file).into_iter().any(is_read_by) {
+            true => with_levels(db, file, syntax_errors_alone(db, file)),
+            false => check_alone(db, file),
+        });
     }
+    found.extend(project_problems(db, &[file]));
+    merged(found)
 }
 
-/// `files` are those that the root is checked for. One that it includes only behind a macro is
-/// checked alone.
-pub(crate) fn check_root(
-    db: &dyn Db,
-    root: RootId<'_>,
-    files: &[&Path],
-    families: &[Family],
-) -> Vec<Diagnostic> {
+pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Diagnostic> {
+    let file = db.file(root.root(db).path());
     let mut found = queries::diagnostics(db, root, families.to_vec()).clone();
-    let skipped =
-        files.iter().filter(|&&path| load(db, root).files().all(|(read, _)| read != path));
-    found.extend(skipped.flat_map(|path| check_alone(db, db.file(path))));
-    with_settings(db, db.file(root.root(db).path()), files, found)
+    guessed_headers::soften(db, root, &mut found);
+    found.extend(project::settings_problems(db, [file]));
+    with_levels(db, file, found)
+}
+
+/// False for a file that the root includes only behind an inactive `#ifdef`.
+pub(crate) fn reads(db: &dyn Db, root: RootId<'_>, path: &Path) -> bool {
+    load(db, root).files().any(|(read, _)| read == path)
 }
 
 /// The problems in `file` that take no evaluation to find.
@@ -37,32 +44,48 @@ pub(crate) fn syntax_errors(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let path = file.path(db);
-    let mut found =
-        match (!project::is_unconditional(db, file)).then(|| root_of(db, file)).flatten() {
-            Some(root) => {
-                let loaded = load(db, root);
-                let includes = loaded.include_errors.iter().filter(|it| it.location.path == path);
-                let parses = loaded.files().filter(|&(other, _)| other == path);
-                includes.cloned().chain(parses.flat_map(|(_, it)| it.syntax_errors(path))).collect()
-            }
-            None => parsed_file(db, file, ExternalMacros::default()).syntax_errors(path).collect(),
-        };
+    let found = match (!project::is_unconditional(db, file)).then(|| root_of(db, file)).flatten() {
+        Some(root) => {
+            let loaded = load(db, root);
+            let includes = loaded.include_errors.iter().filter(|it| it.location.path == path);
+            let parses = loaded.files().filter(|&(other, _)| other == path);
+            let mut found = Vec::from_iter(includes.cloned());
+            found.extend(parses.flat_map(|(_, it)| it.syntax_errors(path)));
+            guessed_headers::soften(db, root, &mut found);
+            found
+        }
+        None => syntax_errors_alone(db, file),
+    };
+    with_levels(db, file, found)
+}
+
+/// For a file that no root reads: its syntax errors, and a note.
+pub(crate) fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    with_levels(db, file, [syntax_errors_alone(db, file), vec![why_unchecked(db, file)]].concat())
+}
+
+fn syntax_errors_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    parsed_file(db, file, ExternalMacros::default()).syntax_errors(file.path(db)).collect()
+}
+
+/// The note of a file that no root reads.
+pub(crate) fn why_unchecked(db: &dyn Db, file: File) -> Diagnostic {
+    project::no_root_note(db, file).unwrap_or_else(|| {
+        let location = Location { path: file.path(db).to_owned(), range: TextRange::default() };
+        let message = "only syntax is checked: this file is included only behind an inactive \
+            `#ifdef`; the setting `defines` can make it active";
+        Diagnostic::new(ProjectCode::NoRoot, location, message.to_owned())
+    })
+}
+
+/// What is wrong in the project files and the build files that apply to `files`.
+pub(crate) fn project_problems(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
+    let mut found = project::settings_problems(db, files.iter().copied());
+    found.extend(project::build_notes(db, files.iter().copied()));
+    found.into_iter().flat_map(|it| with_levels(db, db.file(&it.location.path), vec![it])).collect()
+}
+
+fn with_levels(db: &dyn Db, file: File, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     apply_levels(db, file, &mut found);
-    merged(found)
-}
-
-fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    let parsed = parsed_file(db, file, ExternalMacros::default());
-    parsed.syntax_errors(file.path(db)).chain(project::no_root_note(db, file)).collect()
-}
-
-fn with_settings(
-    db: &dyn Db,
-    root: File,
-    files: &[&Path],
-    mut found: Vec<Diagnostic>,
-) -> Vec<Diagnostic> {
-    found.extend(project::settings_problems(db, files.iter().map(|it| db.file(it)).chain([root])));
-    apply_levels(db, root, &mut found);
     merged(found)
 }

@@ -7,13 +7,14 @@ mod dump;
 mod features;
 #[cfg(test)]
 mod fixture;
+mod guessed_headers;
 mod queries;
 mod render;
 mod semantics;
 #[cfg(test)]
 mod tests;
 
-pub use backends::Step;
+pub use backends::{BuildFacts, Step};
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 pub use project::{
     BackendChecks, ClientSettings, MAX_FILE_BYTES, MemoryFileSystem, Root, Settings, all_codes,
@@ -23,6 +24,7 @@ pub use records::threads::spawn_worker;
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};
+pub use crate::batch::Coverage;
 pub use crate::dump::Dump;
 pub use crate::features::completion::{Completion, CompletionKind, Completions};
 pub use crate::features::explain::{Explanation, UnknownName};

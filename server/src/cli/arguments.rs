@@ -54,6 +54,8 @@ pub(super) struct ProjectFlags {
 pub(super) enum Command {
     /// Report the problems in files or folders
     Check(CheckArguments),
+    /// List what `check` checks and how, and why it leaves out any other file
+    Roots(RootsArguments),
     /// Print the records or the selection patterns of a root
     Dump(DumpArguments),
     /// Show where a record, or the value of one of its fields, comes from
@@ -70,7 +72,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct CheckArguments {
-    /// A file is checked through its root; a folder stands for every root in it
+    /// A file is checked through all its roots; a folder stands for every root in it
     #[arg(value_name = "PATH", default_value = ".")]
     pub(super) paths: Vec<PathBuf>,
 
@@ -88,6 +90,17 @@ pub(super) struct CheckArguments {
     /// Exit with 1 on these too
     #[arg(long, value_name = "WHAT")]
     pub(super) deny: Option<Deny>,
+}
+
+#[derive(Args)]
+pub(super) struct RootsArguments {
+    /// A file or a folder
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+
+    /// How to print the roots
+    #[arg(long, default_value = "human")]
+    pub(super) format: RootsFormat,
 }
 
 #[derive(Args)]
@@ -149,7 +162,7 @@ impl DumpContents {
 }
 
 /// The flags of `llvm-tblgen` that change what a root means.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct BuildFlags {
     /// Look for includes in this folder, and take each file as a root
     #[arg(short = 'I', value_name = "DIR")]
@@ -183,6 +196,14 @@ pub(super) enum Format {
     Github,
     /// A SARIF 2.1.0 log
     Sarif,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum RootsFormat {
+    /// A paragraph for each root
+    Human,
+    /// One array of roots, then of files without one
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

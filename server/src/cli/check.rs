@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use ide::{Analysis, Diagnostic, Family, Severity};
+use ide::{Analysis, Coverage, Diagnostic, Family, Severity};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
@@ -14,8 +14,8 @@ use super::{
 
 pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
-    let diagnostics = diagnostics(analysis, arguments)?;
-    let (cwd, summary) = (crate::current_dir(), human::summary(&diagnostics));
+    let (diagnostics, coverage) = check(analysis, arguments)?;
+    let (cwd, summary) = (crate::current_dir(), human::summary(&diagnostics, &coverage));
     let report = match arguments.format {
         Format::Human => human::render(analysis, &diagnostics, &cwd)? + &summary,
         Format::Json => json::render(analysis, &diagnostics)?,
@@ -35,7 +35,10 @@ fn repository(cwd: PathBuf) -> PathBuf {
     cwd.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&cwd).to_owned()
 }
 
-fn diagnostics(analysis: &Analysis, arguments: &CheckArguments) -> CliResult<Vec<Diagnostic>> {
+fn check(
+    analysis: &Analysis,
+    arguments: &CheckArguments,
+) -> CliResult<(Vec<Diagnostic>, Coverage)> {
     // Other families skip records with errors, so without `language` a broken file would pass.
     let families = match arguments.only.as_slice() {
         [] => Family::ALL.to_vec(),

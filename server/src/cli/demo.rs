@@ -19,10 +19,10 @@ pub(super) fn check() -> CliResult<ExitCode> {
     let root = Root::new("Toy.td", Vec::new(), Vec::new());
     let diagnostics = analysis.check_root(&root, Family::ALL)?;
     let report = human::render(&analysis, &diagnostics, Path::new("/"))?;
-    let summary = human::summary(&diagnostics);
+    let summary = human::problem_counts(&diagnostics);
     finish_output(writeln!(
         anstream::stdout(),
-        "{report}{summary}\nThese mistakes are deliberate. To fix them in your editor, write the \
+        "{report}{summary}\n\nThese mistakes are deliberate. To fix them in your editor, write the \
          files out with `tablegen-analyzer demo DIR`."
     ))?;
     Ok(ExitCode::SUCCESS)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use annotate_snippets::{Annotation, AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use ide::{Analysis, Diagnostic, Location, Severity};
+use ide::{Analysis, Coverage, Diagnostic, Location, Severity};
 
 use super::{CliResult, terminal};
 
@@ -34,17 +34,36 @@ pub(super) fn render(
 }
 
 /// The last line of a report.
-pub(super) fn summary(diagnostics: &[Diagnostic]) -> String {
-    let severities = || diagnostics.iter().map(|it| it.code.severity());
-    let count = |severity, noun: &str| match severities().filter(|&it| it == severity).count() {
-        0 => None,
-        1 => Some(format!("1 {noun}")),
-        count => Some(format!("{count} {noun}s")),
+pub(super) fn summary(diagnostics: &[Diagnostic], coverage: &Coverage) -> String {
+    let hint = match coverage.unchecked.is_empty() {
+        true => "",
+        false => " (`tablegen-analyzer roots` says why)",
     };
-    let errors = count(Severity::Error, "error").unwrap_or_else(|| "no errors".to_owned());
-    match count(Severity::Warning, "warning") {
-        Some(warnings) => format!("{errors}, {warnings}\n"),
-        None => format!("{errors}\n"),
+    format!("{}; {}{hint}\n", problem_counts(diagnostics), file_counts(coverage))
+}
+
+pub(super) fn problem_counts(diagnostics: &[Diagnostic]) -> String {
+    let number = |severity| diagnostics.iter().filter(|it| it.code.severity() == severity).count();
+    let errors = count(number(Severity::Error), "error");
+    match number(Severity::Warning) {
+        0 => errors,
+        warnings => format!("{errors}, {}", count(warnings, "warning")),
+    }
+}
+
+pub(super) fn file_counts(coverage: &Coverage) -> String {
+    let checked = count(coverage.checked, "file");
+    match coverage.unchecked.len() {
+        0 => format!("{checked} checked"),
+        unchecked => format!("{checked} checked, {unchecked} not checked"),
+    }
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
     }
 }
 

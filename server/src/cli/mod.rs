@@ -9,6 +9,7 @@ mod explain;
 mod github;
 mod human;
 mod json;
+mod roots;
 mod sarif;
 mod span;
 mod terminal;
@@ -38,6 +39,7 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
             Ok(lsp::run(lsp::Options { databases, include_dirs }))
         }
         Some(Command::Check(arguments)) => check::run(&arguments, project),
+        Some(Command::Roots(arguments)) => roots::run(&arguments, project),
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
         Some(Command::Explain(arguments)) => explain::run(&arguments, project),
         Some(Command::Demo { folder: None }) => demo::check(),

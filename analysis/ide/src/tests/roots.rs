@@ -27,7 +27,7 @@ impl Tree {
         let describe = |it: &Diagnostic| {
             format!("{} {}", it.location.path.file_name().unwrap().display(), it.code.name())
         };
-        found.unwrap().iter().map(describe).collect()
+        found.unwrap().0.iter().map(describe).collect()
     }
 }
 
@@ -59,9 +59,9 @@ fn orphan_gets_a_note_until_included() {
 }
 
 #[test]
-fn inactive_include_keeps_its_syntax_errors() {
+fn inactive_include_gets_a_note_and_its_syntax_errors() {
     let tree = Tree::new(&[("Top.td", "#ifdef M\ninclude \"Off.td\"\n#endif\n"), ("Off.td", "}")]);
-    assert_eq!(tree.check("Off.td"), ["Off.td syntax-error"]);
+    assert_eq!(tree.check("Off.td"), ["Off.td syntax-error", "Off.td no-root"]);
 }
 
 #[test]

@@ -68,8 +68,9 @@ fn edited(db: &dyn Db, replacements: &[Replacement]) -> Database {
 }
 
 fn errors(db: &dyn Db, root: &Root) -> impl Iterator<Item = Diagnostic> {
-    let all = crate::checking::check_root(db, RootId::new(db, root.clone()), &[], Family::ALL);
-    all.into_iter().filter(|diagnostic| diagnostic.code.severity() == Severity::Error)
+    // At their own levels: an error that is shown as a warning may still break the build.
+    let all = queries::diagnostics(db, RootId::new(db, root.clone()), Family::ALL.to_vec());
+    all.iter().filter(|diagnostic| diagnostic.code.severity() == Severity::Error).cloned()
 }
 
 /// A name of `new` that stands for something else than it did, although no record may show it yet.

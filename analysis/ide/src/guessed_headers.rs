@@ -1,0 +1,63 @@
+//! Headers that were guessed from the system may be of another release than the project's, so
+//! what they lack is no sure error.
+
+use std::path::Path;
+
+use project::{Db, RootId};
+use records::eval::EvaluationCode::{
+    MissingArgument, UnexpectedArgument, UnknownClass, UnknownField, UnknownMulticlass, UnknownName,
+};
+use records::program::{IncludeCode, LoadedProgram};
+use records::{Code, Diagnostic, Fix, Severity};
+
+/// Turns the errors that other headers might not give into warnings that say so.
+pub(crate) fn soften(db: &dyn Db, root: RootId<'_>, diagnostics: &mut [Diagnostic]) {
+    let Some(folder) = root.root(db).guessed_headers() else { return };
+    let folder = &db.file_system().canonical(folder);
+    let headers = Headers { db, folder, loaded: project::load(db, root) };
+    for error in diagnostics.iter_mut().filter(|it| it.code.severity() == Severity::Error) {
+        if headers.may_cause(error) {
+            error.code = error.code.with_severity(Severity::Warning);
+            error.message += &format!(
+                " (the headers in `{}` are a guess, and may be of another release than yours; \
+                 `includeDirs` names the right ones)",
+                folder.display()
+            );
+        }
+    }
+}
+
+struct Headers<'a> {
+    db: &'a dyn Db,
+    folder: &'a Path,
+    loaded: &'a LoadedProgram,
+}
+
+impl Headers<'_> {
+    fn may_cause(&self, error: &Diagnostic) -> bool {
+        let is = |code: Code| error.code == code;
+        if error.location.path.starts_with(self.folder) {
+            true
+        } else if is(IncludeCode::MissingInclude.into()) {
+            let text = self.db.file(&error.location.path).text(self.db);
+            let project = text[error.location.range].trim_matches('"').split_once('/');
+            project.is_some_and(|(name, _)| self.has_project(name))
+        } else if is(MissingArgument.into()) || is(UnexpectedArgument.into()) {
+            error.related.iter().any(|note| note.location.path.starts_with(self.folder))
+        } else {
+            let unknown = [UnknownName, UnknownClass, UnknownMulticlass, UnknownField];
+            unknown.map(Code::from).contains(&error.code) && !self.misspells_own_name(error)
+        }
+    }
+
+    fn has_project(&self, name: &str) -> bool {
+        !name.starts_with('.') && self.db.file_system().is_folder(&self.folder.join(name))
+    }
+
+    /// Whether the nearest name is the author's, since no header has it.
+    fn misspells_own_name(&self, error: &Diagnostic) -> bool {
+        let Some(Fix::Rename { right, .. }) = error.fixes.first() else { return false };
+        let mut headers = self.loaded.files().filter(|(path, _)| path.starts_with(self.folder));
+        headers.all(|(_, header)| !header.text.contains(right))
+    }
+}

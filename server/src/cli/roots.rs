@@ -1,0 +1,114 @@
+//! `tablegen-analyzer roots`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use ide::{BuildFacts, Coverage, Root};
+use serde::Serialize;
+
+use super::arguments::{BuildFlags, ProjectFlags, RootsArguments, RootsFormat};
+use super::{CliResult, finish_output, human, json, start_analysis, terminal};
+
+pub(super) fn run(arguments: &RootsArguments, project: ProjectFlags) -> CliResult<ExitCode> {
+    let analysis = start_analysis(&arguments.paths, &BuildFlags::default(), project)?;
+    let (roots, coverage) = analysis.list_roots(&arguments.paths)?;
+    let report = match arguments.format {
+        RootsFormat::Human => render(&roots, &coverage, &crate::current_dir()),
+        RootsFormat::Json => json::to_text(&entries(&roots, &coverage))?,
+    };
+    finish_output(std::io::stdout().write_all(report.as_bytes()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A root, or a file that is not checked. Both have every key.
+#[derive(Default, Serialize)]
+struct Entry<'a> {
+    file: String,
+    includes: Vec<String>,
+    defines: &'a [String],
+    steps: Vec<String>,
+    all_steps: bool,
+    llvm: Option<u8>,
+    source: &'static str,
+    build_file: Option<String>,
+    guessed_headers: Option<String>,
+    reason: Option<&'a str>,
+}
+
+fn entries<'a>(roots: &'a [(Root, BuildFacts)], coverage: &'a Coverage) -> Vec<Entry<'a>> {
+    let text = |path: &Path| {
+        std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).display().to_string()
+    };
+    let roots = roots.iter().map(|(root, build)| Entry {
+        file: text(root.path()),
+        includes: root.include_dirs().iter().map(|dir| text(dir)).collect(),
+        defines: root.defines(),
+        steps: build.steps.iter().map(ToString::to_string).collect(),
+        all_steps: build.knows_all_steps,
+        llvm: build.release,
+        source: root.source().name(),
+        build_file: root.source().build_file().map(text),
+        guessed_headers: root.guessed_headers().map(text),
+        reason: None,
+    });
+    let unchecked = coverage.unchecked.iter().map(|(path, reason)| Entry {
+        file: text(path),
+        source: "none",
+        reason: Some(reason),
+        ..Entry::default()
+    });
+    roots.chain(unchecked).collect()
+}
+
+fn render(roots: &[(Root, BuildFacts)], coverage: &Coverage, base: &Path) -> String {
+    let shown = |path: &Path| match path.strip_prefix(base).unwrap_or(path) {
+        path if path.as_os_str().is_empty() => ".".to_owned(),
+        path => path.display().to_string(),
+    };
+    let mut lines = Vec::new();
+    for (root, build) in roots {
+        lines.push(shown(root.path()));
+        for (label, values) in rows(root, build, &shown) {
+            let labels = [label].into_iter().chain(std::iter::repeat(""));
+            lines.extend(labels.zip(values).map(|(label, value)| format!("  {label:10}{value}")));
+        }
+        lines.push(String::new());
+    }
+    for (path, reason) in &coverage.unchecked {
+        lines.extend([shown(path), format!("  {:10}{reason}", "no root"), String::new()]);
+    }
+    lines.push(format!("{}; {}", human::count(roots.len(), "root"), human::file_counts(coverage)));
+    lines.iter().map(|line| terminal::line(line) + "\n").collect()
+}
+
+fn rows(
+    root: &Root,
+    build: &BuildFacts,
+    shown: &dyn Fn(&Path) -> String,
+) -> [(&'static str, Vec<String>); 5] {
+    let source = match root.source().build_file() {
+        Some(file) => format!("{}, {}", root.source().name(), shown(file)),
+        None => root.source().name().to_owned(),
+    };
+    let release = match build.release {
+        Some(release) => format!("LLVM {release}"),
+        None => "inferred from the headers".to_owned(),
+    };
+    let mut steps = Vec::from_iter(build.steps.iter().map(ToString::to_string));
+    if !build.knows_all_steps {
+        let rest = if steps.is_empty() { "inferred" } else { "and those inferred" };
+        steps.push(format!("{rest} from the records"));
+    }
+    let folder = |dir: &PathBuf| match root.guessed_headers() == Some(dir) {
+        true => format!("{} (a guess)", shown(dir)),
+        false => shown(dir),
+    };
+    [
+        ("source", vec![source]),
+        ("release", vec![release]),
+        ("steps", steps),
+        ("includes", root.include_dirs().iter().map(folder).collect()),
+        ("defines", root.defines().to_vec()),
+    ]
+}
