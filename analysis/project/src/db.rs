@@ -6,6 +6,7 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
+use std::time::SystemTime;
 
 use dashmap::DashMap;
 use parking_lot::RwLock;
@@ -49,6 +50,12 @@ impl File {
     }
 }
 
+#[salsa::input]
+struct Timestamp {
+    #[returns(copy)]
+    modified: Option<SystemTime>,
+}
+
 #[salsa::input(singleton)]
 struct Workspace {
     settings: Settings,
@@ -72,6 +79,9 @@ pub(crate) fn tracked_file_system(db: &dyn Db) -> &dyn FileSystem {
 pub trait Db: salsa::Database {
     /// Any path has a file, so that a failed search is redone when the file appears.
     fn file(&self, path: &Path) -> File;
+
+    /// When a file was last written. A query can thus depend on a file whose text is not kept.
+    fn modified(&self, path: &Path) -> Option<SystemTime>;
 
     /// Untracked: what is read from it is no dependency of the running query.
     fn file_system(&self) -> &dyn FileSystem;
@@ -106,6 +116,7 @@ pub struct Database {
     file_system: Arc<dyn FileSystem>,
     /// By every spelling that was asked for, with the metadata from just before the file was read.
     files: Arc<DashMap<PathBuf, (File, Option<Metadata>), FxBuildHasher>>,
+    timestamps: Arc<DashMap<PathBuf, Timestamp, FxBuildHasher>>,
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
     evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
     latest_parses: Arc<LatestParses>,
@@ -137,6 +148,16 @@ impl Db for Database {
         let known = *self.files.entry(real_path.clone()).or_insert_with(read_first);
         self.files.insert(path.to_owned(), known);
         known.0
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        let read_first = || {
+            Timestamp::builder(self.file_system.modified(path))
+                .durability(Durability::HIGH)
+                .new(self)
+        };
+        let timestamp = *self.timestamps.entry(path.to_owned()).or_insert_with(read_first);
+        timestamp.modified(self)
     }
 
     fn file_system(&self) -> &dyn FileSystem {
@@ -188,6 +209,7 @@ impl Database {
             storage: salsa::Storage::default(),
             file_system,
             files: Arc::default(),
+            timestamps: Arc::default(),
             unsaved: Arc::default(),
             evaluations: Arc::default(),
             latest_parses: Arc::default(),
@@ -236,7 +258,14 @@ impl Database {
             self.unwind_if_revision_cancelled();
             *old == Some(Metadata::File { stamp: None }) || *old != self.file_system.metadata(path)
         });
-        known.into_iter().map(|(path, _)| path).collect()
+        let touched = self.stale_timestamps().into_iter().map(|(path, _)| path);
+        known.into_iter().map(|(path, _)| path).chain(touched).collect()
+    }
+
+    fn stale_timestamps(&self) -> Vec<(PathBuf, Timestamp)> {
+        let mut known: Vec<_> = self.timestamps.iter().map(|it| (it.key().clone(), *it)).collect();
+        known.retain(|(path, old)| old.modified(self) != self.file_system.modified(path));
+        known
     }
 
     /// Reads again the files at `paths` and all that are stale. Returns whether anything changed.
@@ -256,6 +285,12 @@ impl Database {
             files.insert(file);
         }
         let mut text_changed = false;
+        for (path, timestamp) in self.stale_timestamps() {
+            let modified = self.file_system.modified(&path);
+            self.cancel_readers();
+            timestamp.set_modified(self).with_durability(Durability::HIGH).to(modified);
+            text_changed = true;
+        }
         for file in files {
             let was_readable = file.readable(self);
             text_changed |= self.reload(file);

@@ -1,6 +1,12 @@
 //! What a project's build does with TableGen. Each kind of build file is read into one [`Build`].
 
+mod bazel;
 mod command;
+mod database;
+#[cfg(test)]
+mod fixture;
+mod ninja;
+mod note;
 
 use std::path::PathBuf;
 

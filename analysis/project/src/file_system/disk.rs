@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::hash::BuildHasher;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use ignore::{DirEntry, WalkBuilder};
 use rustc_hash::FxBuildHasher;
@@ -48,6 +48,18 @@ impl FileSystem for Disk {
         // A file in `/proc` can report a length of 0 and never end.
         File::open(path)?.take(len).read_to_end(&mut bytes)?;
         Ok(encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into())
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead>> {
+        let found = path.metadata()?;
+        if !found.is_file() {
+            return Err(io::Error::other("it is a folder, a pipe or a device"));
+        }
+        Ok(Box::new(BufReader::with_capacity(64 << 10, File::open(path)?.take(found.len()))))
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        path.metadata().ok()?.modified().ok()
     }
 
     fn list(&self, folder: &Path) -> Paths<'_> {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::hash::BuildHasher;
-use std::io::{self, ErrorKind};
+use std::io::{self, BufRead, Cursor, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use parking_lot::RwLock;
 use rustc_hash::FxBuildHasher;
@@ -14,31 +15,47 @@ use super::{FileSystem, Metadata, Paths};
 
 /// Clones share their files. A folder exists if a file is below it, and `/` is the current one.
 #[derive(Clone, Default)]
-pub struct MemoryFileSystem(Arc<RwLock<BTreeMap<PathBuf, Arc<str>>>>);
+pub struct MemoryFileSystem {
+    texts: Arc<RwLock<BTreeMap<PathBuf, Arc<str>>>>,
+    /// The paths in the order in which they were written, which stands in for a clock.
+    writes: Arc<RwLock<Vec<PathBuf>>>,
+}
 
 impl MemoryFileSystem {
     pub fn write(&self, path: impl AsRef<Path>, text: &str) {
-        self.0.write().insert(self.canonical(path.as_ref()), text.into());
+        let path = self.canonical(path.as_ref());
+        self.texts.write().insert(path.clone(), text.into());
+        self.writes.write().push(path);
     }
 }
 
 impl FileSystem for MemoryFileSystem {
     fn metadata(&self, path: &Path) -> Option<Metadata> {
-        let text = self.0.read().get(&self.canonical(path)).cloned();
+        let text = self.texts.read().get(&self.canonical(path)).cloned();
         let file = text.map(|text| Metadata::File { stamp: Some(FxBuildHasher.hash_one(text)) });
         file.or_else(|| self.list(path).next().map(|_| Metadata::Folder))
     }
 
     fn read(&self, path: &Path) -> io::Result<Arc<str>> {
-        let text = self.0.read().get(&self.canonical(path)).cloned();
+        let text = self.texts.read().get(&self.canonical(path)).cloned();
         text.ok_or_else(|| match self.metadata(path) {
             Some(_) => io::Error::other("it is a folder"),
             None => ErrorKind::NotFound.into(),
         })
     }
 
+    fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead>> {
+        Ok(Box::new(Cursor::new(Arc::<[u8]>::from(self.read(path)?))))
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        let path = self.canonical(path);
+        let position = self.writes.read().iter().rposition(|written| *written == path)?;
+        Some(SystemTime::UNIX_EPOCH + Duration::from_secs(position as u64))
+    }
+
     fn list(&self, folder: &Path) -> Paths<'_> {
-        let (files, prefix) = (self.0.read(), self.canonical(folder));
+        let (files, prefix) = (self.texts.read(), self.canonical(folder));
         let names = files.keys().filter_map(|file| file.strip_prefix(&prefix).ok()?.iter().next());
         Box::new(BTreeSet::from_iter(names.map(|name| folder.join(name))).into_iter())
     }

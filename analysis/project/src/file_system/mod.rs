@@ -4,9 +4,10 @@ mod disk;
 mod memory;
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
@@ -22,6 +23,12 @@ pub trait FileSystem: Send + Sync {
 
     /// The error is `NotFound` only if nothing is at `path`, not even a broken link.
     fn read(&self, path: &Path) -> io::Result<Arc<str>>;
+
+    /// For a file that may be too large for [`FileSystem::read`].
+    fn open(&self, path: &Path) -> io::Result<Box<dyn BufRead>>;
+
+    /// When the file was last written.
+    fn modified(&self, path: &Path) -> Option<SystemTime>;
 
     /// The entries of a folder, in any order.
     fn list(&self, folder: &Path) -> Paths<'_>;

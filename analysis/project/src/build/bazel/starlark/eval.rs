@@ -1,0 +1,471 @@
+//! Runs a module, and collects its calls of rules.
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::ast::{Argument, Clause, Expr, Function, Module, Operator, Statement};
+use super::builtins::Arguments;
+use super::heap::{Data, Exhausted, Heap, Result, Value};
+
+/// For expressions, blocks, calls and loads together.
+const MAX_DEPTH: usize = 200;
+/// What a question to the host costs.
+const FILE_STEPS: usize = 200;
+
+/// The world outside the language.
+pub(crate) trait Host<'a> {
+    /// Tells modules apart, and is where their labels start.
+    type Origin: Clone + PartialEq;
+
+    /// The attributes of rules that are worth evaluating.
+    const ATTRIBUTES: &'static [&'static str];
+
+    /// `None` leaves the module's symbols known only by name.
+    fn load(&mut self, from: &Self::Origin, label: &str) -> Option<(Self::Origin, &'a Module)>;
+
+    /// `None` if the answer is unknown.
+    fn glob(&mut self, include: &[&str], exclude: &[&str]) -> Option<Vec<String>>;
+
+    fn package_name(&self) -> &str;
+}
+
+/// A call, with named arguments, of something that has no definition here.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct RuleCall {
+    /// Empty if unknown.
+    pub(crate) rule: SmolStr,
+    attributes: Vec<(SmolStr, Data)>,
+    has_unknown_attributes: bool,
+}
+
+impl RuleCall {
+    pub(crate) fn get(&self, name: &str) -> &Data {
+        let absent = if self.has_unknown_attributes { &Data::Unknown } else { &Data::None };
+        self.attributes.iter().find(|it| it.0 == name).map_or(absent, |it| &it.1)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.attributes.iter().any(|it| it.0 == name)
+    }
+}
+
+/// The calls, and whether the module ran to its end within the limits.
+pub(crate) fn evaluate<'a, H: Host<'a>>(
+    host: &mut H,
+    origin: H::Origin,
+    module: &'a Module,
+) -> (Vec<RuleCall>, bool) {
+    let (heap, modules, functions, frame, calls) = Default::default();
+    let mut evaluator = Evaluator { host, heap, modules, functions, frame, calls, depth: 0 };
+    let is_finished = evaluator.module(origin, module).is_ok();
+    (evaluator.calls, is_finished)
+}
+
+type Scope = FxHashMap<SmolStr, Value>;
+
+struct Evaluator<'a, 'h, H: Host<'a>> {
+    host: &'h mut H,
+    heap: Heap,
+    /// With their global variables.
+    modules: Vec<(H::Origin, Scope)>,
+    /// With the module that defines each.
+    functions: Vec<(&'a Function, usize)>,
+    frame: Frame,
+    calls: Vec<RuleCall>,
+    depth: usize,
+}
+
+#[derive(Default)]
+struct Frame {
+    module: usize,
+    /// That of the function, if any, and then those of comprehensions.
+    scopes: Vec<Scope>,
+}
+
+#[derive(PartialEq)]
+enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Value),
+}
+
+impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
+    fn module(&mut self, origin: H::Origin, module: &'a Module) -> Result<usize> {
+        self.heap.spend(self.modules.len())?;
+        if let Some(index) = self.modules.iter().position(|it| it.0 == origin) {
+            return Ok(index);
+        }
+        let index = self.modules.len();
+        self.modules.push((origin, Scope::default()));
+        self.run(Frame { module: index, scopes: Vec::new() }, &module.statements)?;
+        Ok(index)
+    }
+
+    fn run(&mut self, frame: Frame, body: &'a [Statement]) -> Result<Flow> {
+        let caller = std::mem::replace(&mut self.frame, frame);
+        let flow = self.block(body)?;
+        self.frame = caller;
+        Ok(flow)
+    }
+
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(Exhausted);
+        }
+        self.heap.spend(1)?;
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        self.frame.scopes.last_mut().unwrap_or(&mut self.modules[self.frame.module].1)
+    }
+
+    fn block(&mut self, statements: &'a [Statement]) -> Result<Flow> {
+        for statement in statements {
+            match self.nested(|this| this.statement(statement))? {
+                Flow::Next => {}
+                flow => return Ok(flow),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Result<Flow> {
+        match statement {
+            Statement::Expr(expr) => _ = self.expr(expr)?,
+            Statement::Assign { target, value } => {
+                let value = self.expr(value)?;
+                self.assign(target, value)?;
+            }
+            Statement::Update { target, operator, value } => {
+                let (old, operand) = (self.expr(target)?, self.expr(value)?);
+                let value = self.heap.binary(*operator, &old, &operand)?;
+                self.assign(target, value)?;
+            }
+            Statement::If(arms) => return self.branch(arms),
+            Statement::For { target, items, body } => {
+                for item in self.items(items)? {
+                    self.assign(target, item)?;
+                    match self.block(body)? {
+                        Flow::Next | Flow::Continue => {}
+                        Flow::Break => break,
+                        flow @ Flow::Return(_) => return Ok(flow),
+                    }
+                }
+            }
+            Statement::Def(function) => {
+                let value = Value::Function(self.functions.len());
+                self.functions.push((function, self.frame.module));
+                self.scope().insert(function.name.clone(), value);
+            }
+            Statement::Return(value) => return self.expr(value).map(Flow::Return),
+            Statement::Break => return Ok(Flow::Break),
+            Statement::Continue => return Ok(Flow::Continue),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn branch(&mut self, arms: &'a [(Expr, Vec<Statement>)]) -> Result<Flow> {
+        for (index, (condition, body)) in arms.iter().enumerate() {
+            match self.truth(condition)? {
+                Some(true) => return self.block(body),
+                Some(false) => {}
+                None => return self.both_branches(body, &arms[index + 1..]),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    /// The variables on which the two disagree become unknown.
+    fn both_branches(
+        &mut self,
+        body: &'a [Statement],
+        others: &'a [(Expr, Vec<Statement>)],
+    ) -> Result<Flow> {
+        let before = self.scope().clone();
+        self.heap.spend(before.len())?;
+        let first = self.block(body)?;
+        let after_first = std::mem::replace(self.scope(), before);
+        let second = self.nested(|this| this.branch(others))?;
+        for (name, value) in after_first {
+            let merged = self.scope().entry(name).or_insert_with(|| value.clone());
+            if *merged != value {
+                *merged = Value::Unknown;
+            }
+        }
+        Ok(match (first, second) {
+            (first, second) if first == second => first,
+            (Flow::Return(_), Flow::Return(_)) => Flow::Return(Value::Unknown),
+            _ => Flow::Next,
+        })
+    }
+
+    fn assign(&mut self, target: &'a Expr, value: Value) -> Result<()> {
+        self.heap.spend(1)?;
+        match target {
+            Expr::Name(name) => _ = self.scope().insert(name.clone(), value),
+            Expr::List(targets) => {
+                let mut items = self.heap.items(&value)?.into_iter();
+                for target in targets {
+                    self.assign(target, items.next().unwrap_or(Value::Unknown))?;
+                }
+            }
+            Expr::Binary(Operator::Index, operands) => match self.all(operands)? {
+                [Value::Dict(dict), key] => self.heap.insert(dict, key, value)?,
+                [Value::List(list), _] => self.heap.lists[list] = vec![Value::Unknown],
+                _ => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn all<const N: usize>(&mut self, exprs: &'a [Expr; N]) -> Result<[Value; N]> {
+        let mut values = [const { Value::Unknown }; N];
+        for (value, expr) in values.iter_mut().zip(exprs) {
+            *value = self.expr(expr)?;
+        }
+        Ok(values)
+    }
+
+    fn items(&mut self, expr: &'a Expr) -> Result<Vec<Value>> {
+        self.expr(expr).and_then(|value| self.heap.items(&value))
+    }
+
+    fn entries(&mut self, expr: &'a Expr) -> Result<Vec<(Value, Value)>> {
+        self.expr(expr).and_then(|value| self.heap.entries(&value))
+    }
+
+    fn truth(&mut self, expr: &'a Expr) -> Result<Option<bool>> {
+        self.expr(expr).map(|value| self.heap.truth(&value))
+    }
+
+    fn expr(&mut self, expr: &'a Expr) -> Result<Value> {
+        self.nested(|this| this.value_of(expr))
+    }
+
+    fn value_of(&mut self, expr: &'a Expr) -> Result<Value> {
+        Ok(match expr {
+            Expr::Unknown => Value::Unknown,
+            Expr::None => Value::None,
+            Expr::Bool(truth) => Value::Bool(*truth),
+            Expr::Int(number) => Value::Int(*number),
+            Expr::Str(text) => Value::Str(text.clone()),
+            Expr::Name(name) => {
+                let scopes = self.frame.scopes.iter().rev();
+                let mut scopes = scopes.chain([&self.modules[self.frame.module].1]);
+                let value = scopes.find_map(|scope| scope.get(name)).cloned();
+                value.unwrap_or_else(|| Value::Opaque(name.clone()))
+            }
+            Expr::List(items) => {
+                let items = items.iter().map(|item| self.expr(item)).collect::<Result<_>>()?;
+                self.heap.list(items)?
+            }
+            Expr::Dict(pairs) => self.entries(pairs).and_then(|entries| self.heap.dict(entries))?,
+            Expr::Comprehension(body, clauses) => {
+                let mut items = Vec::new();
+                self.frame.scopes.push(Scope::default());
+                self.comprehension(body, clauses, &mut items)?;
+                self.frame.scopes.pop();
+                self.heap.list(items)?
+            }
+            Expr::Attribute(object, name) => {
+                let object = self.expr(object)?;
+                self.attribute(&object, name)?.unwrap_or(Value::Unknown)
+            }
+            Expr::Slice(parts) => {
+                let [value, start, end] = self.all(parts)?;
+                self.heap.slice(&value, &start, &end)?
+            }
+            Expr::Call(callee, arguments) => self.call(callee, arguments)?,
+            Expr::Not(operand) => {
+                self.truth(operand)?.map_or(Value::Unknown, |it| Value::Bool(!it))
+            }
+            Expr::Binary(operator @ (Operator::And | Operator::Or), operands) => {
+                let left = self.expr(&operands[0])?;
+                match self.heap.truth(&left) {
+                    Some(truth) if truth == (*operator == Operator::Or) => left,
+                    Some(_) => self.expr(&operands[1])?,
+                    None => Value::Unknown,
+                }
+            }
+            Expr::Binary(operator, operands) => {
+                let [left, right] = self.all(operands)?;
+                self.heap.binary(*operator, &left, &right)?
+            }
+            Expr::Conditional(parts) => match self.truth(&parts[1])? {
+                Some(truth) => self.expr(&parts[if truth { 0 } else { 2 }])?,
+                None => {
+                    let (then, otherwise) = (self.expr(&parts[0])?, self.expr(&parts[2])?);
+                    self.heap
+                        .select([self.heap.arms(&then), self.heap.arms(&otherwise)].concat())?
+                }
+            },
+        })
+    }
+
+    fn comprehension(
+        &mut self,
+        body: &'a Expr,
+        clauses: &'a [Clause],
+        items: &mut Vec<Value>,
+    ) -> Result<()> {
+        let Some((clause, rest)) = clauses.split_first() else {
+            items.push(self.expr(body)?);
+            return Ok(());
+        };
+        self.nested(|this| match clause {
+            Clause::If(condition) if this.truth(condition)? == Some(false) => Ok(()),
+            Clause::If(_) => this.comprehension(body, rest, items),
+            Clause::For { target, items: source } => {
+                this.items(source)?.into_iter().try_for_each(|item| {
+                    this.assign(target, item)?;
+                    this.comprehension(body, rest, items)
+                })
+            }
+        })
+    }
+
+    /// A field of a struct, or a member of a module that is not loaded.
+    fn attribute(&mut self, object: &Value, name: &SmolStr) -> Result<Option<Value>> {
+        Ok(match object {
+            Value::Opaque(module) if module == "native" => Some(Value::Opaque(name.clone())),
+            Value::Opaque(module) => {
+                self.heap.spend_bytes(module.len() + name.len())?;
+                Some(Value::Opaque(format!("{module}.{name}").into()))
+            }
+            Value::Dict(dict) => {
+                let position = self.heap.position(*dict, &Value::Str(name.clone()))?;
+                position.map(|index| self.heap.dicts[*dict][index].1.clone())
+            }
+            _ => None,
+        })
+    }
+
+    fn call(&mut self, callee: &'a Expr, arguments: &'a [Argument]) -> Result<Value> {
+        let callee = match callee {
+            Expr::Attribute(object, name) => {
+                let object = self.expr(object)?;
+                match self.attribute(&object, name)? {
+                    Some(callee @ (Value::Function(_) | Value::Opaque(_))) => callee,
+                    _ => {
+                        let arguments = self.arguments(arguments)?;
+                        return self.heap.method(&object, name, &arguments);
+                    }
+                }
+            }
+            _ => self.expr(callee)?,
+        };
+        let arguments = self.arguments(arguments)?;
+        let name = match callee {
+            Value::Function(function) => return self.call_function(function, arguments),
+            Value::Opaque(name) => name,
+            _ => SmolStr::default(),
+        };
+        match name.as_str() {
+            "load" => self.load(arguments).map(|()| Value::None),
+            "glob" => self.glob(&arguments),
+            "package_name" => Ok(Value::Str(self.host.package_name().into())),
+            _ => match self.heap.function(&name, &arguments)? {
+                Some(value) => Ok(value),
+                None => self.call_rule(name, arguments).map(|()| Value::Unknown),
+            },
+        }
+    }
+
+    fn arguments(&mut self, arguments: &'a [Argument]) -> Result<Arguments> {
+        let mut values = Arguments::default();
+        for argument in arguments {
+            match argument {
+                Argument::Positional(value) => values.positional.push(self.expr(value)?),
+                Argument::Named(name, value) => {
+                    values.named.push((Value::Str(name.clone()), self.expr(value)?));
+                }
+                Argument::AllPositional(list) => values.positional.extend(self.items(list)?),
+                Argument::AllNamed(dict) => values.named.extend(self.entries(dict)?),
+            }
+        }
+        Ok(values)
+    }
+
+    fn call_function(&mut self, function: usize, arguments: Arguments) -> Result<Value> {
+        let (function, module) = self.functions[function];
+        let Arguments { positional, mut named } = arguments;
+        self.heap.spend(function.parameters.len() * (1 + named.len() / 8))?;
+        let has_unknown_names = named.iter().any(|(name, _)| *name == Value::Unknown);
+        let (mut positional, mut scope) = (positional.into_iter(), Scope::default());
+        // Defaults belong to the function's module.
+        let caller = std::mem::replace(&mut self.frame, Frame { module, scopes: Vec::new() });
+        for (name, default) in &function.parameters {
+            let key = Value::Str(name.clone());
+            let given = named.iter().position(|it| it.0 == key).map(|index| named.remove(index).1);
+            let value = match given.or_else(|| positional.next()) {
+                Some(value) => value,
+                None if has_unknown_names => Value::Unknown,
+                None => self.expr(default)?,
+            };
+            scope.insert(name.clone(), value);
+        }
+        self.frame = caller;
+        if let Some(name) = &function.more_positional {
+            scope.insert(name.clone(), self.heap.list(positional.collect())?);
+        }
+        if let Some(name) = &function.more_named {
+            scope.insert(name.clone(), self.heap.dict(named)?);
+        }
+        match self.run(Frame { module, scopes: vec![scope] }, &function.body)? {
+            Flow::Return(value) => Ok(value),
+            _ => Ok(Value::None),
+        }
+    }
+
+    fn call_rule(&mut self, rule: SmolStr, arguments: Arguments) -> Result<()> {
+        let mut call = RuleCall { rule, attributes: Vec::new(), has_unknown_attributes: false };
+        for (name, value) in arguments.named {
+            match name {
+                Value::Str(name) if H::ATTRIBUTES.contains(&name.as_str()) => {
+                    call.attributes.push((name, self.heap.freeze(&value)?));
+                }
+                Value::Str(_) => {}
+                _ => call.has_unknown_attributes = true,
+            }
+        }
+        if !call.attributes.is_empty() {
+            self.calls.push(call);
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, arguments: Arguments) -> Result<()> {
+        let [Value::Str(label), symbols @ ..] = &arguments.positional[..] else { return Ok(()) };
+        self.heap.spend(FILE_STEPS)?;
+        let loaded = self.host.load(&self.modules[self.frame.module].0, label);
+        let module = loaded.map(|(origin, module)| self.module(origin, module)).transpose()?;
+        for pair in symbols.iter().map(|it| (it.clone(), it.clone())).chain(arguments.named) {
+            let (Value::Str(alias), Value::Str(symbol)) = pair else { continue };
+            let value = module.and_then(|module| self.modules[module].1.get(&symbol).cloned());
+            self.scope().insert(alias, value.unwrap_or(Value::Opaque(symbol)));
+        }
+        Ok(())
+    }
+
+    fn glob(&mut self, arguments: &Arguments) -> Result<Value> {
+        self.heap.spend(FILE_STEPS)?;
+        let mut argument = |index: usize, name| {
+            let value = arguments.positional.get(index).or(arguments.named(name));
+            self.heap.freeze(value.unwrap_or(&Value::None))
+        };
+        let (include, exclude) = (argument(0, "include")?, argument(1, "exclude")?);
+        let [include, exclude] =
+            [&include, &exclude].map(|it| it.strings().into_iter().collect::<Option<Vec<_>>>());
+        match include.zip(exclude).and_then(|(include, exclude)| self.host.glob(&include, &exclude))
+        {
+            Some(paths) => self.heap.list(paths.iter().map(|it| Value::Str(it.into())).collect()),
+            None => Ok(Value::Unknown),
+        }
+    }
+}

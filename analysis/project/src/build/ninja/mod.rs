@@ -1,0 +1,76 @@
+//! The exact commands of a configured build, from its `build.ninja`.
+
+mod manifest;
+mod shell;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::TextRange;
+
+use super::note::unreadable;
+use super::{Build, Command, Evidence};
+use crate::db::Db;
+
+const FILE_NAME: &str = "build.ninja";
+
+/// Empty if the file is absent. Leaves out the commands that are stale.
+#[salsa::tracked]
+pub(crate) fn read(db: &dyn Db, build_folder: PathBuf, _key: ()) -> Build {
+    let Some(written) = db.modified(&build_folder.join(FILE_NAME)) else { return Build::default() };
+    let (build, cmake_files) = as_configured(db, build_folder, ());
+    let newer = cmake_files.iter().filter(|path| db.modified(path) > Some(written));
+    let (lists, modules): (Vec<_>, Vec<_>) = newer.partition(|it| it.ends_with("CMakeLists.txt"));
+    let changed: FxHashSet<PathBuf> =
+        lists.iter().filter_map(|list| Some(db.file_system().canonical(list.parent()?))).collect();
+    // A module can reach any command, and a list those of its folder and below. That folder is
+    // among the include folders of a command, also if the root lies elsewhere.
+    let is_stale = |command: &&Command| {
+        let dirs = command.include_dirs.iter().chain([&command.root]);
+        !modules.is_empty() || dirs.flat_map(|dir| dir.ancestors()).any(|it| changed.contains(it))
+    };
+    Build {
+        commands: build.commands.iter().filter(|it| !is_stale(it)).cloned().collect(),
+        generated: build.generated.clone(),
+        notes: build.notes.clone(),
+    }
+}
+
+/// All commands, and the lists and modules that CMake read for them.
+#[salsa::tracked]
+fn as_configured(db: &dyn Db, folder: PathBuf, _key: ()) -> (Build, Vec<PathBuf>) {
+    let manifest = manifest::scan(db, &folder, FILE_NAME);
+    let evidence = Evidence::Ninja(folder.join(FILE_NAME));
+    let mut build = Build::default();
+    let (mut seen, mut real_paths) = (FxHashSet::default(), FxHashMap::default());
+    let mut real = |path: PathBuf| -> PathBuf {
+        real_paths.entry(path).or_insert_with_key(|it| db.file_system().canonical(it)).clone()
+    };
+    // A build with several configurations repeats its commands.
+    for line in manifest.commands.iter().filter(|line| seen.insert(*line)) {
+        for run in shell::tablegen_runs(line, &folder) {
+            let arguments = Vec::from_iter(run.arguments.iter().map(String::as_str));
+            let root = real(run.folder.join(run.root));
+            let mut command = Command::new(root, &arguments, &run.folder, evidence.clone());
+            command.include_dirs = command.include_dirs.into_iter().map(&mut real).collect();
+            build.commands.push(command);
+        }
+    }
+    let outputs = manifest.outputs.iter().map(Path::new);
+    let below = outputs.map(|path| path.strip_prefix(&folder).unwrap_or(path));
+    build.generated = below.filter(|path| path.is_relative()).map(Path::to_owned).collect();
+    build.generated.sort();
+    build.generated.dedup();
+    for (path, error) in &manifest.errors {
+        build.notes.push(unreadable(path, TextRange::default(), &error.to_string()));
+    }
+    // The relative ones are CMake's own output.
+    let sources = manifest.generator_inputs.into_iter().map(PathBuf::from);
+    let is_cmake = |path: &PathBuf| {
+        path.ends_with("CMakeLists.txt")
+            || path.extension() == Some("cmake".as_ref()) && !path.starts_with(&folder)
+    };
+    (build, sources.filter(|path| path.has_root()).filter(is_cmake).collect())
+}
