@@ -1,6 +1,7 @@
 //! What a project's build does with TableGen. Each kind of build file is read into one [`Build`].
 
 mod bazel;
+mod cmake;
 mod command;
 mod database;
 #[cfg(test)]

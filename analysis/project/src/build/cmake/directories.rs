@@ -1,0 +1,209 @@
+//! Which files are run: subfolders, modules, and the lists that we saw nothing add.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use syntax::TextRange;
+
+use super::interpreter::{Directory, Flow, Interpreter};
+use super::parser::{Script, Statement, parse, script};
+use super::text::{
+    BUILD_FOLDER, UNKNOWN, absolute, below, elements, from_path, is_source, split_path,
+};
+use crate::build::Build;
+use crate::db::File;
+
+const LIST: &str = "CMakeLists.txt";
+/// How many folders without a list may stand between a list and one that it adopts.
+const MAX_GAP: usize = 3;
+
+static PRELUDE: LazyLock<Script> = LazyLock::new(|| parse(include_str!("prelude.cmake")));
+
+impl Interpreter<'_> {
+    pub(super) fn run_project(mut self) -> Build {
+        let top = self.top.clone();
+        // In llvm-project, `llvm` has the first list, and the other projects are built inside it.
+        let llvm = absolute(&top, "llvm");
+        let first = if !self.has_list(&top) && self.has_list(&llvm) { llvm } else { top.clone() };
+        self.scopes.push_scope();
+        self.run(&PRELUDE.statements);
+        self.assign("CMAKE_SOURCE_DIR", &first);
+        self.assign("CMAKE_BINARY_DIR", BUILD_FOLDER);
+        self.directory.source = first.clone();
+        self.directory.binary = BUILD_FOLDER.to_owned();
+        self.project(&["Project"]);
+        self.enter(first.clone(), BUILD_FOLDER.to_owned());
+        if first != top
+            && let Some((directory, scopes)) = self.finished.last().cloned()
+        {
+            self.finished.push((Directory { source: top, ..directory }, scopes));
+        }
+        self.adopt_orphans();
+        self.build.generated.sort();
+        self.build.generated.dedup();
+        self.build
+    }
+
+    /// Runs each list that may be added in a way that we cannot follow, or only by the user's
+    /// choice, as if the list above it added it last.
+    fn adopt_orphans(&mut self) {
+        let mut next = 0;
+        while let Some((directory, scopes)) = self.finished.get(next).cloned() {
+            next += 1;
+            let is_project = self.has_list(&directory.source);
+            (self.directory, self.scopes) = (directory, scopes);
+            let parent = self.directory.source.clone();
+            for orphan in self.orphans(&parent, 0) {
+                let inherited = self.directory.include_dirs.clone();
+                self.scopes.push_scope();
+                if self.starts_project(&orphan) && (is_project || self.finished.len() == 1) {
+                    self.assign("CMAKE_SOURCE_DIR", &orphan);
+                    self.directory.include_dirs.push(UNKNOWN.to_owned());
+                }
+                self.add_subdirectory(&[&orphan]);
+                self.scopes.pop();
+                self.directory.include_dirs = inherited;
+            }
+        }
+    }
+
+    /// The nearest folders below `folder` that have a list, if it has not been run.
+    fn orphans(&self, folder: &str, gap: usize) -> Vec<String> {
+        let file_system = self.file_system();
+        let mut children = match self.toward.as_deref().and_then(|it| below(folder, it)) {
+            Some("") => return Vec::new(),
+            Some(rest) => Vec::from_iter(rest.split('/').next().map(|it| absolute(folder, it))),
+            None if self.toward.is_some() || gap > MAX_GAP => return Vec::new(),
+            None => (file_system.list(Path::new(folder)).map(|it| from_path(&it)))
+                .filter(|it| !split_path(it).1.contains('.') && !self.visited.contains(it))
+                .filter(|it| file_system.is_folder(Path::new(it)))
+                .filter(|it| !file_system.holds_any(Path::new(it), &[".git", "CMakeCache.txt"]))
+                .collect(),
+        };
+        children.retain(|child| !self.visited.contains(child));
+        children.sort();
+        let is_test_suite = || file_system.holds_any(Path::new(folder), &["lit.cfg.py", "lit.cfg"]);
+        let looks_deeper = !children.is_empty() && (self.toward.is_some() || !is_test_suite());
+        let nearest = |child: String| match self.has_list(&child) {
+            true => vec![child],
+            false if looks_deeper => self.orphans(&child, gap + 1),
+            false => Vec::new(),
+        };
+        children.into_iter().flat_map(nearest).collect()
+    }
+
+    fn starts_project(&self, folder: &str) -> bool {
+        let statements = &script(self.db, self.list_in(folder)).statements;
+        statements.iter().any(|it| matches!(it, Statement::Call(call) if call.name == "project"))
+    }
+
+    fn has_list(&self, folder: &str) -> bool {
+        self.file_system().holds_any(Path::new(folder), &[LIST])
+    }
+
+    pub(super) fn list_in(&self, folder: &str) -> File {
+        self.db.file(&Path::new(folder).join(LIST))
+    }
+
+    pub(super) fn add_subdirectory(&mut self, words: &[&str]) {
+        let [source, ref rest @ ..] = *words else { return };
+        let source = self.source_path(source);
+        let is_wanted = match &self.toward {
+            Some(toward) => below(&source, toward).is_some(),
+            None => below(&self.top, &source).is_some(),
+        };
+        if !is_wanted || !is_source(&source) || self.visited.contains(&source) {
+            return;
+        }
+        let binary = match rest.first() {
+            Some(&binary) if binary != "EXCLUDE_FROM_ALL" && binary != "SYSTEM" => binary,
+            _ => below(&self.directory.source, &source).unwrap_or(split_path(&source).1),
+        };
+        let binary = absolute(&self.directory.binary, binary);
+        // A link may lead back to a folder above.
+        let real = self.list_in(&source).folder(self.db);
+        let is_link = real != Path::new(&source) && self.visited.contains(&from_path(real));
+        if self.has_list(&source) && !is_link && !self.is_exhausted() {
+            self.enter(source, binary);
+        }
+    }
+
+    fn enter(&mut self, source: String, binary: String) {
+        let list = self.list_in(&source);
+        self.visited.extend([source.clone(), from_path(list.folder(self.db))]);
+        self.scopes.push_scope();
+        self.reads.is_assumed = false;
+        self.assign("CMAKE_CURRENT_SOURCE_DIR", &source);
+        self.assign("CMAKE_CURRENT_BINARY_DIR", &binary);
+        self.name_current_list(&absolute(&source, LIST));
+        let include_dirs = self.directory.include_dirs.clone();
+        let inner = Directory { source, binary, include_dirs, ..Directory::default() };
+        let outer = std::mem::replace(&mut self.directory, inner);
+        let call_stack = std::mem::take(&mut self.call_stack);
+        if !list.readable(self.db) && self.has_list(&self.directory.source) {
+            self.note(list, TextRange::default(), "it cannot be opened");
+        }
+        self.run_file(list);
+        self.finish_steps();
+        self.call_stack = call_stack;
+        let inner = std::mem::replace(&mut self.directory, outer);
+        self.finished.push((inner, self.scopes.clone()));
+        self.scopes.pop();
+    }
+
+    fn name_current_list(&mut self, path: &str) {
+        self.assign("CMAKE_CURRENT_LIST_FILE", path);
+        self.assign("CMAKE_CURRENT_LIST_DIR", split_path(path).0);
+    }
+
+    /// A module that is not found is CMake's own, or comes with a package.
+    pub(super) fn include(&mut self, words: &[&str]) {
+        let [name, ..] = *words else { return };
+        let module_path = self.read_own("CMAKE_MODULE_PATH");
+        let modules = elements(&module_path).map(|folder| format!("{folder}/{name}.cmake"));
+        let found = (modules.filter(|_| !name.ends_with(".cmake")).chain([name.to_owned()]))
+            .map(|path| self.source_path(&path))
+            .filter(|path| {
+                is_source(path) && self.file_system().metadata(Path::new(path)).is_some()
+            })
+            .map(|path| (self.db.file(Path::new(&path)), path))
+            .find(|(file, _)| file.readable(self.db));
+        let Some((file, path)) = found.filter(|(file, _)| !self.include_stack.contains(file))
+        else {
+            return;
+        };
+        self.reads.is_assumed = false;
+        let outer = self.read("CMAKE_CURRENT_LIST_FILE");
+        self.name_current_list(&path);
+        self.run_file(file);
+        self.reads.is_assumed = false;
+        self.name_current_list(&outer);
+    }
+
+    pub(super) fn include_guard(&mut self) -> Flow {
+        let is_new = self.include_stack.last().is_none_or(|file| self.include_guards.insert(*file));
+        if is_new { Flow::Next } else { Flow::Return }
+    }
+
+    pub(super) fn include_directories(&mut self, words: &[&str]) {
+        let mut folders = Vec::from_iter(
+            (words.iter().flat_map(|word| elements(word)))
+                .filter(|word| !matches!(*word, "" | "BEFORE" | "AFTER" | "SYSTEM"))
+                .filter(|word| !word.starts_with("$<INSTALL_INTERFACE:"))
+                .map(|word| self.source_path(without_generator_expression(word))),
+        );
+        let known = &mut self.directory.include_dirs;
+        if words.contains(&"BEFORE") {
+            folders.reverse();
+            known.splice(..0, folders);
+        } else {
+            known.extend(folders);
+        }
+        self.charge(self.directory.include_dirs.iter().map(String::len).sum());
+    }
+}
+
+fn without_generator_expression(word: &str) -> &str {
+    let inner = word.strip_prefix("$<BUILD_INTERFACE:").and_then(|it| it.strip_suffix('>'));
+    Some(inner.unwrap_or(word)).filter(|it| !it.contains("$<")).unwrap_or(UNKNOWN)
+}

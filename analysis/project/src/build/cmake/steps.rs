@@ -1,0 +1,206 @@
+//! The commands that run TableGen, or write `.td` files.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::interpreter::Interpreter;
+use super::text::{
+    BUILD_FOLDER, UNKNOWN, absolute, after, below, elements, from_path, is_known, is_source,
+    mentions_tablegen,
+};
+use crate::build::{Command, Evidence};
+
+const ROOT: &str = "LLVM_TARGET_DEFINITIONS";
+/// Those of `add_custom_command` and `add_custom_target`.
+const KEYWORDS: &[&str] = &[
+    "APPEND",
+    "BYPRODUCTS",
+    "COMMAND",
+    "COMMAND_EXPAND_LISTS",
+    "COMMENT",
+    "DEPENDS",
+    "DEPFILE",
+    "IMPLICIT_DEPENDS",
+    "JOB_POOL",
+    "MAIN_DEPENDENCY",
+    "OUTPUT",
+    "SOURCES",
+    "USES_TERMINAL",
+    "VERBATIM",
+    "WORKING_DIRECTORY",
+];
+
+impl Interpreter<'_> {
+    /// LLVM's `tablegen(PROJECT OUTPUT FLAG… [DEPENDS …] [EXTRA_INCLUDES …])`.
+    pub(super) fn tablegen(&mut self, words: &[&str]) {
+        let [_project, output, ref rest @ ..] = *words else { return };
+        let (mut flags, mut folders) = (Vec::new(), vec![self.directory.source.clone()]);
+        let rest = Vec::from_iter(rest.iter().flat_map(|word| elements(word)));
+        for section in sections(&rest, &["DEPENDS", "EXTRA_INCLUDES"]) {
+            match section {
+                ["DEPENDS", ..] => {}
+                ["EXTRA_INCLUDES", extra @ ..] => {
+                    folders.extend(extra.iter().map(|it| it.to_string()))
+                }
+                _ => flags.extend(section.iter().map(|it| it.to_string())),
+            }
+        }
+        folders.extend(self.directory.include_dirs.iter().cloned());
+        flags.extend(folders.iter().filter(|it| !it.is_empty()).map(|it| format!("-I{it}")));
+        flags.extend(elements(&self.read_own("LLVM_TABLEGEN_FLAGS")).map(String::from));
+        flags.extend(["-o".to_owned(), output.to_owned()]);
+        self.add_output(output);
+        let (flags, folder) =
+            (Vec::from_iter(flags.iter().map(String::as_str)), self.directory.binary.clone());
+        for root in self.current_roots() {
+            self.add_step(&root, &flags, &folder);
+        }
+    }
+
+    fn current_roots(&mut self) -> Vec<String> {
+        let alternative = self.variable(ROOT).and_then(|it| it.alternative.clone());
+        [self.read(ROOT)].into_iter().chain(alternative).map(|it| self.source_path(&it)).collect()
+    }
+
+    pub(super) fn custom_command(&mut self, words: &[&str]) {
+        let folder = after(words, "WORKING_DIRECTORY").unwrap_or(".");
+        let folder = absolute(&self.directory.binary, folder);
+        let words = Vec::from_iter(words.iter().flat_map(|word| elements(word)));
+        for section in sections(&words, KEYWORDS) {
+            match section {
+                ["OUTPUT" | "BYPRODUCTS", outputs @ ..] => {
+                    outputs.iter().for_each(|output| self.add_output(output));
+                }
+                ["COMMAND", "ARGS", ..] => {}
+                ["COMMAND", program, arguments @ ..] => self.program(program, arguments, &folder),
+                _ => {}
+            }
+        }
+    }
+
+    fn program(&mut self, program: &str, arguments: &[&str], folder: &str) {
+        let end = arguments.iter().position(|it| matches!(*it, ">" | "|" | "&&"));
+        let mut flags = arguments[..end.unwrap_or(arguments.len())].to_vec();
+        flags.retain(|it| *it != "ARGS");
+        let is_generator = |it: &&str| it.starts_with("-gen-") || it.starts_with("--gen-");
+        let is_script = flags.first().is_some_and(|it| it.ends_with(".py") || *it == "-E");
+        let is_tablegen = mentions_tablegen(program.rsplit('/').next().unwrap_or(program))
+            || flags.iter().any(is_generator)
+            || !is_known(program) && flags.iter().any(|it| it.starts_with("-I"));
+        let is_root = |&index: &usize| {
+            let is_output = index > 0 && flags[index - 1] == "-o";
+            flags[index].ends_with(".td") && !flags[index].starts_with('-') && !is_output
+        };
+        if is_tablegen
+            && !is_script
+            && let Some(index) = (0..flags.len()).find(is_root)
+        {
+            let root = absolute(folder, flags.remove(index));
+            self.add_step(&root, &flags, folder);
+        }
+    }
+
+    /// A command that another project defines. We can tell its root at most.
+    pub(super) fn foreign_command(&mut self, name: &str, words: &[&str]) {
+        let named = words.iter().filter(|it| it.ends_with(".td")).map(|it| it.to_string());
+        let mut roots = Vec::from_iter(named);
+        if roots.is_empty() && mentions_tablegen(name) {
+            roots = self.current_roots();
+        } else if roots.is_empty() {
+            roots.extend(words.first().map(|stem| format!("{stem}.td")));
+        }
+        let folders = [&self.directory.source].into_iter().chain(&self.directory.include_dirs);
+        let flags = Vec::from_iter(folders.map(|it| format!("-I{it}")));
+        let flags = Vec::from_iter(flags.iter().map(String::as_str).chain([UNKNOWN]));
+        for root in roots {
+            self.add_step(&self.source_path(&root), &flags, BUILD_FOLDER);
+        }
+    }
+
+    pub(super) fn configure_file(&mut self, words: &[&str]) {
+        if let [_input, output, ..] = words {
+            self.add_output(output);
+        }
+    }
+
+    pub(super) fn add_output(&mut self, path: &str) {
+        if path.ends_with(".td") {
+            let path = absolute(&self.directory.binary, path);
+            let path = below(BUILD_FOLDER, &path).filter(|it| is_known(it));
+            self.build.generated.extend(path.map(PathBuf::from));
+        }
+    }
+
+    /// `root` is absolute, and `folder` is where the program runs.
+    fn add_step(&mut self, root: &str, flags: &[&str], folder: &str) {
+        self.directory.has_unknown_steps |= !is_known(root);
+        if !is_source(root) || !root.ends_with(".td") {
+            return;
+        }
+        let root = self.db.file(Path::new(root));
+        if !root.readable(self.db) || !self.charge(flags.iter().map(|it| 16 + it.len()).sum()) {
+            return;
+        }
+        // The shell would remove the quotes.
+        let flags = Vec::from_iter(flags.iter().map(|it| it.replace('"', "")));
+        let flags = Vec::from_iter(flags.iter().map(String::as_str).filter(|it| !it.is_empty()));
+        let evidence = Evidence::Cmake(self.list_in(&self.directory.source).path(self.db).into());
+        let mut command = Command::new(root.path(self.db).into(), &flags, Path::new(""), evidence);
+
+        let is_plain = |text: &str| is_known(text) && !text.contains("$<");
+        let step = command.step.as_ref().map(ToString::to_string).unwrap_or_default();
+        let may_hide_flags =
+            step.split(' ').any(|it| it.starts_with(UNKNOWN) || it.starts_with("$<"));
+        command
+            .step
+            .take_if(|_| !is_plain(&step) || !command.defines.iter().all(|it| is_plain(it)));
+        command.defines.retain(|it| is_plain(it));
+        command.output =
+            command.output.map(|it| from_path(&it)).filter(|it| is_plain(it)).map(|it| {
+                below(&self.directory.binary, &it)
+                    .or(below(BUILD_FOLDER, &it))
+                    .unwrap_or(&it)
+                    .into()
+            });
+        let folders = std::mem::take(&mut command.include_dirs);
+        let folders = Vec::from_iter(folders.iter().map(|it| absolute(folder, &from_path(it))));
+        command.knows_all_dirs = !may_hide_flags && folders.iter().all(|it| is_plain(it));
+        for folder in folders.iter().filter(|it| is_source(it) && is_plain(it)) {
+            let folder = self.canonical(folder);
+            if !command.include_dirs.contains(&folder) {
+                command.include_dirs.push(folder);
+            }
+        }
+        self.directory.commands.push(command);
+    }
+
+    fn canonical(&mut self, path: &str) -> PathBuf {
+        let file_system = self.file_system();
+        let entry = self.canonical_paths.entry(path.to_owned());
+        entry.or_insert_with(|| file_system.canonical(Path::new(path))).clone()
+    }
+
+    /// Moves the folder's commands to the build. Several arms may have given the same one.
+    pub(super) fn finish_steps(&mut self) {
+        let mut commands = std::mem::take(&mut self.directory.commands);
+        if self.directory.has_unknown_steps {
+            let unknown = |it: &Command| Command { step: None, output: None, ..it.clone() };
+            commands.extend(Vec::from_iter(commands.iter().map(unknown)));
+        }
+        let mut seen = FxHashSet::default();
+        let key = |it: &Command| {
+            (it.root.clone(), it.step.clone(), it.defines.clone(), it.output.clone())
+        };
+        commands.retain(|command| seen.insert(key(command)));
+        self.build.commands.extend(commands);
+    }
+}
+
+/// Splits `words` before each keyword.
+fn sections<'a, 'w>(
+    words: &'a [&'w str],
+    keywords: &[&str],
+) -> impl Iterator<Item = &'a [&'w str]> {
+    words.chunk_by(|_, next| !keywords.contains(next))
+}

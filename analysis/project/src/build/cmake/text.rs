@@ -1,0 +1,83 @@
+//! CMake's one type. Lists and paths are text, and two control characters stand for what only a
+//! configuration can tell, so they survive pasting and passing.
+
+use std::path::Path;
+
+/// Stands for any text.
+pub(super) const UNKNOWN: &str = "\u{1}";
+pub(super) const BUILD_FOLDER: &str = "/\u{2}";
+/// A longer value is unknown.
+pub(super) const MAX_TEXT_BYTES: usize = 1 << 20;
+
+pub(super) fn is_known(text: &str) -> bool {
+    !text.contains('\u{1}')
+}
+
+pub(super) fn or_unknown(text: Option<String>) -> String {
+    text.unwrap_or_else(|| UNKNOWN.to_owned())
+}
+
+/// Whether `count` copies of `text` stay within reason.
+pub(super) fn can_repeat(text: &str, count: usize) -> bool {
+    text.len().saturating_mul(count) <= 16 * MAX_TEXT_BYTES
+}
+
+/// The elements of a list, empty ones too.
+pub(super) fn elements(list: &str) -> impl Iterator<Item = &str> {
+    let mut previous = ' ';
+    let is_separator = move |next| std::mem::replace(&mut previous, next) != '\\' && next == ';';
+    list.split(is_separator).filter(move |_| !list.is_empty())
+}
+
+pub(super) fn mentions_tablegen(text: &str) -> bool {
+    let holds =
+        |word: &[u8]| text.as_bytes().windows(word.len()).any(|it| it.eq_ignore_ascii_case(word));
+    holds(b"tblgen") || holds(b"tablegen")
+}
+
+/// The word after `keyword`.
+pub(super) fn after<'a>(words: &[&'a str], keyword: &str) -> Option<&'a str> {
+    words.iter().skip_while(|word| **word != keyword).nth(1).copied()
+}
+
+pub(super) fn from_path(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub(super) fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || Path::new(path).is_absolute()
+}
+
+/// Whether the disk can say what is at this absolute path.
+pub(super) fn is_source(path: &str) -> bool {
+    is_known(path) && !path.starts_with(BUILD_FOLDER)
+}
+
+/// `path` from `base`, without `.` and `..`.
+pub(super) fn absolute(base: &str, path: &str) -> String {
+    let base = if is_absolute(path) || path.starts_with(UNKNOWN) { None } else { Some(base) };
+    let mut all = base.into_iter().chain([path]).flat_map(|it| it.split('/'));
+    let mut parts = Vec::from_iter(all.next());
+    for part in all {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| last.contains(char::is_control)) => {
+                parts.push(UNKNOWN);
+            }
+            ".." => parts.truncate(parts.len().max(2) - 1),
+            _ => parts.push(part),
+        }
+    }
+    if parts == [""] { "/".to_owned() } else { parts.join("/") }
+}
+
+/// The rest of `path`, if it is `folder` or lies below it.
+pub(super) fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// The folder and the name.
+pub(super) fn split_path(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
