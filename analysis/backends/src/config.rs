@@ -3,7 +3,7 @@
 use records::{RecordId, Records};
 
 use crate::generator::Generator;
-use crate::release::Release;
+use crate::release::{Release, Version};
 use crate::schema::td;
 use crate::step::{Step, StepOption};
 
@@ -13,8 +13,8 @@ pub struct BuildFacts {
     pub steps: Vec<Step>,
     /// If false, the build may run more than `steps`.
     pub knows_all_steps: bool,
-    /// The major version of the LLVM whose headers it uses.
-    pub release: Option<u8>,
+    /// That of the LLVM whose headers it uses.
+    pub release: Option<Version>,
 }
 
 /// All that a rule knows besides the records that it reads, and so the cache key of its memos.

@@ -1,6 +1,7 @@
 //! Runs all rules on marked text. `records::fixture::Markup` describes the marks.
 //!
 //! A line such as `// RUN: -gen-emitter` gives a step of the build, which is otherwise inferred.
+//! `// RELEASE: 18` or `// RELEASE: 19git` states the release.
 
 use expect_test::Expect;
 pub(crate) use records::fixture::Fixture;
@@ -8,7 +9,7 @@ use records::threads::on_deep_stack;
 use records::{Diagnostic, Family, Finding};
 
 use crate::registry::{Request, check_records};
-use crate::{BuildFacts, Config, Context, OwnedContext, Step};
+use crate::{BuildFacts, Config, Context, OwnedContext, Step, Version};
 
 /// Asserts that the diagnostics are exactly the marked ones.
 #[track_caller]
@@ -39,12 +40,17 @@ pub(crate) fn findings(fixture: &Fixture, cancellation: &(dyn Fn() + Sync)) -> V
     let commands = lines.filter_map(|line| line.strip_prefix("// RUN: "));
     let steps: Vec<_> =
         commands.map(|it| Step::parse(&Vec::from_iter(it.split(' '))).unwrap()).collect();
-    let config = &Config::new(
-        records,
-        &BuildFacts { knows_all_steps: !steps.is_empty(), steps, release: None },
-    );
+    let release = stated_release(&fixture.markup.files[&fixture.markup.root]);
+    let config =
+        &Config::new(records, &BuildFacts { knows_all_steps: !steps.is_empty(), steps, release });
     let request = Request { records, config, cache, is_being_edited: true, cancellation };
     on_deep_stack(|| check_records(&request, Family::ALL))
+}
+
+fn stated_release(text: &str) -> Option<Version> {
+    let stated = text.lines().find_map(|line| line.strip_prefix("// RELEASE: "))?;
+    let major = stated.trim_end_matches("git").parse().unwrap();
+    Some(Version { major, is_snapshot: stated.ends_with("git") })
 }
 
 pub(crate) fn with_context<T: Send>(text: &str, test: impl FnOnce(Context<'_>) -> T + Send) -> T {

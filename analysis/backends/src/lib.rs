@@ -28,7 +28,7 @@ use self::read::{
     Checked, ReadError, error_free, findings_of, require_values, required, required_records,
     unset_fields,
 };
-pub use self::release::Release;
+pub use self::release::{Release, Version};
 use self::repeats::{distinct, repeats};
 use self::rule::{Check, RootRule, Rule, Subject};
 pub use self::schema::{ods, td};

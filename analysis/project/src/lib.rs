@@ -15,6 +15,7 @@ mod mlir;
 mod parsing;
 mod prefetch;
 mod project_file;
+mod release;
 mod root;
 mod root_selection;
 mod settings;

@@ -102,7 +102,7 @@ fn start_analysis(
         databases: absolute(project.databases),
         workspace_folders: folders,
         steps: Some(build.steps.clone()).filter(|steps| !steps.is_empty()),
-        release: build.llvm_version,
+        release: build.llvm_version.map(Into::into),
         ..Settings::default()
     });
     let analysis = Box::leak(Box::new(host.analysis()));

@@ -4,129 +4,122 @@ differences! {
     llvm:
 
     // Registers
-    COPY_COST_FITS_A_BYTE: 22..,
-    SPILL_STACK_ID_FITS_A_BYTE: 23..,
+    COPY_COST_FITS_A_BYTE: 22.. => Stricter,
+    SPILL_STACK_ID_FITS_A_BYTE: 23.. => Stricter,
     /// A register class cannot take its size from `untyped`, `OtherVT` or `isVoid`.
-    UNTYPED_IS_SIZELESS: 16,
+    UNTYPED_IS_SIZELESS: 16 => Stricter,
     /// A register class cannot take its size from `iPTR` or an overloaded type.
-    PLACEHOLDER_TYPES_ARE_SIZELESS: 16..=21,
+    PLACEHOLDER_TYPES_ARE_SIZELESS: 16 | 18..=19 | 21 => Stricter,
     /// A register class cannot take its size from a type that depends on the hardware mode.
-    MODE_TYPES_ARE_SIZELESS: 22..,
+    MODE_TYPES_ARE_SIZELESS: 22.. => Stricter,
 
     // Hardware modes
-    CLASS_TYPES_NEED_DEFAULT_MODE: 16,
-    REJECTS_NESTED_MODE_TYPES: 16..=17 | 22,
-    REJECTS_REPEATED_MODES: 22..,
+    CLASS_TYPES_NEED_DEFAULT_MODE: 16 => Stricter,
+    REJECTS_NESTED_MODE_TYPES: 16 | 22 => Stricter,
+    REJECTS_REPEATED_MODES: 22.. => Stricter,
 
     // Instructions
     /// Older releases want only some white space before the `=` of a tie.
-    TIES_NEED_SPACES_AROUND_EQUALS: 20..,
-    /// A dag in `MIOperandInfo` stands for its operator.
-    OPERAND_PARTS_MAY_BE_DAGS: 16..=21,
+    TIES_NEED_SPACES_AROUND_EQUALS: 19.. => Stricter,
 
     // Patterns
     /// A release build leaves out a pattern whose types conflict, and goes on.
-    DROPS_PATTERNS_WITH_TYPE_CONFLICTS: 16..=17,
+    DROPS_PATTERNS_WITH_TYPE_CONFLICTS: 16 => Laxer,
     /// Older releases check that a constant fits its type only below 32 bits.
-    CHECKS_CONSTANTS_UP_TO_63_BITS: 20..,
+    CHECKS_CONSTANTS_UP_TO_63_BITS: 20.. => Stricter,
     /// A `bitconvert` that changes nothing is left out, so it cannot carry a predicate.
-    REJECTS_PREDICATE_ON_TRIVIAL_BITCONVERT: 18..,
-    HAS_IMPLICIT_OPERATOR: 16..=19,
-    POINTER_CLASSES_ARE_PATTERN_LEAVES: 16..=21,
+    REJECTS_PREDICATE_ON_TRIVIAL_BITCONVERT: 19.. => Stricter,
+    HAS_IMPLICIT_OPERATOR: 16..=19 => Laxer,
+    POINTER_CLASSES_ARE_PATTERN_LEAVES: 16..=21 => Laxer,
 
     // Pattern fragments
     /// Older releases compare the flags of extension only where `IsLoad` is set.
-    ATOMIC_EXTENSIONS_ARE_EXCLUSIVE: 20..,
+    ATOMIC_EXTENSIONS_ARE_EXCLUSIVE: 21.. => Stricter,
     /// `IsNonExtLoad` and `IsAnyExtLoad` go with `IsAtomic` as well as with `IsLoad`.
-    ATOMICS_MAY_BE_NON_OR_ANY_EXTENDING: 20..,
+    ATOMICS_MAY_BE_NON_OR_ANY_EXTENDING: 21.. => Laxer,
 
     // Aliases
     /// In an alias's result, the parts of an operand stand in a dag of their own.
     ALIASES_NEST_OPERAND_PARTS: 22..,
-    ALIASES_MAY_FIX_REGISTERS_BY_MODE: 23..,
     /// Older releases check only the conditions that the disassembler tests.
-    CHECKS_EVERY_ASSEMBLER_CONDITION: 22..,
+    CHECKS_EVERY_ASSEMBLER_CONDITION: 22.. => Stricter,
     /// Older releases ignore what precedes a `$`, and keep white space after a name.
     TRIMS_TWO_OPERAND_CONSTRAINTS: 22..,
 
     // Encodings
     /// Older releases print a conflict and go on.
-    DECODING_CONFLICTS_ARE_FATAL: 20..,
+    DECODING_CONFLICTS_ARE_FATAL: 21.. => Stricter,
     HAS_DISABLE_ENCODING: 16..=21,
-    DECODES_ADDITIONAL_ENCODINGS_OF_PSEUDOS: 22..,
-    DECODER_CRASHES_WITHOUT_INST: 16..=21,
-    DECODER_CRASHES_WITHOUT_ADDITIONAL_INST: 20..=21,
+    DECODES_ADDITIONAL_ENCODINGS_OF_PSEUDOS: 22.. => Stricter,
+    DECODER_CRASHES_WITHOUT_INST: 16..=21 => Stricter,
     /// `Inst` and `SoftFail` must agree with `Size`.
-    CHECKS_ENCODING_WIDTHS: 22..,
+    CHECKS_ENCODING_WIDTHS: 22.. => Stricter,
     /// Older releases read its `Size` and `SoftFail`, and skip it if no bit is fixed.
     VARIABLE_ENCODINGS_NEED_ONLY_INST: 22..,
     /// Encodings of variable length are told apart only by the bits that all of them have.
-    DECODER_STOPS_AT_SHORTEST_ENCODING: 22..,
+    DECODER_STOPS_AT_SHORTEST_ENCODING: 22.. => Stricter,
     /// Older releases treat an operand with a single part as a simple one.
     SINGLE_PART_OPERANDS_ARE_COMPLEX: 22..,
-    DECODED_OPERANDS_NEED_FIELDS: 22..,
+    DECODED_OPERANDS_NEED_FIELDS: 22.. => Stricter,
 
     // Scheduling
-    REJECTS_DUPLICATE_DESCRIPTIONS: 20..,
+    REJECTS_DUPLICATE_DESCRIPTIONS: 20.. => Stricter,
     /// A second `WriteRes` or `ReadAdvance` is an error only if the first is in use.
-    REJECTS_DUPLICATES_OF_USED_DESCRIPTIONS: 16..=17,
-    VALID_WRITES_MUST_BE_USED: 19..,
+    REJECTS_DUPLICATES_OF_USED_DESCRIPTIONS: 16..=18 => Stricter,
+    VALID_WRITES_MUST_BE_USED: 19.. => Stricter,
     /// The literal prefix of an `instregex` starts after a `^`.
-    INSTREGEX_PREFIX_SKIPS_ANCHOR: 17..,
+    INSTREGEX_PREFIX_SKIPS_ANCHOR: 18..,
     /// The literal prefix of an `instregex` ends before a character that `*` or `+` repeats.
-    INSTREGEX_PREFIX_OMITS_REPEATED_CHARACTER: 17..,
+    INSTREGEX_PREFIX_OMITS_REPEATED_CHARACTER: 18.. => Laxer,
 
     // Subtargets
-    REJECTS_DUPLICATE_FEATURE_NAMES: 18..,
+    REJECTS_DUPLICATE_FEATURE_NAMES: 19.. => Stricter,
     /// A newer generator may know more of them.
-    FUSION_PREDICATES_ARE_KNOWN: 16..=22,
+    FUSION_PREDICATES_ARE_KNOWN: 16..=24 => Stricter,
 
     // Calling conventions
     /// A newer generator may know more of them.
-    CONVENTION_ACTIONS_ARE_KNOWN: 16..=22,
+    CONVENTION_ACTIONS_ARE_KNOWN: 16..=24 => Stricter,
     /// The other releases write a meaningless type, but do not fail.
-    CONVENTIONS_REJECT_MODE_TYPES: 16..=17 | 22,
+    CONVENTIONS_REJECT_MODE_TYPES: 16 | 22 => Stricter,
 
     // Compression
     /// Older releases let a fixed register or a surplus argument bind a name too.
-    COMPRESSION_IGNORES_NAMES_OF_REGISTERS: 20..,
+    COMPRESSION_IGNORES_NAMES_OF_REGISTERS: 21..,
     COMPRESSION_IGNORES_NAMES_OF_CONSTANTS: 22..,
-    COMPRESSION_SOURCE_MAY_OMIT_TIED_OPERAND: 20..,
-    COMPRESSION_MAY_LIST_TIED_OPERANDS: 16..=21,
+    COMPRESSION_SOURCE_MAY_OMIT_TIED_OPERAND: 21.. => Laxer,
+    COMPRESSION_MAY_LIST_TIED_OPERANDS: 16..=21 => Laxer,
     /// The compressed instruction may be given another type than it declares.
-    COMPRESSION_RESULT_MAY_NARROW_TYPES: 20..,
+    COMPRESSION_RESULT_MAY_NARROW_TYPES: 21.. => Laxer,
     /// Each part of a complex operand takes an argument.
-    COMPRESSION_FLATTENS_OPERAND_PARTS: 20..,
+    COMPRESSION_FLATTENS_OPERAND_PARTS: 21..,
     /// A release build takes whatever it finds in memory for an immediate.
-    COMPRESSION_MISREADS_IMMEDIATES: 20..,
+    COMPRESSION_MISREADS_IMMEDIATES: 17.. => Laxer,
     /// The type in the pattern needs a predicate, as well as the type that is declared.
-    COMPRESSION_TESTS_WRITTEN_TYPES: 22..,
+    COMPRESSION_TESTS_WRITTEN_TYPES: 22.. => Stricter,
     /// Older releases take a number for anything but a `RegisterClass`.
-    COMPRESSION_NUMBERS_NEED_OPERAND_TYPE: 22..,
+    COMPRESSION_NUMBERS_NEED_OPERAND_TYPE: 22.. => Stricter,
     COMPRESSION_FINDS_REGISTERS_BY_ASM_NAME: 16..=21,
-    COMPRESSION_MAY_FIX_REGISTER_OPERANDS: 23..,
 
     // Pseudo expansions
     /// Older releases flatten a nested dag without comparing it with anything.
-    EXPANSIONS_CHECK_NESTED_PARTS: 20..,
+    EXPANSIONS_CHECK_NESTED_PARTS: 21.. => Stricter,
     /// An operand has as many parts in the pseudo as in the real instruction.
-    EXPANSIONS_COMPARE_PART_COUNTS: 20..,
+    EXPANSIONS_COMPARE_PART_COUNTS: 21.. => Stricter,
     /// A release build takes whatever it finds in memory for an immediate.
-    EXPANSIONS_MISREAD_UNSET_VALUES: 20..,
+    EXPANSIONS_MISREAD_UNSET_VALUES: 21.. => Laxer,
     /// A release build takes whatever it finds in memory for an immediate.
-    EXPANSIONS_MISREAD_STRINGS_AND_DAGS: 22..,
+    EXPANSIONS_MISREAD_STRINGS_AND_DAGS: 22.. => Laxer,
 
     // Intrinsics
-    REJECTS_CONFLICTING_INTRINSIC_NAMES: 20..,
+    REJECTS_CONFLICTING_INTRINSIC_NAMES: 20.. => Stricter,
     /// Older releases allow nine.
-    INTRINSICS_MAY_HAVE_257_RESULTS: 22..,
+    INTRINSICS_MAY_HAVE_257_RESULTS: 22.. => Laxer,
     /// `isVoid` ends the list of types, so it can only be the last parameter.
-    VOID_ENDS_INTRINSIC_SIGNATURES: 16,
+    VOID_ENDS_INTRINSIC_SIGNATURES: 16 => Stricter,
 
     // Searchable tables
     /// Newer release builds make up a number where there is none.
-    ENUM_VALUES_MUST_BE_NUMBERS: 16..=19,
-    TABLE_KEYS_MAY_BE_SINGLE_BITS: 18..,
-    PRIMARY_KEYS_MAY_BE_STRINGS: 23..,
-    TABLE_COLUMNS_MAY_BE_LISTS: 23..,
+    ENUM_VALUES_MUST_BE_NUMBERS: 16..=19 => Stricter,
+    TABLE_KEYS_MAY_BE_SINGLE_BITS: 17.. => Laxer,
 }

@@ -7,30 +7,30 @@ differences! {
     /// An operation may store its attributes in a struct named `Properties`.
     HAS_PROPERTIES: 17..,
     /// Older releases take any record for a region or a successor.
-    CHECKS_REGION_AND_SUCCESSOR_CONSTRAINTS: 19..,
-    REJECTS_RESULT_TYPES_FROM_PROPERTIES: 21..,
-    REJECTS_DUPLICATE_OP_BUILDERS: 21..,
+    CHECKS_REGION_AND_SUCCESSOR_CONSTRAINTS: 19.. => Stricter,
+    REJECTS_RESULT_TYPES_FROM_PROPERTIES: 22.. => Stricter,
+    REJECTS_DUPLICATE_OP_BUILDERS: 21.. => Stricter,
     /// `summary` and `description` cannot be `?`.
-    REJECTS_UNSET_DOCUMENTATION: 21..,
+    REJECTS_UNSET_DOCUMENTATION: 21.. => Stricter,
 
     // Attributes, types and enums
-    REJECTS_BARE_APINT_PARAMETERS: 21..,
-    REJECTS_DUPLICATE_DEFINITION_BUILDERS: 22..,
-    DEFINITIONS_TAKE_TRAIT_LISTS_AND_PREDICATES: 23..,
+    REJECTS_BARE_APINT_PARAMETERS: 21.. => Stricter,
+    REJECTS_DUPLICATE_DEFINITION_BUILDERS: 22.. => Stricter,
+    DEFINITIONS_TAKE_PREDICATE_TRAITS: 23.. => Laxer,
     /// Enums derive from `EnumInfo`, not from `EnumAttrInfo`.
     HAS_ENUM_INFO: 21..,
     ENUMS_ARE_ATTRIBUTES: 16..=20,
 
     // Assembly formats
-    HAS_PROP_DICT_DIRECTIVE: 17..,
-    CUSTOM_DIRECTIVES_MAY_BE_ANCHORS: 17..,
-    STRUCT_TAKES_CUSTOM_DIRECTIVES: 21..,
-    REF_TAKES_REGIONS_AND_SUCCESSORS: 21..,
-    HAS_MINUS_LITERAL: 22..,
+    HAS_PROP_DICT_DIRECTIVE: 17.. => Laxer,
+    CUSTOM_DIRECTIVES_MAY_BE_ANCHORS: 18.. => Laxer,
+    STRUCT_TAKES_CUSTOM_DIRECTIVES: 21.. => Laxer,
+    REF_TAKES_REGIONS_AND_SUCCESSORS: 21.. => Laxer,
+    HAS_MINUS_LITERAL: 22.. => Laxer,
 
     // Rewrite patterns
     /// An operation that makes a variadic operand must stand in `(variadic …)`.
-    VARIADIC_OPERANDS_NEED_VARIADIC_DAG: 19..,
+    VARIADIC_OPERANDS_NEED_VARIADIC_DAG: 19.. => Stricter,
     /// Older releases take a property for an operand.
     REWRITES_KNOW_PROPERTIES: 21..,
 }

@@ -1,42 +1,96 @@
 //! The releases of LLVM and MLIR from 16 on, with a name for each difference between them.
 
-/// Declares each difference with the releases that have it.
+/// Declares each difference with the releases that have it, and its [`Effect`] unless it is `Other`.
 macro_rules! differences {
-    ($project:ident: $($(#[$doc:meta])* $name:ident: $releases:pat,)*) => {
-        $($(#[$doc])* pub const $name: super::Difference =
-            super::Difference(|release| matches!(release.$project(), Some($releases)));)*
+    ($project:ident: $($(#[$doc:meta])* $name:ident: $releases:pat $(=> $effect:ident)?,)*) => {
+        $($(#[$doc])* pub const $name: super::Difference = super::Difference {
+            likeliest: super::Release::$project,
+            is_in: |major| matches!(major, $releases),
+            effect: [$(super::Effect::$effect,)? super::Effect::Other][0],
+        };)*
     };
 }
 
 mod llvm;
+mod marks;
 mod mlir;
 
-use records::{ClassName, FieldName, Records};
+use std::fmt;
+
+use records::Records;
 
 pub use self::llvm::*;
+use self::marks::Headers;
 pub use self::mlir::*;
 use crate::schema::{self, ods, td};
 
-/// The releases that a root's headers belong to.
+/// Older trees are judged as this one, but get none of its own errors.
+const OLDEST: u8 = 16;
+
+/// What a tree's version files, or the user, say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Version {
+    pub major: u8,
+    /// A snapshot of the main branch has only some of the changes that its release will have.
+    pub is_snapshot: bool,
+}
+
+impl From<u8> for Version {
+    fn from(major: u8) -> Version {
+        Version { major, is_snapshot: false }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.major, if self.is_snapshot { "git" } else { "" })
+    }
+}
+
+/// What is known of the release that a root's headers belong to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Release {
     llvm: u8,
     mlir: Option<u8>,
+    /// If it is stated, the oldest and the newest release that the tree may behave as.
+    bounds: Option<[u8; 2]>,
 }
 
 /// Something that only some releases do.
 #[derive(Clone, Copy)]
-pub struct Difference(fn(Release) -> bool);
+pub struct Difference {
+    likeliest: fn(Release) -> Option<u8>,
+    is_in: fn(u8) -> bool,
+    effect: Effect,
+}
+
+/// Settles whether a tree between two releases has a difference, so that doubt gives no error.
+#[derive(Clone, Copy)]
+enum Effect {
+    Stricter,
+    Laxer,
+    /// Either way some code is rejected, so the headers' marks decide.
+    Other,
+}
 
 impl Release {
-    pub(crate) fn of(records: Records<'_>, stated: Option<u8>) -> Release {
+    pub(crate) fn of(records: Records<'_>, stated: Option<Version>) -> Release {
+        let bounds =
+            stated.map(|it| [it.major.saturating_sub(it.is_snapshot.into()), it.major.max(OLDEST)]);
+        let bounded = |told: u8| bounds.map_or(told, |[oldest, newest]| told.clamp(oldest, newest));
         let headers = Headers(records);
-        let mlir = headers.mlir_release().map(|told| stated.unwrap_or(told));
-        Release { llvm: stated.unwrap_or_else(|| headers.llvm_release()), mlir }
+        let mlir = headers.mlir_release().map(bounded);
+        Release { llvm: bounded(headers.llvm_release()), mlir, bounds }
     }
 
     pub fn has(self, difference: Difference) -> bool {
-        difference.0(self)
+        let Some(likeliest) = (difference.likeliest)(self) else { return false };
+        let mut bounds = self.bounds.unwrap_or([likeliest; 2]).into_iter();
+        match difference.effect {
+            Effect::Stricter => bounds.all(difference.is_in),
+            Effect::Laxer => bounds.any(difference.is_in),
+            Effect::Other => (difference.is_in)(likeliest),
+        }
     }
 
     /// False without MLIR's headers, and for those before 16, whose rules we do not know.
@@ -59,67 +113,5 @@ impl Release {
 
     pub(crate) fn mlir(self) -> Option<u8> {
         self.mlir
-    }
-}
-
-/// Tells a release by what its headers declare. Those of 23 and 24 look alike.
-struct Headers<'w>(Records<'w>);
-
-impl Headers<'_> {
-    /// A root with only intrinsics or searchable tables lacks `Target.td`, hence the second marks.
-    fn llvm_release(&self) -> u8 {
-        if self.has_class(td::RegisterByHwMode) {
-            23
-        } else if self.has_class(td::RegClassByHwMode) || self.0.def("IIT_STRUCT").is_some() {
-            22
-        } else if self.has_field(td::ValueType, td::ValueType::LLVMName) == Some(false) {
-            16
-        } else if self.has_field(td::ProcWriteResources, td::ProcWriteResources::ResourceCycles)
-            == Some(true)
-            || self.has_field(td::GenericTable, td::GenericTable::FilterClassField) == Some(false)
-        {
-            17
-        } else if self.0.def("SDNPWantRoot").is_some() {
-            let is_older =
-                self.has_field(td::ValueType, td::ValueType::isNormalValueType) == Some(false);
-            if is_older && self.has_class(td::IIT_Base) { 18 } else { 19 }
-        } else if self.has_class(td::LLVMHalfElementsVectorType) {
-            20
-        } else {
-            21
-        }
-    }
-
-    fn mlir_release(&self) -> Option<u8> {
-        let dialect = self.0.class(ods::Dialect)?;
-        if !dialect.has_field(ods::Dialect::dependentDialects)
-            || dialect.has_field(ods::Dialect::emitAccessorPrefix)
-        {
-            return None;
-        }
-        let newest =
-            if dialect.has_field(ods::Dialect::usePropertiesForAttributes) { 22 } else { 23 };
-        let marks = [
-            (ods::IntValidAlignment, newest),
-            (ods::PropConstraint, 21),
-            (ods::ConfinedProp, 20),
-            (ods::ValueSemanticsContainerOf, 19),
-            (ods::OptionalTypesMatchWith, 18),
-            (ods::CppDeprecated, 17),
-        ];
-        Some(marks.into_iter().find(|&(class, _)| self.has_class(class)).map_or(16, |(_, it)| it))
-    }
-
-    fn has_class(&self, class: ClassName<'_>) -> bool {
-        self.0.class(class).is_some()
-    }
-
-    /// `None` if there is no such class.
-    fn has_field(
-        &self,
-        class: ClassName<'_>,
-        field: impl Into<FieldName<'static>>,
-    ) -> Option<bool> {
-        Some(self.0.class(class)?.has_field(field))
     }
 }

@@ -36,7 +36,7 @@ pub fn build_facts(db: &dyn Db, root: &Root) -> BuildFacts {
     BuildFacts {
         knows_all_steps: steps.is_some(),
         steps: steps.unwrap_or_default(),
-        release: settings.release,
+        release: settings.release.or_else(|| crate::release::of_headers(db, &root.include_dirs)),
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Settings {
     /// In place of the steps of every root's build.
     pub steps: Option<Vec<backends::Step>>,
     /// In place of the release of every root.
-    pub release: Option<u8>,
+    pub release: Option<backends::Version>,
     /// From a file to the root that the user picked for it. Both are canonical.
     pub selected_roots: BTreeMap<PathBuf, PathBuf>,
 }

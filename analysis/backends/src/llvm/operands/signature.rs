@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::OperandCode::*;
 use crate::td::Instruction::{InOperandList, OutOperandList};
 use crate::td::Operand::MIOperandInfo;
-use crate::{Checked, Release, error_free, release, required, td};
+use crate::{Checked, error_free, required, td};
 
 #[derive(Debug)]
 pub(crate) struct Operand<'w> {
@@ -64,11 +64,11 @@ pub(super) struct Signature<'w> {
     pub(super) is_variadic: bool,
 }
 
-pub(super) fn read(record: Record<'_>, release: Release) -> Checked<Signature<'_>> {
+pub(super) fn read(record: Record<'_>) -> Checked<Signature<'_>> {
     let outputs = list(record, OutOperandList, "outs", "outputs")?;
     let inputs = list(record, InOperandList, "ins", "inputs")?;
     let (operands, names) = Default::default();
-    let mut reader = SignatureReader { record, release, operands, is_variadic: false, names };
+    let mut reader = SignatureReader { record, operands, is_variadic: false, names };
     reader.add_all(OutOperandList, outputs)?;
     let output_count = reader.operands.len();
     reader.add_all(InOperandList, inputs)?;
@@ -107,7 +107,6 @@ struct OperandSite {
 
 struct SignatureReader<'w> {
     record: Record<'w>,
-    release: Release,
     operands: Vec<Operand<'w>>,
     is_variadic: bool,
     names: FxHashMap<&'w str, OperandSite>,
@@ -146,10 +145,8 @@ impl<'w> SignatureReader<'w> {
 
     fn parts_of(&self, operand: Record<'w>) -> Checked<Box<[Part<'w>]>> {
         let parts = list(operand, MIOperandInfo, "ops", "parts")?.arguments().enumerate();
-        let may_be_dags = self.release.has(release::OPERAND_PARTS_MAY_BE_DAGS);
         let parts = parts.map(|(index, part)| {
-            let nested = part.value.as_dag().filter(|_| may_be_dags);
-            let Value::Record(record) = nested.map_or(part.value, Dag::operator) else {
+            let Value::Record(record) = part.value else {
                 let message = format!(
                     "part {} of `{operand}` has no type; expected a record, as in `GPR:${}`",
                     index + 1,

@@ -61,8 +61,7 @@ fn invalid_trait(record: Record<'_>, release: Release) -> Option<Finding> {
         it.is_broken()
             || it.value(ods::NativeTrait::r#trait).is_some()
                 && it.value(ods::NativeTrait::cppNamespace).is_some()
-            || release.has(release::DEFINITIONS_TAKE_TRAIT_LISTS_AND_PREDICATES)
-                && (it.is_a(ods::TraitList) || it.is_a(ods::PredTrait))
+            || release.has(release::DEFINITIONS_TAKE_PREDICATE_TRAITS) && it.is_a(ods::PredTrait)
     };
     let (index, found) = record.records(traits).enumerate().find(|&(_, it)| !is_valid(it))?;
     let message =

@@ -3,7 +3,7 @@
 use records::{Dag, Record, Value};
 
 use super::{Argument, Content, Fit, Mismatch, ResultReader, class_of, is_zero_register};
-use crate::{Checked, release, td};
+use crate::{Checked, td};
 
 impl<'w> ResultReader<'_, 'w> {
     pub(super) fn fill_nested(&mut self, argument: Argument<'w>) -> Checked<()> {
@@ -69,7 +69,6 @@ impl<'w> ResultReader<'_, 'w> {
             None => Content::Register,
         };
         match (wanted.is_a(td::RegClassByHwMode), class) {
-            (true, _) if self.target.release().has(release::ALIASES_MAY_FIX_REGISTERS_BY_MODE) => {}
             (true, _) => return Err(Mismatch::DependsOnMode(wanted)),
             (false, Some(class)) => self.subclass_fits(class, wanted)?,
             (false, None) => self.register_fits(given, wanted)?,

@@ -17,10 +17,7 @@ pub(super) fn without_encoding(
     inst: Option<Value<'_>>,
 ) -> Checked<()> {
     let has_size = build.has_variable_length || encoding.record.get(Size) != Some(0);
-    let crashes_decoder = build.release.has(match encoding.scope {
-        Scope::Additional => release::DECODER_CRASHES_WITHOUT_ADDITIONAL_INST,
-        _ => release::DECODER_CRASHES_WITHOUT_INST,
-    });
+    let crashes_decoder = build.release.has(release::DECODER_CRASHES_WITHOUT_INST);
     let is_decoded = crashes_decoder && has_size && build.decodes(encoding)?;
     // Even a pseudo's dag makes the emitter take every `Inst` for one.
     let misleads = build.has_emitter

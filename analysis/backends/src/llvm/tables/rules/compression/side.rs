@@ -130,9 +130,7 @@ impl<'c, 'w> Side<'c, 'w> {
     fn register_problem(&self, given: Record<'w>, expected: Record<'w>) -> Checked<Option<String>> {
         let registers = self.target.registers();
         if !expected.is_a(td::RegisterClass) {
-            let is_lenient = self.has(release::COMPRESSION_MAY_FIX_REGISTER_OPERANDS);
-            let may_accept =
-                expected.is_a(td::RegClassByHwMode) || is_lenient && holds_register(expected);
+            let may_accept = expected.is_a(td::RegClassByHwMode);
             let problem = "only a register class can be given a fixed register";
             return Ok((!may_accept).then(|| problem.into()));
         }

@@ -4,7 +4,7 @@ use records::{ClassName, FieldName, Finding, Record, Records, Value};
 
 use crate::llvm::tables::TableCode::*;
 use crate::llvm::tables::entries::{Entries, EntryField};
-use crate::{Checked, ReadError, Release, error_free, release, td};
+use crate::{Checked, ReadError, error_free, td};
 
 pub(super) struct Column<'w> {
     pub(super) name: FieldName<'w>,
@@ -19,19 +19,16 @@ pub(super) enum ColumnType {
     Instruction,
     Intrinsic,
     Enumerator,
-    /// Only the newest releases may accept it, so its elements are not checked.
-    List,
 }
 
 impl ColumnType {
-    fn of(value: Value<'_>, release: Release) -> Option<ColumnType> {
+    fn of(value: Value<'_>) -> Option<ColumnType> {
         Some(match value {
             Value::Str(_) => ColumnType::Text,
             Value::Bit(_) => ColumnType::Bit,
             Value::Bits(bits) => ColumnType::Bits(bits.len()),
             Value::Record(record) if record.is_a(td::Instruction) => ColumnType::Instruction,
             Value::Record(record) if record.is_a(td::Intrinsic) => ColumnType::Intrinsic,
-            Value::List(_) if release.has(release::TABLE_COLUMNS_MAY_BE_LISTS) => ColumnType::List,
             _ => return None,
         })
     }
@@ -48,7 +45,6 @@ impl<'w> Column<'w> {
         entries: &Entries<'w>,
         field: EntryField<'w>,
         enumerated: Option<ClassName<'_>>,
-        release: Release,
     ) -> Checked<Column<'w>> {
         let mut first: Option<(Record<'w>, ColumnType)> = None;
         for &entry in &entries.records {
@@ -60,8 +56,9 @@ impl<'w> Column<'w> {
             let ty = match enumerated {
                 Some(class) if record.is_some_and(|it| it.is_a(class)) => ColumnType::Enumerator,
                 Some(class) => return Err(not_enumerated(entry, &field, class).into()),
-                None => ColumnType::of(value, release)
-                    .ok_or_else(|| unsupported_type(entry, &field, value))?,
+                None => {
+                    ColumnType::of(value).ok_or_else(|| unsupported_type(entry, &field, value))?
+                }
             };
             let (other, expected) = *first.get_or_insert((entry, ty));
             if !ty.agrees_with(expected) {

@@ -106,7 +106,7 @@ fn read_columns<'w>(cx: &Context<'w>, table: Record<'w>) -> Checked<Vec<Column<'
     }
     let columns = EntryField::listed_in(table, GenericTable::Fields).into_iter().map(|field| {
         let enumerated = columns::enumerated_class(cx.records, table, field.name)?;
-        Column::read(&entries, field, enumerated, cx.release())
+        Column::read(&entries, field, enumerated)
     });
     columns.collect()
 }
@@ -144,7 +144,7 @@ fn check_table_class<'w>(cx: &Context<'w>, class: Class<'w>) -> Checked<()> {
     let names = sample.fields().map(|(name, _)| FieldName(name));
     let names = names.filter(|&name| class.has_field(name) && !base.has_field(name));
     let fields = names.map(|name| EntryField { name, place: sample.place().field(name) });
-    let columns = fields.map(|field| Column::read(&entries, field, None, cx.release()));
+    let columns = fields.map(|field| Column::read(&entries, field, None));
     let columns = columns.collect::<Checked<Vec<_>>>()?;
     let fields = EntryField::listed_in(sample, SearchableFields);
     check_key(cx, &TableKey { fields, is_primary: false, has_early_out: false }, &columns)
@@ -164,9 +164,7 @@ fn check_key<'w>(cx: &Context<'w>, key: &TableKey<'w>, columns: &[Column<'w>]) -
                 let names = wording::counted_list(columns.iter().map(|it| it.name), "field");
                 format!("is not in the table, which has {names}")
             }
-            Some(ColumnType::Text)
-                if key.is_primary && !has(release::PRIMARY_KEYS_MAY_BE_STRINGS) =>
-            {
+            Some(ColumnType::Text) if key.is_primary => {
                 "is a string, which only a `SearchIndex` can look up".to_owned()
             }
             Some(ColumnType::Text) if key.has_early_out && position == 0 => {

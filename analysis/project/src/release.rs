@@ -1,0 +1,100 @@
+//! Which LLVM a set of headers belongs to, by the version files of their sources or installation.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use backends::Version;
+use regex::Regex;
+
+use crate::db::{Db, tracked_file_system};
+
+const HEADERS: [&str; 2] = ["llvm/Target/Target.td", "mlir/IR/OpBase.td"];
+
+/// The first folder with LLVM's or MLIR's headers decides, as that of a build may be out of date.
+/// Without one, a folder such as `clang/include` tells it.
+pub(crate) fn of_headers(db: &dyn Db, include_dirs: &[PathBuf]) -> Option<Version> {
+    let file_system = tracked_file_system(db);
+    let mut headers = include_dirs.iter().flat_map(|dir| HEADERS.map(|header| dir.join(header)));
+    match headers.find(|header| file_system.metadata(header).is_some()) {
+        // Bazel links each file of the sources into a tree of its own.
+        Some(header) => {
+            of_folder(db, file_system.canonical(&header).ancestors().nth(3)?.into(), ())
+        }
+        None => (include_dirs.iter().map(|dir| file_system.canonical(dir)))
+            .filter(|dir| dir.ends_with("include"))
+            .find_map(|dir| of_folder(db, dir, ())),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn of_folder(db: &dyn Db, include_dir: PathBuf, _: ()) -> Option<Version> {
+    let read = |folder: &Path, path| parse(db.file(&folder.join(path)).text(db));
+    read(&include_dir, "llvm/Config/llvm-config.h").or_else(|| {
+        let project = include_dir.parent()?;
+        let top = project.parent()?;
+        read(top, "cmake/Modules/LLVMVersion.cmake")
+            .or_else(|| read(top, "llvm/CMakeLists.txt"))
+            // Before 19, a copy of `llvm/` may stand alone under another name.
+            .or_else(|| read(project, "CMakeLists.txt"))
+    })
+}
+
+/// Reads `set(LLVM_VERSION_MAJOR 22)` and `#define LLVM_VERSION_MAJOR 22` alike.
+fn parse(text: &str) -> Option<Version> {
+    static PART: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)^[ \t]*(?:set\(|#define )LLVM_VERSION_([A-Z]+)[ \t]+"?([-.0-9A-Za-z]+)"#)
+            .expect("the expression is valid")
+    });
+    let parts: Vec<_> = PART.captures_iter(text).map(|it| it.extract::<2>().1).collect();
+    let part = |name| parts.iter().find(|[it, _]| *it == name).map(|[_, value]| *value);
+    let major = part("MAJOR")?.parse().ok()?;
+    // Packagers drop the suffix, but from 18 on a release's minor version is never 0.
+    let is_snapshot = part("SUFFIX").or(part("STRING")).is_some_and(|it| it.ends_with("git"))
+        || major >= 18 && part("MINOR") == Some("0");
+    Some(Version { major, is_snapshot })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{Database, MemoryFileSystem, Settings};
+
+    fn version(files: &[(&str, &str)], include_dirs: &[&str]) -> Option<(u8, bool)> {
+        let file_system = MemoryFileSystem::default();
+        files.iter().for_each(|(path, text)| file_system.write(path, text));
+        let db = Database::new(Arc::new(file_system), Settings::default());
+        let version = of_headers(&db, &Vec::from_iter(include_dirs.iter().map(PathBuf::from)))?;
+        Some((version.major, version.is_snapshot))
+    }
+
+    #[test]
+    fn sources_name_their_release_for_every_project() {
+        let files = [
+            ("/new/cmake/Modules/LLVMVersion.cmake", "  set(LLVM_VERSION_MAJOR 21)\r\n"),
+            ("/new/mlir/include/mlir/IR/OpBase.td", ""),
+            (
+                "/old/llvm/CMakeLists.txt",
+                "set(LLVM_VERSION_MAJOR 17)\nset(LLVM_VERSION_SUFFIX git)",
+            ),
+            ("/old/llvm/include/llvm/Target/Target.td", ""),
+        ];
+        assert_eq!(version(&files, &["/dialect", "/new/mlir/include"]), Some((21, false)));
+        assert_eq!(version(&files, &["/new/clang/include"]), Some((21, false)));
+        assert_eq!(version(&files, &["/old/llvm/include"]), Some((17, true)));
+        assert_eq!(version(&files, &["/dialect/include"]), None);
+    }
+
+    #[test]
+    fn an_installation_names_its_release_but_not_that_of_other_headers() {
+        let config = "#define LLVM_VERSION_MAJOR 23\n#define LLVM_VERSION_MINOR 0\n";
+        let files = [
+            ("/usr/include/llvm/Config/llvm-config.h", config),
+            ("/usr/include/mlir/IR/OpBase.td", ""),
+            ("/copy/include/mlir/IR/OpBase.td", ""),
+        ];
+        assert_eq!(version(&files, &["/usr/include"]), Some((23, true)));
+        assert_eq!(version(&files, &["/copy/include", "/usr/include"]), None);
+    }
+}
