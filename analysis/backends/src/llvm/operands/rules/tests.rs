@@ -165,10 +165,10 @@ def G : Op<"$x = $a @earlyclobber $y">;
 }
 
 #[test]
-fn spaces_in_ties_in_llvm_19() {
+fn spaces_in_ties_in_llvm_18() {
     check(
         r#"
-def SDNPWantRoot;
+// RELEASE: 18
 def A : Inst<(outs GPR:$x), (ins GPR:$a)> { let Constraints = "$x =$a"; }
 def B : Inst<(outs GPR:$x), (ins GPR:$a)> { let Constraints = "$x $= $a"; }
 "#,
