@@ -79,7 +79,8 @@ pub fn check_source(
     let rules =
         TOPICS.iter().flat_map(|it| if let Topic::Source(rules) = it { *rules } else { &[] });
     let run = |rule: &'static SourceRule| {
-        let found = loaded.files().flat_map(|(path, file)| (rule.check)(path, file));
+        let found =
+            loaded.files().flat_map(|(path, file)| (rule.check)(path, file, config.release));
         found.inspect(|diagnostic| rule.facts.assert_declares(diagnostic.code))
     };
     rules.filter(|rule| rule.facts.applies(config, families)).flat_map(run).collect()

@@ -8,7 +8,7 @@ use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Record};
 use crate::config::Config;
 use crate::context::{Context, Model};
 use crate::generator::Generator;
-use crate::release::Difference;
+use crate::release::{Difference, Release};
 
 /// A rule whose function has the type `F`: [`Check`] for records, or [`SourceCheck`] for text.
 pub(crate) struct Rule<F> {
@@ -40,7 +40,7 @@ pub(crate) enum Check<S: Subject> {
     Record(ClassName<'static>, for<'w> fn(&S::Model<'w>, Record<'w>) -> Vec<Finding>),
 }
 
-pub(crate) type SourceCheck = fn(&Path, &ParsedFile) -> Vec<Diagnostic>;
+pub(crate) type SourceCheck = fn(&Path, &ParsedFile, Release) -> Vec<Diagnostic>;
 pub(crate) type RootRule = Rule<Check<AnyRoot>>;
 pub(crate) type SourceRule = Rule<SourceCheck>;
 

@@ -75,6 +75,7 @@ class GenericTable {
   list<string> PrimaryKey;
   string PrimaryKeyName;
   bit PrimaryKeyEarlyOut = false;
+  bit PrimaryKeyReturnRange = false;
 }
 
 class SearchIndex {

@@ -133,6 +133,12 @@ impl Parser<'_> {
         {
             self.expected("the operator of the dag (a name, `?`, `!cast` or `!getdagop`)");
         }
+        if [0, 1, 2].map(|ahead| self.token(ahead).kind) == [Identifier, Colon, Identifier] {
+            let [ty, node] = [0, 2].map(|ahead| &self.text[self.token(ahead).range]);
+            let message =
+                format!("expected `${node}`; to give a node a type, write `({ty} ({node} …))`");
+            self.error(self.token(2).range, message);
+        }
         self.dag_argument();
         if self.at(Comma) {
             self.error(self.token(0).range, "no `,` follows the operator of a dag; remove it");

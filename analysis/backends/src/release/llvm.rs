@@ -117,6 +117,7 @@ differences! {
     INTRINSICS_MAY_HAVE_257_RESULTS: 22.. => Laxer,
     /// `isVoid` ends the list of types, so it can only be the last parameter.
     VOID_ENDS_INTRINSIC_SIGNATURES: 16 => Stricter,
+    VARARG_MUST_BE_LAST: 23.. => Stricter,
 
     // Searchable tables
     /// Newer release builds make up a number where there is none.

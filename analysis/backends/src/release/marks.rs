@@ -51,6 +51,11 @@ impl Headers<'_> {
         Some(marks.into_iter().find(|&(class, _)| self.has_class(class)).map_or(16, |(_, it)| it))
     }
 
+    /// Whether they are LLVM's own from 17 on, and no stand-in that merely lacks the marks.
+    pub(super) fn are_llvms(&self) -> bool {
+        self.0.def("IIT_Done").is_some()
+    }
+
     fn has_class(&self, class: ClassName<'_>) -> bool {
         self.0.class(class).is_some()
     }

@@ -14,6 +14,8 @@ macro_rules! differences {
 mod llvm;
 mod marks;
 mod mlir;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -35,6 +37,13 @@ pub struct Version {
     pub is_snapshot: bool,
 }
 
+impl Version {
+    /// The oldest and the newest release that it may behave as.
+    fn bounds(self) -> [u8; 2] {
+        [self.major.saturating_sub(self.is_snapshot.into()), self.major.max(OLDEST)]
+    }
+}
+
 impl From<u8> for Version {
     fn from(major: u8) -> Version {
         Version { major, is_snapshot: false }
@@ -52,8 +61,9 @@ impl fmt::Display for Version {
 pub struct Release {
     llvm: u8,
     mlir: Option<u8>,
-    /// If it is stated, the oldest and the newest release that the tree may behave as.
-    bounds: Option<[u8; 2]>,
+    stated: Option<Version>,
+    /// What the marks tell, if the headers are plainly LLVM's or MLIR's own.
+    marked: Option<u8>,
 }
 
 /// Something that only some releases do.
@@ -75,17 +85,24 @@ enum Effect {
 
 impl Release {
     pub(crate) fn of(records: Records<'_>, stated: Option<Version>) -> Release {
-        let bounds =
-            stated.map(|it| [it.major.saturating_sub(it.is_snapshot.into()), it.major.max(OLDEST)]);
-        let bounded = |told: u8| bounds.map_or(told, |[oldest, newest]| told.clamp(oldest, newest));
         let headers = Headers(records);
-        let mlir = headers.mlir_release().map(bounded);
-        Release { llvm: bounded(headers.llvm_release()), mlir, bounds }
+        let (llvm, mlir) = (headers.llvm_release(), headers.mlir_release());
+        let marked = mlir.filter(|&it| it > OLDEST).or(headers.are_llvms().then_some(llvm));
+        let [oldest, newest] = stated.map_or([0, u8::MAX], Version::bounds);
+        let bounded = |told: u8| told.clamp(oldest, newest);
+        Release { llvm: bounded(llvm), mlir: mlir.map(bounded), stated, marked }
+    }
+
+    /// The version to name, and the oldest and the newest release whose language the tree may have.
+    /// A mark came at some time between two releases, so it leaves one to each side in doubt.
+    pub(crate) fn of_language(self) -> Option<(Version, [u8; 2])> {
+        let marked = self.marked.map(|major| (major.into(), [major - 1, major + 1]));
+        self.stated.map(|version| (version, version.bounds())).or(marked)
     }
 
     pub fn has(self, difference: Difference) -> bool {
         let Some(likeliest) = (difference.likeliest)(self) else { return false };
-        let mut bounds = self.bounds.unwrap_or([likeliest; 2]).into_iter();
+        let mut bounds = self.stated.map_or([likeliest; 2], Version::bounds).into_iter();
         match difference.effect {
             Effect::Stricter => bounds.all(difference.is_in),
             Effect::Laxer => bounds.any(difference.is_in),

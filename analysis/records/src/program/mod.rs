@@ -1,6 +1,7 @@
 //! A root with everything that it includes: the evaluator's whole input.
 
 mod codes;
+mod dated_syntax;
 mod loader;
 mod parsed_file;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub use self::codes::{IncludeCode, SyntaxCode};
+pub use self::dated_syntax::DatedSyntax;
 pub use self::loader::{Files, load};
 pub use self::parsed_file::ParsedFile;
 use crate::diagnostics::Diagnostic;

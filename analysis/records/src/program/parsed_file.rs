@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary};
 
-use super::SyntaxCode;
+use super::{DatedSyntax, SyntaxCode, dated_syntax};
 use crate::diagnostics::{Diagnostic, Location};
 use crate::hir::{self, Lowered, OldParse};
 
@@ -17,6 +17,7 @@ pub struct ParsedFile {
     external: ExternalMacros,
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
+    dated_syntax: OnceLock<Box<[DatedSyntax]>>,
 }
 
 impl ParsedFile {
@@ -28,7 +29,8 @@ impl ParsedFile {
             summary: &it.summary,
         });
         let Lowered { file, map: source_map, summary } = hir::lower(&text, &external, earlier);
-        Self { text, hir: Arc::new(file), source_map, summary, external, tree: OnceLock::new() }
+        let (tree, dated_syntax) = Default::default();
+        Self { text, hir: Arc::new(file), source_map, summary, external, tree, dated_syntax }
     }
 
     pub fn parse(&self) -> &Parse {
@@ -45,6 +47,11 @@ impl ParsedFile {
             let location = Location { path: path.to_owned(), range: error.range };
             Diagnostic::new(SyntaxCode::from(error.kind), location, error.message.clone())
         })
+    }
+
+    /// The syntax in it that some release lacks, in no order.
+    pub fn dated_syntax(&self) -> &[DatedSyntax] {
+        self.dated_syntax.get_or_init(|| dated_syntax::find(self))
     }
 
     pub fn includes(&self) -> impl Iterator<Item = &Include> {

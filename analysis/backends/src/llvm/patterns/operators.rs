@@ -10,6 +10,7 @@ use super::error::{require, require_as};
 use super::scan::enabled_pattern;
 use super::type_table::ModeTypes;
 use super::{Constraint, Fallible, InferError, Selection, TypeSet};
+use crate::llvm::tables::MemoryAccess;
 use crate::td;
 use crate::td::Intrinsic::{IntrProperties, ParamTypes, RetTypes};
 use crate::td::LLVMMatchType::{Number, OverloadIndex};
@@ -203,6 +204,7 @@ impl<'w> Selection<'_, 'w> {
         let is_overloaded = |ty: &&Record<'w>| {
             let id = ty.get(td::LLVMType::VT).and_then(|ty| self.target.types().id(ty));
             id.is_some_and(|id| self.target.types()[id].is_overloaded)
+                || ty.is_a(td::LLVMPartiallyDependentType)
         };
         // A type that is derived from an overloaded one gets its kind, but is not tied to it.
         let types_of = |&ty: &Record<'w>| {
@@ -219,12 +221,9 @@ impl<'w> Selection<'_, 'w> {
         let parameters = results.split_off(record.records(RetTypes).count());
 
         let is = |property| has(record, IntrProperties, property);
-        let is_confined = ["IntrArgMemOnly", "IntrInaccessibleMemOnly"].into_iter().any(is)
-            || is("IntrInaccessibleMemOrArgMemOnly")
-            || record.records(IntrProperties).any(|it| it.value(td::IntrRead::MemLoc).is_some());
-        let loads = !is("IntrNoMem") && !is("IntrWriteMem");
-        let stores = !is("IntrNoMem") && !is("IntrReadMem");
-        let has_side_effects = is("IntrHasSideEffects") || (loads && stores && !is_confined);
+        let access = MemoryAccess::of(record);
+        let (loads, stores) = (access.reads(), access.writes());
+        let has_side_effects = is("IntrHasSideEffects") || access == MemoryAccess::ANY;
         Ok(Intrinsic {
             record,
             results,

@@ -2,6 +2,8 @@
 
 mod codes;
 mod entries;
+mod memory;
 pub(crate) mod rules;
 
 pub use self::codes::TableCode;
+pub(crate) use self::memory::MemoryAccess;

@@ -7,6 +7,7 @@ schema! {
         string Attribute [16];
         string Value;
         string Desc;
+        record InlineBehavior [23..];
         list Implies;
     }
     class Processor {
@@ -123,6 +124,8 @@ schema! {
         list PrimaryKey;
         string PrimaryKeyName;
         bit PrimaryKeyEarlyOut;
+        bit PrimaryKeyReturnRange [19..];
+        bit DisallowSparseTable [23..];
     }
     class SearchIndex {
         record Table;
@@ -139,6 +142,7 @@ schema! {
     class Intrinsic {
         string LLVMName;
         string TargetPrefix;
+        string TargetFeatures [23..];
         list RetTypes;
         list ParamTypes;
         list IntrProperties;
@@ -157,13 +161,20 @@ schema! {
         int Number [16..=22];
         int OverloadIndex [23..];
     }
+    class LLVMPartiallyDependentType [23..] {}
     class TypeInfoGen [17..] {}
     /// Stands for every property of one argument: each declares `ArgNo` itself.
     class ImmArg {
         int ArgNo;
+        record Default [23..];
+    }
+    class DefaultValue [23..] {
+        int Value;
     }
     class ArgInfo [22..] {}
-    /// `IntrWrite` has the same field.
+    class IntrWrite [22..] {
+        list MemLoc;
+    }
     class IntrRead [22..] {
         list MemLoc;
     }

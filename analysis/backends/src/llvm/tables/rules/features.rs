@@ -28,7 +28,7 @@ pub(super) fn duplicate_processors(target: &Target<'_>) -> Vec<Finding> {
 
 fn check_feature(feature: Record<'_>) -> Checked<()> {
     let require = |fields: &[_]| require_values(feature, fields, UnsetTableField);
-    require(fields![td::SubtargetFeature: Name, FieldName, Attribute, Value])?;
+    require(fields![td::SubtargetFeature: Name, FieldName, Attribute, Value, InlineBehavior])?;
     if is_selectable(feature) {
         require(fields![td::SubtargetFeature: Desc, Implies])?;
     }

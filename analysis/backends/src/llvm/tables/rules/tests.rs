@@ -329,3 +329,86 @@ def CLEAR : Inst<(outs), (ins)>, PseudoInstExpansion<(NOP R0)>;
 "#,
     );
 }
+
+#[test]
+fn vararg_comes_last_after_22() {
+    check(
+        r#"
+// RELEASE: 24git
+def llvm_vararg_ty : LLVMType<isVoid>;
+def int_a : Intrinsic<[], [llvm_i32_ty, llvm_vararg_ty]>;
+def int_b : Intrinsic<[], [llvm_vararg_ty, llvm_i32_ty]>;
+                        // ^^^^^^^^^^^^^^ invalid-intrinsic-signature
+"#,
+    );
+}
+
+#[test]
+fn dependent_types_count_the_partly_dependent() {
+    check(
+        r#"
+class Same<int index> : LLVMType<OtherVT> { int OverloadIndex = index; }
+class LLVMPartiallyDependentType<int index> : Same<index>;
+def Pointers : LLVMPartiallyDependentType<0>;
+def int_a : Intrinsic<[llvm_anyint_ty], [Pointers, llvm_anyint_ty, Same<2>]>;
+def int_b : Intrinsic<[llvm_anyint_ty], [Pointers, Same<1>]>;
+                                                // ^^^^^^^ invalid-intrinsic-signature
+def int_c : Intrinsic<[llvm_anyint_ty], [Same<1>]>;
+                                      // ^^^^^^^ invalid-intrinsic-signature
+"#,
+    );
+}
+
+#[test]
+fn default_arguments_of_intrinsics() {
+    check(
+        r#"
+class DefaultValue<int value> { int Value = value; }
+class D<int at, int value> : ImmArg<!add(at, 1)> { DefaultValue Default = DefaultValue<value>; }
+class Two<list<IntrinsicProperty> all> : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], all>;
+def int_a : Two<[D<1, 7>, D<0, 7>]>;
+def int_b : Two<[D<0, 7>]>;
+              // ^^^^^^^ invalid-intrinsic-property
+def int_c : Two<[D<1, 0x100000000>]>;
+              // ^^^^^^^^^^^^^^^^^ invalid-intrinsic-property
+def int_d : Intrinsic<[], [llvm_float_ty], [D<0, 7>]>;
+                                         // ^^^^^^^ invalid-intrinsic-property
+"#,
+    );
+}
+
+#[test]
+fn sparse_table_needs_distinct_keys() {
+    check_with(
+        TABULATED,
+        r#"
+class Keyed<bit is_dense> : Rows<["Number"]> {
+  let PrimaryKey = ["Number"];
+  let PrimaryKeyName = "lookup";
+  bit DisallowSparseTable = is_dense;
+}
+def Sparse : Keyed<false>;
+def Dense : Keyed<true>;
+def Second : Row<1>;
+              // ^ invalid-table-key
+"#,
+    );
+}
+
+#[test]
+fn compression_with_register_by_mode() {
+    check_with(
+        COMPRESSED,
+        r#"
+def Wide : HwMode<"+wide">;
+class RegisterByHwMode<list<Register> all> : HwModeSelect<[DefaultMode, Wide]> {
+  list<Register> Objects = all;
+}
+def Fits : RegisterByHwMode<[R0, R1]>;
+def Strays : RegisterByHwMode<[R0, F0]>;
+def : CompressPat<(ADDI GPR:$rd, Fits, 0), (C_MOV GPR:$rd, R0)>;
+def : CompressPat<(ADDI GPR:$rd, Strays, 0), (C_MOV GPR:$rd, R0)>;
+                              // ^^^^^^ compression-operand-mismatch
+"#,
+    );
+}

@@ -36,3 +36,19 @@ def : Pat<(add (load GPR:$p), 2), (ADDI (ADD $p, $p), 2)>;
 "#,
     );
 }
+
+#[test]
+fn intrinsic_that_writes_no_location_does_not_store() {
+    check(
+        r#"
+class Location;
+def TargetMem0 : Location;
+class IntrWrite<list<Location> locations> : IntrinsicProperty { list<Location> MemLoc = locations; }
+def int_none : Intrinsic<[], [], [IntrWrite<[]>]>;
+def int_some : Intrinsic<[], [], [IntrWrite<[TargetMem0]>]>;
+def A : Inst<(outs), (ins), "", [(int_none)]> { let mayStore = false; }
+def B : Inst<(outs), (ins), "", [(int_some)]> { let mayStore = false; }
+                                                            // ^^^^^ flag-contradicts-pattern
+"#,
+    );
+}

@@ -146,3 +146,22 @@ def : Pat<(mul GPR:$a, -1), (NEG $a)>;
         "#]],
     );
 }
+
+#[test]
+fn suggested_cast_suits_every_mode() {
+    check_messages(
+        r#"
+def Wide : HwMode<"+wide">;
+def XLen : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
+def XR : RegisterClass<"Tiny", [XLen, f32], 32, (add R0, R1)>;
+def seed : SDNode<"Tiny::SEED", SDTypeProfile<1, 0, []>>;
+def SEED : Inst<(outs XR:$rd), (ins), "", [(set XR:$rd, (seed))]>;
+"#,
+        expect![[""]],
+    );
+}
+
+#[test]
+fn type_before_operator_shows_the_cast() {
+    check_messages("def : Pat<(i32:add GPR:$a, GPR:$b), (ADD $a, $b)>;\n", expect![[""]]);
+}

@@ -5,6 +5,7 @@ use records::{Dag, Field, Finding, Place, Record, Value, wording};
 
 use crate::llvm::Target;
 use crate::llvm::operands::{Instruction, Operand};
+use crate::llvm::registers::ByMode;
 use crate::llvm::tables::TableCode::*;
 use crate::llvm::tables::rules::is_register;
 use crate::release::{self, Difference};
@@ -129,10 +130,11 @@ impl<'c, 'w> Side<'c, 'w> {
 
     fn register_problem(&self, given: Record<'w>, expected: Record<'w>) -> Checked<Option<String>> {
         let registers = self.target.registers();
-        if !expected.is_a(td::RegisterClass) {
-            let may_accept = expected.is_a(td::RegClassByHwMode);
-            let problem = "only a register class can be given a fixed register";
-            return Ok((!may_accept).then(|| problem.into()));
+        if !expected.is_a(td::RegisterClass) && !expected.is_a(td::RegClassByHwMode) {
+            return Ok(Some("only a register class can be given a fixed register".into()));
+        }
+        if given.is_a(td::RegisterByHwMode) || expected.is_a(td::RegClassByHwMode) {
+            return self.problem_in_some_mode(given, expected);
         }
         let Some(id) = registers.id(given) else { return Ok(None) };
         if !registers.class(expected).ok_or(ReadError::Inherited)?.contains(id) {
@@ -142,6 +144,26 @@ impl<'c, 'w> Side<'c, 'w> {
         let is_found = !self.has(release::COMPRESSION_FINDS_REGISTERS_BY_ASM_NAME)
             || registers.iter().any(|(_, register)| register.asm_name() == name);
         Ok((!is_found).then(|| format!("`{given}` can be fixed only if its `AsmName` is `{name}`")))
+    }
+
+    fn problem_in_some_mode(
+        &self,
+        given: Record<'w>,
+        expected: Record<'w>,
+    ) -> Checked<Option<String>> {
+        let (registers, modes) = (self.target.registers(), self.target.modes());
+        let by_mode = |record: Record<'w>| match record.is_a(td::HwModeSelect) {
+            true => modes.select(record).ok_or(ReadError::Inherited),
+            false => Ok(ByMode::always(record)),
+        };
+        let (given, classes) = (by_mode(given)?, by_mode(expected)?);
+        let deciding = if expected.is_a(td::RegClassByHwMode) { &classes } else { &given };
+        Ok(deciding.entries().iter().find_map(|&(mode, _)| {
+            let (&register, &class) = (given.get(mode)?, classes.get(mode)?);
+            let fits = registers.class(class)?.contains(registers.id(register)?);
+            (!fits)
+                .then(|| format!("in {}, `{register}` is not in `{class}`", modes.describe(mode)))
+        }))
     }
 
     fn type_problem(&self, given: Record<'w>, expected: Record<'w>) -> Checked<Option<String>> {

@@ -1,5 +1,6 @@
 //! Intrinsics, which every backend that reads selection patterns reads too.
 
+mod defaults;
 mod names;
 mod properties;
 mod signature;
@@ -31,9 +32,11 @@ pub(super) fn check<'w>(cx: &Context<'w>) -> Vec<Finding> {
     let signatures = Signatures::new(cx);
     let read = |&record: &Record<'w>| -> Checked<Intrinsic<'w>> {
         require_values(record, FIELDS, UnsetTableField)?;
+        require_values(record, fields![td::Intrinsic: TargetFeatures], UnsetTableField)?;
         let name = IntrinsicName::read(record)?;
         let is_overloaded = signatures.count_overloads(record)? > 0;
         properties::check(record)?;
+        defaults::check(record, is_overloaded)?;
         Ok(Intrinsic { record, name, is_overloaded })
     };
     let results = in_parallel(&defined, read);

@@ -2,16 +2,12 @@
 
 use records::{Finding, Record};
 
+use crate::llvm::tables::MemoryAccess;
 use crate::llvm::tables::TableCode::*;
 use crate::{Checked, error_free, td};
 
-// Kinds of memory, as bits of a set.
-const ARGUMENTS: u8 = 1;
-const INACCESSIBLE: u8 = 2;
-const ALL: u8 = u8::MAX;
-
 pub(super) fn check(intrinsic: Record<'_>) -> Checked<()> {
-    let (mut reads, mut writes) = (ALL, ALL);
+    let mut access = MemoryAccess::ANY;
     let mut described = Vec::new();
     for (index, property) in intrinsic.records(td::Intrinsic::IntrProperties).enumerate() {
         let invalid = |problem: &str| {
@@ -31,28 +27,15 @@ pub(super) fn check(intrinsic: Record<'_>) -> Checked<()> {
             }
             continue;
         }
-        let (may_read, may_write) = match property.given_name() {
-            "IntrReadMem" if reads == 0 => return invalid(&ruled_out("reading")),
-            "IntrWriteMem" if writes == 0 => return invalid(&ruled_out("writing")),
-            name => memory_allowed_by(name),
-        };
-        (reads, writes) = (reads & may_read, writes & may_write);
+        match property.given_name() {
+            "IntrReadMem" if !access.reads() => return invalid(&ruled_out("reading")),
+            "IntrWriteMem" if !access.writes() => return invalid(&ruled_out("writing")),
+            _ => access = access.narrowed_by(property),
+        }
     }
     Ok(())
 }
 
 fn ruled_out(access: &str) -> String {
     format!("follows a property that rules out {access}; to both read and write, give neither")
-}
-
-/// What may still be read, and what written.
-fn memory_allowed_by(property: &str) -> (u8, u8) {
-    match property {
-        "IntrNoMem" => (0, 0),
-        "IntrReadMem" => (ALL, 0),
-        "IntrWriteMem" => (0, ALL),
-        "IntrArgMemOnly" => (ARGUMENTS, ARGUMENTS),
-        "IntrInaccessibleMemOnly" => (INACCESSIBLE, INACCESSIBLE),
-        _ => (ALL, ALL),
-    }
 }

@@ -21,10 +21,20 @@ enum TypeKind {
     Overloaded,
     /// It is derived from the overloaded type with this number.
     Matching(i64),
+    /// As `Matching`, but its number counts the `PartlyDependent` types too.
+    Dependent(i64),
+    /// It depends on the type with this number, and is overloaded itself.
+    PartlyDependent(i64),
 }
 
 impl TypeKind {
     fn of(ty: Record<'_>) -> TypeKind {
+        if let Some(number) = ty.get(td::LLVMMatchType::OverloadIndex) {
+            return match ty.is_a(td::LLVMPartiallyDependentType) {
+                true => TypeKind::PartlyDependent(number),
+                false => TypeKind::Dependent(number),
+            };
+        }
         if ty.is_a(td::LLVMMatchType) {
             return ty.get(td::LLVMMatchType::Number).map_or(TypeKind::Fixed, TypeKind::Matching);
         }
@@ -58,17 +68,34 @@ impl<'w> Signatures<'w> {
         });
         let types = types.map(|(field, index, ty)| Some((field, index, ty, *self.kinds.get(&ty)?)));
         let types: Vec<_> = types.collect::<Option<_>>().ok_or(ReadError::Inherited)?;
-        let overloads = types.iter().filter(|&&(.., kind)| kind == TypeKind::Overloaded).count();
-        let void_must_be_last = self.release.has(release::VOID_ENDS_INTRINSIC_SIGNATURES);
+        let mut overloaded: Vec<_> = types.iter().map(|&(.., kind)| kind).collect();
+        overloaded.retain(|it| matches!(it, TypeKind::Overloaded | TypeKind::PartlyDependent(_)));
+        let overloads = overloaded.len();
         for (field, index, ty, kind) in types {
             let is_last = field == ParamTypes && index + 1 == parameters;
             let message = match kind {
-                TypeKind::Matching(number) if !(0..overloads as i64).contains(&number) => format!(
-                    "`{ty}` refers to overloaded type {number}, but `{intrinsic}` has {}; types \
+                // The generator looks at these only in an overloaded intrinsic.
+                TypeKind::Dependent(_) if overloads == 0 => continue,
+                TypeKind::Matching(number)
+                | TypeKind::Dependent(number)
+                | TypeKind::PartlyDependent(number)
+                    if !(0..overloads as i64).contains(&number) =>
+                {
+                    format!(
+                        "`{ty}` refers to overloaded type {number}, but `{intrinsic}` has {}; types \
                      such as `llvm_anyint_ty` are counted, from 0",
-                    wording::count(overloads, "overloaded type"),
-                ),
-                TypeKind::Void if void_must_be_last && !is_last => {
+                        wording::count(overloads, "overloaded type"),
+                    )
+                }
+                TypeKind::Dependent(number) | TypeKind::PartlyDependent(number)
+                    if overloaded[number as usize] != TypeKind::Overloaded =>
+                {
+                    format!(
+                        "`{ty}` refers to overloaded type {number} of `{intrinsic}`, which depends on \
+                     another itself; expected one such as `llvm_anyint_ty`"
+                    )
+                }
+                TypeKind::Void if !is_last && self.must_be_last(ty) => {
                     format!("`{ty}` can only be the last parameter of `{intrinsic}`")
                 }
                 _ => continue,
@@ -76,5 +103,11 @@ impl<'w> Signatures<'w> {
             return invalid(intrinsic.place().field(field).element(index), message);
         }
         Ok(overloads)
+    }
+
+    fn must_be_last(&self, void: Record<'_>) -> bool {
+        self.release.has(release::VOID_ENDS_INTRINSIC_SIGNATURES)
+            || self.release.has(release::VARARG_MUST_BE_LAST)
+                && void.given_name() == "llvm_vararg_ty"
     }
 }

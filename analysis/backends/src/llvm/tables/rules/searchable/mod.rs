@@ -1,6 +1,7 @@
 //! Searchable tables, with their enumerations and indices.
 
 mod columns;
+mod sparse;
 
 use records::{Class, ClassName, FieldName, Finding, Record, Records, Value, in_parallel, wording};
 use rustc_hash::FxHashSet;
@@ -65,8 +66,8 @@ fn check_enumeration<'w>(
 
 fn check_table<'w>(cx: &Context<'w>, table: Record<'w>, indices: &[Record<'w>]) -> Vec<Finding> {
     cx.check_cancelled();
-    let columns = match read_columns(cx, table) {
-        Ok(columns) => columns,
+    let (entries, columns) = match read_table(cx, table) {
+        Ok(read) => read,
         Err(error) => return Vec::from_iter(error.into_finding()),
     };
     let key = |owner: Record<'w>, field, early_out| {
@@ -79,16 +80,17 @@ fn check_table<'w>(cx: &Context<'w>, table: Record<'w>, indices: &[Record<'w>]) 
         check_key(cx, &TableKey { fields, is_primary: owner == table, has_early_out }, &columns)
     };
     let primary = table.get(PrimaryKey).map(|_| {
-        let required = fields![td::GenericTable: PrimaryKey, PrimaryKeyName];
+        let required = fields![td::GenericTable: PrimaryKey, PrimaryKeyName, DisallowSparseTable];
         require_values(table, required, UnsetTableField)?;
-        key(table, PrimaryKey, PrimaryKeyEarlyOut)
+        key(table, PrimaryKey, PrimaryKeyEarlyOut)?;
+        sparse::check(cx.records, table, &entries, &columns)
     });
     let indices = indices.iter().filter(|index| index.get(SearchIndex::Table) == Some(table));
     let secondary = indices.map(|&index| key(index, SearchIndex::Key, SearchIndex::EarlyOut));
     findings_of(primary.into_iter().chain(secondary))
 }
 
-fn read_columns<'w>(cx: &Context<'w>, table: Record<'w>) -> Checked<Vec<Column<'w>>> {
+fn read_table<'w>(cx: &Context<'w>, table: Record<'w>) -> Checked<(Entries<'w>, Vec<Column<'w>>)> {
     require_values(table, fields![td::GenericTable: Fields], UnsetTableField)?;
     let mut entries = Entries::filtered_by(cx.records, table)?;
     let filter = EntryField::named_by(table, FilterClassField);
@@ -108,7 +110,8 @@ fn read_columns<'w>(cx: &Context<'w>, table: Record<'w>) -> Checked<Vec<Column<'
         let enumerated = columns::enumerated_class(cx.records, table, field.name)?;
         Column::read(&entries, field, enumerated)
     });
-    columns.collect()
+    let columns = columns.collect::<Checked<_>>()?;
+    Ok((entries, columns))
 }
 
 /// The entries whose `filter` is true.

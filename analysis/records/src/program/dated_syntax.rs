@@ -1,0 +1,157 @@
+//! Finds the syntax that only some releases from LLVM 16 on have.
+
+use std::ops::RangeInclusive;
+
+use syntax::{TextRange, TextSize};
+
+use super::ParsedFile;
+use crate::hir::{
+    Assignment, AssignmentMode, ClassRef, Expr, Item, MemberKind, NodeId, Operator, RecordBody,
+    Statement, StatementKind,
+};
+
+pub struct DatedSyntax {
+    pub range: TextRange,
+    /// For a message, such as "a named argument".
+    pub what: String,
+    /// The major versions that have it.
+    pub releases: RangeInclusive<u8>,
+}
+
+pub(super) fn find(file: &ParsedFile) -> Box<[DatedSyntax]> {
+    let mut found = Vec::new();
+    let mut trees: Vec<_> = file.hir.items.iter().collect();
+    while let Some(tree) = trees.pop() {
+        trees.extend(&tree.children);
+        let (item, text) = (&*tree.item, &*file.text);
+        let ranges = file.source_map.ranges(item.id);
+        let mut finder = Finder { item, text, ranges, found: &mut found };
+        item.nodes.iter().zip(0..).for_each(|(expr, node)| finder.value(expr, NodeId(node)));
+        finder.statement(&item.statement);
+    }
+    found.into()
+}
+
+fn first_release(operator: Operator) -> Option<u8> {
+    use Operator::*;
+    Some(match operator {
+        GetDagArg | GetDagName | SetDagArg | SetDagName | Range | ToLower | ToUpper => 17,
+        Repr => 18,
+        Initialized | ListFlatten => 20,
+        Instances | Match => 21,
+        GetDagOpName | SetDagOpName => 22,
+        Sort | Switch => 23,
+        _ => return None,
+    })
+}
+
+struct Finder<'a> {
+    item: &'a Item,
+    text: &'a str,
+    ranges: &'a [TextRange],
+    found: &'a mut Vec<DatedSyntax>,
+}
+
+impl Finder<'_> {
+    fn value(&mut self, expr: &Expr, node: NodeId) {
+        match expr {
+            Expr::Operation { operator, token, operands, .. } => {
+                self.operator(*operator, *token);
+                if let (Operator::Range, [_, _, step]) = (operator, &operands[..]) {
+                    self.since(18, self.range(*step), "the step of `!range`");
+                }
+            }
+            Expr::Instance(reference) => self.arguments(reference),
+            Expr::Subscript { trailing_comma: true, .. } => {
+                self.since(17, self.range(node), "a comma that ends a slice");
+            }
+            Expr::Dag(arguments) => {
+                if let Some(operator) = arguments.first().and_then(|it| it.value)
+                    && let Expr::List { .. } = self.item[operator]
+                {
+                    self.since(20, self.range(operator), "a list as the operator of a dag");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn operator(&mut self, operator: Operator, token: NodeId) {
+        let range = self.range(token);
+        let written = &self.text[range];
+        if let Some(first) = first_release(operator) {
+            self.since(first, range, &format!("`{written}`"));
+        } else if matches!(written, "!getop" | "!setop") {
+            let what = format!("`{written}`, the old name of `!{}`,", operator.word());
+            self.found.push(DatedSyntax { range, what, releases: 0..=21 });
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let keyword = self.range(statement.keyword);
+        match &statement.kind {
+            StatementKind::Class { body, .. } | StatementKind::Def { body, .. } => self.body(body),
+            StatementKind::Multiclass { parents, body, .. } => {
+                parents.iter().for_each(|it| self.arguments(it));
+                body.iter().for_each(|it| self.statement(it));
+            }
+            StatementKind::Defm { parents, .. } => parents.iter().for_each(|it| self.arguments(it)),
+            StatementKind::Let { assignments, body, .. } => {
+                assignments.iter().for_each(|it| self.assignment(it));
+                body.iter().for_each(|it| self.statement(it));
+            }
+            StatementKind::Defset { body, .. } | StatementKind::Foreach { body, .. } => {
+                body.iter().for_each(|it| self.statement(it));
+            }
+            StatementKind::If { then, otherwise, .. } => {
+                then.iter().chain(otherwise.iter().flatten()).for_each(|it| self.statement(it));
+            }
+            StatementKind::Deftype { .. } => self.since(19, keyword, "`deftype`"),
+            StatementKind::Dump(_) => self.since(18, keyword, "`dump`"),
+            _ => {}
+        }
+    }
+
+    fn body(&mut self, body: &RecordBody) {
+        body.parents.iter().for_each(|it| self.arguments(it));
+        for member in &body.members {
+            match &member.kind {
+                MemberKind::Let(assignment) => self.assignment(assignment),
+                MemberKind::Dump(value) => {
+                    self.since(18, self.word_before("dump", *value), "`dump`");
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn assignment(&mut self, assignment: &Assignment) {
+        let word = match assignment.mode {
+            AssignmentMode::Replace => return,
+            AssignmentMode::Append => "append",
+            AssignmentMode::Prepend => "prepend",
+        };
+        self.since(23, self.word_before(word, assignment.field.node), &format!("`let {word}`"));
+    }
+
+    fn arguments(&mut self, reference: &ClassRef) {
+        if let Some(name) = reference.arguments.iter().find_map(|it| it.name.as_ref()) {
+            self.since(17, self.range(name.node), "a named argument");
+        }
+    }
+
+    fn since(&mut self, first: u8, range: TextRange, what: &str) {
+        self.found.push(DatedSyntax { range, what: what.into(), releases: first..=u8::MAX });
+    }
+
+    fn range(&self, node: NodeId) -> TextRange {
+        self.ranges[node.0 as usize]
+    }
+
+    /// For a keyword that has no node of its own.
+    fn word_before(&self, word: &str, node: NodeId) -> TextRange {
+        let range = self.range(node);
+        let start = self.text[..range.start().into()].rfind(word);
+        start.map_or(range, |start| TextRange::at(TextSize::new(start as u32), TextSize::of(word)))
+    }
+}
