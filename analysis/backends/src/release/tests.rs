@@ -1,4 +1,5 @@
 use expect_test::expect;
+use records::Severity;
 
 use crate::fixture::{Fixture, diagnostics};
 use crate::registry::check_source;
@@ -7,7 +8,8 @@ use crate::{BuildFacts, Config};
 /// Which of these versions give `text` an error.
 fn rejecting(versions: &str, text: &str) -> String {
     let rejects = |version: &&str| {
-        !diagnostics(&format!("include \"tiny.td\"\n// RELEASE: {version}\n{text}")).is_empty()
+        let found = diagnostics(&format!("include \"tiny.td\"\n// RELEASE: {version}\n{text}"));
+        found.iter().any(|it| it.code.severity() == Severity::Error)
     };
     Vec::from_iter(versions.split(' ').filter(rejects)).join(" ")
 }
@@ -59,8 +61,19 @@ defvar d = !getop((op));
 
 #[test]
 fn syntax_of_other_releases() {
-    expect![[""]].assert_eq(&syntax_errors(Some(16), DATED));
-    expect![[""]].assert_eq(&syntax_errors(Some(23), DATED));
+    expect![[r#"
+        main.td:3:5 `append` unavailable-syntax: `let append` came after LLVM 22, and this file is built with 16
+        main.td:3:35 `a` unavailable-syntax: a named argument came after LLVM 16, and this file is built with 16
+        main.td:3:44 `dump` unavailable-syntax: `dump` came after LLVM 17, and this file is built with 16
+        main.td:3:49 `!repr` unavailable-syntax: `!repr` came after LLVM 17, and this file is built with 16
+        main.td:4:45 `prepend` unavailable-syntax: `let prepend` came after LLVM 22, and this file is built with 16
+        main.td:4:59 `!range` unavailable-syntax: `!range` came after LLVM 16, and this file is built with 16
+        main.td:4:72 `2` unavailable-syntax: the step of `!range` came after LLVM 17, and this file is built with 16
+        main.td:5:1 `deftype` unavailable-syntax: `deftype` came after LLVM 18, and this file is built with 16
+    "#]].assert_eq(&syntax_errors(Some(16), DATED));
+    expect![[r#"
+        main.td:6:12 `!getop` unavailable-syntax: `!getop`, the old name of `!getdagop`, was removed after LLVM 21, and this file is built with 23
+    "#]].assert_eq(&syntax_errors(Some(23), DATED));
 }
 
 #[test]

@@ -157,11 +157,18 @@ def XR : RegisterClass<"Tiny", [XLen, f32], 32, (add R0, R1)>;
 def seed : SDNode<"Tiny::SEED", SDTypeProfile<1, 0, []>>;
 def SEED : Inst<(outs XR:$rd), (ins), "", [(set XR:$rd, (seed))]>;
 "#,
-        expect![[""]],
+        expect![[r#"
+            main.td:6:58 `seed` ambiguous-type: `seed` could be i32 or f32 in the default mode; say which with a cast, such as `(XLen seed)`
+        "#]],
     );
 }
 
 #[test]
 fn type_before_operator_shows_the_cast() {
-    check_messages("def : Pat<(i32:add GPR:$a, GPR:$b), (ADD $a, $b)>;\n", expect![[""]]);
+    check_messages(
+        "def : Pat<(i32:add GPR:$a, GPR:$b), (ADD $a, $b)>;\n",
+        expect![[r#"
+        main.td:1:33 `add` syntax-error: expected `$add`; to give a node a type, write `(i32 (add …))`
+    "#]],
+    );
 }
