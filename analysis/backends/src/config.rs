@@ -1,11 +1,12 @@
 //! How a root is built, which decides the rules that apply to it.
 
-use records::{RecordId, Records};
+use records::{Record, RecordId, Records};
 
 use crate::generator::Generator;
 use crate::release::{Release, Version};
 use crate::schema::td;
-use crate::step::{Step, StepOption};
+use crate::step::Step;
+use crate::target_part::TargetPart;
 
 /// What a root's build says. The records have to tell the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,8 +21,12 @@ pub struct BuildFacts {
 /// All that a rule knows besides the records that it reads, and so the cache key of its memos.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
-    build: BuildFacts,
+    /// Those of the build, and then those that the records imply.
+    steps: Vec<Step>,
+    /// If false, some steps or their options are guesses.
+    pub(crate) knows_all_steps: bool,
     generators: Vec<Generator>,
+    parts: Vec<TargetPart>,
     pub release: Release,
     /// The first `Target`, if the class of that name is LLVM's.
     pub(crate) target: Option<RecordId>,
@@ -29,35 +34,35 @@ pub struct Config {
 
 impl Config {
     pub fn new(records: Records<'_>, build: &BuildFacts) -> Config {
-        let target = first_target(records);
-        let runs = |&generator: &Generator| {
-            // A dialect spreads its generators over many roots, so each counts as run in all.
-            generator.is_of_mlir()
-                || build.steps.iter().any(|step| step.generator() == Some(generator))
-                || !build.knows_all_steps && is_implied(generator, records, target)
-        };
-        let generators = Generator::ALL.iter().copied().filter(runs).collect();
-        Config {
-            build: build.clone(),
-            generators,
-            release: Release::of(records, build.release),
-            target,
+        let (target, release) = (first_target(records), Release::of(records, build.release));
+        let mut steps = build.steps.clone();
+        if !build.knows_all_steps {
+            let is_listed = |generator| build.steps.iter().any(|step| step.runs(generator));
+            let unlisted = Generator::ALL.iter().copied().filter(|&it| !is_listed(it));
+            steps.extend(unlisted.filter(|&it| is_implied(it, records, target)).map(Step::from));
         }
+        let generators: Vec<_> = steps.iter().filter_map(Step::generator).collect();
+        let is_read =
+            |part: &TargetPart| generators.iter().any(|&it| part.is_read_by(it, records, release));
+        let parts = TargetPart::ALL.into_iter().filter(is_read).collect();
+        Config { steps, knows_all_steps: build.knows_all_steps, generators, parts, release, target }
     }
 
     pub fn runs(&self, generator: Generator) -> bool {
         self.generators.contains(&generator)
     }
 
-    /// The value that a step gives an option.
-    pub(crate) fn option(&self, option: StepOption) -> Option<&str> {
-        self.build.steps.iter().find_map(|step| step.option(option))
+    pub(crate) fn runs_any(&self, generators: &[Generator]) -> bool {
+        generators.iter().any(|&generator| self.runs(generator))
     }
 
-    /// `None` if a step that we cannot see may have it.
-    pub(crate) fn has_option(&self, option: StepOption) -> Option<bool> {
-        let is_given = self.option(option).is_some();
-        (is_given || self.build.knows_all_steps).then_some(is_given)
+    /// Whether one of the generators reads it.
+    pub(crate) fn reads(&self, part: TargetPart) -> bool {
+        self.parts.contains(&part)
+    }
+
+    pub(crate) fn steps_of(&self, generators: &[Generator]) -> impl Iterator<Item = &Step> {
+        self.steps.iter().filter(move |step| generators.iter().any(|&it| step.runs(it)))
     }
 }
 
@@ -74,9 +79,15 @@ fn is_implied(generator: Generator, records: Records<'_>, target: Option<RecordI
         records.derived_from(td::AsmParser).iter().any(|it| it.given_name() != "DefaultAsmParser")
             || [td::InstAlias, td::MnemonicAlias, td::TokenAlias].into_iter().any(is_defined)
     };
-    let has_encodings = || {
-        let instructions = records.member_ids(td::Instruction);
-        instructions.iter().any(|&id| records.record(id).value(td::Instruction::Inst).is_some())
+    let any_instruction = |test: fn(Record<'_>) -> bool| {
+        records.member_ids(td::Instruction).iter().any(|&id| test(records.record(id)))
+    };
+    let has_encodings = || any_instruction(|it| it.value(td::Instruction::Inst).is_some());
+    // Targets with no disassembler have `Inst` and `DecoderNamespace` too, but never this.
+    let has_decoders = || {
+        any_instruction(|it| {
+            it.get(td::InstructionEncoding::DecoderMethod).is_some_and(|name| !name.is_empty())
+        })
     };
     // `llvm-tblgen` has another disassembler for a target of this name, which needs no `Inst`.
     let is_x86 = || target.is_some_and(|id| records.record(id).given_name() == "X86");
@@ -84,10 +95,21 @@ fn is_implied(generator: Generator, records: Records<'_>, target: Option<RecordI
         Generator::RegisterBank => is_defined(td::RegisterBank),
         Generator::AsmMatcher => has_assembler(),
         Generator::Emitter => has_assembler() && has_encodings(),
-        Generator::Disassembler => has_assembler() && (is_x86() || has_encodings()),
+        Generator::Disassembler => {
+            (has_assembler() || has_decoders()) && (is_x86() || has_encodings())
+        }
         Generator::CompressInst => {
             records.member_ids(td::CompressPat).iter().any(|&id| !records.record(id).is_broken())
         }
+        // Few targets run these, and the usual generators read all that they do.
+        Generator::FastIsel
+        | Generator::GlobalIsel
+        | Generator::GlobalIselCombiner
+        | Generator::DfaPacketizer
+        | Generator::Exegesis
+        | Generator::X86FoldTables
+        | Generator::X86InstrMapping
+        | Generator::X86MnemonicTables => false,
         _ => true,
     }
 }

@@ -2,7 +2,7 @@
 
 macro_rules! generators {
     ($($variant:ident = $name:literal,)*) => {
-        /// A generator whose rules we know.
+        /// A generator that enforces some of the rules that we know.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Generator {
             $($variant,)*
@@ -38,7 +38,17 @@ generators! {
     SearchableTables = "gen-searchable-tables",
     IntrinsicEnums = "gen-intrinsic-enums",
     IntrinsicImpl = "gen-intrinsic-impl",
-    // Those of `mlir-tblgen` come last, which `is_of_mlir` relies on.
+    FastIsel = "gen-fast-isel",
+    GlobalIsel = "gen-global-isel",
+    GlobalIselCombiner = "gen-global-isel-combiner",
+    SdNodeInfo = "gen-sd-node-info",
+    DfaPacketizer = "gen-dfa-packetizer",
+    Exegesis = "gen-exegesis",
+    InstrDocs = "gen-instr-docs",
+    X86FoldTables = "gen-x86-fold-tables",
+    X86InstrMapping = "gen-x86-instr-mapping",
+    X86MnemonicTables = "gen-x86-mnemonic-tables",
+
     DialectDecls = "gen-dialect-decls",
     DialectDefs = "gen-dialect-defs",
     OpDecls = "gen-op-decls",
@@ -57,10 +67,14 @@ generators! {
     AttrInterfaceDefs = "gen-attr-interface-defs",
     DialectInterfaceDecls = "gen-dialect-interface-decls",
     Rewriters = "gen-rewriters",
-}
-
-impl Generator {
-    pub(crate) fn is_of_mlir(self) -> bool {
-        self >= Generator::DialectDecls
-    }
+    DialectDoc = "gen-dialect-doc",
+    OpDoc = "gen-op-doc",
+    TypeDefDoc = "gen-typedef-doc",
+    AttrDefDoc = "gen-attrdef-doc",
+    EnumDoc = "gen-enum-doc",
+    OpInterfaceDocs = "gen-op-interface-docs",
+    TypeInterfaceDocs = "gen-type-interface-docs",
+    AttrInterfaceDocs = "gen-attr-interface-docs",
+    PythonOpBindings = "gen-python-op-bindings",
+    PythonEnumBindings = "gen-python-enum-bindings",
 }

@@ -18,6 +18,7 @@ mod repeats;
 mod rule;
 pub mod schema;
 mod step;
+mod target_part;
 #[cfg(test)]
 mod tests;
 
@@ -34,3 +35,4 @@ use self::rule::{Check, RootRule, Rule, Subject};
 pub use self::schema::{ods, td};
 pub use self::step::Step;
 use self::step::StepOption;
+use self::target_part::TargetPart;

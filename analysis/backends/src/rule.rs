@@ -9,6 +9,7 @@ use crate::config::Config;
 use crate::context::{Context, Model};
 use crate::generator::Generator;
 use crate::release::{Difference, Release};
+use crate::target_part::TargetPart;
 
 /// A rule whose function has the type `F`: [`Check`] for records, or [`SourceCheck`] for text.
 pub(crate) struct Rule<F> {
@@ -19,9 +20,17 @@ pub(crate) struct Rule<F> {
 #[derive(Clone, Copy)]
 pub(crate) struct Facts {
     codes: &'static [&'static dyn AsCode],
-    /// Empty if every generator enforces it.
-    generators: &'static [Generator],
+    enforcers: Enforcers,
     releases: Option<Difference>,
+}
+
+/// The generators that reject what a rule reports.
+#[derive(Clone, Copy)]
+enum Enforcers {
+    /// Even `null-backend`.
+    All,
+    Listed(&'static [Generator]),
+    ReadersOf(TargetPart),
 }
 
 /// The kind of root that a rule is about.
@@ -85,7 +94,7 @@ impl<S: Subject> Rule<Check<S>> {
 
 impl<F> Rule<F> {
     const fn new(check: F) -> Self {
-        Rule { check, facts: Facts { codes: &[], generators: &[], releases: None } }
+        Rule { check, facts: Facts { codes: &[], enforcers: Enforcers::All, releases: None } }
     }
 
     /// All that it can report. The first code's family is the rule's.
@@ -96,7 +105,13 @@ impl<F> Rule<F> {
 
     /// It applies only if the build runs one of these.
     pub(crate) const fn enforced_by(mut self, generators: &'static [Generator]) -> Self {
-        self.facts.generators = generators;
+        self.facts.enforcers = Enforcers::Listed(generators);
+        self
+    }
+
+    /// It applies only if one of the build's generators reads this part of the target.
+    pub(crate) const fn part_of(mut self, part: TargetPart) -> Self {
+        self.facts.enforcers = Enforcers::ReadersOf(part);
         self
     }
 
@@ -115,7 +130,11 @@ impl Facts {
     pub(crate) fn applies(self, config: &Config, families: &[Family]) -> bool {
         self.codes().take(1).all(|code| families.contains(&code.family()))
             && self.releases.is_none_or(|difference| config.release.has(difference))
-            && (self.generators.is_empty() || self.generators.iter().any(|&it| config.runs(it)))
+            && match self.enforcers {
+                Enforcers::All => true,
+                Enforcers::Listed(generators) => config.runs_any(generators),
+                Enforcers::ReadersOf(part) => config.reads(part),
+            }
     }
 
     pub(crate) fn assert_declares(self, code: Code) {

@@ -7,15 +7,35 @@ use crate::generator::Generator;
 /// A flag that changes what a generator accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StepOption {
+    AsmParserNumber,
+    AsmWriterNumber,
+    MatchPrefix,
     IgnoreNonDecodableOperands,
+    SpecializeDecodersPerBitwidth,
     SuppressPerHwModeDuplicates,
+    Dialect,
+    TypeDefsDialect,
+    AttrDefsDialect,
+    BindDialect,
+    OpIncludeRegex,
+    OpExcludeRegex,
 }
 
 impl StepOption {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
+            StepOption::AsmParserNumber => "asmparsernum",
+            StepOption::AsmWriterNumber => "asmwriternum",
+            StepOption::MatchPrefix => "match-prefix",
             StepOption::IgnoreNonDecodableOperands => "ignore-non-decodable-operands",
+            StepOption::SpecializeDecodersPerBitwidth => "specialize-decoders-per-bitwidth",
             StepOption::SuppressPerHwModeDuplicates => "suppress-per-hwmode-duplicates",
+            StepOption::Dialect => "dialect",
+            StepOption::TypeDefsDialect => "typedefs-dialect",
+            StepOption::AttrDefsDialect => "attrdefs-dialect",
+            StepOption::BindDialect => "bind-dialect",
+            StepOption::OpIncludeRegex => "op-include-regex",
+            StepOption::OpExcludeRegex => "op-exclude-regex",
         }
     }
 }
@@ -41,11 +61,29 @@ impl Step {
 
     /// `None` if we know none of its rules.
     pub fn generator(&self) -> Option<Generator> {
-        Generator::ALL.iter().copied().find(|generator| generator.name() == self.name)
+        Generator::ALL.iter().copied().find(|&generator| self.runs(generator))
+    }
+
+    pub(crate) fn runs(&self, generator: Generator) -> bool {
+        self.name == generator.name()
+    }
+
+    pub(crate) fn has_flag(&self, option: StepOption) -> bool {
+        self.option(option).is_some_and(|it| it != "0" && !it.eq_ignore_ascii_case("false"))
+    }
+
+    /// The value of a numeric option, which is 0 by default.
+    pub(crate) fn number(&self, option: StepOption) -> usize {
+        self.option(option).and_then(|value| value.parse().ok()).unwrap_or(0)
+    }
+
+    /// The value of a textual option. An empty one counts as absent.
+    pub(crate) fn text(&self, option: StepOption) -> Option<&str> {
+        self.option(option).filter(|value| !value.is_empty())
     }
 
     /// The value of `-name=value` or `-name value`. It is empty for a plain `-name`.
-    pub(crate) fn option(&self, option: StepOption) -> Option<&str> {
+    fn option(&self, option: StepOption) -> Option<&str> {
         self.options.iter().enumerate().find_map(|(index, flag)| {
             let rest =
                 flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(option.name())?;

@@ -172,6 +172,8 @@ class OpInterface<string name, list<Interface> bases = []>
     : Interface<name, bases>, NativeOpTrait<name # "::Trait"> {
   let cppNamespace = "::mlir";
 }
+class TypeInterface<string name> : Interface<name, []>;
+class AttrInterface<string name> : Interface<name, []>;
 class DialectInterface<string name> : Interface<name, []>;
 class DeclareInterfaceMethods<list<string> names> { list<string> alwaysOverriddenMethods = names; }
 class DeclareOpInterfaceMethods<OpInterface base, list<string> names = []>

@@ -4,6 +4,7 @@
 //! kept as a finding, so that one rule reports the mistake and all others stay silent.
 
 pub(crate) mod aliases;
+mod assembly;
 pub mod encodings;
 pub mod operands;
 pub mod patterns;
@@ -114,9 +115,13 @@ impl<'w> Target<'w> {
         self.of_record(register, |target, register| target.registers().types_of(register)).clone()
     }
 
-    /// False if an error may have hidden a register class.
+    /// False if an error may have hidden a register class, or one that patterns need is missing.
     fn knows_all_classes(&self) -> bool {
-        self.records.is_complete() && !self.once(|target| target.registers().has_invalid_class)
+        self.records.is_complete()
+            && self.once(|target| {
+                let registers = target.registers();
+                !registers.has_invalid_class && registers.hold_integers(target.types())
+            })
     }
 }
 

@@ -1,6 +1,7 @@
 records::codes! {
     MlirCode in Mlir {
         UnsetField = "unset-ods-field",
+        DialectSelection = "dialect-selection",
         ListOperator = "ods-list-operator",
         InvalidConstraint = "invalid-op-constraint",
         UnnamedMember = "unnamed-ods-entry",

@@ -3,9 +3,17 @@
 differences! {
     llvm:
 
+    // What generators read
+    CONVENTIONS_READ_REGISTERS: 21.. => Stricter,
+    TABLES_READ_THE_TARGET: 19.. => Stricter,
+
     // Registers
     COPY_COST_FITS_A_BYTE: 22.. => Stricter,
     SPILL_STACK_ID_FITS_A_BYTE: 23.. => Stricter,
+    /// Older releases write a file with no bank in it.
+    NEEDS_A_REGISTER_BANK: 20.. => Stricter,
+    /// Sub-registers that cover a register cannot be wider than it, taken together.
+    SUBREGISTERS_MUST_FIT: 24.. => Stricter,
     /// A register class cannot take its size from `untyped`, `OtherVT` or `isVoid`.
     UNTYPED_IS_SIZELESS: 16 => Stricter,
     /// A register class cannot take its size from `iPTR` or an overloaded type.

@@ -226,6 +226,9 @@ schema! {
     class DeclareInterfaceMethods {
         list alwaysOverriddenMethods;
     }
+    class OpInterface {}
+    class TypeInterface {}
+    class AttrInterface {}
     class DialectInterface [22..] {}
     class Pattern {
         dag sourcePattern;

@@ -10,6 +10,7 @@ records::codes! {
         AliasOperandNotInText = "alias-operand-not-in-text",
         RepeatedAliasOperand = "repeated-alias-operand",
         UnprintableAliasNumber = "unprintable-alias-number",
+        AliasNeedsSubtarget = "alias-needs-subtarget",
         MissingMnemonic = "missing-mnemonic",
         UnmatchableAsmString = "unmatchable-asm-string",
         UnparsableOperand = "unparsable-operand",

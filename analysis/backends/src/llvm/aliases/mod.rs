@@ -12,9 +12,10 @@ use self::alias::{Alias, Binding, Content};
 use self::codes::AliasCode;
 use self::tokens::{AsmToken, Punctuation};
 use super::Target;
+use super::assembly::PARSERS;
 use super::operands::Operand;
 use crate::td::AsmParserVariant::*;
-use crate::{Checked, Generator, required, td};
+use crate::{Checked, Generator, StepOption, required, td};
 
 pub(super) struct Assembler<'w> {
     parser: Record<'w>,
@@ -24,13 +25,14 @@ pub(super) struct Assembler<'w> {
     compares_tied_operands: bool,
     /// The operand types that it can parse.
     parsable: FxHashSet<RecordId>,
+    /// Each step reads the instructions whose names begin with its prefix, which is mostly empty.
+    prefixes: Vec<&'w str>,
 }
 
 impl<'w> Assembler<'w> {
     pub(super) fn new(target: &Target<'w>) -> Option<Assembler<'w>> {
-        let parser = target.record().records(td::Target::AssemblyParsers).next()?;
-        let is_broken = parser.is_broken() || target.record().is_broken();
-        if is_broken || !target.runs(Generator::AsmMatcher) {
+        let parser = PARSERS.generated(target.cx).next()?;
+        if parser.is_broken() || target.record().is_broken() {
             return None;
         }
         let members = |class| target.records.derived_unordered(class).into_iter();
@@ -51,7 +53,18 @@ impl<'w> Assembler<'w> {
             has_mnemonic_first: parser.get(td::AsmParser::HasMnemonicFirst)?,
             compares_tied_operands: !parser.get(td::AsmParser::ReportMultipleNearMisses)?,
             parsable,
+            prefixes: (target.config.steps_of(&[Generator::AsmMatcher]))
+                .map(|step| step.text(StepOption::MatchPrefix).unwrap_or_default())
+                .collect(),
         })
+    }
+
+    fn matches(&self, instruction: Record<'_>) -> bool {
+        self.matches_all() || self.prefixes.iter().any(|it| instruction.name().starts_with(it))
+    }
+
+    fn matches_all(&self) -> bool {
+        self.prefixes.contains(&"")
     }
 
     /// The syntaxes in which an instruction or an alias is recognised.

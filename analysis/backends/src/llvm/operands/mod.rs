@@ -19,8 +19,9 @@ pub(super) use self::codes::OperandCode;
 pub(super) use self::constraints::{Slot, Tie};
 pub(super) use self::signature::Operand;
 use self::signature::Signature;
+use super::assembly::WRITERS;
 use crate::td::Instruction::{AsmString, Defs, InOperandList, Namespace, OutOperandList, isPseudo};
-use crate::{Checked, Context, Generator, ReadError, error_free, td};
+use crate::{Checked, Context, ReadError, error_free, td};
 
 /// Each instruction is read when it is first asked for, on the thread that asks.
 pub(super) struct Instructions<'w> {
@@ -73,12 +74,10 @@ impl<'w> Instructions<'w> {
         let mut instruction = Instruction { record, operands, output_count, is_variadic, ties };
         instruction.ties = constraints::read(&instruction, self.cx.release())?;
         constraints::check_disabled_encodings(&instruction)?;
-        if let Some(target) = self.cx.config.target
-            && self.cx.runs(Generator::AsmWriter)
-            && has_own_opcode(record)
-        {
-            let writers = self.cx.records.record(target).records(td::Target::AssemblyWriters);
-            for variant in writers.filter_map(|writer| writer.get(td::AsmWriter::Variant)) {
+        if has_own_opcode(record) {
+            for variant in
+                WRITERS.generated(self.cx).filter_map(|it| it.get(td::AsmWriter::Variant))
+            {
                 asm_writer::check(&instruction, variant as usize)?;
             }
         }

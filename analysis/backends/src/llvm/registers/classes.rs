@@ -37,6 +37,14 @@ impl RegisterClass<'_> {
         self.members.binary_search(&register).is_ok()
     }
 
+    /// Whether the register allocator tracks how many of its members are in use.
+    pub(super) fn has_pressure_set(&self) -> bool {
+        let is_on = |field| self.record.get(field) != Some(false);
+        !self.is_artificial
+            && is_on(td::RegisterClass::isAllocatable)
+            && is_on(td::RegisterClass::GeneratePressureSet)
+    }
+
     /// Whether a register of `other` will do wherever one of this class is wanted.
     pub(crate) fn has_subclass(&self, other: &RegisterClass<'_>) -> bool {
         let sizes_fit = self.sizes.entries().first().is_some_and(|&(mode, ours)| {

@@ -22,7 +22,7 @@ pub use self::modes::{ByMode, Mode, Modes};
 use self::sets::Sets;
 pub use self::types::{TypeId, Types, ValueType};
 use super::Target;
-use crate::td;
+use crate::{Generator, td};
 
 /// Dense. Defined registers come first, in the order of their definitions, and tuples after them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -91,8 +91,10 @@ impl<'w> Registers<'w> {
         for record in in_order(td::RegisterTuples) {
             sets.expand(record);
         }
-        for record in in_order(td::CalleeSavedRegs) {
-            members::check_callee_saved(&mut sets, record);
+        if target.runs(Generator::RegisterInfo) {
+            for record in in_order(td::CalleeSavedRegs) {
+                members::check_callee_saved(&mut sets, record);
+            }
         }
         let classes = records.derived_from(td::RegisterClass).into_iter();
         let classes: Vec<_> =
@@ -151,6 +153,12 @@ impl<'w> Registers<'w> {
         types.sort();
         types.dedup();
         Some(types)
+    }
+
+    /// Whether some class has an integer type, which LLVM's own pattern fragments need.
+    pub(super) fn hold_integers(&self, types: &Types<'_>) -> bool {
+        let mut held = self.classes.iter().flat_map(|it| &it.types).flat_map(ByMode::entries);
+        held.any(|&(_, ty)| types[ty].is_integer || types[ty].name == "iPTR")
     }
 
     /// Why classes, tuples and other sets could not be read.

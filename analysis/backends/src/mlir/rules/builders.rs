@@ -6,12 +6,17 @@ use super::first_unset;
 use crate::mlir::{Builder, Members, MlirCode, Operation, builders};
 use crate::{Release, fields, ods, release};
 
+/// What every generator that reads the op demands.
+pub(super) fn check_structure(op: &Operation<'_>) -> Option<Finding> {
+    let all = builders(op.record);
+    check_lists(op.record, &all).or_else(|| no_builder(op, &all))
+}
+
 pub(super) fn check_operation(op: &Operation<'_>, release: Release) -> Option<Finding> {
     let all = builders(op.record);
     let overloads = all.iter().map(|builder| Overload::of(builder, None)).collect();
     let rejects_duplicates = release.has(release::REJECTS_DUPLICATE_OP_BUILDERS);
-    check_lists(op.record, &all)
-        .or_else(|| no_builder(op, &all))
+    (all.iter().find_map(invalid_parameter))
         .or_else(|| duplicate_builder(op.record, overloads).filter(|_| rejects_duplicates))
 }
 
@@ -34,6 +39,7 @@ pub(super) fn check_definition(
     let overloads = default.into_iter().chain(custom).filter(|_| !parameters.is_empty()).collect();
     let rejects_duplicates = release.has(release::REJECTS_DUPLICATE_DEFINITION_BUILDERS);
     check_lists(record, &all)
+        .or_else(|| all.iter().find_map(invalid_parameter))
         .or_else(|| all.iter().find_map(unnamed_parameter))
         .or_else(|| duplicate_builder(record, overloads).filter(|_| rejects_duplicates))
 }
@@ -42,9 +48,7 @@ fn check_lists(owner: Record<'_>, all: &[Builder<'_>]) -> Option<Finding> {
     owner.get(ods::Op::builders)?;
     first_unset(owner, fields![ods::Op: builders]).or_else(|| {
         all.iter().find_map(|builder| {
-            wrong_operator(builder)
-                .or_else(|| invalid_parameter(builder))
-                .or_else(|| default_before_required(builder))
+            wrong_operator(builder).or_else(|| default_before_required(builder))
         })
     })
 }

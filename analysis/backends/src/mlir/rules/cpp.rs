@@ -16,6 +16,9 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     void volatile wchar_t while xor xor_eq";
 
 pub(super) fn check_operation<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
+    if !dialects.selection.generates(record) {
+        return Vec::new();
+    }
     let Ok(op) = dialects.operation(record) else { return Vec::new() };
     let of_traits = op.traits.iter().flat_map(|it| {
         unknown_name_in_trait(op, it).into_iter().chain(unknown_interface_method(it))
@@ -101,7 +104,8 @@ pub(super) fn invalid_member_name(record: Record<'_>, members: &Members<'_>) -> 
 /// Members of `class` with the same C++ class, or else the same name. Of those that clash, only the
 /// second is reported.
 pub(super) fn duplicates(dialects: &Dialects<'_>, class: ClassName<'_>) -> Vec<Finding> {
-    let records = &dialects.cx.records.error_free_members(class);
+    let records = &mut dialects.cx.records.error_free_members(class);
+    records.retain(|&record| dialects.selection.generates(record));
     let mut findings =
         clashes(records, MlirCode::DuplicateClass, "the C++ class", cpp_class, Record::place);
     let reported: FxHashSet<_> = findings.iter().map(|finding| finding.place.record).collect();

@@ -4,6 +4,7 @@ use records::wording::count;
 use records::{FieldName, Finding, Record};
 
 use super::operations::{name_clash, unnamed_member, unset_documentation};
+use super::selection::Treatment;
 use super::{Dialects, builders, cpp, first_unset, formats};
 use crate::mlir::{Member, Members, MlirCode};
 use crate::ods::AttrOrTypeDef::{assemblyFormat, genAccessors, genStorageClass, mnemonic, traits};
@@ -19,8 +20,15 @@ const REQUIRED: &[&[FieldName<'_>]] = &[
 pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
     let (parameters, release) = (&Members::of_definition(record), dialects.cx.release());
     let mut custom_builders = record.records(ods::AttrOrTypeDef::builders);
-    if !parameters.are_error_free() || custom_builders.any(Record::is_broken) {
+    let treatment = dialects.selection.treatment(record);
+    if treatment == Treatment::Ignored
+        || !parameters.are_error_free()
+        || custom_builders.any(Record::is_broken)
+    {
         return Vec::new();
+    }
+    if treatment == Treatment::Read {
+        return Vec::from_iter(check_structure(record, parameters, release));
     }
     let has_accessors = [genAccessors, genStorageClass].map(|it| record.get(it)) == [Some(true); 2];
     let storage = fields![ods::AttrOrTypeDef: genStorageClass, genVerifyDecl, skipDefaultBuilders];
@@ -29,13 +37,25 @@ pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding>
         .or_else(|| unset_documentation(record, release))
         .or_else(|| parameters.iter().find_map(|it| invalid_parameter(record, it, release)))
         .or_else(|| unnamed_member(record, parameters))
-        .or_else(|| name_clash(record, parameters).filter(|_| has_accessors))
+        .or_else(|| name_clash(record, parameters, true).filter(|_| has_accessors))
         .or_else(|| invalid_trait(record, release))
         .or_else(|| conflicting_syntax_fields(record, parameters))
         .or_else(|| builders::check_definition(record, parameters, release))
         .or_else(|| formats::check(record, parameters, None, release))
         .or_else(|| cpp::invalid_member_name(record, parameters));
     Vec::from_iter(finding)
+}
+
+/// What is demanded of a definition whose C++ is not written.
+fn check_structure(
+    record: Record<'_>,
+    parameters: &Members<'_>,
+    release: Release,
+) -> Option<Finding> {
+    let untyped = parameters.iter().find(|it| it.cpp_type().is_none());
+    (untyped.and_then(|it| invalid_parameter(record, it, release)))
+        .or_else(|| unnamed_member(record, parameters))
+        .or_else(|| conflicting_syntax_fields(record, parameters))
 }
 
 fn invalid_parameter(record: Record<'_>, it: &Member<'_>, release: Release) -> Option<Finding> {

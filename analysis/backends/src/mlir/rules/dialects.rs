@@ -1,10 +1,13 @@
-//! The fields of a dialect.
+//! The fields of a dialect, and the choice of one among several.
 
+use records::wording::quoted_list;
 use records::{FieldName, Finding, Record};
 
+use super::selection::DEFINITIONS;
 use super::{Dialects, first_unset};
+use crate::Generator::{DialectDecls, DialectDefs};
 use crate::mlir::MlirCode;
-use crate::{fields, ods};
+use crate::{Step, StepOption, fields, ods};
 
 const REQUIRED: &[FieldName<'_>] = fields![ods::Dialect:
     name, cppNamespace, dependentDialects, discardableAttrs, extraClassDeclaration,
@@ -12,7 +15,10 @@ const REQUIRED: &[FieldName<'_>] = fields![ods::Dialect:
     hasOperationInterfaceFallback, hasRegionArgAttrVerify, hasRegionResultAttrVerify, isExtensible,
     useDefaultAttributePrinterParser, useDefaultTypePrinterParser];
 
-pub(super) fn check(_: &Dialects<'_>, dialect: Record<'_>) -> Vec<Finding> {
+pub(super) fn check(dialects: &Dialects<'_>, dialect: Record<'_>) -> Vec<Finding> {
+    if !dialects.selection.generates_dialect(dialect) {
+        return Vec::new();
+    }
     Vec::from_iter(first_unset(dialect, REQUIRED).or_else(|| unnamed_attribute(dialect)))
 }
 
@@ -22,4 +28,52 @@ fn unnamed_attribute(dialect: Record<'_>) -> Option<Finding> {
     let place = dialect.place().field(field).named_argument(index);
     let message = format!("discardable attribute {} of `{dialect}` needs a `:$name`", index + 1);
     Some(Finding::new(MlirCode::UnnamedMember, place, message))
+}
+
+/// A step that sees several dialects must name one.
+pub(super) fn unselected(dialects: &Dialects<'_>) -> Vec<Finding> {
+    let (config, records) = (dialects.cx.config, dialects.cx.records);
+    if !config.knows_all_steps || !records.is_complete() {
+        return Vec::new();
+    }
+    let in_order = |class| {
+        let mut members = records.error_free_members(class);
+        members.sort_by_key(|&member| records.rank(member));
+        members
+    };
+    let all = in_order(ods::Dialect);
+    let mut steps = config.steps_of(&[DialectDecls, DialectDefs]);
+    let of_dialects = steps.find_map(|step| match step.text(StepOption::Dialect) {
+        Some(wanted) => unknown_dialect(step, wanted, &all),
+        None => Some(ambiguous(step, StepOption::Dialect, *all.last()?, all[0]))
+            .filter(|_| all.len() > 1),
+    });
+    let of_definitions = DEFINITIONS.iter().filter_map(|kind| {
+        let step =
+            config.steps_of(kind.generators).find(|step| step.text(kind.option).is_none())?;
+        let members = in_order(kind.class);
+        let dialect = |member: &Record<'_>| member.get(ods::TypeDef::dialect).map(Record::id);
+        let last = members.last()?;
+        let other = members.iter().find(|it| dialect(it) != dialect(last))?;
+        Some(ambiguous(step, kind.option, *last, *other))
+    });
+    of_dialects.into_iter().chain(of_definitions).collect()
+}
+
+fn ambiguous(step: &Step, option: StepOption, own: Record<'_>, other: Record<'_>) -> Finding {
+    let message = format!(
+        "`-{step}` takes one dialect, but finds both `{own}` and `{other}`; pass `-{}=…` to it",
+        option.name()
+    );
+    Finding::new(MlirCode::DialectSelection, own.place(), message)
+        .with_note(other.place(), "the other is here")
+}
+
+fn unknown_dialect(step: &Step, wanted: &str, all: &[Record<'_>]) -> Option<Finding> {
+    let names: Vec<_> = all.iter().map(|it| it.get(ods::Dialect::name)).collect::<Option<_>>()?;
+    let last = all.last().filter(|_| !names.contains(&wanted))?;
+    let known = quoted_list(names, "and");
+    let message =
+        format!("the build runs `-{step}`, but finds no dialect `{wanted}`, only {known}");
+    Some(Finding::new(MlirCode::DialectSelection, last.place().field(ods::Dialect::name), message))
 }

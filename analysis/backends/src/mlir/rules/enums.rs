@@ -3,6 +3,7 @@
 use records::{Finding, Place, Record};
 
 use super::{Dialects, cpp, first_unset};
+use crate::Generator::{self, DialectDoc, EnumDecls, EnumDefs, EnumDoc, PythonEnumBindings};
 use crate::mlir::MlirCode;
 use crate::mlir::format::is_keyword;
 use crate::ods::EnumCase;
@@ -15,7 +16,13 @@ struct Case<'w> {
     value: i64,
 }
 
-pub(super) fn check(_: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
+pub(super) const GENERATORS: &[Generator] =
+    &[EnumDecls, EnumDefs, EnumDoc, DialectDoc, PythonEnumBindings];
+
+pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
+    if !dialects.cx.config.runs_any(&[EnumDecls, EnumDefs]) {
+        return Vec::from_iter(first_unset(record, fields![ods::EnumInfo: enumerants]));
+    }
     let required = fields![ods::EnumInfo: enumerants, underlyingType, symbolToStringFnRetType];
     Vec::from_iter(first_unset(record, required).or_else(|| check_cases(record)))
 }

@@ -12,6 +12,7 @@ mod formats;
 mod interfaces;
 mod operations;
 mod rewrites;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod traits;
@@ -19,6 +20,7 @@ mod traits;
 use records::wording::{abridged_list, nearest};
 use records::{FieldName, Finding, Fix, LazyMap, Record};
 
+use self::selection::{Selection, Treatment};
 use crate::mlir::{MlirCode, Operation};
 use crate::{
     Check, Checked, Context, Generator, Model, ReadError, Rule, Subject, ods, release, unset_fields,
@@ -31,23 +33,28 @@ pub(crate) static RULES: &[DialectRule] = {
     &[
         DialectRule::each(ods::Dialect, dialects::check)
             .reports(&[&UnsetField, &UnnamedMember]).enforced_by(&[DialectDecls, DialectDefs]),
+        DialectRule::root(dialects::unselected).reports(&[&DialectSelection]).enforced_by(&[
+            DialectDecls, DialectDefs, TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs,
+        ]),
         DialectRule::each(ods::Interface, interfaces::unset_field)
             .reports(&[&UnsetField]).enforced_by(interfaces::GENERATORS),
-        DialectRule::each(ods::InterfaceMethod, interfaces::invalid_parameter)
+        DialectRule::root(interfaces::invalid_parameters)
             .reports(&[&InvalidCppParameter]).enforced_by(interfaces::GENERATORS),
         DialectRule::each(ods::EnumAttrInfo, enums::check)
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
-            .enforced_by(&[EnumDecls, EnumDefs]).only_if(release::ENUMS_ARE_ATTRIBUTES),
+            .enforced_by(enums::GENERATORS).only_if(release::ENUMS_ARE_ATTRIBUTES),
         DialectRule::each(ods::EnumInfo, enums::check)
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
-            .enforced_by(&[EnumDecls, EnumDefs]).only_if(release::HAS_ENUM_INFO),
+            .enforced_by(enums::GENERATORS).only_if(release::HAS_ENUM_INFO),
         DialectRule::each(ods::AttrOrTypeDef, definitions::check).reports(&[
             &UnsetField, &InvalidParameter, &UnnamedMember, &NameClash, &InvalidTrait, &CppName,
             &SyntaxFields, &ListOperator, &InvalidCppParameter, &DefaultOrder, &DuplicateBuilder,
             &FormatSyntax, &InvalidLiteral, &Limit, &UnknownVariable, &MisplacedElement,
             &NewerFormat, &BoundTwice, &UnboundReference, &GroupAnchor, &RequiredElement,
             &GroupStart, &MissingElement, &AmbiguousFormat,
-        ]).enforced_by(&[TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs]),
+        ]).enforced_by(&[
+            TypeDefDecls, TypeDefDefs, TypeDefDoc, AttrDefDecls, AttrDefDefs, AttrDefDoc, DialectDoc,
+        ]),
         DialectRule::each(ods::Op, operations::check).reports(&[
             &UnsetField, &ListOperator, &InvalidConstraint, &UnnamedMember, &NameClash,
             &ReservedName, &VariadicNotLast, &UnbuildableAttribute, &InvalidTrait, &TraitOrder,
@@ -55,7 +62,7 @@ pub(crate) static RULES: &[DialectRule] = {
             &DuplicateBuilder, &FormatSyntax, &InvalidLiteral, &Limit, &UnknownVariable,
             &MisplacedElement, &NewerFormat, &BoundTwice, &UnboundReference, &GroupAnchor,
             &RequiredElement, &GroupStart, &MissingElement, &UnknownType, &AmbiguousFormat,
-        ]).enforced_by(&[OpDecls, OpDefs]),
+        ]).enforced_by(&[OpDecls, OpDefs, OpDoc, DialectDoc, PythonOpBindings]),
         DialectRule::each(ods::Op, cpp::check_operation).reports(&[
             &UnknownTraitName, &UnknownInterfaceMethod, &UnknownSegmentAttribute,
             &ForeignConstraint, &CppName,
@@ -72,6 +79,9 @@ pub(crate) static RULES: &[DialectRule] = {
             &UnsetField, &Limit, &RewriteOperator, &ArgumentCount, &ArgumentKind, &SymbolBoundTwice,
             &InvalidBinding, &UnboundSymbol, &ResultCount, &RewriteDirective, &NativeCall,
             &RewriteConstraint, &UnbuildableAttribute, &UnfilledPlaceholder,
+            // Of an op that only patterns read.
+            &ListOperator, &InvalidConstraint, &UnnamedMember, &NameClash, &ReservedName,
+            &VariadicNotLast, &InvalidTrait, &TraitOrder, &DefaultOrder, &NoBuilder,
         ]).enforced_by(&[Rewriters]),
     ]
 };
@@ -81,6 +91,7 @@ pub(crate) type DialectRule = Rule<Check<Dialects<'static>>>;
 /// A root that includes MLIR's headers.
 pub(crate) struct Dialects<'w> {
     cx: Context<'w>,
+    selection: Selection<'w>,
     operations: LazyMap<Checked<Operation<'w>>>,
 }
 
@@ -96,12 +107,24 @@ impl<'w> Model<'w> for Dialects<'w> {
 
 impl<'w> Dialects<'w> {
     pub(crate) fn new(cx: Context<'w>) -> Option<Dialects<'w>> {
-        cx.release().knows_mlir().then(|| Dialects { cx, operations: LazyMap::new(cx.records) })
+        cx.release().knows_mlir().then(|| Dialects {
+            cx,
+            selection: Selection::new(cx.config),
+            operations: LazyMap::new(cx.records),
+        })
     }
 
-    /// The operation if it is valid, and otherwise its first error.
+    /// The operation if it is as valid as the steps need it to be, and otherwise its first error.
     fn operation(&self, record: Record<'w>) -> Result<&Operation<'w>, &ReadError> {
-        self.operations.get(record.id(), || operations::read(self.cx, record)).as_ref()
+        self.operations.get(record.id(), || operations::read(self, record)).as_ref()
+    }
+
+    /// A pattern reports the error of an op that no other step reads.
+    fn operation_in_pattern(&self, record: Record<'w>) -> Checked<&Operation<'w>> {
+        self.operation(record).map_err(|error| match self.selection.treatment(record) {
+            Treatment::Ignored => error.clone(),
+            Treatment::Read | Treatment::Generated => ReadError::Inherited,
+        })
     }
 }
 

@@ -3,36 +3,60 @@
 use records::{FieldName, Finding, Fix, Record};
 use rustc_hash::FxHashMap;
 
+use super::selection::Treatment;
 use super::{Dialects, builders, first_unset, formats, traits};
+use crate::Generator::{DialectDoc, OpDecls, OpDoc};
 use crate::mlir::MemberKind::*;
 use crate::mlir::{Member, Members, MlirCode, Operation};
-use crate::{Checked, Context, ReadError, Release, fields, ods, release};
+use crate::{Checked, ReadError, Release, fields, ods, release};
 
-const REQUIRED: &[FieldName<'_>] = fields![ods::Op:
+const STRUCTURE: &[FieldName<'_>] = fields![ods::Op:
     opDialect, opName, cppNamespace, arguments, results, regions, successors, traits,
-    skipDefaultBuilders, hasCustomAssemblyFormat, hasVerifier, hasRegionVerifier, hasCanonicalizer,
+    skipDefaultBuilders];
+const SETTINGS: &[FieldName<'_>] = fields![ods::Op:
+    hasCustomAssemblyFormat, hasVerifier, hasRegionVerifier, hasCanonicalizer,
     hasCanonicalizeMethod, hasFolder];
 
 pub(super) fn check<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
+    if dialects.selection.treatment(record) == Treatment::Ignored {
+        return Vec::new();
+    }
     Vec::from_iter(dialects.operation(record).err().cloned().and_then(ReadError::into_finding))
 }
 
-pub(super) fn read<'w>(cx: Context<'w>, record: Record<'w>) -> Checked<Operation<'w>> {
+pub(super) fn read<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Checked<Operation<'w>> {
+    let Dialects { cx, selection, .. } = dialects;
     let op = Some(Operation::new(cx.records, record)).filter(Operation::is_error_free);
-    let (op, release) = (op.ok_or(ReadError::Inherited)?, cx.release());
-    let error = first_unset(record, REQUIRED)
-        .or_else(|| unset_documentation(record, release))
+    let op = op.ok_or(ReadError::Inherited)?;
+    let (release, treatment) = (cx.release(), selection.treatment(record));
+    let is_generated = treatment == Treatment::Generated;
+    let is_documented =
+        treatment != Treatment::Ignored && cx.config.runs_any(&[OpDecls, OpDoc, DialectDoc]);
+    let error = first_unset(record, STRUCTURE)
+        .or_else(|| first_unset(record, SETTINGS).filter(|_| is_generated))
+        .or_else(|| unset_documentation(record, release).filter(|_| is_documented))
         .or_else(|| wrong_list_operator(record))
         .or_else(|| op.members.iter().find_map(|it| wrong_constraint(&op, it, release)))
         .or_else(|| unnamed_member(record, &op.members))
-        .or_else(|| name_clash(record, &op.members))
+        .or_else(|| name_clash(record, &op.members, is_generated))
         .or_else(|| op.members.iter().find_map(|it| reserved_name(&op, it, release)))
         .or_else(|| variadic_not_last(&op))
-        .or_else(|| unbuildable_default(&op))
-        .or_else(|| traits::check(&op, release))
-        .or_else(|| builders::check_operation(&op, release))
-        .or_else(|| formats::check(record, &op.members, Some(&op), release));
+        .or_else(|| traits::check_list(&op))
+        .or_else(|| builders::check_structure(&op))
+        .or_else(|| {
+            traits::check_segments(&op)
+                .filter(|_| is_generated || selection.binds_to_python(record))
+        })
+        .or_else(|| is_generated.then(|| check_generated(&op, release))?);
     error.map_or(Ok(op), |error| Err(error.into()))
+}
+
+/// What fails only as the op's C++ is written.
+fn check_generated(op: &Operation<'_>, release: Release) -> Option<Finding> {
+    unbuildable_default(op)
+        .or_else(|| traits::result_type_source(op, release))
+        .or_else(|| builders::check_operation(op, release))
+        .or_else(|| formats::check(op.record, &op.members, Some(op), release))
 }
 
 pub(super) fn unset_documentation(record: Record<'_>, release: Release) -> Option<Finding> {
@@ -117,7 +141,12 @@ fn camel_case(name: &str) -> String {
     result
 }
 
-pub(super) fn name_clash(record: Record<'_>, members: &Members<'_>) -> Option<Finding> {
+/// Names that differ clash only through their accessors.
+pub(super) fn name_clash(
+    record: Record<'_>,
+    members: &Members<'_>,
+    has_accessors: bool,
+) -> Option<Finding> {
     // The generator drops an attribute's `get…Attr` if a value's accessor has that name.
     let is_dropped = |attribute: &Member<'_>, other: &Member<'_>| {
         attribute.kind == Attribute
@@ -128,8 +157,8 @@ pub(super) fn name_clash(record: Record<'_>, members: &Members<'_>) -> Option<Fi
     let mut all = members.iter().flat_map(|it| accessors(it).into_iter().map(move |a| (a, it)));
     let (accessor, first, second) = all.find_map(|(accessor, second)| {
         let first = owners.insert(accessor.clone(), second)?;
-        (!is_dropped(first, second) && !is_dropped(second, first))
-            .then_some((accessor, first, second))
+        let keeps_both = has_accessors && !is_dropped(first, second) && !is_dropped(second, first);
+        (first.name == second.name || keeps_both).then_some((accessor, first, second))
     })?;
     let message = if first.name == second.name {
         format!("{second} of `{record}` has the name of an earlier {}", first.kind.noun())

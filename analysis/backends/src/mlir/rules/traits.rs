@@ -9,12 +9,12 @@ use crate::mlir::{Member, MemberKind, MlirCode, Operation};
 use crate::ods::NativeOpTrait::dependentTraits;
 use crate::{Release, ods, release};
 
-pub(super) fn check(op: &Operation<'_>, release: Release) -> Option<Finding> {
-    invalid_trait(op)
-        .or_else(|| trait_order(op))
-        .or_else(|| segment_trait(op, Operand, "Operand"))
-        .or_else(|| segment_trait(op, OpResult, "Result"))
-        .or_else(|| result_type_source(op, release))
+pub(super) fn check_list(op: &Operation<'_>) -> Option<Finding> {
+    invalid_trait(op).or_else(|| trait_order(op))
+}
+
+pub(super) fn check_segments(op: &Operation<'_>) -> Option<Finding> {
+    segment_trait(op, Operand, "Operand").or_else(|| segment_trait(op, OpResult, "Result"))
 }
 
 fn invalid_trait(op: &Operation<'_>) -> Option<Finding> {
@@ -75,7 +75,7 @@ fn segment_trait(op: &Operation<'_>, kind: MemberKind, infix: &str) -> Option<Fi
     Some(finding.with_note(record.place(), "the op is defined here"))
 }
 
-fn result_type_source(op: &Operation<'_>, release: Release) -> Option<Finding> {
+pub(super) fn result_type_source(op: &Operation<'_>, release: Release) -> Option<Finding> {
     let missing_source = |name, kind: MemberKind| {
         let has_builder =
             op.has_default_builders() && !op.members.of_kind(OpResult).any(Member::may_be_absent);

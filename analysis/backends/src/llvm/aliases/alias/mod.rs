@@ -45,6 +45,8 @@ pub(super) enum Content<'w> {
     },
     Number(i64),
     Register,
+    /// A `RegisterByHwMode`.
+    RegisterByMode,
 }
 
 #[derive(Clone, Copy)]

@@ -34,9 +34,11 @@ impl<'w> ResultReader<'_, 'w> {
     fn fill_leaf(&mut self, argument: Argument<'w>) -> Checked<()> {
         let content = self.nested_content(argument, self.alias.type_of(argument.destination));
         let content = content.map_err(|why| self.mismatch(argument, why))?;
-        match (matches!(content, Content::Parsed { .. }), argument.name) {
-            (true, None) => return Err(self.alias.missing_name(argument).into()),
-            (false, Some(_)) => return Err(self.needless_name(argument).into()),
+        match (&content, argument.name) {
+            (Content::Parsed { .. }, None) => return Err(self.alias.missing_name(argument).into()),
+            (Content::Number(_) | Content::Register, Some(_)) => {
+                return Err(self.needless_name(argument).into());
+            }
             _ => self.add(argument, content),
         }
         Ok(())
@@ -60,10 +62,9 @@ impl<'w> ResultReader<'_, 'w> {
     ) -> Fit<'w> {
         let class = class_of(given);
         let content = match class {
+            _ if given.is_a(td::RegisterByHwMode) => return Ok(Content::RegisterByMode),
             Some(class) if class.is_a(td::RegClassByHwMode) => return Ok(argument.parsed_as(given)),
-            None if is_zero_register(given) || given.is_a(td::RegisterByHwMode) => {
-                return Ok(Content::Register);
-            }
+            None if is_zero_register(given) => return Ok(Content::Register),
             None if !given.is_a(td::Register) => return Err(Mismatch::Kind),
             Some(_) => argument.parsed_as(given),
             None => Content::Register,

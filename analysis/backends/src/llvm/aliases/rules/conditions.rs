@@ -15,8 +15,12 @@ use crate::{Checked, Generator, ReadError, error_free, fields, findings_of, rele
 
 pub(super) fn check(target: &Target<'_>) -> Vec<Finding> {
     let decoding_users = LazyCell::new(|| decoding_users(target));
-    let checks_all = target.release().has(release::CHECKS_EVERY_ASSEMBLER_CONDITION);
+    let reads_all = target.config.runs_any(&[Generator::AsmMatcher, Generator::InstrInfo]);
+    let checks_all = reads_all && target.release().has(release::CHECKS_EVERY_ASSEMBLER_CONDITION);
     let check = |predicate: Record<'_>| -> Checked<()> {
+        if !reads_all && !decoding_users.contains_key(&predicate.id()) {
+            return Ok(());
+        }
         require(predicate, fields![td::Predicate: AssemblerMatcherPredicate])?;
         if !is_feature_test(predicate) {
             return Ok(());

@@ -19,7 +19,7 @@ use self::printing::AliasPrinter;
 use self::text::AsmText;
 use super::Alias;
 use super::AliasCode::*;
-use crate::Generator::{AsmMatcher, AsmWriter, InstrInfo};
+use crate::Generator::{AsmMatcher, AsmWriter, Disassembler, InstrInfo};
 use crate::llvm::{Target, TargetRule};
 use crate::{Checked, Model, fields, findings_of, require_values, td};
 
@@ -29,13 +29,14 @@ pub(crate) static RULES: &[TargetRule] = &[
         .reports(&[&UnsetAssemblyField]).enforced_by(&[AsmMatcher]),
     TargetRule::root(parsers::unset_in_writers)
         .reports(&[&UnsetAssemblyField]).enforced_by(&[AsmWriter]),
-    TargetRule::root(conditions::check).enforced_by(&[AsmMatcher, InstrInfo])
+    TargetRule::root(conditions::check).enforced_by(&[AsmMatcher, InstrInfo, Disassembler])
         .reports(&[&InvalidAssemblerCondition, &UnsetAssemblyField]),
     TargetRule::each(td::InstAlias, invalid_alias).enforced_by(&[AsmMatcher, AsmWriter]).reports(&[
         &AliasResultNotInstruction, &AliasArgumentCount, &AliasArgumentMismatch, &AliasArgumentName,
         &AliasNameConflict, &UnnamedOperandParts, &UnknownTextOperand, &AliasOperandNotInText,
         &RepeatedAliasOperand, &UnprintableAliasNumber, &MissingMnemonic, &UnmatchableAsmString,
         &UnparsableOperand, &InvalidAssemblerCondition, &UnsetAssemblyField,
+        &AliasNeedsSubtarget,
     ]),
     TargetRule::each(td::Instruction, instructions::check).enforced_by(&[AsmMatcher]).reports(&[
         &UnknownTextOperand, &MissingMnemonic, &UnmatchableAsmString, &UnparsableOperand,
@@ -65,7 +66,7 @@ fn check_alias<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<()> {
         return Ok(());
     }
     let alias = Alias::read(target, record)?;
-    if let Some(assembler) = assembler {
+    if let Some(assembler) = assembler.filter(|it| it.matches(alias.instruction.record)) {
         for syntax in assembler.syntaxes_of(record)? {
             require(record, fields![td::InstAlias: Predicates, UseInstAsmMatchConverter])?;
             names::check(&alias, &AsmText::new(record, assembler, syntax)?)?;

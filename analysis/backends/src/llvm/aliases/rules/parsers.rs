@@ -5,7 +5,8 @@ use records::{Field, FieldName, Finding, Record, kind};
 use super::{has_assembler, require};
 use crate::llvm::Target;
 use crate::llvm::aliases::AliasCode::*;
-use crate::td::Target::{AssemblyParserVariants, AssemblyParsers, AssemblyWriters};
+use crate::llvm::assembly::{PARSERS, WRITERS};
+use crate::td::Target::AssemblyParserVariants;
 use crate::{Checked, fields, findings_of, td, unset_fields};
 
 pub(super) fn unset_in_parser(target: &Target<'_>) -> Vec<Finding> {
@@ -18,20 +19,21 @@ pub(super) fn unset_in_parser(target: &Target<'_>) -> Vec<Finding> {
         BreakCharacters, CommentDelimiter, Name, RegisterPrefix, SeparatorCharacters,
         TokenizingCharacters, Variant,
     ];
-    let parsers = unset_in(target, AssemblyParsers, 1, parser);
-    [parsers, unset_in(target, AssemblyParserVariants, usize::MAX, syntax)].concat()
+    let parsers = unset_in(target, PARSERS.list, PARSERS.generated(target.cx), parser);
+    let syntaxes = target.record().records(AssemblyParserVariants);
+    [parsers, unset_in(target, AssemblyParserVariants, syntaxes, syntax)].concat()
 }
 
 pub(super) fn unset_in_writers(target: &Target<'_>) -> Vec<Finding> {
     let fields = fields![td::AsmWriter: AsmWriterClassName, PassSubtarget, Variant];
-    unset_in(target, AssemblyWriters, usize::MAX, fields)
+    unset_in(target, WRITERS.list, WRITERS.generated(target.cx), fields)
 }
 
-/// In a list of the target's, and in the first `used` records of it.
-fn unset_in(
+/// In a list of the target's, and in the `used` records of it.
+fn unset_in<'w>(
     target: &Target<'_>,
     list: Field<kind::list>,
-    used: usize,
+    used: impl Iterator<Item = Record<'w>>,
     fields: &[FieldName<'_>],
 ) -> Vec<Finding> {
     let target = target.record();
@@ -39,7 +41,7 @@ fn unset_in(
         return Vec::new();
     }
     let mut findings = unset_fields(target, &[list.name()], UnsetAssemblyField);
-    let records = target.records(list).take(used).filter(|it| !it.is_broken());
+    let records = used.filter(|it| !it.is_broken());
     findings.extend(records.flat_map(|it| unset_fields(it, fields, UnsetAssemblyField)));
     findings
 }

@@ -5,8 +5,9 @@ use records::Finding;
 use super::{conditions, require};
 use crate::llvm::Target;
 use crate::llvm::aliases::{Alias, AliasCode, Binding, Content};
+use crate::llvm::assembly::WRITERS;
 use crate::llvm::operands::asm_string;
-use crate::{Checked, Generator, fields, td};
+use crate::{Checked, fields, td};
 
 /// An `AsmWriter`.
 pub(super) struct AliasPrinter {
@@ -16,8 +17,7 @@ pub(super) struct AliasPrinter {
 
 impl AliasPrinter {
     pub(super) fn all(target: &Target<'_>) -> Vec<AliasPrinter> {
-        let writers = target.record().records(td::Target::AssemblyWriters);
-        let writers = writers.filter(|it| target.runs(Generator::AsmWriter) && !it.is_broken());
+        let writers = WRITERS.generated(target.cx).filter(|it| !it.is_broken());
         let printers = writers.filter_map(|writer| {
             let tests_features = writer.get(td::AsmWriter::PassSubtarget).is_some_and(|it| it != 0);
             let alternative = writer.get(td::AsmWriter::Variant)? as usize;
@@ -36,6 +36,16 @@ impl AliasPrinter {
             require(alias.record, fields![td::InstAlias: Predicates])?;
             let mut predicates = alias.record.records(td::InstAlias::Predicates);
             predicates.try_for_each(|it| conditions::check_printable(alias.record, it))?;
+        } else if let Some(binding) =
+            alias.bindings.iter().find(|it| matches!(it.content, Content::RegisterByMode))
+        {
+            let message = format!(
+                "the register for {} depends on the hardware mode, so the `AsmWriter` needs \
+                 `PassSubtarget` to print this alias",
+                alias.describe(binding.destination),
+            );
+            let place = alias.value_place(binding);
+            return Err(Finding::new(AliasCode::AliasNeedsSubtarget, place, message).into());
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use records::{Bit, Bits, FieldName, Finding, Record, Value, wording};
 use rustc_hash::FxHashSet;
 
+use super::DECODER;
 use super::build::Build;
 use crate::llvm::Target;
 use crate::llvm::encodings::EncodingCode::*;
@@ -54,11 +55,29 @@ pub(super) fn unencoded_operands(target: &Target<'_>) -> Vec<Finding> {
     let encodings = super::checked_encodings(target);
     let all: Vec<_> = encodings.filter_map(|it| it.unencoded.as_deref()).collect();
     let names: FxHashSet<_> = all.iter().map(|it| &it.name).collect();
-    let is_waived = target.config.has_option(StepOption::IgnoreNonDecodableOperands);
-    if is_waived.unwrap_or(names.len() > MAX_UNENCODED_NAMES) {
+    let mut steps = target.config.steps_of(DECODER);
+    if steps.all(|step| step.has_flag(StepOption::IgnoreNonDecodableOperands))
+        || !target.config.knows_all_steps && names.len() > MAX_UNENCODED_NAMES
+    {
         return Vec::new();
     }
     all.iter().map(|it| it.finding.clone()).collect()
+}
+
+/// A decoder for each width needs encodings of fixed widths.
+pub(super) fn unspecializable(target: &Target<'_>) -> Vec<Finding> {
+    let option = StepOption::SpecializeDecodersPerBitwidth;
+    if !target.config.steps_of(DECODER).any(|step| step.has_flag(option))
+        || !Build::of_inst(target).is_some_and(|build| build.has_variable_length)
+    {
+        return Vec::new();
+    }
+    let message = format!(
+        "the encodings of `{}` have variable lengths, so the build cannot pass `--{}`",
+        target.record(),
+        option.name()
+    );
+    vec![Finding::new(EncodingSize, target.record().place(), message)]
 }
 
 pub(super) struct Unencoded {

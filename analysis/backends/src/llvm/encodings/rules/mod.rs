@@ -45,6 +45,7 @@ pub(crate) static RULES: &[TargetRule] = &[
     TargetRule::root(decoders::unencoded_operands)
         .reports(&[&OperandWithoutField, &MissingOperandDecoder])
         .enforced_by(DECODER).only_if(release::DECODED_OPERANDS_NEED_FIELDS),
+    TargetRule::root(decoders::unspecializable).reports(&[&EncodingSize]).enforced_by(DECODER),
     TargetRule::root(tables::conflicts).reports(&[&DecodingConflict])
         .enforced_by(DECODER).only_if(release::DECODING_CONFLICTS_ARE_FATAL),
 ];

@@ -72,7 +72,8 @@ fn modes_of_plain_encodings(target: &Target<'_>) -> Vec<Mode> {
         selections.iter().flat_map(|it| it.entries()).map(|&(mode, _)| mode).collect();
     modes.sort();
     modes.dedup();
-    let is_suppressed = target.config.option(StepOption::SuppressPerHwModeDuplicates) == Some("O2");
+    let is_suppressed = (target.config.steps_of(super::DECODER))
+        .all(|step| step.text(StepOption::SuppressPerHwModeDuplicates) == Some("O2"));
     if modes.is_empty() || is_suppressed { vec![Mode::DEFAULT] } else { modes }
 }
 

@@ -10,6 +10,7 @@ use records::{Finding, Record};
 
 use super::OperandCode::*;
 use crate::Generator::InstrInfo;
+use crate::TargetPart::Instructions;
 use crate::llvm::{Target, TargetRule};
 use crate::td;
 
@@ -20,10 +21,11 @@ pub(crate) static RULES: &[TargetRule] = &[
         &DuplicateOperandName, &InvalidPartNames, &UnknownOperand, &InvalidPartReference,
         &MalformedConstraint, &TiedInputs, &TiedOutputs, &ConflictingConstraints,
         &MalformedAsmString, &UnsetInstructionField,
-    ]),
+    ]).part_of(Instructions),
     TargetRule::each(td::Instruction, fields::unset_target_flag)
         .reports(&[&UnsetTargetFlag]).enforced_by(&[InstrInfo]),
-    TargetRule::root(fields::unset_in_operand_types).reports(&[&UnsetInstructionField]),
+    TargetRule::root(fields::unset_in_operand_types)
+        .reports(&[&UnsetInstructionField]).part_of(Instructions),
     TargetRule::root(opcodes::no_instructions)
         .reports(&[&NoInstructions]).enforced_by(&[InstrInfo]),
     TargetRule::root(opcodes::missing_namespace)

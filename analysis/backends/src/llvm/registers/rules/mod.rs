@@ -5,6 +5,7 @@ mod groups;
 mod indices;
 mod modes;
 mod names;
+mod storage;
 mod subregisters;
 mod target;
 #[cfg(test)]
@@ -13,7 +14,8 @@ mod tests;
 use records::{ClassName, FieldName, Finding};
 
 use super::RegisterCode::*;
-use crate::Generator::{AsmMatcher, AsmWriter, RegisterBank};
+use crate::Generator::{AsmMatcher, AsmWriter, RegisterBank, RegisterInfo};
+use crate::TargetPart::{self, InstructionSet, Outline, Patterns, Registers};
 use crate::llvm::{Target, TargetRule};
 use crate::{fields, release, td, unset_fields};
 
@@ -23,24 +25,37 @@ pub(crate) static RULES: &[TargetRule] = &[
         &UnsetRegisterField, &InvalidSetElement, &UnknownSetOperator, &SetOperatorArguments,
         &UnknownSequenceMember, &SetSizeLimit, &NotARegister, &InvalidClassTypes, &TupleShape,
         &DuplicateTuple, &UnnamedTuple,
-    ]),
-    TargetRule::root(unset_required_fields).reports(&[&UnsetRegisterField]),
-    TargetRule::root(target::duplicates).reports(&[&DuplicateTarget]),
-    TargetRule::root(target::missing_parts).reports(&[&IncompleteTarget]),
-    TargetRule::root(modes::miscounted).reports(&[&ModeCount]),
+    ]).part_of(Registers),
+    TargetRule::root(unset_required_fields).reports(&[&UnsetRegisterField]).part_of(Outline),
+    TargetRule::root(unset_dwarf_numbers)
+        .reports(&[&UnsetRegisterField]).enforced_by(&[RegisterInfo]),
+    TargetRule::root(target::duplicates).reports(&[&DuplicateTarget]).part_of(Outline),
+    TargetRule::root(target::missing_writers_and_parsers)
+        .reports(&[&IncompleteTarget]).enforced_by(&[AsmWriter, AsmMatcher]),
+    TargetRule::root(target::missing_classes).reports(&[&IncompleteTarget]).part_of(Registers),
+    TargetRule::root(target::missing_integers).reports(&[&IncompleteTarget]).part_of(Patterns),
+    TargetRule::root(target::missing_banks).reports(&[&IncompleteTarget])
+        .enforced_by(&[RegisterBank]).only_if(release::NEEDS_A_REGISTER_BANK),
+    TargetRule::root(modes::miscounted).reports(&[&ModeCount]).part_of(Outline),
     TargetRule::root(modes::repeated)
-        .reports(&[&DuplicateMode]).only_if(release::REJECTS_REPEATED_MODES),
-    TargetRule::root(classes::fields_out_of_range).reports(&[&ClassFieldRange]),
-    TargetRule::root(classes::unknown_sizes).reports(&[&UnknownRegisterSize]),
-    TargetRule::root(classes::invalid_types).reports(&[&InvalidClassTypes]),
-    TargetRule::root(classes::orders_outside_class).reports(&[&OrderOutsideClass]),
-    TargetRule::root(groups::check_categories).reports(&[&EmptyRegisterGroup]),
+        .reports(&[&DuplicateMode]).part_of(Outline).only_if(release::REJECTS_REPEATED_MODES),
+    TargetRule::each(td::RegisterByHwMode, modes::register_outside_class)
+        .reports(&[&RegisterOutsideClass]).enforced_by(&[RegisterInfo]),
+    TargetRule::root(classes::fields_out_of_range).reports(&[&ClassFieldRange]).part_of(Registers),
+    TargetRule::root(classes::unknown_sizes).reports(&[&UnknownRegisterSize]).part_of(Registers),
+    TargetRule::root(classes::invalid_types).reports(&[&InvalidClassTypes]).part_of(Registers),
+    TargetRule::root(classes::orders_outside_class)
+        .reports(&[&OrderOutsideClass]).part_of(Registers),
+    TargetRule::root(groups::check_categories).reports(&[&EmptyRegisterGroup]).part_of(Registers),
     TargetRule::root(groups::check_banks)
         .reports(&[&EmptyRegisterGroup]).enforced_by(&[RegisterBank]),
     TargetRule::root(subregisters::check).reports(&[
         &SubregisterCount, &DuplicateSubregisterIndex, &SubregisterCycle, &AmbiguousSubregister,
         &InvalidIndexComposition, &TooManyLanes, &SubregisterLimit, &UnsetRegisterField,
-    ]),
+    ]).part_of(Registers),
+    TargetRule::root(storage::hollow_classes).reports(&[&HollowClass]).enforced_by(&[RegisterInfo]),
+    TargetRule::root(storage::overflowing_subregisters).reports(&[&SubregisterOverflow])
+        .part_of(Registers).only_if(release::SUBREGISTERS_MUST_FIT),
     TargetRule::root(names::missing_alternatives)
         .reports(&[&MissingAlternativeName]).enforced_by(&[AsmWriter]),
     TargetRule::root(names::duplicates)
@@ -49,26 +64,32 @@ pub(crate) static RULES: &[TargetRule] = &[
 
 /// The fields that need a value, apart from those that the model reports as it reads them.
 #[rustfmt::skip]
-const REQUIRED_FIELDS: &[(ClassName<'_>, &[FieldName<'_>])] = &[
-    (td::Target, fields![td::Target: InstructionSet]),
-    (td::SubRegIndex, fields![td::SubRegIndex:
+const REQUIRED_FIELDS: &[(TargetPart, ClassName<'_>, &[FieldName<'_>])] = &[
+    (InstructionSet, td::Target, fields![td::Target: InstructionSet]),
+    (Registers, td::SubRegIndex, fields![td::SubRegIndex:
         ComposedOf, CoveringSubRegIndices, Namespace, Offset, Size]),
-    (td::Register, fields![td::Register: Aliases, AsmName, CostPerUse, CoveredBySubRegs,
-        DwarfNumbers, Namespace, PositionOrder, isArtificial, isConstant]),
-    (td::Register, fields![td::DwarfRegAlias: DwarfAlias]),
-    (td::RegisterClass, fields![td::RegisterClass: AllocationPriority, AltOrderSelect, CopyCost,
-        GeneratePressureSet, GlobalPriority, Namespace, isAllocatable]),
-    (td::RegisterTuples, fields![td::RegisterTuples: RegAsmNames]),
-    (td::RegisterCategory, fields![td::RegisterCategory: Classes]),
-    (td::HwModeSelect, fields![td::HwModeSelect: Modes, Objects]),
+    (Registers, td::Register, fields![td::Register: Aliases, AsmName, CostPerUse, CoveredBySubRegs,
+        Namespace, PositionOrder, isArtificial, isConstant]),
+    (Registers, td::RegisterClass, fields![td::RegisterClass: AllocationPriority, AltOrderSelect,
+        CopyCost, GeneratePressureSet, GlobalPriority, Namespace, isAllocatable]),
+    (Registers, td::RegisterTuples, fields![td::RegisterTuples: RegAsmNames]),
+    (Registers, td::RegisterCategory, fields![td::RegisterCategory: Classes]),
+    (Outline, td::HwModeSelect, fields![td::HwModeSelect: Modes, Objects]),
 ];
 
 fn unset_required_fields(target: &Target<'_>) -> Vec<Finding> {
-    let findings = REQUIRED_FIELDS.iter().flat_map(|&(class, fields)| {
-        let records = target.records.error_free_members(class).into_iter();
-        records.flat_map(|record| unset_fields(record, fields, UnsetRegisterField))
-    });
-    findings.collect()
+    let read = REQUIRED_FIELDS.iter().filter(|&&(part, ..)| target.config.reads(part));
+    read.flat_map(|&(_, class, fields)| unset_in(target, class, fields)).collect()
+}
+
+fn unset_dwarf_numbers(target: &Target<'_>) -> Vec<Finding> {
+    let fields = [td::Register::DwarfNumbers.name(), td::DwarfRegAlias::DwarfAlias.name()];
+    unset_in(target, td::Register, &fields)
+}
+
+fn unset_in(target: &Target<'_>, class: ClassName<'_>, fields: &[FieldName<'_>]) -> Vec<Finding> {
+    let records = target.records.error_free_members(class).into_iter();
+    records.flat_map(|record| unset_fields(record, fields, UnsetRegisterField)).collect()
 }
 
 /// Drops the findings if an error elsewhere may have hidden a record that would fix them.

@@ -5,7 +5,7 @@ use records::{Finding, Record, wording};
 use crate::llvm::Target;
 use crate::llvm::registers::RegisterCode;
 use crate::td::HwModeSelect::{Modes, Objects};
-use crate::{Generator, repeats, td};
+use crate::{Generator, TargetPart, repeats, td};
 
 /// Newer headers assert this themselves, which breaks the record.
 pub(super) fn miscounted(target: &Target<'_>) -> Vec<Finding> {
@@ -24,12 +24,17 @@ pub(super) fn miscounted(target: &Target<'_>) -> Vec<Finding> {
 /// A selection is checked only if something uses it.
 pub(super) fn repeated(target: &Target<'_>) -> Vec<Finding> {
     let mut used = Vec::new();
-    for class in target.records.error_free_members(td::RegisterClass) {
-        used.extend(class.records(td::RegisterClass::RegTypes));
-        used.extend(class.get(td::RegisterClass::RegInfos));
+    if target.config.reads(TargetPart::Registers) {
+        for class in target.records.error_free_members(td::RegisterClass) {
+            used.extend(class.records(td::RegisterClass::RegTypes));
+            used.extend(class.get(td::RegisterClass::RegInfos));
+        }
+        let indices = target.records.error_free_members(td::SubRegIndex).into_iter();
+        used.extend(indices.filter_map(|index| index.get(td::SubRegIndex::SubRegRanges)));
     }
-    let indices = target.records.error_free_members(td::SubRegIndex).into_iter();
-    used.extend(indices.filter_map(|index| index.get(td::SubRegIndex::SubRegRanges)));
+    if target.runs(Generator::RegisterInfo) {
+        used.extend(target.records.error_free_members(td::RegisterByHwMode));
+    }
     if target.runs(Generator::Emitter) {
         let encoded = target.instructions().records().iter();
         let encoded = encoded.filter(|record| record.get(td::Instruction::isPseudo) == Some(false));
@@ -46,4 +51,26 @@ fn repeated_mode(selection: Record<'_>) -> Option<Finding> {
     let message = format!("`{selection}` lists the mode `{mode}` twice; a mode has one value");
     let place = selection.place().field(Modes).element(index);
     Some(Finding::new(RegisterCode::DuplicateMode, place, message))
+}
+
+/// A `RegisterByHwMode` picks, in each mode, a member of the class that it has in that mode.
+pub(super) fn register_outside_class<'w>(target: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
+    let (modes, registers) = (target.modes(), target.registers());
+    let outsider = || {
+        let classes = target.classes_by_mode(record)?;
+        modes.select(record)?.entries().iter().find_map(|&(mode, register)| {
+            let class = target.records.record(classes.get(mode)?.id);
+            if registers.class(class)?.contains(registers.id(register)?) {
+                return None;
+            }
+            let position = record.records(Objects).position(|it| it == register)?;
+            let message = format!(
+                "`{record}` picks `{register}` in {}, which is not a member of `{class}`",
+                modes.describe(mode)
+            );
+            let place = record.place().field(Objects).element(position);
+            Some(Finding::new(RegisterCode::RegisterOutsideClass, place, message))
+        })
+    };
+    Vec::from_iter(outsider())
 }

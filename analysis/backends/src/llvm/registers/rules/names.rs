@@ -1,8 +1,9 @@
 //! The names of registers in assembly.
 
-use records::{Finding, List, Place};
+use records::{Finding, List, Place, Record};
 
 use crate::llvm::Target;
+use crate::llvm::assembly::PARSERS;
 use crate::llvm::registers::{RegisterCode, RegisterId, Registers};
 use crate::td::AsmParser::*;
 use crate::td::Register::{AltNames, AsmName, RegAltNameIndices};
@@ -25,11 +26,15 @@ let (position, index) = unnamed.find(|(_, it)| it.given_name() != "NoRegAltName"
 }
 
 pub(super) fn duplicates(target: &Target<'_>) -> Vec<Finding> {
-    let parser = target.record().records(td::Target::AssemblyParsers).next();
-    let Some(parser) = parser.filter(|it| it.get(AllowDuplicateRegisterNames) == Some(false))
-    else {
-        return Vec::new();
-    };
+    let parsers = PARSERS.generated(target.cx);
+    let strict = parsers.filter(|it| it.get(AllowDuplicateRegisterNames) == Some(false));
+    strict
+        .map(|parser| duplicates_for(target, parser))
+        .find(|it| !it.is_empty())
+        .unwrap_or_default()
+}
+
+fn duplicates_for(target: &Target<'_>, parser: Record<'_>) -> Vec<Finding> {
     let registers = target.registers();
     let error_free = || registers.iter().filter(|(_, register)| !register.record.is_broken());
     let mut findings = Vec::new();

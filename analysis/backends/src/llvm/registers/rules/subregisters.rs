@@ -223,7 +223,7 @@ impl TableBuilder<'_, '_> {
     }
 }
 
-fn members(registers: &Registers<'_>, id: RegisterId) -> Checked<Vec<RegisterId>> {
+pub(super) fn members(registers: &Registers<'_>, id: RegisterId) -> Checked<Vec<RegisterId>> {
     if let Some(tuple) = &registers[id].tuple {
         return Ok(tuple.members.to_vec());
     }

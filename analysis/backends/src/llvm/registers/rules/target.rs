@@ -1,11 +1,12 @@
 //! The `Target` record, and what every target must have.
 
-use records::{Finding, List};
+use records::{Finding, Place, Record};
 
+use super::if_complete;
 use crate::llvm::Target;
+use crate::llvm::assembly::{PARSERS, WRITERS};
 use crate::llvm::registers::{RegisterClass, RegisterCode};
-use crate::td::Target::{AssemblyParsers, AssemblyWriters};
-use crate::{Generator, td};
+use crate::{Generator, release, td};
 
 pub(super) fn duplicates(target: &Target<'_>) -> Vec<Finding> {
     let first = target.record();
@@ -18,37 +19,71 @@ pub(super) fn duplicates(target: &Target<'_>) -> Vec<Finding> {
     findings.collect()
 }
 
-pub(super) fn missing_parts(target: &Target<'_>) -> Vec<Finding> {
+pub(super) fn missing_writers_and_parsers(target: &Target<'_>) -> Vec<Finding> {
     let record = target.record();
-    let mut missing = Vec::new();
-    for (generator, field, class) in [
-        (Generator::AsmWriter, AssemblyWriters, "`AsmWriter`"),
-        (Generator::AsmMatcher, AssemblyParsers, "`AsmParser`"),
-    ] {
-        if record.get(field).is_some_and(List::is_empty) && target.runs(generator) {
-            missing.push((record.place().field(field), class));
+    let kinds = [(WRITERS, "`AsmWriter`"), (PARSERS, "`AsmParser`")];
+    let findings = kinds.into_iter().filter_map(|(kind, class)| {
+        let count = record.get(kind.list)?.len();
+        let number = kind.numbers(target.cx).find(|&number| number >= count)?;
+        let place = record.place().field(kind.list);
+        if count == 0 {
+            return Some(lacks(record, place, class));
         }
-    }
-    let registers = target.registers();
-    if !registers.has_invalid_class {
-        if registers.classes.is_empty() {
-            missing.push((record.place(), "`RegisterClass`"));
-        } else if target.runs(Generator::RegisterInfo)
-            && !registers.classes.iter().any(has_pressure_set)
-        {
-            missing.push((record.place(), "allocatable `RegisterClass` with a register in it"));
-        }
-    }
-    let findings = missing.into_iter().map(|(place, what)| {
-        let message = format!("`{record}` has no {what}; expected at least one");
-        Finding::new(RegisterCode::IncompleteTarget, place, message)
+        let message = format!(
+            "the build passes `-{}={number}`, but the last {class} of `{record}` has the number {}",
+            kind.option.name(),
+            count - 1
+        );
+        Some(Finding::new(RegisterCode::IncompleteTarget, place, message))
     });
-    super::if_complete(target, findings.collect())
+    if_complete(target, findings.collect())
 }
 
-fn has_pressure_set(class: &RegisterClass<'_>) -> bool {
-    let is_on = |field| class.record.get(field) != Some(false);
-    !class.is_artificial
-        && is_on(td::RegisterClass::isAllocatable)
-        && is_on(td::RegisterClass::GeneratePressureSet)
+pub(super) fn missing_classes(target: &Target<'_>) -> Vec<Finding> {
+    let (record, registers) = (target.record(), target.registers());
+    let what = if registers.has_invalid_class {
+        return Vec::new();
+    } else if registers.classes.is_empty() {
+        "`RegisterClass`"
+    } else if target.runs(Generator::RegisterInfo)
+        && !registers.classes.iter().any(RegisterClass::has_pressure_set)
+    {
+        "allocatable `RegisterClass` with a register in it"
+    } else {
+        return Vec::new();
+    };
+    if_complete(target, vec![lacks(record, record.place(), what)])
+}
+
+pub(super) fn missing_integers(target: &Target<'_>) -> Vec<Finding> {
+    let registers = target.registers();
+    if registers.has_invalid_class
+        || registers.hold_integers(target.types())
+        || target.release().has(release::DROPS_PATTERNS_WITH_TYPE_CONFLICTS)
+    {
+        return Vec::new();
+    }
+    let first = registers.classes.iter().min_by_key(|class| target.records.rank(class.record));
+    let finding = first.map(|class| {
+        let message = format!(
+            "no register class of `{}` has an integer type, which LLVM's own pattern fragments \
+             need; give one to `{}` or to another class",
+            target.record(),
+            class.record
+        );
+        let place = class.record.place().field(td::RegisterClass::RegTypes);
+        Finding::new(RegisterCode::IncompleteTarget, place, message)
+    });
+    if_complete(target, Vec::from_iter(finding))
+}
+
+pub(super) fn missing_banks(target: &Target<'_>) -> Vec<Finding> {
+    let (record, banks) = (target.record(), target.records.member_ids(td::RegisterBank));
+    let finding = banks.is_empty().then(|| lacks(record, record.place(), "`RegisterBank`"));
+    if_complete(target, Vec::from_iter(finding))
+}
+
+fn lacks(target: Record<'_>, place: Place, what: &str) -> Finding {
+    let message = format!("`{target}` has no {what}; expected at least one");
+    Finding::new(RegisterCode::IncompleteTarget, place, message)
 }

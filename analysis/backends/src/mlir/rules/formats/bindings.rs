@@ -45,11 +45,14 @@ impl Bindings {
         let range = &usage.element.range;
         for bindable in bound_by(format, usage) {
             let what = || describe(format, bindable);
-            if usage.is_reference && !self.can_refer_to(format, bindable) {
+            if usage.is_reference {
+                if self.can_refer_to(format, bindable) {
+                    continue;
+                }
                 let problem = format!("`ref` needs {} to appear before it", what());
                 return Some(format.error(MlirCode::UnboundReference, range, problem));
             }
-            if let Some(first) = self.overlap(format, bindable).filter(|_| !usage.is_reference) {
+            if let Some(first) = self.overlap(format, bindable) {
                 let (what, earlier) = (what(), &format.text[first.clone()]);
                 let problem = match *earlier == format.text[range.clone()] {
                     true => format!("{what} appears twice"),

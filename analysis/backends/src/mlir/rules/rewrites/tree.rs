@@ -131,7 +131,7 @@ impl<'a, 'w> TreeReader<'a, 'w> {
         let record = value.as_record().map(error_free).transpose()?;
         Ok(match (record, record.map(Record::given_name)) {
             (Some(op), _) if op.is_a(ods::Op) => {
-                Operator::Op(self.dialects.operation(op).map_err(|_| ReadError::Inherited)?)
+                Operator::Op(self.dialects.operation_in_pattern(op)?)
             }
             (Some(call), _) if call.is_a(ods::NativeCodeCall) => Operator::Native(call),
             (_, Some("replaceWithValue")) => Operator::ReplaceWithValue,

@@ -1,0 +1,42 @@
+//! Which of a target's assembly writers and parsers the build generates.
+
+use records::{Field, Record, kind};
+
+use crate::{Context, Generator, StepOption, td};
+
+/// A list in the `Target`, of which each step of a generator takes one member.
+#[derive(Clone, Copy)]
+pub(super) struct Numbered {
+    pub(super) list: Field<kind::list>,
+    pub(super) option: StepOption,
+    generators: &'static [Generator],
+}
+
+pub(super) const WRITERS: Numbered = Numbered {
+    list: td::Target::AssemblyWriters,
+    option: StepOption::AsmWriterNumber,
+    generators: &[Generator::AsmWriter],
+};
+
+pub(super) const PARSERS: Numbered = Numbered {
+    list: td::Target::AssemblyParsers,
+    option: StepOption::AsmParserNumber,
+    generators: &[Generator::AsmMatcher],
+};
+
+impl Numbered {
+    /// The positions that the steps ask for.
+    pub(super) fn numbers(self, cx: Context<'_>) -> impl Iterator<Item = usize> {
+        cx.config.steps_of(self.generators).map(move |step| step.number(self.option))
+    }
+
+    pub(super) fn generated(self, cx: Context<'_>) -> impl Iterator<Item = Record<'_>> {
+        // A second writer is there to be generated. A second parser rarely is.
+        let takes_all = !cx.config.knows_all_steps && self.option == StepOption::AsmWriterNumber;
+        let target = cx.config.target.map(|id| cx.records.record(id));
+        let members = target.into_iter().flat_map(move |it| it.records(self.list)).enumerate();
+        members.filter_map(move |(position, member)| {
+            self.numbers(cx).any(|number| takes_all || number == position).then_some(member)
+        })
+    }
+}
