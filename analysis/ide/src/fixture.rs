@@ -1,9 +1,12 @@
 //! An [`AnalysisHost`] on marked text. [`Markup`] describes the marks.
+//!
+//! Lines such as `// RUN: -gen-emitter` and `// RELEASE: 24` say how the root is built.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use backends::Step;
 use backends::registry::{Request, check_records};
 use expect_test::Expect;
 use project::{MemoryFileSystem, RootId};
@@ -31,6 +34,11 @@ pub(crate) struct Fixture {
 impl Fixture {
     pub(crate) fn new(text: &str) -> Fixture {
         let Markup { root, files, marks, cursor } = Markup::parse(text);
+        let stated = |prefix| files[&root].lines().filter_map(move |it| it.strip_prefix(prefix));
+        let steps =
+            stated("// RUN: ").map(|it| Step::parse(&Vec::from_iter(it.split(' '))).unwrap());
+        let steps = Some(Vec::from_iter(steps)).filter(|steps| !steps.is_empty());
+        let release = stated("// RELEASE: ").next().map(|it| it.parse::<u8>().unwrap().into());
         let memory = MemoryFileSystem::default();
         let mut host = AnalysisHost::new(memory.clone());
         for (path, text) in files {
@@ -41,7 +49,7 @@ impl Fixture {
             }
         }
         let (roots, include_dirs) = (vec![root.clone()], vec![FOLDER.into(), PRELUDE.into()]);
-        host.set_settings(Settings { roots, include_dirs, ..Settings::default() });
+        host.set_settings(Settings { roots, include_dirs, steps, release, ..Settings::default() });
         let root = host.analysis().root_of(&root).unwrap().unwrap();
         Fixture { host, root, marks, cursor }
     }

@@ -3,3 +3,4 @@
 mod config;
 mod memos;
 mod provenance;
+mod steps;

@@ -203,3 +203,16 @@ def E : Shape<"struct($a) `,` $b", (ins OptionalParameter<"int">:$a, "int":$b)>;
 "#,
     );
 }
+
+#[test]
+fn reference_to_self_type() {
+    check(
+        r#"
+def Weight : AttrDef<Toy, "Weight"> {
+  let mnemonic = "weight";
+  let parameters = (ins AttributeSelfTypeParameter<"">:$type, "double":$grams);
+  let assemblyFormat = "custom<Grams>($grams, ref($type))";
+}
+"#,
+    );
+}
