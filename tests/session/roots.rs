@@ -62,8 +62,8 @@ fn each_workspace_folder_has_its_own_settings() {
 #[test]
 fn added_workspace_folder_provides_headers() {
     let files = [
-        ("toy/Toy.td", "include \"llvm/Target/Target.td\"\ndef Toy : Target;\n"),
-        ("far/checkout/llvm/include/llvm/Target/Target.td", "class Target;"),
+        ("toy/Toy.td", "include \"base/Target/Target.td\"\ndef Toy : Target;\n"),
+        ("far/checkout/base/include/base/Target/Target.td", "class Target;"),
     ];
     let mut client = Client::spawn(&files, &[]);
     client.request("initialize", json!({"rootUri": client.uri("toy"), "capabilities": {}}));

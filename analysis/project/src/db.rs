@@ -39,6 +39,8 @@ pub struct File {
     pub readable: bool,
     /// Empty for a file that is not readable.
     pub text: Arc<str>,
+    /// What is on the disk, whatever the editor holds.
+    pub(crate) saved_text: Option<Arc<str>>,
     /// The length when first read. Roots are ranked by it, so that typing never reorders them.
     #[returns(copy)]
     pub initial_len: usize,
@@ -137,12 +139,14 @@ impl Db for Database {
         }
         let real_path = self.real_path(path);
         let read_first = || {
-            let (metadata, text) = (self.file_system.metadata(&real_path), self.read(&real_path));
-            let len = text.as_deref().map_or(0, str::len);
-            let file =
-                File::builder(real_path.clone(), text.is_some(), text.unwrap_or_default(), len)
-                    .durability(Durability::HIGH)
-                    .text_durability(self.text_durability(&real_path));
+            let metadata = self.file_system.metadata(&real_path);
+            let saved = self.file_system.read(&real_path).ok();
+            let text = self.unsaved.get(&real_path).or(saved.as_ref()).cloned();
+            let (readable, text) = (text.is_some(), text.unwrap_or_default());
+            let file = File::builder(real_path.clone(), readable, text.clone(), saved, text.len())
+                .durability(Durability::HIGH)
+                .saved_text_durability(Durability::MEDIUM)
+                .text_durability(self.text_durability(&real_path));
             (file.new(self), metadata)
         };
         let known = *self.files.entry(real_path.clone()).or_insert_with(read_first);
@@ -244,6 +248,9 @@ impl Database {
             None => unsaved.remove(&path),
         };
         self.edits += 1;
+        if !self.is_unsaved(file) {
+            self.reload_saved(file);
+        }
         // Lowering the durability reruns every reader of the file, so do it before a keystroke.
         if !self.reload(file) && is_opened {
             self.set_text(file, file.text(self).clone());
@@ -293,7 +300,7 @@ impl Database {
         }
         for file in files {
             let was_readable = file.readable(self);
-            text_changed |= self.reload(file);
+            text_changed |= self.reload_saved(file) | self.reload(file);
             layout_changed |= file.readable(self) != was_readable;
         }
         if layout_changed {
@@ -334,9 +341,20 @@ impl Database {
         drop_elsewhere(std::mem::replace(self, fresh));
     }
 
-    /// Returns whether the text changed.
+    /// Returns whether the saved text changed.
+    fn reload_saved(&mut self, file: File) -> bool {
+        let text = self.file_system.read(file.path(self)).ok();
+        let has_changed = *file.saved_text(self) != text;
+        if has_changed {
+            self.cancel_readers();
+            file.set_saved_text(self).with_durability(Durability::MEDIUM).to(text);
+        }
+        has_changed
+    }
+
+    /// Takes the unsaved text, or else the saved. Returns whether the text changed.
     fn reload(&mut self, file: File) -> bool {
-        let text = self.read(file.path(self));
+        let text = self.unsaved.get(file.path(self)).or(file.saved_text(self).as_ref()).cloned();
         if file.readable(self) != text.is_some() {
             self.cancel_readers();
             file.set_readable(self).with_durability(Durability::HIGH).to(text.is_some());
@@ -367,10 +385,6 @@ impl Database {
     fn real_path(&self, path: &Path) -> PathBuf {
         let open = self.unsaved.get_key_value(path);
         open.map_or_else(|| self.file_system.canonical(path), |(path, _)| path.clone())
-    }
-
-    fn read(&self, path: &Path) -> Option<Arc<str>> {
-        self.unsaved.get(path).cloned().or_else(|| self.file_system.read(path).ok())
     }
 
     fn text_durability(&self, path: &Path) -> Durability {

@@ -3,17 +3,18 @@
 use std::path::Path;
 
 use crate::db::{Db, File};
-use crate::include_graph::include_closure;
+use crate::include_graph::inferred_closure;
 use crate::layout::{files_in, scopes};
 use crate::root::RootId;
-use crate::root_selection::root_of;
+use crate::root_selection::{is_built, root_of, roots_of};
 
 /// Whether `path` is in the workspace, the repository or the project of `document`.
 pub fn is_in_workspace_of(db: &dyn Db, document: File, path: &Path) -> bool {
     scopes(db, document.folder(db)).iter().any(|(scope, _)| path.starts_with(scope))
 }
 
-/// The root of each file beside `document` that is `file` or includes it. This reads them all.
+/// The roots that read `file`: those of its build, and those inferred for the files around
+/// `document`. This reads them all.
 pub fn dependent_roots(
     db: &dyn Db,
     document: File,
@@ -21,6 +22,7 @@ pub fn dependent_roots(
 ) -> impl Iterator<Item = RootId<'_>> {
     let scopes = scopes(db, document.folder(db)).into_iter();
     let paths = scopes.flat_map(move |(folder, depth)| files_in(db, folder.to_owned(), depth));
-    let closures = paths.map(|path| include_closure(db, db.file(path), None));
-    closures.filter(move |it| it.includes(file)).filter_map(|it| root_of(db, it.root))
+    let closures = paths.map(|path| inferred_closure(db, db.file(path)));
+    let unbuilt = closures.filter(move |it| it.includes(file) && !is_built(db, it.root));
+    roots_of(db, file).into_iter().chain(unbuilt.filter_map(|it| root_of(db, it.root)))
 }

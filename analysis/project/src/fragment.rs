@@ -1,62 +1,110 @@
-//! Distinguishes a fragment with no root from a small self-contained file.
+//! Tells a fragment that nothing includes from a self-contained file with a mistake.
 
-use records::hir;
-use records::hir::{ItemId, StatementKind};
-use records::program::ParsedFile;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashSet;
-use syntax::TextRange;
+use syntax::SyntaxKind::{self, *};
+use syntax::{ExternalMacros, SyntaxToken, TextRange};
 
-/// The first class or multiclass that a file derives from and does not define.
-pub(crate) fn undefined_class(parsed: &ParsedFile) -> Option<(&str, TextRange)> {
-    let mut classes = Classes::default();
-    classes.add_items(&parsed.hir.items);
-    let is_undefined = |name: &str| !name.is_empty() && !classes.defined.contains(name);
-    let (item, name) = classes.used.iter().find(|(_, name)| is_undefined(&name.text))?;
-    Some((&name.text, parsed.source_map.range(*item, name.node)))
+use crate::db::{Db, File};
+use crate::include_graph::inferred_closure;
+
+/// More unknown names than this are no slips of the hand, however much else the file defines.
+const MAX_SLIPS: usize = 10;
+
+/// If `file` relies on what an includer would define, the first such name.
+///
+/// Typing alone never makes a fragment: the saved text has to be one too.
+pub(crate) fn borrowed_name(db: &dyn Db, file: File) -> Option<&(String, TextRange)> {
+    let was_whole = file.saved_text(db).is_some() && borrowed(db, file, Version::Saved).is_none();
+    if was_whole { None } else { borrowed(db, file, Version::Current).as_ref() }
 }
 
-#[derive(Default)]
-struct Classes<'a> {
-    defined: FxHashSet<&'a str>,
-    used: Vec<(ItemId, &'a hir::Name)>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Version {
+    Saved,
+    Current,
 }
 
-impl<'a> Classes<'a> {
-    fn add_items(&mut self, items: &'a [hir::ItemTree]) {
-        for tree in items {
-            self.add_statements(tree.item.id, std::slice::from_ref(&tree.item.statement));
-            self.add_items(&tree.children);
-        }
+fn text(db: &dyn Db, file: File, version: Version) -> &str {
+    match (version, file.saved_text(db)) {
+        (Version::Saved, Some(saved)) => saved,
+        _ => file.text(db),
     }
+}
 
-    fn add_statements(&mut self, item: ItemId, statements: &'a [hir::Statement]) {
-        for statement in statements {
-            match &statement.kind {
-                StatementKind::Class { name, body, .. } => {
-                    self.defined.insert(&name.text);
-                    self.add_parents(item, &body.parents);
-                }
-                StatementKind::Multiclass { name, parents, body, .. } => {
-                    self.defined.insert(&name.text);
-                    self.add_parents(item, parents);
-                    self.add_statements(item, body);
-                }
-                StatementKind::Def { body, .. } => self.add_parents(item, &body.parents),
-                StatementKind::Defm { parents, .. } => self.add_parents(item, parents),
-                StatementKind::Defset { body, .. }
-                | StatementKind::Let { body, .. }
-                | StatementKind::Foreach { body, .. } => self.add_statements(item, body),
-                StatementKind::If { then, otherwise, .. } => {
-                    self.add_statements(item, then);
-                    self.add_statements(item, otherwise.as_deref().unwrap_or_default());
-                }
-                StatementKind::Error { names } => self.defined.extend(names.iter().map(|n| &**n)),
-                _ => {}
-            }
-        }
+#[salsa::tracked]
+fn borrowed(db: &dyn Db, file: File, version: Version) -> Option<(String, TextRange)> {
+    let closure = inferred_closure(db, file);
+    if !closure.missing.is_empty() {
+        return None;
     }
+    let tree = syntax::parse(text(db, file, version), &ExternalMacros::default()).syntax();
+    let tokens = tree.descendants_with_tokens().filter_map(|it| it.into_token());
+    let names =
+        Vec::from_iter(tokens.filter(|it| it.kind() == Identifier).map(|it| (role(&it), it)));
+    let with = |wanted: Role| -> FxHashSet<&str> {
+        names.iter().filter(|(role, _)| *role == wanted).map(|(_, name)| name.text()).collect()
+    };
+    let (declared, stems) = (with(Role::Other), with(Role::Stem));
+    let own_classes = classes(db, file, version);
+    let all_classes = closure.files.iter().flat_map(|&it| classes(db, it, version));
+    let all_classes = FxHashSet::from_iter(all_classes.map(String::as_str));
 
-    fn add_parents(&mut self, item: ItemId, parents: &'a [hir::ClassRef]) {
-        self.used.extend(parents.iter().map(|parent| (item, &parent.name)));
+    let has_stem = |name: &str| (1..=name.len()).any(|end| stems.contains(&name[..end]));
+    let is_unknown = |(role, name): &&(Role, SyntaxToken)| match role {
+        Role::Class => !all_classes.contains(name.text()),
+        // Only evaluation tells all the records that an include defines.
+        Role::Value => {
+            closure.files.len() == 1 && !declared.contains(name.text()) && !has_stem(name.text())
+        }
+        Role::Stem | Role::Other => false,
+    };
+    let unknown = Vec::from_iter(names.iter().filter(is_unknown).map(|(_, name)| name));
+    let count = FxHashSet::from_iter(unknown.iter().map(|name| name.text())).len();
+
+    let mut named = with(Role::Class);
+    named.extend(own_classes.iter().map(String::as_str));
+    let lacking = named.difference(&all_classes).count();
+    let has_most = 2 * lacking < named.len() + usize::from(!own_classes.is_empty());
+    let first = unknown.first().filter(|_| count > MAX_SLIPS || lacking > 0 && !has_most)?;
+    Some((first.text().to_owned(), first.text_range()))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// A use of a class or multiclass.
+    Class,
+    Value,
+    /// The start of names that are put together, as by a `defm`.
+    Stem,
+    /// A declaration, or what may be one.
+    Other,
+}
+
+fn role(name: &SyntaxToken) -> Role {
+    let kinds: Vec<SyntaxKind> = name.parent_ancestors().take(2).map(|it| it.kind()).collect();
+    match kinds[..] {
+        [ClassRef, ..] => Role::Class,
+        [NameRef, Defm | Paste] => Role::Stem,
+        [NameRef, Def | Operation | NamedArgument] => Role::Other,
+        [NameRef, ..] if name.text() != "NAME" => Role::Value,
+        _ => Role::Other,
     }
+}
+
+/// The classes and multiclasses that a file defines, under any macros.
+#[salsa::tracked]
+fn classes(db: &dyn Db, file: File, version: Version) -> Vec<String> {
+    static HEAD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)class\s+(\w+)\s*(?:[<:{;]|/[/*])").expect("a valid regex")
+    });
+    HEAD.captures_iter(text(db, file, version)).map(|head| head[1].to_owned()).collect()
+}
+
+/// Whether `file` or what it includes defines the class `name`.
+pub(crate) fn can_see_class(db: &dyn Db, file: File, name: &str) -> bool {
+    let mut files = inferred_closure(db, file).files.iter();
+    files.any(|&it| classes(db, it, Version::Saved).iter().any(|class| class == name))
 }

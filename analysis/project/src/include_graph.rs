@@ -1,26 +1,31 @@
 //! The include graph. It takes every include as active, so it needs no parsing and no macros.
 
-use std::iter;
 use std::path::PathBuf;
+use std::slice;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::db::{Db, File, tracked_file_system};
+use crate::db::{Db, File};
+use crate::headers::{Library, library_headers, remote_include_dirs};
+use crate::layout::likely_include_dirs;
 use crate::parsing::{find_include, includes};
 use crate::project_file::settings_for;
-use crate::{cmake, layout, mlir};
 
 /// What a file would read if it were a root.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct IncludeClosure {
     pub(crate) root: File,
     /// With the root.
     pub(crate) files: FxHashSet<File>,
     pub(crate) include_dirs: Vec<PathBuf>,
-    /// The first include that is not found although the build may find it, and why.
-    pub(crate) missing_include: Option<(String, String)>,
+    /// Whether the build may have more folders than it was given.
+    pub(crate) infers: bool,
+    /// The one of `include_dirs` that was guessed from the system.
+    pub(crate) guessed_headers: Option<PathBuf>,
+    /// The includes that were not found.
+    pub(crate) missing: Vec<String>,
 }
 
 impl IncludeClosure {
@@ -31,71 +36,70 @@ impl IncludeClosure {
     pub(crate) fn has_main_record(&self, db: &dyn Db) -> bool {
         self.files.iter().any(|&file| main_record(db, file).is_some())
     }
+
+    /// Adds the folder in which the build most likely finds `path`, which `file` includes.
+    fn infer(&mut self, db: &dyn Db, file: File, path: &str) -> Option<File> {
+        let (root, infers) = (self.root, self.infers);
+        let library = Library::of_include(path);
+        let lacking = library.filter(|library| !library.is_in(db, &self.include_dirs));
+        let headers = || lacking.and_then(|library| library_headers(db, root, library).as_ref());
+        let holds = |dir: PathBuf| Some((find_include(db, slice::from_ref(&dir), path)?, dir));
+
+        let near = likely_include_dirs(db, root, path).chain([file.folder(db).to_owned()]);
+        let (found, dir) = near.take_while(|_| infers).find_map(holds).or_else(|| {
+            // They serve even if they lack this file, which then is an error and not a note.
+            if let Some(headers) = headers() {
+                self.include_dirs.push(headers.include_dir.clone());
+                if headers.is_guessed {
+                    self.guessed_headers = Some(headers.include_dir.clone());
+                }
+            }
+            (headers().and_then(|headers| holds(headers.include_dir.clone()))).or_else(|| {
+                remote_include_dirs(db, root, path).take_while(|_| infers).find_map(holds)
+            })
+        })?;
+        if !self.include_dirs.contains(&dir) {
+            self.include_dirs.push(dir);
+        }
+        Some(found)
+    }
 }
 
-/// With no `given_dirs`, the include folders are the file's own and those that its includes need.
+/// The closure of a file of which no build tells anything.
+pub(crate) fn inferred_closure(db: &dyn Db, root: File) -> &IncludeClosure {
+    include_closure(db, root, vec![root.folder(db).to_owned()], true)
+}
+
+/// The include folders are `given_dirs`, those of the settings, and if it `infers`, those that the
+/// includes need besides.
 #[salsa::tracked]
 pub(crate) fn include_closure(
     db: &dyn Db,
     root: File,
-    given_dirs: Option<Vec<PathBuf>>,
+    given_dirs: Vec<PathBuf>,
+    infers: bool,
 ) -> IncludeClosure {
-    let infers = given_dirs.is_none();
-    let own_dirs = given_dirs.unwrap_or_else(|| vec![root.folder(db).to_owned()]);
     let user_dirs = settings_for(db, root).include_dirs.iter().cloned();
-    let mut include_dirs = db.file_system().distinct(own_dirs.into_iter().chain(user_dirs));
-
-    let mut files = FxHashSet::from_iter([root]);
+    let mut closure = IncludeClosure {
+        root,
+        files: FxHashSet::from_iter([root]),
+        include_dirs: db.file_system().distinct(given_dirs.into_iter().chain(user_dirs)),
+        infers,
+        guessed_headers: None,
+        missing: Vec::new(),
+    };
     let mut pending = vec![root];
-    let mut missing = Vec::new();
     while let Some(file) = pending.pop() {
         for path in includes(db, file) {
-            let found = find_include(db, &include_dirs, path).or_else(|| {
-                let (dir, found) = layout::likely_include_dirs(db, root, path)
-                    .chain([file.folder(db).to_owned()])
-                    .chain(iter::once_with(|| mlir::include_dir(db, root, path)).flatten())
-                    .take_while(|_| infers)
-                    .find_map(|dir| Some((dir.clone(), find_include(db, &[dir], path)?)))?;
-                include_dirs.push(dir);
-                Some(found)
-            });
-            match found {
-                Some(found) if files.insert(found) => pending.push(found),
+            let known = find_include(db, &closure.include_dirs, path);
+            match known.or_else(|| closure.infer(db, file, path)) {
+                Some(found) if closure.files.insert(found) => pending.push(found),
                 Some(_) => {}
-                None => missing.push(path),
+                None => closure.missing.push(path.clone()),
             }
         }
     }
-
-    let explain = |path| missing_cause(db, root, &include_dirs, path, infers);
-    let missing_include = missing.into_iter().find_map(|it| Some((it.clone(), explain(it)?)));
-    IncludeClosure { root, files, include_dirs, missing_include }
-}
-
-/// `None` if the build would not find `path` either. Unless `infers`, `include_dirs` are the build's.
-fn missing_cause(
-    db: &dyn Db,
-    root: File,
-    include_dirs: &[PathBuf],
-    path: &str,
-    infers: bool,
-) -> Option<String> {
-    let likely = layout::likely_include_dirs(db, root, path).filter(|dir| dir.ends_with("include"));
-    let dirs: Vec<PathBuf> = likely.chain(include_dirs.iter().cloned()).collect();
-    if dirs.iter().any(|dir| cmake::generates(db, &dir.join(path))) {
-        Some(format!("the build generates `{path}`, and no known build folder holds it"))
-    } else if !infers {
-        None
-    } else if path.starts_with("mlir/") {
-        let cause = "MLIR's headers were not found; install MLIR, or add the folder that holds \
-            `mlir/IR/OpBase.td` to `includeDirs` in `tablegen-analyzer.toml`";
-        mlir::include_dir(db, root, path).is_none().then(|| cause.to_owned())
-    } else {
-        // The path is like `clang/Basic/Attr.td`, and there is no `clang` at all.
-        let [project, _, _, ..] = path.split('/').collect::<Vec<_>>()[..] else { return None };
-        let is_known = dirs.iter().any(|it| tracked_file_system(db).is_folder(&it.join(project)));
-        (!is_known).then(|| format!("no known include folder holds the project of `{path}`"))
-    }
+    closure
 }
 
 /// The kind of record that a whole backend or dialect is built around.

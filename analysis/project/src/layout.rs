@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::db::{Db, File, tracked_file_system, user_settings};
+use crate::file_system::Paths;
 
 /// A stray file in a home folder must not make us walk all of it.
-const MAX_ENTRIES: usize = 300_000;
+const MAX_ENTRIES: usize = 1_000_000;
 /// These mark another repository, a build folder, and a `lit` suite of deliberately wrong inputs.
-const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py"];
+const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py", "lit.cfg"];
+const OTHER_TREES: &[&str] = FOREIGN.split_at(2).0;
+const TEST_SUITES: &[&str] = FOREIGN.split_at(2).1;
 
 /// Ever wider folders in which to look for the includers of a file in `folder`, each with a depth.
 pub(crate) fn scopes<'a>(db: &dyn Db, folder: &'a Path) -> Vec<(&'a Path, usize)> {
@@ -23,10 +26,19 @@ pub(crate) fn checkout_folders(db: &dyn Db, folder: &Path) -> Vec<PathBuf> {
     folder.ancestors().take_while(|folder| folder.starts_with(last)).map(Path::to_owned).collect()
 }
 
+/// The top of the sources that are built together with `folder`: the nearest repository, if any.
+pub(crate) fn own_top(db: &dyn Db, folder: &Path) -> PathBuf {
+    let top = repository(db, folder).map(Path::to_owned).or_else(|| top_folder(db, folder));
+    top.unwrap_or_else(|| folder.to_owned())
+}
+
+fn repository<'a>(db: &dyn Db, folder: &'a Path) -> Option<&'a Path> {
+    folder.ancestors().find(|it| tracked_file_system(db).holds_any(it, &[".git"]))
+}
+
 /// The widest of the workspace folder, the repository and the project that hold `folder`.
 fn top_folder(db: &dyn Db, folder: &Path) -> Option<PathBuf> {
-    let file_system = tracked_file_system(db);
-    let repository = folder.ancestors().find(|it| file_system.holds_any(it, &[".git"]));
+    let repository = repository(db, folder);
     let project = folder.ancestors().find(|it| is_project(db, it));
     workspace_folders(db)
         .filter(|workspace| folder.starts_with(workspace))
@@ -49,20 +61,26 @@ pub(crate) fn lowercase_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The file at `path`, or the `.td` files below it.
-pub fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
-    if !db.file_system().is_folder(path) {
-        return vec![db.file(path)];
-    }
-    let paths = files_in(db, db.file_system().canonical(path), usize::MAX);
-    paths.iter().map(|path| db.file(path)).filter(|file| file.readable(db)).collect()
+/// Whether a `lit` configuration lies between `folder` and `file`, which is below it.
+pub(crate) fn is_in_test_suite(db: &dyn Db, folder: &Path, file: &Path) -> bool {
+    let mut between = file.ancestors().skip(1).take_while(|it| *it != folder);
+    between.any(|it| tracked_file_system(db).holds_any(it, TEST_SUITES))
 }
 
 /// The `.td` files below `folder`, sorted, except those that a `.gitignore` in it names.
 #[salsa::tracked]
 pub(crate) fn files_in(db: &dyn Db, folder: PathBuf, depth: usize) -> Vec<PathBuf> {
-    let entries = tracked_file_system(db).walk(&folder, depth, FOREIGN).take(MAX_ENTRIES);
-    let entries = entries.inspect(|_| db.unwind_if_revision_cancelled());
+    td_files(db, tracked_file_system(db).walk(&folder, depth, FOREIGN))
+}
+
+/// As [`files_in`], with those below a `lit` configuration, where a project's sources can be too.
+#[salsa::tracked]
+pub(crate) fn files_with_suites(db: &dyn Db, folder: PathBuf, _key: ()) -> Vec<PathBuf> {
+    td_files(db, tracked_file_system(db).walk(&folder, usize::MAX, OTHER_TREES))
+}
+
+fn td_files(db: &dyn Db, entries: Paths<'_>) -> Vec<PathBuf> {
+    let entries = entries.take(MAX_ENTRIES).inspect(|_| db.unwind_if_revision_cancelled());
     let mut files: Vec<_> = entries.filter(|it| it.extension() == Some("td".as_ref())).collect();
     files.sort();
     files

@@ -1,17 +1,17 @@
 //! Which files belong together: the salsa database and its inputs, build files, roots and settings.
 
 mod build;
-mod cmake;
+mod candidate;
 mod codes;
-mod compile_commands;
 mod db;
 mod dependents;
 mod file_system;
 mod fragment;
+mod headers;
 mod include_graph;
+mod inference;
 mod layout;
 mod loading;
-mod mlir;
 mod parsing;
 mod prefetch;
 mod project_file;
@@ -23,14 +23,14 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use self::build::{build_facts, build_notes};
+pub use self::build::build_notes;
+pub use self::candidate::build_facts;
 pub use self::codes::{ProjectCode, all_codes};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{dependent_roots, is_in_workspace_of};
 pub use self::file_system::{
     Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,
 };
-pub use self::layout::files_at;
 pub use self::loading::load;
 pub use self::parsing::{is_unconditional, parsed_file};
 pub use self::prefetch::walk_speculatively;
@@ -40,4 +40,4 @@ pub use self::root_selection::{
     can_check_through, include_folders, no_root_note, root_candidates, root_of, roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
-pub use self::survey::{Survey, survey};
+pub use self::survey::{Survey, files_at, survey};

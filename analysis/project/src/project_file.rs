@@ -15,7 +15,7 @@ pub fn settings_for(db: &dyn Db, file: File) -> &Settings {
 }
 
 #[salsa::tracked]
-fn settings_in(db: &dyn Db, folder: PathBuf, _key: ()) -> Settings {
+pub(crate) fn settings_in(db: &dyn Db, folder: PathBuf, _key: ()) -> Settings {
     let workspaces: Vec<_> = workspace_folders(db).collect();
     let nearest = workspaces.iter().filter(|workspace| folder.starts_with(workspace)).max();
     let mut all = Settings::default();

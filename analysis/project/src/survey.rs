@@ -1,12 +1,14 @@
 //! Sorts the files of a folder by the roots that check them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use crate::db::{Db, File};
-use crate::layout::files_at;
+use crate::layout::{files_with_suites, is_in_test_suite};
 use crate::root::Root;
-use crate::root_selection::roots_of;
+use crate::root_selection::{all_roots, is_built};
 
 /// Each file is in `checked`, `rootless` or `skipped`.
 #[derive(Debug, Default)]
@@ -23,15 +25,47 @@ pub struct Survey {
 /// Surveys the files at `paths`, and the `.td` files below those that are folders.
 pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     let mut survey = Survey::default();
-    let mut files = Vec::from_iter(paths.iter().flat_map(|path| files_at(db, path)));
+    let mut files = Vec::new();
+    for (wanted, skipped) in paths.iter().map(|path| partition(db, path)) {
+        files.extend(wanted);
+        survey.skipped.extend(skipped.iter().map(|file| file.path(db).to_owned()));
+    }
     files.sort_by_key(|file| file.path(db));
     files.dedup();
+    survey.skipped.retain(|path| files.binary_search_by_key(&&**path, |it| it.path(db)).is_err());
+    survey.skipped.sort();
+    survey.skipped.dedup();
+
+    let mut files_by_root: FxHashMap<&Root, Vec<File>> = FxHashMap::default();
     for file in files {
-        let roots = roots_of(db, file);
+        let roots = all_roots(db, file);
         if roots.is_empty() { &mut survey.rootless } else { &mut survey.checked }.push(file);
         for root in roots {
-            survey.roots.entry(root.root(db).clone()).or_default().push(file);
+            files_by_root.entry(root).or_default().push(file);
         }
     }
+    survey.roots = files_by_root.into_iter().map(|(root, files)| (root.clone(), files)).collect();
     survey
+}
+
+/// The file at `path`, or the `.td` files below it that are not skipped.
+pub fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
+    partition(db, path).0
+}
+
+/// The files to check, and the inputs of test suites.
+fn partition(db: &dyn Db, path: &Path) -> (Vec<File>, Vec<File>) {
+    if !db.file_system().is_folder(path) {
+        return (vec![db.file(path)], Vec::new());
+    }
+    let folder = db.file_system().canonical(path);
+    let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
+    for path in files_with_suites(db, folder.clone(), ()) {
+        let file = db.file(path);
+        if file.readable(db) {
+            let is_skipped = is_in_test_suite(db, &folder, path) && !is_built(db, file);
+            if is_skipped { &mut skipped } else { &mut wanted }.push(file);
+        }
+    }
+    (wanted, skipped)
 }

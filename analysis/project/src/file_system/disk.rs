@@ -4,11 +4,13 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::iter;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use ignore::{DirEntry, WalkBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxBuildHasher;
 
 use super::{FileSystem, Metadata, Paths};
@@ -67,14 +69,13 @@ impl FileSystem for Disk {
     }
 
     fn walk(&self, folder: &Path, depth: usize, markers: &'static [&str]) -> Paths<'_> {
-        let is_marked = |entry: &DirEntry| {
-            entry.file_type().is_some_and(|kind| kind.is_dir())
-                && markers.iter().any(|marker| entry.path().join(marker).exists())
-        };
-        let mut walk = WalkBuilder::new(folder);
-        walk.max_depth(Some(depth)).parents(false).git_global(false).require_git(false);
-        let entries = walk.filter_entry(move |entry| !is_marked(entry)).build();
-        Box::new(entries.flatten().map(DirEntry::into_path))
+        let start = Entry { path: folder.to_owned(), is_folder: true, depth, ignores: Vec::new() };
+        let mut pending = self.children(&start, &[]);
+        Box::new(iter::from_fn(move || {
+            let entry = pending.pop()?;
+            pending.extend(self.children(&entry, markers));
+            Some(entry.path)
+        }))
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
@@ -83,6 +84,54 @@ impl FileSystem for Disk {
 
     fn env_var(&self, name: &str) -> Option<OsString> {
         std::env::var_os(name)
+    }
+}
+
+/// A step of a walk. The `ignore` crate's own walk opens any `.gitignore`, and hangs on a pipe.
+struct Entry {
+    path: PathBuf,
+    is_folder: bool,
+    /// How many levels below it are still wanted.
+    depth: usize,
+    /// Of the folders above, the outermost first.
+    ignores: Vec<Rc<Gitignore>>,
+}
+
+impl Disk {
+    fn children(&self, parent: &Entry, markers: &[&str]) -> Vec<Entry> {
+        if !parent.is_folder || parent.depth == 0 {
+            return Vec::new();
+        }
+        let listing = parent.path.read_dir().into_iter().flatten().flatten();
+        let listing = Vec::from_iter(listing.map(|it| (it.file_name(), it.file_type())));
+        let holds = |name: &str| listing.iter().any(|(other, _)| other == name);
+        if markers.iter().any(|marker| holds(marker)) {
+            return Vec::new();
+        }
+        let mut ignores = parent.ignores.clone();
+        if [".git", ".gitignore", ".ignore"].into_iter().any(holds) {
+            ignores.extend(self.ignore_rules(&parent.path).map(Rc::new));
+        }
+        let visible = listing.iter().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
+        let children = visible.filter_map(|(name, kind)| {
+            let (path, is_folder) = (parent.path.join(name), kind.as_ref().ok()?.is_dir());
+            let mut verdicts = ignores.iter().rev().map(|rules| rules.matched(&path, is_folder));
+            let is_ignored = verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore());
+            let ignores = if is_folder { ignores.clone() } else { Vec::new() };
+            (!is_ignored).then(|| Entry { path, is_folder, depth: parent.depth - 1, ignores })
+        });
+        children.collect()
+    }
+
+    fn ignore_rules(&self, folder: &Path) -> Option<Gitignore> {
+        let mut rules = GitignoreBuilder::new(folder);
+        for name in [".git/info/exclude", ".gitignore", ".ignore"] {
+            let text = self.read(&folder.join(name)).unwrap_or_default();
+            for line in text.trim_start_matches('\u{feff}').lines() {
+                _ = rules.add_line(None, line);
+            }
+        }
+        rules.build().ok()
     }
 }
 

@@ -34,7 +34,7 @@ pub trait FileSystem: Send + Sync {
     fn list(&self, folder: &Path) -> Paths<'_>;
 
     /// What is at most `depth` levels below `folder`, in any order. It skips what is hidden or
-    /// ignored, and each subfolder that holds one of `markers`.
+    /// ignored, and the contents of each subfolder that holds one of `markers`.
     fn walk(&self, folder: &Path, depth: usize, markers: &'static [&str]) -> Paths<'_>;
 
     /// The path as results spell it: absolute, with links resolved as far as it exists.

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::fs::symlink;
 use std::process::Command;
+use std::sync::Arc;
 
-use crate::{Disk, FileSystem};
+use crate::{Database, Db, Disk, FileSystem, Settings, root_of};
 
 #[test]
 fn walk_skips_ignored_hidden_marked_and_linked_folders() {
@@ -20,6 +21,41 @@ fn walk_skips_ignored_hidden_marked_and_linked_folders() {
     let files = Disk.walk(folder.path(), 2, &["marker"]).filter(|it| it.is_file());
     assert_eq!(Vec::from_iter(files), [path("kept/A.td")]);
     assert_eq!(Disk.canonical(&path("link/New.td")), Disk.canonical(&path("kept")).join("New.td"));
+}
+
+#[test]
+fn ignore_file_that_is_a_pipe_is_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("sub")).unwrap();
+    fs::write(path("sub/A.td"), "").unwrap();
+    let pipes = [".gitignore", "sub/.gitignore", "sub/.ignore"].map(path);
+    assert!(Command::new("mkfifo").args(pipes).status().unwrap().success());
+    assert_eq!(Vec::from_iter(Disk.walk(folder.path(), 9, &[])), ["sub", "sub/A.td"].map(path));
+}
+
+#[test]
+fn inner_ignore_file_overrides_the_outer() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("sub")).unwrap();
+    let ignores = [(".gitignore", "*.td\r\n"), ("sub/.gitignore", "!/B.td")];
+    for (name, text) in ignores.into_iter().chain([("sub/A.td", ""), ("sub/B.td", "")]) {
+        fs::write(path(name), text).unwrap();
+    }
+    assert_eq!(Vec::from_iter(Disk.walk(folder.path(), 9, &[])), ["sub", "sub/B.td"].map(path));
+}
+
+#[test]
+fn headers_behind_a_link() {
+    let [project, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    fs::create_dir_all(elsewhere.path().join("include/mlir/IR")).unwrap();
+    fs::write(elsewhere.path().join("include/mlir/IR/OpBase.td"), "").unwrap();
+    fs::write(project.path().join("Ops.td"), "include \"mlir/IR/OpBase.td\"").unwrap();
+    symlink(elsewhere.path(), project.path().join("toolchain")).unwrap();
+    let db = Database::new(Arc::new(Disk), Settings::default());
+    let root = root_of(&db, db.file(&project.path().join("Ops.td"))).unwrap().root(&db);
+    assert!(root.include_dirs().last().unwrap().ends_with("toolchain/include"));
 }
 
 #[test]

@@ -1,3 +1,6 @@
+mod builds;
 #[cfg(unix)]
 mod disk;
+mod fragments;
 mod roots;
+mod tree;

@@ -1,54 +1,9 @@
 //! The search for roots and include folders.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use salsa::{Cancelled, Database as _};
 
-use crate::{Database, Db, MemoryFileSystem, Settings, files_at, load, no_root_note, root_of};
-
-const TOP: &str = "/work/a checkout é";
-
-fn path(name: &str) -> PathBuf {
-    Path::new(TOP).join(name)
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap().display().to_string()
-}
-
-struct Tree(MemoryFileSystem, Database);
-
-impl Tree {
-    fn new(files: &[(&str, &str)]) -> Tree {
-        let memory = MemoryFileSystem::default();
-        files.iter().for_each(|(name, text)| memory.write(path(name), text));
-        let settings = Settings { workspace_folders: vec![TOP.into()], ..Settings::default() };
-        Tree(memory.clone(), Database::new(Arc::new(memory), settings))
-    }
-
-    fn write(&mut self, name: &str, text: &str) {
-        self.0.write(path(name), text);
-        self.1.reload_paths(&[path(name)]);
-    }
-
-    fn root_of(&self, name: &str) -> Option<String> {
-        Some(file_name(root_of(&self.1, self.1.file(&path(name)))?.root(&self.1).path()))
-    }
-
-    /// What goes wrong in loading the roots of the files at `name`.
-    fn check(&self, name: &str) -> Vec<String> {
-        let (db, mut found) = (&self.1, Vec::new());
-        for file in files_at(db, &path(name)) {
-            found.extend(no_root_note(db, file));
-            if let Some(loaded) = root_of(db, file).map(|root| load(db, root)) {
-                found.extend(loaded.include_errors.clone());
-                found.extend(loaded.files().flat_map(|(path, parsed)| parsed.syntax_errors(path)));
-            }
-        }
-        found.iter().map(|d| format!("{} {}", file_name(&d.location.path), d.code.name())).collect()
-    }
-}
+use super::tree::{TOP, Tree, path};
+use crate::{Db, Settings};
 
 fn checkout() -> Tree {
     let target = |name: &str, parts: &str| {
@@ -114,8 +69,8 @@ fn mlir_vendored_installed_or_in_a_database() {
 
 #[test]
 fn generated_include_is_no_error() {
-    let lists = "mlir_tablegen(Common.td --gen-directive-decl)\n\
-                 set(OUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.yamlgen.td)\n";
+    let lists = "set(LLVM_TARGET_DEFINITIONS Source.td)\nmlir_tablegen(Common.td -gen-directive-decl)\n\
+                 configure_file(A.in ${CMAKE_CURRENT_BINARY_DIR}/A.yamlgen.td)\n";
     let mut tree = Tree::new(&[("include/toy/IR/CMakeLists.txt", lists)]);
     for (name, code) in [("Common", "no-root"), ("A.yamlgen", "no-root"), ("B", "missing-include")]
     {
@@ -185,6 +140,49 @@ fn settings_give_roots_folders_and_macros() {
 }
 
 #[test]
+fn file_that_defines_the_target_without_its_class_is_a_fragment() {
+    let tree = Tree::new(&[
+        ("Top.td", "include \"Target.td\"\ninclude \"Toy.td\"\n"),
+        ("Target.td", "class Target;"),
+        ("Toy.td", "include \"Parts.td\"\ndef Toy : Target;\n"),
+        ("Parts.td", ""),
+    ]);
+    assert_eq!(tree.root_of("Toy.td").unwrap(), "Top.td");
+}
+
+#[test]
+fn installed_headers_are_guessed_and_those_of_a_submodule_are_not() {
+    let mut tree = Tree::new(&[
+        ("Toy.td", "include \"llvm/Target/Target.td\"\n"),
+        ("/usr/lib/llvm-22/include/llvm/Target/Target.td", ""),
+        ("libs/fork/llvm/include/llvm/Target/Target.td", ""),
+    ]);
+    assert!(tree.root("Toy.td").has_guessed_headers());
+    tree.write(".gitmodules", "[submodule \"fork\"]\n\tpath = libs/fork\n");
+    assert!(!tree.root("Toy.td").has_guessed_headers());
+    assert_eq!(tree.root("Toy.td").include_dirs()[1], path("libs/fork/llvm/include"));
+}
+
+#[test]
+fn build_of_another_project_supplies_no_headers() {
+    let entry = "--- !FileInfo:\n  filepath: /work/other/Ops.td\n  includes: /sdk\n";
+    let tree = Tree::new(&[
+        ("Ops.td", "include \"mlir/IR/OpBase.td\"\n"),
+        ("/work/other-build/tablegen_compile_commands.yml", entry),
+        ("/sdk/mlir/IR/OpBase.td", ""),
+    ]);
+    assert_eq!(tree.check("Ops.td"), ["Ops.td no-root"]);
+}
+
+#[test]
+fn only_file_that_ends_like_an_include_serves() {
+    let mut tree = Tree::new(&[("py/A.td", "include \"toy/B.td\"\n"), ("src/toy/B.td", "")]);
+    assert_eq!(tree.check("py"), [""; 0]);
+    tree.write("old/toy/B.td", "");
+    assert_eq!(tree.check("py"), ["A.td missing-include"]);
+}
+
+#[test]
 fn folder_cannot_be_included() {
     let tree = Tree::new(&[("A.td", "include \"parts\"\n"), ("parts/B.td", "")]);
     assert_eq!(tree.check("A.td"), ["A.td missing-include"]);
@@ -192,7 +190,7 @@ fn folder_cannot_be_included() {
 
 #[test]
 fn scratch_database_is_cancelled_with_its_owner() {
-    let Tree(_, db) = Tree::new(&[]);
+    let db = Tree::new(&[]).1;
     let scratch = db.scratch();
     let poll = || Cancelled::catch(std::panic::AssertUnwindSafe(scratch.cancellation_check()));
     assert!(poll().is_ok());

@@ -1,0 +1,107 @@
+//! From the commands of a build to roots.
+
+use super::tree::{TOP, Tree, file_name, path};
+use crate::{Db, Root, build_notes, roots_of, survey};
+
+fn compile(root: &str, flags: &str) -> String {
+    format!("set(LLVM_TARGET_DEFINITIONS {root})\ntablegen(LLVM Out.inc {flags})\n")
+}
+
+fn describe(root: &Root) -> String {
+    let steps = root.build().steps.iter().map(ToString::to_string);
+    let words = [root.source().name().to_owned(), file_name(root.path())].into_iter();
+    Vec::from_iter(words.chain(root.defines().to_vec()).chain(steps)).join(" ")
+}
+
+fn roots(tree: &Tree, name: &str) -> Vec<String> {
+    let all = roots_of(&tree.1, tree.1.file(&path(name)));
+    all.iter().map(|root| describe(root.root(&tree.1))).collect()
+}
+
+#[test]
+fn commands_with_the_same_macros_make_one_root() {
+    let lists = ["-gen-a", "-gen-b -I other", "-gen-c -DM"].map(|it| compile("A.td", it)).concat();
+    let tree = Tree::new(&[("CMakeLists.txt", &lists), ("A.td", "")]);
+    assert_eq!(roots(&tree, "A.td"), ["cmake A.td gen-a gen-b", "cmake A.td M gen-c"]);
+}
+
+#[test]
+fn folders_that_lead_to_other_files_make_two_roots() {
+    let step = |folder| compile("A.td", &format!("-gen-{folder} -I \"{TOP}/{folder}\""));
+    let tree = Tree::new(&[
+        ("CMakeLists.txt", &["new", "old"].map(step).concat()),
+        ("A.td", "include \"B.td\""),
+        ("new/B.td", ""),
+        ("old/B.td", ""),
+    ]);
+    assert_eq!(roots(&tree, "A.td"), ["cmake A.td gen-new", "cmake A.td gen-old"]);
+    assert_eq!(roots(&tree, "old/B.td"), ["cmake A.td gen-old"]);
+}
+
+#[test]
+fn every_root_of_a_file_also_from_another_folder() {
+    let tree = Tree::new(&[
+        ("CMakeLists.txt", "add_subdirectory(far)\nadd_subdirectory(near)\n"),
+        ("far/CMakeLists.txt", &compile("../near/Big.td", "-gen-b")),
+        ("near/CMakeLists.txt", &compile("Small.td", "-gen-a")),
+        ("near/Big.td", "include \"Part.td\"\ndef Big;"),
+        ("near/Small.td", "include \"Part.td\""),
+        ("near/Unbuilt.td", "include \"Part.td\""),
+        ("near/Part.td", ""),
+    ]);
+    assert_eq!(roots(&tree, "near/Part.td"), ["cmake Small.td gen-a", "cmake Big.td gen-b"]);
+    assert_eq!(roots(&tree, "near/Big.td"), ["cmake Big.td gen-b"]);
+    assert_eq!(roots(&tree, "near/Unbuilt.td"), ["inferred Unbuilt.td"]);
+}
+
+#[test]
+fn ninja_wins_for_the_roots_that_it_holds() {
+    let ninja = "build Out.inc: CUSTOM_COMMAND /src/A.td\n  \
+                 COMMAND = cd /src/build && llvm-tblgen -gen-real /src/A.td -o Out.inc\n";
+    let mut tree = Tree::new(&[
+        ("/src/.git", ""),
+        ("/src/build/build.ninja", ninja),
+        ("/src/CMakeLists.txt", &(compile("A.td", "-gen-a") + &compile("B.td", "-gen-b"))),
+        ("/src/A.td", ""),
+        ("/src/B.td", ""),
+    ]);
+    assert_eq!(roots(&tree, "/src/A.td"), ["ninja A.td gen-real"]);
+    assert_eq!(roots(&tree, "/src/B.td"), ["cmake B.td gen-b"]);
+
+    let turned_off = compile("../A.td", "-gen-off").replace("Out", "Off");
+    tree.write("/src/off/CMakeLists.txt", &turned_off);
+    let found = survey(&tree.1, &["/src/A.td".into()]);
+    assert_eq!(Vec::from_iter(found.roots.keys().map(describe)), ["ninja A.td gen-real gen-off"]);
+}
+
+#[test]
+fn test_suite_is_skipped_except_for_what_is_built() {
+    let tree = Tree::new(&[
+        ("src/lit.cfg", ""),
+        ("src/CMakeLists.txt", &compile("Built.td", "-gen-a")),
+        ("src/Built.td", ""),
+        ("src/Input.td", "}"),
+        ("Orphan.td", "def A : Inst;"),
+    ]);
+    let found = survey(&tree.1, &[TOP.into()]);
+    assert_eq!(Vec::from_iter(found.roots.keys().map(describe)), ["cmake Built.td gen-a"]);
+    assert_eq!(found.skipped, [path("src/Input.td")]);
+    assert_eq!(found.rootless, [tree.1.file(&path("Orphan.td"))]);
+}
+
+#[test]
+fn generated_include_that_is_never_read_does_not_matter() {
+    let lists = compile("A.td", "-gen-a") + "configure_file(in ${CMAKE_BINARY_DIR}/Made.td)\n";
+    let guarded = "#ifndef M\ninclude \"Made.td\"\n#endif\n";
+    let mut tree = Tree::new(&[("CMakeLists.txt", &lists), ("A.td", guarded)]);
+    assert_eq!(tree.check(""), ["A.td no-root"]);
+    tree.write("A.td", &format!("#define M\n{guarded}"));
+    assert_eq!(tree.check(""), [""; 0]);
+}
+
+#[test]
+fn unreadable_build_file_gets_one_note() {
+    let tree = Tree::new(&[("CMakeLists.txt", "set(A"), ("a/A.td", ""), ("b/B.td", "")]);
+    let notes = build_notes(&tree.1, ["a/A.td", "b/B.td"].map(|it| tree.1.file(&path(it))));
+    assert_eq!(Vec::from_iter(notes.iter().map(|it| &it.location.path)), [&path("CMakeLists.txt")]);
+}

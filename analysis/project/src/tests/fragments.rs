@@ -1,0 +1,43 @@
+//! Which files that nothing includes are fragments.
+
+use super::tree::{Tree, path};
+
+fn has_root(text: &str) -> bool {
+    Tree::new(&[("A.td", text), ("Base.td", "class Base;")]).root_of("A.td").is_some()
+}
+
+#[test]
+fn file_that_lacks_its_classes_has_no_root_even_with_includes() {
+    assert!(!has_root("def A : Inst;"));
+    assert!(!has_root("include \"Base.td\"\ndef A : Base;\ndef B : Inst;"));
+}
+
+#[test]
+fn file_that_defines_most_classes_has_a_root() {
+    assert!(has_root("class Shape;\ndef A : Shpae;"));
+    assert!(has_root("include \"Base.td\"\nclass Own;\ndef A : Base;\ndef B : Onw;"));
+}
+
+#[test]
+fn many_unknown_records_make_a_fragment_unless_a_defm_may_define_them() {
+    let names = Vec::from_iter((0..11).map(|number| format!("ADD{number}"))).join(", ");
+    let uses = format!("class Op;\ndef All {{ list<Op> Ops = [{names}]; }}\n");
+    assert!(!has_root(&uses));
+    assert!(has_root(&format!("multiclass M {{}}\ndefm ADD : M;\n{uses}")));
+}
+
+#[test]
+fn typing_gives_a_root_and_never_takes_one() {
+    let mut tree = Tree::new(&[("Whole.td", "def A;"), ("Part.td", "def A : Inst;")]);
+    tree.1.set_unsaved_text(&path("Whole.td"), Some("def A : Ins".into()));
+    tree.1.set_unsaved_text(&path("Part.td"), Some("class Inst;\ndef A : Inst;".into()));
+    assert_eq!(tree.check(""), [""; 0]);
+    tree.write("Whole.td", "def A : Ins");
+    assert_eq!(tree.root_of("Whole.td"), None);
+}
+
+#[test]
+fn part_of_a_fragment_has_no_root() {
+    let tree = Tree::new(&[("Top.td", "include \"Part.td\"\ndef A : Inst;"), ("Part.td", "")]);
+    assert_eq!(tree.check(""), ["Part.td no-root", "Top.td no-root"]);
+}
