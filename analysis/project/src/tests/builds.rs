@@ -42,7 +42,7 @@ fn folders_that_lead_to_other_files_make_two_roots() {
 fn every_root_of_a_file_also_from_another_folder() {
     let tree = Tree::new(&[
         ("CMakeLists.txt", "add_subdirectory(far)\nadd_subdirectory(near)\n"),
-        ("far/CMakeLists.txt", &compile("../near/Big.td", "-gen-b")),
+        ("far/CMakeLists.txt", &compile("../near/Big.td", &format!("-gen-b -I \"{TOP}/near\""))),
         ("near/CMakeLists.txt", &compile("Small.td", "-gen-a")),
         ("near/Big.td", "include \"Part.td\"\ndef Big;"),
         ("near/Small.td", "include \"Part.td\""),
@@ -56,8 +56,8 @@ fn every_root_of_a_file_also_from_another_folder() {
 
 #[test]
 fn ninja_wins_for_the_roots_that_it_holds() {
-    let ninja = "build Out.inc: CUSTOM_COMMAND /src/A.td\n  \
-                 COMMAND = cd /src/build && llvm-tblgen -gen-real /src/A.td -o Out.inc\n";
+    let ninja =
+        "rule run\n  command = llvm-tblgen -gen-real $in -o $out\nbuild Out.inc: run /src/A.td\n";
     let mut tree = Tree::new(&[
         ("/src/.git", ""),
         ("/src/build/build.ninja", ninja),

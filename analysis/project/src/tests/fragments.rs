@@ -29,10 +29,10 @@ fn many_unknown_records_make_a_fragment_unless_a_defm_may_define_them() {
 #[test]
 fn typing_gives_a_root_and_never_takes_one() {
     let mut tree = Tree::new(&[("Whole.td", "def A;"), ("Part.td", "def A : Inst;")]);
-    tree.1.set_unsaved_text(&path("Whole.td"), Some("def A : Ins".into()));
+    tree.1.set_unsaved_text(&path("Whole.td"), Some("def A : Ins;".into()));
     tree.1.set_unsaved_text(&path("Part.td"), Some("class Inst;\ndef A : Inst;".into()));
     assert_eq!(tree.check(""), [""; 0]);
-    tree.write("Whole.td", "def A : Ins");
+    tree.write("Whole.td", "def A : Ins;");
     assert_eq!(tree.root_of("Whole.td"), None);
 }
 
