@@ -39,7 +39,7 @@ impl<'a> Includes<'a> {
         includes
     }
 
-    /// How many targets were looked at.
+    /// A measure of what finding them cost.
     pub(super) fn work(&self) -> usize {
         self.visited.len() + self.dirs.len()
     }

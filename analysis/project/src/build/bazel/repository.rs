@@ -74,8 +74,8 @@ fn fetched(db: &dyn Db, top: &Path) -> Vec<(String, PathBuf)> {
 /// `module+version+extension+name`.
 fn apparent_name(folder: &str) -> &str {
     match Vec::from_iter(folder.split(['+', '~']))[..] {
-        [name] | [name, _] | [.., name] => name,
-        [] => folder,
+        [name, _] | [_, _, .., name] => name,
+        _ => folder,
     }
 }
 

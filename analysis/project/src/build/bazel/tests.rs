@@ -58,7 +58,7 @@ gentbl_cc_library(name = "b", td_file = "B.td", tbl_outs = {"b": ["-gen-b"]}, de
             ("/w/bazel-bin/src/Generated.td", ""),
         ],
         expect![[r#"
-            /w/ops/A.td: gen-a -I/w/bazel-w/external/+_repo_rules+llvm-project/mlir/include -I/w/base/v2 -I/w/src -I/w/bazel-bin/src -I/w -I/w/bazel-bin -I/w -I/w/bazel-bin -I/w/ops > a
+            /w/ops/A.td: gen-a -I/w/bazel-w/external/+_repo_rules+llvm-project/mlir/include -I/w/base/v2 -I/w/src -I/w/bazel-bin/src -I/w -I/w/bazel-bin -I/w/ops > a
             /w/ops/B.td: gen-b -I/w -I/w/bazel-bin -I/w/ops … > b
         "#]],
     );

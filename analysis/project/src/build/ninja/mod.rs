@@ -31,8 +31,10 @@ pub(crate) fn read(db: &dyn Db, build_folder: PathBuf, _key: ()) -> Build {
         let dirs = command.include_dirs.iter().chain([&command.root]);
         !modules.is_empty() || dirs.flat_map(|dir| dir.ancestors()).any(|it| changed.contains(it))
     };
+    // The rest of a root's commands must not pass for all of them.
+    let stale = FxHashSet::from_iter(build.commands.iter().filter(is_stale).map(|it| &it.root));
     Build {
-        commands: build.commands.iter().filter(|it| !is_stale(it)).cloned().collect(),
+        commands: build.commands.iter().filter(|it| !stale.contains(&it.root)).cloned().collect(),
         generated: build.generated.clone(),
         notes: build.notes.clone(),
     }

@@ -34,16 +34,7 @@ fn words(line: &str) -> Vec<String> {
 }
 
 fn tablegen_run(command: &[String], folder: &Path) -> Option<Run> {
-    let is_named_so = |word: &String| {
-        let name = file_name(word);
-        !word.starts_with('-')
-            && !name.ends_with(".td")
-            && (name.contains("tblgen") || name.contains("tablegen"))
-    };
-    // A launcher may come first. A project's own program can have any name, but not this flag.
-    let program = command.iter().take_while(|it| !it.starts_with("-gen-")).position(is_named_so);
-    let has_flag = command.iter().any(|word| word.ends_with("-write-if-changed"));
-    let program = if has_flag && !is_launched(command) { 0 } else { program? };
+    let program = program_position(command)?;
     let root = (program + 1..command.len()).find(|&index| {
         let word = &command[index];
         word.ends_with(".td") && !word.starts_with('-') && command[index - 1] != "-o"
@@ -52,10 +43,20 @@ fn tablegen_run(command: &[String], folder: &Path) -> Option<Run> {
     Some(Run { folder: folder.to_owned(), root: command[root].clone(), arguments })
 }
 
-/// As in `cmake -E env … llvm-tblgen` or `python3 run.py llvm-tblgen`.
-fn is_launched(command: &[String]) -> bool {
-    let is_operand = |word: &String| !word.starts_with('-') && !word.ends_with(".td");
-    command.get(1).is_some_and(|word| word == "-E" || is_operand(word))
+/// A launcher, such as `cmake -E env`, may come before the program.
+fn program_position(command: &[String]) -> Option<usize> {
+    let is_tablegen = |word: &String| {
+        let name = file_name(word);
+        !word.starts_with('-')
+            && !name.contains('=')
+            && (name.contains("tblgen") || name.contains("tablegen"))
+    };
+    let is_argument = |word: &String| {
+        word.starts_with("-I") || word.starts_with("-gen-") || word.ends_with(".td")
+    };
+    let named = command.iter().take_while(|word| !is_argument(word)).position(is_tablegen);
+    // A project's own program can have any name, but LLVM's CMake passes it this flag.
+    named.or_else(|| command.iter().any(|word| word == "--write-if-changed").then_some(0))
 }
 
 fn file_name(path: &str) -> String {

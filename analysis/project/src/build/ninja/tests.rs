@@ -93,6 +93,14 @@ fn newer_cmake_files_make_commands_stale() {
 }
 
 #[test]
+fn root_with_a_stale_command_loses_all() {
+    let mut tree = tree(&MANIFEST.replace("/p/c/B.td", r"/p/a\ é/A.td"));
+    assert_eq!(read(&tree).matches("A.td: ").count(), 2);
+    tree.write("/p/b/CMakeLists.txt", "");
+    assert!(!read(&tree).contains("A.td"));
+}
+
+#[test]
 fn file_appears_and_changes() {
     let mut tree = Fixture::new(&[RULES]);
     assert_eq!(read(&tree), "");

@@ -3,51 +3,12 @@
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::ast::{Argument, Clause, Expr, Function, Module, Operator, Statement};
-use super::builtins::Arguments;
-use super::heap::{Data, Exhausted, Heap, Result, Value};
+use super::ast::{Clause, Expr, Function, Module, Operator, Statement};
+use super::heap::{Exhausted, Heap, Result, Value};
+use super::host::{Host, RuleCall};
 
 /// For expressions, blocks, calls and loads together.
 const MAX_DEPTH: usize = 200;
-/// What a question to the host costs.
-const FILE_STEPS: usize = 200;
-
-/// The world outside the language.
-pub(crate) trait Host<'a> {
-    /// Tells modules apart, and is where their labels start.
-    type Origin: Clone + PartialEq;
-
-    /// The attributes of rules that are worth evaluating.
-    const ATTRIBUTES: &'static [&'static str];
-
-    /// `None` leaves the module's symbols known only by name.
-    fn load(&mut self, from: &Self::Origin, label: &str) -> Option<(Self::Origin, &'a Module)>;
-
-    /// `None` if the answer is unknown.
-    fn glob(&mut self, include: &[&str], exclude: &[&str]) -> Option<Vec<String>>;
-
-    fn package_name(&self) -> &str;
-}
-
-/// A call, with named arguments, of something that has no definition here.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct RuleCall {
-    /// Empty if unknown.
-    pub(crate) rule: SmolStr,
-    attributes: Vec<(SmolStr, Data)>,
-    has_unknown_attributes: bool,
-}
-
-impl RuleCall {
-    pub(crate) fn get(&self, name: &str) -> &Data {
-        let absent = if self.has_unknown_attributes { &Data::Unknown } else { &Data::None };
-        self.attributes.iter().find(|it| it.0 == name).map_or(absent, |it| &it.1)
-    }
-
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.attributes.iter().any(|it| it.0 == name)
-    }
-}
 
 /// The calls, and whether the module ran to its end within the limits.
 pub(crate) fn evaluate<'a, H: Host<'a>>(
@@ -61,29 +22,29 @@ pub(crate) fn evaluate<'a, H: Host<'a>>(
     (evaluator.calls, is_finished)
 }
 
-type Scope = FxHashMap<SmolStr, Value>;
+pub(super) type Scope = FxHashMap<SmolStr, Value>;
 
-struct Evaluator<'a, 'h, H: Host<'a>> {
-    host: &'h mut H,
-    heap: Heap,
+pub(super) struct Evaluator<'a, 'h, H: Host<'a>> {
+    pub(super) host: &'h mut H,
+    pub(super) heap: Heap,
     /// With their global variables.
-    modules: Vec<(H::Origin, Scope)>,
+    pub(super) modules: Vec<(H::Origin, Scope)>,
     /// With the module that defines each.
-    functions: Vec<(&'a Function, usize)>,
-    frame: Frame,
-    calls: Vec<RuleCall>,
+    pub(super) functions: Vec<(&'a Function, usize)>,
+    pub(super) frame: Frame,
+    pub(super) calls: Vec<RuleCall>,
     depth: usize,
 }
 
 #[derive(Default)]
-struct Frame {
-    module: usize,
+pub(super) struct Frame {
+    pub(super) module: usize,
     /// That of the function, if any, and then those of comprehensions.
-    scopes: Vec<Scope>,
+    pub(super) scopes: Vec<Scope>,
 }
 
 #[derive(PartialEq)]
-enum Flow {
+pub(super) enum Flow {
     Next,
     Break,
     Continue,
@@ -91,7 +52,7 @@ enum Flow {
 }
 
 impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
-    fn module(&mut self, origin: H::Origin, module: &'a Module) -> Result<usize> {
+    pub(super) fn module(&mut self, origin: H::Origin, module: &'a Module) -> Result<usize> {
         self.heap.spend(self.modules.len())?;
         if let Some(index) = self.modules.iter().position(|it| it.0 == origin) {
             return Ok(index);
@@ -102,7 +63,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         Ok(index)
     }
 
-    fn run(&mut self, frame: Frame, body: &'a [Statement]) -> Result<Flow> {
+    pub(super) fn run(&mut self, frame: Frame, body: &'a [Statement]) -> Result<Flow> {
         let caller = std::mem::replace(&mut self.frame, frame);
         let flow = self.block(body)?;
         self.frame = caller;
@@ -120,7 +81,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         result
     }
 
-    fn scope(&mut self) -> &mut Scope {
+    pub(super) fn scope(&mut self) -> &mut Scope {
         self.frame.scopes.last_mut().unwrap_or(&mut self.modules[self.frame.module].1)
     }
 
@@ -232,11 +193,11 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         Ok(values)
     }
 
-    fn items(&mut self, expr: &'a Expr) -> Result<Vec<Value>> {
+    pub(super) fn items(&mut self, expr: &'a Expr) -> Result<Vec<Value>> {
         self.expr(expr).and_then(|value| self.heap.items(&value))
     }
 
-    fn entries(&mut self, expr: &'a Expr) -> Result<Vec<(Value, Value)>> {
+    pub(super) fn entries(&mut self, expr: &'a Expr) -> Result<Vec<(Value, Value)>> {
         self.expr(expr).and_then(|value| self.heap.entries(&value))
     }
 
@@ -244,7 +205,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         self.expr(expr).map(|value| self.heap.truth(&value))
     }
 
-    fn expr(&mut self, expr: &'a Expr) -> Result<Value> {
+    pub(super) fn expr(&mut self, expr: &'a Expr) -> Result<Value> {
         self.nested(|this| this.value_of(expr))
     }
 
@@ -331,7 +292,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
     }
 
     /// A field of a struct, or a member of a module that is not loaded.
-    fn attribute(&mut self, object: &Value, name: &SmolStr) -> Result<Option<Value>> {
+    pub(super) fn attribute(&mut self, object: &Value, name: &SmolStr) -> Result<Option<Value>> {
         Ok(match object {
             Value::Opaque(module) if module == "native" => Some(Value::Opaque(name.clone())),
             Value::Opaque(module) => {
@@ -344,128 +305,5 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
             }
             _ => None,
         })
-    }
-
-    fn call(&mut self, callee: &'a Expr, arguments: &'a [Argument]) -> Result<Value> {
-        let callee = match callee {
-            Expr::Attribute(object, name) => {
-                let object = self.expr(object)?;
-                match self.attribute(&object, name)? {
-                    Some(callee @ (Value::Function(_) | Value::Opaque(_))) => callee,
-                    _ => {
-                        let arguments = self.arguments(arguments)?;
-                        return self.heap.method(&object, name, &arguments);
-                    }
-                }
-            }
-            _ => self.expr(callee)?,
-        };
-        let arguments = self.arguments(arguments)?;
-        let name = match callee {
-            Value::Function(function) => return self.call_function(function, arguments),
-            Value::Opaque(name) => name,
-            _ => SmolStr::default(),
-        };
-        match name.as_str() {
-            "load" => self.load(arguments).map(|()| Value::None),
-            "glob" => self.glob(&arguments),
-            "package_name" => Ok(Value::Str(self.host.package_name().into())),
-            _ => match self.heap.function(&name, &arguments)? {
-                Some(value) => Ok(value),
-                None => self.call_rule(name, arguments).map(|()| Value::Unknown),
-            },
-        }
-    }
-
-    fn arguments(&mut self, arguments: &'a [Argument]) -> Result<Arguments> {
-        let mut values = Arguments::default();
-        for argument in arguments {
-            match argument {
-                Argument::Positional(value) => values.positional.push(self.expr(value)?),
-                Argument::Named(name, value) => {
-                    values.named.push((Value::Str(name.clone()), self.expr(value)?));
-                }
-                Argument::AllPositional(list) => values.positional.extend(self.items(list)?),
-                Argument::AllNamed(dict) => values.named.extend(self.entries(dict)?),
-            }
-        }
-        Ok(values)
-    }
-
-    fn call_function(&mut self, function: usize, arguments: Arguments) -> Result<Value> {
-        let (function, module) = self.functions[function];
-        let Arguments { positional, mut named } = arguments;
-        self.heap.spend(function.parameters.len() * (1 + named.len() / 8))?;
-        let has_unknown_names = named.iter().any(|(name, _)| *name == Value::Unknown);
-        let (mut positional, mut scope) = (positional.into_iter(), Scope::default());
-        // Defaults belong to the function's module.
-        let caller = std::mem::replace(&mut self.frame, Frame { module, scopes: Vec::new() });
-        for (name, default) in &function.parameters {
-            let key = Value::Str(name.clone());
-            let given = named.iter().position(|it| it.0 == key).map(|index| named.remove(index).1);
-            let value = match given.or_else(|| positional.next()) {
-                Some(value) => value,
-                None if has_unknown_names => Value::Unknown,
-                None => self.expr(default)?,
-            };
-            scope.insert(name.clone(), value);
-        }
-        self.frame = caller;
-        if let Some(name) = &function.more_positional {
-            scope.insert(name.clone(), self.heap.list(positional.collect())?);
-        }
-        if let Some(name) = &function.more_named {
-            scope.insert(name.clone(), self.heap.dict(named)?);
-        }
-        match self.run(Frame { module, scopes: vec![scope] }, &function.body)? {
-            Flow::Return(value) => Ok(value),
-            _ => Ok(Value::None),
-        }
-    }
-
-    fn call_rule(&mut self, rule: SmolStr, arguments: Arguments) -> Result<()> {
-        let mut call = RuleCall { rule, attributes: Vec::new(), has_unknown_attributes: false };
-        for (name, value) in arguments.named {
-            match name {
-                Value::Str(name) if H::ATTRIBUTES.contains(&name.as_str()) => {
-                    call.attributes.push((name, self.heap.freeze(&value)?));
-                }
-                Value::Str(_) => {}
-                _ => call.has_unknown_attributes = true,
-            }
-        }
-        if !call.attributes.is_empty() {
-            self.calls.push(call);
-        }
-        Ok(())
-    }
-
-    fn load(&mut self, arguments: Arguments) -> Result<()> {
-        let [Value::Str(label), symbols @ ..] = &arguments.positional[..] else { return Ok(()) };
-        self.heap.spend(FILE_STEPS)?;
-        let loaded = self.host.load(&self.modules[self.frame.module].0, label);
-        let module = loaded.map(|(origin, module)| self.module(origin, module)).transpose()?;
-        for pair in symbols.iter().map(|it| (it.clone(), it.clone())).chain(arguments.named) {
-            let (Value::Str(alias), Value::Str(symbol)) = pair else { continue };
-            let value = module.and_then(|module| self.modules[module].1.get(&symbol).cloned());
-            self.scope().insert(alias, value.unwrap_or(Value::Opaque(symbol)));
-        }
-        Ok(())
-    }
-
-    fn glob(&mut self, arguments: &Arguments) -> Result<Value> {
-        self.heap.spend(FILE_STEPS)?;
-        let mut argument = |index: usize, name| {
-            let value = arguments.positional.get(index).or(arguments.named(name));
-            self.heap.freeze(value.unwrap_or(&Value::None))
-        };
-        let (include, exclude) = (argument(0, "include")?, argument(1, "exclude")?);
-        let [include, exclude] =
-            [&include, &exclude].map(|it| it.strings().into_iter().collect::<Option<Vec<_>>>());
-        match include.zip(exclude).and_then(|(include, exclude)| self.host.glob(&include, &exclude))
-        {
-            Some(paths) => self.heap.list(paths.iter().map(|it| Value::Str(it.into())).collect()),
-            None => Ok(Value::Unknown),
-        }
     }
 }
