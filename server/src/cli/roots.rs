@@ -46,7 +46,7 @@ fn entries<'a>(roots: &'a [(Root, BuildFacts)], coverage: &'a Coverage) -> Vec<E
         defines: root.defines(),
         steps: build.steps.iter().map(ToString::to_string).collect(),
         all_steps: build.knows_all_steps,
-        llvm: build.release,
+        llvm: build.release.map(|version| version.major),
         source: root.source().name(),
         build_file: root.source().build_file().map(text),
         guessed_headers: root.guessed_headers().map(text),
