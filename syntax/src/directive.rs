@@ -27,6 +27,7 @@ pub struct Include {
     pub occurrence: u32,
     /// The range of the string, with its quotes.
     pub range: TextRange,
+    pub keyword: TextRange,
 }
 
 /// The macro tests of a file that succeed because of a definition elsewhere.

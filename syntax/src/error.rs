@@ -34,7 +34,7 @@ impl SyntaxError {
 
 /// The cap keeps a file that is not TableGen at all from producing a flood of errors.
 pub(crate) fn sort_and_cap(mut errors: Vec<SyntaxError>, text: &str) -> Vec<SyntaxError> {
-    if !errors.is_empty()
+    if errors.iter().any(|error| error.kind != ErrorKind::Encoding)
         && let Some(nul) = text.find('\0')
     {
         let range = TextRange::at(TextSize::new(nul as u32), TextSize::new(1));

@@ -66,6 +66,7 @@ pub(crate) fn diagnostics<'db>(
     let mut diagnostics = loaded.include_errors.clone();
     diagnostics.extend(registry::check_source(loaded, config(db, root), &families));
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
+    backends::reject_wide_shifts(&mut diagnostics, config(db, root).release);
     merged(diagnostics)
 }
 

@@ -4,6 +4,7 @@
 //! all that a rule sees of an evaluation.
 
 mod api;
+mod bytes;
 mod diagnostics;
 pub mod dump;
 pub mod eval;

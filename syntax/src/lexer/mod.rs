@@ -105,8 +105,10 @@ impl<'a> Lexer<'a> {
                 None => self.stray(),
             },
         };
-        if kind == Quoted && self.lexed.tokens.last().is_some_and(|last| last.kind == IncludeKw) {
-            self.include(start);
+        if kind == Quoted
+            && let Some(&Token { kind: IncludeKw, range, .. }) = self.lexed.tokens.last()
+        {
+            self.include(range, start);
         }
         self.push_token(kind, start);
     }
@@ -148,7 +150,7 @@ impl<'a> Lexer<'a> {
             }
             self.position += 2;
             if depth == 0 {
-                return;
+                return self.reject_nul(start);
             }
         }
         let message = "this comment never ends; expected `*/`, one for each `/*` in it";
@@ -235,6 +237,7 @@ impl<'a> Lexer<'a> {
             && let Some(length) = self.rest().find("}]")
         {
             self.position += length + 2;
+            self.reject_nul(start);
             return Code;
         }
         self.may_have_code_end = false;
@@ -249,6 +252,15 @@ impl<'a> Lexer<'a> {
                 return Code;
             }
             self.position += 1;
+        }
+    }
+
+    /// Only a string and a line comment may hold a NUL.
+    fn reject_nul(&mut self, start: usize) {
+        if let Some(offset) = self.text_from(start).find('\0') {
+            let (nul, message) = (start + offset, "this is a NUL byte, which TableGen refuses");
+            let error = SyntaxError::new(ErrorKind::Encoding, range(nul, nul + 1), message);
+            self.lexed.trivia_errors.push(error);
         }
     }
 

@@ -47,14 +47,14 @@ impl<'a> Preprocessor<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn include(&mut self, start: usize) {
+    pub(super) fn include(&mut self, keyword: TextRange, start: usize) {
         if self.token_is_malformed() {
             return;
         }
         let path = literal::string(self.text_from(start)).into_owned();
         let occurrence =
             post_increment(self.preprocessor.includes.entry(path.clone()).or_default());
-        let include = Include { path, occurrence, range: self.range_from(start) };
+        let include = Include { path, occurrence, range: self.range_from(start), keyword };
         self.lexed.directives.push(Directive::Include(include));
     }
 

@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::Parser;
-use crate::SyntaxKind::{EndOfFile, LBrace, RBrace};
+use super::{MAX_LOOKAHEAD, Parser};
+use crate::SyntaxKind::*;
 use crate::lexer::Token;
 
 pub(super) struct Braces {
@@ -16,19 +16,25 @@ pub(super) struct Braces {
     has_extra_closer: bool,
     /// For each `{`, the `}` that matches it by nesting alone. `None` if the layout is ignored.
     closers: Option<HashMap<usize, usize>>,
+    /// The first `{` that no `}` matches by nesting. Any later one may have taken its `}`.
+    first_unmatched: Option<usize>,
 }
 
 impl Braces {
     pub(super) fn new(tokens: &[Token]) -> Braces {
         let braces = Braces::ignoring_layout(tokens);
-        Braces { closers: braces.lacks_closer().then(|| closers(tokens)), ..braces }
+        if !braces.lacks_closer() {
+            return braces;
+        }
+        let (closers, unmatched) = match_by_nesting(tokens);
+        Braces { closers: Some(closers), first_unmatched: unmatched.first().copied(), ..braces }
     }
 
     pub(super) fn ignoring_layout(tokens: &[Token]) -> Braces {
         let change =
             |token: &Token| isize::from(token.kind == LBrace) - isize::from(token.kind == RBrace);
         let surplus = tokens.iter().map(change).sum();
-        Braces { surplus, has_extra_closer: surplus < 0, closers: None }
+        Braces { surplus, has_extra_closer: surplus < 0, closers: None, first_unmatched: None }
     }
 
     pub(super) fn has_extra_closer(&self) -> bool {
@@ -52,7 +58,8 @@ impl Braces {
     }
 }
 
-fn closers(tokens: &[Token]) -> HashMap<usize, usize> {
+/// The `}` of each `{` that has one, and the rest.
+fn match_by_nesting(tokens: &[Token]) -> (HashMap<usize, usize>, Vec<usize>) {
     let (mut closers, mut open) = (HashMap::new(), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
@@ -61,7 +68,7 @@ fn closers(tokens: &[Token]) -> HashMap<usize, usize> {
             _ => {}
         }
     }
-    closers
+    (closers, open)
 }
 
 /// A `{` whose contents are being read.
@@ -92,9 +99,54 @@ impl Parser<'_> {
             return false;
         }
         let here = self.indentation(self.position);
-        let is_indented = !self.lexed.tokens[brace.contents].starts_line
-            || self.indentation(brace.contents) > outer;
+        let is_indented = self.is_indented(brace.contents, brace.owner);
         here < outer || here == outer && is_indented && !self.at(RBrace)
+    }
+
+    fn is_indented(&self, contents: usize, owner: usize) -> bool {
+        !self.lexed.tokens[contents].starts_line
+            || self.indentation(contents) > self.indentation(owner)
+    }
+
+    /// Whether the missing `}` may be this block's, with no indentation to show where it belongs.
+    pub(super) fn may_be_unclosed(&self, brace: OpenBrace) -> bool {
+        self.braces.lacks_closer()
+            && self.braces.first_unmatched.is_some_and(|first| first < brace.contents)
+            && !self.is_indented(brace.contents, brace.owner)
+    }
+
+    /// Whether a block that [may be unclosed](Self::may_be_unclosed) has no `}` under its keyword,
+    /// or has variables, so that [`Self::has_no_body_yet`] is strong evidence.
+    pub(super) fn is_likely_unclosed(&self, brace: OpenBrace) -> bool {
+        let closer = self.braces.closers.as_ref().and_then(|it| it.get(&(brace.contents - 1)));
+        closer.is_none_or(|&closer| self.indentation(closer) < self.indentation(brace.owner))
+            || !self.variables_of_header(brace.owner).is_empty()
+    }
+
+    /// Whether the unfinished `foreach`, `if` or `multiclass` at `owner` was typed above what
+    /// follows, which is not indented and uses none of its variables. A `let` gives no such sign.
+    pub(super) fn has_no_body_yet(&self, owner: usize) -> bool {
+        if self.lexed.tokens[owner].kind == LetKw || self.is_indented(self.position, owner) {
+            return false;
+        }
+        let variables = self.variables_of_header(owner);
+        let ahead = self.lexed.tokens[self.position..].iter().take(MAX_LOOKAHEAD);
+        !ahead
+            .take_while(|token| !matches!(token.kind, ClassKw | MulticlassKw | ForeachKw))
+            .any(|token| variables.contains(&&self.text[token.range]))
+    }
+
+    /// A loop's variable, or a multiclass's parameters.
+    fn variables_of_header(&self, owner: usize) -> Vec<&str> {
+        let header = self.lexed.tokens[owner..self.position].windows(2).take(MAX_LOOKAHEAD);
+        let declarations = header.filter(|pair| {
+            let is_type = matches!(
+                pair[0].kind,
+                Identifier | RAngle | BitKw | CodeKw | DagKw | IntKw | StringKw
+            );
+            pair[1].kind == Identifier && (is_type || pair[0].kind == ForeachKw)
+        });
+        declarations.map(|pair| &self.text[pair[1].range]).collect()
     }
 
     /// Whether this `}` is one too many, and is in the middle of a line.
@@ -111,7 +163,7 @@ impl Parser<'_> {
         self.broken |= self.follows_error && self.position > brace.contents;
         let owner = self.lexed.tokens[brace.owner].range;
         let keyword = &self.text[owner];
-        if self.at(EndOfFile) {
+        if self.at(EndOfFile) || !self.is_indented(brace.contents, brace.owner) {
             let opener = self.lexed.tokens[brace.contents - 1].range;
             self.error(opener, format!("the `{{` of this `{keyword}` is never closed"));
         } else {

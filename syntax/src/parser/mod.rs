@@ -24,6 +24,8 @@ use crate::{ErrorKind, SyntaxError};
 
 /// How deep values, types and statements may nest, taken together.
 pub const MAX_NESTING: usize = 4_000;
+/// Bounds the work of each guess that recovery makes.
+const MAX_LOOKAHEAD: usize = 64;
 
 pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) {
     let braces = Braces::new(&lexed.tokens);
@@ -204,6 +206,17 @@ impl Parser<'_> {
         self.finish();
     }
 
+    /// The keyword of a statement or member. One that is typed twice is read once.
+    fn bump_keyword(&mut self, keyword: SyntaxKind) {
+        let next = self.token(1);
+        if next.kind == keyword && !next.starts_line {
+            let message = format!("`{}` stands here twice; remove one", self.token_text());
+            self.error(self.token(0).range, message);
+            self.node(Error, Self::bump);
+        }
+        self.bump_as(keyword);
+    }
+
     /// Parses a statement or a member, which reports at most one error.
     fn item(&mut self, kind: SyntaxKind, contents: impl FnOnce(&mut Self)) {
         let outer_is_broken = std::mem::replace(&mut self.broken, false);
@@ -239,7 +252,7 @@ impl Parser<'_> {
 
     /// A grammar error, unless a malformed token is the likelier cause.
     fn error(&mut self, range: TextRange, message: impl Into<String>) {
-        if self.broken || (self.is_truncated && self.at(EndOfFile)) {
+        if self.broken || (self.is_truncated && self.at(EndOfFile)) || self.at_inner_include() {
             self.broken = true;
         } else if let Some(token) = self.malformed_token_on_line() {
             self.report_malformed(token);
@@ -250,7 +263,6 @@ impl Parser<'_> {
 
     /// A missing quote causes grammar errors before the line's last string turns out unclosed.
     fn malformed_token_on_line(&self) -> Option<usize> {
-        const MAX_LOOKAHEAD: usize = 64;
         let ahead = self.lexed.tokens[self.position..].iter().take(MAX_LOOKAHEAD).enumerate();
         ahead
             .take_while(|&(distance, token)| distance == 0 || !token.starts_line)

@@ -119,6 +119,7 @@ impl Parser<'_> {
             DefvarKw => (Defvar, Self::defvar),
             AssertKw => (Assert, Self::assert),
             DumpKw => (Dump, Self::dump),
+            IncludeKw => (Unparsed, Self::included_members),
             Identifier if matches!(self.token(1).kind, Equals | LBrace) => {
                 return self.item(Unparsed, Self::invalid_member);
             }
@@ -128,7 +129,7 @@ impl Parser<'_> {
             _ => return self.item(Unparsed, Self::invalid_member),
         };
         self.item(kind, |p| {
-            p.bump_as(keyword);
+            p.bump_keyword(keyword);
             rest(p);
         });
     }
@@ -150,12 +151,15 @@ impl Parser<'_> {
         self.semicolon();
     }
 
+    /// The record is broken until the file is spliced in.
+    fn included_members(&mut self) {
+        self.include();
+        self.broken = true;
+    }
+
     fn invalid_member(&mut self) {
         let (range, word) = (self.token(0).range, self.token_text());
-        if self.at(IncludeKw) {
-            let message = "tablegen-analyzer only follows an `include` between statements";
-            self.report(ErrorKind::Misplaced, range, message);
-        } else if self.at_statement_only() {
+        if self.at_statement_only() {
             let message = format!("`{word}` cannot stand inside the body of a record; move it out");
             self.report(ErrorKind::Misplaced, range, message);
         } else {

@@ -1,6 +1,6 @@
 //! Error recovery.
 
-use super::Parser;
+use super::{MAX_LOOKAHEAD, Parser};
 use crate::SyntaxKind::{self, *};
 
 impl Parser<'_> {
@@ -9,8 +9,27 @@ impl Parser<'_> {
         match self.kind() {
             Identifier if self.token_text() == "deftype" => DeftypeKw,
             Identifier if self.token_text() == "dump" => DumpKw,
+            IncludeKw if self.at_inner_include() => Error,
             kind => kind,
         }
+    }
+
+    /// Whether the tokens on both sides of an `include` show that it supplies a part of a
+    /// statement. That statement is broken until the file is spliced in, but has no error.
+    pub(super) fn at_inner_include(&self) -> bool {
+        let follows_statement = || match self.previous().kind {
+            Semicolon | LBrace | RBrace | InKw | ThenKw | ElseKw | Hash => true,
+            Quoted => self.lexed.tokens[self.position.saturating_sub(2)].kind == IncludeKw,
+            _ => self.position == 0,
+        };
+        let is_continued = || {
+            let mut after = self.lexed.tokens[self.position..].chunks(2).take(MAX_LOOKAHEAD);
+            after.find(|pair| pair[0].kind != IncludeKw).is_some_and(|pair| match pair[0].kind {
+                Identifier => !matches!(&self.text[pair[0].range], "deftype" | "dump"),
+                kind => !kind.is_keyword() && !matches!(kind, RBrace | EndOfFile),
+            })
+        };
+        self.at(IncludeKw) && self.token(1).kind == Quoted && !follows_statement() && is_continued()
     }
 
     pub(super) fn at_statement(&self) -> bool {

@@ -74,7 +74,7 @@ impl Parser<'_> {
                     format!("`{}` cannot stand inside `{outer}`; move it out", p.token_text());
                 p.report(ErrorKind::Misplaced, p.token(0).range, message);
             }
-            p.bump_as(keyword);
+            p.bump_keyword(keyword);
             rest(p, context.inside(keyword));
         });
         self.depth -= 1;
@@ -115,7 +115,7 @@ impl Parser<'_> {
         self.skip_invalid(Self::at_statement_only);
     }
 
-    fn include(&mut self) {
+    pub(super) fn include(&mut self) {
         if !self.eat(Quoted) {
             self.expected("a path in double quotes");
             self.skip_until(|_| false);
@@ -244,7 +244,10 @@ impl Parser<'_> {
         // Recovery in the header may have skipped the `{`.
         if self.at(LBrace) || self.broken && self.braces.lacks_opener() {
             self.braced_block(owner, context);
-        } else if self.at(RBrace) || self.at(EndOfFile) || self.broken && !self.at_statement() {
+        } else if self.at(RBrace)
+            || self.at(EndOfFile)
+            || self.broken && (!self.at_statement() || self.has_no_body_yet(owner))
+        {
             self.expected("a statement or `{`");
             self.empty_node(Block);
         } else {
@@ -267,6 +270,11 @@ impl Parser<'_> {
         self.start(Block);
         self.eat(LBrace);
         let brace = self.open_brace(owner);
+        let may_be_unclosed = self.may_be_unclosed(brace);
+        if may_be_unclosed && self.has_no_body_yet(owner) && self.is_likely_unclosed(brace) {
+            self.report_unclosed(brace);
+            return self.finish();
+        }
         loop {
             let is_misplaced = context.forbidden_by(self.kind()).is_some();
             let has_ended =
@@ -282,5 +290,8 @@ impl Parser<'_> {
         }
         self.finish();
         self.semicolon_after_brace();
+        // If its `}` was meant for a block around it, this `let` has covered too much.
+        self.broken |=
+            may_be_unclosed && self.braces.lacks_closer() && self.lexed.tokens[owner].kind == LetKw;
     }
 }

@@ -190,3 +190,42 @@ fn unsupported_encodings() {
 fn errors_are_capped() {
     assert_eq!(parse(&"def A : ;\n".repeat(500)).errors().len(), 50);
 }
+
+#[test]
+fn nul_is_refused_outside_strings_and_line_comments() {
+    check_errors(
+        &["defvar a = [{\0}];", "/* \0 */"],
+        expect![[r#"
+            1 «\0» this is a NUL byte, which TableGen refuses
+            1 «\0» this is a NUL byte, which TableGen refuses
+        "#]],
+    );
+    assert_eq!(parse("defvar a = \"\0\"; // \0").errors(), []);
+}
+
+#[test]
+fn unfinished_header_leaves_the_statements_below() {
+    let below = "def A;\ndefvar v = 1;\nclass C;\n";
+    for header in
+        ["foreach i =", "foreach i = [1] in {", "if 1", "if 1 then {", "multiclass M<int n> {"]
+    {
+        let parse = parse(&format!("{header}\n{below}"));
+        assert_eq!(parse.errors().len(), 1, "{header}");
+        assert!(usize::from(parse.errors()[0].range.end()) <= header.len(), "{header}");
+        assert_eq!(parse.file().statements().count(), 4, "{header}");
+    }
+}
+
+#[test]
+fn unclosed_loop_inside_an_unindented_block() {
+    check_errors(
+        &[
+            "let a = 1 in {\nforeach i = [1] in {\ndef A;\n}",
+            "let a = 1 in {\nforeach i = [1] in {\ndef A # i;\n}",
+        ],
+        expect![[r#"
+            2 «{» the `{` of this `foreach` is never closed
+            1 «{» the `{` of this `let` is never closed
+        "#]],
+    );
+}

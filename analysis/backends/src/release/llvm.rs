@@ -3,6 +3,9 @@
 differences! {
     llvm:
 
+    // The language
+    SHIFTS_STAY_BELOW_64: 22.. => Stricter,
+
     // What generators read
     CONVENTIONS_READ_REGISTERS: 21.. => Stricter,
     TABLES_READ_THE_TARGET: 19.. => Stricter,

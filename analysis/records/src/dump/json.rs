@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::{RECORD_BYTES, by_name};
+use crate::bytes;
 use crate::hir::Expr;
 use crate::program::LoadedProgram;
 use crate::replay::{Evaluation, Sources};
@@ -50,7 +51,9 @@ fn value(store: &Store, id: ValueId) -> Value {
         Kind::Unset | Kind::Poison => return Value::Null,
         Kind::Bit(set) => return u8::from(set).into(),
         Kind::Int(number) => return number.into(),
-        Kind::Text(text) => return store.symbols[text].into(),
+        Kind::Text(text) => {
+            return String::from_utf8_lossy(&bytes::of(&store.symbols[text])).into();
+        }
         Kind::Bits | Kind::List => return parts.iter().map(|&part| value(store, part)).collect(),
         Kind::Record(record) => json!({ "kind": "def", "def": store.record_name(record) }),
         Kind::Variable(variable) => json!({ "kind": "var", "var": &store.symbols[variable] }),

@@ -5,6 +5,7 @@ mod json;
 use std::io::{self, Write};
 
 pub use self::json::json;
+use crate::bytes;
 use crate::replay::Evaluation;
 use crate::store::{Body, Printer, RecordId};
 
@@ -17,7 +18,7 @@ pub fn records(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
     for (record, body) in by_name(evaluation) {
         printer.text.replace_range(.., "def ");
         printer.record(record, body);
-        out.write_all(printer.text.as_bytes())?;
+        out.write_all(&bytes::of(&printer.text))?;
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ impl Evaluator<'_> {
         }
         // Outside a record nothing would resolve the names in a `dump` later.
         if condition.is_none() && self.record.is_none() {
+            self.site = site;
             let mut nothing = Substitution::new(&mut self.store.values).finalizing();
             message = self.substitute(message, &mut nothing);
         }

@@ -12,6 +12,8 @@ use crate::store::{Assignment, AssignmentId, Draft, Health, Kind, Site, Symbol, 
 pub(crate) struct Let {
     pub(super) assignment: AssignmentId,
     pub(super) value: ValueId,
+    /// Its statement has a syntax error, so it may not be meant for all that it covers.
+    pub(super) is_broken: bool,
 }
 
 impl Evaluator<'_> {
@@ -36,16 +38,19 @@ impl Evaluator<'_> {
             mode: assignment.mode,
             declares: false,
         });
-        Let { assignment, value }
+        Let { assignment, value, is_broken: false }
     }
 
-    pub(super) fn assign(&mut self, draft: &mut Draft, Let { assignment, value }: Let) {
+    pub(super) fn assign(&mut self, draft: &mut Draft, Let { assignment, value, is_broken }: Let) {
         let Assignment { field, name, value: node, mode, ref bits, .. } =
             self.store.history.assignments[assignment];
         let written = node.map_or(name, |node| name.sibling(node));
         let bits = SmallVec::<[u32; 16]>::from_slice(bits);
         let Some(slot) = self.store.layouts.slot(draft.layout, field) else {
-            return self.report_unknown_field(draft, field, name);
+            if !is_broken {
+                self.report_unknown_field(draft, field, name);
+            }
+            return;
         };
         let (ty, old) = (self.store.layouts.fields(draft.layout)[slot].ty, draft.values[slot]);
         draft.values[slot] = match mode {

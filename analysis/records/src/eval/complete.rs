@@ -54,11 +54,18 @@ impl Evaluator<'_> {
     fn claim_name(&mut self, draft: Draft) -> Option<Completion> {
         let record = match self.kind(draft.name) {
             Kind::AnonymousName(first) if draft.is_anonymous => {
-                let former_name = self.reference(first).map(|_| first);
-                let record = if former_name.is_some() { self.draw_name() } else { first };
+                if self.is_vacant(first) {
+                    return Some(Completion::new(Some(first), draft));
+                }
+                // `llvm-tblgen` draws only once more, and drops the def if that name is taken too.
+                let record = Some(self.draw_name()).filter(|&it| self.namesake(it).is_none())?;
+                let former_name = Some(first);
                 return Some(Completion { former_name, ..Completion::new(Some(record), draft) });
             }
-            Kind::AnonymousName(_) => self.record_by_template(draft.name)?,
+            Kind::AnonymousName(_) => {
+                let record = self.record_by_template(draft.name)?;
+                self.namesake(record).unwrap_or(record)
+            }
             Kind::Text(name) => self.record_to_define(name),
             _ => return Some(Completion::new(None, draft)),
         };
@@ -71,6 +78,11 @@ impl Evaluator<'_> {
         let error = error.with_note(self.store.outermost_site(derivation), "first defined here");
         self.muted_if(health == Health::Incomplete, |this| this.report(error));
         None
+    }
+
+    /// Whether no def has the name of this numbered record.
+    fn is_vacant(&mut self, record: RecordId) -> bool {
+        self.reference(record).is_none() && self.namesake(record).is_none()
     }
 
     /// A class value is never checked for fields that stay open.
@@ -115,7 +127,7 @@ impl Evaluator<'_> {
     fn resolve_name(&mut self, fields: &mut Substitution) -> Option<RecordId> {
         let written = self.own().draft.name;
         if let Some(record) = self.record_by_template(written) {
-            return self.reference(record).is_none().then_some(record);
+            return self.is_vacant(record).then_some(record);
         }
         let name = self.substitute(written, fields);
         let Some(name) = name.symbol() else {
@@ -133,10 +145,13 @@ impl Evaluator<'_> {
 
     /// A name that spells out a number may be that of a record which is not known by name.
     fn record_to_define(&mut self, name: Symbol) -> RecordId {
-        match self.name(name).contains(ANONYMOUS_PREFIX) {
-            true => self.lookup_record(name).0,
-            false => self.store.record_id(RecordKey::Named(name)),
+        if !self.name(name).contains(ANONYMOUS_PREFIX) {
+            return self.store.record_id(RecordKey::Named(name));
         }
+        if self.store.may_be_drawn(self.name(name)) {
+            self.note_spelt_number();
+        }
+        self.lookup_record(name).0
     }
 
     /// Says whether any field is still open.

@@ -75,6 +75,19 @@ impl Evaluator<'_> {
         record
     }
 
+    pub(super) fn note_spelt_number(&mut self) {
+        self.write_global(Global::HasSpeltNumber, ValueId::bit(true));
+    }
+
+    /// The def that has spelt out the name of this numbered record. Few programs have one, and in
+    /// all others the number stays unread, so that a change to it outdates nothing.
+    pub(super) fn namesake(&mut self, record: RecordId) -> Option<RecordId> {
+        self.read_global::<ValueId>(Global::HasSpeltNumber)?;
+        let name = self.record_name(record).symbol()?;
+        let named = self.store.record_id(RecordKey::Named(name));
+        self.reference(named).map(|_| named)
+    }
+
     /// The class that is being defined is taken as far as it has been read.
     pub(super) fn lookup_class(&mut self, class: ClassId) -> Option<Arc<Class>> {
         if let (Some((open, signature)), Some((draft, recipe))) = (&self.class, &self.record)

@@ -1,9 +1,10 @@
 //! `Class<…>` as a value: an anonymous record, shared by all uses with equal arguments.
 
+use super::EvaluationCode::*;
 use super::arguments::{Argument, Arguments};
 use super::complete::Completion;
 use super::substitute::Substitution;
-use super::{Evaluator, Owner};
+use super::{EvalError, Evaluator, Owner};
 use crate::hir::Expr;
 use crate::store::{
     Callee, Class, ClassId, Classes, Derivation, Draft, Focus, Health, Kind, Parents, RecordId,
@@ -43,6 +44,13 @@ impl Evaluator<'_> {
         site: Site,
     ) -> ValueId {
         self.store.environment.draw(self.store.records[record].number());
+        if let Some(taken) = self.namesake(record).and_then(|it| self.body(it)) {
+            let message = "a def has taken the numbered name that this record gets, and \
+                           `llvm-tblgen` crashes; rename the def";
+            let error = EvalError::new(DuplicateDefinition, site, message.to_owned());
+            let def = self.store.outermost_site(self.store.bodies[taken].derivation);
+            return self.report(error.with_note(def, "the def"));
+        }
         let bindings = class.signature.bind(&self.instance_arguments(instance, class, site));
         let mut arguments = Substitution::of_arguments(&mut self.store.values, &bindings);
         let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);

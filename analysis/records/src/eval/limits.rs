@@ -1,7 +1,7 @@
 //! Bounds on evaluation, far above real use. `docs/limits.md` states them.
 
 use super::EvaluationCode::*;
-use super::Evaluator;
+use super::{EvalError, Evaluator};
 use crate::store::{Kind, Ty, ValueId};
 
 pub(super) const LIST_LENGTH: usize = 4_000_000;
@@ -11,7 +11,7 @@ pub(super) const BIT_WIDTH: usize = 65_536;
 const VALUE_SIZE: usize = 16_000_000;
 const VALUE_DEPTH: usize = 10_000;
 /// Nested steps of substitution, through values, fields and instances together.
-const RECURSION: usize = 40_000;
+pub(super) const RECURSION: usize = 40_000;
 /// Records that one multiclass, loop or `defm` may hold before they are defined.
 pub(super) const PENDING_RECORDS: usize = 1_000_000;
 /// These three take time or memory that is quadratic in their number.
@@ -50,9 +50,12 @@ impl Evaluator<'_> {
     /// Reports a limit. Whatever the statement has yet to compute becomes poison.
     #[cold]
     pub(super) fn give_up(&mut self, what: String) -> ValueId {
+        let message = format!("{what}, which is past tablegen-analyzer's limit");
+        self.give_up_with(self.error_at(self.site.node, LimitExceeded, message))
+    }
+
+    pub(super) fn give_up_with(&mut self, error: EvalError) -> ValueId {
         if !self.is_exhausted {
-            let message = format!("{what}, which is past tablegen-analyzer's limit");
-            let error = self.error_at(self.site.node, LimitExceeded, message);
             self.outcome.side_effects.errors.push(error);
             self.outcome.side_effects.is_damaged = true;
             self.is_exhausted = true;
@@ -96,17 +99,6 @@ impl Evaluator<'_> {
         let result = work(self);
         self.depth -= 1;
         result
-    }
-
-    #[cold]
-    fn give_up_recursion(&mut self) -> ValueId {
-        self.give_up(match self.instantiating.last() {
-            Some(&class) => {
-                let (name, times) = (self.store.class_name(class), self.instantiating.len());
-                format!("`{name}` is still instantiating itself {times} levels down")
-            }
-            None => format!("this recurses more than {RECURSION} levels deep"),
-        })
     }
 
     /// Makes a value from its parts, without folding it.

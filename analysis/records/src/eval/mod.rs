@@ -21,6 +21,7 @@ mod instance_index;
 mod limits;
 mod multiclass;
 mod record;
+mod recursion;
 mod scope;
 mod statement;
 mod substitute;
@@ -44,6 +45,7 @@ pub(crate) use self::limits::ROOT_WORK;
 use self::scope::ScopeStack;
 pub(crate) use self::statement::ScopeEffect;
 use crate::hir::{self, NodeId};
+use crate::posix_regex::Matcher;
 use crate::program::Program;
 use crate::store::{
     BodyId, ClassId, Draft, Entry, FileKey, Focus, Id, ItemKey, Kind, Log, Multiclass, RecipeId,
@@ -145,7 +147,7 @@ pub struct Evaluator<'a> {
     error_count: usize,
     buffer: String,
     referents: Vec<(NodeId, Referent)>,
-    regexes: FxHashMap<Symbol, Result<regex::bytes::Regex, &'static str>>,
+    regexes: FxHashMap<Symbol, Result<Rc<Matcher>, &'static str>>,
 }
 
 struct HeldItem(Arc<hir::Item>);

@@ -6,7 +6,7 @@ use super::EvaluationCode::*;
 use super::arguments::Conversion;
 use super::expand::Expansion;
 use super::scope::ScopeKind;
-use super::{Cause, Evaluator, Namespace};
+use super::{Cause, EvalError, Evaluator, Namespace};
 use crate::hir;
 use crate::store::{
     Action, Binding, Callee, Derivation, Draft, Entry, Health, Multiclass, Recipe, Referent, Site,
@@ -103,6 +103,35 @@ impl Evaluator<'_> {
             lets.iter().for_each(|&item| self.assign(draft, item))
         });
         entries.into_iter().for_each(|entry| self.add_entry(entry));
+    }
+
+    /// A bit beyond the end of `bits`, which only an unchecked argument for a parent can ask for.
+    #[cold]
+    pub(super) fn missing_bit(&mut self, bits: ValueId) -> ValueId {
+        let Some(error) = self.narrow_argument(self.ty(bits)) else { return ValueId::UNSET };
+        match self.outcome.side_effects.errors.last() {
+            Some(last) if last.site == error.site => ValueId::POISON,
+            _ => self.report(error),
+        }
+    }
+
+    /// Finds where a value of type `narrow` was passed for wider bits on the way to this record.
+    fn narrow_argument(&mut self, narrow: Ty) -> Option<EvalError> {
+        for call in self.store.calls_from(self.focus?.derivation, None) {
+            let Callee::Multiclass(name) = self.store.history.calls[call].callee else { continue };
+            let callee = self.lookup_multiclass(name)?;
+            let (types, bindings) = (&self.store.types, &self.store.history.calls[call].bindings);
+            let found = callee.signature.parameters.iter().zip(bindings).find(|(parameter, it)| {
+                self.ty(it.value) == narrow && types.width(parameter.ty) > types.width(narrow)
+            });
+            if let Some((parameter, binding)) = found {
+                let (argument, owner) = (self.name(parameter.name), self.name(name));
+                let mismatch = self.mismatch(parameter.ty, binding.value);
+                let message = format!("argument `{argument}` of `{owner}` must be {mismatch}");
+                return Some(EvalError::new(TypeMismatch, binding.written, message));
+            }
+        }
+        None
     }
 
     fn is_class(&mut self, name: &hir::Name) -> bool {

@@ -222,7 +222,7 @@ impl Evaluator<'_> {
         });
         let value = value.map_or(blank, |node| self.initial_value(node, field.ty));
         let value = if field.ty == Ty::UNKNOWN { ValueId::POISON } else { value };
-        self.apply_let(Let { assignment, value });
+        self.apply_let(Let { assignment, value, is_broken: false });
     }
 
     /// What a declaration holds until it is set. For `bits` that has a width, which must fit an

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::EvaluationCode::*;
 use super::assign::Let;
-use super::{Cause, Evaluator, Namespace};
+use super::{Cause, Evaluator, LostNames, Namespace};
 use crate::hir::{self, NodeId, Operator};
 use crate::store::{
     Draft, Global, Health, Kind, Referent, Signature, Site, Store, Symbol, Ty, ValueId, Variable,
@@ -69,6 +69,7 @@ impl Evaluator<'_> {
     pub(super) fn name_value(&mut self, node: NodeId, text: &str, is_pasted: bool) -> ValueId {
         let name = self.symbol(text);
         let resolution = match self.local(name) {
+            None if is_pasted && self.may_have_lost_variable(text) => return ValueId::POISON,
             None if is_pasted => return ValueId::text(name, false),
             None => self.global(name).or_else(|| self.own_name(name)),
             local => local,
@@ -86,6 +87,12 @@ impl Evaluator<'_> {
             self.note_referent(node, referent);
         }
         value
+    }
+
+    /// Whether text that is no statement, earlier in this item, may have meant to declare `name`.
+    fn may_have_lost_variable(&self, name: &str) -> bool {
+        let mut lost = self.outcome.side_effects.lost.iter();
+        lost.any(|lost| matches!(lost, LostNames::StartingWith(start) if start == name))
     }
 
     fn local(&mut self, name: Symbol) -> Option<Resolution> {

@@ -78,8 +78,9 @@ impl Evaluator<'_> {
                 return Some(ScopeEffect::Defset(self.defset(ty, name)));
             }
             StatementKind::Let { assignments, braced, .. } => {
-                let lets = assignments.iter().map(|tree| self.read_let(tree, None)).collect();
-                return Some(ScopeEffect::Lets { lets, is_scope: *braced });
+                let read = |tree| Let { is_broken, ..self.read_let(tree, None) };
+                let lets = assignments.iter().map(read).collect();
+                return Some(ScopeEffect::Lets { lets, is_scope: *braced && !is_broken });
             }
             StatementKind::Assert(_) | StatementKind::Dump(_) if is_broken => {}
             StatementKind::Assert(assert) => self.check(Some(assert.condition), assert.message),

@@ -17,7 +17,17 @@ pub(super) struct Substitution {
     reads_fields: bool,
     /// Variables that an enclosing operator has bound anew.
     hidden: SmallVec<[Symbol; 4]>,
+    /// Of the innermost `Class<…>` whose arguments are being substituted into.
+    instance: InstanceWalk,
     pass: Pass,
+}
+
+#[derive(Clone, Copy, Default)]
+struct InstanceWalk {
+    /// Entries of `hidden` from here on are bound inside the arguments.
+    hidden_from: usize,
+    /// An operator has folded an unknown away.
+    has_dropped_unknown: bool,
 }
 
 struct Bound {
@@ -44,6 +54,8 @@ pub(super) struct Pass {
     is_final: bool,
     /// A reference to an unset bit stays a reference, which is how encodings name operands.
     keeps_unset_bits: bool,
+    /// In the arguments of a `Class<…>`.
+    is_in_instance: bool,
     /// Entries of `hidden` before this belong to another value.
     hidden_from: u32,
 }
@@ -55,10 +67,11 @@ impl Substitution {
             stamp: values.new_stamp(),
             is_final: false,
             keeps_unset_bits: false,
+            is_in_instance: false,
             hidden_from: 0,
         };
-        let (bindings, hidden) = Default::default();
-        Substitution { bindings, reads_fields: false, hidden, pass }
+        let (bindings, hidden, instance) = Default::default();
+        Substitution { bindings, reads_fields: false, hidden, instance, pass }
     }
 
     pub(super) fn of_arguments(values: &mut Values, arguments: &[Binding]) -> Substitution {
@@ -253,15 +266,19 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn walk_instance(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
         // Names in the arguments are resolved later, in the new record.
-        let pass = self.non_final(pass);
+        let pass = Pass { is_in_instance: true, ..self.non_final(pass) };
         let mut parts = Parts::from_slice(self.store.values.parts(value));
+        let own = InstanceWalk { hidden_from: with.hidden.len(), has_dropped_unknown: false };
+        let outer = std::mem::replace(&mut with.instance, own);
         self.walk_each(&mut parts, with, pass);
+        let own = std::mem::replace(&mut with.instance, outer);
         if parts[..] == *self.store.values.parts(value) {
             return value;
         }
         let site = self.instance_site(value, self.site);
         let instance = self.make(self.kind(value), self.ty(value), &parts);
-        self.instantiate_if_ready(instance, site)
+        // `llvm-tblgen` waits for every unknown that it has met, even one that is gone by now.
+        if own.has_dropped_unknown { instance } else { self.instantiate_if_ready(instance, site) }
     }
 
     fn non_final(&mut self, pass: Pass) -> Pass {
@@ -321,7 +338,24 @@ impl Evaluator<'_> {
         if !is_final && parts[..] == *self.store.values.parts(value) {
             return value;
         }
-        self.apply_with(kind, self.ty(value), &parts, is_final)
+        let result = self.apply_with(kind, self.ty(value), &parts, is_final);
+        if pass.is_in_instance && !result.is_open() && parts.iter().any(|part| part.is_open()) {
+            self.note_dropped_unknown(kind, &parts, with);
+        }
+        result
+    }
+
+    /// For an operation that has folded although some of its parts are open.
+    #[inline(never)]
+    fn note_dropped_unknown(&mut self, kind: Kind, mut parts: &[ValueId], with: &mut Substitution) {
+        if let Kind::Operation(Cond, _) = kind
+            && let Some(arm) = parts.chunks(2).position(|arm| self.truth(arm[0]) == Some(true))
+        {
+            parts = &parts[..2 * arm + 2];
+        }
+        let mut bound = with.hidden[with.instance.hidden_from..].to_vec();
+        with.instance.has_dropped_unknown |=
+            !self.is_in_dead_arm && self.parts_have_free_variables(kind, parts, &mut bound);
     }
 
     fn walk_each(&mut self, parts: &mut [ValueId], with: &mut Substitution, pass: Pass) {
@@ -379,7 +413,16 @@ impl Evaluator<'_> {
             return true;
         }
         let parts = Parts::from_slice(values.parts(value));
-        let variables = match values.kind(value) {
+        self.parts_have_free_variables(values.kind(value), &parts, bound)
+    }
+
+    fn parts_have_free_variables(
+        &mut self,
+        kind: Kind,
+        parts: &[ValueId],
+        bound: &mut Vec<Symbol>,
+    ) -> bool {
+        let variables = match kind {
             Kind::Variable(name) => return !bound.contains(&name),
             Kind::AnonymousName(_) => return true,
             Kind::Operation(Foreach | Filter | Sort, _) => &parts[..1],

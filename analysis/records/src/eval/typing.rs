@@ -151,7 +151,7 @@ impl Evaluator<'_> {
             Kind::Int(number) => ValueId::bit(number.wrapping_shr(index) & 1 == 1),
             Kind::Bits => {
                 let bits = self.store.values.parts(value);
-                bits.get(index as usize).copied().unwrap_or(ValueId::UNSET)
+                bits.get(index as usize).copied().unwrap_or_else(|| self.missing_bit(value))
             }
             Kind::Operation(Operator::Cond | Operator::Foldl, _) => {
                 self.make(Kind::BitOf(index), Ty::BIT, &[value])

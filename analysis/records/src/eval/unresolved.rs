@@ -78,6 +78,13 @@ impl Evaluator<'_> {
                 Some(_) => (UnresolvedValue, format!("it reads `{text}`, which is unset")),
                 None => (UnresolvedValue, format!("nothing gives `{text}` a value here")),
             },
+            (Kind::Instance(_), _) => (
+                UnresolvedValue,
+                format!(
+                    "`{text}` never becomes a record, as an operator dropped an unknown from its \
+                     arguments; test for that case with `!if`"
+                ),
+            ),
             (_, parts) if parts.contains(&ValueId::UNSET) => {
                 (UnresolvedValue, format!("`{text}` cannot be computed from `?`"))
             }

@@ -46,6 +46,11 @@ impl SourceMap {
         self.ranges.shrink_to_fit();
     }
 
+    pub(crate) fn map_ranges(&mut self, map: impl Fn(TextRange) -> TextRange) {
+        let statements = self.items.iter_mut().map(|item| &mut item.statement);
+        statements.chain(&mut self.ranges).for_each(|range| *range = map(*range));
+    }
+
     pub(super) fn entries(&self) -> &[ItemEntry] {
         &self.items
     }

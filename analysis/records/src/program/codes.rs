@@ -15,6 +15,7 @@ crate::codes! {
 crate::codes! {
     IncludeCode in Language {
         MissingInclude = "missing-include",
+        ForeignInclude = "foreign-include",
         IncludeCycle = "include-cycle",
         IncludeLimit = "include-limit",
     }

@@ -1,5 +1,6 @@
 //! Follows a root's includes and macros in the order in which `llvm-tblgen` meets them.
 
+use std::cell::Cell;
 use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,6 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use syntax::{Directive, ExternalMacros, Include, TextRange};
 
+use super::parsed_file::is_cpp;
+use super::splice::{self, splice};
 use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program};
 use crate::diagnostics::{Diagnostic, Location};
 
@@ -15,6 +18,8 @@ const MAX_DEPTH: usize = 1_000;
 /// Statements and directives in files that are read again. Thirty files that each include the next
 /// twice would give a billion.
 const MAX_REPEATED: usize = 200_000;
+/// In bytes, so that many small files count too.
+const MIN_SPLICE_COST: usize = 1_024;
 
 /// The files that a root can include.
 pub trait Files {
@@ -33,6 +38,7 @@ pub fn load<F: Files>(files: &F, root: F::File, defines: &[String]) -> LoadedPro
         open: Vec::new(),
         entered: FxHashSet::default(),
         repeated: 0,
+        spliced_bytes: Cell::new(0),
         inclusions: Vec::new(),
         parsed_files: Vec::new(),
         include_errors: Vec::new(),
@@ -49,6 +55,7 @@ struct Loader<'f, F: Files> {
     open: Vec<(F::File, TextRange)>,
     entered: FxHashSet<F::File>,
     repeated: usize,
+    spliced_bytes: Cell<usize>,
     inclusions: Vec<Inclusion>,
     parsed_files: Vec<Arc<ParsedFile>>,
     include_errors: Vec<Diagnostic>,
@@ -61,10 +68,7 @@ impl<F: Files> Loader<'_, F> {
         if !self.entered.insert(file) {
             self.repeated += 1 + parsed.hir.items.len() + parsed.summary.directives.len();
         }
-        let index = self.inclusions.len();
-        let (path, includes) = (self.files.path(file).into(), FxHashMap::default());
-        self.inclusions.push(Inclusion { path, hir: parsed.hir.clone(), includes });
-        self.parsed_files.push(parsed.clone());
+        let index = self.push(file, parsed.clone());
 
         let mut next = 0;
         while let Some(directive) = parsed.summary.directives.get(next) {
@@ -76,21 +80,47 @@ impl<F: Files> Loader<'_, F> {
                 Directive::Test { .. } => {}
                 Directive::Include(include) => {
                     let key = (include.path.as_str().into(), include.occurrence);
-                    let entered = self.follow(file, include);
+                    let entered = self.follow(file, include, parsed.is_inner(include));
                     self.inclusions[index].includes.extend(entered.map(|entered| (key, entered)));
                 }
             }
             next += 1;
+        }
+        for path in &parsed.spliced {
+            if let Ok(piece) = self.files.find(path)
+                && self.entered.insert(piece)
+            {
+                self.push(piece, Arc::new(ParsedFile::piece(self.parse_alone(piece).text.clone())));
+            }
         }
         self.inclusions[index].hir = parsed.hir.clone();
         self.parsed_files[index] = parsed;
         index
     }
 
+    fn push(&mut self, file: F::File, parsed: Arc<ParsedFile>) -> usize {
+        let (path, includes) = (self.files.path(file).into(), FxHashMap::default());
+        self.inclusions.push(Inclusion { path, hir: parsed.hir.clone(), includes });
+        self.parsed_files.push(parsed);
+        self.inclusions.len() - 1
+    }
+
+    fn parse_alone(&self, file: F::File) -> Arc<ParsedFile> {
+        self.files.parse(file, &ExternalMacros::default())
+    }
+
+    fn text_to_splice(&self, path: &str) -> Option<Arc<str>> {
+        let file = self.files.find(path).ok().filter(|&it| !is_cpp(self.files.path(it)))?;
+        let text = self.parse_alone(file).text.clone();
+        self.spliced_bytes.update(|bytes| bytes + text.len().max(MIN_SPLICE_COST));
+        (self.spliced_bytes.get() <= splice::MAX_BYTES).then_some(text)
+    }
+
     /// Parses until the `#ifdef`s from directive `first` on see all macros that are defined now.
     fn parse(&self, file: F::File, external: &mut ExternalMacros, first: usize) -> Arc<ParsedFile> {
         loop {
-            let parsed = self.files.parse(file, external);
+            let parsed =
+                splice(self.files.parse(file, external), &mut |it| self.text_to_splice(it));
             let mut agrees = true;
             for directive in &parsed.summary.directives[first..] {
                 if let Directive::Test { name, occurrence, defined: false } = directive
@@ -106,12 +136,12 @@ impl<F: Files> Loader<'_, F> {
         }
     }
 
-    fn follow(&mut self, from: F::File, include: &Include) -> Option<usize> {
+    fn follow(&mut self, from: F::File, include: &Include, is_inner: bool) -> Option<usize> {
         if self.repeated > MAX_REPEATED && self.has_hit_a_limit() {
             return None;
         }
         self.open.push((from, include.range));
-        let entered = self.resolve(&include.path).map(|file| self.enter(file));
+        let entered = self.resolve(&include.path, is_inner).map(|file| self.enter(file));
         self.open.pop();
         let report = |(code, message)| {
             let location = Location { path: self.files.path(from).into(), range: include.range };
@@ -120,9 +150,21 @@ impl<F: Files> Loader<'_, F> {
         entered.map_err(report).ok()
     }
 
-    fn resolve(&self, path: &str) -> Result<F::File, (IncludeCode, String)> {
+    /// An include that `is_inner` is one that could not be spliced.
+    fn resolve(&self, path: &str, is_inner: bool) -> Result<F::File, (IncludeCode, String)> {
         let file = self.files.find(path)?;
-        if self.is_endless(file) {
+        let full_path = self.files.path(file);
+        if is_inner && !is_cpp(full_path) {
+            let (depth, size) = (splice::MAX_DEPTH, splice::MAX_BYTES >> 20);
+            let message = format!(
+                "with `{path}`, includes inside statements nest more than {depth} deep or add \
+                 more than {size} MiB"
+            );
+            Err((IncludeCode::IncludeLimit, message))
+        } else if is_inner || self.parse_alone(file).is_foreign(full_path) {
+            let what = if is_cpp(full_path) { "C++, not TableGen" } else { "not TableGen" };
+            Err((IncludeCode::ForeignInclude, format!("`{path}` is {what}; expected a `.td` file")))
+        } else if self.is_endless(file) {
             let message = format!(
                 "including `{path}` leads back to this line without end; expected an `#ifndef` guard"
             );
@@ -171,6 +213,32 @@ mod tests {
 include "absent.td"
      // ^^^^^^^^^^^ missing-include
 def A : FromAbsent;
+"#,
+        );
+    }
+
+    #[test]
+    fn foreign_text_is_one_error() {
+        check(
+            r#"
+//- /main.td
+include "Ops.h"
+     // ^^^^^^^ foreign-include
+include "Ops.h.inc"
+     // ^^^^^^^^^^^ foreign-include
+include "valid.h"
+def A : FromOps;
+//- /Ops.h
+#include "absent.h"
+class Op;
+//- /Ops.h.inc
+#include "absent.h"
+namespace a { class Op; }
+void f();
+void g();
+void h();
+//- /valid.h
+class Valid;
 "#,
         );
     }

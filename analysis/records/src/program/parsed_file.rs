@@ -7,14 +7,21 @@ use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary};
 
 use super::{DatedSyntax, SyntaxCode, dated_syntax};
 use crate::diagnostics::{Diagnostic, Location};
-use crate::hir::{self, Lowered, OldParse};
+use crate::hir::{self, Lowered, OldParse, StatementKind};
+
+/// Fewer invalid statements than this may be slips in a short file.
+const MIN_FOREIGN_STATEMENTS: usize = 5;
 
 pub struct ParsedFile {
     pub text: Arc<str>,
     pub hir: Arc<hir::File>,
     pub source_map: hir::SourceMap,
     pub(super) summary: ParseSummary,
-    external: ExternalMacros,
+    /// The includes that stand inside a statement, which is broken until they are spliced in.
+    pub(super) inner_includes: Vec<Include>,
+    /// The paths of those that have been.
+    pub(super) spliced: Vec<String>,
+    pub(super) external: ExternalMacros,
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
     dated_syntax: OnceLock<Box<[DatedSyntax]>>,
@@ -28,9 +35,47 @@ impl ParsedFile {
             map: &it.source_map,
             summary: &it.summary,
         });
-        let Lowered { file, map: source_map, summary } = hir::lower(&text, &external, earlier);
-        let (tree, dated_syntax) = Default::default();
-        Self { text, hir: Arc::new(file), source_map, summary, external, tree, dated_syntax }
+        let Lowered { file, map: source_map, summary, inner_includes } =
+            hir::lower(&text, &external, earlier);
+        let (hir, (spliced, tree, dated_syntax)) = (Arc::new(file), Default::default());
+        Self {
+            text,
+            hir,
+            source_map,
+            summary,
+            inner_includes,
+            spliced,
+            external,
+            tree,
+            dated_syntax,
+        }
+    }
+
+    /// A file that is spliced into another, and so has no statements of its own.
+    pub(super) fn piece(text: Arc<str>) -> Self {
+        Self { text, ..Self::new(Arc::default(), ExternalMacros::default(), None) }
+    }
+
+    pub(super) fn is_inner(&self, include: &Include) -> bool {
+        let start = |it: &Include| it.range.start();
+        self.inner_includes.binary_search_by_key(&start(include), start).is_ok()
+    }
+
+    /// Whether this is plainly no TableGen, so that its errors would help nobody.
+    pub(super) fn is_foreign(&self, path: &Path) -> bool {
+        if self.summary.errors.is_empty() {
+            return false;
+        }
+        let (mut invalid, mut valid) = (0, 0);
+        for tree in &self.hir.items {
+            match tree.item.statement.kind {
+                StatementKind::Error { .. } => invalid += 1,
+                // It may be C++'s, after a `#`.
+                StatementKind::Include { .. } => {}
+                _ => valid += 1,
+            }
+        }
+        is_cpp(path) || invalid >= MIN_FOREIGN_STATEMENTS && invalid > 2 * valid
     }
 
     pub fn parse(&self) -> &Parse {
@@ -60,4 +105,9 @@ impl ParsedFile {
             Directive::Define { .. } | Directive::Test { .. } => None,
         })
     }
+}
+
+pub(super) fn is_cpp(path: &Path) -> bool {
+    let extensions = ["h", "hh", "hpp", "hxx", "c", "cc", "cpp", "cxx"];
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it))
 }

@@ -44,6 +44,8 @@ pub enum Global {
     InstanceSite(ValueId),
     /// Filled once a class derives from this one while it is a forward declaration.
     HasEarlySubclass(ClassId),
+    /// Filled once a def has spelt out a name that an anonymous record may get later.
+    HasSpeltNumber,
 }
 
 /// What identifies a record, whatever number it is given.

@@ -58,6 +58,16 @@ impl Store {
         drawn.into_iter().chain(named())
     }
 
+    /// Whether an anonymous record may yet get this name.
+    pub(crate) fn may_be_drawn(&self, name: &str) -> bool {
+        let is_digit = |it: char| it.is_ascii_digit();
+        name.split(ANONYMOUS_PREFIX).skip(1).any(|part| {
+            let digits = &part[..part.len() - part.trim_start_matches(is_digit).len()];
+            let is_whole_name = name.len() == ANONYMOUS_PREFIX.len() + digits.len();
+            !digits.is_empty() && (is_whole_name || self.holder_of(digits).is_none())
+        })
+    }
+
     /// The records whose numbers are in a record's name.
     pub(crate) fn number_holders(&self, record: RecordId) -> Vec<RecordId> {
         match self.records[record].template {

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use records::{Finding, Place, Record, RecordId, posix_regex};
 use regex_syntax::hir::{Hir, Look};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::name_trie::NameTrie;
+use super::name_trie::{MAX_STEPS, NameTrie};
 use crate::llvm::scheduling::SchedulingCode::*;
 use crate::{Checked, Context, Release, release};
 
@@ -68,8 +68,26 @@ impl<'w> InstregexMatcher<'w> {
             _ => posix_regex::parse(&format!("^({rest})")),
         };
         let tree = tree.map_err(MatchError::Malformed)?;
-        let found = trie.search(prefix, &tree).map_err(|_| MatchError::TooManySteps)?;
+        let mut found = trie.search(prefix, &tree).map_err(|_| MatchError::TooManySteps)?;
+        if posix_regex::has_back_reference(pattern) {
+            let exact = self.backtrack(prefix, &tree)?;
+            found.retain(|id| exact.contains(id));
+        }
         if found.is_empty() { Err(MatchError::Unmatched) } else { Ok(found.into()) }
+    }
+
+    /// The trie lets a back-reference match anything.
+    fn backtrack(&self, prefix: &str, tree: &Hir) -> Result<FxHashSet<RecordId>, MatchError> {
+        let (mut found, mut steps) = (FxHashSet::default(), 0);
+        for instruction in &self.instructions {
+            let name = instruction.name();
+            let Some(rest) = name.strip_prefix(prefix) else { continue };
+            let verdict = posix_regex::backtrack(tree, rest.as_bytes());
+            steps += verdict.steps;
+            let is_match = verdict.is_match.filter(|_| steps <= MAX_STEPS);
+            found.extend(is_match.ok_or(MatchError::TooManySteps)?.then_some(instruction.id()));
+        }
+        Ok(found)
     }
 
     /// The literal prefix and the rest. LLVM reads the rest as a pattern of its own, so it matters

@@ -9,7 +9,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 use rustc_hash::FxHashSet;
 
 /// How many nodes one pattern may visit. Only repetitions within repetitions come near.
-const MAX_STEPS: usize = 20_000_000;
+pub(super) const MAX_STEPS: usize = 20_000_000;
 
 /// The byte of the leaf that ends each name.
 const END: u8 = 0;

@@ -7,7 +7,8 @@ mod records;
 mod strings;
 
 use super::EvaluationCode::*;
-use super::Evaluator;
+use super::{Cause, EvalError, Evaluator};
+use crate::bytes;
 use crate::hir::Operator::{self, *};
 use crate::store::{Kind, Ty, ValueId};
 
@@ -105,7 +106,8 @@ impl Evaluator<'_> {
     fn fold_cond(&mut self, ty: Ty, arms: &[ValueId]) -> Folded {
         for arm in arms.chunks(2) {
             if self.truth(arm[0])? {
-                return self.convert(arm[1], ty).or_else(|| self.cast(arm[1], ty)).or(Some(arm[1]));
+                let result = arm[1];
+                return self.convert(result, ty).or_else(|| Some(self.unconverted_arm(result, ty)));
             }
         }
         let message =
@@ -113,10 +115,26 @@ impl Evaluator<'_> {
         Some(self.fail(NoTrueCondition, message))
     }
 
+    /// `llvm-tblgen` is left with no value here, and crashes on taking the bits of that.
+    #[cold]
+    fn unconverted_arm(&mut self, result: ValueId, ty: Ty) -> ValueId {
+        if self.store.types.width(ty).is_none() {
+            return self.cast(result, ty).unwrap_or(result);
+        }
+        let (result, ty) = (self.excerpt(result), self.describe_type(ty));
+        let message = format!(
+            "a `!cond` picks `{result}`, which cannot become {ty} here, and `llvm-tblgen` \
+             crashes; give all its results one type, or use `!if`"
+        );
+        // It takes a use to pick the arm, and the field's value would lead past the `!cond`.
+        let cause = self.focus.and_then(|focus| focus.field).map(Cause::Field);
+        self.report(EvalError { cause, ..EvalError::new(TypeMismatch, self.site, message) })
+    }
+
     fn size(&self, value: ValueId) -> Option<usize> {
         let values = &self.store.values;
         match values.kind(value) {
-            Kind::Text(text) => Some(self.name(text).len()),
+            Kind::Text(text) => Some(bytes::of(self.name(text)).len()),
             Kind::List => Some(values.parts(value).len()),
             Kind::Dag => Some(values.parts(value).len() / 2 - 1),
             _ => None,

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Folded;
+use crate::bytes;
 use crate::eval::EvaluationCode::*;
 use crate::eval::Evaluator;
 use crate::hir::Operator::{self, *};
@@ -75,7 +76,9 @@ impl Evaluator<'_> {
     pub(super) fn order(&self, left: ValueId, right: ValueId) -> Option<Ordering> {
         match (self.comparable(left)?, self.comparable(right)?) {
             (Kind::Int(left), Kind::Int(right)) => Some(left.cmp(&right)),
-            (Kind::Text(left), Kind::Text(right)) => Some(self.name(left).cmp(self.name(right))),
+            (Kind::Text(left), Kind::Text(right)) => {
+                Some(bytes::of(self.name(left)).cmp(&bytes::of(self.name(right))))
+            }
             _ => None,
         }
     }

@@ -91,7 +91,12 @@ impl Evaluator<'_> {
             Some(&[class]) => self.members(class),
             _ => Vec::new(),
         };
-        members.retain(|&record| regex.is_match(self.store.record_name(record).as_bytes()));
+        members.retain(|&record| {
+            !self.is_exhausted && {
+                let verdict = regex.run(self.store.record_name(record).as_bytes());
+                self.accept_verdict(verdict) == Some(true)
+            }
+        });
         let members = self.store.sort_by_name(members.into_iter());
         let references: Parts = members.into_iter().filter_map(|id| self.reference(id)).collect();
         Some(self.make_list(class, &references))

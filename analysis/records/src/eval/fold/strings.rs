@@ -1,20 +1,22 @@
 //! Operators on strings. Positions count bytes.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
-use regex::bytes::Regex;
+use memchr::memmem;
 
 use super::Folded;
+use crate::bytes;
 use crate::eval::EvaluationCode::*;
 use crate::eval::Evaluator;
 use crate::eval::limits::STRING_BYTES;
-use crate::posix_regex;
+use crate::posix_regex::{MAX_STEPS, Matcher, Verdict};
 use crate::store::{Kind, Printer, Symbol, Ty, ValueId};
 
 impl Evaluator<'_> {
     fn make_text(&mut self, text: &str, is_code: bool) -> ValueId {
         match self.allow_string(text.len()) {
-            true => ValueId::text(self.symbol(text), is_code),
+            true => ValueId::text(self.symbol(&bytes::rejoined(text)), is_code),
             false => ValueId::POISON,
         }
     }
@@ -53,32 +55,31 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn fold_substr(&mut self, value: ValueId, start: ValueId, count: ValueId) -> Folded {
-        let (text, values) = (self.text(value)?, &self.store.values);
+        let (text, values) = (bytes::of(self.text(value)?), &self.store.values);
         let (start, length) = (values.exact_int(start)?, values.exact_int(count)?);
-        let Some(rest) = bytes_from(text, start) else {
+        let Some(rest) = bytes_from(&text, start) else {
             return self.start_out_of_range("substr", value, start);
         };
         let Ok(length) = usize::try_from(length) else {
             return self.invalid(format!("`!substr` cannot take {length} bytes"));
         };
-        let part = String::from_utf8_lossy(&rest[..length.min(rest.len())]).into_owned();
+        let part = bytes::to_text(&rest[..length.min(rest.len())]);
         Some(self.make_text(&part, value.is_code()))
     }
 
     pub(super) fn fold_find(&mut self, value: ValueId, part: ValueId, start: ValueId) -> Folded {
-        let (text, part) = (self.text(value)?, self.text(part)?);
+        let (text, part) = (bytes::of(self.text(value)?), bytes::of(self.text(part)?));
         let start = self.store.values.exact_int(start)?;
-        if bytes_from(text, start).is_none() {
+        let Some(rest) = bytes_from(&text, start) else {
             return self.start_out_of_range("find", value, start);
-        }
-        let start = text.ceil_char_boundary(start as usize);
-        let found = text[start..].find(part).map_or(-1, |offset| (start + offset) as i64);
+        };
+        let found = memmem::find(rest, &part).map_or(-1, |offset| start + offset as i64);
         self.spend(text.len() / 8);
         Some(self.store.values.int(found))
     }
 
     fn start_out_of_range(&mut self, word: &str, text: ValueId, start: i64) -> Folded {
-        let (length, text) = (self.text(text)?.len(), self.excerpt(text));
+        let (length, text) = (bytes::of(self.text(text)?).len(), self.excerpt(text));
         let message =
             format!("`!{word}` starts at {start}, but {text} has positions 0 to {length}");
         Some(self.fail(IndexOutOfRange, message))
@@ -104,28 +105,39 @@ impl Evaluator<'_> {
         if self.name(old).is_empty() {
             return self.invalid("`!subst` of the empty string would never end");
         }
-        let added = self.name(text).matches(self.name(old)).count() * self.name(new).len();
-        if !self.allow_string(added) {
-            return Some(ValueId::POISON);
+        let [text, old, new] = [text, old, new].map(|it| bytes::of(self.name(it)));
+        let (mut replaced, mut done) = (Vec::with_capacity(text.len()), 0);
+        while replaced.len() <= STRING_BYTES
+            && let Some(offset) = memmem::find(&text[done..], &old)
+        {
+            replaced.extend_from_slice(&text[done..done + offset]);
+            replaced.extend_from_slice(&new);
+            done += offset + old.len();
         }
-        let replaced = self.name(text).replace(self.name(old), self.name(new));
-        Some(self.make_text(&replaced, false))
+        replaced.extend_from_slice(&text[done..]);
+        Some(self.make_text(&bytes::to_text(&replaced), false))
     }
 
     pub(super) fn fold_match(&mut self, text: ValueId, pattern: ValueId) -> Folded {
         let (text, pattern) = (text.symbol()?, pattern.symbol()?);
-        self.spend(self.name(text).len());
-        Some(match self.regex(pattern) {
-            Some(regex) => ValueId::bit(regex.is_match(self.name(text).as_bytes())),
-            None => ValueId::POISON,
-        })
+        let Some(matcher) = self.regex(pattern) else { return Some(ValueId::POISON) };
+        let verdict = matcher.run(&bytes::of(self.name(text)));
+        Some(self.accept_verdict(verdict).map_or(ValueId::POISON, ValueId::bit))
+    }
+
+    /// Accounts for the work of matching, and reports if that was cut short.
+    pub(super) fn accept_verdict(&mut self, Verdict { is_match, steps }: Verdict) -> Option<bool> {
+        if is_match.is_none() {
+            self.give_up(format!("matching back-references takes more than {MAX_STEPS} steps"));
+        }
+        is_match.filter(|_| self.spend(steps))
     }
 
     /// Reports a pattern that is malformed.
-    pub(super) fn regex(&mut self, pattern: Symbol) -> Option<Regex> {
+    pub(super) fn regex(&mut self, pattern: Symbol) -> Option<Rc<Matcher>> {
         let text = &self.store.symbols[pattern];
-        match self.regexes.entry(pattern).or_insert_with(|| posix_regex::compile(text)) {
-            Ok(regex) => Some(regex.clone()),
+        match self.regexes.entry(pattern).or_insert_with(|| Matcher::new(text).map(Rc::new)) {
+            Ok(matcher) => Some(matcher.clone()),
             Err(why) => {
                 let message = format!("{text:?} is no regular expression: {why}");
                 self.fail(InvalidRegex, message);
@@ -152,6 +164,6 @@ impl Evaluator<'_> {
     }
 }
 
-fn bytes_from(text: &str, start: i64) -> Option<&[u8]> {
-    text.as_bytes().get(usize::try_from(start).ok()?..)
+fn bytes_from(text: &[u8], start: i64) -> Option<&[u8]> {
+    text.get(usize::try_from(start).ok()?..)
 }

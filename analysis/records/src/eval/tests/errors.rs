@@ -284,3 +284,83 @@ def B : Format { int rd = 1; bits<2> Size = 2; }
 fn expanded_record_drops_dumps() {
     check("multiclass M { def a { dump 1; } } defm A : M; foreach i = [1] in def B { dump i; }");
 }
+
+#[test]
+fn instance_that_is_never_made() {
+    check_messages(
+        r#"
+class Bag<list<int> items> { list<int> Items = items; }
+class Shelf<list<int> base, int extra> { Bag Top = Bag<!foreach(i, base, !add(i, extra))>; }
+class Bare<int extra> : Shelf<[], extra>;
+def Hall : Bare<1>;
+def Direct : Shelf<[], 1>;
+"#,
+        expect![[r#"
+            main.td:4:17 `1` unresolved-value: `Top` has no value: `Bag<[]>` never becomes a record, as an operator dropped an unknown from its arguments; test for that case with `!if`
+              main.td:3:25 `Shelf` it is passed on here
+              main.td:2:52 `Bag<!foreach(i, base, !add(i, extra))>` it fails here
+        "#]],
+    );
+}
+
+#[test]
+fn bits_that_crash_llvm_tblgen() {
+    check_messages(
+        r#"
+multiclass Press<bits<7> scan> { def _down { bits<7> Scan = scan; } }
+multiclass Pad<bits<4> scan> : Press<scan>;
+multiclass Unused<bits<4> scan> : Press<scan>;
+defm Nine : Pad<9>;
+class Fan<bit quiet> { int speed = 2; bits<3> Control = !cond(quiet : speed, true : 0b110); }
+def Quiet : Fan<true>;
+def Loud : Fan<false>;
+"#,
+        expect![[r#"
+            main.td:2:38 `scan` type-mismatch: argument `scan` of `Press` must be a `bits<7>`, but `scan` is a `bits<4>`
+            main.td:6:13 `Fan` type-mismatch: this `!cond` picks `speed`, which cannot become a `bits<3>` here, and `llvm-tblgen` crashes; give all its results one type, or use `!if`
+              main.td:5:36 `2` it is passed on here
+              main.td:5:71 `speed` it fails here
+        "#]],
+    );
+}
+
+#[test]
+fn dump_of_a_missing_record() {
+    check(
+        r#"
+class Fruit;
+dump !cast<Fruit>("Pear");
+  // ^^^^^^^^^^^^^^^^^^^^ unknown-name
+"#,
+    );
+}
+
+#[test]
+fn endless_recursion_names_its_guard() {
+    check_messages(
+        r#"
+class Late<int n> { bit more = !gt(n, 0); int sum = !if(more, Late<!sub(n, 1)>.sum, 0); }
+def A : Late<2>;
+class Odd<int n> { int sum = !if(n, Odd<!sub(n, 2)>.sum, 0); }
+def B : Odd<3>;
+"#,
+        expect![[r#"
+            main.td:1:53 `!if(more, Late<!sub(n, 1)>.sum, 0)` limit-exceeded: this `!if` does not stop `Late` from instantiating itself, as the field `more` is resolved too late; test the arguments, or make `more` a `defvar`
+              main.td:2:9 `Late` for this use
+            main.td:4:9 `Odd` limit-exceeded: `Odd` is still instantiating itself 10000 levels down, which is past tablegen-analyzer's limit
+              main.td:3:30 `!if(n, Odd<!sub(n, 2)>.sum, 0)` this `!if` does not stop it
+        "#]],
+    );
+}
+
+#[test]
+fn class_value_with_a_taken_number() {
+    check(
+        r#"
+class C<int n>;
+def anonymous_0;
+defvar c = C<1>;
+        // ^^^^ duplicate-definition
+"#,
+    );
+}

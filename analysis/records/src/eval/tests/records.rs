@@ -218,3 +218,21 @@ def; def anonymous_0;
 ",
     );
 }
+
+#[test]
+fn spelt_out_numbers_are_skipped() {
+    check_records(
+        r#"
+def anonymous_0 { int N = 1; }
+def { int N = 2; }
+def anonymous_2a { int N = 3; }
+multiclass M { def a { int N = 4; } }
+defm : M;
+"#,
+        expect![[r#"
+            def anonymous_0 { int N = 1; }
+            def anonymous_1 { int N = 2; }
+            def anonymous_2a { int N = 3; }
+        "#]],
+    );
+}

@@ -105,3 +105,52 @@ def User { Inst I = CALL; }
 "#,
     );
 }
+
+#[test]
+fn doubled_keyword() {
+    check(
+        r#"
+class C;
+def A_x : C;
+multiclass M<string s> {
+    defvar defvar suffix = s;
+ // ^^^^^^ syntax-error
+  def NAME { C c = !cast<C>("A" # suffix); }
+}
+defm B : M<"_x">;
+"#,
+    );
+}
+
+#[test]
+fn pasted_variable_of_a_misspelt_defvar() {
+    check(
+        r#"
+class C;
+multiclass M<string s> {
+    defva suffix = s;
+ // ^^^^^ syntax-error
+  def NAME { C c = !cast<C>("A" # suffix); }
+}
+defm B : M<"_x">;
+"#,
+    );
+}
+
+#[test]
+fn unclosed_let_marks_nothing_below() {
+    check(
+        r#"
+//- /main.td
+include "open.td"
+def User { int N = shared; }
+//- /open.td
+let Size = 2 in {
+             // ^ syntax-error
+defvar shared = 1;
+def NoSize;
+def Wrong : Absent;
+         // ^^^^^^ unknown-class
+"#,
+    );
+}

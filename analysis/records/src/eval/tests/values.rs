@@ -141,3 +141,18 @@ fn error_in_dead_cond_arm() {
         &[("Quotient<0>.v", "-1")],
     );
 }
+
+#[test]
+fn strings_are_bytes() {
+    check_values(
+        r#"defvar word = "éa"; defvar head = !substr(word, 0, 1); defvar tail = !substr(word, 1);"#,
+        &[
+            ("!strconcat(head, tail)", r#""éa""#),
+            ("!size(tail)", "2"),
+            ("!find(word, tail)", "1"),
+            (r#"!subst(tail, !substr("ö", 1), word)"#, r#""ö""#),
+            ("!lt(head, word)", "1"),
+            (r#"!match(head, "^.$")"#, "1"),
+        ],
+    );
+}

@@ -6,6 +6,7 @@ mod statements;
 mod tests;
 mod values;
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use syntax::ast::AstNode;
-use syntax::{Directive, ExternalMacros, ParseSummary, Reader, TextRange, TextSize, ast};
+use syntax::{Directive, ExternalMacros, Include, ParseSummary, Reader, TextRange, TextSize, ast};
 
 use self::edit::EditMap;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
@@ -22,6 +23,8 @@ pub(crate) struct Lowered {
     pub(crate) file: File,
     pub(crate) map: SourceMap,
     pub(crate) summary: ParseSummary,
+    /// The includes that are no statements, as they stand inside one.
+    pub(crate) inner_includes: Vec<Include>,
 }
 
 /// An earlier text of the same file, whose items are reused where the two texts agree.
@@ -35,10 +38,10 @@ pub(crate) struct OldParse<'a> {
 pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_>>) -> Lowered {
     let reader = Reader::new(text, macros);
     let includes = reader.directives().iter().filter_map(|directive| match directive {
-        Directive::Include(include) => Some((include.range.start(), include.occurrence)),
+        Directive::Include(include) => Some((include.range.start(), include.clone())),
         Directive::Define { .. } | Directive::Test { .. } => None,
     });
-    let mut lowering = Lowering { include_occurrences: includes.collect(), ..Lowering::default() };
+    let mut lowering = Lowering { includes: includes.collect(), ..Lowering::default() };
     let earlier = old.map(|old| (old, EditMap::between(old.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
         earlier.summary.reusable.iter().filter_map(|&range| edit.forward(range))
@@ -48,13 +51,14 @@ pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_
         items.push(lowering.piece(piece, earlier.as_ref()));
     });
     lowering.map.shrink_to_fit();
-    Lowered { file: File { items }, map: lowering.map, summary }
+    let inner_includes = lowering.includes.into_values().collect();
+    Lowered { file: File { items }, map: lowering.map, summary, inner_includes }
 }
 
 #[derive(Default)]
 struct Lowering {
-    /// Keyed by the offset of the path.
-    include_occurrences: FxHashMap<TextSize, u32>,
+    /// Those that no statement has claimed, by the offset of the path.
+    includes: BTreeMap<TextSize, Include>,
     /// How many items so far had each hash of their contents.
     equal_items: FxHashMap<u64, u32>,
     map: SourceMap,

@@ -74,7 +74,7 @@ impl Lowering {
 
     fn include(&mut self, include: ast::Include<'_>) -> Option<StatementKind> {
         let range = include.path_token()?.range();
-        let occurrence = *self.include_occurrences.get(&range.start())?;
+        let occurrence = self.includes.remove(&range.start())?.occurrence;
         let path = Name { text: include.path()?.into(), node: self.mark(range) };
         Some(StatementKind::Include { path, occurrence })
     }

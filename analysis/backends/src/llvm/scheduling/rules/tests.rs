@@ -90,6 +90,18 @@ def : InstRW<[WriteALU], (instregex "XOR")>;
 }
 
 #[test]
+fn instregex_back_reference() {
+    check(
+        r#"
+defm Slow : Model;
+let SchedModel = Slow in def : InstRW<[WriteALU], (instregex "^(.)(.)\\2$")>;
+let SchedModel = Slow in def : InstRW<[WriteALU], (instregex "^(.)\\1")>;
+                                                          // ^^^^^^^^^ unmatched-instregex
+"#,
+    );
+}
+
+#[test]
 fn instregex_anchoring() {
     check(
         r#"
