@@ -39,17 +39,18 @@ def statements(text: str) -> Iterator[tuple[int, int]]:
 
 class Typist:
     def __init__(self, analyzer: Path, workspace: Path, root: Path) -> None:
-        self.editor, self.root = TimedEditor(analyzer, workspace), root
-        self.editor.open(root, self.marker() + root.read_text())
+        self.editor = TimedEditor(analyzer, workspace)
+        self.edits = 0
+        self.text(root)
 
     def marker(self) -> str:
-        """Its note tells which edit the published diagnostics belong to."""
-        return f'dump "edit {self.editor.version}"; '
+        """Starts each open file. Its note tells which edit the file's diagnostics belong to."""
+        return f'dump "edit {self.edits}"; '
 
     def text(self, file: Path) -> str:
         if file not in self.editor.texts:
-            self.editor.open(file, file.read_text())
-        return self.editor.texts[file]
+            self.editor.open(file, self.marker() + file.read_text())
+        return self.editor.texts[file].removeprefix(self.marker())
 
     def errors_outside(self, file: Path, before: str, typed: str, after: str) -> dict[Error, str]:
         self.set_text(file, before + typed + after)
@@ -67,15 +68,20 @@ class Typist:
         return errors
 
     def set_text(self, file: Path, text: str) -> None:
-        """Waits until the root is checked."""
-        editor, root = self.editor, self.root
-        editor.replace(file, editor.texts[file], text)
-        marker, note = self.marker(), f"edit {editor.version}"
-        editor.replace(root, editor.texts[root][: editor.texts[root].index("; ") + 2], marker)
-        published = editor.client.published
-        editor.seconds_until(lambda: any(it["message"] == note for it in published.get(root.as_uri(), [])))
-        # The diagnostics of other files may follow the root's.
-        editor.ask("textDocument/documentLink", {"textDocument": {"uri": root.as_uri()}})
+        """Waits until all open files are checked."""
+        editor, old = self.editor, self.marker()
+        editor.replace(file, editor.texts[file], old + text)
+        self.edits += 1
+        for path in list(editor.texts):
+            editor.replace(path, old, self.marker())
+
+        def is_checked(path: Path) -> bool:
+            diagnostics = editor.client.published.get(path.as_uri(), [])
+            return any(it["message"] == f"edit {self.edits}" for it in diagnostics)
+
+        editor.seconds_until(lambda: all(map(is_checked, editor.texts)))
+        # The diagnostics of closed files may follow.
+        editor.ask("textDocument/documentLink", {"textDocument": {"uri": file.as_uri()}})
 
     def retype(self, file: Path, start: int, end: int) -> Iterator[str | None]:
         """For each key, an error that is there neither without the statement nor with all of it."""
@@ -114,10 +120,11 @@ def main() -> int:
             if not spans:
                 files.remove(file)
                 continue
-            for flash in typist.retype(file, *rng.choice(spans)):
-                keys, flashes = keys + 1, flashes + (flash is not None)
-                if flash:
-                    print(flash, flush=True)
+            outcomes = list(typist.retype(file, *rng.choice(spans)))
+            found = [flash for flash in outcomes if flash]
+            keys, flashes = keys + len(outcomes), flashes + len(found)
+            if found:
+                print(f"{len(found)} keys, from {found[0]}", flush=True)
     except AnalyzerFailure as failure:
         sys.exit(str(failure)[:300])
     finally:

@@ -24,6 +24,8 @@ pub struct ParseSummary {
     /// The statements that a later parse may reuse, in preorder: those that parse the same at any
     /// position and are outside any loop, branch or multiclass.
     pub reusable: Vec<TextRange>,
+    /// Each `[{` that seems to lack its `}]`, and to have taken that of a later literal.
+    pub runaway_code: Vec<TextRange>,
 }
 
 impl<'a> Reader<'a> {
@@ -42,6 +44,7 @@ impl<'a> Reader<'a> {
             parser::parse_incrementally(self.text, &self.lexed, known, visit);
         errors.append(&mut self.lexed.trivia_errors);
         let errors = error::sort_and_cap(errors, self.text);
-        ParseSummary { errors, directives: self.lexed.directives, reusable }
+        let Lexed { directives, runaway_code, .. } = self.lexed;
+        ParseSummary { errors, directives, reusable, runaway_code }
     }
 }

@@ -67,6 +67,7 @@ pub(crate) fn diagnostics<'db>(
     diagnostics.extend(registry::check_source(loaded, config(db, root), &families));
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
     backends::reject_wide_shifts(&mut diagnostics, config(db, root).release);
+    loaded.blame_runaway_code(&mut diagnostics);
     merged(diagnostics)
 }
 

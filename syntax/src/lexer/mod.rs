@@ -29,6 +29,7 @@ pub(crate) struct Lexed {
     pub(crate) token_errors: Vec<(usize, SyntaxError)>,
     pub(crate) trivia_errors: Vec<SyntaxError>,
     pub(crate) directives: Vec<Directive>,
+    pub(crate) runaway_code: Vec<TextRange>,
     /// An unclosed comment or conditional has swallowed the end of the text.
     pub(crate) is_truncated: bool,
 }
@@ -238,6 +239,9 @@ impl<'a> Lexer<'a> {
         {
             self.position += length + 2;
             self.reject_nul(start);
+            if runs_into_another(&self.text[..start + 2], self.text_from(start + 2)) {
+                self.lexed.runaway_code.push(range(start, start + 2));
+            }
             return Code;
         }
         self.may_have_code_end = false;
@@ -360,6 +364,18 @@ impl<'a> Lexer<'a> {
 
 fn range(start: usize, end: usize) -> TextRange {
     TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32))
+}
+
+/// Whether a code literal ends in a later statement that opens one of its own. An example in a
+/// description may do so too, but is indented further than the line that the literal starts on.
+fn runs_into_another(before: &str, code: &str) -> bool {
+    let Some((code, _)) = code.split_once("[{") else { return false };
+    let keywords = ["def ", "defm ", "defvar ", "class ", "multiclass ", "let ", "code "];
+    let starts_statement =
+        |line: &&str| keywords.iter().any(|it| line.trim_start().starts_with(it));
+    let indentation = |line: &str| line.len() - line.trim_start().len();
+    let least = code.lines().skip(1).filter(starts_statement).map(indentation).min();
+    least.is_some_and(|it| it <= before.lines().next_back().map_or(0, indentation))
 }
 
 fn is_word_byte(byte: u8) -> bool {

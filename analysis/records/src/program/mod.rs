@@ -4,6 +4,7 @@ mod codes;
 mod dated_syntax;
 mod loader;
 mod parsed_file;
+mod runaway_code;
 mod splice;
 
 use std::path::{Path, PathBuf};

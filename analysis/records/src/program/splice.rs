@@ -66,6 +66,7 @@ impl Pieces<'_> {
         for Include { range, keyword, .. } in includes.chain(&mut whole.inner_includes) {
             (*range, *keyword) = (self.original(*range), self.original(*keyword));
         }
+        whole.summary.runaway_code.iter_mut().for_each(|range| *range = self.original(*range));
         whole.spliced.extend(self.0.iter().map(|(_, include)| include.path.clone()));
     }
 
