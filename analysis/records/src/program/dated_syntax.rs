@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 
 use syntax::{TextRange, TextSize};
 
-use super::ParsedFile;
 use crate::hir::{
-    Assignment, AssignmentMode, ClassRef, Expr, Item, MemberKind, NodeId, Operator, RecordBody,
-    Statement, StatementKind,
+    Assignment, AssignmentMode, ClassRef, Expr, File, Item, MemberKind, NodeId, Operator,
+    RecordBody, SourceMap, Statement, StatementKind,
 };
 
 pub struct DatedSyntax {
@@ -18,13 +17,13 @@ pub struct DatedSyntax {
     pub releases: RangeInclusive<u8>,
 }
 
-pub(super) fn find(file: &ParsedFile) -> Box<[DatedSyntax]> {
+pub(super) fn find(text: &str, file: &File, source_map: &SourceMap) -> Box<[DatedSyntax]> {
     let mut found = Vec::new();
-    let mut trees: Vec<_> = file.hir.items.iter().collect();
+    let mut trees: Vec<_> = file.items.iter().collect();
     while let Some(tree) = trees.pop() {
         trees.extend(&tree.children);
-        let (item, text) = (&*tree.item, &*file.text);
-        let ranges = file.source_map.ranges(item.id);
+        let item = &*tree.item;
+        let ranges = source_map.ranges(item.id);
         let mut finder = Finder { item, text, ranges, found: &mut found };
         item.nodes.iter().zip(0..).for_each(|(expr, node)| finder.value(expr, NodeId(node)));
         finder.statement(&item.statement);

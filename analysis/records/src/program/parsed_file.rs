@@ -96,7 +96,8 @@ impl ParsedFile {
 
     /// The syntax in it that some release lacks, in no order.
     pub fn dated_syntax(&self) -> &[DatedSyntax] {
-        self.dated_syntax.get_or_init(|| dated_syntax::find(self))
+        self.dated_syntax
+            .get_or_init(|| dated_syntax::find(&self.text, &self.hir, &self.source_map))
     }
 
     pub fn includes(&self) -> impl Iterator<Item = &Include> {
