@@ -113,6 +113,16 @@ impl Evaluator<'_> {
         self.report(self.fold_error(code, message))
     }
 
+    /// Reports a limit, even where errors are muted, and ends the statement's work.
+    pub(super) fn give_up_with(&mut self, error: EvalError) -> ValueId {
+        if !self.is_exhausted {
+            self.outcome.side_effects.errors.push(error);
+            self.outcome.side_effects.is_damaged = true;
+            self.is_exhausted = true;
+        }
+        ValueId::POISON
+    }
+
     pub(super) fn lose(&mut self, names: LostNames) {
         self.outcome.side_effects.is_damaged = true;
         self.outcome.side_effects.lost.push(names);

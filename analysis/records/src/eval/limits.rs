@@ -1,7 +1,7 @@
 //! Bounds on evaluation, far above real use. `docs/limits.md` states them.
 
 use super::EvaluationCode::*;
-use super::{EvalError, Evaluator};
+use super::Evaluator;
 use crate::store::{Kind, Ty, ValueId};
 
 pub(super) const LIST_LENGTH: usize = 4_000_000;
@@ -52,15 +52,6 @@ impl Evaluator<'_> {
     pub(super) fn give_up(&mut self, what: String) -> ValueId {
         let message = format!("{what}, which is past tablegen-analyzer's limit");
         self.give_up_with(self.error_at(self.site.node, LimitExceeded, message))
-    }
-
-    pub(super) fn give_up_with(&mut self, error: EvalError) -> ValueId {
-        if !self.is_exhausted {
-            self.outcome.side_effects.errors.push(error);
-            self.outcome.side_effects.is_damaged = true;
-            self.is_exhausted = true;
-        }
-        ValueId::POISON
     }
 
     /// Whether a list of this length may be made, which is then accounted for.

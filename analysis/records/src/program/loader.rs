@@ -237,6 +237,7 @@ namespace a { class Op; }
 void f();
 void g();
 void h();
+void i();
 //- /valid.h
 class Valid;
 "#,

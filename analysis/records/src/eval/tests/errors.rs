@@ -317,9 +317,7 @@ def Loud : Fan<false>;
 "#,
         expect![[r#"
             main.td:2:38 `scan` type-mismatch: argument `scan` of `Press` must be a `bits<7>`, but `scan` is a `bits<4>`
-            main.td:6:13 `Fan` type-mismatch: this `!cond` picks `speed`, which cannot become a `bits<3>` here, and `llvm-tblgen` crashes; give all its results one type, or use `!if`
-              main.td:5:36 `2` it is passed on here
-              main.td:5:71 `speed` it fails here
+            main.td:6:13 `Fan` type-mismatch: a `!cond` picks `speed`, which cannot become a `bits<3>` here, and `llvm-tblgen` crashes; give all its results one type, or use `!if`
         "#]],
     );
 }
