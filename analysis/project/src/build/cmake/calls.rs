@@ -2,9 +2,8 @@
 
 use smol_str::{StrExt, format_smolstr};
 
-use super::expansion::Choice;
 use super::interpreter::{Effects, Flow, Interpreter};
-use super::parser::{Block, Call, for_each_call};
+use super::parser::{Block, Call, Statement, for_each_call};
 use super::scopes::{Variable, Variables};
 use super::text::{is_known, mentions_tablegen};
 
@@ -17,6 +16,7 @@ fn builtin<'db>(name: &str) -> Option<Builtin<'db>> {
     Some(match name {
         "add_custom_command" | "add_custom_target" => Interpreter::custom_command,
         "add_subdirectory" => Interpreter::add_subdirectory,
+        "cmake_language" => Interpreter::cmake_language,
         "cmake_parse_arguments" => Interpreter::parse_arguments,
         "cmake_path" => Interpreter::cmake_path,
         "configure_file" => Interpreter::configure_file,
@@ -63,50 +63,76 @@ impl<'db> Interpreter<'db> {
                 self.propagate(&words);
                 return Flow::Return;
             }
-            "include_guard" => return self.include_guard(),
+            "include_guard" => return self.include_guard(call),
             "set" => {
                 self.set(call);
                 return Flow::Next;
             }
             _ => {}
         }
-        let effects = self.effects_of(&call.name, 0);
-        let shapes_build = effects.shapes_build || effects.makes_files && involves_tablegen(call);
-        let is_macro = self.definitions.get(&call.name).is_some_and(|it| it.head.name == "macro");
-        let is_needed = match builtin(&call.name) {
-            Some(_) => true,
-            None => shapes_build || effects.has_results || is_macro,
-        };
-        if !is_needed {
+        let (effects, shapes_build) = (self.effects_of(&call.name, 0), self.shapes_build(call));
+        let is_macro =
+            || self.definitions.get(&call.name).is_some_and(|it| it.head.name == "macro");
+        if !(shapes_build || effects.has_results || builtin(&call.name).is_some() || is_macro()) {
             return Flow::Next;
         }
+        // What the other arm of an earlier condition has set may give other steps.
+        self.reads.has_alternative = shapes_build && self.has_alternative_root();
         let words = self.expand(call);
         let needs_rerun = shapes_build && self.reads.has_alternative && !self.is_rerun;
-        let other = needs_rerun.then(|| self.words(&call.arguments, Choice::Alternative));
-        let flow = self.invoke(call, &words);
-        if let Some(words) = other {
+        let before = needs_rerun.then(|| self.scopes.clone());
+        let flow = self.invoke(&call.name, &words);
+        if let Some(before) = before {
+            let after = std::mem::replace(&mut self.scopes, before);
             self.is_rerun = true;
-            self.scopes.push_arm();
-            self.invoke(call, &words);
-            self.scopes.pop();
-            self.is_rerun = false;
+            let words = self.expand(call);
+            self.invoke(&call.name, &words);
+            (self.scopes, self.is_rerun) = (after, false);
         }
         flow
     }
 
-    fn invoke(&mut self, call: &'db Call, words: &[String]) -> Flow {
-        let words = Vec::from_iter(words.iter().map(String::as_str));
-        if let Some(builtin) = builtin(&call.name) {
+    fn shapes_build(&mut self, call: &Call) -> bool {
+        let effects = self.effects_of(&call.name, 0);
+        effects.shapes_build || effects.makes_files && involves_tablegen(call)
+    }
+
+    /// Most lists only name the sources of a library.
+    pub(super) fn can_matter(&mut self, list: &[Statement]) -> bool {
+        let mut can_matter = false;
+        for_each_call(list, &mut |call| {
+            can_matter = can_matter
+                || call.name == "include"
+                || call.name == "file" && involves_tablegen(call)
+                || self.shapes_build(call)
+                || call.arguments.iter().any(|it| it.text == "PARENT_SCOPE" || it.text == "CACHE");
+        });
+        can_matter
+    }
+
+    fn invoke(&mut self, name: &str, words: &[impl AsRef<str>]) -> Flow {
+        let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
+        if let Some(builtin) = builtin(name) {
             builtin(self, &words);
-        } else if let Some(definition) = self.definitions.get(&call.name) {
-            return self.run_definition(&call.name, definition, &words);
-        } else {
-            self.foreign_command(&call.name, &words);
+        } else if let Some(definition) = self.definitions.get(name) {
+            return self.run_definition(name, definition, &words);
+        } else if is_foreign_helper(name) {
+            self.foreign_command(name, &words);
         }
         Flow::Next
     }
 
-    fn run_definition(&mut self, name: &'db str, definition: &'db Block, words: &[&str]) -> Flow {
+    fn cmake_language(&mut self, words: &[&str]) {
+        match words {
+            ["CALL", "cmake_language", ..] => {}
+            ["CALL", name, rest @ ..] if is_known(name) => {
+                self.invoke(&name.to_ascii_lowercase(), rest);
+            }
+            _ => self.directory.has_unknown_steps |= words.iter().any(|it| mentions_tablegen(it)),
+        }
+    }
+
+    fn run_definition(&mut self, name: &str, definition: &'db Block, words: &[&str]) -> Flow {
         let limit = if words.iter().all(|word| is_known(word)) { MAX_RECURSION } else { 1 };
         if self.call_stack.iter().filter(|caller| **caller == name).count() >= limit {
             self.directory.has_unknown_steps |= self.effects_of(name, 0).shapes_build;
@@ -119,7 +145,7 @@ impl<'db> Interpreter<'db> {
             arguments.drain().for_each(|(name, value)| self.scopes.set(&name, value));
         }
         let outer = std::mem::replace(&mut self.macro_arguments, arguments);
-        self.call_stack.push(name);
+        self.call_stack.push(name.into());
         let flow = self.run(&definition.body);
         self.call_stack.pop();
         self.macro_arguments = outer;
@@ -133,7 +159,7 @@ impl<'db> Interpreter<'db> {
     fn effects_of(&mut self, name: &str, depth: usize) -> Effects {
         let none = Effects::default();
         match name {
-            "tablegen" | "add_subdirectory" | "include_directories" => {
+            "tablegen" | "add_subdirectory" | "include_directories" | "cmake_language" => {
                 return Effects { shapes_build: true, ..none };
             }
             "add_custom_command" | "add_custom_target" | "configure_file" => {
@@ -149,7 +175,7 @@ impl<'db> Interpreter<'db> {
         let effects = match self.definitions.get(name) {
             Some(_) if depth > 50 => Effects { shapes_build: true, ..none },
             Some(definition) => self.effects_of_body(definition, depth),
-            None => Effects { shapes_build: may_run_tablegen(name), ..none },
+            None => Effects { shapes_build: is_foreign_helper(name), ..none },
         };
         self.effects.insert(name.into(), effects);
         effects
@@ -179,13 +205,17 @@ impl<'db> Interpreter<'db> {
 }
 
 fn involves_tablegen(call: &Call) -> bool {
-    (call.arguments.iter().map(|it| it.text.as_str()))
-        .any(|it| it.ends_with(".td") || it.contains("-gen-") || mentions_tablegen(it))
+    (call.arguments.iter().map(|it| it.text.as_str())).any(|it| {
+        it.ends_with(".td")
+            || it.trim_start_matches('-').starts_with("gen-")
+            || mentions_tablegen(it)
+    })
 }
 
-/// By its name, for a command whose definition lies in another project.
-fn may_run_tablegen(name: &str) -> bool {
-    let is_helper = ["_dialect", "_interface", "_doc"].iter().any(|end| name.ends_with(end));
+/// Whether a command that another project defines may add steps or subfolders, by its name.
+fn is_foreign_helper(name: &str) -> bool {
+    let is_helper =
+        ["_dialect", "_interface", "_doc", "_subdirectory"].iter().any(|end| name.ends_with(end));
     is_helper || mentions_tablegen(name) && !name.ends_with("_target") && name != "add_tablegen"
 }
 

@@ -4,10 +4,9 @@ use std::cmp::Ordering;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::expansion::Choice;
 use super::interpreter::{Interpreter, Reads, Truth};
 use super::parser::{Call, Quoting};
-use super::text::{UNKNOWN, below, elements, is_absolute, is_known, is_source};
+use super::text::{UNKNOWN, below, elements, is_absolute, is_known, is_source, known_len};
 
 const MAX_NESTING: usize = 100;
 
@@ -30,7 +29,7 @@ impl Interpreter<'_> {
         let mut tokens = Vec::new();
         for argument in call.arguments.chunks(1) {
             self.reads = Reads::default();
-            let words = self.words(argument, Choice::First);
+            let words = self.words(argument);
             let is_assumed = self.reads.is_assumed;
             if words.is_empty() && is_assumed {
                 return Truth::Unknown;
@@ -104,8 +103,7 @@ impl Interpreter<'_> {
         } else {
             let value = self.read(text);
             // Some known text is enough to make it none of the false words.
-            let known_bytes = value.len() - value.matches(UNKNOWN).count();
-            (is_known(&value) || known_bytes > 0).then(|| !is_false(&value))
+            (is_known(&value) || known_len(&value) > 0).then(|| !is_false(&value))
         }
     }
 
@@ -139,8 +137,7 @@ impl Interpreter<'_> {
         let right =
             if operator == "IN_LIST" { self.read(&right.text) } else { self.operand(right) };
         if !is_known(&left) || !is_known(&right) {
-            let known = |text: &str| text.replace(UNKNOWN, "");
-            let differs = |a: &str, b: &str| is_known(b) && known(a).len() > b.len();
+            let differs = |a: &str, b: &str| is_known(b) && known_len(a) > b.len();
             let is_unequal = differs(&left, &right) || differs(&right, &left);
             return (operator == "STREQUAL" && is_unequal).then_some(false);
         }
@@ -177,7 +174,7 @@ impl Interpreter<'_> {
 
     /// Sets `CMAKE_MATCH_n`. A match in the known part of a text counts.
     pub(super) fn matches(&mut self, text: &str, pattern: &str) -> Option<bool> {
-        let can_tell = text.is_empty() || !text.replace(UNKNOWN, "").is_empty();
+        let can_tell = text.is_empty() || known_len(text) > 0;
         let regex = if can_tell && is_known(pattern) { self.regex(pattern) } else { None };
         let groups = regex.map(|regex| regex.captures(text));
         let answer = groups.as_ref().map(Option::is_some).filter(|&it| it || is_known(text));

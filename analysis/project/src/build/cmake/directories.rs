@@ -1,21 +1,22 @@
 //! Which files are run: subfolders, modules, and the lists that we saw nothing add.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use syntax::TextRange;
 
 use super::interpreter::{Directory, Flow, Interpreter};
-use super::parser::{Script, Statement, parse, script};
+use super::parser::{Call, Script, Statement, parse, script};
+use super::scopes::Variable;
 use super::text::{
-    BUILD_FOLDER, UNKNOWN, absolute, below, elements, from_path, is_source, split_path,
+    BUILD_FOLDER, UNKNOWN, absolute, below, elements, from_path, is_known, is_source, split_path,
 };
 use crate::build::Build;
 use crate::db::File;
+use crate::layout::files_with_suites;
 
 const LIST: &str = "CMakeLists.txt";
-/// How many folders without a list may stand between a list and one that it adopts.
-const MAX_GAP: usize = 3;
 
 static PRELUDE: LazyLock<Script> = LazyLock::new(|| parse(include_str!("prelude.cmake")));
 
@@ -25,6 +26,7 @@ impl Interpreter<'_> {
         // In llvm-project, `llvm` has the first list, and the other projects are built inside it.
         let llvm = absolute(&top, "llvm");
         let first = if !self.has_list(&top) && self.has_list(&llvm) { llvm } else { top.clone() };
+        self.destinations = self.find_destinations();
         self.scopes.push_scope();
         self.run(&PRELUDE.statements);
         self.assign("CMAKE_SOURCE_DIR", &first);
@@ -44,52 +46,63 @@ impl Interpreter<'_> {
         self.build
     }
 
+    fn find_destinations(&self) -> Vec<String> {
+        if let Some(toward) = &self.toward {
+            return vec![format!("{toward}/")];
+        }
+        let files = files_with_suites(self.db, self.top.as_str().into(), ());
+        let folders = files.iter().filter_map(|file| file.parent());
+        Vec::from_iter(BTreeSet::from_iter(folders.map(|it| format!("{}/", from_path(it)))))
+    }
+
     /// Runs each list that may be added in a way that we cannot follow, or only by the user's
     /// choice, as if the list above it added it last.
     fn adopt_orphans(&mut self) {
         let mut next = 0;
-        while let Some((directory, scopes)) = self.finished.get(next).cloned() {
+        while let Some(parent) = self.finished.get(next).cloned() {
             next += 1;
-            let is_project = self.has_list(&directory.source);
-            (self.directory, self.scopes) = (directory, scopes);
-            let parent = self.directory.source.clone();
-            for orphan in self.orphans(&parent, 0) {
-                let inherited = self.directory.include_dirs.clone();
+            (self.directory, self.scopes) = parent;
+            for orphan in self.orphans() {
+                let inherited = self.directory.include_dirs.len();
                 self.scopes.push_scope();
-                if self.starts_project(&orphan) && (is_project || self.finished.len() == 1) {
+                if self.starts_project(&orphan) {
+                    self.reads.is_assumed = false;
                     self.assign("CMAKE_SOURCE_DIR", &orphan);
                     self.directory.include_dirs.push(UNKNOWN.to_owned());
                 }
                 self.add_subdirectory(&[&orphan]);
                 self.scopes.pop();
-                self.directory.include_dirs = inherited;
+                self.directory.include_dirs.truncate(inherited);
             }
         }
     }
 
-    /// The nearest folders below `folder` that have a list, if it has not been run.
-    fn orphans(&self, folder: &str, gap: usize) -> Vec<String> {
-        let file_system = self.file_system();
-        let mut children = match self.toward.as_deref().and_then(|it| below(folder, it)) {
-            Some("") => return Vec::new(),
-            Some(rest) => Vec::from_iter(rest.split('/').next().map(|it| absolute(folder, it))),
-            None if self.toward.is_some() || gap > MAX_GAP => return Vec::new(),
-            None => (file_system.list(Path::new(folder)).map(|it| from_path(&it)))
-                .filter(|it| !split_path(it).1.contains('.') && !self.visited.contains(it))
-                .filter(|it| file_system.is_folder(Path::new(it)))
-                .filter(|it| !file_system.holds_any(Path::new(it), &[".git", "CMakeCache.txt"]))
-                .collect(),
-        };
-        children.retain(|child| !self.visited.contains(child));
-        children.sort();
-        let is_test_suite = || file_system.holds_any(Path::new(folder), &["lit.cfg.py", "lit.cfg"]);
-        let looks_deeper = !children.is_empty() && (self.toward.is_some() || !is_test_suite());
-        let nearest = |child: String| match self.has_list(&child) {
-            true => vec![child],
-            false if looks_deeper => self.orphans(&child, gap + 1),
-            false => Vec::new(),
-        };
-        children.into_iter().flat_map(nearest).collect()
+    /// The nearest lists below the current folder on the way to each destination, if not yet run.
+    fn orphans(&self) -> BTreeSet<String> {
+        let folder = &self.directory.source;
+        let nearest = self.destinations_below(folder).filter_map(|path| {
+            let ends = path.match_indices('/').filter(|(end, _)| *end > folder.len());
+            let mut way = ends.map(|(end, _)| &path[..end]);
+            way.find(|it| self.visited.contains(*it) || self.has_list(it)).map(String::from)
+        });
+        let mut orphans = BTreeSet::from_iter(nearest);
+        if self.directory.has_unknown_subfolders && self.toward.is_none() {
+            let children = self.file_system().list(Path::new(folder)).map(|it| from_path(&it));
+            orphans.extend(children.filter(|it| self.has_list(it)));
+        }
+        orphans.retain(|it| !self.visited.contains(it));
+        orphans
+    }
+
+    /// Whether a destination lies in the current folder or below it.
+    fn leads_on(&self) -> bool {
+        self.destinations_below(&self.directory.source).next().is_some()
+    }
+
+    fn destinations_below(&self, folder: &str) -> impl Iterator<Item = &String> {
+        let prefix = format!("{}/", folder.trim_end_matches('/'));
+        let start = self.destinations.partition_point(|it| *it < prefix);
+        self.destinations[start..].iter().take_while(move |it| it.starts_with(&prefix))
     }
 
     fn starts_project(&self, folder: &str) -> bool {
@@ -107,6 +120,7 @@ impl Interpreter<'_> {
 
     pub(super) fn add_subdirectory(&mut self, words: &[&str]) {
         let [source, ref rest @ ..] = *words else { return };
+        self.directory.has_unknown_subfolders |= !is_known(source);
         let source = self.source_path(source);
         let is_wanted = match &self.toward {
             Some(toward) => below(&source, toward).is_some(),
@@ -121,9 +135,10 @@ impl Interpreter<'_> {
         };
         let binary = absolute(&self.directory.binary, binary);
         // A link may lead back to a folder above.
-        let real = self.list_in(&source).folder(self.db);
+        let list = self.list_in(&source);
+        let real = list.folder(self.db);
         let is_link = real != Path::new(&source) && self.visited.contains(&from_path(real));
-        if self.has_list(&source) && !is_link && !self.is_exhausted() {
+        if (list.readable(self.db) || self.has_list(&source)) && !is_link && !self.is_exhausted() {
             self.enter(source, binary);
         }
     }
@@ -140,10 +155,12 @@ impl Interpreter<'_> {
         let inner = Directory { source, binary, include_dirs, ..Directory::default() };
         let outer = std::mem::replace(&mut self.directory, inner);
         let call_stack = std::mem::take(&mut self.call_stack);
+        let script = script(self.db, list);
         if !list.readable(self.db) && self.has_list(&self.directory.source) {
             self.note(list, TextRange::default(), "it cannot be opened");
+        } else if script.error.is_some() || self.leads_on() || self.can_matter(&script.statements) {
+            self.run_file(list);
         }
-        self.run_file(list);
         self.finish_steps();
         self.call_stack = call_stack;
         let inner = std::mem::replace(&mut self.directory, outer);
@@ -180,9 +197,18 @@ impl Interpreter<'_> {
         self.name_current_list(&outer);
     }
 
-    pub(super) fn include_guard(&mut self) -> Flow {
-        let is_new = self.include_stack.last().is_none_or(|file| self.include_guards.insert(*file));
-        if is_new { Flow::Next } else { Flow::Return }
+    pub(super) fn include_guard(&mut self, call: &Call) -> Flow {
+        let guard = format!("guard of {}", self.read("CMAKE_CURRENT_LIST_FILE"));
+        if self.variable(&guard).is_some() {
+            return Flow::Return;
+        }
+        match call.arguments.first() {
+            Some(scope) if scope.text == "GLOBAL" => {
+                _ = self.cache.insert(guard.into(), Variable::default())
+            }
+            _ => self.scopes.set(&guard, Variable::default()),
+        }
+        Flow::Next
     }
 
     pub(super) fn include_directories(&mut self, words: &[&str]) {
@@ -192,6 +218,10 @@ impl Interpreter<'_> {
                 .filter(|word| !word.starts_with("$<INSTALL_INTERFACE:"))
                 .map(|word| self.source_path(without_generator_expression(word))),
         );
+        // Such an arm pastes a path from settings that the defaults leave empty.
+        if self.is_unlikely {
+            folders.retain(|folder| self.real_folder(folder).is_some());
+        }
         let known = &mut self.directory.include_dirs;
         if words.contains(&"BEFORE") {
             folders.reverse();

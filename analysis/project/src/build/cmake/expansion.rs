@@ -7,24 +7,17 @@ use super::parser::{Argument, Call, Quoting};
 use super::scopes::Variable;
 use super::text::{MAX_TEXT_BYTES, UNKNOWN, elements, is_known};
 
-/// Which value to read from a variable that two arms of a condition have set.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Choice {
-    First,
-    Alternative,
-}
-
 impl Interpreter<'_> {
     pub(super) fn expand(&mut self, call: &Call) -> Vec<String> {
-        self.words(&call.arguments, Choice::First)
+        self.words(&call.arguments)
     }
 
-    pub(super) fn words(&mut self, arguments: &[Argument], choice: Choice) -> Vec<String> {
+    pub(super) fn words(&mut self, arguments: &[Argument]) -> Vec<String> {
         let mut words = Vec::with_capacity(arguments.len());
         for Argument { text, quoting } in arguments {
             let text = match quoting {
                 Quoting::Brackets => text.to_string(),
-                _ => self.substitute(text, choice),
+                _ => self.substitute(text),
             };
             if !self.charge(text.len()) {
                 return Vec::new();
@@ -33,13 +26,16 @@ impl Interpreter<'_> {
                 words.push(text);
             } else {
                 let items = elements(&text).filter(|it| !it.is_empty());
-                words.extend(items.map(|it| it.replace("\\;", ";")));
+                let unescape = |it: &str| {
+                    if it.contains(';') { it.replace("\\;", ";") } else { it.to_owned() }
+                };
+                words.extend(items.map(unescape));
             }
         }
         words
     }
 
-    fn substitute(&mut self, mut rest: &str, choice: Choice) -> String {
+    fn substitute(&mut self, mut rest: &str) -> String {
         let mut text = String::with_capacity(rest.len());
         // Where the name of each open reference starts in `text`.
         let mut open = Vec::new();
@@ -60,8 +56,9 @@ impl Interpreter<'_> {
             } else if special == b'}'
                 && let Some(start) = open.pop()
             {
-                let value = self.reference(&text[start..], choice);
-                text.replace_range(start.., &value);
+                let value = self.reference(&text[start..]);
+                text.truncate(start);
+                text.push_str(&value);
             } else if special == b'$'
                 && let Some((kind @ ("" | "CACHE" | "ENV"), name)) = opening(rest)
             {
@@ -78,13 +75,11 @@ impl Interpreter<'_> {
         text + rest
     }
 
-    fn reference(&mut self, name: &str, choice: Choice) -> Rc<str> {
-        if let Some(argument) = self.macro_arguments.get(name) {
-            return argument.text.clone().unwrap_or_default();
+    fn reference(&mut self, name: &str) -> Rc<str> {
+        match self.macro_arguments.get(name) {
+            Some(argument) => argument.text.clone().unwrap_or_default(),
+            None => self.read(name),
         }
-        let first = self.read(name);
-        let alternative = || self.variable(name)?.alternative.clone();
-        (choice == Choice::Alternative).then(alternative).flatten().unwrap_or(first)
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<&Variable> {
@@ -99,8 +94,10 @@ impl Interpreter<'_> {
         };
         self.reads.is_assumed |= variable.is_assumed;
         self.reads.has_alternative |= variable.alternative.is_some();
-        self.charge(variable.as_str().len());
-        variable.text.unwrap_or_default()
+        let text =
+            variable.alternative.filter(|_| self.is_rerun).or(variable.text).unwrap_or_default();
+        self.charge(text.len());
+        text
     }
 
     /// For a variable that is added to: if nothing has set it, it starts empty.

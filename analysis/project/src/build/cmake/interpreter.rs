@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use records::{Diagnostic, Location};
 use regex::{Regex, RegexBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -11,8 +10,7 @@ use syntax::TextRange;
 use super::parser::{Block, Call, Statement, for_each_call, script};
 use super::scopes::{Arm, Scopes, Variable, Variables};
 use super::text::{UNKNOWN, elements};
-use crate::build::{Build, Command};
-use crate::codes::ProjectCode;
+use crate::build::{Build, Command, note};
 use crate::db::{Db, File};
 
 /// Of blocks, calls, includes and folders together.
@@ -20,11 +18,15 @@ const MAX_DEPTH: usize = 250;
 /// A command costs one unit of work, and one more for every 16 bytes that it handles.
 const MAX_FOLDER_WORK: usize = 2_000_000;
 const MAX_WORK: usize = 50_000_000;
+/// Of a `while`.
+const MAX_ROUNDS: usize = 2_000;
 
 pub(super) struct Interpreter<'db> {
     pub(super) db: &'db dyn Db,
     pub(super) top: String,
     pub(super) toward: Option<String>,
+    /// `toward`, or else each folder with a `.td` file. They are sorted, and end in a slash.
+    pub(super) destinations: Vec<String>,
     pub(super) build: Build,
 
     pub(super) directory: Directory,
@@ -39,20 +41,21 @@ pub(super) struct Interpreter<'db> {
     pub(super) macro_arguments: Variables,
     pub(super) definitions: FxHashMap<SmolStr, &'db Block>,
     pub(super) effects: FxHashMap<SmolStr, Effects>,
-    pub(super) call_stack: Vec<&'db str>,
+    pub(super) call_stack: Vec<SmolStr>,
     pub(super) include_stack: Vec<File>,
-    pub(super) include_guards: FxHashSet<File>,
+    pub(super) finds_llvm: bool,
 
     /// Of the current command.
     pub(super) reads: Reads,
     /// Whether a command is being run again, with the alternatives of its variables.
     pub(super) is_rerun: bool,
-    /// Whether an arm that may have been taken leaves the current loop.
-    may_have_left: bool,
+    /// Whether we are in an arm that the default configuration skips.
+    pub(super) is_unlikely: bool,
     depth: usize,
     work: usize,
     regexes: FxHashMap<String, Option<Regex>>,
-    pub(super) canonical_paths: FxHashMap<String, PathBuf>,
+    /// The canonical path of each include folder, if it exists.
+    pub(super) real_folders: FxHashMap<String, Option<PathBuf>>,
 }
 
 #[derive(Clone, Default)]
@@ -63,6 +66,8 @@ pub(super) struct Directory {
     pub(super) commands: Vec<Command>,
     /// Whether its list may have steps that we cannot even tie to a root.
     pub(super) has_unknown_steps: bool,
+    /// Whether it may add subfolders that we cannot name.
+    pub(super) has_unknown_subfolders: bool,
     pub(super) work: usize,
     pub(super) is_abandoned: bool,
 }
@@ -118,6 +123,7 @@ impl<'db> Interpreter<'db> {
             db,
             top,
             toward,
+            destinations: Vec::new(),
             build: Build::default(),
             directory: Directory::default(),
             visited: FxHashSet::default(),
@@ -130,14 +136,14 @@ impl<'db> Interpreter<'db> {
             effects: FxHashMap::default(),
             call_stack: Vec::new(),
             include_stack: Vec::new(),
-            include_guards: FxHashSet::default(),
+            finds_llvm: false,
             reads: Reads::default(),
             is_rerun: false,
-            may_have_left: false,
+            is_unlikely: false,
             depth: 0,
             work: 0,
             regexes: FxHashMap::default(),
-            canonical_paths: FxHashMap::default(),
+            real_folders: FxHashMap::default(),
         }
     }
 
@@ -199,11 +205,13 @@ impl<'db> Interpreter<'db> {
                 Truth::Always => return self.run(body),
                 Truth::Never => self.declare_locals(body),
                 taken => {
+                    let (is_unlikely, outer) = (taken == Truth::Unlikely, self.is_unlikely);
+                    self.is_unlikely |= is_unlikely;
                     self.scopes.push_arm();
-                    let (flow, variables) = (self.run(body), self.scopes.pop());
-                    self.may_have_left |= matches!(flow, Flow::Break | Flow::Return);
+                    let (flow, variables) = (self.run(body), self.scopes.pop_arm());
+                    self.is_unlikely = outer;
                     if flow != Flow::Return {
-                        arms.push(Arm { variables, is_unlikely: taken == Truth::Unlikely });
+                        arms.push(Arm { variables, is_unlikely });
                     }
                     flows.push(flow);
                 }
@@ -215,14 +223,14 @@ impl<'db> Interpreter<'db> {
         common.copied().filter(|_| earlier == Truth::Always).unwrap_or(Flow::Next)
     }
 
-    /// What a function sets in an arm that it skips is its own, and does not come from the user.
+    /// A variable that only a skipped arm sets is unset, and not the user's to give, if it is a
+    /// flag or belongs to a function.
     fn declare_locals(&mut self, skipped: &[Statement]) {
-        if self.call_stack.is_empty() {
-            return;
-        }
         for_each_call(skipped, &mut |call: &Call| {
             self.charge(0);
             let target = match (call.name.as_str(), call.arguments.as_slice()) {
+                ("set", [target, value]) if ["1", "ON", "TRUE"].contains(&&*value.text) => target,
+                _ if self.call_stack.is_empty() => return,
                 ("set", [target, ..]) => target,
                 ("list", [action, target, ..]) if action.text == "APPEND" => target,
                 ("list", [action, .., target]) if action.text == "GET" => target,
@@ -286,19 +294,21 @@ impl<'db> Interpreter<'db> {
 
     /// If we cannot tell when the loop ends, the first round stands for all.
     fn run_while(&mut self, Block { head, body }: &'db Block) -> Flow {
-        loop {
+        for _ in 0..MAX_ROUNDS {
             let truth = self.condition(head);
             if truth < Truth::Unknown {
                 return Flow::Next;
             }
-            self.may_have_left = false;
             match self.run(body) {
                 Flow::Return => return Flow::Return,
                 Flow::Break => return Flow::Next,
-                _ if truth == Truth::Unknown || self.may_have_left => return Flow::Next,
+                _ if truth == Truth::Unknown => return Flow::Next,
                 _ => {}
             }
         }
+        // It waits for something that we do not know.
+        self.directory.has_unknown_steps = true;
+        Flow::Next
     }
 
     fn run_scope(&mut self, Block { head, body }: &'db Block) -> Flow {
@@ -336,9 +346,7 @@ impl<'db> Interpreter<'db> {
     }
 
     pub(super) fn note(&mut self, file: File, range: TextRange, reason: &str) {
-        let location = Location { path: file.path(self.db).to_owned(), range };
-        let message = format!("some steps of this build file may be unknown: {reason}");
-        let note = Diagnostic::new(ProjectCode::UnreadableBuildFile, location, message);
+        let note = note::unreadable(file.path(self.db), range, reason);
         if !self.build.notes.contains(&note) {
             self.build.notes.push(note);
         }
@@ -347,7 +355,7 @@ impl<'db> Interpreter<'db> {
 
     pub(super) fn regex(&mut self, pattern: &str) -> Option<&Regex> {
         if !self.regexes.contains_key(pattern) {
-            self.charge(4_000);
+            self.charge(16_000);
             // CMake's have no counted repetition, and their dot matches a line break.
             let plain = pattern.replace("\\{", "{").replace('{', "\\{");
             let regex =

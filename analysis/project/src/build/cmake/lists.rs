@@ -1,9 +1,12 @@
 //! The `list` command.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::interpreter::Interpreter;
-use super::text::{UNKNOWN, can_repeat, elements, is_known, or_unknown};
+use super::scopes::Variable;
+use super::text::{MAX_TEXT_BYTES, UNKNOWN, can_repeat, elements, is_known, or_unknown};
 
 impl Interpreter<'_> {
     pub(super) fn list(&mut self, words: &[&str]) {
@@ -13,6 +16,7 @@ impl Interpreter<'_> {
                 let answer = query(action, &self.read(name), arguments);
                 self.assign(output, &or_unknown(answer));
             }
+            ("APPEND", new) => self.append(name, new),
             ("POP_FRONT" | "POP_BACK", outputs) => {
                 let list = self.read(name);
                 let mut items = elements(&list).collect::<Vec<_>>().into_iter();
@@ -31,8 +35,25 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Lists grow by this in long loops, so it only copies.
+    fn append(&mut self, name: &str, new: &[&str]) {
+        let old = self.variable(name).cloned().unwrap_or_default();
+        self.charge(old.as_str().len() / 16);
+        let extended = |list: &str| {
+            let old = Some(list).filter(|it| !it.is_empty());
+            let text = Vec::from_iter(old.into_iter().chain(new.iter().copied())).join(";");
+            Rc::from(if text.len() > MAX_TEXT_BYTES { UNKNOWN } else { &text })
+        };
+        let variable = Variable {
+            text: Some(extended(old.as_str())),
+            is_assumed: old.is_assumed || self.reads.is_assumed,
+            alternative: old.alternative.as_deref().map(extended),
+        };
+        self.scopes.set(name, variable);
+    }
+
     fn edit_variable(&mut self, action: &str, name: &str, arguments: &[&str], output: &str) {
-        let adds = matches!(action, "APPEND" | "PREPEND" | "INSERT");
+        let adds = matches!(action, "PREPEND" | "INSERT");
         let list = if adds { self.read_own(name) } else { self.read(name) };
         let alternative = self.variable(name).and_then(|it| it.alternative.clone());
         let mut edited = |list: &str| {
@@ -47,7 +68,6 @@ impl Interpreter<'_> {
     fn edit(&mut self, action: &str, list: &str, arguments: &[&str]) -> Option<String> {
         let mut items = Vec::from_iter(elements(list));
         match (action, arguments) {
-            ("APPEND", _) => items.extend(arguments),
             ("PREPEND", _) => _ = items.splice(..0, arguments.iter().copied()),
             ("INSERT", [index, new @ ..]) => {
                 let at = position(index, items.len()).unwrap_or(items.len());

@@ -14,6 +14,8 @@ mod paths;
 mod scopes;
 mod steps;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod text;
 mod variables;
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use globset::Glob;
+
 use super::interpreter::Interpreter;
 use super::text::{
     UNKNOWN, absolute, after, below, from_path, is_known, is_source, or_unknown, split_path,
@@ -126,9 +128,9 @@ impl<'db> Interpreter<'db> {
     ) -> Option<Vec<String>> {
         let (file_system, mut found) = (self.file_system(), Vec::new());
         let is_plain = depth == 1 && !name.contains(['*', '?', '[']);
-        let pattern = regex::escape(name).replace(r"\*", ".*").replace(r"\?", ".");
-        let pattern = pattern.replace(r"\[", "[").replace(r"\]", "]").replace(r"\-", "-");
-        let pattern = format!("^{pattern}$");
+        let pattern = if is_plain || name == "*" { None } else { Some(Glob::new(name).ok()?) };
+        let pattern = pattern.map(|it| it.compile_matcher());
+        self.charge(if pattern.is_some() { 100 * ENTRY_COST } else { 0 });
         for folder in folders.iter().map(Path::new) {
             let entries = match depth {
                 _ if is_plain => Box::new(
@@ -141,7 +143,7 @@ impl<'db> Interpreter<'db> {
             };
             for entry in entries.map(|it| from_path(&it)) {
                 self.charge(ENTRY_COST).then_some(())?;
-                if is_plain || name == "*" || self.regex(&pattern)?.is_match(split_path(&entry).1) {
+                if pattern.as_ref().is_none_or(|it| it.is_match(split_path(&entry).1)) {
                     found.push(entry);
                 }
             }

@@ -48,8 +48,12 @@ impl Scopes {
         self.0.push(Rc::new(Layer { is_arm: true, ..Layer::default() }));
     }
 
-    pub(super) fn pop(&mut self) -> Variables {
-        self.0.pop().and_then(Rc::into_inner).unwrap_or_default().variables
+    pub(super) fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    pub(super) fn pop_arm(&mut self) -> Variables {
+        Rc::unwrap_or_clone(self.0.pop().unwrap_or_default()).variables
     }
 
     /// `None` if nothing that we ran has set it, though the user or a package may.

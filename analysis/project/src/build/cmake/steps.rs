@@ -51,16 +51,17 @@ impl Interpreter<'_> {
         flags.extend(elements(&self.read_own("LLVM_TABLEGEN_FLAGS")).map(String::from));
         flags.extend(["-o".to_owned(), output.to_owned()]);
         self.add_output(output);
-        let (flags, folder) =
-            (Vec::from_iter(flags.iter().map(String::as_str)), self.directory.binary.clone());
-        for root in self.current_roots() {
-            self.add_step(&root, &flags, &folder);
+        // Such a project is built inside LLVM's, and inherits its folders.
+        if !self.finds_llvm && !self.definitions.contains_key("tablegen") {
+            flags.push(format!("-I{UNKNOWN}"));
         }
+        let flags = Vec::from_iter(flags.iter().map(String::as_str));
+        let root = self.read(ROOT);
+        self.add_step(&self.source_path(&root), &flags, &self.directory.binary.clone());
     }
 
-    fn current_roots(&mut self) -> Vec<String> {
-        let alternative = self.variable(ROOT).and_then(|it| it.alternative.clone());
-        [self.read(ROOT)].into_iter().chain(alternative).map(|it| self.source_path(&it)).collect()
+    pub(super) fn has_alternative_root(&self) -> bool {
+        self.variable(ROOT).is_some_and(|it| it.alternative.is_some())
     }
 
     pub(super) fn custom_command(&mut self, words: &[&str]) {
@@ -72,7 +73,7 @@ impl Interpreter<'_> {
                 ["OUTPUT" | "BYPRODUCTS", outputs @ ..] => {
                     outputs.iter().for_each(|output| self.add_output(output));
                 }
-                ["COMMAND", "ARGS", ..] => {}
+
                 ["COMMAND", program, arguments @ ..] => self.program(program, arguments, &folder),
                 _ => {}
             }
@@ -103,12 +104,13 @@ impl Interpreter<'_> {
 
     /// A command that another project defines. We can tell its root at most.
     pub(super) fn foreign_command(&mut self, name: &str, words: &[&str]) {
+        self.directory.has_unknown_subfolders |= name.ends_with("_subdirectory");
         let named = words.iter().filter(|it| it.ends_with(".td")).map(|it| it.to_string());
         let mut roots = Vec::from_iter(named);
         if roots.is_empty() && mentions_tablegen(name) {
-            roots = self.current_roots();
+            roots.push(self.read(ROOT).to_string());
         } else if roots.is_empty() {
-            roots.extend(words.first().map(|stem| format!("{stem}.td")));
+            roots.extend(words.first().filter(|it| is_known(it)).map(|stem| format!("{stem}.td")));
         }
         let folders = [&self.directory.source].into_iter().chain(&self.directory.include_dirs);
         let flags = Vec::from_iter(folders.map(|it| format!("-I{it}")));
@@ -127,7 +129,7 @@ impl Interpreter<'_> {
     pub(super) fn add_output(&mut self, path: &str) {
         if path.ends_with(".td") {
             let path = absolute(&self.directory.binary, path);
-            let path = below(BUILD_FOLDER, &path).filter(|it| is_known(it));
+            let path = below(BUILD_FOLDER, &path).filter(|it| is_plain(it));
             self.build.generated.extend(path.map(PathBuf::from));
         }
     }
@@ -148,37 +150,30 @@ impl Interpreter<'_> {
         let evidence = Evidence::Cmake(self.list_in(&self.directory.source).path(self.db).into());
         let mut command = Command::new(root.path(self.db).into(), &flags, Path::new(""), evidence);
 
-        let is_plain = |text: &str| is_known(text) && !text.contains("$<");
-        let step = command.step.as_ref().map(ToString::to_string).unwrap_or_default();
-        let may_hide_flags =
-            step.split(' ').any(|it| it.starts_with(UNKNOWN) || it.starts_with("$<"));
-        command
-            .step
-            .take_if(|_| !is_plain(&step) || !command.defines.iter().all(|it| is_plain(it)));
-        command.defines.retain(|it| is_plain(it));
-        command.output =
-            command.output.map(|it| from_path(&it)).filter(|it| is_plain(it)).map(|it| {
-                below(&self.directory.binary, &it)
-                    .or(below(BUILD_FOLDER, &it))
-                    .unwrap_or(&it)
-                    .into()
-            });
-        let folders = std::mem::take(&mut command.include_dirs);
-        let folders = Vec::from_iter(folders.iter().map(|it| absolute(folder, &from_path(it))));
-        command.knows_all_dirs = !may_hide_flags && folders.iter().all(|it| is_plain(it));
-        for folder in folders.iter().filter(|it| is_source(it) && is_plain(it)) {
-            let folder = self.canonical(folder);
-            if !command.include_dirs.contains(&folder) {
-                command.include_dirs.push(folder);
+        command.output = command.output.map(|path| {
+            let (path, binary) = (from_path(&path), &self.directory.binary);
+            below(binary, &path).or(below(BUILD_FOLDER, &path)).unwrap_or(&path).into()
+        });
+        forget_unknown_parts(&mut command);
+        for dir in std::mem::take(&mut command.include_dirs) {
+            let dir = absolute(folder, &from_path(&dir));
+            match self.real_folder(&dir) {
+                Some(real) if command.include_dirs.contains(&real) => {}
+                Some(real) => command.include_dirs.push(real),
+                // It may lie in a submodule that is not checked out.
+                None => command.knows_all_dirs &= dir.starts_with(BUILD_FOLDER),
             }
         }
         self.directory.commands.push(command);
     }
 
-    fn canonical(&mut self, path: &str) -> PathBuf {
+    pub(super) fn real_folder(&mut self, path: &str) -> Option<PathBuf> {
         let file_system = self.file_system();
-        let entry = self.canonical_paths.entry(path.to_owned());
-        entry.or_insert_with(|| file_system.canonical(Path::new(path))).clone()
+        let find = || {
+            let path = is_source(path).then(|| Path::new(path))?;
+            file_system.is_folder(path).then(|| file_system.canonical(path))
+        };
+        self.real_folders.entry(path.to_owned()).or_insert_with(find).clone()
     }
 
     /// Moves the folder's commands to the build. Several arms may have given the same one.
@@ -195,6 +190,23 @@ impl Interpreter<'_> {
         commands.retain(|command| seen.insert(key(command)));
         self.build.commands.extend(commands);
     }
+}
+
+/// Whether it holds no unknown text, no build folder and no generator expression.
+fn is_plain(text: &str) -> bool {
+    !text.contains(char::is_control) && !text.contains("$<")
+}
+
+fn forget_unknown_parts(command: &mut Command) {
+    let step = command.step.as_ref().map(ToString::to_string).unwrap_or_default();
+    // A word that starts unknown may be any flag.
+    command.knows_all_dirs =
+        !step.split(' ').any(|it| it.starts_with(UNKNOWN) || it.starts_with("$<"));
+    if !is_plain(&step) || !command.defines.iter().all(|it| is_plain(it)) {
+        command.step = None;
+    }
+    command.defines.retain(|it| is_plain(it));
+    command.output.take_if(|it| !is_plain(&it.to_string_lossy()));
 }
 
 /// Splits `words` before each keyword.

@@ -10,7 +10,12 @@ pub(super) const BUILD_FOLDER: &str = "/\u{2}";
 pub(super) const MAX_TEXT_BYTES: usize = 1 << 20;
 
 pub(super) fn is_known(text: &str) -> bool {
-    !text.contains('\u{1}')
+    !text.as_bytes().contains(&1)
+}
+
+/// The length that the text has at least.
+pub(super) fn known_len(text: &str) -> usize {
+    text.bytes().filter(|&byte| byte != 1).count()
 }
 
 pub(super) fn or_unknown(text: Option<String>) -> String {
@@ -24,9 +29,11 @@ pub(super) fn can_repeat(text: &str, count: usize) -> bool {
 
 /// The elements of a list, empty ones too.
 pub(super) fn elements(list: &str) -> impl Iterator<Item = &str> {
-    let mut previous = ' ';
-    let is_separator = move |next| std::mem::replace(&mut previous, next) != '\\' && next == ';';
-    list.split(is_separator).filter(move |_| !list.is_empty())
+    let bytes = list.as_bytes();
+    let separators =
+        memchr::memchr_iter(b';', bytes).filter(move |&at| at == 0 || bytes[at - 1] != b'\\');
+    let ends = separators.chain((!list.is_empty()).then_some(list.len()));
+    ends.scan(0, move |start, end| Some(&list[std::mem::replace(start, end + 1)..end]))
 }
 
 pub(super) fn mentions_tablegen(text: &str) -> bool {

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::expansion::Choice;
 use super::interpreter::Interpreter;
 use super::parser::Call;
 use super::scopes::Variable;
@@ -13,7 +12,7 @@ impl Interpreter<'_> {
         // `set(A ${A} b)` adds to a list, which starts empty.
         if let [target, values @ ..] = call.arguments.as_slice()
             && self.variable(&target.text).is_none()
-            && values.iter().any(|it| it.text.contains(&format!("${{{}}}", target.text)))
+            && values.iter().any(|it| refers_to(&it.text, &target.text))
             && !values.iter().any(|it| it.text == "CACHE")
         {
             self.scopes.set(&target.text, Variable { is_assumed: true, ..Variable::default() });
@@ -25,8 +24,10 @@ impl Interpreter<'_> {
         if values.is_empty() {
             variable.text = None;
         }
-        if self.reads.has_alternative {
-            let other = self.words(&call.arguments[1..], Choice::Alternative);
+        if self.reads.has_alternative && !self.is_rerun {
+            self.is_rerun = true;
+            let other = self.words(&call.arguments[1..]);
+            self.is_rerun = false;
             variable.alternative = self.result(&without_options(&other).join(";")).text;
         }
         match &words[values.len()..] {
@@ -81,6 +82,7 @@ impl Interpreter<'_> {
     pub(super) fn find_package(&mut self, words: &[&str]) {
         if let [package, ..] = words {
             self.assign(&format!("{package}_INCLUDE_DIRS"), UNKNOWN);
+            self.finds_llvm |= ["LLVM", "MLIR", "Clang"].contains(package);
         }
     }
 
@@ -189,6 +191,11 @@ impl Interpreter<'_> {
             self.include_directories(&values);
         }
     }
+}
+
+fn refers_to(argument: &str, name: &str) -> bool {
+    let mut references = argument.split('{').skip(1);
+    references.any(|it| it.strip_prefix(name).is_some_and(|rest| rest.starts_with('}')))
 }
 
 /// The values of a `set`, from the words after its variable.
