@@ -9,6 +9,8 @@ use super::text::{is_known, mentions_tablegen};
 
 /// A function that calls itself this often is taken to wait for something that we do not know.
 const MAX_RECURSION: usize = 16;
+/// A function with more commands than this sets up a target, and is not run for its results alone.
+const MAX_HELPER_LENGTH: usize = 60;
 
 type Builtin<'db> = fn(&mut Interpreter<'db>, &[&str]);
 
@@ -182,7 +184,7 @@ impl<'db> Interpreter<'db> {
     }
 
     fn effects_of_body(&mut self, definition: &'db Block, depth: usize) -> Effects {
-        let (mut all, mut is_involved) = (Effects::default(), false);
+        let (mut all, mut is_involved, mut length) = (Effects::default(), false, 0);
         for_each_call(&definition.body, &mut |call| {
             self.charge(0);
             let effects = self.effects_of(&call.name, depth + 1);
@@ -199,8 +201,11 @@ impl<'db> Interpreter<'db> {
                 }
             };
             is_involved = is_involved || involves_tablegen(call);
+            length += 1;
         });
-        Effects { shapes_build: all.shapes_build || all.makes_files && is_involved, ..all }
+        all.shapes_build |= all.makes_files && is_involved;
+        all.has_results &= length <= MAX_HELPER_LENGTH;
+        all
     }
 }
 

@@ -65,7 +65,7 @@ impl Interpreter<'_> {
             for orphan in self.orphans() {
                 let inherited = self.directory.include_dirs.len();
                 self.scopes.push_scope();
-                if self.starts_project(&orphan) {
+                if calls(script(self.db, self.list_in(&orphan)), "project") {
                     self.reads.is_assumed = false;
                     self.assign("CMAKE_SOURCE_DIR", &orphan);
                     self.directory.include_dirs.push(UNKNOWN.to_owned());
@@ -94,20 +94,19 @@ impl Interpreter<'_> {
         orphans
     }
 
-    /// Whether a destination lies in the current folder or below it.
-    fn leads_on(&self) -> bool {
-        self.destinations_below(&self.directory.source).next().is_some()
+    /// A project without a `.td` file, such as a vendored library, is left out whole.
+    fn is_worth_running(&mut self, list: &Script) -> bool {
+        if self.destinations_below(&self.directory.source).next().is_some() {
+            return true;
+        }
+        let is_project = calls(list, "project") || calls(list, "cmake_minimum_required");
+        !is_project && (list.error.is_some() || self.can_matter(&list.statements))
     }
 
     fn destinations_below(&self, folder: &str) -> impl Iterator<Item = &String> {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
         let start = self.destinations.partition_point(|it| *it < prefix);
         self.destinations[start..].iter().take_while(move |it| it.starts_with(&prefix))
-    }
-
-    fn starts_project(&self, folder: &str) -> bool {
-        let statements = &script(self.db, self.list_in(folder)).statements;
-        statements.iter().any(|it| matches!(it, Statement::Call(call) if call.name == "project"))
     }
 
     fn has_list(&self, folder: &str) -> bool {
@@ -158,7 +157,7 @@ impl Interpreter<'_> {
         let script = script(self.db, list);
         if !list.readable(self.db) && self.has_list(&self.directory.source) {
             self.note(list, TextRange::default(), "it cannot be opened");
-        } else if script.error.is_some() || self.leads_on() || self.can_matter(&script.statements) {
+        } else if self.is_worth_running(script) {
             self.run_file(list);
         }
         self.finish_steps();
@@ -231,6 +230,11 @@ impl Interpreter<'_> {
         }
         self.charge(self.directory.include_dirs.iter().map(String::len).sum());
     }
+}
+
+/// Whether the list calls `name` outside any block.
+fn calls(list: &Script, name: &str) -> bool {
+    list.statements.iter().any(|it| matches!(it, Statement::Call(call) if call.name == name))
 }
 
 fn without_generator_expression(word: &str) -> &str {
