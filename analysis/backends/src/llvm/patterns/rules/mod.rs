@@ -1,4 +1,4 @@
-//! Selection patterns and their fragments: the rules of `-gen-instr-info` and `-gen-dag-isel`.
+//! Selection patterns and their fragments: the rules of every generator that reads them.
 
 mod causes;
 mod flags;
@@ -10,16 +10,16 @@ use records::{ClassName, Family, Finding};
 use super::fragments::rules::{errors_of_used, summarize};
 use super::{PatternCode, Selection, TypeSet, TypeTable};
 use crate::llvm::{Target, TargetRule};
-use crate::{Generator, Model, distinct, td};
+use crate::{Model, distinct, td};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = {
-    use Generator::*;
+    use crate::Generator::DagIsel;
+    use crate::TargetPart::Patterns;
     use super::PatternCode::*;
     use super::fragments::FragmentCode::*;
-    const BOTH: &[Generator] = &[InstrInfo, DagIsel];
     &[
-        TargetRule::root(too_many_types).reports(&[&ValueTypeLimit]).enforced_by(BOTH),
+        TargetRule::root(too_many_types).reports(&[&ValueTypeLimit]).part_of(Patterns),
         TargetRule::root(|it| analysis(it).errors_of(Family::Patterns)).reports(&[
             &TypeConflict, &AmbiguousType, &IllegalType, &ConstantOutOfRange, &InvalidPatternCast,
             &InvalidPatternOperator, &InvalidPatternLeaf, &PatternOperandCount, &VoidOperand,
@@ -28,13 +28,13 @@ pub(crate) static RULES: &[TargetRule] = {
             &PatternOperandMismatch, &PatternClassMismatch, &LostTransform, &LostPredicate,
             &ComplexPatternWithoutRoots, &InvalidTypeConstraint, &InvalidNodeProperty,
             &UnsetPatternField, &PatternSizeLimit, &PatternNeverMatches,
-        ]).enforced_by(BOTH),
+        ]).part_of(Patterns),
         TargetRule::root(|it| analysis(it).flags.clone())
-            .reports(&[&FlagContradictsPattern, &FlagNotInferred]).enforced_by(BOTH),
+            .reports(&[&FlagContradictsPattern, &FlagNotInferred]).part_of(Patterns),
         TargetRule::root(|it| analysis(it).errors_of(Family::Fragments))
-            .reports(&[&RecursiveFragment, &FragmentOperandList]).enforced_by(BOTH),
+            .reports(&[&RecursiveFragment, &FragmentOperandList]).part_of(Patterns),
         TargetRule::root(|it| analysis(it).predicate_code.clone())
-            .reports(&[&InvalidPredicateField, &ExclusivePredicates]).enforced_by(BOTH),
+            .reports(&[&InvalidPredicateField, &ExclusivePredicates]).part_of(Patterns),
         TargetRule::root(|it| analysis(it).predicate_tests.clone()).reports(&[
             &PredicateNeedsAccessKind, &BareAccessKind, &ExclusivePredicates,
             &MemoryTestOnImmediate, &InvalidPredicateField, &MixedNodeClasses,

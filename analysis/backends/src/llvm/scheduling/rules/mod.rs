@@ -22,14 +22,14 @@ use records::{Field, FieldName, Finding, Place, Record, grouped, in_parallel, ki
 use self::usage::ModelUsage;
 use super::SchedulingCode::{self, *};
 use super::{SchedModel, Schedule};
-use crate::Generator::{InstrInfo, Subtarget};
+use crate::Generator::{DfaPacketizer, InstrInfo, Subtarget};
 use crate::llvm::registers::RegisterCode::*;
 use crate::llvm::{Target, TargetRule};
 use crate::{Context, distinct, unset_fields};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = &[
-    TargetRule::root(check).enforced_by(&[InstrInfo, Subtarget]).reports(&[
+    TargetRule::root(check).enforced_by(&[DfaPacketizer, InstrInfo, Subtarget]).reports(&[
         &UnsetSchedulingField, &MissingSchedModel, &ModelWithoutProcessor, &IncompleteModel,
         &InvalidInstregex, &UnmatchedInstregex, &InstregexLimit, &InvalidInstrwMember, &EmptyInstrw,
         &OverlappingInstrw, &DuplicateItinrw, &UndescribedReadWrite, &DuplicateDescription,

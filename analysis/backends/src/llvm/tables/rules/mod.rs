@@ -24,7 +24,8 @@ pub(crate) static RULES: &[TargetRule] = &[
     TargetRule::root(features::duplicate_features).enforced_by(&[Subtarget])
         .only_if(release::REJECTS_DUPLICATE_FEATURE_NAMES)
         .reports(&[&DuplicateFeatureName]),
-    TargetRule::root(features::duplicate_processors).enforced_by(&[Subtarget])
+    TargetRule::root(features::duplicate_processors)
+        .enforced_by(&[DfaPacketizer, InstrInfo, Subtarget])
         .reports(&[&DuplicateProcessorName]),
     TargetRule::root(conventions::check).enforced_by(&[CallingConv]).reports(&[
         &UnsetTableField, &UnknownConventionAction, &ShadowRegisterCount, &InvalidConventionType,
@@ -54,7 +55,9 @@ pub(crate) static RULES: &[TargetRule] = &[
 #[rustfmt::skip]
 pub(crate) static ROOT_RULES: &[RootRule] = &[
     RootRule::root(intrinsics::check)
-        .enforced_by(&[IntrinsicEnums, IntrinsicImpl, InstrInfo, DagIsel])
+        .enforced_by(&[
+            DagIsel, FastIsel, GlobalIsel, InstrDocs, InstrInfo, IntrinsicEnums, IntrinsicImpl,
+        ])
         .reports(&[
             &UnsetTableField, &InvalidIntrinsicName, &InvalidIntrinsicSignature,
             &InvalidIntrinsicProperty, &ConflictingIntrinsicNames, &DuplicateBuiltinName,

@@ -201,3 +201,15 @@ def : Pat<(sub GPR:$a, f3), (ANY $a)>;
 "#,
     );
 }
+
+#[test]
+fn global_isel_reads_patterns_but_builds_no_matcher() {
+    check(
+        r#"
+// RUN: -gen-global-isel
+def : Pat<(add GPR:$a, i32imm:$b), (ADDI $a, $b)>;
+def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $a)>;
+                        // ^^ unused-pattern-name
+"#,
+    );
+}
