@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use backends::ReleaseCode::UnavailableSyntax;
 use project::{Db, RootId};
 use records::eval::EvaluationCode::{
     MissingArgument, UnexpectedArgument, UnknownClass, UnknownField, UnknownMulticlass, UnknownName,
@@ -36,7 +37,7 @@ struct Headers<'a> {
 impl Headers<'_> {
     fn may_cause(&self, error: &Diagnostic) -> bool {
         let is = |code: Code| error.code == code;
-        if error.location.path.starts_with(self.folder) {
+        if error.location.path.starts_with(self.folder) || is(UnavailableSyntax.into()) {
             true
         } else if is(IncludeCode::MissingInclude.into()) {
             let text = self.db.file(&error.location.path).text(self.db);
