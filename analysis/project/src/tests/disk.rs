@@ -59,6 +59,23 @@ fn headers_behind_a_link() {
 }
 
 #[test]
+fn include_from_a_submodule_that_is_not_checked_out_gets_a_note() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let lists = "include_directories(fork/lib)\nset(LLVM_TARGET_DEFINITIONS A.td)\n\
+                 tablegen(LLVM A.inc -gen-a)\n";
+    fs::write(path("CMakeLists.txt"), lists).unwrap();
+    fs::write(path("A.td"), "include \"B.td\"").unwrap();
+    let has_root = || {
+        let db = Database::new(Arc::new(Disk), Settings::default());
+        root_of(&db, db.file(&path("A.td"))).is_some()
+    };
+    assert!(has_root());
+    fs::create_dir(path("fork")).unwrap();
+    assert!(!has_root());
+}
+
+#[test]
 fn pipes_and_broken_links_are_unreadable_but_not_missing() {
     let folder = tempfile::tempdir().unwrap();
     assert!(Command::new("mkfifo").arg(folder.path().join("pipe")).status().unwrap().success());
