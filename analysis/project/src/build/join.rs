@@ -140,7 +140,17 @@ pub fn build_notes(db: &dyn Db, files: impl IntoIterator<Item = File>) -> Vec<Di
         let near = near.filter(|&near| !model(db, near).commands.is_empty());
         builds.insert(near.unwrap_or_else(|| BuildId::whole(db, file.folder(db))));
     }
-    records::merged(builds.into_iter().flat_map(|it| model(db, it).notes.clone()).collect())
+    // Most lists of a large project have nothing to do with TableGen.
+    let matters = |note: &Diagnostic| {
+        let list = &note.location.path;
+        !list.ends_with(LISTS)
+            || files
+                .iter()
+                .any(|file| list.parent().is_some_and(|it| file.path(db).starts_with(it)))
+            || db.file(list).text(db).contains(".td")
+    };
+    let notes = builds.into_iter().flat_map(|it| model(db, it).notes.clone());
+    records::merged(notes.filter(matters).collect())
 }
 
 /// The folders that lead to `toward`, or else to any `.td` file.

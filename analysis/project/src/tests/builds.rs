@@ -101,7 +101,12 @@ fn generated_include_that_is_never_read_does_not_matter() {
 
 #[test]
 fn unreadable_build_file_gets_one_note() {
-    let tree = Tree::new(&[("CMakeLists.txt", "set(A"), ("a/A.td", ""), ("b/B.td", "")]);
+    let tree = Tree::new(&[
+        ("CMakeLists.txt", "set(A"),
+        ("c/CMakeLists.txt", "set(C"),
+        ("a/A.td", ""),
+        ("b/B.td", ""),
+    ]);
     let notes = build_notes(&tree.1, ["a/A.td", "b/B.td"].map(|it| tree.1.file(&path(it))));
     assert_eq!(Vec::from_iter(notes.iter().map(|it| &it.location.path)), [&path("CMakeLists.txt")]);
 }
