@@ -31,7 +31,6 @@ impl TargetPart {
         release: Release,
     ) -> bool {
         use TargetPart::*;
-        let is_defined = |class| !records.member_ids(class).is_empty();
         let parts: &[TargetPart] = match generator {
             InstrInfo | InstrDocs | DagIsel | FastIsel | GlobalIsel => &TargetPart::ALL,
             RegisterInfo | RegisterBank => &[Outline, Registers],
@@ -39,9 +38,9 @@ impl TargetPart {
             Emitter | Disassembler => &[Outline, Instructions, InstructionSet],
             Subtarget | GlobalIselCombiner | DfaPacketizer | X86FoldTables | X86InstrMapping
             | X86MnemonicTables => &[Outline, Instructions],
-            // These two read nothing until they have an entry to translate.
-            CompressInst if is_defined(td::CompressPat) => &[Outline, Registers, Instructions],
-            PseudoLowering if is_defined(td::PseudoInstExpansion) => &[Outline, Instructions],
+            CompressInst if !records.member_ids(td::CompressPat).is_empty() => {
+                &[Outline, Registers]
+            }
             CompressInst | PseudoLowering | MacroFusion | SdNodeInfo | Exegesis => &[Outline],
             CallingConv if release.has(release::CONVENTIONS_READ_REGISTERS) => {
                 &[Outline, Registers]

@@ -45,6 +45,15 @@ def LI : Inst<(outs), (ins i32:$value)>;"#;
 }
 
 #[test]
+fn expansions_read_only_their_instructions() {
+    let text = r#"include "tiny.td"
+def LI : Inst<(outs), (ins i32:$value)>;
+def P : Inst<(outs), (ins)>, PseudoInstExpansion<(NOP)>;"#;
+    check(text, &[("-gen-pseudo-lowering", &[])]);
+    check(&text.replace("(NOP)", "(LI 0)"), &[("-gen-pseudo-lowering", &["invalid-operand-type"])]);
+}
+
+#[test]
 fn partial_target() {
     check(
         &format!("{BARE} def Bare : Target;"),
