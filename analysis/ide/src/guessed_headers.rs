@@ -2,6 +2,7 @@
 //! what they lack is no sure error.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use backends::ReleaseCode::UnavailableSyntax;
 use project::{Db, RootId};
@@ -10,6 +11,7 @@ use records::eval::EvaluationCode::{
 };
 use records::program::{IncludeCode, LoadedProgram};
 use records::{Code, Diagnostic, Fix, Severity};
+use regex::Regex;
 
 /// Turns the errors that other headers might not give into warnings that say so.
 pub(crate) fn soften(db: &dyn Db, root: RootId<'_>, diagnostics: &mut [Diagnostic]) {
@@ -47,7 +49,9 @@ impl Headers<'_> {
             error.related.iter().any(|note| note.location.path.starts_with(self.folder))
         } else {
             let unknown = [UnknownName, UnknownClass, UnknownMulticlass, UnknownField];
-            unknown.map(Code::from).contains(&error.code) && !self.misspells_own_name(error)
+            unknown.map(Code::from).contains(&error.code)
+                && !self.misspells_own_name(error)
+                && !self.is_unrelated_class(error)
         }
     }
 
@@ -58,7 +62,24 @@ impl Headers<'_> {
     /// Whether the nearest name is the author's, since no header has it.
     fn misspells_own_name(&self, error: &Diagnostic) -> bool {
         let Some(Fix::Rename { right, .. }) = error.fixes.first() else { return false };
-        let mut headers = self.loaded.files().filter(|(path, _)| path.starts_with(self.folder));
-        headers.all(|(_, header)| !header.text.contains(right))
+        !self.texts().any(|text| text.contains(right))
+    }
+
+    /// Releases build new names of classes from the words of their field. One that shares no word
+    /// with the headers is in no release of them.
+    fn is_unrelated_class(&self, error: &Diagnostic) -> bool {
+        static WORD: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("a valid regex"));
+        let name = &self.db.file(&error.location.path).text(self.db)[error.location.range];
+        let is_known = |word: &str| {
+            self.texts().any(|text| text.contains(word) || text.contains(&word.to_lowercase()))
+        };
+        error.code == UnknownClass.into()
+            && !WORD.find_iter(name).any(|word| is_known(word.as_str()))
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        let headers = self.loaded.files().filter(|(path, _)| path.starts_with(self.folder));
+        headers.map(|(_, header)| &*header.text)
     }
 }
