@@ -338,3 +338,37 @@ fn roots_lists_steps_and_reasons() {
     assert!(run.stdout.starts_with("Top.td\n") && run.stdout.contains("  steps     gen-emitter\n"));
     assert!(run.stdout.ends_with("\n1 root; 2 files checked, 2 not checked\n"), "{}", run.stdout);
 }
+
+#[test]
+fn file_is_checked_through_all_its_roots() {
+    let step =
+        |root| format!("set(LLVM_TARGET_DEFINITIONS {root}.td)\ntablegen(LLVM {root} -gen-x)\n");
+    let folder = Folder::with(&[
+        ("CMakeLists.txt", &(step("Small") + &step("Large"))),
+        ("Common.td", "def A;"),
+        ("Small.td", "include \"Common.td\""),
+        ("Large.td", "include \"Common.td\"\ndefvar b = B;"),
+    ]);
+    assert_eq!(folder.codes("Common.td"), ["unknown-name"]);
+    assert_eq!(folder.run("check Small.td").status, 0);
+}
+
+#[test]
+fn backend_flag_selects_the_rules() {
+    let folder = Folder::with(&[]);
+    folder.run("demo toy");
+    let has_tie_error = |flags: &str| {
+        folder.codes(&format!("{flags} toy/Toy.td")).contains(&"tied-inputs".to_owned())
+    };
+    assert!(has_tie_error("--backend=gen-instr-info"));
+    assert!(has_tie_error("--backend=gen-unheard-of --backend=gen-instr-info"));
+    assert!(!has_tie_error("--backend=null-backend"));
+}
+
+#[test]
+fn version_flag_selects_the_release() {
+    let folder = Folder::with(&[("a.td", "deftype Number = int;")]);
+    assert_eq!(folder.run("check --llvm-version=22").status, 0);
+    assert_eq!(folder.run("check --llvm-version=16").status, 1);
+    assert_eq!(folder.run("check --llvm-version=new").status, 2);
+}

@@ -4,7 +4,13 @@ use crate::PROJECT;
 use crate::client::{Client, range};
 
 fn with_snippets() -> Value {
-    json!({"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}})
+    let signatures = json!({
+        "documentationFormat": ["markdown"], "parameterInformation": {"labelOffsetSupport": true},
+    });
+    json!({"textDocument": {
+        "completion": {"completionItem": {"snippetSupport": true}},
+        "signatureHelp": {"signatureInformation": signatures},
+    }})
 }
 
 /// Makes a request at the end of `text`, which is one line.

@@ -4,6 +4,13 @@ use tower_lsp::lsp_types::TextEdit;
 use crate::client::Client;
 use crate::{NONE, PROJECT, pulling};
 
+fn with_literals() -> Value {
+    let mut capabilities = pulling();
+    capabilities["textDocument"]["codeAction"] =
+        json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}});
+    capabilities
+}
+
 fn actions(client: &mut Client, name: &str, only: Value) -> Value {
     let found = client.request("textDocument/diagnostic", client.document(name))["items"].take();
     let context = json!({"diagnostics": found, "only": only});
@@ -20,7 +27,7 @@ fn apply(client: &mut Client, name: &str, action: &Value) {
 
 #[test]
 fn fix_misspelt_name() {
-    let mut client = Client::start(PROJECT, pulling());
+    let mut client = Client::start(PROJECT, with_literals());
     client.open_with("Instrs.td", "/* 𝄞 */ def ADD : Fromat<4>;\n");
     assert_eq!(actions(&mut client, "Instrs.td", json!(["refactor"])), json!([]));
     let action = actions(&mut client, "Instrs.td", Value::Null)[0].take();
@@ -34,9 +41,20 @@ fn fix_misspelt_name() {
 fn fix_ambiguous_type() {
     let text = "def VADD : Inst<(outs VR:$vd), (ins VR:$a, VR:$b)>;\n\
                 def : Pat<(add VR:$a, VR:$b), (VADD $a, $b)>;\n";
-    let mut client = Client::on_target(text, pulling(), json!({}));
+    let mut client = Client::on_target(text, with_literals(), json!({}));
     let action = actions(&mut client, "Toy.td", json!(["quickfix"]))[1].take();
     assert_eq!(action["title"], "Cast to `v4i32`");
     apply(&mut client, "Toy.td", &action);
     assert_eq!(client.pull("Toy.td"), NONE);
+}
+
+#[test]
+fn fix_is_a_command_for_a_client_without_literals() {
+    let mut client = Client::start(PROJECT, pulling());
+    client.open_with("Instrs.td", "def ADD : Fromat<4>;\n");
+    let command = actions(&mut client, "Instrs.td", Value::Null)[0].take();
+    client.request("workspace/executeCommand", command);
+    let request = client.expect_call("workspace/applyEdit");
+    apply(&mut client, "Instrs.td", &request);
+    assert_eq!(client.pull("Instrs.td"), NONE);
 }

@@ -1,5 +1,6 @@
 //! Sessions with the language server over standard input and output.
 
+mod capabilities;
 mod client;
 mod completion;
 mod disk;
@@ -8,6 +9,7 @@ mod fixes;
 #[path = "../folder.rs"]
 mod folder;
 mod navigation;
+mod other_roots;
 mod protocol;
 mod responsiveness;
 mod roots;
@@ -64,14 +66,21 @@ fn unopened_files_of_the_root_are_pushed_and_cleared() {
 }
 
 #[test]
-fn pull_client_gets_no_duplicates() {
+fn pushes_end_at_the_first_pull() {
     let mut client = Client::opening("Formats.td", PROJECT, pulling());
     client.edit("Formats.td", (0, 6), (0, 12), "Shape");
     client.expect_push("Instrs.td", &["0:10 unknown-class"]);
     client.open("Instrs.td");
-    client.expect_push("Instrs.td", &[]);
+    // A hidden document is never pulled.
+    assert_eq!(client.pushed("Instrs.td"), ["0:10 unknown-class"]);
     assert_eq!(client.pull("Instrs.td"), ["0:10 unknown-class"]);
-    assert_eq!(client.last_push("Formats.td"), None);
+    client.expect_push("Instrs.td", &[]);
+
+    let pushes = client.history("Instrs.td").len();
+    client.edit("Formats.td", (0, 6), (0, 11), "Format");
+    client.expect_call("workspace/diagnostic/refresh");
+    assert_eq!(client.pull("Instrs.td"), NONE);
+    assert_eq!(client.history("Instrs.td").len(), pushes);
 }
 
 #[test]

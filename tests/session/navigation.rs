@@ -7,7 +7,8 @@ use crate::client::Client;
 
 #[test]
 fn outline_needs_no_root() {
-    let mut client = Client::start(PROJECT, json!({}));
+    let nested = json!({"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}});
+    let mut client = Client::start(PROJECT, json!({"textDocument": nested}));
     client.open_with("untitled:new", "/* é */ class A : Unknown { int size; }");
     let outline = client.request("textDocument/documentSymbol", client.document("untitled:new"));
     assert_eq!(outline[0]["selectionRange"]["start"], json!({"line": 0, "character": 14}));

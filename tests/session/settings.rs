@@ -106,19 +106,6 @@ fn retained_diagnostics_shift_with_full_text_edits() {
 }
 
 #[test]
-fn pull_client_without_refresh_gets_a_push_after_save() {
-    let capabilities = json!({"textDocument": {"diagnostic": {}}});
-    let mut client = Client::on_target("", capabilities, json!({"backendChecks": "onSave"}));
-    assert_eq!(client.pull("Toy.td"), NONE);
-    client.edit("Toy.td", (1, 0), (1, 0), TIED);
-    assert_eq!(client.pull("Toy.td"), NONE);
-    client.notify("textDocument/didSave", client.document("Toy.td"));
-    client.expect_push("Toy.td", &["2:19 tied-inputs"]);
-    assert_eq!(client.pull("Toy.td"), ["2:19 tied-inputs"]);
-    assert_eq!(client.history("Toy.td").pop().unwrap(), NONE);
-}
-
-#[test]
 fn tblgen_lsp_server_flags() {
     let files = [
         ("A.td", "include \"B.td\"\ninclude \"C.td\"\n"),

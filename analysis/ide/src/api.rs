@@ -75,6 +75,12 @@ impl Analysis {
         self.db.lock().cancellation_token()
     }
 
+    /// The same inputs with no results, and no change waits for it. This one's [`Canceller`] stops
+    /// it, even after this one is dropped.
+    pub fn scratch(&self) -> Analysis {
+        Analysis { db: Mutex::new(self.db.lock().scratch()) }
+    }
+
     /// `None` for a file that cannot be read.
     pub fn text(&self, path: &Path) -> Cancellable<Option<Arc<str>>> {
         self.run_here(|db| Some(readable_file(db, path)?.text(db).clone()))

@@ -99,7 +99,7 @@ fn visit_roots<T: Send>(
     let jobs: Vec<(&Root, Vec<&Path>)> = (roots.into_iter())
         .map(|(root, files)| (root, files.iter().map(|file| file.path(db)).collect()))
         .collect();
-    let results = in_scratch(db, &jobs, progress, |db, (root, paths)| {
+    let results = in_parallel(db, &jobs, progress, |db, (root, paths)| {
         let (result, id) = (visit(db, root), RootId::new(db, Root::clone(root)));
         let read = Vec::from_iter(paths.iter().copied().filter(|path| reads(db, id, path)));
         (*root, (result, read))
@@ -119,7 +119,7 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
 }
 
 /// Gives each of several jobs a database of its own, whose memory goes when the job ends.
-fn in_scratch<J: Sync, T: Send>(
+fn in_parallel<J: Sync, T: Send>(
     db: &dyn Db,
     jobs: &[J],
     progress: Progress<'_>,

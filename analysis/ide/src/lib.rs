@@ -8,6 +8,7 @@ mod features;
 #[cfg(test)]
 mod fixture;
 mod guessed_headers;
+mod other_roots;
 mod queries;
 mod render;
 mod semantics;
@@ -37,7 +38,7 @@ pub use crate::features::lens::Lens;
 pub use crate::features::links::IncludeLink;
 pub use crate::features::outline::{NameKind, OutlineItem};
 pub use crate::features::rename::RenameError;
-pub use crate::features::search::NavigationTarget;
+pub use crate::features::search::{NameIndex, NavigationTarget};
 pub use crate::features::semantic_tokens::SemanticToken;
 pub use crate::features::signature_help::SignatureHelp;
 pub use crate::semantics::usages::{Reference, ReferenceKind};

@@ -26,3 +26,10 @@ pub fn dependent_roots(
     let unbuilt = closures.filter(move |it| it.includes(file) && !is_built(db, it.root));
     roots_of(db, file).into_iter().chain(unbuilt.filter_map(|it| root_of(db, it.root)))
 }
+
+/// The files that `root` includes, also behind an inactive `#ifdef`. This parses none of them.
+pub fn included_files<'db>(db: &'db dyn Db, root: RootId<'db>) -> impl Iterator<Item = File> {
+    let root = root.root(db);
+    let closure = include_closure(db, db.file(root.path()), Some(root.include_dirs().to_vec()));
+    closure.files.iter().copied()
+}

@@ -1,5 +1,12 @@
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  ErrorAction,
+  type InitializeParams,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
 
 import { type Binary, findBinary } from "./binary";
 import { explicitSettings, SECTION, SERVER_PATH } from "./settings";
@@ -11,8 +18,14 @@ export const DOCUMENTS = [
 
 const MAX_CRASHES = 3;
 
-/** Logs errors without pop-ups, which would hide our own message that says what to do. */
-class QuietClient extends LanguageClient {
+class Client extends LanguageClient {
+  /** Without this, the server would offer a command that the extension has registered. */
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { showRecords: true };
+  }
+
+  /** Logs errors without pop-ups, which would hide our own message that says what to do. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
@@ -73,7 +86,7 @@ export class Server {
   private createClient(binary: Binary): LanguageClient {
     let crashes = 0;
     let hasRun = false;
-    const client = new QuietClient(SECTION, "tablegen-analyzer", binary, {
+    const client = new Client(SECTION, "tablegen-analyzer", binary, {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       traceOutputChannel: this.log,

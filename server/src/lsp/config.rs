@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ide::ClientSettings;
 use serde_json::Value;
-use tower_lsp::lsp_types::{ClientCapabilities, PositionEncodingKind};
+use tower_lsp::lsp_types::{ClientCapabilities, MarkupKind, PositionEncodingKind};
 
 use super::convert::{Encoding, Folders};
 
@@ -14,13 +14,21 @@ pub(super) const SECTION: &str = "tablegen-analyzer";
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ClientCaps {
     pub(super) encoding: Encoding,
+    /// And can be asked to pull again, without which a fixed error would stay.
     pub(super) pulls_diagnostics: bool,
-    pub(super) refreshes_diagnostics: bool,
     pub(super) refreshes_semantic_tokens: bool,
     pub(super) refreshes_inlay_hints: bool,
     pub(super) refreshes_code_lenses: bool,
     pub(super) shows_progress: bool,
     pub(super) supports_snippets: bool,
+    pub(super) markdown_in_hovers: bool,
+    pub(super) markdown_in_completions: bool,
+    pub(super) markdown_in_signatures: bool,
+    pub(super) supports_label_offsets: bool,
+    pub(super) supports_nested_symbols: bool,
+    pub(super) supports_action_literals: bool,
+    /// It implements the command of our code lenses itself.
+    pub(super) shows_records: bool,
     pub(super) watches_files: bool,
     pub(super) supports_configuration: bool,
 }
@@ -30,11 +38,15 @@ impl ClientCaps {
         let (text, workspace) = (client.text_document.as_ref(), client.workspace.as_ref());
         let encodings = client.general.as_ref().and_then(|g| g.position_encodings.as_ref());
         let offers_utf8 = encodings.is_some_and(|all| all.contains(&PositionEncodingKind::UTF8));
+        let completion = text.and_then(|t| t.completion.as_ref()?.completion_item.as_ref());
+        let signature =
+            text.and_then(|t| t.signature_help.as_ref()?.signature_information.as_ref());
+        let has_markdown =
+            |kinds: Option<&Vec<_>>| kinds.is_some_and(|it| it.contains(&MarkupKind::Markdown));
         ClientCaps {
             encoding: if offers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
-            pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some()),
-            refreshes_diagnostics: workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support)
-                == Some(true),
+            pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some())
+                && workspace.and_then(|w| w.diagnostic.as_ref()?.refresh_support) == Some(true),
             refreshes_semantic_tokens: workspace
                 .and_then(|w| w.semantic_tokens.as_ref()?.refresh_support)
                 == Some(true),
@@ -43,9 +55,26 @@ impl ClientCaps {
             refreshes_code_lenses: workspace.and_then(|w| w.code_lens.as_ref()?.refresh_support)
                 == Some(true),
             shows_progress: client.window.as_ref().and_then(|w| w.work_done_progress) == Some(true),
-            supports_snippets: text
-                .and_then(|t| t.completion.as_ref()?.completion_item.as_ref()?.snippet_support)
+            supports_snippets: completion.and_then(|c| c.snippet_support) == Some(true),
+            markdown_in_hovers: has_markdown(
+                text.and_then(|t| t.hover.as_ref()?.content_format.as_ref()),
+            ),
+            markdown_in_completions: has_markdown(
+                completion.and_then(|c| c.documentation_format.as_ref()),
+            ),
+            markdown_in_signatures: has_markdown(
+                signature.and_then(|s| s.documentation_format.as_ref()),
+            ),
+            supports_label_offsets: signature
+                .and_then(|s| s.parameter_information.as_ref()?.label_offset_support)
                 == Some(true),
+            supports_nested_symbols: text
+                .and_then(|t| t.document_symbol.as_ref()?.hierarchical_document_symbol_support)
+                == Some(true),
+            supports_action_literals: text.is_some_and(|t| {
+                t.code_action.as_ref().is_some_and(|it| it.code_action_literal_support.is_some())
+            }),
+            shows_records: client.experimental.as_ref().is_some_and(|it| it["showRecords"] == true),
             watches_files: workspace.and_then(|w| w.did_change_watched_files?.dynamic_registration)
                 == Some(true),
             supports_configuration: workspace.and_then(|w| w.configuration) == Some(true),

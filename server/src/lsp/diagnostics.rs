@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use ide::{BackendChecks, Cancellable, Code, Diagnostic, Family, Location, Severity};
 use tower_lsp::lsp_types as lsp;
 
+use super::document::Document;
 use super::snapshot::{Answer, Locator, Snapshot};
 
-/// What checking one document found, in all files of its root.
+/// What checking one document found, in all files of its roots.
 pub(super) struct Report {
     pub(super) by_file: HashMap<PathBuf, Vec<lsp::Diagnostic>>,
     /// Everything except the document's own syntax errors, kept until the next check.
@@ -44,7 +45,8 @@ pub(super) fn check(snapshot: &Snapshot, path: &Path) -> Cancellable<Report> {
         None => snapshot.analysis.check_file(path, Family::ALL)?,
     };
     let syntax_errors = snapshot.analysis.syntax_errors(path)?;
-    let report = Report::new(snapshot, &found, !syntax_errors.is_empty())?;
+    let all = with_other_roots(&found, document);
+    let report = Report::new(snapshot, &all, !syntax_errors.is_empty())?;
     let syntax_keys = keys(&syntax_errors);
     found.retain(|it| !syntax_keys.contains(&(it.code, &it.location)));
     Ok(Report { retained: found, ..report })
@@ -65,7 +67,17 @@ pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Answer<Report> {
     let retained = document.retained.iter().filter(|it| it.location.path == path);
     let retained = retained.filter(|it| !syntax_keys.contains(&(it.code, &it.location)));
     let found: Vec<_> = syntax_errors.iter().chain(retained).cloned().collect();
-    Report::new(snapshot, &found, !syntax_errors.is_empty()).map(Some)
+    let all = with_other_roots(&found, Some(document));
+    Report::new(snapshot, &all, !syntax_errors.is_empty()).map(Some)
+}
+
+fn with_other_roots(own: &[Diagnostic], document: Option<&Document>) -> Vec<Diagnostic> {
+    let own_keys = keys(own);
+    let others = document.into_iter().flat_map(|document| &document.in_other_roots);
+    own.iter()
+        .chain(others.filter(|it| !own_keys.contains(&(it.code, &it.location))))
+        .cloned()
+        .collect()
 }
 
 fn keys(diagnostics: &[Diagnostic]) -> HashSet<(Code, &Location)> {

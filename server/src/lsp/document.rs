@@ -27,6 +27,8 @@ pub(super) struct Document {
     pub(super) shows_syntax_errors: bool,
     /// The last check's other diagnostics, shifted by the edits since.
     pub(super) retained: Vec<Diagnostic>,
+    /// What only its other roots found in the last pause, shifted likewise.
+    pub(super) in_other_roots: Vec<Diagnostic>,
     /// The next check includes the backends' rules, even with `backendChecks = "onSave"`.
     pub(super) needs_full_check: bool,
 }
@@ -74,6 +76,7 @@ impl Document {
             is_checked: false,
             shows_syntax_errors: false,
             retained: retained.unwrap_or_default(),
+            in_other_roots: Vec::new(),
             needs_full_check: true,
         }
     }
@@ -90,10 +93,12 @@ impl Document {
             }
             is_below
         };
-        self.retained.retain_mut(|diagnostic| {
-            diagnostic.related.retain_mut(|related| survives(&mut related.location));
-            survives(&mut diagnostic.location)
-        });
+        for held in [&mut self.retained, &mut self.in_other_roots] {
+            held.retain_mut(|diagnostic| {
+                diagnostic.related.retain_mut(|related| survives(&mut related.location));
+                survives(&mut diagnostic.location)
+            });
+        }
     }
 }
 

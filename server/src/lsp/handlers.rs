@@ -4,6 +4,7 @@
 //! that. None awaits the client: tower-lsp crashes if such a handler is cancelled.
 
 use ide::Relation;
+use serde_json::Value;
 use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
@@ -11,8 +12,8 @@ use tower_lsp::lsp_types::*;
 use super::config::{self, ClientCaps};
 use super::convert::{self, Encoding};
 use super::features::{
-    self, completion, explain, fixes, hierarchy, inlay_hints, references, rename, semantic_tokens,
-    structure, symbols,
+    self, commands, completion, explain, fixes, hierarchy, inlay_hints, references, rename,
+    semantic_tokens, structure, symbols,
 };
 use super::server::{Reply, Server};
 use super::snapshot::RequestFile;
@@ -48,6 +49,7 @@ fn capabilities(caps: ClientCaps) -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         hover_provider: Some(true.into()),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+        execute_command_provider: Some(commands::capability(caps)),
         definition_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
         workspace_symbol_provider: Some(OneOf::Left(true)),
@@ -165,16 +167,21 @@ impl LanguageServer for Server {
         self.run_in(uri.clone(), move |file| explain::lenses(file, &uri)).await
     }
 
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Reply<Value> {
+        self.execute(&params.command, params.arguments).await.map(|()| None)
+    }
+
     async fn hover(&self, params: HoverParams) -> Reply<Hover> {
         self.run_at(params.text_document_position_params, features::hover).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Reply<DocumentSymbolResponse> {
-        self.run_in(params.text_document.uri, symbols::outline).await
+        let uri = params.text_document.uri;
+        self.run_in(uri.clone(), move |file| symbols::outline(file, &uri)).await
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Reply<Vec<SymbolInformation>> {
-        self.run(move |snapshot| symbols::search(snapshot, &params.query)).await
+        self.search(params.query).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Reply<Vec<Location>> {

@@ -19,8 +19,8 @@ pub(super) enum Outgoing {
     Warning(String),
     /// Acknowledged once all earlier messages have been sent.
     Flush(oneshot::Sender<()>),
-    /// The name of the root that is being checked, until its sender is dropped.
-    Progress(watch::Receiver<String>),
+    /// A title, and the name of the root that is being worked on, until its sender is dropped.
+    Progress(&'static str, watch::Receiver<String>),
 }
 
 /// What the client should request again.
@@ -42,10 +42,10 @@ pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoi
             Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
             Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
             Outgoing::Flush(ack) => _ = ack.send(()),
-            Outgoing::Progress(root) => {
+            Outgoing::Progress(title, root) => {
                 next_token += 1;
                 let token = ProgressToken::String(format!("check/{next_token}"));
-                tokio::spawn(show_progress(client.clone(), token, root));
+                tokio::spawn(show_progress(client.clone(), token, title, root));
             }
         }
     }
@@ -60,7 +60,12 @@ async fn refresh(client: Client, what: Refresh) {
     };
 }
 
-async fn show_progress(client: Client, token: ProgressToken, mut root: watch::Receiver<String>) {
+async fn show_progress(
+    client: Client,
+    token: ProgressToken,
+    title: &str,
+    mut root: watch::Receiver<String>,
+) {
     sleep(PROGRESS_DELAY).await;
     let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
     let has_ended = root.has_changed().is_err();
@@ -71,7 +76,7 @@ async fn show_progress(client: Client, token: ProgressToken, mut root: watch::Re
         let value = lsp::ProgressParamsValue::WorkDone(progress);
         client.send_notification::<Progress>(lsp::ProgressParams { token: token.clone(), value })
     };
-    let (title, message) = ("Checking".to_owned(), Some(root.borrow_and_update().clone()));
+    let (title, message) = (title.to_owned(), Some(root.borrow_and_update().clone()));
     let begin = lsp::WorkDoneProgressBegin { title, message, ..Default::default() };
     notify(WorkDoneProgress::Begin(begin)).await;
     while root.changed().await.is_ok() {

@@ -1,7 +1,8 @@
 //! Decides which diagnostics to send to the client.
 //!
-//! An open file shows what its own root finds in it, pushed or pulled as the client prefers. Any
-//! other file gets a push with what the roots of the open files find in it.
+//! An open file shows what its own roots find in it. That is pushed until the client first pulls
+//! it, which it may never do for a hidden one. Any other file gets a push with what the roots of
+//! the open files find in it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -45,10 +46,9 @@ impl Publisher {
         Publisher { caps, folders, outgoing, reports, pulled, shown, warned, progress }
     }
 
-    pub(super) fn on_open(&mut self, path: &Path) {
-        if self.caps.pulls_diagnostics {
-            self.clear(path);
-        }
+    /// Where to send the progress of other work, if the client shows any.
+    pub(super) fn progress_sink(&self) -> Option<&UnboundedSender<Outgoing>> {
+        self.caps.shows_progress.then_some(&self.outgoing)
     }
 
     pub(super) fn on_close(&mut self, path: &Path, documents: &Documents) {
@@ -79,19 +79,12 @@ impl Publisher {
 
     pub(super) fn on_checked(&mut self, path: PathBuf, report: Report, documents: &Documents) {
         let Some(document) = documents.get(&path) else { return };
-        let mut found = report.in_file(&path).to_vec();
-        // A client pulls by itself after this document is edited, so only compare equal versions.
-        let outdated = (self.pulled.get(&path))
-            .filter(|(version, pulled)| *version == document.version && *pulled != found);
-        match outdated {
-            _ if !self.caps.pulls_diagnostics => self.push_open(&path, document, found),
-            // The client cannot be asked to pull again, so push what it is missing.
-            Some((_, pulled)) if !self.caps.refreshes_diagnostics => {
-                found.retain(|it| !pulled.contains(it));
-                self.push_open(&path, document, found);
-            }
-            _ => {
-                self.refresh(outdated.is_some(), Refresh::Diagnostics);
+        let found = report.in_file(&path);
+        match self.pulled.get(&path) {
+            None => self.push_open(&path, document, found.to_vec()),
+            Some((version, pulled)) => {
+                // A client pulls by itself after this document is edited.
+                self.refresh(*version == document.version && pulled != found, Refresh::Diagnostics);
                 self.clear(&path);
             }
         }
@@ -125,7 +118,7 @@ impl Publisher {
             (Some(name), None) => {
                 let (progress, watcher) = watch::channel(name);
                 self.progress = Some(progress);
-                _ = self.outgoing.send(Outgoing::Progress(watcher));
+                _ = self.outgoing.send(Outgoing::Progress("Checking", watcher));
             }
         }
     }
@@ -137,7 +130,7 @@ impl Publisher {
     }
 
     fn push_open(&mut self, path: &Path, document: &Document, found: Vec<lsp::Diagnostic>) {
-        if self.caps.pulls_diagnostics && found.is_empty() {
+        if self.pulled.contains_key(path) && found.is_empty() {
             self.clear(path);
         } else {
             self.push(path, document.uri.clone(), found, Some(document.version));

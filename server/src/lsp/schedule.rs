@@ -9,6 +9,8 @@ const QUICK_CHECK: Duration = Duration::from_millis(50);
 const TYPING_PAUSE: Duration = Duration::from_millis(30);
 /// One keystroke can make two changes, so a single interrupted check is not a burst.
 const INTERRUPTIONS_IN_A_BURST: u32 = 2;
+/// How long after a check the other roots follow, so that they do not start between two keys.
+const PAUSE: Duration = Duration::from_millis(700);
 /// Long enough for an editor to close one file of a root and open the next.
 const IDLE: Duration = Duration::from_secs(2);
 
@@ -16,6 +18,7 @@ const IDLE: Duration = Duration::from_secs(2);
 pub(super) enum Task {
     Check,
     ShowSyntaxErrors,
+    CheckOtherRoots,
     /// Evicts unused roots and polls the disk. Clients watch only the workspace, miss the files
     /// of a renamed folder, or do not watch at all.
     Cleanup,
@@ -40,7 +43,12 @@ impl Schedule {
         let is_burst = self.interruptions >= INTERRUPTIONS_IN_A_BURST;
         self.due.insert(Task::Check, if is_burst { now + TYPING_PAUSE } else { now });
         self.due.remove(&Task::ShowSyntaxErrors);
+        self.due.remove(&Task::CheckOtherRoots);
         self.due.insert(Task::Cleanup, now + IDLE);
+    }
+
+    pub(super) fn check_other_roots_later(&mut self, now: Instant) {
+        self.due.insert(Task::CheckOtherRoots, now + PAUSE);
     }
 
     pub(super) fn cleanup_later(&mut self, now: Instant) {

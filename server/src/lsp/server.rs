@@ -23,7 +23,7 @@ pub(super) type Reply<T> = Result<Option<T>>;
 
 #[derive(Clone)]
 pub(super) struct Server {
-    client: Client,
+    pub(super) client: Client,
     pub(super) events: mpsc::Sender<Event>,
     pub(super) caps: OnceLock<ClientCaps>,
     /// The `initializationOptions`: the fallback for keys that later settings omit.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ide::{Analysis, Cancellable, ClientSettings, Location, Replacement};
+use ide::{Analysis, Cancellable, ClientSettings, Location, NameIndex, Replacement};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::config::ClientCaps;
@@ -21,6 +21,7 @@ pub(super) struct Snapshot {
     pub(super) config: Arc<ClientSettings>,
     pub(super) documents: Arc<Documents>,
     pub(super) folders: Folders,
+    pub(super) index: Arc<NameIndex>,
     pub(super) _worker: Arc<()>,
 }
 

@@ -10,9 +10,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use ide::{AnalysisHost, ClientSettings, Root};
+use ide::{AnalysisHost, Cancellable, ClientSettings, Root};
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::Options;
@@ -21,6 +22,8 @@ use super::config::{self, ClientCaps};
 use super::convert::Folders;
 use super::diagnostics::Report;
 use super::document::{Buffer, Documents};
+use super::indexer::Indexer;
+use super::other_roots::{Findings, OtherRoots};
 use super::outgoing::Outgoing;
 use super::pool::Pool;
 use super::publisher::{Publisher, Pull};
@@ -30,8 +33,14 @@ use super::snapshot::Snapshot;
 pub(super) enum Event {
     Initialize(ClientCaps),
     Configure(Box<ClientSettings>),
-    Folders { added: Vec<Url>, removed: Vec<Url> },
-    SelectRoot { path: PathBuf, root: Option<PathBuf> },
+    Folders {
+        added: Vec<Url>,
+        removed: Vec<Url>,
+    },
+    SelectRoot {
+        path: PathBuf,
+        root: Option<PathBuf>,
+    },
     Open(lsp::TextDocumentItem),
     Change(lsp::DidChangeTextDocumentParams),
     Save,
@@ -39,7 +48,11 @@ pub(super) enum Event {
     FilesChanged(Vec<PathBuf>),
     Request(Box<dyn FnOnce(Snapshot) + Send>),
     Check(u64, CheckUpdate),
+    OtherRoots(u64, Cancellable<Findings>),
     Pulled(Pull),
+    /// The sender is dropped once the index is up to date.
+    UpdateIndex(oneshot::Sender<()>),
+    Indexed,
 }
 
 pub(super) struct State {
@@ -55,6 +68,8 @@ pub(super) struct State {
     last_touched: PathBuf,
     /// The roots of the open documents, as of the last check.
     roots: Vec<Root>,
+    other_roots: OtherRoots,
+    indexer: Indexer,
     /// Batched, since switching branches can send hundreds of notifications.
     changed_on_disk: Vec<PathBuf>,
     /// Counts changes, so that results computed before the latest one are discarded.
@@ -88,6 +103,8 @@ impl State {
             documents: Arc::default(),
             last_touched: PathBuf::new(),
             roots: Vec::new(),
+            other_roots: OtherRoots::default(),
+            indexer: Indexer::default(),
             changed_on_disk: Vec::new(),
             generation: 0,
             decorations_are_stale: false,
@@ -131,6 +148,18 @@ impl State {
             }
             Event::Check(generation, _) if generation != self.generation => {}
             Event::Check(_, update) => self.on_update(update),
+            Event::OtherRoots(revision, _) if revision != self.other_roots.revision => {}
+            Event::OtherRoots(_, findings) => self.on_other_roots(findings),
+            Event::UpdateIndex(waiter) => {
+                self.sync_disk();
+                let events = self.events.clone();
+                let done = move || _ = events.send(Event::Indexed);
+                self.indexer.update(waiter, self.publisher.progress_sink(), done);
+            }
+            Event::Indexed => {
+                self.indexer.on_done();
+                self.schedule.cleanup_later(Instant::now());
+            }
             Event::Pulled(pull) => self.publisher.on_pull(pull, &self.documents),
             Event::Initialize(caps) => (self.caps, self.publisher.caps) = (caps, caps),
             Event::Configure(config) if *config == *self.config => {}
@@ -160,6 +189,12 @@ impl State {
     }
 
     fn schedule_check(&mut self) {
+        self.other_roots.invalidate();
+        self.repeat_check();
+    }
+
+    /// Schedules a check although the input is the same.
+    fn repeat_check(&mut self) {
         self.generation += 1;
         self.preliminary.clear();
         self.schedule.changed(Instant::now());
@@ -171,6 +206,7 @@ impl State {
         settings.databases.extend(self.options.databases.clone());
         settings.workspace_folders = self.folders.paths();
         settings.selected_roots = self.selected_roots.clone();
+        self.indexer.configure(settings.clone());
         self.host.set_settings(settings);
         self.publisher.warn_about_settings(config::problems(&self.config, &self.folders));
         self.schedule_full_check();
@@ -182,13 +218,18 @@ impl State {
     /// Finds changes on disk, such as a branch switch, if the client has no file watcher.
     fn rescan_disk(&mut self) {
         if !self.caps.watches_files {
+            self.indexer.invalidate();
             self.host.files_changed(&[PathBuf::from(std::path::MAIN_SEPARATOR_STR)]);
         }
     }
 
     fn sync_disk(&mut self) {
         let paths = std::mem::take(&mut self.changed_on_disk);
-        if !paths.is_empty() && self.host.files_changed(&paths) {
+        if paths.is_empty() {
+            return;
+        }
+        self.indexer.invalidate();
+        if self.host.files_changed(&paths) {
             self.decorations_are_stale = true;
             self.schedule_full_check();
         }
@@ -198,6 +239,7 @@ impl State {
     fn schedule_full_check(&mut self) {
         let documents = Arc::make_mut(&mut self.documents).values_mut();
         documents.for_each(|document| document.needs_full_check = true);
+        self.other_roots.is_full = true;
         self.schedule_check();
     }
 
@@ -208,6 +250,7 @@ impl State {
             config: self.config.clone(),
             documents: self.documents.clone(),
             folders: self.folders.clone(),
+            index: self.indexer.index.clone(),
             _worker: self.workers.clone(),
         }
     }

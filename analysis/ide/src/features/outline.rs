@@ -22,7 +22,7 @@ pub struct OutlineItem {
 }
 
 /// What declares a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum NameKind {
     Class,

@@ -72,8 +72,9 @@ impl<'a> RootView<'a> {
     /// The path, and the line and the column in characters, both from 1.
     pub(crate) fn position(&self, site: Site) -> (&'a Path, usize, usize) {
         let before = &self.parsed_file(site).text[..self.range(site).start().into()];
-        let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
-        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        let lone_returns = before.split('\r').skip(1).filter(|it| !it.starts_with('\n')).count();
+        let line = before.bytes().filter(|&byte| byte == b'\n').count() + lone_returns + 1;
+        let column = before.rsplit(['\n', '\r']).next().unwrap_or_default().chars().count() + 1;
         (self.sources.path(self.sources.inclusion(self.store, site)), line, column)
     }
 

@@ -3,6 +3,7 @@
 use ide::{Completion, CompletionKind, TextSize};
 use tower_lsp::lsp_types::{self as lsp, InsertTextFormat};
 
+use crate::lsp::markup;
 use crate::lsp::snapshot::{Answer, RequestFile};
 
 pub(crate) fn capability() -> lsp::CompletionOptions {
@@ -34,7 +35,10 @@ pub(crate) fn completion(file: &RequestFile, offset: TextSize) -> Answer<lsp::Co
             label: completion.label,
             kind: Some(kind(completion.kind)),
             detail: Some(completion.detail).filter(|detail| !detail.is_empty()),
-            documentation: completion.markdown.map(documentation),
+            documentation: documentation(
+                completion.markdown,
+                file.snapshot.caps.markdown_in_completions,
+            ),
             sort_text: Some(format!("{rank:04}")),
             insert_text_format: Some(format),
             text_edit: Some(lsp::TextEdit::new(range, text).into()),
@@ -67,8 +71,8 @@ fn kind(kind: CompletionKind) -> lsp::CompletionItemKind {
     }
 }
 
-fn documentation(value: String) -> lsp::Documentation {
-    lsp::Documentation::MarkupContent(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value })
+fn documentation(markdown: Option<String>, is_supported: bool) -> Option<lsp::Documentation> {
+    Some(lsp::Documentation::MarkupContent(markup::content(markdown?, is_supported)))
 }
 
 pub(crate) fn signature_help(file: &RequestFile, offset: TextSize) -> Answer<lsp::SignatureHelp> {
@@ -76,7 +80,10 @@ pub(crate) fn signature_help(file: &RequestFile, offset: TextSize) -> Answer<lsp
     // Label offsets are in UTF-16 units, whichever position encoding was negotiated.
     let column = |bytes: usize| help.label[..bytes].encode_utf16().count() as u32;
     let parameters = help.parameters.iter().map(|bytes| lsp::ParameterInformation {
-        label: lsp::ParameterLabel::LabelOffsets([column(bytes.start), column(bytes.end)]),
+        label: match file.snapshot.caps.supports_label_offsets {
+            true => lsp::ParameterLabel::LabelOffsets([column(bytes.start), column(bytes.end)]),
+            false => lsp::ParameterLabel::Simple(help.label[bytes.clone()].to_owned()),
+        },
         documentation: None,
     });
     // `None` would highlight the first parameter; an index past the end highlights none.
@@ -84,7 +91,7 @@ pub(crate) fn signature_help(file: &RequestFile, offset: TextSize) -> Answer<lsp
     let signature = lsp::SignatureInformation {
         parameters: Some(parameters.collect()),
         label: help.label,
-        documentation: help.markdown.map(documentation),
+        documentation: documentation(help.markdown, file.snapshot.caps.markdown_in_signatures),
         active_parameter,
     };
     Ok(Some(lsp::SignatureHelp {

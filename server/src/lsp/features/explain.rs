@@ -8,13 +8,11 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Error;
 use tower_lsp::lsp_types::{self as lsp, TextDocumentPositionParams};
 
+use super::commands::SHOW_RECORDS;
 use crate::current_dir;
 use crate::lsp::convert;
 use crate::lsp::server::{Reply, Server};
 use crate::lsp::snapshot::{Answer, RequestFile, Snapshot};
-
-/// A command that the client implements with `tablegen/expand`.
-const SHOW_RECORDS: &str = "tablegen-analyzer.showRecords";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

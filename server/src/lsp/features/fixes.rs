@@ -3,6 +3,7 @@
 use ide::{Code, Family};
 use tower_lsp::lsp_types as lsp;
 
+use super::commands;
 use crate::lsp::snapshot::{Answer, Locator, RequestFile};
 
 pub(crate) fn capability() -> lsp::CodeActionProviderCapability {
@@ -31,11 +32,16 @@ pub(crate) fn actions(
         let range = file.lines.range(diagnostic.location.range);
         let fixed = shown.iter().find(|it| it.range == range && has_code(it, diagnostic.code));
         for (rank, fix) in fixes.iter().enumerate() {
+            let edit = locator.edit(&fix.replacements)?;
+            if !file.snapshot.caps.supports_action_literals {
+                actions.push(commands::apply_edit(fix.title.clone(), &edit).into());
+                continue;
+            }
             let action = lsp::CodeAction {
                 title: fix.title.clone(),
                 kind: Some(lsp::CodeActionKind::QUICKFIX),
                 diagnostics: fixed.map(|it| vec![it.clone()]),
-                edit: Some(locator.edit(&fix.replacements)?),
+                edit: Some(edit),
                 is_preferred: Some(rank == 0),
                 ..lsp::CodeAction::default()
             };

@@ -1,5 +1,6 @@
 //! One function per request, converting between LSP's types and those of the analysis.
 
+pub(super) mod commands;
 pub(super) mod completion;
 pub(super) mod explain;
 pub(super) mod fixes;
@@ -18,6 +19,7 @@ use std::path::Path;
 use ide::TextSize;
 use tower_lsp::lsp_types as lsp;
 
+use crate::lsp::markup;
 use crate::lsp::snapshot::{Answer, Locator, RequestFile};
 
 pub(super) fn hover(file: &RequestFile, offset: TextSize) -> Answer<lsp::Hover> {
@@ -25,7 +27,7 @@ pub(super) fn hover(file: &RequestFile, offset: TextSize) -> Answer<lsp::Hover> 
     let Some(hover) = file.analysis.hover_with_links(file.path, offset, &uris)? else {
         return Ok(None);
     };
-    let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: hover.markdown };
+    let contents = markup::content(hover.markdown, file.snapshot.caps.markdown_in_hovers);
     let range = Some(file.lines.range(hover.range));
     Ok(Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range }))
 }

@@ -1,13 +1,50 @@
 //! Document symbols and workspace symbols.
 
+use std::time::Duration;
+
 use ide::{NameKind, OutlineItem};
-use tower_lsp::lsp_types as lsp;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+use tower_lsp::lsp_types::{self as lsp, Url};
 
 use crate::lsp::convert::Lines;
+use crate::lsp::server::{Reply, Server};
 use crate::lsp::snapshot::{Answer, Locator, RequestFile, Snapshot};
+use crate::lsp::state::Event;
 
-pub(crate) fn outline(file: &RequestFile) -> Answer<lsp::DocumentSymbolResponse> {
-    Ok(Some(nested(file.analysis.outline(file.path)?, &file.lines).into()))
+/// If the index takes longer, a search makes do with the roots that it has so far.
+const INDEX_WAIT: Duration = Duration::from_millis(300);
+
+pub(crate) fn outline(file: &RequestFile, uri: &Url) -> Answer<lsp::DocumentSymbolResponse> {
+    let symbols = nested(file.analysis.outline(file.path)?, &file.lines);
+    Ok(Some(match file.snapshot.caps.supports_nested_symbols {
+        true => symbols.into(),
+        false => flat(symbols, uri, None).into(),
+    }))
+}
+
+#[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
+fn flat(
+    symbols: Vec<lsp::DocumentSymbol>,
+    uri: &Url,
+    parent: Option<&str>,
+) -> Vec<lsp::SymbolInformation> {
+    let mut all = Vec::new();
+    for lsp::DocumentSymbol { name, kind, range, children, .. } in symbols {
+        let children = flat(children.unwrap_or_default(), uri, Some(&name));
+        let (location, container_name) =
+            (lsp::Location::new(uri.clone(), range), parent.map(String::from));
+        all.push(lsp::SymbolInformation {
+            name,
+            kind,
+            tags: None,
+            deprecated: None,
+            location,
+            container_name,
+        });
+        all.extend(children);
+    }
+    all
 }
 
 #[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
@@ -25,11 +62,20 @@ fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
     items.into_iter().map(symbol).collect()
 }
 
+impl Server {
+    pub(crate) async fn search(&self, query: String) -> Reply<Vec<lsp::SymbolInformation>> {
+        let (waiter, updated) = oneshot::channel();
+        self.send(Event::UpdateIndex(waiter));
+        _ = timeout(INDEX_WAIT, updated).await;
+        self.run(move |snapshot| search(snapshot, &query)).await
+    }
+}
+
 #[expect(deprecated, reason = "the struct literal must set its `deprecated` field")]
-pub(crate) fn search(snapshot: &Snapshot, query: &str) -> Answer<Vec<lsp::SymbolInformation>> {
+fn search(snapshot: &Snapshot, query: &str) -> Answer<Vec<lsp::SymbolInformation>> {
     let open: Vec<_> = snapshot.documents.keys().cloned().collect();
     let (mut locator, mut symbols) = (Locator::new(snapshot), Vec::new());
-    for target in snapshot.analysis.search(query, &open)? {
+    for target in snapshot.analysis.search(query, &open, &snapshot.index)? {
         symbols.extend(locator.locate(&target.location)?.map(|location| lsp::SymbolInformation {
             name: target.name,
             kind: symbol_kind(target.kind),

@@ -19,7 +19,7 @@ impl State {
         self.buffers.insert(item.uri.clone(), buffer);
         self.sync_buffer(&item.uri);
         self.rescan_disk();
-        self.publisher.on_open(&path);
+        self.other_roots.is_full = true;
     }
 
     pub(super) fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {

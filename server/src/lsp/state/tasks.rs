@@ -4,8 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use ide::{Cancellable, Cancelled};
+
 use super::{Event, State};
 use crate::lsp::checker::{self, CheckUpdate};
+use crate::lsp::other_roots::{self, Findings};
 use crate::lsp::schedule::Task;
 
 impl State {
@@ -23,6 +26,7 @@ impl State {
                 ide::spawn_worker(move || checker::check_all(&snapshot, &paths, &roots, &send));
             }
             Task::ShowSyntaxErrors => self.show_preliminary(),
+            Task::CheckOtherRoots => self.check_other_roots(),
             Task::Cleanup if Arc::strong_count(&self.workers) > 1 => {
                 self.schedule.cleanup_later(now)
             }
@@ -68,10 +72,43 @@ impl State {
                 self.schedule.on_result();
                 self.roots = roots;
                 self.publisher.set_progress(None);
+                if self.other_roots.is_due {
+                    self.schedule.check_other_roots_later(Instant::now());
+                }
             }
             // The generation is current, so no change cancelled the run: it was blocked on a
             // request that was cancelled or panicked. Retry.
-            CheckUpdate::Cancelled => self.schedule_check(),
+            CheckUpdate::Cancelled => self.repeat_check(),
+        }
+    }
+
+    fn check_other_roots(&mut self) {
+        let (snapshot, in_use, events) = (self.snapshot(), self.roots.clone(), self.events.clone());
+        let (revision, is_full) = (self.other_roots.revision, self.other_roots.is_full);
+        self.other_roots.is_due = false;
+        self.other_roots.running = Some(snapshot.analysis.canceller());
+        ide::spawn_worker(move || {
+            let findings = other_roots::check(snapshot, &in_use, is_full);
+            _ = events.send(Event::OtherRoots(revision, findings));
+        });
+    }
+
+    pub(super) fn on_other_roots(&mut self, findings: Cancellable<Findings>) {
+        let findings = match findings {
+            Ok(findings) => findings,
+            // Not by a change, as the revision is current.
+            Err(Cancelled) => return self.schedule_check(),
+        };
+        self.other_roots.is_full = false;
+        let mut has_changed = false;
+        for (path, found) in findings {
+            if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
+                has_changed |= document.in_other_roots != found;
+                document.in_other_roots = found;
+            }
+        }
+        if has_changed {
+            self.repeat_check();
         }
     }
 
@@ -87,7 +124,7 @@ impl State {
     fn evict_roots(&mut self) {
         // Reparse the remaining roots now, so that the next keystroke does not pay for it.
         if self.host.keep_roots(&self.roots) && !self.documents.is_empty() {
-            self.schedule_check();
+            self.repeat_check();
         }
     }
 

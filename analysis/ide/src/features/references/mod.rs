@@ -1,18 +1,18 @@
 //! Find references, and highlight them in one file.
 
+mod elsewhere;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 
-use records::Location;
 use syntax::TextSize;
 
-use crate::semantics::{Cursor, Definition, RootView, definition_at, open_roots, usages};
-use crate::{Analysis, Cancellable, Reference, ReferenceKind};
+use crate::semantics::{Cursor, usages};
+use crate::{Analysis, Cancellable, Reference};
 
 impl Analysis {
-    /// In the file's root, and in those roots of the `open` files that have the same declaration.
+    /// In every root that reads the declaration: those of the build, and those of the `open` files.
     pub fn references(
         &self,
         path: &Path,
@@ -22,15 +22,7 @@ impl Analysis {
         self.run(|db| {
             let Some(cursor) = Cursor::new(db, path, offset) else { return Vec::new() };
             let mut found = usages::at(&cursor, None);
-            let declaration =
-                found.iter().find(|it| it.kind == ReferenceKind::Declaration).cloned();
-            if let Some(Location { path: home, range }) = declaration.map(|it| it.location)
-                && cursor.read(|view| is_declared_alone(view, &cursor))
-            {
-                let others = open_roots(db, open).into_iter().filter(|&root| root != cursor.root);
-                let cursors = others.filter_map(|it| Cursor::in_root(db, it, &home, range.start()));
-                found.extend(cursors.flat_map(|cursor| usages::at(&cursor, None)));
-            }
+            found.extend(elsewhere::references(&cursor, &found, open));
             in_order(found)
         })
     }
@@ -44,14 +36,6 @@ impl Analysis {
             in_order(found)
         })
     }
-}
-
-/// False for a generated record, whose `defm` or `def` declares others too.
-fn is_declared_alone(view: &RootView<'_>, cursor: &Cursor<'_>) -> bool {
-    let Some((definition, _)) = definition_at(view, cursor) else { return false };
-    let Definition::Record(record) = definition else { return true };
-    let written = view.derivation(record).map(|derivation| view.store.written_site(derivation));
-    written.is_some_and(|name| view.text(name) == view.store.record_name(record))
 }
 
 /// One for each place, in the first of its roles.

@@ -64,7 +64,7 @@ fn ask_about_file(fixture: &Fixture) -> Cancellable<()> {
     assert!(tokens.is_sorted_by(|first, next| first.range.end() <= next.range.start()));
     ranges.extend(tokens.iter().map(|token| token.range));
 
-    let found = analysis.search("a", &[path.to_owned()])?;
+    let found = analysis.search("a", &[path.to_owned()], &Default::default())?;
     let mut locations: Vec<_> = found.into_iter().map(|found| found.location).collect();
     let fixes = analysis.fixes(path, whole, Family::ALL)?.into_iter().flat_map(|(_, fixes)| fixes);
     locations.extend(fixes.flat_map(|fix| fix.replacements).map(|edit| edit.location));

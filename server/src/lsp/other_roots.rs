@@ -1,0 +1,83 @@
+//! Checks the open documents through their other roots, in a pause.
+//!
+//! A root that no document uses is evaluated apart from the state and then dropped, so only one is
+//! in memory, and no edit waits for it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use ide::{BackendChecks, Cancellable, Canceller, Code, Diagnostic, Family, Location, Root};
+
+use super::snapshot::Snapshot;
+
+/// For each document, what only its other roots find.
+pub(super) type Findings = BTreeMap<PathBuf, Vec<Diagnostic>>;
+
+/// Whether the findings are outdated.
+#[derive(Default)]
+pub(super) struct OtherRoots {
+    /// Counts the changes of the input.
+    pub(super) revision: u64,
+    pub(super) is_due: bool,
+    /// The next run includes the documents with `backendChecks = "onSave"`.
+    pub(super) is_full: bool,
+    pub(super) running: Option<Canceller>,
+}
+
+impl OtherRoots {
+    pub(super) fn invalidate(&mut self) {
+        self.revision += 1;
+        self.is_due = true;
+        if let Some(canceller) = self.running.take() {
+            canceller.cancel();
+        }
+    }
+}
+
+pub(super) fn check(snapshot: Snapshot, in_use: &[Root], is_full: bool) -> Cancellable<Findings> {
+    let analysis = &snapshot.analysis;
+    let (mut documents, mut by_root) = (Vec::new(), BTreeMap::new());
+    for path in snapshot.documents.keys() {
+        if !is_full && analysis.backend_checks(path)? == BackendChecks::OnSave {
+            continue;
+        }
+        let roots = analysis.other_roots(path, in_use)?;
+        for root in roots.iter().filter(|root| in_use.contains(root)) {
+            by_root.insert(root.clone(), analysis.check_root(root, Family::ALL)?);
+        }
+        let own = if roots.is_empty() { vec![] } else { analysis.check_file(path, Family::ALL)? };
+        documents.push((path.clone(), own, roots));
+    }
+    let apart = analysis.scratch();
+    drop(snapshot);
+
+    let mut findings = Findings::new();
+    for (path, own, roots) in documents {
+        let mut seen = HashSet::<_>::from_iter(own.iter().map(key));
+        let mut found = Vec::new();
+        for root in roots {
+            if !by_root.contains_key(&root) {
+                by_root.insert(root.clone(), apart.scratch().check_root(&root, Family::ALL)?);
+            }
+            // The document that uses a root reports on its other files, and does so at once.
+            let is_used = in_use.contains(&root);
+            let new = by_root[&root].iter().filter(|it| !is_used || it.location.path == path);
+            found.extend(new.filter(|it| seen.insert(key(it))).map(|it| naming(&root, it)));
+        }
+        findings.insert(path, found);
+    }
+    Ok(findings)
+}
+
+fn key(diagnostic: &Diagnostic) -> (Code, Location) {
+    (diagnostic.code, diagnostic.location.clone())
+}
+
+/// The status bar names the chosen root, in which the diagnostic would make no sense.
+fn naming(root: &Root, diagnostic: &Diagnostic) -> Diagnostic {
+    let name = root.path().file_name().unwrap_or_default().display();
+    Diagnostic {
+        message: format!("{} (in the root `{name}`)", diagnostic.message),
+        ..diagnostic.clone()
+    }
+}
