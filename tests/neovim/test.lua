@@ -58,6 +58,28 @@ test('a backend error comes and goes as you type', function()
   assert_has(vim.api.nvim_get_current_line(), 'def GPR')
 end)
 
+test('a file that is loaded but hidden keeps its error, and shows it once when it is opened', function()
+  editor.start()
+  local path = vim.fn.expand('%:p:h') .. '/ToyRegisterInfo.td'
+  vim.fn.writefile({ 'def Late : Absent;' }, path, 'a')
+  vim.cmd('silent write')
+  wait_for_errors({ 'unknown-class' })
+
+  local hidden = vim.fn.bufadd(path)
+  vim.fn.bufload(hidden)
+  editor.wait_for('the server to attach', function()
+    return vim.lsp.get_clients({ bufnr = hidden })[1]
+  end)
+  vim.wait(1000)
+  assert(wait_for_errors({ 'unknown-class' })[1].bufnr == hidden)
+
+  vim.cmd.buffer(hidden)
+  vim.wait(1000)
+  wait_for_errors({ 'unknown-class' })
+  type_at('def Late', 'dd')
+  wait_for_errors({})
+end)
+
 test('in on-save mode, a backend error appears only after :write', function()
   editor.start(ON_SAVE)
   -- This shows that the server has its settings and has checked the opened text.

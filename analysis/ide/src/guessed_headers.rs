@@ -83,3 +83,49 @@ impl Headers<'_> {
         headers.map(|(_, header)| &*header.text)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{AnalysisHost, Family, MemoryFileSystem, Severity};
+
+    const OP_BASE: &str = "class Op<int size> { int Size = size; }\ndef AnyTensor;\n";
+
+    #[track_caller]
+    fn check(headers: &str, text: &str, wanted: Severity) {
+        let (memory, path) = (MemoryFileSystem::default(), "/home/pond/Pond.td");
+        memory.write(format!("{headers}/mlir/IR/OpBase.td"), OP_BASE);
+        memory.write(path, &format!("include \"mlir/IR/OpBase.td\"\n{text}"));
+        let found = AnalysisHost::new(memory).analysis().check_file(path.as_ref(), Family::ALL);
+        let [only] = &found.unwrap()[..] else { panic!("not one diagnostic") };
+        assert_eq!(only.code.severity(), wanted, "{only:?}");
+        assert_eq!(only.message.contains("are a guess"), wanted == Severity::Warning);
+    }
+
+    #[test]
+    fn what_guessed_headers_may_lack_is_a_warning() {
+        for text in [
+            "defvar v = AnyVector;",
+            "defvar v = AnyTensors;",
+            "def A : NewOp;",
+            "def A : Op<1> { let hasNews = 1; }",
+            "def A : Op<1, 2>;",
+            "include \"mlir/IR/New.td\"",
+        ] {
+            check("/usr/include", text, Severity::Warning);
+            check("/home/pond/include", text, Severity::Error);
+        }
+    }
+
+    #[test]
+    fn own_mistakes_stay_errors() {
+        for text in [
+            "def A : Op<[1]>;",
+            "class Pond_Op; def A : Pnod_Op;",
+            "class C<int n>; def A : C<1, 2>;",
+            "include \"PondOps.td\"",
+            "}",
+        ] {
+            check("/usr/include", text, Severity::Error);
+        }
+    }
+}

@@ -15,8 +15,16 @@ use super::snapshot::{Answer, RequestFile, Snapshot};
 use super::state::{Event, State};
 use super::{Options, convert, outgoing};
 
-const WATCHED: &[&str] =
-    &["*.td", "CMakeLists.txt", "tablegen_compile_commands.yml", "tablegen-analyzer.toml"];
+const WATCHED: &[&str] = &[
+    "*.td",
+    "CMakeLists.txt",
+    "*.cmake",
+    "build.ninja",
+    "BUILD",
+    "BUILD.bazel",
+    "tablegen_compile_commands.yml",
+    "tablegen-analyzer.toml",
+];
 
 /// What the client gets for an [`Answer`].
 pub(super) type Reply<T> = Result<Option<T>>;
