@@ -16,11 +16,9 @@ use records::Location;
 use syntax::{TextRange, TextSize};
 
 use self::plan::{Plan, target_at};
+use crate::other_roots::MAX_ROOTS;
 use crate::semantics::{Cursor, is_word};
 use crate::{Analysis, Cancellable, Replacement, queries};
-
-/// Each is evaluated twice. A file with more roots is a library, whose names are not ours to change.
-const MAX_ROOTS: usize = 16;
 
 /// Why a name cannot be changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
