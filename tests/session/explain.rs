@@ -10,7 +10,8 @@ fn start() -> Client {
         ("Forms.td", "multiclass Forms<int n> {\n  def rr { int Size = n; }\n  def ri;\n}\n"),
         ("Instrs.td", "// Sums.\ndefm ADD : Forms<4>;\ndefvar size = ADDrr.Size;\n"),
     ];
-    Client::opening("Instrs.td", &files, json!({}))
+    let markdown = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}});
+    Client::opening("Instrs.td", &files, markdown)
 }
 
 #[test]

@@ -86,7 +86,7 @@ impl Headers<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{AnalysisHost, Family, MemoryFileSystem, Severity};
+    use crate::{AnalysisHost, Family, MemoryFileSystem, Settings, Severity};
 
     const OP_BASE: &str = "class Op<int size> { int Size = size; }\ndef AnyTensor;\n";
 
@@ -95,7 +95,9 @@ mod tests {
         let (memory, path) = (MemoryFileSystem::default(), "/home/pond/Pond.td");
         memory.write(format!("{headers}/mlir/IR/OpBase.td"), OP_BASE);
         memory.write(path, &format!("include \"mlir/IR/OpBase.td\"\n{text}"));
-        let found = AnalysisHost::new(memory).analysis().check_file(path.as_ref(), Family::ALL);
+        let mut host = AnalysisHost::new(memory);
+        host.set_settings(Settings { roots: vec![path.into()], ..Settings::default() });
+        let found = host.analysis().check_file(path.as_ref(), Family::ALL);
         let [only] = &found.unwrap()[..] else { panic!("not one diagnostic") };
         assert_eq!(only.code.severity(), wanted, "{only:?}");
         assert_eq!(only.message.contains("are a guess"), wanted == Severity::Warning);
