@@ -245,6 +245,15 @@ class Valid;
     }
 
     #[test]
+    fn broken_td_file_keeps_its_errors() {
+        let text =
+            "//- /main.td\ninclude \"a.td\"\n//- /a.td\n".to_owned() + &"void f();\n".repeat(6);
+        let diagnostics = Fixture::new(&text).diagnostics(&[]);
+        assert!(!diagnostics.is_empty());
+        assert!(diagnostics.iter().all(|it| it.location.path.ends_with("a.td")));
+    }
+
+    #[test]
     fn include_cycle() {
         check_messages(
             r#"

@@ -61,9 +61,10 @@ impl ParsedFile {
         self.inner_includes.binary_search_by_key(&start(include), start).is_ok()
     }
 
-    /// Whether this is plainly no TableGen, so that its errors would help nobody.
+    /// Whether this is plainly no TableGen, so that its errors would help nobody. A `.td` file is
+    /// meant as TableGen, and its own errors name the cause.
     pub(super) fn is_foreign(&self, path: &Path) -> bool {
-        if self.summary.errors.is_empty() {
+        if self.summary.errors.is_empty() || path.extension().is_some_and(|it| it == "td") {
             return false;
         }
         let (mut invalid, mut valid) = (0, 0);
