@@ -122,7 +122,7 @@ impl<F: Files> Loader<'_, F> {
             let parsed =
                 splice(self.files.parse(file, external), &mut |it| self.text_to_splice(it));
             let mut agrees = true;
-            for directive in &parsed.summary.directives[first..] {
+            for directive in parsed.summary.directives.iter().skip(first) {
                 if let Directive::Test { name, occurrence, defined: false } = directive
                     && self.macros.contains(&**name)
                 {
