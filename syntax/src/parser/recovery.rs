@@ -29,7 +29,9 @@ impl Parser<'_> {
                 kind => !kind.is_keyword() && !matches!(kind, RBrace | EndOfFile),
             })
         };
-        self.at(IncludeKw) && self.token(1).kind == Quoted && !follows_statement() && is_continued()
+        // A malformed path is never followed, so nothing else would report it.
+        let has_path = || self.token(1).kind == Quoted && !self.token(1).malformed;
+        self.at(IncludeKw) && has_path() && !follows_statement() && is_continued()
     }
 
     pub(super) fn at_statement(&self) -> bool {

@@ -229,3 +229,11 @@ fn unclosed_loop_inside_an_unindented_block() {
         "#]],
     );
 }
+
+#[test]
+fn malformed_path_of_an_include_inside_a_statement() {
+    for path in [r#""a\q""#, "\"a\n"] {
+        let text = format!("def A {{ int x = include {path}; }}");
+        assert!(!parse(&text).errors().is_empty(), "{text}");
+    }
+}
