@@ -57,7 +57,9 @@ pub(crate) struct Model {
 impl Model {
     /// Whether the build writes the file that `include "path"` names.
     pub(crate) fn generates(&self, path: &Path) -> bool {
-        self.generated.iter().any(|output| output.ends_with(path) || path.ends_with(output))
+        // Every path ends with the empty one, which an editor's paired quotes give.
+        path.file_name().is_some()
+            && self.generated.iter().any(|output| output.ends_with(path) || path.ends_with(output))
     }
 
     /// Adds the roots that no earlier source has.

@@ -100,6 +100,13 @@ fn generated_include_that_is_never_read_does_not_matter() {
 }
 
 #[test]
+fn empty_include_is_not_a_generated_one() {
+    let lists = compile("A.td", "-gen-a") + "configure_file(in ${CMAKE_BINARY_DIR}/Made.td)\n";
+    let tree = Tree::new(&[("CMakeLists.txt", &lists), ("A.td", "include \"\"\n")]);
+    assert_eq!(tree.root_of("A.td").as_deref(), Some("A.td"));
+}
+
+#[test]
 fn unreadable_build_file_gets_one_note() {
     let tree = Tree::new(&[
         ("CMakeLists.txt", "set(A"),
