@@ -9,6 +9,7 @@ use syntax::{ExternalMacros, SyntaxToken, TextRange};
 
 use crate::db::{Db, File};
 use crate::include_graph::inferred_closure;
+use crate::parsing::includes;
 
 /// More unknown names than this are no slips of the hand, however much else the file defines.
 const MAX_SLIPS: usize = 10;
@@ -37,7 +38,7 @@ fn text(db: &dyn Db, file: File, version: Version) -> &str {
 #[salsa::tracked]
 fn borrowed(db: &dyn Db, file: File, version: Version) -> Option<(String, TextRange)> {
     let closure = inferred_closure(db, file);
-    if !closure.missing.is_empty() {
+    if !closure.missing.is_empty() || version == Version::Saved && has_lost_include(db, file) {
         return None;
     }
     let tree = syntax::parse(text(db, file, version), &ExternalMacros::default()).syntax();
@@ -70,6 +71,13 @@ fn borrowed(db: &dyn Db, file: File, version: Version) -> Option<(String, TextRa
     let has_most = 2 * lacking < named.len() + usize::from(!own_classes.is_empty());
     let first = unknown.first().filter(|_| count > MAX_SLIPS || lacking > 0 && !has_most)?;
     Some((first.text().to_owned(), first.text_range()))
+}
+
+/// The closure is that of the current text, so it may lack what the saved text reads.
+fn has_lost_include(db: &dyn Db, file: File) -> bool {
+    let current: FxHashSet<&String> = includes(db, file).iter().collect();
+    let saved = syntax::include_paths(text(db, file, Version::Saved));
+    saved.iter().any(|path| !current.contains(path))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

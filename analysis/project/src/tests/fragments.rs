@@ -37,6 +37,14 @@ fn typing_gives_a_root_and_never_takes_one() {
 }
 
 #[test]
+fn deleting_an_include_does_not_take_the_root() {
+    let saved = "include \"Base.td\"\ndef A : Base;";
+    let mut tree = Tree::new(&[("A.td", saved), ("Base.td", "class Base;")]);
+    tree.1.set_unsaved_text(&path("A.td"), Some("def A : Base;".into()));
+    assert_eq!(tree.root_of("A.td").as_deref(), Some("A.td"));
+}
+
+#[test]
 fn part_of_a_fragment_has_no_root() {
     let tree = Tree::new(&[("Top.td", "include \"Part.td\"\ndef A : Inst;"), ("Part.td", "")]);
     assert_eq!(tree.check(""), ["Part.td no-root", "Top.td no-root"]);
