@@ -53,7 +53,10 @@ fn borrowed(db: &dyn Db, file: File, version: Version) -> Option<(String, TextRa
     let all_classes = closure.files.iter().flat_map(|&it| classes(db, it, version));
     let all_classes = FxHashSet::from_iter(all_classes.map(String::as_str));
 
-    let has_stem = |name: &str| (1..=name.len()).any(|end| stems.contains(&name[..end]));
+    let lengths: FxHashSet<usize> = stems.iter().map(|stem| stem.len()).collect();
+    let has_stem = |name: &str| {
+        lengths.iter().filter_map(|&end| name.get(..end)).any(|start| stems.contains(start))
+    };
     let is_unknown = |(role, name): &&(Role, SyntaxToken)| match role {
         Role::Class => !all_classes.contains(name.text()),
         // Only evaluation tells all the records that an include defines.
