@@ -126,11 +126,19 @@ impl Interpreter<'_> {
     }
 
     fn compare(&mut self, left: &Token, operator: &str, right: &Token) -> Option<bool> {
-        // A bare name on the left is meant as a variable, even if we have not seen it set.
-        let left = match left.is_literal && left.keyword().starts_with(char::is_alphabetic) {
-            true if operator != "IN_LIST" && self.variable(&left.text).is_none() => return None,
-            _ => self.operand(left),
+        // A bare name is meant as a variable, even if we have not seen it set: on the left, and on
+        // the right of a constant or in the place of a number.
+        let is_unseen = |token: &Token| {
+            token.is_literal
+                && token.keyword().starts_with(char::is_alphabetic)
+                && self.variable(&token.text).is_none()
         };
+        let is_constant = left.is_literal && left.is_quoted;
+        let takes_word = operator == "MATCHES" || operator.starts_with("STR") && !is_constant;
+        if operator != "IN_LIST" && is_unseen(left) || !takes_word && is_unseen(right) {
+            return None;
+        }
+        let left = self.operand(left);
         if operator == "MATCHES" {
             return self.matches(&left, &right.text);
         }

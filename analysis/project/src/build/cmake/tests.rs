@@ -81,6 +81,8 @@ fn conditions() {
     check("USER_FLAG AND 0", "no");
     check("USER_FLAG OR on", "yes");
     check("CMAKE_BUILD_TYPE STREQUAL Debug", "both");
+    check("\"Debug\" STREQUAL CMAKE_BUILD_TYPE", "both");
+    check("17 LESS LLVM_VERSION_MAJOR", "both");
     check("TARGET docs", "both");
 }
 
