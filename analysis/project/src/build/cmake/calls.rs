@@ -126,7 +126,7 @@ impl<'db> Interpreter<'db> {
 
     fn cmake_language(&mut self, words: &[&str]) {
         match words {
-            ["CALL", "cmake_language", ..] => {}
+            ["CALL", name, ..] if name.eq_ignore_ascii_case("cmake_language") => {}
             ["CALL", name, rest @ ..] if is_known(name) => {
                 self.invoke(&name.to_ascii_lowercase(), rest);
             }
