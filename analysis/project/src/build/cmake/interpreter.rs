@@ -267,7 +267,14 @@ impl<'db> Interpreter<'db> {
 
     /// Each variable of a `foreach`, with its values.
     fn loop_columns(&mut self, words: &[&str]) -> Vec<(String, Vec<String>)> {
-        let mut list = |name: &str| Vec::from_iter(elements(&self.read(name)).map(String::from));
+        let mut list = |name: &str| {
+            if self.directory.is_abandoned {
+                return Vec::new();
+            }
+            let values = Vec::from_iter(elements(&self.read(name)).map(String::from));
+            self.charge(16 * values.len());
+            values
+        };
         let owned = |items: &[&str]| Vec::from_iter(items.iter().map(|it| it.to_string()));
         if let Some(at) = words.iter().position(|word| *word == "ZIP_LISTS") {
             let name = |index: usize| match &words[..at] {

@@ -271,6 +271,9 @@ fn evaluation_is_bounded() {
     let forever = "foreach(i RANGE 9999)\nforeach(j RANGE 9999)\nendforeach()\nendforeach()";
     assert!(show_list(forever).contains("too long"));
     assert!(show_list("macro(m)\nm()\nm()\nm()\nendmacro()\nm()").contains("too long"));
+    let squared = "set(l l)\nforeach(i RANGE 15)\nlist(APPEND l ${l})\nendforeach()
+                   foreach(x IN LISTS ${l})\nendforeach()";
+    assert!(show_list(squared).contains("too long"));
     assert!(show_list(&"if(1)\n".repeat(1_000)).contains("nested"));
     check_value("set(x a)\nforeach(i RANGE 20)\nset(x ${x}${x})\nendforeach()", "?");
     check_value("set(x a)\ninclude(CMakeLists.txt)\nadd_subdirectory(.)", "a");
