@@ -349,6 +349,8 @@ impl<'db> Interpreter<'db> {
     fn abandon(&mut self, reason: &str) {
         if !std::mem::replace(&mut self.directory.is_abandoned, true) {
             self.note(self.list_in(&self.directory.source), TextRange::default(), reason);
+            // The rest of the list may add folders, which those below it would inherit.
+            self.directory.include_dirs.push(UNKNOWN.to_owned());
         }
     }
 
