@@ -16,13 +16,16 @@ const ROOT: &str = "LLVM_TARGET_DEFINITIONS";
 const KEYWORDS: &[&str] = &[
     "APPEND",
     "BYPRODUCTS",
+    "CODEGEN",
     "COMMAND",
     "COMMAND_EXPAND_LISTS",
     "COMMENT",
     "DEPENDS",
+    "DEPENDS_EXPLICIT_ONLY",
     "DEPFILE",
     "IMPLICIT_DEPENDS",
     "JOB_POOL",
+    "JOB_SERVER_AWARE",
     "MAIN_DEPENDENCY",
     "OUTPUT",
     "SOURCES",
@@ -73,7 +76,6 @@ impl Interpreter<'_> {
                 ["OUTPUT" | "BYPRODUCTS", outputs @ ..] => {
                     outputs.iter().for_each(|output| self.add_output(output));
                 }
-
                 ["COMMAND", program, arguments @ ..] => self.program(program, arguments, &folder),
                 _ => {}
             }
