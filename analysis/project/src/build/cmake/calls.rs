@@ -105,7 +105,6 @@ impl<'db> Interpreter<'db> {
         for_each_call(list, &mut |call| {
             can_matter = can_matter
                 || call.name == "include"
-                || call.name == "file" && involves_tablegen(call)
                 || self.shapes_build(call)
                 || call.arguments.iter().any(|it| it.text == "PARENT_SCOPE" || it.text == "CACHE");
         });
@@ -164,7 +163,7 @@ impl<'db> Interpreter<'db> {
             "tablegen" | "add_subdirectory" | "include_directories" | "cmake_language" => {
                 return Effects { shapes_build: true, ..none };
             }
-            "add_custom_command" | "add_custom_target" | "configure_file" => {
+            "add_custom_command" | "add_custom_target" | "configure_file" | "file" => {
                 return Effects { makes_files: true, ..none };
             }
             _ => {}

@@ -83,6 +83,16 @@ impl<'db> Interpreter<'db> {
             ["WRITE" | "APPEND" | "TOUCH", path, ..]
             | ["GENERATE" | "CONFIGURE", "OUTPUT", path, ..]
             | ["COPY_FILE" | "CREATE_LINK", _, path, ..] => return self.add_output(path),
+            ["COPY", ref rest @ ..] => {
+                let folder = after(rest, "DESTINATION").unwrap_or(".");
+                for path in rest.iter().take_while(|it| **it != "DESTINATION") {
+                    self.add_output(&format!("{folder}/{}", split_path(path).1));
+                    if !self.charge(folder.len()) {
+                        break;
+                    }
+                }
+                return;
+            }
             _ => return,
         };
         self.assign(output, &or_unknown(text));

@@ -212,6 +212,13 @@ fn custom_commands() {
 }
 
 #[test]
+fn files_that_configuring_writes() {
+    let list = "function(write name)\nfile(WRITE ${CMAKE_BINARY_DIR}/${name} text)\nendfunction()
+                write(New.td)\nfile(COPY inc/C.td DESTINATION copies)";
+    assert_eq!(show_list(list), "writes New.td\nwrites copies/C.td\n");
+}
+
+#[test]
 fn subfolders_inherit_and_orphans_are_adopted() {
     let step = "set(LLVM_TARGET_DEFINITIONS A.td)\nown(-gen-a)";
     let files = [
