@@ -188,7 +188,8 @@ impl<'db> Interpreter<'db> {
             self.charge(0);
             let effects = self.effects_of(&call.name, depth + 1);
             let has = |keyword| call.arguments.iter().any(|it| it.text == keyword);
-            all.shapes_build |= effects.shapes_build;
+            all.shapes_build |= effects.shapes_build
+                || call.name == "set_property" && has("DIRECTORY") && has("INCLUDE_DIRECTORIES");
             all.makes_files |= effects.makes_files;
             all.has_results |= match call.name.as_str() {
                 "set" | "unset" => has("PARENT_SCOPE") || has("CACHE"),

@@ -219,6 +219,13 @@ fn files_that_configuring_writes() {
 }
 
 #[test]
+fn a_function_adds_folders_through_the_property() {
+    let list = "function(f)\nset_property(DIRECTORY APPEND PROPERTY INCLUDE_DIRECTORIES /p/inc)
+                endfunction()\nf()\ntablegen(LLVM a -gen-a)";
+    assert_eq!(show_list(list), "/p/A.td: gen-a -I/p -I/p/inc > a\n");
+}
+
+#[test]
 fn subfolders_inherit_and_orphans_are_adopted() {
     let step = "set(LLVM_TARGET_DEFINITIONS A.td)\nown(-gen-a)";
     let files = [
