@@ -68,11 +68,11 @@ fn as_configured(db: &dyn Db, folder: PathBuf, _key: ()) -> (Build, Vec<PathBuf>
     for (path, error) in &manifest.errors {
         build.notes.push(unreadable(path, TextRange::default(), &error.to_string()));
     }
-    // The relative ones are CMake's own output.
-    let sources = manifest.generator_inputs.into_iter().map(PathBuf::from);
-    let is_cmake = |path: &PathBuf| {
-        path.ends_with("CMakeLists.txt")
-            || path.extension() == Some("cmake".as_ref()) && !path.starts_with(&folder)
+    // The modules in the build folder are CMake's own output. An old CMake names sources from there.
+    let inputs = manifest.generator_inputs.into_iter().map(PathBuf::from);
+    let is_source = |path: &PathBuf| {
+        let is_outside = path.starts_with("..") || path.has_root() && !path.starts_with(&folder);
+        path.ends_with("CMakeLists.txt") || path.extension() == Some("cmake".as_ref()) && is_outside
     };
-    (build, sources.filter(|path| path.has_root()).filter(is_cmake).collect())
+    (build, inputs.filter(is_source).map(|path| folder.join(path)).collect())
 }

@@ -93,6 +93,16 @@ fn newer_cmake_files_make_commands_stale() {
 }
 
 #[test]
+fn relative_cmake_files_make_commands_stale() {
+    for path in ["/p/CMakeLists.txt", "/p/cmake/Add.cmake"] {
+        let mut tree = tree(&MANIFEST.replace(path, &path.replace("/p/", "../")));
+        assert!(read(&tree).contains("A.td: "));
+        tree.write(path, "");
+        assert!(!read(&tree).contains("A.td: "), "{path}");
+    }
+}
+
+#[test]
 fn root_with_a_stale_command_loses_all() {
     let mut tree = tree(&MANIFEST.replace("/p/c/B.td", r"/p/a\ é/A.td"));
     assert_eq!(read(&tree).matches("A.td: ").count(), 2);
