@@ -161,6 +161,23 @@ either()
     );
 }
 
+#[test]
+fn return_under_an_unknown_condition() {
+    check(
+        r#"
+def flags():
+    if FLAGS:
+        return ["-gen-a", "-DA"]
+    return ["-gen-a"]
+gentbl_cc_library(name = "a", td_file = "A.td", tbl_outs = {"a": flags()})
+"#,
+        &[],
+        expect![[r#"
+            /w/ops/A.td: ? -I/w -I/w/ops … > a
+        "#]],
+    );
+}
+
 const RULE: &str =
     "gentbl_cc_library(name = 'a', td_file = 'A.td', tbl_outs = {'a': ['-gen-a']})\n";
 

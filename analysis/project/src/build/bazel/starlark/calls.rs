@@ -65,7 +65,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         let has_unknown_names = named.iter().any(|(name, _)| *name == Value::Unknown);
         let (mut positional, mut scope) = (positional.into_iter(), Scope::default());
         // Defaults belong to the function's module.
-        let caller = std::mem::replace(&mut self.frame, Frame { module, scopes: Vec::new() });
+        let caller = std::mem::replace(&mut self.frame, Frame::new(module, Vec::new()));
         for (name, default) in &function.parameters {
             let key = Value::Str(name.clone());
             let given = named.iter().position(|it| it.0 == key).map(|index| named.remove(index).1);
@@ -83,7 +83,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         if let Some(name) = &function.more_named {
             scope.insert(name.clone(), self.heap.dict(named)?);
         }
-        match self.run(Frame { module, scopes: vec![scope] }, &function.body)? {
+        match self.run(Frame::new(module, vec![scope]), &function.body)? {
             Flow::Return(value) => Ok(value),
             _ => Ok(Value::None),
         }

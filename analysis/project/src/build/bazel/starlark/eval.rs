@@ -41,6 +41,14 @@ pub(super) struct Frame {
     pub(super) module: usize,
     /// That of the function, if any, and then those of comprehensions.
     pub(super) scopes: Vec<Scope>,
+    /// Whether a `return` was passed under an unknown condition.
+    may_have_returned: bool,
+}
+
+impl Frame {
+    pub(super) fn new(module: usize, scopes: Vec<Scope>) -> Frame {
+        Frame { module, scopes, may_have_returned: false }
+    }
 }
 
 #[derive(PartialEq)]
@@ -59,15 +67,15 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         }
         let index = self.modules.len();
         self.modules.push((origin, Scope::default()));
-        self.run(Frame { module: index, scopes: Vec::new() }, &module.statements)?;
+        self.run(Frame::new(index, Vec::new()), &module.statements)?;
         Ok(index)
     }
 
     pub(super) fn run(&mut self, frame: Frame, body: &'a [Statement]) -> Result<Flow> {
         let caller = std::mem::replace(&mut self.frame, frame);
         let flow = self.block(body)?;
-        self.frame = caller;
-        Ok(flow)
+        let frame = std::mem::replace(&mut self.frame, caller);
+        Ok(if frame.may_have_returned { Flow::Return(Value::Unknown) } else { flow })
     }
 
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -161,6 +169,10 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         Ok(match (first, second) {
             (first, second) if first == second => first,
             (Flow::Return(_), Flow::Return(_)) => Flow::Return(Value::Unknown),
+            (Flow::Return(_), _) | (_, Flow::Return(_)) => {
+                self.frame.may_have_returned = true;
+                Flow::Next
+            }
             _ => Flow::Next,
         })
     }
