@@ -112,7 +112,8 @@ impl Heap {
     }
 
     pub(super) fn position(&mut self, dict: usize, key: &Value) -> Result<Option<usize>> {
-        self.spend(1 + self.dicts[dict].len() / 8)?;
+        let key_bytes = if let Value::Str(text) = key { text.len() } else { 0 };
+        self.spend(1 + self.dicts[dict].len().saturating_mul(1 + key_bytes / 256) / 8)?;
         Ok(self.dicts[dict].iter().position(|entry| entry.0 == *key && *key != Value::Unknown))
     }
 

@@ -105,6 +105,7 @@ impl Heap {
 
     /// `template % values`
     fn interpolate(&mut self, template: &str, values: &Value) -> Result<Value> {
+        self.spend(template.len())?;
         let is_tuple = matches!(values, Value::List(_));
         let mut values =
             if is_tuple { self.items(values)? } else { vec![values.clone()] }.into_iter();
