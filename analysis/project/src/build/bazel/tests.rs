@@ -178,6 +178,23 @@ gentbl_cc_library(name = "a", td_file = "A.td", tbl_outs = {"a": flags()})
     );
 }
 
+#[test]
+fn list_that_grows_under_another_name() {
+    check(
+        r#"
+def add(flags):
+    flags += ["-DA"]
+flags = ["-gen-a"]
+add(flags)
+gentbl_cc_library(name = "a", td_file = "A.td", tbl_outs = {"a": flags})
+"#,
+        &[],
+        expect![[r#"
+            /w/ops/A.td: ? -I/w -I/w/ops … > a
+        "#]],
+    );
+}
+
 const RULE: &str =
     "gentbl_cc_library(name = 'a', td_file = 'A.td', tbl_outs = {'a': ['-gen-a']})\n";
 

@@ -113,6 +113,10 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
             Statement::Update { target, operator, value } => {
                 let (old, operand) = (self.expr(target)?, self.expr(value)?);
                 let value = self.heap.binary(*operator, &old, &operand)?;
+                // `+=` changes a list in place, so its other names no longer hold what we know.
+                if let Value::List(list) = old {
+                    self.heap.lists[list].push(Value::Unknown);
+                }
                 self.assign(target, value)?;
             }
             Statement::If(arms) => return self.branch(arms),
