@@ -94,6 +94,11 @@ impl NameIndex {
         let hits = hits.into_iter().filter(|(_, file, _)| {
             *is_current.entry(Arc::as_ptr(file)).or_insert_with(|| file.is_current(db))
         });
+        // Roots that find different names in a file still share most, which must not use up `limit`.
+        let mut seen = FxHashSet::default();
+        let hits = hits.filter(|&(_, file, entry)| {
+            seen.insert((file.path.as_path(), file.name(entry), entry.range))
+        });
         hits.take(limit).map(|(rank, file, entry)| (rank, file.target(entry))).collect()
     }
 
