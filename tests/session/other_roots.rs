@@ -54,6 +54,16 @@ fn other_root_follows_and_clears() {
 }
 
 #[test]
+fn mended_error_goes_before_a_save() {
+    let mut client = start(0, json!({}));
+    client.configure(json!({"backendChecks": "onSave"}));
+    client.open_with("Common.td", &COMMON.replace("ADD", "MUL"));
+    client.expect_push("Uses.td", &["0:11 unknown-name"]);
+    client.edit("Common.td", (1, 4), (1, 7), "ADD");
+    client.expect_push("Uses.td", &[]);
+}
+
+#[test]
 fn error_of_both_roots_is_shown_once_and_goes_at_once() {
     let mut client = start(0, pulling());
     client.open_with("Common.td", &format!("def A : Late;\ndef Taken;\n{COMMON}"));

@@ -37,24 +37,28 @@ impl OtherRoots {
 pub(super) fn check(snapshot: Snapshot, in_use: &[Root], is_full: bool) -> Cancellable<Findings> {
     let analysis = &snapshot.analysis;
     let (mut documents, mut by_root) = (Vec::new(), BTreeMap::new());
-    for path in snapshot.documents.keys() {
-        if !is_full && analysis.backend_checks(path)? == BackendChecks::OnSave {
+    for (path, document) in snapshot.documents.iter() {
+        // Between saves nothing new is shown, but a mended error must go.
+        let awaits_save = !is_full && analysis.backend_checks(path)? == BackendChecks::OnSave;
+        if awaits_save && document.in_other_roots.is_empty() {
             continue;
         }
+        let shown: Option<HashSet<_>> =
+            awaits_save.then(|| document.in_other_roots.iter().map(key).collect());
         let roots = analysis.other_roots(path, in_use)?;
         for root in roots.iter().filter(|root| in_use.contains(root)) {
             by_root.insert(root.clone(), analysis.check_root(root, Family::ALL)?);
         }
         let own = if roots.is_empty() { vec![] } else { analysis.check_file(path, Family::ALL)? };
-        documents.push((path.clone(), own, roots));
+        documents.push((path.clone(), own, roots, shown));
     }
     let apart = analysis.scratch();
     drop(snapshot);
 
     let mut findings = Findings::new();
-    for (path, own, roots) in documents {
+    for (path, own, roots, shown) in documents {
         let mut seen = HashSet::<_>::from_iter(own.iter().map(key));
-        let mut found = Vec::new();
+        let mut found: Vec<Diagnostic> = Vec::new();
         for root in roots {
             if !by_root.contains_key(&root) {
                 by_root.insert(root.clone(), apart.scratch().check_root(&root, Family::ALL)?);
@@ -63,6 +67,9 @@ pub(super) fn check(snapshot: Snapshot, in_use: &[Root], is_full: bool) -> Cance
             let is_used = in_use.contains(&root);
             let new = by_root[&root].iter().filter(|it| !is_used || it.location.path == path);
             found.extend(new.filter(|it| seen.insert(key(it))).map(|it| naming(&root, it)));
+        }
+        if let Some(shown) = shown {
+            found.retain(|it| shown.contains(&key(it)));
         }
         findings.insert(path, found);
     }
