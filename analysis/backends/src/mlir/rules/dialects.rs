@@ -33,7 +33,7 @@ fn unnamed_attribute(dialect: Record<'_>) -> Option<Finding> {
 /// A step that sees several dialects must name one.
 pub(super) fn unselected(dialects: &Dialects<'_>) -> Vec<Finding> {
     let (config, records) = (dialects.cx.config, dialects.cx.records);
-    if !config.knows_all_steps || !records.is_complete() {
+    if !config.knows_all_steps {
         return Vec::new();
     }
     let in_order = |class| {
@@ -57,7 +57,7 @@ pub(super) fn unselected(dialects: &Dialects<'_>) -> Vec<Finding> {
         let other = members.iter().find(|it| dialect(it) != dialect(last))?;
         Some(ambiguous(step, kind.option, *last, *other))
     });
-    of_dialects.into_iter().chain(of_definitions).collect()
+    of_dialects.into_iter().chain(of_definitions).filter(|_| records.is_complete()).collect()
 }
 
 fn ambiguous(step: &Step, option: StepOption, own: Record<'_>, other: Record<'_>) -> Finding {

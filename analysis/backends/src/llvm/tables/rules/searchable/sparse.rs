@@ -25,13 +25,14 @@ pub(super) fn check<'w>(
     let is_sparse = table.get(DisallowSparseTable) == Some(false)
         && table.get(PrimaryKeyReturnRange) != Some(true)
         && columns.iter().any(is_narrow_key)
-        && records.is_complete()
         && !records.derived_unordered(td::SearchIndex).iter().any(may_index);
     if !is_sparse {
         return Ok(());
     }
     let key = |entry: Record<'w>| entry.value(name)?.as_int();
-    let Some((first, second)) = repeats(entries.records.iter().copied(), key).next() else {
+    let repeat = repeats(entries.records.iter().copied(), key).next();
+    // An error may have hidden a `SearchIndex`.
+    let Some((first, second)) = repeat.filter(|_| records.is_complete()) else {
         return Ok(());
     };
     let message = format!(
