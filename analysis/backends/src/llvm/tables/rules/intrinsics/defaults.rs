@@ -1,6 +1,7 @@
 //! The default values of an intrinsic's immediate parameters.
 
 use records::{Finding, Record, Value};
+use rustc_hash::FxHashSet;
 
 use crate::llvm::tables::TableCode::*;
 use crate::td::Intrinsic::{IntrProperties, ParamTypes};
@@ -10,19 +11,22 @@ pub(super) fn check(intrinsic: Record<'_>, is_overloaded: bool) -> Checked<()> {
     let properties = intrinsic.records(IntrProperties).enumerate();
     let defaults: Vec<_> =
         properties.filter_map(|(index, property)| Some((index, default_of(property)?))).collect();
-    for (nth, &(index, (parameter, value))) in defaults.iter().enumerate() {
-        let has_default = |among: &[(usize, (usize, i64))], wanted| {
-            among.iter().any(|&(_, (parameter, _))| parameter == wanted)
-        };
-        let mut rest = intrinsic.records(ParamTypes).skip(parameter);
-        let problem = match rest.next().map(integer_width) {
+    if defaults.is_empty() {
+        return Ok(());
+    }
+    let types: Vec<_> = intrinsic.records(ParamTypes).collect();
+    let defaulted: FxHashSet<_> = defaults.iter().map(|&(_, (parameter, _))| parameter).collect();
+    let mut seen = FxHashSet::default();
+    for (index, (parameter, value)) in defaults {
+        let is_repeated = !seen.insert(parameter);
+        let problem = match types.get(parameter).copied().map(integer_width) {
             _ if is_overloaded => "is not allowed, as the intrinsic is overloaded".to_owned(),
             _ if value < 0 => "is negative; give its bits as an unsigned number".to_owned(),
-            _ if has_default(&defaults[..nth], parameter) => "is its second".to_owned(),
+            _ if is_repeated => "is its second".to_owned(),
             None => continue,
             Some(None) => "needs a parameter that is an integer".to_owned(),
             Some(Some(width @ 0..64)) if value >> width != 0 => format!("does not fit `i{width}`"),
-            _ if rest.next().is_some() && !has_default(&defaults, parameter + 1) => {
+            _ if parameter + 1 < types.len() && !defaulted.contains(&(parameter + 1)) => {
                 "needs one for each later parameter too".to_owned()
             }
             _ => continue,
