@@ -158,8 +158,11 @@ mod unix {
 
     #[test]
     fn retargeted_symlink_is_followed() {
-        let files =
-            [("A.td", "include \"now/B.td\"\ndef A : B;"), ("1/B.td", "class B;"), ("2/B.td", "")];
+        let files = [
+            ("A.td", "include \"now/B.td\"\ndef A : B; class Own;"),
+            ("1/B.td", "class B;"),
+            ("2/B.td", ""),
+        ];
         let mut client = Client::start(&files, watching());
         symlink("1", client.path("now")).unwrap();
         client.open("A.td");

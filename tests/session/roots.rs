@@ -39,7 +39,7 @@ fn orphan_fragment_has_no_root() {
 
 #[test]
 fn each_workspace_folder_has_its_own_settings() {
-    let text = "include \"Base.td\"\n#ifdef M\n}\n#endif\ndef A : Base;\n";
+    let text = "include \"Base.td\"\n#ifdef M\n}\n#endif\ndef A : Base;\nclass Own;\n";
     let files = [
         ("one/A.td", text),
         ("one/headers/Base.td", "class Base;"),

@@ -56,7 +56,8 @@ impl Analysis {
         })
     }
 
-    /// The roots that [`Analysis::check_all`] would check, in order of path.
+    /// The roots that [`Analysis::check_all`] would check, and those that it cannot, in order of
+    /// path.
     pub fn list_roots(
         &self,
         paths: &[PathBuf],
@@ -65,7 +66,8 @@ impl Analysis {
             let survey = survey(db, &[], paths);
             let (_, coverage) = visit_roots(db, &survey, &|_, _| {}, |_, _| ());
             let with_facts = |root: &Root| (root.clone(), project::build_facts(db, root));
-            (survey.roots.keys().map(with_facts).collect(), coverage)
+            let roots = BTreeSet::from_iter(survey.roots.keys().chain(&survey.blocked_roots));
+            (roots.into_iter().map(with_facts).collect(), coverage)
         })
     }
 }
@@ -113,8 +115,11 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
     let (checked, unread): (Vec<_>, Vec<_>) =
         files.partition(|&it| read.contains(it.path(db)) || project::is_project_file(db, it));
     let unread = unread.into_iter().map(|it| (it.path(db).into(), why_unchecked(db, it).message));
-    let reason = "it is an input of a test suite, which no build compiles";
-    let skipped = survey.skipped.iter().map(|path| (path.clone(), reason.to_owned()));
+    let reason = |path: &Path| match db.file(path).readable(db) {
+        true => "it is an input of a test suite, which no build compiles",
+        false => "it cannot be read",
+    };
+    let skipped = survey.skipped.iter().map(|path| (path.clone(), reason(path).to_owned()));
     Coverage { checked: checked.len(), unchecked: unread.chain(skipped).collect() }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use records::wording::nearest;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{self, *};
@@ -11,80 +12,85 @@ use crate::db::{Db, File};
 use crate::include_graph::inferred_closure;
 use crate::parsing::includes;
 
-/// More unknown names than this are no slips of the hand, however much else the file defines.
-const MAX_SLIPS: usize = 10;
+/// More unknown names than this are no typing mistakes, however much else the file defines.
+const MAX_MISTAKES: usize = 10;
 
 /// If `file` relies on what an includer would define, the first such name.
 ///
 /// Typing alone never makes a fragment: the saved text has to be one too.
 pub(crate) fn borrowed_name(db: &dyn Db, file: File) -> Option<&(String, TextRange)> {
-    let was_whole = file.saved_text(db).is_some() && borrowed(db, file, Version::Saved).is_none();
-    if was_whole { None } else { borrowed(db, file, Version::Current).as_ref() }
+    let was_whole = file.saved_text(db).is_some() && borrowed(db, file, Revision::Saved).is_none();
+    if was_whole { None } else { borrowed(db, file, Revision::Current).as_ref() }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Version {
+enum Revision {
     Saved,
     Current,
 }
 
-fn text(db: &dyn Db, file: File, version: Version) -> &str {
-    match (version, file.saved_text(db)) {
-        (Version::Saved, Some(saved)) => saved,
+fn text(db: &dyn Db, file: File, revision: Revision) -> &str {
+    match (revision, file.saved_text(db)) {
+        (Revision::Saved, Some(saved)) => saved,
         _ => file.text(db),
     }
 }
 
 #[salsa::tracked]
-fn borrowed(db: &dyn Db, file: File, version: Version) -> Option<(String, TextRange)> {
+fn borrowed(db: &dyn Db, file: File, revision: Revision) -> Option<(String, TextRange)> {
     let closure = inferred_closure(db, file);
-    if !closure.missing.is_empty() || version == Version::Saved && has_lost_include(db, file) {
+    if !closure.missing.is_empty() || revision == Revision::Saved && has_lost_include(db, file) {
         return None;
     }
-    let tree = syntax::parse(text(db, file, version), &ExternalMacros::default()).syntax();
+    let tree = syntax::parse(text(db, file, revision), &ExternalMacros::default()).syntax();
     let tokens = tree.descendants_with_tokens().filter_map(|it| it.into_token());
     let names =
         Vec::from_iter(tokens.filter(|it| it.kind() == Identifier).map(|it| (role(&it), it)));
-    let with = |wanted: Role| -> FxHashSet<&str> {
+    let with = |wanted: NameUse| -> FxHashSet<&str> {
         names.iter().filter(|(role, _)| *role == wanted).map(|(_, name)| name.text()).collect()
     };
-    let (declared, stems) = (with(Role::Other), with(Role::Stem));
-    let own_classes = classes(db, file, version);
-    let all_classes = closure.files.iter().flat_map(|&it| classes(db, it, version));
+    let (declared, stems) = (with(NameUse::Other), with(NameUse::Stem));
+    let own_classes = classes(db, file, revision);
+    let all_classes = closure.files.iter().flat_map(|&it| classes(db, it, revision));
     let all_classes = FxHashSet::from_iter(all_classes.map(String::as_str));
 
     let lengths: FxHashSet<usize> = stems.iter().map(|stem| stem.len()).collect();
     let has_stem = |name: &str| {
         lengths.iter().filter_map(|&end| name.get(..end)).any(|start| stems.contains(start))
     };
-    let is_unknown = |(role, name): &&(Role, SyntaxToken)| match role {
-        Role::Class => !all_classes.contains(name.text()),
+    let is_unknown = |(role, name): &&(NameUse, SyntaxToken)| match role {
+        NameUse::Class => !all_classes.contains(name.text()),
         // Only evaluation tells all the records that an include defines.
-        Role::Value => {
+        NameUse::Value => {
             closure.files.len() == 1 && !declared.contains(name.text()) && !has_stem(name.text())
         }
-        Role::Stem | Role::Other => false,
+        NameUse::Stem | NameUse::Other => false,
     };
     let unknown = Vec::from_iter(names.iter().filter(is_unknown).map(|(_, name)| name));
     let count = FxHashSet::from_iter(unknown.iter().map(|name| name.text())).len();
 
-    let mut named = with(Role::Class);
+    let mut named = with(NameUse::Class);
     named.extend(own_classes.iter().map(String::as_str));
-    let lacking = named.difference(&all_classes).count();
+    let is_misspelt = |name: &str| !nearest(name, all_classes.iter().copied()).is_empty();
+    let lacking = named
+        .difference(&all_classes)
+        .take(MAX_MISTAKES + 1)
+        .filter(|name| !is_misspelt(name))
+        .count();
     let has_most = 2 * lacking < named.len() + usize::from(!own_classes.is_empty());
-    let first = unknown.first().filter(|_| count > MAX_SLIPS || lacking > 0 && !has_most)?;
+    let first = unknown.first().filter(|_| count > MAX_MISTAKES || lacking > 0 && !has_most)?;
     Some((first.text().to_owned(), first.text_range()))
 }
 
 /// The closure is that of the current text, so it may lack what the saved text reads.
 fn has_lost_include(db: &dyn Db, file: File) -> bool {
     let current: FxHashSet<&String> = includes(db, file).iter().collect();
-    let saved = syntax::include_paths(text(db, file, Version::Saved));
+    let saved = syntax::include_paths(text(db, file, Revision::Saved));
     saved.iter().any(|path| !current.contains(path))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum NameUse {
     /// A use of a class or multiclass.
     Class,
     Value,
@@ -94,28 +100,28 @@ enum Role {
     Other,
 }
 
-fn role(name: &SyntaxToken) -> Role {
+fn role(name: &SyntaxToken) -> NameUse {
     let kinds: Vec<SyntaxKind> = name.parent_ancestors().take(2).map(|it| it.kind()).collect();
     match kinds[..] {
-        [ClassRef, ..] => Role::Class,
-        [NameRef, Defm | Paste] => Role::Stem,
-        [NameRef, Def | Operation | NamedArgument] => Role::Other,
-        [NameRef, ..] if name.text() != "NAME" => Role::Value,
-        _ => Role::Other,
+        [ClassRef, ..] => NameUse::Class,
+        [NameRef, Defm | Paste] => NameUse::Stem,
+        [NameRef, Def | Operation | NamedArgument] => NameUse::Other,
+        [NameRef, ..] if name.text() != "NAME" => NameUse::Value,
+        _ => NameUse::Other,
     }
 }
 
 /// The classes and multiclasses that a file defines, under any macros.
 #[salsa::tracked]
-fn classes(db: &dyn Db, file: File, version: Version) -> Vec<String> {
+fn classes(db: &dyn Db, file: File, revision: Revision) -> Vec<String> {
     static HEAD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)class\s+(\w+)\s*(?:[<:{;]|/[/*])").expect("a valid regex")
     });
-    HEAD.captures_iter(text(db, file, version)).map(|head| head[1].to_owned()).collect()
+    HEAD.captures_iter(text(db, file, revision)).map(|head| head[1].to_owned()).collect()
 }
 
 /// Whether `file` or what it includes defines the class `name`.
 pub(crate) fn can_see_class(db: &dyn Db, file: File, name: &str) -> bool {
     let mut files = inferred_closure(db, file).files.iter();
-    files.any(|&it| classes(db, it, Version::Saved).iter().any(|class| class == name))
+    files.any(|&it| classes(db, it, Revision::Saved).iter().any(|class| class == name))
 }

@@ -51,6 +51,12 @@ pub(crate) fn all_roots(db: &dyn Db, file: File) -> Vec<&Root> {
     known.into_iter().map(|it| &it.root).collect()
 }
 
+/// The roots of the build that are `file` itself, and that lack an include which the build has.
+pub(crate) fn blocked_roots(db: &dyn Db, file: File) -> impl Iterator<Item = &Root> {
+    let own = known_readers(db, file).into_iter().filter(move |it| it.closure.root == file);
+    own.filter(|it| it.unavailable_include(db).is_some()).map(|it| &it.root)
+}
+
 /// Whether a root of the settings or of the build reads `file`.
 pub(crate) fn is_built(db: &dyn Db, file: File) -> bool {
     !known_readers(db, file).is_empty()

@@ -8,17 +8,19 @@ use rustc_hash::FxHashMap;
 use crate::db::{Db, File};
 use crate::layout::{files_with_suites, is_in_test_suite};
 use crate::root::Root;
-use crate::root_selection::{all_roots, is_built};
+use crate::root_selection::{all_roots, blocked_roots, is_built};
 
 /// Each file is in `checked`, `rootless` or `skipped`.
 #[derive(Debug, Default)]
 pub struct Survey {
     /// The roots to check, each with the surveyed files that it is there for.
     pub roots: BTreeMap<Root, Vec<File>>,
+    /// Roots of the build that cannot be checked, such as for an include that it has yet to write.
+    pub blocked_roots: Vec<Root>,
     pub checked: Vec<File>,
     /// [`no_root_note`](crate::no_root_note) says why, except of a project file.
     pub rootless: Vec<File>,
-    /// Left out on purpose: the inputs of a test suite, which no build compiles.
+    /// Files that cannot be read, and the inputs of a test suite that no build compiles.
     pub skipped: Vec<PathBuf>,
 }
 
@@ -39,6 +41,7 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     let mut files_by_root: FxHashMap<&Root, Vec<File>> = FxHashMap::default();
     for file in files {
         let roots = all_roots(db, file);
+        survey.blocked_roots.extend(blocked_roots(db, file).cloned());
         if roots.is_empty() { &mut survey.rootless } else { &mut survey.checked }.push(file);
         for root in roots {
             files_by_root.entry(root).or_default().push(file);
@@ -53,7 +56,7 @@ pub fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
     partition(db, path).0
 }
 
-/// The files to check, and the inputs of test suites.
+/// The files to check, and those to skip.
 fn partition(db: &dyn Db, path: &Path) -> (Vec<File>, Vec<File>) {
     if !db.file_system().is_folder(path) {
         return (vec![db.file(path)], Vec::new());
@@ -65,6 +68,8 @@ fn partition(db: &dyn Db, path: &Path) -> (Vec<File>, Vec<File>) {
         if file.readable(db) {
             let is_skipped = is_in_test_suite(db, &folder, path) && !is_built(db, file);
             if is_skipped { &mut skipped } else { &mut wanted }.push(file);
+        } else if !db.file_system().is_folder(path) {
+            skipped.push(file);
         }
     }
     (wanted, skipped)

@@ -19,6 +19,11 @@ fn file_that_defines_most_classes_has_a_root() {
 }
 
 #[test]
+fn misspelt_class_makes_no_fragment() {
+    assert!(has_root("include \"Base.td\"\ndef A : Bass;"));
+}
+
+#[test]
 fn many_unknown_records_make_a_fragment_unless_a_defm_may_define_them() {
     let names = Vec::from_iter((0..11).map(|number| format!("ADD{number}"))).join(", ");
     let uses = format!("class Op;\ndef All {{ list<Op> Ops = [{names}]; }}\n");
