@@ -78,7 +78,8 @@ impl Candidate {
         let folder = Path::new(path).parent().filter(|it| !it.as_os_str().is_empty());
         if !folder
             .is_some_and(|it| include_dirs.iter().any(|dir| file_system.is_folder(&dir.join(it))))
-            && let Some(empty) = include_dirs.iter().find_map(|dir| empty_folder_above(db, dir))
+            && let Some(empty) =
+                include_dirs.iter().find_map(|dir| file_system.empty_folder_above(dir))
         {
             let name = empty.file_name().unwrap_or_default().display();
             return Some(format!("`{path}` may be in `{name}`, which is not checked out"));
@@ -91,13 +92,6 @@ impl Candidate {
         (self.closure.infers && !is_known)
             .then(|| format!("no known include folder holds the project of `{path}`"))
     }
-}
-
-/// Git leaves an empty folder for a submodule that is not checked out.
-fn empty_folder_above<'a>(db: &dyn Db, absent: &'a Path) -> Option<&'a Path> {
-    let file_system = tracked_file_system(db);
-    let nearest = absent.ancestors().find(|folder| file_system.is_folder(folder))?;
-    (nearest != absent && file_system.list(nearest).next().is_none()).then_some(nearest)
 }
 
 /// One for each set of macros and of included files that `build` compiles `file` with.

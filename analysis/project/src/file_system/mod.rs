@@ -67,6 +67,12 @@ impl dyn FileSystem + '_ {
         self.list(folder).filter(|path| self.is_folder(path)).collect()
     }
 
+    /// Git leaves an empty folder for a submodule that is not checked out.
+    pub(crate) fn empty_folder_above<'a>(&self, absent: &'a Path) -> Option<&'a Path> {
+        let nearest = absent.ancestors().find(|folder| self.is_folder(folder))?;
+        (nearest != absent && self.list(nearest).next().is_none()).then_some(nearest)
+    }
+
     /// Keeps the first spelling of each path.
     pub(crate) fn distinct(&self, paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut seen = FxHashSet::default();

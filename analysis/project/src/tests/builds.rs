@@ -58,10 +58,11 @@ fn every_root_of_a_file_also_from_another_folder() {
 fn ninja_wins_for_the_roots_that_it_holds() {
     let ninja =
         "rule run\n  command = llvm-tblgen -gen-real $in -o $out\nbuild Out.inc: run /src/A.td\n";
+    let lists = compile("A.td", "-gen-a") + &compile("B.td", "-gen-b");
     let mut tree = Tree::new(&[
         ("/src/.git", ""),
         ("/src/build/build.ninja", ninja),
-        ("/src/CMakeLists.txt", &(compile("A.td", "-gen-a") + &compile("B.td", "-gen-b"))),
+        ("/src/CMakeLists.txt", &(lists + "if(WITH_OFF)\nadd_subdirectory(off)\nendif()\n")),
         ("/src/A.td", ""),
         ("/src/B.td", ""),
     ]);

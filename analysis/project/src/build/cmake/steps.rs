@@ -162,8 +162,14 @@ impl Interpreter<'_> {
             match self.real_folder(&dir) {
                 Some(real) if command.include_dirs.contains(&real) => {}
                 Some(real) => command.include_dirs.push(real),
-                // It may lie in a submodule that is not checked out.
-                None => command.knows_all_dirs &= dir.starts_with(BUILD_FOLDER),
+                None => {
+                    command.knows_all_dirs &= dir.starts_with(BUILD_FOLDER);
+                    // A folder in a submodule that is not checked out explains a missing include.
+                    let path = Path::new(&dir);
+                    if is_source(&dir) && self.file_system().empty_folder_above(path).is_some() {
+                        command.include_dirs.push(dir.into());
+                    }
+                }
             }
         }
         self.directory.commands.push(command);
