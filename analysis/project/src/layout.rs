@@ -79,6 +79,16 @@ pub(crate) fn files_with_suites(db: &dyn Db, folder: PathBuf, _key: ()) -> Vec<P
     td_files(db, tracked_file_system(db).walk(&folder, usize::MAX, OTHER_TREES))
 }
 
+/// The folders below `top` whose Bazel package names a root, wherever that lies.
+#[salsa::tracked]
+pub(crate) fn packages_with_roots(db: &dyn Db, top: PathBuf, _key: ()) -> Vec<PathBuf> {
+    let entries = tracked_file_system(db).walk(&top, usize::MAX, OTHER_TREES).take(MAX_ENTRIES);
+    let entries = entries.inspect(|_| db.unwind_if_revision_cancelled());
+    let packages = entries.filter(|it| it.ends_with("BUILD") || it.ends_with("BUILD.bazel"));
+    let packages = packages.filter(|it| db.file(it).text(db).contains(".td"));
+    packages.filter_map(|it| Some(it.parent()?.to_owned())).collect()
+}
+
 fn td_files(db: &dyn Db, entries: Paths<'_>) -> Vec<PathBuf> {
     let entries = entries.take(MAX_ENTRIES).inspect(|_| db.unwind_if_revision_cancelled());
     let mut files: Vec<_> = entries.filter(|it| it.extension() == Some("td".as_ref())).collect();

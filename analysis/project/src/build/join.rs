@@ -155,12 +155,13 @@ pub fn build_notes(db: &dyn Db, files: impl IntoIterator<Item = File>) -> Vec<Di
     records::merged(notes.filter(matters).collect())
 }
 
-/// The folders that lead to `toward`, or else to any `.td` file.
+/// The folders that lead to `toward`, or else to any `.td` file or package that names one.
 fn bazel_packages<'a>(db: &'a dyn Db, top: &Path, toward: Option<&'a Path>) -> BTreeSet<&'a Path> {
     let ends = match toward {
         Some(folder) => vec![folder],
         None => (layout::files_with_suites(db, top.to_owned(), ()).iter())
             .filter_map(|file| file.parent())
+            .chain(layout::packages_with_roots(db, top.to_owned(), ()).iter().map(PathBuf::as_path))
             .collect(),
     };
     ends.into_iter().flat_map(Path::ancestors).filter(|folder| folder.starts_with(top)).collect()

@@ -76,6 +76,19 @@ fn ninja_wins_for_the_roots_that_it_holds() {
 }
 
 #[test]
+fn bazel_package_compiles_a_root_of_another_folder() {
+    let rule = r#"gentbl_cc_library(name = "a", td_file = "//lib:A.td", tbl_outs = {"A.inc": ["-gen-a"]})"#;
+    let tree = Tree::new(&[
+        ("/src/.git", ""),
+        ("/src/MODULE.bazel", ""),
+        ("/src/tools/BUILD", rule),
+        ("/src/lib/A.td", ""),
+    ]);
+    let found = survey(&tree.1, &["/src/lib".into()]);
+    assert_eq!(Vec::from_iter(found.roots.keys().map(describe)), ["bazel A.td gen-a"]);
+}
+
+#[test]
 fn test_suite_is_skipped_except_for_what_is_built() {
     let tree = Tree::new(&[
         ("src/lit.cfg", ""),

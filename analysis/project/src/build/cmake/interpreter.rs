@@ -218,7 +218,8 @@ impl<'db> Interpreter<'db> {
             }
             earlier = earlier.max(truth);
         }
-        self.scopes.merge(arms);
+        let lost = self.scopes.merge(arms);
+        self.directory.has_unknown_steps |= lost.iter().any(|value| value.contains("-gen-"));
         let common = flows.first().filter(|first| flows.iter().all(|flow| flow == *first));
         common.copied().filter(|_| earlier == Truth::Always).unwrap_or(Flow::Next)
     }

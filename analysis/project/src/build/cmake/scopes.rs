@@ -80,7 +80,8 @@ impl Scopes {
 
     /// Takes in what the arms of one condition have set. The first known value wins, and the
     /// next is its alternative. An arm that the defaults skip can only extend a value.
-    pub(super) fn merge(&mut self, mut arms: Vec<Arm>) {
+    /// Returns the values that are neither.
+    pub(super) fn merge(&mut self, mut arms: Vec<Arm>) -> Vec<Rc<str>> {
         arms.sort_by_key(|arm| arm.is_unlikely);
         let mut candidates: FxHashMap<SmolStr, Vec<Variable>> = FxHashMap::default();
         for Arm { variables, is_unlikely } in arms {
@@ -92,13 +93,19 @@ impl Scopes {
                 candidates.entry(name).or_default().extend(old.cloned().into_iter().chain([new]));
             }
         }
+        let mut lost = Vec::new();
         for (name, mut values) in candidates {
             values.sort_by_key(|it| (it.text.is_none(), !is_known(it.as_str())));
+            let texts = values.iter().flat_map(|it| it.text.iter().chain(&it.alternative));
+            let texts = Vec::from_iter(texts.cloned());
             let first = values.remove(0);
             let other = values.into_iter().find(|it| it.text != first.text);
             let alternative = other.and_then(|it| it.text).or(first.alternative);
+            let kept = [first.text.as_ref(), alternative.as_ref()];
+            lost.extend(texts.into_iter().filter(|text| !kept.contains(&Some(text))));
             self.set(&name, Variable { text: first.text, is_assumed: true, alternative });
         }
+        lost
     }
 }
 

@@ -131,6 +131,19 @@ tablegen(LLVM never -gen-never)
 }
 
 #[test]
+fn third_choice_of_a_generator_is_an_unknown_step() {
+    check(
+        "if(A)\nset(x -gen-a)\nelseif(B)\nset(x -gen-b)\nelse()\nset(x -gen-c)\nendif()\n\
+         tablegen(LLVM out ${x})",
+        expect![[r#"
+            /p/A.td: gen-a -I/p > out
+            /p/A.td: gen-b -I/p > out
+            /p/A.td: ? -I/p
+        "#]],
+    );
+}
+
+#[test]
 fn unknown_is_not_absent() {
     check(
         r#"
