@@ -96,7 +96,8 @@ impl<'db> Interpreter<'db> {
 
     fn shapes_build(&mut self, call: &Call) -> bool {
         let effects = self.effects_of(&call.name, 0);
-        effects.shapes_build || effects.makes_files && involves_tablegen(call)
+        effects.shapes_build
+            || (effects.makes_files || effects.calls_file) && involves_tablegen(call)
     }
 
     /// Most lists only name the sources of a library.
@@ -105,6 +106,7 @@ impl<'db> Interpreter<'db> {
         for_each_call(list, &mut |call| {
             can_matter = can_matter
                 || call.name == "include"
+                || call.name == "file" && involves_tablegen(call)
                 || self.shapes_build(call)
                 || call.arguments.iter().any(|it| it.text == "PARENT_SCOPE" || it.text == "CACHE");
         });
@@ -163,7 +165,7 @@ impl<'db> Interpreter<'db> {
             "tablegen" | "add_subdirectory" | "include_directories" | "cmake_language" => {
                 return Effects { shapes_build: true, ..none };
             }
-            "add_custom_command" | "add_custom_target" | "configure_file" | "file" => {
+            "add_custom_command" | "add_custom_target" | "configure_file" => {
                 return Effects { makes_files: true, ..none };
             }
             _ => {}
@@ -191,6 +193,7 @@ impl<'db> Interpreter<'db> {
             all.shapes_build |= effects.shapes_build
                 || call.name == "set_property" && has("DIRECTORY") && has("INCLUDE_DIRECTORIES");
             all.makes_files |= effects.makes_files;
+            all.calls_file |= call.name == "file";
             all.has_results |= match call.name.as_str() {
                 "set" | "unset" => has("PARENT_SCOPE") || has("CACHE"),
                 "return" => has("PROPAGATE"),

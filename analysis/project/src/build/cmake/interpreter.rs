@@ -86,6 +86,8 @@ pub(super) struct Effects {
     pub(super) shapes_build: bool,
     /// It runs a program or writes a file, which matters if TableGen is involved.
     pub(super) makes_files: bool,
+    /// Its own body calls `file`. Callers do not inherit this, or most functions would have to run.
+    pub(super) calls_file: bool,
     /// It sets variables for its caller.
     pub(super) has_results: bool,
 }
