@@ -165,10 +165,10 @@ fn installed_headers_are_guessed_and_those_of_a_submodule_are_not() {
 
 #[test]
 fn build_of_another_project_supplies_no_headers() {
-    let entry = "--- !FileInfo:\n  filepath: /work/other/Ops.td\n  includes: /sdk\n";
+    let entry = "--- !FileInfo:\n  filepath: /projects/other/Ops.td\n  includes: /sdk\n";
     let tree = Tree::new(&[
         ("Ops.td", "include \"mlir/IR/OpBase.td\"\n"),
-        ("/work/other-build/tablegen_compile_commands.yml", entry),
+        ("/projects/other-build/tablegen_compile_commands.yml", entry),
         ("/sdk/mlir/IR/OpBase.td", ""),
     ]);
     assert_eq!(tree.check("Ops.td"), ["Ops.td no-root"]);

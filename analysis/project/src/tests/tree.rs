@@ -7,7 +7,7 @@ use crate::{
     Database, Db, MemoryFileSystem, Root, Settings, files_at, load, no_root_note, root_of,
 };
 
-pub(super) const TOP: &str = "/work/a checkout é";
+pub(super) const TOP: &str = "/projects/a checkout é";
 
 pub(super) fn path(name: &str) -> PathBuf {
     Path::new(TOP).join(name)
