@@ -1,8 +1,9 @@
 //! How a root is built, which decides the rules that apply to it.
 
-use records::{Record, RecordId, Records};
+use records::{RecordId, Records};
 
 use crate::generator::Generator;
+use crate::implied::Evidence;
 use crate::release::{Release, Version};
 use crate::schema::td;
 use crate::step::Step;
@@ -39,7 +40,8 @@ impl Config {
         if !build.knows_all_steps {
             let is_listed = |generator| build.steps.iter().any(|step| step.runs(generator));
             let unlisted = Generator::ALL.iter().copied().filter(|&it| !is_listed(it));
-            steps.extend(unlisted.filter(|&it| is_implied(it, records, target)).map(Step::from));
+            let evidence = Evidence::new(records, target);
+            steps.extend(unlisted.filter(|&it| evidence.implies(it)).map(Step::from));
         }
         let generators: Vec<_> = steps.iter().filter_map(Step::generator).collect();
         let is_read =
@@ -61,6 +63,10 @@ impl Config {
         self.parts.contains(&part)
     }
 
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
     pub(crate) fn steps_of(&self, generators: &[Generator]) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(move |step| generators.iter().any(|&it| step.runs(it)))
     }
@@ -70,46 +76,4 @@ fn first_target(records: Records<'_>) -> Option<RecordId> {
     records.class(td::Target).filter(|class| class.has_field(td::Target::InstructionSet))?;
     let targets = records.derived_from(td::Target).into_iter();
     Some(targets.reduce(|a, b| std::cmp::min_by_key(a, b, |&it| records.rank(it)))?.id())
-}
-
-/// Whether a build that we cannot see would run a generator, to judge by the records.
-fn is_implied(generator: Generator, records: Records<'_>, target: Option<RecordId>) -> bool {
-    let is_defined = |class| !records.member_ids(class).is_empty();
-    let has_assembler = || {
-        records.derived_from(td::AsmParser).iter().any(|it| it.given_name() != "DefaultAsmParser")
-            || [td::InstAlias, td::MnemonicAlias, td::TokenAlias].into_iter().any(is_defined)
-    };
-    let any_instruction = |test: fn(Record<'_>) -> bool| {
-        records.member_ids(td::Instruction).iter().any(|&id| test(records.record(id)))
-    };
-    let has_encodings = || any_instruction(|it| it.value(td::Instruction::Inst).is_some());
-    // Targets with no disassembler have `Inst` and `DecoderNamespace` too, but never this.
-    let has_decoders = || {
-        any_instruction(|it| {
-            it.get(td::InstructionEncoding::DecoderMethod).is_some_and(|name| !name.is_empty())
-        })
-    };
-    // `llvm-tblgen` has another disassembler for a target of this name, which needs no `Inst`.
-    let is_x86 = || target.is_some_and(|id| records.record(id).given_name() == "X86");
-    match generator {
-        Generator::RegisterBank => is_defined(td::RegisterBank),
-        Generator::AsmMatcher => has_assembler(),
-        Generator::Emitter => has_assembler() && has_encodings(),
-        Generator::Disassembler => {
-            (has_assembler() || has_decoders()) && (is_x86() || has_encodings())
-        }
-        Generator::CompressInst => {
-            records.member_ids(td::CompressPat).iter().any(|&id| !records.record(id).is_broken())
-        }
-        // Few targets run these, and the usual generators read all that they do.
-        Generator::FastIsel
-        | Generator::GlobalIsel
-        | Generator::GlobalIselCombiner
-        | Generator::DfaPacketizer
-        | Generator::Exegesis
-        | Generator::X86FoldTables
-        | Generator::X86InstrMapping
-        | Generator::X86MnemonicTables => false,
-        _ => true,
-    }
 }

@@ -1,7 +1,29 @@
 //! The generators of `llvm-tblgen` and `mlir-tblgen`.
 
+use records::{ClassName, Record, Records};
+
+/// Without this in the root, a generator fails in every release.
+#[derive(Clone, Copy)]
+pub(crate) enum Input {
+    Class(ClassName<'static>),
+    /// A record of this class.
+    Def(ClassName<'static>),
+}
+
+impl Input {
+    pub(crate) fn is_in(self, records: Records<'_>) -> bool {
+        match self {
+            Input::Class(class) => records.class(class).is_some(),
+            Input::Def(class) => !records.member_ids(class).is_empty(),
+        }
+    }
+}
+
 macro_rules! generators {
-    ($($variant:ident = $name:literal,)*) => {
+    (@input) => { None };
+    (@input class $class:ident) => { Some(Input::Class(ClassName(stringify!($class)))) };
+    (@input def $class:ident) => { Some(Input::Def(ClassName(stringify!($class)))) };
+    ($($variant:ident = $name:literal $(needs $kind:ident $class:ident)?,)*) => {
         /// A generator that enforces some of the rules that we know.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Generator {
@@ -17,64 +39,88 @@ macro_rules! generators {
                     $(Generator::$variant => $name,)*
                 }
             }
+
+            pub(crate) fn input(self) -> Option<Input> {
+                match self {
+                    $(Generator::$variant => generators!(@input $($kind $class)?),)*
+                }
+            }
         }
     };
 }
 
 generators! {
-    RegisterInfo = "gen-register-info",
-    RegisterBank = "gen-register-bank",
-    InstrInfo = "gen-instr-info",
-    DagIsel = "gen-dag-isel",
-    Subtarget = "gen-subtarget",
-    AsmWriter = "gen-asm-writer",
-    AsmMatcher = "gen-asm-matcher",
-    Emitter = "gen-emitter",
-    Disassembler = "gen-disassembler",
-    CallingConv = "gen-callingconv",
-    PseudoLowering = "gen-pseudo-lowering",
-    CompressInst = "gen-compress-inst-emitter",
-    MacroFusion = "gen-macro-fusion-pred",
-    SearchableTables = "gen-searchable-tables",
-    IntrinsicEnums = "gen-intrinsic-enums",
-    IntrinsicImpl = "gen-intrinsic-impl",
-    FastIsel = "gen-fast-isel",
-    GlobalIsel = "gen-global-isel",
-    GlobalIselCombiner = "gen-global-isel-combiner",
-    SdNodeInfo = "gen-sd-node-info",
-    DfaPacketizer = "gen-dfa-packetizer",
-    Exegesis = "gen-exegesis",
-    InstrDocs = "gen-instr-docs",
-    X86FoldTables = "gen-x86-fold-tables",
-    X86InstrMapping = "gen-x86-instr-mapping",
-    X86MnemonicTables = "gen-x86-mnemonic-tables",
+    RegisterInfo = "gen-register-info" needs def Target,
+    RegisterBank = "gen-register-bank" needs def Target,
+    InstrInfo = "gen-instr-info" needs def Target,
+    DagIsel = "gen-dag-isel" needs def Target,
+    Subtarget = "gen-subtarget" needs def Target,
+    AsmWriter = "gen-asm-writer" needs def Target,
+    AsmMatcher = "gen-asm-matcher" needs def Target,
+    Emitter = "gen-emitter" needs def Target,
+    Disassembler = "gen-disassembler" needs def Target,
+    CallingConv = "gen-callingconv" needs class CallingConv,
+    PseudoLowering = "gen-pseudo-lowering" needs def Target,
+    CompressInst = "gen-compress-inst-emitter" needs def Target,
+    MacroFusion = "gen-macro-fusion-pred" needs def Target,
+    SearchableTables = "gen-searchable-tables" needs class GenericEnum,
+    IntrinsicEnums = "gen-intrinsic-enums" needs class Intrinsic,
+    IntrinsicImpl = "gen-intrinsic-impl" needs class Intrinsic,
+    FastIsel = "gen-fast-isel" needs def Target,
+    GlobalIsel = "gen-global-isel" needs def Target,
+    GlobalIselCombiner = "gen-global-isel-combiner" needs def Target,
+    SdNodeInfo = "gen-sd-node-info" needs def Target,
+    DfaPacketizer = "gen-dfa-packetizer" needs def Target,
+    Exegesis = "gen-exegesis" needs def Target,
+    InstrDocs = "gen-instr-docs" needs def Target,
+    X86FoldTables = "gen-x86-fold-tables" needs def Target,
+    X86InstrMapping = "gen-x86-instr-mapping" needs def Target,
+    X86MnemonicTables = "gen-x86-mnemonic-tables" needs def Target,
 
-    DialectDecls = "gen-dialect-decls",
-    DialectDefs = "gen-dialect-defs",
-    OpDecls = "gen-op-decls",
-    OpDefs = "gen-op-defs",
+    DialectDecls = "gen-dialect-decls" needs class Dialect,
+    DialectDefs = "gen-dialect-defs" needs class Dialect,
+    OpDecls = "gen-op-decls" needs class Op,
+    OpDefs = "gen-op-defs" needs class Op,
     TypeDefDecls = "gen-typedef-decls",
     TypeDefDefs = "gen-typedef-defs",
     AttrDefDecls = "gen-attrdef-decls",
     AttrDefDefs = "gen-attrdef-defs",
     EnumDecls = "gen-enum-decls",
     EnumDefs = "gen-enum-defs",
-    OpInterfaceDecls = "gen-op-interface-decls",
-    OpInterfaceDefs = "gen-op-interface-defs",
-    TypeInterfaceDecls = "gen-type-interface-decls",
-    TypeInterfaceDefs = "gen-type-interface-defs",
-    AttrInterfaceDecls = "gen-attr-interface-decls",
-    AttrInterfaceDefs = "gen-attr-interface-defs",
-    DialectInterfaceDecls = "gen-dialect-interface-decls",
-    Rewriters = "gen-rewriters",
-    DialectDoc = "gen-dialect-doc",
-    OpDoc = "gen-op-doc",
-    TypeDefDoc = "gen-typedef-doc",
-    AttrDefDoc = "gen-attrdef-doc",
+    OpInterfaceDecls = "gen-op-interface-decls" needs class OpInterface,
+    OpInterfaceDefs = "gen-op-interface-defs" needs class OpInterface,
+    TypeInterfaceDecls = "gen-type-interface-decls" needs class TypeInterface,
+    TypeInterfaceDefs = "gen-type-interface-defs" needs class TypeInterface,
+    AttrInterfaceDecls = "gen-attr-interface-decls" needs class AttrInterface,
+    AttrInterfaceDefs = "gen-attr-interface-defs" needs class AttrInterface,
+    DialectInterfaceDecls = "gen-dialect-interface-decls" needs class DialectInterface,
+    Rewriters = "gen-rewriters" needs class Pattern,
+    DialectDoc = "gen-dialect-doc" needs def Dialect,
+    OpDoc = "gen-op-doc" needs class Op,
+    TypeDefDoc = "gen-typedef-doc" needs class TypeDef,
+    AttrDefDoc = "gen-attrdef-doc" needs class AttrDef,
     EnumDoc = "gen-enum-doc",
-    OpInterfaceDocs = "gen-op-interface-docs",
-    TypeInterfaceDocs = "gen-type-interface-docs",
-    AttrInterfaceDocs = "gen-attr-interface-docs",
+    OpInterfaceDocs = "gen-op-interface-docs" needs class OpInterface,
+    TypeInterfaceDocs = "gen-type-interface-docs" needs class TypeInterface,
+    AttrInterfaceDocs = "gen-attr-interface-docs" needs class AttrInterface,
     PythonOpBindings = "gen-python-op-bindings",
     PythonEnumBindings = "gen-python-enum-bindings",
+}
+
+/// `llvm-tblgen` picks the generator of the disassembler by the target's name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Disassembler {
+    Common,
+    X86,
+    WebAssembly,
+}
+
+impl Disassembler {
+    pub(crate) fn of(target: Record<'_>) -> Disassembler {
+        match target.given_name() {
+            "X86" => Disassembler::X86,
+            "WebAssembly" => Disassembler::WebAssembly,
+            _ => Disassembler::Common,
+        }
+    }
 }

@@ -8,6 +8,8 @@ mod context;
 #[cfg(test)]
 mod fixture;
 mod generator;
+mod implied;
+mod inputs;
 mod language;
 pub mod llvm;
 pub mod mlir;

@@ -1,18 +1,21 @@
 //! Lists the rules of all topics, and runs those that apply to a root.
 
+use std::path::Path;
+
 use records::memo::{MemoCache, in_parallel};
 use records::program::LoadedProgram;
-use records::{Code, Diagnostic, Family, Finding, Records};
+use records::{Code, Diagnostic, Family, Finding, Location, Records};
 
 use crate::config::Config;
 use crate::context::Context;
 use crate::llvm::{self, Target, TargetRule};
 use crate::mlir::rules::{DialectRule, Dialects};
-use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, Subject};
-use crate::{language, mlir};
+use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, StepRule, Subject};
+use crate::{inputs, language, mlir};
 
 enum Topic {
     Source(&'static [SourceRule]),
+    Steps(&'static [StepRule]),
     AnyRoot(&'static [RootRule]),
     Target(&'static [TargetRule]),
     Mlir(&'static [DialectRule]),
@@ -21,6 +24,7 @@ enum Topic {
 /// Topics run side by side. The rules of one run in order, as they wait for the same lazy values.
 static TOPICS: &[Topic] = &[
     Topic::Source(language::RULES),
+    Topic::Steps(inputs::RULES),
     Topic::Target(llvm::operands::rules::RULES),
     Topic::Target(llvm::aliases::rules::RULES),
     Topic::Target(llvm::registers::rules::RULES),
@@ -51,7 +55,7 @@ pub fn check_records(request: &Request<'_>, families: &[Family]) -> Vec<Finding>
     let topics: Vec<_> = TOPICS.iter().filter(|it| it.facts().into_iter().any(applies)).collect();
     let target = Target::new(cx);
     let found = in_parallel(&topics, |topic| match topic {
-        Topic::Source(_) => Vec::new(),
+        Topic::Source(_) | Topic::Steps(_) => Vec::new(),
         Topic::AnyRoot(rules) => run(rules, Some(&cx), applies),
         Topic::Target(rules) => run(rules, target.as_ref(), applies),
         Topic::Mlir(rules) => run(rules, Dialects::new(cx).as_ref(), applies),
@@ -86,6 +90,21 @@ pub fn check_source(
     rules.filter(|rule| rule.facts.applies(config, families)).flat_map(run).collect()
 }
 
+/// What the rules of these families find wrong with the steps of a root.
+pub fn check_steps(
+    root: &Path,
+    records: Records<'_>,
+    config: &Config,
+    families: &[Family],
+) -> Vec<Diagnostic> {
+    let rules =
+        TOPICS.iter().flat_map(|it| if let Topic::Steps(rules) = it { *rules } else { &[] });
+    let rules = rules.filter(|rule| rule.facts.applies(config, families));
+    let start = || Location { path: root.to_owned(), range: Default::default() };
+    let found = rules.filter_map(|rule| (rule.check)(records, config));
+    found.map(|(code, message)| Diagnostic::new(code, start(), message)).collect()
+}
+
 /// Each code comes once for each rule that reports it.
 pub fn codes() -> impl Iterator<Item = Code> {
     TOPICS.iter().flat_map(Topic::facts).flat_map(Facts::codes)
@@ -98,6 +117,7 @@ impl Topic {
         }
         match self {
             Topic::Source(rules) => of(rules),
+            Topic::Steps(rules) => of(rules),
             Topic::AnyRoot(rules) => of(rules),
             Topic::Target(rules) => of(rules),
             Topic::Mlir(rules) => of(rules),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use records::program::ParsedFile;
-use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Record};
+use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Record, Records};
 
 use crate::config::Config;
 use crate::context::{Context, Model};
@@ -11,7 +11,7 @@ use crate::generator::Generator;
 use crate::release::{Difference, Release};
 use crate::target_part::TargetPart;
 
-/// A rule whose function has the type `F`: [`Check`] for records, or [`SourceCheck`] for text.
+/// A rule whose function has the type `F`: [`Check`], [`SourceCheck`] or [`StepCheck`].
 pub(crate) struct Rule<F> {
     pub(crate) check: F,
     pub(crate) facts: Facts,
@@ -50,12 +50,21 @@ pub(crate) enum Check<S: Subject> {
 }
 
 pub(crate) type SourceCheck = fn(&Path, &ParsedFile, Release) -> Vec<Diagnostic>;
+pub(crate) type StepCheck = fn(Records<'_>, &Config) -> Option<(Code, String)>;
 pub(crate) type RootRule = Rule<Check<AnyRoot>>;
 pub(crate) type SourceRule = Rule<SourceCheck>;
+pub(crate) type StepRule = Rule<StepCheck>;
 
 impl SourceRule {
     /// Judges the text of each file of a root.
     pub(crate) const fn source(check: SourceCheck) -> Self {
+        Rule::new(check)
+    }
+}
+
+impl StepRule {
+    /// Judges the build's steps. No record is to blame, so the message stands at the root's start.
+    pub(crate) const fn steps(check: StepCheck) -> Self {
         Rule::new(check)
     }
 }

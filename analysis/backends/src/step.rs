@@ -44,6 +44,7 @@ impl StepOption {
 pub struct Step {
     /// Such as `gen-asm-writer`. It may be a generator whose rules we do not know.
     name: String,
+    generator: Option<Generator>,
     /// As they were written.
     options: Vec<String>,
 }
@@ -56,16 +57,17 @@ impl Step {
         let position = arguments.iter().position(is_generator).unwrap_or(0);
         let name = arguments.get(position)?.trim_start_matches('-').to_owned();
         let options = [&arguments[..position], &arguments[position + 1..]].concat();
-        Some(Step { name, options: options.into_iter().map(String::from).collect() })
+        let generator = Generator::ALL.iter().copied().find(|it| it.name() == name);
+        Some(Step { name, generator, options: options.into_iter().map(String::from).collect() })
     }
 
     /// `None` if we know none of its rules.
     pub fn generator(&self) -> Option<Generator> {
-        Generator::ALL.iter().copied().find(|&generator| self.runs(generator))
+        self.generator
     }
 
     pub(crate) fn runs(&self, generator: Generator) -> bool {
-        self.name == generator.name()
+        self.generator == Some(generator)
     }
 
     pub(crate) fn has_flag(&self, option: StepOption) -> bool {
@@ -100,7 +102,7 @@ impl Step {
 
 impl From<Generator> for Step {
     fn from(generator: Generator) -> Step {
-        Step { name: generator.name().to_owned(), options: Vec::new() }
+        Step { name: generator.name().to_owned(), generator: Some(generator), options: Vec::new() }
     }
 }
 

@@ -65,6 +65,11 @@ pub(crate) fn diagnostics<'db>(
     let loaded = project::load(db, root);
     let mut diagnostics = loaded.include_errors.clone();
     diagnostics.extend(registry::check_source(loaded, config(db, root), &families));
+    if diagnostics.is_empty() {
+        let (config, evaluation) = (config(db, root), records(db, root).read());
+        let path = root.root(db).path();
+        diagnostics = registry::check_steps(path, evaluation.records(), config, &families);
+    }
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
     backends::reject_wide_shifts(&mut diagnostics, config(db, root).release);
     loaded.blame_runaway_code(&mut diagnostics);

@@ -16,7 +16,7 @@ differences! {
     /// Older releases write a file with no bank in it.
     NEEDS_A_REGISTER_BANK: 20.. => Stricter,
     /// Sub-registers that cover a register cannot be wider than it, taken together.
-    SUBREGISTERS_MUST_FIT: 24.. => Stricter,
+    SUBREGISTERS_MUST_FIT: 24.. => StricterEarly,
     /// A register class cannot take its size from `untyped`, `OtherVT` or `isVoid`.
     UNTYPED_IS_SIZELESS: 16 => Stricter,
     /// A register class cannot take its size from `iPTR` or an overloaded type.

@@ -78,6 +78,8 @@ pub struct Difference {
 #[derive(Clone, Copy)]
 enum Effect {
     Stricter,
+    /// It came in the first weeks of its release, so a snapshot is taken to have it.
+    StricterEarly,
     Laxer,
     /// Either way some code is rejected, so the headers' marks decide.
     Other,
@@ -105,7 +107,7 @@ impl Release {
         let mut bounds = self.stated.map_or([likeliest; 2], Version::bounds).into_iter();
         match difference.effect {
             Effect::Stricter => bounds.all(difference.is_in),
-            Effect::Laxer => bounds.any(difference.is_in),
+            Effect::Laxer | Effect::StricterEarly => bounds.any(difference.is_in),
             Effect::Other => (difference.is_in)(likeliest),
         }
     }

@@ -37,6 +37,16 @@ fn predicate_on_trivial_bitconvert_is_an_error_from_19() {
 }
 
 #[test]
+fn subregisters_must_fit_from_the_snapshots_of_24() {
+    let text = r#"def lo : SubRegIndex<32>;
+        def hi : SubRegIndex<64, 32>;
+        let CoveredBySubRegs = true in
+        def D0 : Reg<"d0"> { let SubRegs = [R0, R1]; let SubRegIndices = [lo, hi]; }
+        def DPR : RegisterClass<"Tiny", [i64], 64, (add D0)>;"#;
+    assert_eq!(rejecting("23git 23 24git 24", text), "24git 24");
+}
+
+#[test]
 fn decoding_conflicts_are_errors_from_21() {
     let text = r#"// RUN: -gen-disassembler
         foreach name = ["A", "B"] in

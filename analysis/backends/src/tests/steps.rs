@@ -194,6 +194,7 @@ def B : TypeDef<Other, "B">;"#;
             ("-gen-typedef-defs", &["format-unknown-variable", "dialect-selection"]),
             ("-gen-attrdef-defs", &[]),
             ("-gen-dialect-defs -dialect=other", &[]),
+            ("-gen-dialect-doc", &["dialect-selection"]),
             ("-gen-dialect-defs -dialect=another", &["dialect-selection"]),
         ],
     );
@@ -214,4 +215,12 @@ def I : OpInterface<"I"> { let methods = [InterfaceMethod<"", "int", "f", (ins I
     );
     let user = r#"def A : Op<Toy, "a", [DeclareOpInterfaceMethods<I>]>;"#;
     check(&[text, user].concat(), &[("-gen-op-defs", invalid)]);
+}
+
+#[test]
+fn untyped_part_of_an_operand() {
+    let text = r#"include "tiny.td"
+def pair : Operand<i32> { let MIOperandInfo = (ops GPR:$a, (ops GPR):$b); }
+def LD : Inst<(outs), (ins pair:$at)>;"#;
+    check(text, &[("-gen-instr-info", &["invalid-operand-type"]), ("-gen-dag-isel", &[])]);
 }

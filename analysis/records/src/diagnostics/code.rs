@@ -92,6 +92,7 @@ pub enum Family {
     Encodings,
     Tables,
     Mlir,
+    Generators,
 }
 
 impl Family {
@@ -106,6 +107,7 @@ impl Family {
         Family::Encodings,
         Family::Tables,
         Family::Mlir,
+        Family::Generators,
     ];
 
     pub fn name(self) -> &'static str {
@@ -120,6 +122,7 @@ impl Family {
             Family::Encodings => "encodings",
             Family::Tables => "tables",
             Family::Mlir => "mlir",
+            Family::Generators => "generators",
         }
     }
 }

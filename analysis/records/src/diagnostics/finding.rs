@@ -20,12 +20,21 @@ pub struct Finding {
     pub causes: Vec<Place>,
     /// Any one of these would fix it. The likeliest comes first.
     pub fixes: Vec<Fix>,
+    /// See [`Finding::if_in_root_file`].
+    pub root_file_record: Option<RecordId>,
 }
 
 impl Finding {
     pub fn new(code: impl Into<Code>, place: Place, message: impl Into<String>) -> Finding {
         let (code, message) = (code.into(), message.into());
-        Finding { code, place, message, notes: Vec::new(), causes: Vec::new(), fixes: Vec::new() }
+        let (notes, causes, fixes) = Default::default();
+        Finding { code, place, message, notes, causes, fixes, root_file_record: None }
+    }
+
+    /// For a generator that passes over included files: it counts only if the record's `def` is in
+    /// the root itself. A rule cannot ask that, as a `def` can move without a change to its record.
+    pub fn if_in_root_file(self, record: RecordId) -> Finding {
+        Finding { root_file_record: Some(record), ..self }
     }
 
     pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Finding {

@@ -73,8 +73,17 @@ fn locate_findings(
     findings: &[Finding],
     sources: &Sources<'_>,
 ) -> Vec<Diagnostic> {
-    let (findings, problems): (Vec<&Finding>, Vec<_>) =
-        findings.iter().filter_map(|it| Some((it, problem_of(&mut evaluation.store, it)?))).unzip();
+    let store = &evaluation.store;
+    let is_in_root = |record| {
+        let site = store.body(record).map(|body| store.written_site(body.derivation));
+        site.is_some_and(|site| sources.inclusion(store, site) == 0)
+    };
+    let findings: Vec<_> =
+        findings.iter().filter(|it| it.root_file_record.is_none_or(is_in_root)).collect();
+    let (findings, problems): (Vec<&Finding>, Vec<_>) = findings
+        .into_iter()
+        .filter_map(|it| Some((it, problem_of(&mut evaluation.store, it)?)))
+        .unzip();
     let blamed = blame(evaluation, sources, &problems);
     let (store, mut diagnostics) = (&mut evaluation.store, Vec::new());
     for (mut diagnostic, group) in blamed {

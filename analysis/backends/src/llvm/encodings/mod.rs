@@ -11,7 +11,6 @@ use smallvec::{SmallVec, smallvec};
 use self::codes::EncodingCode;
 use self::pattern::{BitPattern, Mask};
 use self::segments::Segments;
-use super::Target;
 use super::registers::{Mode, Modes};
 use crate::td;
 
@@ -73,22 +72,4 @@ impl std::fmt::Display for Encoding<'_> {
 /// For an encoding or an operand type.
 fn has_decoder_method(record: Record<'_>) -> bool {
     record.get(td::InstructionEncoding::DecoderMethod).is_some_and(|method| !method.is_empty())
-}
-
-/// `llvm-tblgen` picks the generator of the disassembler by the target's name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Disassembler {
-    Common,
-    X86,
-    WebAssembly,
-}
-
-impl Disassembler {
-    pub(super) fn of(target: &Target<'_>) -> Disassembler {
-        match target.record().given_name() {
-            "X86" => Disassembler::X86,
-            "WebAssembly" => Disassembler::WebAssembly,
-            _ => Disassembler::Common,
-        }
-    }
 }

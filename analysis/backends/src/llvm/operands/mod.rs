@@ -88,7 +88,7 @@ impl<'w> Instructions<'w> {
     fn signature(&self, record: Record<'w>) -> Checked<Signature<'w>> {
         let lists = [OutOperandList, InOperandList].map(|field| record.value_id(field));
         let lazy = || Lazy::numbered(FxBuildHasher.hash_one(lists) as u32);
-        let read = || signature::read(record);
+        let read = || signature::read(record, self.cx.config);
         let shared = self.signatures.entry(lists).or_insert_with(lazy).get(|| read().ok()).clone();
         shared.map_or_else(read, Ok)
     }

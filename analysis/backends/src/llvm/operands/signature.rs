@@ -6,9 +6,10 @@ use records::{ClassName, Dag, DagArgument, Field, Finding, Place, Record, Value,
 use rustc_hash::FxHashMap;
 
 use super::OperandCode::*;
+use crate::Generator::{AsmMatcher, InstrDocs, InstrInfo};
 use crate::td::Instruction::{InOperandList, OutOperandList};
 use crate::td::Operand::MIOperandInfo;
-use crate::{Checked, error_free, required, td};
+use crate::{Checked, Config, error_free, required, td};
 
 #[derive(Debug)]
 pub(crate) struct Operand<'w> {
@@ -64,11 +65,11 @@ pub(super) struct Signature<'w> {
     pub(super) is_variadic: bool,
 }
 
-pub(super) fn read(record: Record<'_>) -> Checked<Signature<'_>> {
+pub(super) fn read<'w>(record: Record<'w>, config: &'w Config) -> Checked<Signature<'w>> {
     let outputs = list(record, OutOperandList, "outs", "outputs")?;
     let inputs = list(record, InOperandList, "ins", "inputs")?;
     let (operands, names) = Default::default();
-    let mut reader = SignatureReader { record, operands, is_variadic: false, names };
+    let mut reader = SignatureReader { record, config, operands, is_variadic: false, names };
     reader.add_all(OutOperandList, outputs)?;
     let output_count = reader.operands.len();
     reader.add_all(InOperandList, inputs)?;
@@ -107,6 +108,7 @@ struct OperandSite {
 
 struct SignatureReader<'w> {
     record: Record<'w>,
+    config: &'w Config,
     operands: Vec<Operand<'w>>,
     is_variadic: bool,
     names: FxHashMap<&'w str, OperandSite>,
@@ -146,7 +148,10 @@ impl<'w> SignatureReader<'w> {
     fn parts_of(&self, operand: Record<'w>) -> Checked<Box<[Part<'w>]>> {
         let parts = list(operand, MIOperandInfo, "ops", "parts")?.arguments().enumerate();
         let parts = parts.map(|(index, part)| {
-            let Value::Record(record) = part.value else {
+            // Other generators only count the parts, so the whole can stand in for one.
+            let stand_in =
+                || (!self.config.runs_any(&[InstrInfo, InstrDocs, AsmMatcher])).then_some(operand);
+            let Some(record) = part.value.as_record().or_else(stand_in) else {
                 let message = format!(
                     "part {} of `{operand}` has no type; expected a record, as in `GPR:${}`",
                     index + 1,

@@ -5,7 +5,7 @@ use records::{FieldName, Finding, Record};
 
 use super::selection::DEFINITIONS;
 use super::{Dialects, first_unset};
-use crate::Generator::{DialectDecls, DialectDefs};
+use crate::Generator::{DialectDecls, DialectDefs, DialectDoc};
 use crate::mlir::MlirCode;
 use crate::{Step, StepOption, fields, ods};
 
@@ -42,7 +42,7 @@ pub(super) fn unselected(dialects: &Dialects<'_>) -> Vec<Finding> {
         members
     };
     let all = in_order(ods::Dialect);
-    let mut steps = config.steps_of(&[DialectDecls, DialectDefs]);
+    let mut steps = config.steps_of(&[DialectDecls, DialectDefs, DialectDoc]);
     let of_dialects = steps.find_map(|step| match step.text(StepOption::Dialect) {
         Some(wanted) => unknown_dialect(step, wanted, &all),
         None => Some(ambiguous(step, StepOption::Dialect, *all.last()?, all[0]))

@@ -1,7 +1,6 @@
 //! Interfaces and their methods.
 
 use records::{Dag, Finding, Record};
-use rustc_hash::FxHashSet;
 
 use super::{Dialects, first_unset};
 use crate::Generator::{self, *};
@@ -15,7 +14,8 @@ pub(super) const GENERATORS: &[Generator] = &[
     DialectInterfaceDecls, OpDecls, OpDefs,
 ];
 
-/// Whether a step writes out the interface's methods.
+/// Whether a step writes out the methods of such an interface. Those for interfaces take only the
+/// root's own, and those for ops any that an op declares.
 fn is_generated(dialects: &Dialects<'_>, interface: Record<'_>) -> bool {
     let is_op_interface = interface.is_a(ods::OpInterface);
     let generators: &[Generator] = if interface.is_a(ods::DeclareInterfaceMethods) {
@@ -38,17 +38,21 @@ pub(super) fn unset_field(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Fi
     // The first is a copy of an interface, and the second has no generator in some releases.
     let is_skipped =
         record.is_a(ods::DeclareInterfaceMethods) || record.is_a(ods::DialectInterface);
-    Vec::from_iter(
-        first_unset(record, required).filter(|_| !is_skipped && is_generated(dialects, record)),
-    )
+    let is_checked = !is_skipped && is_generated(dialects, record);
+    let found = first_unset(record, required).filter(|_| is_checked);
+    Vec::from_iter(found.map(|finding| finding.if_in_root_file(record.id())))
 }
 
-pub(super) fn invalid_parameters(dialects: &Dialects<'_>) -> Vec<Finding> {
-    let interfaces = dialects.cx.records.error_free_members(ods::Interface).into_iter();
-    let generated = interfaces.filter(|&interface| is_generated(dialects, interface));
-    let mut seen = FxHashSet::default();
-    let methods = generated.flat_map(|interface| interface.records(ods::Interface::methods));
-    methods.filter(|&it| !it.is_broken() && seen.insert(it)).filter_map(invalid_parameter).collect()
+pub(super) fn invalid_parameters(dialects: &Dialects<'_>, interface: Record<'_>) -> Vec<Finding> {
+    if !is_generated(dialects, interface) {
+        return Vec::new();
+    }
+    let methods = interface.records(ods::Interface::methods).filter(|it| !it.is_broken());
+    let findings = methods.filter_map(invalid_parameter);
+    match interface.is_a(ods::DeclareInterfaceMethods) {
+        true => findings.collect(),
+        false => findings.map(|finding| finding.if_in_root_file(interface.id())).collect(),
+    }
 }
 
 fn invalid_parameter(method: Record<'_>) -> Option<Finding> {

@@ -34,11 +34,12 @@ pub(crate) static RULES: &[DialectRule] = {
         DialectRule::each(ods::Dialect, dialects::check)
             .reports(&[&UnsetField, &UnnamedMember]).enforced_by(&[DialectDecls, DialectDefs]),
         DialectRule::root(dialects::unselected).reports(&[&DialectSelection]).enforced_by(&[
-            DialectDecls, DialectDefs, TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs,
+            DialectDecls, DialectDefs, DialectDoc, TypeDefDecls, TypeDefDefs, AttrDefDecls,
+            AttrDefDefs,
         ]),
         DialectRule::each(ods::Interface, interfaces::unset_field)
             .reports(&[&UnsetField]).enforced_by(interfaces::GENERATORS),
-        DialectRule::root(interfaces::invalid_parameters)
+        DialectRule::each(ods::Interface, interfaces::invalid_parameters)
             .reports(&[&InvalidCppParameter]).enforced_by(interfaces::GENERATORS),
         DialectRule::each(ods::EnumAttrInfo, enums::check)
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])

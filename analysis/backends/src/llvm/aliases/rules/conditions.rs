@@ -6,9 +6,9 @@ use records::{Bit, Dag, Finding, Place, Record, RecordId, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::require;
+use crate::generator::Disassembler;
 use crate::llvm::Target;
 use crate::llvm::aliases::AliasCode;
-use crate::llvm::encodings::Disassembler;
 use crate::td::Instruction::{Inst, Predicates, Size, isAsmParserOnly, isCodeGenOnly, isPseudo};
 use crate::td::Predicate::{AssemblerCondDag, AssemblerMatcherPredicate, CondString};
 use crate::{Checked, Generator, ReadError, error_free, fields, findings_of, release, td};
@@ -53,7 +53,7 @@ fn is_for_assembler(predicate: Record<'_>) -> bool {
 
 /// For each predicate, an instruction that the generated disassembler decodes under it.
 fn decoding_users<'w>(target: &Target<'w>) -> FxHashMap<RecordId, Record<'w>> {
-    let has_own_generator = Disassembler::of(target) != Disassembler::Common;
+    let has_own_generator = Disassembler::of(target.record()) != Disassembler::Common;
     if has_own_generator || !target.runs(Generator::Disassembler) {
         return FxHashMap::default();
     }

@@ -3,8 +3,9 @@
 use records::Value;
 
 use super::check_set;
+use crate::generator::Disassembler;
 use crate::llvm::Target;
-use crate::llvm::encodings::{Disassembler, Encoding, Scope};
+use crate::llvm::encodings::{Encoding, Scope};
 use crate::td::Instruction::{isAsmParserOnly, isCodeGenOnly, isPseudo};
 use crate::{Checked, Generator, Model, Release, release, td};
 
@@ -31,7 +32,9 @@ impl Build {
         Some(Build {
             release: target.release(),
             has_emitter: target.runs(Generator::Emitter),
-            disassembler: target.runs(Generator::Disassembler).then(|| Disassembler::of(target)),
+            disassembler: target
+                .runs(Generator::Disassembler)
+                .then(|| Disassembler::of(target.record())),
             has_variable_length,
             is_little_endian: is_set(td::InstrInfo::isLittleEndianEncoding),
             emits_by_position,

@@ -4,8 +4,9 @@ use records::{Finding, Record};
 use rustc_hash::FxHashSet;
 
 use super::build;
+use crate::generator::Disassembler;
 use crate::llvm::Target;
-use crate::llvm::encodings::{Disassembler, EncodingCode};
+use crate::llvm::encodings::EncodingCode;
 use crate::td;
 use crate::td::WebAssemblyInst::{Inst, StackBased};
 

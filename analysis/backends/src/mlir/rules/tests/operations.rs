@@ -185,6 +185,17 @@ def B : OpInterface<"B"> { let methods = [InterfaceMethod<"", "int", "f", (ins I
 }
 
 #[test]
+fn interface_of_an_included_file() {
+    check(
+        r#"
+include "other.td"
+//- /other.td
+def B : OpInterface<"B"> { let methods = [InterfaceMethod<"", "int", "f", (ins I32:$n)>]; }
+"#,
+    );
+}
+
+#[test]
 fn default_before_required_parameter() {
     check(
         r#"

@@ -13,8 +13,9 @@ use self::forms::{Form, ModRm, OperandRole};
 use self::prefixes::Prefixes;
 use super::build;
 use super::conflicts::{Conflict, report};
+use crate::generator::Disassembler;
 use crate::llvm::Target;
-use crate::llvm::encodings::{Disassembler, EncodingCode};
+use crate::llvm::encodings::EncodingCode;
 use crate::llvm::operands::Instruction;
 use crate::{Checked, Model, ReadError, fields, findings_of, td};
 

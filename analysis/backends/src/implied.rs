@@ -1,0 +1,76 @@
+//! Which generators a build that we cannot see would run, to judge by a root's records.
+
+use std::cell::OnceCell;
+
+use records::{ClassName, Record, RecordId, Records};
+
+use crate::generator::{Disassembler, Generator};
+use crate::schema::td;
+
+pub(crate) struct Evidence<'w> {
+    records: Records<'w>,
+    target: Option<Record<'w>>,
+    has_assembler: OnceCell<bool>,
+}
+
+impl<'w> Evidence<'w> {
+    pub(crate) fn new(records: Records<'w>, target: Option<RecordId>) -> Evidence<'w> {
+        let target = target.map(|id| records.record(id));
+        Evidence { records, target, has_assembler: OnceCell::new() }
+    }
+
+    pub(crate) fn implies(&self, generator: Generator) -> bool {
+        if generator.input().is_some_and(|input| !input.is_in(self.records)) {
+            return false;
+        }
+        match generator {
+            Generator::RegisterBank => self.defines(td::RegisterBank),
+            Generator::AsmMatcher => self.has_assembler(),
+            Generator::Emitter => self.has_assembler() && self.has_encodings(),
+            Generator::Disassembler => {
+                let needs_no_inst = self.target.map(Disassembler::of) == Some(Disassembler::X86);
+                (self.has_assembler() || self.has_decoders())
+                    && (needs_no_inst || self.has_encodings())
+            }
+            Generator::CompressInst => self.any(td::CompressPat, |it| !it.is_broken()),
+            // Few targets run these, and the usual generators read all that they do.
+            Generator::FastIsel
+            | Generator::GlobalIsel
+            | Generator::GlobalIselCombiner
+            | Generator::DfaPacketizer
+            | Generator::Exegesis
+            | Generator::X86FoldTables
+            | Generator::X86InstrMapping
+            | Generator::X86MnemonicTables => false,
+            _ => true,
+        }
+    }
+
+    fn has_assembler(&self) -> bool {
+        *self.has_assembler.get_or_init(|| {
+            self.any(td::AsmParser, |it| it.given_name() != "DefaultAsmParser")
+                || [td::InstAlias, td::MnemonicAlias, td::TokenAlias]
+                    .into_iter()
+                    .any(|class| self.defines(class))
+        })
+    }
+
+    fn has_encodings(&self) -> bool {
+        self.any(td::Instruction, |it| it.value(td::Instruction::Inst).is_some())
+    }
+
+    /// Targets with no disassembler have `Inst` and `DecoderNamespace` too, but never this.
+    fn has_decoders(&self) -> bool {
+        self.any(td::Instruction, |it| {
+            it.get(td::InstructionEncoding::DecoderMethod).is_some_and(|name| !name.is_empty())
+        })
+    }
+
+    fn defines(&self, class: ClassName<'_>) -> bool {
+        self.any(class, |_| true)
+    }
+
+    fn any(&self, class: ClassName<'_>, test: impl Fn(Record<'_>) -> bool) -> bool {
+        self.records.member_ids(class).iter().any(|&id| test(self.records.record(id)))
+    }
+}

@@ -1,0 +1,58 @@
+//! A step that finds nothing to generate from, as when a root lacks its first `include`.
+
+use records::{Code, Records};
+
+use crate::Config;
+use crate::generator::Input;
+use crate::rule::StepRule;
+
+records::codes! {
+    InputCode in Generators {
+        MissingInput = "missing-generator-input",
+    }
+}
+
+pub(crate) static RULES: &[StepRule] =
+    &[StepRule::steps(missing_input).reports(&[&InputCode::MissingInput])];
+
+fn missing_input(records: Records<'_>, config: &Config) -> Option<(Code, String)> {
+    let (generator, input) = config.steps().iter().find_map(|step| {
+        let generator = step.generator()?;
+        Some((generator.name(), generator.input().filter(|it| !it.is_in(records))?))
+    })?;
+    let need = match input {
+        Input::Def(class) if records.class(class).is_some() => format!("a `def` of `{class}`"),
+        Input::Def(class) | Input::Class(class) => {
+            format!("the class `{class}`; include the file that defines it")
+        }
+    };
+    let message = format!("the build runs `-{generator}` on this file, which needs {need}");
+    records.is_complete().then(|| (InputCode::MissingInput.into(), message))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
+    use crate::{BuildFacts, Config, Generator};
+
+    fn message(steps: &[Generator], text: &str) -> Option<String> {
+        let fixture = Fixture::new(text);
+        let records = fixture.evaluation.records();
+        let steps = steps.iter().map(|&it| it.into()).collect();
+        let config = Config::new(records, &BuildFacts { steps, ..BuildFacts::default() });
+        super::missing_input(records, &config).map(|(_, message)| message)
+    }
+
+    #[test]
+    fn target_without_its_record() {
+        let found = message(&[Generator::InstrInfo], "include \"prelude.td\"").unwrap();
+        assert!(found.ends_with("which needs a `def` of `Target`"), "{found}");
+        assert_eq!(message(&[Generator::InstrInfo], "include \"tiny.td\""), None);
+    }
+
+    #[test]
+    fn silent_without_a_step_or_after_an_error() {
+        assert_eq!(message(&[], "class A;"), None);
+        assert_eq!(message(&[Generator::InstrInfo], "include \"prelude.td\" def T : Targt;"), None);
+    }
+}
