@@ -1,6 +1,6 @@
 //! How a root is built, which decides the rules that apply to it.
 
-use records::{RecordId, Records};
+use records::{Code, RecordId, Records, Severity};
 
 use crate::generator::Generator;
 use crate::implied::Evidence;
@@ -15,6 +15,8 @@ pub struct BuildFacts {
     pub steps: Vec<Step>,
     /// If false, the build may run more than `steps`.
     pub knows_all_steps: bool,
+    /// Whether the default build leaves out the steps that write documentation.
+    pub documents_on_request: bool,
     /// That of the LLVM whose headers it uses.
     pub release: Option<Version>,
 }
@@ -26,6 +28,7 @@ pub struct Config {
     steps: Vec<Step>,
     /// If false, some steps or their options are guesses.
     pub(crate) knows_all_steps: bool,
+    documents_on_request: bool,
     generators: Vec<Generator>,
     parts: Vec<TargetPart>,
     pub release: Release,
@@ -47,7 +50,8 @@ impl Config {
         let is_read =
             |part: &TargetPart| generators.iter().any(|&it| part.is_read_by(it, records, release));
         let parts = TargetPart::ALL.into_iter().filter(is_read).collect();
-        Config { steps, knows_all_steps: build.knows_all_steps, generators, parts, release, target }
+        let &BuildFacts { knows_all_steps, documents_on_request, .. } = build;
+        Config { steps, knows_all_steps, documents_on_request, generators, parts, release, target }
     }
 
     pub fn runs(&self, generator: Generator) -> bool {
@@ -61,6 +65,14 @@ impl Config {
     /// Whether one of the generators reads it.
     pub(crate) fn reads(&self, part: TargetPart) -> bool {
         self.parts.contains(&part)
+    }
+
+    /// The code for a step that is set up wrongly. Many projects never run those for documentation.
+    pub(crate) fn code_for(&self, step: &Step, code: impl Into<Code>) -> Code {
+        match self.documents_on_request && step.writes_documentation() {
+            true => code.into().with_severity(Severity::Warning),
+            false => code.into(),
+        }
     }
 
     pub(crate) fn steps(&self) -> &[Step] {

@@ -41,8 +41,9 @@ pub(crate) fn findings(fixture: &Fixture, cancellation: &(dyn Fn() + Sync)) -> V
     let steps: Vec<_> =
         commands.map(|it| Step::parse(&Vec::from_iter(it.split(' '))).unwrap()).collect();
     let release = stated_release(&fixture.markup.files[&fixture.markup.root]);
-    let config =
-        &Config::new(records, &BuildFacts { knows_all_steps: !steps.is_empty(), steps, release });
+    let knows_all_steps = !steps.is_empty();
+    let build = BuildFacts { knows_all_steps, steps, release, ..BuildFacts::default() };
+    let config = &Config::new(records, &build);
     let request = Request { records, config, cache, is_being_edited: true, cancellation };
     on_deep_stack(|| check_records(&request, Family::ALL))
 }

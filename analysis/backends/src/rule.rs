@@ -148,7 +148,7 @@ impl Facts {
 
     pub(crate) fn assert_declares(self, code: Code) {
         debug_assert!(
-            self.codes().any(|it| it == code),
+            self.codes().any(|it| it.name() == code.name()),
             "a rule does not declare `{}`",
             code.name()
         );

@@ -70,6 +70,10 @@ impl Step {
         self.generator == Some(generator)
     }
 
+    pub(crate) fn writes_documentation(&self) -> bool {
+        self.name.ends_with("-doc") || self.name.ends_with("-docs")
+    }
+
     pub(crate) fn has_flag(&self, option: StepOption) -> bool {
         self.option(option).is_some_and(|it| it != "0" && !it.eq_ignore_ascii_case("false"))
     }

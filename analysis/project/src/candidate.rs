@@ -178,6 +178,7 @@ fn facts(db: &dyn Db, commands: &[&Command], include_dirs: &[PathBuf]) -> BuildF
     let knows_all = !commands.is_empty() && commands.iter().all(|it| it.step.is_some());
     BuildFacts {
         knows_all_steps: knows_all || settings.steps.is_some(),
+        documents_on_request: settings.steps.is_none(),
         steps: settings.steps.clone().unwrap_or(steps),
         release: settings.release.or_else(|| release::of_headers(db, include_dirs)),
     }

@@ -2,9 +2,9 @@
 
 use records::{Code, Records};
 
-use crate::Config;
 use crate::generator::Input;
 use crate::rule::StepRule;
+use crate::{Config, Step};
 
 records::codes! {
     InputCode in Generators {
@@ -16,22 +16,23 @@ pub(crate) static RULES: &[StepRule] =
     &[StepRule::steps(missing_input).reports(&[&InputCode::MissingInput])];
 
 fn missing_input(records: Records<'_>, config: &Config) -> Option<(Code, String)> {
-    let (generator, input) = config.steps().iter().find_map(|step| {
-        let generator = step.generator()?;
-        Some((generator.name(), generator.input().filter(|it| !it.is_in(records))?))
-    })?;
+    let lacking = |step: &Step| step.generator()?.input().filter(|it| !it.is_in(records));
+    let steps = config.steps().iter().filter_map(|step| Some((step, lacking(step)?)));
+    let (step, input) = steps.min_by_key(|(step, _)| step.writes_documentation())?;
     let need = match input {
         Input::Def(class) if records.class(class).is_some() => format!("a `def` of `{class}`"),
         Input::Def(class) | Input::Class(class) => {
             format!("the class `{class}`; include the file that defines it")
         }
     };
-    let message = format!("the build runs `-{generator}` on this file, which needs {need}");
-    records.is_complete().then(|| (InputCode::MissingInput.into(), message))
+    let message = format!("the build runs `-{step}` on this file, which needs {need}");
+    records.is_complete().then(|| (config.code_for(step, InputCode::MissingInput), message))
 }
 
 #[cfg(test)]
 mod tests {
+    use records::Severity;
+
     use crate::fixture::Fixture;
     use crate::{BuildFacts, Config, Generator};
 
@@ -48,6 +49,18 @@ mod tests {
         let found = message(&[Generator::InstrInfo], "include \"prelude.td\"").unwrap();
         assert!(found.ends_with("which needs a `def` of `Target`"), "{found}");
         assert_eq!(message(&[Generator::InstrInfo], "include \"tiny.td\""), None);
+    }
+
+    #[test]
+    fn documentation_is_optional() {
+        let fixture = Fixture::new("class A;");
+        let severity = |generator: Generator| {
+            let (steps, records) = (vec![generator.into()], fixture.evaluation.records());
+            let build = BuildFacts { steps, documents_on_request: true, ..BuildFacts::default() };
+            super::missing_input(records, &Config::new(records, &build)).unwrap().0.severity()
+        };
+        assert_eq!(severity(Generator::OpDoc), Severity::Warning);
+        assert_eq!(severity(Generator::OpDecls), Severity::Error);
     }
 
     #[test]

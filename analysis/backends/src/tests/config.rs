@@ -13,7 +13,7 @@ fn with_config<T>(
     let build = BuildFacts {
         steps: steps.unwrap_or_default().to_vec(),
         knows_all_steps: steps.is_some(),
-        release: None,
+        ..BuildFacts::default()
     };
     test(Config::new(fixture.evaluation.records(), &build), fixture.evaluation.records())
 }

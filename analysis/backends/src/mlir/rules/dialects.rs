@@ -42,12 +42,16 @@ pub(super) fn unselected(dialects: &Dialects<'_>) -> Vec<Finding> {
         members
     };
     let all = in_order(ods::Dialect);
-    let mut steps = config.steps_of(&[DialectDecls, DialectDefs, DialectDoc]);
-    let of_dialects = steps.find_map(|step| match step.text(StepOption::Dialect) {
-        Some(wanted) => unknown_dialect(step, wanted, &all),
-        None => Some(ambiguous(step, StepOption::Dialect, *all.last()?, all[0]))
-            .filter(|_| all.len() > 1),
-    });
+    let of_step = |step: &Step| {
+        let finding = match step.text(StepOption::Dialect) {
+            Some(wanted) => unknown_dialect(step, wanted, &all)?,
+            None => ambiguous(step, StepOption::Dialect, *all.get(1..)?.last()?, all[0]),
+        };
+        Some(Finding { code: config.code_for(step, finding.code), ..finding })
+    };
+    let mut steps =
+        config.steps_of(&[DialectDecls, DialectDefs]).chain(config.steps_of(&[DialectDoc]));
+    let of_dialects = steps.find_map(of_step);
     let of_definitions = DEFINITIONS.iter().filter_map(|kind| {
         let step =
             config.steps_of(kind.generators).find(|step| step.text(kind.option).is_none())?;
