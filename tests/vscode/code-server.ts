@@ -5,13 +5,13 @@ import { createInterface } from "node:readline";
 
 import { write } from "./checkout";
 
+/** Nothing here may change what a key does: the tests type under the defaults. */
 const QUIET_WORKBENCH = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.cursorBlinking": "solid",
   "editor.hover.above": false,
   "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off" },
   "files.autoSave": "off",
   "security.workspace.trust.banner": "never",
   "security.workspace.trust.startupPrompt": "never",

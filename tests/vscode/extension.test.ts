@@ -139,6 +139,40 @@ step("a setting applies without a restart, and so does its removal", async () =>
   await ui.squiggles.waitFor({ state: "detached" });
 });
 
+step("Enter after a finished word starts a new line, and after half a word it completes", async () => {
+  const file = path.join(checkout, "llvm/lib/Target/Toy/ToyInstrInfo.td");
+  const before = fs.readFileSync(file, "utf8");
+  const lines = [
+    "#ifndef TOY",
+    "let isCall = true in",
+    "foreach i = 0...1 in",
+    "if i then",
+    "def ADD",
+    ": Instruction",
+    "; else",
+    "def : Instruction;",
+    "#endif",
+  ];
+  await ui.press("Control+End");
+  for (const line of lines) {
+    await ui.type(line);
+    await ui.press("Enter");
+  }
+  await ui.type("defvar last = SHLr");
+  await ui.suggestions.waitFor();
+  await ui.press("Enter", "Control+s");
+  await ui.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
+  const typed = fs.readFileSync(file, "utf8").slice(before.length).split("\n");
+  assert.deepEqual(
+    typed.map((line) => line.trim()),
+    [...lines, "defvar last = SHLri"],
+  );
+
+  fs.writeFileSync(file, before);
+  await ui.command("File: Revert File");
+  await ui.source.locator(".view-line", { hasText: "defvar" }).waitFor({ state: "detached" });
+});
+
 step("records are expanded and explained", async () => {
   await ui.select("ADD :");
   await ui.command("TableGen: Show Expanded Records");

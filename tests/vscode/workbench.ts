@@ -21,6 +21,16 @@ export class Workbench {
     return this.source.locator(".squiggly-error");
   }
 
+  get suggestions() {
+    return this.source.locator(".suggest-widget.visible");
+  }
+
+  /** Types key by key, and pauses long enough for a list of suggestions to open or change. */
+  async type(text: string) {
+    await this.page.keyboard.type(text, { delay: 25 });
+    await this.page.waitForTimeout(1000);
+  }
+
   status(text: string | RegExp) {
     return this.page.locator(".statusbar-item", { hasText: text });
   }

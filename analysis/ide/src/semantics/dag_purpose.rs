@@ -1,6 +1,6 @@
 //! What a dag is for, which follows from the field that it ends up in, or else from its operator.
 
-use backends::td;
+use backends::{ods, td};
 use records::FieldName;
 use records::replay::Evaluation;
 use syntax::{SyntaxKind, SyntaxNode};
@@ -18,6 +18,18 @@ pub(crate) enum DagPurpose {
     Encoded,
     Registers,
     Instructions,
+    /// The values of an operand that is left out.
+    Defaults,
+    /// The features that an assembler predicate tests.
+    Features,
+    /// An encoding of variable length.
+    Encoding,
+    Regions,
+    Successors,
+    /// What an MLIR pattern matches.
+    RewriteSource,
+    RewriteResult,
+    Benefit,
 }
 
 const FIELDS: &[(FieldName<'_>, DagPurpose)] = &[
@@ -33,7 +45,24 @@ const FIELDS: &[(FieldName<'_>, DagPurpose)] = &[
     (td::CompressPat::Input.name(), DagPurpose::Encoded),
     (td::CompressPat::Output.name(), DagPurpose::Encoded),
     (td::RegisterClass::MemberList.name(), DagPurpose::Registers),
+    (td::RegisterClass::AltOrders.name(), DagPurpose::Registers),
+    (td::RegisterTuples::SubRegs.name(), DagPurpose::Registers),
+    (td::CalleeSavedRegs::SaveList.name(), DagPurpose::Registers),
+    (td::CalleeSavedRegs::OtherPreserved.name(), DagPurpose::Registers),
     (td::InstRW::Instrs.name(), DagPurpose::Instructions),
+    (td::OperandWithDefaultOps::DefaultOps.name(), DagPurpose::Defaults),
+    (td::Predicate::AssemblerCondDag.name(), DagPurpose::Features),
+    (td::Instruction::Inst.name(), DagPurpose::Encoding),
+    (ods::Op::arguments.name(), DagPurpose::Operands),
+    (ods::Op::results.name(), DagPurpose::Operands),
+    (ods::AttrOrTypeDef::parameters.name(), DagPurpose::Operands),
+    (ods::OpBuilder::dagParams.name(), DagPurpose::Operands),
+    (ods::Op::regions.name(), DagPurpose::Regions),
+    (ods::Op::successors.name(), DagPurpose::Successors),
+    (ods::Pattern::sourcePattern.name(), DagPurpose::RewriteSource),
+    (ods::Pattern::resultPatterns.name(), DagPurpose::RewriteResult),
+    (ods::Pattern::supplementalPatterns.name(), DagPurpose::RewriteResult),
+    (ods::Pattern::benefitDelta.name(), DagPurpose::Benefit),
 ];
 
 pub(crate) fn dag_purpose(evaluation: &Evaluation, dag: &SyntaxNode) -> Option<DagPurpose> {

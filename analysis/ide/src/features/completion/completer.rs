@@ -44,6 +44,17 @@ pub(super) enum Candidate<'a> {
     Plain(CompletionKind, String),
 }
 
+impl Candidate<'_> {
+    fn kind(&self) -> CompletionKind {
+        match *self {
+            Candidate::Record(_) => CompletionKind::Record,
+            Candidate::Template { kind, .. }
+            | Candidate::Documented(kind, _)
+            | Candidate::Plain(kind, _) => kind,
+        }
+    }
+}
+
 struct Match<'a> {
     match_kind: MatchKind,
     rank: Rank,
@@ -59,6 +70,8 @@ pub(super) struct Completer<'a> {
     visibility: Option<&'a Visibility<'a>>,
     /// The text that a label replaces.
     pub(super) typed: String,
+    /// The definitions around the cursor, which cannot use themselves there.
+    pub(super) unfinished: Vec<(CompletionKind, String)>,
     /// The worst match that is accepted.
     pub(super) loosest: MatchKind,
     matches: Vec<Match<'a>>,
@@ -72,8 +85,18 @@ impl<'a> Completer<'a> {
         typed: &str,
     ) -> Self {
         let (store, typed) = (&evaluation.store, typed.to_owned());
-        let (loosest, matches) = (MatchKind::Subsequence, Vec::new());
-        Completer { evaluation, store, visibility, typed, loosest, matches, is_incomplete: false }
+        let (loosest, (unfinished, matches, is_incomplete)) =
+            (MatchKind::Subsequence, Default::default());
+        Completer {
+            evaluation,
+            store,
+            visibility,
+            typed,
+            unfinished,
+            loosest,
+            matches,
+            is_incomplete,
+        }
     }
 
     pub(super) fn matches(&self, label: &str) -> bool {
@@ -82,6 +105,10 @@ impl<'a> Completer<'a> {
 
     fn match_kind(&self, label: &str) -> Option<MatchKind> {
         match_kind(&self.typed, label).filter(|&match_kind| match_kind <= self.loosest)
+    }
+
+    pub(super) fn has_exact_match(&self) -> bool {
+        self.matches.iter().any(|it| it.label == self.typed)
     }
 
     /// Whether something is typed that no label starts with.
@@ -93,9 +120,15 @@ impl<'a> Completer<'a> {
         self.push(0, label.into(), rank, it);
     }
 
+    pub(super) fn is_visible(&self, definition: Site) -> bool {
+        self.visibility.is_some_and(|visible| visible.distance(definition).is_some())
+    }
+
     /// Leaves out what is defined below the cursor. Of two equal matches, the nearer comes first.
     pub(super) fn add_from(&mut self, site: Site, label: &'a str, rank: Rank, it: Candidate<'a>) {
-        if let Some(distance) = self.visibility.and_then(|visible| visible.distance(site)) {
+        if let Some(distance) = self.visibility.and_then(|visible| visible.distance(site))
+            && !self.unfinished.iter().any(|(kind, name)| name == label && *kind == it.kind())
+        {
             self.push(distance, label.into(), rank, it);
         }
     }
@@ -111,7 +144,10 @@ impl<'a> Completer<'a> {
         let order = |a: &Match<'_>, b: &Match<'_>| {
             let key = |it: &Match<'_>| {
                 let length = if typed.is_empty() { 0 } else { it.label.len() };
-                (it.match_kind, it.rank, !it.label.starts_with(typed), length, it.distance)
+                // An editor that accepts the first item must leave a finished word as it is.
+                let differs = it.label != typed;
+                let differs_in_case = !it.label.starts_with(typed);
+                (differs, it.match_kind, it.rank, differs_in_case, length, it.distance)
             };
             key(a).cmp(&key(b)).then_with(|| a.label.cmp(&b.label))
         };

@@ -26,6 +26,7 @@ const EMITTERS: &[ClassName<'_>] =
 const REGISTERS: &[ClassName<'_>] = &[td::Register, td::RegisterClass, td::RegisterTuples];
 const SET_OPERATORS: &[&str] =
     &["add", "and", "decimate", "interleave", "rotl", "rotr", "sequence", "shl", "sub", "trunc"];
+const REWRITERS: &[ClassName<'_>] = &[ods::Op, ods::NativeCodeCall];
 
 /// The records that can take one place in a dag.
 #[derive(Clone, Copy)]
@@ -61,11 +62,34 @@ impl DagSlot {
             (Registers, true) => (REGISTERS, &[]),
             (Instructions, false) => (&[], &["instrs", "instregex", "add", "sub"]),
             (Instructions, true) => (&[td::Instruction], &[]),
+            (Defaults, false) if !is_nested => (&[], &["ops"]),
+            (Defaults, false) => (EMITTERS, &[]),
+            (Defaults, true) => (LEAVES, &["zero_reg", "undef_tied_input"]),
+            (Features, false) => (&[], &["all_of", "any_of", "not"]),
+            (Features, true) => (&[td::SubtargetFeature], &[]),
+            (Encoding, false) if !is_nested => (&[], &["ascend", "descend"]),
+            (Encoding, false) => {
+                (&[], &["ascend", "descend", "operand", "slice", "encoder", "decoder"])
+            }
+            (Regions, false) => (&[], &["region"]),
+            (Regions, true) => (&[ods::RegionConstraint], &[]),
+            (Successors, false) => (&[], &["successor"]),
+            (Successors, true) => (&[ods::SuccessorConstraint], &[]),
+            (RewriteSource, false) if !is_nested => (&[ods::Op], &[]),
+            (RewriteSource, false) => (REWRITERS, &["either", "variadic"]),
+            (RewriteResult, false) => (REWRITERS, &["replaceWithValue", "location", "returnType"]),
+            (Benefit, false) => (&[], &["addBenefit"]),
+            (Encoding | RewriteSource | RewriteResult | Benefit, true) => return None,
         };
         // Other backends may have fields of the same names.
-        let is_defined = |&class| cx.evaluation.records().class(class).is_some();
-        let slot = DagSlot { classes, names, instances: purpose == Operands, is_argument };
-        (classes.is_empty() || classes.iter().any(is_defined)).then_some(slot)
+        let records = cx.evaluation.records();
+        let is_known = match classes {
+            [] => names.iter().any(|name| records.def(name).is_some()),
+            _ => classes.iter().any(|&class| records.class(class).is_some()),
+        };
+        let instances =
+            matches!(purpose, Operands | Regions | Successors | RewriteSource | RewriteResult);
+        is_known.then_some(DagSlot { classes, names, instances, is_argument })
     }
 }
 

@@ -3,7 +3,7 @@
 use syntax::{Operator, SyntaxKind, SyntaxNode};
 
 use super::completer::Completer;
-use super::scope::{assignable_fields, shape_of};
+use super::scope::{Local, assignable_fields, possible_fields, shape_of};
 use super::shape::Shape;
 use crate::semantics::calls;
 
@@ -17,8 +17,9 @@ fn known(cx: &Completer<'_>, value: &SyntaxNode) -> Option<Shape> {
     match outer.kind() {
         Assignment => {
             let name = calls::name_of(&outer)?;
-            let fields = assignable_fields(store, &outer);
-            Some(fields.iter().find(|field| field.name == name.text())?.shape(store))
+            let find = |fields: Vec<Local>| fields.into_iter().find(|it| it.name == name.text());
+            let field = find(assignable_fields(store, &outer));
+            Some(field.or_else(|| find(possible_fields(cx, &outer)))?.shape(store))
         }
         FieldDeclaration | Parameter => Shape::declared_in(store, &outer),
         ArgumentList => Some(Shape::of(store, calls::parameter_of(store, value)?.ty)),

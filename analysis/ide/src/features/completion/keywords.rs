@@ -14,6 +14,8 @@ pub(super) const MEMBERS: &[&str] = &["assert", "defvar", "dump", "field", "let"
 const STATEMENTS: &[&str] = &["assert", "def", "defm", "defvar", "dump", "foreach", "if", "let"];
 /// No loop, branch or multiclass can hold these.
 const OUTER_STATEMENTS: &[&str] = &["class", "defset", "deftype", "include", "multiclass"];
+/// Enter often follows these, and must not meet an open list.
+const LINE_ENDS: &[&str] = &["else", "endif", "in", "then"];
 
 pub(super) fn add(cx: &mut Completer<'_>, keywords: &[&'static str], rank: Rank) {
     for &word in keywords {
@@ -49,7 +51,10 @@ pub(super) fn in_error(cx: &mut Completer<'_>, token: &SyntaxToken) -> Option<()
         }
         _ => return None,
     }
-    Some(())
+    // The editor must ask again, or it would go on filtering these once the keyword is whole.
+    cx.is_incomplete = true;
+    let is_finished = LINE_ENDS.contains(&&*cx.typed) && cx.has_exact_match();
+    (!is_finished).then_some(())
 }
 
 /// Those that cannot give the expected type come last.

@@ -150,18 +150,19 @@ fn add_candidates(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> O
     }
 }
 
-/// Editors also ask in a number, and after any quote or dot.
+/// Editors also ask in a number, and after any quote, dot or slash.
 fn may_be_a_name(token: &SyntaxToken, typed: &str) -> bool {
-    use SyntaxKind::{Binary, Ellipsis, Integer, Quoted, Stray};
+    use SyntaxKind::{Binary, Comment, Ellipsis, Integer, Quoted, Stray};
     let previous = calls::previous_token(token).map(|it| it.kind());
     match typed.chars().next() {
         Some(first) => !first.is_ascii_digit(),
-        None => !matches!(previous, Some(Binary | Ellipsis | Integer | Quoted | Stray)),
+        None => !matches!(previous, Some(Binary | Comment | Ellipsis | Integer | Quoted | Stray)),
     }
 }
 
 fn name(cx: &mut Completer<'_>, token: &SyntaxToken) -> Option<()> {
     let node = token.parent()?;
+    cx.unfinished = scope::unfinished_definitions(&node);
     match node.kind() {
         SyntaxKind::NameRef => values::value(cx, &node),
         SyntaxKind::ClassRef => values::template(cx, &node),

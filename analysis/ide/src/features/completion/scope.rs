@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use syntax::{Operator, SyntaxKind, SyntaxNode};
 
 use super::CompletionKind;
+use super::completer::Completer;
 use super::shape::Shape;
 use crate::semantics::calls;
 
@@ -94,6 +95,24 @@ pub(super) fn locals(store: &Store, place: &SyntaxNode) -> Vec<Local> {
     locals
 }
 
+/// The definitions that a name cannot mean, since it is a part of them. A class may be the type of
+/// its own arguments and fields, and its body may recurse.
+pub(super) fn unfinished_definitions(name: &SyntaxNode) -> Vec<(CompletionKind, String)> {
+    use SyntaxKind::{Class, Def, Multiclass, NameRef, ParameterList, ParentList, Type};
+    let definition = |(part, statement): (SyntaxNode, SyntaxNode)| {
+        let (kind, named) = match (statement.kind(), part.kind()) {
+            (Class, ParameterList | ParentList) if name.kind() != Type => {
+                (CompletionKind::Class, statement)
+            }
+            (Def, ParentList) => (CompletionKind::Record, calls::child(&statement, NameRef)?),
+            (Multiclass, _) => (CompletionKind::Multiclass, statement),
+            _ => return None,
+        };
+        Some((kind, calls::name_of(&named)?.text().to_owned()))
+    };
+    name.ancestors().zip(name.ancestors().skip(1)).filter_map(definition).collect()
+}
+
 /// The variables that an operator binds in one of its operands.
 fn bound_in(operation: &SyntaxNode, operand: &SyntaxNode) -> Vec<(SyntaxNode, Source)> {
     use Operator::{Filter, Foldl, Foreach, Sort};
@@ -113,15 +132,34 @@ fn bound_in(operation: &SyntaxNode, operand: &SyntaxNode) -> Vec<(SyntaxNode, So
 /// The record that holds a place, or else all that a `let` statement around it covers. A `let`
 /// that covers nothing yet is taken to be like the statements around it.
 pub(super) fn record_scope(place: &SyntaxNode) -> Option<SyntaxNode> {
-    use SyntaxKind::{Block, Class, Def, Defm, Let, Multiclass, ParentList};
+    use SyntaxKind::{Class, Def, Defm, Let, Multiclass};
     let statement =
         place.ancestors().find(|it| matches!(it.kind(), Class | Def | Defm | Let | Multiclass))?;
     if statement.kind() != Let {
         return Some(statement);
     }
-    let block = calls::child(&statement, Block);
-    let has_records = |block: &SyntaxNode| block.descendants().any(|it| it.kind() == ParentList);
-    block.filter(has_records).or_else(|| place.ancestors().last())
+    covered_block(&statement).or_else(|| place.ancestors().last())
+}
+
+/// The block of a `let` statement, if it has records. Until `in` is typed, it only has the
+/// statement that happens to follow.
+fn covered_block(statement: &SyntaxNode) -> Option<SyntaxNode> {
+    statement.children_with_tokens().find(|it| it.kind() == SyntaxKind::InKw)?;
+    let block = calls::child(statement, SyntaxKind::Block)?;
+    block.descendants().any(|it| it.kind() == SyntaxKind::ParentList).then_some(block)
+}
+
+/// For an `Assignment` of a `let` that covers nothing yet, the fields of all classes.
+pub(super) fn possible_fields(cx: &Completer<'_>, assignment: &SyntaxNode) -> Vec<Local> {
+    let owner = assignment
+        .ancestors()
+        .find(|it| matches!(it.kind(), SyntaxKind::Let | SyntaxKind::FieldLet));
+    if !owner.is_some_and(|it| it.kind() == SyntaxKind::Let && covered_block(&it).is_none()) {
+        return Vec::new();
+    }
+    let classes = cx.store.defined_classes().filter_map(|id| cx.store.class(id));
+    let visible = classes.filter(|class| cx.is_visible(class.signature.site));
+    fields_of(cx.store, visible.map(|class| &class.draft))
 }
 
 /// The fields that an `Assignment` can set.
@@ -143,8 +181,11 @@ fn own_field(declaration: SyntaxNode) -> Option<Local> {
 }
 
 fn inherited_fields(store: &Store, statements: &SyntaxNode) -> Vec<Local> {
+    fields_of(store, inherited_drafts(store, statements).into_iter())
+}
+
+fn fields_of<'s>(store: &'s Store, drafts: impl Iterator<Item = &'s Draft>) -> Vec<Local> {
     let (mut layouts, mut names) = (FxHashSet::default(), FxHashSet::default());
-    let drafts = inherited_drafts(store, statements).into_iter();
     let fields = drafts
         .filter(|it| layouts.insert(it.layout))
         .flat_map(|it| store.layouts.fields(it.layout));

@@ -78,11 +78,39 @@ fn members_of_sets() {
 }
 
 #[test]
+fn operators_of_other_dags() {
+    let predicate = "def Fast1 : SubtargetFeature<\"f\", \"F\", \"true\", \"\">;\n\
+                     def P : Predicate<\"\">, AssemblerPredicate<";
+    check_in_target(&format!("{predicate}($0"), "all_of any_of not -add -Fast1");
+    check_in_target(&format!("{predicate}(all_of ($0"), "any_of not -add");
+    check_in_target(&format!("{predicate}(all_of (not $0"), "Fast1 -all_of -GPR");
+    check_in_target("def C : CalleeSavedRegs<($0", "add sequence -load -R0");
+    check_in_target("def C : CalleeSavedRegs<(add $0", "R0 GPR -SUB");
+    check_in_target("def D : OperandWithDefaultOps<i32, ($0", "ops -add");
+    check_in_target("def A : Binary<\"\"> { dag Inst = (descend ($0", "operand slice -add");
+}
+
+#[test]
+fn operators_in_a_dialect() {
+    for (line, wanted) in [
+        ("def A : Op<Toy, \"a\"> { let regions = ($0", "region"),
+        ("def A : Op<Toy, \"a\"> { let successors = ($0", "successor"),
+        ("def A : Op<Toy, \"a\"> { let regions = (region Any$0", "AnyRegion"),
+        ("def A : Op<Toy, \"a\"> { let results = (o$0", "outs"),
+        ("def : Pat<(Su$0", "SubOp SumOp"),
+        ("def : Pat<(NegOp $a), (repl$0", "replaceWithValue"),
+    ] {
+        check(&format!("include \"ods.td\"\n{line}"), wanted);
+    }
+}
+
+#[test]
 fn values_of_the_expected_type() {
     let writes = "WriteALU WriteMul WriteSequence -Writer -WriteRes";
     check_in_target("def A : Binary<\"\">, Sched<[Wri$0", writes);
     check_in_target("def A : Binary<\"\"> { let SchedRW = !if(true, [], [Wri$0", writes);
     check_in_target("let SchedRW = [Wri$0] in def A : Binary<\"\">;", writes);
+    check_in_target("let SchedRW = [Wri$0", writes);
     check_in_target("class A<SchedWrite write = Wri$0", writes);
     check_in_target("def A : Binary<\"\"> { let mayLoad = $0", "true false isCall -Namespace -GPR");
     check_in_target("defvar a = !cast<Instruction>(\"SU$0\");", "SUB -SUBFrag");
@@ -125,7 +153,10 @@ fn fields_after_let() {
             "multiclass M { foreach i = [1] in def a : B; }\nlet size = 1, t$0 = 1 in defm X : M;",
             "text",
         ),
-        ("def X : C;\nlet $0", "other size"),
+        ("def X : C;\nlet $0", "other size text"),
+        ("let te$0\ndef X : C;\nclass Later { int tea; }", "text"),
+        ("let te$0 = 1 in {}", "text"),
+        ("let te$0 = 1 in def X : A;", ""),
     ] {
         check(&format!("{classes}{line}"), fields);
     }
@@ -185,6 +216,50 @@ fn classes_and_multiclasses_as_parents() {
 }
 
 #[test]
+fn nothing_in_its_own_head() {
+    let base = "class Ka; class Kb<Ka a>; multiclass Km { def a; }\n";
+    for (line, wanted) in [
+        ("class Kc : K$0", "Ka Kb"),
+        ("class Kc<int n> : Ka, K$0 { int m = n; }", "Ka Kb"),
+        ("class Kc : Ka, Kb<K$0>;", "Ka"),
+        ("class Kc<Ka a = K$0> : Ka;", "Ka"),
+        ("def Kd : Ka, Kb<K$0>;", "Ka"),
+        ("multiclass Kn { def b; defm c : K$0; }", "Km"),
+        ("def Ka : K$0;", "Ka Kb"),
+        ("class Kc { list<Kc$0> all; }", "Kc"),
+    ] {
+        check(&format!("{base}{line}"), wanted);
+    }
+}
+
+#[test]
+fn nothing_after_a_keyword_that_ends_a_line() {
+    for line in [
+        "let n = 1 in$0",
+        "let n = [1, 2] in$0",
+        "foreach i = 0...3 in$0",
+        "foreach i = [A] in$0",
+        "multiclass M { let n = 1 in$0",
+        "if true then$0",
+        "if true then def B; else$0",
+        "if true then { def B; }\nelse$0",
+        "#ifndef X\n#else$0",
+        "#ifndef X\n#endif$0",
+    ] {
+        for rest in ["", "\ndef C;", " {\n}"] {
+            check(&format!("def A; def ins; def int_a;\n{line}{rest}"), "");
+        }
+    }
+    check("def ins; def A { dag d = (in$0", "ins");
+    check("def A;\nin$0", "include");
+}
+
+#[test]
+fn finished_word_comes_first() {
+    check("defvar width = 1;\nclass A<int widths> { int n = width$0", "width widths");
+}
+
+#[test]
 fn names_of_arguments() {
     check("class A<int size, int sign, int step>;\ndef X : A<1, step = 2, s$0 = 3>;", "sign");
     check("class A<int size, int sign>;\ndef X : A<1, si$0>;", "sign =");
@@ -212,6 +287,7 @@ fn operators_that_fit_come_first() {
 fn nothing_where_no_name_fits() {
     for text in [
         "def A; // $0",
+        "def A; /* a */$0",
         "def A;\n#ifdef X\n$0\n#endif",
         "def A; defvar a = 1$0",
         "def A; defvar a = \"A$0\";",
@@ -240,7 +316,7 @@ fn long_list_is_truncated() {
         complete("class R; class U<R r>;\nforeach i = 0...999 in def R#i : R;\ndef : U<R$0")
             .unwrap();
     assert!(found.is_incomplete && found.items.len() == 200);
-    assert_eq!(found.items[0].label, "R0");
+    assert_eq!([&found.items[0].label, &found.items[1].label], ["R", "R0"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::CompletionKind::{Class, Field, Multiclass, Variable};
 use super::completer::{Candidate, Completer, MatchKind, Rank};
 use super::dags::{DagSlot, takes_operands};
 use super::expected::expected;
-use super::scope::{assignable_fields, locals, shape_of};
+use super::scope::{assignable_fields, locals, possible_fields, shape_of};
 use super::shape::Shape;
 use super::{CompletionKind, keywords};
 use crate::semantics::{calls, is_word_char};
@@ -204,11 +204,10 @@ pub(super) fn template(cx: &mut Completer<'_>, call: &SyntaxNode) -> Option<()> 
         return Some(());
     }
     let statement = outer.parent()?;
-    let own = calls::declared_signature(store, &statement).map(|it| it.name);
     if calls::takes_multiclass(call) {
         for global in store.defined_globals() {
             if let Global::Multiclass(name) = global
-                && let Some(multiclass) = store.multiclass(name).filter(|_| Some(name) != own)
+                && let Some(multiclass) = store.multiclass(name)
             {
                 add_template(cx, &multiclass.signature, Multiclass, needs_arguments);
             }
@@ -218,7 +217,7 @@ pub(super) fn template(cx: &mut Completer<'_>, call: &SyntaxNode) -> Option<()> 
     if !calls::takes_multiclass(call)
         || statement.kind() == SyntaxKind::Defm && call.prev_sibling().is_some()
     {
-        classes(cx, needs_arguments, |class| Some(store.classes[class].name) != own);
+        classes(cx, needs_arguments, |_| true);
     }
     Some(())
 }
@@ -243,9 +242,12 @@ pub(super) fn ty(cx: &mut Completer<'_>, node: &SyntaxNode) -> Option<()> {
 }
 
 pub(super) fn assigned_field(cx: &mut Completer<'_>, assignment: &SyntaxNode) -> Option<()> {
-    for field in assignable_fields(cx.store, assignment) {
-        let candidate = Candidate::Plain(Field, field.type_text(cx.store));
-        cx.add(field.name, Rank::Local, candidate);
+    let (near, far) = (assignable_fields(cx.store, assignment), possible_fields(cx, assignment));
+    for (fields, rank) in [(near, Rank::Local), (far, Rank::Global)] {
+        for field in fields {
+            let candidate = Candidate::Plain(Field, field.type_text(cx.store));
+            cx.add(field.name, rank, candidate);
+        }
     }
     Some(())
 }
