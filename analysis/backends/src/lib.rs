@@ -12,6 +12,7 @@ mod implied;
 mod inputs;
 mod language;
 pub mod llvm;
+pub mod lookups;
 pub mod mlir;
 mod read;
 pub mod registry;

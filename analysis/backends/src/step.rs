@@ -66,6 +66,17 @@ impl Step {
         self.generator
     }
 
+    /// The generator's flag, without the dash.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The words in its options' values, which commas may separate.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
+        let values = self.options.iter().filter_map(|it| it.rsplit('=').next());
+        values.flat_map(|value| value.split([',', '"']))
+    }
+
     pub(crate) fn runs(&self, generator: Generator) -> bool {
         self.generator == Some(generator)
     }

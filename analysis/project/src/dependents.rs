@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::db::{Db, File};
-use crate::include_graph::{include_closure, inferred_closure};
+use crate::include_graph::{IncludeClosure, include_closure, inferred_closure};
 use crate::layout::{files_in, scopes};
 use crate::root::RootId;
 use crate::root_selection::{is_built, root_of, roots_of};
@@ -20,11 +20,21 @@ pub fn dependent_roots(
     document: File,
     file: File,
 ) -> impl Iterator<Item = RootId<'_>> {
+    let unbuilt = includers(db, document, file).filter(|it| !is_built(db, it.root));
+    roots_of(db, file).into_iter().chain(unbuilt.filter_map(|it| root_of(db, it.root)))
+}
+
+/// The files that are included together with `file` by one around `document` that has no root, as
+/// when an include is still to be generated.
+pub fn rootless_dependents(db: &dyn Db, document: File, file: File) -> impl Iterator<Item = File> {
+    let rootless = includers(db, document, file).filter(|it| root_of(db, it.root).is_none());
+    rootless.flat_map(|it| it.files.iter().copied())
+}
+
+fn includers(db: &dyn Db, document: File, file: File) -> impl Iterator<Item = &IncludeClosure> {
     let scopes = scopes(db, document.folder(db)).into_iter();
     let paths = scopes.flat_map(move |(folder, depth)| files_in(db, folder.to_owned(), depth));
-    let closures = paths.map(|path| inferred_closure(db, db.file(path)));
-    let unbuilt = closures.filter(move |it| it.includes(file) && !is_built(db, it.root));
-    roots_of(db, file).into_iter().chain(unbuilt.filter_map(|it| root_of(db, it.root)))
+    paths.map(|path| inferred_closure(db, db.file(path))).filter(move |it| it.includes(file))
 }
 
 /// The files that `root` includes, also behind an inactive `#ifdef`. This parses none of them.

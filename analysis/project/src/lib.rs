@@ -27,7 +27,9 @@ pub use self::build::build_notes;
 pub use self::candidate::build_facts;
 pub use self::codes::{ProjectCode, all_codes};
 pub use self::db::{Database, Db, File};
-pub use self::dependents::{dependent_roots, included_files, is_in_workspace_of};
+pub use self::dependents::{
+    dependent_roots, included_files, is_in_workspace_of, rootless_dependents,
+};
 pub use self::file_system::{
     Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,
 };

@@ -28,6 +28,11 @@ impl Root {
         }
     }
 
+    /// The same root, as a build with other macros would compile it.
+    pub fn with_defines(&self, defines: Vec<String>) -> Root {
+        Root { defines, ..self.clone() }
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -54,9 +54,15 @@ use records::{ClassName, FieldName};
 pub(crate) use self::verify::mismatches;
 
 pub(crate) struct ClassEntry {
-    name: ClassName<'static>,
+    pub(crate) name: ClassName<'static>,
     is_in_headers: fn(u8) -> bool,
     fields: &'static [FieldEntry],
+}
+
+impl ClassEntry {
+    pub(crate) fn has_field(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| field.name.0 == name)
+    }
 }
 
 struct FieldEntry {

@@ -117,6 +117,11 @@ impl Comparison<'_> {
     /// With the first field whose value differs.
     fn fields(&mut self, was: RecordId, is: RecordId) -> (ValueDiff, Option<Symbol>) {
         let (old, new) = (self.old, self.new);
+        let strings = &self.change.strings;
+        let is_lookup = |field: Symbol| {
+            !strings.is_empty()
+                && strings.contains(&(old.record_name(was).into(), old.symbols[field].to_owned()))
+        };
         let Some((was, is)) = old.body(was).zip(new.body(is)) else {
             return (ValueDiff::default(), None);
         };
@@ -131,6 +136,10 @@ impl Comparison<'_> {
             return (diff, None);
         }
         for (field, (&a, &b)) in old_fields.iter().zip(was.values.iter().zip(&is.values)) {
+            // What these find is compared instead.
+            if is_lookup(field.name) {
+                continue;
+            }
             diff = diff | self.values(a, b);
             if diff.differs {
                 return (diff, Some(field.name));

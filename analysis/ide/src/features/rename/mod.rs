@@ -2,21 +2,24 @@
 //! each root that it touches, and offered only if the records come out the same.
 
 mod comparison;
+mod headers;
+mod inactive;
+mod lookups;
 mod plan;
+mod roots;
 #[cfg(test)]
 mod tests;
 mod verify;
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use project::{Db, Root, RootId};
+use project::{Db, Root};
 use records::Location;
 use syntax::{TextRange, TextSize};
 
-use self::plan::{Plan, target_at};
-use crate::other_roots::MAX_ROOTS;
+use self::headers::is_llvms_header;
+use self::plan::{Change, Plan, target_at};
 use crate::semantics::{Cursor, is_word};
 use crate::{Analysis, Cancellable, Replacement, queries};
 
@@ -73,80 +76,37 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
         return Ok(Vec::new());
     }
     plan.extend(&cursor, &renamed);
-
-    // A scratch database frees the other roots afterwards.
-    let others = db.scratch();
-    let check_cancelled = db.cancellation_check();
     let own = cursor.root.root(db);
-    if let Some(header) = plan.paths().find(|path| is_llvms_header(path, own.path())) {
+    if let Some(header) = plan.paths().find(|path| is_llvms_header(db, path, own)) {
         return Err(RenameError(format!(
             "`{}` stands in LLVM's own `{}`, whose names the backends rely on",
             plan.change.old,
             file_name(header)
         )));
     }
-    let mut roots = BTreeSet::from([own.clone()]);
-    while let Some(root) = unseen_root(&others, path, &plan, &roots)? {
-        check_cancelled();
-        let Location { path, range } = &renamed.declaration;
-        let id = RootId::new(&others, root.clone());
-        if let Some(cursor) = Cursor::in_root(&others, id, path, range.start())
-            && let Ok(renamed) = target_at(&cursor)
-        {
-            plan.extend(&cursor, &renamed);
-        }
-        roots.insert(root);
-    }
-    let replacements = plan.replacements();
+
+    // A scratch database frees the other roots afterwards.
+    let others = db.scratch();
+    let roots = roots::follow(&cursor, &others, path, &mut plan)?;
+    let database_of = |root: &Root| -> &dyn Db { if root == own { db } else { &others } };
     for root in &roots {
-        check_cancelled();
-        let before = if root == own { db } else { &others };
-        verify::verify(before, root, &replacements, &plan.change).map_err(|difference| {
-            RenameError(format!("renaming `{}` to `{new}` would {difference}", plan.change.old))
-        })?;
+        lookups::follow_strings(database_of(root), root, &mut plan)?;
     }
-    Ok(replacements)
-}
-
-/// A dialect in MLIR's tree is no header to its own roots.
-fn is_llvms_header(path: &Path, root: &Path) -> bool {
-    let mut folders = path.ancestors();
-    folders.any(|folder| folder.ends_with("include/llvm") || folder.ends_with("include/mlir"))
-        && root.parent().is_none_or(|folder| !path.starts_with(folder))
-}
-
-/// One more root that reads a file of the plan.
-fn unseen_root(
-    db: &dyn Db,
-    document: &Path,
-    plan: &Plan,
-    seen: &BTreeSet<Root>,
-) -> Result<Option<Root>, RenameError> {
-    let (old, document) = (&plan.change.old, db.file(document));
-    for path in plan.paths() {
-        if !project::is_in_workspace_of(db, document, path) {
-            let path = path.display();
-            return Err(RenameError(format!("`{old}` stands in `{path}`, outside this project")));
-        }
-        let mut roots = BTreeSet::new();
-        for root in project::dependent_roots(db, document, db.file(path)) {
-            if roots.insert(root.root(db)) && roots.len() > MAX_ROOTS {
-                return Err(RenameError(format!(
-                    "`{old}` stands in `{}`, which more than {MAX_ROOTS} roots share",
-                    file_name(path)
-                )));
-            }
-        }
-        if let Some(root) = roots.into_iter().find(|root| !seen.contains(root)) {
-            return Ok(Some(root.clone()));
-        }
+    for root in &roots {
+        db.cancellation_check()();
+        verify::verify(database_of(root), root, &plan)
+            .map_err(|difference| RenameError::would(&plan.change, &difference))?;
     }
-    Ok(None)
+    Ok(plan.replacements())
 }
 
 impl RenameError {
     fn no_name() -> RenameError {
         RenameError("there is no name here that could be changed".to_owned())
+    }
+
+    fn would(Change { old, new, .. }: &Change, effect: &str) -> RenameError {
+        RenameError(format!("renaming `{old}` to `{new}` would {effect}"))
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use project::{Database, Db};
 use records::Location;
 use records::hir::Expr;
 use records::store::{RecordId, Site};
 use records::wording::quoted_list;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{TextRange, TextSize};
 
 use super::{RenameError, file_name};
@@ -19,11 +20,10 @@ use crate::{ReferenceKind, Replacement};
 
 pub(super) struct RenameTarget {
     kind: RenameKind,
-    old: String,
+    pub(super) old: String,
     /// Of the token at the cursor.
     pub(super) range: TextRange,
-    /// Where other roots find the same name.
-    pub(super) declaration: Location,
+    declaration: Location,
 }
 
 enum RenameKind {
@@ -124,23 +124,41 @@ pub(super) struct Change {
     pub(super) is_operand: bool,
     /// The new name of each record that gets one, and of the `defm` that gives it.
     pub(super) records: FxHashMap<String, String>,
+    /// The records and fields whose strings name what is renamed.
+    pub(super) strings: FxHashSet<(String, String)>,
 }
 
 impl Change {
     pub(super) fn allows(&self, was: &str, is: &str) -> bool {
         was == is || was == self.old && is == self.new
     }
+
+    pub(super) fn new_name(&self, old: &str) -> Option<&str> {
+        if old == self.old { Some(&self.new) } else { self.records.get(old).map(String::as_str) }
+    }
+
+    /// The old names, then the new ones.
+    pub(super) fn names(&self) -> Vec<&str> {
+        let mut pairs = BTreeMap::from_iter(&self.records);
+        pairs.insert(&self.old, &self.new);
+        pairs.keys().chain(pairs.values()).map(|name| name.as_str()).collect()
+    }
 }
 
 pub(super) struct Plan {
     pub(super) change: Change,
+    pub(super) is_class_or_field: bool,
     edits: BTreeMap<PathBuf, BTreeMap<TextSize, Replacement>>,
 }
 
 impl Plan {
     pub(super) fn new(renamed: &RenameTarget, new: &str) -> Plan {
         let change = Change { old: renamed.old.clone(), new: new.to_owned(), ..Change::default() };
-        Plan { change, edits: BTreeMap::new() }
+        let is_class_or_field = matches!(
+            renamed.kind,
+            RenameKind::Field(_) | RenameKind::Written(Definition::Class(_))
+        );
+        Plan { change, is_class_or_field, edits: BTreeMap::new() }
     }
 
     /// Adds the edits that one root needs.
@@ -165,11 +183,32 @@ impl Plan {
         self.edits.values().flat_map(BTreeMap::values).cloned().collect()
     }
 
+    /// The edited tokens that spell the old name itself, and no name that is made from it.
+    pub(super) fn spellings(&self) -> impl Iterator<Item = &Location> {
+        let edits = self.edits.values().flat_map(BTreeMap::values);
+        edits.filter(|edit| edit.text == self.change.new).map(|edit| &edit.location)
+    }
+
+    /// A copy of the database, with the edits so far.
+    pub(super) fn edited(&self, db: &dyn Db) -> Database {
+        let mut copy = db.scratch();
+        for (path, edits) in &self.edits {
+            let source = db.file(path).text(db);
+            let (mut text, mut done) = (String::new(), 0);
+            for Replacement { location, text: name } in edits.values() {
+                text.extend([&source[done..location.range.start().into()], name]);
+                done = location.range.end().into();
+            }
+            copy.set_unsaved_text(path, Some((text + &source[done..]).into()));
+        }
+        copy
+    }
+
     fn respell(&mut self, locations: impl IntoIterator<Item = Location>) {
         locations.into_iter().for_each(|it| self.replace(it, self.change.new.clone()));
     }
 
-    fn replace(&mut self, location: Location, text: String) {
+    pub(super) fn replace(&mut self, location: Location, text: String) {
         let edits = self.edits.entry(location.path.clone()).or_default();
         edits.insert(location.range.start(), Replacement { location, text });
     }

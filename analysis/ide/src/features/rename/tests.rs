@@ -5,6 +5,7 @@ use project::{MemoryFileSystem, Settings};
 use syntax::TextSize;
 
 use crate::fixture::Fixture;
+use crate::other_roots::MAX_ROOTS;
 use crate::semantics::is_word_char;
 use crate::{AnalysisHost, Dump, Replacement};
 
@@ -169,6 +170,16 @@ class Instruction { int Size = 0; }
         "Bytes",
         expect!["`Size` stands in LLVM's own `Target.td`, whose names the backends rely on"],
     );
+    check(
+        r#"
+include "vendor/llvm/Target/Target.td"
+defvar list_ = ($0ins);
+//- /vendor/llvm/Target/Target.td
+def ins;
+"#,
+        "inputs",
+        expect!["`ins` stands in LLVM's own `Target.td`, whose names the backends rely on"],
+    );
 }
 
 #[test]
@@ -243,24 +254,311 @@ fn operand_whose_name_is_also_computed_is_refused() {
 
 #[test]
 fn every_root_that_shares_the_declaration_is_edited() {
-    let memory = MemoryFileSystem::default();
-    let path = |name: &str| Path::new("/workspace").join(name);
-    memory.write(path("Base.td"), "class Op;");
-    memory.write(path("One.td"), "include \"Base.td\"\ndef A : Op;");
-    memory.write(path("Two.td"), "include \"Base.td\"\ndef B : Op;");
-    memory.write(path("Apart.td"), "class Op; def C : Op;");
-    let rename = || {
-        let mut host = AnalysisHost::new(memory.clone());
-        host.set_settings(Settings { workspace_folders: vec![path("")], ..Settings::default() });
-        host.analysis().rename(&path("One.td"), TextSize::new(26), "Node").unwrap()
-    };
-    let edited: Vec<_> = rename().unwrap().into_iter().map(|it| it.location.path).collect();
-    assert_eq!(edited, ["Base.td", "One.td", "Two.td"].map(path));
+    let mut files = vec![
+        ("One.td", "include \"Base.td\"\ndef A : $0Op;"),
+        ("Two.td", "include \"Base.td\"\ndef B : Op;"),
+        ("Base.td", "class Op;"),
+        ("Apart.td", "class Op; def C : Op;"),
+    ];
+    assert_eq!(edits_in_workspace(&files), "Base.td One.td Two.td");
 
-    for n in 0..super::MAX_ROOTS {
-        memory.write(path(&format!("More{n}.td")), "include \"Base.td\"");
+    let more = Vec::from_iter((0..MAX_ROOTS).map(|n| format!("More{n}.td")));
+    files.extend(more.iter().map(|name| (name.as_str(), "include \"Base.td\"")));
+    assert!(edits_in_workspace(&files).contains("roots share"));
+}
+
+/// For a rename at the `$0` of the first file: the file of each edit, or the refusal.
+fn edits_in_workspace(files: &[(&str, &str)]) -> String {
+    let (memory, folder) = (MemoryFileSystem::default(), Path::new("/workspace"));
+    files.iter().for_each(|(name, text)| memory.write(folder.join(name), &text.replace("$0", "")));
+    let mut host = AnalysisHost::new(memory);
+    host.set_settings(Settings { workspace_folders: vec![folder.into()], ..Settings::default() });
+    let offset = TextSize::new(files[0].1.find("$0").unwrap() as u32);
+    match host.analysis().rename(&folder.join(files[0].0), offset, "Node").unwrap() {
+        Ok(edits) => {
+            Vec::from_iter(edits.iter().map(|it| super::file_name(&it.location.path))).join(" ")
+        }
+        Err(refusal) => refusal.to_string(),
     }
-    assert!(rename().unwrap_err().to_string().contains("roots share"));
+}
+
+#[test]
+fn text_that_only_another_root_activates_is_edited() {
+    let edits = edits_in_workspace(&[
+        ("One.td", "include \"Base.td\"\ndef A : $0Op;"),
+        ("Two.td", "class Big;\n#define BIG\ninclude \"Base.td\""),
+        ("Base.td", "class Op;\n#ifdef BIG\ndef B : Op, Big;\n#endif\n"),
+    ]);
+    assert_eq!(edits, "Base.td Base.td One.td");
+}
+
+#[test]
+fn each_roots_declaration_for_a_shared_use_is_edited() {
+    let edits = edits_in_workspace(&[
+        ("One.td", "class $0Op;\ninclude \"Uses.td\""),
+        ("Two.td", "class Op;\ninclude \"Uses.td\""),
+        ("Uses.td", "def A : Op;"),
+    ]);
+    assert_eq!(edits, "One.td Two.td Uses.td");
+}
+
+#[test]
+fn name_in_a_dependent_with_no_root_is_refused() {
+    let edits = edits_in_workspace(&[
+        ("One.td", "include \"Base.td\"\ndef A : $0Op;"),
+        ("Two.td", "include \"absent/IR/More.td\"\ninclude \"Base.td\"\ndef B : Op;"),
+        ("Base.td", "class Op;"),
+    ]);
+    assert_eq!(edits, "`Op` may be used at Two.td:3, in text that no root can evaluate");
+}
+
+#[test]
+fn text_under_other_macros_is_edited() {
+    check(
+        r#"
+class $0Op;
+#ifdef BIG
+def A : Op;
+#ifndef FAST
+include "slow.td"
+#else
+def B : Op;
+#endif
+class Other { int Op; }
+#endif
+//- /slow.td
+def C : Op;
+"#,
+        "Node",
+        expect![[r#"
+            class Node;
+            def A : Node;
+            def B : Node;
+            def C : Node;
+        "#]],
+    );
+    check(
+        "#ifdef BIG\ndefvar size = 8;\n#else\ndefvar size = 4;\n#endif\ndef A { int n = $0size; }\n",
+        "bytes",
+        expect![[r#"
+            defvar bytes = 8;
+            defvar bytes = 4;
+            def A { int n = bytes; }
+        "#]],
+    );
+}
+
+#[test]
+fn text_under_other_macros_is_verified() {
+    check(
+        "class I; def $0A1 : I;\n#ifdef BIG\ndef B { I a = !cast<I>(\"A\"#1); }\n#endif",
+        "Z",
+        expect![
+            "renaming `A1` to `Z` would cause an error at main.td:3: `!cast` finds no record named `A1` at this point"
+        ],
+    );
+    check(
+        "def $0A;\n#ifdef BIG\ndef B;\n#endif",
+        "B",
+        expect!["renaming `A` to `B` would cause an error at main.td:3: `B` is already defined"],
+    );
+}
+
+#[test]
+fn name_in_text_that_cannot_be_evaluated_is_refused() {
+    let text = "class $0Op;\n#ifdef OLD\ndef A : Gone; // Op\n#endif\n";
+    check(text, "Node", expect!["class Node;\n"]);
+    check(
+        &text.replace("; // Op", ", Op;"),
+        "Node",
+        expect!["`Op` may be used at main.td:3, in text that no root can evaluate"],
+    );
+    check(
+        "#define NEW\nclass $0Op;\n#ifndef NEW\ndef A : Op;\n#endif",
+        "Node",
+        expect!["`Op` may be used at main.td:4, in text that no root can evaluate"],
+    );
+    check(
+        "class $0Op;\ndef A :\ninclude \"parent.td\"\n;\n//- /parent.td\nOp",
+        "Node",
+        expect![
+            "renaming `Op` to `Node` would cause an error at main.td:2: expected the name of a class after `:`"
+        ],
+    );
+}
+
+#[test]
+fn name_that_a_generator_reads_is_refused() {
+    let target = |text: &str| format!("include \"tiny.td\"\n{text}");
+    check(
+        &target("def A : Inst<(outs), (ins)> { bits<8> $0Inst = 0; }"),
+        "Bits",
+        expect![
+            "renaming `Inst` to `Bits` would affect `llvm-tblgen`, which looks for the name `Inst`"
+        ],
+    );
+    check(
+        &target("def A : Inst<(outs), (ins)> { bits<8> $0Mask = 0; }"),
+        "SoftFail",
+        expect![
+            "renaming `Mask` to `SoftFail` would affect `llvm-tblgen`, which looks for the name `SoftFail`"
+        ],
+    );
+    check(
+        &target("def $0FixedRegisters : RegisterCategory<[GPR]>;"),
+        "Fixed",
+        expect![
+            "renaming `FixedRegisters` to `Fixed` would affect `llvm-tblgen`, which looks for the name `FixedRegisters`"
+        ],
+    );
+    check(
+        &target("class X86Inst;\ndef $0i8mem : Operand<i32>;"),
+        "m8",
+        expect![
+            "renaming `i8mem` to `m8` would affect `llvm-tblgen`, which looks for the name `i8mem`"
+        ],
+    );
+    check(
+        &target("def A : Inst<(outs GPR:$0$a), (ins)> { bits<4> rd; }"),
+        "rd",
+        expect![
+            "renaming `a` to `rd` would affect the matching of operands to encoding fields, which looks for the name `rd`"
+        ],
+    );
+    check(
+        &target("def Row { Instruction $0Inst = NOP; }"),
+        "Opcode",
+        expect!["def Row { Instruction Opcode = NOP; }"],
+    );
+    check(
+        "// RUN: -gen-attr-classes\nclass Attr { int $0Size; }",
+        "Bytes",
+        expect![
+            "the build runs `-gen-attr-classes`, a generator of the project's own that may read `Size` by its name"
+        ],
+    );
+    check(
+        "// RUN: -gen-pass-decls\nclass Mine { int $0Size; }",
+        "Bytes",
+        expect!["class Mine { int Bytes; }"],
+    );
+}
+
+#[test]
+fn name_in_a_build_step_is_refused() {
+    let combiner = "class GICombiner;\ndef $0Late : GICombiner;";
+    let step = "// RUN: -gen-global-isel-combiner -combiners=Early,Late\n";
+    check(
+        &format!("{step}{combiner}"),
+        "Last",
+        expect![
+            "renaming `Late` to `Last` would affect the build's `-gen-global-isel-combiner -combiners=Early,Late`, which looks for the name `Late`"
+        ],
+    );
+    check(
+        combiner,
+        "Last",
+        expect![
+            "renaming `Late` to `Last` would affect the build's `-combiners`, which looks for the name `Late`"
+        ],
+    );
+    check(
+        "// RUN: -gen-op-decls -dialect=own\ninclude \"ods.td\"\nclass Named : Dialect<NAME>;\ndef $0own : Named;",
+        "mine",
+        expect![
+            "renaming `own` to `mine` would affect the build's `-gen-op-decls -dialect=own`, which looks for the name `own`"
+        ],
+    );
+    let prefixed = "// RUN: -gen-asm-matcher -match-prefix=T_\ninclude \"tiny.td\"\ndef $0T_A : Inst<(outs), (ins), \"a\">;";
+    check(
+        prefixed,
+        "A",
+        expect![
+            "renaming `T_A` to `A` would affect the build's `-gen-asm-matcher -match-prefix=T_`, which looks for the name `T_`"
+        ],
+    );
+    check(prefixed, "T_B", expect![[r#"def T_B : Inst<(outs), (ins), "a">;"#]]);
+}
+
+const TABLES: &str = r#"
+include "tiny.td"
+class Form; def Near : Form; def Far : Form;
+class Related<Form form> { string Base = "b"; Form Reach = form; bits<8> Code = 0; }
+def A : Inst<(outs), (ins)>, Related<Near>;
+def B : Inst<(outs), (ins)>, Related<Far>;
+def far : InstrMapping {
+  let FilterClass = "Related";
+  let RowFields = ["Base"]; let ColFields = ["Reach"];
+  let KeyCol = ["Near"]; let ValueCols = [["Far"]];
+}
+class TableOf<string rows, list<string> fields> : GenericTable { let FilterClass = rows; let Fields = fields; }
+def Codes : TableOf<"Related", ["Code", "Base"]>;
+def byCode : SearchIndex { let Table = Codes; let Key = ["Code"]; }
+class Unrelated { bits<8> Code = 0; }
+def U : Unrelated;
+def Others : TableOf<"Unrelated", ["Code"]>;
+"#;
+
+#[test]
+fn names_in_the_strings_of_tables_are_edited() {
+    check(
+        &TABLES.replace("string Base", "string $0Base"),
+        "Family",
+        expect![[r#"
+        class Related<Form form> { string Family = "b"; Form Reach = form; bits<8> Code = 0; }
+          let RowFields = ["Family"]; let ColFields = ["Reach"];
+        def Codes : TableOf<"Related", ["Code", "Family"]>;
+    "#]],
+    );
+    check(
+        &TABLES.replacen("> Code", "> $0Code", 1),
+        "Number",
+        expect![[r#"
+        class Related<Form form> { string Base = "b"; Form Reach = form; bits<8> Number = 0; }
+        def Codes : TableOf<"Related", ["Number", "Base"]>;
+        def byCode : SearchIndex { let Table = Codes; let Key = ["Number"]; }
+    "#]],
+    );
+    check(
+        &TABLES.replace("class Related", "class $0Related"),
+        "Kin",
+        expect![[r#"
+        class Kin<Form form> { string Base = "b"; Form Reach = form; bits<8> Code = 0; }
+        def A : Inst<(outs), (ins)>, Kin<Near>;
+        def B : Inst<(outs), (ins)>, Kin<Far>;
+          let FilterClass = "Kin";
+        def Codes : TableOf<"Kin", ["Code", "Base"]>;
+    "#]],
+    );
+    check(
+        &TABLES.replace("def Far", "def $0Far"),
+        "Distant",
+        expect![[r#"
+        class Form; def Near : Form; def Distant : Form;
+        def B : Inst<(outs), (ins)>, Related<Distant>;
+          let KeyCol = ["Near"]; let ValueCols = [["Distant"]];
+    "#]],
+    );
+}
+
+#[test]
+fn name_that_a_table_computes_is_refused() {
+    let text = TABLES.replace("string Base", "string $0Base");
+    check(
+        &text.replace("[\"Base\"]", "[\"Ba\" # \"se\"]"),
+        "Family",
+        expect![
+            "renaming `Base` to `Family` would affect `RowFields` of `far`, which looks for the name `Base`"
+        ],
+    );
+    let typed = text.replace("\"Base\"]>;", "\"Base\"]> { string TypeOf_Base = \"code\"; }");
+    check(
+        &typed,
+        "Family",
+        expect![
+            "renaming `Base` to `Family` would affect `Codes`, which looks for the name `TypeOf_Base`"
+        ],
+    );
 }
 
 /// Unlike a rename's own verification, this looks only at the printed records.

@@ -5,25 +5,23 @@ use std::mem::discriminant;
 use backends::llvm::Target;
 use backends::llvm::scheduling::Schedule;
 use backends::{Config, OwnedContext};
-use project::{Database, Db, Root, RootId};
+use project::{Db, Root, RootId};
 use records::store::{Referent, Site};
 use records::{Diagnostic, Family, Severity};
 use rustc_hash::FxHashSet;
 
 use super::comparison::first_difference;
-use super::plan::Change;
-use super::position;
+use super::plan::Plan;
+use super::{lookups, position};
+use crate::queries;
 use crate::semantics::RootView;
-use crate::{Replacement, queries};
 
 /// The error ends the sentence "renaming would …".
-pub(super) fn verify(
-    before: &dyn Db,
-    root: &Root,
-    replacements: &[Replacement],
-    change: &Change,
-) -> Result<(), String> {
-    let after: &dyn Db = &edited(before, replacements);
+pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<(), String> {
+    let (after, change): (&dyn Db, _) = (&plan.edited(before), &plan.change);
+    if let Some(effect) = lookups::first_changed([before, after], root, change) {
+        return Err(effect);
+    }
     // The backends look records up by name too, as in `(sequence "R%u", 0, 7)`.
     let key = |db, error: &Diagnostic| (error.code, position(db, &error.location));
     let known: FxHashSet<_> = errors(before, root).map(|error| key(before, &error)).collect();
@@ -49,22 +47,6 @@ pub(super) fn verify(
     difference.map_or(Ok(()), |(site, difference)| {
         Err(format!("{difference} (see {})", position(before, &old.location(site))))
     })
-}
-
-/// `replacements` are in order.
-fn edited(db: &dyn Db, replacements: &[Replacement]) -> Database {
-    let mut copy = db.scratch();
-    for edits in replacements.chunk_by(|a, b| a.location.path == b.location.path) {
-        let path = &edits[0].location.path;
-        let source = db.file(path).text(db);
-        let (mut text, mut done) = (String::new(), 0);
-        for Replacement { location, text: name } in edits {
-            text.extend([&source[done..location.range.start().into()], name]);
-            done = location.range.end().into();
-        }
-        copy.set_unsaved_text(path, Some((text + &source[done..]).into()));
-    }
-    copy
 }
 
 fn errors(db: &dyn Db, root: &Root) -> impl Iterator<Item = Diagnostic> {

@@ -1,0 +1,70 @@
+//! Generators find classes, fields and defs by name. They must find the same after a rename.
+
+use std::iter;
+
+use backends::lookups::{self, Lookup};
+use project::{Db, Root, RootId};
+use records::{Location, Place, provenance};
+
+use super::RenameError;
+use super::plan::{Change, Plan};
+use crate::queries;
+use crate::semantics::RootView;
+
+/// Adds the strings that name what is renamed, such as the `RowFields` of a mapping.
+pub(super) fn follow_strings(db: &dyn Db, root: &Root, plan: &mut Plan) -> Result<(), RenameError> {
+    let build = project::build_facts(db, root);
+    if let Some(step) = lookups::custom_step(&build).filter(|_| plan.is_class_or_field) {
+        return Err(RenameError(format!(
+            "the build runs `-{step}`, a generator of the project's own that may read `{}` by its name",
+            plan.change.old
+        )));
+    }
+    let before = lookups_in(db, root, &plan.change);
+    if before.iter().all(|lookup| lookup.string.is_none()) {
+        return Ok(());
+    }
+    let after = lookups_in(&plan.edited(db), root, &plan.change);
+    let id = RootId::new(db, root.clone());
+    for (was, is) in iter::zip(before, after) {
+        if let Some(place) = was.string.filter(|_| is.found < was.found && is.name == was.name)
+            && let Some(new) = plan.change.new_name(&was.name).map(str::to_owned)
+            && let Some(location) = literal(db, id, &place, &was.name)
+        {
+            let record =
+                RootView::read(db, id, |view| view.store.record_name(place.record).into_owned());
+            plan.change.strings.extend(place.field.map(|field| (record, field.into())));
+            plan.replace(location, new);
+        }
+    }
+    Ok(())
+}
+
+/// The end of "renaming would …", if a generator would find something else.
+pub(super) fn first_changed(
+    [before, after]: [&dyn Db; 2],
+    root: &Root,
+    change: &Change,
+) -> Option<String> {
+    let mut pairs = iter::zip(lookups_in(before, root, change), lookups_in(after, root, change));
+    let (Lookup { reader, name, .. }, _) = pairs.find(|(was, is)| was.found != is.found)?;
+    Some(format!("affect {reader}, which looks for the name `{name}`"))
+}
+
+fn lookups_in(db: &dyn Db, root: &Root, change: &Change) -> Vec<Lookup> {
+    let build = project::build_facts(db, root);
+    let evaluation = queries::records(db, RootId::new(db, root.clone())).read();
+    lookups::lookups(evaluation.records(), &build, &change.names())
+}
+
+/// Where a string is written, if it is not computed.
+fn literal(db: &dyn Db, root: RootId<'_>, place: &Place, text: &str) -> Option<Location> {
+    let trace = provenance::trace(&mut queries::records(db, root).write().store, place)?;
+    RootView::read(db, root, |view| {
+        let mut sites = trace.marks.iter().map(|(mark, _)| mark.site);
+        let site = sites.rfind(|&site| {
+            view.plain_string(site).is_some_and(|it| view.parsed_file(site).text[it] == *text)
+        })?;
+        Some(view.name_location(site))
+    })
+}
