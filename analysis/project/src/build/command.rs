@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use backends::Step;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Command {
@@ -72,4 +73,18 @@ impl Command {
             evidence,
         }
     }
+
+    /// For a run through a script, which may pass other arguments than it gets.
+    pub(super) fn into_unknown(self) -> Command {
+        Command { step: None, knows_all_dirs: false, ..self }
+    }
+}
+
+/// What was not evaluated may run more generators on any root.
+pub(super) fn add_unknown_steps(commands: &mut Vec<Command>) {
+    let mut seen = FxHashSet::default();
+    let firsts = commands.iter().filter(|command| seen.insert(&command.root));
+    let unknown =
+        Vec::from_iter(firsts.map(|it| Command { step: None, output: None, ..it.clone() }));
+    commands.extend(unknown);
 }

@@ -25,6 +25,8 @@ pub(crate) struct BuildFiles {
     cmake_top: Option<PathBuf>,
     bazel_top: Option<PathBuf>,
     databases: Vec<PathBuf>,
+    /// Those of `databases` that the settings name.
+    named_databases: Vec<PathBuf>,
 }
 
 /// A build, or a part of it, as the key of queries.
@@ -93,6 +95,19 @@ impl Model {
         }
     }
 
+    /// The folders of a database that the user names come before those of another build's Ninja.
+    fn prefer_folders(&mut self, database: &Build, build_folder: &Path) {
+        let is_foreign = |command: &&mut Command| matches!(&command.evidence, Evidence::Ninja(path) if path.parent() != Some(build_folder));
+        for entry in &database.commands {
+            for command in
+                self.commands.get_mut(&entry.root).into_iter().flatten().filter(is_foreign)
+            {
+                command.include_dirs.retain(|dir| !entry.include_dirs.contains(dir));
+                command.include_dirs.splice(..0, entry.include_dirs.iter().cloned());
+            }
+        }
+    }
+
     /// A database knows the folders that only configuring finds, but each entry may omit some.
     fn add_folders(&mut self, database: &Build) {
         for entry in &database.commands {
@@ -112,9 +127,9 @@ impl Model {
 pub(crate) fn model<'db>(db: &'db dyn Db, build: BuildId<'db>) -> Model {
     let (files, toward) = (build.files(db), build.toward(db));
     let mut model = Model::default();
-    for folder in &files.ninja_folders {
-        model.add([ninja::read(db, folder.clone(), ())]);
-    }
+    let manifests = files.ninja_folders.iter().map(|folder| ninja::read(db, folder.clone(), ()));
+    let (whole, partial): (Vec<_>, Vec<_>) = manifests.partition(|it| it.notes.is_empty());
+    whole.into_iter().for_each(|manifest| model.add([manifest]));
     if let Some(top) = &files.cmake_top {
         let lists = cmake::read(db, top.clone(), toward.clone());
         model.add_unconfigured(lists);
@@ -123,6 +138,10 @@ pub(crate) fn model<'db>(db: &'db dyn Db, build: BuildId<'db>) -> Model {
     if let Some(top) = &files.bazel_top {
         let packages = bazel_packages(db, top, toward.as_deref()).into_iter();
         model.add(packages.map(|folder| bazel::read(db, top.clone(), folder.to_owned())));
+    }
+    partial.into_iter().for_each(|manifest| model.add([manifest]));
+    for path in files.named_databases.iter().rev() {
+        model.prefer_folders(database::read(db, db.file(path)), db.file(path).folder(db));
     }
     for path in &files.databases {
         let database = database::read(db, db.file(path));
@@ -182,7 +201,11 @@ fn build_files(db: &dyn Db, folder: PathBuf, _key: ()) -> BuildFiles {
     let found_databases = (build_folders().filter(|it| has(db, it, DATABASE)))
         .map(|it| it.join(DATABASE))
         .filter(|it| it.starts_with(&top) || builds_us(database::read(db, db.file(it))));
-    let named_databases = settings_in(db, folder.clone(), ()).databases.iter().cloned();
+    let named_databases = settings_in(db, folder.clone(), ()).databases.clone();
+    let named_folders = (named_databases.iter().map(|path| db.file(path)))
+        .filter(|file| file.readable(db))
+        .map(|file| file.folder(db).to_owned())
+        .filter(|it| db.modified(&it.join("build.ninja")).is_some());
 
     // `llvm-project` has no list at its top, and `llvm/` takes in the projects beside it.
     let monorepo = inside().find(|it| !has(db, it, LISTS) && has(db, &it.join("llvm"), LISTS));
@@ -192,10 +215,11 @@ fn build_files(db: &dyn Db, folder: PathBuf, _key: ()) -> BuildFiles {
 
     let file_system = db.file_system();
     BuildFiles {
-        ninja_folders: file_system.distinct(ninja_folders.cloned()),
+        ninja_folders: file_system.distinct(named_folders.chain(ninja_folders.cloned())),
         cmake_top: cmake_top.or(monorepo).map(Path::to_owned),
         bazel_top: bazel_top.map(Path::to_owned),
-        databases: file_system.distinct(named_databases.chain(found_databases)),
+        databases: file_system.distinct(named_databases.iter().cloned().chain(found_databases)),
+        named_databases,
     }
 }
 

@@ -3,6 +3,7 @@
 mod bazel;
 mod cmake;
 mod command;
+mod command_line;
 mod database;
 #[cfg(test)]
 mod fixture;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::starlark::{Data, RuleCall};
+use crate::build::command_line::{file_name, mentions_tablegen};
 use crate::build::{Command, Evidence};
 
 pub(super) struct Invocation<'a> {
@@ -36,6 +37,30 @@ impl<'a> Invocation<'a> {
             ..command
         }
     }
+}
+
+/// The labels of the files that a target compiles, if it may run TableGen. `None` stands for one
+/// that is unknown.
+pub(super) fn roots(target: &RuleCall) -> Option<Vec<Option<&str>>> {
+    if target.has("td_file") {
+        return Some(target.get("td_file").strings());
+    }
+    let strings =
+        |names: &'static [&str]| names.iter().flat_map(|it| target.get(it).strings()).flatten();
+    let is_source = |label: &&str| label.ends_with(".td");
+    let sources = Vec::from_iter(strings(&["src", "srcs"]).filter(is_source));
+    let line = || strings(&["cmd", "cmd_bash", "args"]);
+    let is_tool = |word: &str| !is_source(&word) && mentions_tablegen(&file_name(word));
+    let words = || line().flat_map(|it| it.split([' ', '\n', '(', ')']));
+    let has_output = target.has("out") || target.has("outs");
+    if !has_output || !words().chain(strings(&["tool", "tools", "tblgen"])).any(is_tool) {
+        // A rule of the project's own may name its program where it is defined.
+        return (has_output && target.rule.is_empty() && !sources.is_empty()).then(|| vec![None]);
+    }
+    // As in `$(location A.td)`. The other sources are only included.
+    let named = words().find(is_source).filter(|word| sources.contains(word));
+    let only = sources.first().copied().filter(|_| sources.len() == 1);
+    Some(vec![named.or(only)])
 }
 
 pub(super) fn invocations(target: &RuleCall) -> Vec<Invocation<'_>> {

@@ -15,8 +15,9 @@ use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
 use self::includes::Includes;
-use self::invocation::invocations;
+use self::invocation::{invocations, roots};
 use self::label::Package;
+use super::command::add_unknown_steps;
 use super::note::unreadable;
 use super::{Build, Command, Evidence};
 use crate::db::{Db, tracked_file_system};
@@ -35,16 +36,15 @@ pub(crate) fn read(db: &dyn Db, top: PathBuf, folder: PathBuf) -> Build {
     let evidence = Evidence::Bazel(targets.build_file.clone());
     build.notes.clone_from(&targets.notes);
     let (mut has_unknown_root, mut work) = (false, 0);
+    let check_cancelled = db.cancellation_check();
     for target in &targets.all {
+        check_cancelled();
         let runs = invocations(target);
         let outputs = [target.get("outs").strings(), runs.iter().map(|it| it.output).collect()];
         let sources = outputs.into_iter().flatten().flatten().filter(|it| it.ends_with(".td"));
         build.generated.extend(sources.map(|output| name.join(output)));
-        if !target.has("td_file") {
-            continue;
-        }
+        let Some(labels) = roots(target) else { continue };
         let includes = Includes::of(db, &top, &package, target);
-        let labels = target.get("td_file").strings();
         work += includes.work() + labels.len() * runs.len() * (includes.dirs.len() + 2);
         if work > MAX_WORK {
             let reason = "its targets have too many dependencies";
@@ -89,13 +89,4 @@ fn search_path(db: &dyn Db, top: &Path, root: &Path, includes: &[PathBuf]) -> Ve
     let mut seen = FxHashSet::default();
     let dirs = dirs.flatten().map(|dir| file_system.canonical(&dir));
     dirs.filter(|dir| seen.insert(dir.clone())).collect()
-}
-
-/// What was not evaluated may run more generators on any root.
-fn add_unknown_steps(commands: &mut Vec<Command>) {
-    let mut seen = FxHashSet::default();
-    let firsts = commands.iter().filter(|command| seen.insert(&command.root));
-    let unknown =
-        Vec::from_iter(firsts.map(|it| Command { step: None, output: None, ..it.clone() }));
-    commands.extend(unknown);
 }

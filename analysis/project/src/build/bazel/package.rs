@@ -40,7 +40,8 @@ pub(super) fn targets(db: &dyn Db, top: PathBuf, package: Package) -> Option<Tar
         Loader { db, top: &top, package: &package, notes: Vec::new(), glob_entries: 0 };
     let module = loader.parse(file);
     let origin = Label { package: package.clone(), name: "BUILD".into() };
-    let (all, is_finished) = starlark::evaluate(&mut loader, origin, module);
+    let (all, is_finished) =
+        starlark::evaluate(&mut loader, origin, module, &db.cancellation_check());
     let (mut notes, build_file) = (loader.notes, file.path(db).to_owned());
     if !is_finished {
         notes.push(unreadable(&build_file, TextRange::default(), "it takes too long to evaluate"));
@@ -84,6 +85,14 @@ impl<'a> Host<'a> for Loader<'a, '_> {
         "shard_count",
         "src_out",
         "hdr_out",
+        "src",
+        "srcs",
+        "cmd",
+        "cmd_bash",
+        "args",
+        "tool",
+        "tools",
+        "tblgen",
     ];
 
     fn load(&mut self, from: &Label, label: &str) -> Option<(Label, &'a Module)> {

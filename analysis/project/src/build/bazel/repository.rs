@@ -10,7 +10,7 @@ use crate::db::{Db, File, tracked_file_system};
 
 #[salsa::tracked]
 pub(super) fn parsed(db: &dyn Db, file: File) -> Module {
-    starlark::parse(file.text(db))
+    starlark::parse(file.text(db), &db.cancellation_check())
 }
 
 /// `None` if its repository is not there.
@@ -32,7 +32,7 @@ fn declared(db: &dyn Db, top: &Path) -> Vec<(String, PathBuf)> {
     let mut found = Vec::new();
     for file in ["MODULE.bazel", "WORKSPACE.bazel", "WORKSPACE"] {
         let module = parsed(db, db.file(&top.join(file)));
-        for call in starlark::evaluate(&mut Declarations, (), module).0 {
+        for call in starlark::evaluate(&mut Declarations, (), module, &db.cancellation_check()).0 {
             let folder = match (call.rule.as_str(), call.get("path").as_str()) {
                 ("module" | "workspace", _) => top.to_owned(),
                 ("local_repository" | "local_path_override", Some(path)) => top.join(path),

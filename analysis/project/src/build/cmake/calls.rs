@@ -2,15 +2,14 @@
 
 use smol_str::{StrExt, format_smolstr};
 
-use super::interpreter::{Effects, Flow, Interpreter};
-use super::parser::{Block, Call, Statement, for_each_call};
+use super::effects::is_foreign_helper;
+use super::interpreter::{Flow, Interpreter};
+use super::parser::{Argument, Block, Call, for_each_call, parse};
 use super::scopes::{Variable, Variables};
-use super::text::{is_known, mentions_tablegen};
+use super::text::{UNKNOWN, after, is_known};
 
 /// A function that calls itself this often is taken to wait for something that we do not know.
 const MAX_RECURSION: usize = 16;
-/// A function with more commands than this sets up a target, and is not run for its results alone.
-const MAX_HELPER_LENGTH: usize = 60;
 
 type Builtin<'db> = fn(&mut Interpreter<'db>, &[&str]);
 
@@ -36,6 +35,7 @@ fn builtin<'db>(name: &str) -> Option<Builtin<'db>> {
         "option" => Interpreter::option,
         "project" => Interpreter::project,
         "separate_arguments" => Interpreter::separate_arguments,
+        "set_directory_properties" => Interpreter::set_directory_properties,
         "set_property" => Interpreter::set_property,
         "string" => Interpreter::string,
         // LLVM's own definition would only add flags for coverage and for some compilers.
@@ -49,6 +49,11 @@ impl<'db> Interpreter<'db> {
     pub(super) fn define(&mut self, definition: &'db Block) {
         let Some(name) = self.expand(&definition.head).into_iter().next() else { return };
         let name = name.to_ascii_lowercase_smolstr();
+        if name == "tablegen" && is_llvms_tablegen(definition) {
+            self.holds_llvm = true;
+            self.definitions.remove(&name);
+            return;
+        }
         let old = self.definitions.insert(name.clone(), definition);
         if !old.is_some_and(|old| std::ptr::eq(old, definition)) && self.effects.contains_key(&name)
         {
@@ -63,6 +68,7 @@ impl<'db> Interpreter<'db> {
             "return" => {
                 let words = self.expand(call);
                 self.propagate(&words);
+                self.scopes.exit();
                 return Flow::Return;
             }
             "include_guard" => return self.include_guard(call),
@@ -73,49 +79,37 @@ impl<'db> Interpreter<'db> {
             _ => {}
         }
         let (effects, shapes_build) = (self.effects_of(&call.name, 0), self.shapes_build(call));
-        let is_macro =
-            || self.definitions.get(&call.name).is_some_and(|it| it.head.name == "macro");
-        if !(shapes_build || effects.has_results || builtin(&call.name).is_some() || is_macro()) {
+        let is_builtin = builtin(&call.name).is_some();
+        let must_run = shapes_build || is_builtin || self.macro_named(&call.name).is_some();
+        if !must_run && !effects.has_results {
+            return Flow::Next;
+        } else if !must_run && effects.is_long {
+            let words = self.expand(call);
+            self.skip_definition(&call.name, &Vec::from_iter(words.iter().map(String::as_str)));
             return Flow::Next;
         }
-        // What the other arm of an earlier condition has set may give other steps.
-        self.reads.has_alternative = shapes_build && self.has_alternative_root();
-        let words = self.expand(call);
-        let needs_rerun = shapes_build && self.reads.has_alternative && !self.is_rerun;
-        let before = needs_rerun.then(|| self.scopes.clone());
-        let flow = self.invoke(&call.name, &words);
-        if let Some(before) = before {
-            let after = std::mem::replace(&mut self.scopes, before);
-            self.is_rerun = true;
-            let words = self.expand(call);
-            self.invoke(&call.name, &words);
-            (self.scopes, self.is_rerun) = (after, false);
-        }
-        flow
+        let words = |this: &mut Self| {
+            let words = this.expand(call);
+            if shapes_build {
+                this.count_step_alternatives();
+            }
+            // Such as the list of `list(APPEND x …)`.
+            if matches!(&*call.name, "cmake_path" | "list" | "separate_arguments" | "string") {
+                words.iter().take(2).for_each(|name| this.count_alternatives(name));
+            }
+            words
+        };
+        self.for_each_alternative(words, |this, words| this.invoke(&call.name, &words))
     }
 
-    fn shapes_build(&mut self, call: &Call) -> bool {
-        let effects = self.effects_of(&call.name, 0);
-        effects.shapes_build
-            || (effects.makes_files || effects.calls_file) && involves_tablegen(call)
-    }
-
-    /// Most lists only name the sources of a library.
-    pub(super) fn can_matter(&mut self, list: &[Statement]) -> bool {
-        let mut can_matter = false;
-        for_each_call(list, &mut |call| {
-            can_matter = can_matter
-                || call.name == "include"
-                || call.name == "file" && involves_tablegen(call)
-                || self.shapes_build(call)
-                || call.arguments.iter().any(|it| it.text == "PARENT_SCOPE" || it.text == "CACHE");
-        });
-        can_matter
+    pub(super) fn macro_named(&self, name: &str) -> Option<&'db Block> {
+        self.definitions.get(name).copied().filter(|it| it.head.name == "macro")
     }
 
     fn invoke(&mut self, name: &str, words: &[impl AsRef<str>]) -> Flow {
         let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
-        if let Some(builtin) = builtin(name) {
+        let is_redefined = name == "tablegen" && self.definitions.contains_key(name);
+        if let Some(builtin) = builtin(name).filter(|_| !is_redefined) {
             builtin(self, &words);
         } else if let Some(definition) = self.definitions.get(name) {
             return self.run_definition(name, definition, &words);
@@ -131,7 +125,61 @@ impl<'db> Interpreter<'db> {
             ["CALL", name, rest @ ..] if is_known(name) => {
                 self.invoke(&name.to_ascii_lowercase(), rest);
             }
-            _ => self.directory.has_unknown_steps |= words.iter().any(|it| mentions_tablegen(it)),
+            ["EVAL", "CODE", code @ ..] => self.skip_code(&code.join(" ")),
+            ["CALL" | "DEFER", ..] => {
+                let name = after(words, "CALL").unwrap_or_default().to_ascii_lowercase();
+                self.directory.has_unknown_steps |=
+                    !is_known(&name) || self.effects_of(&name, 0).shapes_build;
+            }
+            _ => {}
+        }
+    }
+
+    /// Makes unknown whatever the code would change.
+    fn skip_code(&mut self, code: &str) {
+        let script = parse(code);
+        let mut shapes_build = script.error.is_some();
+        for_each_call(&script.statements, &mut |call| {
+            shapes_build |= self.shapes_build(call);
+            match (call.name.as_str(), call.arguments.as_slice()) {
+                ("set", [name, ..]) | ("list" | "string", [_, name, ..]) => {
+                    self.assign(&name.text, UNKNOWN);
+                }
+                _ => {}
+            }
+        });
+        if shapes_build {
+            self.directory.has_unknown_steps = true;
+            self.add_unknown_folder();
+        }
+    }
+
+    /// Makes unknown what a function would set for its caller.
+    fn skip_definition(&mut self, name: &str, words: &[&str]) {
+        let Some(definition) = self.definitions.get(name).copied() else { return };
+        let mut bodies = vec![definition];
+        for_each_call(&definition.body, &mut |call| bodies.extend(self.macro_named(&call.name)));
+        let mut outputs = Vec::new();
+        for Block { body, .. } in bodies {
+            for_each_call(body, &mut |call| {
+                self.charge(0);
+                outputs.extend(results_of(call).iter().map(|it| it.text.as_str()));
+            });
+        }
+        let arguments = bind(&definition.head, words);
+        for output in outputs {
+            let parameter = output.strip_prefix("${").and_then(|it| it.strip_suffix('}'));
+            let names = match parameter.and_then(|it| arguments.get(it)) {
+                Some(argument) => &[argument.as_str()],
+                // It has made the name from one of its arguments.
+                None if output.contains('$') => words,
+                None => &[output],
+            };
+            for name in names {
+                if self.charge(0) && self.variable(name).is_some() {
+                    self.assign(name, UNKNOWN);
+                }
+            }
         }
     }
 
@@ -139,6 +187,7 @@ impl<'db> Interpreter<'db> {
         let limit = if words.iter().all(|word| is_known(word)) { MAX_RECURSION } else { 1 };
         if self.call_stack.iter().filter(|caller| **caller == name).count() >= limit {
             self.directory.has_unknown_steps |= self.effects_of(name, 0).shapes_build;
+            self.skip_definition(name, words);
             return Flow::Next;
         }
         let mut arguments = bind(&definition.head, words);
@@ -153,78 +202,33 @@ impl<'db> Interpreter<'db> {
         self.call_stack.pop();
         self.macro_arguments = outer;
         if is_function {
-            self.scopes.pop();
+            self.scopes.pop_scope(flow == Flow::Return);
             return Flow::Next;
         }
         flow
     }
-
-    fn effects_of(&mut self, name: &str, depth: usize) -> Effects {
-        let none = Effects::default();
-        match name {
-            "tablegen" | "add_subdirectory" | "include_directories" | "cmake_language" => {
-                return Effects { shapes_build: true, ..none };
-            }
-            "add_custom_command" | "add_custom_target" | "configure_file" => {
-                return Effects { makes_files: true, ..none };
-            }
-            _ => {}
-        }
-        if let Some(effects) = self.effects.get(name) {
-            return *effects;
-        }
-        // This ends a recursion.
-        self.effects.insert(name.into(), none);
-        let effects = match self.definitions.get(name) {
-            Some(_) if depth > 50 => Effects { shapes_build: true, ..none },
-            Some(definition) => self.effects_of_body(definition, depth),
-            None => Effects { shapes_build: is_foreign_helper(name), ..none },
-        };
-        self.effects.insert(name.into(), effects);
-        effects
-    }
-
-    fn effects_of_body(&mut self, definition: &'db Block, depth: usize) -> Effects {
-        let (mut all, mut is_involved, mut length) = (Effects::default(), false, 0);
-        for_each_call(&definition.body, &mut |call| {
-            self.charge(0);
-            let effects = self.effects_of(&call.name, depth + 1);
-            let has = |keyword| call.arguments.iter().any(|it| it.text == keyword);
-            all.shapes_build |= effects.shapes_build
-                || call.name == "set_property" && has("DIRECTORY") && has("INCLUDE_DIRECTORIES");
-            all.makes_files |= effects.makes_files;
-            all.calls_file |= call.name == "file";
-            all.has_results |= match call.name.as_str() {
-                "set" | "unset" => has("PARENT_SCOPE") || has("CACHE"),
-                "return" => has("PROPAGATE"),
-                "set_property" => has("GLOBAL") && involves_tablegen(call),
-                name => {
-                    effects.has_results
-                        && self.definitions.get(name).is_some_and(|it| it.head.name == "macro")
-                }
-            };
-            is_involved = is_involved || involves_tablegen(call);
-            length += 1;
-        });
-        all.shapes_build |= all.makes_files && is_involved;
-        all.has_results &= length <= MAX_HELPER_LENGTH;
-        all
-    }
 }
 
-fn involves_tablegen(call: &Call) -> bool {
-    (call.arguments.iter().map(|it| it.text.as_str())).any(|it| {
-        it.ends_with(".td")
-            || it.trim_start_matches('-').starts_with("gen-")
-            || mentions_tablegen(it)
-    })
+/// Its first parameter names the project whose program it runs.
+fn is_llvms_tablegen(Block { head, body }: &Block) -> bool {
+    let [_name, project, _output] = head.arguments.as_slice() else { return false };
+    let (program, mut is_read) = (format!("${{{}}}_TABLEGEN", project.text), false);
+    for_each_call(body, &mut |call| {
+        is_read |= call.arguments.iter().any(|it| it.text.contains(&program));
+    });
+    is_read
 }
 
-/// Whether a command that another project defines may add steps or subfolders, by its name.
-fn is_foreign_helper(name: &str) -> bool {
-    let is_helper =
-        ["_dialect", "_interface", "_doc", "_subdirectory"].iter().any(|end| name.ends_with(end));
-    is_helper || mentions_tablegen(name) && !name.ends_with("_target") && name != "add_tablegen"
+/// The names of the variables that a command sets outside its function.
+fn results_of(call: &Call) -> &[Argument] {
+    let has = |keyword| call.arguments.iter().any(|it| it.text == keyword);
+    match call.name.as_str() {
+        "set" | "unset" if has("PARENT_SCOPE") || has("FORCE") || has("INTERNAL") => {
+            &call.arguments[..1]
+        }
+        "return" if has("PROPAGATE") => &call.arguments[1..],
+        _ => &[],
+    }
 }
 
 fn bind(head: &Call, words: &[&str]) -> Variables {

@@ -17,6 +17,23 @@ use crate::db::File;
 use crate::layout::files_with_suites;
 
 const LIST: &str = "CMakeLists.txt";
+/// How the names start of the usual modules of CMake, LLVM, MLIR and Clang.
+const STANDARD_MODULES: &[&str] = &[
+    "AddClang",
+    "AddLLVM",
+    "AddMLIR",
+    "CMake",
+    "CPack",
+    "CTest",
+    "Check",
+    "ExternalProject",
+    "FetchContent",
+    "Find",
+    "GNUInstallDirs",
+    "HandleLLVM",
+    "LLVM",
+    "TableGen",
+];
 
 static PRELUDE: LazyLock<Script> = LazyLock::new(|| parse(include_str!("prelude.cmake")));
 
@@ -41,6 +58,19 @@ impl Interpreter<'_> {
             self.finished.push((Directory { source: top, ..directory }, scopes));
         }
         self.adopt_orphans();
+        if std::env::var_os("TD_WORK").is_some() {
+            let mut w = Vec::from_iter(
+                self.finished
+                    .iter()
+                    .map(|it| (it.0.work, it.0.source.rsplit('/').take(3).collect::<Vec<_>>())),
+            );
+            w.sort();
+            w.reverse();
+            w.truncate(3);
+            if self.toward.is_none() {
+                eprintln!("WORK {} folders {} {w:?}", self.work, self.finished.len());
+            }
+        } // TEMP
         self.build.generated.sort();
         self.build.generated.dedup();
         self.build
@@ -71,7 +101,7 @@ impl Interpreter<'_> {
                     self.directory.include_dirs.push(UNKNOWN.to_owned());
                 }
                 self.add_subdirectory(&[&orphan]);
-                self.scopes.pop();
+                self.scopes.pop_scope(false);
                 self.directory.include_dirs.truncate(inherited);
             }
         }
@@ -155,16 +185,17 @@ impl Interpreter<'_> {
         let outer = std::mem::replace(&mut self.directory, inner);
         let call_stack = std::mem::take(&mut self.call_stack);
         let script = script(self.db, list);
+        let mut flow = Flow::Next;
         if !list.readable(self.db) && self.has_list(&self.directory.source) {
             self.note(list, TextRange::default(), "it cannot be opened");
         } else if self.is_worth_running(script) {
-            self.run_file(list);
+            flow = self.run_file(list);
         }
         self.finish_steps();
         self.call_stack = call_stack;
         let inner = std::mem::replace(&mut self.directory, outer);
         self.finished.push((inner, self.scopes.clone()));
-        self.scopes.pop();
+        self.scopes.pop_scope(flow == Flow::Return);
     }
 
     fn name_current_list(&mut self, path: &str) {
@@ -172,7 +203,6 @@ impl Interpreter<'_> {
         self.assign("CMAKE_CURRENT_LIST_DIR", split_path(path).0);
     }
 
-    /// A module that is not found is CMake's own, or comes with a package.
     pub(super) fn include(&mut self, words: &[&str]) {
         let [name, ..] = *words else { return };
         let module_path = self.read_own("CMAKE_MODULE_PATH");
@@ -184,16 +214,37 @@ impl Interpreter<'_> {
             })
             .map(|path| (self.db.file(Path::new(&path)), path))
             .find(|(file, _)| file.readable(self.db));
-        let Some((file, path)) = found.filter(|(file, _)| !self.include_stack.contains(file))
-        else {
+        let Some((file, path)) = found else { return self.skip_module(words, &module_path) };
+        if self.include_stack.contains(&file) {
             return;
-        };
+        }
         self.reads.is_assumed = false;
         let outer = self.read("CMAKE_CURRENT_LIST_FILE");
         self.name_current_list(&path);
         self.run_file(file);
         self.reads.is_assumed = false;
         self.name_current_list(&outer);
+    }
+
+    /// One that we cannot find may add folders, unless it is CMake's or LLVM's own.
+    fn skip_module(&mut self, words: &[&str], module_path: &str) {
+        let name = split_path(words[0]).1;
+        let is_path = name.ends_with(".cmake") || name != words[0] || !is_known(name);
+        let is_absent = words.contains(&"OPTIONAL") && is_source(&self.source_path(words[0]));
+        let is_standard = STANDARD_MODULES.iter().any(|start| name.starts_with(start));
+        if self.is_unlikely || is_standard || is_path && is_absent {
+            return;
+        }
+        if is_path || !is_known(module_path) {
+            self.add_unknown_folder();
+        }
+        self.directory.has_unknown_steps |= !is_known(words[0]);
+    }
+
+    pub(super) fn add_unknown_folder(&mut self) {
+        if !self.directory.include_dirs.iter().any(|it| it == UNKNOWN) {
+            self.directory.include_dirs.push(UNKNOWN.to_owned());
+        }
     }
 
     pub(super) fn include_guard(&mut self, call: &Call) -> Flow {

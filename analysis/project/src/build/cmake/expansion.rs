@@ -93,11 +93,16 @@ impl Interpreter<'_> {
             return if name.starts_with("ARGV") { "" } else { UNKNOWN }.into();
         };
         self.reads.is_assumed |= variable.is_assumed;
-        self.reads.has_alternative |= variable.alternative.is_some();
-        let text =
-            variable.alternative.filter(|_| self.is_rerun).or(variable.text).unwrap_or_default();
+        self.reads.alternatives = self.reads.alternatives.max(variable.alternatives.len());
+        let text = variable.in_run(self.alternative);
         self.charge(text.len());
         text
+    }
+
+    /// For a variable that a command will read by its name.
+    pub(super) fn count_alternatives(&mut self, name: &str) {
+        let count = self.variable(name).map_or(0, |it| it.alternatives.len());
+        self.reads.alternatives = self.reads.alternatives.max(count);
     }
 
     /// For a variable that is added to: if nothing has set it, it starts empty.

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use syntax::TextRange;
 
+use super::effects::Effects;
 use super::parser::{Block, Call, Statement, for_each_call, script};
 use super::scopes::{Arm, Scopes, Variable, Variables};
 use super::text::{UNKNOWN, elements};
@@ -44,15 +45,18 @@ pub(super) struct Interpreter<'db> {
     pub(super) call_stack: Vec<SmolStr>,
     pub(super) include_stack: Vec<File>,
     pub(super) finds_llvm: bool,
+    /// Whether the project holds LLVM's definition of `tablegen`.
+    pub(super) holds_llvm: bool,
 
     /// Of the current command.
     pub(super) reads: Reads,
-    /// Whether a command is being run again, with the alternatives of its variables.
-    pub(super) is_rerun: bool,
+    /// Which alternative of its variables a command is being run again with.
+    pub(super) alternative: Option<usize>,
     /// Whether we are in an arm that the default configuration skips.
     pub(super) is_unlikely: bool,
+    check_cancelled: Box<dyn Fn() + Send + Sync>,
     depth: usize,
-    work: usize,
+    pub(super) work: usize,
     regexes: FxHashMap<String, Option<Regex>>,
     /// The canonical path of each include folder, if it exists.
     pub(super) real_folders: FxHashMap<String, Option<PathBuf>>,
@@ -76,20 +80,8 @@ pub(super) struct Directory {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reads {
     pub(super) is_assumed: bool,
-    pub(super) has_alternative: bool,
-}
-
-/// What a command may do, itself or through those that it calls.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Effects {
-    /// It adds steps, subfolders or include folders.
-    pub(super) shapes_build: bool,
-    /// It runs a program or writes a file, which matters if TableGen is involved.
-    pub(super) makes_files: bool,
-    /// Its own body calls `file`. Callers do not inherit this, or most functions would have to run.
-    pub(super) calls_file: bool,
-    /// It sets variables for its caller.
-    pub(super) has_results: bool,
+    /// The most that one of them has.
+    pub(super) alternatives: usize,
 }
 
 /// How the build's configurations answer a condition. `AND` is the minimum, and `OR` the maximum.
@@ -139,9 +131,11 @@ impl<'db> Interpreter<'db> {
             call_stack: Vec::new(),
             include_stack: Vec::new(),
             finds_llvm: false,
+            holds_llvm: false,
             reads: Reads::default(),
-            is_rerun: false,
+            alternative: None,
             is_unlikely: false,
+            check_cancelled: db.cancellation_check(),
             depth: 0,
             work: 0,
             regexes: FxHashMap::default(),
@@ -149,20 +143,21 @@ impl<'db> Interpreter<'db> {
         }
     }
 
-    pub(super) fn run_file(&mut self, file: File) {
-        self.db.unwind_if_revision_cancelled();
+    pub(super) fn run_file(&mut self, file: File) -> Flow {
         let script = script(self.db, file);
         if let Some((range, message)) = &script.error {
             self.note(file, *range, message);
         }
         let macro_arguments = std::mem::take(&mut self.macro_arguments);
         self.include_stack.push(file);
-        self.run(&script.statements);
+        let flow = self.run(&script.statements);
         self.include_stack.pop();
         self.macro_arguments = macro_arguments;
+        flow
     }
 
     pub(super) fn run(&mut self, statements: &'db [Statement]) -> Flow {
+        (self.check_cancelled)();
         if self.depth == MAX_DEPTH {
             self.abandon(&format!("its calls are nested more than {MAX_DEPTH} deep"));
         }
@@ -209,19 +204,19 @@ impl<'db> Interpreter<'db> {
                 taken => {
                     let (is_unlikely, outer) = (taken == Truth::Unlikely, self.is_unlikely);
                     self.is_unlikely |= is_unlikely;
-                    self.scopes.push_arm();
-                    let (flow, variables) = (self.run(body), self.scopes.pop_arm());
+                    self.scopes.push_arm(is_unlikely);
+                    let (flow, arm) = (self.run(body), self.scopes.pop_arm());
                     self.is_unlikely = outer;
                     if flow != Flow::Return {
-                        arms.push(Arm { variables, is_unlikely });
+                        arms.push(arm);
                     }
                     flows.push(flow);
                 }
             }
             earlier = earlier.max(truth);
         }
-        let lost = self.scopes.merge(arms);
-        self.directory.has_unknown_steps |= lost.iter().any(|value| value.contains("-gen-"));
+        arms.extend((earlier != Truth::Always).then(Arm::default));
+        self.scopes.merge(arms);
         let common = flows.first().filter(|first| flows.iter().all(|flow| flow == *first));
         common.copied().filter(|_| earlier == Truth::Always).unwrap_or(Flow::Next)
     }
@@ -245,14 +240,46 @@ impl<'db> Interpreter<'db> {
         });
     }
 
+    /// Runs a command, and again for each alternative of the variables that its input is read from.
+    /// The results of those runs are the alternatives of what it sets.
+    pub(super) fn for_each_alternative<T>(
+        &mut self,
+        read: impl Fn(&mut Self) -> T,
+        run: impl Fn(&mut Self, T) -> Flow,
+    ) -> Flow {
+        let input = read(self);
+        let count = self.reads.alternatives;
+        if count == 0 || self.alternative.is_some() {
+            return run(self, input);
+        }
+        self.scopes.push_arm(false);
+        let flow = run(self, input);
+        let mut runs = vec![self.scopes.pop_arm()];
+        for index in 0..count {
+            self.alternative = Some(index);
+            self.scopes.push_arm(false);
+            let input = read(self);
+            run(self, input);
+            runs.push(self.scopes.pop_arm());
+        }
+        self.alternative = None;
+        self.scopes.merge_runs(runs);
+        flow
+    }
+
     fn run_foreach(&mut self, Block { head, body }: &'db Block) -> Flow {
-        let words = self.expand(head);
-        let words = Vec::from_iter(words.iter().map(String::as_str));
-        let columns = self.loop_columns(&words);
+        let columns = |this: &mut Self| {
+            let words = this.expand(head);
+            this.loop_columns(&Vec::from_iter(words.iter().map(String::as_str)))
+        };
+        self.for_each_alternative(columns, |this, columns| this.run_rows(&columns, body))
+    }
+
+    fn run_rows(&mut self, columns: &[(String, Vec<String>)], body: &'db [Statement]) -> Flow {
         let old = Vec::from_iter(columns.iter().map(|(name, _)| self.variable(name).cloned()));
         let mut flow = Flow::Next;
         for row in 0..columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0) {
-            for (name, values) in &columns {
+            for (name, values) in columns {
                 let value = values.get(row).map(|it| Variable::new(it));
                 self.scopes.set(name, value.unwrap_or_default());
             }
@@ -330,7 +357,7 @@ impl<'db> Interpreter<'db> {
         self.scopes.push_scope();
         let flow = self.run(body);
         self.propagate(&words);
-        self.scopes.pop();
+        self.scopes.pop_scope(false);
         flow
     }
 
@@ -353,7 +380,7 @@ impl<'db> Interpreter<'db> {
         if !std::mem::replace(&mut self.directory.is_abandoned, true) {
             self.note(self.list_in(&self.directory.source), TextRange::default(), reason);
             // The rest of the list may add folders, which those below it would inherit.
-            self.directory.include_dirs.push(UNKNOWN.to_owned());
+            self.add_unknown_folder();
         }
     }
 

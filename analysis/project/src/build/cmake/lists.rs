@@ -1,7 +1,5 @@
 //! The `list` command.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashSet;
 
 use super::interpreter::Interpreter;
@@ -39,30 +37,19 @@ impl Interpreter<'_> {
     fn append(&mut self, name: &str, new: &[&str]) {
         let old = self.variable(name).cloned().unwrap_or_default();
         self.charge(old.as_str().len() / 16);
-        let extended = |list: &str| {
-            let old = Some(list).filter(|it| !it.is_empty());
-            let text = Vec::from_iter(old.into_iter().chain(new.iter().copied())).join(";");
-            Rc::from(if text.len() > MAX_TEXT_BYTES { UNKNOWN } else { &text })
-        };
-        let variable = Variable {
-            text: Some(extended(old.as_str())),
-            is_assumed: old.is_assumed || self.reads.is_assumed,
-            alternative: old.alternative.as_deref().map(extended),
-        };
-        self.scopes.set(name, variable);
+        let old_text = Some(old.in_run(self.alternative)).filter(|it| !it.is_empty());
+        let text =
+            Vec::from_iter(old_text.as_deref().into_iter().chain(new.iter().copied())).join(";");
+        let variable = Variable::new(if text.len() > MAX_TEXT_BYTES { UNKNOWN } else { &text });
+        let is_assumed = old.is_assumed || self.reads.is_assumed;
+        self.scopes.set(name, Variable { is_assumed, ..variable });
     }
 
     fn edit_variable(&mut self, action: &str, name: &str, arguments: &[&str], output: &str) {
         let adds = matches!(action, "PREPEND" | "INSERT");
         let list = if adds { self.read_own(name) } else { self.read(name) };
-        let alternative = self.variable(name).and_then(|it| it.alternative.clone());
-        let mut edited = |list: &str| {
-            let text = or_unknown(self.edit(action, list, arguments));
-            self.result(&text)
-        };
-        let mut variable = edited(&list);
-        variable.alternative = alternative.and_then(|list| edited(&list).text);
-        self.scopes.set(output, variable);
+        let text = or_unknown(self.edit(action, &list, arguments));
+        self.assign(output, &text);
     }
 
     fn edit(&mut self, action: &str, list: &str, arguments: &[&str]) -> Option<String> {

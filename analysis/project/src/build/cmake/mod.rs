@@ -6,9 +6,11 @@
 mod calls;
 mod condition;
 mod directories;
+mod effects;
 mod expansion;
 mod interpreter;
 mod lists;
+mod outputs;
 mod parser;
 mod paths;
 mod scopes;

@@ -81,17 +81,13 @@ impl<'db> Interpreter<'db> {
             ["TO_CMAKE_PATH" | "TO_NATIVE_PATH", path, output] => (output, Some(path.to_owned())),
             ["READ" | "STRINGS", _, output, ..] => (output, None),
             ["WRITE" | "APPEND" | "TOUCH", path, ..]
-            | ["GENERATE" | "CONFIGURE", "OUTPUT", path, ..]
-            | ["COPY_FILE" | "CREATE_LINK", _, path, ..] => return self.add_output(path),
-            ["COPY", ref rest @ ..] => {
-                let folder = after(rest, "DESTINATION").unwrap_or(".");
-                for path in rest.iter().take_while(|it| **it != "DESTINATION") {
-                    self.add_output(&format!("{folder}/{}", split_path(path).1));
-                    if !self.charge(folder.len()) {
-                        break;
-                    }
-                }
-                return;
+            | ["GENERATE" | "CONFIGURE", "OUTPUT", path, ..] => return self.add_output(path),
+            ["COPY_FILE" | "CREATE_LINK" | "RENAME", source, path, ..] => {
+                return self.copy(source, path);
+            }
+            ["COPY" | "INSTALL", ref rest @ ..] => {
+                let sources = rest.split(|it| *it == "DESTINATION").next().unwrap_or_default();
+                return self.copy_into(sources, after(rest, "DESTINATION").unwrap_or("."));
             }
             _ => return,
         };
@@ -116,7 +112,7 @@ impl<'db> Interpreter<'db> {
     }
 
     /// `None` for a search that we cannot do, or for files that cannot matter.
-    fn glob(&mut self, pattern: &str, is_recursive: bool) -> Option<Vec<String>> {
+    pub(super) fn glob(&mut self, pattern: &str, is_recursive: bool) -> Option<Vec<String>> {
         let (folders, last) = split_path(below(&self.top, pattern).filter(|it| is_source(it))?);
         match last.rsplit_once('.') {
             Some((_, "td" | "txt" | "cmake")) => {}

@@ -1,4 +1,4 @@
-//! The commands that run TableGen, or write `.td` files.
+//! The commands that run TableGen.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 use super::interpreter::Interpreter;
 use super::text::{
     BUILD_FOLDER, UNKNOWN, absolute, after, below, elements, from_path, is_known, is_source,
-    mentions_tablegen,
 };
+use crate::build::command_line::{mentions_tablegen, tablegen_runs};
 use crate::build::{Command, Evidence};
 
 const ROOT: &str = "LLVM_TARGET_DEFINITIONS";
+const FLAGS: &str = "LLVM_TABLEGEN_FLAGS";
 /// Those of `add_custom_command` and `add_custom_target`.
 const KEYWORDS: &[&str] = &[
     "APPEND",
@@ -51,11 +52,11 @@ impl Interpreter<'_> {
         }
         folders.extend(self.directory.include_dirs.iter().cloned());
         flags.extend(folders.iter().filter(|it| !it.is_empty()).map(|it| format!("-I{it}")));
-        flags.extend(elements(&self.read_own("LLVM_TABLEGEN_FLAGS")).map(String::from));
+        flags.extend(elements(&self.read_own(FLAGS)).map(String::from));
         flags.extend(["-o".to_owned(), output.to_owned()]);
         self.add_output(output);
         // Such a project is built inside LLVM's, and inherits its folders.
-        if !self.finds_llvm && !self.definitions.contains_key("tablegen") {
+        if !self.finds_llvm && !self.holds_llvm {
             flags.push(format!("-I{UNKNOWN}"));
         }
         let flags = Vec::from_iter(flags.iter().map(String::as_str));
@@ -63,44 +64,59 @@ impl Interpreter<'_> {
         self.add_step(&self.source_path(&root), &flags, &self.directory.binary.clone());
     }
 
-    pub(super) fn has_alternative_root(&self) -> bool {
-        self.variable(ROOT).is_some_and(|it| it.alternative.is_some())
+    /// For the variables that `tablegen` reads.
+    pub(super) fn count_step_alternatives(&mut self) {
+        [ROOT, FLAGS].into_iter().for_each(|name| self.count_alternatives(name));
     }
 
     pub(super) fn custom_command(&mut self, words: &[&str]) {
+        self.run_programs(words, KEYWORDS);
+    }
+
+    pub(super) fn execute_process(&mut self, words: &[&str]) {
+        let is_keyword = |it: &&str| {
+            it.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
+                && (it.contains('_') || ["COMMAND", "ENCODING", "TIMEOUT"].contains(it))
+        };
+        let keywords = FxHashSet::from_iter(words.iter().copied().filter(is_keyword).take(100));
+        self.run_programs(words, &Vec::from_iter(keywords));
+        let results = words.windows(2).filter(|pair| pair[0].ends_with("_VARIABLE"));
+        results.for_each(|pair| self.assign(pair[1], UNKNOWN));
+    }
+
+    fn run_programs(&mut self, words: &[&str], keywords: &[&str]) {
         let folder = after(words, "WORKING_DIRECTORY").unwrap_or(".");
         let folder = absolute(&self.directory.binary, folder);
         let words = Vec::from_iter(words.iter().flat_map(|word| elements(word)));
-        for section in sections(&words, KEYWORDS) {
+        for section in sections(&words, keywords) {
             match section {
-                ["OUTPUT" | "BYPRODUCTS", outputs @ ..] => {
+                ["OUTPUT" | "OUTPUT_FILE" | "BYPRODUCTS", outputs @ ..] => {
                     outputs.iter().for_each(|output| self.add_output(output));
                 }
-                ["COMMAND", program, arguments @ ..] => self.program(program, arguments, &folder),
+                ["COMMAND", _cmake, "-E", tool, sources @ .., destination]
+                    if tool.starts_with("copy") || *tool == "create_symlink" =>
+                {
+                    self.copy_with_tool(tool, sources, &absolute(&folder, destination));
+                }
+                ["COMMAND", line @ ..] => self.command_line(line, &folder),
                 _ => {}
             }
         }
     }
 
-    fn program(&mut self, program: &str, arguments: &[&str], folder: &str) {
-        let end = arguments.iter().position(|it| matches!(*it, ">" | "|" | "&&"));
-        let mut flags = arguments[..end.unwrap_or(arguments.len())].to_vec();
-        flags.retain(|it| *it != "ARGS");
-        let is_generator = |it: &&str| it.starts_with("-gen-") || it.starts_with("--gen-");
-        let is_script = flags.first().is_some_and(|it| it.ends_with(".py") || *it == "-E");
-        let is_tablegen = mentions_tablegen(program.rsplit('/').next().unwrap_or(program))
-            || flags.iter().any(is_generator)
-            || !is_known(program) && flags.iter().any(|it| it.starts_with("-I"));
-        let is_root = |&index: &usize| {
-            let is_output = index > 0 && flags[index - 1] == "-o";
-            flags[index].ends_with(".td") && !flags[index].starts_with('-') && !is_output
-        };
-        if is_tablegen
-            && !is_script
-            && let Some(index) = (0..flags.len()).find(is_root)
-        {
-            let root = absolute(folder, flags.remove(index));
-            self.add_step(&root, &flags, folder);
+    fn command_line(&mut self, line: &[&str], folder: &str) {
+        let line = Vec::from_iter(line.iter().filter(|it| **it != "ARGS").map(|it| it.to_string()));
+        for run in tablegen_runs(self.file_system(), &line, Path::new(folder)) {
+            let mut flags = Vec::from_iter(run.arguments.iter().map(String::as_str));
+            let Some(root) = &run.root else {
+                // The root is in the script, or among what we do not know.
+                self.directory.has_unknown_steps |=
+                    run.is_script || flags.iter().any(|it| it.ends_with(UNKNOWN));
+                continue;
+            };
+            flags.extend(run.is_script.then_some(UNKNOWN));
+            let folder = absolute("/", &from_path(&run.folder));
+            self.add_step(&absolute(&folder, root), &flags, &folder);
         }
     }
 
@@ -119,20 +135,6 @@ impl Interpreter<'_> {
         let flags = Vec::from_iter(flags.iter().map(String::as_str).chain([UNKNOWN]));
         for root in roots {
             self.add_step(&self.source_path(&root), &flags, BUILD_FOLDER);
-        }
-    }
-
-    pub(super) fn configure_file(&mut self, words: &[&str]) {
-        if let [_input, output, ..] = words {
-            self.add_output(output);
-        }
-    }
-
-    pub(super) fn add_output(&mut self, path: &str) {
-        if path.ends_with(".td") {
-            let path = absolute(&self.directory.binary, path);
-            let path = below(BUILD_FOLDER, &path).filter(|it| is_plain(it));
-            self.build.generated.extend(path.map(PathBuf::from));
         }
     }
 

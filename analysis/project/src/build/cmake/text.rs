@@ -36,12 +36,6 @@ pub(super) fn elements(list: &str) -> impl Iterator<Item = &str> {
     ends.scan(0, move |start, end| Some(&list[std::mem::replace(start, end + 1)..end]))
 }
 
-pub(super) fn mentions_tablegen(text: &str) -> bool {
-    let holds =
-        |word: &[u8]| text.as_bytes().windows(word.len()).any(|it| it.eq_ignore_ascii_case(word));
-    holds(b"tblgen") || holds(b"tablegen")
-}
-
 /// The word after `keyword`.
 pub(super) fn after<'a>(words: &[&'a str], keyword: &str) -> Option<&'a str> {
     words.iter().skip_while(|word| **word != keyword).nth(1).copied()

@@ -24,18 +24,22 @@ impl Interpreter<'_> {
         if values.is_empty() {
             variable.text = None;
         }
-        if self.reads.has_alternative && !self.is_rerun {
-            self.is_rerun = true;
-            let other = self.words(&call.arguments[1..]);
-            self.is_rerun = false;
-            variable.alternative = self.result(&without_options(&other).join(";")).text;
+        if self.reads.alternatives > 0 && self.alternative.is_none() {
+            for index in 0..self.reads.alternatives {
+                self.alternative = Some(index);
+                let other = self.words(&call.arguments[1..]);
+                variable.alternatives.extend(self.result(&without_options(&other).join(";")).text);
+            }
+            self.alternative = None;
         }
         match &words[values.len()..] {
             [] => self.scopes.set(name, variable),
             [_parent_scope] => self.scopes.set_in_parent(name, variable),
             [_cache, kind, rest @ ..] => {
                 let is_forced = kind == "INTERNAL" || rest.last().is_some_and(|it| it == "FORCE");
-                if is_forced || !self.cache.contains_key(name.as_str()) {
+                if is_forced && self.alternative.is_none()
+                    || !self.cache.contains_key(name.as_str())
+                {
                     let default = if kind == "BOOL" { Variable::new(UNKNOWN) } else { variable };
                     self.cache.insert(name.into(), Variable { is_assumed: true, ..default });
                 }
@@ -71,11 +75,6 @@ impl Interpreter<'_> {
         if let [name, ..] = words {
             self.assign(name, UNKNOWN);
         }
-    }
-
-    pub(super) fn execute_process(&mut self, words: &[&str]) {
-        let results = words.windows(2).filter(|pair| pair[0].ends_with("_VARIABLE"));
-        results.for_each(|pair| self.assign(pair[1], UNKNOWN));
     }
 
     /// Its folders are unknown even to a list that only adds to them.
@@ -176,7 +175,7 @@ impl Interpreter<'_> {
         let values =
             Vec::from_iter(words.iter().copied().skip_while(|it| *it != "PROPERTY").skip(2));
         let appends = words.contains(&"APPEND");
-        if words[0] == "GLOBAL" {
+        if words[0] == "GLOBAL" && (appends || self.alternative.is_none()) {
             let list = self.global_properties.entry(property.to_owned()).or_default();
             if !appends {
                 list.clear();
@@ -185,11 +184,25 @@ impl Interpreter<'_> {
             }
             list.push_str(&values.join(";"));
         } else if words[0] == "DIRECTORY" && property == "INCLUDE_DIRECTORIES" {
-            if !appends {
-                self.directory.include_dirs.clear();
-            }
-            self.include_directories(&values);
+            let is_own = matches!(words[1], "PROPERTY" | ".") || words[1] == self.directory.source;
+            self.set_include_dirs(&values, is_own && !appends);
         }
+    }
+
+    pub(super) fn set_directory_properties(&mut self, words: &[&str]) {
+        if let Some(at) = words.iter().position(|word| *word == "INCLUDE_DIRECTORIES") {
+            let is_property = |it: &str| it.bytes().all(|it| it.is_ascii_uppercase() || it == b'_');
+            let values = words[at + 1..].iter().copied().take_while(|it| !is_property(it));
+            self.set_include_dirs(&Vec::from_iter(values), true);
+        }
+    }
+
+    /// The old folders stay if some configuration may keep them.
+    fn set_include_dirs(&mut self, folders: &[&str], replaces: bool) {
+        if replaces && !self.scopes.is_in_arm() {
+            self.directory.include_dirs.clear();
+        }
+        self.include_directories(folders);
     }
 }
 

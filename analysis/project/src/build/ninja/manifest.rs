@@ -62,11 +62,11 @@ impl Scanner<'_> {
         self.db.modified(path);
         let mut reader = self.db.file_system().open(path)?;
         let needles = [Finder::new(".td"), Finder::new(": RERUN_CMAKE")];
-        let mut bytes = Vec::new();
+        let (mut bytes, check_cancelled) = (Vec::new(), self.db.cancellation_check());
         while next_statement(&mut reader, &mut bytes)? {
             let is_wanted = || needles.iter().any(|needle| needle.find(&bytes).is_some());
             if !bytes.starts_with(b"#") && (!bytes.starts_with(b"build ") || is_wanted()) {
-                self.db.unwind_if_revision_cancelled();
+                check_cancelled();
                 self.statement(&String::from_utf8_lossy(&bytes), depth)?;
             }
         }

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
 
+use super::command::add_unknown_steps;
+use super::command_line::tablegen_runs;
 use super::note::unreadable;
 use super::{Build, Command, Evidence};
 use crate::db::Db;
@@ -21,8 +23,10 @@ const FILE_NAME: &str = "build.ninja";
 pub(crate) fn read(db: &dyn Db, build_folder: PathBuf, _key: ()) -> Build {
     let Some(written) = db.modified(&build_folder.join(FILE_NAME)) else { return Build::default() };
     let (build, cmake_files) = as_configured(db, build_folder, ());
-    let newer = cmake_files.iter().filter(|path| db.modified(path) > Some(written));
-    let (lists, modules): (Vec<_>, Vec<_>) = newer.partition(|it| it.ends_with("CMakeLists.txt"));
+    let outdated =
+        cmake_files.iter().filter(|path| db.modified(path).is_none_or(|it| it > written));
+    let (lists, modules): (Vec<_>, Vec<_>) =
+        outdated.partition(|it| it.ends_with("CMakeLists.txt"));
     let changed: FxHashSet<PathBuf> =
         lists.iter().filter_map(|list| Some(db.file_system().canonical(list.parent()?))).collect();
     // A module can reach any command, and a list those of its folder and below. That folder is
@@ -52,12 +56,13 @@ fn as_configured(db: &dyn Db, folder: PathBuf, _key: ()) -> (Build, Vec<PathBuf>
     };
     // A build with several configurations repeats its commands.
     for line in manifest.commands.iter().filter(|line| seen.insert(*line)) {
-        for run in shell::tablegen_runs(line, &folder) {
+        for run in tablegen_runs(db.file_system(), &shell::words(line), &folder) {
+            let Some(root) = run.root else { continue };
             let arguments = Vec::from_iter(run.arguments.iter().map(String::as_str));
-            let root = real(run.folder.join(run.root));
+            let root = real(run.folder.join(root));
             let mut command = Command::new(root, &arguments, &run.folder, evidence.clone());
             command.include_dirs = command.include_dirs.into_iter().map(&mut real).collect();
-            build.commands.push(command);
+            build.commands.push(if run.is_script { command.into_unknown() } else { command });
         }
     }
     let outputs = manifest.outputs.iter().map(Path::new);
@@ -67,6 +72,9 @@ fn as_configured(db: &dyn Db, folder: PathBuf, _key: ()) -> (Build, Vec<PathBuf>
     build.generated.dedup();
     for (path, error) in &manifest.errors {
         build.notes.push(unreadable(path, TextRange::default(), &error.to_string()));
+    }
+    if !build.notes.is_empty() {
+        add_unknown_steps(&mut build.commands);
     }
     // The modules in the build folder are CMake's own output. An old CMake names sources from there.
     let inputs = manifest.generator_inputs.into_iter().map(PathBuf::from);

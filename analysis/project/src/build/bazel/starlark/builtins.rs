@@ -2,6 +2,10 @@
 
 use super::heap::Value::{Bool, Dict, Int, List, Str, Unknown};
 use super::heap::{Heap, Result, Value};
+use super::operators::offset;
+
+pub(super) const MUTATING_METHODS: &[&str] =
+    &["append", "clear", "extend", "insert", "pop", "popitem", "remove", "setdefault", "update"];
 
 #[derive(Default)]
 pub(super) struct Arguments {
@@ -73,24 +77,28 @@ impl Heap {
         name: &str,
         arguments: &Arguments,
     ) -> Result<Value> {
-        match *object {
-            Str(ref text) => self.string_method(text, name, arguments),
-            Dict(dict) => self.dict_method(dict, name, arguments),
-            List(list) => {
-                let added = match (name, &arguments.positional[..]) {
-                    ("append", [item]) | ("insert", [_, item]) => vec![item.clone()],
-                    ("extend", [items]) => self.items(items)?,
-                    ("index", _) => Vec::new(),
-                    _ => {
-                        self.lists[list] = vec![Unknown];
-                        Vec::new()
-                    }
-                };
-                self.lists[list].extend(added);
-                Ok(Unknown)
+        let mutates = MUTATING_METHODS.contains(&name);
+        self.changed.extend(mutates.then(|| object.clone()));
+        match (object, name, &arguments.positional[..]) {
+            (Str(text), ..) => return self.string_method(text, name, arguments),
+            (&List(list), "append", [item]) => self.lists[list].push(item.clone()),
+            (&List(list), "extend", [items]) => {
+                let items = self.items(items)?;
+                self.lists[list].extend(items);
             }
-            _ => Ok(Unknown),
+            (&List(list), "insert", [Int(index), item]) => {
+                let length = self.lists[list].len();
+                self.spend(length / 16)?;
+                self.lists[list].insert(offset(*index, length), item.clone());
+            }
+            (Dict(_), "clear" | "popitem", _) | (Dict(_), "pop", [Unknown, ..]) => {
+                self.forget(object)
+            }
+            (&Dict(dict), ..) => return self.dict_method(dict, name, arguments),
+            _ if mutates => self.forget(object),
+            _ => {}
         }
+        Ok(Unknown)
     }
 
     fn dict_method(&mut self, dict: usize, name: &str, arguments: &Arguments) -> Result<Value> {

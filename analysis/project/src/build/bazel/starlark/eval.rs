@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::ast::{Clause, Expr, Function, Module, Operator, Statement};
+use super::builtins::MUTATING_METHODS;
 use super::heap::{Exhausted, Heap, Result, Value};
 use super::host::{Host, RuleCall};
 
@@ -15,9 +16,11 @@ pub(crate) fn evaluate<'a, H: Host<'a>>(
     host: &mut H,
     origin: H::Origin,
     module: &'a Module,
+    check_cancelled: &dyn Fn(),
 ) -> (Vec<RuleCall>, bool) {
     let (heap, modules, functions, frame, calls) = Default::default();
-    let mut evaluator = Evaluator { host, heap, modules, functions, frame, calls, depth: 0 };
+    let mut evaluator =
+        Evaluator { host, heap, modules, functions, frame, calls, check_cancelled, depth: 0 };
     let is_finished = evaluator.module(origin, module).is_ok();
     (evaluator.calls, is_finished)
 }
@@ -33,6 +36,7 @@ pub(super) struct Evaluator<'a, 'h, H: Host<'a>> {
     pub(super) functions: Vec<(&'a Function, usize)>,
     pub(super) frame: Frame,
     pub(super) calls: Vec<RuleCall>,
+    check_cancelled: &'h dyn Fn(),
     depth: usize,
 }
 
@@ -82,6 +86,7 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
         if self.depth == MAX_DEPTH {
             return Err(Exhausted);
         }
+        (self.check_cancelled)();
         self.heap.spend(1)?;
         self.depth += 1;
         let result = work(self);
@@ -113,10 +118,8 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
             Statement::Update { target, operator, value } => {
                 let (old, operand) = (self.expr(target)?, self.expr(value)?);
                 let value = self.heap.binary(*operator, &old, &operand)?;
-                // `+=` changes a list in place, so its other names no longer hold what we know.
-                if let Value::List(list) = old {
-                    self.heap.lists[list].push(Value::Unknown);
-                }
+                // `+=` and `|=` work in place, so the other names no longer hold what we know.
+                self.heap.add_unknown(&old);
                 self.assign(target, value)?;
             }
             Statement::If(arms) => return self.branch(arms),
@@ -161,9 +164,13 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
     ) -> Result<Flow> {
         let before = self.scope().clone();
         self.heap.spend(before.len())?;
+        let earlier_changes = self.heap.changed.len();
         let first = self.block(body)?;
         let after_first = std::mem::replace(self.scope(), before);
         let second = self.nested(|this| this.branch(others))?;
+        // Containers are shared, so they now hold the changes of both.
+        let changed = self.heap.changed.split_off(earlier_changes);
+        changed.iter().for_each(|container| self.heap.add_unknown(container));
         for (name, value) in after_first {
             let merged = self.scope().entry(name).or_insert_with(|| value.clone());
             if *merged != value {
@@ -192,9 +199,11 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
                 }
             }
             Expr::Binary(Operator::Index, operands) => match self.all(operands)? {
-                [Value::Dict(dict), key] => self.heap.insert(dict, key, value)?,
-                [Value::List(list), _] => self.heap.lists[list] = vec![Value::Unknown],
-                _ => {}
+                [Value::Dict(dict), key] => {
+                    self.heap.changed.push(Value::Dict(dict));
+                    self.heap.insert(dict, key, value)?;
+                }
+                [container, _] => self.heap.forget(&container),
             },
             _ => {}
         }
@@ -252,7 +261,12 @@ impl<'a, H: Host<'a>> Evaluator<'a, '_, H> {
             }
             Expr::Attribute(object, name) => {
                 let object = self.expr(object)?;
-                self.attribute(&object, name)?.unwrap_or(Value::Unknown)
+                let field = self.attribute(&object, name)?;
+                // It is a method, which may be called under another name.
+                if field.is_none() && MUTATING_METHODS.contains(&name.as_str()) {
+                    self.heap.forget(&object);
+                }
+                field.unwrap_or(Value::Unknown)
             }
             Expr::Slice(parts) => {
                 let [value, start, end] = self.all(parts)?;

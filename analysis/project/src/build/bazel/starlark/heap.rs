@@ -79,6 +79,8 @@ impl Data {
 pub(super) struct Heap {
     pub(super) lists: Vec<Vec<Value>>,
     pub(super) dicts: Vec<Vec<(Value, Value)>>,
+    /// The containers that were changed in place, in order.
+    pub(super) changed: Vec<Value>,
     steps: usize,
 }
 
@@ -133,6 +135,30 @@ impl Heap {
         Ok(())
     }
 
+    /// For a container that may have more items than we know.
+    pub(super) fn add_unknown(&mut self, container: &Value) {
+        const UNKNOWN_ENTRY: (Value, Value) = (Value::Unknown, Value::Unknown);
+        match *container {
+            Value::List(list) => self.lists[list].push(Value::Unknown),
+            Value::Dict(dict) if self.dicts[dict].last() != Some(&UNKNOWN_ENTRY) => {
+                self.dicts[dict].push(UNKNOWN_ENTRY);
+            }
+            _ => {}
+        }
+    }
+
+    /// For a container that was changed in a way that we do not follow.
+    pub(super) fn forget(&mut self, container: &Value) {
+        for arm in self.arms(container) {
+            match arm {
+                Value::List(list) => self.lists[list].clear(),
+                Value::Dict(dict) => self.dicts[dict].clear(),
+                _ => {}
+            }
+            self.add_unknown(&arm);
+        }
+    }
+
     /// What a loop over `value` visits.
     pub(super) fn items(&mut self, value: &Value) -> Result<Vec<Value>> {
         let items = match *value {
@@ -168,6 +194,7 @@ impl Heap {
             Value::Str(text) => !text.is_empty(),
             Value::List(list) if self.lists[*list] == [Value::Unknown] => return None,
             Value::List(list) => !self.lists[*list].is_empty(),
+            Value::Dict(dict) if let [(Value::Unknown, _)] = self.dicts[*dict][..] => return None,
             Value::Dict(dict) => !self.dicts[*dict].is_empty(),
             Value::Select(_) | Value::Function(_) => true,
         })

@@ -139,7 +139,7 @@ impl Heap {
 }
 
 /// A negative index counts from the end.
-fn offset(index: i64, len: usize) -> usize {
+pub(super) fn offset(index: i64, len: usize) -> usize {
     let len = len as i64;
     (if index < 0 { index + len } else { index }).clamp(0, len) as usize
 }

@@ -1,18 +1,20 @@
 //! Lowers tree-sitter's tree to the AST.
 
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use smol_str::SmolStr;
 use syntax::{TextRange, TextSize};
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::ast::{Argument, Clause, Expr, Function, Module, Operator, Statement};
 
 const MAX_BYTES: usize = 4 << 20;
 const MAX_NESTING: usize = 100;
 
-pub(crate) fn parse(text: &str) -> Module {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_starlark::LANGUAGE.into()).expect("the versions agree");
-    let Some(tree) = (text.len() <= MAX_BYTES).then(|| parser.parse(text, None)).flatten() else {
+pub(crate) fn parse(text: &str, check_cancelled: &dyn Fn()) -> Module {
+    let Some(tree) = (text.len() <= MAX_BYTES).then(|| tree(text, check_cancelled)).flatten()
+    else {
         return Module {
             statements: Vec::new(),
             error: Some((TextRange::default(), "it is too long")),
@@ -25,6 +27,22 @@ pub(crate) fn parse(text: &str) -> Module {
     let intact = children(tree.root_node()).into_iter().filter(|node| !node.has_error());
     let statements = intact.filter_map(|node| lowering.statement(node)).collect();
     Module { statements, error: lowering.error }
+}
+
+fn tree(text: &str, check_cancelled: &dyn Fn()) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_starlark::LANGUAGE.into()).expect("the versions agree");
+    // Unwinding must not pass through C.
+    let mut cancellation = None;
+    let mut progress = |_: &ParseState| {
+        cancellation =
+            cancellation.take().or_else(|| catch_unwind(AssertUnwindSafe(check_cancelled)).err());
+        if cancellation.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let options = ParseOptions::new().progress_callback(&mut progress);
+    let mut read = |start: usize, _| text.as_bytes().get(start..).unwrap_or_default();
+    let tree = parser.parse_with_options(&mut read, None, Some(options));
+    cancellation.map_or(tree, |payload| resume_unwind(payload))
 }
 
 fn first_error(mut node: Node<'_>) -> Node<'_> {
