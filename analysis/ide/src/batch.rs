@@ -117,6 +117,7 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
     let unread = unread.into_iter().map(|it| (it.path(db).into(), why_unchecked(db, it).message));
     let reason = |path: &Path| match db.file(path).readable(db) {
         true => "it is an input of a test suite, which no build compiles",
+        false if db.file_system().is_folder(path) => "it has too many entries to search them all",
         false => "it cannot be read",
     };
     let skipped = survey.skipped.iter().map(|path| (path.clone(), reason(path).to_owned()));

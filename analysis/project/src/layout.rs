@@ -6,7 +6,7 @@ use crate::db::{Db, File, tracked_file_system, user_settings};
 use crate::file_system::Paths;
 
 /// A stray file in a home folder must not make us walk all of it.
-const MAX_ENTRIES: usize = 1_000_000;
+pub(crate) const MAX_ENTRIES: usize = 1_000_000;
 /// These mark another repository, a build folder, and a `lit` suite of deliberately wrong inputs.
 const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py", "lit.cfg"];
 const OTHER_TREES: &[&str] = FOREIGN.split_at(2).0;
@@ -74,9 +74,20 @@ pub(crate) fn files_in(db: &dyn Db, folder: PathBuf, depth: usize) -> Vec<PathBu
 }
 
 /// As [`files_in`], with those below a `lit` configuration, where a project's sources can be too.
+pub(crate) fn files_with_suites(db: &dyn Db, folder: PathBuf, key: ()) -> &Vec<PathBuf> {
+    &walk_with_suites(db, folder, key).0
+}
+
+/// Whether [`files_with_suites`] has left out a part of `folder`.
+pub(crate) fn is_too_large(db: &dyn Db, folder: &Path) -> bool {
+    walk_with_suites(db, folder.to_owned(), ()).1
+}
+
 #[salsa::tracked]
-pub(crate) fn files_with_suites(db: &dyn Db, folder: PathBuf, _key: ()) -> Vec<PathBuf> {
-    td_files(db, tracked_file_system(db).walk(&folder, usize::MAX, OTHER_TREES))
+fn walk_with_suites(db: &dyn Db, folder: PathBuf, _key: ()) -> (Vec<PathBuf>, bool) {
+    let mut entries = tracked_file_system(db).walk(&folder, usize::MAX, OTHER_TREES);
+    let files = td_files(db, Box::new(&mut entries));
+    (files, entries.next().is_some())
 }
 
 /// The folders below `top` whose Bazel package names a root, wherever that lies.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::db::{Db, File};
-use crate::layout::{files_with_suites, is_in_test_suite};
+use crate::layout::{files_with_suites, is_in_test_suite, is_too_large};
 use crate::root::Root;
 use crate::root_selection::{all_roots, blocked_roots, is_built};
 
@@ -20,7 +20,8 @@ pub struct Survey {
     pub checked: Vec<File>,
     /// [`no_root_note`](crate::no_root_note) says why, except of a project file.
     pub rootless: Vec<File>,
-    /// Files that cannot be read, and the inputs of a test suite that no build compiles.
+    /// Files that cannot be read, the inputs of a test suite that no build compiles, and folders
+    /// that are too large to search to their end.
     pub skipped: Vec<PathBuf>,
 }
 
@@ -32,6 +33,9 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
         files.extend(wanted);
         survey.skipped.extend(skipped.iter().map(|file| file.path(db).to_owned()));
     }
+    let folders = paths.iter().filter(|path| db.file_system().is_folder(path));
+    let folders = folders.map(|path| db.file_system().canonical(path));
+    survey.skipped.extend(folders.filter(|folder| is_too_large(db, folder)));
     files.sort_by_key(|file| file.path(db));
     files.dedup();
     survey.skipped.retain(|path| files.binary_search_by_key(&&**path, |it| it.path(db)).is_err());

@@ -61,18 +61,20 @@ fn is_assignment(word: &str) -> bool {
 }
 
 fn tablegen_run(files: &dyn FileSystem, command: &[String], folder: PathBuf) -> Option<Run> {
-    let is_script = |word: &String| is_script(files, &folder.join(word));
-    let is_named = |word: &String| !word.ends_with(".td") && mentions_tablegen(&file_name(word));
     // A project's own program can have any name, but LLVM's CMake passes it this flag.
-    let is_telling = |word: &String| is_generator_flag(word) || word == "--write-if-changed";
-    // Nothing else searches folders for a `.td` file.
+    let is_from_llvm = command.iter().any(|word| word == "--write-if-changed");
+    let is_script = |word: &String| !is_from_llvm && is_script(files, &folder.join(word));
+    let is_named = |word: &String| !word.ends_with(".td") && mentions_tablegen(&file_name(word));
+    // Of a program whose name is unknown, which CMake's reader marks with a control character.
     let searches = command.iter().any(|it| it.starts_with("-I"))
         && command.iter().any(|it| it.ends_with(".td"))
         && command[0].contains(char::is_control);
-    if !searches && !command.iter().any(|word| is_named(word) || is_telling(word)) {
+    let has_flags = is_from_llvm || searches || command.iter().any(|it| is_generator_flag(it));
+    if !has_flags && !command.iter().any(is_named) {
         return None;
     }
-    let is_argument = |it: &&String| it.starts_with("-I") || is_telling(it) || it.ends_with(".td");
+    let is_argument =
+        |it: &&String| it.starts_with("-I") || is_generator_flag(it) || it.ends_with(".td");
     let head = &command[..command.iter().take_while(|word| !is_argument(word)).count()];
     let programs = (0..head.len()).rev().filter(|&index| {
         let is_value = index > 0 && head[index - 1].starts_with('-') && head[index - 1] != "--";
@@ -80,7 +82,7 @@ fn tablegen_run(files: &dyn FileSystem, command: &[String], folder: PathBuf) -> 
         is_named(word) && !word.starts_with('-') && !is_value && !is_script(word)
     });
     let named = programs.min_by_key(|&index| !file_name(&head[index]).contains("tblgen"));
-    let is_direct = (searches || command.iter().any(is_telling)) && !head.iter().any(is_script);
+    let is_direct = named.is_some() || has_flags && !head.iter().any(is_script);
     let mut arguments = command[named.unwrap_or(0) + 1..].to_vec();
     let position = (0..arguments.len()).find(|&index| {
         let is_output = index > 0 && ["-o", "--output"].contains(&arguments[index - 1].as_str());
@@ -92,7 +94,9 @@ fn tablegen_run(files: &dyn FileSystem, command: &[String], folder: PathBuf) -> 
         flag if flag.starts_with('-') => flag.rsplit('=').next().unwrap_or_default().to_owned(),
         path => path,
     });
-    Some(Run { folder, root, arguments, is_script: named.is_none() && !is_direct })
+    // TableGen's macros have no values, so these are the script's own.
+    arguments.retain(|it| is_direct || !it.starts_with("-D") || !it.contains('='));
+    Some(Run { folder, root, arguments, is_script: !is_direct })
 }
 
 /// As `-oA.td` and `-DOUTPUT=A.td` do.
@@ -107,7 +111,7 @@ fn is_script(files: &dyn FileSystem, path: &Path) -> bool {
         || has_shebang() == Some(true)
 }
 
-pub(super) fn is_generator_flag(word: &str) -> bool {
+fn is_generator_flag(word: &str) -> bool {
     word.starts_with("-gen-") || word.starts_with("--gen-")
 }
 

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use records::Diagnostic;
 use rustc_hash::FxHashSet;
+use syntax::TextRange;
 
 use super::command::{Command, Evidence};
+use super::note::unreadable;
 use super::{Build, bazel, cmake, database, ninja};
 use crate::db::{Db, File, tracked_file_system};
 use crate::layout::{self, lowercase_name};
@@ -15,6 +17,7 @@ use crate::project_file::settings_in;
 const LISTS: &str = "CMakeLists.txt";
 const DATABASE: &str = "tablegen_compile_commands.yml";
 const BAZEL_TOPS: &[&str] = &["MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"];
+const TOO_LARGE: &str = "its project has over";
 /// CMake presets build in folders such as `build/release` and `out/build/x64-debug`.
 const PRESET_DEPTH: usize = 2;
 
@@ -27,6 +30,18 @@ pub(crate) struct BuildFiles {
     databases: Vec<PathBuf>,
     /// Those of `databases` that the settings name.
     named_databases: Vec<PathBuf>,
+}
+
+impl BuildFiles {
+    /// The note on a project in which the search for lists and packages has stopped early.
+    fn cut_short(&self, db: &dyn Db) -> Option<Diagnostic> {
+        let mut tops = self.cmake_top.iter().chain(&self.bazel_top);
+        let top = tops.find(|top| layout::is_too_large(db, top))?;
+        let mut names = [LISTS, "llvm/CMakeLists.txt"].iter().chain(BAZEL_TOPS);
+        let file = top.join(names.find(|name| has(db, top, name))?);
+        let reason = format!("{TOO_LARGE} {} files and folders", layout::MAX_ENTRIES);
+        Some(unreadable(&file, TextRange::default(), &reason))
+    }
 }
 
 /// A build, or a part of it, as the key of queries.
@@ -148,6 +163,9 @@ pub(crate) fn model<'db>(db: &'db dyn Db, build: BuildId<'db>) -> Model {
         model.add([database]);
         model.add_folders(database);
     }
+    if toward.is_none() {
+        model.notes.extend(files.cut_short(db));
+    }
     model
 }
 
@@ -168,6 +186,7 @@ pub fn build_notes(db: &dyn Db, files: impl IntoIterator<Item = File>) -> Vec<Di
             || files
                 .iter()
                 .any(|file| list.parent().is_some_and(|it| file.path(db).starts_with(it)))
+            || note.message.contains(TOO_LARGE)
             || db.file(list).text(db).contains(".td")
     };
     let notes = builds.into_iter().flat_map(|it| model(db, it).notes.clone());

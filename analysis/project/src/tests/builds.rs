@@ -76,6 +76,23 @@ fn ninja_wins_for_the_roots_that_it_holds() {
 }
 
 #[test]
+fn named_database_wins_over_another_build() {
+    let ninja =
+        |step: &str| format!("rule r\n  command = llvm-tblgen {step} $in\nbuild o: r /src/A.td\n");
+    let mut tree = Tree::new(&[
+        ("/src/.git", ""),
+        ("/src/tablegen-analyzer.toml", "databases = ['/far/away/db.yml']"),
+        ("/src/build/build.ninja", &ninja("-gen-found -I /old")),
+        ("/far/away/db.yml", "filepath: /src/A.td\nincludes: /new\n"),
+        ("/src/A.td", ""),
+    ]);
+    let root = roots_of(&tree.1, tree.1.file(&path("/src/A.td")))[0].root(&tree.1);
+    assert_eq!(root.include_dirs, [path("/new"), path("/old")]);
+    tree.write("/far/away/build.ninja", &ninja("-gen-named"));
+    assert_eq!(roots(&tree, "/src/A.td"), ["ninja A.td gen-named"]);
+}
+
+#[test]
 fn bazel_package_compiles_a_root_of_another_folder() {
     let rule = r#"gentbl_cc_library(name = "a", td_file = "//lib:A.td", tbl_outs = {"A.inc": ["-gen-a"]})"#;
     let tree = Tree::new(&[

@@ -19,7 +19,7 @@ use self::invocation::{invocations, roots};
 use self::label::Package;
 use super::command::add_unknown_steps;
 use super::note::unreadable;
-use super::{Build, Command, Evidence};
+use super::{Build, Evidence};
 use crate::db::{Db, tracked_file_system};
 
 /// For one package: the dependencies of each target, and the folders of each command.

@@ -1,5 +1,9 @@
-use expect_test::{Expect, expect};
+use std::panic::AssertUnwindSafe;
 
+use expect_test::{Expect, expect};
+use salsa::Database;
+
+use crate::Db;
 use crate::build::fixture::{Fixture, mutations};
 
 const LOAD: &str = r#"load("@llvm-project//mlir:tblgen.bzl", "gentbl_cc_library", "td_library")"#;
@@ -193,6 +197,64 @@ gentbl_cc_library(name = "a", td_file = "A.td", tbl_outs = {"a": flags})
             /w/ops/A.td: ? -I/w -I/w/ops … > a
         "#]],
     );
+}
+
+#[test]
+fn changes_in_place() {
+    let step_after = |change: &str| {
+        let start = "flags = ['-gen-a', '-y']\nouts = {'a': flags}";
+        let rule = "gentbl_cc_library(name = 'a', td_file = 'A.td', tbl_outs = outs)";
+        let found = read(&format!("{start}\n{change}\n{rule}"), &[]);
+        Vec::from_iter(found.lines().map(|it| it[13..].split(" -I").next().unwrap())).join(", ")
+    };
+    assert_eq!(step_after("flags.insert(-1, '-x')"), "gen-a -x -y");
+    for change in [
+        "flags.insert(UNKNOWN, '-x')",
+        "outs.clear()",
+        "outs.popitem()",
+        "outs.pop(UNKNOWN())",
+        "add = flags.append\nadd('-x')",
+        "(flags if UNKNOWN else []).append('-x')",
+        "if UNKNOWN:\n  flags.append('-x')\nelse:\n  flags.append('-z')",
+    ] {
+        assert_eq!(step_after(change), "?", "{change}");
+    }
+    assert_eq!(step_after("other = outs\nother |= {'b': ['-gen-b']}"), "gen-a -y, ?");
+}
+
+#[test]
+fn genrules() {
+    check(
+        r#"
+genrule(name = "a", srcs = ["B.td", "A.td"], outs = ["a"], cmd = "$(location //:llvm-tblgen) $(location A.td)")
+genrule(name = "b", srcs = ["B.td"], outs = ["b"], tools = ["//:llvm-tblgen"], cmd = COMMAND)
+genrule(name = "copy", srcs = ["B.td"], outs = ["c"], cmd = "cp $< $@")
+"#,
+        &[],
+        expect![[r#"
+            /w/ops/A.td: ? -I/w -I/w/ops …
+            /w/ops/B.td: ? -I/w -I/w/ops …
+        "#]],
+    );
+}
+
+#[test]
+fn parsing_can_be_cancelled() {
+    let cancel = || std::panic::resume_unwind(Box::new(salsa::Cancelled::Local));
+    assert!(
+        salsa::Cancelled::catch(|| super::starlark::parse(&RULE.repeat(100), &cancel)).is_err()
+    );
+}
+
+#[test]
+fn evaluation_can_be_cancelled() {
+    let tree = Fixture::new(&[("/w/BUILD", RULE)]);
+    let scratch = tree.db.scratch();
+    super::repository::parsed(&scratch, scratch.file("/w/BUILD".as_ref()));
+    tree.db.cancellation_token().cancel();
+    let package = super::Package { repository: "/w".into(), name: String::new() };
+    let evaluate = || _ = super::package::targets(&scratch, "/w".into(), package);
+    assert!(salsa::Cancelled::catch(AssertUnwindSafe(evaluate)).is_err());
 }
 
 const RULE: &str =

@@ -58,19 +58,6 @@ impl Interpreter<'_> {
             self.finished.push((Directory { source: top, ..directory }, scopes));
         }
         self.adopt_orphans();
-        if std::env::var_os("TD_WORK").is_some() {
-            let mut w = Vec::from_iter(
-                self.finished
-                    .iter()
-                    .map(|it| (it.0.work, it.0.source.rsplit('/').take(3).collect::<Vec<_>>())),
-            );
-            w.sort();
-            w.reverse();
-            w.truncate(3);
-            if self.toward.is_none() {
-                eprintln!("WORK {} folders {} {w:?}", self.work, self.finished.len());
-            }
-        } // TEMP
         self.build.generated.sort();
         self.build.generated.dedup();
         self.build

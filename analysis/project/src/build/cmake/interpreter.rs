@@ -17,7 +17,7 @@ use crate::db::{Db, File};
 /// Of blocks, calls, includes and folders together.
 const MAX_DEPTH: usize = 250;
 /// A command costs one unit of work, and one more for every 16 bytes that it handles.
-const MAX_FOLDER_WORK: usize = 2_000_000;
+const MAX_FOLDER_WORK: usize = 5_000_000;
 const MAX_WORK: usize = 50_000_000;
 /// Of a `while`.
 const MAX_ROUNDS: usize = 2_000;

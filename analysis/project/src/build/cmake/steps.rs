@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::interpreter::Interpreter;
 use super::text::{
     BUILD_FOLDER, UNKNOWN, absolute, after, below, elements, from_path, is_known, is_source,
+    split_path,
 };
 use crate::build::command_line::{mentions_tablegen, tablegen_runs};
 use crate::build::{Command, Evidence};
@@ -110,8 +111,7 @@ impl Interpreter<'_> {
             let mut flags = Vec::from_iter(run.arguments.iter().map(String::as_str));
             let Some(root) = &run.root else {
                 // The root is in the script, or among what we do not know.
-                self.directory.has_unknown_steps |=
-                    run.is_script || flags.iter().any(|it| it.ends_with(UNKNOWN));
+                self.directory.has_unknown_steps |= run.is_script || has_unknown_input(&flags);
                 continue;
             };
             flags.extend(run.is_script.then_some(UNKNOWN));
@@ -205,6 +205,16 @@ impl Interpreter<'_> {
 /// Whether it holds no unknown text, no build folder and no generator expression.
 fn is_plain(text: &str) -> bool {
     !text.contains(char::is_control) && !text.contains("$<")
+}
+
+fn has_unknown_input(arguments: &[&str]) -> bool {
+    let previous = [""].iter().chain(arguments);
+    let inputs = (arguments.iter().zip(previous))
+        .filter(|(word, previous)| {
+            !word.starts_with('-') && !matches!(**previous, "-I" | "-o" | "-d")
+        })
+        .map(|(word, _)| split_path(word).1);
+    inputs.clone().any(|it| it.ends_with(UNKNOWN)) && !inputs.clone().any(|it| it.contains('.'))
 }
 
 fn forget_unknown_parts(command: &mut Command) {

@@ -130,17 +130,140 @@ tablegen(LLVM never -gen-never)
     );
 }
 
+/// The steps of `commands`, in short. `…` marks unknown folders.
+#[track_caller]
+fn check_steps(commands: &str, expected: &[&str]) {
+    let shown = show_list(commands);
+    let short = |line: &str| {
+        let step = line.trim_start_matches("/p/").split(" -I").next().unwrap();
+        let step = step.split(" >").next().unwrap().trim_end_matches(" …");
+        format!("{step}{}", if line.contains('…') { " …" } else { "" }).replace("A.td: ", "")
+    };
+    assert_eq!(Vec::from_iter(shown.lines().map(short)), expected, "{commands}");
+}
+
 #[test]
-fn third_choice_of_a_generator_is_an_unknown_step() {
-    check(
-        "if(A)\nset(x -gen-a)\nelseif(B)\nset(x -gen-b)\nelse()\nset(x -gen-c)\nendif()\n\
-         tablegen(LLVM out ${x})",
-        expect![[r#"
-            /p/A.td: gen-a -I/p > out
-            /p/A.td: gen-b -I/p > out
-            /p/A.td: ? -I/p
-        "#]],
+fn alternatives_pass_through_every_command() {
+    let either = "if(A)\nset(x a)\nelse()\nset(x b)\nendif()";
+    for command in [
+        "list(APPEND y ${x})",
+        "list(GET x 0 y)",
+        "list(POP_FRONT x y)",
+        "list(TRANSFORM x STRIP OUTPUT_VARIABLE y)",
+        "string(APPEND y ${x})",
+        "string(REPLACE c d y ${x})",
+        "get_filename_component(y dir/${x} NAME)",
+        "cmake_parse_arguments(p \"\" K \"\" K ${x})\nset(y ${p_K})",
+        "foreach(i IN LISTS x)\nset(y ${i})\nendforeach()",
+        "function(f v)\nset(y ${v} PARENT_SCOPE)\nendfunction()\nf(${x})",
+        "macro(m v)\nset(y ${v})\nendmacro()\nm(${x})",
+    ] {
+        check_steps(
+            &format!("{either}\n{command}\ntablegen(L o -gen-${{y}})"),
+            &["gen-a", "gen-b"],
+        );
+    }
+}
+
+#[test]
+fn arms_set_a_variable_of_the_parent() {
+    let check = |body: &str, expected| {
+        let body = body.replace(")!", " PARENT_SCOPE)");
+        check_steps(
+            &format!("function(f)\n{body}\nendfunction()\nf()\ntablegen(L o ${{x}})"),
+            expected,
+        );
+    };
+    check("if(A)\nset(x -gen-a)!\nelse()\nset(x -gen-b)!\nendif()", &["gen-a", "gen-b"]);
+    check("if(A)\nset(x -gen-a)!\nreturn()\nendif()\nset(x -gen-b)!", &["gen-a", "gen-b"]);
+    check("set(x -gen-b)!\nif(A)\nset(x -gen-a)!\nendif()", &["gen-a", "gen-b"]);
+    check("if(A)\nset(x -gen-a)!\nendif()\nset(x -gen-b)!", &["gen-b"]);
+}
+
+#[test]
+fn fifth_choice_is_an_unknown_step() {
+    let arms = ["b", "c", "d", "e"].map(|it| format!("elseif(U{it})\nset(x {it})\n")).concat();
+    let list = format!("if(A)\nset(x a)\n{arms}endif()\ntablegen(L o -gen-${{x}})");
+    check_steps(&list, &["gen-a", "gen-b", "gen-c", "gen-d", "?"]);
+}
+
+#[test]
+fn wrapped_commands() {
+    let check = |line: &str, expected: &[&str]| {
+        for command in ["add_custom_command(OUTPUT o", "execute_process("] {
+            check_steps(
+                &format!("tablegen(L o -gen-a)\n{command} COMMAND {line})"),
+                &[&["gen-a"], expected].concat(),
+            );
+        }
+    };
+    check("${CMAKE_COMMAND} -E env A=b/c ${EXE} -gen-b /p/B.td", &["B.td: gen-b"]);
+    check("cmake -E chdir /p llvm-tblgen -gen-b B.td", &["B.td: gen-b"]);
+    check("cd /p && sh -c \"llvm-tblgen -gen-b B.td > o\"", &["B.td: gen-b"]);
+    check("${PYTHON} run.py -gen-b /p/B.td", &["B.td: ? …"]);
+    check("cmake -DOUT=/p/A.td -DIN=/p/B.td -P tablegen.cmake", &["B.td: ? …"]);
+    check("run-tblgen.sh", &["?"]);
+    check("llvm-tblgen -gen-b ${INPUT}", &["?"]);
+    check("${EXE} -I ${DIR} a.pdll ${MORE} --write-if-changed", &[]);
+    check("llvm-tblgen --version", &[]);
+    check("cmake -E touch tblgen.stamp /p/B.td", &[]);
+}
+
+#[test]
+fn what_is_skipped_leaves_unknown_values() {
+    let padding = "message(hello)\n".repeat(70);
+    for (name, call) in [("x", "f()"), ("${out}", "f(x)"), ("${arg_OUT}", "f(OUT x)")] {
+        let function =
+            format!("function(f out)\n{padding}set({name} b PARENT_SCOPE)\nendfunction()");
+        check_value(&format!("set(x a)\n{function}\n{call}"), "?");
+    }
+    check_value("set(x a)\ncmake_language(EVAL CODE \"set(x b)\")", "?");
+    let after = |command| format!("tablegen(L o -gen-a)\n{command}");
+    check_steps(&after("cmake_language(EVAL CODE \"add_mlir_doc(A a a)\")"), &["gen-a", "?"]);
+    check_steps(&after("cmake_language(EVAL CODE \"${CODE}\")"), &["gen-a", "?"]);
+    check_steps(&after("cmake_language(DEFER CALL mlir_tablegen o)"), &["gen-a", "?"]);
+    check_steps(&after("cmake_language(EVAL CODE \"message(a)\")"), &["gen-a"]);
+}
+
+#[test]
+fn own_function_named_tablegen() {
+    let list = "function(tablegen root kind)
+                add_custom_command(OUTPUT o COMMAND llvm-tblgen -gen-${kind} /p/${root})
+                endfunction()\ntablegen(B.td b)";
+    check_steps(list, &["B.td: gen-b"]);
+}
+
+#[test]
+fn folders_that_we_cannot_see_are_unknown() {
+    let check =
+        |command, expected| check_steps(&format!("{command}\ntablegen(L o -gen-a)"), expected);
+    check("include(${OTHER}/Setup.cmake)", &["gen-a …", "? …"]);
+    check("include(absent/Setup.cmake)", &["gen-a …"]);
+    check("set(CMAKE_MODULE_PATH ${OTHER})\ninclude(Setup)", &["gen-a …"]);
+    check("file(COPY ${OTHER} DESTINATION inc)", &["gen-a …"]);
+    check("configure_file(in ${NAME}.td)", &["gen-a …"]);
+    check("include(${LLVM_CMAKE_DIR}/AddLLVM.cmake)\ninclude(Local.cmake OPTIONAL)", &["gen-a"]);
+    let list = "set_directory_properties(PROPERTIES INCLUDE_DIRECTORIES /p/inc LABELS a)";
+    assert!(show_list(&format!("{list}\ntablegen(L o -gen-a)")).contains("-I/p -I/p/inc >"));
+}
+
+#[test]
+fn copies_of_a_folder() {
+    check_steps("file(COPY inc DESTINATION to)", &["writes to/inc/C.td"]);
+    check_steps("file(COPY inc/ DESTINATION ${OTHER}/to)", &["writes to/C.td"]);
+    check_steps(
+        "add_custom_target(t COMMAND cmake -E copy_directory /p/inc to)",
+        &["writes to/C.td"],
     );
+}
+
+#[test]
+fn long_list_that_a_function_returns_is_cheap() {
+    let list =
+        "function(add)\nlist(APPEND all a/long/path/to/one/of/many/headers/that/are/copied.h)
+                set(all ${all} PARENT_SCOPE)\nendfunction()
+                foreach(i RANGE 2000)\nadd()\nendforeach()\ntablegen(L o -gen-a)";
+    check_steps(list, &["gen-a"]);
 }
 
 #[test]
@@ -249,7 +372,8 @@ fn subfolders_inherit_and_orphans_are_adopted() {
         ),
         (
             "/p/llvm/cmake/Own.cmake",
-            "function(tablegen)\nendfunction()\nmacro(own)\ntablegen(LLVM out ${ARGN})\nendmacro()",
+            "function(tablegen project out)\nset(exe ${${project}_TABLEGEN_EXE})\nendfunction()
+             macro(own)\ntablegen(LLVM out ${ARGN})\nendmacro()",
         ),
         ("/p/llvm/early/CMakeLists.txt", step),
         ("/p/llvm/early/A.td", ""),

@@ -3,12 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::interpreter::Interpreter;
-use super::parser::Call;
+use super::parser::{Argument, Call, Quoting};
 use super::scopes::Variable;
 use super::text::{UNKNOWN, after, elements, is_known};
 
 impl Interpreter<'_> {
     pub(super) fn set(&mut self, call: &Call) {
+        if let [target, value, scope] = call.arguments.as_slice()
+            && scope.text == "PARENT_SCOPE"
+            && let Some(variable) = self.plain_reference(value)
+            && let [name] = &self.words(std::slice::from_ref(target))[..]
+        {
+            return self.scopes.set_in_parent(name, variable);
+        }
         // `set(A ${A} b)` adds to a list, which starts empty.
         if let [target, values @ ..] = call.arguments.as_slice()
             && self.variable(&target.text).is_none()
@@ -45,6 +52,21 @@ impl Interpreter<'_> {
                 }
             }
         }
+    }
+
+    /// The variable that `${name}` gives unchanged. A function that is called in a loop returns
+    /// a growing list so, and splitting it each time would take quadratic time.
+    fn plain_reference(&mut self, argument: &Argument) -> Option<Variable> {
+        let name = argument.text.strip_prefix("${")?.strip_suffix('}')?;
+        let is_variable =
+            argument.quoting != Quoting::Brackets && !self.macro_arguments.contains_key(name);
+        let variable = self.variable(name).filter(|_| is_variable)?.clone();
+        let text = variable.as_str();
+        self.charge(text.len() / 64);
+        let has_empty_element =
+            text.is_empty() || text.starts_with(';') || text.ends_with(';') || text.contains(";;");
+        (!has_empty_element && !text.contains('\\') && self.alternative.is_none())
+            .then_some(variable)
     }
 
     pub(super) fn unset(&mut self, words: &[&str]) {

@@ -4,6 +4,8 @@ use crate::build::fixture::{Fixture, mutations};
 
 const PATH: &str = "/p/build/build.ninja";
 const RULES: (&str, &str) = ("/p/build/rules.ninja", "rule CUSTOM_COMMAND\n  command = $COMMAND\n");
+const INPUTS: [&str; 4] =
+    ["/p/CMakeLists.txt", "/p/a é/CMakeLists.txt", "/p/b/CMakeLists.txt", "/p/cmake/Add.cmake"];
 
 const MANIFEST: &str = r#"# Written by CMake. $
 include rules.ninja
@@ -22,7 +24,7 @@ build build.ninja: RERUN_CMAKE | /p/CMakeLists.txt /p/a$ é/CMakeLists.txt /p/b/
 "#;
 
 fn tree(manifest: &str) -> Fixture {
-    Fixture::new(&[("/p/b/CMakeLists.txt", ""), RULES, (PATH, manifest)])
+    Fixture::new(&[&INPUTS.map(|path| (path, ""))[..], &[RULES, (PATH, manifest)]].concat())
 }
 
 fn read(tree: &Fixture) -> String {
@@ -103,6 +105,28 @@ fn relative_cmake_files_make_commands_stale() {
 }
 
 #[test]
+fn deleted_cmake_file_makes_commands_stale() {
+    assert!(!read(&tree(&MANIFEST.replace("Add.cmake", "Gone.cmake"))).contains("A.td"));
+}
+
+#[test]
+fn manifest_that_is_read_in_part_has_unknown_steps() {
+    assert!(read(&tree(&format!("{MANIFEST}include absent.ninja\n"))).contains("A.td: ?"));
+}
+
+#[test]
+fn script_is_not_the_generator() {
+    let read_line = |line: &str| {
+        let manifest = format!("rule r\n  command = {line} /p/A.td\nbuild o: r /p/A.td\n");
+        read(&Fixture::new(&[("/p/run-tablegen", "#!/bin/sh"), (PATH, &manifest)]))
+    };
+    assert_eq!(read_line("/p/run-tablegen bin/llvm-tblgen -gen-a"), "/p/A.td: gen-a\n");
+    assert_eq!(read_line("/p/run-tablegen ops"), "/p/A.td: ? …\n");
+    assert_eq!(read_line("python3 tablegen.py -gen-a"), "/p/A.td: ? …\n");
+    assert_eq!(read_line("python3 run.py --tool llvm-tblgen"), "/p/A.td: ? …\n");
+}
+
+#[test]
 fn root_with_a_stale_command_loses_all() {
     let mut tree = tree(&MANIFEST.replace("/p/c/B.td", r"/p/a\ é/A.td"));
     assert_eq!(read(&tree).matches("A.td: ").count(), 2);
@@ -112,7 +136,7 @@ fn root_with_a_stale_command_loses_all() {
 
 #[test]
 fn file_appears_and_changes() {
-    let mut tree = Fixture::new(&[RULES]);
+    let mut tree = Fixture::new(&[&INPUTS.map(|path| (path, ""))[..], &[RULES]].concat());
     assert_eq!(read(&tree), "");
     tree.write(PATH, MANIFEST);
     assert!(read(&tree).contains("-DX"));
