@@ -1,26 +1,12 @@
 //! What a command may do, which decides whether it is worth running.
 
-use super::interpreter::Interpreter;
+use super::interpreter::{Effects, Interpreter};
 use super::parser::{Block, Call, Statement, for_each_call};
 use super::text::split_path;
 use crate::build::command_line::mentions_tablegen;
 
 /// A function with more commands than this sets up a target, and is not run for its results alone.
 const MAX_HELPER_LENGTH: usize = 60;
-
-/// Of a command itself, or of those that it calls.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Effects {
-    /// It adds steps, subfolders or include folders.
-    pub(super) shapes_build: bool,
-    /// It runs a program or writes a file, which matters if TableGen is involved.
-    makes_files: bool,
-    /// Its own body calls `file`. Callers do not inherit this, or most functions would have to run.
-    calls_file: bool,
-    /// It sets variables for its caller.
-    pub(super) has_results: bool,
-    pub(super) is_long: bool,
-}
 
 impl<'db> Interpreter<'db> {
     pub(super) fn shapes_build(&mut self, call: &Call) -> bool {

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use syntax::TextRange;
 
-use super::effects::Effects;
 use super::parser::{Block, Call, Statement, for_each_call, script};
 use super::scopes::{Arm, Scopes, Variable, Variables};
 use super::text::{UNKNOWN, elements};
@@ -82,6 +81,20 @@ pub(super) struct Reads {
     pub(super) is_assumed: bool,
     /// The most that one of them has.
     pub(super) alternatives: usize,
+}
+
+/// What a command may do, itself or through those that it calls.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effects {
+    /// It adds steps, subfolders or include folders.
+    pub(super) shapes_build: bool,
+    /// It runs a program or writes a file, which matters if TableGen is involved.
+    pub(super) makes_files: bool,
+    /// Its own body calls `file`. Callers do not inherit this, or most functions would have to run.
+    pub(super) calls_file: bool,
+    /// It sets variables for its caller.
+    pub(super) has_results: bool,
+    pub(super) is_long: bool,
 }
 
 /// How the build's configurations answer a condition. `AND` is the minimum, and `OR` the maximum.
