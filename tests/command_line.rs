@@ -340,6 +340,14 @@ fn roots_lists_steps_and_reasons() {
 }
 
 #[test]
+fn roots_takes_the_flags_of_check() {
+    let folder = Folder::with(&[("a.td", "def A : Absent;")]);
+    let listed = folder.run("roots --format json -I inc -DM a.td").stdout;
+    let root = &serde_json::from_str::<Value>(&listed).unwrap()[0];
+    assert_eq!((&root["source"], &root["defines"]), (&json!("flags"), &json!(["M"])));
+}
+
+#[test]
 fn file_is_checked_through_all_its_roots() {
     let step =
         |root| format!("set(LLVM_TARGET_DEFINITIONS {root}.td)\ntablegen(LLVM {root} -gen-x)\n");
@@ -370,5 +378,7 @@ fn version_flag_selects_the_release() {
     let folder = Folder::with(&[("a.td", "deftype Number = int;")]);
     assert_eq!(folder.run("check --llvm-version=22").status, 0);
     assert_eq!(folder.run("check --llvm-version=16").status, 1);
-    assert_eq!(folder.run("check --llvm-version=new").status, 2);
+    for wrong in ["new", "0", "2", "255"] {
+        assert_eq!(folder.run(&format!("check --llvm-version={wrong}")).status, 2);
+    }
 }

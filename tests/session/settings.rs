@@ -47,8 +47,8 @@ fn invalid_client_settings_are_reported_and_ignored() {
     expect_test::expect![[r#"
         A setting of tablegen-analyzer is ignored: there is no setting `define`; did you mean `defines`?
         A setting of tablegen-analyzer is ignored: `includeDirs` holds `7`; expected a path in quotes
-        A setting of tablegen-analyzer is ignored: `semanticTokens`: invalid type: string "no", expected a boolean
-        A setting of tablegen-analyzer is ignored: `inlayHints`: unknown field `type`, expected `argumentNames` or `types`
+        A setting of tablegen-analyzer is ignored: there is no inlay hint `type`; did you mean `types`?
+        A setting of tablegen-analyzer is ignored: `semanticTokens` is `"no"`; expected `true` or `false`
         A setting of tablegen-analyzer is ignored: `roots` holds `"Absent.td"`; expected a file that exists"#]].assert_eq(&warnings.join("\n"));
 }
 

@@ -31,7 +31,7 @@ impl Default for AnalysisHost {
 }
 
 impl AnalysisHost {
-    pub fn new(file_system: impl FileSystem + 'static) -> AnalysisHost {
+    pub fn new(file_system: impl FileSystem + Send + Sync + 'static) -> AnalysisHost {
         records::threads::start_pool();
         AnalysisHost { db: Database::new(Arc::new(file_system), Settings::default()) }
     }

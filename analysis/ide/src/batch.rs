@@ -12,7 +12,9 @@ use backends::BuildFacts;
 use project::{Database, Db, Root, RootId, Survey};
 use records::{Diagnostic, Family, merged, threads};
 
-use crate::checking::{check_alone, check_root, project_problems, reads, why_unchecked};
+use crate::checking::{
+    check_alone, check_root, project_problems, reads, why_unchecked, with_levels,
+};
 use crate::{Analysis, Cancellable};
 
 /// Each worker keeps a whole root in memory, and spreads its checks over all cores.
@@ -22,7 +24,7 @@ const MAX_WORKERS: usize = 4;
 #[derive(Debug)]
 pub struct Coverage {
     pub checked: usize,
-    /// Each with the reason.
+    /// Each with the reason. A root that cannot check a requested file is among them.
     pub unchecked: BTreeMap<PathBuf, String>,
 }
 
@@ -50,6 +52,9 @@ impl Analysis {
                     found.extend(check_alone(db, file));
                 }
             }
+            for note in blocked_notes(db, &survey) {
+                found.extend(with_levels(db, db.file(&note.location.path), vec![note.clone()]));
+            }
             let files = Vec::from_iter(survey.checked.iter().chain(&survey.rootless).copied());
             found.extend(project_problems(db, &files));
             (merged(found), coverage)
@@ -60,13 +65,15 @@ impl Analysis {
     /// path.
     pub fn list_roots(
         &self,
+        roots: &[Root],
         paths: &[PathBuf],
     ) -> Cancellable<(Vec<(Root, BuildFacts)>, Coverage)> {
         self.run(|db| {
-            let survey = survey(db, &[], paths);
+            let survey = survey(db, roots, paths);
             let (_, coverage) = visit_roots(db, &survey, &|_, _| {}, |_, _| ());
             let with_facts = |root: &Root| (root.clone(), project::build_facts(db, root));
-            let roots = BTreeSet::from_iter(survey.roots.keys().chain(&survey.blocked_roots));
+            let blocked = survey.blocked_roots.iter().map(|it| &it.root);
+            let roots = BTreeSet::from_iter(survey.roots.keys().chain(blocked));
             (roots.into_iter().map(with_facts).collect(), coverage)
         })
     }
@@ -83,6 +90,12 @@ fn survey(db: &dyn Db, roots: &[Root], paths: &[PathBuf]) -> Survey {
         }
     }
     survey
+}
+
+/// Without those that would repeat the note of a rootless file.
+fn blocked_notes<'a>(db: &dyn Db, survey: &'a Survey) -> impl Iterator<Item = &'a Diagnostic> {
+    let notes = survey.blocked_roots.iter().map(|it| &it.note);
+    notes.filter(|note| !survey.rootless.contains(&db.file(&note.location.path)))
 }
 
 /// The results are in order of root, so that timing does not decide whose wording of a shared
@@ -121,7 +134,9 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
         false => "it cannot be read",
     };
     let skipped = survey.skipped.iter().map(|path| (path.clone(), reason(path).to_owned()));
-    Coverage { checked: checked.len(), unchecked: unread.chain(skipped).collect() }
+    let blocked = blocked_notes(db, survey).filter(|note| !read.contains(&*note.location.path));
+    let blocked = blocked.map(|note| (note.location.path.clone(), note.message.clone()));
+    Coverage { checked: checked.len(), unchecked: blocked.chain(unread).chain(skipped).collect() }
 }
 
 /// Gives each of several jobs a database of its own, whose memory goes when the job ends.

@@ -85,7 +85,7 @@ pub(crate) fn project_problems(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
     found.into_iter().flat_map(|it| with_levels(db, db.file(&it.location.path), vec![it])).collect()
 }
 
-fn with_levels(db: &dyn Db, file: File, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub(crate) fn with_levels(db: &dyn Db, file: File, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     apply_levels(db, file, &mut found);
     merged(found)
 }

@@ -65,16 +65,19 @@ impl Headers<'_> {
         !self.texts().any(|text| text.contains(right))
     }
 
-    /// Releases build new names of classes from the words of their field. One that shares no word
-    /// with the headers is in no release of them.
+    /// A class that one release adds or drops either takes arguments, or is named with the words of
+    /// the others.
     fn is_unrelated_class(&self, error: &Diagnostic) -> bool {
         static WORD: LazyLock<Regex> =
             LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("a valid regex"));
-        let name = &self.db.file(&error.location.path).text(self.db)[error.location.range];
+        let text = self.db.file(&error.location.path).text(self.db);
+        let (name, rest) =
+            (&text[error.location.range], &text[error.location.range.end().into()..]);
         let is_known = |word: &str| {
             self.texts().any(|text| text.contains(word) || text.contains(&word.to_lowercase()))
         };
         error.code == UnknownClass.into()
+            && !rest.trim_start().starts_with('<')
             && !WORD.find_iter(name).any(|word| is_known(word.as_str()))
     }
 
@@ -109,6 +112,7 @@ mod tests {
             "defvar v = AnyVector;",
             "defvar v = AnyTensors;",
             "def A : NewOp;",
+            "def A : Fusion<1>;",
             "def A : Op<1> { let hasNews = 1; }",
             "def A : Op<1, 2>;",
             "include \"mlir/IR/New.td\"",
@@ -122,6 +126,7 @@ mod tests {
     fn own_mistakes_stay_errors() {
         for text in [
             "def A : Op<[1]>;",
+            "def A : Walk;",
             "class Pond_Op; def A : Pnod_Op;",
             "class C<int n>; def A : C<1, 2>;",
             "include \"PondOps.td\"",

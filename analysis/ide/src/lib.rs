@@ -41,4 +41,5 @@ pub use crate::features::rename::RenameError;
 pub use crate::features::search::{NameIndex, NavigationTarget};
 pub use crate::features::semantic_tokens::SemanticToken;
 pub use crate::features::signature_help::SignatureHelp;
+pub use crate::other_roots::RootInputs;
 pub use crate::semantics::usages::{Reference, ReferenceKind};

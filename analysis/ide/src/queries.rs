@@ -2,6 +2,7 @@
 //!
 //! [`records`] → [`findings`] of each family → [`diagnostics`]
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use ::records::program::Program;
@@ -12,10 +13,16 @@ use backends::registry::{self, Request};
 use line_index::LineIndex;
 use parking_lot::RwLock;
 use project::{Db, File, RootId};
+use rustc_hash::FxBuildHasher;
 
 #[salsa::tracked]
 pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
     Arc::new(::records::index_lines(file.text(db)))
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn text_hash(db: &dyn Db, file: File) -> u64 {
+    FxBuildHasher.hash_one(file.text(db))
 }
 
 /// Stays the same when only comments and spacing change, and the records stay with it.

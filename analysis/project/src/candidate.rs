@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::build::{BuildId, Command, Evidence, model};
 use crate::db::{Db, File, tracked_file_system, user_settings};
 use crate::headers::Library;
-use crate::include_graph::{IncludeClosure, include_closure, inferred_closure};
-use crate::layout::likely_include_dirs;
+use crate::include_graph::{GivenDirs, IncludeClosure, include_closure, inferred_closure};
+use crate::layout::{is_source, likely_include_dirs};
 use crate::loading::load;
 use crate::project_file::settings_for;
 use crate::release;
@@ -61,20 +61,26 @@ impl Candidate {
     /// `None` if the build would not find `path` either.
     fn excuse(&self, db: &dyn Db, path: &str) -> Option<String> {
         let (root, include_dirs) = (self.closure.root, &self.closure.include_dirs);
-        if model(db, BuildId::whole(db, root.folder(db))).generates(Path::new(path)) {
+        let (file_system, given) = (tracked_file_system(db), self.closure.given);
+        // An include that is still being typed must not read the whole build.
+        let mut builds = [BuildId::near, BuildId::whole].into_iter();
+        let generates = |build| model(db, build).generates(Path::new(path));
+        if is_source(Path::new(path)) && builds.any(|it| generates(it(db, root.folder(db)))) {
             return Some(format!(
                 "the build generates `{path}`, and no known build folder holds it"
             ));
         }
         if let Some(library @ Library { name, base, .. }) = Library::of_include(path) {
-            return (!library.is_in(db, include_dirs)).then(|| {
+            // A build that was configured in a container names folders that are absent here.
+            let may_be_elsewhere = given != GivenDirs::Exact
+                || !include_dirs.iter().all(|dir| file_system.is_folder(dir));
+            return (may_be_elsewhere && !library.is_in(db, include_dirs)).then(|| {
                 format!(
                     "{name}'s headers were not found; install {name}, or add the folder that holds \
                      `{base}` to `includeDirs` in `tablegen-analyzer.toml`"
                 )
             });
         }
-        let file_system = tracked_file_system(db);
         let folder = Path::new(path).parent().filter(|it| !it.as_os_str().is_empty());
         if !folder
             .is_some_and(|it| include_dirs.iter().any(|dir| file_system.is_folder(&dir.join(it))))
@@ -89,7 +95,7 @@ impl Candidate {
         let likely = likely_include_dirs(db, root, path).filter(|dir| dir.ends_with("include"));
         let mut dirs = likely.chain(include_dirs.iter().cloned());
         let is_known = dirs.any(|it| file_system.is_folder(&it.join(project)));
-        (self.closure.infers && !is_known)
+        (given == GivenDirs::Partial && !is_known)
             .then(|| format!("no known include folder holds the project of `{path}`"))
     }
 }
@@ -104,8 +110,12 @@ pub(crate) fn built<'db>(db: &'db dyn Db, build: BuildId<'db>, file: File) -> Ve
     }
     let mut groups: Vec<(&IncludeClosure, Vec<&Command>)> = Vec::new();
     for command in commands {
-        let infers = !command.knows_all_dirs;
-        let closure = include_closure(db, file, command.include_dirs.clone(), infers);
+        let given = match command.evidence {
+            _ if !command.knows_all_dirs => GivenDirs::Partial,
+            Evidence::Ninja(_) => GivenDirs::Exact,
+            _ => GivenDirs::Named,
+        };
+        let closure = include_closure(db, file, command.include_dirs.clone(), given);
         let is_alike = |(first, others): &&mut (&IncludeClosure, Vec<&Command>)| {
             others[0].defines == command.defines && first.files == closure.files
         };

@@ -71,8 +71,13 @@ pub(crate) fn user_settings(db: &dyn Db) -> &Settings {
     Workspace::get(db).settings(db)
 }
 
-/// As [`Db::file_system`], but the running query reruns when files are created or deleted.
+/// As [`Db::file_system`], but the running query reruns when an answer changes.
 pub(crate) fn tracked_file_system(db: &dyn Db) -> &dyn FileSystem {
+    db.as_database()
+}
+
+/// As [`Db::file_system`], but the running query reruns when any file is created or deleted.
+pub(crate) fn current_file_system(db: &dyn Db) -> &dyn FileSystem {
     Workspace::get(db).layout_version(db);
     db.file_system()
 }
@@ -100,6 +105,8 @@ pub trait Db: salsa::Database {
 
     fn latest_parses(&self) -> &LatestParses;
 
+    fn as_database(&self) -> &Database;
+
     /// A handle for another thread. What is read through it is no dependency of the running query.
     fn handle(&self) -> Database;
 
@@ -115,7 +122,7 @@ pub trait Db: salsa::Database {
 #[derive(Clone)]
 pub struct Database {
     storage: salsa::Storage<Database>,
-    file_system: Arc<dyn FileSystem>,
+    file_system: Arc<dyn FileSystem + Send + Sync>,
     /// By every spelling that was asked for, with the metadata from just before the file was read.
     files: Arc<DashMap<PathBuf, (File, Option<Metadata>), FxBuildHasher>>,
     timestamps: Arc<DashMap<PathBuf, Timestamp, FxBuildHasher>>,
@@ -137,10 +144,13 @@ impl Db for Database {
         if let Some(known) = self.files.get(path) {
             return known.0;
         }
-        let real_path = self.real_path(path);
+        let metadata = self.file_system.metadata(path);
+        let real_path = match metadata {
+            Some(_) => self.real_path(path),
+            None => self.real_path_of_absent(path),
+        };
         let read_first = || {
-            let metadata = self.file_system.metadata(&real_path);
-            let saved = self.file_system.read(&real_path).ok();
+            let saved = metadata.and_then(|_| self.file_system.read(&real_path).ok());
             let text = self.unsaved.get(&real_path).or(saved.as_ref()).cloned();
             let (readable, text) = (text.is_some(), text.unwrap_or_default());
             let file = File::builder(real_path.clone(), readable, text.clone(), saved, text.len())
@@ -184,6 +194,10 @@ impl Db for Database {
         &self.latest_parses
     }
 
+    fn as_database(&self) -> &Database {
+        self
+    }
+
     fn handle(&self) -> Database {
         self.clone()
     }
@@ -208,7 +222,7 @@ impl Db for Database {
 }
 
 impl Database {
-    pub fn new(file_system: Arc<dyn FileSystem>, settings: Settings) -> Database {
+    pub fn new(file_system: Arc<dyn FileSystem + Send + Sync>, settings: Settings) -> Database {
         let db = Database {
             storage: salsa::Storage::default(),
             file_system,
@@ -385,6 +399,16 @@ impl Database {
     fn real_path(&self, path: &Path) -> PathBuf {
         let open = self.unsaved.get_key_value(path);
         open.map_or_else(|| self.file_system.canonical(path), |(path, _)| path.clone())
+    }
+
+    /// Most paths are failed searches for an include, and share a few folders.
+    fn real_path_of_absent(&self, path: &Path) -> PathBuf {
+        let in_folder = || {
+            let folder = path.ancestors().skip(1).find(|it| self.file_system().is_folder(it))?;
+            Some(self.canonical(folder).join(path.strip_prefix(folder).ok()?))
+        };
+        let is_plain = path.is_absolute() && !self.unsaved.contains_key(path);
+        is_plain.then(in_folder).flatten().unwrap_or_else(|| self.real_path(path))
     }
 
     fn text_durability(&self, path: &Path) -> Durability {

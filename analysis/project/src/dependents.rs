@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::db::{Db, File};
-use crate::include_graph::{IncludeClosure, include_closure, inferred_closure};
+use crate::include_graph::{GivenDirs, IncludeClosure, include_closure, inferred_closure};
 use crate::layout::{files_in, scopes};
 use crate::root::RootId;
 use crate::root_selection::{is_built, root_of, roots_of};
@@ -40,6 +40,6 @@ fn includers(db: &dyn Db, document: File, file: File) -> impl Iterator<Item = &I
 /// The files that `root` includes, also behind an inactive `#ifdef`. This parses none of them.
 pub fn included_files<'db>(db: &'db dyn Db, root: RootId<'db>) -> impl Iterator<Item = File> {
     let root = root.root(db);
-    let closure = include_closure(db, db.file(root.path()), root.include_dirs().to_vec(), false);
-    closure.files.iter().copied()
+    let (file, dirs) = (db.file(root.path()), root.include_dirs().to_vec());
+    include_closure(db, file, dirs, GivenDirs::Exact).files.iter().copied()
 }

@@ -6,7 +6,7 @@ use records::wording::nearest;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{self, *};
-use syntax::{ExternalMacros, SyntaxToken, TextRange};
+use syntax::{ExternalMacros, SyntaxNode, SyntaxToken, TextRange};
 
 use crate::db::{Db, File};
 use crate::include_graph::inferred_closure;
@@ -43,13 +43,13 @@ fn borrowed(db: &dyn Db, file: File, revision: Revision) -> Option<(String, Text
         return None;
     }
     let tree = syntax::parse(text(db, file, revision), &ExternalMacros::default()).syntax();
-    let tokens = tree.descendants_with_tokens().filter_map(|it| it.into_token());
-    let names =
-        Vec::from_iter(tokens.filter(|it| it.kind() == Identifier).map(|it| (role(&it), it)));
+    let names = Vec::from_iter(tokens(&tree, Identifier).map(|it| (role(&it), it)));
     let with = |wanted: NameUse| -> FxHashSet<&str> {
         names.iter().filter(|(role, _)| *role == wanted).map(|(_, name)| name.text()).collect()
     };
-    let (declared, stems) = (with(NameUse::Other), with(NameUse::Stem));
+    let (declared, mut stems) = (with(NameUse::Other), with(NameUse::Stem));
+    let pieces = pieces_of_record_names(&tree);
+    stems.extend(pieces.iter().map(|it| it.text().trim_matches('"')).filter(|it| !it.is_empty()));
     let own_classes = classes(db, file, revision);
     let all_classes = closure.files.iter().flat_map(|&it| classes(db, it, revision));
     let all_classes = FxHashSet::from_iter(all_classes.map(String::as_str));
@@ -80,6 +80,35 @@ fn borrowed(db: &dyn Db, file: File, revision: Revision) -> Option<(String, Text
     let has_most = 2 * lacking < named.len() + usize::from(!own_classes.is_empty());
     let first = unknown.first().filter(|_| count > MAX_MISTAKES || lacking > 0 && !has_most)?;
     Some((first.text().to_owned(), first.text_range()))
+}
+
+/// The tokens that the name of a record may start with, besides the identifiers that are pasted.
+fn pieces_of_record_names(tree: &SyntaxNode) -> Vec<SyntaxToken> {
+    let records = tree.descendants().filter(|it| matches!(it.kind(), Def | Defm));
+    let names = records.filter_map(|it| it.first_child());
+    let names = Vec::from_iter(names.filter(|it| !matches!(it.kind(), ParentList | Body)));
+    let is_use = |name: &SyntaxToken| {
+        name.parent().is_some_and(|it| matches!(it.kind(), NameRef | ClassRef))
+    };
+    let variables = Vec::from_iter(tokens(tree, Identifier).filter(|it| !is_use(it)));
+    let variables = FxHashSet::from_iter(variables.iter().map(SyntaxToken::text));
+    let has_computed_start = |name: &SyntaxNode| {
+        let mut all = name.descendants_with_tokens().filter_map(|it| it.into_token());
+        let first = all.find(|it| matches!(it.kind(), Identifier | BangName | Quoted));
+        first.is_some_and(|it| it.kind() == BangName || variables.contains(it.text()))
+    };
+    if names.iter().any(has_computed_start) {
+        // The value may be any string of the file, or the name of any of its records.
+        let records = names.iter().flat_map(|name| tokens(name, Identifier));
+        tokens(tree, Quoted).chain(records).collect()
+    } else {
+        names.iter().flat_map(|name| tokens(name, Quoted)).collect()
+    }
+}
+
+fn tokens(node: &SyntaxNode, kind: SyntaxKind) -> impl Iterator<Item = SyntaxToken> {
+    let all = node.descendants_with_tokens().filter_map(|it| it.into_token());
+    all.filter(move |it| it.kind() == kind)
 }
 
 /// The closure is that of the current text, so it may lack what the saved text reads.

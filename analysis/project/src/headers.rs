@@ -94,6 +94,10 @@ pub(crate) fn remote_include_dirs<'p>(
 }
 
 fn cousin(db: &dyn Db, root: File, path: &str) -> Option<PathBuf> {
+    // The search is slow, and an include that is still being typed cannot succeed.
+    if !layout::is_source(Path::new(path)) {
+        return None;
+    }
     let top = layout::own_top(db, root.folder(db));
     let scopes = layout::scopes(db, root.folder(db)).into_iter();
     let mut matches = scopes.filter(|(scope, _)| scope.starts_with(&top)).map(|(scope, depth)| {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::db::{Db, File};
+use crate::db::{Db, File, tracked_file_system};
 use crate::headers::{Library, library_headers, remote_include_dirs};
 use crate::layout::likely_include_dirs;
 use crate::parsing::{find_include, includes};
@@ -20,12 +20,21 @@ pub(crate) struct IncludeClosure {
     /// With the root.
     pub(crate) files: FxHashSet<File>,
     pub(crate) include_dirs: Vec<PathBuf>,
-    /// Whether the build may have more folders than it was given.
-    pub(crate) infers: bool,
+    pub(crate) given: GivenDirs,
     /// The one of `include_dirs` that was guessed from the system.
     pub(crate) guessed_headers: Option<PathBuf>,
     /// The includes that were not found.
     pub(crate) missing: Vec<String>,
+}
+
+/// How many of the build's include folders a root was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum GivenDirs {
+    /// Those of the very command that the build runs.
+    Exact,
+    /// All that the build files name. Configuring may add those of LLVM and MLIR.
+    Named,
+    Partial,
 }
 
 impl IncludeClosure {
@@ -39,7 +48,10 @@ impl IncludeClosure {
 
     /// Adds the folder in which the build most likely finds `path`, which `file` includes.
     fn infer(&mut self, db: &dyn Db, file: File, path: &str) -> Option<File> {
-        let (root, infers) = (self.root, self.infers);
+        if self.given == GivenDirs::Exact {
+            return None;
+        }
+        let (root, infers) = (self.root, self.given == GivenDirs::Partial);
         let library = Library::of_include(path);
         let lacking = library.filter(|library| !library.is_in(db, &self.include_dirs));
         let headers = || lacking.and_then(|library| library_headers(db, root, library).as_ref());
@@ -67,24 +79,24 @@ impl IncludeClosure {
 
 /// The closure of a file of which no build tells anything.
 pub(crate) fn inferred_closure(db: &dyn Db, root: File) -> &IncludeClosure {
-    include_closure(db, root, vec![root.folder(db).to_owned()], true)
+    include_closure(db, root, vec![root.folder(db).to_owned()], GivenDirs::Partial)
 }
 
-/// The include folders are `given_dirs`, those of the settings, and if it `infers`, those that the
-/// includes need besides.
+/// The include folders are `given_dirs`, those of the settings, and those that the includes need
+/// besides, if the build may have them.
 #[salsa::tracked]
 pub(crate) fn include_closure(
     db: &dyn Db,
     root: File,
     given_dirs: Vec<PathBuf>,
-    infers: bool,
+    given: GivenDirs,
 ) -> IncludeClosure {
     let user_dirs = settings_for(db, root).include_dirs.iter().cloned();
     let mut closure = IncludeClosure {
         root,
         files: FxHashSet::from_iter([root]),
-        include_dirs: db.file_system().distinct(given_dirs.into_iter().chain(user_dirs)),
-        infers,
+        include_dirs: tracked_file_system(db).distinct(given_dirs.into_iter().chain(user_dirs)),
+        given,
         guessed_headers: None,
         missing: Vec::new(),
     };

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::db::{Db, File, tracked_file_system, user_settings};
-use crate::file_system::Paths;
+use crate::db::{Db, File, current_file_system, tracked_file_system, user_settings};
 
 /// A stray file in a home folder must not make us walk all of it.
 pub(crate) const MAX_ENTRIES: usize = 1_000_000;
@@ -70,41 +69,59 @@ pub(crate) fn is_in_test_suite(db: &dyn Db, folder: &Path, file: &Path) -> bool 
 /// The `.td` files below `folder`, sorted, except those that a `.gitignore` in it names.
 #[salsa::tracked]
 pub(crate) fn files_in(db: &dyn Db, folder: PathBuf, depth: usize) -> Vec<PathBuf> {
-    td_files(db, tracked_file_system(db).walk(&folder, depth, FOREIGN))
+    walk(db, &folder, depth, FOREIGN, is_source).files
 }
 
 /// As [`files_in`], with those below a `lit` configuration, where a project's sources can be too.
-pub(crate) fn files_with_suites(db: &dyn Db, folder: PathBuf, key: ()) -> &Vec<PathBuf> {
-    &walk_with_suites(db, folder, key).0
+#[salsa::tracked]
+pub(crate) fn files_with_suites(db: &dyn Db, folder: PathBuf, _key: ()) -> Vec<PathBuf> {
+    sources_and_packages(db, folder, ()).files.iter().filter(|it| is_source(it)).cloned().collect()
 }
 
 /// Whether [`files_with_suites`] has left out a part of `folder`.
 pub(crate) fn is_too_large(db: &dyn Db, folder: &Path) -> bool {
-    walk_with_suites(db, folder.to_owned(), ()).1
-}
-
-#[salsa::tracked]
-fn walk_with_suites(db: &dyn Db, folder: PathBuf, _key: ()) -> (Vec<PathBuf>, bool) {
-    let mut entries = tracked_file_system(db).walk(&folder, usize::MAX, OTHER_TREES);
-    let files = td_files(db, Box::new(&mut entries));
-    (files, entries.next().is_some())
+    sources_and_packages(db, folder.to_owned(), ()).is_cut_short
 }
 
 /// The folders below `top` whose Bazel package names a root, wherever that lies.
 #[salsa::tracked]
 pub(crate) fn packages_with_roots(db: &dyn Db, top: PathBuf, _key: ()) -> Vec<PathBuf> {
-    let entries = tracked_file_system(db).walk(&top, usize::MAX, OTHER_TREES).take(MAX_ENTRIES);
-    let entries = entries.inspect(|_| db.unwind_if_revision_cancelled());
-    let packages = entries.filter(|it| it.ends_with("BUILD") || it.ends_with("BUILD.bazel"));
+    let packages = sources_and_packages(db, top, ()).files.iter().filter(|it| is_package(it));
     let packages = packages.filter(|it| db.file(it).text(db).contains(".td"));
     packages.filter_map(|it| Some(it.parent()?.to_owned())).collect()
 }
 
-fn td_files(db: &dyn Db, entries: Paths<'_>) -> Vec<PathBuf> {
-    let entries = entries.take(MAX_ENTRIES).inspect(|_| db.unwind_if_revision_cancelled());
-    let mut files: Vec<_> = entries.filter(|it| it.extension() == Some("td".as_ref())).collect();
+#[derive(PartialEq, Eq)]
+struct Walk {
+    files: Vec<PathBuf>,
+    is_cut_short: bool,
+}
+
+#[salsa::tracked]
+fn sources_and_packages(db: &dyn Db, top: PathBuf, _key: ()) -> Walk {
+    walk(db, &top, usize::MAX, OTHER_TREES, |path| is_source(path) || is_package(path))
+}
+
+pub(crate) fn is_source(path: &Path) -> bool {
+    path.extension() == Some("td".as_ref())
+}
+
+fn is_package(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name == "BUILD" || name == "BUILD.bazel")
+}
+
+fn walk(
+    db: &dyn Db,
+    folder: &Path,
+    depth: usize,
+    markers: &'static [&str],
+    is_wanted: fn(&Path) -> bool,
+) -> Walk {
+    let mut all = current_file_system(db).walk(folder, depth, markers);
+    let entries = all.by_ref().take(MAX_ENTRIES).inspect(|_| db.unwind_if_revision_cancelled());
+    let mut files = Vec::from_iter(entries.filter(|it| is_wanted(it)));
     files.sort();
-    files
+    Walk { files, is_cut_short: all.next().is_some() }
 }
 
 /// The folders, likeliest first, in which the build of `root` may find the include `path`.

@@ -22,6 +22,7 @@ mod settings;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tracked_files;
 
 pub use self::build::build_notes;
 pub use self::candidate::build_facts;
@@ -39,7 +40,8 @@ pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
 pub use self::root::{Root, RootId, RootSource};
 pub use self::root_selection::{
-    can_check_through, include_folders, no_root_note, root_candidates, root_of, roots_of,
+    BlockedRoot, can_check_through, include_folders, no_root_note, root_candidates, root_of,
+    roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
 pub use self::survey::{Survey, files_at, survey};

@@ -24,7 +24,8 @@ pub(crate) fn includes(db: &dyn Db, file: File) -> Vec<String> {
         let includes = parsed_file(db, file, ExternalMacros::default()).includes();
         return includes.map(|include| include.path.clone()).collect();
     }
-    syntax::include_paths(file.text(db))
+    let text = file.text(db);
+    if text.contains("include") { syntax::include_paths(text) } else { Vec::new() }
 }
 
 /// Whether all of a file is active, whatever macros are defined.

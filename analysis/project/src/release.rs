@@ -29,13 +29,27 @@ pub(crate) fn of_headers(db: &dyn Db, include_dirs: &[PathBuf]) -> Option<Versio
 #[salsa::tracked(returns(copy))]
 fn of_folder(db: &dyn Db, include_dir: PathBuf, _: ()) -> Option<Version> {
     let read = |folder: &Path, path| parse(db.file(&folder.join(path)).text(db));
-    read(&include_dir, "llvm/Config/llvm-config.h").or_else(|| {
+    of_installation(db, &include_dir).or_else(|| {
         let project = include_dir.parent()?;
         let top = project.parent()?;
         read(top, "cmake/Modules/LLVMVersion.cmake")
             .or_else(|| read(top, "llvm/CMakeLists.txt"))
             // Before 19, a copy of `llvm/` may stand alone under another name.
             .or_else(|| read(project, "CMakeLists.txt"))
+    })
+}
+
+/// Where several architectures share the headers, `llvm-config.h` only includes the one for each.
+fn of_installation(db: &dyn Db, include_dir: &Path) -> Option<Version> {
+    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#).expect("a valid regex")
+    });
+    let folder = include_dir.join("llvm/Config");
+    let text = db.file(&folder.join("llvm-config.h")).text(db);
+    parse(text).or_else(|| {
+        let names = INCLUDE.captures_iter(text);
+        let mut paths = names.flat_map(|name| [&folder, include_dir].map(|it| it.join(&name[1])));
+        paths.find_map(|path| parse(db.file(&path).text(db)))
     })
 }
 
@@ -84,6 +98,19 @@ mod tests {
         assert_eq!(version(&files, &["/new/clang/include"]), Some((21, false)));
         assert_eq!(version(&files, &["/old/llvm/include"]), Some((17, true)));
         assert_eq!(version(&files, &["/dialect/include"]), None);
+    }
+
+    #[test]
+    fn release_may_be_in_the_header_of_one_architecture() {
+        for include in ["\"llvm-config-64.h\"", "<llvm/Config/llvm-config-64.h>"] {
+            let wrapper = format!("#include <bits/wordsize.h>\n#if A\n# include {include}\n#endif");
+            let files = [
+                ("/usr/include/llvm/Config/llvm-config.h", wrapper.as_str()),
+                ("/usr/include/llvm/Config/llvm-config-64.h", "#define LLVM_VERSION_MAJOR 20"),
+                ("/usr/include/llvm/Target/Target.td", ""),
+            ];
+            assert_eq!(version(&files, &["/usr/include"]), Some((20, false)));
+        }
     }
 
     #[test]

@@ -51,10 +51,24 @@ pub(crate) fn all_roots(db: &dyn Db, file: File) -> Vec<&Root> {
     known.into_iter().map(|it| &it.root).collect()
 }
 
-/// The roots of the build that are `file` itself, and that lack an include which the build has.
-pub(crate) fn blocked_roots(db: &dyn Db, file: File) -> impl Iterator<Item = &Root> {
-    let own = known_readers(db, file).into_iter().filter(move |it| it.closure.root == file);
-    own.filter(|it| it.unavailable_include(db).is_some()).map(|it| &it.root)
+/// A root of the build that lacks an include which the build has, such as one that it writes.
+#[derive(Debug)]
+pub struct BlockedRoot {
+    pub root: Root,
+    pub note: Diagnostic,
+}
+
+/// Those that read `file`.
+pub(crate) fn blocked_roots(db: &dyn Db, file: File) -> impl Iterator<Item = BlockedRoot> {
+    known_readers(db, file).into_iter().filter_map(move |candidate| {
+        let (include, cause) = candidate.unavailable_include(db)?;
+        let top = candidate.closure.root;
+        let location =
+            Location { path: top.path(db).to_owned(), range: include_range(db, top, include) };
+        let message = format!("this root is not checked: {cause}");
+        let note = Diagnostic::new(ProjectCode::NoRoot, location, message);
+        Some(BlockedRoot { root: candidate.root.clone(), note })
+    })
 }
 
 /// Whether a root of the settings or of the build reads `file`.
@@ -148,8 +162,13 @@ fn select_root(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
         };
     }
     let (path, cause) = unavailable.unwrap_or_default();
+    Err(no_root(include_range(db, file, path), &cause))
+}
+
+/// The start of the file, if another file has the include.
+fn include_range(db: &dyn Db, file: File, path: &str) -> TextRange {
     let mut includes = parsed_file(db, file, ExternalMacros::default()).includes();
-    Err(no_root(includes.find(|it| it.path == path).map(|it| it.range).unwrap_or_default(), &cause))
+    includes.find(|it| it.path == path).map(|it| it.range).unwrap_or_default()
 }
 
 fn selected(db: &dyn Db, file: File) -> Vec<&Candidate> {

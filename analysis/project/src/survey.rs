@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 use crate::db::{Db, File};
 use crate::layout::{files_with_suites, is_in_test_suite, is_too_large};
 use crate::root::Root;
-use crate::root_selection::{all_roots, blocked_roots, is_built};
+use crate::root_selection::{BlockedRoot, all_roots, blocked_roots, is_built};
 
 /// Each file is in `checked`, `rootless` or `skipped`.
 #[derive(Debug, Default)]
 pub struct Survey {
     /// The roots to check, each with the surveyed files that it is there for.
     pub roots: BTreeMap<Root, Vec<File>>,
-    /// Roots of the build that cannot be checked, such as for an include that it has yet to write.
-    pub blocked_roots: Vec<Root>,
+    /// The roots that read a surveyed file and cannot be checked, each once.
+    pub blocked_roots: Vec<BlockedRoot>,
     pub checked: Vec<File>,
     /// [`no_root_note`](crate::no_root_note) says why, except of a project file.
     pub rootless: Vec<File>,
@@ -45,12 +45,17 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     let mut files_by_root: FxHashMap<&Root, Vec<File>> = FxHashMap::default();
     for file in files {
         let roots = all_roots(db, file);
-        survey.blocked_roots.extend(blocked_roots(db, file).cloned());
+        // A file with no root at all has a note of its own, which stands for those of its roots.
+        let blocked = blocked_roots(db, file);
+        let blocked = blocked.filter(|it| !roots.is_empty() || it.root.path() == file.path(db));
+        survey.blocked_roots.extend(blocked);
         if roots.is_empty() { &mut survey.rootless } else { &mut survey.checked }.push(file);
         for root in roots {
             files_by_root.entry(root).or_default().push(file);
         }
     }
+    survey.blocked_roots.sort_by(|a, b| a.root.cmp(&b.root));
+    survey.blocked_roots.dedup_by(|a, b| a.root == b.root);
     survey.roots = files_by_root.into_iter().map(|(root, files)| (root.clone(), files)).collect();
     survey
 }

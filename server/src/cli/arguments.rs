@@ -98,6 +98,9 @@ pub(super) struct RootsArguments {
     #[arg(value_name = "PATH", default_value = ".")]
     pub(super) paths: Vec<PathBuf>,
 
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+
     /// How to print the roots
     #[arg(long, default_value = "human")]
     pub(super) format: RootsFormat,
@@ -178,7 +181,7 @@ pub(super) struct BuildFlags {
     pub(super) steps: Vec<ide::Step>,
 
     /// Apply the rules of this major release of LLVM
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(10..=99))]
     pub(super) llvm_version: Option<u8>,
 }
 

@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
 use super::{
-    CliResult, exit_code, explicit_root, finish_output, github, human, json, sarif, start_analysis,
+    CliResult, exit_code, finish_output, github, human, json, sarif, split_off_roots,
+    start_analysis,
 };
 
 pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> CliResult<ExitCode> {
@@ -44,13 +45,7 @@ fn check(
         [] => Family::ALL.to_vec(),
         only => [&[Family::Language], only].concat(),
     };
-    let (mut roots, mut rootless) = (Vec::new(), Vec::new());
-    for path in &arguments.paths {
-        match explicit_root(path, &arguments.build) {
-            Some(root) => roots.push(root),
-            None => rootless.push(path.clone()),
-        }
-    }
+    let (roots, rootless) = split_off_roots(&arguments.paths, &arguments.build);
     let bar = progress_bar();
     let show = |done: usize, total: usize| {
         if total > 1 {

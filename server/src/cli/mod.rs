@@ -126,6 +126,18 @@ fn explicit_root(path: &Path, build: &BuildFlags) -> Option<Root> {
     is_explicit.then(|| Root::new(path, build.include_dirs.clone(), build.defines.clone()))
 }
 
+/// The explicit roots among `paths`, and the other paths.
+fn split_off_roots(paths: &[PathBuf], build: &BuildFlags) -> (Vec<Root>, Vec<PathBuf>) {
+    let (mut roots, mut others) = (Vec::new(), Vec::new());
+    for path in paths {
+        match explicit_root(path, build) {
+            Some(root) => roots.push(root),
+            None => others.push(path.clone()),
+        }
+    }
+    (roots, others)
+}
+
 fn root_of_file(analysis: &Analysis, path: &Path, build: &BuildFlags) -> CliResult<Root> {
     if let Some(root) = explicit_root(path, build) {
         return Ok(root);

@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use ide::{BuildFacts, Coverage, Root};
 use serde::Serialize;
 
-use super::arguments::{BuildFlags, ProjectFlags, RootsArguments, RootsFormat};
-use super::{CliResult, finish_output, human, json, start_analysis, terminal};
+use super::arguments::{ProjectFlags, RootsArguments, RootsFormat};
+use super::{CliResult, finish_output, human, json, split_off_roots, start_analysis, terminal};
 
 pub(super) fn run(arguments: &RootsArguments, project: ProjectFlags) -> CliResult<ExitCode> {
-    let analysis = start_analysis(&arguments.paths, &BuildFlags::default(), project)?;
-    let (roots, coverage) = analysis.list_roots(&arguments.paths)?;
+    let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
+    let (explicit, paths) = split_off_roots(&arguments.paths, &arguments.build);
+    let (roots, coverage) = analysis.list_roots(&explicit, &paths)?;
     let report = match arguments.format {
         RootsFormat::Human => render(&roots, &coverage, &crate::current_dir()),
         RootsFormat::Json => json::to_text(&entries(&roots, &coverage))?,

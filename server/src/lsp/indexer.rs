@@ -3,14 +3,14 @@
 //! The index is of the saved files and has an analysis of its own, so edits do not disturb it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ide::{AnalysisHost, NameIndex, Settings};
+use ide::{Analysis, AnalysisHost, Canceller, NameIndex, Settings};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{oneshot, watch};
 
-use super::outgoing::Outgoing;
+use super::outgoing::{Outgoing, Work};
 
 #[derive(Default)]
 pub(super) struct Indexer {
@@ -19,12 +19,23 @@ pub(super) struct Indexer {
     is_stale: bool,
     /// Dropped when the update ends.
     waiting: Vec<oneshot::Sender<()>>,
-    is_running: bool,
+    running: Option<Canceller>,
 }
 
 impl Indexer {
     pub(super) fn configure(&mut self, settings: Settings) {
+        if self.settings != settings {
+            self.cancel();
+        }
         (self.settings, self.is_stale) = (settings, true);
+    }
+
+    /// The roots so far stay, and the next search goes on from them.
+    pub(super) fn cancel(&mut self) {
+        if let Some(canceller) = &self.running {
+            canceller.cancel();
+            self.is_stale = true;
+        }
     }
 
     pub(super) fn invalidate(&mut self) {
@@ -38,33 +49,42 @@ impl Indexer {
         progress: Option<&UnboundedSender<Outgoing>>,
         done: impl FnOnce() + Send + 'static,
     ) {
-        if !self.is_running && std::mem::take(&mut self.is_stale) {
-            self.is_running = true;
+        if self.running.is_none() && std::mem::take(&mut self.is_stale) {
+            let mut host = AnalysisHost::default();
+            host.set_settings(self.settings.clone());
+            let analysis = host.analysis();
+            self.running = Some(analysis.canceller());
+            drop(host);
             let (current_root, watcher) = watch::channel(String::new());
-            progress.map(|outgoing| outgoing.send(Outgoing::Progress("Indexing", watcher)));
-            let (index, settings) = (self.index.clone(), self.settings.clone());
+            progress.map(|outgoing| outgoing.send(Outgoing::Progress(Work::Indexing, watcher)));
+            let (index, folders) = (self.index.clone(), self.settings.workspace_folders.clone());
             ide::spawn_worker(move || {
                 // A panic is logged, and the roots before it stay.
-                _ = catch_unwind(AssertUnwindSafe(|| run(&index, settings, &current_root)));
+                _ = catch_unwind(AssertUnwindSafe(|| {
+                    run(analysis, &index, &folders, &current_root)
+                }));
                 done();
             });
         }
-        if self.is_running {
+        if self.running.is_some() {
             self.waiting.push(waiter);
         }
     }
 
     pub(super) fn on_done(&mut self) {
-        self.is_running = false;
+        self.running = None;
         self.waiting.clear();
     }
 }
 
-fn run(index: &NameIndex, settings: Settings, current_root: &watch::Sender<String>) {
-    let (mut host, folders) = (AnalysisHost::default(), settings.workspace_folders.clone());
-    host.set_settings(settings);
+fn run(
+    analysis: Analysis,
+    index: &NameIndex,
+    folders: &[PathBuf],
+    current_root: &watch::Sender<String>,
+) {
     let show = |root: &Path| {
         _ = current_root.send(root.file_name().unwrap_or_default().display().to_string());
     };
-    _ = host.analysis().update_index(index, &folders, &show);
+    _ = analysis.update_index(index, folders, &show);
 }

@@ -58,4 +58,5 @@ fn service(options: Options) -> LspServiceBuilder<Server> {
         .custom_method("tablegen/explain", Server::explain)
         .custom_method("tablegen/root", Server::root)
         .custom_method("tablegen/selectRoot", Server::select_root)
+        .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
 }

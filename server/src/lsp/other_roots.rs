@@ -1,17 +1,23 @@
 //! Checks the open documents through their other roots, in a pause.
 //!
 //! A root that no document uses is evaluated apart from the state and then dropped, so only one is
-//! in memory, and no edit waits for it.
+//! in memory, and no edit waits for it. Its diagnostics are kept until what it reads changes.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use ide::{BackendChecks, Cancellable, Canceller, Code, Diagnostic, Family, Location, Root};
+use ide::{
+    BackendChecks, Cancellable, Canceller, Code, Diagnostic, Family, Location, Root, RootInputs,
+};
 
 use super::snapshot::Snapshot;
 
 /// For each document, what only its other roots find.
 pub(super) type Findings = BTreeMap<PathBuf, Vec<Diagnostic>>;
+
+/// The last result of each root that no document uses. A cancelled run keeps those that it finished.
+pub(super) type Results = Mutex<BTreeMap<Root, (RootInputs, Vec<Diagnostic>)>>;
 
 /// Whether the findings are outdated.
 #[derive(Default)]
@@ -22,6 +28,7 @@ pub(super) struct OtherRoots {
     /// The next run includes the documents with `backendChecks = "onSave"`.
     pub(super) is_full: bool,
     pub(super) running: Option<Canceller>,
+    pub(super) results: Arc<Results>,
 }
 
 impl OtherRoots {
@@ -34,9 +41,14 @@ impl OtherRoots {
     }
 }
 
-pub(super) fn check(snapshot: Snapshot, in_use: &[Root], is_full: bool) -> Cancellable<Findings> {
+pub(super) fn check(
+    snapshot: Snapshot,
+    in_use: &[Root],
+    is_full: bool,
+    results: &Results,
+) -> Cancellable<Findings> {
     let analysis = &snapshot.analysis;
-    let (mut documents, mut by_root) = (Vec::new(), BTreeMap::new());
+    let (mut documents, mut by_root, mut unused) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     for (path, document) in snapshot.documents.iter() {
         // Between saves nothing new is shown, but a mended error must go.
         let awaits_save = !is_full && analysis.backend_checks(path)? == BackendChecks::OnSave;
@@ -46,8 +58,12 @@ pub(super) fn check(snapshot: Snapshot, in_use: &[Root], is_full: bool) -> Cance
         let shown: Option<HashSet<_>> =
             awaits_save.then(|| document.in_other_roots.iter().map(key).collect());
         let roots = analysis.other_roots(path, in_use)?;
-        for root in roots.iter().filter(|root| in_use.contains(root)) {
-            by_root.insert(root.clone(), analysis.check_root(root, Family::ALL)?);
+        for root in &roots {
+            if in_use.contains(root) {
+                by_root.insert(root.clone(), analysis.check_root(root, Family::ALL)?);
+            } else {
+                unused.insert(root.clone(), analysis.inputs_of(root)?);
+            }
         }
         let own = if roots.is_empty() { vec![] } else { analysis.check_file(path, Family::ALL)? };
         documents.push((path.clone(), own, roots, shown));
@@ -55,14 +71,21 @@ pub(super) fn check(snapshot: Snapshot, in_use: &[Root], is_full: bool) -> Cance
     let apart = analysis.scratch();
     drop(snapshot);
 
+    let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+    results.retain(|root, (inputs, _)| unused.get(root) == Some(inputs));
+    for (root, inputs) in unused {
+        if !results.contains_key(&root) {
+            let found = apart.scratch().check_root(&root, Family::ALL)?;
+            results.insert(root.clone(), (inputs, found));
+        }
+        by_root.insert(root.clone(), results[&root].1.clone());
+    }
+
     let mut findings = Findings::new();
     for (path, own, roots, shown) in documents {
         let mut seen = HashSet::<_>::from_iter(own.iter().map(key));
         let mut found: Vec<Diagnostic> = Vec::new();
         for root in roots {
-            if !by_root.contains_key(&root) {
-                by_root.insert(root.clone(), apart.scratch().check_root(&root, Family::ALL)?);
-            }
             // The document that uses a root reports on its other files, and does so at once.
             let is_used = in_use.contains(&root);
             let new = by_root[&root].iter().filter(|it| !is_used || it.location.path == path);

@@ -19,8 +19,28 @@ pub(super) enum Outgoing {
     Warning(String),
     /// Acknowledged once all earlier messages have been sent.
     Flush(oneshot::Sender<()>),
-    /// A title, and the name of the root that is being worked on, until its sender is dropped.
-    Progress(&'static str, watch::Receiver<String>),
+    /// With the name of the root that is being worked on, until its sender is dropped.
+    Progress(Work, watch::Receiver<String>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Work {
+    Checking,
+    /// The user can cancel it.
+    Indexing,
+}
+
+impl Work {
+    fn title(self) -> &'static str {
+        match self {
+            Work::Checking => "Checking",
+            Work::Indexing => "Indexing",
+        }
+    }
+
+    pub(super) fn has_token(self, token: &ProgressToken) -> bool {
+        matches!(token, ProgressToken::String(text) if text.starts_with(self.title()))
+    }
 }
 
 /// What the client should request again.
@@ -42,10 +62,10 @@ pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoi
             Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
             Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
             Outgoing::Flush(ack) => _ = ack.send(()),
-            Outgoing::Progress(title, root) => {
+            Outgoing::Progress(work, root) => {
                 next_token += 1;
-                let token = ProgressToken::String(format!("check/{next_token}"));
-                tokio::spawn(show_progress(client.clone(), token, title, root));
+                let token = ProgressToken::String(format!("{}/{next_token}", work.title()));
+                tokio::spawn(show_progress(client.clone(), token, work, root));
             }
         }
     }
@@ -63,7 +83,7 @@ async fn refresh(client: Client, what: Refresh) {
 async fn show_progress(
     client: Client,
     token: ProgressToken,
-    title: &str,
+    work: Work,
     mut root: watch::Receiver<String>,
 ) {
     sleep(PROGRESS_DELAY).await;
@@ -76,8 +96,9 @@ async fn show_progress(
         let value = lsp::ProgressParamsValue::WorkDone(progress);
         client.send_notification::<Progress>(lsp::ProgressParams { token: token.clone(), value })
     };
-    let (title, message) = (title.to_owned(), Some(root.borrow_and_update().clone()));
-    let begin = lsp::WorkDoneProgressBegin { title, message, ..Default::default() };
+    let (title, message) = (work.title().to_owned(), Some(root.borrow_and_update().clone()));
+    let cancellable = (work == Work::Indexing).then_some(true);
+    let begin = lsp::WorkDoneProgressBegin { title, message, cancellable, percentage: None };
     notify(WorkDoneProgress::Begin(begin)).await;
     while root.changed().await.is_ok() {
         let message = Some(root.borrow_and_update().clone());

@@ -15,7 +15,7 @@ use super::config::{ClientCaps, SECTION};
 use super::convert::Folders;
 use super::diagnostics::Report;
 use super::document::{Document, Documents};
-use super::outgoing::{Outgoing, Refresh};
+use super::outgoing::{Outgoing, Refresh, Work};
 
 /// The pending response to a `textDocument/diagnostic` request.
 pub(super) struct Pull {
@@ -118,7 +118,7 @@ impl Publisher {
             (Some(name), None) => {
                 let (progress, watcher) = watch::channel(name);
                 self.progress = Some(progress);
-                _ = self.outgoing.send(Outgoing::Progress("Checking", watcher));
+                _ = self.outgoing.send(Outgoing::Progress(Work::Checking, watcher));
             }
         }
     }

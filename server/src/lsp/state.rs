@@ -52,6 +52,7 @@ pub(super) enum Event {
     Pulled(Pull),
     /// The sender is dropped once the index is up to date.
     UpdateIndex(oneshot::Sender<()>),
+    CancelIndex,
     Indexed,
 }
 
@@ -156,6 +157,7 @@ impl State {
                 let done = move || _ = events.send(Event::Indexed);
                 self.indexer.update(waiter, self.publisher.progress_sink(), done);
             }
+            Event::CancelIndex => self.indexer.cancel(),
             Event::Indexed => {
                 self.indexer.on_done();
                 self.schedule.cleanup_later(Instant::now());

@@ -1,6 +1,7 @@
 //! Checking files through their roots.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::{AnalysisHost, Cancelled, Diagnostic, Family, MemoryFileSystem};
 
@@ -106,4 +107,70 @@ fn cancellation_affects_one_analysis() {
     analysis.canceller().cancel();
     assert_eq!(analysis.check_file(Path::new("A.td"), Family::ALL), Err(Cancelled));
     assert_eq!(tree.check("A.td"), ["A.td syntax-error"]);
+}
+
+fn compile(root: &str, flags: &str) -> String {
+    format!("set(LLVM_TARGET_DEFINITIONS {root})\ntablegen(LLVM {root}.inc -gen-x {flags})\n")
+}
+
+#[test]
+fn root_that_awaits_an_include_is_named_and_counted() {
+    let made = "configure_file(in ${CMAKE_BINARY_DIR}/Made.td)\n";
+    let tree = Tree::new(&[
+        ("/src/CMakeLists.txt", &(compile("A.td", "") + &compile("B.td", "") + made)),
+        ("/src/A.td", "include \"Part.td\""),
+        ("/src/B.td", "include \"Part.td\"\ninclude \"Made.td\""),
+        ("/src/Part.td", ""),
+    ]);
+    for path in ["/src/Part.td", "/src"] {
+        assert_eq!(tree.check(path), ["B.td no-root"]);
+        let (_, coverage) = tree.host.analysis().list_roots(&[], &[path.into()]).unwrap();
+        assert_eq!(Vec::from_iter(coverage.unchecked.keys()), [Path::new("/src/B.td")]);
+    }
+}
+
+#[test]
+fn library_is_checked_through_the_one_root_that_reads_it() {
+    let flags = |number| if number == 17 { "-DM" } else { "" };
+    let steps = (0..18).map(|number| compile("A.td", &format!("-DN{number} {}", flags(number))));
+    let tree = Tree::new(&[
+        ("/src/CMakeLists.txt", &String::from_iter(steps)),
+        ("/src/A.td", "#ifdef M\ninclude \"Part.td\"\n#endif\n"),
+        ("/src/Part.td", ""),
+    ]);
+    let others = tree.host.analysis().other_roots(Path::new("/src/Part.td"), &[]).unwrap();
+    assert_eq!(Vec::from_iter(others.iter().map(|root| root.defines())), [["N17", "M"]]);
+}
+
+#[test]
+fn inputs_of_a_root_change_with_its_files_and_settings_alone() {
+    let mut tree = two_targets();
+    let root = tree.host.analysis().root_of(Path::new("Big.td")).unwrap().unwrap();
+    let mut changes = |path, text| {
+        let before = tree.host.analysis().inputs_of(&root);
+        tree.write(path, text);
+        before != tree.host.analysis().inputs_of(&root)
+    };
+    assert!(!changes("Small.td", ""));
+    assert!(changes("Instrs.td", "include \"New.td\""));
+    assert!(changes("New.td", ""));
+    assert!(changes("tablegen-analyzer.toml", "diagnostics.unknown-class = 'off'"));
+}
+
+#[test]
+fn cancelled_index_stops_and_is_completed_later() {
+    let (tree, index) = (two_targets(), crate::NameIndex::default());
+    let update = |cancels_at| {
+        let (analysis, started) = (tree.host.analysis(), AtomicUsize::new(0));
+        let canceller = analysis.canceller();
+        let outcome = analysis.update_index(&index, &["/".into()], &|_| {
+            if started.fetch_add(1, Ordering::Relaxed) == cancels_at {
+                canceller.cancel();
+            }
+        });
+        (outcome, started.into_inner())
+    };
+    assert_eq!(update(0), (Err(Cancelled), 1));
+    assert_eq!(update(usize::MAX).0, Ok(()));
+    assert_eq!(update(usize::MAX), (Ok(()), 0));
 }

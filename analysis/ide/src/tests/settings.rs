@@ -84,9 +84,9 @@ fn null_is_unset() {
 }
 
 #[test]
-fn one_wrong_hint_setting_resets_both() {
+fn wrong_hint_setting_leaves_the_other() {
     let hints = json!({"argumentNames": false, "types": 0});
     let found = ClientSettings::from_json(&json!({"inlayHints": hints, "semanticTokens": false}));
-    assert_eq!(found.problems, ["`inlayHints`: invalid type: integer `0`, expected a boolean"]);
-    assert!(found.argument_hints && found.type_hints && !found.semantic_tokens);
+    assert_eq!(found.problems, ["`inlayHints.types` is `0`; expected `true` or `false`"]);
+    assert!(!found.argument_hints && found.type_hints && !found.semantic_tokens);
 }

@@ -17,7 +17,7 @@ pub use self::memory::MemoryFileSystem;
 pub type Paths<'a> = Box<dyn Iterator<Item = PathBuf> + 'a>;
 
 /// Every method follows symbolic links, except [`FileSystem::walk`].
-pub trait FileSystem: Send + Sync {
+pub trait FileSystem {
     /// `None` if nothing is at `path`.
     fn metadata(&self, path: &Path) -> Option<Metadata>;
 

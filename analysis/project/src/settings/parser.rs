@@ -57,13 +57,23 @@ impl ClientSettings {
         // The caller knows the workspace folders, and so checks that the roots exist.
         let root_exists = &|_: &str| true;
         let mut parser = SettingsParser { other_keys: CLIENT_KEYS, root_exists, problems: vec![] };
-        let project = parser.settings(&section);
-        let semantic_tokens = parser.client_key(&section, "semanticTokens", boolean);
-        let hints = parser.client_key(&section, "inlayHints", inlay_hints);
-        let (semantic_tokens, [argument_hints, type_hints]) =
-            (semantic_tokens.unwrap_or(true), hints.unwrap_or([true; 2]));
-        let problems = parser.problems.into_iter().map(|problem| problem.message).collect();
-        ClientSettings { project, semantic_tokens, argument_hints, type_hints, problems }
+        let mut client = ClientSettings {
+            project: parser.settings(&section),
+            semantic_tokens: true,
+            argument_hints: true,
+            type_hints: true,
+            problems: Vec::new(),
+        };
+        for TableEntry { key, value, .. } in section.entries().unwrap_or_default() {
+            match key.as_str() {
+                _ if value.is("null") => {}
+                "semanticTokens" => parser.switch(key, value, &mut client.semantic_tokens),
+                "inlayHints" => parser.inlay_hints(value, &mut client),
+                _ => {}
+            }
+        }
+        client.problems = parser.problems.into_iter().map(|problem| problem.message).collect();
+        client
     }
 
     pub fn is_key(key: &str) -> bool {
@@ -119,15 +129,27 @@ impl SettingsParser<'_> {
         levels
     }
 
-    fn client_key<T>(
-        &mut self,
-        section: &Setting,
-        key: &str,
-        parse: fn(&Setting) -> Result<T, String>,
-    ) -> Option<T> {
-        let entry = section.entries()?.iter().find(|it| it.key == key && !it.value.is("null"))?;
-        let parsed = parse(&entry.value).map_err(|cause| format!("`{key}`: {cause}"));
-        parsed.map_err(|message| self.report(InvalidSetting, entry.value.range, message)).ok()
+    fn inlay_hints(&mut self, value: &Setting, client: &mut ClientSettings) {
+        for entry @ TableEntry { key, value, .. } in self.table("`inlayHints`", value) {
+            let name = format!("inlayHints.{key}");
+            match key.as_str() {
+                "argumentNames" => self.switch(&name, value, &mut client.argument_hints),
+                "types" => self.switch(&name, value, &mut client.type_hints),
+                key => {
+                    let keys = ["argumentNames", "types"];
+                    let expected = format!("expected {}", quoted_list(keys, "or"));
+                    self.unknown(entry, "inlay hint", nearest(key, keys), &expected);
+                }
+            }
+        }
+    }
+
+    fn switch(&mut self, key: &str, value: &Setting, is_on: &mut bool) {
+        if value.is("true") || value.is("false") {
+            *is_on = value.is("true");
+        } else {
+            self.invalid(&format!("`{key}` is"), value, "`true` or `false`");
+        }
     }
 
     /// A key whose value is `null` is not set.
@@ -188,25 +210,4 @@ impl SettingsParser<'_> {
     fn report(&mut self, code: ProjectCode, range: TextRange, message: String) {
         self.problems.push(SettingProblem { code, range, message });
     }
-}
-
-fn boolean(value: &Setting) -> Result<bool, String> {
-    let found = [true, false].into_iter().find(|it| value.is(&it.to_string()));
-    found.ok_or_else(|| wrong_type(value, "a boolean"))
-}
-
-fn inlay_hints(value: &Setting) -> Result<[bool; 2], String> {
-    let [mut names, mut types] = [true; 2];
-    for entry in value.entries().ok_or_else(|| wrong_type(value, "struct InlayHints"))? {
-        match entry.key.as_str() {
-            "argumentNames" => names = boolean(&entry.value)?,
-            "types" => types = boolean(&entry.value)?,
-            key => Err(format!("unknown field `{key}`, expected `argumentNames` or `types`"))?,
-        }
-    }
-    Ok([names, types])
-}
-
-fn wrong_type(value: &Setting, expected: &str) -> String {
-    format!("invalid type: {}, expected {expected}", value.describe_with_type())
 }

@@ -74,19 +74,6 @@ impl Setting {
             Content::Other(text) => format!("`{text}`"),
         }
     }
-
-    /// In serde's wording, as in ``integer `0` ``.
-    pub(super) fn describe_with_type(&self) -> String {
-        match &self.kind {
-            Content::Text(text) => format!("string {text:?}"),
-            Content::List(_) => "sequence".to_owned(),
-            Content::Table(_) => "map".to_owned(),
-            Content::Other(text) if self.is("null") => text.clone(),
-            Content::Other(text) if text.parse::<bool>().is_ok() => format!("boolean `{text}`"),
-            Content::Other(text) if text.parse::<i128>().is_ok() => format!("integer `{text}`"),
-            Content::Other(text) => format!("floating point `{text}`"),
-        }
-    }
 }
 
 fn toml_value(text: &str, value: &Spanned<DeValue<'_>>) -> Setting {

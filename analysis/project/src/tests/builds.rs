@@ -148,3 +148,34 @@ fn unreadable_build_file_gets_one_note() {
     let notes = build_notes(&tree.1, ["a/A.td", "b/B.td"].map(|it| tree.1.file(&path(it))));
     assert_eq!(Vec::from_iter(notes.iter().map(|it| &it.location.path)), [&path("CMakeLists.txt")]);
 }
+
+fn configured(flags: &str) -> Tree {
+    let ninja = format!(
+        "rule run\n  command = mlir-tblgen -gen-a {flags} $in -o $out\nbuild A.inc: run /src/A.td\n"
+    );
+    Tree::new(&[
+        ("/src/.git", ""),
+        ("/src/build/build.ninja", &ninja),
+        ("/src/A.td", "include \"mlir/IR/OpBase.td\""),
+        ("/usr/include/mlir/IR/OpBase.td", ""),
+    ])
+}
+
+#[test]
+fn exact_folders_get_no_other_headers() {
+    assert_eq!(configured("-I/usr/include").check("/src"), [""; 0]);
+    assert_eq!(configured("-I/src").check("/src"), ["A.td missing-include"]);
+    assert_eq!(configured("-I/in/a/container").check("/src"), ["A.td no-root"]);
+}
+
+#[test]
+fn new_file_reaches_the_list_that_looks_for_it() {
+    let lists = format!(
+        "file(GLOB all parts/*.td)\nforeach(it ${{all}})\n{}endforeach()",
+        compile("${it}", "-gen-a")
+    );
+    let mut tree = Tree::new(&[("CMakeLists.txt", &lists), ("parts/A.td", "")]);
+    assert_eq!(roots(&tree, "parts/A.td"), ["cmake A.td gen-a"]);
+    tree.write("parts/B.td", "");
+    assert_eq!(roots(&tree, "parts/B.td"), ["cmake B.td gen-a"]);
+}

@@ -32,6 +32,22 @@ fn many_unknown_records_make_a_fragment_unless_a_defm_may_define_them() {
 }
 
 #[test]
+fn computed_names_make_no_fragment() {
+    let names = Vec::from_iter((0..11).map(|number| format!("R{number}"))).join(", ");
+    let file =
+        |defs| format!("class Reg;\nforeach i = 0...10 in {defs} : Reg;\ndefvar all = [{names}];");
+    for defs in [
+        "def R#i",
+        "def \"R\"#i",
+        "def !strconcat(\"R\", !cast<string>(i))",
+        "foreach bank = [\"R\"] in def bank#i",
+    ] {
+        assert!(has_root(&file(defs)), "{defs}");
+    }
+    assert!(!has_root(&file("def \"F\"#i")));
+}
+
+#[test]
 fn typing_gives_a_root_and_never_takes_one() {
     let mut tree = Tree::new(&[("Whole.td", "def A;"), ("Part.td", "def A : Inst;")]);
     tree.1.set_unsaved_text(&path("Whole.td"), Some("def A : Ins;".into()));

@@ -8,6 +8,7 @@ use tokio::time::timeout;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use crate::lsp::convert::Lines;
+use crate::lsp::outgoing::Work;
 use crate::lsp::server::{Reply, Server};
 use crate::lsp::snapshot::{Answer, Locator, RequestFile, Snapshot};
 use crate::lsp::state::Event;
@@ -68,6 +69,12 @@ impl Server {
         self.send(Event::UpdateIndex(waiter));
         _ = timeout(INDEX_WAIT, updated).await;
         self.run(move |snapshot| search(snapshot, &query)).await
+    }
+
+    pub(crate) async fn cancel_progress(&self, params: lsp::WorkDoneProgressCancelParams) {
+        if Work::Indexing.has_token(&params.token) {
+            self.send(Event::CancelIndex);
+        }
     }
 }
 

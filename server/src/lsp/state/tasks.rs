@@ -87,8 +87,9 @@ impl State {
         let (revision, is_full) = (self.other_roots.revision, self.other_roots.is_full);
         self.other_roots.is_due = false;
         self.other_roots.running = Some(snapshot.analysis.canceller());
+        let results = self.other_roots.results.clone();
         ide::spawn_worker(move || {
-            let findings = other_roots::check(snapshot, &in_use, is_full);
+            let findings = other_roots::check(snapshot, &in_use, is_full, &results);
             _ = events.send(Event::OtherRoots(revision, findings));
         });
     }

@@ -1,18 +1,18 @@
 //! The names of a whole workspace, in a few dozen bytes each, so that no root need be kept.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use project::{Db, File, Root, RootId};
+use project::{Db, Root, RootId};
 use records::Location;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{TextRange, TextSize};
 
 use super::rank::{Rank, Ranker};
 use super::target::{self, NavigationTarget};
+use crate::queries::text_hash;
 use crate::semantics::RootView;
 use crate::{Analysis, Cancellable, NameKind};
 
@@ -64,6 +64,7 @@ impl Analysis {
             let known = index.roots.lock().clone();
             let mut shared = FxHashSet::from_iter(index.files());
             for root in roots {
+                db.unwind_if_revision_cancelled();
                 if !known.get(&root).is_some_and(|names| names.is_current(db)) {
                     progress(root.path());
                     let names = RootNames::new(&db.scratch(), &root, &mut shared);
@@ -176,9 +177,4 @@ impl FileNames {
             location: Location { path: self.path.clone(), range: entry.range },
         }
     }
-}
-
-#[salsa::tracked(returns(copy))]
-fn text_hash(db: &dyn Db, file: File) -> u64 {
-    FxBuildHasher.hash_one(file.text(db))
 }
