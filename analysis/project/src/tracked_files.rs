@@ -10,6 +10,9 @@ use std::time::SystemTime;
 use crate::db::{Database, Db, current_file_system};
 use crate::file_system::{FileSystem, Metadata, Paths};
 
+/// A longer walk is not kept, as the caller may stop long before its end.
+const MAX_KEPT_ENTRIES: usize = 20_000;
+
 impl FileSystem for Database {
     fn metadata(&self, path: &Path) -> Option<Metadata> {
         kind(self, path.to_owned(), ())
@@ -31,9 +34,11 @@ impl FileSystem for Database {
         Box::new(entries(self, folder.to_owned(), ()).iter().cloned())
     }
 
-    /// Not kept, as the caller may stop long before its end.
     fn walk(&self, folder: &Path, depth: usize, markers: &'static [&str]) -> Paths<'_> {
-        current_file_system(self).walk(folder, depth, markers)
+        match short_walk(self, folder.to_owned(), depth, markers) {
+            Some(entries) => Box::new(entries.iter().cloned()),
+            None => current_file_system(self).walk(folder, depth, markers),
+        }
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
@@ -59,6 +64,17 @@ fn entries(db: &dyn Db, folder: PathBuf, _key: ()) -> Vec<PathBuf> {
     let mut entries = Vec::from_iter(current_file_system(db).list(&folder));
     entries.sort();
     entries
+}
+
+#[salsa::tracked]
+fn short_walk(
+    db: &dyn Db,
+    folder: PathBuf,
+    depth: usize,
+    markers: &'static [&'static str],
+) -> Option<Vec<PathBuf>> {
+    let walk = current_file_system(db).walk(&folder, depth, markers);
+    Some(Vec::from_iter(walk.take(MAX_KEPT_ENTRIES))).filter(|it| it.len() < MAX_KEPT_ENTRIES)
 }
 
 #[salsa::tracked]

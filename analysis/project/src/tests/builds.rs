@@ -171,7 +171,7 @@ fn exact_folders_get_no_other_headers() {
 #[test]
 fn new_file_reaches_the_list_that_looks_for_it() {
     let lists = format!(
-        "file(GLOB all parts/*.td)\nforeach(it ${{all}})\n{}endforeach()",
+        "file(GLOB_RECURSE all parts/*.td)\nforeach(it ${{all}})\n{}endforeach()",
         compile("${it}", "-gen-a")
     );
     let mut tree = Tree::new(&[("CMakeLists.txt", &lists), ("parts/A.td", "")]);
