@@ -303,7 +303,7 @@ fn explain_also_reports_errors() {
 }
 
 const PARTLY_READ: &[(&str, &str)] = &[
-    ("CMakeLists.txt", "set(LLVM_TARGET_DEFINITIONS Top.td)\ntablegen(LLVM Top.inc -gen-emitter)"),
+    ("CMakeLists.txt", "set(LLVM_TARGET_DEFINITIONS Top.td)\ntablegen(LLVM Top.inc -gen-x)"),
     ("Top.td", "include \"On.td\"\n#ifdef M\ninclude \"Off.td\"\n#endif\n"),
     ("On.td", "class C;"),
     ("Off.td", "def A : C;"),
@@ -329,13 +329,13 @@ fn roots_lists_steps_and_reasons() {
         serde_json::from_str(&folder.run("roots --format json").stdout).unwrap();
     let [top, off, stray] = &listed[..] else { panic!("{listed:?}") };
     assert_eq!(top["file"], json!(folder.path("Top.td")));
-    assert_eq!((&top["steps"], &top["reason"]), (&json!(["gen-emitter"]), &Value::Null));
+    assert_eq!((&top["steps"], &top["reason"]), (&json!(["gen-x"]), &Value::Null));
     assert!(off["reason"].as_str().unwrap().contains("#ifdef"));
     assert_eq!((&stray["source"], &stray["includes"]), (&json!("none"), &json!([])));
 
     let run = folder.run("roots");
     assert_eq!(run.status, 0);
-    assert!(run.stdout.starts_with("Top.td\n") && run.stdout.contains("  steps     gen-emitter\n"));
+    assert!(run.stdout.starts_with("Top.td\n") && run.stdout.contains("  steps     gen-x\n"));
     assert!(run.stdout.ends_with("\n1 root; 2 files checked, 2 not checked\n"), "{}", run.stdout);
 }
 
