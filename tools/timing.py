@@ -20,13 +20,20 @@ class TimedEditor:
         item = {"uri": file.as_uri(), "languageId": "tablegen", "version": 0, "text": text}
         self.client.notify("textDocument/didOpen", {"textDocument": item})
 
+    def close(self, file: Path) -> None:
+        del self.texts[file]
+        self.client.notify("textDocument/didClose", {"textDocument": {"uri": file.as_uri()}})
+
     def replace(self, file: Path, old: str, new: str) -> None:
         """Replaces the first `old`."""
+        start = self.texts[file].index(old)
+        self.edit(file, start, start + len(old), new)
+
+    def edit(self, file: Path, start: int, end: int, new: str) -> None:
         text = self.texts[file]
-        start = text.index(old)
-        self.texts[file] = text.replace(old, new, 1)
+        self.texts[file] = text[:start] + new + text[end:]
         self.version += 1
-        span = {"start": position(text, start), "end": position(text, start + len(old))}
+        span = {"start": position(text, start), "end": position(text, end)}
         document = {"uri": file.as_uri(), "version": self.version}
         changes = [{"range": span, "text": new}]
         self.client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
