@@ -119,7 +119,7 @@ kinds! {
 
         File,
         /// Skipped tokens. A statement or member that holds an error has one as a direct child,
-        /// possibly empty.
+        /// possibly empty. So has the block of a `let` that may be unclosed.
         Error,
 
         Include,

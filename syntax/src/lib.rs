@@ -4,6 +4,7 @@
 
 pub mod ast;
 mod directive;
+mod edges;
 mod error;
 mod kind;
 mod lexer;
@@ -18,6 +19,7 @@ use rowan::GreenNode;
 pub use rowan::{TextRange, TextSize};
 
 pub use crate::directive::{Directive, ExternalMacros, Include};
+pub use crate::edges::Edges;
 pub use crate::error::{ErrorKind, SyntaxError};
 pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;
@@ -55,7 +57,7 @@ impl Parse {
 
 /// Text that nests [`MAX_NESTING`] deep needs a stack of about 32 MB in a debug build.
 pub fn parse(text: &str, outside: &ExternalMacros) -> Parse {
-    let mut lexed = lexer::lex(text, lexer::Regions::Active(outside));
+    let mut lexed = reader::tokens(text, outside);
     let (green, mut errors) = parser::parse(text, &lexed);
     errors.append(&mut lexed.trivia_errors);
     Parse { green, errors: error::sort_and_cap(errors, text), directives: lexed.directives }

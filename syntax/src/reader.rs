@@ -6,8 +6,11 @@
 use rowan::TextRange;
 
 use crate::ast::Piece;
-use crate::lexer::{self, Lexed};
-use crate::{Directive, ExternalMacros, SyntaxError, error, parser};
+use crate::lexer::{self, Lexed, Regions};
+use crate::{Directive, Edges, ExternalMacros, SyntaxError, error, parser};
+
+/// Each costs a parse of the whole text.
+const MAX_SUSPECT_LITERALS: usize = 4;
 
 pub struct Reader<'a> {
     text: &'a str,
@@ -24,13 +27,14 @@ pub struct ParseSummary {
     /// The statements that a later parse may reuse, in preorder: those that parse the same at any
     /// position and are outside any loop, branch or multiclass.
     pub reusable: Vec<TextRange>,
-    /// Each `[{` that seems to lack its `}]`, and to have taken that of a later literal.
+    /// Each code literal that seems to lack its `}]`, and to have taken that of a later one.
     pub runaway_code: Vec<TextRange>,
+    pub edges: Option<Edges>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, outside: &ExternalMacros) -> Reader<'a> {
-        Reader { text, lexed: lexer::lex(text, lexer::Regions::Active(outside)) }
+        Reader { text, lexed: tokens(text, outside) }
     }
 
     pub fn directives(&self) -> &[Directive] {
@@ -44,7 +48,20 @@ impl<'a> Reader<'a> {
             parser::parse_incrementally(self.text, &self.lexed, known, visit);
         errors.append(&mut self.lexed.trivia_errors);
         let errors = error::sort_and_cap(errors, self.text);
+        let edges = Edges::of(&self.lexed.tokens, &errors);
         let Lexed { directives, runaway_code, .. } = self.lexed;
-        ParseSummary { errors, directives, reusable, runaway_code }
+        ParseSummary { errors, directives, reusable, runaway_code, edges }
     }
+}
+
+/// A code literal that runs on into the next one is taken for unclosed, if that explains an error.
+pub(crate) fn tokens(text: &str, outside: &ExternalMacros) -> Lexed {
+    let lexed = lexer::lex(text, Regions::Active(outside));
+    let count_errors = |lexed: &Lexed| parser::parse(text, lexed).1.len();
+    let errors = if lexed.runaway_code.is_empty() { 0 } else { count_errors(&lexed) };
+    let suspects = lexed.runaway_code.iter().take(MAX_SUSPECT_LITERALS).filter(|_| errors > 0);
+    suspects
+        .map(|it| lexer::lex_with_unclosed(text, Regions::Active(outside), Some(it.start())))
+        .find(|guess| count_errors(guess) <= errors)
+        .unwrap_or(lexed)
 }

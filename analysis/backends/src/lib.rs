@@ -28,7 +28,7 @@ mod tests;
 pub use self::config::{BuildFacts, Config};
 pub use self::context::{Context, Model, OwnedContext};
 pub use self::generator::Generator;
-pub use self::language::{ReleaseCode, reject_wide_shifts};
+pub use self::language::{ReleaseCode, judge_by_release};
 use self::read::{
     Checked, ReadError, error_free, findings_of, require_values, required, required_records,
     unset_fields,

@@ -78,8 +78,9 @@ pub(crate) fn diagnostics<'db>(
         diagnostics = registry::check_steps(path, evaluation.records(), config, &families);
     }
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
-    backends::reject_wide_shifts(&mut diagnostics, config(db, root).release);
-    loaded.blame_runaway_code(&mut diagnostics);
+    let release = config(db, root).release;
+    backends::judge_by_release(&mut diagnostics, &records(db, root).read(), loaded, release);
+    loaded.blame_unclosed(&mut diagnostics);
     merged(diagnostics)
 }
 

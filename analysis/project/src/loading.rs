@@ -60,4 +60,8 @@ impl Files for IncludeSearch<'_> {
         };
         Err((IncludeCode::MissingInclude, message))
     }
+
+    fn is_being_edited(&self) -> bool {
+        self.db.is_being_edited()
+    }
 }

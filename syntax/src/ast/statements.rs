@@ -245,6 +245,11 @@ impl<'a> Block<'a> {
         self.0.token(SyntaxKind::LBrace).is_some()
     }
 
+    /// Whether this is the block of a `let`, and a missing `}` leaves its end in doubt.
+    pub fn is_open_ended(self) -> bool {
+        self.0.is_broken()
+    }
+
     pub fn statements(self) -> impl Iterator<Item = Statement<'a>> {
         self.0.children()
     }

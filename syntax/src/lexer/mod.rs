@@ -34,12 +34,27 @@ pub(crate) struct Lexed {
     pub(crate) is_truncated: bool,
 }
 
+/// Each costs a search to the end of the text.
+const MAX_UNCLOSED_COMMENTS: usize = 8;
+const ENDLESS_COMMENT: &str = "this comment never ends; expected `*/`, one for each `/*` in it";
+
 pub(crate) fn lex(text: &str, regions: Regions<'_>) -> Lexed {
+    lex_with_unclosed(text, regions, None)
+}
+
+/// Takes the code literal at `unclosed_code` for one that has no `}]`.
+pub(crate) fn lex_with_unclosed(
+    text: &str,
+    regions: Regions<'_>,
+    unclosed_code: Option<TextSize>,
+) -> Lexed {
     let mut lexer = Lexer {
         text,
         position: 0,
         at_line_start: true,
         may_have_code_end: true,
+        unclosed_code: unclosed_code.map(usize::from),
+        unclosed_comments: 0,
         preprocessor: Preprocessor::new(regions),
         // These capacities avoid reallocation for nearly any file.
         lexed: Lexed {
@@ -64,6 +79,8 @@ struct Lexer<'a> {
     at_line_start: bool,
     /// False once a search for `}]` has failed, so that later `[{`s do not repeat it.
     may_have_code_end: bool,
+    unclosed_code: Option<usize>,
+    unclosed_comments: usize,
     preprocessor: Preprocessor<'a>,
     lexed: Lexed,
 }
@@ -84,6 +101,12 @@ impl<'a> Lexer<'a> {
         let start = self.position;
         let kind = match (self.peek(0), self.peek(1)) {
             (b' ' | b'\t' | b'\n' | b'\r', _) => return self.whitespace(),
+            (b'/', b'*') if self.unclosed_comments < MAX_UNCLOSED_COMMENTS => {
+                if self.skip_closed_comment() {
+                    return self.push_trivia(Comment, start);
+                }
+                self.unclosed_comment(start)
+            }
             (b'/', b'/' | b'*') => return self.comment(),
             (b'#', _) if self.at_line_start && self.at_directive() => return self.directive(),
             (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => self.word(),
@@ -139,6 +162,25 @@ impl<'a> Lexer<'a> {
 
     fn skip_block_comment(&mut self) {
         let start = self.position;
+        if !self.skip_closed_comment() {
+            let error =
+                SyntaxError::new(ErrorKind::Token, range(start, start + 2), ENDLESS_COMMENT);
+            self.lexed.trivia_errors.push(error);
+            self.lexed.is_truncated = true;
+        }
+    }
+
+    /// The `/*` becomes a token. The parser skips the prose after it, and reads the code below.
+    fn unclosed_comment(&mut self, start: usize) -> SyntaxKind {
+        self.unclosed_comments += 1;
+        self.position = start + 2;
+        self.token_error(self.range_from(start), ENDLESS_COMMENT);
+        Stray
+    }
+
+    /// Returns false at the end of the text.
+    fn skip_closed_comment(&mut self) -> bool {
+        let start = self.position;
         let mut depth = 0_usize;
         while self.position < self.text.len() {
             match (self.peek(0), self.peek(1)) {
@@ -151,13 +193,11 @@ impl<'a> Lexer<'a> {
             }
             self.position += 2;
             if depth == 0 {
-                return self.reject_nul(start);
+                self.reject_nul(start);
+                return true;
             }
         }
-        let message = "this comment never ends; expected `*/`, one for each `/*` in it";
-        let error = SyntaxError::new(ErrorKind::Token, range(start, start + 2), message);
-        self.lexed.trivia_errors.push(error);
-        self.lexed.is_truncated = true;
+        false
     }
 
     fn word(&mut self) -> SyntaxKind {
@@ -234,17 +274,19 @@ impl<'a> Lexer<'a> {
     fn code(&mut self) -> SyntaxKind {
         let start = self.position;
         self.position += 2;
+        let is_unclosed = self.unclosed_code == Some(start);
         if self.may_have_code_end
+            && !is_unclosed
             && let Some(length) = self.rest().find("}]")
         {
             self.position += length + 2;
             self.reject_nul(start);
             if runs_into_another(&self.text[..start + 2], self.text_from(start + 2)) {
-                self.lexed.runaway_code.push(range(start, start + 2));
+                self.lexed.runaway_code.push(self.range_from(start));
             }
             return Code;
         }
-        self.may_have_code_end = false;
+        self.may_have_code_end &= is_unclosed;
         let message = "this code literal never ends; expected `}]`, with no space between the two";
         self.token_error(self.range_from(start), message);
         // What follows is probably C++, up to the next line that can only be TableGen.

@@ -3,10 +3,10 @@
 //! Indentation means nothing in TableGen, so it is consulted only in a file that has more `{`
 //! than `}`, and is wrong anyway.
 
-use std::collections::HashMap;
-
+use super::nesting::{Layout, Nesting};
 use super::{MAX_LOOKAHEAD, Parser};
 use crate::SyntaxKind::*;
+use crate::edges::brace_surplus;
 use crate::lexer::Token;
 
 pub(super) struct Braces {
@@ -14,27 +14,24 @@ pub(super) struct Braces {
     surplus: isize,
     /// Whether the whole text has more `}` than `{`.
     has_extra_closer: bool,
-    /// For each `{`, the `}` that matches it by nesting alone. `None` if the layout is ignored.
-    closers: Option<HashMap<usize, usize>>,
-    /// The first `{` that no `}` matches by nesting. Any later one may have taken its `}`.
-    first_unmatched: Option<usize>,
+    /// `None` if the layout is ignored.
+    nesting: Option<Nesting>,
 }
 
 impl Braces {
-    pub(super) fn new(tokens: &[Token]) -> Braces {
+    pub(super) fn new(text: &str, tokens: &[Token]) -> Braces {
         let braces = Braces::ignoring_layout(tokens);
-        if !braces.lacks_closer() {
-            return braces;
-        }
-        let (closers, unmatched) = match_by_nesting(tokens);
-        Braces { closers: Some(closers), first_unmatched: unmatched.first().copied(), ..braces }
+        Braces { nesting: braces.lacks_closer().then(|| Nesting::new(text, tokens)), ..braces }
     }
 
     pub(super) fn ignoring_layout(tokens: &[Token]) -> Braces {
-        let change =
-            |token: &Token| isize::from(token.kind == LBrace) - isize::from(token.kind == RBrace);
-        let surplus = tokens.iter().map(change).sum();
-        Braces { surplus, has_extra_closer: surplus < 0, closers: None, first_unmatched: None }
+        let surplus = brace_surplus(tokens);
+        Braces { surplus, has_extra_closer: surplus < 0, nesting: None }
+    }
+
+    /// Until the missing `}` is accounted for.
+    fn nesting(&self) -> Option<&Nesting> {
+        self.nesting.as_ref().filter(|_| self.lacks_closer())
     }
 
     pub(super) fn has_extra_closer(&self) -> bool {
@@ -58,19 +55,6 @@ impl Braces {
     }
 }
 
-/// The `}` of each `{` that has one, and the rest.
-fn match_by_nesting(tokens: &[Token]) -> (HashMap<usize, usize>, Vec<usize>) {
-    let (mut closers, mut open) = (HashMap::new(), Vec::new());
-    for (index, token) in tokens.iter().enumerate() {
-        match token.kind {
-            LBrace => open.push(index),
-            RBrace => closers.extend(open.pop().map(|opener| (opener, index))),
-            _ => {}
-        }
-    }
-    (closers, open)
-}
-
 /// A `{` whose contents are being read.
 #[derive(Clone, Copy)]
 pub(super) struct OpenBrace {
@@ -88,9 +72,12 @@ impl Parser<'_> {
 
     /// Whether the indentation shows that the block ended before the current token.
     pub(super) fn is_dedented_from(&self, brace: OpenBrace) -> bool {
-        let Some(closers) = &self.braces.closers else { return false };
-        if !self.braces.lacks_closer() || !self.token(0).starts_line {
+        let Some(Nesting { closers, unclosed, .. }) = self.braces.nesting() else { return false };
+        if !self.token(0).starts_line || !self.may_lack_closer(brace) {
             return false;
+        }
+        if self.at(RBrace) && *unclosed == Some(brace.contents - 1) {
+            return true;
         }
         let outer = self.indentation(brace.owner);
         if let Some(&closer) = closers.get(&(brace.contents - 1))
@@ -110,15 +97,18 @@ impl Parser<'_> {
 
     /// Whether the missing `}` may be this block's, with no indentation to show where it belongs.
     pub(super) fn may_be_unclosed(&self, brace: OpenBrace) -> bool {
-        self.braces.lacks_closer()
-            && self.braces.first_unmatched.is_some_and(|first| first < brace.contents)
-            && !self.is_indented(brace.contents, brace.owner)
+        self.may_lack_closer(brace) && !self.is_indented(brace.contents, brace.owner)
+    }
+
+    fn may_lack_closer(&self, brace: OpenBrace) -> bool {
+        let first_unmatched = self.braces.nesting().and_then(|it| it.first_unmatched);
+        first_unmatched.is_some_and(|first| first < brace.contents)
     }
 
     /// Whether a block that [may be unclosed](Self::may_be_unclosed) has no `}` under its keyword,
     /// or has variables, so that [`Self::has_no_body_yet`] is strong evidence.
     pub(super) fn is_likely_unclosed(&self, brace: OpenBrace) -> bool {
-        let closer = self.braces.closers.as_ref().and_then(|it| it.get(&(brace.contents - 1)));
+        let closer = self.braces.nesting().and_then(|it| it.closers.get(&(brace.contents - 1)));
         closer.is_none_or(|&closer| self.indentation(closer) < self.indentation(brace.owner))
             || !self.variables_of_header(brace.owner).is_empty()
     }
@@ -171,13 +161,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The indentation of the line that holds the token.
     pub(super) fn indentation(&self, token: usize) -> usize {
-        // Bounds the work on a file that is one long line.
-        const MAX_LOOKBEHIND: usize = 256;
-        let end = usize::from(self.lexed.tokens[token].range.start());
-        let before = &self.text.as_bytes()[end.saturating_sub(MAX_LOOKBEHIND)..end];
-        let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+        Layout { text: self.text, tokens: &self.lexed.tokens }.indentation(token)
     }
 }

@@ -25,7 +25,7 @@ pub(crate) fn parse_incrementally(
     known: &[TextRange],
     visit: &mut dyn FnMut(Piece<'_>),
 ) -> (Vec<SyntaxError>, Vec<TextRange>) {
-    let braces = Braces::new(&lexed.tokens);
+    let braces = Braces::new(text, &lexed.tokens);
     if braces.lacks_closer() || braces.lacks_opener() {
         let (green, errors) = parse(text, lexed);
         ast::File::new(&green).statements().map(Piece::Statement).for_each(visit);

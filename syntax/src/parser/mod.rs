@@ -5,6 +5,7 @@
 
 mod braces;
 mod incremental;
+mod nesting;
 mod records;
 mod recovery;
 mod statements;
@@ -28,7 +29,7 @@ pub const MAX_NESTING: usize = 4_000;
 const MAX_LOOKAHEAD: usize = 64;
 
 pub(crate) fn parse(text: &str, lexed: &Lexed) -> (GreenNode, Vec<SyntaxError>) {
-    let braces = Braces::new(&lexed.tokens);
+    let braces = Braces::new(text, &lexed.tokens);
     let guesses = braces.lacks_closer();
     let (green, errors) = parse_with(text, lexed, braces);
     if guesses && errors.len() > 1 {

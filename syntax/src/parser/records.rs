@@ -118,8 +118,9 @@ impl Parser<'_> {
             LetKw => (FieldLet, Self::field_let),
             DefvarKw => (Defvar, Self::defvar),
             AssertKw => (Assert, Self::assert),
-            DumpKw => (Dump, Self::dump),
-            IncludeKw => (Unparsed, Self::included_members),
+            // Up to LLVM 17, a class may have that name.
+            DumpKw if self.token(2).kind != Equals => (Dump, Self::dump),
+            IncludeKw => (Unparsed, Self::inner_include),
             Identifier if matches!(self.token(1).kind, Equals | LBrace) => {
                 return self.item(Unparsed, Self::invalid_member);
             }
@@ -151,8 +152,8 @@ impl Parser<'_> {
         self.semicolon();
     }
 
-    /// The record is broken until the file is spliced in.
-    fn included_members(&mut self) {
+    /// What holds this `include` is broken until the file is spliced in.
+    pub(super) fn inner_include(&mut self) {
         self.include();
         self.broken = true;
     }

@@ -18,7 +18,9 @@ impl Parser<'_> {
     /// statement. That statement is broken until the file is spliced in, but has no error.
     pub(super) fn at_inner_include(&self) -> bool {
         let follows_statement = || match self.previous().kind {
-            Semicolon | LBrace | RBrace | InKw | ThenKw | ElseKw | Hash => true,
+            Semicolon | LBrace | RBrace | InKw | ThenKw | ElseKw => true,
+            // A paste, unless it is C++'s `#include`.
+            Hash => self.previous().starts_line,
             Quoted => self.lexed.tokens[self.position.saturating_sub(2)].kind == IncludeKw,
             _ => self.position == 0,
         };

@@ -51,6 +51,8 @@ impl Parser<'_> {
         }
         let keyword = self.leading_keyword();
         let (kind, rest): (SyntaxKind, fn(&mut Self, Context)) = match keyword {
+            // The `if` may be in that file.
+            IncludeKw if self.token(2).kind == ElseKw => (Unparsed, |p, _| p.inner_include()),
             IncludeKw => (Include, |p, _| p.include()),
             ClassKw => (Class, |p, _| p.class()),
             DefKw => (Def, |p, _| p.def()),
@@ -250,6 +252,14 @@ impl Parser<'_> {
         {
             self.expected("a statement or `{`");
             self.empty_node(Block);
+        } else if self.at(IncludeKw) && !self.broken {
+            // The body is only the first statement of that file.
+            self.node(Block, |p| {
+                p.item(Unparsed, |p| {
+                    p.bump();
+                    p.inner_include();
+                });
+            });
         } else {
             self.node(Block, |p| p.statement(context));
         }
@@ -269,7 +279,7 @@ impl Parser<'_> {
         }
         self.start(Block);
         self.eat(LBrace);
-        let brace = self.open_brace(owner);
+        let (brace, has_broken_header) = (self.open_brace(owner), self.broken);
         let may_be_unclosed = self.may_be_unclosed(brace);
         if may_be_unclosed && self.has_no_body_yet(owner) && self.is_likely_unclosed(brace) {
             self.report_unclosed(brace);
@@ -288,10 +298,14 @@ impl Parser<'_> {
             }
             self.block_statement(context);
         }
+        // If its `}` was meant for a block around it, a `let` has covered too much.
+        let may_cover_too_much = self.broken || may_be_unclosed && self.braces.lacks_closer();
+        if may_cover_too_much && self.lexed.tokens[owner].kind == LetKw {
+            self.empty_node(Error);
+            self.barriers += 1;
+            self.broken = has_broken_header;
+        }
         self.finish();
         self.semicolon_after_brace();
-        // If its `}` was meant for a block around it, this `let` has covered too much.
-        self.broken |=
-            may_be_unclosed && self.braces.lacks_closer() && self.lexed.tokens[owner].kind == LetKw;
     }
 }

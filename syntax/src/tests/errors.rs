@@ -237,3 +237,67 @@ fn malformed_path_of_an_include_inside_a_statement() {
         assert!(!parse(&text).errors().is_empty(), "{text}");
     }
 }
+
+#[test]
+fn unclosed_let_inside_an_unindented_block() {
+    check_errors(
+        &[
+            "let a = 1 in {\nlet b = 2 in {\n  def A;\ndef B;\n}",
+            "let a = 1 in {\nlet b = 2 in {\ndef A;\n} // a = 1",
+            "let a = 1 in {\nlet b = 2 in {\n  \ndef A;\n}",
+            "let a = 1 in {\ndef A;\nlet b = 2 in {\n}",
+            "let a = 1 in {\nlet b = 2 in {\nlet c = 3 in {\ndef A;\n} // b\n} // a",
+            "let a = 1 in {\nlet b = 2 in {\ndef A;\n} // b = 2",
+        ],
+        expect![[r#"
+            3 «;» expected the `}` that ends the `let` after `;`
+            2 «{» the `{` of this `let` is never closed
+            2 «{» the `{` of this `let` is never closed
+            3 «{» the `{` of this `let` is never closed
+            3 «{» the `{` of this `let` is never closed
+            1 «{» the `{` of this `let` is never closed
+        "#]],
+    );
+}
+
+#[test]
+fn code_below_an_unclosed_comment_is_read() {
+    check_errors(
+        &[
+            "/* It's \"prose; if\n * more, prose.\ndef A : ;",
+            "def A {\n  /* prose\n  let a = 1;\n}\n/* closed */ def B : ;",
+            "def A : B</*size= 4>;\ndef C : ;",
+        ],
+        expect![[r#"
+            1 «/*» this comment never ends; expected `*/`, one for each `/*` in it
+            3 «;» expected the name of a class, found `;`
+            2 «/*» this comment never ends; expected `*/`, one for each `/*` in it
+            5 «;» expected the name of a class, found `;`
+            1 «/*» this comment never ends; expected `*/`, one for each `/*` in it
+            2 «;» expected the name of a class, found `;`
+        "#]],
+    );
+}
+
+#[test]
+fn code_literal_that_takes_a_later_end() {
+    check_errors(
+        &["def A {\n  code c = [{ a\n}\ndef B : C<[{ b }]>;\ndef D : ;"],
+        expect![[r#"
+            2 «[{» this code literal never ends; expected `}]`, with no space between the two
+            5 «;» expected the name of a class, found `;`
+        "#]],
+    );
+}
+
+#[test]
+fn odd_indentation_above_an_unclosed_block_misleads_nothing() {
+    let above = "  let a = 1 in {\ndef A;\n}\n";
+    let text = format!("{above}multiclass M {{\n  let b = 1 in {{\n  def x;\n}}\nclass C;");
+    check_errors(
+        &[&text],
+        expect![[r#"
+        5 «{» the `{` of this `let` is never closed
+    "#]],
+    );
+}

@@ -17,7 +17,7 @@ pub(super) struct Argument {
     pub(super) written: Site,
 }
 
-/// `llvm-tblgen` leaves what a multiclass gives its parents as it is, unchecked.
+/// Up to LLVM 22, what a multiclass gives its parents is left as it is, unchecked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Conversion {
     Cast,
@@ -150,17 +150,19 @@ impl Evaluator<'_> {
             self.fail_at(argument.value, UntypedValue, message);
             return None;
         }
-        let passed = if conversion == Conversion::Cast {
-            self.cast(value, parameter.ty)
-        } else {
-            Some(value)
-        };
-        if let Some(value) = passed {
-            return Some(Argument { parameter: index, is_named, value, written });
+        let as_written = Argument { parameter: index, is_named, value, written };
+        match (self.cast(value, parameter.ty), conversion) {
+            (Some(value), Conversion::Cast) => return Some(Argument { value, ..as_written }),
+            (Some(_), Conversion::AsWritten) => return Some(as_written),
+            (None, _) => {}
         }
         let (name, owner) = (self.name(parameter.name), self.name(signature.name));
         let mismatch = self.mismatch(parameter.ty, value);
         let message = format!("argument `{name}` of `{owner}` must be {mismatch}");
+        if conversion == Conversion::AsWritten {
+            self.fail_outside(0..=22, (argument.value, TypeMismatch), message);
+            return Some(as_written);
+        }
         let error = self.error_at(argument.value, TypeMismatch, message);
         let note = format!("`{name}` is declared here");
         self.report(error.caused_by(Cause::Parameter(declared)).with_note(declared, note));

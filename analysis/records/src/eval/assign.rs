@@ -47,8 +47,11 @@ impl Evaluator<'_> {
         let written = node.map_or(name, |node| name.sibling(node));
         let bits = SmallVec::<[u32; 16]>::from_slice(bits);
         let Some(slot) = self.store.layouts.slot(draft.layout, field) else {
+            let outrun = &mut self.outcome.side_effects.outrun_lets;
             if !is_broken {
                 self.report_unknown_field(draft, field, name);
+            } else if draft.health != Health::Incomplete && !outrun.contains(&name.item) {
+                outrun.push(name.item);
             }
             return;
         };

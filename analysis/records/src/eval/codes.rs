@@ -25,6 +25,7 @@ crate::codes! {
         DumpWithTrailingClass = "dump-with-trailing-class",
         LimitExceeded = "limit-exceeded",
         ShiftOutOfRange = "shift-out-of-range" as Warning,
+        UndecodableString = "undecodable-string" as Warning,
         DumpOutput = "dump-output" as Note,
     }
 }

@@ -1,5 +1,6 @@
 //! Finishes a record: resolves its fields against each other, checks it and defines it.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::EvaluationCode::*;
@@ -21,11 +22,14 @@ pub(super) struct Completion {
     pub(super) draft: Draft,
     /// The fields whose values are being resolved, which a cycle meets again.
     resolving: SmallVec<[Symbol; 8]>,
+    /// The results that a cycle has cut short. `llvm-tblgen` keeps the first one of each field.
+    cut_short: FxHashMap<Symbol, ValueId>,
 }
 
 impl Completion {
     pub(super) fn new(record: Option<RecordId>, draft: Draft) -> Completion {
-        Completion { record, former_name: None, draft, resolving: SmallVec::new() }
+        let (former_name, resolving, cut_short) = Default::default();
+        Completion { record, former_name, draft, resolving, cut_short }
     }
 
     /// This record, if it was written under that name.
@@ -183,16 +187,23 @@ impl Evaluator<'_> {
         if !value.is_open() {
             return (value != ValueId::UNSET).then_some(value);
         }
+        if let Some(&known) = own.cut_short.get(&name) {
+            return Some(known);
+        }
         if own.resolving.contains(&name) {
+            self.cycles_met += 1;
             return None;
         }
         own.resolving.push(name);
         // An error in there belongs to that field, whichever field reads it first.
-        let outer = self.focus;
+        let (outer, cycles) = (self.focus, self.cycles_met);
         self.focus = outer.map(|focus| Focus { field: Some(name), ..focus });
         let value = resolve(self, value);
         self.focus = outer;
         self.own().resolving.pop();
+        if self.cycles_met > cycles && !self.is_in_dead_arm {
+            self.own().cut_short.insert(name, value);
+        }
         Some(value)
     }
 

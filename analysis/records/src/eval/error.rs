@@ -1,5 +1,7 @@
 //! What evaluation has to report, before it has a position.
 
+use std::ops::RangeInclusive;
+
 use super::Evaluator;
 use super::limits::ERRORS_PER_STATEMENT;
 use crate::diagnostics::{Code, Severity};
@@ -22,6 +24,16 @@ pub struct EvalError {
     pub(crate) note: Option<(Site, String)>,
     /// The fields that a misspelt one may have meant.
     pub(crate) candidates: Option<Layout>,
+}
+
+/// An error in some releases only. Evaluation knows no release, and goes on as if it were none.
+#[derive(Clone)]
+pub struct DatedError {
+    pub code: EvaluationCode,
+    pub site: Site,
+    pub message: String,
+    /// The major versions that accept it.
+    pub releases: RangeInclusive<u8>,
 }
 
 /// What errors in many places may have in common.
@@ -107,6 +119,16 @@ impl Evaluator<'_> {
 
     pub(super) fn fail_at(&mut self, node: NodeId, code: EvaluationCode, text: String) -> ValueId {
         self.report(self.error_at(node, code, text))
+    }
+
+    pub(super) fn fail_outside(
+        &mut self,
+        releases: RangeInclusive<u8>,
+        (node, code): (NodeId, EvaluationCode),
+        message: String,
+    ) {
+        let error = DatedError { code, site: self.site_of(node), message, releases };
+        self.outcome.side_effects.dated_errors.extend((!self.is_muted).then_some(error));
     }
 
     pub(super) fn fail(&mut self, code: EvaluationCode, message: impl Into<String>) -> ValueId {

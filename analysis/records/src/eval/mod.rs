@@ -39,7 +39,7 @@ use smallvec::SmallVec;
 pub use self::codes::EvaluationCode;
 use self::complete::Completion;
 pub(crate) use self::error::LostNames;
-pub use self::error::{Cause, EvalError, Namespace};
+pub use self::error::{Cause, DatedError, EvalError, Namespace};
 use self::instance_index::InstanceIndex;
 pub(crate) use self::limits::ROOT_WORK;
 use self::scope::ScopeStack;
@@ -73,16 +73,19 @@ pub(crate) struct SideEffects {
     /// The classes that it gave to `!instances`, each with a digest of its records.
     listed_classes: Vec<(ClassId, u64)>,
     pub(crate) errors: Vec<EvalError>,
+    pub(crate) dated_errors: Vec<DatedError>,
     pub(crate) lost: Vec<LostNames>,
+    /// The unfinished `let`s whose fields one of its records lacks, and which so must end above it.
+    pub(crate) outrun_lets: Vec<ItemKey>,
     /// An error has dropped or broken one of its records.
     pub(crate) is_damaged: bool,
 }
 
 impl SideEffects {
     pub(crate) fn is_empty(&self) -> bool {
-        let SideEffects { effect, members, listed_classes, errors, lost, is_damaged } = self;
-        let listed = members.len() + listed_classes.len() + errors.len() + lost.len();
-        effect.is_none() && listed == 0 && !is_damaged
+        let listed = self.members.len() + self.listed_classes.len() + self.outrun_lets.len();
+        let failed = self.errors.len() + self.dated_errors.len() + self.lost.len();
+        self.effect.is_none() && listed + failed == 0 && !self.is_damaged
     }
 }
 
@@ -131,6 +134,8 @@ pub struct Evaluator<'a> {
     blocks: Vec<Vec<Entry>>,
     /// Records whose fields are being resolved against each other. One can instantiate another.
     completions: Vec<Completion>,
+    /// How often resolving a field has led back to it.
+    cycles_met: u64,
     instantiating: Vec<ClassId>,
 
     /// How many anonymous names this statement has taken.
@@ -193,6 +198,7 @@ impl<'a> Evaluator<'a> {
             multiclass: None,
             blocks: Vec::new(),
             completions: Vec::new(),
+            cycles_met: 0,
             instantiating: Vec::new(),
             draws: 0,
             depth: 0,

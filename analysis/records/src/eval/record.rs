@@ -108,7 +108,9 @@ impl Evaluator<'_> {
         if classes.iter().any(|&class| self.descends(class, parent.id)) {
             let message =
                 format!("this record already derives from `{}`", self.name(signature.name));
-            self.muted_if(parent.is_uncertain, |this| this.fail(RepeatedParent, message));
+            self.muted_if(draft.health == Health::Incomplete, |this| {
+                this.fail(RepeatedParent, message)
+            });
             draft.health = draft.health.max(Health::Broken);
             return;
         }
@@ -174,7 +176,7 @@ impl Evaluator<'_> {
                 }
             }
             MemberKind::Assert(assert) => self.add_check(Some(assert.condition), assert.message),
-            MemberKind::Dump(message) => self.add_check(None, *message),
+            MemberKind::Dump(message) => self.dump_or_field(*message),
             MemberKind::Error => {}
         }
         match member.kind {
@@ -184,6 +186,22 @@ impl Evaluator<'_> {
             }
             _ => self.degrade(Health::Incomplete),
         }
+    }
+
+    /// Up to LLVM 17, `dump x;` declares a field, whose class is named `dump`.
+    fn dump_or_field(&mut self, node: NodeId) {
+        if let hir::Expr::Name(text) = &self.current_item().0[node] {
+            let class = self.symbol("dump");
+            let class = self.store.class_id(class);
+            if self.lookup_class(class).is_some() {
+                let ty = self.store.types.record([class].into_iter().collect());
+                let field = Field { name: self.symbol(text), ty, may_stay_open: false };
+                return self.declare_field(field, &hir::Name { text: text.clone(), node }, None);
+            }
+            let message = format!("this declares `{text}`, but there is no class `dump`");
+            self.fail_outside(18..=u8::MAX, (node, UnknownClass), message);
+        }
+        self.add_check(None, node);
     }
 
     fn add_check(&mut self, condition: Option<NodeId>, message: NodeId) {

@@ -77,7 +77,9 @@ impl Evaluator<'_> {
             StatementKind::Defset { ty, name, .. } => {
                 return Some(ScopeEffect::Defset(self.defset(ty, name)));
             }
-            StatementKind::Let { assignments, braced, .. } => {
+            StatementKind::Let { assignments, braced, is_open_ended, .. } => {
+                let is_broken = is_broken || *is_open_ended;
+                self.outcome.side_effects.is_damaged |= is_broken;
                 let read = |tree| Let { is_broken, ..self.read_let(tree, None) };
                 let lets = assignments.iter().map(read).collect();
                 return Some(ScopeEffect::Lets { lets, is_scope: *braced && !is_broken });

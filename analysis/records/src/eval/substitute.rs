@@ -184,6 +184,7 @@ impl Evaluator<'_> {
 
     /// The cases with large frames are kept out of line, as most calls are for a variable.
     fn walk_unknown(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+        let cycles = self.cycles_met;
         let result = self.nested(|this| match this.kind(value) {
             Kind::Variable(name) => this.variable(name, with, pass).unwrap_or(value),
             Kind::AnonymousName(record) if with.reads_fields => {
@@ -201,8 +202,9 @@ impl Evaluator<'_> {
             Kind::Instance(_) => this.walk_instance(value, with, pass),
             kind => this.walk_parts(value, kind, with, pass),
         });
-        // In a dead arm, the result may be poison whose error was muted.
-        if !self.is_in_dead_arm {
+        // In a dead arm, the result may be poison whose error was muted. In a cycle, it depends
+        // on where that was entered.
+        if !self.is_in_dead_arm && self.cycles_met == cycles {
             self.store.values.remember(value, pass.stamp, result);
         }
         result

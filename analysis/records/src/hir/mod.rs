@@ -9,6 +9,7 @@ mod source_map;
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 pub use self::expr::{Argument, ClassRef, DagArgument, Expr, Operator, RangePiece, Type, TypeKind};
@@ -58,12 +59,16 @@ impl std::ops::Index<NodeId> for Item {
 impl Item {
     /// The keyword of the `def` that has this name.
     pub(crate) fn keyword_of_def(&self, name: NodeId) -> Option<NodeId> {
-        let mut rest = vec![&self.statement];
-        while let Some(statement) = rest.pop() {
+        let is_it = |it: &&Statement| matches!(it.kind, StatementKind::Def { name: own, .. } if own == Some(name));
+        self.statements().find(is_it).map(|statement| statement.keyword)
+    }
+
+    /// Its own statement and those in it, in no order.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &Statement> {
+        let mut rest = SmallVec::<[&Statement; 8]>::from_slice(&[&self.statement]);
+        std::iter::from_fn(move || {
+            let statement = rest.pop()?;
             match &statement.kind {
-                StatementKind::Def { name: own, .. } if *own == Some(name) => {
-                    return Some(statement.keyword);
-                }
                 StatementKind::Multiclass { body, .. }
                 | StatementKind::Defset { body, .. }
                 | StatementKind::Let { body, .. }
@@ -73,8 +78,8 @@ impl Item {
                 }
                 _ => {}
             }
-        }
-        None
+            Some(statement)
+        })
     }
 }
 
@@ -134,6 +139,8 @@ pub enum StatementKind {
     Let {
         assignments: Box<[Assignment]>,
         braced: bool,
+        /// A `}` is missing, so it may cover statements that it was not meant for.
+        is_open_ended: bool,
         body: Box<[Statement]>,
     },
     Foreach {

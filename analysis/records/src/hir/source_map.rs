@@ -81,6 +81,12 @@ impl SourceMap {
         statements
     }
 
+    /// The innermost item that holds the offset.
+    pub(crate) fn statement_around(&self, offset: TextSize) -> Option<TextRange> {
+        let following = self.items.partition_point(|item| item.statement.start() <= offset);
+        self.items[..following].iter().map(|item| item.statement).rfind(|it| it.contains(offset))
+    }
+
     /// The smallest node that holds the offset or ends at it.
     pub fn node_at(&self, offset: TextSize) -> Option<(ItemId, NodeId)> {
         let following = self.items.partition_point(|item| item.statement.start() <= offset);

@@ -9,6 +9,10 @@ use crate::hir::{
     RecordBody, SourceMap, Statement, StatementKind,
 };
 
+/// Each with the last release in which it is no keyword.
+const RESERVED_WORDS: [(&str, u8); 2] = [("dump", 17), ("deftype", 18)];
+
+#[derive(Clone)]
 pub struct DatedSyntax {
     pub range: TextRange,
     /// For a message, such as "a named argument".
@@ -19,14 +23,20 @@ pub struct DatedSyntax {
 
 pub(super) fn find(text: &str, file: &File, source_map: &SourceMap) -> Box<[DatedSyntax]> {
     let mut found = Vec::new();
+    let mut reserved_names = [None; RESERVED_WORDS.len()];
     let mut trees: Vec<_> = file.items.iter().collect();
     while let Some(tree) = trees.pop() {
         trees.extend(&tree.children);
         let item = &*tree.item;
         let ranges = source_map.ranges(item.id);
-        let mut finder = Finder { item, text, ranges, found: &mut found };
+        let mut finder = Finder { item, text, ranges, keywords: Vec::new(), found: &mut found };
         item.nodes.iter().zip(0..).for_each(|(expr, node)| finder.value(expr, NodeId(node)));
         finder.statement(&item.statement);
+        finder.reserved_names(&mut reserved_names);
+    }
+    for ((word, last), range) in RESERVED_WORDS.into_iter().zip(reserved_names) {
+        let what = format!("the use of `{word}` as a name");
+        found.extend(range.map(|range| DatedSyntax { range, what, releases: 0..=last }));
     }
     found.into()
 }
@@ -48,6 +58,8 @@ struct Finder<'a> {
     item: &'a Item,
     text: &'a str,
     ranges: &'a [TextRange],
+    /// Where reserved words start a statement.
+    keywords: Vec<TextRange>,
     found: &'a mut Vec<DatedSyntax>,
 }
 
@@ -105,9 +117,28 @@ impl Finder<'_> {
             StatementKind::If { then, otherwise, .. } => {
                 then.iter().chain(otherwise.iter().flatten()).for_each(|it| self.statement(it));
             }
-            StatementKind::Deftype { .. } => self.since(19, keyword, "`deftype`"),
-            StatementKind::Dump(_) => self.since(18, keyword, "`dump`"),
+            StatementKind::Deftype { .. } => {
+                self.keywords.push(keyword);
+                self.since(19, keyword, "`deftype`");
+            }
+            StatementKind::Dump(_) => {
+                self.keywords.push(keyword);
+                self.since(18, keyword, "`dump`");
+            }
             _ => {}
+        }
+    }
+
+    /// Keeps the first use of each word, since one rename mends them all.
+    fn reserved_names(&self, firsts: &mut [Option<TextRange>]) {
+        for (&(word, _), first) in RESERVED_WORDS.iter().zip(firsts) {
+            let is_name = |&range: &TextRange| {
+                range.len() == TextSize::of(word)
+                    && &self.text[range] == word
+                    && self.keywords.binary_search_by_key(&range.start(), |it| it.start()).is_err()
+            };
+            let names = self.ranges.iter().copied().filter(is_name);
+            *first = names.chain(*first).min_by_key(|range| range.start());
         }
     }
 
@@ -116,7 +147,8 @@ impl Finder<'_> {
         for member in &body.members {
             match &member.kind {
                 MemberKind::Let(assignment) => self.assignment(assignment),
-                MemberKind::Dump(value) => {
+                // Evaluation tells whether `dump x;` declares a field.
+                MemberKind::Dump(value) if !matches!(self.item[*value], Expr::Name(_)) => {
                     self.since(18, self.word_before("dump", *value), "`dump`");
                 }
                 _ => {}

@@ -11,6 +11,7 @@ use syntax::{Directive, ExternalMacros, Include, TextRange};
 
 use super::parsed_file::is_cpp;
 use super::splice::{self, splice};
+use super::split::Fragments;
 use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program};
 use crate::diagnostics::{Diagnostic, Location};
 
@@ -29,11 +30,26 @@ pub trait Files {
     fn parse(&self, file: Self::File, external: &ExternalMacros) -> Arc<ParsedFile>;
     /// The file that `include "path"` names, or the error.
     fn find(&self, path: &str) -> Result<Self::File, (IncludeCode, String)>;
+    fn is_being_edited(&self) -> bool;
 }
 
 pub fn load<F: Files>(files: &F, root: F::File, defines: &[String]) -> LoadedProgram {
+    let (loaded, fragments) = load_joining(files, root, defines, &[]);
+    let joined = fragments.joins().map(|parts| load_joining(files, root, defines, &parts));
+    let mut joined = joined.filter(|(_, left)| fragments.are_mended_but_for(left));
+    joined.next().map_or(loaded, |(joined, _)| joined)
+}
+
+fn load_joining<F: Files>(
+    files: &F,
+    root: F::File,
+    defines: &[String],
+    parts: &[F::File],
+) -> (LoadedProgram, Fragments<F::File>) {
     let mut loader = Loader {
         files,
+        parts,
+        fragments: Fragments::new(),
         macros: defines.iter().map(SmolStr::from).collect(),
         open: Vec::new(),
         entered: FxHashSet::default(),
@@ -44,12 +60,16 @@ pub fn load<F: Files>(files: &F, root: F::File, defines: &[String]) -> LoadedPro
         include_errors: Vec::new(),
     };
     loader.enter(root);
-    let Loader { inclusions, parsed_files, include_errors, .. } = loader;
-    LoadedProgram { program: Arc::new(Program { inclusions }), parsed_files, include_errors }
+    let Loader { inclusions, parsed_files, include_errors, fragments, .. } = loader;
+    let program = Arc::new(Program { inclusions });
+    (LoadedProgram { program, parsed_files, include_errors }, fragments)
 }
 
 struct Loader<'f, F: Files> {
     files: &'f F,
+    /// The files to splice wherever they are included.
+    parts: &'f [F::File],
+    fragments: Fragments<F::File>,
     macros: FxHashSet<SmolStr>,
     /// The includes that are being followed, outermost first, with the files that hold them.
     open: Vec<(F::File, TextRange)>,
@@ -86,6 +106,8 @@ impl<F: Files> Loader<'_, F> {
             }
             next += 1;
         }
+        self.note_fragment(file, &parsed);
+        self.note_silent_parts(file, &parsed, index);
         for path in &parsed.spliced {
             if let Ok(piece) = self.files.find(path)
                 && self.entered.insert(piece)
@@ -96,6 +118,33 @@ impl<F: Files> Loader<'_, F> {
         self.inclusions[index].hir = parsed.hir.clone();
         self.parsed_files[index] = parsed;
         index
+    }
+
+    fn chain_to(&self, file: F::File) -> Vec<F::File> {
+        self.open.iter().map(|&(open, _)| open).chain([file]).collect()
+    }
+
+    fn note_fragment(&mut self, file: F::File, parsed: &ParsedFile) {
+        let Some(mut edges) = parsed.summary.edges else {
+            return self.fragments.add_other_errors(parsed.summary.errors.len());
+        };
+        // Below other statements, a header is far more likely to be waiting for its body.
+        edges.ends_in_header &= !self.files.is_being_edited() || parsed.hir.items.len() == 1;
+        self.fragments.add(self.chain_to(file), edges, parsed.summary.errors.len());
+    }
+
+    /// The includes of a fragment that have no error to show that they may be parts too: those
+    /// that it has spliced already, and empty ones, which may stand anywhere.
+    fn note_silent_parts(&mut self, file: F::File, parsed: &ParsedFile, index: usize) {
+        let Some(edges) = parsed.summary.edges else { return };
+        let empty = self.inclusions[index].includes.iter().filter_map(|((path, _), &it)| {
+            (edges.is_interrupted && self.inclusions[it].hir.items.is_empty()).then_some(&**path)
+        });
+        for path in empty.chain(parsed.spliced.iter().map(String::as_str)) {
+            if let Ok(part) = self.files.find(path) {
+                self.fragments.add_silent([self.chain_to(file), vec![part]].concat());
+            }
+        }
     }
 
     fn push(&mut self, file: F::File, parsed: Arc<ParsedFile>) -> usize {
@@ -109,8 +158,14 @@ impl<F: Files> Loader<'_, F> {
         self.files.parse(file, &ExternalMacros::default())
     }
 
-    fn text_to_splice(&self, path: &str) -> Option<Arc<str>> {
-        let file = self.files.find(path).ok().filter(|&it| !is_cpp(self.files.path(it)))?;
+    fn text_to_splice(&self, path: &str, is_inner: bool) -> Option<Arc<str>> {
+        if !is_inner && self.parts.is_empty() {
+            return None;
+        }
+        let file = self.files.find(path).ok().filter(|it| is_inner || self.parts.contains(it))?;
+        if is_cpp(self.files.path(file)) {
+            return None;
+        }
         let text = self.parse_alone(file).text.clone();
         self.spliced_bytes.update(|bytes| bytes + text.len().max(MIN_SPLICE_COST));
         (self.spliced_bytes.get() <= splice::MAX_BYTES).then_some(text)
@@ -119,8 +174,8 @@ impl<F: Files> Loader<'_, F> {
     /// Parses until the `#ifdef`s from directive `first` on see all macros that are defined now.
     fn parse(&self, file: F::File, external: &mut ExternalMacros, first: usize) -> Arc<ParsedFile> {
         loop {
-            let parsed =
-                splice(self.files.parse(file, external), &mut |it| self.text_to_splice(it));
+            let read = |path: &str, is_inner| self.text_to_splice(path, is_inner);
+            let parsed = splice(self.files.parse(file, external), &read);
             let mut agrees = true;
             for directive in parsed.summary.directives.iter().skip(first) {
                 if let Directive::Test { name, occurrence, defined: false } = directive
@@ -151,9 +206,10 @@ impl<F: Files> Loader<'_, F> {
     }
 
     /// An include that `is_inner` is one that could not be spliced.
-    fn resolve(&self, path: &str, is_inner: bool) -> Result<F::File, (IncludeCode, String)> {
+    fn resolve(&mut self, path: &str, is_inner: bool) -> Result<F::File, (IncludeCode, String)> {
         let file = self.files.find(path)?;
-        let full_path = self.files.path(file);
+        let files = self.files;
+        let full_path = files.path(file);
         if is_inner && !is_cpp(full_path) {
             let (depth, size) = (splice::MAX_DEPTH, splice::MAX_BYTES >> 20);
             let message = format!(
@@ -162,6 +218,7 @@ impl<F: Files> Loader<'_, F> {
             );
             Err((IncludeCode::IncludeLimit, message))
         } else if is_inner || self.parse_alone(file).is_foreign(full_path) {
+            self.note_fragment(file, &self.parse_alone(file));
             let what = if is_cpp(full_path) { "C++, not TableGen" } else { "not TableGen" };
             Err((IncludeCode::ForeignInclude, format!("`{path}` is {what}; expected a `.td` file")))
         } else if self.is_endless(file) {

@@ -4,8 +4,9 @@ mod codes;
 mod dated_syntax;
 mod loader;
 mod parsed_file;
-mod runaway_code;
 mod splice;
+mod split;
+mod unclosed;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

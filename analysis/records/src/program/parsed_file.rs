@@ -24,7 +24,7 @@ pub struct ParsedFile {
     pub(super) external: ExternalMacros,
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
-    dated_syntax: OnceLock<Box<[DatedSyntax]>>,
+    pub(super) dated_syntax: OnceLock<Box<[DatedSyntax]>>,
 }
 
 impl ParsedFile {

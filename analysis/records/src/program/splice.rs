@@ -1,4 +1,4 @@
-//! An `include` inside a statement, whose file can only be parsed in its place.
+//! An `include` inside a statement, or of a part of one, whose file can only be parsed in its place.
 //!
 //! The file's text replaces the `include`, and all ranges in it then collapse to the path.
 
@@ -12,22 +12,17 @@ pub(super) const MAX_DEPTH: usize = 8;
 /// Of all that is spliced into one root.
 pub(super) const MAX_BYTES: usize = 64 << 20;
 
-/// `read` gives the text of an included file. An include without one stays as it is.
-pub(super) fn splice(
-    file: Arc<ParsedFile>,
-    read: &mut dyn FnMut(&str) -> Option<Arc<str>>,
-) -> Arc<ParsedFile> {
+/// Gives the text that replaces an include, from its path and whether it is inside a statement.
+type Reader<'a> = dyn Fn(&str, bool) -> Option<Arc<str>> + 'a;
+
+pub(super) fn splice(file: Arc<ParsedFile>, read: &Reader<'_>) -> Arc<ParsedFile> {
     splice_to_depth(&file, read, MAX_DEPTH).map_or(file, Arc::new)
 }
 
-fn splice_to_depth(
-    file: &ParsedFile,
-    read: &mut dyn FnMut(&str) -> Option<Arc<str>>,
-    depth: usize,
-) -> Option<ParsedFile> {
+fn splice_to_depth(file: &ParsedFile, read: &Reader<'_>, depth: usize) -> Option<ParsedFile> {
     let (mut text, mut pieces, mut done) = (String::new(), Pieces(Vec::new()), 0);
-    for include in file.inner_includes.iter().filter(|_| depth > 0) {
-        let Some(contents) = read(&include.path) else { continue };
+    for include in file.includes().filter(|_| depth > 0) {
+        let Some(contents) = read(&include.path, file.is_inner(include)) else { continue };
         text += &file.text[done..include.keyword.start().into()];
         let start = TextSize::of(&text);
         text.extend(["\n", &contents, "\n"]);
@@ -50,6 +45,9 @@ struct Pieces<'a>(Vec<(TextRange, &'a Include)>);
 
 impl Pieces<'_> {
     fn collapse(&self, whole: &mut ParsedFile) {
+        let mut dated = whole.dated_syntax().to_vec();
+        dated.iter_mut().for_each(|it| it.range = self.original(it.range));
+        whole.dated_syntax = dated.into_boxed_slice().into();
         whole.source_map.map_ranges(|range| self.original(range));
         for error in &mut whole.summary.errors {
             if let Some((piece, include)) = self.last_from(error.range.start())
@@ -89,7 +87,7 @@ impl Pieces<'_> {
 mod tests {
     use expect_test::expect;
 
-    use crate::fixture::{check, check_messages};
+    use crate::fixture::{Fixture, check, check_messages};
 
     #[test]
     fn members_and_values_from_other_files() {
@@ -110,6 +108,50 @@ include "sizes.inc"
   3];
 //- /sizes.inc
 1, 2,
+"#,
+        );
+    }
+
+    #[test]
+    fn any_split_of_the_tokens_is_valid() {
+        let text = "class C < int n > { int N = n ; string S = \"a\" # n ; bits < 2 > B = { 0 , 1 } ; } \
+            let N = 2 in def A : C < 1 > ; def B : C < 3 > ; \
+            foreach i = [ 1 ] in { if i then def D ; else def E ; } multiclass M { def x ; } defm F : M ;";
+        let (tokens, expected) =
+            (Vec::from_iter(text.split(' ')), Fixture::new(text).print_records());
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut cuts = [0; 4].map(|_| random.usize(..=tokens.len()));
+            cuts.sort_unstable();
+            let [a, b, c, d] = cuts;
+            let [p, q, r, s, t] =
+                [0..a, a..b, b..c, c..d, d..tokens.len()].map(|it| tokens[it].join(" "));
+            let (x, y) = ("include \"x.td\"", "include \"y.td\"");
+            let files = match random.bool() {
+                true => [format!("{p}\n{x}\n{r}\n{y}\n{t}"), q, s],
+                false => [format!("{p} {x} {t}"), format!("{q} {y} {s}"), r],
+            };
+            let [main, x, y] = files;
+            let text = format!("//- /main.td\n{main}\n//- /x.td\n{x}\n//- /y.td\n{y}\n");
+            let mut fixture = Fixture::new(&text);
+            assert_eq!(fixture.render(&[]), "", "{text}");
+            assert_eq!(fixture.print_records(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn mistakes_in_two_files_stay_where_they_are() {
+        check(
+            r#"
+//- /main.td
+include "a.td"
+include "b.td"
+//- /a.td
+defvar a =
+      // ^ syntax-error
+//- /b.td
+def B : ;
+     // ^ syntax-error
 "#,
         );
     }

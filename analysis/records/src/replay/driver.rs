@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::cache::{CachedStatement, ScopeKey, StatementCache};
 use crate::eval::{
-    EvalError, EvalInput, EvaluationCode, Evaluator, LostNames, ROOT_WORK, ScopeEffect, SideEffects,
+    DatedError, EvalError, EvalInput, EvaluationCode, Evaluator, LostNames, ROOT_WORK, ScopeEffect,
+    SideEffects,
 };
 use crate::hir::{self, ItemTree, StatementKind};
 use crate::store::{BodyId, FileKey, Id, ItemKey, RecordId, Site, Store, Symbols};
@@ -16,7 +17,9 @@ const WORK_OF_A_TARGET: u64 = 200_000;
 pub(super) struct RunResult {
     pub(super) records: Vec<(RecordId, BodyId)>,
     pub(super) errors: Vec<(ItemKey, EvalError)>,
+    pub(super) dated_errors: Vec<DatedError>,
     lost: Vec<LostNames>,
+    outrun_lets: Vec<ItemKey>,
     pub(super) is_damaged: bool,
     pub(super) evaluated: usize,
     pub(super) reused: usize,
@@ -120,29 +123,37 @@ impl<'a> Driver<'a> {
         }
         if let Some(effect) = cached.side_effects.as_ref().and_then(|it| it.effect.clone()) {
             let file = self.evaluator.store.items[item].file;
-            self.apply(effect, cached.serial, (inclusion, file), &tree.children);
+            let rest = self.apply(effect, (item, cached.serial), (inclusion, file), &tree.children);
+            self.items((inclusion, file), rest);
         }
     }
 
-    fn apply(
+    /// Returns the statements that an unclosed `let` has turned out not to cover.
+    fn apply<'b>(
         &mut self,
         effect: ScopeEffect,
-        serial: u64,
+        (item, serial): (ItemKey, u64),
         file: (usize, FileKey),
-        body: &[ItemTree],
-    ) {
+        mut body: &'b [ItemTree],
+    ) -> &'b [ItemTree] {
         let outer = self.scope;
         self.evaluator.enter(&effect);
         match effect {
             ScopeEffect::Local(..) => self.scope.variables = serial,
             ScopeEffect::Lets { .. } | ScopeEffect::Defset(_) => self.scope.enclosure = serial,
         }
-        self.items(file, body);
+        while !self.run.outrun_lets.contains(&item)
+            && let Some(first) = body.split_off(..1)
+        {
+            self.items(file, first);
+        }
+        self.run.outrun_lets.retain(|&it| it != item);
         self.evaluator.leave_statement(&effect);
         self.scope.enclosure = outer.enclosure;
         if let ScopeEffect::Lets { is_scope: true, .. } = effect {
             self.scope = outer;
         }
+        body
     }
 
     fn replay(&mut self, item: ItemKey) -> bool {
@@ -182,6 +193,9 @@ impl RunResult {
         let is_new = |error: &&EvalError| !lost.clone().any(|lost| lost.explains(error, symbols));
         self.errors.extend(side_effects.errors.iter().filter(is_new).map(|it| (item, it.clone())));
         self.lost.extend_from_slice(&side_effects.lost);
+        self.dated_errors.extend_from_slice(&side_effects.dated_errors);
+        // One inside the statement itself has ended already.
+        self.outrun_lets.extend(side_effects.outrun_lets.iter().filter(|&&it| it != item));
     }
 
     fn give_up(&mut self, statement: Site) {

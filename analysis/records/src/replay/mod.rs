@@ -19,7 +19,7 @@ use self::cache::StatementCache;
 use self::driver::Driver;
 pub use self::sources::Sources;
 use crate::api::{Record, RecordIndex, Records};
-use crate::eval::{EvalError, EvalInput};
+use crate::eval::{DatedError, EvalError, EvalInput};
 use crate::hir::{self, ItemId};
 use crate::memo::MemoCache;
 use crate::program::{Opener, Program};
@@ -39,6 +39,7 @@ pub struct Evaluation {
     files: Vec<FileKey>,
     cache: StatementCache,
     errors: Vec<(ItemKey, EvalError)>,
+    dated_errors: Vec<DatedError>,
     /// The most work that an update would have taken without reuse. It does not fall while a
     /// mistake hides much of the program, as all that will be needed again.
     live_work: u64,
@@ -47,7 +48,8 @@ pub struct Evaluation {
 impl Default for Evaluation {
     fn default() -> Evaluation {
         let (index, memos, paths, files, cache, errors) = Default::default();
-        Evaluation { store: Store::new(), index, memos, paths, files, cache, errors, live_work: 0 }
+        let (store, dated_errors) = (Store::new(), Vec::new());
+        Evaluation { store, index, memos, paths, files, cache, errors, dated_errors, live_work: 0 }
     }
 }
 
@@ -72,6 +74,7 @@ impl Evaluation {
         self.memos.invalidate(Records::new(&self.store, &self.index), changes);
         // The waste of a wrong speculative run counts as live, as a rebuild would repeat it.
         let work = if is_first { self.cache.work } else { run.work };
+        self.dated_errors = run.dated_errors;
         (self.errors, self.live_work) = (run.errors, work.max(self.live_work));
     }
 
@@ -120,6 +123,10 @@ impl Evaluation {
     /// Each with the statement that reported it.
     pub fn errors(&self) -> &[(ItemKey, EvalError)] {
         &self.errors
+    }
+
+    pub fn dated_errors(&self) -> &[DatedError] {
+        &self.dated_errors
     }
 
     /// The records that a top-level statement defined, class values included.

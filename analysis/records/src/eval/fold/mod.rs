@@ -5,6 +5,7 @@ mod lists;
 mod numbers;
 mod records;
 mod strings;
+mod undecodable;
 
 use super::EvaluationCode::*;
 use super::{Cause, EvalError, Evaluator};
@@ -51,6 +52,9 @@ impl Evaluator<'_> {
     }
 
     fn fold_operation(&mut self, operator: Operator, ty: Ty, parts: &[ValueId]) -> Folded {
+        if self.needs_undecodable_bytes(operator, parts) == Some(true) {
+            return Some(self.report_undecodable(operator));
+        }
         match (operator, parts) {
             (Add | Sub | Mul | Div | And | Or | Xor | Shl | Sra | Srl, &[left, right]) => {
                 self.fold_arithmetic(operator, left, right)

@@ -236,3 +236,11 @@ defm : M;
         "#]],
     );
 }
+
+#[test]
+fn field_that_refers_to_itself_is_unrolled_once_for_each_mention() {
+    let text = "class C { int a = 1; let a = !add(a, 1); int b = a; int c = b; } defvar x = C<>;";
+    let records = crate::fixture::Fixture::new(text).print_records();
+    let fields = Vec::from_iter(records.lines().filter_map(|line| line.strip_prefix("  int ")));
+    assert_eq!(fields, ["a = !add(!add(a, 1), 1);", "b = !add(a, 1);", "c = !add(!add(a, 1), 1);"]);
+}

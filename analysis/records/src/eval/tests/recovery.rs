@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::fixture::{check, check_messages};
+use crate::fixture::{Fixture, check, check_messages};
 
 #[test]
 fn def_with_unknown_parent_fits_everywhere() {
@@ -151,6 +151,40 @@ defvar shared = 1;
 def NoSize;
 def Wrong : Absent;
          // ^^^^^^ unknown-class
+"#,
+    );
+}
+
+#[test]
+fn records_below_an_unclosed_let_are_whole() {
+    let fixture = Fixture::new(
+        r#"
+class Inst { int Size = 4; }
+let Size = 2 in {
+def Covered : Inst;
+def NoSize;
+def Beyond : Inst;
+"#,
+    );
+    let size = |name| {
+        let record = fixture.evaluation.records().def(name).unwrap();
+        assert!(!record.is_broken());
+        record.value(crate::FieldName("Size")).unwrap().to_string()
+    };
+    assert_eq!([size("Covered"), size("Beyond")], ["2", "4"]);
+}
+
+#[test]
+fn unfinished_defm_repeats_no_parent() {
+    check(
+        r#"
+class Wide;
+multiclass Inner { def x; }
+multiclass Outer {
+  defm a : Inner, Wide
+               // ^^^^ syntax-error
+}
+defm A : Outer, Wide;
 "#,
     );
 }

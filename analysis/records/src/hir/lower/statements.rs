@@ -50,6 +50,7 @@ impl Lowering {
             ast::Statement::Let(it) => StatementKind::Let {
                 assignments: boxed(it.assignments().map(|it| self.assignment(it))),
                 braced: it.block().is_some_and(ast::Block::is_braced),
+                is_open_ended: it.block().is_some_and(ast::Block::is_open_ended),
                 body: self.block(it.block().filter(in_item)),
             },
             ast::Statement::Foreach(it) => StatementKind::Foreach {
