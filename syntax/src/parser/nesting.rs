@@ -48,11 +48,13 @@ pub(super) struct Layout<'a> {
     pub(super) tokens: &'a [Token],
 }
 
-/// The first token of a statement, and its `{`.
 #[derive(Clone, Copy)]
-struct Header {
+struct OpenBlock {
+    /// The first token of its statement.
     keyword: usize,
     brace: usize,
+    /// Its first statement is indented, and the latest is not.
+    is_dedented: bool,
 }
 
 impl Layout<'_> {
@@ -68,55 +70,54 @@ impl Layout<'_> {
 
     /// The first block within `outermost` that shows a sign of having no `}` of its own.
     fn unclosed_inside(self, outermost: usize) -> Option<usize> {
-        let (mut open, mut keyword) = (Vec::<Header>::new(), 0);
+        let (mut open, mut keyword) = (Vec::<OpenBlock>::new(), 0);
         for (index, token) in self.tokens.iter().enumerate() {
-            let is_statement =
-                matches!(token.kind, DefKw | DefmKw | LetKw | ForeachKw | IfKw | ClassKw)
-                    || matches!(token.kind, MulticlassKw | DefsetKw | DefvarKw);
-            if token.starts_line && (is_statement || token.kind == RBrace) {
-                match open[..] {
-                    [only] if self.is_dedented(only, index) => return None,
-                    [.., outer, inner] if self.belongs_to_outer(outer, inner, index) => {
-                        return Some(inner.brace);
-                    }
-                    _ => {}
+            match (token.kind, &mut open[..]) {
+                (LBrace, _) if index >= outermost => {
+                    open.push(OpenBlock { keyword, brace: index, is_dedented: false });
                 }
-            }
-            match token.kind {
-                LBrace if index >= outermost => open.push(Header { keyword, brace: index }),
-                RBrace => _ = open.pop(),
-                _ if is_statement => keyword = index,
+                (RBrace, &mut [.., outer, inner]) if self.closes_outer(outer, inner, index) => {
+                    return Some(inner.brace);
+                }
+                (RBrace, _) => _ = open.pop(),
+                (DefKw | DefmKw | DefsetKw | DefvarKw | ClassKw | MulticlassKw, blocks)
+                | (LetKw | ForeachKw | IfKw, blocks) => {
+                    keyword = index;
+                    if let Some(block) = blocks.last_mut().filter(|_| token.starts_line) {
+                        block.is_dedented = self.is_dedented(*block, index);
+                    }
+                    if let [OpenBlock { is_dedented: true, .. }] = blocks {
+                        return None;
+                    }
+                }
                 _ => {}
             }
         }
         None
     }
 
-    /// Whether a token that starts a line seems to be outside `inner`, which nesting puts it in.
-    fn belongs_to_outer(self, outer: Header, inner: Header, token: usize) -> bool {
-        let is_block = matches!(self.tokens[inner.brace - 1].kind, InKw | ThenKw | ElseKw);
-        if !is_block || self.indentation(inner.keyword) != self.indentation(outer.keyword) {
+    /// Whether a `}` that nesting gives to `inner` seems to be meant for `outer`.
+    fn closes_outer(self, outer: OpenBlock, inner: OpenBlock, closer: usize) -> bool {
+        if !self.tokens[closer].starts_line
+            || !matches!(self.tokens[inner.brace - 1].kind, InKw | ThenKw | ElseKw)
+            || self.indentation(inner.keyword) != self.indentation(outer.keyword)
+        {
             return false;
         }
-        if self.tokens[token].kind != RBrace {
-            return self.is_dedented(inner, token);
-        }
-        let comment = self.gap_after(token).lines().next().unwrap_or_default();
-        token == inner.brace + 1
-            || self.awaits_body(inner)
-            || self.mentions(comment, outer) > self.mentions(comment, inner)
+        let comment = self.gap_after(closer).lines().next().unwrap_or_default();
+        let [for_outer, for_inner] = [outer, inner].map(|it| self.mentions(comment, it));
+        let looks_new = inner.is_dedented || closer == inner.brace + 1 || self.awaits_body(inner);
+        for_outer > for_inner || for_outer == for_inner && looks_new
     }
 
     /// Whether the block starts indented, and this statement in it is not.
-    fn is_dedented(self, block: Header, statement: usize) -> bool {
+    fn is_dedented(self, block: OpenBlock, statement: usize) -> bool {
         let own = self.indentation(block.keyword);
-        self.tokens[statement].kind != RBrace
-            && self.indentation(statement) <= own
-            && self.indentation(block.brace + 1) > own
+        self.indentation(statement) <= own && self.indentation(block.brace + 1) > own
     }
 
     /// Whether an editor has just indented an empty line below the `{`.
-    fn awaits_body(self, block: Header) -> bool {
+    fn awaits_body(self, block: OpenBlock) -> bool {
         let mut lines = self.gap_after(block.brace).split_inclusive('\n');
         lines.nth(1).is_some_and(|it| {
             it.starts_with(' ') && it.trim_start_matches(' ').starts_with(['\r', '\n'])
@@ -124,8 +125,8 @@ impl Layout<'_> {
     }
 
     /// How many of a header's words a comment repeats, as in `} // Predicates = [HasFPU]`.
-    fn mentions(self, comment: &str, header: Header) -> usize {
-        let header = &self.tokens[header.keyword..header.brace];
+    fn mentions(self, comment: &str, block: OpenBlock) -> usize {
+        let header = &self.tokens[block.keyword..block.brace];
         let words = comment.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
         let is_in_header = |word: &&str| {
             let mut tokens = header.iter().take(MAX_LOOKAHEAD);

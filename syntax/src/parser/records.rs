@@ -71,7 +71,7 @@ impl Parser<'_> {
             return;
         }
         if !self.at(LBrace) {
-            if !(self.at_field_declaration() || self.at(LetKw) && !self.at_let_statement()) {
+            if !self.at_member_only() {
                 return;
             }
             self.braces.assume_opener();
@@ -79,10 +79,12 @@ impl Parser<'_> {
         self.start(Body);
         self.eat(LBrace);
         let brace = self.open_brace(owner);
+        // Where the members are not indented, indentation shows nothing.
+        let trusts_layout = !(self.may_be_unclosed(brace) && self.at_member_only());
         loop {
             let at_statement = self.braces.lacks_closer() && self.at_let_statement()
                 || self.at_statement_only() && (self.broken || self.braces.lacks_closer());
-            if at_statement || self.is_dedented_from(brace) || self.at(EndOfFile) {
+            if at_statement || trusts_layout && self.is_dedented_from(brace) || self.at(EndOfFile) {
                 self.report_unclosed(brace);
                 break;
             }
@@ -93,6 +95,10 @@ impl Parser<'_> {
         }
         self.finish();
         self.semicolon_after_brace();
+    }
+
+    fn at_member_only(&self) -> bool {
+        self.at_field_declaration() || self.at(LetKw) && !self.at_let_statement()
     }
 
     /// A `;` here is an error but changes no meaning, so the statement does not count as broken.

@@ -248,6 +248,7 @@ fn unclosed_let_inside_an_unindented_block() {
             "let a = 1 in {\ndef A;\nlet b = 2 in {\n}",
             "let a = 1 in {\nlet b = 2 in {\nlet c = 3 in {\ndef A;\n} // b\n} // a",
             "let a = 1 in {\nlet b = 2 in {\ndef A;\n} // b = 2",
+            "let a = 1 in {\nlet b = 2 in {\n  def A;\nlet c = 3 in\n  def B;\n}",
         ],
         expect![[r#"
             3 «;» expected the `}` that ends the `let` after `;`
@@ -255,6 +256,7 @@ fn unclosed_let_inside_an_unindented_block() {
             2 «{» the `{` of this `let` is never closed
             3 «{» the `{` of this `let` is never closed
             3 «{» the `{` of this `let` is never closed
+            1 «{» the `{` of this `let` is never closed
             1 «{» the `{` of this `let` is never closed
         "#]],
     );
@@ -298,6 +300,17 @@ fn odd_indentation_above_an_unclosed_block_misleads_nothing() {
         &[&text],
         expect![[r#"
         5 «{» the `{` of this `let` is never closed
+    "#]],
+    );
+}
+
+#[test]
+fn unindented_members_below_an_unclosed_let() {
+    let text = "let a = 1 in {\nlet b = 1 in\n  def A {\n  int c;\n}\ndef B;";
+    check_errors(
+        &[text],
+        expect![[r#"
+        1 «{» the `{` of this `let` is never closed
     "#]],
     );
 }
