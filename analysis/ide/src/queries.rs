@@ -80,7 +80,7 @@ pub(crate) fn diagnostics<'db>(
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
     let release = config(db, root).release;
     backends::judge_by_release(&mut diagnostics, &records(db, root).read(), loaded, release);
-    loaded.blame_unclosed(&mut diagnostics);
+    provenance::blame_unclosed(loaded, &mut diagnostics);
     merged(diagnostics)
 }
 

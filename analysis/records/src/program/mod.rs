@@ -6,7 +6,6 @@ mod loader;
 mod parsed_file;
 mod splice;
 mod split;
-mod unclosed;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary};
+use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary, TextRange};
 
 use super::{DatedSyntax, SyntaxCode, dated_syntax};
 use crate::diagnostics::{Diagnostic, Location};
@@ -86,6 +86,15 @@ impl ParsedFile {
     /// Parses other text, under the same macros.
     pub fn parse_instead(&self, text: &str) -> Parse {
         syntax::parse(text, &self.external)
+    }
+
+    pub(crate) fn has_syntax_errors(&self) -> bool {
+        !self.summary.errors.is_empty()
+    }
+
+    /// See [`ParseSummary::runaway_code`].
+    pub(crate) fn runaway_code(&self) -> &[TextRange] {
+        &self.summary.runaway_code
     }
 
     pub fn syntax_errors(&self, path: &Path) -> impl Iterator<Item = Diagnostic> {

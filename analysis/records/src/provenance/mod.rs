@@ -8,6 +8,7 @@ mod hints;
 mod literal;
 mod mentions;
 mod trace;
+mod unclosed;
 
 use std::hash::Hash;
 use std::sync::LazyLock;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashSet;
 use self::blame::{Problem, blame, candidates};
 use self::trace::TracedRecord;
 pub use self::trace::{Mark, Trace};
+pub use self::unclosed::blame_unclosed;
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Related};
 use crate::grouping::grouped;

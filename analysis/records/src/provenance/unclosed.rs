@@ -5,64 +5,61 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
 
-use super::{LoadedProgram, ParsedFile, SyntaxCode};
 use crate::diagnostics::{Diagnostic, Location, Related, Severity};
 use crate::eval::EvaluationCode::{UnknownClass, UnknownField, UnknownMulticlass, UnknownName};
 use crate::hir::StatementKind;
+use crate::program::{LoadedProgram, ParsedFile, SyntaxCode};
 
 const MAX_ERRORS_SHOWN: usize = 8;
 /// In a root. Each costs a pass over its diagnostics.
 const MAX_RUNAWAY_LITERALS: usize = 64;
 
-impl LoadedProgram {
-    pub fn blame_unclosed(&self, diagnostics: &mut Vec<Diagnostic>) {
-        for (path, file) in self.files().filter(|(_, file)| !file.summary.errors.is_empty()) {
-            let values = open_ended_assignments(file);
-            let is_in_one = |it: &Location| {
-                let next = values.partition_point(|value| value.end() < it.range.end());
-                it.path == path && values.get(next).is_some_and(|v| v.contains_range(it.range))
-            };
-            diagnostics.retain(|it| is_syntax_error(it) || !locations(it).any(is_in_one));
-        }
-        let literals = self.files().flat_map(|(path, file)| {
-            file.summary.runaway_code.iter().map(move |&literal| (path, file, literal))
-        });
-        for (path, file, literal) in literals.take(MAX_RUNAWAY_LITERALS) {
-            self.blame_runaway_code(path, file, literal, diagnostics);
-        }
-    }
-
-    /// A `[{` that is not closed yet takes the `}]` of the next literal, with all between them.
-    /// That is valid TableGen, so it only stands for the errors of its statement, and for the names
-    /// that it has swallowed.
-    fn blame_runaway_code(
-        &self,
-        path: &Path,
-        file: &ParsedFile,
-        literal: TextRange,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) {
-        let statement = file.source_map.statement_around(literal.start()).unwrap_or(literal);
-        let swallowed = Swallowed::new(&file.text[literal]);
-        let is_caused = |it: &mut Diagnostic| {
-            let is_inside = |at: &Location| at.path == path && statement.contains_range(at.range);
-            it.code.severity() == Severity::Error
-                && !is_syntax_error(it)
-                && (locations(it).any(is_inside) || swallowed.explains(it))
+pub fn blame_unclosed(loaded: &LoadedProgram, diagnostics: &mut Vec<Diagnostic>) {
+    for (path, file) in loaded.files().filter(|(_, file)| file.has_syntax_errors()) {
+        let values = open_ended_assignments(file);
+        let is_in_one = |it: &Location| {
+            let next = values.partition_point(|value| value.end() < it.range.end());
+            it.path == path && values.get(next).is_some_and(|v| v.contains_range(it.range))
         };
-        let errors = diagnostics.extract_if(.., is_caused);
-        let mut related: Vec<Related> =
-            errors.map(|it| Related { location: it.location, message: it.message }).collect();
-        if related.is_empty() {
-            return;
-        }
-        related.truncate(MAX_ERRORS_SHOWN);
-        let opener = TextRange::at(literal.start(), TextSize::of("[{"));
-        let location = Location { path: path.to_owned(), range: opener };
-        let message = "this code literal runs on into the next one; expected `}]`".to_owned();
-        let error = Diagnostic::new(SyntaxCode::InvalidToken, location, message);
-        diagnostics.push(Diagnostic { related, ..error });
+        diagnostics.retain(|it| is_syntax_error(it) || !locations(it).any(is_in_one));
     }
+    let literals = loaded.files().flat_map(|(path, file)| {
+        file.runaway_code().iter().map(move |&literal| (path, file, literal))
+    });
+    for (path, file, literal) in literals.take(MAX_RUNAWAY_LITERALS) {
+        blame_runaway_code(path, file, literal, diagnostics);
+    }
+}
+
+/// A `[{` that is not closed yet takes the `}]` of the next literal, with all between them.
+/// That is valid TableGen, so it only stands for the errors of its statement, and for the names
+/// that it has swallowed.
+fn blame_runaway_code(
+    path: &Path,
+    file: &ParsedFile,
+    literal: TextRange,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let statement = file.source_map.statement_around(literal.start()).unwrap_or(literal);
+    let swallowed = Swallowed::new(&file.text[literal]);
+    let is_caused = |it: &mut Diagnostic| {
+        let is_inside = |at: &Location| at.path == path && statement.contains_range(at.range);
+        it.code.severity() == Severity::Error
+            && !is_syntax_error(it)
+            && (locations(it).any(is_inside) || swallowed.explains(it))
+    };
+    let errors = diagnostics.extract_if(.., is_caused);
+    let mut related: Vec<Related> =
+        errors.map(|it| Related { location: it.location, message: it.message }).collect();
+    if related.is_empty() {
+        return;
+    }
+    related.truncate(MAX_ERRORS_SHOWN);
+    let opener = TextRange::at(literal.start(), TextSize::of("[{"));
+    let location = Location { path: path.to_owned(), range: opener };
+    let message = "this code literal runs on into the next one; expected `}]`".to_owned();
+    let error = Diagnostic::new(SyntaxCode::InvalidToken, location, message);
+    diagnostics.push(Diagnostic { related, ..error });
 }
 
 /// The words in a code literal.
