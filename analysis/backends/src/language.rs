@@ -3,11 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use records::eval::DatedError;
 use records::eval::EvaluationCode::{InvalidOperand, ShiftOutOfRange};
 use records::program::SyntaxCode::*;
-use records::program::{DatedSyntax, LoadedProgram, ParsedFile};
-use records::replay::{Evaluation, Sources};
+use records::program::{DatedSyntax, ParsedFile};
 use records::{Diagnostic, Location};
 
 use crate::rule::SourceRule;
@@ -35,25 +33,18 @@ pub(crate) static RULES: &[SourceRule] = &[
 /// Evaluation knows no release, so it leaves what only some of them reject to this.
 pub fn judge_by_release(
     diagnostics: &mut Vec<Diagnostic>,
-    evaluation: &Evaluation,
-    loaded: &LoadedProgram,
+    dated: Vec<(Diagnostic, RangeInclusive<u8>)>,
     release: Release,
 ) {
     if release.has(release::SHIFTS_STAY_BELOW_64) {
         let shifts = diagnostics.iter_mut().filter(|it| it.code == ShiftOutOfRange.into());
         shifts.for_each(|shift| shift.code = InvalidOperand.into());
     }
-    let sources = Sources::new(evaluation, loaded);
-    for DatedError { code, site, message, releases } in evaluation.dated_errors() {
-        if let Some(history) = history(releases, release) {
-            let message = format!("{message}; support for this {history}");
-            diagnostics.push(Diagnostic::new(
-                *code,
-                sources.location(&evaluation.store, *site),
-                message,
-            ));
-        }
-    }
+    diagnostics.extend(dated.into_iter().filter_map(|(error, releases)| {
+        let history = history(&releases, release)?;
+        let message = format!("{}; support for this {history}", error.message);
+        Some(Diagnostic { message, ..error })
+    }));
 }
 
 fn unavailable_syntax(path: &Path, file: &ParsedFile, release: Release) -> Vec<Diagnostic> {
@@ -82,6 +73,7 @@ fn history(releases: &RangeInclusive<u8>, release: Release) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use records::fixture::Fixture;
+    use records::provenance::locate_dated;
 
     use super::*;
 
@@ -93,7 +85,7 @@ mod tests {
             let mut found = fixture.diagnostics(&[]);
             let Fixture { evaluation, loaded, .. } = &fixture;
             let release = Release::of(evaluation.records(), Some(major.into()));
-            judge_by_release(&mut found, evaluation, loaded, release);
+            judge_by_release(&mut found, locate_dated(evaluation, loaded), release);
             found.extend(loaded.files().flat_map(|it| unavailable_syntax(it.0, it.1, release)));
             Vec::from_iter(found.iter().map(|it| it.code.name())).join(" ")
         });

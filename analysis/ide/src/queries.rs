@@ -78,8 +78,8 @@ pub(crate) fn diagnostics<'db>(
         diagnostics = registry::check_steps(path, evaluation.records(), config, &families);
     }
     diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
-    let release = config(db, root).release;
-    backends::judge_by_release(&mut diagnostics, &records(db, root).read(), loaded, release);
+    let dated = provenance::locate_dated(&records(db, root).read(), loaded);
+    backends::judge_by_release(&mut diagnostics, dated, config(db, root).release);
     provenance::blame_unclosed(loaded, &mut diagnostics);
     merged(diagnostics)
 }

@@ -28,12 +28,12 @@ pub struct EvalError {
 
 /// An error in some releases only. Evaluation knows no release, and goes on as if it were none.
 #[derive(Clone)]
-pub struct DatedError {
-    pub code: EvaluationCode,
-    pub site: Site,
-    pub message: String,
+pub(crate) struct DatedError {
+    pub(crate) code: EvaluationCode,
+    pub(crate) site: Site,
+    pub(crate) message: String,
     /// The major versions that accept it.
-    pub releases: RangeInclusive<u8>,
+    pub(crate) releases: RangeInclusive<u8>,
 }
 
 /// What errors in many places may have in common.

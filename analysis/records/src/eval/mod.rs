@@ -38,8 +38,8 @@ use smallvec::SmallVec;
 
 pub use self::codes::EvaluationCode;
 use self::complete::Completion;
-pub(crate) use self::error::LostNames;
-pub use self::error::{Cause, DatedError, EvalError, Namespace};
+pub use self::error::{Cause, EvalError, Namespace};
+pub(crate) use self::error::{DatedError, LostNames};
 use self::instance_index::InstanceIndex;
 pub(crate) use self::limits::ROOT_WORK;
 use self::scope::ScopeStack;

@@ -11,6 +11,7 @@ mod trace;
 mod unclosed;
 
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -22,6 +23,7 @@ pub use self::trace::{Mark, Trace};
 pub use self::unclosed::blame_unclosed;
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Related};
+use crate::eval::DatedError;
 use crate::grouping::grouped;
 use crate::program::LoadedProgram;
 use crate::replay::{Evaluation, Sources};
@@ -42,6 +44,18 @@ pub fn locate(
         diagnostic.related.iter_mut().for_each(|note| hide_anonymous_names(&mut note.message));
     }
     diagnostics
+}
+
+/// The errors of some releases only, each with the major versions that accept it.
+pub fn locate_dated(
+    evaluation: &Evaluation,
+    loaded: &LoadedProgram,
+) -> Vec<(Diagnostic, RangeInclusive<u8>)> {
+    let sources = Sources::new(evaluation, loaded);
+    let locate = |DatedError { code, site, message, releases }| {
+        (Diagnostic::new(code, sources.location(&evaluation.store, site), message), releases)
+    };
+    evaluation.dated_errors().iter().cloned().map(locate).collect()
 }
 
 /// The tokens that wrote a part of a record.

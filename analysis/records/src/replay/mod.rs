@@ -125,7 +125,7 @@ impl Evaluation {
         &self.errors
     }
 
-    pub fn dated_errors(&self) -> &[DatedError] {
+    pub(crate) fn dated_errors(&self) -> &[DatedError] {
         &self.dated_errors
     }
 
