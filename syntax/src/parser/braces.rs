@@ -62,12 +62,14 @@ pub(super) struct OpenBrace {
     owner: usize,
     /// The first token inside.
     contents: usize,
+    /// The owner of the block around it.
+    pub(super) outer_owner: Option<usize>,
 }
 
 impl Parser<'_> {
     /// To be called just past the brace.
     pub(super) fn open_brace(&self, owner: usize) -> OpenBrace {
-        OpenBrace { owner, contents: self.position }
+        OpenBrace { owner, contents: self.position, outer_owner: self.block_owner }
     }
 
     /// Whether the indentation shows that the block ended before the current token.
@@ -80,8 +82,10 @@ impl Parser<'_> {
             return true;
         }
         let outer = self.indentation(brace.owner);
+        // A `}` between the two indentations is just badly aligned.
+        let least = brace.outer_owner.map_or(outer, |it| outer.min(self.indentation(it) + 1));
         if let Some(&closer) = closers.get(&(brace.contents - 1))
-            && self.indentation(closer) >= outer
+            && self.indentation(closer) >= least
         {
             return false;
         }

@@ -65,6 +65,8 @@ struct Parser<'a> {
     /// The rest of the text was skipped after an error, so errors at its end are suppressed.
     is_truncated: bool,
     braces: Braces,
+    /// The first token of the statement whose braces the current one is in.
+    block_owner: Option<usize>,
     depth: usize,
     /// The depth of the deepest part of the value being read.
     deepest: usize,
@@ -88,6 +90,7 @@ impl<'a> Parser<'a> {
             line_has_error: false,
             is_truncated: lexed.is_truncated,
             braces,
+            block_owner: None,
             depth: 0,
             deepest: 0,
             barriers: 0,

@@ -285,6 +285,7 @@ impl Parser<'_> {
             self.report_unclosed(brace);
             return self.finish();
         }
+        self.block_owner = Some(owner);
         loop {
             let is_misplaced = context.forbidden_by(self.kind()).is_some();
             let has_ended =
@@ -298,6 +299,7 @@ impl Parser<'_> {
             }
             self.block_statement(context);
         }
+        self.block_owner = brace.outer_owner;
         // If its `}` was meant for a block around it, a `let` has covered too much.
         let may_cover_too_much = self.broken || may_be_unclosed && self.braces.lacks_closer();
         if may_cover_too_much && self.lexed.tokens[owner].kind == LetKw {

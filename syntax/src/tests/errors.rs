@@ -314,3 +314,14 @@ fn unindented_members_below_an_unclosed_let() {
     "#]],
     );
 }
+
+#[test]
+fn badly_aligned_brace_below_an_unclosed_let() {
+    let text = "let a = 1 in {\nmulticlass M {\n  def x {\n    int c;\n }\n}\ndef B;";
+    check_errors(
+        &[text],
+        expect![[r#"
+        1 «{» the `{` of this `let` is never closed
+    "#]],
+    );
+}

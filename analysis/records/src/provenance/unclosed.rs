@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
 
-use crate::diagnostics::{Diagnostic, Location, Related, Severity};
+use crate::diagnostics::{Diagnostic, Family, Location, Related, Severity};
 use crate::eval::EvaluationCode::{UnknownClass, UnknownField, UnknownMulticlass, UnknownName};
 use crate::hir::StatementKind;
 use crate::program::{LoadedProgram, ParsedFile, SyntaxCode};
@@ -16,12 +16,17 @@ const MAX_RUNAWAY_LITERALS: usize = 64;
 
 pub fn blame_unclosed(loaded: &LoadedProgram, diagnostics: &mut Vec<Diagnostic>) {
     for (path, file) in loaded.files().filter(|(_, file)| file.has_syntax_errors()) {
-        let values = open_ended_assignments(file);
+        let (values, fields) = open_ended_assignments(file);
         let is_in_one = |it: &Location| {
             let next = values.partition_point(|value| value.end() < it.range.end());
             it.path == path && values.get(next).is_some_and(|v| v.contains_range(it.range))
         };
-        diagnostics.retain(|it| is_syntax_error(it) || !locations(it).any(is_in_one));
+        // A rule may blame another record for what the `let` has set.
+        let names_field = |it: &Diagnostic| {
+            it.code.family() != Family::Language && quoted(it).any(|name| fields.contains(name))
+        };
+        diagnostics
+            .retain(|it| is_syntax_error(it) || !(locations(it).any(is_in_one) || names_field(it)));
     }
     let literals = loaded.files().flat_map(|(path, file)| {
         file.runaway_code().iter().map(move |&literal| (path, file, literal))
@@ -79,24 +84,26 @@ impl<'a> Swallowed<'a> {
     }
 
     fn explains(&self, error: &Diagnostic) -> bool {
-        let mut quoted = error.message.split('`').skip(1).step_by(2);
+        let mut names = quoted(error);
         if error.code == UnknownField.into() {
-            return quoted.any(|name| self.words.contains(name));
+            return names.any(|name| self.words.contains(name));
         }
         [UnknownName, UnknownClass, UnknownMulticlass].map(Into::into).contains(&error.code)
-            && quoted.any(|name| self.declared.iter().any(|it| name.starts_with(it)))
+            && names.any(|name| self.declared.iter().any(|it| name.starts_with(it)))
     }
 }
 
-/// In order, the assignments of the `let`s that may cover more than they were meant for.
-fn open_ended_assignments(file: &ParsedFile) -> Vec<TextRange> {
-    let mut found = Vec::new();
+/// In order, the assignments of the `let`s that may cover more than they were meant for, and the
+/// fields that they set.
+fn open_ended_assignments(file: &ParsedFile) -> (Vec<TextRange>, FxHashSet<&str>) {
+    let (mut found, mut fields) = (Vec::new(), FxHashSet::default());
     let mut trees: Vec<_> = file.hir.items.iter().collect();
     while let Some(tree) = trees.pop() {
         trees.extend(&tree.children);
         let range = |node| file.source_map.range(tree.item.id, node);
         for statement in tree.item.statements() {
             if let StatementKind::Let { assignments, is_open_ended: true, .. } = &statement.kind {
+                fields.extend(assignments.iter().map(|it| it.field.text.as_str()));
                 found.extend(
                     assignments.iter().map(|it| range(it.field.node).cover(range(it.value))),
                 );
@@ -104,11 +111,15 @@ fn open_ended_assignments(file: &ParsedFile) -> Vec<TextRange> {
         }
     }
     found.sort_by_key(|range| range.start());
-    found
+    (found, fields)
 }
 
 fn locations(diagnostic: &Diagnostic) -> impl Iterator<Item = &Location> {
     diagnostic.related.iter().map(|it| &it.location).chain([&diagnostic.location])
+}
+
+fn quoted(diagnostic: &Diagnostic) -> impl Iterator<Item = &str> {
+    diagnostic.message.split('`').skip(1).step_by(2)
 }
 
 fn is_syntax_error(diagnostic: &Diagnostic) -> bool {
