@@ -2,3 +2,4 @@
 
 include "llvm/Target/Target.td"
 include "llvm/TableGen/SearchableTable.td"
+include "llvm/Target/GlobalISel/Combine.td"

@@ -69,6 +69,7 @@ generators! {
     FastIsel = "gen-fast-isel" needs def Target,
     GlobalIsel = "gen-global-isel" needs def Target,
     GlobalIselCombiner = "gen-global-isel-combiner" needs def Target,
+    GlobalIselCombinerMatchTable = "gen-global-isel-combiner-matchtable" needs def Target,
     SdNodeInfo = "gen-sd-node-info" needs def Target,
     DfaPacketizer = "gen-dfa-packetizer" needs def Target,
     Exegesis = "gen-exegesis" needs def Target,

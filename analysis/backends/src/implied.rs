@@ -25,6 +25,7 @@ impl<'w> Evidence<'w> {
         }
         match generator {
             Generator::RegisterBank => self.defines(td::RegisterBank),
+            Generator::GlobalIselCombiner => self.defines(td::GICombine),
             Generator::AsmMatcher => self.has_assembler(),
             Generator::Emitter => self.has_assembler() && self.has_encodings(),
             Generator::Disassembler => {
@@ -36,7 +37,7 @@ impl<'w> Evidence<'w> {
             // Few targets run these, and the usual generators read all that they do.
             Generator::FastIsel
             | Generator::GlobalIsel
-            | Generator::GlobalIselCombiner
+            | Generator::GlobalIselCombinerMatchTable
             | Generator::DfaPacketizer
             | Generator::Exegesis
             | Generator::X86FoldTables

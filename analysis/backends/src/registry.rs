@@ -32,6 +32,7 @@ static TOPICS: &[Topic] = &[
     Topic::Target(llvm::scheduling::rules::RULES),
     Topic::Target(llvm::tables::rules::RULES),
     Topic::Target(llvm::encodings::rules::RULES),
+    Topic::Target(llvm::combiners::rules::RULES),
     Topic::AnyRoot(llvm::tables::rules::ROOT_RULES),
     Topic::Mlir(mlir::rules::RULES),
 ];

@@ -13,6 +13,8 @@ pub(crate) enum StepOption {
     IgnoreNonDecodableOperands,
     SpecializeDecodersPerBitwidth,
     SuppressPerHwModeDuplicates,
+    Combiners,
+    CombinerStopsAfterParsing,
     Dialect,
     TypeDefsDialect,
     AttrDefsDialect,
@@ -30,6 +32,8 @@ impl StepOption {
             StepOption::IgnoreNonDecodableOperands => "ignore-non-decodable-operands",
             StepOption::SpecializeDecodersPerBitwidth => "specialize-decoders-per-bitwidth",
             StepOption::SuppressPerHwModeDuplicates => "suppress-per-hwmode-duplicates",
+            StepOption::Combiners => "combiners",
+            StepOption::CombinerStopsAfterParsing => "gicombiner-stop-after-parse",
             StepOption::Dialect => "dialect",
             StepOption::TypeDefsDialect => "typedefs-dialect",
             StepOption::AttrDefsDialect => "attrdefs-dialect",
@@ -99,9 +103,18 @@ impl Step {
         self.option(option).filter(|value| !value.is_empty())
     }
 
-    /// The value of `-name=value` or `-name value`. It is empty for a plain `-name`.
+    /// The items of an option that may hold commas, and may be repeated.
+    pub(crate) fn list(&self, option: StepOption) -> impl Iterator<Item = &str> {
+        self.values(option).flat_map(|value| value.split(',')).filter(|item| !item.is_empty())
+    }
+
     fn option(&self, option: StepOption) -> Option<&str> {
-        self.options.iter().enumerate().find_map(|(index, flag)| {
+        self.values(option).next()
+    }
+
+    /// The value of each `-name=value` or `-name value`. It is empty for a plain `-name`.
+    fn values(&self, option: StepOption) -> impl Iterator<Item = &str> {
+        self.options.iter().enumerate().filter_map(move |(index, flag)| {
             let rest =
                 flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(option.name())?;
             let next = self.options.get(index + 1).filter(|next| !next.starts_with('-'));

@@ -36,8 +36,10 @@ impl TargetPart {
             RegisterInfo | RegisterBank => &[Outline, Registers],
             AsmWriter | AsmMatcher => &[Outline, Registers, Instructions],
             Emitter | Disassembler => &[Outline, Instructions, InstructionSet],
-            Subtarget | GlobalIselCombiner | DfaPacketizer | X86FoldTables | X86InstrMapping
-            | X86MnemonicTables => &[Outline, Instructions],
+            Subtarget | DfaPacketizer | X86FoldTables | X86InstrMapping | X86MnemonicTables => {
+                &[Outline, Instructions]
+            }
+            GlobalIselCombiner | GlobalIselCombinerMatchTable => &[Outline, Instructions],
             CompressInst if !records.member_ids(td::CompressPat).is_empty() => {
                 &[Outline, Registers]
             }

@@ -5,6 +5,7 @@
 
 pub(crate) mod aliases;
 mod assembly;
+pub mod combiners;
 pub mod encodings;
 pub mod operands;
 pub mod patterns;

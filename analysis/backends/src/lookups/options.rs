@@ -1,12 +1,11 @@
 //! The names in a build's command lines, and the generators that a project brings along.
 
-use records::{ClassName, Record, Records};
+use records::{Record, Records};
 
 use super::Lookup;
 use crate::schema::{ods, td};
 use crate::{BuildFacts, Generator, Step, StepOption};
 
-const COMBINER: ClassName<'_> = ClassName("GICombiner");
 const DIALECT_OPTIONS: [StepOption; 3] =
     [StepOption::Dialect, StepOption::TypeDefsDialect, StepOption::AttrDefsDialect];
 
@@ -50,7 +49,7 @@ pub(super) fn lookups(records: Records<'_>, build: &BuildFacts, names: &[&str]) 
     }
     // Nothing but that option gives a combiner a use.
     for name in names.iter().filter(|_| !build.knows_all_steps) {
-        let is_combiner = records.def(name).is_some_and(|def| def.is_a(COMBINER));
+        let is_combiner = records.def(name).is_some_and(|def| def.is_a(td::GICombiner));
         all.push(Lookup::new(name, "the build's `-combiners`", is_combiner));
     }
     all

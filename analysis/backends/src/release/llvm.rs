@@ -130,6 +130,15 @@ differences! {
     VOID_ENDS_INTRINSIC_SIGNATURES: 16 => Stricter,
     VARARG_MUST_BE_LAST: 23.. => Stricter,
 
+    // Combiners
+    /// In older releases `-gen-global-isel-combiner` is another generator, which we do not check.
+    COMBINE_RULES_HAVE_MIR_PATTERNS: 18.. => Stricter,
+    /// A pattern has only a name for each declared operand, and `apply` is one piece of C++ code.
+    COMBINE_PATTERNS_ONLY_NAME_OPERANDS: 17 => Stricter,
+    COMBINE_PATTERNS_TAKE_INTRINSICS: 19.. => Laxer,
+    /// `apply` cannot mix C++ code with instructions, and match data exist only in a rule's own code.
+    COMBINE_CODE_RUNS_AS_ONE_ACTION: 19.. => Stricter,
+
     // Searchable tables
     /// Newer release builds make up a number where there is none.
     ENUM_VALUES_MUST_BE_NUMBERS: 16..=19 => Stricter,

@@ -91,6 +91,7 @@ pub enum Family {
     Scheduling,
     Encodings,
     Tables,
+    Combiners,
     Mlir,
     Generators,
 }
@@ -106,6 +107,7 @@ impl Family {
         Family::Scheduling,
         Family::Encodings,
         Family::Tables,
+        Family::Combiners,
         Family::Mlir,
         Family::Generators,
     ];
@@ -121,6 +123,7 @@ impl Family {
             Family::Scheduling => "scheduling",
             Family::Encodings => "encodings",
             Family::Tables => "tables",
+            Family::Combiners => "combiners",
             Family::Mlir => "mlir",
             Family::Generators => "generators",
         }

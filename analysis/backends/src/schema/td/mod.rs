@@ -1,6 +1,7 @@
 //! LLVM's classes.
 
 mod assembly;
+mod combiners;
 mod instructions;
 mod registers;
 mod scheduling;
@@ -8,6 +9,7 @@ mod selection;
 mod tables;
 
 pub use self::assembly::*;
+pub use self::combiners::*;
 pub use self::instructions::*;
 pub use self::registers::*;
 pub use self::scheduling::*;
@@ -16,6 +18,7 @@ pub use self::tables::*;
 
 pub(crate) const PARTS: &[&[super::ClassEntry]] = &[
     assembly::CLASSES,
+    combiners::CLASSES,
     instructions::CLASSES,
     registers::CLASSES,
     scheduling::CLASSES,
