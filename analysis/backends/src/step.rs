@@ -105,15 +105,15 @@ impl Step {
 
     /// The items of an option that may hold commas, and may be repeated.
     pub(crate) fn list(&self, option: StepOption) -> impl Iterator<Item = &str> {
-        self.values(option).flat_map(|value| value.split(',')).filter(|item| !item.is_empty())
+        self.values_of(option).flat_map(|value| value.split(',')).filter(|item| !item.is_empty())
     }
 
     fn option(&self, option: StepOption) -> Option<&str> {
-        self.values(option).next()
+        self.values_of(option).next()
     }
 
     /// The value of each `-name=value` or `-name value`. It is empty for a plain `-name`.
-    fn values(&self, option: StepOption) -> impl Iterator<Item = &str> {
+    fn values_of(&self, option: StepOption) -> impl Iterator<Item = &str> {
         self.options.iter().enumerate().filter_map(move |(index, flag)| {
             let rest =
                 flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(option.name())?;

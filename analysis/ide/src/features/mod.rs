@@ -1,5 +1,7 @@
 //! The editor's features: one module each, with plain data in and out.
 
+#[cfg(test)]
+mod combine_tests;
 pub(crate) mod completion;
 pub(crate) mod explain;
 pub(crate) mod fixes;

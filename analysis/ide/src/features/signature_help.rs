@@ -8,10 +8,11 @@ use backends::td::Instruction::{AsmString, InOperandList, OutOperandList};
 use backends::td::OperandWithDefaultOps::DefaultOps;
 use project::Db;
 use records::replay::Evaluation;
-use records::{DagArgument, Record, Records, Value};
+use records::{DagArgument, Field, Record, Records, Value, kind};
 use syntax::{Operator, SyntaxKind, SyntaxNode, TextSize};
 
 use crate::render::{code_block, excerpt, glossary, short_label};
+use crate::semantics::combines::{CombineDag, combine_dag};
 use crate::semantics::{Cursor, DagPurpose, RootView, calls, dag_purpose, parsed_alone};
 use crate::{Analysis, Cancellable};
 
@@ -135,6 +136,11 @@ fn dag(
 ) -> Option<SignatureHelp> {
     let head = dag.first_child().filter(|head| head.text_range().end() < offset)?;
     let operator = named_record(evaluation.records(), &head)?;
+    match combine_dag(evaluation, dag) {
+        Some(CombineDag::Pattern(_)) => return combine_pattern(operator, position),
+        Some(_) => return None,
+        None => {}
+    }
     if operator.is_a(td::Instruction) {
         return instruction(evaluation, operator, dag, position);
     }
@@ -198,6 +204,36 @@ fn instruction(
     Some(SignatureHelp { markdown: assembly.map(code_block), ..help })
 }
 
+/// A pattern of a combine rule lists the results too.
+fn combine_pattern(operator: Record<'_>, position: usize) -> Option<SignatureHelp> {
+    use td::GICombinePatFrag::{InOperands, OutOperands};
+    let listed = |field: Field<kind::dag>| {
+        operator.get(field).map(|it| it.arguments().map(operand_text).collect())
+    };
+    let typed = |field| operator.records(field).map(Record::label).collect();
+    let [results, inputs]: [Vec<String>; 2] = if operator.is_a(td::Instruction) {
+        [listed(OutOperandList)?, listed(InOperandList)?]
+    } else if operator.is_a(td::GICombinePatFrag) {
+        [listed(OutOperands)?, listed(InOperands)?]
+    } else if operator.is_a(td::Intrinsic) {
+        [typed(td::Intrinsic::RetTypes), typed(td::Intrinsic::ParamTypes)]
+    } else if operator.given_name() == "GIReplaceReg" {
+        [vec!["$old".to_owned()], vec!["$new".to_owned()]]
+    } else {
+        return None;
+    };
+    let markdown = match results.len() {
+        0 => "It has no result.",
+        1 => "The result comes first.",
+        _ => "The results come first.",
+    };
+    let operands = [results, inputs].concat();
+    let more = operands.iter().position(|it| it.starts_with("variable_ops"));
+    let active = Some(more.map_or(position, |more| position.min(more)));
+    let help = SignatureHelp::new(&format!("({operator} "), operands, ")", active);
+    Some(SignatureHelp { markdown: Some(markdown.to_owned()), ..help })
+}
+
 /// The record that starts an argument, as `GPR` does in `GPR:$a`.
 fn named_record<'w>(records: Records<'w>, argument: &SyntaxNode) -> Option<Record<'w>> {
     let name = argument.descendants().find(|it| it.kind() == SyntaxKind::NameRef)?;
@@ -206,7 +242,8 @@ fn named_record<'w>(records: Records<'w>, argument: &SyntaxNode) -> Option<Recor
 
 fn operand_text(operand: DagArgument<'_>) -> String {
     let name = operand.name.map(|name| format!(":${name}")).unwrap_or_default();
-    short_label(&format!("{}{name}", operand_type(operand)), MAX_OPERAND_BYTES)
+    let text = format!("{}{name}", operand_type(operand));
+    short_label(text.strip_prefix("?:").unwrap_or(&text), MAX_OPERAND_BYTES)
 }
 
 /// The `mem` of `mem:$at`, and of `(mem $base, $offset):$at`.

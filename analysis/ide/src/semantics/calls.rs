@@ -1,5 +1,6 @@
 //! Calls of classes, multiclasses and operators. They are read from the tree, so may be half typed.
 
+use records::ClassName;
 use records::store::{Draft, Entry, Parameter, Signature, Store};
 use syntax::{Operator, SyntaxKind, SyntaxNode, SyntaxToken};
 
@@ -114,6 +115,14 @@ pub(crate) fn drafts_of<'s>(store: &'s Store, call: &SyntaxNode) -> Vec<&'s Draf
         }
     }
     drafts
+}
+
+/// Whether a draft is that of this class, or derives from it.
+pub(crate) fn is_a(store: &Store, draft: &Draft, class: ClassName<'_>) -> bool {
+    store.find_class(class.0).is_some_and(|class| {
+        store.derives(draft.parents, class)
+            || store.class(class).is_some_and(|it| std::ptr::eq(&it.draft, draft))
+    })
 }
 
 /// Rowan's `prev_token` stops at an empty node, which half-typed code is full of.

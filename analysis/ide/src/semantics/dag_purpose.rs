@@ -3,6 +3,7 @@
 use backends::{ods, td};
 use records::FieldName;
 use records::replay::Evaluation;
+use records::store::{Draft, Store};
 use syntax::{SyntaxKind, SyntaxNode};
 
 use super::calls;
@@ -66,20 +67,24 @@ const FIELDS: &[(FieldName<'_>, DagPurpose)] = &[
 ];
 
 pub(crate) fn dag_purpose(evaluation: &Evaluation, dag: &SyntaxNode) -> Option<DagPurpose> {
-    use SyntaxKind::{Dag, List, NamedArgument, NamedDagArgument, Operation, Paste};
-    let is_part = |node: &SyntaxNode| {
-        node.parent().is_some_and(|it| {
-            matches!(it.kind(), Dag | List | NamedArgument | NamedDagArgument | Operation | Paste)
-        })
-    };
-    let whole = dag.ancestors().find(|it| !is_part(it))?;
-    let dags =
-        dag.ancestors().take_while(is_part).chain([whole.clone()]).filter(|it| it.kind() == Dag);
+    let whole = whole_value(dag)?;
+    let parts = dag.ancestors().take_while(|it| *it != whole);
+    let dags = parts.chain([whole.clone()]).filter(|it| it.kind() == SyntaxKind::Dag);
     let by_operator = dags.filter_map(|dag| by_operator(evaluation, &dag)).last();
     match by_operator {
         Some(DagPurpose::Operands) => by_operator,
         _ => by_field(evaluation, &whole).or(by_operator),
     }
+}
+
+/// The outermost expression that a value is a part of.
+pub(super) fn whole_value(value: &SyntaxNode) -> Option<SyntaxNode> {
+    use SyntaxKind::{Dag, List, NamedArgument, NamedDagArgument, Operation, Paste};
+    value.ancestors().find(|node| {
+        !node.parent().is_some_and(|it| {
+            matches!(it.kind(), Dag | List | NamedArgument | NamedDagArgument | Operation | Paste)
+        })
+    })
 }
 
 fn by_operator(evaluation: &Evaluation, dag: &SyntaxNode) -> Option<DagPurpose> {
@@ -99,19 +104,26 @@ fn by_field(evaluation: &Evaluation, value: &SyntaxNode) -> Option<DagPurpose> {
         let name = calls::name_of(&outer).filter(|_| outer.kind() != SyntaxKind::Defvar)?;
         return Some(FIELDS.iter().find(|(field, _)| field.0 == name.text())?.1);
     }
-    // A template's fields are expressions of its arguments, however many parents lie between.
-    let variable = calls::parameter_of(store, value)?.qualified;
     let drafts = calls::drafts_of(store, &outer.parent()?);
     FIELDS.iter().find_map(|&(field, purpose)| {
-        let field = store.symbols.find(field.0)?;
-        let draft = drafts.iter().find(|draft| {
-            let slot = store.layouts.slot(draft.layout, field);
-            slot.is_some_and(|slot| store.values.variables(draft.values[slot]).contains(&variable))
-        })?;
-        let emits = store.find_class(td::OutPatFrag.0).is_some_and(|class| {
-            store.derives(draft.parents, class)
-                || store.class(class).is_some_and(|it| std::ptr::eq(&it.draft, *draft))
-        });
+        let emits =
+            calls::is_a(store, draft_that_takes(store, &drafts, value, field)?, td::OutPatFrag);
         Some(if emits && purpose == DagPurpose::Source { DagPurpose::Result } else { purpose })
+    })
+}
+
+/// The first of a template's `drafts` in which an argument goes into this field.
+pub(super) fn draft_that_takes<'s>(
+    store: &Store,
+    drafts: &[&'s Draft],
+    argument: &SyntaxNode,
+    field: FieldName<'_>,
+) -> Option<&'s Draft> {
+    // A template's fields are expressions of its arguments, however many parents lie between.
+    let (variable, field) =
+        (calls::parameter_of(store, argument)?.qualified, store.symbols.find(field.0)?);
+    drafts.iter().copied().find(|draft| {
+        let slot = store.layouts.slot(draft.layout, field);
+        slot.is_some_and(|slot| store.values.variables(draft.values[slot]).contains(&variable))
     })
 }

@@ -1,6 +1,7 @@
 //! What a name means, and where records and values come from. Nothing here knows of a feature.
 
 pub(crate) mod calls;
+pub(crate) mod combines;
 pub(crate) mod computed_names;
 mod cursor;
 mod dag_purpose;

@@ -107,7 +107,7 @@ pub(crate) fn has_own_pattern(instruction: Record<'_>) -> bool {
     instruction.get(td::Instruction::Pattern).is_some_and(|forms| !forms.is_empty())
 }
 
-fn enclosing_records<'a>(
+pub(crate) fn enclosing_records<'a>(
     view: &RootView<'a>,
     cursor: &Cursor<'_>,
     argument: &SyntaxNode,

@@ -4,6 +4,7 @@ use backends::{ods, td};
 use records::{ClassName, Record};
 use syntax::{Operator, SyntaxKind, SyntaxNode};
 
+use super::combines;
 use super::completer::Completer;
 use crate::semantics::{DagPurpose, calls, dag_purpose};
 
@@ -45,6 +46,11 @@ impl DagSlot {
         let element = value.ancestors().find(|it| !stands_for_its_parent(it))?;
         let dag = element.parent().filter(|it| it.kind() == SyntaxKind::Dag)?;
         let is_argument = element.prev_sibling().is_some();
+        if let Some((classes, names)) = combines::choices(cx, &dag, is_argument) {
+            let instances =
+                classes.contains(&td::GITypeOf) || classes.contains(&td::GIDefMatchData);
+            return Some(DagSlot { classes, names, instances, is_argument });
+        }
         let is_nested = dag.ancestors().skip(1).any(|it| it.kind() == SyntaxKind::Dag);
         let purpose = dag_purpose(cx.evaluation, &dag)?;
         let (classes, names): (&[_], &[_]) = match (purpose, is_argument) {

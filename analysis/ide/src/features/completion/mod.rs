@@ -2,6 +2,7 @@
 //! token with a role in the tree. What surrounds it is read from that tree and looked up by name:
 //! the evaluation of a half-typed statement is not relied on.
 
+mod combines;
 mod completer;
 mod dags;
 mod expected;
@@ -143,7 +144,8 @@ fn add_candidates(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> O
         SyntaxKind::Identifier if may_be_a_name(token, typed) => name(cx, token),
         SyntaxKind::BangName if !typed.is_empty() => keywords::operators(cx, token),
         SyntaxKind::DollarName if !typed.is_empty() => operands::in_dag(cx, token),
-        SyntaxKind::Quoted | SyntaxKind::Code => operands::in_string(cx, token, typed)
+        SyntaxKind::Quoted | SyntaxKind::Code => combines::in_code(cx, token, typed)
+            .or_else(|| operands::in_string(cx, token, typed))
             .or_else(|| mlir::in_string(cx, token, typed))
             .or_else(|| values::cast(cx, token, typed)),
         _ => None,
@@ -164,7 +166,10 @@ fn name(cx: &mut Completer<'_>, token: &SyntaxToken) -> Option<()> {
     let node = token.parent()?;
     cx.unfinished = scope::unfinished_definitions(&node);
     match node.kind() {
-        SyntaxKind::NameRef => values::value(cx, &node),
+        SyntaxKind::NameRef => {
+            combines::add_likeliest(cx, &node);
+            values::value(cx, &node)
+        }
         SyntaxKind::ClassRef => values::template(cx, &node),
         SyntaxKind::Type => values::ty(cx, &node),
         SyntaxKind::Assignment => values::assigned_field(cx, &node),

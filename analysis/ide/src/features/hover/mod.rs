@@ -1,5 +1,6 @@
 //! Describes the name, pattern node or keyword under the cursor, in Markdown.
 
+mod combines;
 mod def_site;
 mod encoding;
 mod field;
@@ -73,6 +74,7 @@ impl HoverContext<'_> {
 fn hover(cx: &HoverContext<'_>) -> Option<Hover> {
     let node = patterns::node_at(cx.cursor);
     let node = node.map(|node| (node_text(&node), node.range));
+    let node = node.or_else(|| combines::text(cx.cursor));
     let definition = cx.cursor.read(|view| {
         // The keyword stands for the records only where they have no name to point at.
         definition_at(view, cx.cursor).filter(|(definition, range)| match *definition {
