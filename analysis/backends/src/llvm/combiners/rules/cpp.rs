@@ -17,9 +17,10 @@ type Names<'w> = FxHashSet<&'w str>;
 pub(super) fn check_rule(target: &Target<'_>, rule: &CombineRule<'_>, report: &mut Report) {
     let mut known: Names<'_> = names_in(&rule.matched).collect();
     known.extend(rule.match_data.iter().map(|data| data.name).chain([rule.root_name]));
-    if rule.root().is_none() {
+    match rule.root() {
+        Some(root) => known.extend(rule.matched.patterns[root].name),
         // Any of these may be the root that was meant.
-        known.extend(rule.matched.patterns.iter().filter_map(|pattern| pattern.name));
+        None => known.extend(rule.matched.patterns.iter().filter_map(|pattern| pattern.name)),
     }
     check_code(&rule.matched, &known, report);
     if !target.release().has(release::COMBINE_CODE_RUNS_AS_ONE_ACTION) {

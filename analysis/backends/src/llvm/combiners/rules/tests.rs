@@ -41,6 +41,7 @@ def b : Rule<(match (G_UNMERGE_VALUES $d, $e, $v), (G_BUILD_VECTOR $v, $x, $y)),
              (apply (GIReplaceReg $d, $x), (GIReplaceReg $e, $y))>;
 def c : Rule<(match (G_BUILD_VECTOR $d, $x, GIVariadic<>:$rest)), (apply (G_BUILD_VECTOR $d, $rest, $x))>;
 def d : Rule<(match (G_STORE $v, $p):$d), (apply (GIEraseRoot))>;
+def f : Rule<(match (extension $d, $x):$mi), (apply "f(${mi});")>;
 def e : GICombineRule<(defs root:$mi, amount:$n),
                       (combine (wip_match_opcode G_ADD):$mi, [{ return f(${mi}, ${n}, "\${x}"); }])>;
 "#,
