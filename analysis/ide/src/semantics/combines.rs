@@ -6,8 +6,9 @@ use backends::td::GICombineRule::{Action0, Action1, Apply, Defs, Match};
 use records::replay::Evaluation;
 use syntax::{SyntaxKind, SyntaxNode};
 
-use super::calls;
 use super::dag_purpose::{draft_that_takes, whole_value};
+use super::operands::{self, OperandToken};
+use super::{Cursor, RootView, calls};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CombineList {
@@ -49,13 +50,15 @@ pub(crate) fn combine_dag(evaluation: &Evaluation, dag: &SyntaxNode) -> Option<C
     })
 }
 
-/// The list that holds a node, however deep.
-pub(crate) fn list_around(evaluation: &Evaluation, node: &SyntaxNode) -> Option<CombineList> {
-    let outermost = node.ancestors().filter(|it| it.kind() == SyntaxKind::Dag).last()?;
-    match combine_dag(evaluation, &outermost)? {
-        CombineDag::List(list) => Some(list),
-        _ => None,
-    }
+/// The `$name` or `${name}` at the cursor with its node, if it stands in a combine rule or fragment.
+pub(crate) fn name_at(
+    view: &RootView<'_>,
+    cursor: &Cursor<'_>,
+) -> Option<(OperandToken, SyntaxNode)> {
+    let (token, root) = (operands::token_at(view, cursor)?, cursor.parsed_file().parse().syntax());
+    let node = root.token_at_offset(token.range.start()).right_biased()?.parent()?;
+    combine_dag(view.evaluation, &node.ancestors().find(|it| it.kind() == SyntaxKind::Dag)?)?;
+    Some((token, node))
 }
 
 pub(crate) fn has_operator(dag: &SyntaxNode, name: &str) -> bool {

@@ -9,10 +9,8 @@ use syntax::{TextRange, TextSize};
 
 use super::renderer::{code_list, paragraphs};
 use crate::render::{code_span, prose};
-use crate::semantics::combines::list_around;
-use crate::semantics::{
-    Cursor, Definition, RootView, definition_at, operands, patterns, records_defined_at,
-};
+use crate::semantics::combines::name_at;
+use crate::semantics::{Cursor, Definition, RootView, definition_at, patterns, records_defined_at};
 
 const MAX_COMBINERS: usize = 8;
 /// A template can have many rules, of which the first that can be read stands for all.
@@ -22,10 +20,7 @@ pub(super) fn text(cursor: &Cursor<'_>) -> Option<(String, TextRange)> {
     let config = cursor.config();
     cursor.read(|view| {
         view.records().class(td::GICombineRule)?;
-        let Some(token) = operands::token_at(view, cursor) else { return users(view, cursor) };
-        let root = cursor.parsed_file().parse().syntax();
-        let node = root.token_at_offset(token.range.start()).right_biased()?.parent()?;
-        list_around(view.evaluation, &node)?;
+        let Some((token, node)) = name_at(view, cursor) else { return users(view, cursor) };
         let owned = OwnedContext::new(view.records(), config, cursor.db.cancellation_check());
         let (target, name) = (Target::new(owned.context())?, token.name(view));
         let mut records =

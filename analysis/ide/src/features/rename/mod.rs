@@ -20,7 +20,7 @@ use syntax::{TextRange, TextSize};
 
 use self::headers::is_llvms_header;
 use self::plan::{Change, Plan, target_at};
-use crate::semantics::{Cursor, is_word};
+use crate::semantics::{Cursor, combines, is_word};
 use crate::{Analysis, Cancellable, Replacement, queries};
 
 /// Why a name cannot be changed.
@@ -77,7 +77,9 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
     }
     plan.extend(&cursor, &renamed);
     let own = cursor.root.root(db);
-    if let Some(header) = plan.paths().find(|path| is_llvms_header(db, path, own)) {
+    // No generator relies on the `$names` of a combine rule.
+    let is_local = cursor.read(|view| combines::name_at(view, &cursor).is_some());
+    if let Some(header) = plan.paths().find(|path| !is_local && is_llvms_header(db, path, own)) {
         return Err(RenameError(format!(
             "`{}` stands in LLVM's own `{}`, whose names the backends rely on",
             plan.change.old,
