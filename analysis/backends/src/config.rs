@@ -15,6 +15,8 @@ pub struct BuildFacts {
     pub steps: Vec<Step>,
     /// If false, the build may run more than `steps`.
     pub knows_all_steps: bool,
+    /// Those of `steps` that the build may never run on this root, or with another program.
+    pub doubtful_steps: Vec<Step>,
     /// Whether the default build leaves out the steps that write documentation.
     pub documents_on_request: bool,
     /// That of the LLVM whose headers it uses.
@@ -28,6 +30,7 @@ pub struct Config {
     steps: Vec<Step>,
     /// If false, some steps or their options are guesses.
     pub(crate) knows_all_steps: bool,
+    doubtful_steps: Vec<Step>,
     documents_on_request: bool,
     generators: Vec<Generator>,
     parts: Vec<TargetPart>,
@@ -51,7 +54,17 @@ impl Config {
             |part: &TargetPart| generators.iter().any(|&it| part.is_read_by(it, records, release));
         let parts = TargetPart::ALL.into_iter().filter(is_read).collect();
         let &BuildFacts { knows_all_steps, documents_on_request, .. } = build;
-        Config { steps, knows_all_steps, documents_on_request, generators, parts, release, target }
+        let doubtful_steps = build.doubtful_steps.clone();
+        Config {
+            steps,
+            knows_all_steps,
+            doubtful_steps,
+            documents_on_request,
+            generators,
+            parts,
+            release,
+            target,
+        }
     }
 
     pub fn runs(&self, generator: Generator) -> bool {
@@ -77,6 +90,10 @@ impl Config {
 
     pub(crate) fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    pub(crate) fn is_doubtful(&self, step: &Step) -> bool {
+        self.doubtful_steps.contains(step)
     }
 
     pub(crate) fn steps_of(&self, generators: &[Generator]) -> impl Iterator<Item = &Step> {

@@ -9,6 +9,7 @@ use crate::build::{BuildId, Command, Evidence, model};
 use crate::db::{Db, File, tracked_file_system, user_settings};
 use crate::headers::Library;
 use crate::include_graph::{GivenDirs, IncludeClosure, include_closure, inferred_closure};
+use crate::inference::is_included_fragment;
 use crate::layout::{is_source, likely_include_dirs};
 use crate::loading::load;
 use crate::project_file::settings_for;
@@ -108,6 +109,10 @@ pub(crate) fn built<'db>(db: &'db dyn Db, build: BuildId<'db>, file: File) -> Ve
     if !file.readable(db) {
         return Vec::new();
     }
+    // A script that is given a fragment only reads its text, as one that writes a manual does.
+    if commands.iter().all(|it| it.step.is_none()) && is_included_fragment(db, file) {
+        return Vec::new();
+    }
     let mut groups: Vec<(&IncludeClosure, Vec<&Command>)> = Vec::new();
     for command in commands {
         let given = match command.evidence {
@@ -186,7 +191,12 @@ fn facts(db: &dyn Db, commands: &[&Command], include_dirs: &[PathBuf]) -> BuildF
         }
     }
     let knows_all = !commands.is_empty() && commands.iter().all(|it| it.step.is_some());
+    let is_doubtful = |step: &&Step| {
+        let mut certain = commands.iter().filter(|it| it.is_certain);
+        settings.steps.is_none() && !certain.any(|it| it.step.as_ref() == Some(*step))
+    };
     BuildFacts {
+        doubtful_steps: steps.iter().filter(is_doubtful).cloned().collect(),
         knows_all_steps: knows_all || settings.steps.is_some(),
         documents_on_request: settings.steps.is_none(),
         steps: settings.steps.clone().unwrap_or(steps),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::db::{Db, File};
-use crate::fragment::can_see_class;
+use crate::fragment::{borrowed_name, can_see_class};
 use crate::include_graph::{IncludeClosure, MainRecord, inferred_closure, main_record};
 use crate::layout::{files_in, is_project, scopes};
 use crate::parsing::includes;
@@ -31,6 +31,12 @@ pub(crate) fn inferred_roots(db: &dyn Db, file: File) -> [Vec<File>; 2] {
         includers.iter().all(|outer| !outer.includes(inner.root) || inner.includes(outer.root))
     };
     [targets, includers.iter().filter(is_outermost).map(|it| it.root).collect()]
+}
+
+/// Whether `file` relies on what another, which includes it, defines.
+pub(crate) fn is_included_fragment(db: &dyn Db, file: File) -> bool {
+    borrowed_name(db, file).is_some()
+        && !inferred_roots(db, file).iter().flatten().any(|root| *root == file)
 }
 
 /// Whether a file is a root even if others include it. A dialect is often defined in a header, but

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::db::{Db, File, current_file_system, tracked_file_system, user_settings};
 
 /// A stray file in a home folder must not make us walk all of it.
-pub(crate) const MAX_ENTRIES: usize = 1_000_000;
+pub(crate) const MAX_ENTRIES: usize = if cfg!(test) { 300 } else { 1_000_000 };
 /// These mark another repository, a build folder, and a `lit` suite of deliberately wrong inputs.
 const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py", "lit.cfg"];
 const OTHER_TREES: &[&str] = FOREIGN.split_at(2).0;
@@ -67,9 +67,14 @@ pub(crate) fn is_in_test_suite(db: &dyn Db, folder: &Path, file: &Path) -> bool 
 }
 
 /// The `.td` files below `folder`, sorted, except those that a `.gitignore` in it names.
-#[salsa::tracked]
-pub(crate) fn files_in(db: &dyn Db, folder: PathBuf, depth: usize) -> Vec<PathBuf> {
-    walk(db, &folder, depth, FOREIGN, is_source).files
+pub(crate) fn files_in(db: &dyn Db, folder: PathBuf, depth: usize) -> &[PathBuf] {
+    &sources(db, folder, depth).files
+}
+
+/// Whether [`files_in`] leaves out a part of one of the [`scopes`] of `folder`.
+pub(crate) fn has_too_large_scope(db: &dyn Db, folder: &Path) -> bool {
+    let mut scopes = scopes(db, folder).into_iter();
+    scopes.any(|(scope, depth)| sources(db, scope.to_owned(), depth).is_cut_short)
 }
 
 /// As [`files_in`], with those below a `lit` configuration, where a project's sources can be too.
@@ -95,6 +100,11 @@ pub(crate) fn packages_with_roots(db: &dyn Db, top: PathBuf, _key: ()) -> Vec<Pa
 struct Walk {
     files: Vec<PathBuf>,
     is_cut_short: bool,
+}
+
+#[salsa::tracked]
+fn sources(db: &dyn Db, folder: PathBuf, depth: usize) -> Walk {
+    walk(db, &folder, depth, FOREIGN, is_source)
 }
 
 #[salsa::tracked]

@@ -16,7 +16,7 @@ use crate::codes::ProjectCode;
 use crate::db::{Db, File, user_settings};
 use crate::fragment::borrowed_name;
 use crate::inference::{inferred_roots, is_target};
-use crate::layout::{is_project, likely_include_dirs};
+use crate::layout::{MAX_ENTRIES, has_too_large_scope, is_project, likely_include_dirs};
 use crate::parsing::parsed_file;
 use crate::project_file::{is_project_file, settings_for};
 use crate::root::{Root, RootId, RootSource};
@@ -147,6 +147,13 @@ fn select_root(db: &dyn Db, file: File) -> Result<Root, Diagnostic> {
         let top = candidate.closure.root;
         return match (!is_target(db, top)).then(|| borrowed_name(db, top)).flatten() {
             None => Ok(candidate.root.clone()),
+            Some((name, range)) if top == file && has_too_large_scope(db, folder) => {
+                let cause = format!(
+                    "this file does not define `{name}`, and the search for one that includes it \
+                     stopped after {MAX_ENTRIES} files and folders"
+                );
+                Err(no_root(*range, &cause))
+            }
             Some((name, range)) if top == file => {
                 let cause = format!("no file includes this one, and it does not define `{name}`");
                 Err(no_root(*range, &cause))

@@ -17,7 +17,8 @@ pub(crate) static RULES: &[StepRule] =
 
 fn missing_input(records: Records<'_>, config: &Config) -> Option<(Code, String)> {
     let lacking = |step: &Step| step.generator()?.input().filter(|it| !it.is_in(records));
-    let steps = config.steps().iter().filter_map(|step| Some((step, lacking(step)?)));
+    let steps = config.steps().iter().filter(|step| !config.is_doubtful(step));
+    let steps = steps.filter_map(|step| Some((step, lacking(step)?)));
     let (step, input) = steps.min_by_key(|(step, _)| step.writes_documentation())?;
     let need = match input {
         Input::Def(class) if records.class(class).is_some() => format!("a `def` of `{class}`"),
@@ -61,6 +62,14 @@ mod tests {
         };
         assert_eq!(severity(Generator::OpDoc), Severity::Warning);
         assert_eq!(severity(Generator::OpDecls), Severity::Error);
+    }
+
+    #[test]
+    fn silent_for_a_doubtful_step() {
+        let fixture = Fixture::new("class A;");
+        let (steps, records) = (vec![Generator::OpDecls.into()], fixture.evaluation.records());
+        let build = BuildFacts { doubtful_steps: steps.clone(), steps, ..BuildFacts::default() };
+        assert!(super::missing_input(records, &Config::new(records, &build)).is_none());
     }
 
     #[test]

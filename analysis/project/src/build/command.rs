@@ -11,6 +11,8 @@ pub(crate) struct Command {
     pub(crate) root: PathBuf,
     /// `None` if the generator could not be worked out.
     pub(crate) step: Option<Step>,
+    /// Whether the build surely runs `step` on `root`, and with LLVM's or MLIR's own program.
+    pub(crate) is_certain: bool,
     /// Absolute, and in the order of search.
     pub(crate) include_dirs: Vec<PathBuf>,
     /// If false, the build may give more folders, such as those of an LLVM that it finds.
@@ -66,6 +68,7 @@ impl Command {
         Command {
             root,
             step: Step::parse(&rest),
+            is_certain: false,
             include_dirs,
             knows_all_dirs: true,
             defines,

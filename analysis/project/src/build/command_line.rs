@@ -15,6 +15,7 @@ pub(super) struct Run {
     pub(super) arguments: Vec<String>,
     /// If so, the generator may get other arguments than these.
     pub(super) is_script: bool,
+    pub(super) is_standard: bool,
 }
 
 /// The line starts in `folder`.
@@ -96,7 +97,14 @@ fn tablegen_run(files: &dyn FileSystem, command: &[String], folder: PathBuf) -> 
     });
     // TableGen's macros have no values, so these are the script's own.
     arguments.retain(|it| is_direct || !it.starts_with("-D") || !it.contains('='));
-    Some(Run { folder, root, arguments, is_script: !is_direct })
+    let is_standard = named.is_some_and(|index| is_standard_program(&head[index]));
+    Some(Run { folder, root, arguments, is_script: !is_direct, is_standard })
+}
+
+/// A project's own program may give the name of one of LLVM's generators another meaning.
+pub(super) fn is_standard_program(path: &str) -> bool {
+    let name = file_name(path);
+    ["llvm-tblgen", "llvm-min-tblgen", "mlir-tblgen"].iter().any(|it| name.contains(it))
 }
 
 /// As `-oA.td` and `-DOUTPUT=A.td` do.

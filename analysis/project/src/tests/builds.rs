@@ -1,7 +1,8 @@
 //! From the commands of a build to roots.
 
 use super::tree::{TOP, Tree, file_name, path};
-use crate::{Db, Root, build_notes, roots_of, survey};
+use crate::layout::MAX_ENTRIES;
+use crate::{Db, Root, build_notes, no_root_note, roots_of, survey};
 
 fn compile(root: &str, flags: &str) -> String {
     format!("set(LLVM_TARGET_DEFINITIONS {root})\ntablegen(LLVM Out.inc {flags})\n")
@@ -23,6 +24,58 @@ fn commands_with_the_same_macros_make_one_root() {
     let lists = ["-gen-a", "-gen-b -I other", "-gen-c -DM"].map(|it| compile("A.td", it)).concat();
     let tree = Tree::new(&[("CMakeLists.txt", &lists), ("A.td", "")]);
     assert_eq!(roots(&tree, "A.td"), ["cmake A.td gen-a gen-b", "cmake A.td M gen-c"]);
+}
+
+#[test]
+fn steps_under_a_condition_or_of_another_program_are_doubtful() {
+    let doubtful = |name: &str, text: &str| {
+        let files = [(name, text), ("WORKSPACE", ""), ("sub/A.td", "")];
+        let top = ("CMakeLists.txt", "if(X)\nadd_subdirectory(sub)\nendif()");
+        let tree = Tree::new(&[&files[..], &[top]].concat());
+        let build = tree.root("sub/A.td").build();
+        assert_eq!(build.steps.len(), 1, "{text}");
+        !build.doubtful_steps.is_empty()
+    };
+    let (list, step) = ("sub/CMakeLists.txt", compile("A.td", "-gen-a"));
+    assert!(!doubtful(list, &step));
+    assert!(doubtful(list, &format!("if(WANTED)\n{step}endif()")));
+    assert!(doubtful(list, &step.replace("(LLVM ", "(OWN ")));
+    let replaced =
+        "if(WANTED)\nset(LLVM_TARGET_DEFINITIONS A.td)\nendif()\ntablegen(LLVM a -gen-a)";
+    assert!(doubtful(list, replaced));
+    for (program, is_own) in [("mlir-tblgen", false), ("own-tblgen", true)] {
+        let custom = format!("add_custom_command(COMMAND {program} -gen-a \"{TOP}/sub/A.td\")");
+        assert_eq!(doubtful(list, &custom), is_own);
+        let rule = format!(
+            "gentbl_cc_library(td_file='A.td', tblgen='//:{program}', tbl_outs=[(['-gen-a'], 'a')])"
+        );
+        assert_eq!(doubtful("sub/BUILD", &rule), is_own);
+    }
+}
+
+#[test]
+fn fragment_that_a_script_reads_is_no_root() {
+    let script = format!("add_custom_command(COMMAND python tablegen_doc.py \"{TOP}/Part.td\")");
+    let lists = compile("A.td", "-gen-a") + &script;
+    let files = [("CMakeLists.txt", &*lists), ("A.td", "class Op;\ninclude \"Part.td\"")];
+    let mut tree = Tree::new(&[&files[..], &[("Part.td", "def Add : Op;")]].concat());
+    assert_eq!(roots(&tree, "Part.td"), ["cmake A.td gen-a"]);
+    tree.write("Part.td", "def Add;");
+    assert_eq!(roots(&tree, "Part.td"), ["cmake Part.td", "cmake A.td gen-a"]);
+}
+
+#[test]
+fn search_that_stops_early_says_so() {
+    let names = Vec::from_iter((0..MAX_ENTRIES).map(|index| format!("z{index}")));
+    let mut files = vec![("CMakeLists.txt", ""), ("A.td", ""), ("Part.td", "def Add : Op;")];
+    files.extend(names.iter().map(|name| (name.as_str(), "")));
+    let db = &Tree::new(&files).1;
+    let (whole, part) = (db.file(&path("A.td")), db.file(&path("Part.td")));
+    assert_eq!(survey(db, &[TOP.into()]).skipped, [std::path::Path::new(TOP)]);
+    let [note] = &build_notes(db, [whole, part])[..] else { panic!("not one note") };
+    assert!(note.message.contains(&format!("over {MAX_ENTRIES} files")), "{}", note.message);
+    let message = no_root_note(db, part).unwrap().message;
+    assert!(message.contains(&format!("stopped after {MAX_ENTRIES} files")), "{message}");
 }
 
 #[test]

@@ -18,6 +18,7 @@ use self::includes::Includes;
 use self::invocation::{invocations, roots};
 use self::label::Package;
 use super::command::add_unknown_steps;
+use super::command_line::is_standard_program;
 use super::note::unreadable;
 use super::{Build, Evidence};
 use crate::db::{Db, tracked_file_system};
@@ -51,6 +52,8 @@ pub(crate) fn read(db: &dyn Db, top: PathBuf, folder: PathBuf) -> Build {
             build.notes.push(unreadable(&targets.build_file, TextRange::default(), reason));
             break;
         }
+        let has_standard_program = target.get("tblgen").as_str().is_some_and(is_standard_program);
+        let is_certain = has_standard_program && labels.len() == 1;
         for label in labels {
             has_unknown_root |= label.is_none();
             let label = label.and_then(|label| repository::resolve(db, &top, &package, label));
@@ -64,6 +67,7 @@ pub(crate) fn read(db: &dyn Db, top: PathBuf, folder: PathBuf) -> Build {
                 let mut command = run.command(root.clone(), &top, evidence.clone());
                 command.include_dirs.extend_from_slice(&dirs);
                 command.knows_all_dirs &= includes.is_complete;
+                command.is_certain = is_certain;
                 build.commands.push(command);
             }
         }

@@ -168,7 +168,8 @@ impl Interpreter<'_> {
         self.assign("CMAKE_CURRENT_BINARY_DIR", &binary);
         self.name_current_list(&absolute(&source, LIST));
         let include_dirs = self.directory.include_dirs.clone();
-        let inner = Directory { source, binary, include_dirs, ..Directory::default() };
+        let depth = self.scopes.depth();
+        let inner = Directory { source, binary, include_dirs, depth, ..Directory::default() };
         let outer = std::mem::replace(&mut self.directory, inner);
         let call_stack = std::mem::take(&mut self.call_stack);
         let script = script(self.db, list);

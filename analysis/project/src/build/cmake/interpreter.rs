@@ -67,6 +67,8 @@ pub(super) struct Directory {
     pub(super) binary: String,
     pub(super) include_dirs: Vec<String>,
     pub(super) commands: Vec<Command>,
+    /// That of the scopes when its list starts.
+    pub(super) depth: usize,
     /// Whether its list may have steps that we cannot even tie to a root.
     pub(super) has_unknown_steps: bool,
     /// Whether it may add subfolders that we cannot name.

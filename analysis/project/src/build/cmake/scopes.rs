@@ -129,6 +129,14 @@ impl Scopes {
         self.0.last().is_some_and(|layer| !layer.is_scope)
     }
 
+    pub(super) fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn has_arm_since(&self, depth: usize) -> bool {
+        self.0.iter().skip(depth).any(|layer| !layer.is_scope)
+    }
+
     pub(super) fn pop_arm(&mut self) -> Arm {
         Rc::unwrap_or_clone(self.0.pop().unwrap_or_default()).own
     }

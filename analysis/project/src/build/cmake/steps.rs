@@ -39,7 +39,7 @@ const KEYWORDS: &[&str] = &[
 impl Interpreter<'_> {
     /// LLVM's `tablegen(PROJECT OUTPUT FLAG… [DEPENDS …] [EXTRA_INCLUDES …])`.
     pub(super) fn tablegen(&mut self, words: &[&str]) {
-        let [_project, output, ref rest @ ..] = *words else { return };
+        let [project, output, ref rest @ ..] = *words else { return };
         let (mut flags, mut folders) = (Vec::new(), vec![self.directory.source.clone()]);
         let rest = Vec::from_iter(rest.iter().flat_map(|word| elements(word)));
         for section in sections(&rest, &["DEPENDS", "EXTRA_INCLUDES"]) {
@@ -62,7 +62,9 @@ impl Interpreter<'_> {
         }
         let flags = Vec::from_iter(flags.iter().map(String::as_str));
         let root = self.read(ROOT);
-        self.add_step(&self.source_path(&root), &flags, &self.directory.binary.clone());
+        let is_standard = matches!(project, "LLVM" | "LLVM_HEADERS" | "MLIR");
+        let folder = self.directory.binary.clone();
+        self.add_step(&self.source_path(&root), &flags, &folder, is_standard);
     }
 
     /// For the variables that `tablegen` reads.
@@ -116,7 +118,7 @@ impl Interpreter<'_> {
             };
             flags.extend(run.is_script.then_some(UNKNOWN));
             let folder = absolute("/", &from_path(&run.folder));
-            self.add_step(&absolute(&folder, root), &flags, &folder);
+            self.add_step(&absolute(&folder, root), &flags, &folder, run.is_standard);
         }
     }
 
@@ -134,12 +136,12 @@ impl Interpreter<'_> {
         let flags = Vec::from_iter(folders.map(|it| format!("-I{it}")));
         let flags = Vec::from_iter(flags.iter().map(String::as_str).chain([UNKNOWN]));
         for root in roots {
-            self.add_step(&self.source_path(&root), &flags, BUILD_FOLDER);
+            self.add_step(&self.source_path(&root), &flags, BUILD_FOLDER, false);
         }
     }
 
     /// `root` is absolute, and `folder` is where the program runs.
-    fn add_step(&mut self, root: &str, flags: &[&str], folder: &str) {
+    fn add_step(&mut self, root: &str, flags: &[&str], folder: &str, is_standard: bool) {
         self.directory.has_unknown_steps |= !is_known(root);
         if !is_source(root) || !root.ends_with(".td") {
             return;
@@ -153,7 +155,10 @@ impl Interpreter<'_> {
         let flags = Vec::from_iter(flags.iter().map(String::as_str).filter(|it| !it.is_empty()));
         let evidence = Evidence::Cmake(self.list_in(&self.directory.source).path(self.db).into());
         let mut command = Command::new(root.path(self.db).into(), &flags, Path::new(""), evidence);
-
+        // Taking every arm can pair a root with a generator that no configuration runs on it.
+        let is_conditional = self.scopes.has_arm_since(self.directory.depth)
+            || self.variable(ROOT).is_some_and(|it| it.is_assumed);
+        command.is_certain = is_standard && !is_conditional;
         command.output = command.output.map(|path| {
             let (path, binary) = (from_path(&path), &self.directory.binary);
             below(binary, &path).or(below(BUILD_FOLDER, &path)).unwrap_or(&path).into()

@@ -62,6 +62,7 @@ fn as_configured(db: &dyn Db, folder: PathBuf, _key: ()) -> (Build, Vec<PathBuf>
             let root = real(run.folder.join(root));
             let mut command = Command::new(root, &arguments, &run.folder, evidence.clone());
             command.include_dirs = command.include_dirs.into_iter().map(&mut real).collect();
+            command.is_certain = run.is_standard;
             build.commands.push(if run.is_script { command.into_unknown() } else { command });
         }
     }
