@@ -9,6 +9,7 @@ use crate::config::Config;
 use crate::context::{Context, Model};
 use crate::generator::Generator;
 use crate::release::{Difference, Release};
+use crate::schema::{self, RequiredFields};
 use crate::target_part::TargetPart;
 
 /// A rule whose function has the type `F`: [`Check`], [`SourceCheck`] or [`StepCheck`].
@@ -47,6 +48,7 @@ impl Subject for AnyRoot {
 pub(crate) enum Check<S: Subject> {
     Root(for<'w> fn(&S::Model<'w>) -> Vec<Finding>),
     Record(ClassName<'static>, for<'w> fn(&S::Model<'w>, Record<'w>) -> Vec<Finding>),
+    Fields(ClassName<'static>, &'static RequiredFields),
 }
 
 pub(crate) type SourceCheck = fn(&Path, &ParsedFile, Release) -> Vec<Diagnostic>;
@@ -84,20 +86,35 @@ impl<S: Subject> Rule<Check<S>> {
         Rule::new(Check::Record(class, check))
     }
 
+    /// Reports the fields that each record of a class leaves unset, under the rule's one code.
+    pub(crate) const fn requires(
+        class: ClassName<'static>,
+        fields: &'static RequiredFields,
+    ) -> Self {
+        Rule::new(Check::Fields(class, fields))
+    }
+
     pub(crate) fn run<'w>(&'static self, model: &S::Model<'w>) -> &'w [Finding] {
         let findings = model.once_with(self, |model, rule| match &rule.check {
             Check::Root(check) => check(model),
-            Check::Record(class, check) => {
+            Check::Record(class, _) | Check::Fields(class, _) => {
                 let members = model.context().records.member_ids(*class);
-                let found = model.each_with(check, &members, |model, check, record| {
-                    let found = if record.is_broken() { Vec::new() } else { check(model, record) };
-                    found.into_boxed_slice()
+                let found = model.each_with(rule, &members, |model, rule, record| {
+                    rule.run_on(model, record).into_boxed_slice()
                 });
                 found.into_iter().flatten().cloned().collect()
             }
         });
         findings.iter().for_each(|finding| self.facts.assert_declares(finding.code));
         findings
+    }
+
+    fn run_on<'w>(&self, model: &S::Model<'w>, record: Record<'w>) -> Vec<Finding> {
+        match self.check {
+            Check::Record(_, check) if !record.is_broken() => check(model, record),
+            Check::Fields(_, fields) => schema::unset(record, fields, self.facts.codes[0].code()),
+            Check::Record(..) | Check::Root(_) => Vec::new(),
+        }
     }
 }
 

@@ -117,13 +117,17 @@ impl Release {
         self.mlir.is_some()
     }
 
-    /// Where headers of this release differ from the schema: MLIR's part of it if there are MLIR's
-    /// headers, and otherwise LLVM's.
+    /// Where headers of this release differ from the parts of the schema that are about them.
     pub fn schema_mismatches(self, records: Records<'_>) -> Vec<String> {
-        match self.mlir {
-            Some(number) => schema::mismatches(records, &[ods::CLASSES], number),
-            None => schema::mismatches(records, td::PARTS, self.llvm),
+        let has = |class| records.class(class).is_some();
+        let mut parts = schema::STANDALONE_PARTS.to_vec();
+        parts.retain(|part| has(part[0].name));
+        if self.mlir.is_some() {
+            parts.push(ods::CLASSES);
+        } else if parts.is_empty() || has(td::Instruction) {
+            parts.extend(td::PARTS);
         }
+        schema::mismatches(records, &parts, self.mlir.unwrap_or(self.llvm))
     }
 
     pub(crate) fn llvm(self) -> Option<u8> {

@@ -45,13 +45,37 @@ macro_rules! fields {
     };
 }
 
+/// The fields that a generator reads, and that must so be set:
+/// `required_fields![ods::PassBase: argument, options => OPTION]`. After `=>` comes what it reads of the
+/// records in a field. A field in brackets, as in `[Group] => GROUP`, may itself be unset.
+#[macro_export]
+macro_rules! required_fields {
+    ($project:ident::$class:ident: $($field:tt $(=> $within:expr)?),* $(,)?) => {
+        &[$($crate::required_fields!(@one $project::$class, $field, $($within)?)),*]
+    };
+    (@one $project:ident::$class:ident, [$field:ident], $within:expr) => {
+        $crate::schema::Required::optional($project::$class::$field.name(), &$within)
+    };
+    (@one $project:ident::$class:ident, $field:ident, $within:expr) => {
+        $crate::schema::Required::new($project::$class::$field.name(), &$within)
+    };
+    (@one $project:ident::$class:ident, $field:ident,) => {
+        $crate::schema::Required::new($project::$class::$field.name(), &(&[] as &[_]))
+    };
+}
+
 pub mod ods;
+mod required;
 pub mod td;
 mod verify;
 
 use records::{ClassName, FieldName};
 
+pub(crate) use self::required::{Required, RequiredFields, unset};
 pub(crate) use self::verify::mismatches;
+
+/// The parts whose classes have headers of their own. The first class of each tells those headers.
+pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[];
 
 pub(crate) struct ClassEntry {
     pub(crate) name: ClassName<'static>,

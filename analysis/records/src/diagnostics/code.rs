@@ -93,6 +93,8 @@ pub enum Family {
     Tables,
     Combiners,
     Mlir,
+    Clang,
+    Options,
     Generators,
 }
 
@@ -109,6 +111,8 @@ impl Family {
         Family::Tables,
         Family::Combiners,
         Family::Mlir,
+        Family::Clang,
+        Family::Options,
         Family::Generators,
     ];
 
@@ -125,6 +129,8 @@ impl Family {
             Family::Tables => "tables",
             Family::Combiners => "combiners",
             Family::Mlir => "mlir",
+            Family::Clang => "clang",
+            Family::Options => "options",
             Family::Generators => "generators",
         }
     }
