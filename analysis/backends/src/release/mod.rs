@@ -112,6 +112,12 @@ impl Release {
         }
     }
 
+    /// As [`Release::has`], but false for a snapshot and where nothing states the release. Only then
+    /// may a rule reject what a list in a generator's C++ lacks.
+    pub(crate) fn surely_has(self, difference: Difference) -> bool {
+        self.stated.is_some_and(|it| !it.is_snapshot && (difference.is_in)(it.major))
+    }
+
     /// False without MLIR's headers, and for those before 16, whose rules we do not know.
     pub fn knows_mlir(self) -> bool {
         self.mlir.is_some()

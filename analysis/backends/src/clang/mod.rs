@@ -1,0 +1,1 @@
+//! The generators of `clang-tblgen`, one folder a topic.
