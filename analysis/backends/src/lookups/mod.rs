@@ -1,12 +1,13 @@
 //! The names by which generators find classes, fields and defs, and of which the language knows nothing.
 
 mod built_in;
+mod generators;
 mod options;
 mod strings;
 
 use records::{ClassName, FieldName, Place, Records};
 
-pub use self::options::custom_step;
+pub use self::generators::{is_marker, opaque_step};
 use crate::BuildFacts;
 
 /// One search by name.

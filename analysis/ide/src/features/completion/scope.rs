@@ -104,7 +104,10 @@ pub(super) fn unfinished_definitions(name: &SyntaxNode) -> Vec<(CompletionKind, 
             (Class, ParameterList | ParentList) if name.kind() != Type => {
                 (CompletionKind::Class, statement)
             }
-            (Def, ParentList) => (CompletionKind::Record, calls::child(&statement, NameRef)?),
+            // In a multiclass, its name gets a prefix.
+            (Def, ParentList) if statement.ancestors().all(|it| it.kind() != Multiclass) => {
+                (CompletionKind::Record, calls::child(&statement, NameRef)?)
+            }
             (Multiclass, _) => (CompletionKind::Multiclass, statement),
             _ => return None,
         };

@@ -225,6 +225,7 @@ fn nothing_in_its_own_head() {
         ("class Kc<Ka a = K$0> : Ka;", "Ka"),
         ("def Kd : Ka, Kb<K$0>;", "Ka"),
         ("multiclass Kn { def b; defm c : K$0; }", "Km"),
+        ("def Kd : Ka; multiclass Kn { def Kd : Kb<K$0>; }", "Kd Ka"),
         ("def Ka : K$0;", "Ka Kb"),
         ("class Kc { list<Kc$0> all; }", "Kc"),
     ] {

@@ -11,18 +11,26 @@ use super::plan::{Change, Plan};
 use crate::queries;
 use crate::semantics::RootView;
 
-/// Adds the strings that name what is renamed, such as the `RowFields` of a mapping.
-pub(super) fn follow_strings(db: &dyn Db, root: &Root, plan: &mut Plan) -> Result<(), RenameError> {
+/// Refuses what a generator whose names we do not have is likely to look for.
+pub(super) fn check_opaque_steps(db: &dyn Db, root: &Root, plan: &Plan) -> Result<(), RenameError> {
     let build = project::build_facts(db, root);
-    if let Some(step) = lookups::custom_step(&build).filter(|_| plan.is_class_or_field) {
-        return Err(RenameError(format!(
-            "the build runs `-{step}`, a generator of the project's own that may read `{}` by its name",
-            plan.change.old
-        )));
+    let Some(step) = lookups::opaque_step(&build) else { return Ok(()) };
+    let evaluation = queries::records(db, RootId::new(db, root.clone())).read();
+    let is_marker = |name: &&String| evaluation.records().def(name).is_some_and(lookups::is_marker);
+    let marker = plan.change.records.keys().filter(is_marker).min();
+    match plan.is_class_or_field.then_some(&plan.change.old).or(marker) {
+        None => Ok(()),
+        Some(name) => Err(RenameError(format!(
+            "the build runs `-{step}`, which may look for `{name}` by its name"
+        ))),
     }
+}
+
+/// Adds the strings that name what is renamed, such as the `RowFields` of a mapping.
+pub(super) fn follow_strings(db: &dyn Db, root: &Root, plan: &mut Plan) {
     let before = lookups_in(db, root, &plan.change);
     if before.iter().all(|lookup| lookup.string.is_none()) {
-        return Ok(());
+        return;
     }
     let after = lookups_in(&plan.edited(db), root, &plan.change);
     let id = RootId::new(db, root.clone());
@@ -37,7 +45,6 @@ pub(super) fn follow_strings(db: &dyn Db, root: &Root, plan: &mut Plan) -> Resul
             plan.replace(location, new);
         }
     }
-    Ok(())
 }
 
 /// The end of "renaming would …", if a generator would find something else.

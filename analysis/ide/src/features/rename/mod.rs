@@ -92,7 +92,8 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
     let roots = roots::follow(&cursor, &others, path, &mut plan)?;
     let database_of = |root: &Root| -> &dyn Db { if root == own { db } else { &others } };
     for root in &roots {
-        lookups::follow_strings(database_of(root), root, &mut plan)?;
+        lookups::check_opaque_steps(database_of(root), root, &plan)?;
+        lookups::follow_strings(database_of(root), root, &mut plan);
     }
     for root in &roots {
         db.cancellation_check()();

@@ -430,18 +430,45 @@ fn name_that_a_generator_reads_is_refused() {
         "Opcode",
         expect!["def Row { Instruction Opcode = NOP; }"],
     );
-    check(
-        "// RUN: -gen-attr-classes\nclass Attr { int $0Size; }",
-        "Bytes",
-        expect![
-            "the build runs `-gen-attr-classes`, a generator of the project's own that may read `Size` by its name"
-        ],
-    );
-    check(
-        "// RUN: -gen-pass-decls\nclass Mine { int $0Size; }",
-        "Bytes",
-        expect!["class Mine { int Bytes; }"],
-    );
+}
+
+#[test]
+fn name_that_an_opaque_generator_may_read_is_refused() {
+    let text = "class Kind; def Plain : Kind; def Intro { int Lines = 1; }\n\
+                class Attr { int Size = 1; } def Aligned : Attr;\n";
+    let outcome = |generator: &str, name: &str| {
+        let text = text.replacen(name, &format!("$0{name}"), 1);
+        let fixture = Fixture::new(&format!("// RUN: -{generator}\n{text}"));
+        let (path, offset) = fixture.cursor.clone().unwrap();
+        fixture.analysis().rename(&path, offset, "Fresh").unwrap().err().map(|it| it.to_string())
+    };
+    // It makes no difference whether we know some of their rules.
+    for generator in ["gen-clang-attr-classes", "gen-attrs", "gen-pass-list", "dump-json"] {
+        for name in ["Attr", "Size", "Plain", "Intro"] {
+            let refusal =
+                format!("the build runs `-{generator}`, which may look for `{name}` by its name");
+            assert_eq!(outcome(generator, name), Some(refusal));
+        }
+        assert_eq!(outcome(generator, "Aligned"), None);
+    }
+    for name in ["Attr", "Size", "Plain", "Intro"] {
+        assert_eq!(outcome("gen-pass-decls", name), None);
+    }
+}
+
+#[test]
+fn op_must_stay_in_the_filter_of_its_step() {
+    for option in ["op-include-regex", "op-exclude-regex"] {
+        let text = format!(
+            "// RUN: -gen-op-decls -{option}=[.]own\ninclude \"ods.td\"\n\
+             class Named : Op<Toy, NAME>;\ndef $0own : Named;"
+        );
+        check(&text, "owned", expect!["def owned : Named;"]);
+        let fixture = Fixture::new(&text);
+        let (path, offset) = fixture.cursor.clone().unwrap();
+        let refusal = fixture.analysis().rename(&path, offset, "mine").unwrap().unwrap_err();
+        assert!(refusal.to_string().contains(option), "{refusal}");
+    }
 }
 
 #[test]
@@ -538,6 +565,33 @@ fn names_in_the_strings_of_tables_are_edited() {
         def B : Inst<(outs), (ins)>, Related<Distant>;
           let KeyCol = ["Near"]; let ValueCols = [["Distant"]];
     "#]],
+    );
+}
+
+#[test]
+fn names_in_the_strings_of_an_automaton_are_edited() {
+    let text = r#"
+class GenericAutomaton { string TransitionClass; list<string> SymbolFields; }
+class Move { int Symbol = 1; }
+def First : Move;
+def Machine : GenericAutomaton { let TransitionClass = "Move"; let SymbolFields = ["Symbol"]; }
+"#;
+    check(
+        &text.replace("class Move", "class $0Move"),
+        "Step",
+        expect![[r#"
+            class Step { int Symbol = 1; }
+            def First : Step;
+            def Machine : GenericAutomaton { let TransitionClass = "Step"; let SymbolFields = ["Symbol"]; }
+        "#]],
+    );
+    check(
+        &text.replace("int Symbol", "int $0Symbol"),
+        "Input",
+        expect![[r#"
+            class Move { int Input = 1; }
+            def Machine : GenericAutomaton { let TransitionClass = "Move"; let SymbolFields = ["Input"]; }
+        "#]],
     );
 }
 
