@@ -302,6 +302,53 @@ fn explain_also_reports_errors() {
     assert!(run.stdout.starts_with("def A\n") && run.stderr.contains("unknown-class"));
 }
 
+#[test]
+fn patterns_lists_rivals_and_obstacles() {
+    let target = r#"include "tiny-gisel.td"
+def : Pat<(add GPR:$x, GPR:$y), (ADD GPR:$x, GPR:$y)>;
+def : Pat<(add GPR:$x, simm12:$y), (ADDI GPR:$x, imm:$y)>;
+def A : Pat<(sub GPR:$x, GPR:$y), (ADD GPR:$x, GPR:$y)>;
+def B : Pat<(sub (abs GPR:$x), 1), (ADDI GPR:$x, -1)>;
+"#;
+    let folder = Folder::with(&[("a.td", target)]);
+    folder.run("demo toy");
+    folder.write("toy/tiny.td", include_str!("../server/demo/prelude/tiny.td"));
+    folder.write("toy/tiny-gisel.td", include_str!("../server/demo/prelude/tiny-gisel.td"));
+    let run = |arguments| folder.run(&format!("{arguments} -I toy a.td"));
+    let queries = [
+        "patterns --node add",
+        "patterns --produces ADD",
+        "patterns --skipped",
+        "dump --skipped-patterns",
+    ];
+    expect![[r#"
+        add of i32: 2 patterns
+          1  ADDI  complexity 7  cost 1  a.td:3  (add GPR:$x, simm12:$y)
+          2  ADD   complexity 3  cost 1  a.td:2  (add GPR:$x, GPR:$y)
+
+        add of i32: 2 patterns
+          1  ADDI  complexity 7  cost 1  a.td:3  (add GPR:$x, simm12:$y)
+        > 2  ADD   complexity 3  cost 1  a.td:2  (add GPR:$x, GPR:$y)
+
+        sub of i32: 2 patterns
+          1  ADDI  complexity 11  cost 1  a.td:5  (sub (abs GPR:$x), 1)
+        > 2  ADD   complexity 3   cost 1  a.td:4  (sub GPR:$x, GPR:$y)
+
+        GlobalISel imports 2 patterns, and skips 2 wholly or in part.
+
+        unmapped-node: 2 patterns
+          first  only  obstacle  example
+              2     1  sub       a.td:4   the node `sub` has no `GINodeEquiv`; add `def : GINodeEquiv<G_SUB, sub>;`
+
+        {"locs":["a.td:4"],"message":"the node `sub` has no `GINodeEquiv`","reason":"unmapped-node","record":"A","subject":"sub"}
+        {"locs":["a.td:5"],"message":"the node `sub` has no `GINodeEquiv`","reason":"unmapped-node","record":"B","subject":"sub"}
+    "#]].assert_eq(&queries.map(|it| run(it).stdout).join("\n"));
+
+    let Run { status, stderr, .. } = run("patterns --node addd");
+    let message = "error: there is no node, intrinsic or fragment `addd`; did you mean `add`?\n";
+    assert_eq!((status, stderr.as_str()), (2, message));
+}
+
 const PARTLY_READ: &[(&str, &str)] = &[
     ("CMakeLists.txt", "set(LLVM_TARGET_DEFINITIONS Top.td)\ntablegen(LLVM Top.inc -gen-x)"),
     ("Top.td", "include \"On.td\"\n#ifdef M\ninclude \"Off.td\"\n#endif\n"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::client::Client;
+use crate::client::{Client, range};
 use crate::{NONE, pulling, watching};
 
 const COMMON: &str =
@@ -129,4 +129,40 @@ fn search_covers_the_workspace_and_follows_changes() {
 
     client.open_with("Common.td", &COMMON.replace("def rm;", ""));
     expect_found(&mut client, "SUBr", &["SUBrr"]);
+}
+
+#[test]
+fn pattern_is_judged_in_the_root_that_imports_it() {
+    let step = |root, generator| {
+        format!("set(LLVM_TARGET_DEFINITIONS {root})\ntablegen(LLVM {root}.inc {generator})\n")
+    };
+    let cmake = step("Toy.td", "-gen-dag-isel") + &step("ToyGISel.td", "-gen-global-isel");
+    let patterns = "def neg : SDNodeXForm<imm, [{ return negate(N); }]>;\n\
+                    def : Pat<(sub GPR:$x, imm:$y), (ADDI GPR:$x, (neg imm:$y))>;\n";
+    let files = [
+        ("CMakeLists.txt", cmake.as_str()),
+        ("Patterns.td", patterns),
+        ("Toy.td", "include \"tiny-gisel.td\"\ninclude \"Patterns.td\"\n"),
+        ("ToyGISel.td", "include \"Toy.td\"\ndef : GINodeEquiv<G_SUB, sub>;\n"),
+    ];
+    let mut client = Client::spawn(&files, &[]);
+    client.initialize(json!({}), json!({"includeDirs": [crate::PRELUDE]}));
+    client.open("Patterns.td");
+    let hover = |client: &mut Client| client.ask("hover", "Patterns.td", (1, 1)).to_string();
+    let text = hover(&mut client);
+    assert!(text.contains("ToyGISel.td") && text.contains("GISDNodeXFormEquiv"), "{text}");
+    assert!(!text.contains("GINodeEquiv"), "{text}");
+
+    let mut actions = |trigger| {
+        let context = json!({"diagnostics": [], "triggerKind": trigger});
+        let request = json!({"range": range((1, 12), (1, 12)), "context": context});
+        client.ask_with("codeAction", "Patterns.td", request)
+    };
+    assert_eq!(actions(2), json!([]));
+    assert_eq!(actions(1)[0]["title"], "Add a renderer for `neg`");
+
+    let renderer = "def : GICustomOperandRenderer<\"f\">, GISDNodeXFormEquiv<neg>;\n";
+    client.open("ToyGISel.td");
+    client.edit("ToyGISel.td", (1, 0), (1, 0), renderer);
+    assert!(hover(&mut client).contains("imports this"));
 }

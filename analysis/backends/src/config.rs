@@ -37,6 +37,8 @@ pub struct Config {
     pub release: Release,
     /// The first `Target`, if the class of that name is LLVM's.
     pub(crate) target: Option<RecordId>,
+    /// The names of the codes that the settings turn on.
+    enabled_codes: Vec<String>,
 }
 
 impl Config {
@@ -54,6 +56,7 @@ impl Config {
             |part: &TargetPart| generators.iter().any(|&it| part.is_read_by(it, records, release));
         let parts = TargetPart::ALL.into_iter().filter(is_read).collect();
         let &BuildFacts { knows_all_steps, documents_on_request, .. } = build;
+        let enabled_codes = Vec::new();
         let doubtful_steps = build.doubtful_steps.clone();
         Config {
             steps,
@@ -64,7 +67,23 @@ impl Config {
             parts,
             release,
             target,
+            enabled_codes,
         }
+    }
+
+    /// Turns on the rules behind these codes, if they are off by default.
+    pub fn enabling(self, enabled_codes: Vec<String>) -> Config {
+        Config { enabled_codes, ..self }
+    }
+
+    pub(crate) fn enables(&self, code: Code) -> bool {
+        self.enabled_codes.iter().any(|name| name == code.name())
+    }
+
+    /// Where the build is unknown, a target with register banks is taken to use GlobalISel.
+    pub fn may_run_global_isel(&self) -> bool {
+        self.runs(Generator::GlobalIsel)
+            || !self.knows_all_steps && self.runs(Generator::RegisterBank)
     }
 
     pub fn runs(&self, generator: Generator) -> bool {

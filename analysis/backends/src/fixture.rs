@@ -1,7 +1,8 @@
 //! Runs all rules on marked text. `records::fixture::Markup` describes the marks.
 //!
 //! A line such as `// RUN: -gen-emitter` gives a step of the build, which is otherwise inferred.
-//! `// RELEASE: 18` or `// RELEASE: 19git` states the release.
+//! `// RELEASE: 18` or `// RELEASE: 19git` states the release, and `// ENABLE: code` turns on a
+//! code that is off by default.
 
 use expect_test::Expect;
 pub(crate) use records::fixture::Fixture;
@@ -43,7 +44,9 @@ pub(crate) fn findings(fixture: &Fixture, cancellation: &(dyn Fn() + Sync)) -> V
     let release = stated_release(&fixture.markup.files[&fixture.markup.root]);
     let knows_all_steps = !steps.is_empty();
     let build = BuildFacts { knows_all_steps, steps, release, ..BuildFacts::default() };
-    let config = &Config::new(records, &build);
+    let lines = fixture.markup.files[&fixture.markup.root].lines();
+    let enabled = lines.filter_map(|line| line.strip_prefix("// ENABLE: ")).map(String::from);
+    let config = &Config::new(records, &build).enabling(enabled.collect());
     let request = Request { records, config, cache, is_being_edited: true, cancellation };
     on_deep_stack(|| check_records(&request, Family::ALL))
 }

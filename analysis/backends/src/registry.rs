@@ -29,6 +29,7 @@ static TOPICS: &[Topic] = &[
     Topic::Target(llvm::aliases::rules::RULES),
     Topic::Target(llvm::registers::rules::RULES),
     Topic::Target(llvm::patterns::rules::RULES),
+    Topic::Target(llvm::gisel::rules::RULES),
     Topic::Target(llvm::scheduling::rules::RULES),
     Topic::Target(llvm::tables::rules::RULES),
     Topic::Target(llvm::encodings::rules::RULES),

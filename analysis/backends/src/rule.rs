@@ -23,6 +23,7 @@ pub(crate) struct Facts {
     codes: &'static [&'static dyn AsCode],
     enforcers: Enforcers,
     releases: Option<Difference>,
+    is_off_by_default: bool,
 }
 
 /// The generators that reject what a rule reports.
@@ -120,7 +121,11 @@ impl<S: Subject> Rule<Check<S>> {
 
 impl<F> Rule<F> {
     const fn new(check: F) -> Self {
-        Rule { check, facts: Facts { codes: &[], enforcers: Enforcers::All, releases: None } }
+        let enforcers = Enforcers::All;
+        Rule {
+            check,
+            facts: Facts { codes: &[], enforcers, releases: None, is_off_by_default: false },
+        }
     }
 
     /// All that it can report. The first code's family is the rule's.
@@ -146,6 +151,12 @@ impl<F> Rule<F> {
         self.facts.releases = Some(difference);
         self
     }
+
+    /// It runs only if the settings give one of its codes a level.
+    pub(crate) const fn off_by_default(mut self) -> Self {
+        self.facts.is_off_by_default = true;
+        self
+    }
 }
 
 impl Facts {
@@ -155,6 +166,7 @@ impl Facts {
 
     pub(crate) fn applies(self, config: &Config, families: &[Family]) -> bool {
         self.codes().take(1).all(|code| families.contains(&code.family()))
+            && (!self.is_off_by_default || self.codes().any(|code| config.enables(code)))
             && self.releases.is_none_or(|difference| config.release.has(difference))
             && match self.enforcers {
                 Enforcers::All => true,

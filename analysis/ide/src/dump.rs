@@ -2,8 +2,12 @@
 
 use std::io::{self, Write};
 
-use backends::{OwnedContext, llvm};
+use backends::llvm::Target;
+use backends::llvm::patterns::{Selection, Skip};
+use backends::{Context, OwnedContext, llvm};
 use project::{Root, RootId};
+use records::dump::RecordLines;
+use serde_json::json;
 
 use crate::{Analysis, Cancellable, queries};
 
@@ -14,8 +18,10 @@ pub enum Dump {
     Records,
     /// As `llvm-tblgen -dump-json`.
     Json,
-    /// Selection patterns with their inferred types.
+    /// Selection patterns with their inferred types, in the matcher's order.
     Patterns,
+    /// A line of JSON for each record of which GlobalISel skips some form.
+    SkippedPatterns,
     /// The classes and fields that rules read and that the root's headers lack.
     SchemaMismatches,
 }
@@ -43,7 +49,29 @@ impl Analysis {
                         OwnedContext::new(evaluation.records(), config, db.cancellation_check());
                     llvm::patterns::dump(owned.context(), out)
                 }
+                Dump::SkippedPatterns => {
+                    let owned =
+                        OwnedContext::new(evaluation.records(), config, db.cancellation_check());
+                    skipped_patterns(owned.context(), RecordLines::new(&evaluation, loaded), out)
+                }
             }
         })
     }
+}
+
+fn skipped_patterns(
+    cx: Context<'_>,
+    mut lines: RecordLines<'_>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let Some(target) = Target::new(cx) else { return Ok(()) };
+    let Some(selection) = Selection::new(&target) else { return Ok(()) };
+    let records = selection.patterns();
+    for (record, import) in records.iter().zip(selection.import_all(&records)) {
+        let Some(Skip { reason, subject, cause, .. }) = import.skips.first() else { continue };
+        let (name, locs) = (record.name(), lines.of_record(record.id()));
+        let entry = json!({ "record": name, "locs": locs, "reason": reason, "subject": subject, "message": cause });
+        writeln!(out, "{entry}")?;
+    }
+    Ok(())
 }

@@ -37,6 +37,7 @@ pub use crate::features::inlay_hints::InlayHint;
 pub use crate::features::lens::Lens;
 pub use crate::features::links::IncludeLink;
 pub use crate::features::outline::{NameKind, OutlineItem};
+pub use crate::features::patterns::PatternQuery;
 pub use crate::features::rename::RenameError;
 pub use crate::features::search::{NameIndex, NavigationTarget};
 pub use crate::features::semantic_tokens::SemanticToken;

@@ -49,7 +49,9 @@ pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<Eva
 #[salsa::tracked]
 pub(crate) fn config<'db>(db: &'db dyn Db, root: RootId<'db>) -> Config {
     let (evaluation, build) = (records(db, root), project::build_facts(db, root.root(db)));
-    Config::new(evaluation.read().records(), &build)
+    let levels = &project::settings_for(db, db.file(root.root(db).path())).levels;
+    let enabled = levels.iter().filter(|(_, level)| level.is_some()).map(|(code, _)| code.clone());
+    Config::new(evaluation.read().records(), &build).enabling(enabled.collect())
 }
 
 #[salsa::tracked]

@@ -41,11 +41,3 @@ class GIVariadic<int fewest = 1, int most = 0> : GISpecialType {
 
 class GIBuiltinInst;
 class MIFlagEnum<string cppName> { string EnumName = cppName; }
-
-// Operands of one type index, such as `type0`, have the same type.
-class TypedOperand<string index> : Operand<untyped> { let OperandType = index; }
-
-class GenericInstruction<dag outputs, dag inputs> : StandardPseudoInstruction<inputs> {
-  let OutOperandList = outputs;
-  TypedOperand variadicOpsType = ?;
-}

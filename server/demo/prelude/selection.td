@@ -114,7 +114,11 @@ def ld : SDNode<"ISD::LOAD", SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>,
 def st : SDNode<"ISD::STORE", SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>,
                 [SDNPHasChain, SDNPMayStore, SDNPMemOperand]>;
 
-class CondCode;
+// The predicates of GlobalISel's comparisons that it stands for, if any.
+class CondCode {
+  string ICmpPredicate = "";
+  string FCmpPredicate = "";
+}
 foreach name = ["SETEQ", "SETNE", "SETLT", "SETGE"] in def name : CondCode;
 def setcc : SDNode<"ISD::SETCC",
   SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>>;
@@ -199,6 +203,7 @@ class ComplexPattern<ValueType type, int parts, string function, list<SDNode> ro
   int NumOperands = parts;
   string SelectFunc = function;
   list<SDNode> RootNodes = roots;
+  int Complexity = -1; // By default, 3 for each part.
   list<SDNodeProperty> Properties = properties;
 }
 
@@ -234,6 +239,7 @@ class Pattern<dag source, list<dag> results> {
   list<dag> ResultInstrs = results;
   list<Predicate> Predicates = [];
   int AddedComplexity = 0;
+  bit GISelShouldIgnore = false;
 }
 
 class Pat<dag source, dag result> : Pattern<source, [result]>;

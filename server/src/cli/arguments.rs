@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
-use ide::{Dump, Family, Settings};
+use ide::{Dump, Family, PatternQuery, Settings};
 
 /// A language server and checker for LLVM's TableGen
 ///
@@ -60,6 +60,8 @@ pub(super) enum Command {
     Dump(DumpArguments),
     /// Show where a record, or the value of one of its fields, comes from
     Explain(ExplainArguments),
+    /// List the selection patterns that compete for a node, or those that GlobalISel skips
+    Patterns(PatternsArguments),
     /// Check a small built-in target with deliberate mistakes
     Demo {
         /// Write its files into this folder instead, to open in an editor
@@ -134,6 +136,45 @@ pub(super) struct ExplainArguments {
 }
 
 #[derive(Args)]
+pub(super) struct PatternsArguments {
+    #[command(flatten)]
+    pub(super) query: PatternsQuery,
+
+    /// The root, a file that it includes, or a folder whose roots to search
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) path: PathBuf,
+
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub(super) struct PatternsQuery {
+    /// The patterns of this node, intrinsic or fragment, in the order in which they are tried
+    #[arg(long, value_name = "NODE")]
+    node: Option<String>,
+
+    /// The patterns that give this instruction, after those that may take their code
+    #[arg(long, value_name = "INSTRUCTION")]
+    produces: Option<String>,
+
+    /// The patterns that GlobalISel does not import, grouped by their first obstacle
+    #[arg(long)]
+    skipped: bool,
+}
+
+impl PatternsQuery {
+    pub(super) fn choice(&self) -> PatternQuery<'_> {
+        match self {
+            Self { node: Some(name), .. } => PatternQuery::Node(name),
+            Self { produces: Some(name), .. } => PatternQuery::Producing(name),
+            _ => PatternQuery::Skipped,
+        }
+    }
+}
+
+#[derive(Args)]
 #[group(required = true, multiple = false)]
 pub(super) struct DumpContents {
     /// Every def, as `llvm-tblgen -print-records` prints it
@@ -144,9 +185,13 @@ pub(super) struct DumpContents {
     #[arg(long)]
     json: bool,
 
-    /// Every selection pattern, with its inferred types
+    /// Every selection pattern, with its inferred types, in the order in which they are tried
     #[arg(long)]
     patterns: bool,
+
+    /// A line of JSON for each pattern that GlobalISel does not import
+    #[arg(long)]
+    skipped_patterns: bool,
 
     /// For developers: the classes and fields that rules read and that the root lacks
     #[arg(long)]
@@ -159,6 +204,7 @@ impl DumpContents {
             Self { records: true, .. } => Dump::Records,
             Self { json: true, .. } => Dump::Json,
             Self { schema_mismatches: true, .. } => Dump::SchemaMismatches,
+            Self { skipped_patterns: true, .. } => Dump::SkippedPatterns,
             _ => Dump::Patterns,
         }
     }

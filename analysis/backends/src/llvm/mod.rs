@@ -7,6 +7,7 @@ pub(crate) mod aliases;
 mod assembly;
 pub mod combiners;
 pub mod encodings;
+pub(crate) mod gisel;
 pub mod operands;
 pub mod patterns;
 pub mod registers;
@@ -19,7 +20,7 @@ use records::{Lazy, Record, RecordId};
 
 use self::aliases::Assembler;
 use self::operands::Instructions;
-use self::registers::{ByMode, Modes, Registers, TypeId, Types};
+use self::registers::{ByMode, Modes, Registers, Subregisters, TypeId, Types};
 use crate::{Check, Context, Model, Rule, Subject, td};
 
 pub(crate) type TargetRule = Rule<Check<Target<'static>>>;
@@ -31,6 +32,7 @@ pub struct Target<'w> {
     modes: Lazy<Modes<'w>>,
     types: Lazy<Types<'w>>,
     registers: Lazy<Registers<'w>>,
+    subregisters: Lazy<Subregisters<'w>>,
     instructions: Instructions<'w>,
     assembler: Lazy<Option<Assembler<'w>>>,
 }
@@ -58,8 +60,8 @@ impl<'w> Target<'w> {
     pub fn new(cx: Context<'w>) -> Option<Target<'w>> {
         let record = cx.records.record(cx.config.target?);
         let instructions = Instructions::new(cx);
-        let (modes, types, registers, assembler) = Default::default();
-        Some(Target { cx, record, modes, types, registers, instructions, assembler })
+        let (modes, types, registers, subregisters, assembler) = Default::default();
+        Some(Target { cx, record, modes, types, registers, subregisters, instructions, assembler })
     }
 
     /// The first `Target` record.
@@ -77,6 +79,10 @@ impl<'w> Target<'w> {
 
     pub fn registers(&self) -> &Registers<'w> {
         self.registers.get(|| Registers::new(self))
+    }
+
+    fn subregisters(&self) -> &Subregisters<'w> {
+        self.subregisters.get(|| Subregisters::new(self))
     }
 
     fn instructions(&self) -> &Instructions<'w> {

@@ -42,12 +42,34 @@ differences! {
     REJECTS_PREDICATE_ON_TRIVIAL_BITCONVERT: 19.. => Stricter,
     HAS_IMPLICIT_OPERATOR: 16..=19 => Laxer,
     POINTER_CLASSES_ARE_PATTERN_LEAVES: 16..=21 => Laxer,
+    /// The matcher has a copy of a pattern for each hardware mode, which loses ties to the others.
+    MATCHER_COPIES_PATTERNS_BY_MODE: 16..=22,
 
     // Pattern fragments
     /// Older releases compare the flags of extension only where `IsLoad` is set.
     ATOMIC_EXTENSIONS_ARE_EXCLUSIVE: 21.. => Stricter,
     /// `IsNonExtLoad` and `IsAnyExtLoad` go with `IsAtomic` as well as with `IsLoad`.
     ATOMICS_MAY_BE_NON_OR_ANY_EXTENDING: 21.. => Laxer,
+
+    // GlobalISel's importer
+    IMPORTS_SOURCES_WITH_SEVERAL_RESULTS: 17..,
+    /// A result may have a `$name` alone. Before 20, it must be an operand of the source's root.
+    IMPORTS_BARE_NAMES: 17..,
+    ATOMIC_STORES_TAKE_THE_ADDRESS_FIRST: 16..=17,
+    IMPORTS_NESTED_INSTRUCTIONS_WITH_SEVERAL_RESULTS: 19..,
+    IMPORTS_TARGET_FRAME_INDICES: 19..,
+    FRAME_INDICES_ARE_OPERANDS: 19 => Laxer,
+    /// As the `i8` in `(sext_inreg GPR:$x, i8)`, also where the opcode takes no immediate.
+    IMPORTS_NAMES_OF_TYPES: 20..,
+    /// Older releases look at what a node of the result is before they look at its name. They
+    /// also count no implicit results, and infer fewer register classes.
+    IMPORTS_RESULTS_BY_NAME: 20..,
+    IMPORT_IGNORES_BFLOAT: 20.. => Laxer,
+    IMPORTS_STORES_OF_A_MEMORY_TYPE: 21..,
+    /// Some builds of 16 take another instruction for one that the source does not name.
+    IMPORT_CRASHES_ON_UNKNOWN_INSTRUCTIONS: 17.. => Stricter,
+    SKIPS_SEQUENCES_WITH_MISSING_SUBREGISTERS: 23..,
+    IMPORTS_BLOCK_ADDRESSES_AND_SATURATION: 23..,
 
     // Aliases
     /// In an alias's result, the parts of an operand stand in a dag of their own.

@@ -15,6 +15,7 @@ pub(crate) mod links;
 #[cfg(test)]
 mod mlir_tests;
 pub(crate) mod outline;
+pub(crate) mod patterns;
 mod references;
 pub(crate) mod rename;
 pub(crate) mod search;

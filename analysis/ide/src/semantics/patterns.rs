@@ -5,8 +5,9 @@
 
 use backends::llvm::Target;
 use backends::llvm::patterns::{NodeDescription, Selection};
-use backends::{OwnedContext, td};
+use backends::td;
 use records::replay::Sources;
+use records::store::Site;
 use records::{ClassName, Record, provenance};
 use syntax::{SyntaxKind, SyntaxNode, TextRange};
 
@@ -78,24 +79,32 @@ fn descriptions(
     argument: &SyntaxNode,
 ) -> Option<Vec<(Option<String>, NodeDescription)>> {
     let config = cursor.config();
-    let evaluation = cursor.evaluation.read();
-    let mut records =
-        enclosing_records(&RootView::new(&evaluation, cursor.loaded), cursor, argument)?;
-    records.retain(|&record| {
-        !record.is_broken() && (has_patterns(record) || record.is_a(td::PatFrags))
-    });
-    if records.is_empty() {
-        return None;
-    }
-    let owned = OwnedContext::new(evaluation.records(), config, cursor.db.cancellation_check());
-    let target = Target::new(owned.context())?;
-    let selection = Selection::new(&target)?;
-    let sample = records.iter().step_by(records.len().div_ceil(MAX_RECORDS));
-    let described = sample.flat_map(|&record| {
-        let name = (records.len() > 1 && !record.is_anonymous()).then(|| record.label());
-        selection.describe(record).into_iter().map(move |node| (name.clone(), node))
-    });
-    Some(described.collect())
+    cursor.read(|view| {
+        let mut records = enclosing_records(view, cursor, argument)?;
+        records.retain(|&record| {
+            !record.is_broken() && (has_patterns(record) || record.is_a(td::PatFrags))
+        });
+        records.first()?;
+        let owned = view.context(cursor.db, config);
+        let target = Target::new(owned.context())?;
+        let selection = Selection::new(&target)?;
+        let sample = records.iter().step_by(records.len().div_ceil(MAX_RECORDS));
+        let described = sample.flat_map(|&record| {
+            let name = (records.len() > 1 && !record.is_anonymous()).then(|| record.label());
+            selection.describe(record).into_iter().map(move |node| (name.clone(), node))
+        });
+        Some(described.collect())
+    })
+}
+
+/// The name of the innermost `def` or `defm` around the cursor, if it makes a pattern.
+pub(crate) fn enclosing_patterns(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Site> {
+    let token =
+        cursor.parsed_file().parse().syntax().token_at_offset(cursor.offset).right_biased()?;
+    let is_definition =
+        |node: &SyntaxNode| matches!(node.kind(), SyntaxKind::Def | SyntaxKind::Defm);
+    let name = def_site(view, cursor, &token.parent_ancestors().find(is_definition)?)?;
+    records_defined_at(view, name).into_iter().any(has_patterns).then_some(name)
 }
 
 /// Whether it is a `Pattern`, or an instruction with a pattern of its own.
@@ -118,7 +127,11 @@ pub(crate) fn enclosing_records<'a>(
         let name = calls::name_of(&statement)?;
         return Some(view.records().derived_unordered(ClassName(name.text())));
     }
+    Some(records_defined_at(view, def_site(view, cursor, &statement)?))
+}
+
+fn def_site(view: &RootView<'_>, cursor: &Cursor<'_>, statement: &SyntaxNode) -> Option<Site> {
     let keyword = Cursor { offset: statement.text_range().start(), ..*cursor };
     let (Definition::DefSite(name), _) = definition_at(view, &keyword)? else { return None };
-    Some(records_defined_at(view, name))
+    Some(name)
 }

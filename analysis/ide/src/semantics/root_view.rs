@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use backends::{Config, OwnedContext};
 use project::{Db, RootId};
 use records::hir::{ItemTree, StatementKind};
 use records::program::{LoadedProgram, ParsedFile};
@@ -34,6 +35,11 @@ impl<'a> RootView<'a> {
 
     pub(crate) fn records(&self) -> Records<'a> {
         self.evaluation.records()
+    }
+
+    /// For the backends' models, which then answer one question.
+    pub(crate) fn context(&self, db: &dyn Db, config: &'a Config) -> OwnedContext<'a> {
+        OwnedContext::new(self.records(), config, db.cancellation_check())
     }
 
     pub(crate) fn derivation(&self, record: RecordId) -> Option<DerivationId> {

@@ -1,10 +1,12 @@
 //! Records as `llvm-tblgen` prints them.
 
 mod json;
+mod lines;
 
 use std::io::{self, Write};
 
 pub use self::json::json;
+pub use self::lines::RecordLines;
 use crate::bytes;
 use crate::replay::Evaluation;
 use crate::store::{Body, Printer, RecordId};

@@ -14,7 +14,7 @@ pub(crate) fn capability() -> lsp::CodeActionProviderCapability {
 pub(crate) fn actions(
     file: &RequestFile,
     range: lsp::Range,
-    lsp::CodeActionContext { diagnostics: shown, only, .. }: &lsp::CodeActionContext,
+    lsp::CodeActionContext { diagnostics: shown, only, trigger_kind }: &lsp::CodeActionContext,
 ) -> Answer<lsp::CodeActionResponse> {
     if only.as_ref().is_some_and(|kinds| !kinds.contains(&lsp::CodeActionKind::QUICKFIX)) {
         return Ok(None);
@@ -27,10 +27,22 @@ pub(crate) fn actions(
         true => Family::ALL,
         false => &[Family::Language],
     };
-    let mut actions = Vec::new();
+    let mut offers = Vec::new();
     for (diagnostic, fixes) in file.analysis.fixes(file.path, range, families)? {
         let range = file.lines.range(diagnostic.location.range);
         let fixed = shown.iter().find(|it| it.range == range && has_code(it, diagnostic.code));
+        offers.push((fixed, fixes));
+    }
+    // This may evaluate another root, so it waits to be asked for, or for a mark.
+    let mut import_codes =
+        ide::all_codes().into_iter().filter(|code| code.family() == Family::Gisel);
+    let skip = import_codes.find_map(|code| shown.iter().find(|it| has_code(it, code)));
+    if skip.is_some() || *trigger_kind != Some(lsp::CodeActionTriggerKind::AUTOMATIC) {
+        offers.push((skip, file.analysis.missing_equivalents(file.path, range.start())?));
+    }
+
+    let mut actions = Vec::new();
+    for (fixed, fixes) in offers {
         for (rank, fix) in fixes.iter().enumerate() {
             let edit = locator.edit(&fix.replacements)?;
             if !file.snapshot.caps.supports_action_literals {

@@ -53,8 +53,14 @@ pub(super) struct Node<'w> {
     pub(super) via: Option<FragmentUse>,
     /// The `SDNodeXForm` of the fragment whose root this is.
     pub(super) transform: Option<RecordId>,
-    /// A fragment whose predicate tests this node.
-    pub(super) predicate: Option<RecordId>,
+    pub(super) predicates: PredicateList,
+}
+
+/// A range of [`NodeArena::predicates`], which means nothing in another arena.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PredicateList {
+    start: u32,
+    end: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +73,7 @@ pub(super) struct FragmentUse {
 
 impl<'w> Node<'w> {
     pub(super) fn new(head: Head, name: Option<&'w str>, site: NodeSite) -> Node<'w> {
-        Node { head, name, site, via: None, transform: None, predicate: None }
+        Node { head, name, site, via: None, transform: None, predicates: PredicateList::default() }
     }
 
     /// Where this record writes the node, or the fragment that expands to it.
@@ -103,6 +109,7 @@ struct Entry<'w> {
 pub(super) struct NodeArena<'w> {
     entries: Vec<Entry<'w>>,
     children: Vec<NodeId>,
+    predicates: Vec<RecordId>,
     /// `modes` entries for each variable.
     types: Vec<Candidates>,
     modes: usize,
@@ -110,7 +117,8 @@ pub(super) struct NodeArena<'w> {
 
 impl<'w> NodeArena<'w> {
     pub(super) fn new(modes: usize) -> NodeArena<'w> {
-        NodeArena { entries: Vec::new(), children: Vec::new(), types: Vec::new(), modes }
+        let (entries, children, predicates, types) = Default::default();
+        NodeArena { entries, children, predicates, types, modes }
     }
 
     pub(super) fn push(&mut self, node: Node<'w>, children: &[NodeId], results: usize) -> NodeId {
@@ -127,7 +135,7 @@ impl<'w> NodeArena<'w> {
 
     /// Grows with the memory in use.
     pub(super) fn size(&self) -> usize {
-        self.entries.len().max(self.children.len()).max(self.var_count())
+        self.entries.len().max(self.children.len()).max(self.predicates.len()).max(self.var_count())
     }
 
     pub(super) fn var_count(&self) -> usize {
@@ -146,6 +154,18 @@ impl<'w> NodeArena<'w> {
 
     pub(super) fn set_child(&mut self, id: NodeId, index: usize, child: NodeId) {
         self.children[self.entries[id.0 as usize].children.start as usize + index] = child;
+    }
+
+    /// The fragments whose predicates test a node, the innermost first.
+    pub(super) fn predicates(&self, id: NodeId) -> &[RecordId] {
+        let PredicateList { start, end } = self[id].predicates;
+        &self.predicates[start as usize..end as usize]
+    }
+
+    pub(super) fn set_predicates(&mut self, id: NodeId, fragments: &[RecordId]) {
+        let start = self.predicates.len() as u32;
+        self.predicates.extend_from_slice(fragments);
+        self[id].predicates = PredicateList { start, end: self.predicates.len() as u32 };
     }
 
     pub(super) fn vars(&self, id: NodeId) -> impl ExactSizeIterator<Item = TypeVar> + use<> {

@@ -262,7 +262,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         for (index, id) in matched {
             self.check_class(instruction, index, id)?;
             let copy = self.copy_tree(id);
-            self.arena[copy].predicate = None;
+            self.arena.set_predicates(copy, &[]);
             operands.push(self.expand_transform(copy));
         }
         Ok(operands)

@@ -4,6 +4,7 @@ use records::{Place, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arena::NodeArena;
+use super::fragments::{Fragment, Predicate};
 use super::{Candidates, DagField, Head, Inference, NodeId, Operator, Selection, TypeSet};
 
 /// A fragment with more alternatives shows only its first ones.
@@ -82,6 +83,26 @@ impl<'w> Selection<'_, 'w> {
                 && seen.insert(site)
         });
         written.map(|id| (inference.token(id), types(id))).collect()
+    }
+
+    /// What the predicates of a fragment, and of those inside it, demand of its nodes, in words.
+    pub fn describe_predicates(&self, record: Record<'w>) -> Vec<String> {
+        let Ok(Fragment { body, roots, has_predicate, .. }) = self.fragment(record.id()) else {
+            return Vec::new();
+        };
+        let mut lines = Vec::new();
+        for &root in roots.iter().take(MAX_ALTERNATIVES) {
+            for id in body.walk(root) {
+                let own = (id == root && *has_predicate).then_some(record.id());
+                let fragments = body.predicates(id).iter().copied().chain(own);
+                let predicates = Vec::from_iter(fragments.map(|it| self.predicate(it)));
+                for demand in Predicate::in_words(&predicates) {
+                    let line = format!("`{}` must {demand}", self.head_text(body[id].head));
+                    lines.extend((!lines.contains(&line)).then_some(line));
+                }
+            }
+        }
+        lines
     }
 
     fn expansion(&self, head: Head) -> Vec<String> {

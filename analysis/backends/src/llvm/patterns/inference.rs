@@ -9,7 +9,7 @@ use super::{
     Builtin, Constraint, DagField, Fallible, Head, InferError, Leaf, Node, NodeId, NodeSite,
     Operator, PatternCode, Reason, Selection, Term, TypeRule, TypeVar,
 };
-use crate::td;
+use crate::{fields, td};
 
 pub(super) struct Inference<'s, 'w> {
     pub(super) cx: &'s Selection<'s, 'w>,
@@ -99,6 +99,13 @@ impl<'s, 'w> Inference<'s, 'w> {
     fn run_defaults(&mut self) -> Fallible {
         require(self.record, td::OperandWithDefaultOps::DefaultOps)?;
         for default in self.read_field(DagField::Defaults)? {
+            if let Some(id) = self.arena.walk(default).find(|&id| self.is_instruction(id)) {
+                let message = format!(
+                    "a default cannot use an instruction such as `{}`; expected a register or a number",
+                    self.head_text(id)
+                );
+                return self.fail(PatternCode::InvalidPatternOperator, id, message);
+            }
             let roots = self.solve_alone(vec![default])?;
             self.require_unambiguous(&roots)?;
         }
@@ -106,7 +113,7 @@ impl<'s, 'w> Inference<'s, 'w> {
     }
 
     fn infer(&mut self, pattern: BoundPattern<'s>) -> Fallible<TypedPattern> {
-        for field in [td::Pattern::Predicates.name(), td::Pattern::AddedComplexity.name()] {
+        for &field in fields![td::Pattern: Predicates, AddedComplexity, GISelShouldIgnore] {
             if self.record.value(field).is_some() {
                 require_as(self.record, field, |value| (!value.is_unset()).then_some(()))?;
             }

@@ -78,10 +78,11 @@ impl<'s, 'w> Inference<'s, 'w> {
         let mut alternatives = Alternatives::new();
         for &body in &fragment.roots {
             let root = self.instantiate(fragment, body, id, via)?;
-            let own = fragment.has_predicate.then_some(used.id());
-            let copied = &mut self.arena[root];
-            copied.name = node.name;
-            copied.predicate = node.predicate.or(own).or(copied.predicate);
+            let mut predicates = SmallVec::<[_; 8]>::from_slice(self.arena.predicates(root));
+            predicates.extend(fragment.has_predicate.then_some(used.id()));
+            predicates.extend_from_slice(self.arena.predicates(id));
+            self.arena.set_predicates(root, &predicates);
+            self.arena[root].name = node.name;
             for (inner, outer) in self.arena.vars(root).zip(self.arena.vars(id)) {
                 self.impose(Constraint::Follows.between([inner, outer], root, Reason::Copy))?;
             }
@@ -112,6 +113,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         }
         let node = Node { via: Some(via), ..body[id] };
         let copy = self.arena.push(node, &children, body.vars(id).len());
+        self.arena.set_predicates(copy, body.predicates(id));
         for (var, original) in self.arena.vars(copy).zip(body.vars(id)) {
             let types = body.types(original);
             if types[0].is_some() {

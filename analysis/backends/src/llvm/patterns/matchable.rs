@@ -30,19 +30,10 @@ impl<'s, 'w> Inference<'s, 'w> {
 
     /// Constants are moved to the right of a commutative node before selection.
     pub(super) fn misplaced_constant(&self, source: NodeId) -> Option<Finding> {
-        let is_constant = |&id: &NodeId| {
-            matches!(self.arena[id].head, Head::Integer(_))
-                || matches!(self.builtin(id), Builtin::Immediate | Builtin::ConstantVector)
-        };
-        self.arena.walk(source).find_map(|id| {
-            let is_commutative = match self.operator(id)? {
-                Operator::Node(profile) => profile.is_commutative,
-                Operator::Intrinsic(intrinsic) => intrinsic.is_commutative,
-                _ => false,
-            };
-            let (last, others) = self.arena.children(id).split_last()?;
-            let mut constants = others.iter().filter(|it| is_commutative && is_constant(it));
-            let &constant = constants.next().filter(|_| !is_constant(last))?;
+        self.arena.walk(source).filter(|&id| self.is_commutative(id)).find_map(|id| {
+            let (&last, others) = self.arena.children(id).split_last()?;
+            let constant = others.iter().copied().find(|&it| self.is_constant(it));
+            let constant = constant.filter(|_| !self.is_constant(last))?;
             let message = format!(
                 "this pattern never matches: `{}` is commutative, so a constant is always its \
                  last operand",
@@ -50,6 +41,24 @@ impl<'s, 'w> Inference<'s, 'w> {
             );
             Some(self.error(PatternNeverMatches, constant, message))
         })
+    }
+
+    /// Whether the matcher also tries a node with its first two operands swapped.
+    pub(super) fn can_commute(&self, id: NodeId) -> bool {
+        let [first, second, rest @ ..] = self.arena.children(id) else { return false };
+        let is_register = |&it| self.leaf(it).is_some_and(|term| term.leaf == Leaf::Register);
+        let moves_constant =
+            rest.is_empty() && self.is_constant(*second) && !self.is_constant(*first);
+        self.is_commutative(id) && !moves_constant && !is_register(first) && !is_register(second)
+    }
+
+    fn is_commutative(&self, id: NodeId) -> bool {
+        self.operator(id).is_some_and(Operator::is_commutative)
+    }
+
+    fn is_constant(&self, id: NodeId) -> bool {
+        matches!(self.arena[id].head, Head::Integer(_))
+            || matches!(self.builtin(id), Builtin::Immediate | Builtin::ConstantVector)
     }
 
     /// Each name of the result is bound by this alternative, and each that it binds is used.

@@ -11,6 +11,9 @@
 //! 4. `matchable` rejects what has types but cannot be turned into a matcher.
 //!
 //! Only after a conflict is the record run again, to trace its constraints for `explain`.
+//!
+//! A typed record comes to one or more `forms`. `rank` orders them as SelectionDAG's matcher does,
+//! and `import` decides whether GlobalISel takes them over.
 
 mod arena;
 mod bind;
@@ -21,14 +24,17 @@ mod display;
 mod dump;
 mod error;
 mod explain;
+mod forms;
 mod fragments;
 mod generate;
+mod import;
 mod inference;
 mod inline;
 mod instructions;
 mod matchable;
 mod narrow;
 mod operators;
+mod rank;
 mod read;
 pub(crate) mod rules;
 mod scan;
@@ -49,9 +55,12 @@ use self::constraint::{Constraint, Reason, TypeRule};
 pub use self::describe::NodeDescription;
 pub use self::dump::dump;
 use self::error::{Fallible, InferError};
+use self::forms::Form;
 use self::fragments::Fragments;
+pub use self::import::{Import, Skeleton, Skip};
 use self::inference::Inference;
 pub use self::operators::Effects;
+pub use self::rank::{Rival, Rivals};
 use self::site::{DagField, NodeSite};
 pub use self::summary::{Emitted, PatternSummary};
 use self::terms::{Builtin, Leaf, Operator, Term};
@@ -95,6 +104,15 @@ impl<'t, 'w> Selection<'t, 'w> {
             let instructions = target.records.derived_from(td::Instruction).into_iter();
             instructions.filter(has_pattern).map(Record::id).collect()
         })
+    }
+
+    /// Every record with a pattern: instructions in the order of definition, then the rest by name.
+    pub fn patterns(&self) -> Vec<Record<'w>> {
+        let instructions = self.instructions_with_patterns();
+        let mut patterns = Vec::from_iter(instructions.iter().map(|&id| self.records.record(id)));
+        patterns.sort_by_key(|&it| self.records.rank(it));
+        patterns.extend(self.records.derived_from(td::Pattern));
+        patterns
     }
 
     fn term(&self, id: RecordId) -> &Term<'w> {

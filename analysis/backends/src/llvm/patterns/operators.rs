@@ -85,6 +85,17 @@ pub(super) struct Intrinsic<'w> {
     pub(super) has_chain: bool,
 }
 
+impl Intrinsic<'_> {
+    /// The node that has the intrinsic's number as its first operand.
+    pub(super) fn node_name(&self) -> &'static str {
+        match (self.results.len(), self.has_chain) {
+            (0, _) => "intrinsic_void",
+            (_, true) => "intrinsic_w_chain",
+            (_, false) => "intrinsic_wo_chain",
+        }
+    }
+}
+
 /// How an instruction's operands divide into the results and the operands of a dag.
 pub(super) struct Signature {
     pub(super) results: usize,

@@ -191,7 +191,7 @@ impl<'s, 'w> Inference<'s, 'w> {
             && arena.is_resolved(to)
             && arena.types(to) == arena.types(from)
         {
-            if let Some(fragment) = node.predicate
+            if let Some(&fragment) = arena.predicates(id).last()
                 && self.cx.target.release().has(release::REJECTS_PREDICATE_ON_TRIVIAL_BITCONVERT)
             {
                 let message = format!(

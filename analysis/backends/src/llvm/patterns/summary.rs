@@ -21,6 +21,8 @@ pub struct PatternSummary {
     pub instructions: SmallVec<[Emitted; 2]>,
     /// The records that its dags name, without repeats.
     pub(super) mentions: SmallVec<[RecordId; 8]>,
+    /// Whether the build imports patterns into GlobalISel, and would fail if it got through this one.
+    pub(super) may_fail_import: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +95,8 @@ impl<'w> Selection<'_, 'w> {
             effects,
             instructions: instructions.map(|id| Emitted { id, stated: stated(id) }).collect(),
             mentions,
+            may_fail_import: self.target.runs(Generator::GlobalIsel)
+                && selected.matches.iter().any(|&it| inference.may_fail_import(it)),
             causes: inference.causes,
         }
     }

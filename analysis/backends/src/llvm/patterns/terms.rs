@@ -44,6 +44,16 @@ pub(super) enum Operator<'w> {
     Implicit,
 }
 
+impl Operator<'_> {
+    pub(super) fn is_commutative(&self) -> bool {
+        match self {
+            Operator::Node(profile) => profile.is_commutative,
+            Operator::Intrinsic(intrinsic) => intrinsic.is_commutative,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Leaf {
     RegisterOperand,

@@ -25,7 +25,7 @@ pub struct RegisterClass<'w> {
     pub sizes: ByMode<Size>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     pub register: i64,
     pub spill: i64,

@@ -6,6 +6,7 @@ mod members;
 mod modes;
 pub(crate) mod rules;
 pub(super) mod sets;
+mod subregisters;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -20,6 +21,7 @@ pub(super) use self::codes::RegisterCode;
 use self::members::Members;
 pub use self::modes::{ByMode, Mode, Modes};
 use self::sets::Sets;
+pub(super) use self::subregisters::Subregisters;
 pub use self::types::{TypeId, Types, ValueType};
 use super::Target;
 use crate::{Generator, td};
@@ -135,6 +137,11 @@ impl<'w> Registers<'w> {
     /// The record that has a register's fields. A tuple takes most of them from its first member.
     fn prototype(&self, id: RegisterId) -> Record<'w> {
         self[self[id].tuple.as_ref().map_or(id, |tuple| tuple.leaves[0])].record
+    }
+
+    /// The valid ones, in the order of their names.
+    pub(super) fn classes(&self) -> &[RegisterClass<'w>] {
+        &self.classes
     }
 
     /// `None` for an invalid class, and for a record that is no `RegisterClass`.

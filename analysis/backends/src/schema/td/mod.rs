@@ -2,6 +2,7 @@
 
 mod assembly;
 mod combiners;
+mod equivalents;
 mod instructions;
 mod registers;
 mod scheduling;
@@ -10,6 +11,7 @@ mod tables;
 
 pub use self::assembly::*;
 pub use self::combiners::*;
+pub use self::equivalents::*;
 pub use self::instructions::*;
 pub use self::registers::*;
 pub use self::scheduling::*;
@@ -19,6 +21,7 @@ pub use self::tables::*;
 pub(crate) const PARTS: &[&[super::ClassEntry]] = &[
     assembly::CLASSES,
     combiners::CLASSES,
+    equivalents::CLASSES,
     instructions::CLASSES,
     registers::CLASSES,
     scheduling::CLASSES,

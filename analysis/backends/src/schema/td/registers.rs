@@ -58,6 +58,7 @@ schema! {
         list Classes;
     }
     class RegisterBank {
+        string Name;
         list RegisterClasses;
     }
     class CalleeSavedRegs {

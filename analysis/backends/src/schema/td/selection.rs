@@ -6,6 +6,7 @@ schema! {
         list ResultInstrs;
         list Predicates;
         int AddedComplexity;
+        bit GISelShouldIgnore [19..];
     }
     class SDPatternOperator {
         list Properties;
@@ -25,9 +26,13 @@ schema! {
         record Ty;
         int NumOperands;
         list RootNodes;
+        int Complexity;
         list Properties;
     }
-    class CondCode {}
+    class CondCode {
+        string ICmpPredicate;
+        string FCmpPredicate;
+    }
     class PatFrags {
         dag Operands;
         list Fragments;

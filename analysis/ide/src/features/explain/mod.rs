@@ -37,7 +37,7 @@ pub struct Explanation {
 
 /// Says that there is no such record or field, and what may have been meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownName(String);
+pub struct UnknownName(pub(crate) String);
 
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod casts;
+mod equivalents;
 mod flags;
 mod scheduling;
 mod spelling;
@@ -11,7 +12,7 @@ mod tests;
 use std::path::Path;
 
 use records::eval::EvaluationCode;
-use records::program::{ParsedFile, SyntaxCode};
+use records::program::{LoadedProgram, ParsedFile, SyntaxCode};
 use records::store::Site;
 use records::{Diagnostic, Family, Fix, Location};
 use syntax::{SyntaxNode, TextRange, TextSize};
@@ -62,7 +63,7 @@ impl Analysis {
 }
 
 fn fixes_of(view: &RootView<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix>> {
-    let primary = FileSpan::at(view, &diagnostic.location)?;
+    let primary = FileSpan::at(view.loaded, &diagnostic.location)?;
     if diagnostic.code == EvaluationCode::MissingArgument.into() {
         return Some(vec![arguments::supply(view, primary)?]);
     } else if diagnostic.code == EvaluationCode::UnexpectedArgument.into() {
@@ -99,9 +100,9 @@ struct FileSpan<'a> {
 }
 
 impl<'a> FileSpan<'a> {
-    fn at(view: &RootView<'a>, location: &Location) -> Option<FileSpan<'a>> {
-        let inclusion = inclusion_at(view.loaded, &location.path, location.range.start())?;
-        let (path, parsed) = view.loaded.files().nth(inclusion)?;
+    fn at(loaded: &'a LoadedProgram, location: &Location) -> Option<FileSpan<'a>> {
+        let inclusion = inclusion_at(loaded, &location.path, location.range.start())?;
+        let (path, parsed) = loaded.files().nth(inclusion)?;
         Some(FileSpan { path, parsed, range: location.range })
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use expect_test::{Expect, expect};
 use records::Family;
 
+use crate::QuickFix;
 use crate::fixture::Fixture;
 
 /// The text has one error. Each fix must leave none, and is shown with the lines that it wrote.
@@ -18,8 +19,13 @@ fn apply_each(text: &str, errors_left: usize) -> String {
     let [diagnostic] = &fixture.diagnostics()[..] else { panic!("{}", fixture.render()) };
     let at = &diagnostic.location;
     let found = fixture.analysis().fixes(&at.path, at.range, Family::ALL).unwrap();
+    apply(text, found.into_iter().flat_map(|(_, fixes)| fixes).collect(), errors_left)
+}
+
+#[track_caller]
+fn apply(text: &str, fixes: Vec<QuickFix>, errors_left: usize) -> String {
     let mut shown = String::new();
-    for fix in found.into_iter().flat_map(|(_, fixes)| fixes) {
+    for fix in fixes {
         let mut fixture = Fixture::new(text);
         writeln!(shown, "{}", fix.title).unwrap();
         let mut replacements = fix.replacements;
@@ -332,4 +338,58 @@ def : Pat<(i32 (load GPR:$p)), (LW $p)>;
             | let mayLoad = 1 in
         "#]],
     );
+}
+
+#[test]
+fn equivalent_of_a_twin_node() {
+    let text = r#"// RUN: -gen-global-isel
+include "tiny-gisel.td"
+def : GINodeEquiv<G_SUB, sub> { let IfFloatingPoint = G_ADD; }
+def glued_sub : SDNode<"ISD::SUB", SDTIntBinOp, [SDNPInGlue]>;
+def : Pat<(glued$0_sub GPR:$x, GPR:$y), (ADD GPR:$x, GPR:$y)>;
+"#;
+    expect![[r#"
+        Add a `GINodeEquiv` for `glued_sub`
+        | def : GINodeEquiv<G_SUB, glued_sub> {
+        |   let IfFloatingPoint = G_ADD;
+        | }
+    "#]]
+    .assert_eq(&apply_equivalents(text));
+}
+
+#[track_caller]
+fn apply_equivalents(text: &str) -> String {
+    let fixture = Fixture::new(text);
+    let (path, offset) = fixture.cursor.clone().unwrap();
+    apply(text, fixture.analysis().missing_equivalents(&path, offset).unwrap(), 0)
+}
+
+#[test]
+fn missing_equivalents() {
+    let text = r#"// RUN: -gen-global-isel
+include "tiny-gisel.td"
+def acme : SDNode<"TinyISD::ACME", SDTIntShiftOp>;
+let Opcode = imm in {
+  def low_bits : SDNodeXForm<imm, [{ return low(N); }]>; // Beside it.
+}
+def shifted : ComplexPattern<i32, 1, "SelectShifted">;
+def : Pat<(sub (ac$0me shifted:$x, (i32 1)), imm:$y), (ADDI shifted:$x, (low_bits imm:$y))>;
+"#;
+    expect![[r#"
+        Add a `GINodeEquiv` for `sub`
+        | def : GINodeEquiv<G_SUB, sub>;
+        Add a `GINodeEquiv` for `acme`
+        | def G_ACME : GenericInstruction {
+        |   let Namespace = "Tiny";
+        |   let OutOperandList = (outs type0:$dst);
+        |   let InOperandList = (ins type0:$src1, type1:$src2);
+        |   let hasSideEffects = false;
+        | def : GINodeEquiv<G_ACME, acme>;
+        Add a matcher for `shifted`
+        | // ComplexRendererFns selectShifted(MachineOperand &Root) const;
+        | def gi_shifted : GIComplexOperandMatcher<s32, "selectShifted">, GIComplexPatternEquiv<shifted>;
+        Add a renderer for `low_bits`
+        | // void renderLowBits(MachineInstrBuilder &MIB, const MachineInstr &MI, int OpIdx) const;
+        | def : GICustomOperandRenderer<"renderLowBits">, GISDNodeXFormEquiv<low_bits>;
+    "#]].assert_eq(&apply_equivalents(text));
 }

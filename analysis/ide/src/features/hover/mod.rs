@@ -7,6 +7,7 @@ mod field;
 mod flags;
 mod instruction;
 mod mlir;
+mod pattern;
 mod record;
 mod register_class;
 mod renderer;
@@ -84,11 +85,28 @@ fn hover(cx: &HoverContext<'_>) -> Option<Hover> {
     });
     let name =
         definition.and_then(|(definition, range)| Some((definition_text(cx, &definition)?, range)));
+    let name = name.map(|(text, range)| (with_patterns(cx, text, range), range));
     let (markdown, range) = match (node, name) {
         (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
         (node, name) => node.or(name)?,
     };
     Some(Hover { range, markdown })
+}
+
+/// Adds to the text for the name of a `def` or `defm` what becomes of its patterns.
+fn with_patterns(cx: &HoverContext<'_>, text: String, range: TextRange) -> String {
+    let name = cx.cursor.read(|view| {
+        patterns::enclosing_patterns(view, cx.cursor)
+            .filter(|&it| view.range(it).contains_range(range))
+    });
+    match name.and_then(|name| pattern::text(cx, name)) {
+        // An anonymous pattern's own text is in plain sight.
+        Some(patterns) if &cx.cursor.parsed_file().text[range] == "def" => {
+            format!("{patterns}\n\n---\n\n{text}")
+        }
+        Some(patterns) => format!("{text}\n\n---\n\n{patterns}"),
+        None => text,
+    }
 }
 
 /// A bang operator or a keyword.

@@ -1,13 +1,14 @@
 //! A record: what it is, and how it came about.
 
 use backends::llvm::Target;
-use backends::{OwnedContext, td};
+use backends::llvm::patterns::Selection;
+use backends::td;
 use records::store::RecordId;
 use records::{ClassName, Record};
 
 use super::renderer::{Renderer, paragraphs};
 use super::{HoverContext, instruction, mlir, register_class, scheduling};
-use crate::render::{code_block, excerpt, fields};
+use crate::render::{code_block, excerpt, fields, prose};
 use crate::semantics::{InstantiationTrace, origins};
 
 const MAX_NAME_PARTS: usize = 24;
@@ -29,9 +30,10 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
             return Some(paragraphs([text, origin]));
         }
         let is_known = |&class: &ClassName<'_>| record.is_a(class) && !record.is_broken();
-        let class =
-            [td::Instruction, td::RegisterClass, td::RegisterOperand].into_iter().find(is_known);
-        let owned = OwnedContext::new(records, config, cx.cursor.db.cancellation_check());
+        let class = [td::Instruction, td::RegisterClass, td::RegisterOperand, td::PatFrags]
+            .into_iter()
+            .find(is_known);
+        let owned = renderer.view.context(cx.cursor.db, config);
         let parts = match class.and_then(|class| Some((class, Target::new(owned.context())?))) {
             Some((td::Instruction, target)) => vec![
                 code(fields::header(record)),
@@ -39,6 +41,9 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
                 origin,
                 scheduling::text(renderer, &target, record),
             ],
+            Some((td::PatFrags, target)) => {
+                vec![predicates(&target, record), code(fields::listing(store, record)), origin]
+            }
             Some((_, target)) if let Some(facts) = register_class::facts(&target, record) => {
                 vec![code(fields::header(record)), facts, origin]
             }
@@ -46,6 +51,11 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
         };
         Some(paragraphs(parts))
     })
+}
+
+fn predicates<'w>(target: &Target<'w>, fragment: Record<'w>) -> String {
+    let demands = Selection::new(target).map(|it| it.describe_predicates(fragment));
+    Vec::from_iter(demands.iter().flatten().map(|it| format!("- {}", prose(it)))).join("\n")
 }
 
 /// Empty for a record that is written out where it stands.

@@ -1,26 +1,25 @@
 //! A key that is equal for patterns that differ only in names, or in classes that only give types.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use records::RecordId;
 
-use crate::llvm::patterns::type_set::varies;
-use crate::llvm::patterns::{Builtin, Head, Inference, Leaf, NodeId, Term};
+use crate::llvm::patterns::forms::Priority;
+use crate::llvm::patterns::{Builtin, Form, Head, Inference, Leaf, NodeId, Term};
 use crate::td;
 
-pub(super) struct MatcherKey<'w> {
+/// Hashed, as there is one for each of 100,000 forms.
+#[derive(Clone, Copy)]
+pub(super) struct MatcherKey {
     /// The nodes and types that it matches, and its priority. Patterns with one shape compete.
-    pub(super) shape: Vec<KeyPart<'w>>,
+    pub(super) shape: u64,
     /// What else it tests, and what it builds.
-    pub(super) action: Vec<KeyPart<'w>>,
+    pub(super) action: u64,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum KeyPart<'w> {
-    Priority(Option<i64>),
-    /// Of one instruction of the result. The cheaper of two patterns is tried first.
-    Cost {
-        size: Option<i64>,
-        is_expanded_later: bool,
-    },
+#[derive(Hash)]
+enum KeyPart<'w> {
+    Priority(Priority),
     /// Any `ComplexPattern`, as no two rule each other out.
     Complex,
     Mode(usize),
@@ -34,17 +33,11 @@ pub(super) enum KeyPart<'w> {
     Bound(usize),
 }
 
-impl<'w> Inference<'_, 'w> {
+impl Inference<'_, '_> {
     /// `None` if the result is no instruction.
-    pub(super) fn matcher_key(
-        &self,
-        source: NodeId,
-        result: NodeId,
-        mode: usize,
-    ) -> Option<MatcherKey<'w>> {
-        let arena = &self.arena;
-        let is_instruction = |&id: &NodeId| self.is_instruction(id);
-        Some(result).filter(is_instruction)?;
+    pub(super) fn matcher_key(&self, form: Form, priority: Priority) -> Option<MatcherKey> {
+        let (arena, Form { source, result, mode, depends_on_mode }) = (&self.arena, form);
+        Some(result).filter(|&it| self.is_instruction(it))?;
         let types =
             |id| arena.vars(id).filter_map(|it| arena.types(it)[mode]?.only()).map(KeyPart::Type);
         let bound = |id: NodeId| {
@@ -52,16 +45,8 @@ impl<'w> Inference<'_, 'w> {
             arena.walk(source).position(|other| arena[other].name == Some(name))
         };
 
-        let mut shape = vec![KeyPart::Priority(self.record.get(td::Pattern::AddedComplexity))];
-        let instructions = arena.walk(result).filter(is_instruction).filter_map(|id| self.term(id));
-        shape.extend(instructions.map(|Term { record, .. }| KeyPart::Cost {
-            size: record.get(td::Instruction::CodeSize),
-            is_expanded_later: record.get(td::Instruction::usesCustomInserter) == Some(true),
-        }));
-        let mut vars = arena.vars_under(source).chain(arena.vars_under(result));
-        if vars.any(|var| varies(arena.types(var))) {
-            shape.push(KeyPart::Mode(mode));
-        }
+        let mut shape = vec![KeyPart::Priority(priority)];
+        shape.extend(depends_on_mode.then_some(KeyPart::Mode(mode)));
         let conditions = self.record.records(td::Pattern::Predicates);
         let conditions = conditions.filter(|it| it.get(td::Predicate::CondString) != Some(""));
         let mut conditions: Vec<_> = conditions.map(|it| it.id()).collect();
@@ -83,7 +68,7 @@ impl<'w> Inference<'_, 'w> {
                 action.push(KeyPart::Head(node.head));
             }
             shape.extend(types(id).chain([KeyPart::Operands(arena.children(id).len())]));
-            action.extend(node.predicate.map(KeyPart::Predicate));
+            action.extend(arena.predicates(id).iter().copied().map(KeyPart::Predicate));
             action.push(KeyPart::Bound(bound(id).unwrap_or(position)));
         }
         for id in arena.walk(result) {
@@ -95,6 +80,7 @@ impl<'w> Inference<'_, 'w> {
                 action.push(KeyPart::Operands(arena.children(id).len()));
             }
         }
-        Some(MatcherKey { shape, action })
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        Some(MatcherKey { shape: hasher.hash_one(shape), action: hasher.hash_one(action) })
     }
 }

@@ -5,67 +5,40 @@ mod key;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use records::{Record, RecordId, in_parallel};
+use records::{Record, RecordId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::key::MatcherKey;
 use super::{Inference, NodeId, Operator, Selection};
 use crate::llvm::Target;
 use crate::{Context, td};
 
-/// Prints each error-free pattern, once for each alternative and mode that reads differently. As in
-/// LLVM's table, one that only repeats the last of its shape and priority is left out.
+/// Prints each form of each error-free pattern, in the matcher's order. As in LLVM's table, one that
+/// only repeats the last of its shape and priority is left out.
 pub fn dump(cx: Context<'_>, out: &mut dyn Write) -> io::Result<()> {
     let Some(target) = Target::new(cx) else { return Ok(()) };
-    let records = cx.records;
     let Some(selection) = Selection::new(&target) else { return Ok(()) };
-    let intrinsics = selection.intrinsic_numbers();
-    let mut patterns = records.derived_unordered(td::Pattern);
-    patterns.extend(selection.instructions_with_patterns().iter().map(|&id| records.record(id)));
-    patterns.sort_by_key(|&pattern| records.rank(pattern));
-
-    let mut latest = FxHashMap::default();
-    for batch in patterns.chunks(BATCH) {
-        for entries in in_parallel(batch, |&it| selection.entries(it, &intrinsics)) {
-            let mut printed = FxHashSet::default();
-            for (text, matcher_key) in entries {
-                let is_repeat = matcher_key.is_some_and(|MatcherKey { shape, action }| {
-                    latest.insert(shape, action.clone()) == Some(action)
-                });
-                if !is_repeat && printed.insert(text.clone()) {
-                    out.write_all(text.as_bytes())?;
-                }
-            }
+    let intrinsics = &selection.intrinsic_numbers();
+    let entries = selection.in_matcher_order(&selection.patterns(), |inference, form, priority| {
+        let mut printer =
+            TreePrinter { inference, intrinsics, mode: form.mode, text: "Src: ".into() };
+        printer.node(form.source);
+        _ = write!(printer.text, " - Complexity = {}\nDst: ", priority.complexity.0);
+        printer.node(form.result);
+        printer.text.push('\n');
+        (inference.record, printer.text.into_boxed_str(), inference.matcher_key(form, priority))
+    });
+    let (mut latest, mut printed) = (FxHashMap::default(), FxHashSet::default());
+    for (record, text, key) in &entries {
+        let is_repeat = key.is_some_and(|it| latest.insert(it.shape, it.action) == Some(it.action));
+        // Several modes may give the same types.
+        if !is_repeat && printed.insert((record, text)) {
+            out.write_all(text.as_bytes())?;
         }
     }
     Ok(())
 }
 
-/// How many records' text is held in memory at once.
-const BATCH: usize = 1024;
-
-impl<'w> Selection<'_, 'w> {
-    fn entries(
-        &self,
-        record: Record<'w>,
-        intrinsics: &FxHashMap<RecordId, usize>,
-    ) -> Vec<(String, Option<MatcherKey<'w>>)> {
-        let mut inference = Inference::like_the_build(self, record);
-        let mut entries = Vec::new();
-        for (source, result) in inference.select().unwrap_or_default().matches {
-            for mode in inference.modes_of(source, result) {
-                let mut printer =
-                    TreePrinter { inference: &inference, intrinsics, mode, text: "Src: ".into() };
-                printer.node(source);
-                printer.text.push_str("\nDst: ");
-                printer.node(result);
-                printer.text.push('\n');
-                entries.push((printer.text, inference.matcher_key(source, result, mode)));
-            }
-        }
-        entries
-    }
-
+impl Selection<'_, '_> {
     /// Intrinsics are numbered from 1, by target and then by their names in LLVM's IR.
     fn intrinsic_numbers(&self) -> FxHashMap<RecordId, usize> {
         let mut intrinsics = self.records.derived_unordered(td::Intrinsic);
@@ -96,13 +69,7 @@ impl TreePrinter<'_, '_, '_> {
             self.text.push('(');
         }
         match (operator, term) {
-            (Some(Operator::Intrinsic(intrinsic)), _) => {
-                self.text.push_str(match (intrinsic.results.len(), intrinsic.has_chain) {
-                    (0, _) => "intrinsic_void",
-                    (_, true) => "intrinsic_w_chain",
-                    (_, false) => "intrinsic_wo_chain",
-                });
-            }
+            (Some(Operator::Intrinsic(it)), _) => self.text.push_str(it.node_name()),
             (_, Some(term)) => self.text.push_str(&term.record.name()),
             (_, None) => self.text.push_str(&inference.head_text(id)),
         }
@@ -120,6 +87,13 @@ impl TreePrinter<'_, '_, '_> {
         }
         if operator.is_some() {
             self.text.push(')');
+        }
+        let name_of = |id| inference.cx.records.record(id).name();
+        for &fragment in arena.predicates(id) {
+            _ = write!(self.text, "<<P:Predicate_{}>>", name_of(fragment));
+        }
+        if let Some(transform) = arena[id].transform {
+            _ = write!(self.text, "<<X:{}>>", name_of(transform));
         }
         if let Some(name) = arena[id].name {
             _ = write!(self.text, ":${name}");

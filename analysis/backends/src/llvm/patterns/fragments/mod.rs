@@ -2,6 +2,7 @@
 
 mod codes;
 mod nesting;
+mod predicate;
 pub(super) mod rules;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use records::{Finding, LazyMap, Record, RecordId, Records};
 
 pub(super) use self::codes::FragmentCode;
 use self::nesting::NestingGraph;
+pub(super) use self::predicate::{Access, Extension, Predicate};
 use super::arena::NodeArena;
 use super::error::require;
 use super::{DagField, Fallible, InferError, Inference, NodeId, Selection};
@@ -22,6 +24,7 @@ pub(super) struct Fragments<'w> {
     /// With other fragments inlined, and typed.
     typed: LazyMap<TypedFragment<'w>>,
     uses_are_valid: LazyMap<bool>,
+    predicates: LazyMap<Predicate<'w>>,
 }
 
 /// The error is `None` if it is another record's.
@@ -37,6 +40,7 @@ impl<'w> Fragments<'w> {
             untyped: LazyMap::new(records),
             typed: LazyMap::new(records),
             uses_are_valid: LazyMap::new(records),
+            predicates: LazyMap::new(records),
         }
     }
 }
@@ -65,6 +69,10 @@ impl<'w> Selection<'_, 'w> {
             return Err(InferError::Inherited);
         }
         self.typed(record).as_ref().or(Err(InferError::Inherited))
+    }
+
+    pub(super) fn predicate(&self, fragment: RecordId) -> &Predicate<'w> {
+        self.fragments.predicates.get(fragment, || Predicate::new(self.records.record(fragment)))
     }
 
     /// What is wrong with a fragment's operand list or body.

@@ -8,13 +8,14 @@ mod tests;
 use records::{ClassName, Family, Finding};
 
 use super::fragments::rules::{errors_of_used, summarize};
-use super::{PatternCode, Selection, TypeSet, TypeTable};
+use super::{PatternCode, Selection, TypeSet, TypeTable, import};
 use crate::llvm::{Target, TargetRule};
 use crate::{Model, distinct, td};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = {
-    use crate::Generator::DagIsel;
+    use crate::Generator::{DagIsel, GlobalIsel};
+    use crate::llvm::gisel::GiselCode::*;
     use crate::TargetPart::Patterns;
     use super::PatternCode::*;
     use super::fragments::FragmentCode::*;
@@ -39,6 +40,11 @@ pub(crate) static RULES: &[TargetRule] = {
             &PredicateNeedsAccessKind, &BareAccessKind, &ExclusivePredicates,
             &MemoryTestOnImmediate, &InvalidPredicateField, &MixedNodeClasses,
         ]).enforced_by(&[DagIsel]),
+        TargetRule::root(|it| analysis(it).import_failures.clone()).reports(&[
+            &GiselNameMismatch, &GiselCrash, &InvalidGiselEquivalent, &UnsetGiselField,
+        ]).enforced_by(&[GlobalIsel]),
+        TargetRule::root(import::skipped_patterns)
+            .reports(&[&SkippedPattern]).enforced_by(&[GlobalIsel]).off_by_default(),
     ]
 };
 
@@ -50,6 +56,7 @@ struct PatternFindings {
     flags: Vec<Finding>,
     predicate_code: Vec<Finding>,
     predicate_tests: Vec<Finding>,
+    import_failures: Vec<Finding>,
 }
 
 impl PatternFindings {
@@ -82,6 +89,7 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
         flags: distinct(flags::check(selection.target, &summaries)),
         predicate_code: errors_of_used(&fragments, all, |it| it.code_error.as_deref()),
         predicate_tests: errors_of_used(&fragments, matching, |it| it.test_error.as_deref()),
+        import_failures: distinct(import::failures(&selection, &summaries)),
     }
 }
 

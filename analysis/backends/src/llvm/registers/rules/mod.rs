@@ -2,11 +2,9 @@
 
 mod classes;
 mod groups;
-mod indices;
 mod modes;
 mod names;
 mod storage;
-mod subregisters;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -49,7 +47,7 @@ pub(crate) static RULES: &[TargetRule] = &[
     TargetRule::root(groups::check_categories).reports(&[&EmptyRegisterGroup]).part_of(Registers),
     TargetRule::root(groups::check_banks)
         .reports(&[&EmptyRegisterGroup]).enforced_by(&[RegisterBank]),
-    TargetRule::root(subregisters::check).reports(&[
+    TargetRule::root(invalid_subregisters).reports(&[
         &SubregisterCount, &DuplicateSubregisterIndex, &SubregisterCycle, &AmbiguousSubregister,
         &InvalidIndexComposition, &TooManyLanes, &SubregisterLimit, &UnsetRegisterField,
     ]).part_of(Registers),
@@ -80,6 +78,12 @@ const REQUIRED_FIELDS: &[(TargetPart, ClassName<'_>, &[FieldName<'_>])] = &[
 fn unset_required_fields(target: &Target<'_>) -> Vec<Finding> {
     let read = REQUIRED_FIELDS.iter().filter(|&&(part, ..)| target.config.reads(part));
     read.flat_map(|&(_, class, fields)| unset_in(target, class, fields)).collect()
+}
+
+fn invalid_subregisters(target: &Target<'_>) -> Vec<Finding> {
+    let subregisters = target.subregisters();
+    [subregisters.findings.clone(), if_complete(target, subregisters.index_findings.clone())]
+        .concat()
 }
 
 fn unset_dwarf_numbers(target: &Target<'_>) -> Vec<Finding> {

@@ -2,9 +2,9 @@
 
 use records::{Finding, Record};
 
-use super::subregisters::members;
 use crate::llvm::Target;
 use crate::llvm::registers::RegisterCode::{HollowClass, SubregisterOverflow};
+use crate::llvm::registers::subregisters::members;
 use crate::llvm::registers::{Mode, RegisterClass, RegisterId, Registers};
 use crate::td::Register::{Aliases, CoveredBySubRegs, SubRegIndices, isArtificial};
 use crate::td::RegisterClass::isAllocatable;

@@ -1,4 +1,5 @@
 mod markup;
+mod patterns;
 mod targets;
 
 use expect_test::{Expect, expect};

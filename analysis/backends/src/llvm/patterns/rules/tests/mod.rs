@@ -37,5 +37,6 @@ fn check_types(text: &str, expect: Expect) {
     let mut dump = Vec::new();
     fixture::with_context(&with_base(text), |cx| super::super::dump(cx, &mut dump)).unwrap();
     let dump = String::from_utf8(dump).unwrap();
+    let dump = regex::Regex::new(r"<<.*?>>| - Complexity = \d+").unwrap().replace_all(&dump, "");
     expect.assert_eq(&dump.replace("{ *:[", "").replace("] }", ""));
 }

@@ -213,3 +213,13 @@ def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $a)>;
 "#,
     );
 }
+
+#[test]
+fn default_cannot_use_an_instruction() {
+    check(
+        r#"
+def built : OperandWithDefaultOps<i32, (ops (ADDI R0, 0))>;
+                                          // ^^^^ invalid-pattern-operator
+"#,
+    );
+}

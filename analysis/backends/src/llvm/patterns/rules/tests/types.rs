@@ -49,10 +49,10 @@ def : Pat<(abs XR:$a), (ANY $a)>;
 def : Pat<(sext_inreg XR:$a, i32), (ANY $a)>;
 "#,
         expect![[r#"
-            Src: (abs:i32 XR:i32:$a)
-            Dst: (ANY:i32 ?:i32:$a)
             Src: (abs:i64 XR:i64:$a)
             Dst: (ANY:i64 ?:i64:$a)
+            Src: (abs:i32 XR:i32:$a)
+            Dst: (ANY:i32 ?:i32:$a)
             Src: (sext_inreg:i64 XR:i64:$a, i32:Other)
             Dst: (ANY:i64 ?:i64:$a)
         "#]],
@@ -97,10 +97,10 @@ foreach type = [v4i32, v4f32] in
   def : Pat<(abs (v4i32 (bitconvert (type VR:$a)))), (VADD $a, $a)>;
 "#,
         expect![[r#"
-            Src: (abs:v4i32 VR:v4i32:$a)
-            Dst: (VADD:v4i32 ?:v4i32:$a, ?:v4i32:$a)
             Src: (abs:v4i32 (bitconvert:v4i32 VR:v4f32:$a))
             Dst: (VADD:v4i32 ?:v4f32:$a, ?:v4f32:$a)
+            Src: (abs:v4i32 VR:v4i32:$a)
+            Dst: (VADD:v4i32 ?:v4i32:$a, ?:v4i32:$a)
         "#]],
     );
 }

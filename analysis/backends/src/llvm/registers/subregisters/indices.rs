@@ -81,6 +81,10 @@ impl<'w> Indices<'w> {
         self.get_mut(id).selects_a_compound = true;
     }
 
+    pub(super) fn pieces(&self, id: IndexId) -> &[IndexId] {
+        &self.get(id).pieces
+    }
+
     /// The first pieces offered for an index count.
     pub(super) fn offer_pieces(&mut self, id: IndexId, pieces: impl FnOnce() -> Vec<IndexId>) {
         if self.get(id).pieces.is_empty() {

@@ -1,60 +1,19 @@
 //! Every register inside another, at any depth, must have exactly one index there.
 
 use std::collections::hash_map::Entry;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use records::{Finding, wording};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::indices::{IndexId, Indices};
-use crate::llvm::Target;
 use crate::llvm::registers::RegisterCode::*;
 use crate::llvm::registers::{RegisterId, Registers};
 use crate::td::Register::{CoveredBySubRegs, SubRegIndices, SubRegs, isArtificial};
-use crate::{Checked, Generator, ReadError, error_free, required_records};
-
-/// Past this many sub-registers in all, the remaining registers go unchecked.
-const MAX_SUBREGISTERS: usize = 5_000_000;
+use crate::{Checked, ReadError, error_free, required_records};
 
 /// The registers within one register, sorted by their indices.
-type Table = Rc<[(IndexId, RegisterId)]>;
-
-pub(super) fn check<'w>(target: &Target<'w>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut indices = Indices::new(target, &mut findings);
-    let registers = target.registers();
-    // Whatever a register holds is defined before it, so its table is there in time.
-    let mut tables: Vec<Option<Table>> = Vec::with_capacity(registers.registers.len());
-    let (mut reported, mut total) = (FxHashSet::default(), 0);
-    for (id, register) in registers.iter() {
-        let table = TableBuilder { registers, indices: &mut indices, tables: &tables, id }.build();
-        if let Err(ReadError::Own(finding)) = &table
-            && reported.insert(register.record)
-        {
-            findings.push((**finding).clone());
-        }
-        total += table.as_ref().map_or(0, |table| table.len());
-        if total > MAX_SUBREGISTERS {
-            let message = format!(
-                "with `{}` there are over {MAX_SUBREGISTERS} sub-registers in all, which is past \
-                 tablegen-analyzer's limit, so those of later registers are not checked",
-                register.record.label()
-            );
-            let place = register.record.place();
-            findings.push(Finding::new(SubregisterLimit, place, message));
-            return findings;
-        }
-        tables.push(table.ok());
-    }
-    if findings.is_empty() && tables.iter().all(Option::is_some) {
-        findings.extend(indices.made_of_itself());
-        findings.extend(
-            indices.too_many_lanes(target).filter(|_| target.runs(Generator::RegisterInfo)),
-        );
-        return super::if_complete(target, findings);
-    }
-    findings
-}
+pub(super) type Table = Arc<[(IndexId, RegisterId)]>;
 
 /// A sub-register that a register lists itself.
 struct Direct {
@@ -63,15 +22,15 @@ struct Direct {
     table: Table,
 }
 
-struct TableBuilder<'b, 'w> {
-    registers: &'b Registers<'w>,
-    indices: &'b mut Indices<'w>,
-    tables: &'b [Option<Table>],
-    id: RegisterId,
+pub(super) struct TableBuilder<'b, 'w> {
+    pub(super) registers: &'b Registers<'w>,
+    pub(super) indices: &'b mut Indices<'w>,
+    pub(super) tables: &'b [Option<Table>],
+    pub(super) id: RegisterId,
 }
 
 impl TableBuilder<'_, '_> {
-    fn build(mut self) -> Checked<Table> {
+    pub(super) fn build(mut self) -> Checked<Table> {
         let direct = self.direct()?;
         let mut named = FxHashMap::default();
         named.reserve(direct.iter().map(|sub| sub.table.len() + 1).sum());
@@ -223,12 +182,20 @@ impl TableBuilder<'_, '_> {
     }
 }
 
-pub(super) fn members(registers: &Registers<'_>, id: RegisterId) -> Checked<Vec<RegisterId>> {
+pub(crate) fn members(registers: &Registers<'_>, id: RegisterId) -> Checked<Vec<RegisterId>> {
     if let Some(tuple) = &registers[id].tuple {
         return Ok(tuple.members.to_vec());
     }
     let members = required_records(registers[id].record, SubRegs, UnsetRegisterField)?;
     members.into_iter().map(|member| registers.id(member).ok_or(ReadError::Inherited)).collect()
+}
+
+/// The registers that fill `whole`, if it says that several do.
+pub(super) fn covering_members(registers: &Registers<'_>, whole: RegisterId) -> Vec<RegisterId> {
+    let is_covered = registers[whole].tuple.is_some()
+        || registers.prototype(whole).get(CoveredBySubRegs) == Some(true);
+    let members = is_covered.then(|| members(registers, whole).ok()).flatten();
+    members.filter(|members| members.len() > 1).unwrap_or_default()
 }
 
 /// The indices of the real registers that fill `whole`, if it says that several do.
@@ -238,10 +205,8 @@ fn pieces(
     names: &FxHashMap<RegisterId, IndexId>,
 ) -> Vec<IndexId> {
     let flag = |id, field| registers.prototype(id).get(field) == Some(true);
-    let is_covered = registers[whole].tuple.is_some() || flag(whole, CoveredBySubRegs);
-    let members =
-        if is_covered { members(registers, whole).unwrap_or_default() } else { Vec::new() };
-    if members.len() < 2 || members.iter().chain([&whole]).any(|&id| flag(id, isArtificial)) {
+    let members = covering_members(registers, whole);
+    if members.iter().chain([&whole]).any(|&id| flag(id, isArtificial)) {
         return Vec::new();
     }
     members.iter().filter_map(|member| names.get(member).copied()).collect()

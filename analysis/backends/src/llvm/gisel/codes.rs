@@ -1,0 +1,10 @@
+//! The codes of GlobalISel's importer and register banks.
+
+records::codes!(GiselCode in Gisel {
+    UnsetGiselField = "unset-gisel-field",
+    InvalidGiselEquivalent = "invalid-gisel-equivalent",
+    GiselNameMismatch = "gisel-name-mismatch",
+    GiselCrash = "gisel-crash",
+    BankNamedLikeClass = "bank-named-like-class",
+    SkippedPattern = "skipped-pattern" as Note,
+});
