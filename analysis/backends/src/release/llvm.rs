@@ -66,7 +66,7 @@ differences! {
     IMPORTS_RESULTS_BY_NAME: 20..,
     IMPORT_IGNORES_BFLOAT: 20.. => Laxer,
     IMPORTS_STORES_OF_A_MEMORY_TYPE: 21..,
-    /// Some builds of 16 take another instruction for one that the source does not name.
+    /// At times, 16 takes another instruction for one that the source does not name.
     IMPORT_CRASHES_ON_UNKNOWN_INSTRUCTIONS: 17.. => Stricter,
     SKIPS_SEQUENCES_WITH_MISSING_SUBREGISTERS: 23..,
     IMPORTS_BLOCK_ADDRESSES_AND_SATURATION: 23..,
