@@ -63,3 +63,12 @@ pub(crate) fn with_context<T: Send>(text: &str, test: impl FnOnce(Context<'_>) -
     let config = &Config::new(records, &BuildFacts::default());
     on_deep_stack(|| test(OwnedContext::new(records, config, Box::new(|| ())).context()))
 }
+
+/// Asserts that a stand-in header declares all that the schema lists for it in this release.
+#[track_caller]
+pub(crate) fn assert_fits_schema(text: &str, major: u8) {
+    let fixture = Fixture::new(text);
+    let records = fixture.evaluation.records();
+    let release = crate::Release::of(records, Some(major.into()));
+    assert_eq!(release.schema_mismatches(records), [""; 0]);
+}

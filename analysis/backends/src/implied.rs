@@ -2,9 +2,18 @@
 
 use std::cell::OnceCell;
 
-use records::{ClassName, Record, RecordId, Records};
+use records::{ClassName, FieldName, Record, RecordId, Records};
 
-use crate::generator::{Disassembler, Generator};
+use crate::generator::{Disassembler, Generator, READERS_OF_ATTRIBUTES};
+use crate::schema::clang::checkers::Checker;
+use crate::schema::clang::properties::PropertyType;
+use crate::schema::clang::tables::characters::NCR;
+use crate::schema::clang::tables::commands::Command;
+use crate::schema::clang::tables::opcodes::Opcode;
+use crate::schema::clang::tables::opencl;
+use crate::schema::clang::tables::syntax_tree::NodeType;
+use crate::schema::clang::tables::tags::Tag;
+use crate::schema::clang::{ast, attr};
 use crate::schema::td;
 
 pub(crate) struct Evidence<'w> {
@@ -33,6 +42,36 @@ impl<'w> Evidence<'w> {
                 (self.has_assembler() || self.has_decoders())
                     && (needs_no_inst || self.has_encodings())
             }
+            // Builds run it only on request.
+            Generator::AttrDocs => false,
+            // Anybody may give a class the name that these need, so a field tells Clang's.
+            _ if READERS_OF_ATTRIBUTES.contains(&generator) => {
+                self.class_has(attr::Attr, attr::Attr::SemaHandler)
+            }
+            Generator::AttrMatchRuleList | Generator::AttrMatchRuleSwitches => {
+                self.class_has(attr::Attr, attr::Attr::SemaHandler)
+            }
+            Generator::Checkers => self.class_has(Checker, Checker::CheckerOptions),
+            Generator::DeclNodes
+            | Generator::StmtNodes
+            | Generator::CommentNodes
+            | Generator::TypeNodes => self.records.class(ast::types::ASTNode).is_some(),
+            Generator::BasicReader | Generator::BasicWriter => {
+                self.class_has(PropertyType, PropertyType::PackOptional)
+            }
+            Generator::TypeReader | Generator::TypeWriter => {
+                self.implies(Generator::BasicReader) && self.implies(Generator::TypeNodes)
+            }
+            Generator::CommentCommandInfo | Generator::CommentCommandList => {
+                self.class_has(Command, Command::EndCommandName)
+            }
+            Generator::HtmlTags | Generator::HtmlTagProperties => {
+                self.class_has(Tag, Tag::EndTagForbidden)
+            }
+            Generator::HtmlCharacters => self.class_has(NCR, NCR::CodePoint),
+            Generator::Opcodes => self.class_has(Opcode, Opcode::HasCustomEval),
+            Generator::OpenClBuiltins => self.class_has(opencl::Builtin, opencl::Builtin::IsConv),
+            Generator::SyntaxNodeClasses => self.class_has(NodeType, NodeType::documentation),
             Generator::CompressInst => self.any(td::CompressPat, |it| !it.is_broken()),
             // Few targets run these, and the usual generators read all that they do.
             Generator::FastIsel
@@ -65,6 +104,10 @@ impl<'w> Evidence<'w> {
         self.any(td::Instruction, |it| {
             it.get(td::InstructionEncoding::DecoderMethod).is_some_and(|name| !name.is_empty())
         })
+    }
+
+    fn class_has<'n>(&self, class: ClassName<'_>, field: impl Into<FieldName<'n>>) -> bool {
+        self.records.class(class).is_some_and(|it| it.has_field(field))
     }
 
     fn defines(&self, class: ClassName<'_>) -> bool {

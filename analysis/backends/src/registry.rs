@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::llvm::{self, Target, TargetRule};
 use crate::mlir::rules::{DialectRule, Dialects};
 use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, StepRule, Subject};
-use crate::{inputs, language, mlir};
+use crate::{clang, inputs, language, mlir};
 
 enum Topic {
     Source(&'static [SourceRule]),
@@ -36,6 +36,10 @@ static TOPICS: &[Topic] = &[
     Topic::Target(llvm::combiners::rules::RULES),
     Topic::AnyRoot(llvm::tables::rules::ROOT_RULES),
     Topic::Mlir(mlir::rules::RULES),
+    Topic::AnyRoot(clang::attributes::rules::RULES),
+    Topic::AnyRoot(clang::checkers::RULES),
+    Topic::AnyRoot(clang::nodes::RULES),
+    Topic::AnyRoot(clang::tables::RULES),
 ];
 
 pub struct Request<'r> {

@@ -11,6 +11,7 @@ macro_rules! differences {
     };
 }
 
+mod clang_ast;
 mod llvm;
 mod marks;
 mod mlir;
@@ -21,6 +22,7 @@ use std::fmt;
 
 use records::Records;
 
+pub use self::clang_ast::*;
 pub use self::llvm::*;
 use self::marks::Headers;
 pub use self::mlir::*;

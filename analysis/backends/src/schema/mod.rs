@@ -64,6 +64,7 @@ macro_rules! required_fields {
     };
 }
 
+pub mod clang;
 pub mod ods;
 mod required;
 pub mod td;
@@ -75,7 +76,22 @@ pub(crate) use self::required::{Required, RequiredFields, unset};
 pub(crate) use self::verify::mismatches;
 
 /// The parts whose classes have headers of their own. The first class of each tells those headers.
-pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[];
+pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[
+    clang::attr::CLASSES,
+    clang::ast::decls::CLASSES,
+    clang::ast::stmts::CLASSES,
+    clang::ast::comments::CLASSES,
+    clang::ast::types::CLASSES,
+    clang::properties::CLASSES,
+    clang::checkers::CLASSES,
+    clang::tables::commands::CLASSES,
+    clang::tables::tags::CLASSES,
+    clang::tables::characters::CLASSES,
+    clang::tables::opcodes::CLASSES,
+    clang::tables::syntax_tree::CLASSES,
+    clang::tables::cir::CLASSES,
+    clang::tables::opencl::CLASSES,
+];
 
 pub(crate) struct ClassEntry {
     pub(crate) name: ClassName<'static>,
