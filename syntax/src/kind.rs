@@ -30,7 +30,7 @@ macro_rules! kinds {
             }
 
             /// The only text that a token of this kind can have.
-            pub(crate) fn spelling(self) -> Option<&'static str> {
+            pub fn spelling(self) -> Option<&'static str> {
                 match self {
                     $(SyntaxKind::$mark => Some($mark_text),)*
                     $(SyntaxKind::$keyword => Some($word),)*

@@ -23,7 +23,7 @@ pub use crate::edges::Edges;
 pub use crate::error::{ErrorKind, SyntaxError};
 pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;
-pub use crate::parser::MAX_NESTING;
+pub use crate::parser::{Context, MAX_NESTING};
 pub use crate::reader::{ParseSummary, Reader};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -100,6 +100,7 @@ mod tests {
     #[test]
     fn index_is_a_constant_in_16() {
         check("class C<list<int> l, int i> { int N = l[i]; }", 16, ["not-constant", ""]);
+        check("defvar l = [1]; defvar x = l[\"a\"];", 16, ["type-mismatch"; 2]);
         check("defvar l = [1]; defvar i = 0; def A { int N = l[i]; }", 16, ["", ""]);
     }
 

@@ -31,10 +31,18 @@ fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<Program> {
     project::load(db, root).program.clone()
 }
 
+/// A query of its own, so that no other fact of the build outdates the records.
+#[salsa::tracked(returns(copy))]
+fn is_llvm_16<'db>(db: &'db dyn Db, root: RootId<'db>) -> bool {
+    project::build_facts(db, root.root(db)).release.is_some_and(|it| it.major <= 16)
+}
+
 /// Behind a lock, as tracing a value to its token evaluates again.
 #[salsa::tracked(no_eq, returns(deref))]
 pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<Evaluation>> {
     let (evaluation, check_cancelled) = (db.evaluation(root.root(db)), &db.cancellation_check());
+    let is_llvm_16 = is_llvm_16(db, root);
+    evaluation.write().set_llvm_16(is_llvm_16);
     if evaluation.read().is_new() {
         project::walk_speculatively(db, root.root(db), |first, open| {
             evaluation.write().speculate(first, open, check_cancelled);

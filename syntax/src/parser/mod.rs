@@ -17,6 +17,7 @@ use rowan::{GreenNode, TextRange, TextSize};
 use self::braces::Braces;
 use self::incremental::Incremental;
 pub(crate) use self::incremental::parse_incrementally;
+pub use self::statements::Context;
 use self::tree::{Checkpoint, TreeBuilder};
 use crate::SyntaxKind::{self, *};
 use crate::error::quote;

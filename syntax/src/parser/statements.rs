@@ -6,7 +6,7 @@ use crate::SyntaxKind::{self, *};
 
 /// What encloses a statement.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Context {
+pub struct Context {
     /// The keyword of the innermost `multiclass`, `foreach` or `if`.
     expansion: Option<SyntaxKind>,
     in_multiclass: bool,
@@ -14,7 +14,7 @@ pub(super) struct Context {
 }
 
 impl Context {
-    fn inside(self, keyword: SyntaxKind) -> Context {
+    pub fn inside(self, keyword: SyntaxKind) -> Context {
         let expands = matches!(keyword, MulticlassKw | ForeachKw | IfKw);
         Context {
             expansion: if expands { Some(keyword) } else { self.expansion },
@@ -23,12 +23,12 @@ impl Context {
         }
     }
 
-    pub(super) fn in_expansion(self) -> bool {
+    pub fn in_expansion(self) -> bool {
         self.expansion.is_some()
     }
 
     /// The enclosing keyword, if any, inside which a `keyword` statement is not allowed.
-    fn forbidden_by(self, keyword: SyntaxKind) -> Option<SyntaxKind> {
+    pub fn forbidden_by(self, keyword: SyntaxKind) -> Option<SyntaxKind> {
         match keyword {
             ClassKw | MulticlassKw => self.expansion,
             DefsetKw if self.in_multiclass => Some(MulticlassKw),

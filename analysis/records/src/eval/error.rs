@@ -121,6 +121,7 @@ impl Evaluator<'_> {
         self.report(self.error_at(node, code, text))
     }
 
+    /// Records an error of all but these releases. Evaluation goes on as if it were none.
     pub(super) fn fail_outside(
         &mut self,
         releases: RangeInclusive<u8>,

@@ -24,7 +24,7 @@ impl Evaluator<'_> {
         self.site = self.site_of(statement.keyword);
         self.outcome.side_effects.is_damaged |= is_broken;
         match &statement.kind {
-            // The parser has reported one in the wrong place.
+            // The parser or the loader has reported one in the wrong place.
             StatementKind::Class { name, .. } | StatementKind::Multiclass { name, .. }
                 if self.multiclass.is_some() || !self.blocks.is_empty() =>
             {

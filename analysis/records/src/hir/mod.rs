@@ -68,16 +68,7 @@ impl Item {
         let mut rest = SmallVec::<[&Statement; 8]>::from_slice(&[&self.statement]);
         std::iter::from_fn(move || {
             let statement = rest.pop()?;
-            match &statement.kind {
-                StatementKind::Multiclass { body, .. }
-                | StatementKind::Defset { body, .. }
-                | StatementKind::Let { body, .. }
-                | StatementKind::Foreach { body, .. } => rest.extend(body),
-                StatementKind::If { then, otherwise, .. } => {
-                    rest.extend(then.iter().chain(otherwise.iter().flatten()))
-                }
-                _ => {}
-            }
+            rest.extend(statement.body());
             Some(statement)
         })
     }
@@ -97,6 +88,23 @@ pub struct Statement {
     /// can, but its other errors are not reported.
     pub(crate) broken: bool,
     pub kind: StatementKind,
+}
+
+impl Statement {
+    /// The statements directly in it that are a part of its item.
+    pub(crate) fn body(&self) -> impl DoubleEndedIterator<Item = &Statement> {
+        let blocks: [&[Statement]; 2] = match &self.kind {
+            StatementKind::Multiclass { body, .. }
+            | StatementKind::Defset { body, .. }
+            | StatementKind::Let { body, .. }
+            | StatementKind::Foreach { body, .. } => [body, &[]],
+            StatementKind::If { then, otherwise, .. } => {
+                [then, otherwise.as_deref().unwrap_or_default()]
+            }
+            _ => [&[], &[]],
+        };
+        blocks.into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

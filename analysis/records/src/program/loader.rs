@@ -12,7 +12,7 @@ use syntax::{Directive, ExternalMacros, Include, TextRange};
 use super::parsed_file::is_cpp;
 use super::splice::{self, splice};
 use super::split::Fragments;
-use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program};
+use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program, misplaced};
 use crate::diagnostics::{Diagnostic, Location};
 
 const MAX_DEPTH: usize = 1_000;
@@ -37,7 +37,9 @@ pub fn load<F: Files>(files: &F, root: F::File, defines: &[String]) -> LoadedPro
     let (loaded, fragments) = load_joining(files, root, defines, &[]);
     let joined = fragments.joins().map(|parts| load_joining(files, root, defines, &parts));
     let mut joined = joined.filter(|(_, left)| fragments.are_mended_but_for(left));
-    joined.next().map_or(loaded, |(joined, _)| joined)
+    let mut loaded = joined.next().map_or(loaded, |(joined, _)| joined);
+    loaded.include_errors.extend(misplaced::find(&loaded));
+    loaded
 }
 
 fn load_joining<F: Files>(

@@ -3,6 +3,7 @@
 mod codes;
 mod dated_syntax;
 mod loader;
+mod misplaced;
 mod parsed_file;
 mod splice;
 mod split;

@@ -54,10 +54,22 @@ impl Default for Evaluation {
 }
 
 impl Evaluation {
+    /// Chooses the language of LLVM 16 or the later one. A change discards all records.
+    pub fn set_llvm_16(&mut self, is_llvm_16: bool) {
+        if self.store.is_llvm_16 != is_llvm_16 {
+            self.restart(is_llvm_16);
+        }
+    }
+
+    fn restart(&mut self, is_llvm_16: bool) {
+        *self = Evaluation::default();
+        self.store.is_llvm_16 = is_llvm_16;
+    }
+
     /// If this is cancelled, the evaluation can be updated again but not read.
     pub fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
         if self.outdated_share() > 1.0 {
-            *self = Evaluation::default();
+            self.restart(self.store.is_llvm_16);
         }
         let (is_first, mut seen) = (self.files.is_empty(), FxHashMap::default());
         self.files.clear();

@@ -62,6 +62,8 @@ pub(crate) enum RecordKey {
 /// Only the environment says what is defined now. The rest only grows, so ids stay valid.
 #[derive(Default)]
 pub struct Store {
+    /// Up to that release, a slice such as `l[1...1]` is an element and no list.
+    pub(crate) is_llvm_16: bool,
     pub symbols: Symbols,
     pub types: Types,
     pub values: Values,

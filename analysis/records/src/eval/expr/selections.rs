@@ -121,17 +121,20 @@ impl Evaluator<'_> {
     fn subscript_piece(&mut self, piece: &RangePiece) -> ValueId {
         let mut index = |node: NodeId| {
             let value = self.value(node, None);
+            let fits =
+                |_: &mut Self, ty| ty == Ty::INT || (ty == Ty::INT_LIST && piece.end.is_none());
+            let value =
+                self.require((value, node), fits, |_| "an index must be an `int`".to_owned());
             if self.store.values.exact_int(value).is_none() && !value.is_poison() {
                 let index = self.excerpt(value);
                 let message =
                     format!("an index must be a number that is known here, not `{index}`");
                 self.fail_outside(17..=u8::MAX, (node, NotConstant), message);
             }
-            let fits =
-                |_: &mut Self, ty| ty == Ty::INT || (ty == Ty::INT_LIST && piece.end.is_none());
-            self.require((value, node), fits, |_| "an index must be an `int`".to_owned())
+            value
         };
         match (index(piece.start), piece.end.map(index)) {
+            (first, Some(last)) if self.store.is_llvm_16 && first == last => first,
             (first, Some(last)) => self.apply(Kind::Span, Ty::INT_LIST, &[first, last]),
             (only, None) => only,
         }

@@ -244,3 +244,14 @@ fn field_that_refers_to_itself_is_unrolled_once_for_each_mention() {
     let fields = Vec::from_iter(records.lines().filter_map(|line| line.strip_prefix("  int ")));
     assert_eq!(fields, ["a = !add(!add(a, 1), 1);", "b = !add(a, 1);", "c = !add(!add(a, 1), 1);"]);
 }
+
+#[test]
+fn slice_with_equal_ends_is_an_element_in_16() {
+    let text = "defvar l = [1, 2]; def A { int One = l[1...1]; list<int> Two = l[1-1, 0...0]; }";
+    let mut fixture = crate::fixture::Fixture::new(text);
+    assert!(fixture.render(&[]).contains("type-mismatch"));
+    fixture.evaluation.set_llvm_16(true);
+    let mut fixture = fixture.edited(text);
+    assert_eq!(fixture.render(&[]), "");
+    assert!(fixture.print_records().contains("int One = 2;\n  list<int> Two = [2, 1];"));
+}
