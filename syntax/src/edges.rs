@@ -3,8 +3,8 @@
 //! An `include` inserts tokens, so a statement or a block may start in one file and end in another.
 
 use crate::SyntaxKind::*;
-use crate::lexer::Token;
-use crate::{ErrorKind, SyntaxError};
+use crate::lexer::{self, Regions, Token};
+use crate::{ErrorKind, ExternalMacros, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edges {
@@ -39,9 +39,18 @@ impl Edges {
             is_interrupted: fails_at(IncludeKw),
             is_cut_short: fails_at(EndOfFile),
             starts_inside: tokens[0].kind == ElseKw || depths(tokens).any(|depth| depth < 0),
-            ends_in_header: matches!(tokens, [.., last, _] if matches!(last.kind, InKw | ThenKw | ElseKw)),
+            ends_in_header: is_header_last(tokens),
         })
     }
+}
+
+/// See [`Edges::ends_in_header`]. This needs no parse.
+pub fn ends_in_header(text: &str, outside: &ExternalMacros) -> bool {
+    is_header_last(&lexer::lex(text, Regions::Active(outside)).tokens)
+}
+
+fn is_header_last(tokens: &[Token]) -> bool {
+    matches!(tokens, [.., last, _] if matches!(last.kind, InKw | ThenKw | ElseKw))
 }
 
 pub(crate) fn brace_surplus(tokens: &[Token]) -> isize {

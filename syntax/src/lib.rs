@@ -19,7 +19,7 @@ use rowan::GreenNode;
 pub use rowan::{TextRange, TextSize};
 
 pub use crate::directive::{Directive, ExternalMacros, Include};
-pub use crate::edges::Edges;
+pub use crate::edges::{Edges, ends_in_header};
 pub use crate::error::{ErrorKind, SyntaxError};
 pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;

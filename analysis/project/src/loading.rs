@@ -64,4 +64,8 @@ impl Files for IncludeSearch<'_> {
     fn is_being_edited(&self) -> bool {
         self.db.is_being_edited()
     }
+
+    fn saved_text(&self, file: File) -> Arc<str> {
+        file.saved_text(self.db).clone().unwrap_or_default()
+    }
 }

@@ -70,3 +70,16 @@ fn part_of_a_fragment_has_no_root() {
     let tree = Tree::new(&[("Top.td", "include \"Part.td\"\ndef A : Inst;"), ("Part.td", "")]);
     assert_eq!(tree.check(""), ["Part.td no-root", "Top.td no-root"]);
 }
+
+#[test]
+fn header_that_ends_a_file_is_unfinished_only_until_it_is_saved() {
+    let main = "include \"Head.td\"\ndef A : Base;";
+    let mut tree = Tree::new(&[("Main.td", main), ("Head.td", "class Base { int N = 0; }")]);
+    let head = "class Base { int N = 0; }\nlet N = 1 in\n";
+    tree.1.set_unsaved_text(&path("Head.td"), Some(head.into()));
+    assert_eq!(tree.check("Main.td"), ["Head.td syntax-error"]);
+    tree.write("Head.td", head);
+    assert_eq!(tree.check("Main.td"), [""; 0]);
+    tree.1.set_unsaved_text(&path("Head.td"), Some(format!("def B;\n{head}").into()));
+    assert_eq!(tree.check("Main.td"), [""; 0]);
+}

@@ -30,7 +30,12 @@ pub trait Files {
     fn parse(&self, file: Self::File, external: &ExternalMacros) -> Arc<ParsedFile>;
     /// The file that `include "path"` names, or the error.
     fn find(&self, path: &str) -> Result<Self::File, (IncludeCode, String)>;
+    /// If not, every file has its saved text.
     fn is_being_edited(&self) -> bool;
+    /// What the build reads, whatever an editor holds.
+    fn saved_text(&self, file: Self::File) -> Arc<str> {
+        self.parse(file, &ExternalMacros::default()).text.clone()
+    }
 }
 
 pub fn load<F: Files>(files: &F, root: F::File, defines: &[String]) -> LoadedProgram {
@@ -130,8 +135,11 @@ impl<F: Files> Loader<'_, F> {
         let Some(mut edges) = parsed.summary.edges else {
             return self.fragments.add_other_errors(parsed.summary.errors.len());
         };
-        // Below other statements, a header is far more likely to be waiting for its body.
-        edges.ends_in_header &= !self.files.is_being_edited() || parsed.hir.items.len() == 1;
+        // A header that was just typed below other statements is waiting for its body.
+        if edges.ends_in_header && parsed.hir.items.len() > 1 && self.files.is_being_edited() {
+            let saved = self.files.saved_text(file);
+            edges.ends_in_header = syntax::ends_in_header(&saved, &parsed.external);
+        }
         self.fragments.add(self.chain_to(file), edges, parsed.summary.errors.len());
     }
 
