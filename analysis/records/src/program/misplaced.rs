@@ -46,7 +46,9 @@ fn misplaced(
     include: &Location,
     location: Location,
 ) -> Option<Diagnostic> {
-    let (outer, inner) = (context.forbidden_by(keyword)?.spelling()?, keyword.spelling()?);
+    let outer = context.forbidden_by(keyword)?.spelling()?;
+    // The lexer takes `deftype` for a name, so its kind has no spelling.
+    let inner = keyword.spelling().unwrap_or("deftype");
     let message = format!("this brings in a `{inner}`, which cannot stand inside `{outer}`");
     let error = Diagnostic::new(SyntaxCode::MisplacedStatement, include.clone(), message);
     let related = vec![Related { location, message: format!("the `{inner}` is here") }];
@@ -99,6 +101,8 @@ foreach i = [1] in { include "outer.td" }
                           // ^^^^^^^^^^ misplaced-statement
 multiclass M { def a; include "set.td" }
                            // ^^^^^^^^ misplaced-statement
+multiclass N { def a; include "alias.td" }
+                           // ^^^^^^^^^^ misplaced-statement
 foreach i = [1] in { include "allowed.td" }
 //- /outer.td
 include "classes.td"
@@ -107,6 +111,8 @@ class A;
 multiclass B { def b; }
 //- /set.td
 defset list<Base> All = { def One : Base; }
+//- /alias.td
+deftype Size = int;
 //- /allowed.td
 defset list<Base> Others = { def Two : Base; }
 "#,
