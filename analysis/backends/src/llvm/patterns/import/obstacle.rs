@@ -3,6 +3,7 @@
 use records::wording::count;
 use records::{Place, RecordId};
 
+use super::skeleton::NodeMapping;
 use crate::llvm::patterns::{Head, Inference, Leaf, NodeId, Operator};
 use crate::td;
 
@@ -153,13 +154,17 @@ impl Obstacle {
         };
         let (cause, advice): (String, &str) = match self.kind {
             UnmappedNode(it) => {
-                let opcode = inference.cx.opcode_for(inference.cx.records.record(it));
-                let advice = match inference.cx.records.def(opcode) {
-                    Some(_) => format!("add `def : GINodeEquiv<{opcode}, {subject}>;`"),
-                    None => format!(
-                        "define a `GenericInstruction` for it, and add `def : GINodeEquiv<{opcode}, {subject}>;`"
-                    ),
+                let NodeMapping { opcode, lets } =
+                    inference.cx.mapping_for(inference.cx.records.record(it));
+                let first = match inference.cx.records.def(opcode.as_str()) {
+                    Some(_) => "",
+                    None => "define a `GenericInstruction` for it, emit that in C++, and ",
                 };
+                let body = match &lets[..] {
+                    [] => ";".to_owned(),
+                    _ => format!(" {{ {} }}", lets.join(" ")),
+                };
+                let advice = format!("{first}add `def : GINodeEquiv<{opcode}, {subject}>{body}`");
                 return (format!("the node `{subject}`{inside} has no `GINodeEquiv`"), advice);
             }
             UnmappedComplex(_) => (

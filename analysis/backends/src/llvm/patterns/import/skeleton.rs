@@ -13,6 +13,17 @@ use crate::{Model, fields, td};
 /// The generic operand types are `type0` to `type5`.
 const GENERIC_TYPES: usize = 6;
 
+/// Nodes that have no equivalent in LLVM's headers, and whose generic opcode has another name.
+const RENAMED: &[(&str, &str)] =
+    &[("ISD::ADDRSPACECAST", "G_ADDRSPACE_CAST"), ("ISD::BRIND", "G_BRINDIRECT")];
+
+/// The `GINodeEquiv` that suits a node.
+pub(super) struct NodeMapping {
+    /// It may not be defined yet.
+    pub(super) opcode: String,
+    pub(super) lets: Vec<String>,
+}
+
 pub struct Skeleton {
     /// Such as ``a `GINodeEquiv` for `acme` ``.
     pub title: String,
@@ -45,15 +56,23 @@ impl<'w> Selection<'_, 'w> {
         Some(Skeleton { title: format!("{title} for `{subject}`"), statements })
     }
 
-    /// The name of the generic opcode that suits a node, whether or not it is defined.
-    pub(super) fn opcode_for(&self, node: Record<'w>) -> &'w str {
+    pub(super) fn mapping_for(&self, node: Record<'w>) -> &'w NodeMapping {
         self.of_record(node, |this, node| {
-            match this.twin_equivalent(node).and_then(|it| it.get(I)) {
-                Some(opcode) => opcode.label(),
-                None => this.opcode_named_after(node),
+            let twin = this.twin_equivalent(node);
+            let options = fields![td::GINodeEquiv:
+                CheckMMOIsAtomic, CheckMMOIsNonAtomic, IfSignExtend, IfZeroExtend, IfFloatingPoint];
+            let lets = options.iter().filter_map(|&field| {
+                let value = twin?
+                    .value(field)
+                    .filter(|it| !it.is_unset() && it.as_flag() != Some(false))?;
+                Some(format!("let {field} = {value};"))
+            });
+            let opcode = twin.and_then(|it| it.get(I));
+            NodeMapping {
+                opcode: opcode.map_or_else(|| this.opcode_named_after(node), Record::label),
+                lets: lets.collect(),
             }
         })
-        .as_str()
     }
 
     /// The equivalent of another node for the same opcode of SelectionDAG.
@@ -66,6 +85,9 @@ impl<'w> Selection<'_, 'w> {
 
     fn opcode_named_after(&self, node: Record<'w>) -> String {
         let opcode = node.get(td::SDNode::Opcode).unwrap_or_default();
+        if let Some(&(_, generic)) = RENAMED.iter().find(|it| it.0 == opcode) {
+            return generic.to_owned();
+        }
         let (namespace, name) = opcode.rsplit_once("::").unwrap_or(("", opcode));
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_ascii_uppercase();
         let plain = format!("G_{name}");
@@ -80,8 +102,9 @@ impl<'w> Selection<'_, 'w> {
     }
 
     fn node_skeleton(&self, node: Record<'w>, profile: &Profile<'w>) -> Vec<(RecordId, String)> {
-        let (name, mut statements) = (self.opcode_for(node), Vec::new());
-        let opcode = self.records.def(name).unwrap_or_else(|| {
+        let NodeMapping { opcode: name, lets } = self.mapping_for(node);
+        let mut statements = Vec::new();
+        let opcode = self.records.def(name.as_str()).unwrap_or_else(|| {
             // Beside the target's other opcodes, the root of `-gen-instr-info` sees it too.
             let others = self.records.derived_unordered(td::GenericInstruction).into_iter();
             let last =
@@ -91,17 +114,9 @@ impl<'w> Selection<'_, 'w> {
             last
         });
         let least = std::cmp::max_by_key(node, opcode, |&it| self.records.rank(it));
-        let twin = self.twin_equivalent(node);
-        let options = fields![td::GINodeEquiv:
-            CheckMMOIsAtomic, CheckMMOIsNonAtomic, IfSignExtend, IfZeroExtend, IfFloatingPoint];
-        let lets = options.iter().filter_map(|&field| {
-            let value =
-                twin?.value(field).filter(|it| !it.is_unset() && it.as_flag() != Some(false))?;
-            Some(format!("  let {field} = {value};\n"))
-        });
-        let body = match String::from_iter(lets) {
-            lets if lets.is_empty() => ";".to_owned(),
-            lets => format!(" {{\n{lets}}}"),
+        let body = match &lets[..] {
+            [] => ";".to_owned(),
+            _ => format!(" {{\n  {}\n}}", lets.join("\n  ")),
         };
         let text = format!("def : GINodeEquiv<{name}, {node}>{body}");
         statements.push((self.last_of(td::GINodeEquiv, least).id(), text));

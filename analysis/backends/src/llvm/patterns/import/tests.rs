@@ -78,8 +78,8 @@ def : Pat<(i32 (trunc i64:$x)), (EXTRACT_SUBREG i64:$x, lo)>;
 def : Pat<(shl GPR:$x, (i32 0)), (EXTRACT_SUBREG GPR:$x, lo)>;
 "#,
         expect![[r#"
-            GlobalISel skips this pattern: the node `acme` has no `GINodeEquiv`; define a `GenericInstruction` for it, and add `def : GINodeEquiv<G_ACME, acme>;`
-            GlobalISel skips this pattern: the node `xor`, which `not` uses, has no `GINodeEquiv`; define a `GenericInstruction` for it, and add `def : GINodeEquiv<G_XOR, xor>;`
+            GlobalISel skips this pattern: the node `acme` has no `GINodeEquiv`; define a `GenericInstruction` for it, emit that in C++, and add `def : GINodeEquiv<G_ACME, acme>;`
+            GlobalISel skips this pattern: the node `xor`, which `not` uses, has no `GINodeEquiv`; define a `GenericInstruction` for it, emit that in C++, and add `def : GINodeEquiv<G_XOR, xor>;`
             GlobalISel skips this pattern: only SelectionDAG can test the predicate of `odd`; make it an `ImmLeaf`, which both selectors can test
             GlobalISel skips this pattern: only SelectionDAG can test the predicate of `lone_add`; give it a `GISelPredicateCode`, which tests `MI`
             GlobalISel skips this pattern: only SelectionDAG can test the predicate of `clean`; give it a `GISelLeafPredicateCode`, which tests `Reg`
@@ -88,6 +88,24 @@ def : Pat<(shl GPR:$x, (i32 0)), (EXTRACT_SUBREG GPR:$x, lo)>;
             GlobalISel skips this pattern: `LOAD` is given 2 operands, and not one for each of its inputs; pass an operand with several parts as one `ComplexPattern`
             GlobalISel skips this pattern: no register class follows from `i64:$x`; write a class in its place, as in `CLASS:$x`
             GlobalISel skips this pattern: no register of `GPR` has a `lo` that is in any class; use a class that has this index
+        "#]],
+    );
+}
+
+#[test]
+fn node_is_mapped_as_llvm_maps_its_opcode() {
+    check_messages(
+        r#"
+def : GINodeEquiv<G_SUB, sub> { let IfFloatingPoint = G_ADD; }
+def twin : SDNode<"ISD::SUB", SDTIntBinOp>;
+def G_ADDRSPACE_CAST : GenericInstruction<(outs type0:$result), (ins type1:$value)>;
+def cast : SDNode<"ISD::ADDRSPACECAST", SDTIntUnaryOp>;
+def : Pat<(twin GPR:$x, GPR:$y), (ADD GPR:$x, GPR:$y)>;
+def : Pat<(cast GPR:$x), (ADDI GPR:$x, 0)>;
+"#,
+        expect![[r#"
+            GlobalISel skips this pattern: the node `twin` has no `GINodeEquiv`; add `def : GINodeEquiv<G_SUB, twin> { let IfFloatingPoint = G_ADD; }`
+            GlobalISel skips this pattern: the node `cast` has no `GINodeEquiv`; add `def : GINodeEquiv<G_ADDRSPACE_CAST, cast>;`
         "#]],
     );
 }
