@@ -138,7 +138,9 @@ fn pattern_is_judged_in_the_root_that_imports_it() {
     };
     let cmake = step("Toy.td", "-gen-dag-isel") + &step("ToyGISel.td", "-gen-global-isel");
     let patterns = "def neg : SDNodeXForm<imm, [{ return negate(N); }]>;\n\
-                    def : Pat<(sub GPR:$x, imm:$y), (ADDI GPR:$x, (neg imm:$y))>;\n";
+                    def : Pat<(sub GPR:$x, imm:$y), (ADDI GPR:$x, (neg imm:$y))>;\n\
+                    def SUB : Inst<(outs GPR:$d), (ins GPR:$x, GPR:$y)> {\n\
+                    let Pattern = [(set GPR:$d, (sub GPR:$x, GPR:$y))]; }\n";
     let files = [
         ("CMakeLists.txt", cmake.as_str()),
         ("Patterns.td", patterns),
@@ -152,6 +154,11 @@ fn pattern_is_judged_in_the_root_that_imports_it() {
     let text = hover(&mut client);
     assert!(text.contains("ToyGISel.td") && text.contains("GISDNodeXFormEquiv"), "{text}");
     assert!(!text.contains("GINodeEquiv"), "{text}");
+
+    // An instruction's name does not wait for that root.
+    let [keyword, name] = [1, 5].map(|at| client.ask("hover", "Patterns.td", (2, at)).to_string());
+    assert!(keyword.contains("imports this"), "{keyword}");
+    assert!(name.contains("Complexity") && name.contains("hover the keyword"), "{name}");
 
     let mut actions = |trigger| {
         let context = json!({"diagnostics": [], "triggerKind": trigger});

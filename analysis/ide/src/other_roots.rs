@@ -1,11 +1,13 @@
 //! The roots of a file besides the chosen one. They are evaluated one at a time, and not kept.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use project::{Database, Db, Root, RootId, Settings};
 use records::Diagnostic;
-use records::threads::drop_elsewhere;
+use records::threads::{drop_elsewhere, spawn_in};
 
 use crate::checking::reads;
 use crate::queries::text_hash;
@@ -59,8 +61,21 @@ impl Analysis {
     }
 }
 
-/// Runs `work` in a scratch database. Another thread frees it, also if an edit cancels the work.
+/// Runs `work` in a scratch database.
 pub(crate) fn in_scratch<T>(db: &dyn Db, work: impl FnOnce(&dyn Db) -> T) -> T {
+    db.cancellation_check()();
+    use_up(db.scratch(), work)
+}
+
+/// As [`in_scratch`], from within a query. A thread can be in the queries of only one database.
+pub(crate) fn in_scratch_thread<T: Send>(db: &dyn Db, work: impl FnOnce(&dyn Db) -> T + Send) -> T {
+    let scratch = db.scratch();
+    let result = thread::scope(|scope| spawn_in(scope, move || use_up(scratch, work)).join());
+    result.unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// Another thread frees the database, so that an edit that cancels `work` need not wait for that.
+fn use_up<T>(db: Database, work: impl FnOnce(&dyn Db) -> T) -> T {
     struct Scratch(Option<Database>);
 
     impl Drop for Scratch {
@@ -69,7 +84,6 @@ pub(crate) fn in_scratch<T>(db: &dyn Db, work: impl FnOnce(&dyn Db) -> T) -> T {
         }
     }
 
-    db.cancellation_check()();
     let mut scratch = Scratch(None);
-    work(scratch.0.insert(db.scratch()))
+    work(scratch.0.insert(db))
 }

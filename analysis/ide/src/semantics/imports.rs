@@ -2,24 +2,21 @@
 //!
 //! That is often another root than the file's chosen one, with the equivalents added at its end.
 
-use std::panic::resume_unwind;
 use std::path::Path;
-use std::thread;
 
 use backends::Generator;
 use backends::llvm::Target;
-use backends::llvm::patterns::{Import, Selection, Skip};
+use backends::llvm::patterns::{Import, Selection, Skeleton, Skip};
 use project::{Db, File, RootId};
 use records::store::Site;
-use records::threads::{drop_elsewhere, spawn_in};
-use records::{Location, Record, RecordId};
+use records::{Location, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::TextRange;
 
 use super::origins::{def_sites, records_by_site};
 use super::patterns::has_patterns;
 use super::{Cursor, RootView};
-use crate::other_roots::MAX_ROOTS;
+use crate::other_roots::{MAX_ROOTS, in_scratch_thread};
 use crate::queries;
 
 /// The obstacles that are kept for one statement.
@@ -49,24 +46,27 @@ pub(crate) struct Addition {
     pub(crate) statements: Vec<(Location, String)>,
 }
 
-/// `name` is that of a `def` or `defm` at the cursor. Also returns the root that was asked.
+/// The root that decides for a `def` or `defm`. Any but the chosen one takes time to ask.
+pub(crate) fn importing_root<'db>(cursor: &Cursor<'db>, name: Site) -> Option<RootId<'db>> {
+    let file = cursor.db.file(&cursor.read(|view| view.location(name)).path);
+    let (config, own) = (cursor.config(), Some(cursor.root));
+    own.filter(|_| config.runs(Generator::GlobalIsel))
+        .or_else(|| selector_root(cursor.db, file))
+        .or(own.filter(|_| config.may_run_global_isel()))
+}
+
+/// `name` is that of a `def` or `defm` at the cursor.
 pub(crate) fn import_status<'db>(
     cursor: &Cursor<'db>,
+    root: RootId<'db>,
     name: Site,
-) -> Option<(RootId<'db>, ImportStatus)> {
-    let (db, location) = (cursor.db, cursor.read(|view| view.location(name)));
-    let file = db.file(&location.path);
-    let (config, own) = (cursor.config(), Some(cursor.root));
-    let root = own.filter(|_| config.runs(Generator::GlobalIsel));
-    let root =
-        root.or_else(|| selector_root(db, file)).or(own.filter(|_| config.may_run_global_isel()))?;
-    let found = match root == cursor.root {
-        true => statuses(db, root, |_| vec![name]).pop()?.1,
-        false => {
-            statuses_elsewhere(db, root, file).iter().find(|it| it.0 == location.range)?.1.clone()
-        }
-    };
-    Some((root, found))
+) -> Option<ImportStatus> {
+    if root == cursor.root {
+        return Some(statuses(cursor.db, root, |_| vec![name]).pop()?.1);
+    }
+    let location = cursor.read(|view| view.location(name));
+    let statuses = statuses_elsewhere(cursor.db, root, cursor.db.file(&location.path));
+    Some(statuses.iter().find(|it| it.0 == location.range)?.1.clone())
 }
 
 /// The first of a file's roots whose build runs the generator. A library's belong to many targets.
@@ -87,15 +87,10 @@ fn statuses_elsewhere<'db>(
 ) -> Vec<(TextRange, ImportStatus)> {
     // Salsa does not see what the scratch database reads.
     project::load(db, root);
-    let (scratch, root, path) = (db.scratch(), root.root(db), file.path(db));
-    let work = move || {
-        let found =
-            statuses(&scratch, RootId::new(&scratch, root.clone()), |view| names_in(view, path));
-        drop_elsewhere(scratch);
-        found
-    };
-    // A thread can be in the queries of only one database.
-    thread::scope(|scope| spawn_in(scope, work).join().unwrap_or_else(|panic| resume_unwind(panic)))
+    let (root, path) = (root.root(db), file.path(db));
+    in_scratch_thread(db, |db| {
+        statuses(db, RootId::new(db, root.clone()), |view| names_in(view, path))
+    })
 }
 
 fn names_in(view: &RootView<'_>, path: &Path) -> Vec<Site> {
@@ -134,14 +129,8 @@ fn statuses(
                 let skeleton = skeletons
                     .entry(subject)
                     .or_insert_with(|| selection.skeleton(view.records().record(subject)));
-                status.additions.extend(skeleton.as_ref().and_then(|skeleton| {
-                    let place = |(after, text): &(_, String)| {
-                        Some((anchor(view, folder, *after, pattern)?, text.clone()))
-                    };
-                    let statements =
-                        skeleton.statements.iter().map(place).collect::<Option<_>>()?;
-                    Some(Addition { title: skeleton.title.clone(), statements })
-                }));
+                let addition = skeleton.as_ref().and_then(|it| addition(view, folder, it, pattern));
+                status.additions.extend(addition);
             }
             (view.range(name), status)
         });
@@ -151,17 +140,24 @@ fn statuses(
 }
 
 /// What would go into LLVM's headers goes after the pattern instead.
-fn anchor(
-    view: &RootView<'_>,
+fn addition<'a>(
+    view: &RootView<'a>,
     folder: &Path,
-    after: RecordId,
-    pattern: Record<'_>,
-) -> Option<Location> {
-    let location = |id| Some(view.location(view.outermost_site(id)?));
-    let is_later = view.records().rank(view.records().record(after)) > view.records().rank(pattern);
-    location(after)
-        .filter(|it| is_later || it.path.starts_with(folder))
-        .or_else(|| location(pattern.id()))
+    skeleton: &Skeleton,
+    pattern: Record<'a>,
+) -> Option<Addition> {
+    let rank = |record: &Record<'a>| view.records().rank(*record);
+    let location = |record: Record<'a>| Some(view.location(view.outermost_site(record.id())?));
+    let is_own = |record| location(record).is_some_and(|it| it.path.starts_with(folder));
+    let (mut statements, mut previous) = (Vec::new(), None);
+    for (after, text) in &skeleton.statements {
+        // A statement may use the one before it.
+        let after = previous.into_iter().chain([view.records().record(*after)]).max_by_key(rank)?;
+        let after = if rank(&after) > rank(&pattern) || is_own(after) { after } else { pattern };
+        statements.push((location(after)?, text.clone()));
+        previous = Some(after);
+    }
+    Some(Addition { title: skeleton.title.clone(), statements })
 }
 
 impl ImportStatus {

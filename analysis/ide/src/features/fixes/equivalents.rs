@@ -8,7 +8,7 @@ use syntax::{SyntaxKind, TextSize};
 
 use super::{FileSpan, QuickFix, Replacement};
 use crate::semantics::Cursor;
-use crate::semantics::imports::{Addition, import_status};
+use crate::semantics::imports::{Addition, import_status, importing_root};
 use crate::semantics::patterns::enclosing_patterns;
 use crate::{Analysis, Cancellable};
 
@@ -21,8 +21,9 @@ impl Analysis {
 }
 
 fn missing_equivalents(cursor: &Cursor<'_>) -> Option<Vec<QuickFix>> {
-    let (root, status) =
-        import_status(cursor, cursor.read(|view| enclosing_patterns(view, cursor))?)?;
+    let name = cursor.read(|view| enclosing_patterns(view, cursor))?;
+    let root = importing_root(cursor, name)?;
+    let status = import_status(cursor, root, name)?;
     let loaded = project::load(cursor.db, root);
     Some(status.additions.iter().filter_map(|it| fix(loaded, it)).collect())
 }

@@ -357,6 +357,17 @@ def : Pat<(glued$0_sub GPR:$x, GPR:$y), (ADD GPR:$x, GPR:$y)>;
     .assert_eq(&apply_equivalents(text));
 }
 
+#[test]
+fn equivalent_follows_its_new_opcode() {
+    let text = r#"// RUN: -gen-global-isel
+include "tiny-gisel.td"
+def : GINodeEquiv<G_SUB, sub>;
+def : Pat<(a$0bs GPR:$x), (ADDI GPR:$x, 0)>;
+"#;
+    let shown = apply_equivalents(text);
+    assert!(shown.ends_with("| def : GINodeEquiv<G_ABS, abs>;\n"), "{shown}");
+}
+
 #[track_caller]
 fn apply_equivalents(text: &str) -> String {
     let fixture = Fixture::new(text);

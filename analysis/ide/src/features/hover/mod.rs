@@ -86,6 +86,7 @@ fn hover(cx: &HoverContext<'_>) -> Option<Hover> {
     let name =
         definition.and_then(|(definition, range)| Some((definition_text(cx, &definition)?, range)));
     let name = name.map(|(text, range)| (with_patterns(cx, text, range), range));
+    let name = name.or_else(|| keyword_of_patterns(cx));
     let (markdown, range) = match (node, name) {
         (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
         (node, name) => node.or(name)?,
@@ -99,13 +100,22 @@ fn with_patterns(cx: &HoverContext<'_>, text: String, range: TextRange) -> Strin
         patterns::enclosing_patterns(view, cx.cursor)
             .filter(|&it| view.range(it).contains_range(range))
     });
-    match name.and_then(|name| pattern::text(cx, name)) {
+    let written = &cx.cursor.parsed_file().text[range];
+    match name.and_then(|name| pattern::text(cx, name, matches!(written, "def" | "defm"))) {
         // An anonymous pattern's own text is in plain sight.
-        Some(patterns) if &cx.cursor.parsed_file().text[range] == "def" => {
+        Some(patterns) if written == "def" => {
             format!("{patterns}\n\n---\n\n{text}")
         }
         Some(patterns) => format!("{text}\n\n---\n\n{patterns}"),
         None => text,
+    }
+}
+
+/// The `def` or `defm` before a name stands for the patterns that it makes.
+fn keyword_of_patterns(cx: &HoverContext<'_>) -> Option<(String, TextRange)> {
+    match cx.cursor.read(|view| definition_at(view, cx.cursor))? {
+        (Definition::DefSite(name), range) => Some((pattern::text(cx, name, true)?, range)),
+        _ => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use backends::llvm::Target;
 use backends::llvm::patterns::{Rival, Rivals, Selection};
+use backends::td;
 use records::Record;
 use records::store::Site;
 use records::wording::count;
@@ -9,7 +10,7 @@ use records::wording::count;
 use super::HoverContext;
 use super::renderer::{Renderer, code_list, paragraphs};
 use crate::render::{code_span, prose};
-use crate::semantics::imports::{ImportStatus, import_status};
+use crate::semantics::imports::{ImportStatus, import_status, importing_root};
 use crate::semantics::patterns::has_patterns;
 use crate::semantics::records_defined_at;
 
@@ -17,19 +18,29 @@ const MAX_STANDINGS: usize = 3;
 const MAX_RIVALS: usize = 6;
 const MAX_NAMES: usize = 4;
 
-pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
+/// `is_on_keyword` if the cursor is on `def` or `defm`, and not on the name.
+pub(super) fn text(cx: &HoverContext<'_>, name: Site, is_on_keyword: bool) -> Option<String> {
     let config = cx.cursor.config();
-    let rank = cx.render(|renderer| {
+    let (rank, is_instruction) = cx.render(|renderer| {
         let mut records = records_defined_at(renderer.view, name);
+        let is_instruction = records.iter().any(|it| it.is_a(td::Instruction));
         records.retain(|&it| has_patterns(it));
         let &first = records.first()?;
         let owned = renderer.view.context(cx.cursor.db, config);
         let groups = Selection::new(&Target::new(owned.context())?)?.rivals_of(first);
-        Some(rank_text(renderer, &groups, first, records.len()))
+        Some((rank_text(renderer, &groups, first, records.len()), is_instruction))
     })?;
-    let import = import_status(cx.cursor, name).map(|(root, status)| {
+    let import = importing_root(cx.cursor, name).and_then(|root| {
         let file = root.root(cx.cursor.db).path().file_name().filter(|_| root != cx.cursor.root);
-        import_text(&status, file.map(|it| it.to_string_lossy()).as_deref())
+        let Some(file) = file else {
+            return Some(import_text(&import_status(cx.cursor, root, name)?, "**GlobalISel**"));
+        };
+        let heading = format!("**GlobalISel** (in {})", code_span(&file.to_string_lossy()));
+        // The facts of an instruction must not wait for another root.
+        Some(match is_instruction && !is_on_keyword {
+            true => format!("{heading}: hover the keyword before this name."),
+            false => import_text(&import_status(cx.cursor, root, name)?, &heading),
+        })
     });
     Some(paragraphs([rank, import.unwrap_or_default()])).filter(|text| !text.is_empty())
 }
@@ -102,13 +113,8 @@ fn rival_row(renderer: &Renderer<'_>, rival: &Rival) -> Option<String> {
     Some(format!("\n- {result}, complexity {complexity}{with}{predicates} ({link})"))
 }
 
-/// `root` is the name of the root that was asked, if that is not the chosen one.
-fn import_text(status: &ImportStatus, root: Option<&str>) -> String {
+fn import_text(status: &ImportStatus, heading: &str) -> String {
     let &ImportStatus { imported, partly_imported, skipped, ignored, .. } = status;
-    let heading = match root {
-        Some(root) => format!("**GlobalISel** (in {})", code_span(root)),
-        None => "**GlobalISel**".to_owned(),
-    };
     if let Some(failure) = &status.failure {
         return format!("{heading} fails the build here: {}.", prose(failure));
     }
