@@ -14,7 +14,8 @@ use crate::schema::clang::tables::opencl;
 use crate::schema::clang::tables::syntax_tree::NodeType;
 use crate::schema::clang::tables::tags::Tag;
 use crate::schema::clang::{ast, attr};
-use crate::schema::td;
+use crate::schema::lldb::{commands, properties};
+use crate::schema::{opt, td};
 
 pub(crate) struct Evidence<'w> {
     records: Records<'w>,
@@ -35,6 +36,19 @@ impl<'w> Evidence<'w> {
         match generator {
             Generator::RegisterBank => self.defines(td::RegisterBank),
             Generator::GlobalIselCombiner => self.defines(td::GICombine),
+            // Anybody's class may be named `Option` or `Property`.
+            Generator::OptParserDefs => self.records.class(opt::OptionKind).is_some(),
+            Generator::LldbOptionDefs => self.records.class(commands::GroupRange).is_some(),
+            Generator::LldbPropertyDefs | Generator::LldbPropertyEnumDefs => {
+                self.records.class(properties::DefaultEnumValue).is_some()
+            }
+            // The manuals are optional, and `-gen-clang-diags-defs` reads all that the others do.
+            Generator::ClangDiagsIface
+            | Generator::ClangDiagsIndexName
+            | Generator::ClangDiagsStableIds
+            | Generator::DiagDocs
+            | Generator::BuiltinDocs
+            | Generator::OptDocs => false,
             Generator::AsmMatcher => self.has_assembler(),
             Generator::Emitter => self.has_assembler() && self.has_encodings(),
             Generator::Disassembler => {

@@ -15,6 +15,7 @@ mod language;
 pub mod llvm;
 pub mod lookups;
 pub mod mlir;
+pub mod options;
 mod read;
 pub mod registry;
 pub mod release;

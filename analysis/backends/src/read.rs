@@ -64,6 +64,11 @@ pub(crate) fn required_records(
     elements.map(read).collect()
 }
 
+/// The strings in a list field. Other elements are left out, so positions may shift.
+pub(crate) fn strings(record: Record<'_>, field: Field<kind::list>) -> impl Iterator<Item = &str> {
+    record.get(field).into_iter().flat_map(|list| list.iter()).filter_map(Value::as_str)
+}
+
 /// A finding for each of `fields` that the record has, but without a value or with a `?` in its list.
 pub(crate) fn unset_fields(
     record: Record<'_>,

@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::llvm::{self, Target, TargetRule};
 use crate::mlir::rules::{DialectRule, Dialects};
 use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, StepRule, Subject};
-use crate::{clang, inputs, language, mlir};
+use crate::{clang, inputs, language, mlir, options};
 
 enum Topic {
     Source(&'static [SourceRule]),
@@ -25,6 +25,10 @@ enum Topic {
 static TOPICS: &[Topic] = &[
     Topic::Source(language::RULES),
     Topic::Steps(inputs::RULES),
+    Topic::Steps(clang::diagnostics::rules::STEP_RULES),
+    Topic::AnyRoot(clang::diagnostics::rules::RULES),
+    Topic::AnyRoot(clang::builtins::rules::RULES),
+    Topic::AnyRoot(options::rules::RULES),
     Topic::Target(llvm::operands::rules::RULES),
     Topic::Target(llvm::aliases::rules::RULES),
     Topic::Target(llvm::registers::rules::RULES),

@@ -22,6 +22,7 @@ pub(crate) enum StepOption {
     BindDialect,
     OpIncludeRegex,
     OpExcludeRegex,
+    ClangComponent,
 }
 
 impl StepOption {
@@ -42,6 +43,7 @@ impl StepOption {
             StepOption::BindDialect => "bind-dialect",
             StepOption::OpIncludeRegex => "op-include-regex",
             StepOption::OpExcludeRegex => "op-exclude-regex",
+            StepOption::ClangComponent => "clang-component",
         }
     }
 }

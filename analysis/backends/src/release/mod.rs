@@ -12,6 +12,7 @@ macro_rules! differences {
 }
 
 mod clang_ast;
+mod clang_diagnostics;
 mod llvm;
 mod marks;
 mod mlir;
@@ -23,6 +24,7 @@ use std::fmt;
 use records::Records;
 
 pub use self::clang_ast::*;
+pub use self::clang_diagnostics::*;
 pub use self::llvm::*;
 use self::marks::Headers;
 pub use self::mlir::*;

@@ -65,7 +65,9 @@ macro_rules! required_fields {
 }
 
 pub mod clang;
+pub mod lldb;
 pub mod ods;
+pub mod opt;
 mod required;
 pub mod td;
 mod verify;
@@ -91,6 +93,12 @@ pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[
     clang::tables::syntax_tree::CLASSES,
     clang::tables::cir::CLASSES,
     clang::tables::opencl::CLASSES,
+    clang::builtin_templates::CLASSES,
+    clang::builtins::CLASSES,
+    clang::diagnostics::CLASSES,
+    lldb::commands::CLASSES,
+    lldb::properties::CLASSES,
+    opt::CLASSES,
 ];
 
 pub(crate) struct ClassEntry {

@@ -48,6 +48,12 @@ fn schema_matches_preludes() {
         |text| with_config(text, None, |it, records| it.release.schema_mismatches(records));
     assert_eq!(mismatches("include \"prelude.td\""), [""; 0]);
     assert_eq!(mismatches("include \"ods.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"clang-builtins.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"clang-builtin-templates.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"clang-diagnostics.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"lldb-commands.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"lldb-properties.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"options.td\""), [""; 0]);
 
     let found = mismatches("class Instruction { int AsmString; }");
     assert!(found.contains(&"`Instruction.AsmString` has the type `int`, not `string`".into()));

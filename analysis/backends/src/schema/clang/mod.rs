@@ -2,6 +2,9 @@
 
 pub mod ast;
 pub mod attr;
+pub mod builtin_templates;
+pub mod builtins;
 pub mod checkers;
+pub mod diagnostics;
 pub mod properties;
 pub mod tables;

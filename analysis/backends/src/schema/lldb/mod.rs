@@ -1,0 +1,4 @@
+//! LLDB's classes.
+
+pub mod commands;
+pub mod properties;
