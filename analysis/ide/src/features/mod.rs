@@ -1,6 +1,8 @@
 //! The editor's features: one module each, with plain data in and out.
 
 #[cfg(test)]
+mod clang_tests;
+#[cfg(test)]
 mod combine_tests;
 pub(crate) mod completion;
 pub(crate) mod explain;

@@ -4,6 +4,10 @@ pub(crate) fn code_block(code: &str) -> String {
     fenced("tablegen", code)
 }
 
+pub(crate) fn c_block(code: &str) -> String {
+    fenced("c", code)
+}
+
 pub(crate) fn text_block(text: &str) -> String {
     fenced("text", text)
 }

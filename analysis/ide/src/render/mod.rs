@@ -8,6 +8,6 @@ mod rows;
 
 pub(crate) use self::excerpt::{Excerpt, excerpt, one_line, short_label};
 pub(crate) use self::markdown::{
-    code_block, code_span, escaped, link, printable, prose, text_block,
+    c_block, code_block, code_span, escaped, link, printable, prose, text_block,
 };
 pub(crate) use self::rows::{Row, binding_text};

@@ -6,7 +6,7 @@ use records::store::{ClassId, RecipeId, RecordId, Referent, Site, Store, Symbol,
 use syntax::TextRange;
 
 use super::origins::records_defined_at;
-use super::{Cursor, Declaration, RootView, declarations, includes, origins};
+use super::{Cursor, Declaration, RootView, declarations, includes, origins, substitutions};
 
 pub(crate) enum Definition {
     Record(RecordId),
@@ -35,6 +35,9 @@ pub(crate) fn definition_at(
     if let Some((range, file)) = includes.find(|(range, _)| range.contains_inclusive(cursor.offset))
     {
         return Some((Definition::File(file), range));
+    }
+    if let Some((record, range)) = substitutions::at(view, cursor) {
+        return Some((Definition::Record(record), range));
     }
     let site = cursor.site(view)?;
     match view.store.items.referent(site) {

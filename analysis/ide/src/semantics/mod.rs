@@ -15,6 +15,7 @@ pub(crate) mod operands;
 pub(crate) mod origins;
 pub(crate) mod patterns;
 mod root_view;
+pub(crate) mod substitutions;
 mod union_find;
 pub(crate) mod usages;
 

@@ -12,6 +12,7 @@ mod operands;
 mod paths;
 mod scope;
 mod shape;
+mod substitutions;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -145,6 +146,7 @@ fn add_candidates(cx: &mut Completer<'_>, token: &SyntaxToken, typed: &str) -> O
         SyntaxKind::BangName if !typed.is_empty() => keywords::operators(cx, token),
         SyntaxKind::DollarName if !typed.is_empty() => operands::in_dag(cx, token),
         SyntaxKind::Quoted | SyntaxKind::Code => combines::in_code(cx, token, typed)
+            .or_else(|| substitutions::in_string(cx, typed))
             .or_else(|| operands::in_string(cx, token, typed))
             .or_else(|| mlir::in_string(cx, token, typed))
             .or_else(|| values::cast(cx, token, typed)),

@@ -1,12 +1,15 @@
 //! Describes the name, pattern node or keyword under the cursor, in Markdown.
 
+mod builtin;
 mod combines;
 mod def_site;
+mod diagnostic;
 mod encoding;
 mod field;
 mod flags;
 mod instruction;
 mod mlir;
+mod option;
 mod pattern;
 mod record;
 mod register_class;

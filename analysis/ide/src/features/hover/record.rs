@@ -7,7 +7,9 @@ use records::store::RecordId;
 use records::{ClassName, Record};
 
 use super::renderer::{Renderer, paragraphs};
-use super::{HoverContext, instruction, mlir, register_class, scheduling};
+use super::{
+    HoverContext, builtin, diagnostic, instruction, mlir, option, register_class, scheduling,
+};
 use crate::render::{code_block, excerpt, fields, prose};
 use crate::semantics::{InstantiationTrace, origins};
 
@@ -28,6 +30,12 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
             && let Some(text) = mlir::hover(renderer.view, record)
         {
             return Some(paragraphs([text, origin]));
+        }
+        let facts = diagnostic::facts(records, record)
+            .or_else(|| builtin::facts(record))
+            .or_else(|| option::facts(records, record));
+        if let Some(facts) = facts.filter(|_| !record.is_broken()) {
+            return Some(paragraphs([code(fields::header(record)), facts, origin]));
         }
         let is_known = |&class: &ClassName<'_>| record.is_a(class) && !record.is_broken();
         let class = [td::Instruction, td::RegisterClass, td::RegisterOperand, td::PatFrags]

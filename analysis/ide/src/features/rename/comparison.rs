@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::plan::Change;
 use crate::semantics::operands::dollar_names;
-use crate::semantics::{RootView, is_word_char};
+use crate::semantics::{RootView, is_word_char, substitutions};
 
 /// The statement of the first record that differs, and the end of "renaming would …".
 pub(super) fn first_difference(
@@ -184,7 +184,7 @@ impl Comparison<'_> {
         let Change { records, is_operand, .. } = self.change;
         if !is_operand {
             let is_renamed = records.get(was).is_some_and(|name| name == is);
-            return ValueDiff::differs_if(was != is && !is_renamed);
+            return ValueDiff::differs_if(was != is && !is_renamed && self.substituted(was) != is);
         }
         // A trait such as `AllTypesMatch` also spells the name out in its summary.
         let is_same = |(a, b): (&str, &str)| self.change.allows(a, b) || are_numbered(a, b);
@@ -193,6 +193,16 @@ impl Comparison<'_> {
         let names = dollar_names(was).zip(dollar_names(is));
         let operands = names.map(|(a, b)| self.operands(&was[a], &is[b]));
         operands.fold(ValueDiff::differs_if(differs), ValueDiff::bitor)
+    }
+
+    /// The text with the new name in each `%sub{…}`.
+    fn substituted(&self, text: &str) -> String {
+        let mut done = String::new();
+        for token in tokens(text) {
+            let new = self.change.records.get(token).filter(|_| substitutions::is_opened(&done));
+            done += new.map_or(token, String::as_str);
+        }
+        done
     }
 
     fn operands(&self, was: &str, is: &str) -> ValueDiff {

@@ -14,7 +14,7 @@ use syntax::{TextRange, TextSize};
 use super::{RenameError, file_name};
 use crate::semantics::{
     Cursor, Definition, RootView, Spelling, computed_names, definition_at, operands, origins,
-    records_defined_at, usages,
+    records_defined_at, substitutions, usages,
 };
 use crate::{ReferenceKind, Replacement};
 
@@ -65,6 +65,9 @@ fn written_name_at(
         let (old, declaration) = (token.name(view).to_owned(), token.location(view));
         let kind = RenameKind::Operand(token.site);
         return Some(Ok(RenameTarget { kind, old, range: token.range, declaration }));
+    }
+    if let Some((id, range)) = substitutions::at(view, cursor) {
+        return Some(record(view, id, range));
     }
     let site = cursor.site(view)?;
     let range = view.name_location(site).range;

@@ -8,7 +8,9 @@ use records::store::{RecordId, Referent, Site};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::fields::field_uses;
-use super::{Cursor, Definition, RootView, computed_names, definition_at, operands, origins};
+use super::{
+    Cursor, Definition, RootView, computed_names, definition_at, operands, origins, substitutions,
+};
 use crate::semantics::operands::Spelling;
 use crate::semantics::origins::records_defined_at;
 
@@ -132,6 +134,8 @@ pub(crate) fn uses_of_records(
             }
         };
         found.extend(lookups.into_iter().map(|site| reference(view, site, kind(site))));
+        let in_texts = substitutions::uses(view, &records, within).into_iter();
+        found.extend(in_texts.map(|location| Reference { location, kind: ReferenceKind::Use }));
         found
     })
 }
