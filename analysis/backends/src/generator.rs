@@ -139,6 +139,18 @@ generators! {
     LldbPropertyDefs = "gen-lldb-property-defs" needs class Property,
     LldbPropertyEnumDefs = "gen-lldb-property-enum-defs" needs class Property,
 
+    ArmTargetDef = "gen-arm-target-def" needs class Extension,
+    RiscvTargetDef = "gen-riscv-target-def",
+    TargetFeatures = "gen-target-features" needs def Target,
+    DirectiveDecl = "gen-directive-decl" needs def DirectiveLanguage,
+    DirectiveImpl = "gen-directive-impl" needs def DirectiveLanguage,
+    RuntimeLibcalls = "gen-runtime-libcalls" needs class RuntimeLibcall,
+    TargetLibraryInfo = "gen-target-library-info" needs class TargetLibCall,
+    Attrs = "gen-attrs" needs class CompatRule,
+    ValueTypes = "gen-vt" needs class ValueType,
+    DxilOperation = "gen-dxil-operation",
+    OffloadApi = "gen-api",
+
     DialectDecls = "gen-dialect-decls" needs class Dialect,
     DialectDefs = "gen-dialect-defs" needs class Dialect,
     OpDecls = "gen-op-decls" needs class Op,

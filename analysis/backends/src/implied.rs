@@ -15,6 +15,7 @@ use crate::schema::clang::tables::syntax_tree::NodeType;
 use crate::schema::clang::tables::tags::Tag;
 use crate::schema::clang::{ast, attr};
 use crate::schema::lldb::{commands, properties};
+use crate::schema::llvm::{aarch64, counters, directives, dxil, offload, riscv};
 use crate::schema::{opt, td};
 
 pub(crate) struct Evidence<'w> {
@@ -69,7 +70,7 @@ impl<'w> Evidence<'w> {
             Generator::DeclNodes
             | Generator::StmtNodes
             | Generator::CommentNodes
-            | Generator::TypeNodes => self.records.class(ast::types::ASTNode).is_some(),
+            | Generator::TypeNodes => self.declares(ast::types::ASTNode),
             Generator::BasicReader | Generator::BasicWriter => {
                 self.class_has(PropertyType, PropertyType::PackOptional)
             }
@@ -87,12 +88,26 @@ impl<'w> Evidence<'w> {
             Generator::OpenClBuiltins => self.class_has(opencl::Builtin, opencl::Builtin::IsConv),
             Generator::SyntaxNodeClasses => self.class_has(NodeType, NodeType::documentation),
             Generator::CompressInst => self.any(td::CompressPat, |it| !it.is_broken()),
+            Generator::ArmTargetDef => self.declares(aarch64::Architecture64),
+            Generator::RiscvTargetDef => self.declares(riscv::RISCVProcessorModel),
+            Generator::Exegesis => self.defines(counters::ProcPfmCounters),
+            Generator::DirectiveDecl | Generator::DirectiveImpl => {
+                self.declares(directives::VersionedClause)
+            }
+            Generator::DxilOperation => self.declares(dxil::DXILOp),
+            Generator::OffloadApi => self.declares(offload::FptrTypedef),
+            // Intrinsics and targets only use the types.
+            Generator::ValueTypes => {
+                self.class_has(td::ValueType, td::ValueType::LLVMName)
+                    && !self.declares(td::SDPatternOperator)
+            }
             // Few targets run these, and the usual generators read all that they do.
             Generator::FastIsel
             | Generator::GlobalIsel
             | Generator::GlobalIselCombinerMatchTable
             | Generator::DfaPacketizer
-            | Generator::Exegesis
+            | Generator::SdNodeInfo
+            | Generator::TargetFeatures
             | Generator::X86FoldTables
             | Generator::X86InstrMapping
             | Generator::X86MnemonicTables => false,
@@ -122,6 +137,10 @@ impl<'w> Evidence<'w> {
 
     fn class_has<'n>(&self, class: ClassName<'_>, field: impl Into<FieldName<'n>>) -> bool {
         self.records.class(class).is_some_and(|it| it.has_field(field))
+    }
+
+    fn declares(&self, class: ClassName<'_>) -> bool {
+        self.records.class(class).is_some()
     }
 
     fn defines(&self, class: ClassName<'_>) -> bool {

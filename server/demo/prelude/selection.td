@@ -45,6 +45,7 @@ class SDNode<string opcode, SDTypeProfile profile, list<SDNodeProperty> properti
   string SDClass = cppClass;
   SDTypeProfile TypeProfile = profile;
   bits<32> TSFlags = 0;
+  bit IsStrictFP = false;
 }
 
 def set;      // Assigns an instruction's outputs.
@@ -138,6 +139,7 @@ class PatFrags<dag operands, list<dag> alternatives, code test = [{}],
   SDNodeXForm OperandTransform = transform;
 
   code PredicateCode = test;
+  bit PredicateCodeUsesOperands = false;
   code ImmediateCode = [{}];
   code GISelPredicateCode = [{}];
 
@@ -182,6 +184,7 @@ class PatLeaf<dag tree, code test = [{}], SDNodeXForm transform = NOOP_SDNodeXFo
 class ImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm>
     : PatFrag<(ops), (type imm), [{}], transform> {
   let ImmediateCode = test;
+  bit FastIselShouldIgnore = false;
   bit IsAPInt = false;
   bit IsAPFloat = false;
 }

@@ -6,6 +6,7 @@ class ValueType<int size, int value> {
   int Size = size; // In bits. A scalable vector gives its smallest size.
   int Value = value;
   int nElem = 1;
+  int NF = 0;
   ValueType ElementType = ?;
   bit isOverloaded = false;
   bit isInteger = false;

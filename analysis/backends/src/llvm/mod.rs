@@ -8,10 +8,13 @@ mod assembly;
 pub mod combiners;
 pub mod encodings;
 pub(crate) mod gisel;
+pub mod opcodes;
 pub mod operands;
 pub mod patterns;
+pub mod processors;
 pub mod registers;
 pub mod scheduling;
+pub mod standalone;
 pub mod tables;
 
 use std::ops::Deref;

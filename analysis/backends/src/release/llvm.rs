@@ -110,6 +110,19 @@ differences! {
     /// A newer generator may know more of them.
     FUSION_PREDICATES_ARE_KNOWN: 16..=24 => Stricter,
 
+    // Processors
+    FEATURE_SETS_HAVE_256_BITS: 17 => Stricter,
+    FEATURE_SETS_HAVE_320_BITS: 18..=20 => Stricter,
+    FEATURE_SETS_HAVE_384_BITS: 21..=22 => Stricter,
+    /// Older releases take a processor for 32 bits wide unless it says otherwise.
+    RISCV_HAS_NO_DEFAULT_WIDTH: 19.. => Stricter,
+
+    // Directives
+    /// A newer generator may know more of them.
+    ASSOCIATIONS_ARE_KNOWN: 19..=22 => Stricter,
+    /// A release build of the older ones goes on with one of the two.
+    REJECTS_CLASHING_ASSOCIATIONS: 22.. => Stricter,
+
     // Calling conventions
     /// A newer generator may know more of them.
     CONVENTION_ACTIONS_ARE_KNOWN: 16..=24 => Stricter,

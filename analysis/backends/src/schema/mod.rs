@@ -66,6 +66,7 @@ macro_rules! required_fields {
 
 pub mod clang;
 pub mod lldb;
+pub mod llvm;
 pub mod ods;
 pub mod opt;
 mod required;
@@ -99,6 +100,16 @@ pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[
     lldb::commands::CLASSES,
     lldb::properties::CLASSES,
     opt::CLASSES,
+    llvm::aarch64::CLASSES,
+    llvm::attributes::CLASSES,
+    llvm::counters::CLASSES,
+    llvm::directives::CLASSES,
+    llvm::dxil::CLASSES,
+    llvm::libcalls::CLASSES,
+    llvm::library::CLASSES,
+    llvm::offload::CLASSES,
+    llvm::packetizer::CLASSES,
+    llvm::riscv::CLASSES,
 ];
 
 pub(crate) struct ClassEntry {

@@ -58,25 +58,22 @@ impl<'w> Selection<'_, 'w> {
 }
 
 impl Inference<'_, '_> {
-    /// None for a record with an error. The default mode comes last.
+    /// None for a record with an error.
     pub(super) fn forms(&mut self) -> Vec<Form> {
-        let mut forms = Vec::new();
-        for (source, result) in self.select().unwrap_or_default().matches {
-            let mut vars = self.arena.vars_under(source).chain(self.arena.vars_under(result));
-            let mut nodes = self.arena.walk(source).chain(self.arena.walk(result));
-            let depends_on_mode = vars.any(|var| varies(self.arena.types(var)))
-                || self.cx.table.modes.len() > 1 && nodes.any(|id| self.has_class_by_mode(id));
-            let mut modes = Vec::from_iter(self.modes_of(source, result));
-            modes.truncate(if depends_on_mode { usize::MAX } else { 1 });
-            modes.sort_by_key(|&mode| mode == 0);
-            forms.extend(modes.into_iter().map(|mode| Form {
-                source,
-                result,
-                mode,
-                depends_on_mode,
-            }));
-        }
-        forms
+        let matches = self.select().unwrap_or_default().matches.into_iter();
+        matches.flat_map(|(source, result)| self.forms_of(source, result)).collect()
+    }
+
+    /// Those of one alternative. The default mode comes last.
+    pub(super) fn forms_of(&self, source: NodeId, result: NodeId) -> Vec<Form> {
+        let mut vars = self.arena.vars_under(source).chain(self.arena.vars_under(result));
+        let mut nodes = self.arena.walk(source).chain(self.arena.walk(result));
+        let depends_on_mode = vars.any(|var| varies(self.arena.types(var)))
+            || self.cx.table.modes.len() > 1 && nodes.any(|id| self.has_class_by_mode(id));
+        let mut modes = Vec::from_iter(self.modes_of(source, result));
+        modes.truncate(if depends_on_mode { usize::MAX } else { 1 });
+        modes.sort_by_key(|&mode| mode == 0);
+        modes.into_iter().map(|mode| Form { source, result, mode, depends_on_mode }).collect()
     }
 
     /// Such a node makes a form depend on the mode, even if its type turns out the same in all.
@@ -95,7 +92,7 @@ impl Inference<'_, '_> {
         self.arena.vars(id).map(move |var| self.arena.types(var)[mode].unwrap_or_default())
     }
 
-    fn priority(&self, Form { source, result, mode, .. }: Form) -> Priority {
+    pub(super) fn priority(&self, Form { source, result, mode, .. }: Form) -> Priority {
         let ty = self.types_in(source, mode).next().unwrap_or_default();
         let added = self.record.get(td::Pattern::AddedComplexity).unwrap_or(0);
         let (mut cost, mut size) = (0, 0_i64);

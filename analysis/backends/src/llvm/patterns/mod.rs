@@ -13,7 +13,7 @@
 //! Only after a conflict is the record run again, to trace its constraints for `explain`.
 //!
 //! A typed record comes to one or more `forms`. `rank` orders them as SelectionDAG's matcher does,
-//! and `import` decides whether GlobalISel takes them over.
+//! `import` decides whether GlobalISel takes them over, and `fast` whether FastISel does.
 
 mod arena;
 mod bind;
@@ -24,6 +24,7 @@ mod display;
 mod dump;
 mod error;
 mod explain;
+mod fast;
 mod forms;
 mod fragments;
 mod generate;

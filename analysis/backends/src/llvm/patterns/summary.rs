@@ -4,6 +4,7 @@ use records::{Field, Finding, Record, RecordId, kind};
 use smallvec::SmallVec;
 
 use super::error::PossibleCause;
+use super::fast::FastEntry;
 use super::{Effects, Fallible, InferError, Inference, NodeId, PatternCode, Selection};
 use crate::td::Instruction::{hasSideEffects, mayLoad, mayStore};
 use crate::{Generator, release};
@@ -23,6 +24,8 @@ pub struct PatternSummary {
     pub(super) mentions: SmallVec<[RecordId; 8]>,
     /// Whether the build imports patterns into GlobalISel, and would fail if it got through this one.
     pub(super) may_fail_import: bool,
+    /// What it adds to FastISel's table, if the build makes one.
+    pub(super) fast_entries: Box<[FastEntry]>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +91,10 @@ impl<'w> Selection<'_, 'w> {
         let mut mentions: SmallVec<_> = written.filter_map(|id| arena[id].head.record()).collect();
         mentions.sort_unstable();
         mentions.dedup();
+        let fast = if self.target.runs(Generator::FastIsel) { &selected.matches[..] } else { &[] };
+        let fast = fast.iter().filter_map(|&(source, result)| inference.fast_entry(source, result));
         PatternSummary {
+            fast_entries: fast.collect(),
             record: record.id(),
             is_error_free,
             finding: finding.or(selected.warning).map(Box::new),

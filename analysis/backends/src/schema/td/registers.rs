@@ -72,6 +72,8 @@ schema! {
         int Size;
         record ElementType [17..];
         int nElem [17..];
+        /// The number of fields of a RISC-V tuple.
+        int NF [20..];
         /// This and the next four are `int` up to 18, and `bit` since.
         any isInteger [17..];
         any isFP [17..];

@@ -17,6 +17,7 @@ schema! {
         record TypeProfile;
         list Properties;
         bits TSFlags [20..];
+        bit IsStrictFP [20..];
     }
     class SDNodeXForm {
         record Opcode;
@@ -40,6 +41,7 @@ schema! {
         string PredicateCode;
         string GISelPredicateCode;
         string ImmediateCode;
+        bit PredicateCodeUsesOperands;
         bit HasNoUse;
         bit HasOneUse [19..];
 
@@ -69,6 +71,7 @@ schema! {
         string GISelLeafPredicateCode [21..];
     }
     class ImmLeaf {
+        bit FastIselShouldIgnore;
         bit IsAPInt;
         bit IsAPFloat;
     }

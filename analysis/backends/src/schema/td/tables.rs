@@ -17,6 +17,7 @@ schema! {
         list Features;
         list TuneFeatures;
     }
+    class ProcessorModel {}
     class CallingConv {
         list Actions;
         bit Custom;

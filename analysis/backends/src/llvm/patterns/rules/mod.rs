@@ -8,16 +8,17 @@ mod tests;
 use records::{ClassName, Family, Finding};
 
 use super::fragments::rules::{errors_of_used, summarize};
-use super::{PatternCode, Selection, TypeSet, TypeTable, import};
+use super::{PatternCode, Selection, TypeSet, TypeTable, fast, import};
 use crate::llvm::{Target, TargetRule};
-use crate::{Model, distinct, td};
+use crate::{Model, TargetPart, distinct, td};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = {
-    use crate::Generator::{DagIsel, GlobalIsel};
+    use crate::Generator::{DagIsel, FastIsel, GlobalIsel, SdNodeInfo};
     use crate::llvm::gisel::GiselCode::*;
     use crate::TargetPart::Patterns;
     use super::PatternCode::*;
+    use super::fast::FastCode::*;
     use super::fragments::FragmentCode::*;
     &[
         TargetRule::root(too_many_types).reports(&[&ValueTypeLimit]).part_of(Patterns),
@@ -40,6 +41,11 @@ pub(crate) static RULES: &[TargetRule] = {
             &PredicateNeedsAccessKind, &BareAccessKind, &ExclusivePredicates,
             &MemoryTestOnImmediate, &InvalidPredicateField, &MixedNodeClasses,
         ]).enforced_by(&[DagIsel]),
+        TargetRule::root(node_errors_without_patterns)
+            .reports(&[&InvalidTypeConstraint, &InvalidNodeProperty, &UnsetPatternField])
+            .enforced_by(&[SdNodeInfo]),
+        TargetRule::root(|it| analysis(it).fast_conflicts.clone())
+            .reports(&[&DuplicateFastPattern, &ShadowedFastPattern]).enforced_by(&[FastIsel]),
         TargetRule::root(|it| analysis(it).import_failures.clone()).reports(&[
             &GiselNameMismatch, &GiselCrash, &InvalidGiselEquivalent, &UnsetGiselField,
         ]).enforced_by(&[GlobalIsel]),
@@ -57,6 +63,7 @@ struct PatternFindings {
     predicate_code: Vec<Finding>,
     predicate_tests: Vec<Finding>,
     import_failures: Vec<Finding>,
+    fast_conflicts: Vec<Finding>,
 }
 
 impl PatternFindings {
@@ -83,7 +90,9 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
     let errors = errors.filter_map(|it| it.as_deref().cloned()).chain(causes::findings(&summaries));
     let all = summaries.iter().copied();
     let matching = all.clone().filter(|summary| !summary.effects.is_empty());
+    let fast_entries = all.clone().flat_map(|summary| &summary.fast_entries);
     PatternFindings {
+        fast_conflicts: distinct(fast::conflicts(selection.records, fast_entries)),
         // Each user of an invalid definition may have reported it.
         errors: distinct(errors.collect()),
         flags: distinct(flags::check(selection.target, &summaries)),
@@ -91,6 +100,14 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
         predicate_tests: errors_of_used(&fragments, matching, |it| it.test_error.as_deref()),
         import_failures: distinct(import::failures(&selection, &summaries)),
     }
+}
+
+/// Where a generator reads the patterns, [`analyze`] reports these.
+fn node_errors_without_patterns(target: &Target<'_>) -> Vec<Finding> {
+    let selection = (!target.config.reads(TargetPart::Patterns)).then(|| Selection::new(target));
+    let Some(selection) = selection.flatten() else { return Vec::new() };
+    let nodes = target.records.member_ids(td::SDNode);
+    distinct(nodes.iter().filter_map(|&id| selection.term(id).error.as_deref().cloned()).collect())
 }
 
 fn too_many_types(target: &Target<'_>) -> Vec<Finding> {

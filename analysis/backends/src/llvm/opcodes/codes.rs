@@ -1,0 +1,7 @@
+records::codes! {
+    OpcodeCode in Generators {
+        InconsistentNodeOpcode = "inconsistent-node-opcode" as Warning,
+        InvalidX86Mnemonic = "invalid-x86-mnemonic" as Warning,
+        InconsistentFlagVariant = "inconsistent-flag-variant" as Warning,
+    }
+}

@@ -1,0 +1,20 @@
+//! The rules about the opcodes of nodes, and about X86's tables of instructions.
+
+mod nodes;
+#[cfg(test)]
+mod tests;
+mod x86;
+
+use super::OpcodeCode::*;
+use crate::Generator::*;
+use crate::llvm::TargetRule;
+use crate::td;
+
+#[rustfmt::skip]
+pub(crate) static RULES: &[TargetRule] = &[
+    TargetRule::root(nodes::inconsistent_opcodes).enforced_by(&[SdNodeInfo])
+        .reports(&[&InconsistentNodeOpcode]),
+    // One rule for both generators, as it visits each of over 20,000 instructions.
+    TargetRule::each(td::X86Inst, x86::check).enforced_by(&[X86InstrMapping, X86MnemonicTables])
+        .reports(&[&InvalidX86Mnemonic, &InconsistentFlagVariant]),
+];

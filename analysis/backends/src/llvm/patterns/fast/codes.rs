@@ -1,0 +1,6 @@
+records::codes! {
+    FastCode in Generators {
+        DuplicateFastPattern = "duplicate-fast-pattern",
+        ShadowedFastPattern = "shadowed-fast-pattern",
+    }
+}

@@ -1,0 +1,41 @@
+//! The features of a target and of its processors.
+
+use records::{Finding, Record};
+
+use crate::llvm::processors::ProcessorCode::TooManyFeatures;
+use crate::llvm::standalone::StandaloneCode::UnsetGeneratorField;
+use crate::release::{self, Difference};
+use crate::schema::llvm::{aarch64, riscv};
+use crate::{Context, Generator, fields, td, unset_fields};
+
+/// The bits of a set of features, which is a constant in LLVM's C++. One is reserved.
+const CAPACITIES: [(Difference, usize); 3] = [
+    (release::FEATURE_SETS_HAVE_256_BITS, 256),
+    (release::FEATURE_SETS_HAVE_320_BITS, 320),
+    (release::FEATURE_SETS_HAVE_384_BITS, 384),
+];
+
+pub(super) fn too_many(cx: &Context<'_>) -> Vec<Finding> {
+    let count = cx.records.member_ids(td::SubtargetFeature).len();
+    let is_exceeded = |&(sets, bits): &_| count >= bits && cx.release().surely_has(sets);
+    let Some((_, bits)) = CAPACITIES.into_iter().find(is_exceeded) else { return Vec::new() };
+    let limit = bits - 1;
+    let message = format!(
+        "the target has {count} features, but this release's `MAX_SUBTARGET_FEATURES` leaves room \
+         for {limit}"
+    );
+    let surplus = cx.records.error_free_members(td::SubtargetFeature).into_iter().nth(limit);
+    Vec::from_iter(surplus.map(|it| Finding::new(TooManyFeatures, it.place(), message)))
+}
+
+/// With `-gen-subtarget`, the rules of tables report these.
+pub(super) fn unset<'w>(cx: &Context<'w>, processor: Record<'w>) -> Vec<Finding> {
+    let is_read = cx.runs(Generator::TargetFeatures)
+        || processor.is_a(riscv::RISCVProcessorModel)
+        || processor.is_a(td::ProcessorModel)
+            && cx.records.class(aarch64::Architecture64).is_some();
+    if cx.runs(Generator::Subtarget) || !is_read {
+        return Vec::new();
+    }
+    unset_fields(processor, fields![td::Processor: Name, Features], UnsetGeneratorField)
+}
