@@ -16,6 +16,9 @@ use crate::schema::clang::tables::tags::Tag;
 use crate::schema::clang::{ast, attr};
 use crate::schema::lldb::{commands, properties};
 use crate::schema::llvm::{aarch64, counters, directives, dxil, offload, riscv};
+use crate::schema::mlir::availability::Availability;
+use crate::schema::mlir::passes::PassBase;
+use crate::schema::mlir::spirv::SPIRV_Op;
 use crate::schema::{opt, td};
 
 pub(crate) struct Evidence<'w> {
@@ -101,6 +104,19 @@ impl<'w> Evidence<'w> {
                 self.class_has(td::ValueType, td::ValueType::LLVMName)
                     && !self.declares(td::SDPatternOperator)
             }
+            Generator::PassDecls => self.class_has(PassBase, PassBase::dependentDialects),
+            Generator::AvailInterfaceDecls | Generator::AvailInterfaceDefs => {
+                self.class_has(Availability, Availability::queryFnName)
+            }
+            Generator::SpirvEnumAvailDecls
+            | Generator::SpirvEnumAvailDefs
+            | Generator::SpirvAttrUtils
+            | Generator::SpirvCapabilityImplication => self.declares(SPIRV_Op),
+            // Many dialects that have the records for these do not run them, and could not.
+            Generator::PythonEnumBindings
+            | Generator::PassDoc
+            | Generator::OpFromLlvmIr
+            | Generator::IntrinsicFromLlvmIr => false,
             // Few targets run these, and the usual generators read all that they do.
             Generator::FastIsel
             | Generator::GlobalIsel

@@ -113,7 +113,9 @@ impl<S: Subject> Rule<Check<S>> {
     fn run_on<'w>(&self, model: &S::Model<'w>, record: Record<'w>) -> Vec<Finding> {
         match self.check {
             Check::Record(_, check) if !record.is_broken() => check(model, record),
-            Check::Fields(_, fields) => schema::unset(record, fields, self.facts.codes[0].code()),
+            Check::Fields(_, fields) => {
+                schema::unset(record, fields, self.facts.only_code(model.context().config))
+            }
             Check::Record(..) | Check::Root(_) => Vec::new(),
         }
     }
@@ -173,6 +175,14 @@ impl Facts {
                 Enforcers::Listed(generators) => config.runs_any(generators),
                 Enforcers::ReadersOf(part) => config.reads(part),
             }
+    }
+
+    /// Of a rule with one code, which is milder if only optional steps enforce it.
+    fn only_code(self, config: &Config) -> Code {
+        let code = self.codes[0].code();
+        let Enforcers::Listed(generators) = self.enforcers else { return code };
+        let step = config.steps_of(generators).min_by_key(|step| step.writes_documentation());
+        step.map_or(code, |step| config.code_for(step, code))
     }
 
     pub(crate) fn assert_declares(self, code: Code) {

@@ -59,7 +59,10 @@ class Constraint<Pred test = CPred<"true">> {
   string summary = "";
 }
 
-class TypeConstraint : Constraint { string cppType = "::mlir::Type"; }
+class TypeConstraint : Constraint {
+  string cppType = "::mlir::Type";
+  string cppFunctionName = "";
+}
 class Type<string build = ""> : TypeConstraint { string builderCall = build; }
 class Optional<Type type> : TypeConstraint { Type baseType = type; }
 class Variadic<Type type> : TypeConstraint { Type baseType = type; }
@@ -76,14 +79,19 @@ class Attr<string storage = "", string build = ""> : AttrConstraint {
   string convertFromStorage = "$_self";
   string defaultValue = "";
   Type valueType = ?;
+  Attr baseAttr = ?;
   bit isOptional = false;
 }
-class OptionalAttr<Attr base> : Attr<base.storageType> { let isOptional = true; }
+class OptionalAttr<Attr base> : Attr<base.storageType> {
+  let baseAttr = base;
+  let isOptional = true;
+}
 class DefaultValuedOptionalAttr<Attr base, string value> : OptionalAttr<base> {
   let constBuilderCall = base.constBuilderCall;
   let defaultValue = value;
 }
 class DerivedAttr : Attr;
+class TypeAttrBase : Attr;
 class ConstantAttr<Attr base, string text> : AttrConstraint {
   Attr attr = base;
   string value = text;
@@ -157,7 +165,11 @@ class ShapedTypeMatchesElementCountAndTypes<string whole, string parts>
 
 class InterfaceMethod<string text, string result, string method, dag parameters = (ins)> {
   string name = method;
+  string description = text;
+  string returnType = result;
   dag arguments = parameters;
+  string body = "";
+  string defaultBody = "";
 }
 class Interface<string name, list<Interface> bases> {
   string cppInterfaceName = name;
@@ -189,6 +201,10 @@ class CArg<string cppType, string default = ""> {
   string defaultValue = default;
 }
 class OpBuilder<dag parameters> { dag dagParams = parameters; }
+class OpDocGroup {
+  string summary;
+  string description;
+}
 
 class Op<Dialect dialect, string mnemonic, list<Trait> given = []> {
   Dialect opDialect = dialect;
@@ -210,6 +226,7 @@ class Op<Dialect dialect, string mnemonic, list<Trait> given = []> {
   bit hasCanonicalizer = false;
   bit hasCanonicalizeMethod = false;
   bit hasFolder = false;
+  OpDocGroup opDocGroup = ?;
 }
 class Arguments<dag entries> { dag arguments = entries; }
 class Results<dag entries> { dag results = entries; }
@@ -263,6 +280,8 @@ class EnumCase<string name, int number, string spelling = name> {
   string str = spelling;
 }
 class EnumInfo<list<EnumCase> cases> {
+  string className = "Enum";
+  string cppNamespace = "";
   list<EnumCase> enumerants = cases;
   string underlyingType = "uint32_t";
   string symbolToStringFnRetType = "::llvm::StringRef";
@@ -276,6 +295,12 @@ class BitEnumBase<list<EnumCase> cases> {
 class I32BitEnum<string name, string text, list<EnumCase> cases>
     : EnumInfo<cases>, BitEnumBase<cases>;
 class BitEnumAttr<list<EnumCase> cases> : EnumAttrInfo<cases>, BitEnumBase<cases>;
+class EnumAttr<Dialect owner, EnumInfo info, string name> : AttrDef<owner, name> {
+  EnumInfo enum = info;
+  let mnemonic = name;
+  let parameters = (ins "Enum":$value);
+  let assemblyFormat = "$value";
+}
 
 // Rewrite patterns
 

@@ -35,6 +35,7 @@ records::codes! {
         InvalidParameter = "invalid-type-parameter",
         SyntaxFields = "type-syntax-fields",
         UnquotedEnumCase = "unquoted-enum-case",
+        ReservedMethod = "reserved-interface-method",
 
         RewriteOperator = "rewrite-operator",
         ArgumentCount = "rewrite-argument-count",
@@ -47,6 +48,15 @@ records::codes! {
         NativeCall = "rewrite-native-call",
         RewriteConstraint = "rewrite-constraint",
 
+        BuilderVariable = "llvm-builder-variable",
+        ArgumentIndices = "llvm-argument-indices",
+        PythonEnumFormat = "python-enum-format",
+        BytecodeMember = "invalid-bytecode-member",
+        AmbiguousWriter = "ambiguous-bytecode-writer",
+        AvailabilityClass = "availability-class",
+        UnserializableOp = "unserializable-spirv-op",
+        MissingClausePart = "missing-clause-part",
+
         UnknownTraitName = "unknown-name-in-trait" as Warning,
         UnknownSegmentAttribute = "unknown-segment-attribute" as Warning,
         UnknownInterfaceMethod = "unknown-interface-method" as Warning,
@@ -55,6 +65,7 @@ records::codes! {
         DuplicateClass = "duplicate-cpp-class" as Warning,
         DuplicateMnemonic = "duplicate-mnemonic" as Warning,
         DuplicateEnumCase = "duplicate-enum-case" as Warning,
+        DuplicatePassName = "duplicate-pass-name" as Warning,
         UnfilledPlaceholder = "unfilled-placeholder" as Warning,
         Limit = "mlir-size-limit" as Warning,
     }

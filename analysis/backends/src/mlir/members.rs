@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use records::{Class, ClassName, Field, FieldName, Place, Record, Records, Value, kind};
+use records::{ClassName, Field, FieldName, Place, Record, Records, Value, kind};
 use rustc_hash::FxHashMap;
 
 use self::MemberKind::*;
@@ -220,15 +220,23 @@ fn in_dag(owner: Record<'_>, field: Field<kind::dag>, kind: MemberKind) -> Vec<M
 }
 
 fn derived_attributes<'w>(records: Records<'w>, owner: Record<'w>) -> Vec<Member<'w>> {
-    let is_attr_class = |class: Class<'_>| {
-        class.has_field(ods::Attr::convertFromStorage)
-            && class.has_field(ods::Attr::constBuilderCall)
-    };
     let members = owner.fields().filter_map(|(name, value)| {
         let (kind, field) = (Derived, FieldName(name));
         let constraint = Some(value.as_record().filter(|record| record.is_a(ods::Attr))?);
         let member = Member { kind, name: Some(name), value, constraint, owner, field, index: 0 };
-        is_attr_class(records.class(ClassName(&owner.field_type(field)?))?).then_some(member)
+        is_attribute_field(records, owner, field).then_some(member)
     });
     members.collect()
+}
+
+/// Whether the field is declared as an `Attr`, or as a subclass of it.
+pub(super) fn is_attribute_field(
+    records: Records<'_>,
+    owner: Record<'_>,
+    field: FieldName<'_>,
+) -> bool {
+    let class = owner.field_type(field).and_then(|name| records.class(ClassName(&name)));
+    class.is_some_and(|it| {
+        it.has_field(ods::Attr::convertFromStorage) && it.has_field(ods::Attr::constBuilderCall)
+    })
 }

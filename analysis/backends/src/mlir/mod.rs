@@ -12,6 +12,7 @@ use records::{Field, List, Record, Value, kind};
 
 use self::builders::{Builder, builders};
 use self::codes::MlirCode;
+use self::members::is_attribute_field;
 pub use self::members::{Member, MemberKind, Members};
 use self::operation::Operation;
 use self::traits::{Trait, placeholders};

@@ -27,10 +27,22 @@ differences! {
     STRUCT_TAKES_CUSTOM_DIRECTIVES: 21.. => Laxer,
     REF_TAKES_REGIONS_AND_SUCCESSORS: 21.. => Laxer,
     HAS_MINUS_LITERAL: 22.. => Laxer,
+    /// `ref(operands)`, `ref(regions)` and `ref(successors)`.
+    REF_TAKES_ALL_OF_A_KIND: 22.. => Laxer,
+    /// A `custom` that anchors the group of a type or an attribute cannot take a C++ string.
+    CUSTOM_ANCHORS_TAKE_ONLY_PARAMETERS: 21.. => Stricter,
 
     // Rewrite patterns
     /// An operation that makes a variadic operand must stand in `(variadic …)`.
     VARIADIC_OPERANDS_NEED_VARIADIC_DAG: 19.. => Stricter,
     /// Older releases take a property for an operand.
     REWRITES_KNOW_PROPERTIES: 21..,
+    /// After an `either`, an attribute is matched with what the pattern has for a later argument.
+    EITHER_SHIFTS_ATTRIBUTES: 17.. => Stricter,
+
+    // Other generators
+    /// A newer generator of LLVM IR conversions may know more `$_keywords`.
+    BUILDER_KEYWORDS_ARE_KNOWN: 16..=24 => Stricter,
+    /// Newer releases add attributes by name.
+    SPIRV_ATTRIBUTES_ARE_KNOWN: 16..=22 => Stricter,
 }

@@ -67,6 +67,7 @@ macro_rules! required_fields {
 pub mod clang;
 pub mod lldb;
 pub mod llvm;
+pub mod mlir;
 pub mod ods;
 pub mod opt;
 mod required;
@@ -110,6 +111,14 @@ pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[
     llvm::offload::CLASSES,
     llvm::packetizer::CLASSES,
     llvm::riscv::CLASSES,
+    mlir::availability::CLASSES,
+    mlir::bytecode::CLASSES,
+    mlir::llvm_enums::CLASSES,
+    mlir::llvm_ops::CLASSES,
+    mlir::openmp::CLASSES,
+    mlir::passes::CLASSES,
+    mlir::spirv::CLASSES,
+    mlir::tosa::CLASSES,
 ];
 
 pub(crate) struct ClassEntry {

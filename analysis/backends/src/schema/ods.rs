@@ -1,5 +1,7 @@
 //! MLIR's dialects, operations, types, attributes, interfaces and rewrite patterns.
 
+use super::RequiredFields;
+
 schema! {
     class Dialect {
         string name;
@@ -43,6 +45,11 @@ schema! {
         bit hasCanonicalizer;
         bit hasCanonicalizeMethod;
         bit hasFolder;
+        record opDocGroup [17..];
+    }
+    class OpDocGroup [17..] {
+        string summary;
+        string description;
     }
     class OpVariable {
         record constraint;
@@ -102,6 +109,7 @@ schema! {
     class TypeConstraint {
         string cppType [20..];
         string cppClassName [16..=19];
+        string cppFunctionName [20..];
     }
     class Type {
         string builderCall;
@@ -122,7 +130,12 @@ schema! {
         string constBuilderCall;
         string defaultValue;
         record valueType;
+        record baseAttr;
         bit isOptional;
+    }
+    class TypeAttrBase {}
+    class EnumAttr {
+        record r#enum;
     }
     class DerivedAttr {}
     class ConstantAttr {
@@ -159,6 +172,8 @@ schema! {
     }
     class StrFunc {}
     class EnumInfo [21..] {
+        string className;
+        string cppNamespace;
         list enumerants;
         string underlyingType;
         string symbolToStringFnRetType;
@@ -221,7 +236,11 @@ schema! {
     }
     class InterfaceMethod {
         string name;
+        string description;
+        string returnType;
         dag arguments;
+        string body;
+        string defaultBody;
     }
     class DeclareInterfaceMethods {
         list alwaysOverriddenMethods;
@@ -248,3 +267,6 @@ schema! {
     class ConfinedProp [20..] {}
     class IntValidAlignment [22..] {}
 }
+
+pub(crate) static DOC_GROUP: RequiredFields =
+    required_fields![self::OpDocGroup: summary, description];

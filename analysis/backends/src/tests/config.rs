@@ -54,6 +54,9 @@ fn schema_matches_preludes() {
     assert_eq!(mismatches("include \"lldb-commands.td\""), [""; 0]);
     assert_eq!(mismatches("include \"lldb-properties.td\""), [""; 0]);
     assert_eq!(mismatches("include \"options.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"ods-dialects.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"ods-passes.td\""), [""; 0]);
+    assert_eq!(mismatches("include \"ods-bytecode.td\""), [""; 0]);
 
     let found = mismatches("class Instruction { int AsmString; }");
     assert!(found.contains(&"`Instruction.AsmString` has the type `int`, not `string`".into()));

@@ -41,7 +41,10 @@ pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding>
         .or_else(|| invalid_trait(record, release))
         .or_else(|| conflicting_syntax_fields(record, parameters))
         .or_else(|| builders::check_definition(record, parameters, release))
-        .or_else(|| formats::check(record, parameters, None, release))
+        .or_else(|| {
+            formats::check(record, parameters, None, release)
+                .map(|it| dialects.selection.judge_format(it))
+        })
         .or_else(|| cpp::invalid_member_name(record, parameters));
     Vec::from_iter(finding)
 }

@@ -3,7 +3,7 @@
 use records::{Finding, Place, Record};
 
 use super::{Dialects, cpp, first_unset};
-use crate::Generator::{self, DialectDoc, EnumDecls, EnumDefs, EnumDoc, PythonEnumBindings};
+use crate::Generator::{self, *};
 use crate::mlir::MlirCode;
 use crate::mlir::format::is_keyword;
 use crate::ods::EnumCase;
@@ -17,14 +17,21 @@ struct Case<'w> {
 }
 
 pub(super) const GENERATORS: &[Generator] =
-    &[EnumDecls, EnumDefs, EnumDoc, DialectDoc, PythonEnumBindings];
+    &[EnumDecls, EnumDefs, EnumDoc, DialectDoc, PythonEnumBindings, SpirvAttrUtils];
 
 pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
     if !dialects.cx.config.runs_any(&[EnumDecls, EnumDefs]) {
-        return Vec::from_iter(first_unset(record, fields![ods::EnumInfo: enumerants]));
+        return Vec::from_iter(first_unset(record, fields![ods::EnumInfo: className, enumerants]));
     }
-    let required = fields![ods::EnumInfo: enumerants, underlyingType, symbolToStringFnRetType];
-    Vec::from_iter(first_unset(record, required).or_else(|| check_cases(record)))
+    let required = fields![ods::EnumInfo:
+        className, cppNamespace, enumerants, underlyingType, symbolToStringFnRetType];
+    let found = first_unset(record, required).or_else(|| unset_case(record));
+    Vec::from_iter(found.or_else(|| check_cases(record)))
+}
+
+fn unset_case(record: Record<'_>) -> Option<Finding> {
+    let mut cases = record.records(ods::EnumInfo::enumerants).filter(|case| !case.is_broken());
+    cases.find_map(|case| first_unset(case, fields![ods::EnumCase: symbol, str, value]))
 }
 
 fn check_cases(record: Record<'_>) -> Option<Finding> {
@@ -38,6 +45,7 @@ fn check_cases(record: Record<'_>) -> Option<Finding> {
     unquoted_case(record, &cases)
         .or_else(|| invalid_symbol(record, &cases))
         .or_else(|| duplicate_case(record, &cases))
+        .or_else(|| duplicate_spelling(record, &cases))
 }
 
 fn unquoted_case(record: Record<'_>, cases: &[Case<'_>]) -> Option<Finding> {
@@ -69,5 +77,17 @@ fn duplicate_case(record: Record<'_>, cases: &[Case<'_>]) -> Option<Finding> {
     };
     let message = format!("`{record}` has {problem}, so its C++ will not compile");
     let finding = Finding::new(MlirCode::DuplicateEnumCase, second.place.clone(), message);
+    Some(finding.with_note(first.place.clone(), "the other is here"))
+}
+
+fn duplicate_spelling(record: Record<'_>, cases: &[Case<'_>]) -> Option<Finding> {
+    let mut alike = repeats(cases, |case| Some(case.spelling));
+    let (first, second) = alike.find(|(first, second)| first.value != second.value)?;
+    let message = format!(
+        "`{record}` prints both `{}` and `{}` as {:?}, so it parses them as the first",
+        first.symbol, second.symbol, second.spelling
+    );
+    let place = second.place.word(second.spelling);
+    let finding = Finding::new(MlirCode::DuplicateEnumCase, place, message);
     Some(finding.with_note(first.place.clone(), "the other is here"))
 }

@@ -3,16 +3,25 @@
 //! A record gets one error at a time, and warnings only when it has none. So the entry of a class
 //! is a chain of small checks, which ends at the first finding.
 
+mod availability;
 mod builders;
+pub(crate) mod bytecode;
+mod constraints;
+mod conversions;
 mod cpp;
 mod definitions;
 mod dialects;
+mod documentation;
 mod enums;
 mod formats;
 mod interfaces;
+mod openmp;
 mod operations;
+pub(crate) mod passes;
+mod python;
 mod rewrites;
 mod selection;
+mod spirv;
 #[cfg(test)]
 mod tests;
 mod traits;
@@ -22,6 +31,8 @@ use records::{FieldName, Finding, Fix, LazyMap, Record};
 
 use self::selection::{Selection, Treatment};
 use crate::mlir::{MlirCode, Operation};
+use crate::rule::StepRule;
+use crate::schema::mlir as schema;
 use crate::{
     Check, Checked, Context, Generator, Model, ReadError, Rule, Subject, ods, release, unset_fields,
 };
@@ -30,6 +41,10 @@ use crate::{
 pub(crate) static RULES: &[DialectRule] = {
     use Generator::*;
     use MlirCode::*;
+    use schema::llvm_enums::{LLVM_CEnumAttr, LLVM_EnumAttr};
+    use schema::llvm_ops::{LLVM_IntrOpBase, LLVM_OpBase};
+    use schema::openmp::{OpenMP_Clause, OpenMP_Op};
+    use schema::spirv::SPIRV_Op;
     &[
         DialectRule::each(ods::Dialect, dialects::check)
             .reports(&[&UnsetField, &UnnamedMember]).enforced_by(&[DialectDecls, DialectDefs]),
@@ -41,6 +56,8 @@ pub(crate) static RULES: &[DialectRule] = {
             .reports(&[&UnsetField]).enforced_by(interfaces::GENERATORS),
         DialectRule::each(ods::Interface, interfaces::invalid_parameters)
             .reports(&[&InvalidCppParameter]).enforced_by(interfaces::GENERATORS),
+        DialectRule::each(ods::Interface, interfaces::reserved_method).reports(&[&ReservedMethod])
+            .enforced_by(&[OpInterfaceDecls, TypeInterfaceDecls, AttrInterfaceDecls]),
         DialectRule::each(ods::EnumAttrInfo, enums::check)
             .reports(&[&UnsetField, &UnquotedEnumCase, &CppName, &DuplicateEnumCase])
             .enforced_by(enums::GENERATORS).only_if(release::ENUMS_ARE_ATTRIBUTES),
@@ -63,7 +80,11 @@ pub(crate) static RULES: &[DialectRule] = {
             &DuplicateBuilder, &FormatSyntax, &InvalidLiteral, &Limit, &UnknownVariable,
             &MisplacedElement, &NewerFormat, &BoundTwice, &UnboundReference, &GroupAnchor,
             &RequiredElement, &GroupStart, &MissingElement, &UnknownType, &AmbiguousFormat,
-        ]).enforced_by(&[OpDecls, OpDefs, OpDoc, DialectDoc, PythonOpBindings]),
+        ]).enforced_by(&[
+            OpDecls, OpDefs, OpDoc, DialectDoc, PythonOpBindings, OpToLlvmIr, OpFromLlvmIr,
+            IntrinsicFromLlvmIr, ConvertibleIntrinsics, SpirvSerialization, SpirvAvailImpls,
+            TosaAvailImpls,
+        ]),
         DialectRule::each(ods::Op, cpp::check_operation).reports(&[
             &UnknownTraitName, &UnknownInterfaceMethod, &UnknownSegmentAttribute,
             &ForeignConstraint, &CppName,
@@ -84,8 +105,63 @@ pub(crate) static RULES: &[DialectRule] = {
             &ListOperator, &InvalidConstraint, &UnnamedMember, &NameClash, &ReservedName,
             &VariadicNotLast, &InvalidTrait, &TraitOrder, &DefaultOrder, &NoBuilder,
         ]).enforced_by(&[Rewriters]),
+
+        DialectRule::each(ods::TypeConstraint, constraints::check)
+            .reports(&[&UnsetField]).enforced_by(&[TypeConstraintDefs]),
+        DialectRule::each(ods::AttrConstraint, constraints::check)
+            .reports(&[&UnsetField]).enforced_by(&[AttrConstraintDefs]),
+        DialectRule::each(ods::Op, documentation::check_group)
+            .reports(&[&UnsetField]).enforced_by(&[DialectDoc]),
+        DialectRule::each(ods::EnumAttr, python::check_enum_attribute)
+            .reports(&[&PythonEnumFormat, &UnsetField]).enforced_by(&[PythonEnumBindings]),
+
+        DialectRule::each(LLVM_OpBase, conversions::check_export)
+            .reports(&[&BuilderVariable, &UnsetField]).enforced_by(&[OpToLlvmIr]),
+        DialectRule::each(LLVM_OpBase, conversions::check_import)
+            .reports(&[&BuilderVariable, &ArgumentIndices, &UnsetField])
+            .enforced_by(&[OpFromLlvmIr, IntrinsicFromLlvmIr]),
+        DialectRule::requires(LLVM_IntrOpBase, &schema::llvm_ops::INTRINSIC)
+            .reports(&[&UnsetField]).enforced_by(&[ConvertibleIntrinsics]),
+        DialectRule::requires(LLVM_EnumAttr, &schema::llvm_enums::ENUM)
+            .reports(&[&UnsetField]).enforced_by(&[EnumToLlvmIr, EnumFromLlvmIr]),
+        DialectRule::requires(LLVM_CEnumAttr, &schema::llvm_enums::ENUM)
+            .reports(&[&UnsetField]).enforced_by(&[EnumToLlvmIr, EnumFromLlvmIr]),
+
+        DialectRule::root(availability::check_interfaces)
+            .reports(&[&AvailabilityClass, &UnsetField])
+            .enforced_by(&[AvailInterfaceDecls, AvailInterfaceDefs]),
+        DialectRule::each(SPIRV_Op, availability::check_operation)
+            .reports(&[&AvailabilityClass, &UnsetField]).enforced_by(&[SpirvAvailImpls]),
+        DialectRule::each(schema::tosa::Tosa_Op, availability::check_operation)
+            .reports(&[&AvailabilityClass, &UnsetField]).enforced_by(&[TosaAvailImpls]),
+        DialectRule::requires(ods::EnumAttrInfo, &schema::spirv::ENUM).reports(&[&UnsetField])
+            .enforced_by(&[SpirvEnumAvailDecls, SpirvEnumAvailDefs])
+            .only_if(release::ENUMS_ARE_ATTRIBUTES),
+        DialectRule::requires(ods::EnumInfo, &schema::spirv::ENUM).reports(&[&UnsetField])
+            .enforced_by(&[SpirvEnumAvailDecls, SpirvEnumAvailDefs])
+            .only_if(release::HAS_ENUM_INFO),
+        DialectRule::root(spirv::check_capabilities)
+            .reports(&[&UnsetField]).enforced_by(&[SpirvCapabilityImplication]),
+        DialectRule::requires(SPIRV_Op, &schema::spirv::SERIALIZATION)
+            .reports(&[&UnsetField]).enforced_by(&[SpirvSerialization]),
+        DialectRule::each(SPIRV_Op, spirv::check_serialization)
+            .reports(&[&UnserializableOp]).enforced_by(&[SpirvSerialization]),
+
+        DialectRule::each(OpenMP_Op, openmp::check_operation)
+            .reports(&[&MissingClausePart]).enforced_by(&[VerifyOpenMpOps]),
+        DialectRule::each(OpenMP_Clause, openmp::check_clause)
+            .reports(&[&UnsetField, &InvalidConstraint, &UnnamedMember])
+            .enforced_by(&[OpenMpClauseOps]),
     ]
 };
+
+#[rustfmt::skip]
+pub(crate) static STEP_RULES: &[StepRule] = &[
+    StepRule::steps(python::unnamed_dialect)
+        .reports(&[&MlirCode::DialectSelection]).enforced_by(&[Generator::PythonOpBindings]),
+    StepRule::steps(bytecode::no_list)
+        .reports(&[&MlirCode::DialectSelection]).enforced_by(&[Generator::Bytecode]),
+];
 
 pub(crate) type DialectRule = Rule<Check<Dialects<'static>>>;
 
@@ -118,6 +194,11 @@ impl<'w> Dialects<'w> {
     /// The operation if it is as valid as the steps need it to be, and otherwise its first error.
     fn operation(&self, record: Record<'w>) -> Result<&Operation<'w>, &ReadError> {
         self.operations.get(record.id(), || operations::read(self, record)).as_ref()
+    }
+
+    /// For a rule that builds on the one for all ops, which reports the error.
+    fn valid_operation(&self, record: Record<'w>) -> Checked<&Operation<'w>> {
+        self.operation(record).map_err(|_| ReadError::Inherited)
     }
 
     /// A pattern reports the error of an op that no other step reads.

@@ -1,13 +1,13 @@
 //! The errors of an operation, starting with the constraints and names of its members.
 
-use records::{FieldName, Finding, Fix, Record};
+use records::{FieldName, Finding, Fix, Record, Records};
 use rustc_hash::FxHashMap;
 
-use super::selection::Treatment;
+use super::selection::{Selection, Treatment};
 use super::{Dialects, builders, first_unset, formats, traits};
 use crate::Generator::{DialectDoc, OpDecls, OpDoc};
 use crate::mlir::MemberKind::*;
-use crate::mlir::{Member, Members, MlirCode, Operation};
+use crate::mlir::{Member, Members, MlirCode, Operation, is_attribute_field};
 use crate::{Checked, ReadError, Release, fields, ods, release};
 
 const STRUCTURE: &[FieldName<'_>] = fields![ods::Op:
@@ -35,6 +35,7 @@ pub(super) fn read<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Checked<O
     let error = first_unset(record, STRUCTURE)
         .or_else(|| first_unset(record, SETTINGS).filter(|_| is_generated))
         .or_else(|| unset_documentation(record, release).filter(|_| is_documented))
+        .or_else(|| unset_derived_attribute(cx.records, record))
         .or_else(|| wrong_list_operator(record))
         .or_else(|| op.members.iter().find_map(|it| wrong_constraint(&op, it, release)))
         .or_else(|| unnamed_member(record, &op.members))
@@ -47,21 +48,33 @@ pub(super) fn read<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Checked<O
             traits::check_segments(&op)
                 .filter(|_| is_generated || selection.binds_to_python(record))
         })
-        .or_else(|| is_generated.then(|| check_generated(&op, release))?);
+        .or_else(|| is_generated.then(|| check_generated(&op, selection, release))?);
     error.map_or(Ok(op), |error| Err(error.into()))
 }
 
 /// What fails only as the op's C++ is written.
-fn check_generated(op: &Operation<'_>, release: Release) -> Option<Finding> {
+fn check_generated(
+    op: &Operation<'_>,
+    selection: &Selection<'_>,
+    release: Release,
+) -> Option<Finding> {
     unbuildable_default(op)
         .or_else(|| traits::result_type_source(op, release))
         .or_else(|| builders::check_operation(op, release))
-        .or_else(|| formats::check(op.record, &op.members, Some(op), release))
+        .or_else(|| {
+            formats::check(op.record, &op.members, Some(op), release)
+                .map(|it| selection.judge_format(it))
+        })
 }
 
 pub(super) fn unset_documentation(record: Record<'_>, release: Release) -> Option<Finding> {
     first_unset(record, fields![ods::Op: summary, description])
         .filter(|_| release.has(release::REJECTS_UNSET_DOCUMENTATION))
+}
+
+fn unset_derived_attribute(records: Records<'_>, record: Record<'_>) -> Option<Finding> {
+    let mut lacking = record.lacking_fields().map(|(name, _)| FieldName(name));
+    first_unset(record, &[lacking.find(|&field| is_attribute_field(records, record, field))?])
 }
 
 fn wrong_list_operator(record: Record<'_>) -> Option<Finding> {

@@ -1,11 +1,14 @@
 //! Which definitions the build's steps take up. A root also sees those of the dialects that it
 //! includes, which other roots generate.
 
-use records::{ClassName, Record};
+use records::{ClassName, Finding, Record, Severity};
 use regex::Regex;
 
 use crate::Generator::{self, *};
 use crate::mlir::full_name;
+use crate::schema::mlir::llvm_ops::{LLVM_IntrOpBase, LLVM_OpBase};
+use crate::schema::mlir::spirv::SPIRV_Op;
+use crate::schema::mlir::tosa::Tosa_Op;
 use crate::{Config, Step, StepOption, ods};
 
 /// How far the steps go with a definition.
@@ -41,6 +44,14 @@ pub(super) const DEFINITIONS: [Definitions; 2] = [
     },
 ];
 
+/// The generators that read every op of one class.
+const READERS: [(ClassName<'_>, &[Generator]); 4] = [
+    (LLVM_OpBase, &[OpToLlvmIr, OpFromLlvmIr]),
+    (LLVM_IntrOpBase, &[IntrinsicFromLlvmIr, ConvertibleIntrinsics]),
+    (SPIRV_Op, &[SpirvSerialization, SpirvAvailImpls]),
+    (Tosa_Op, &[TosaAvailImpls]),
+];
+
 pub(super) struct Selection<'w> {
     config: &'w Config,
     generated_ops: Vec<OpFilter>,
@@ -73,7 +84,9 @@ impl<'w> Selection<'w> {
             }
             None => {
                 let passes = |filters: &[OpFilter]| filters.iter().any(|it| it.passes(record));
-                (passes(&self.generated_ops), passes(&self.read_ops))
+                let has_reader = (READERS.iter())
+                    .any(|&(class, readers)| config.runs_any(readers) && record.is_a(class));
+                (passes(&self.generated_ops), has_reader || passes(&self.read_ops))
             }
         };
         match (is_generated, is_read) {
@@ -92,6 +105,25 @@ impl<'w> Selection<'w> {
         steps.any(|step| selects(step, StepOption::Dialect, Some(dialect)))
     }
 
+    /// An error in a format is a warning if each step that reads formats is told to go on.
+    pub(super) fn judge_format(&self, finding: Finding) -> Finding {
+        let option = StepOption::FormatErrorIsFatal;
+        let readers = [OpDecls, OpDefs, TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs];
+        let goes_on = |step: &Step| step.text(option).is_some() && !step.has_flag(option);
+        if !self.config.steps_of(&readers).all(goes_on) {
+            return finding;
+        }
+        Finding { code: finding.code.with_severity(Severity::Warning), ..finding }
+    }
+
+    /// The step that shows the op on its dialect's page.
+    pub(super) fn dialect_documenter(&self, op: Record<'_>) -> Option<&'w Step> {
+        self.config.steps_of(&[DialectDoc]).find(|step| {
+            selects(step, StepOption::Dialect, op.get(ods::Op::opDialect))
+                && OpFilter::of(step).passes(op)
+        })
+    }
+
     pub(super) fn binds_to_python(&self, op: Record<'_>) -> bool {
         let mut steps = self.config.steps_of(&[PythonOpBindings]);
         steps.any(|step| selects(step, StepOption::BindDialect, op.get(ods::Op::opDialect)))
@@ -99,7 +131,7 @@ impl<'w> Selection<'w> {
 }
 
 /// A step that names no dialect takes any. A dialect without a name is taken, so as to be reported.
-fn selects(step: &Step, option: StepOption, dialect: Option<Record<'_>>) -> bool {
+pub(super) fn selects(step: &Step, option: StepOption, dialect: Option<Record<'_>>) -> bool {
     let name = dialect.and_then(|dialect| dialect.get(ods::Dialect::name));
     step.text(option).zip(name).is_none_or(|(wanted, name)| wanted == name)
 }

@@ -61,7 +61,8 @@ function(declare_mlir_dialect_python_bindings)
   elseif(NOT given_GEN_ENUM_BINDINGS)
     return()
   endif()
-  tablegen(MLIR _${module}_enum_gen.py -gen-python-enum-bindings)
+  # Releases before 23 name no dialect here, and so also bind the enums of included ones.
+  tablegen(MLIR _${module}_enum_gen.py -gen-python-enum-bindings -bind-dialect=${given_DIALECT_NAME})
 endfunction()
 
 function(declare_mlir_dialect_extension_python_bindings)

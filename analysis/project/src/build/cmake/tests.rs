@@ -310,7 +310,7 @@ declare_mlir_dialect_python_bindings(ROOT_DIR /p TD_FILE A.td DIALECT_NAME a GEN
             /p/B.td: gen-op-doc -I/p > Ops.md
             /p/A.td: gen-attrs -I/p > Attrs.inc
             /p/A.td: gen-python-op-bindings -bind-dialect=a -I/p > _a_ops_gen.py
-            /p/A.td: gen-python-enum-bindings -I/p > _a_enum_gen.py
+            /p/A.td: gen-python-enum-bindings -bind-dialect=a -I/p > _a_enum_gen.py
         "#]],
     );
 }

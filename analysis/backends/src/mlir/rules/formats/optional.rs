@@ -8,6 +8,7 @@ use crate::mlir::format::Directive::*;
 use crate::mlir::format::{Element, ElementKind};
 use crate::mlir::{Member, MlirCode};
 use crate::ods::Property::optionalParser;
+use crate::release;
 
 pub(super) fn group_anchor(format: &Format<'_>, usage: ElementUse<'_>) -> Option<Finding> {
     let group = Some(usage.element).filter(|element| element.kind == ElementKind::Group)?;
@@ -48,6 +49,12 @@ fn invalid_anchor<'a>(
             if element.children.iter().all(|argument| format.member(argument).is_none()) =>
         {
             "it parses no parameter"
+        }
+        (ElementKind::Directive(Custom), _)
+            if format.release.has(release::CUSTOM_ANCHORS_TAKE_ONLY_PARAMETERS)
+                && element.children.iter().any(|argument| argument.kind == ElementKind::Code) =>
+        {
+            "it takes a C++ string"
         }
         _ => return None,
     };

@@ -88,6 +88,9 @@ pub(super) fn needs_newer_release(format: &Format<'_>, usage: ElementUse<'_>) ->
         (_, Some(Ref)) if matches!(kind, Some(MemberKind::Region | MemberKind::Successor)) => {
             (release::REF_TAKES_REGIONS_AND_SUCCESSORS, " inside `ref`")
         }
+        (ElementKind::Directive(Operands | Regions | Successors), Some(Ref)) => {
+            (release::REF_TAKES_ALL_OF_A_KIND, " inside `ref`")
+        }
         _ => return None,
     };
     (!format.release.has(feature)).then(|| {

@@ -33,6 +33,7 @@ fn check_pattern<'w>(dialects: &Dialects<'w>, pattern: Record<'w>) -> Checked<()
 
     let mut symbols = Symbols::default();
     let root = source::check(&source, &mut symbols)?;
+    source::misread_after_either(&source, dialects.cx.release())?;
     constraints::check(pattern, &symbols)?;
     constraints::check_benefit(pattern)?;
     result::check(pattern, root, &results, &supplements, &mut symbols, dialects.cx.release())?;

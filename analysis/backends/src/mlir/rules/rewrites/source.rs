@@ -1,13 +1,13 @@
 //! The source pattern: the ops to match.
 
-use records::Record;
+use records::{ClassName, Record};
 
 use super::argument_count;
 use super::symbols::{BindingKind, Symbols, forbid_name};
 use super::tree::{Argument, Leaf, Node, Operator};
 use crate::mlir::MlirCode::*;
 use crate::mlir::{Member, MemberKind, Operation, text};
-use crate::{Checked, ods};
+use crate::{Checked, Release, ods, release};
 
 /// Binds the names of `root`, and gives its op.
 pub(super) fn check<'a>(root: &Node<'a>, symbols: &mut Symbols<'a>) -> Checked<&'a Operation<'a>> {
@@ -71,17 +71,52 @@ fn match_op<'a>(node: &Node<'a>, op: &Operation<'a>, symbols: &mut Symbols<'a>) 
     Ok(())
 }
 
+/// The generator counts an `either` as one argument of the pattern and as two of the op, and then
+/// looks up an attribute or a property in the pattern by its position in the op.
+pub(super) fn misread_after_either(node: &Node<'_>, release: Release) -> Checked<()> {
+    if let Operator::Op(op) = node.operator
+        && release.has(release::EITHER_SHIFTS_ATTRIBUTES)
+    {
+        let mut position = 0;
+        for argument in &node.arguments {
+            if let Argument::Leaf(leaf) = argument
+                && let Some(member) = op.arguments().get(position)
+                && (member.kind == MemberKind::Attribute
+                    || member.kind == MemberKind::Property
+                        && release.has(release::REWRITES_KNOW_PROPERTIES))
+                && !matches!(node.arguments.get(position), Some(Argument::Leaf(read))
+                    if read.value.is_unset() || read.is_a(matcher_of(member).0))
+            {
+                let message = format!(
+                    "`mlir-tblgen` cannot match {member} of `{}` after an `either`; write a \
+                     pattern for each order",
+                    op.record
+                );
+                return leaf.fail(RewriteDirective, message);
+            }
+            let is_either = |child: &Node<'_>| matches!(child.operator, Operator::Either);
+            position += if argument.as_node().is_some_and(is_either) { 2 } else { 1 };
+        }
+    }
+    node.children().try_for_each(|child| misread_after_either(child, release))
+}
+
+/// The class of the constraints that can match a member, what they constrain, and how they bind.
+fn matcher_of(member: &Member<'_>) -> (ClassName<'static>, &'static str, BindingKind) {
+    match member.kind {
+        MemberKind::Operand => (ods::TypeConstraint, "a type", BindingKind::Operand),
+        MemberKind::Attribute => (ods::AttrConstraint, "an attribute", BindingKind::Other),
+        _ => (ods::PropConstraint, "a property", BindingKind::Other),
+    }
+}
+
 fn match_leaf<'a>(
     leaf: &Leaf<'a>,
     member: &Member<'_>,
     slot: &str,
     symbols: &mut Symbols<'a>,
 ) -> Checked<()> {
-    let (class, noun, kind) = match member.kind {
-        MemberKind::Operand => (ods::TypeConstraint, "a type", BindingKind::Operand),
-        MemberKind::Attribute => (ods::AttrConstraint, "an attribute", BindingKind::Other),
-        _ => (ods::PropConstraint, "a property", BindingKind::Other),
-    };
+    let (class, noun, kind) = matcher_of(member);
     let value = leaf.value;
     let adds_constraint = !value.is_unset() && value.as_record() != member.constraint;
     let problem = if adds_constraint && !leaf.is_a(class) {

@@ -1,5 +1,6 @@
 mod definitions;
 mod formats;
+mod generators;
 mod operations;
 mod rewrites;
 mod warnings;
