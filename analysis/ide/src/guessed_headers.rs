@@ -10,7 +10,7 @@ use records::eval::EvaluationCode::{
     MissingArgument, UnexpectedArgument, UnknownClass, UnknownField, UnknownMulticlass, UnknownName,
 };
 use records::program::{IncludeCode, LoadedProgram};
-use records::{Code, Diagnostic, Fix, Severity};
+use records::{Code, Diagnostic, Family, Fix, Severity};
 use regex::Regex;
 
 /// Turns the errors that other headers might not give into warnings that say so.
@@ -18,8 +18,11 @@ pub(crate) fn soften(db: &dyn Db, root: RootId<'_>, diagnostics: &mut [Diagnosti
     let Some(folder) = root.root(db).guessed_headers() else { return };
     let folder = &db.file_system().canonical(folder);
     let headers = Headers { db, folder, loaded: project::load(db, root) };
+    // A group that lists a missing name hides which combine rules the build reads.
+    let lacks_name =
+        diagnostics.iter().any(|it| it.code == UnknownName.into() && headers.may_cause(it));
     for error in diagnostics.iter_mut().filter(|it| it.code.severity() == Severity::Error) {
-        if headers.may_cause(error) {
+        if headers.may_cause(error) || lacks_name && error.code.family() == Family::Combiners {
             error.code = error.code.with_severity(Severity::Warning);
             error.message += &format!(
                 " (the headers in `{}` are a guess, and may be of another release than yours; \
@@ -89,6 +92,10 @@ impl Headers<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
+    use records::fixture::Markup;
+
     use crate::{AnalysisHost, Family, MemoryFileSystem, Settings, Severity};
 
     const OP_BASE: &str = "class Op<int size> { int Size = size; }\ndef AnyTensor;\n";
@@ -120,6 +127,27 @@ mod tests {
             check("/usr/include", text, Severity::Warning);
             check("/home/pond/include", text, Severity::Error);
         }
+    }
+
+    #[test]
+    fn a_group_with_a_missing_name_makes_no_error_of_an_unused_rule() {
+        let Markup { root, files, .. } = Markup::parse(
+            r#"include "mlir/IR/OpBase.td"
+include "tiny-generic.td"
+def draft : GICombineRule<(defs root:$d), (match (G_FNEG $d)), (apply "f();")>;
+def C : GICombiner<"Impl", [of_a_newer_release]>;"#,
+        );
+        let memory = MemoryFileSystem::default();
+        memory.write("/usr/include/mlir/IR/OpBase.td", "");
+        let in_project = |path: &Path| Path::new("/home/pond").join(path.file_name().unwrap());
+        for (path, text) in files {
+            memory.write(in_project(&path), &text);
+        }
+        let (mut host, root) = (AnalysisHost::new(memory), in_project(&root));
+        host.set_settings(Settings { roots: vec![root.clone()], ..Settings::default() });
+        let found = host.analysis().check_file(&root, Family::ALL).unwrap();
+        let fault = found.iter().find(|it| it.code.name() == "combine-operand-count");
+        assert_eq!(fault.map(|it| it.code.severity()), Some(Severity::Warning), "{found:?}");
     }
 
     #[test]

@@ -15,4 +15,5 @@ mod rule;
 pub(crate) mod rules;
 mod scope;
 
+pub use self::codes::CombinerCode;
 pub use self::names::{NameMeaning, NameRole, meaning_of};

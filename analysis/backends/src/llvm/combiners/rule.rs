@@ -86,6 +86,17 @@ impl<'w> CombineRule<'w> {
         self.fragments[&record].as_ref()
     }
 
+    /// Whether a matched instruction has this operand, whichever alternatives of the fragments match.
+    pub(super) fn always_matches(&self, name: &str) -> bool {
+        self.matched.patterns.iter().any(|pattern| {
+            let mut is_named = pattern.operands.iter().map(|it| it.name == Some(name));
+            let Some(fragment) = self.fragment(pattern) else { return is_named.any(|it| it) };
+            let pairs = fragment.parameters.iter().zip(is_named);
+            let given: Vec<_> = pairs.filter_map(|(it, named)| named.then_some(it.name)).collect();
+            fragment.alternatives.iter().all(|scope| given.iter().any(|it| scope.has_operand(it)))
+        })
+    }
+
     pub(super) fn applies_only_code(&self) -> bool {
         self.applied.patterns.iter().all(Pattern::is_code)
     }

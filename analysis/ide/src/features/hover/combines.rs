@@ -5,7 +5,7 @@ use backends::llvm::combiners::{NameMeaning, NameRole, meaning_of};
 use backends::{OwnedContext, td};
 use records::{Record, Records};
 use rustc_hash::FxHashSet;
-use syntax::{TextRange, TextSize};
+use syntax::TextRange;
 
 use super::renderer::{code_list, paragraphs};
 use crate::render::{code_span, prose};
@@ -26,8 +26,7 @@ pub(super) fn text(cursor: &Cursor<'_>) -> Option<(String, TextRange)> {
         let mut records =
             patterns::enclosing_records(view, cursor, &node)?.into_iter().take(MAX_RECORDS);
         let meaning = records.find_map(|record| meaning_of(&target, record, name))?;
-        let range = TextRange::new(token.range.start() - TextSize::of('$'), token.range.end());
-        Some((name_text(name, meaning), range.cover_offset(cursor.offset)))
+        Some((name_text(name, meaning), token.range.cover_offset(cursor.offset)))
     })
 }
 
@@ -63,6 +62,7 @@ fn users(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<(String, TextRange)
         .class(td::GICombiner)
         .filter(|&it| record.is_a(td::GICombine) && !record.derives_from(it))?;
     let text = match &combiners_of(records, record)[..] {
+        [] if !records.is_complete() => return None,
         [] => "No combiner of this root uses it.".to_owned(),
         combiners => format!("It runs in {}.", code_list(combiners, MAX_COMBINERS)),
     };

@@ -9,8 +9,21 @@ use crate::llvm::combiners::codes::CombinerCode::*;
 use crate::td::GICombine::Rules;
 use crate::{Step, StepOption, fields, release, td, unset_fields};
 
-pub(super) fn reached_rules(target: &Target<'_>) -> (FxHashSet<RecordId>, Vec<Finding>) {
-    let (mut reached, mut findings) = (FxHashSet::default(), Vec::new());
+#[derive(Clone, Default)]
+pub(super) struct ReachedRules {
+    listed: FxHashSet<RecordId>,
+    /// An error has cost a group its list, which may hold any rule. The build fails anyway.
+    has_lost_list: bool,
+}
+
+impl ReachedRules {
+    pub(super) fn may_contain(&self, rule: RecordId) -> bool {
+        self.has_lost_list || self.listed.contains(&rule)
+    }
+}
+
+pub(super) fn reached_rules(target: &Target<'_>) -> (ReachedRules, Vec<Finding>) {
+    let (mut reached, mut findings) = (ReachedRules::default(), Vec::new());
     for combiner in combiners(target, &mut findings) {
         if combiner.value(td::GICombiner::Classname).is_none() && !combiner.is_broken() {
             let message =
@@ -57,12 +70,13 @@ fn combiners<'w>(target: &Target<'w>, findings: &mut Vec<Finding>) -> Vec<Record
 }
 
 /// Depth first, as the generator goes, but into each group once.
-fn walk(combiner: Record<'_>, reached: &mut FxHashSet<RecordId>, findings: &mut Vec<Finding>) {
+fn walk(combiner: Record<'_>, reached: &mut ReachedRules, findings: &mut Vec<Finding>) {
     let mut first_listed = FxHashMap::<Record<'_>, Place>::default();
     let (mut path, mut on_path) = (vec![(combiner, 0)], FxHashSet::from_iter([combiner]));
     while let Some((group, index)) = path.pop() {
         let Some(member) = group.get(Rules).and_then(|members| members.get(index)) else {
             findings.extend(unset_fields(group, &[Rules.name()], UnsetCombineField));
+            reached.has_lost_list |= matches!(group.value(Rules), Some(Value::Poison));
             on_path.remove(&group);
             continue;
         };
@@ -77,11 +91,11 @@ fn walk(combiner: Record<'_>, reached: &mut FxHashSet<RecordId>, findings: &mut 
             let finding = Finding::new(RepeatedCombineRule, place, message);
             findings.push(finding.with_note(first.clone(), "it is first listed here"));
         } else {
-            if member.get(Rules).is_some() {
+            if matches!(member.value(Rules), Some(Value::List(_) | Value::Poison)) {
                 path.push((member, 0));
                 on_path.insert(member);
             } else if member.value(td::GICombineRule::Defs).is_some() || member.is_broken() {
-                reached.insert(member.id());
+                reached.listed.insert(member.id());
             } else {
                 let message = format!("`{member}` is neither a rule nor a group with `Rules`");
                 findings.push(Finding::new(InvalidCombiner, place.clone(), message));

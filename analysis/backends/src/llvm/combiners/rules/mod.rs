@@ -50,7 +50,7 @@ fn check(target: &Target<'_>) -> Vec<Finding> {
     let checked =
         target.each(&rules, |target, rule| (check_rule(target, rule), fragments_of(rule)));
     for (&rule, (found, fragments)) in rules.iter().zip(checked) {
-        if reached.contains(&rule) {
+        if reached.may_contain(rule) {
             findings.extend_from_slice(found);
             fragments.iter().for_each(|(used, place)| uses.entry(*used).or_default().push(place));
         } else {

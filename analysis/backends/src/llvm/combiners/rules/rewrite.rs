@@ -1,6 +1,7 @@
 //! The instructions and builtins in `apply`, which take the place of the root.
 
-use records::Finding;
+use records::{Finding, Place};
+use rustc_hash::FxHashSet;
 
 use super::inference::SameTypes;
 use super::matching::unreached;
@@ -22,7 +23,10 @@ pub(super) fn check<'w>(
     if rule.applies_only_code() {
         return;
     }
-    let rewrite = Rewrite { rule, root, same_types: SameTypes::new(target, rule) };
+    let names = rule.matched.patterns.iter().filter_map(|pattern| pattern.name);
+    let passed_patterns =
+        names.filter(|it| rule.matched.has_operand(it) && !rule.always_matches(it)).collect();
+    let rewrite = Rewrite { rule, root, same_types: SameTypes::new(target, rule), passed_patterns };
     let applied = &rule.applied.patterns;
     if let Some(erase) = applied.iter().find(|it| it.kind == PatternKind::EraseRoot) {
         report.keep(rewrite.check_erasure(erase));
@@ -42,6 +46,8 @@ struct Rewrite<'a, 'w> {
     rule: &'a CombineRule<'w>,
     root: usize,
     same_types: SameTypes<'a, 'w>,
+    /// The names of patterns that look like matched operands, as a fragment is given them.
+    passed_patterns: FxHashSet<&'w str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -134,12 +140,21 @@ impl<'w> Rewrite<'_, 'w> {
     fn check_input(&self, input: &Operand<'w>, name: &str) -> Checked<()> {
         let CombineRule { matched, applied, .. } = self.rule;
         if matched.has_operand(name) || applied.definer(name).is_some() {
-            return Ok(());
+            return self.expect_operand(name, input.at.name());
         }
         let problem = format!("`${name}` is neither a matched operand nor a result in `apply`");
         let results = applied.operand_names().filter(|it| applied.definer(it).is_some());
         Err(unknown_name(name, input.at.name(), &problem, matched.operand_names().chain(results))
             .into())
+    }
+
+    fn expect_operand(&self, name: &str, place: Place) -> Checked<()> {
+        if !self.passed_patterns.contains(name) {
+            return Ok(());
+        }
+        let message =
+            format!("`${name}` names a matched pattern, not an operand; use one of its operands");
+        fail(UnknownCombineName, place, message)
     }
 
     fn check_result(&self, pattern: &Pattern<'w>, result: &Operand<'w>, name: &str) -> Checked<()> {
@@ -201,6 +216,7 @@ impl<'w> Rewrite<'_, 'w> {
                 );
                 fail(InvalidCombineType, operand.type_place(), message)
             }
+            Some(Type::Of(name)) => self.expect_operand(name, operand.type_place()),
             _ => Ok(()),
         }
     }

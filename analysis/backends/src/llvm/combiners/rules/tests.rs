@@ -144,6 +144,37 @@ def Third : GICombiner<"C", [b]>;
 }
 
 #[test]
+fn an_error_in_a_list_does_not_soften_the_faults_of_its_rules() {
+    for members in ["[a, typo]", "[GICombineGroup<[a, typo]>]", "[group]"] {
+        let found = fixture::diagnostics(&format!(
+            r#"{COMMON}
+def a : Rule<(match (G_FNEG $d)), (apply "f();")>;
+def group : GICombineGroup<[a, typo]>;
+def C : GICombiner<"Impl", {members}>;
+"#
+        ));
+        let codes = found.iter().map(|it| it.code.name()).filter(|it| it.contains("combine"));
+        assert_eq!(Vec::from_iter(codes), ["combine-operand-count"], "with {members}");
+    }
+}
+
+#[test]
+fn a_pattern_that_a_fragment_is_given_is_no_operand() {
+    check(
+        r#"
+def a : Rule<(match (G_FNEG $d, $x):$mi, (is_small $mi, 8)), (apply (COPY $d, $x))>;
+def b : Rule<(match (G_FNEG $d, $x):$mi, (extension $x, $mi)), (apply (COPY $d, $mi))>;
+def c : Rule<(match (G_FNEG $d, $x):$mi, (is_small $mi, 8)),
+             (apply (COPY $d, $mi))>;
+                           // ^^^ unknown-combine-name
+def d : Rule<(match (G_FNEG $d, $x):$mi, (is_small $mi, 8)),
+             (apply (G_CONSTANT $d, (GITypeOf<"$mi"> 0)))>;
+                                  // ^^^^^^^^^^^^^^^ unknown-combine-name
+"#,
+    );
+}
+
+#[test]
 fn a_combiner_that_the_build_misses() {
     fixture::check(&format!(
         r#"{COMMON}
