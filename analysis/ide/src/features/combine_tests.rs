@@ -129,3 +129,32 @@ fn a_name_stays_in_its_rule_and_reaches_into_code() {
         );
     }
 }
+
+/// The number of edits, or the refusal.
+fn renamed(fixture: &Fixture) -> Result<usize, String> {
+    let (path, offset) = fixture.cursor.clone().unwrap();
+    let outcome = fixture.analysis().rename(&path, offset, "other").unwrap();
+    outcome.map(|edits| edits.len()).map_err(|refusal| refusal.to_string())
+}
+
+#[test]
+fn rename_does_not_break_a_rule_that_no_combiner_uses() {
+    let refusal = renamed(&fixture(
+        r#"def like_x : GITypeOf<"$x">;
+def r : GICombineRule<(defs root:$d), (match (G_FNEG $d, $x$0)), (apply (G_CONSTANT $d, (like_x 0)))>;"#,
+    ));
+    assert!(refusal.unwrap_err().contains("`GITypeOf` needs a matched operand"));
+}
+
+#[test]
+fn rename_edits_a_header_only_from_inside() {
+    let text = r#"include "include/llvm/Combine.td"
+def own : Negation<(apply (COPY $d, $x))>;
+//- /include/llvm/Combine.td
+class Negation<dag applied> : GICombineRule<(defs root:$d), (match (G_FNEG $d, $x)), applied>;
+def theirs : GICombineRule<(defs root:$d), (match (G_FNEG $d, $y)), (apply "f(${y});")>;
+"#;
+    let at = |before: &str| renamed(&fixture(&text.replacen(before, &format!("{before}$0"), 1)));
+    assert_eq!(at("$d, $y"), Ok(2));
+    assert!(at("COPY $d, $x").unwrap_err().contains("LLVM's own `Combine.td`"));
+}

@@ -77,9 +77,12 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
     }
     plan.extend(&cursor, &renamed);
     let own = cursor.root.root(db);
-    // No generator relies on the `$names` of a combine rule.
-    let is_local = cursor.read(|view| combines::name_at(view, &cursor).is_some());
-    if let Some(header) = plan.paths().find(|path| !is_local && is_llvms_header(db, path, own)) {
+    // No generator relies on the `$names` of a combine rule, so a header may rename its own.
+    let rule_file =
+        cursor.read(|view| Some(combines::name_at(view, &cursor)?.0.location(view).path));
+    let is_guarded =
+        |path: &&Path| rule_file.as_deref() != Some(*path) && is_llvms_header(db, path, own);
+    if let Some(header) = plan.paths().find(is_guarded) {
         return Err(RenameError(format!(
             "`{}` stands in LLVM's own `{}`, whose names the backends rely on",
             plan.change.old,

@@ -3,11 +3,12 @@
 use std::mem::discriminant;
 
 use backends::llvm::Target;
+use backends::llvm::combiners::CombinerCode::UnfinishedCombineRule;
 use backends::llvm::scheduling::Schedule;
 use backends::{Config, OwnedContext};
 use project::{Db, Root, RootId};
 use records::store::{Referent, Site};
-use records::{Diagnostic, Family, Severity};
+use records::{Code, Diagnostic, Family, Severity};
 use rustc_hash::FxHashSet;
 
 use super::comparison::first_difference;
@@ -52,7 +53,10 @@ pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<(), St
 fn errors(db: &dyn Db, root: &Root) -> impl Iterator<Item = Diagnostic> {
     // At their own levels: an error that is shown as a warning may still break the build.
     let all = queries::diagnostics(db, RootId::new(db, root.clone()), Family::ALL.to_vec());
-    all.iter().filter(|diagnostic| diagnostic.code.severity() == Severity::Error).cloned()
+    // A combine rule must stay whole even if no combiner uses it yet.
+    let breaks =
+        |code: Code| code.severity() == Severity::Error || code == UnfinishedCombineRule.into();
+    all.iter().filter(move |diagnostic| breaks(diagnostic.code)).cloned()
 }
 
 /// A name of `new` that stands for something else than it did, although no record may show it yet.
