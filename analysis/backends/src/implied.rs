@@ -20,6 +20,7 @@ use crate::schema::mlir::availability::Availability;
 use crate::schema::mlir::passes::PassBase;
 use crate::schema::mlir::spirv::SPIRV_Op;
 use crate::schema::{opt, td};
+use crate::vector_generators;
 
 pub(crate) struct Evidence<'w> {
     records: Records<'w>,
@@ -38,6 +39,7 @@ impl<'w> Evidence<'w> {
             return false;
         }
         match generator {
+            _ if vector_generators::lacks_headers(generator, self.records) => false,
             Generator::RegisterBank => self.defines(td::RegisterBank),
             Generator::GlobalIselCombiner => self.defines(td::GICombine),
             // Anybody's class may be named `Option` or `Property`.

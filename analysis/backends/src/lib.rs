@@ -26,6 +26,7 @@ mod step;
 mod target_part;
 #[cfg(test)]
 mod tests;
+mod vector_generators;
 
 pub use self::config::{BuildFacts, Config};
 pub use self::context::{Context, Model, OwnedContext};

@@ -50,6 +50,7 @@ static TOPICS: &[Topic] = &[
     Topic::AnyRoot(clang::checkers::RULES),
     Topic::AnyRoot(clang::nodes::RULES),
     Topic::AnyRoot(clang::tables::RULES),
+    Topic::AnyRoot(clang::vectors::RULES),
 ];
 
 pub struct Request<'r> {

@@ -9,3 +9,4 @@ pub(crate) mod nodes;
 mod span;
 pub(crate) mod tables;
 mod unlisted;
+pub(crate) mod vectors;

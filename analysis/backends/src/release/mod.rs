@@ -18,6 +18,7 @@ mod marks;
 mod mlir;
 #[cfg(test)]
 mod tests;
+mod vectors;
 
 use std::fmt;
 
@@ -28,6 +29,7 @@ pub use self::clang_diagnostics::*;
 pub use self::llvm::*;
 use self::marks::Headers;
 pub use self::mlir::*;
+pub use self::vectors::*;
 use crate::schema::{self, ods, td};
 
 /// Older trees are judged as this one, but get none of its own errors.
@@ -120,6 +122,11 @@ impl Release {
     /// may a rule reject what a list in a generator's C++ lacks.
     pub(crate) fn surely_has(self, difference: Difference) -> bool {
         self.stated.is_some_and(|it| !it.is_snapshot && (difference.is_in)(it.major))
+    }
+
+    /// As [`Release::has`], for headers that have no marks of their release.
+    pub(crate) fn is_stated_to_have(self, difference: Difference) -> bool {
+        self.stated.is_some() && self.has(difference)
     }
 
     /// False without MLIR's headers, and for those before 16, whose rules we do not know.

@@ -119,6 +119,11 @@ pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[
     mlir::passes::CLASSES,
     mlir::spirv::CLASSES,
     mlir::tosa::CLASSES,
+    clang::immediates::CLASSES,
+    clang::mve::CLASSES,
+    clang::neon::CLASSES,
+    clang::rvv::CLASSES,
+    clang::sve::CLASSES,
 ];
 
 pub(crate) struct ClassEntry {

@@ -5,7 +5,7 @@ mod codes;
 mod members;
 mod modes;
 pub(crate) mod rules;
-pub(super) mod sets;
+pub(crate) mod sets;
 mod subregisters;
 #[cfg(test)]
 mod tests;
