@@ -1,5 +1,6 @@
 //! Describes the name, pattern node or keyword under the cursor, in Markdown.
 
+mod attribute;
 mod builtin;
 mod combines;
 mod def_site;

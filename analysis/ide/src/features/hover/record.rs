@@ -8,7 +8,8 @@ use records::{ClassName, Record};
 
 use super::renderer::{Renderer, paragraphs};
 use super::{
-    HoverContext, builtin, diagnostic, instruction, mlir, option, register_class, scheduling,
+    HoverContext, attribute, builtin, diagnostic, instruction, mlir, option, register_class,
+    scheduling,
 };
 use crate::render::{code_block, excerpt, fields, prose};
 use crate::semantics::{InstantiationTrace, origins};
@@ -53,6 +54,9 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
                 vec![predicates(&target, record), code(fields::listing(store, record)), origin]
             }
             Some((_, target)) if let Some(facts) = register_class::facts(&target, record) => {
+                vec![code(fields::header(record)), facts, origin]
+            }
+            _ if let Some(facts) = attribute::facts(record) => {
                 vec![code(fields::header(record)), facts, origin]
             }
             _ => vec![code(fields::listing(store, record)), origin],

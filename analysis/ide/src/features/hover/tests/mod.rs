@@ -1,3 +1,4 @@
+mod attributes;
 mod markup;
 mod patterns;
 mod targets;
