@@ -8,11 +8,6 @@ fn check(text: &str) {
 }
 
 #[test]
-fn stand_in_fits_the_schema() {
-    fixture::assert_fits_schema(HEADER, 22);
-}
-
-#[test]
 fn package_inside_itself() {
     check(
         r#"
@@ -45,4 +40,9 @@ def Core : Package<"core"> {
 }
 "#,
     );
+}
+
+#[test]
+fn stand_in_fits_the_schema() {
+    fixture::assert_fits_schema(HEADER, 22);
 }

@@ -8,11 +8,6 @@ fn check(text: &str) {
 }
 
 #[test]
-fn stand_in_fits_the_schema() {
-    fixture::assert_fits_schema(HEADER, 22);
-}
-
-#[test]
 fn a_lost_base_is_one_mistake() {
     check(
         r#"
@@ -70,4 +65,9 @@ def Yes : PropertyTypeCase<Bool, "Yes">;
 def : Creator<"true"> { let Class = Yes; }
 "#,
     );
+}
+
+#[test]
+fn stand_in_fits_the_schema() {
+    fixture::assert_fits_schema(HEADER, 22);
 }

@@ -8,11 +8,6 @@ fn check(text: &str) {
 }
 
 #[test]
-fn stand_in_fits_the_schema() {
-    fixture::assert_fits_schema(HEADER, 22);
-}
-
-#[test]
 fn commands_have_their_own_names() {
     check(
         r#"
@@ -62,4 +57,9 @@ fn other_classes_of_those_names() {
     fixture::check(
         "class Tag { string Spelling; } class Opcode { string Name; } def A : Tag, Opcode;",
     );
+}
+
+#[test]
+fn stand_in_fits_the_schema() {
+    fixture::assert_fits_schema(HEADER, 22);
 }

@@ -53,7 +53,10 @@ pub(super) fn unset<'w>(cx: &Context<'w>, attribute: Record<'w>) -> Vec<Finding>
 }
 
 pub(super) fn late_parsing<'w>(cx: &Context<'w>, attribute: Record<'w>) -> Vec<Finding> {
-    let is_read = cx.runs(AttrParserSwitches) || is_node(attribute);
+    let decides_on_pragma = attribute.get(Attr::PragmaAttributeSupport).is_none();
+    let is_read = cx.runs(AttrParserSwitches)
+        || (cx.runs(AttrImpl) && is_node(attribute))
+        || (cx.runs(ParsedAttrImpl) && decides_on_pragma && Scope::Handled.has(cx, attribute));
     let kind = attribute.value(Attr::LateParsed).and_then(Value::as_record);
     let Some(kind) = kind.filter(|it| is_read && !it.is_broken()) else { return Vec::new() };
     let number = kind.get(attr::LateAttrParseKind::Kind);

@@ -27,9 +27,11 @@ pub(crate) static RULES: &[RootRule] = &[
     RootRule::requires(attr::AttrSubjectMatcherRule, &attr::MATCH_RULE)
         .reports(&[&UnsetAttributeField])
         .enforced_by(MATCH_RULE_READERS),
-    RootRule::each(Attr, fields::late_parsing)
-        .reports(&[&InvalidLateParsing])
-        .enforced_by(&[AttrParserSwitches, AttrImpl]),
+    RootRule::each(Attr, fields::late_parsing).reports(&[&InvalidLateParsing]).enforced_by(&[
+        AttrParserSwitches,
+        AttrImpl,
+        ParsedAttrImpl,
+    ]),
     RootRule::each(attr::LangOpt, fields::unused_option_name)
         .reports(&[&SuspiciousAttribute])
         .enforced_by(&[ParsedAttrImpl]),

@@ -8,11 +8,6 @@ fn check(text: &str) {
 }
 
 #[test]
-fn stand_in_fits_the_schema() {
-    fixture::assert_fits_schema(HEADER, 22);
-}
-
-#[test]
 fn spellings_clash_as_the_parser_sees_them() {
     check(
         r#"
@@ -121,4 +116,9 @@ def C : Spelt<[GNU<"c">]> { let Documentation = [Docs, InternalOnly]; }
 #[test]
 fn another_class_of_that_name() {
     fixture::check("class Attr { list<int> Spellings; bit ASTNode; } def A : Attr;");
+}
+
+#[test]
+fn stand_in_fits_the_schema() {
+    fixture::assert_fits_schema(HEADER, 22);
 }
