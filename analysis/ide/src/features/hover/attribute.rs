@@ -11,10 +11,10 @@ use crate::render::{code_span, escaped};
 
 const MAX_ITEMS: usize = 24;
 
-/// `None` for any other record, and for one with an error.
+/// `None` for any other record.
 pub(super) fn facts(record: Record<'_>) -> Option<String> {
     // Others have a class `Attr` too.
-    record.value(Attr::SemaHandler).filter(|_| record.is_a(Attr) && !record.is_broken())?;
+    record.value(Attr::SemaHandler).filter(|_| record.is_a(Attr))?;
     let mut facts = Facts::default();
     facts.add("Spellings", spelling_list(record));
     facts.add("Subjects", subject_list(record));

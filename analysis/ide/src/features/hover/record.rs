@@ -33,6 +33,7 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
             return Some(paragraphs([text, origin]));
         }
         let facts = diagnostic::facts(records, record)
+            .or_else(|| attribute::facts(record))
             .or_else(|| builtin::facts(record))
             .or_else(|| option::facts(records, record));
         if let Some(facts) = facts.filter(|_| !record.is_broken()) {
@@ -54,9 +55,6 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
                 vec![predicates(&target, record), code(fields::listing(store, record)), origin]
             }
             Some((_, target)) if let Some(facts) = register_class::facts(&target, record) => {
-                vec![code(fields::header(record)), facts, origin]
-            }
-            _ if let Some(facts) = attribute::facts(record) => {
                 vec![code(fields::header(record)), facts, origin]
             }
             _ => vec![code(fields::listing(store, record)), origin],
