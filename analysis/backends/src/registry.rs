@@ -124,7 +124,11 @@ pub fn check_steps(
 
 /// Each code comes once for each rule that reports it.
 pub fn codes() -> impl Iterator<Item = Code> {
-    TOPICS.iter().flat_map(Topic::facts).flat_map(Facts::codes)
+    all_facts().flat_map(Facts::codes)
+}
+
+pub(crate) fn all_facts() -> impl Iterator<Item = Facts> {
+    TOPICS.iter().flat_map(Topic::facts)
 }
 
 impl Topic {

@@ -170,11 +170,16 @@ impl Facts {
         self.codes().take(1).all(|code| families.contains(&code.family()))
             && (!self.is_off_by_default || self.codes().any(|code| config.enables(code)))
             && self.releases.is_none_or(|difference| config.release.has(difference))
-            && match self.enforcers {
-                Enforcers::All => true,
-                Enforcers::Listed(generators) => config.runs_any(generators),
-                Enforcers::ReadersOf(part) => config.reads(part),
-            }
+            && (matches!(self.enforcers, Enforcers::All) || self.has_enforcer_in(config))
+    }
+
+    /// Whether it is the rule of a generator that the build runs, and not of the language.
+    pub(crate) fn has_enforcer_in(self, config: &Config) -> bool {
+        match self.enforcers {
+            Enforcers::All => false,
+            Enforcers::Listed(generators) => config.runs_any(generators),
+            Enforcers::ReadersOf(part) => config.reads(part),
+        }
     }
 
     /// Of a rule with one code, which is milder if only optional steps enforce it.

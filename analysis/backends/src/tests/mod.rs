@@ -1,6 +1,7 @@
 //! What holds across topics.
 
 mod config;
+mod manual;
 mod memos;
 mod provenance;
 mod steps;
