@@ -20,6 +20,7 @@ mod read;
 pub mod registry;
 pub mod release;
 mod repeats;
+mod requirements;
 mod rule;
 pub mod schema;
 mod step;

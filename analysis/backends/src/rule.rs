@@ -9,7 +9,8 @@ use crate::config::Config;
 use crate::context::{Context, Model};
 use crate::generator::Generator;
 use crate::release::{Difference, Release};
-use crate::schema::{self, RequiredFields};
+use crate::requirements;
+use crate::schema::RequiredFields;
 use crate::target_part::TargetPart;
 
 /// A rule whose function has the type `F`: [`Check`], [`SourceCheck`] or [`StepCheck`].
@@ -114,7 +115,7 @@ impl<S: Subject> Rule<Check<S>> {
         match self.check {
             Check::Record(_, check) if !record.is_broken() => check(model, record),
             Check::Fields(_, fields) => {
-                schema::unset(record, fields, self.facts.only_code(model.context().config))
+                requirements::unset(record, fields, self.facts.only_code(model.context().config))
             }
             Check::Record(..) | Check::Root(_) => Vec::new(),
         }

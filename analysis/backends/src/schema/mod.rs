@@ -76,7 +76,7 @@ mod verify;
 
 use records::{ClassName, FieldName};
 
-pub(crate) use self::required::{Required, RequiredFields, unset};
+pub(crate) use self::required::{Required, RequiredFields};
 pub(crate) use self::verify::mismatches;
 
 /// The parts whose classes have headers of their own. The first class of each tells those headers.

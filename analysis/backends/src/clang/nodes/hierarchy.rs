@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::codes::NodeCode::*;
 use crate::clang::links::root_of;
 use crate::schema::clang::ast::{self, Abstract, Base, types};
-use crate::{Context, Generator, schema};
+use crate::{Context, Generator, requirements};
 
 /// For a hierarchy in which each node stands for the range of the concrete nodes below it.
 pub(super) fn with_ranges(cx: &Context<'_>, class: ClassName<'_>) -> Vec<Finding> {
@@ -16,7 +16,7 @@ pub(super) fn with_ranges(cx: &Context<'_>, class: ClassName<'_>) -> Vec<Finding
     let nodes = cx.records.error_free_members(class);
     let bases = FxHashSet::from_iter(nodes.iter().filter_map(|it| it.get(Base)));
     for node in nodes.into_iter().filter(|&it| root_of(it, Base).is_some()) {
-        findings.extend(schema::unset(node, ast::NODE, UnsetNodeField.into()));
+        findings.extend(requirements::unset(node, ast::NODE, UnsetNodeField.into()));
         let is_empty = node.get(Abstract) == Some(true) && !bases.contains(&node);
         if is_empty && is_a_tree && cx.records.is_complete() {
             let message = format!("`{node}` is abstract, but no node derives from it");
@@ -48,7 +48,7 @@ pub(super) fn type_node<'w>(cx: &Context<'w>, node: Record<'w>) -> Vec<Finding> 
     if root_of(node, Base).is_none_or(|root| root == node) {
         return Vec::new();
     }
-    let mut findings = schema::unset(node, ast::NODE, UnsetNodeField.into());
+    let mut findings = requirements::unset(node, ast::NODE, UnsetNodeField.into());
     let (is_listed, is_abstract) =
         (cx.runs(Generator::TypeNodes), node.get(Abstract) == Some(true));
     if !node.given_name().ends_with("Type") && (is_listed || !is_abstract) {

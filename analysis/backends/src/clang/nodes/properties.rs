@@ -12,7 +12,7 @@ use crate::schema::clang::ast::{Abstract, Base};
 use crate::schema::clang::properties::{
     self, Creator, Override, Property, PropertyTypeCase, PropertyTypeKind, ReadHelper,
 };
-use crate::{Context, distinct, repeats};
+use crate::{Context, distinct, repeats, requirements};
 
 /// The classes of the records that describe the node in their field `Class`.
 const PARTS: [ClassName<'static>; 4] = [Property, Creator, Override, ReadHelper];
@@ -111,9 +111,8 @@ impl<'w> Parts<'w> {
         if !is_read && !is_written {
             return Vec::new();
         }
-        let unset = |part, fields: RequiredFields| {
-            crate::schema::unset(part, fields, UnsetNodeField.into())
-        };
+        let unset =
+            |part, fields: RequiredFields| requirements::unset(part, fields, UnsetNodeField.into());
         let overrides = self.of(node, Override).next();
         let mut findings = overrides.map_or(Vec::new(), |it| unset(it, properties::OVERRIDE));
         let ignored = overrides.and_then(|it| it.get(Override::IgnoredProperties));

@@ -12,11 +12,11 @@ use records::{ClassName, Finding, Record};
 use self::codes::ClangTableCode::*;
 use crate::Generator::{self, *};
 use crate::clang::links::root_of;
+use crate::schema::RequiredFields;
 use crate::schema::clang::tables::cir::{self, CIR_Op};
 use crate::schema::clang::tables::opcodes::{self, Opcode};
 use crate::schema::clang::tables::{characters, commands, opencl as cl, syntax_tree, tags};
-use crate::schema::{self, RequiredFields};
-use crate::{Context, RootRule, release};
+use crate::{Context, RootRule, release, requirements};
 
 pub(crate) static RULES: &[RootRule] = &[
     unset(commands::Command, &commands::NAME, &[CommentCommandInfo, CommentCommandList]),
@@ -83,7 +83,7 @@ fn unset_in_syntax_node<'w>(_: &Context<'w>, node: Record<'w>) -> Vec<Finding> {
         return Vec::new();
     }
     let fields = [syntax_tree::DOCUMENTED, syntax_tree::SEQUENCE].into_iter();
-    fields.flat_map(|it| schema::unset(node, it, UnsetClangField.into())).collect()
+    fields.flat_map(|it| requirements::unset(node, it, UnsetClangField.into())).collect()
 }
 
 fn two_lowerings<'w>(_: &Context<'w>, op: Record<'w>) -> Vec<Finding> {

@@ -7,14 +7,15 @@ use super::{Dialects, first_unset};
 use crate::mlir::MlirCode;
 use crate::schema::mlir::availability::{self, Availability, INTERFACE, OF_OP};
 use crate::schema::mlir::spirv::{self, SPIRV_Op};
-use crate::{Generator, fields, schema};
+use crate::{Generator, fields, requirements};
 
 /// Each class gives one interface, which is written from the first of its records.
 pub(super) fn check_interfaces(dialects: &Dialects<'_>) -> Vec<Finding> {
     let all = dialects.cx.records.derived_from(Availability);
     let classes = grouped(all.iter().copied(), |it| it.parents().next().map(|class| class.name()));
     let firsts = classes.into_iter().map(|(_, records)| records[0]);
-    let unset = firsts.flat_map(|it| schema::unset(it, INTERFACE, MlirCode::UnsetField.into()));
+    let unset =
+        firsts.flat_map(|it| requirements::unset(it, INTERFACE, MlirCode::UnsetField.into()));
     all.iter().filter_map(|&it| several_parents(it)).chain(unset).collect()
 }
 
@@ -29,7 +30,7 @@ pub(super) fn check_operation(dialects: &Dialects<'_>, op: Record<'_>) -> Vec<Fi
         let instance = fields![availability::Availability: instance];
         (several_parents(needed).filter(|_| !has_interfaces))
             .or_else(|| {
-                schema::unset(needed, OF_OP, MlirCode::UnsetField.into()).into_iter().next()
+                requirements::unset(needed, OF_OP, MlirCode::UnsetField.into()).into_iter().next()
             })
             .or_else(|| first_unset(needed, instance).filter(|_| is_merged))
     };

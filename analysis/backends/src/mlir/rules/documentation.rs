@@ -4,10 +4,14 @@ use records::{Finding, Record};
 
 use super::Dialects;
 use crate::mlir::MlirCode;
-use crate::{ods, schema};
+use crate::{ods, requirements};
 
 pub(super) fn check_group(dialects: &Dialects<'_>, op: Record<'_>) -> Vec<Finding> {
     let Some(group) = op.get(ods::Op::opDocGroup) else { return Vec::new() };
     let Some(step) = dialects.selection.dialect_documenter(op) else { return Vec::new() };
-    schema::unset(group, ods::DOC_GROUP, dialects.cx.config.code_for(step, MlirCode::UnsetField))
+    requirements::unset(
+        group,
+        ods::DOC_GROUP,
+        dialects.cx.config.code_for(step, MlirCode::UnsetField),
+    )
 }

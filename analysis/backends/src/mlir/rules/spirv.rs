@@ -9,7 +9,7 @@ use crate::mlir::MemberKind::{Attribute, Derived, OpResult, Operand};
 use crate::mlir::MlirCode::{UnserializableOp, UnsetField};
 use crate::mlir::{Member, Operation};
 use crate::schema::mlir::spirv::{self, SPIRV_BitEnumAttr, SPIRV_I32EnumAttr, SPIRV_Op};
-use crate::{ods, release, schema};
+use crate::{ods, release, requirements};
 
 /// Attributes seldom wrap more than one other, but one can wrap itself.
 const MAX_WRAPPERS: usize = 32;
@@ -70,6 +70,6 @@ fn has_encoding(member: &Member<'_>) -> bool {
 pub(super) fn check_capabilities(dialects: &Dialects<'_>) -> Vec<Finding> {
     let capabilities = dialects.cx.records.def(spirv::CAPABILITIES).into_iter();
     capabilities
-        .flat_map(|it| schema::unset(it, spirv::CAPABILITY_ATTR, UnsetField.into()))
+        .flat_map(|it| requirements::unset(it, spirv::CAPABILITY_ATTR, UnsetField.into()))
         .collect()
 }

@@ -6,14 +6,14 @@ use crate::Generator::OptDocs;
 use crate::options::OptionCode::*;
 use crate::options::with_inherited;
 use crate::read::strings;
+use crate::schema::opt;
 use crate::schema::opt::GlobalDocumentation::{IgnoreFlags, VisibilityMask};
 use crate::schema::opt::Option::{Alias, AliasArgs, Flags, Name, Visibility};
-use crate::schema::{self, opt};
-use crate::{Context, Step};
+use crate::{Context, Step, requirements};
 
 pub(super) fn unset_fields(cx: &Context<'_>) -> Vec<Finding> {
     let Some((step, manual)) = manual(cx) else { return Vec::new() };
-    schema::unset(manual, opt::MANUAL, cx.config.code_for(step, UnsetOptionField))
+    requirements::unset(manual, opt::MANUAL, cx.config.code_for(step, UnsetOptionField))
 }
 
 pub(super) fn alias_arguments<'w>(cx: &Context<'w>, option: Record<'w>) -> Vec<Finding> {

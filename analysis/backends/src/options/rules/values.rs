@@ -4,15 +4,15 @@ use records::wording::count;
 use records::{Code, Finding, Record, Severity};
 
 use crate::options::OptionCode::*;
+use crate::schema::opt;
 use crate::schema::opt::Option::{KeyPath, NormalizedValues, Values, ValuesCode};
-use crate::schema::{self, opt};
-use crate::{Context, options};
+use crate::{Context, options, requirements};
 
 pub(super) fn marshalling<'w>(_: &Context<'w>, option: Record<'w>) -> Vec<Finding> {
     if option.get(KeyPath).is_none_or(str::is_empty) {
         return Vec::new();
     }
-    let mut findings = schema::unset(option, opt::MARSHALLING, UnsetOptionField.into());
+    let mut findings = requirements::unset(option, opt::MARSHALLING, UnsetOptionField.into());
     findings.extend(value_count(option));
     findings
 }

@@ -7,7 +7,7 @@ use crate::clang::attributes::codes::AttributeCode::InvalidAttributeDocumentatio
 use crate::clang::attributes::spelling::{has_readable_spellings, spellings};
 use crate::clang::links::listed;
 use crate::schema::clang::attr::{self, Attr, Documentation};
-use crate::{Context, Generator, schema};
+use crate::{Context, Generator, requirements};
 
 pub(super) fn empty_list<'w>(_: &Context<'w>, attribute: Record<'w>) -> Vec<Finding> {
     let is_empty = attribute.get(Attr::Documentation).is_some_and(|it| it.is_empty());
@@ -26,14 +26,14 @@ pub(super) fn unfit_for_the_manual<'w>(cx: &Context<'w>, attribute: Record<'w>) 
     };
     let mut findings = Vec::new();
     for (section, place) in listed(attribute, Attr::Documentation) {
-        findings.extend(schema::unset(section, attr::CATEGORY, code));
+        findings.extend(requirements::unset(section, attr::CATEGORY, code));
         let category = section.get(Documentation::Category);
         let Some(category) = category.and_then(|it| it.get(attr::DocumentationCategory::Name))
         else {
             continue;
         };
         if category != "InternalOnly" {
-            findings.extend(schema::unset(section, attr::SECTION, code));
+            findings.extend(requirements::unset(section, attr::SECTION, code));
         }
         let problem = section_problem(attribute, section, category, place);
         findings.extend(problem.map(|(place, message)| Finding::new(code, place, message)));

@@ -5,9 +5,9 @@ use records::{Finding, Record, Value};
 use super::scope::{ARGUMENT_READERS, Scope, is_node};
 use crate::Generator::{self, *};
 use crate::clang::attributes::codes::AttributeCode::*;
+use crate::schema::RequiredFields;
 use crate::schema::clang::attr::{self, Attr};
-use crate::schema::{self, RequiredFields};
-use crate::{Context, distinct, release};
+use crate::{Context, distinct, release, requirements};
 
 /// Which fields of which attributes the generators read.
 static READS: &[(&RequiredFields, Scope, &[Generator])] = &[
@@ -48,7 +48,7 @@ pub(super) fn unset<'w>(cx: &Context<'w>, attribute: Record<'w>) -> Vec<Finding>
     let reads = READS
         .iter()
         .filter(|(_, scope, readers)| cx.config.runs_any(readers) && scope.has(cx, attribute));
-    let unset = |fields| schema::unset(attribute, fields, UnsetAttributeField.into());
+    let unset = |fields| requirements::unset(attribute, fields, UnsetAttributeField.into());
     distinct(reads.flat_map(|&(fields, ..)| unset(*fields)).collect())
 }
 

@@ -12,15 +12,15 @@ use crate::clang::unlisted::unlisted;
 use crate::schema::clang::builtins::{
     self, Builtin, Documentation, DocumentationCategory, LibBuiltin, TargetLibBuiltin, Template,
 };
-use crate::{Context, Model, repeats, schema};
+use crate::{Context, Model, repeats, requirements};
 
 /// Of one builtin, whose spellings and types multiply.
 const MAX_COMPARED_NAMES: usize = 1024;
 
 pub(super) fn unset_fields<'w>(_: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {
-    let mut findings = schema::unset(builtin, builtins::TEMPLATE, UnsetBuiltinField.into());
+    let mut findings = requirements::unset(builtin, builtins::TEMPLATE, UnsetBuiltinField.into());
     if !builtin.is_a(TargetLibBuiltin) {
-        findings.extend(schema::unset(builtin, builtins::TARGET, UnsetBuiltinField.into()));
+        findings.extend(requirements::unset(builtin, builtins::TARGET, UnsetBuiltinField.into()));
     }
     findings
 }

@@ -5,7 +5,7 @@ use records::{ClassName, Finding, Record};
 use super::listed;
 use crate::llvm::standalone::StandaloneCode::*;
 use crate::schema::llvm::attributes::*;
-use crate::{Context, schema};
+use crate::{Context, requirements};
 
 /// The kinds that have a number, and so a row in the table of properties.
 const KINDS: [ClassName<'_>; 5] =
@@ -25,5 +25,5 @@ pub(super) fn check<'w>(_: &Context<'w>, attribute: Record<'w>) -> Vec<Finding> 
             );
             (kind != expected).then(|| Finding::new(InvalidIntersection, place, message))
         });
-    misfits.chain(schema::unset(attribute, ENUMERATED, UnsetGeneratorField.into())).collect()
+    misfits.chain(requirements::unset(attribute, ENUMERATED, UnsetGeneratorField.into())).collect()
 }

@@ -10,7 +10,7 @@ use crate::schema::llvm::libcalls::RuntimeLibcallAvailability::CondDag;
 use crate::schema::llvm::libcalls::RuntimeLibcallImpl::Provides;
 use crate::schema::llvm::libcalls::RuntimeLibcallPredicate::Cond;
 use crate::schema::llvm::libcalls::{self, LibcallImpls, RuntimeLibcallImpl, SystemRuntimeLibrary};
-use crate::{Checked, Context, Model, ReadError, distinct, repeats, schema};
+use crate::{Checked, Context, Model, ReadError, distinct, repeats, requirements};
 
 /// The sets of one library, as they are expanded.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl<'w> SetDomain<'w> for Library<'w> {
     }
 
     fn expand(sets: &mut Sets<'w, Self>, set: Record<'w>) -> Checked<Vec<Record<'w>>> {
-        let unset = schema::unset(set, libcalls::SET, UnsetGeneratorField.into()).pop();
+        let unset = requirements::unset(set, libcalls::SET, UnsetGeneratorField.into()).pop();
         if let Some(error) = unset.or_else(|| invalid_predicate(set.get(AvailabilityPredicate)?)) {
             return Err(error.into());
         }

@@ -4,12 +4,12 @@ use records::{Finding, Record};
 
 use crate::llvm::standalone::StandaloneCode::*;
 use crate::schema::llvm::offload::{ALIAS, APIObject, Handle, Macro, OBJECT, Typedef};
-use crate::{Context, schema};
+use crate::{Context, requirements};
 
 const HANDLE_SUFFIX: &str = "_handle_t";
 
 pub(super) fn check<'w>(_: &Context<'w>, object: Record<'w>) -> Vec<Finding> {
-    let unset = |fields| schema::unset(object, fields, UnsetGeneratorField.into());
+    let unset = |fields| requirements::unset(object, fields, UnsetGeneratorField.into());
     let mut findings = unset(OBJECT);
     if object.is_a(Typedef) || object.is_a(Macro) {
         findings.extend(unset(ALIAS));
