@@ -21,6 +21,8 @@ pub struct BuildFacts {
     pub documents_on_request: bool,
     /// That of the LLVM whose headers it uses.
     pub release: Option<Version>,
+    /// The bits of a set of features, if LLVM's C++ header is there to tell. Forks raise it.
+    pub feature_bits: Option<usize>,
 }
 
 /// All that a rule knows besides the records that it reads, and so the cache key of its memos.
@@ -35,6 +37,7 @@ pub struct Config {
     generators: Vec<Generator>,
     parts: Vec<TargetPart>,
     pub release: Release,
+    pub(crate) feature_bits: Option<usize>,
     /// The first `Target`, if the class of that name is LLVM's.
     pub(crate) target: Option<RecordId>,
     /// The names of the codes that the settings turn on.
@@ -55,10 +58,11 @@ impl Config {
         let is_read =
             |part: &TargetPart| generators.iter().any(|&it| part.is_read_by(it, records, release));
         let parts = TargetPart::ALL.into_iter().filter(is_read).collect();
-        let &BuildFacts { knows_all_steps, documents_on_request, .. } = build;
+        let &BuildFacts { knows_all_steps, documents_on_request, feature_bits, .. } = build;
         let enabled_codes = Vec::new();
         let doubtful_steps = build.doubtful_steps.clone();
         Config {
+            feature_bits,
             steps,
             knows_all_steps,
             doubtful_steps,

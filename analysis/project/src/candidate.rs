@@ -200,6 +200,7 @@ fn facts(db: &dyn Db, commands: &[&Command], include_dirs: &[PathBuf]) -> BuildF
         knows_all_steps: knows_all || settings.steps.is_some(),
         documents_on_request: settings.steps.is_none(),
         steps: settings.steps.clone().unwrap_or(steps),
+        feature_bits: release::feature_bits(db, include_dirs),
         release: settings.release.or_else(|| release::of_headers(db, include_dirs)),
     }
 }

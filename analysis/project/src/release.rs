@@ -53,6 +53,22 @@ fn of_installation(db: &dyn Db, include_dir: &Path) -> Option<Version> {
     })
 }
 
+/// The size of a set of subtarget features, which is a constant in a C++ header.
+pub(crate) fn feature_bits(db: &dyn Db, include_dirs: &[PathBuf]) -> Option<usize> {
+    include_dirs.iter().find_map(|dir| feature_bits_in(db, dir.clone(), ()))
+}
+
+#[salsa::tracked(returns(copy))]
+fn feature_bits_in(db: &dyn Db, include_dir: PathBuf, _: ()) -> Option<usize> {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\bMAX_SUBTARGET_WORDS\s*=\s*([0-9]{1,3})\s*;").expect("a valid regex")
+    });
+    let header = include_dir.join("llvm/TargetParser/SubtargetFeature.h");
+    tracked_file_system(db).metadata(&header)?;
+    let words: usize = WORDS.captures(db.file(&header).text(db))?[1].parse().ok()?;
+    Some(64 * words)
+}
+
 /// Reads `set(LLVM_VERSION_MAJOR 22)` and `#define LLVM_VERSION_MAJOR 22` alike.
 fn parse(text: &str) -> Option<Version> {
     static PART: LazyLock<Regex> = LazyLock::new(|| {
@@ -81,6 +97,16 @@ mod tests {
         let db = Database::new(Arc::new(file_system), Settings::default());
         let version = of_headers(&db, &Vec::from_iter(include_dirs.iter().map(PathBuf::from)))?;
         Some((version.major, version.is_snapshot))
+    }
+
+    #[test]
+    fn header_tells_the_size_of_feature_sets() {
+        let file_system = MemoryFileSystem::default();
+        let header = "/fork/include/llvm/TargetParser/SubtargetFeature.h";
+        file_system.write(header, "const unsigned MAX_SUBTARGET_WORDS = 8;");
+        let db = Database::new(Arc::new(file_system), Settings::default());
+        assert_eq!(feature_bits(&db, &["/other".into(), "/fork/include".into()]), Some(512));
+        assert_eq!(feature_bits(&db, &["/other".into()]), None);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::release::{self, Difference};
 use crate::schema::llvm::{aarch64, riscv};
 use crate::{Context, Generator, fields, td, unset_fields};
 
-/// The bits of a set of features, which is a constant in LLVM's C++. One is reserved.
+/// The bits of a set of features, where LLVM's C++ header is not there to tell. One is reserved.
 const CAPACITIES: [(Difference, usize); 3] = [
     (release::FEATURE_SETS_HAVE_256_BITS, 256),
     (release::FEATURE_SETS_HAVE_320_BITS, 320),
@@ -17,12 +17,12 @@ const CAPACITIES: [(Difference, usize); 3] = [
 
 pub(super) fn too_many(cx: &Context<'_>) -> Vec<Finding> {
     let count = cx.records.member_ids(td::SubtargetFeature).len();
-    let is_exceeded = |&(sets, bits): &_| count >= bits && cx.release().surely_has(sets);
-    let Some((_, bits)) = CAPACITIES.into_iter().find(is_exceeded) else { return Vec::new() };
+    let of_release = CAPACITIES.into_iter().find(|&(sets, _)| cx.release().surely_has(sets));
+    let bits = cx.config.feature_bits.or(of_release.map(|(_, bits)| bits));
+    let Some(bits) = bits.filter(|bits| (1..=count).contains(bits)) else { return Vec::new() };
     let limit = bits - 1;
     let message = format!(
-        "the target has {count} features, but this release's `MAX_SUBTARGET_FEATURES` leaves room \
-         for {limit}"
+        "the target has {count} features, but `MAX_SUBTARGET_FEATURES` leaves room for {limit}"
     );
     let surplus = cx.records.error_free_members(td::SubtargetFeature).into_iter().nth(limit);
     Vec::from_iter(surplus.map(|it| Finding::new(TooManyFeatures, it.place(), message)))
