@@ -42,6 +42,7 @@ static TOPICS: &[Topic] = &[
     Topic::AnyRoot(llvm::processors::rules::RULES),
     Topic::AnyRoot(llvm::standalone::rules::RULES),
     Topic::AnyRoot(llvm::tables::rules::ROOT_RULES),
+    Topic::Steps(llvm::tables::rules::STEP_RULES),
     Topic::Mlir(mlir::rules::RULES),
     Topic::Steps(mlir::rules::STEP_RULES),
     Topic::AnyRoot(mlir::rules::passes::RULES),

@@ -235,6 +235,7 @@ class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
   list<LLVMType> RetTypes = results;
   list<LLVMType> ParamTypes = parameters;
   list<IntrinsicProperty> IntrProperties = properties;
+  bit DisableDefaultAttributes = true;
 }
 
 class Pattern<dag source, list<dag> results> {

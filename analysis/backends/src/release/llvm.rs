@@ -107,6 +107,7 @@ differences! {
 
     // Subtargets
     REJECTS_DUPLICATE_FEATURE_NAMES: 19.. => Stricter,
+    NAMELESS_FEATURES_NEED_DESCRIPTIONS: 16..=19 => Stricter,
     /// A newer generator may know more of them.
     FUSION_PREDICATES_ARE_KNOWN: 16..=24 => Stricter,
 
@@ -164,6 +165,11 @@ differences! {
     /// `isVoid` ends the list of types, so it can only be the last parameter.
     VOID_ENDS_INTRINSIC_SIGNATURES: 16 => Stricter,
     VARARG_MUST_BE_LAST: 23.. => Stricter,
+    BUILTIN_NAMES_MUST_BE_SET: 16..=19 => Stricter,
+    /// The generator goes by the names of properties and memory locations.
+    INTRINSIC_PROPERTIES_ARE_KNOWN: 16..=24 => Stricter,
+    /// Older releases only assert it, and newer ones widen the number.
+    ATTRIBUTE_SETS_ARE_NUMBERED_IN_A_BYTE: 20..=21 => Stricter,
 
     // Combiners
     /// In older releases `-gen-global-isel-combiner` is another generator, which we do not check.
@@ -178,4 +184,6 @@ differences! {
     /// Newer release builds make up a number where there is none.
     ENUM_VALUES_MUST_BE_NUMBERS: 16..=19 => Stricter,
     TABLE_KEYS_MAY_BE_SINGLE_BITS: 17.. => Laxer,
+    /// A class whose only parent is a `SearchableTable` is one too.
+    SUBCLASSES_OF_TABLES_ARE_TABLES: 21.. => Stricter,
 }

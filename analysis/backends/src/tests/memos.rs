@@ -66,3 +66,14 @@ fn swapped_anonymous_numbers() {
     live = live.edited(&text(loads, adds));
     assert_eq!(render(&mut live), "");
 }
+
+#[test]
+fn class_without_records_comes_and_goes() {
+    let text = |parent: &str| format!("include \"tiny.td\"\nclass Base;\nclass Port : {parent};");
+    let mut live = Fixture::new(&text("Base"));
+    assert_eq!(render(&mut live), "");
+    live = live.edited(&text("SearchableTable"));
+    assert!(render(&mut live).contains("empty-table"));
+    live = live.edited(&text("Base"));
+    assert_eq!(render(&mut live), "");
+}

@@ -133,6 +133,9 @@ impl RecordDiff {
             if before != after {
                 let name = NameHash::of(store.class_name(class));
                 self.changes.dependencies.push(Dependency::Name(name));
+                if before.map(|it| it.0) != after.map(|it| it.0) {
+                    self.changes.dependencies.push(Dependency::Hierarchy);
+                }
                 if before.is_some_and(|(parents, _)| Some(parents) != after.map(|it| it.0)) {
                     reparented.insert(class);
                 }

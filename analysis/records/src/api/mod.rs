@@ -50,6 +50,19 @@ impl<'w> Records<'w> {
         Some(Class { store: self.store, id: self.store.find_class(name)? })
     }
 
+    /// The classes that derive from one, directly or not, in the order of their names.
+    pub fn subclasses(self, base: ClassName<'_>) -> Vec<Class<'w>> {
+        let Some(Class { store, id: base }) = self.class(base) else { return Vec::new() };
+        track(Dependency::Hierarchy);
+        let derives = |&id: &ClassId| {
+            store.class(id).is_some_and(|class| store.derives(class.draft.parents, base))
+        };
+        let mut classes =
+            Vec::from_iter(store.classes.ids().filter(derives).map(|id| Class { store, id }));
+        classes.sort_by_key(|class| class.name());
+        classes
+    }
+
     /// In the order of their names, as backends see them. Empty if there is no such class.
     pub fn derived_from(self, class: ClassName<'_>) -> Vec<Record<'w>> {
         self.member_ids(class).iter().map(|&id| self.record(id)).collect()

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{Code, Fix};
-use crate::names::FieldName;
+use crate::names::{ClassName, FieldName};
 use crate::store::RecordId;
 
 /// Findings of one code that trace back to one token become one diagnostic, which gives the count.
@@ -22,19 +22,26 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// See [`Finding::if_in_root_file`].
     pub root_file_record: Option<RecordId>,
+    /// See [`Finding::on_class`].
+    pub class: Option<SmolStr>,
 }
 
 impl Finding {
     pub fn new(code: impl Into<Code>, place: Place, message: impl Into<String>) -> Finding {
         let (code, message) = (code.into(), message.into());
         let (notes, causes, fixes) = Default::default();
-        Finding { code, place, message, notes, causes, fixes, root_file_record: None }
+        Finding { code, place, message, notes, causes, fixes, root_file_record: None, class: None }
     }
 
     /// For a generator that passes over included files: it counts only if the record's `def` is in
     /// the root itself. A rule cannot ask that, as a `def` can move without a change to its record.
     pub fn if_in_root_file(self, record: RecordId) -> Finding {
         Finding { root_file_record: Some(record), ..self }
+    }
+
+    /// For a class that no record leads to: it stands on the class's name instead of its place.
+    pub fn on_class(self, ClassName(name): ClassName<'_>) -> Finding {
+        Finding { class: Some(name.into()), ..self }
     }
 
     pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Finding {

@@ -94,8 +94,8 @@ fn locate_findings(
         let site = store.body(record).map(|body| store.written_site(body.derivation));
         site.is_some_and(|site| sources.inclusion(store, site) == 0)
     };
-    let findings: Vec<_> =
-        findings.iter().filter(|it| it.root_file_record.is_none_or(is_in_root)).collect();
+    let findings = findings.iter().filter(|it| it.root_file_record.is_none_or(is_in_root));
+    let (on_classes, findings): (Vec<_>, Vec<_>) = findings.partition(|it| it.class.is_some());
     let (findings, problems): (Vec<&Finding>, Vec<_>) = findings
         .into_iter()
         .filter_map(|it| Some((it, problem_of(&mut evaluation.store, it)?)))
@@ -115,7 +115,15 @@ fn locate_findings(
         diagnostic.fixes = Fix::common(findings().map(|finding| &finding.fixes[..])).into();
         diagnostics.push((diagnostic, findings().flat_map(|finding| &finding.causes).collect()));
     }
-    causes::merge_by_cause(store, sources, diagnostics)
+    let mut diagnostics = causes::merge_by_cause(store, sources, diagnostics);
+    diagnostics.extend(on_classes.into_iter().filter_map(|it| on_class(store, sources, it)));
+    diagnostics
+}
+
+fn on_class(store: &Store, sources: &Sources<'_>, finding: &Finding) -> Option<Diagnostic> {
+    let class = store.class(store.find_class(finding.class.as_ref()?)?)?;
+    let location = sources.location(store, class.signature.site);
+    Some(Diagnostic::new(finding.code, location, finding.message.clone()))
 }
 
 fn problem_of<'a>(store: &mut Store, finding: &'a Finding) -> Option<Problem<'a>> {

@@ -22,6 +22,8 @@ pub(crate) enum Dependency {
     Members(ClassId),
     /// Whether a record or a class has this name, and what the class declares.
     Name(NameHash),
+    /// Which classes there are, and what each derives from.
+    Hierarchy,
     /// Whether an error has lost or broken any record.
     Completeness,
     AnonymousNumbers,

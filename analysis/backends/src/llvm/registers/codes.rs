@@ -17,6 +17,7 @@ records::codes! {
         OrderOutsideClass = "order-outside-class",
         RegisterOutsideClass = "register-outside-class",
         HollowClass = "hollow-register-class",
+        RunawayWeights = "runaway-register-weights" as Warning,
         EmptyRegisterGroup = "empty-register-group",
         TupleShape = "tuple-shape",
         DuplicateTuple = "duplicate-tuple",

@@ -30,6 +30,10 @@ records::codes! {
         ConflictingIntrinsicNames = "conflicting-intrinsic-names",
         DuplicateBuiltinName = "duplicate-builtin-name",
         InvalidIntrinsicProperty = "invalid-intrinsic-property",
+        UnknownIntrinsicProperty = "unknown-intrinsic-property",
+        AttributeWithoutArgument = "attribute-without-argument" as Warning,
+        TooManyAttributeSets = "too-many-attribute-sets",
+        UnusedIntrinsicPrefix = "unused-intrinsic-prefix",
         InvalidIntrinsicSignature = "invalid-intrinsic-signature",
         UnsupportedFusionPredicate = "unsupported-fusion-predicate",
     }

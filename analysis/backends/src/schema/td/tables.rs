@@ -147,7 +147,9 @@ schema! {
         list RetTypes;
         list ParamTypes;
         list IntrProperties;
+        bit DisableDefaultAttributes;
     }
+    class IntrinsicProperty {}
     /// Mixed into an `Intrinsic`, as is `MSBuiltin`.
     class ClangBuiltin {
         string ClangBuiltinName;
@@ -173,6 +175,7 @@ schema! {
         int Value;
     }
     class ArgInfo [22..] {}
+    class IntrinsicMemoryLocation [22..] {}
     class IntrWrite [22..] {
         list MemLoc;
     }

@@ -8,9 +8,12 @@ mod tests;
 use records::{ClassName, Family, Finding};
 
 use super::fragments::rules::{errors_of_used, summarize};
+use super::scan::type_sources;
 use super::{PatternCode, Selection, TypeSet, TypeTable, fast, import};
+use crate::llvm::registers::RegisterCode;
+use crate::llvm::registers::rules::repeated_among;
 use crate::llvm::{Target, TargetRule};
-use crate::{Model, TargetPart, distinct, td};
+use crate::{Model, TargetPart, distinct, release, td};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = {
@@ -31,6 +34,8 @@ pub(crate) static RULES: &[TargetRule] = {
             &ComplexPatternWithoutRoots, &InvalidTypeConstraint, &InvalidNodeProperty,
             &UnsetPatternField, &PatternSizeLimit, &PatternNeverMatches,
         ]).part_of(Patterns),
+        TargetRule::root(repeated_modes).reports(&[&RegisterCode::DuplicateMode])
+            .part_of(Patterns).only_if(release::REJECTS_REPEATED_MODES),
         TargetRule::root(|it| analysis(it).flags.clone())
             .reports(&[&FlagContradictsPattern, &FlagNotInferred]).part_of(Patterns),
         TargetRule::root(|it| analysis(it).errors_of(Family::Fragments))
@@ -108,6 +113,10 @@ fn node_errors_without_patterns(target: &Target<'_>) -> Vec<Finding> {
     let Some(selection) = selection.flatten() else { return Vec::new() };
     let nodes = target.records.member_ids(td::SDNode);
     distinct(nodes.iter().filter_map(|&id| selection.term(id).error.as_deref().cloned()).collect())
+}
+
+fn repeated_modes(target: &Target<'_>) -> Vec<Finding> {
+    repeated_among(target, || type_sources(target.records))
 }
 
 fn too_many_types(target: &Target<'_>) -> Vec<Finding> {

@@ -8,9 +8,11 @@ mod storage;
 mod target;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use records::{ClassName, FieldName, Finding};
 
+pub(crate) use self::modes::repeated_among;
 use super::RegisterCode::*;
 use crate::Generator::{AsmMatcher, AsmWriter, RegisterBank, RegisterInfo};
 use crate::TargetPart::{self, InstructionSet, Outline, Patterns, Registers};
@@ -52,6 +54,7 @@ pub(crate) static RULES: &[TargetRule] = &[
         &InvalidIndexComposition, &TooManyLanes, &SubregisterLimit, &UnsetRegisterField,
     ]).part_of(Registers),
     TargetRule::root(storage::hollow_classes).reports(&[&HollowClass]).enforced_by(&[RegisterInfo]),
+    TargetRule::root(weights::runaway).reports(&[&RunawayWeights]).enforced_by(&[RegisterInfo]),
     TargetRule::root(storage::overflowing_subregisters).reports(&[&SubregisterOverflow])
         .part_of(Registers).only_if(release::SUBREGISTERS_MUST_FIT),
     TargetRule::root(names::missing_alternatives)

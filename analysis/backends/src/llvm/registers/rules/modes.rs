@@ -1,6 +1,9 @@
 //! Selections by hardware mode.
 
+use std::cell::LazyCell;
+
 use records::{Finding, Record, wording};
+use rustc_hash::FxHashSet;
 
 use crate::llvm::Target;
 use crate::llvm::registers::RegisterCode;
@@ -23,7 +26,22 @@ pub(super) fn miscounted(target: &Target<'_>) -> Vec<Finding> {
 
 /// A selection is checked only if something uses it.
 pub(super) fn repeated(target: &Target<'_>) -> Vec<Finding> {
-    let mut used = Vec::new();
+    repeated_among(target, || used_selections(target))
+}
+
+/// `used` is called only if some selection lists a mode twice.
+pub(crate) fn repeated_among<'w>(
+    target: &Target<'w>,
+    used: impl FnOnce() -> FxHashSet<Record<'w>>,
+) -> Vec<Finding> {
+    let (selections, used) =
+        (target.records.error_free_members(td::HwModeSelect), LazyCell::new(used));
+    let finding = |selection| repeated_mode(selection).filter(|_| used.contains(&selection));
+    selections.into_iter().filter_map(finding).collect()
+}
+
+fn used_selections<'w>(target: &Target<'w>) -> FxHashSet<Record<'w>> {
+    let mut used = FxHashSet::default();
     if target.config.reads(TargetPart::Registers) {
         for class in target.records.error_free_members(td::RegisterClass) {
             used.extend(class.records(td::RegisterClass::RegTypes));
@@ -40,9 +58,7 @@ pub(super) fn repeated(target: &Target<'_>) -> Vec<Finding> {
         let encoded = encoded.filter(|record| record.get(td::Instruction::isPseudo) == Some(false));
         used.extend(encoded.filter_map(|record| record.get(td::Instruction::EncodingInfos)));
     }
-    used.sort_by_key(|&selection| target.records.rank(selection));
-    used.dedup();
-    used.into_iter().filter(|selection| !selection.is_broken()).filter_map(repeated_mode).collect()
+    used
 }
 
 fn repeated_mode(selection: Record<'_>) -> Option<Finding> {

@@ -375,3 +375,42 @@ def SP : Reg<"r0">;
 "#,
     );
 }
+
+#[test]
+fn class_connects_register_with_its_part() {
+    check(
+        r#"
+def D0 : Compound<[R0, R1], [lo, hi]>;
+def D1 : Compound<[F0, F1], [lo, hi]>;
+def Pairs : Class<(add D0, D1, R3)>;
+                            // ^^ runaway-register-weights
+"#,
+    );
+}
+
+#[test]
+fn artificial_half_weighs_nothing() {
+    check(
+        r#"
+def HIGH : Reg<""> { let isArtificial = true; }
+def D0 : Compound<[R0, HIGH], [lo, hi]>;
+def Mixed : Class<(add D0, R0)>;
+"#,
+    );
+}
+
+#[test]
+fn repeated_mode_in_type_of_operand() {
+    check(
+        r#"
+// RELEASE: 22
+def Wide : HwMode<"+wide">;
+def Unused : ValueTypeByHwMode<[DefaultMode, Wide, Wide], [i32, i32, i32]>;
+def Word : ValueTypeByHwMode<[DefaultMode, Wide, Wide], [i32, i32, i32]>;
+                                              // ^^^^ duplicate-mode
+def word : Operand<Word>;
+def LI : Inst<(outs GPR:$rd), (ins word:$value)>;
+def : Pat<(i32 imm:$value), (LI imm:$value)>;
+"#,
+    );
+}

@@ -63,6 +63,12 @@ impl<'w> Subregisters<'w> {
         Some(registers.iter().filter_map(|(whole, _)| Some((whole, select(whole)?))).collect())
     }
 
+    /// The registers inside one, at any depth. None while there is an error.
+    pub(super) fn within(&self, whole: RegisterId) -> impl Iterator<Item = RegisterId> {
+        let entries = self.tables.iter().flat_map(move |tables| tables[whole.index()].iter());
+        entries.map(|&(_, part)| part).filter(move |&part| part != whole)
+    }
+
     /// A register also holds each register that some of its parts make up, as a quad holds pairs.
     fn select(&self, table: &Table, index: IndexId, leaves: &Leaves) -> Option<RegisterId> {
         if let Ok(position) = table.binary_search_by_key(&index, |it| it.0) {

@@ -17,7 +17,9 @@ mod usage;
 
 use std::ops::Deref;
 
-use records::{Field, FieldName, Finding, Place, Record, grouped, in_parallel, kind, wording};
+use records::{
+    Field, FieldName, Finding, Place, Record, Severity, grouped, in_parallel, kind, wording,
+};
 
 use self::usage::ModelUsage;
 use super::SchedulingCode::{self, *};
@@ -94,7 +96,7 @@ fn check(target: &Target<'_>) -> Vec<Finding> {
 
     // A record that is in no model, or has an unset field, may be the one that seems to be missing.
     let mut findings = ownership::check(cx);
-    let is_all_read = findings.is_empty()
+    let is_all_read = findings.iter().all(|it| it.code.severity() != Severity::Error)
         && !cx.schedule.errors.iter().any(|it| it.code == UnsetSchedulingField.into());
     findings.extend(SCHEDULE_RULES.iter().flat_map(|rule| rule(cx)));
     let is_about_absence = |it: &Finding| ABOUT_ABSENCE.iter().any(|&code| it.code == code.into());

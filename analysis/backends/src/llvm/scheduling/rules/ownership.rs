@@ -1,6 +1,6 @@
 //! Records must name their model, and some processor must use it.
 
-use records::{ClassName, Finding, Record, grouped, wording};
+use records::{ClassName, Code, Finding, Record, Severity, grouped, wording};
 
 use super::{ScheduleContext, with_notes};
 use crate::llvm::scheduling::SchedulingCode::*;
@@ -20,6 +20,9 @@ const STORED_IN_THE_MODEL: &[ClassName<'_>] = &[
     td::ProcWriteResources, td::RegisterFile, td::RetireControlUnit,
 ];
 
+/// Only a build with assertions rejects these if no processor uses their model.
+const IGNORED_WITHOUT_PROCESSOR: &[ClassName<'_>] = &[td::InstRW, td::STIPredicate];
+
 pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
     let owned_by = |classes: &[ClassName<'static>], owner| {
         let mut found = Vec::new();
@@ -32,10 +35,13 @@ pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
         found
     };
     let mut findings = Vec::from_iter(without_model(&owned_by(NEED_A_MODEL, Owner::Unset)));
-    let orphans = owned_by(STORED_IN_THE_MODEL, Owner::Unused);
+    // A model's first record that makes the build crash comes before those that are only ignored.
+    let orphans =
+        [STORED_IN_THE_MODEL, IGNORED_WITHOUT_PROCESSOR].map(|it| owned_by(it, Owner::Unused));
+    let orphans = orphans.concat();
     if !orphans.is_empty() && cx.schedule.models.are_all_known && cx.records.is_complete() {
         let by_model = grouped(orphans, |(record, _)| record.get(SchedModel)).into_iter();
-        findings.extend(by_model.filter_map(|(_, orphans)| unused_model(cx, orphans[0].0)));
+        findings.extend(by_model.filter_map(|(_, orphans)| unused_model(cx, orphans[0])));
     }
     findings
 }
@@ -54,13 +60,20 @@ fn without_model(records: &[(Record<'_>, ClassName<'_>)]) -> Option<Finding> {
     Some(with_notes(finding, others.iter().map(|(other, _)| (other.place(), "the same here"))))
 }
 
-fn unused_model(cx: &ScheduleContext<'_>, member: Record<'_>) -> Option<Finding> {
+fn unused_model(
+    cx: &ScheduleContext<'_>,
+    (member, class): (Record<'_>, ClassName<'_>),
+) -> Option<Finding> {
     let model = member.get(SchedModel)?;
     let message = format!(
         "no processor uses `{model}`, so nothing can belong to it; \
          add `def : ProcessorModel<\"…\", {model}, []>;`"
     );
-    let finding = Finding::new(ModelWithoutProcessor, member.place().field(SchedModel), message)
+    let mut code = Code::from(ModelWithoutProcessor);
+    if IGNORED_WITHOUT_PROCESSOR.contains(&class) {
+        code = code.with_severity(Severity::Warning);
+    }
+    let finding = Finding::new(code, member.place().field(SchedModel), message)
         .with_note(model.place(), "the model is defined here");
     let last = cx.records.error_free_members(td::Processor).pop().into_iter();
     Some(with_notes(finding, last.map(|it| (it.place(), "the last processor is defined here"))))

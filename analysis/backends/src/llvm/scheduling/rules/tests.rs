@@ -311,3 +311,14 @@ def DIV : Op, Sched<[WriteMul, Outer]>;
 "#,
     );
 }
+
+#[test]
+fn instrw_of_unused_model_is_a_warning() {
+    let found = fixture::diagnostics(&format!(
+        "{COMMON}
+        def Unused : SchedMachineModel;
+        let SchedModel = Unused in def : InstRW<[WriteALU], (instrs NOP)>;"
+    ));
+    let codes = Vec::from_iter(found.iter().map(|it| (it.code.name(), it.code.severity())));
+    assert_eq!(codes, [("model-without-processor", records::Severity::Warning)]);
+}

@@ -5,14 +5,14 @@ use records::{Finding, Record};
 use crate::llvm::Target;
 use crate::llvm::tables::TableCode::{self, *};
 use crate::td::SubtargetFeature::Name;
-use crate::{Checked, fields, findings_of, repeats, require_values, td};
+use crate::{Checked, fields, findings_of, release, repeats, require_values, td};
 
 pub(super) fn unset_fields(target: &Target<'_>) -> Vec<Finding> {
     let features = target.records.error_free_members(td::SubtargetFeature).into_iter();
     let processors = target.records.error_free_members(td::Processor).into_iter();
     let fields = fields![td::Processor: Name, Features, TuneFeatures];
     let processors = processors.map(|it| require_values(it, fields, UnsetTableField));
-    findings_of(features.map(check_feature).chain(processors))
+    findings_of(features.map(|it| check_feature(target, it)).chain(processors))
 }
 
 pub(super) fn duplicate_features(target: &Target<'_>) -> Vec<Finding> {
@@ -26,11 +26,13 @@ pub(super) fn duplicate_processors(target: &Target<'_>) -> Vec<Finding> {
     duplicates(processors, DuplicateProcessorName, "processor")
 }
 
-fn check_feature(feature: Record<'_>) -> Checked<()> {
+fn check_feature(target: &Target<'_>, feature: Record<'_>) -> Checked<()> {
     let require = |fields: &[_]| require_values(feature, fields, UnsetTableField);
     require(fields![td::SubtargetFeature: Name, FieldName, Attribute, Value, InlineBehavior])?;
     if is_selectable(feature) {
         require(fields![td::SubtargetFeature: Desc, Implies])?;
+    } else if target.release().has(release::NAMELESS_FEATURES_NEED_DESCRIPTIONS) {
+        require(fields![td::SubtargetFeature: Desc])?;
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ use records::Record;
 use super::TableCode::*;
 use crate::Generator::*;
 use crate::llvm::TargetRule;
+use crate::rule::StepRule;
 use crate::{RootRule, release, td};
 
 #[rustfmt::skip]
@@ -46,6 +47,8 @@ pub(crate) static RULES: &[TargetRule] = &[
     ]),
     TargetRule::root(compression::writer_without_subtarget).enforced_by(&[CompressInst])
         .reports(&[&CompressionWithoutSubtarget]),
+    TargetRule::root(searchable::empty_classes).enforced_by(&[SearchableTables])
+        .reports(&[&EmptyTable]),
     TargetRule::root(fusions::check).enforced_by(&[MacroFusion])
         .only_if(release::FUSION_PREDICATES_ARE_KNOWN)
         .reports(&[&UnsetTableField, &UnsupportedFusionPredicate]),
@@ -61,11 +64,23 @@ pub(crate) static ROOT_RULES: &[RootRule] = &[
         .reports(&[
             &UnsetTableField, &InvalidIntrinsicName, &InvalidIntrinsicSignature,
             &InvalidIntrinsicProperty, &ConflictingIntrinsicNames, &DuplicateBuiltinName,
+            &UnknownIntrinsicProperty, &AttributeWithoutArgument,
         ]),
+    RootRule::root(intrinsics::missing_prefix).enforced_by(&[IntrinsicEnums])
+        .reports(&[&UnusedIntrinsicPrefix]),
+    RootRule::root(intrinsics::too_many_sets).enforced_by(&[IntrinsicImpl])
+        .only_if(release::ATTRIBUTE_SETS_ARE_NUMBERED_IN_A_BYTE)
+        .reports(&[&TooManyAttributeSets]),
     RootRule::root(searchable::check).enforced_by(&[SearchableTables]).reports(&[
         &UnsetTableField, &UnknownFilterClass, &UnknownEntryField, &EmptyTable, &InvalidColumnType,
         &InvalidTableKey,
     ]),
+];
+
+#[rustfmt::skip]
+pub(crate) static STEP_RULES: &[StepRule] = &[
+    StepRule::steps(intrinsics::missing_intrinsics).enforced_by(&[IntrinsicEnums])
+        .reports(&[&UnusedIntrinsicPrefix]),
 ];
 
 fn is_register(record: Record<'_>) -> bool {

@@ -412,3 +412,47 @@ def : CompressPat<(ADDI GPR:$rd, Strays, 0), (C_MOV GPR:$rd, R0)>;
 "#,
     );
 }
+
+#[test]
+fn searchable_table_class_without_entries() {
+    let classes = r#"
+class Port : SearchableTable { let SearchableFields = ["Name"]; string Name = "p"; }
+def : Port;
+class Pin : SearchableTable;
+   // ^^^ empty-table
+class WidePort : Port;
+"#;
+    check(&format!("\n// RELEASE: 20{classes}"));
+    check(&format!("\n// RELEASE: 21{classes}   // ^^^^^^^^ empty-table\n"));
+}
+
+#[test]
+fn own_intrinsic_property_needs_a_stated_release() {
+    let text = r#"
+def int_a : Intrinsic<[], [], [IntrNoMem]>;
+def IntrStrictFP : IntrinsicProperty;
+let TargetPrefix = "t" in def int_t_a : Intrinsic<[], [], [IntrStrictFP]>;
+def Own : IntrinsicProperty;
+def int_b : Intrinsic<[], [], [Own]>;
+"#;
+    let mark = "                            // ^^^ unknown-intrinsic-property\n";
+    check(&format!("\n// RELEASE: 21{text}{mark}"));
+    check(&format!("\n// RELEASE: 21git{text}"));
+}
+
+#[test]
+fn attribute_sets_fit_a_byte() {
+    let count = |release, sets| {
+        let text = format!(
+            "// RELEASE: {release}
+            include \"prelude.td\"
+            class Align<int bytes> : IntrinsicProperty {{ int ArgNo = 0; int Bytes = bytes; }}
+            foreach i = 1...{sets} in {{
+              def int_a#i : Intrinsic<[llvm_i32_ty], [], [Align<i>]>;
+              def int_b#i : Intrinsic<[llvm_i32_ty], [], [IntrNoMem, Align<i>]>;
+            }}"
+        );
+        fixture::diagnostics(&text).len()
+    };
+    assert_eq!([count(21, 256), count(21, 257), count(22, 257)], [0, 1, 0]);
+}

@@ -260,3 +260,15 @@ fn too_many_value_types() {
     "#]],
     );
 }
+
+#[test]
+fn pointer_is_as_wide_as_some_legal_integer() {
+    let pattern = "def : Pat<(i32 (trunc iPTR:$a)), (ANY $a)>;";
+    let codes = |classes| {
+        let found =
+            crate::fixture::diagnostics(&super::with_base(&format!("\n{classes}{pattern}\n")));
+        Vec::from_iter(found.iter().map(|it| it.code.name()))
+    };
+    assert_eq!(codes(""), ["type-conflict"]);
+    assert!(codes(r#"def Wide : RegisterClass<"Tiny", [i64], 64, (add R0)>;"#).is_empty());
+}

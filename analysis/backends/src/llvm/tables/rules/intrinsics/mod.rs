@@ -1,19 +1,26 @@
 //! Intrinsics, which every backend that reads selection patterns reads too.
 
+mod attributes;
 mod defaults;
 mod names;
+mod prefix;
 mod properties;
 mod signature;
 
 use records::{Class, FieldName, Finding, Record, in_parallel};
 
+pub(super) use self::attributes::too_many_sets;
 use self::names::IntrinsicName;
+pub(super) use self::prefix::{missing_intrinsics, missing_prefix};
 use self::signature::Signatures;
 use crate::llvm::tables::TableCode::*;
 use crate::{Checked, Context, Generator, fields, findings_of, release, require_values, td};
 
 const FIELDS: &[FieldName<'_>] =
     fields![td::Intrinsic: LLVMName, TargetPrefix, RetTypes, ParamTypes, IntrProperties];
+
+const BUILTIN_FIELDS: &[FieldName<'_>] =
+    &[td::ClangBuiltin::ClangBuiltinName.name(), td::MSBuiltin::MSBuiltinName.name()];
 
 struct Intrinsic<'w> {
     record: Record<'w>,
@@ -30,12 +37,17 @@ pub(super) fn check<'w>(cx: &Context<'w>) -> Vec<Finding> {
     }
     let defined = records.error_free_members(td::Intrinsic);
     let signatures = Signatures::new(cx);
+    let unknown = properties::unknown(cx, &defined);
+    let needs_builtin_names = cx.release().has(release::BUILTIN_NAMES_MUST_BE_SET);
     let read = |&record: &Record<'w>| -> Checked<Intrinsic<'w>> {
         require_values(record, FIELDS, UnsetTableField)?;
         require_values(record, fields![td::Intrinsic: TargetFeatures], UnsetTableField)?;
+        if needs_builtin_names {
+            require_values(record, BUILTIN_FIELDS, UnsetTableField)?;
+        }
         let name = IntrinsicName::read(record)?;
         let is_overloaded = signatures.count_overloads(record)? > 0;
-        properties::check(record)?;
+        properties::check(record, &unknown)?;
         defaults::check(record, is_overloaded)?;
         Ok(Intrinsic { record, name, is_overloaded })
     };
@@ -49,6 +61,7 @@ pub(super) fn check<'w>(cx: &Context<'w>) -> Vec<Finding> {
     }
     if cx.runs(Generator::IntrinsicImpl) {
         findings.extend(names::duplicate_builtins(&intrinsics));
+        findings.extend(intrinsics.iter().filter_map(|it| attributes::without_argument(it.record)));
     }
     findings.extend(findings_of(results));
     findings

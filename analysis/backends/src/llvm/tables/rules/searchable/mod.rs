@@ -3,10 +3,11 @@
 mod columns;
 mod sparse;
 
-use records::{Class, ClassName, FieldName, Finding, Record, Records, Value, in_parallel, wording};
+use records::{Class, ClassName, FieldName, Finding, Record, Value, in_parallel, wording};
 use rustc_hash::FxHashSet;
 
 use self::columns::{Column, ColumnType};
+use crate::llvm::Target;
 use crate::llvm::tables::TableCode::*;
 use crate::llvm::tables::entries::{Entries, EntryField};
 use crate::td::GenericTable::{FilterClassField, PrimaryKey, PrimaryKeyEarlyOut};
@@ -34,7 +35,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     findings.extend(findings_of(complete));
     let tables = records.error_free_members(GenericTable);
     findings.extend(in_parallel(&tables, |&table| check_table(cx, table, &indices)).concat());
-    let classes = table_classes(records).into_iter();
+    let classes = table_classes(cx).into_iter();
     findings.extend(findings_of(classes.map(|class| check_table_class(cx, class))));
 
     // Several tables often share their entries.
@@ -127,12 +128,34 @@ fn selected<'w>(entries: &Entries<'w>, filter: &EntryField<'w>) -> Checked<Vec<R
     Ok(selected)
 }
 
-/// In the older style, each class that derives from `SearchableTable` alone is a table.
-fn table_classes(records: Records<'_>) -> Vec<Class<'_>> {
+pub(super) fn empty_classes(target: &Target<'_>) -> Vec<Finding> {
+    let records = target.records;
+    let classes = records.subclasses(td::SearchableTable).into_iter();
+    let names = classes.filter(|&it| is_table(target, it)).map(|it| ClassName(it.name()));
+    let empty = names.filter(|&it| records.member_ids(it).is_empty() && records.is_complete());
+    let findings = empty.map(|class| {
+        let message = format!(
+            "`{class}` is a `SearchableTable` with no entries; define a record of it, or remove it"
+        );
+        Finding::new(EmptyTable, target.record().place(), message).on_class(class)
+    });
+    findings.collect()
+}
+
+/// Those that have entries.
+fn table_classes<'w>(cx: &Context<'w>) -> Vec<Class<'w>> {
     let mut seen = FxHashSet::default();
-    let entries = records.error_free_members(td::SearchableTable).into_iter();
+    let entries = cx.records.error_free_members(td::SearchableTable).into_iter();
     let classes = entries.flat_map(Record::superclasses).filter(|class| seen.insert(class.name()));
-    classes.filter(|class| class.parents().map(Class::name).eq([td::SearchableTable.0])).collect()
+    classes.filter(|&class| is_table(cx, class)).collect()
+}
+
+/// In the older style, each class that derives from `SearchableTable` alone is a table.
+fn is_table(cx: &Context<'_>, class: Class<'_>) -> bool {
+    let [parent] = Vec::from_iter(class.parents())[..] else { return false };
+    parent.name() == td::SearchableTable.0
+        || cx.release().has(release::SUBCLASSES_OF_TABLES_ARE_TABLES)
+            && parent.has_field(SearchableFields)
 }
 
 fn check_table_class<'w>(cx: &Context<'w>, class: Class<'w>) -> Checked<()> {
