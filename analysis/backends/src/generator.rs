@@ -1,4 +1,4 @@
-//! The generators of `llvm-tblgen` and `mlir-tblgen`.
+//! The generators of `llvm-tblgen`, `mlir-tblgen` and `clang-tblgen`.
 
 use records::{ClassName, Record, Records};
 

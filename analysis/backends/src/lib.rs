@@ -1,4 +1,4 @@
-//! What the backends of `llvm-tblgen` and `mlir-tblgen` demand of records.
+//! What the generators of `llvm-tblgen`, `mlir-tblgen` and `clang-tblgen` demand of records.
 //!
 //! A topic's folder holds its model, rules, codes, tests and reference page. [`registry`] lists the
 //! topics. Rules see records only through the record API, which tracks each read.
