@@ -19,6 +19,7 @@ pub(crate) enum StepOption {
     CombinerStopsAfterParsing,
     ExtendedLowLevelTypes,
     Dialect,
+    DirectivesDialect,
     TypeDefsDialect,
     AttrDefsDialect,
     BindDialect,
@@ -44,6 +45,7 @@ impl StepOption {
             StepOption::CombinerStopsAfterParsing => "gicombiner-stop-after-parse",
             StepOption::ExtendedLowLevelTypes => "gisel-extended-llt",
             StepOption::Dialect => "dialect",
+            StepOption::DirectivesDialect => "directives-dialect",
             StepOption::TypeDefsDialect => "typedefs-dialect",
             StepOption::AttrDefsDialect => "attrdefs-dialect",
             StepOption::BindDialect => "bind-dialect",
@@ -74,7 +76,11 @@ impl Step {
         let name = arguments.get(position)?.trim_start_matches('-').to_owned();
         let options = [&arguments[..position], &arguments[position + 1..]].concat();
         let generator = Generator::ALL.iter().copied().find(|it| it.name() == name);
-        Some(Step { name, generator, options: options.into_iter().map(String::from).collect() })
+        let step =
+            Step { name, generator, options: options.into_iter().map(String::from).collect() };
+        // MLIR has a `-gen-directive-decl` of its own, which needs this option and accepts more.
+        let is_namesake = step.option(StepOption::DirectivesDialect).is_some();
+        Some(Step { generator: generator.filter(|_| !is_namesake), ..step })
     }
 
     /// `None` if we know none of its rules.

@@ -13,6 +13,7 @@ class RuntimeLibcallImpl<RuntimeLibcall call> {
 class RuntimeLibcallPredicate<code test> { code Cond = test; }
 def AlwaysAvailable : RuntimeLibcallPredicate<"">;
 class LibcallCallingConv;
+def DefaultCC : LibcallCallingConv;
 
 class LibcallImpls<dag members, RuntimeLibcallPredicate predicate = AlwaysAvailable> {
   dag MemberList = members;
@@ -22,6 +23,7 @@ class LibcallImpls<dag members, RuntimeLibcallPredicate predicate = AlwaysAvaila
 class SystemRuntimeLibrary<RuntimeLibcallPredicate triple, dag members> {
   RuntimeLibcallPredicate TriplePred = triple;
   LibcallImpls MemberList = LibcallImpls<members>;
+  LibcallCallingConv DefaultLibcallCallingConv = DefaultCC;
 }
 
 class FuncArgType;

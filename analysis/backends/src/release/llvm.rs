@@ -111,6 +111,12 @@ differences! {
     /// A newer generator may know more of them.
     FUSION_PREDICATES_ARE_KNOWN: 16..=24 => Stricter,
 
+    // FastISel
+    /// A predicate that a pattern lists twice is tested once.
+    DROPS_REPEATED_PREDICATES: 17.. => Stricter,
+    /// `P9` is read before `P10`. Older releases compare the names byte by byte.
+    SORTS_NAMES_BY_NUMBER: 17.. => Stricter,
+
     // Processors
     FEATURE_SETS_HAVE_256_BITS: 17 => Stricter,
     FEATURE_SETS_HAVE_320_BITS: 18..=20 => Stricter,

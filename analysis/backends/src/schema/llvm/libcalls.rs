@@ -25,13 +25,15 @@ schema! {
     class SystemRuntimeLibrary {
         record TriplePred;
         record MemberList;
+        record DefaultLibcallCallingConv;
     }
 }
 
 pub(crate) static IMPLEMENTATION: RequiredFields =
     required_fields![libcalls::RuntimeLibcallImpl: Provides, LibCallFuncName, IsDefault];
-pub(crate) static LIBRARY: RequiredFields =
-    required_fields![libcalls::SystemRuntimeLibrary: TriplePred => PREDICATE, MemberList];
+pub(crate) static LIBRARY: RequiredFields = required_fields![libcalls::SystemRuntimeLibrary:
+    TriplePred => PREDICATE, MemberList, DefaultLibcallCallingConv,
+];
 pub(crate) static SET: RequiredFields =
     required_fields![libcalls::LibcallImpls: AvailabilityPredicate => PREDICATE, MemberList];
 static PREDICATE: RequiredFields = required_fields![libcalls::RuntimeLibcallPredicate: Cond];

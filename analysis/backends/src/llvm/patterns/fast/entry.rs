@@ -6,7 +6,7 @@ use records::{Record, RecordId};
 
 use crate::llvm::Target;
 use crate::llvm::patterns::{Builtin, Form, Inference, Leaf, NodeId, Operator, TypeSet};
-use crate::{Model, td};
+use crate::{Model, release, td};
 
 /// One alternative of a pattern. Its parts are hashed, as each keystroke compares thousands.
 pub(in crate::llvm::patterns) struct FastEntry {
@@ -58,7 +58,9 @@ impl<'w> Inference<'_, 'w> {
     fn entry(&self, form: Form, key: u64) -> FastEntry {
         let mut predicates =
             self.cx.records.sort_by_name(self.record.records(td::Pattern::Predicates));
-        predicates.dedup();
+        if self.cx.target.release().has(release::DROPS_REPEATED_PREDICATES) {
+            predicates.dedup();
+        }
         let tests = predicates.into_iter().map(|it| it.get(td::Predicate::CondString));
         let tests = Vec::from_iter(tests.filter(|&it| it != Some("")));
         let condition = (!tests.is_empty()).then(|| hash(tests));

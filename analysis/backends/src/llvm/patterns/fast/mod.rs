@@ -9,7 +9,7 @@ use records::{Finding, Place, Record, Records, grouped};
 
 pub(super) use self::codes::FastCode;
 pub(super) use self::entry::FastEntry;
-use crate::{repeats, td};
+use crate::{Context, release, repeats, td};
 
 /// A pattern in the table.
 #[derive(Clone, Copy)]
@@ -22,10 +22,10 @@ struct Row<'a, 'w> {
 
 /// The entries of `Pattern`s must come in the order of their names.
 pub(super) fn conflicts<'a>(
-    records: Records<'_>,
+    cx: &Context<'_>,
     entries: impl Iterator<Item = &'a FastEntry>,
 ) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (records, mut findings) = (cx.records, Vec::new());
     for (_, rivals) in grouped(entries, |entry| entry.key).into_iter().filter(|it| it.1.len() > 1) {
         let rows = rivals.into_iter().enumerate();
         let rows = rows.map(|(position, entry)| Row {
@@ -36,7 +36,7 @@ pub(super) fn conflicts<'a>(
         let rows = Vec::from_iter(rows);
         let mut found = duplicates(records, &rows);
         if found.is_empty() {
-            found.extend(shadowed(records, &rows));
+            found.extend(shadowed(cx, &rows));
         }
         findings.extend(found);
     }
@@ -56,13 +56,15 @@ fn duplicates(records: Records<'_>, rows: &[Row<'_, '_>]) -> Vec<Finding> {
     findings.collect()
 }
 
-fn shadowed(records: Records<'_>, rows: &[Row<'_, '_>]) -> Option<Finding> {
+fn shadowed(cx: &Context<'_>, rows: &[Row<'_, '_>]) -> Option<Finding> {
     let general = rows.iter().find(|row| row.entry.condition.is_none())?;
-    let special = rows.iter().find(|row| general.is_tried_before(row, records))?;
+    let special = rows.iter().find(|row| general.is_tried_before(row, cx))?;
     let shortfall = general.entry.complexity.saturating_sub(special.entry.complexity);
     let shortfall = shortfall.saturating_add(1);
     // The newer of the two is the likelier mistake.
-    let (culprit, other, message) = if records.rank(general.record) > records.rank(special.record) {
+    let (culprit, other, message) = if cx.records.rank(general.record)
+        > cx.records.rank(special.record)
+    {
         let message = format!(
             "this pattern has no predicate, so FastISel would never get to another that has one; \
              give it a predicate, or lower its `AddedComplexity` by {shortfall}"
@@ -80,14 +82,21 @@ fn shadowed(records: Records<'_>, rows: &[Row<'_, '_>]) -> Option<Finding> {
 }
 
 impl Row<'_, '_> {
-    /// Of equals, the one that the generator reads later. It reads instructions first.
-    fn is_tried_before(&self, other: &Self, records: Records<'_>) -> bool {
-        let are_instructions = [self, other].iter().all(|row| row.record.is_a(td::Instruction));
-        let order =
-            |row: &Self| if are_instructions { records.rank(row.record) } else { row.position };
+    /// Of equals, the one that the generator reads later.
+    fn is_tried_before(&self, other: &Self, cx: &Context<'_>) -> bool {
         let by_complexity = self.entry.complexity.cmp(&other.entry.complexity);
-        self.position != other.position
-            && by_complexity.then_with(|| order(self).cmp(&order(other))).is_gt()
+        by_complexity.is_gt() || by_complexity.is_eq() && self.is_surely_read_after(other, cx)
+    }
+
+    /// Instructions come first, as they are defined, and then patterns by name.
+    fn is_surely_read_after(&self, other: &Self, cx: &Context<'_>) -> bool {
+        match [self, other].map(|row| row.record.is_a(td::Instruction)) {
+            [true, true] => cx.records.rank(self.record) > cx.records.rank(other.record),
+            [false, false] if !cx.release().has(release::SORTS_NAMES_BY_NUMBER) => {
+                self.position > other.position && self.record.name() > other.record.name()
+            }
+            _ => self.position > other.position,
+        }
     }
 
     fn source(&self) -> Place {

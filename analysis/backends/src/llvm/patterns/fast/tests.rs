@@ -58,3 +58,19 @@ fn later_instruction_is_tried_first() {
     assert_eq!(codes(&[general, special].concat()), [""; 0]);
     assert_eq!(codes(&[special, general].concat()), ["shadowed-fast-pattern"]);
 }
+
+#[test]
+fn ties_and_repeated_predicates_by_release() {
+    let pattern = |(name, predicates)| {
+        format!(
+            "def {name} : Pat<(sub GPR:$a, GPR:$b), (ADD GPR:$a, GPR:$b)>, Requires<[{predicates}]>;"
+        )
+    };
+    let counts = |pair: [_; 2]| {
+        let text = pair.map(pattern).concat();
+        [16, 17].map(|release| codes(&format!("// RELEASE: {release}\n{text}")).len())
+    };
+    assert_eq!(counts([("P1", "HasShort"), ("P2", "")]), [1, 1]);
+    assert_eq!(counts([("P9", "HasShort"), ("P10", "")]), [0, 1]);
+    assert_eq!(counts([("P1", "HasShort"), ("P2", "HasShort, HasShort")]), [0, 1]);
+}

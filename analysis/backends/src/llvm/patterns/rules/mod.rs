@@ -97,7 +97,7 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
     let matching = all.clone().filter(|summary| !summary.effects.is_empty());
     let fast_entries = all.clone().flat_map(|summary| &summary.fast_entries);
     PatternFindings {
-        fast_conflicts: distinct(fast::conflicts(selection.records, fast_entries)),
+        fast_conflicts: distinct(fast::conflicts(selection.target, fast_entries)),
         // Each user of an invalid definition may have reported it.
         errors: distinct(errors.collect()),
         flags: distinct(flags::check(selection.target, &summaries)),

@@ -129,3 +129,34 @@ def Index : IntrinArgSelectType;
  // ^^^^^ misnamed-record"#,
     );
 }
+
+#[test]
+fn fields_that_are_taken_away() {
+    let cases = [
+        ("directives", "Clause<[]> { let allowedClauseValues = [EnumVal<1>];", "enumClauseValue"),
+        ("value-types", "ValueType<8, 300> {", "NF"),
+        ("value-types", "ValueType<8, 300> {", "isScalable"),
+        ("libcalls", "SystemRuntimeLibrary<isTiny, (add)> {", "DefaultLibcallCallingConv"),
+    ];
+    for (header, start, field) in cases {
+        let text = format!("include \"{header}.td\" def A : {start} let {field} = ?; }}");
+        let found = fixture::diagnostics(&text);
+        let codes = Vec::from_iter(found.iter().map(|it| it.code.name()));
+        assert_eq!(codes, ["unset-generator-field"], "{field}");
+        assert!(found[0].message.contains(field));
+    }
+}
+
+#[test]
+fn mlir_reads_no_lists_of_clauses() {
+    let count = |options| {
+        let text = format!(
+            r#"// RUN: --gen-directive-decl{options}
+include "directives.td"
+let allowedClauses = [VersionedClause<Width>, VersionedClause<Width, 2>] in
+def A : Executable<"a", AS_None>;"#
+        );
+        fixture::diagnostics(&text).len()
+    };
+    assert_eq!(["", " --directives-dialect=Tiny"].map(count), [1, 0]);
+}
