@@ -13,14 +13,14 @@ use crate::schema::clang::tables::opcodes::Opcode;
 use crate::schema::clang::tables::opencl;
 use crate::schema::clang::tables::syntax_tree::NodeType;
 use crate::schema::clang::tables::tags::Tag;
-use crate::schema::clang::{ast, attr};
+use crate::schema::clang::{ast, attr, mve, neon, rvv, sve};
 use crate::schema::lldb::{commands, properties};
 use crate::schema::llvm::{aarch64, counters, directives, dxil, offload, riscv};
 use crate::schema::mlir::availability::Availability;
 use crate::schema::mlir::passes::PassBase;
 use crate::schema::mlir::spirv::SPIRV_Op;
 use crate::schema::{opt, td};
-use crate::vector_generators;
+use crate::vector_generators::{MVE, NEON, RVV, SVE};
 
 pub(crate) struct Evidence<'w> {
     records: Records<'w>,
@@ -39,7 +39,6 @@ impl<'w> Evidence<'w> {
             return false;
         }
         match generator {
-            _ if vector_generators::lacks_headers(generator, self.records) => false,
             Generator::RegisterBank => self.defines(td::RegisterBank),
             Generator::GlobalIselCombiner => self.defines(td::GICombine),
             // Anybody's class may be named `Option` or `Property`.
@@ -70,6 +69,16 @@ impl<'w> Evidence<'w> {
             }
             Generator::AttrMatchRuleList | Generator::AttrMatchRuleSwitches => {
                 self.class_has(attr::Attr, attr::Attr::SemaHandler)
+            }
+            _ if NEON.contains(&generator) => {
+                self.class_has(neon::Inst, neon::Inst::CartesianProductWith)
+            }
+            _ if SVE.contains(&generator) => self.class_has(sve::Inst, sve::Inst::MergeSuffix),
+            _ if MVE.contains(&generator) => {
+                self.class_has(mve::Intrinsic, mve::Intrinsic::polymorphicOnly)
+            }
+            _ if RVV.contains(&generator) => {
+                self.class_has(rvv::RVVBuiltin, rvv::RVVBuiltin::TypeRange)
             }
             Generator::Checkers => self.class_has(Checker, Checker::CheckerOptions),
             Generator::DeclNodes

@@ -5,7 +5,7 @@ differences! {
 
     // Diagnostics
     CHECKS_DIAGNOSTIC_WORDING: 19.. => Stricter,
-    /// We know all the modifiers, proper names and builtin types that these releases do.
+    /// We know all the modifiers, proper names, types and vector operators that these releases do.
     HAS_NO_OTHER_CLANG_WORDS: 16..=23,
     /// `%enum_select`, `%human` and `%quoted`.
     LACKS_NEWER_MODIFIERS: 16..=18,

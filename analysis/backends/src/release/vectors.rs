@@ -3,11 +3,9 @@
 differences! {
     llvm:
 
-    /// We have read its lists of type letters and operators, or those of a release on each side.
-    VECTOR_LISTS_ARE_KNOWN: 18..=22,
-    LACKS_VECTOR_LETTERS_OF_21: 18,
-    LACKS_VECTOR_LETTERS_OF_22: 18..=21,
-    LACKS_VECTOR_LETTERS_OF_24: 18..=22,
+    LACKS_VECTOR_LETTERS_OF_20: 16..=19,
+    LACKS_VECTOR_LETTERS_OF_22: 16..=21,
+    LACKS_VECTOR_LETTERS_OF_24: 16..=22,
     /// In an SVE name, `{2}` is the third type of the prototype. It used to be the third character.
     PLACEHOLDERS_COUNT_TYPES: 21.. => Stricter,
     /// An SVE or SME intrinsic has `VerifyRuntimeMode` exactly if it has a guard for each mode.

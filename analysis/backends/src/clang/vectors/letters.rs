@@ -5,7 +5,8 @@ use std::ops::Range;
 use records::{Code, Field, FieldKind, Finding, Place, Record, Severity, kind};
 
 use super::codes::VectorCode::{self, *};
-use crate::release::{self, Difference};
+use crate::clang::unlisted::unlisted;
+use crate::release::Difference;
 use crate::{Checked, Context, ReadError};
 
 /// The letters that a generator's C++ knows in one kind of string.
@@ -35,13 +36,8 @@ impl Alphabet {
         let (shown, noun, known) = (letter.escape_debug(), self.noun, String::from_iter(known));
         let message = format!("`{shown}` is not {noun}; expected one of `{known}`");
         let place = text.letter(bytes.start + offset);
-        Err(Finding::new(unlisted(cx, UnknownTypeLetter), place, message).into())
+        Err(Finding::new(unlisted(cx.release(), UnknownTypeLetter), place, message).into())
     }
-}
-
-/// The code for what a list in a generator's C++ lacks. A release that we do not know may have it.
-pub(super) fn unlisted(cx: &Context<'_>, code: VectorCode) -> Code {
-    error_if(cx.release().surely_has(release::VECTOR_LISTS_ARE_KNOWN), code)
 }
 
 /// A mistake that the generator lets through is a warning.

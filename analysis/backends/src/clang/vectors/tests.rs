@@ -245,6 +245,21 @@ fn unknown_letter_is_an_error_only_in_a_known_release() {
 }
 
 #[test]
+fn unknown_cast_or_mask_is_an_error_only_in_a_known_release() {
+    for operation in [r#"(op "+", $p0, (cast "16", $p0))"#, "(shuffle $p0, $p0, (odd mask0))"] {
+        let severities = |release: &str| {
+            let text = format!(
+                r#"{release}
+                include "clang-neon.td" def odd; def A : Inst<"va", "..", "s", Op<{operation}>>;"#
+            );
+            Vec::from_iter(fixture::diagnostics(&text).iter().map(|it| it.code.severity()))
+        };
+        assert_eq!(severities("// RELEASE: 22"), [Severity::Error], "{operation}");
+        assert_eq!(severities("// RELEASE: 24git"), [Severity::Warning], "{operation}");
+    }
+}
+
+#[test]
 fn placeholder_of_an_older_release_counts_characters() {
     for release in ["", "// RELEASE: 18"] {
         check("sve", &format!("\n{release}\ndef A : Inst<\"sva_{{3}}\", \"42.h\", \"s\">;"));

@@ -17,7 +17,7 @@ use records::{Finding, Record, RecordId};
 use rustc_hash::FxHashMap;
 
 pub use self::classes::RegisterClass;
-pub(super) use self::codes::RegisterCode;
+pub(crate) use self::codes::RegisterCode;
 use self::members::Members;
 pub use self::modes::{ByMode, Mode, Modes};
 use self::sets::Sets;

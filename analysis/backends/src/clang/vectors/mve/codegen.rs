@@ -3,10 +3,10 @@
 use records::{Finding, Place, Record, Value};
 
 use super::types::{Type, Types};
+use crate::clang::unlisted::unlisted;
 use crate::clang::vectors::budget::{Budget, Walker};
 use crate::clang::vectors::codes::VectorCode::*;
 use crate::clang::vectors::dags::Node;
-use crate::clang::vectors::letters::unlisted;
 use crate::schema::clang::mve::{self, IRIntBase, Intrinsic, strictFPAlt};
 use crate::{Checked, Generator, error_free, fields, require_values, required, required_records};
 
@@ -115,7 +115,7 @@ impl<'t, 'a, 'w> Lowering<'t, 'a, 'w> {
         let message = format!(
             "`{operator}` is not an operation; expected an `IRBuilder`, an `IRInt`, a type or `seq`"
         );
-        let code = unlisted(self.types.cx, InvalidVectorOperation);
+        let code = unlisted(self.types.cx.release(), InvalidVectorOperation);
         Err(Finding::new(code, node.place.operator(), message).into())
     }
 

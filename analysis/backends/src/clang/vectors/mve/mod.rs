@@ -10,7 +10,8 @@ use self::types::{Type, Types};
 use super::budget::Budget;
 use super::codes::VectorCode::*;
 use super::dags::Node;
-use super::letters::{field, unlisted};
+use super::letters::field;
+use crate::clang::unlisted::unlisted;
 use crate::schema::clang::mve::{
     self, IB_EltBit, Immediate, Intrinsic, NameOverride, PolymorphicNameType,
 };
@@ -83,7 +84,8 @@ fn check_bounds<'w>(
                 "`{bounds}` is no range; expected `IB_ConstRange`, `IB_EltBit`, `IB_LaneIndex` or `IB_UEltValue`"
             );
             let place = immediate.place().field(Immediate::bounds);
-            Err(Finding::new(unlisted(types.cx, ImpossibleVectorType), place, message).into())
+            Err(Finding::new(unlisted(types.cx.release(), ImpossibleVectorType), place, message)
+                .into())
         }
     }
 }

@@ -5,10 +5,11 @@ use std::fmt;
 use records::{Finding, Place, Record, Value};
 use rustc_hash::FxHashSet;
 
+use crate::clang::unlisted::unlisted;
 use crate::clang::vectors::budget::{Budget, Walker};
 use crate::clang::vectors::codes::VectorCode::*;
 use crate::clang::vectors::dags::Node;
-use crate::clang::vectors::letters::{field, unlisted};
+use crate::clang::vectors::letters::field;
 use crate::schema::clang::mve::{
     self, CTO_ScaleSize, ComplexType, Immediate, Intrinsic, PrimitiveType, unpromoted,
 };
@@ -126,7 +127,7 @@ impl<'w> Types<'_, 'w> {
             }
             _ => {
                 let code = match operator.is_a(mve::ComplexTypeOp) {
-                    true => unlisted(this.cx, ImpossibleVectorType),
+                    true => unlisted(this.cx.release(), ImpossibleVectorType),
                     false => ImpossibleVectorType.into(),
                 };
                 let message =

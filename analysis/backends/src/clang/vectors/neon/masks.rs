@@ -1,29 +1,32 @@
 //! The mask of a `shuffle`, which is a set of lanes.
 
-use records::{Dag, Finding, Place, Record, Records, Value};
+use records::{Dag, Finding, Place, Record, Value};
 
 use super::types::Type;
+use crate::clang::unlisted::unlisted;
 use crate::clang::vectors::codes::VectorCode::*;
+use crate::llvm::registers::RegisterCode;
 use crate::llvm::registers::sets::{SetDomain, Sets};
 use crate::schema::clang::neon;
-use crate::{Checked, ReadError};
+use crate::{Checked, Context, ReadError};
 
 /// How many lanes a mask picks from two vectors of this type.
 pub(super) fn lane_count(
-    records: Records<'_>,
+    cx: &Context<'_>,
     mask: Value<'_>,
     place: &Place,
     vector: Type,
 ) -> Checked<usize> {
-    let lanes =
-        Sets::new(records, Lanes { vector }).evaluate(mask, place).map_err(
-            |error| match error {
-                ReadError::Own(it) if it.code != VectorOperandType.into() => {
-                    Finding { code: InvalidVectorOperation.into(), ..*it }.into()
-                }
-                other => other,
-            },
-        )?;
+    let lanes = Sets::new(cx.records, Lanes { vector }).evaluate(mask, place);
+    let lanes = lanes.map_err(|error| match error {
+        ReadError::Own(it) if it.code == RegisterCode::UnknownSetOperator.into() => {
+            Finding { code: unlisted(cx.release(), InvalidVectorOperation), ..*it }.into()
+        }
+        ReadError::Own(it) if it.code != VectorOperandType.into() => {
+            Finding { code: InvalidVectorOperation.into(), ..*it }.into()
+        }
+        other => other,
+    })?;
     if lanes.contains(&None) {
         let message = "a mask holds only `mask0`, `mask1` and lanes such as `sv3`";
         return Err(Finding::new(InvalidVectorOperation, place.clone(), message).into());

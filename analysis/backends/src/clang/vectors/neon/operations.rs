@@ -9,10 +9,11 @@ use super::calls::Call;
 use super::masks::lane_count;
 use super::types::{Kind, Type};
 use super::variants::{Variant, variants};
+use crate::clang::unlisted::unlisted;
 use crate::clang::vectors::budget::{Budget, Walker};
 use crate::clang::vectors::codes::VectorCode::*;
 use crate::clang::vectors::dags::Node;
-use crate::clang::vectors::letters::{field, unlisted};
+use crate::clang::vectors::letters::field;
 use crate::schema::clang::neon::{Inst, Operation};
 use crate::{Checked, Context, ReadError, error_free};
 
@@ -76,8 +77,9 @@ impl<'w> Typer<'_, 'w> {
         });
         match (result, self.doubt.take()) {
             (Ok(()), Some(doubt)) => Err(doubt.into()),
+            // The doubt is the likely cause, but another release may know the word that raised it.
             (Err(ReadError::Own(error)), Some(doubt)) => {
-                Err(Finding { code: error.code, ..doubt }.into())
+                Err(Finding { code: unlisted(self.cx.release(), error.code), ..doubt }.into())
             }
             (result, _) => result,
         }
@@ -122,7 +124,7 @@ impl<'w> Typer<'_, 'w> {
                      `bitcast`, `dup`, `dup_typed`, `shuffle`, `save_temp` or `literal`",
                     node.operator
                 );
-                let code = unlisted(this.cx, InvalidVectorOperation);
+                let code = unlisted(this.cx.release(), InvalidVectorOperation);
                 Err(Finding::new(code, node.place.operator(), message).into())
             }
         })
@@ -245,7 +247,7 @@ impl<'w> Typer<'_, 'w> {
     fn shuffle(&mut self, node: &Node<'w>) -> Checked<Type> {
         node.takes(3.., "two vectors and a mask")?;
         let (ty, place) = (self.pair(node, 0)?, node.place.argument(2));
-        let count = lane_count(self.cx.records, node.value(2), &place, ty)?;
+        let count = lane_count(self.cx, node.value(2), &place, ty)?;
         self.budget.spend(count)?;
         match ty.lanes() as usize {
             lanes if count == lanes => Ok(ty),

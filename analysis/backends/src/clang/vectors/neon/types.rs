@@ -3,18 +3,18 @@
 use std::fmt;
 
 use crate::clang::vectors::letters::Alphabet;
-use crate::release::LACKS_VECTOR_LETTERS_OF_21;
+use crate::release::LACKS_VECTOR_LETTERS_OF_20;
 
 pub(super) const SPECS: Alphabet = Alphabet {
     noun: "a letter of a NEON type",
     letters: "QHSUPcsilkhfdb",
-    added: &[("m", LACKS_VECTOR_LETTERS_OF_21)],
+    added: &[("m", LACKS_VECTOR_LETTERS_OF_20)],
 };
 
 pub(super) const MODIFIERS: Alphabet = Alphabet {
     noun: "a modifier of a NEON prototype",
     letters: ".vSUFBPpI<>qQ1234*c!",
-    added: &[("V", LACKS_VECTOR_LETTERS_OF_21)],
+    added: &[("V", LACKS_VECTOR_LETTERS_OF_20)],
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

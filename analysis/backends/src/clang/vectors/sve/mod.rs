@@ -9,14 +9,14 @@ use self::prototype::Prototype;
 use super::codes::VectorCode::*;
 use super::immediates::stray_checks;
 use super::letters::{Alphabet, Text, field, unbalanced_guards};
-use crate::release::{GUARDS_MATCH_RUNTIME_MODE, LACKS_VECTOR_LETTERS_OF_21};
+use crate::release::{GUARDS_MATCH_RUNTIME_MODE, LACKS_VECTOR_LETTERS_OF_20};
 use crate::schema::clang::sve::{FlagType, Inst};
 use crate::{Checked, Context, Generator, ReadError, findings_of};
 
 const SPECS: Alphabet = Alphabet {
     noun: "a letter of an SVE type",
     letters: "UPQcsilqhfdb",
-    added: &[("m", LACKS_VECTOR_LETTERS_OF_21)],
+    added: &[("m", LACKS_VECTOR_LETTERS_OF_20)],
 };
 
 pub(super) fn check<'w>(cx: &Context<'w>, record: Record<'w>) -> Vec<Finding> {

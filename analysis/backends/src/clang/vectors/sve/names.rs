@@ -3,8 +3,9 @@
 use records::{Finding, wording};
 
 use super::prototype::Prototype;
+use crate::clang::unlisted::unlisted;
 use crate::clang::vectors::codes::VectorCode::*;
-use crate::clang::vectors::letters::{Text, error_if, unlisted};
+use crate::clang::vectors::letters::{Text, error_if};
 use crate::{Checked, Context, Generator, release};
 
 pub(super) fn check_name(
@@ -51,7 +52,10 @@ pub(super) fn check_placeholders(
             [b'4'..=b'9', ..] => {
                 (error_if(false, InvalidVectorName), format!("this number is too high; {EXPECTED}"))
             }
-            _ => (unlisted(cx, InvalidVectorName), format!("this is no placeholder; {EXPECTED}")),
+            _ => (
+                unlisted(cx.release(), InvalidVectorName),
+                format!("this is no placeholder; {EXPECTED}"),
+            ),
         };
         let place = name.letter(if rest.is_empty() { brace } else { brace + 1 });
         return Err(Finding::new(code, place, message).into());

@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 
 use crate::clang::vectors::codes::VectorCode::*;
 use crate::clang::vectors::letters::{Alphabet, Text, error_if};
-use crate::release::{LACKS_VECTOR_LETTERS_OF_21, LACKS_VECTOR_LETTERS_OF_24};
+use crate::release::{LACKS_VECTOR_LETTERS_OF_20, LACKS_VECTOR_LETTERS_OF_24};
 use crate::{Checked, Context, Generator};
 
 const MODIFIERS: Alphabet = Alphabet {
     noun: "a type of an SVE prototype",
     letters: "abcdefghijklmnopqrstuvwxzABCDEFGIJKLMNOPQRSTUWXY$%@[{}",
-    added: &[("#>~!", LACKS_VECTOR_LETTERS_OF_21), ("y", LACKS_VECTOR_LETTERS_OF_24)],
+    added: &[("#>~!", LACKS_VECTOR_LETTERS_OF_20), ("y", LACKS_VECTOR_LETTERS_OF_24)],
 };
 
 const STRAY_DOT: &str = "a `.` stands only between the size of a tuple and its type, as in `2.u`";
