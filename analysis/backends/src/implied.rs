@@ -84,7 +84,7 @@ impl<'w> Evidence<'w> {
             Generator::DeclNodes
             | Generator::StmtNodes
             | Generator::CommentNodes
-            | Generator::TypeNodes => self.declares(ast::types::ASTNode),
+            | Generator::TypeNodes => self.declares(ast::types::AttrSubject),
             Generator::BasicReader | Generator::BasicWriter => {
                 self.class_has(PropertyType, PropertyType::PackOptional)
             }

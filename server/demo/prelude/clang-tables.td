@@ -13,6 +13,7 @@ class Command<string word> {
   bit IsFunctionDeclarationCommand = false;
   bit IsHeaderfileCommand = false;
   bit IsInlineCommand = false;
+  bit IsParCommand = false;
   bit IsParamCommand = false;
   bit IsRecordLikeDeclarationCommand = false;
   bit IsRecordLikeDetailCommand = false;

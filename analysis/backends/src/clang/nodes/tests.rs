@@ -68,6 +68,19 @@ def : Creator<"true"> { let Class = Yes; }
 }
 
 #[test]
+fn the_nodes_of_another_language() {
+    fixture::check(
+        r#"
+class ASTNode;
+class TypeNode<TypeNode base> : ASTNode { TypeNode Base = base; }
+def Int : TypeNode<?>;
+def Float : TypeNode<?>;
+def Byte : TypeNode<Int>;
+"#,
+    );
+}
+
+#[test]
 fn stand_in_fits_the_schema() {
     fixture::assert_fits_schema(HEADER, 22);
 }

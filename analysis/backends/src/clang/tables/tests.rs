@@ -20,6 +20,16 @@ def B : Command<"em">;
 }
 
 #[test]
+fn a_command_needs_its_flags() {
+    check(
+        r#"
+def A : Command<"par"> { let IsParCommand = ?; }
+                                         // ^ unset-clang-field
+"#,
+    );
+}
+
+#[test]
 fn a_dropped_character_clashes_with_none() {
     check(
         r#"

@@ -15,7 +15,7 @@ pub mod comments {
 pub mod types {
     schema! {
         class TypeNode { record Base; bit Abstract; }
-        class ASTNode {}
+        class AttrSubject {}
         class AlwaysDependent {}
         class NeverCanonical {}
         class NeverCanonicalUnlessDependent {}

@@ -19,6 +19,7 @@ pub mod commands {
             bit IsThrowsCommand;
             bit IsDeprecatedCommand;
             bit IsHeaderfileCommand;
+            bit IsParCommand [19..];
             bit IsEmptyParagraphAllowed;
             bit IsVerbatimBlockCommand;
             bit IsVerbatimBlockEndCommand;
@@ -36,7 +37,7 @@ pub mod commands {
         IsParamCommand, IsTParamCommand, IsThrowsCommand, IsDeprecatedCommand, IsHeaderfileCommand,
         IsEmptyParagraphAllowed, IsVerbatimBlockCommand, IsVerbatimBlockEndCommand,
         IsVerbatimLineCommand, IsDeclarationCommand, IsFunctionDeclarationCommand,
-        IsRecordLikeDetailCommand, IsRecordLikeDeclarationCommand];
+        IsRecordLikeDetailCommand, IsRecordLikeDeclarationCommand, IsParCommand];
 }
 
 pub mod tags {

@@ -72,6 +72,10 @@ pub(super) fn unknown_syntax<'w>(cx: &Context<'w>, attribute: Record<'w>) -> Vec
 }
 
 pub(super) fn upper_case_annotation<'w>(cx: &Context<'w>, attribute: Record<'w>) -> Vec<Finding> {
+    // Clang's headers do not tell their release, and those of 19 and 20 use capitals.
+    if !cx.release().is_stated_to_have(release::HLSL_ANNOTATIONS_ARE_LOWER_CASE) {
+        return Vec::new();
+    }
     let findings = spellings(attribute).into_iter().filter_map(|(spelling, place)| {
         let lower = spelling.name.to_ascii_lowercase();
         let is_wrong = spelling.syntax == "HLSLAnnotation" && spelling.name != lower;

@@ -80,6 +80,11 @@ def A : Spelt<[Spelling<"a", "Rust">]> {
 }
 
 #[test]
+fn an_unknown_release_may_spell_annotations_with_capitals() {
+    check(r#"def A : Spelt<[HLSLAnnotation<"SV_Tile">]>;"#);
+}
+
+#[test]
 fn subjects() {
     check(
         r#"
