@@ -17,6 +17,7 @@ class Builtin {
   string Namespace;
   NamePrefix RequiredNamePrefix;
   bit EnableOpenCLLong = false;
+  bit RequiresUndef = false;
 }
 
 class AtomicBuiltin : Builtin;

@@ -49,6 +49,8 @@ class Option<list<string> prefixes, string name, OptionKind kind> {
   string NormalizedValuesScope = "";
   string Normalizer = "";
   string Denormalizer = "";
+  string ValueMerger = "";
+  string ValueExtractor = "";
   string ImpliedCheck = "";
   string MacroPrefix = "";
   string ShouldParse = "";

@@ -38,6 +38,8 @@ schema! {
         string NormalizedValuesScope;
         string Normalizer;
         string Denormalizer;
+        string ValueMerger [16..=22];
+        string ValueExtractor [16..=22];
         list NormalizedValues;
         list SubCommands [22..];
     }
@@ -69,7 +71,7 @@ pub(crate) static OPTION: RequiredFields = required_fields![opt::Option:
 /// Read only of an option with a `KeyPath`.
 pub(crate) static MARSHALLING: RequiredFields = required_fields![opt::Option:
     MacroPrefix, DefaultValue, ImpliedCheck, ShouldParse, ShouldAlwaysEmit, NormalizedValuesScope,
-    Normalizer, Denormalizer,
+    Normalizer, Denormalizer, ValueMerger, ValueExtractor,
 ];
 pub(crate) static GROUP: RequiredFields = required_fields![opt::OptionGroup: Name];
 pub(crate) static SUBCOMMAND: RequiredFields =

@@ -10,6 +10,7 @@ schema! {
         list Attributes;
         string Prototype;
         string Namespace;
+        bit RequiresUndef;
         bit EnableOpenCLLong [20..];
         record RequiredNamePrefix [21..];
         list ArgNames [24..];
@@ -17,6 +18,8 @@ schema! {
     }
     class Attribute {
         string Mangling;
+        int Index by_target;
+        list Indices by_target;
     }
     class NamePrefix [21..] {
         string Spelling;
@@ -46,7 +49,7 @@ schema! {
     }
 }
 
-static ATTRIBUTE: RequiredFields = required_fields![builtins::Attribute: Mangling];
+static ATTRIBUTE: RequiredFields = required_fields![builtins::Attribute: Mangling, Index, Indices];
 static PREFIX: RequiredFields = required_fields![builtins::NamePrefix: Spelling];
 pub(crate) static BUILTIN: RequiredFields = required_fields![builtins::Builtin:
     Spellings, Prototype, EnableOpenCLLong, Attributes => ATTRIBUTE, [RequiredNamePrefix] => PREFIX,
@@ -57,6 +60,7 @@ pub(crate) static LANGUAGE: RequiredFields = required_fields![builtins::LangBuil
 static DOCUMENTATION: RequiredFields = required_fields![builtins::Documentation: Category];
 pub(crate) static DOCUMENTED: RequiredFields =
     required_fields![builtins::Builtin: Documentation => DOCUMENTATION];
+pub(crate) static ATOMIC: RequiredFields = required_fields![builtins::Builtin: RequiresUndef];
 /// Not read of a `TargetLibBuiltin`.
 pub(crate) static TARGET: RequiredFields = required_fields![builtins::TargetBuiltin: Features];
 /// Read only of a template that is a builtin too.

@@ -10,7 +10,8 @@ use crate::clang::builtins::instances::{continues, instances, is_library};
 use crate::clang::builtins::prototype::{Grammar, Prototype};
 use crate::clang::unlisted::unlisted;
 use crate::schema::clang::builtins::{
-    self, Builtin, Documentation, DocumentationCategory, LibBuiltin, TargetLibBuiltin, Template,
+    self, AtomicBuiltin, Builtin, Documentation, DocumentationCategory, LibBuiltin, TargetBuiltin,
+    TargetLibBuiltin, Template,
 };
 use crate::{Context, Model, repeats, requirements};
 
@@ -19,10 +20,21 @@ const MAX_COMPARED_NAMES: usize = 1024;
 
 pub(super) fn unset_fields<'w>(_: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {
     let mut findings = requirements::unset(builtin, builtins::TEMPLATE, UnsetBuiltinField.into());
-    if !builtin.is_a(TargetLibBuiltin) {
-        findings.extend(requirements::unset(builtin, builtins::TARGET, UnsetBuiltinField.into()));
+    if builtin.is_a(AtomicBuiltin) {
+        findings.extend(requirements::unset(builtin, builtins::ATOMIC, UnsetBuiltinField.into()));
     }
     findings
+}
+
+/// `Features` has a default, so builtins that lack it most likely copy it from one source.
+pub(super) fn unset_features(cx: &Context<'_>) -> Vec<Finding> {
+    let found = cx.each(&cx.records.member_ids(TargetBuiltin), |_, builtin| {
+        let fields = if builtin.is_a(TargetLibBuiltin) { &[] } else { builtins::TARGET };
+        requirements::unset(builtin, fields, UnsetBuiltinField.into())
+    });
+    let found = Vec::from_iter(found.into_iter().flatten());
+    let causes = Vec::from_iter(found.first().map(|it| it.place.clone()));
+    found.into_iter().map(|it| Finding { causes: causes.clone(), ..it.clone() }).collect()
 }
 
 pub(super) fn affix_count<'w>(_: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {

@@ -28,6 +28,9 @@ pub(crate) static RULES: &[RootRule] = &[
     RootRule::each(Builtin, functions::unset_fields)
         .reports(&[&UnsetBuiltinField])
         .enforced_by(&[ClangBuiltins]),
+    RootRule::root(functions::unset_features)
+        .reports(&[&UnsetBuiltinField])
+        .enforced_by(&[ClangBuiltins]),
     RootRule::each(Builtin, prototypes::check)
         .reports(&[&InvalidPrototype, &UnknownType])
         .enforced_by(&[ClangBuiltins]),

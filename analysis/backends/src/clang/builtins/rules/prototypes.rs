@@ -1,17 +1,16 @@
 //! The types of a prototype, and those that its template puts for `T`.
 
 use records::{Finding, Place, Record};
+use rustc_hash::FxHashSet;
 
 use crate::clang::builtins::BuiltinCode::*;
 use crate::clang::builtins::prototype::{Base, Grammar, Prototype, PrototypeError, base};
 use crate::clang::span::Span;
-use crate::clang::unlisted::{misspelt, unlisted};
+use crate::clang::unlisted::{established, misspelt, unlisted};
 use crate::read::strings;
-use crate::release::{
-    HAS_PLAIN_PROTOTYPES, LACKS_CLANG_WORDS_OF_22, LACKS_CLANG_WORDS_OF_23, Release,
-};
+use crate::release::{HAS_PLAIN_PROTOTYPES, LACKS_CLANG_WORDS_OF_22, LACKS_CLANG_WORDS_OF_23};
 use crate::schema::clang::builtins::{Builtin, Template};
-use crate::{Checked, Context, findings_of};
+use crate::{Checked, Context, Model, findings_of};
 
 const TYPES: &str = "void bool char short int float double ... _Float16 __fp16 __bf16 __float128 \
     __int128_t int32_t uint32_t int64_t uint64_t msint32_t msuint32_t size_t ptrdiff_t wchar_t pid_t \
@@ -30,7 +29,7 @@ pub(super) fn check<'w>(cx: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {
     let Some(text) = builtin.get(Builtin::Prototype).filter(|_| !is_unread) else {
         return Vec::new();
     };
-    let reader = Reader::new(cx.release(), builtin.place().field(Builtin::Prototype));
+    let reader = Reader::new(cx, builtin.place().field(Builtin::Prototype));
     let placeholder = match reader.first_placeholder(text) {
         Ok(Some(placeholder)) => placeholder,
         other => return findings_of([other]),
@@ -40,28 +39,37 @@ pub(super) fn check<'w>(cx: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {
         return vec![Finding::new(InvalidPrototype, reader.place(placeholder), message)];
     };
     findings_of(substitutions.into_iter().enumerate().map(|(index, substitution)| {
-        let reader = Reader::new(
-            cx.release(),
-            builtin.place().field(Template::Substitutions).element(index),
-        );
+        let reader = Reader::new(cx, builtin.place().field(Template::Substitutions).element(index));
         let Some(again) = reader.placeholder(Span::new(substitution))? else { return Ok(()) };
         Err(Finding::new(InvalidPrototype, reader.place(again), "`T` cannot stand for itself")
             .into())
     }))
 }
 
+fn usual_words<'w>(cx: &Context<'w>) -> &'w FxHashSet<String> {
+    cx.once_with(&(), |cx, ()| {
+        let texts =
+            cx.records.error_free_members(Builtin).into_iter().flat_map(|it| {
+                strings(it, Template::Substitutions).chain(it.get(Builtin::Prototype))
+            });
+        established(cx.release(), texts, |text| {
+            text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_')
+        })
+    })
+}
+
 /// Reads the types in one string.
-struct Reader {
-    release: Release,
+struct Reader<'w> {
+    cx: Context<'w>,
     grammar: Grammar,
     string: Place,
 }
 
-impl Reader {
-    fn new(release: Release, string: Place) -> Reader {
-        let is_plain = release.surely_has(HAS_PLAIN_PROTOTYPES);
+impl<'w> Reader<'w> {
+    fn new(cx: &Context<'w>, string: Place) -> Reader<'w> {
+        let is_plain = cx.release().surely_has(HAS_PLAIN_PROTOTYPES);
         Reader {
-            release,
+            cx: *cx,
             string,
             grammar: if is_plain { Grammar::Plain } else { Grammar::Extended },
         }
@@ -78,19 +86,24 @@ impl Reader {
     fn placeholder<'t>(&self, written: Span<'t>) -> Checked<Option<Span<'t>>> {
         match base(written, self.grammar).map_err(|it| self.finding(it))? {
             Base::Placeholder(span) => Ok(Some(span)),
-            Base::Name(name) if !self.known_types().any(|it| it == name.text) => {
+            Base::Name(name) if !self.is_type(name.text) => {
                 let message = format!("a prototype cannot use the type `{name}` in this release");
-                let code = unlisted(self.release, UnknownType);
+                let code = unlisted(self.cx.release(), UnknownType);
                 Err(misspelt(code, self.place(name), message, name.text, self.known_types()).into())
             }
             Base::Name(_) | Base::Absent => Ok(None),
         }
     }
 
+    fn is_type(&self, name: &str) -> bool {
+        self.known_types().any(|it| it == name) || usual_words(&self.cx).contains(name)
+    }
+
     fn known_types(&self) -> impl Iterator<Item = &'static str> {
         let newer =
             [(LACKS_CLANG_WORDS_OF_22, TYPES_OF_22), (LACKS_CLANG_WORDS_OF_23, TYPES_OF_23)];
-        let newer = newer.into_iter().filter(|it| !self.release.surely_has(it.0)).map(|it| it.1);
+        let newer =
+            newer.into_iter().filter(|it| !self.cx.release().surely_has(it.0)).map(|it| it.1);
         [TYPES].into_iter().chain(newer).flat_map(|it| it.split(' '))
     }
 

@@ -21,6 +21,47 @@ fn types_depend_on_the_release() {
 }
 
 #[test]
+fn snapshot_may_have_new_types() {
+    let count = |release: &str| {
+        let text = format!(
+            r#"// RELEASE: {release}
+            include "clang-builtins.td"
+            def a : Function<"tile_t()">;
+            def b : Function<"void(tile_t*)">;
+            def c : Function<"T()">, Template<["tile_t"], [""]>;
+            def d : Function<"tiel_t(tiel_t, tiel_t)">;"#
+        );
+        fixture::diagnostics(&text).len()
+    };
+    assert_eq!([count("22"), count("22git")], [4, 1]);
+}
+
+#[test]
+fn features_that_are_lost_together_give_one_error() {
+    let mut text = r#"include "clang-builtins.td" def Base { string Features; }"#.to_owned();
+    for index in 0..5 {
+        text += &format!(
+            r#"let Features = Base.Features, Spellings = ["f{index}"], Prototype = "" in
+            def f{index} : TargetBuiltin;"#
+        );
+    }
+    assert_eq!(fixture::diagnostics(&text).len(), 1);
+}
+
+#[test]
+fn fields_of_some_builtins() {
+    let text = r#"include "clang-builtins.td"
+        def Format : Attribute<"p"> { int Index; }
+        let Attributes = [Format] in def a : Function<"">;
+        let RequiresUndef = ? in def b : Function<"">;
+        let RequiresUndef = ?, Spellings = ["c"], Prototype = "" in def c : AtomicBuiltin;"#;
+    let found = fixture::diagnostics(text);
+    let mut fields = Vec::from_iter(found.iter().filter_map(|it| it.message.split(" is ").next()));
+    fields.sort_unstable();
+    assert_eq!(fields, ["`Index` of `Format`", "`RequiresUndef` of `c`"]);
+}
+
+#[test]
 fn template_is_read_only_for_a_placeholder() {
     check(
         r#"

@@ -60,6 +60,19 @@ fn lists_bind_only_a_known_release() {
 }
 
 #[test]
+fn snapshot_may_have_new_words() {
+    let count = |release: &str| {
+        let mut text = format!("// RELEASE: {release}\ninclude \"clang-diagnostics.td\"");
+        for name in ["a", "b", "c"] {
+            text += &format!(r#"def {name} : Error<"Zig has no {name}">;"#);
+            text += &format!(r#"def {name}2 : Error<"no %bold0 {name}">;"#);
+        }
+        fixture::diagnostics(&(text + r#"def d : Error<"No tile">;"#)).len()
+    };
+    assert_eq!([count("22"), count("22git")], [7, 1]);
+}
+
+#[test]
 fn only_a_built_component_has_its_wording_checked() {
     check(
         r#"

@@ -4,16 +4,17 @@ use std::sync::LazyLock;
 
 use records::{Finding, Record};
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::components::is_written;
-use crate::Context;
 use crate::Generator::ClangDiagsEnums;
 use crate::clang::diagnostics::ClangDiagnosticCode::*;
 use crate::clang::diagnostics::text::{self, MODIFIERS, Modifier, Text, TextError};
 use crate::clang::span::Span;
-use crate::clang::unlisted::{misspelt, unlisted};
+use crate::clang::unlisted::{established, misspelt, unlisted};
 use crate::release::LACKS_NEWER_MODIFIERS;
 use crate::schema::clang::diagnostics::Diagnostic;
+use crate::{Context, Model};
 
 const NEWER_MODIFIERS: [&str; 3] = ["enum_select", "human", "quoted"];
 /// Clang reads one digit.
@@ -40,6 +41,9 @@ pub(super) fn check<'w>(cx: &Context<'w>, record: Record<'w>) -> Vec<Finding> {
     };
     let text = match text::parse(source) {
         Ok(text) => text,
+        Err(TextError::UnknownModifier(word)) if new_modifiers(cx).contains(word.text) => {
+            return Vec::new();
+        }
         Err(TextError::UnknownModifier(word)) => return vec![unknown(word)],
         Err(TextError::Malformed(span, message)) => {
             return vec![Finding::new(InvalidText, place(span), message)];
@@ -61,6 +65,16 @@ pub(super) fn check<'w>(cx: &Context<'w>, record: Record<'w>) -> Vec<Finding> {
     }
     let oddity = first_oddity(&text, record.is_a(Diagnostic));
     Vec::from_iter(oddity.map(|(span, message)| Finding::new(MisreadText, place(span), message)))
+}
+
+fn new_modifiers<'w>(cx: &Context<'w>) -> &'w FxHashSet<String> {
+    cx.once_with(&(), |cx, ()| {
+        let texts = cx.records.error_free_members(Diagnostic).into_iter().filter_map(text::of);
+        established(cx.release(), texts, |source| match text::parse(source) {
+            Err(TextError::UnknownModifier(word)) => Some(word.text),
+            _ => None,
+        })
+    })
 }
 
 /// What the generator passes on, and Clang or its C++ compiler then trips over.

@@ -4,15 +4,16 @@
 //! bars for a choice, whatever is nested there.
 
 use records::{Finding, Record};
+use rustc_hash::FxHashSet;
 
 use super::components::is_defined;
-use crate::Context;
 use crate::clang::diagnostics::ClangDiagnosticCode::*;
 use crate::clang::diagnostics::text;
 use crate::clang::span::Span;
-use crate::clang::unlisted::unlisted;
+use crate::clang::unlisted::{established, unlisted};
 use crate::release::{CHECKS_DIAGNOSTIC_WORDING, LACKS_CLANG_WORDS_OF_22, Release};
-use crate::schema::clang::diagnostics::CompatWarningId;
+use crate::schema::clang::diagnostics::{CompatWarningId, Diagnostic};
+use crate::{Context, Model};
 
 const PROPER_NAMES: &str = "AddressSanitizer CFString Clang Fuchsia GNUstep IBOutletCollection \
     Microsoft Neon Objective OpenACC OpenCL OpenMP Pascal Swift Unicode Vulkan WebAssembly";
@@ -27,8 +28,8 @@ pub(super) fn check<'w>(cx: &Context<'w>, diagnostic: Record<'w>) -> Vec<Finding
         return Vec::new();
     };
     let Some(openings) = openings(source) else { return Vec::new() };
-    let words = openings.into_iter().map(|it| it.split_before(|it| " -,}".contains(it)).0);
-    let capitals = words.filter(|word| !may_open(word.text, release)).map(|word| {
+    let is_wrong = |word: &str| !may_open(word, release) && !usual_openings(cx).contains(word);
+    let capitals = openings.into_iter().filter(|word| is_wrong(word.text)).map(|word| {
         let message = format!(
             "a message starts in lower case, and `{word}` is neither an acronym nor a name that \
              Clang knows"
@@ -44,12 +45,27 @@ pub(super) fn check<'w>(cx: &Context<'w>, diagnostic: Record<'w>) -> Vec<Finding
     capitals.take(1).chain(stops.take(1)).collect()
 }
 
-/// What a message can start with. `None` if the braces of its first `%select` do not pair.
+fn usual_openings<'w>(cx: &Context<'w>) -> &'w FxHashSet<String> {
+    cx.once_with(&(), |cx, ()| {
+        let texts = cx.records.error_free_members(Diagnostic).into_iter().filter_map(text::of);
+        established(cx.release(), texts, |source| {
+            openings(Span::new(source)).into_iter().flatten().map(|it| it.text)
+        })
+    })
+}
+
+/// The words that a message can start with. `None` if the braces of its first `%select` do not pair.
 fn openings(source: Span<'_>) -> Option<Vec<Span<'_>>> {
-    let Some(inside) = source.strip_prefix("%select{") else { return Some(vec![source]) };
+    let Some(inside) = source.strip_prefix("%select{") else {
+        return Some(vec![first_word(source)]);
+    };
     let (choices, rest) = inside.split_at(unpaired(inside.text.char_indices(), '{', '}')?);
     let after = rest.split_at(rest.text.ceil_char_boundary("}0".len())).1.trim();
-    Some(choices.split('|').map(|it| if it.is_empty() { after } else { it }).collect())
+    Some(choices.split('|').map(|it| first_word(if it.is_empty() { after } else { it })).collect())
+}
+
+fn first_word(text: Span<'_>) -> Span<'_> {
+    text.split_before(|it| " -,}".contains(it)).0
 }
 
 fn endings(source: Span<'_>) -> Vec<Span<'_>> {
