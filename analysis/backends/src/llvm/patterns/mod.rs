@@ -44,6 +44,7 @@ mod solve;
 mod summary;
 mod terms;
 mod type_set;
+mod type_sources;
 mod type_table;
 
 use std::sync::Arc;

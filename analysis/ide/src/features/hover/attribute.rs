@@ -33,7 +33,8 @@ fn spelling_list(attribute: Record<'_>) -> String {
     let spellings = spellings(attribute).into_iter().map(|(it, _)| it);
     let alike = grouped(spellings, ToString::to_string);
     if alike.is_empty() {
-        return "none, so only the compiler adds it".to_owned();
+        let is_meant = attribute.get(Attr::Spellings).is_some_and(|it| it.is_empty());
+        return if is_meant { "none, so only the compiler adds it" } else { "unknown" }.to_owned();
     }
     let texts = alike.iter().map(|(text, spellings)| match spellings[..] {
         [only] if let Some(language) = only.language() => {

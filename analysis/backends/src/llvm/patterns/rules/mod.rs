@@ -8,7 +8,7 @@ mod tests;
 use records::{ClassName, Family, Finding};
 
 use super::fragments::rules::{errors_of_used, summarize};
-use super::scan::type_sources;
+use super::type_sources::type_sources;
 use super::{PatternCode, Selection, TypeSet, TypeTable, fast, import};
 use crate::llvm::registers::RegisterCode;
 use crate::llvm::registers::rules::repeated_among;
