@@ -17,6 +17,7 @@ use crate::schema::clang::{ast, attr, mve, neon, rvv, sve};
 use crate::schema::lldb::{commands, properties};
 use crate::schema::llvm::{aarch64, counters, directives, dxil, offload, riscv};
 use crate::schema::mlir::availability::Availability;
+use crate::schema::mlir::bytecode::Bytecode;
 use crate::schema::mlir::passes::PassBase;
 use crate::schema::mlir::spirv::SPIRV_Op;
 use crate::schema::{opt, td};
@@ -116,6 +117,7 @@ impl<'w> Evidence<'w> {
                     && !self.declares(td::SDPatternOperator)
             }
             Generator::PassDecls => self.class_has(PassBase, PassBase::dependentDialects),
+            Generator::Bytecode => self.class_has(Bytecode, Bytecode::printerPredicate),
             Generator::AvailInterfaceDecls | Generator::AvailInterfaceDefs => {
                 self.class_has(Availability, Availability::queryFnName)
             }

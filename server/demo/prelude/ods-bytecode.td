@@ -5,6 +5,8 @@ def attr;
 class Bytecode<string cppType = ""> {
   string cType = cppType;
   string cBuilder = "";
+  string cParser = "";
+  string cPrinter = "";
   string printerPredicate = "";
 }
 class WithType<string cppType, Bytecode base> : Bytecode<cppType>;

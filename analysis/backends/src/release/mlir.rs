@@ -30,7 +30,7 @@ differences! {
     /// `ref(operands)`, `ref(regions)` and `ref(successors)`.
     REF_TAKES_ALL_OF_A_KIND: 22.. => Laxer,
     /// A `custom` that anchors the group of a type or an attribute cannot take a C++ string.
-    CUSTOM_ANCHORS_TAKE_ONLY_PARAMETERS: 21.. => Stricter,
+    CUSTOM_ANCHORS_TAKE_ONLY_PARAMETERS: 21..=24 => Stricter,
 
     // Rewrite patterns
     /// An operation that makes a variadic operand must stand in `(variadic …)`.
@@ -38,11 +38,13 @@ differences! {
     /// Older releases take a property for an operand.
     REWRITES_KNOW_PROPERTIES: 21..,
     /// After an `either`, an attribute is matched with what the pattern has for a later argument.
-    EITHER_SHIFTS_ATTRIBUTES: 17.. => Stricter,
+    EITHER_SHIFTS_ATTRIBUTES: 17..=24 => Stricter,
 
     // Other generators
     /// A newer generator of LLVM IR conversions may know more `$_keywords`.
     BUILDER_KEYWORDS_ARE_KNOWN: 16..=24 => Stricter,
+    /// A newer generator of Python bindings may know more formats of an enum.
+    PYTHON_ENUM_FORMATS_ARE_KNOWN: 16..=24 => Stricter,
     /// Newer releases add attributes by name.
     SPIRV_ATTRIBUTES_ARE_KNOWN: 16..=22 => Stricter,
 }

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::first_unset;
 use crate::mlir::MlirCode::{AmbiguousWriter, BytecodeMember, DialectSelection, UnsetField};
-use crate::schema::mlir::bytecode::Bytecode::{cType, printerPredicate};
+use crate::schema::mlir::bytecode::Bytecode::{
+    cBuilder, cParser, cPrinter, cType, printerPredicate,
+};
 use crate::schema::mlir::bytecode::DialectAttrOrType::members;
 use crate::schema::mlir::bytecode::DialectAttributes::{dialect, elems};
 use crate::schema::mlir::bytecode::{
@@ -112,10 +114,21 @@ fn check_encoding(encoding: Record<'_>) -> Checked<()> {
             if is_read || is_array && !is_built_in {
                 require_type(part, place)?;
             }
+            if !(is_array && is_built_in) {
+                require_code(part, is_read, is_array)?;
+            }
             pending.extend(is_composite.then_some((part, is_read && is_array)));
         }
     }
     Ok(())
+}
+
+/// The C++ that writes a member or an array's element, and that which reads it.
+fn require_code(part: Record<'_>, is_read: bool, is_element: bool) -> Checked<()> {
+    let is_parsed = is_read && !(is_element && part.is_a(CompositeBytecode));
+    let uses = [(cPrinter, true), (cParser, is_parsed), (cBuilder, is_read && is_element)];
+    let used = uses.into_iter().filter_map(|(field, is_used)| is_used.then_some(field.into()));
+    Ok(first_unset(part, &Vec::from_iter(used)).map_or(Ok(()), Err)?)
 }
 
 fn members_of(owner: Record<'_>) -> Checked<Vec<(Record<'_>, Place)>> {

@@ -1,13 +1,13 @@
 //! What the Python bindings need beyond a sound op.
 
-use records::{Code, Finding, Record, Records};
+use records::{Code, Finding, Record, Records, Severity};
 
 use super::selection::selects;
 use super::{Dialects, definitions, first_unset};
 use crate::Generator::{PythonEnumBindings, PythonOpBindings};
 use crate::mlir::MlirCode;
 use crate::ods::AttrOrTypeDef::assemblyFormat;
-use crate::{Config, Step, StepOption, fields, ods};
+use crate::{Config, Release, Step, StepOption, fields, ods, release};
 
 /// The generator compares the text, so even the spaces count.
 const ENUM_FORMATS: [&str; 2] = ["$value", "`<` $value `>`"];
@@ -20,18 +20,21 @@ pub(super) fn check_enum_attribute(dialects: &Dialects<'_>, attribute: Record<'_
         return Vec::new();
     }
     let found = first_unset(attribute, fields![ods::AttrOrTypeDef: mnemonic])
-        .or_else(|| unknown_format(attribute));
+        .or_else(|| unknown_format(attribute, config.release));
     Vec::from_iter(found.filter(|_| definitions::check(dialects, attribute).is_empty()))
 }
 
-fn unknown_format(attribute: Record<'_>) -> Option<Finding> {
+fn unknown_format(attribute: Record<'_>, release: Release) -> Option<Finding> {
     let [bare, bracketed] = ENUM_FORMATS;
     let format = attribute.value(assemblyFormat)?.as_str();
     format.is_none_or(|it| !ENUM_FORMATS.contains(&it)).then(|| {
         let message = format!(
             "Python can build `{attribute}` only if its format is exactly {bare:?} or {bracketed:?}"
         );
-        Finding::new(MlirCode::PythonEnumFormat, attribute.place().field(assemblyFormat), message)
+        let is_sure = release.surely_has(release::PYTHON_ENUM_FORMATS_ARE_KNOWN);
+        let severity = if is_sure { Severity::Error } else { Severity::Warning };
+        let code = Code::from(MlirCode::PythonEnumFormat).with_severity(severity);
+        Finding::new(code, attribute.place().field(assemblyFormat), message)
     })
 }
 

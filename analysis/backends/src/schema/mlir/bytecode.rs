@@ -14,7 +14,9 @@ schema! {
     }
     class Bytecode {
         string cType;
+        string cParser;
         string cBuilder;
+        string cPrinter;
         string printerPredicate;
     }
     class CompositeBytecode {

@@ -30,6 +30,8 @@ include "ods.td"
 class PassBase { string summary; }
 class Availability { string interfaceName; }
 def A : PassBase, Availability;
+class DialectAttributes { string dialect = "toy"; list<string> elems = ["a"]; }
+def B : DialectAttributes;
 "#,
     );
 }
@@ -45,6 +47,21 @@ def A : DialectAttribute<(attr Array<Pair>:$pairs)>;
 def B : DialectAttribute<(attr WithGetter<"get()", Attribute>:$inner)>;
                             // ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ invalid-bytecode-member
 def All : DialectAttributes<"Toy"> { let elems = [A, ReservedOrDead, ReservedOrDead, B]; }
+"#,
+    );
+}
+
+#[test]
+fn bytecode_without_code() {
+    check(
+        r#"
+include "ods-bytecode.td"
+def Pair : CompositeBytecode { dag members = (attr VarInt:$a); let cParser = ?; }
+def A : DialectAttribute<(attr Array<Pair>:$pairs)>;
+def Count : CompositeBytecode { dag members = (attr); let cParser = ?; }
+                                                                 // ^ unset-ods-field
+def B : DialectAttribute<(attr Count:$count)>;
+def All : DialectAttributes<"Toy"> { let elems = [A, B]; }
 "#,
     );
 }
@@ -125,6 +142,32 @@ fn python_only_where_the_build_asks() {
     assert_eq!([count(""), count(&binding("toy")), count(&binding("other"))], [0, 1, 0]);
 }
 
+fn severities(text: &str) -> Vec<Severity> {
+    fixture::diagnostics(text).iter().map(|it| it.code.severity()).collect()
+}
+
+#[test]
+fn python_format_needs_a_known_release() {
+    let found = ["22", "22git", "30"].map(|release| {
+        severities(&format!(
+            r#"// RUN: -gen-python-enum-bindings
+// RELEASE: {release}
+            include "ods.td"
+            def A : EnumAttr<Toy, I32Enum<"E", "", []>, "a"> {{ let assemblyFormat = "`(` $value `)`"; }}"#
+        ))
+    });
+    assert_eq!(found, [[Severity::Error], [Severity::Warning], [Severity::Warning]]);
+}
+
+#[test]
+fn documentation_of_an_unknown_build() {
+    let text = r#"include "ods.td"
+        def Group : OpDocGroup { let summary = "Basics"; let description = ?; }
+        def A : Op<Toy, "a"> { let opDocGroup = Group; }"#;
+    assert_eq!(severities(text), [Severity::Warning]);
+    assert_eq!(severities(&format!("// RUN: -gen-dialect-doc\n{text}")), [Severity::Error]);
+}
+
 #[test]
 fn unset_fields_of_single_generators() {
     check(
@@ -166,14 +209,15 @@ fn formats_that_crash_some_releases() {
     assert_eq!(counts(reference), [1, 1, 0]);
     let anchor = r#"def A : Shape<[{(custom<F>($a, "1")^)?}], (ins OptionalParameter<"int">:$a)>;"#;
     assert_eq!(counts(anchor), [0, 1, 1]);
+    assert!(severities(&format!("// RELEASE: 30\n{}\n{anchor}", super::HEADER)).is_empty());
 }
 
 #[test]
 fn format_errors_that_are_not_fatal() {
-    let found = fixture::diagnostics(
+    let found = severities(
         r#"// RUN: -gen-op-defs -asmformat-error-is-fatal=false
         include "ods.td"
         def A : Op<Toy, "a"> { let assemblyFormat = "$nothing"; }"#,
     );
-    assert_eq!(Vec::from_iter(found.iter().map(|it| it.code.severity())), [Severity::Warning]);
+    assert_eq!(found, [Severity::Warning]);
 }
