@@ -153,8 +153,12 @@ impl<'w> Evidence<'w> {
         })
     }
 
+    /// This is asked after each edit, so a large target is judged by a sample.
     fn has_encodings(&self) -> bool {
-        self.any(td::Instruction, |it| it.value(td::Instruction::Inst).is_some())
+        const SAMPLE: usize = 2_000;
+        let all = self.records.member_ids(td::Instruction);
+        let mut sample = all.iter().step_by(all.len() / SAMPLE + 1);
+        sample.any(|&id| self.records.record(id).value(td::Instruction::Inst).is_some())
     }
 
     /// Targets with no disassembler have `Inst` and `DecoderNamespace` too, but never this.

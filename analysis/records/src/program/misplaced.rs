@@ -15,7 +15,9 @@ pub(super) fn find(loaded: &LoadedProgram) -> Vec<Diagnostic> {
     for (index, (path, file)) in loaded.files().enumerate() {
         let (includes, entry) = (&inclusions[index].includes, entries[index].take());
         // An unclosed block may hold includes that were never meant for it.
-        if file.has_syntax_errors() || entry.is_none() && includes.is_empty() {
+        if file.has_syntax_errors()
+            || entry.is_none() && (includes.is_empty() || !expands_include(file))
+        {
             continue;
         }
         let (outer, origin) = entry.unzip();
@@ -38,6 +40,14 @@ pub(super) fn find(loaded: &LoadedProgram) -> Vec<Diagnostic> {
         errors.extend(error);
     }
     errors
+}
+
+fn expands_include(file: &ParsedFile) -> bool {
+    *file.expands_include.get_or_init(|| {
+        statements(file, Context::default()).any(|(_, statement, context)| {
+            matches!(statement.kind, StatementKind::Include { .. }) && context.in_expansion()
+        })
+    })
 }
 
 fn misplaced(

@@ -25,6 +25,8 @@ pub struct ParsedFile {
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
     pub(super) dated_syntax: OnceLock<Box<[DatedSyntax]>>,
+    /// Whether an `include` stands in a loop, a branch or a multiclass.
+    pub(super) expands_include: OnceLock<bool>,
 }
 
 impl ParsedFile {
@@ -37,7 +39,8 @@ impl ParsedFile {
         });
         let Lowered { file, map: source_map, summary, inner_includes } =
             hir::lower(&text, &external, earlier);
-        let (hir, (spliced, tree, dated_syntax)) = (Arc::new(file), Default::default());
+        let (hir, (spliced, tree, dated_syntax, expands_include)) =
+            (Arc::new(file), Default::default());
         Self {
             text,
             hir,
@@ -48,6 +51,7 @@ impl ParsedFile {
             external,
             tree,
             dated_syntax,
+            expands_include,
         }
     }
 

@@ -79,7 +79,7 @@ impl TypeTable {
         }
 
         // A class with invalid members still says which types are legal.
-        let classes = records.derived_unordered(td::RegisterClass);
+        let classes = records.derived_from(td::RegisterClass);
         let legal: TypeSet =
             (classes.iter().flat_map(|class| class.records(td::RegisterClass::RegTypes)))
                 .filter_map(|ty| types.by_mode(ty))
@@ -88,7 +88,7 @@ impl TypeTable {
 
         let mut modes = BTreeSet::from([Mode::DEFAULT]);
         for class in [td::ValueTypeByHwMode, td::RegClassByHwMode] {
-            let selections = records.derived_unordered(class).into_iter();
+            let selections = records.derived_from(class).into_iter();
             for selection in selections.filter_map(|record| target.modes().select(record)) {
                 modes.extend(selection.entries().iter().map(|(mode, _)| *mode));
             }

@@ -60,7 +60,8 @@ enum Identity<'w> {
 
 impl<'w> Types<'w> {
     pub(crate) fn new(records: Records<'w>, modes: &Modes<'w>) -> Types<'w> {
-        let mut defined = records.derived_unordered(td::ValueType);
+        // Each edit of a pattern comes here, and the sorted lists outlast it.
+        let mut defined = records.derived_from(td::ValueType);
         defined.retain(|record| !record.is_broken());
         defined.sort_by_key(|&record| records.rank(record));
         let (selections, mut plain): (Vec<_>, Vec<_>) =
