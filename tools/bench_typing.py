@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commands import AnalyzerFailure
-from editor import position
 from timing import TimedEditor
 
 GOAL = 0.01
