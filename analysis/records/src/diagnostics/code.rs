@@ -97,6 +97,8 @@ pub enum Family {
     Clang,
     Options,
     Generators,
+    /// Mistakes that the build accepts.
+    Lints,
 }
 
 impl Family {
@@ -116,6 +118,7 @@ impl Family {
         Family::Clang,
         Family::Options,
         Family::Generators,
+        Family::Lints,
     ];
 
     pub fn name(self) -> &'static str {
@@ -135,6 +138,7 @@ impl Family {
             Family::Clang => "clang",
             Family::Options => "options",
             Family::Generators => "generators",
+            Family::Lints => "lints",
         }
     }
 }
