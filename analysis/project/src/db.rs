@@ -17,6 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Cancelled, Database as _, Durability, Setter};
 use syntax::ExternalMacros;
 
+use crate::cpp_index::{CppIndexes, Freshness};
 use crate::file_system::{FileSystem, Metadata};
 use crate::root::Root;
 use crate::settings::Settings;
@@ -129,6 +130,7 @@ pub struct Database {
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
     evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
     latest_parses: Arc<LatestParses>,
+    cpp_indexes: Arc<CppIndexes>,
     edits: usize,
     write_is_pending: Arc<AtomicBool>,
     /// For a scratch database, the cancellation check of the one that it works for.
@@ -225,6 +227,7 @@ impl Database {
     pub fn new(file_system: Arc<dyn FileSystem + Send + Sync>, settings: Settings) -> Database {
         let db = Database {
             storage: salsa::Storage::default(),
+            cpp_indexes: Arc::new(CppIndexes::new(file_system.clone())),
             file_system,
             files: Arc::default(),
             timestamps: Arc::default(),
@@ -241,7 +244,11 @@ impl Database {
 
     fn with_same_inputs(&self) -> Database {
         let empty = Database::new(self.file_system.clone(), user_settings(self).clone());
-        Database { unsaved: self.unsaved.clone(), ..empty }
+        Database { unsaved: self.unsaved.clone(), cpp_indexes: self.cpp_indexes.clone(), ..empty }
+    }
+
+    pub(crate) fn cpp_sources(&self, folder: &Path, freshness: Freshness) -> cpp::Sources {
+        self.cpp_indexes.sources(folder, freshness, self.unsaved.clone(), self.cancellation_check())
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
@@ -280,7 +287,8 @@ impl Database {
             *old == Some(Metadata::File { stamp: None }) || *old != self.file_system.metadata(path)
         });
         let touched = self.stale_timestamps().into_iter().map(|(path, _)| path);
-        known.into_iter().map(|(path, _)| path).chain(touched).collect()
+        let stale = known.into_iter().map(|(path, _)| path).chain(touched);
+        stale.chain(self.cpp_indexes.stale_folders()).collect()
     }
 
     fn stale_timestamps(&self) -> Vec<(PathBuf, Timestamp)> {
@@ -294,6 +302,7 @@ impl Database {
         let named: Vec<PathBuf> = paths.iter().map(|path| self.real_path(path)).collect();
         let is_readable = |path| self.files.get(path).is_some_and(|it| it.0.readable(self));
         let mut layout_changed = !named.iter().all(is_readable);
+        let cpp_changed = self.cpp_indexes.invalidate(&named);
         let mut files = FxHashSet::default();
         for path in named.into_iter().chain(self.stale_paths()) {
             let Some(file) = self.files.get(&path).map(|known| known.0) else { continue };
@@ -323,7 +332,7 @@ impl Database {
             self.cancel_readers();
             workspace.set_layout_version(self).with_durability(Durability::HIGH).to(version);
         }
-        text_changed || layout_changed
+        text_changed || layout_changed || cpp_changed
     }
 
     /// Evicts all other roots, and what edits have left behind. Returns whether there was any.

@@ -1,5 +1,6 @@
 mod builds;
 #[cfg(unix)]
+mod cpp;
 mod disk;
 mod fragments;
 mod roots;
