@@ -58,3 +58,16 @@ fn fix_is_a_command_for_a_client_without_literals() {
     apply(&mut client, "Instrs.td", &request);
     assert_eq!(client.pull("Instrs.td"), NONE);
 }
+
+#[test]
+fn allow_a_warning_but_no_error() {
+    let mut client = Client::start(PROJECT, with_literals());
+    client.open_with("Instrs.td", "def ADD : Format<4> {\r\n  let Size = !shl(1, 64);\r\n}\r\n");
+    let offered = actions(&mut client, "Instrs.td", Value::Null);
+    assert_eq!(offered[1]["title"], "Allow `shift-out-of-range` in this file");
+    assert_eq!(offered[0]["isPreferred"], false);
+    apply(&mut client, "Instrs.td", &offered[0]);
+    assert_eq!(client.pull("Instrs.td"), NONE);
+    client.edit("Instrs.td", (0, 10), (0, 16), "Absent");
+    assert_eq!(actions(&mut client, "Instrs.td", Value::Null), json!([]));
+}

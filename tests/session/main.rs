@@ -8,6 +8,7 @@ mod explain;
 mod fixes;
 #[path = "../folder.rs"]
 mod folder;
+mod lints;
 mod navigation;
 mod other_roots;
 mod protocol;

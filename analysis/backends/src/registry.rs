@@ -128,6 +128,12 @@ pub fn codes() -> impl Iterator<Item = Code> {
     all_facts().flat_map(Facts::codes)
 }
 
+/// Whether only a level in the settings makes a rule report it.
+pub fn is_off_by_default(code: Code) -> bool {
+    let mut rules = all_facts().filter(|rule| rule.codes().any(|it| it == code)).peekable();
+    rules.peek().is_some() && rules.all(|rule| rule.is_off_by_default)
+}
+
 pub(crate) fn all_facts() -> impl Iterator<Item = Facts> {
     TOPICS.iter().flat_map(Topic::facts)
 }

@@ -24,7 +24,7 @@ pub(crate) struct Facts {
     codes: &'static [&'static dyn AsCode],
     enforcers: Enforcers,
     releases: Option<Difference>,
-    is_off_by_default: bool,
+    pub(crate) is_off_by_default: bool,
 }
 
 /// The generators that reject what a rule reports.

@@ -1,4 +1,4 @@
-//! Checks a file through its root, and applies the severities of the settings.
+//! Checks a file through its root, and applies `allow` comments and the levels of the settings.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use project::{
 use records::{Diagnostic, Family, Location, merged};
 use syntax::{ExternalMacros, TextRange};
 
-use crate::{guessed_headers, queries};
+use crate::{control, guessed_headers, queries};
 
 /// Through the chosen root only.
 pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Diagnostic> {
@@ -28,6 +28,8 @@ pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Di
 pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Diagnostic> {
     let file = db.file(root.root(db).path());
     let mut found = queries::diagnostics(db, root, families.to_vec()).clone();
+    let files = Vec::from_iter(load(db, root).files());
+    control::apply(db, file, &files, families.contains(&Family::Lints), &mut found);
     guessed_headers::soften(db, root, &mut found);
     found.extend(project::settings_problems(db, [file]));
     with_levels(db, file, found)
@@ -61,7 +63,10 @@ pub(crate) fn syntax_errors(db: &dyn Db, file: File) -> Vec<Diagnostic> {
 
 /// For a file that no root reads: its syntax errors, and a note.
 pub(crate) fn check_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    with_levels(db, file, [syntax_errors_alone(db, file), vec![why_unchecked(db, file)]].concat())
+    let mut found = [syntax_errors_alone(db, file), vec![why_unchecked(db, file)]].concat();
+    let parsed = parsed_file(db, file, ExternalMacros::default());
+    control::apply(db, file, &[(file.path(db), parsed)], true, &mut found);
+    with_levels(db, file, found)
 }
 
 fn syntax_errors_alone(db: &dyn Db, file: File) -> Vec<Diagnostic> {

@@ -2,14 +2,18 @@
 
 mod api;
 mod batch;
+mod changed;
 mod checking;
+mod control;
 mod dump;
 mod features;
 #[cfg(test)]
 mod fixture;
 mod guessed_headers;
+mod lint_guard;
 mod other_roots;
 mod queries;
+mod range_set;
 mod render;
 mod semantics;
 #[cfg(test)]
@@ -18,8 +22,8 @@ mod tests;
 pub use backends::{BuildFacts, Step};
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 pub use project::{
-    BackendChecks, ClientSettings, MAX_FILE_BYTES, MemoryFileSystem, Root, Settings, all_codes,
-    canonical_path,
+    BackendChecks, Changes, ClientSettings, GitError, MAX_FILE_BYTES, MemoryFileSystem, Root,
+    Settings, all_codes, canonical_path,
 };
 pub use records::threads::spawn_worker;
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
@@ -43,4 +47,5 @@ pub use crate::features::search::{NameIndex, NavigationTarget};
 pub use crate::features::semantic_tokens::SemanticToken;
 pub use crate::features::signature_help::SignatureHelp;
 pub use crate::other_roots::RootInputs;
+pub use crate::queries::without_lints;
 pub use crate::semantics::usages::{Reference, ReferenceKind};

@@ -15,6 +15,8 @@ use parking_lot::RwLock;
 use project::{Db, File, RootId};
 use rustc_hash::FxBuildHasher;
 
+use crate::lint_guard;
+
 #[salsa::tracked]
 pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
     Arc::new(::records::index_lines(file.text(db)))
@@ -76,6 +78,28 @@ pub(crate) fn diagnostics<'db>(
     // Run together, the families share their models and all cores. Their queries then find each
     // rule's result memoized.
     run_rules(db, root, &families);
+    let mut found = build_diagnostics(db, root, without_lints(&families)).clone();
+    if families.contains(&Family::Lints) {
+        found.extend(lints(db, root));
+        lint_guard::drop_caused_by_errors(project::load(db, root), &mut found);
+    } else {
+        found.retain(|it| it.code.family() != Family::Lints);
+    }
+    merged(found)
+}
+
+/// The families that an error can come from.
+pub fn without_lints(families: &[Family]) -> Vec<Family> {
+    families.iter().copied().filter(|&family| family != Family::Lints).collect()
+}
+
+/// Apart from the lints, so that it neither waits for them nor changes with them.
+#[salsa::tracked]
+fn build_diagnostics<'db>(
+    db: &'db dyn Db,
+    root: RootId<'db>,
+    families: Vec<Family>,
+) -> Vec<Diagnostic> {
     // Each family once and in a fixed order, however the user listed them.
     let wanted = Family::ALL.iter().filter(|it| families.contains(it));
     let findings: Vec<_> = wanted.flat_map(|&it| findings(db, root, it)).cloned().collect();
@@ -91,7 +115,21 @@ pub(crate) fn diagnostics<'db>(
     let dated = provenance::locate_dated(&records(db, root).read(), loaded);
     backends::judge_by_release(&mut diagnostics, dated, config(db, root).release);
     provenance::blame_unclosed(loaded, &mut diagnostics);
-    merged(diagnostics)
+    diagnostics
+}
+
+fn lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
+    let (loaded, config) = (project::load(db, root), config(db, root));
+    let (findings, families) = (findings(db, root, Family::Lints), &[Family::Lints]);
+    let mut found = registry::check_source(loaded, config, families);
+    let path = root.root(db).path();
+    found.extend(registry::check_steps(path, records(db, root).read().records(), config, families));
+    if !findings.is_empty() {
+        found.extend(provenance::locate(&mut records(db, root).write(), findings, loaded));
+    }
+    found.retain(|it| it.code.family() == Family::Lints);
+    provenance::blame_unclosed(loaded, &mut found);
+    found
 }
 
 fn run_rules(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Finding> {

@@ -7,10 +7,20 @@ records::codes! {
     }
 }
 
+records::codes! {
+    CommentCode in Lints {
+        InvalidControlComment = "invalid-control-comment" as Warning,
+    }
+}
+
 /// Every code of the product, in order of name.
 pub fn all_codes() -> Vec<records::Code> {
-    let language =
-        [records::program::IncludeCode::ALL, records::eval::EvaluationCode::ALL, ProjectCode::ALL];
+    let language = [
+        records::program::IncludeCode::ALL,
+        records::eval::EvaluationCode::ALL,
+        ProjectCode::ALL,
+        CommentCode::ALL,
+    ];
     let mut codes: Vec<_> =
         language.concat().into_iter().chain(backends::registry::codes()).collect();
     codes.sort_by_key(|code| code.name());

@@ -2,6 +2,7 @@
 
 mod build;
 mod candidate;
+mod changes;
 mod codes;
 mod cpp_index;
 mod cpp_scan;
@@ -10,6 +11,7 @@ mod db;
 mod dependents;
 mod file_system;
 mod fragment;
+mod git;
 mod headers;
 mod include_graph;
 mod inference;
@@ -31,6 +33,8 @@ pub use self::build::build_notes;
 pub use self::candidate::build_facts;
 pub use self::codes::{ProjectCode, all_codes};
 pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
+pub use self::changes::Changes;
+pub use self::codes::{CommentCode, ProjectCode, all_codes};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{
     dependent_roots, included_files, is_in_workspace_of, rootless_dependents,
@@ -38,6 +42,7 @@ pub use self::dependents::{
 pub use self::file_system::{
     Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,
 };
+pub use self::git::GitError;
 pub use self::loading::load;
 pub use self::parsing::{is_unconditional, parsed_file};
 pub use self::prefetch::walk_speculatively;

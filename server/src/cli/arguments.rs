@@ -85,6 +85,11 @@ pub(super) struct CheckArguments {
     #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = family_parser())]
     pub(super) only: Vec<Family>,
 
+    /// Show warnings and notes only on lines that differ from this git revision, or from HEAD
+    #[arg(long, value_name = "REV", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "HEAD")]
+    pub(super) changed: Option<String>,
+
     /// How to print the problems
     #[arg(long, default_value = "human")]
     pub(super) format: Format,

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use ide::{Analysis, Coverage, Diagnostic, Family, Severity};
+use ide::{Analysis, Changes, Coverage, Diagnostic, Family, Severity};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
@@ -15,7 +15,12 @@ use super::{
 
 pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
-    let (diagnostics, coverage) = check(analysis, arguments)?;
+    let since = |revision: &str| Changes::since(revision, &arguments.paths);
+    let changes = arguments.changed.as_deref().map(since).transpose()?;
+    let (mut diagnostics, coverage) = check(analysis, arguments)?;
+    if let Some(changes) = changes {
+        diagnostics = analysis.on_changed_lines(diagnostics, changes)??;
+    }
     let (cwd, summary) = (crate::current_dir(), human::summary(&diagnostics, &coverage));
     let report = match arguments.format {
         Format::Human => human::render(analysis, &diagnostics, &cwd)? + &summary,

@@ -22,7 +22,8 @@ use std::process::ExitCode;
 
 use clap::ColorChoice;
 use ide::{
-    Analysis, AnalysisHost, Cancelled, Diagnostic, Family, MAX_FILE_BYTES, Root, Settings, Severity,
+    Analysis, AnalysisHost, Cancelled, Diagnostic, Family, GitError, MAX_FILE_BYTES, Root,
+    Settings, Severity,
 };
 use tracing::Level;
 
@@ -80,6 +81,12 @@ struct CliError(String);
 impl CliError {
     fn at(action: &str, path: &Path, cause: &io::Error) -> CliError {
         CliError(format!("cannot {action} `{}`: {cause}", path.display()))
+    }
+}
+
+impl From<GitError> for CliError {
+    fn from(error: GitError) -> CliError {
+        CliError(error.to_string())
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) enum CheckUpdate {
     /// A root is about to be evaluated for the first time. Lists the roots of all open documents.
     NewRoot(Vec<Root>),
     Checking(Root),
+    /// All but the lints are up to date. The earlier lints stand in for those.
+    ErrorsFound(PathBuf, Report),
     Checked(PathBuf, Report),
     Finished(Vec<Root>),
     Cancelled,
@@ -45,6 +47,12 @@ pub(super) fn check_all(
                 tracing::debug!("has the root {:?} after {:.1?}", root.path(), start.elapsed());
                 send(CheckUpdate::Checking(root));
             }
+            if let Some(report) = catch_panic(|| diagnostics::before_lints(snapshot, path))? {
+                send(CheckUpdate::ErrorsFound(path.clone(), report));
+                tracing::debug!("has the errors of {path:?} after {:.1?}", start.elapsed());
+            }
+        }
+        for path in paths {
             if let Some(report) = catch_panic(|| diagnostics::check(snapshot, path).map(Some))? {
                 send(CheckUpdate::Checked(path.clone(), report));
                 tracing::info!("checked {path:?} after {:.1?}", start.elapsed());

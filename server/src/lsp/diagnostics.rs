@@ -32,18 +32,33 @@ impl Report {
     }
 }
 
+/// All that is to be shown for the current text.
 pub(super) fn check(snapshot: &Snapshot, path: &Path) -> Cancellable<Report> {
+    check_families(snapshot, path, due_families(snapshot, path)?)
+}
+
+/// The part of [`check`] that must not wait for the lints. `None` if it would not run them.
+pub(super) fn before_lints(snapshot: &Snapshot, path: &Path) -> Answer<Report> {
+    let families = due_families(snapshot, path)?;
+    let check = || check_families(snapshot, path, &ide::without_lints(families));
+    families.contains(&Family::Lints).then(check).transpose()
+}
+
+fn due_families(snapshot: &Snapshot, path: &Path) -> Cancellable<&'static [Family]> {
     let is_on_save = snapshot.analysis.backend_checks(path)? == BackendChecks::OnSave;
+    let document = snapshot.documents.get(path).filter(|_| is_on_save);
+    Ok(document.map_or(Family::ALL, |it| it.due_families))
+}
+
+/// The other families keep what they found earlier.
+fn check_families(snapshot: &Snapshot, path: &Path, families: &[Family]) -> Cancellable<Report> {
     let document = snapshot.documents.get(path);
-    let mut found = match document.filter(|it| is_on_save && !it.needs_full_check) {
-        Some(document) => {
-            let held = document.retained.iter().filter(|it| it.code.family() != Family::Language);
-            let mut found = snapshot.analysis.check_file(path, &[Family::Language])?;
-            found.extend(held.cloned());
-            found
-        }
-        None => snapshot.analysis.check_file(path, Family::ALL)?,
-    };
+    let is_checked = |it: &Diagnostic| families.contains(&it.code.family());
+    let mut found = snapshot.analysis.check_file(path, families)?;
+    found.retain(is_checked);
+    found.extend(document.iter().flat_map(|it| &it.retained).filter(|it| !is_checked(it)).cloned());
+    // In one order, so that a report with the same diagnostics is not published again.
+    found.sort_by_key(|it| (it.location.range.start(), it.code.family() == Family::Lints));
     let syntax_errors = snapshot.analysis.syntax_errors(path)?;
     let all = with_other_roots(&found, document);
     let report = Report::new(snapshot, &all, !syntax_errors.is_empty())?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ide::{Diagnostic, Location, TextRange, TextSize};
+use ide::{Diagnostic, Family, Location, TextRange, TextSize};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent as Change, Url};
 
 use super::convert::{self, Encoding};
@@ -29,8 +29,8 @@ pub(super) struct Document {
     pub(super) retained: Vec<Diagnostic>,
     /// What only its other roots found in the last pause, shifted likewise.
     pub(super) in_other_roots: Vec<Diagnostic>,
-    /// The next check includes the backends' rules, even with `backendChecks = "onSave"`.
-    pub(super) needs_full_check: bool,
+    /// What the next check includes even with `backendChecks = "onSave"`.
+    pub(super) due_families: &'static [Family],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +77,7 @@ impl Document {
             shows_syntax_errors: false,
             retained: retained.unwrap_or_default(),
             in_other_roots: Vec::new(),
-            needs_full_check: true,
+            due_families: Family::ALL,
         }
     }
 

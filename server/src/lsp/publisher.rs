@@ -67,6 +67,7 @@ impl Publisher {
     }
 
     /// A pull is answered only when the check ends, so a pulling client gets new errors by push.
+    /// They stay until that answer.
     pub(super) fn on_parsed(&mut self, path: &Path, report: &Report, document: &Document) {
         let mut found = report.in_file(path).to_vec();
         if let Some((version, pulled)) = self.pulled.get(path) {
@@ -77,19 +78,22 @@ impl Publisher {
         self.push_open(path, document, found);
     }
 
+    /// No refresh is asked for yet, as that pull would wait for the lints anyway.
+    pub(super) fn on_errors_found(&mut self, path: PathBuf, report: Report, documents: &Documents) {
+        let Some(document) = documents.get(&path) else { return };
+        self.on_parsed(&path, &report, document);
+        self.reports.insert(path, report);
+        self.push_unopened(documents);
+    }
+
     pub(super) fn on_checked(&mut self, path: PathBuf, report: Report, documents: &Documents) {
         let Some(document) = documents.get(&path) else { return };
         let found = report.in_file(&path);
-        match self.pulled.get(&path) {
-            None => self.push_open(&path, document, found.to_vec()),
-            Some((version, pulled)) => {
-                // A client pulls by itself after this document is edited.
-                self.refresh(*version == document.version && pulled != found, Refresh::Diagnostics);
-                self.clear(&path);
-            }
+        if let Some((version, pulled)) = self.pulled.get(&path) {
+            // A client pulls by itself after this document is edited.
+            self.refresh(*version == document.version && pulled != found, Refresh::Diagnostics);
         }
-        self.reports.insert(path, report);
-        self.push_unopened(documents);
+        self.on_errors_found(path, report, documents);
     }
 
     pub(super) fn refresh_decorations(&self) {

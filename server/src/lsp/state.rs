@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use ide::{AnalysisHost, Cancellable, ClientSettings, Root};
+use ide::{AnalysisHost, Cancellable, ClientSettings, Family, Root};
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
@@ -240,7 +240,7 @@ impl State {
     /// Schedules a check that includes the backends' rules, even with `backendChecks = "onSave"`.
     fn schedule_full_check(&mut self) {
         let documents = Arc::make_mut(&mut self.documents).values_mut();
-        documents.for_each(|document| document.needs_full_check = true);
+        documents.for_each(|document| document.due_families = Family::ALL);
         self.other_roots.is_full = true;
         self.schedule_check();
     }

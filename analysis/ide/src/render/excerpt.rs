@@ -5,6 +5,7 @@ use std::iter::successors;
 use records::store::Site;
 use syntax::{SyntaxKind, SyntaxNode, SyntaxToken};
 
+use crate::control::after_marker;
 use crate::semantics::RootView;
 
 const MAX_LINES: usize = 20;
@@ -75,7 +76,7 @@ fn comment_above(node: &SyntaxNode) -> Option<String> {
         && !is_ruler(comment.text())
     {
         gap = comment.prev_token();
-        comments.push(format!("{}\n", comment.text()));
+        comments.extend(as_documentation(&comment));
     }
     comments.reverse();
     (!comments.is_empty()).then(|| comments.concat())
@@ -87,7 +88,12 @@ fn comment_beside(node: &SyntaxNode) -> Option<String> {
     let next = after.map_while(|part| part.into_token()).find(|token| {
         newlines(token) > 0 || !matches!(token.kind(), SyntaxKind::Whitespace | SyntaxKind::Comma)
     })?;
-    (next.kind() == SyntaxKind::Comment).then(|| format!("{}\n", next.text()))
+    as_documentation(&next)
+}
+
+fn as_documentation(token: &SyntaxToken) -> Option<String> {
+    let is_prose = token.kind() == SyntaxKind::Comment && after_marker(token.text()).is_none();
+    is_prose.then(|| format!("{}\n", token.text()))
 }
 
 fn newlines(token: &SyntaxToken) -> usize {

@@ -62,7 +62,9 @@ fn index() {
             let page =
                 entries.remove(found.unwrap_or_else(|| panic!("`{name}` has no entry"))).page;
             let page = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap().replace('\\', "/");
-            let level = if severity == Severity::Error {
+            let level = if backends::registry::is_off_by_default(code) {
+                format!(" ({severity:?}, off by default)")
+            } else if severity == Severity::Error {
                 String::new()
             } else {
                 format!(" ({severity:?})")

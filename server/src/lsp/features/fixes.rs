@@ -1,6 +1,6 @@
 //! Quick fixes, as code actions.
 
-use ide::{Code, Family};
+use ide::{Cancellable, Code, Family, QuickFix, TextRange};
 use tower_lsp::lsp_types as lsp;
 
 use super::commands;
@@ -21,11 +21,12 @@ pub(crate) fn actions(
     }
     let (range, mut locator) = (file.lines.text_range(range), Locator::new(file.snapshot));
     // Editors ask on every cursor move, so run the backends' rules only for their own diagnostics.
-    let mut backend_codes =
-        ide::all_codes().into_iter().filter(|code| code.family() != Family::Language);
-    let families = match backend_codes.any(|code| shown.iter().any(|it| has_code(it, code))) {
-        true => Family::ALL,
-        false => &[Family::Language],
+    let shown_codes =
+        ide::all_codes().into_iter().filter(|&code| shown.iter().any(|it| has_code(it, code)));
+    let families = &match shown_codes.map(Code::family).max() {
+        None | Some(Family::Language) => vec![Family::Language],
+        Some(Family::Lints) => Family::ALL.to_vec(),
+        Some(_) => ide::without_lints(Family::ALL),
     };
     let mut offers = Vec::new();
     for (diagnostic, fixes) in file.analysis.fixes(file.path, range, families)? {
@@ -41,8 +42,11 @@ pub(crate) fn actions(
         offers.push((skip, file.analysis.missing_equivalents(file.path, range.start())?));
     }
 
+    let preferred = offers.len();
+    offers.extend(allow_offers(file, range, shown)?);
+
     let mut actions = Vec::new();
-    for (fixed, fixes) in offers {
+    for (index, (fixed, fixes)) in offers.into_iter().enumerate() {
         for (rank, fix) in fixes.iter().enumerate() {
             let edit = locator.edit(&fix.replacements)?;
             if !file.snapshot.caps.supports_action_literals {
@@ -54,13 +58,34 @@ pub(crate) fn actions(
                 kind: Some(lsp::CodeActionKind::QUICKFIX),
                 diagnostics: fixed.map(|it| vec![it.clone()]),
                 edit: Some(edit),
-                is_preferred: Some(rank == 0),
+                is_preferred: Some(rank == 0 && index < preferred),
                 ..lsp::CodeAction::default()
             };
             actions.push(action.into());
         }
     }
     Ok(Some(actions))
+}
+
+/// From what the client shows, which another root may have found.
+fn allow_offers<'a>(
+    file: &RequestFile,
+    range: TextRange,
+    shown: &'a [lsp::Diagnostic],
+) -> Cancellable<Vec<(Option<&'a lsp::Diagnostic>, Vec<QuickFix>)>> {
+    let (mut offers, mut seen) = (Vec::new(), Vec::new());
+    for diagnostic in shown.iter().filter(|it| it.severity != Some(lsp::DiagnosticSeverity::ERROR))
+    {
+        let marked = file.lines.text_range(diagnostic.range);
+        let code = ide::all_codes().into_iter().find(|&code| has_code(diagnostic, code));
+        if let Some(code) =
+            code.filter(|it| marked.intersect(range).is_some() && !seen.contains(it))
+        {
+            seen.push(code);
+            offers.push((Some(diagnostic), file.analysis.allow(file.path, marked, code)?));
+        }
+    }
+    Ok(offers)
 }
 
 fn has_code(diagnostic: &lsp::Diagnostic, code: Code) -> bool {

@@ -1,13 +1,14 @@
 //! Starts scheduled tasks and handles their results.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use ide::{Cancellable, Cancelled};
+use ide::{Cancellable, Cancelled, Family};
 
 use super::{Event, State};
 use crate::lsp::checker::{self, CheckUpdate};
+use crate::lsp::diagnostics::Report;
 use crate::lsp::other_roots::{self, Findings};
 use crate::lsp::schedule::Task;
 
@@ -58,14 +59,12 @@ impl State {
                 self.evict_roots();
             }
             CheckUpdate::Checking(root) => self.publisher.set_progress(Some(root.path())),
+            CheckUpdate::ErrorsFound(path, mut report) => {
+                self.retain(&path, &mut report, &[Family::Language, Family::Lints]);
+                self.publisher.on_errors_found(path, report, &self.documents);
+            }
             CheckUpdate::Checked(path, mut report) => {
-                self.schedule.on_result();
-                self.preliminary.remove(&path);
-                if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
-                    document.retained = std::mem::take(&mut report.retained);
-                    document.shows_syntax_errors = report.has_syntax_errors;
-                    (document.is_checked, document.needs_full_check) = (true, false);
-                }
+                self.retain(&path, &mut report, &[Family::Language]);
                 self.publisher.on_checked(path, report, &self.documents);
             }
             CheckUpdate::Finished(roots) => {
@@ -80,6 +79,16 @@ impl State {
             // request that was cancelled or panicked. Retry.
             CheckUpdate::Cancelled => self.repeat_check(),
         }
+    }
+
+    /// Moves into a document what later checks need of its report.
+    fn retain(&mut self, path: &Path, report: &mut Report, still_due: &'static [Family]) {
+        self.schedule.on_result();
+        self.preliminary.remove(path);
+        let Some(document) = Arc::make_mut(&mut self.documents).get_mut(path) else { return };
+        document.retained = std::mem::take(&mut report.retained);
+        document.shows_syntax_errors = report.has_syntax_errors;
+        (document.is_checked, document.due_families) = (true, still_due);
     }
 
     fn check_other_roots(&mut self) {

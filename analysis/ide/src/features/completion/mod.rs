@@ -4,6 +4,7 @@
 
 mod combines;
 mod completer;
+mod control;
 mod dags;
 mod expected;
 mod keywords;
@@ -101,6 +102,9 @@ fn complete(db: &dyn Db, path: &Path, offset: TextSize) -> Option<Completions> {
     if token.kind() == SyntaxKind::Quoted && token.parent()?.kind() == SyntaxKind::Include {
         let typed = typed.strip_prefix('"')?;
         return Some(paths::complete(db, file, typed, offset));
+    }
+    if token.kind() == SyntaxKind::Comment {
+        return control::complete(typed, offset);
     }
     let complete_in = |evaluation: &Evaluation, visibility: Option<Visibility<'_>>| {
         let mut cx = Completer::new(evaluation, visibility.as_ref(), typed);

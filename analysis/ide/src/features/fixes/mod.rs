@@ -1,5 +1,6 @@
 //! Quick fixes: from what a diagnostic suggests to edits.
 
+mod allow;
 mod arguments;
 mod casts;
 mod equivalents;
