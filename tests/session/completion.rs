@@ -78,6 +78,26 @@ fn include_paths_complete_one_segment() {
 }
 
 #[test]
+fn brace_triggers_completion_only_of_a_substitution() {
+    let mut client = Client::start(&[("Texts.td", "")], json!({}));
+    let lines = [
+        r#"class TextSubstitution; def axis : TextSubstitution;"#,
+        r#"defvar text = "%sub{}";"#,
+        "def Body {}",
+    ];
+    client.open_with("Texts.td", &lines.join("\n"));
+    let mut complete = |line: u32, character: u32| {
+        let params = json!({
+            "position": {"line": line, "character": character},
+            "context": {"triggerKind": 2, "triggerCharacter": "{"},
+        });
+        client.ask_with("completion", "Texts.td", params)
+    };
+    assert_eq!(labels(&complete(1, 20)), ["axis"]);
+    assert_eq!(complete(2, 10), Value::Null);
+}
+
+#[test]
 fn each_kind_of_hint_has_a_setting() {
     let text = "def ABS : Inst<(outs GPR:$rd), (ins GPR:$a)>;\ndefvar size = ABS.Size;\n";
     for (setting, shown) in [

@@ -28,16 +28,12 @@ pub struct BuildFacts {
 /// All that a rule knows besides the records that it reads, and so the cache key of its memos.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
+    pub(crate) build: BuildFacts,
     /// Those of the build, and then those that the records imply.
     steps: Vec<Step>,
-    /// If false, some steps or their options are guesses.
-    pub(crate) knows_all_steps: bool,
-    doubtful_steps: Vec<Step>,
-    documents_on_request: bool,
     generators: Vec<Generator>,
     parts: Vec<TargetPart>,
     pub release: Release,
-    pub(crate) feature_bits: Option<usize>,
     /// The first `Target`, if the class of that name is LLVM's.
     pub(crate) target: Option<RecordId>,
     /// The names of the codes that the settings turn on.
@@ -58,21 +54,8 @@ impl Config {
         let is_read =
             |part: &TargetPart| generators.iter().any(|&it| part.is_read_by(it, records, release));
         let parts = TargetPart::ALL.into_iter().filter(is_read).collect();
-        let &BuildFacts { knows_all_steps, documents_on_request, feature_bits, .. } = build;
-        let enabled_codes = Vec::new();
-        let doubtful_steps = build.doubtful_steps.clone();
-        Config {
-            feature_bits,
-            steps,
-            knows_all_steps,
-            doubtful_steps,
-            documents_on_request,
-            generators,
-            parts,
-            release,
-            target,
-            enabled_codes,
-        }
+        let (build, enabled_codes) = (build.clone(), Vec::new());
+        Config { build, steps, generators, parts, release, target, enabled_codes }
     }
 
     /// Turns on the rules behind these codes, if they are off by default.
@@ -87,7 +70,7 @@ impl Config {
     /// Where the build is unknown, a target with register banks is taken to use GlobalISel.
     pub fn may_run_global_isel(&self) -> bool {
         self.runs(Generator::GlobalIsel)
-            || !self.knows_all_steps && self.runs(Generator::RegisterBank)
+            || !self.build.knows_all_steps && self.runs(Generator::RegisterBank)
     }
 
     pub fn runs(&self, generator: Generator) -> bool {
@@ -105,7 +88,7 @@ impl Config {
 
     /// The code for a step that is set up wrongly. Many projects never run those for documentation.
     pub(crate) fn code_for(&self, step: &Step, code: impl Into<Code>) -> Code {
-        match self.documents_on_request && step.writes_documentation() {
+        match self.build.documents_on_request && step.writes_documentation() {
             true => code.into().with_severity(Severity::Warning),
             false => code.into(),
         }
@@ -116,7 +99,7 @@ impl Config {
     }
 
     pub(crate) fn is_doubtful(&self, step: &Step) -> bool {
-        self.doubtful_steps.contains(step)
+        self.build.doubtful_steps.contains(step)
     }
 
     pub(crate) fn steps_of(&self, generators: &[Generator]) -> impl Iterator<Item = &Step> {

@@ -23,6 +23,8 @@ use crate::schema::mlir::spirv::SPIRV_Op;
 use crate::schema::{opt, td};
 use crate::vector_generators::{MVE, NEON, RVV, SVE};
 
+const MATCH_RULES: &[Generator] = &[Generator::AttrMatchRuleList, Generator::AttrMatchRuleSwitches];
+
 pub(crate) struct Evidence<'w> {
     records: Records<'w>,
     target: Option<Record<'w>>,
@@ -43,32 +45,27 @@ impl<'w> Evidence<'w> {
             Generator::RegisterBank => self.defines(td::RegisterBank),
             Generator::GlobalIselCombiner => self.defines(td::GICombine),
             // Anybody's class may be named `Option` or `Property`.
-            Generator::OptParserDefs => self.records.class(opt::OptionKind).is_some(),
-            Generator::LldbOptionDefs => self.records.class(commands::GroupRange).is_some(),
+            Generator::OptParserDefs => self.declares(opt::OptionKind),
+            Generator::LldbOptionDefs => self.declares(commands::GroupRange),
             Generator::LldbPropertyDefs | Generator::LldbPropertyEnumDefs => {
-                self.records.class(properties::DefaultEnumValue).is_some()
+                self.declares(properties::DefaultEnumValue)
             }
             // The manuals are optional, and `-gen-clang-diags-defs` reads all that the others do.
             Generator::ClangDiagsIface
             | Generator::ClangDiagsIndexName
             | Generator::ClangDiagsStableIds
+            | Generator::AttrDocs
             | Generator::DiagDocs
             | Generator::BuiltinDocs
             | Generator::OptDocs => false,
             Generator::AsmMatcher => self.has_assembler(),
-            Generator::Emitter => self.has_assembler() && self.has_encodings(),
+            Generator::Emitter => !self.is_x86() && self.has_assembler() && self.has_encodings(),
             Generator::Disassembler => {
-                let needs_no_inst = self.target.map(Disassembler::of) == Some(Disassembler::X86);
                 (self.has_assembler() || self.has_decoders())
-                    && (needs_no_inst || self.has_encodings())
+                    && (self.is_x86() || self.has_encodings())
             }
-            // Builds run it only on request.
-            Generator::AttrDocs => false,
             // Anybody may give a class the name that these need, so a field tells Clang's.
-            _ if READERS_OF_ATTRIBUTES.contains(&generator) => {
-                self.class_has(attr::Attr, attr::Attr::SemaHandler)
-            }
-            Generator::AttrMatchRuleList | Generator::AttrMatchRuleSwitches => {
+            _ if READERS_OF_ATTRIBUTES.contains(&generator) || MATCH_RULES.contains(&generator) => {
                 self.class_has(attr::Attr, attr::Attr::SemaHandler)
             }
             _ if NEON.contains(&generator) => {
@@ -153,12 +150,13 @@ impl<'w> Evidence<'w> {
         })
     }
 
-    /// This is asked after each edit, so a large target is judged by a sample.
+    /// Its encodings are written in C++, so its many instructions need no search for an `Inst`.
+    fn is_x86(&self) -> bool {
+        self.target.map(Disassembler::of) == Some(Disassembler::X86)
+    }
+
     fn has_encodings(&self) -> bool {
-        const SAMPLE: usize = 2_000;
-        let all = self.records.member_ids(td::Instruction);
-        let mut sample = all.iter().step_by(all.len() / SAMPLE + 1);
-        sample.any(|&id| self.records.record(id).value(td::Instruction::Inst).is_some())
+        self.any(td::Instruction, |it| it.value(td::Instruction::Inst).is_some())
     }
 
     /// Targets with no disassembler have `Inst` and `DecoderNamespace` too, but never this.
@@ -177,7 +175,7 @@ impl<'w> Evidence<'w> {
     }
 
     fn defines(&self, class: ClassName<'_>) -> bool {
-        self.any(class, |_| true)
+        !self.records.member_ids(class).is_empty()
     }
 
     fn any(&self, class: ClassName<'_>, test: impl Fn(Record<'_>) -> bool) -> bool {

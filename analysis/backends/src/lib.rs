@@ -24,6 +24,7 @@ mod requirements;
 mod rule;
 pub mod schema;
 mod step;
+mod suggestions;
 mod target_part;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ class Documentation {
   DocumentationCategory Category;
   code Content;
   string Heading = "";
+  string Label = "";
 }
 def InternalOnly : Documentation { let Category = DocumentationCategory<"InternalOnly">; }
 let Category = DocumentationCategory<"Undocumented">, Content = "" in
@@ -47,6 +48,8 @@ class EnumArgument<string key, string enum, list<string> words, list<string> enu
   list<string> Values = words;
   list<string> Enums = enumerators;
   bit IsExternalType = false;
+  bit IsCovered = true;
+  bit IsString = false;
 }
 
 class SubsetSubject<AttrSubject of, code test, string wording> : AttrSubject {

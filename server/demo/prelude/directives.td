@@ -2,6 +2,7 @@
 
 class DirectiveLanguage {
   string name;
+  string cppNamespace = "";
   string directivePrefix = "";
   string clausePrefix = "";
 }

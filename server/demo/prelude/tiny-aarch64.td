@@ -10,7 +10,7 @@ class Extension<string name, list<SubtargetFeature> implied = []>
   string UserVisibleAlias = "";
 }
 class ExtensionWithMArch<string name, list<SubtargetFeature> implied = []> : Extension<name, implied>;
-class FMVExtension { string Name; string BackendFeature; string PriorityBit; }
+class FMVExtension { string Name; string BackendFeature; string FeatureBit = ""; string PriorityBit; }
 
 class Architecture64<int major, string profile, list<SubtargetFeature> implied,
                      list<Extension> defaults>

@@ -6,7 +6,7 @@ class PfmCounter<string name> { string Counter = name; }
 class PfmIssueCounter<string resource, string name> : PfmCounter<name> {
   string ResourceName = resource;
 }
-class ValidationEvent;
+class ValidationEvent { int EventNumber = 0; }
 class PfmValidationCounter<ValidationEvent event, string name> : PfmCounter<name> {
   ValidationEvent EventType = event;
 }

@@ -146,7 +146,11 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Reply<CompletionResponse> {
-        self.run_at(params.text_document_position, completion::completion).await
+        let trigger = params.context.and_then(|context| context.trigger_character);
+        self.run_at(params.text_document_position, move |file, offset| {
+            completion::completion(file, offset, trigger.as_deref())
+        })
+        .await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Reply<SignatureHelp> {

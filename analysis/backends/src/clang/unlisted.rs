@@ -1,7 +1,6 @@
 //! A word that a list in a generator's C++ lacks.
 
-use records::wording::nearest;
-use records::{Code, Finding, Fix, Place, Severity};
+use records::{Code, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::release::{HAS_NO_OTHER_CLANG_WORDS, Release};
@@ -33,17 +32,4 @@ pub(crate) fn established<'t, Words: IntoIterator<Item = &'t str>>(
         }
     }
     uses.into_iter().filter(|it| it.1 >= MIN_ESTABLISHING_TEXTS).map(|it| it.0.to_owned()).collect()
-}
-
-/// Offers those of `known` that `word` may be a misspelling of.
-pub(crate) fn misspelt<'a>(
-    code: impl Into<Code>,
-    place: Place,
-    message: String,
-    word: &str,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Finding {
-    let near = nearest(word, known);
-    let hint = near.first().map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
-    Finding::new(code, place, message + &hint).with_fixes(Fix::renames(word, near))
 }

@@ -37,7 +37,7 @@ pub struct Target<'w> {
     registers: Lazy<Registers<'w>>,
     subregisters: Lazy<Subregisters<'w>>,
     instructions: Instructions<'w>,
-    assembler: Lazy<Option<Assembler<'w>>>,
+    assemblers: Lazy<Vec<Assembler<'w>>>,
 }
 
 impl Subject for Target<'static> {
@@ -63,8 +63,8 @@ impl<'w> Target<'w> {
     pub fn new(cx: Context<'w>) -> Option<Target<'w>> {
         let record = cx.records.record(cx.config.target?);
         let instructions = Instructions::new(cx);
-        let (modes, types, registers, subregisters, assembler) = Default::default();
-        Some(Target { cx, record, modes, types, registers, subregisters, instructions, assembler })
+        let (modes, types, registers, subregisters, assemblers) = Default::default();
+        Some(Target { cx, record, modes, types, registers, subregisters, instructions, assemblers })
     }
 
     /// The first `Target` record.
@@ -92,9 +92,9 @@ impl<'w> Target<'w> {
         &self.instructions
     }
 
-    /// `None` if the build makes no assembler, or its `AsmParser` has an error.
-    fn assembler(&self) -> Option<&Assembler<'w>> {
-        self.assembler.get(|| Assembler::new(self)).as_ref()
+    /// One for each error-free `AsmParser` that the build generates.
+    fn assemblers(&self) -> &[Assembler<'w>] {
+        self.assemblers.get(|| Assembler::all(self))
     }
 
     /// The classes that a `RegisterClass`, `RegClassByHwMode` or `RegisterOperand` stands for.

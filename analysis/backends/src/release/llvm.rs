@@ -32,6 +32,8 @@ differences! {
     // Instructions
     /// Older releases want only some white space before the `=` of a tie.
     TIES_NEED_SPACES_AROUND_EQUALS: 19.. => Stricter,
+    /// `variable_ops` counts as an operand when a named part is looked up.
+    CRASHES_ON_TIED_PART_AFTER_VARIADIC: 18..=22 => Stricter,
 
     // Patterns
     /// A release build leaves out a pattern whose types conflict, and goes on.
@@ -94,6 +96,8 @@ differences! {
     /// Older releases treat an operand with a single part as a simple one.
     SINGLE_PART_OPERANDS_ARE_COMPLEX: 22..,
     DECODED_OPERANDS_NEED_FIELDS: 22.. => Stricter,
+    /// We know all the types of operand that X86's disassembler does in these releases.
+    HAS_NO_OTHER_X86_OPERANDS: 16..=23,
 
     // Scheduling
     REJECTS_DUPLICATE_DESCRIPTIONS: 20.. => Stricter,

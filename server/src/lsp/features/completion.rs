@@ -7,7 +7,7 @@ use crate::lsp::markup;
 use crate::lsp::snapshot::{Answer, RequestFile};
 
 pub(crate) fn capability() -> lsp::CompletionOptions {
-    lsp::CompletionOptions { trigger_characters: triggers("$!.\"/"), ..Default::default() }
+    lsp::CompletionOptions { trigger_characters: triggers("$!.\"/{"), ..Default::default() }
 }
 
 pub(crate) fn signature_capability() -> lsp::SignatureHelpOptions {
@@ -22,7 +22,15 @@ fn triggers(characters: &str) -> Option<Vec<String>> {
     Some(characters.chars().map(String::from).collect())
 }
 
-pub(crate) fn completion(file: &RequestFile, offset: TextSize) -> Answer<lsp::CompletionResponse> {
+pub(crate) fn completion(
+    file: &RequestFile,
+    offset: TextSize,
+    trigger: Option<&str>,
+) -> Answer<lsp::CompletionResponse> {
+    // Most braces open a body, where a list would take the Enter that follows.
+    if trigger == Some("{") && !file.lines.text[..offset.into()].ends_with("%sub{") {
+        return Ok(None);
+    }
     let Some(found) = file.analysis.completions(file.path, offset)? else { return Ok(None) };
     let range = file.lines.range(found.range);
     let item = |(rank, completion): (usize, Completion)| {

@@ -30,8 +30,11 @@ pub(super) struct Assembler<'w> {
 }
 
 impl<'w> Assembler<'w> {
-    pub(super) fn new(target: &Target<'w>) -> Option<Assembler<'w>> {
-        let parser = PARSERS.generated(target.cx).next()?;
+    pub(super) fn all(target: &Target<'w>) -> Vec<Assembler<'w>> {
+        PARSERS.generated(target.cx).filter_map(|parser| Assembler::new(target, parser)).collect()
+    }
+
+    fn new(target: &Target<'w>, parser: Record<'w>) -> Option<Assembler<'w>> {
         if parser.is_broken() || target.record().is_broken() {
             return None;
         }
@@ -53,7 +56,8 @@ impl<'w> Assembler<'w> {
             has_mnemonic_first: parser.get(td::AsmParser::HasMnemonicFirst)?,
             compares_tied_operands: !parser.get(td::AsmParser::ReportMultipleNearMisses)?,
             parsable,
-            prefixes: (target.config.steps_of(&[Generator::AsmMatcher]))
+            prefixes: PARSERS
+                .steps_for(target.cx, parser)
                 .map(|step| step.text(StepOption::MatchPrefix).unwrap_or_default())
                 .collect(),
         })

@@ -168,6 +168,10 @@ impl<'w> ConstraintParser<'_, 'w> {
         ends.sort();
         let [(output, output_text), (input, input_text)] = ends;
 
+        if self.release.has(release::CRASHES_ON_TIED_PART_AFTER_VARIADIC) {
+            ends.into_iter().try_for_each(|(slot, text)| self.check_reachable(slot, text))?;
+        }
+
         let Instruction { record, output_count, .. } = *self.resolver.instruction;
         let is_output = |slot: Slot| slot.operand < output_count;
         let (code, kind, wanted) = match (is_output(output), is_output(input)) {
@@ -189,6 +193,27 @@ impl<'w> ConstraintParser<'_, 'w> {
         let declared = self.resolver.instruction.name_place_of(input.operand);
         let finding = Finding::new(code, self.resolver.place(tie), message);
         Err(finding.with_note(declared, format!("`{input_text}` is an {kind}")).into())
+    }
+
+    /// A named part is looked for one operand further on for each `variable_ops` before it.
+    fn check_reachable(&self, slot: Slot, reference: &'w str) -> Checked<()> {
+        let instruction = self.resolver.instruction;
+        let operand = &instruction.operands[slot.operand];
+        let outputs = instruction.record.get(td::Instruction::OutOperandList);
+        let skipped = outputs.filter(|_| slot.operand >= instruction.output_count);
+        let position = skipped.map_or(0, |it| it.len()) + operand.position;
+        if position < instruction.operands.len()
+            || instruction.part_named(&reference[1..]).is_none()
+        {
+            return Ok(());
+        }
+        let message = format!(
+            "`llvm-tblgen` crashes on a tie to `{reference}`, a named part after `variable_ops`; \
+             name it as in `${}.{}`",
+            operand.name,
+            operand.parts[slot.part].declared_name.unwrap_or("part"),
+        );
+        Err(Finding::new(InvalidPartReference, self.resolver.place(reference), message).into())
     }
 
     /// Words between the first and the equals sign are ignored, as they are by the backends.

@@ -7,8 +7,8 @@ use super::PatternCode::*;
 use super::arena::Named;
 use super::operators::Signature;
 use super::{
-    Builtin, Effects, Fallible, Head, Inference, Leaf, NodeId, Operator, Reason, Term, TypeRule,
-    TypeSet,
+    Builtin, Constraint, Effects, Fallible, Head, Inference, Leaf, NodeId, Operator, Reason, Term,
+    TypeRule,
 };
 use crate::td;
 
@@ -214,17 +214,29 @@ impl<'s, 'w> Inference<'s, 'w> {
     }
 
     /// To leave out needless type tests, the matcher starts from the legal types and gives each
-    /// node its own in turn. A type that no register class holds can then meet a contradiction.
+    /// node its own in turn. A type that no register class holds can then meet a contradiction,
+    /// and so can a pointer that must be wider or narrower than another value.
     pub(super) fn check_legality(&mut self, source: NodeId, modes: &[usize]) -> Fallible {
         let table = &self.cx.table;
         let usual = table.legal | table.any_wildcard | table.other;
         let Some(&mode) = modes.first() else { return Ok(()) };
-        let is_unusual =
-            |&var: &_| !(self.arena.types(var)[mode].unwrap_or_default() - usual).is_empty();
-        let Some(culprit) = self.arena.vars_under(source).find(is_unusual) else { return Ok(()) };
+        let typed = |var| (var, self.arena.types(var)[mode].unwrap_or_default());
+        let values = || self.arena.vars_under(source).map(typed);
+        let unusual = values().find(|&(_, types)| !(types - usual).is_empty());
+        let pointers: SmallVec<[_; 4]> =
+            values().filter(|it| it.1.overlaps(table.any_wildcard)).collect();
+        if unusual.is_none() && pointers.is_empty() {
+            return Ok(());
+        }
 
         let rules = self.tree_rules(&[source])?;
         let rules: Vec<_> = rules.iter().filter(|rule| !self.is_about_a_register(rule)).collect();
+        let is_width =
+            |it: Constraint<'_>| matches!(it, Constraint::Narrower | Constraint::WiderThan(_));
+        let widths = || rules.iter().filter(|rule| is_width(rule.constraint));
+        let is_resized = |var| widths().any(|rule| rule.first == var || rule.second == var);
+        let pointer = || pointers.into_iter().find(|it| is_resized(it.0));
+        let Some((culprit, types)) = unusual.or_else(pointer) else { return Ok(()) };
         let fails_in = |&mode: &usize| {
             let mut types = vec![None; self.arena.var_count()];
             table.solve_in_mode(&rules, mode, &mut types).is_some()
@@ -238,10 +250,14 @@ impl<'s, 'w> Inference<'s, 'w> {
             return Ok(());
         }
         let id = self.arena.owner(culprit);
+        let problem = match unusual {
+            Some(_) => "no register class holds that type",
+            None => "no register class holds an integer of the width that it needs here",
+        };
         let message = format!(
-            "{} is {}, but no register class holds that type, so it cannot be matched",
+            "{} is {}, but {problem}, so it cannot be matched",
             self.subject(id),
-            table.display_set(self.arena.types(culprit)[mode].unwrap_or(TypeSet::EMPTY)),
+            table.display_set(types),
         );
         self.fail(IllegalType, id, message)
     }

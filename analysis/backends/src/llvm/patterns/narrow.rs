@@ -153,9 +153,9 @@ impl TypeTable {
             kind = kind - self.vectors;
         }
         let (mut narrow, mut wide) = (narrow & kind, wide & kind);
+        // `llvm-tblgen` reads the width of a pointer out of bounds, so any verdict is possible.
         if (narrow | wide).overlaps(self.any_wildcard) {
-            let fits = self.pointer_may_fit(narrow, wide);
-            return Ok(if fits { (narrow, wide) } else { (TypeSet::EMPTY, TypeSet::EMPTY) });
+            return Ok((narrow, wide));
         }
 
         let rank = |index: usize| {
@@ -173,19 +173,5 @@ impl TypeTable {
             }
         }
         Ok((narrow, wide))
-    }
-
-    /// The width of a pointer is not known, but the matcher needs a legal integer in its place.
-    fn pointer_may_fit(&self, narrow: TypeSet, wide: TypeSet) -> bool {
-        let scalars = (self.legal & self.integers) - self.vectors;
-        if scalars.is_empty() || scalars.overlaps(self.any_wildcard) {
-            return true;
-        }
-        let [narrow, wide] = [narrow, wide].map(|set| match set.overlaps(self.any_wildcard) {
-            true => (set - self.any_wildcard) | scalars,
-            false => set,
-        });
-        self.by_width(narrow, wide)
-            .is_ok_and(|(narrow, wide)| !narrow.is_empty() && !wide.is_empty())
     }
 }

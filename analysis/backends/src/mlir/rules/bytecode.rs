@@ -36,7 +36,7 @@ fn check(cx: &Context<'_>) -> Vec<Finding> {
         let chosen = by_dialect.filter(|&(name, _)| wanted.is_none() || name == wanted);
         let lists = chosen.filter_map(|(_, lists)| lists.last().map(|&&list| list));
         findings.extend(lists.flat_map(check_list));
-        if cx.config.knows_all_steps && cx.records.is_complete() {
+        if cx.config.build.knows_all_steps && cx.records.is_complete() {
             findings.extend(wrong_choice(step, &kinds.concat()));
         }
     }
@@ -64,7 +64,7 @@ pub(super) fn no_list(records: Records<'_>, config: &Config) -> Option<(Code, St
     let is_empty = |class| records.class(class).is_some() && records.member_ids(class).is_empty();
     let needs = "a `def` of `DialectAttributes` or `DialectTypes`";
     let message = format!("the build runs `-{step}` on this file, which needs {needs}");
-    let is_sure = config.knows_all_steps && records.is_complete();
+    let is_sure = config.build.knows_all_steps && records.is_complete();
     (is_sure && is_empty(DialectAttributes) && is_empty(DialectTypes))
         .then(|| (DialectSelection.into(), message))
 }

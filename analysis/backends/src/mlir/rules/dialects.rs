@@ -33,7 +33,7 @@ fn unnamed_attribute(dialect: Record<'_>) -> Option<Finding> {
 /// A step that sees several dialects must name one.
 pub(super) fn unselected(dialects: &Dialects<'_>) -> Vec<Finding> {
     let (config, records) = (dialects.cx.config, dialects.cx.records);
-    if !config.knows_all_steps {
+    if !config.build.knows_all_steps {
         return Vec::new();
     }
     let in_order = |class| {

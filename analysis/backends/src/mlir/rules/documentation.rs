@@ -12,7 +12,7 @@ pub(super) fn check_group(dialects: &Dialects<'_>, op: Record<'_>) -> Vec<Findin
     let config = dialects.cx.config;
     let mut code = config.code_for(step, MlirCode::UnsetField);
     // A build that we cannot see may never write documentation.
-    if !config.knows_all_steps {
+    if !config.build.knows_all_steps {
         code = code.with_severity(Severity::Warning);
     }
     requirements::unset(group, ods::DOC_GROUP, code)

@@ -26,13 +26,14 @@ mod spirv;
 mod tests;
 mod traits;
 
-use records::wording::{abridged_list, nearest};
-use records::{FieldName, Finding, Fix, LazyMap, Record};
+use records::wording::abridged_list;
+use records::{FieldName, Finding, LazyMap, Record};
 
 use self::selection::{Selection, Treatment};
 use crate::mlir::{MlirCode, Operation};
 use crate::rule::StepRule;
 use crate::schema::mlir as schema;
+use crate::suggestions::with_nearest;
 use crate::{
     Check, Checked, Context, Generator, Model, ReadError, Rule, Subject, ods, release, unset_fields,
 };
@@ -216,13 +217,11 @@ fn first_unset(record: Record<'_>, fields: &[FieldName<'_>]) -> Option<Finding> 
 }
 
 /// Ends the message about an unknown name with the closest known one, or else with all of them.
-fn with_suggestions(mut finding: Finding, sigil: &str, name: &str, known: &[&str]) -> Finding {
-    let similar = nearest(name, known.iter().copied());
-    if let Some(similar) = similar.first() {
-        finding.message += &format!("; did you mean `{sigil}{similar}`?");
-    } else if !known.is_empty() {
+fn with_suggestions(finding: Finding, sigil: &str, name: &str, known: &[&str]) -> Finding {
+    let mut finding = with_nearest(finding, sigil, name, known.iter().copied());
+    if finding.fixes.is_empty() && !known.is_empty() {
         let known = abridged_list(known.iter().map(|it| format!("{sigil}{it}")));
         finding.message += &format!("; it has {known}");
     }
-    finding.with_fixes(Fix::renames(name, similar))
+    finding
 }

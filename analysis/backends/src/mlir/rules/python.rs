@@ -42,5 +42,5 @@ pub(super) fn unnamed_dialect(_: Records<'_>, config: &Config) -> Option<(Code, 
     let mut steps = config.steps_of(&[PythonOpBindings]).filter(|it| !config.is_doubtful(it));
     let step = steps.find(|step| step.text(StepOption::BindDialect).is_none())?;
     let message = format!("`-{step}` must be told its dialect; pass `-bind-dialect=…` to it");
-    config.knows_all_steps.then(|| (MlirCode::DialectSelection.into(), message))
+    config.build.knows_all_steps.then(|| (MlirCode::DialectSelection.into(), message))
 }

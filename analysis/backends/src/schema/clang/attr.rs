@@ -46,14 +46,21 @@ schema! {
     class Accessor { string Name; list Spellings; }
 
     class Argument { string Name; bit Optional; bit Fake; }
-    class EnumArgument { string Type; list Values; list Enums; bit IsExternalType [18..]; }
+    class EnumArgument {
+        string Type;
+        list Values;
+        list Enums;
+        bit IsExternalType [18..];
+        bit IsCovered [21..];
+        bit IsString [21..];
+    }
     class DefaultIntArgument { int Default; }
     class DeclArgument { record Kind; }
 
     class SubjectList { list Subjects; record Diag; string CustomDiag; }
     class SubsetSubject { record Base; string CheckCode; string DiagSpelling; }
 
-    class Documentation { record Category; string Content; string Heading; }
+    class Documentation { record Category; string Content; string Heading; string Label [21..]; }
     class DocumentationCategory { string Name; }
 }
 
@@ -77,7 +84,7 @@ pub(crate) static LATE_PARSING: RequiredFields = required_fields![attr::Attr: La
 pub(crate) static INHERITANCE: RequiredFields =
     required_fields![attr::InheritableAttr: InheritEvenIfAlreadyPresent];
 pub(crate) static PARSING: RequiredFields = required_fields![attr::Attr:
-    Args, LateParsed, StrictEnumParameters, ParseArgsInFunctionScope];
+    Args => STRING_ENUM, LateParsed, StrictEnumParameters, ParseArgsInFunctionScope];
 pub(crate) static ARGUMENT_PARSING: RequiredFields =
     required_fields![attr::Attr: ParseArgumentsAsUnevaluated, AcceptsExprPack];
 pub(crate) static HANDLING: RequiredFields = required_fields![attr::Attr:
@@ -90,7 +97,8 @@ pub(crate) static EXCLUSIONS: RequiredFields = required_fields![attr::MutualExcl
 pub(crate) static MATCH_RULE: RequiredFields =
     required_fields![attr::AttrSubjectMatcherRule: Name, Subjects, Constraints => MATCH_RULE];
 pub(crate) static CATEGORY: RequiredFields = required_fields![attr::Documentation: Category];
-pub(crate) static SECTION: RequiredFields = required_fields![attr::Documentation: Content, Heading];
+pub(crate) static SECTION: RequiredFields =
+    required_fields![attr::Documentation: Content, Heading, Label];
 
 static SPELLING: RequiredFields = required_fields![attr::Spelling: Name, Variety];
 static NAMESPACE: RequiredFields = required_fields![attr::CXX11: Namespace];
@@ -99,7 +107,8 @@ static LANGUAGES: RequiredFields = required_fields![attr::Clang: AllowInC];
 static ACCESSOR: RequiredFields = required_fields![attr::Accessor: Name, Spellings => SPELLING];
 static ARGUMENT: RequiredFields = required_fields![attr::Argument: Name, Optional, Fake];
 static ENUM: RequiredFields =
-    required_fields![attr::EnumArgument: Type, Values, Enums, IsExternalType];
+    required_fields![attr::EnumArgument: Type, Values, Enums, IsExternalType, IsCovered];
+static STRING_ENUM: RequiredFields = required_fields![attr::EnumArgument: IsString];
 static DEFAULT: RequiredFields = required_fields![attr::DefaultIntArgument: Default];
 static DECL_KIND: RequiredFields = required_fields![attr::DeclArgument: Kind];
 static SUBJECT_LIST: RequiredFields =

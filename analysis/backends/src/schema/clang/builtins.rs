@@ -51,8 +51,10 @@ schema! {
 
 static ATTRIBUTE: RequiredFields = required_fields![builtins::Attribute: Mangling, Index, Indices];
 static PREFIX: RequiredFields = required_fields![builtins::NamePrefix: Spelling];
-pub(crate) static BUILTIN: RequiredFields = required_fields![builtins::Builtin:
-    Spellings, Prototype, EnableOpenCLLong, Attributes => ATTRIBUTE, [RequiredNamePrefix] => PREFIX,
+pub(crate) static BUILTIN: RequiredFields = required_fields![builtins::Builtin: Spellings];
+/// Read for each function that a builtin declares.
+pub(crate) static FUNCTION: RequiredFields = required_fields![builtins::Builtin:
+    Prototype, EnableOpenCLLong, Attributes => ATTRIBUTE, [RequiredNamePrefix] => PREFIX,
 ];
 pub(crate) static LIBRARY: RequiredFields =
     required_fields![builtins::LibBuiltin: Header, Languages, AddBuiltinPrefixedAlias];

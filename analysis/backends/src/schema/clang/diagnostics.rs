@@ -40,6 +40,8 @@ schema! {
     }
 }
 
+/// Read of a diagnostic's group, or else of the diagnostic.
+pub(crate) static CATEGORY: RequiredFields = required_fields![diag::DiagGroup: CategoryName];
 static SEVERITY: RequiredFields = required_fields![diag::Severity: Name];
 pub(crate) static DIAGNOSTIC: RequiredFields = required_fields![diag::Diagnostic:
     Summary, Text, Class, SFINAE, WarningNoWerror, ShowInSystemHeader, ShowInSystemMacro, Deferrable,

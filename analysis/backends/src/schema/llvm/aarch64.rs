@@ -20,6 +20,7 @@ schema! {
     class FMVExtension {
         string Name;
         string BackendFeature [20..];
+        string FeatureBit [20..];
         string PriorityBit [20..];
     }
     class ProcessorAlias {
@@ -35,4 +36,5 @@ pub(crate) static EXTENSION: RequiredFields = required_fields![aarch64::Extensio
 ];
 pub(crate) static FUNCTION_VERSION: RequiredFields =
     required_fields![aarch64::FMVExtension: Name, BackendFeature, PriorityBit];
+pub(crate) static FEATURE_BIT: RequiredFields = required_fields![aarch64::FMVExtension: FeatureBit];
 pub(crate) static ALIAS: RequiredFields = required_fields![aarch64::ProcessorAlias: Name, Alias];

@@ -23,6 +23,9 @@ schema! {
         string Counter;
         record EventType;
     }
+    class ValidationEvent [18..] {
+        int EventNumber;
+    }
     class PfmCountersBinding {
         string CpuName;
         record Counters;
@@ -38,4 +41,5 @@ pub(crate) static BINDING: RequiredFields =
 static COUNTER: RequiredFields = required_fields![counters::PfmCounter: Counter];
 static ISSUE: RequiredFields = required_fields![counters::PfmIssueCounter: Counter, ResourceName];
 static VALIDATION: RequiredFields =
-    required_fields![counters::PfmValidationCounter: Counter, EventType];
+    required_fields![counters::PfmValidationCounter: Counter, EventType => EVENT];
+static EVENT: RequiredFields = required_fields![counters::ValidationEvent: EventNumber];

@@ -6,6 +6,7 @@ use crate::schema::llvm::directives;
 schema! {
     class DirectiveLanguage {
         string name;
+        string cppNamespace;
         string directivePrefix;
         string clausePrefix;
     }
@@ -45,8 +46,7 @@ schema! {
     }
 }
 
-pub(crate) static LANGUAGE: RequiredFields =
-    required_fields![directives::DirectiveLanguage: name, directivePrefix, clausePrefix];
+pub(crate) static LANGUAGE: RequiredFields = required_fields![directives::DirectiveLanguage: name, cppNamespace, directivePrefix, clausePrefix];
 
 /// What the declarations read.
 pub(crate) static DIRECTIVE: RequiredFields = required_fields![directives::Directive:

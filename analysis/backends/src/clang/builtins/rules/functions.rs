@@ -1,7 +1,7 @@
 //! A builtin's fields other than its prototype.
 
 use records::wording::count;
-use records::{Finding, Record};
+use records::{Finding, List, Record};
 use rustc_hash::FxHashSet;
 
 use crate::Generator::BuiltinDocs;
@@ -20,10 +20,19 @@ const MAX_COMPARED_NAMES: usize = 1024;
 
 pub(super) fn unset_fields<'w>(_: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {
     let mut findings = requirements::unset(builtin, builtins::TEMPLATE, UnsetBuiltinField.into());
+    if !declares_nothing(builtin) {
+        findings.extend(requirements::unset(builtin, builtins::FUNCTION, UnsetBuiltinField.into()));
+    }
     if builtin.is_a(AtomicBuiltin) {
         findings.extend(requirements::unset(builtin, builtins::ATOMIC, UnsetBuiltinField.into()));
     }
     findings
+}
+
+/// It declares a function for each spelling and each type of its template.
+pub(super) fn declares_nothing(builtin: Record<'_>) -> bool {
+    let is_empty = |list| builtin.get(list).is_some_and(|it: List<'_>| it.is_empty());
+    is_empty(Builtin::Spellings) || builtin.is_a(Template) && is_empty(Template::Substitutions)
 }
 
 /// `Features` has a default, so builtins that lack it most likely copy it from one source.

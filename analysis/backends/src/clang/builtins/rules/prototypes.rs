@@ -3,13 +3,15 @@
 use records::{Finding, Place, Record};
 use rustc_hash::FxHashSet;
 
+use super::functions::declares_nothing;
 use crate::clang::builtins::BuiltinCode::*;
 use crate::clang::builtins::prototype::{Base, Grammar, Prototype, PrototypeError, base};
 use crate::clang::span::Span;
-use crate::clang::unlisted::{established, misspelt, unlisted};
+use crate::clang::unlisted::{established, unlisted};
 use crate::read::strings;
 use crate::release::{HAS_PLAIN_PROTOTYPES, LACKS_CLANG_WORDS_OF_22, LACKS_CLANG_WORDS_OF_23};
 use crate::schema::clang::builtins::{Builtin, Template};
+use crate::suggestions::with_nearest;
 use crate::{Checked, Context, Model, findings_of};
 
 const TYPES: &str = "void bool char short int float double ... _Float16 __fp16 __bf16 __float128 \
@@ -23,10 +25,7 @@ const TYPES_OF_23: &str = "int8_t uint8_t int16_t uint16_t __uint128_t \
 pub(super) fn check<'w>(cx: &Context<'w>, builtin: Record<'w>) -> Vec<Finding> {
     let substitutions =
         builtin.is_a(Template).then(|| Vec::from_iter(strings(builtin, Template::Substitutions)));
-    // The prototype is read once for each function that the record declares.
-    let is_unread = builtin.get(Builtin::Spellings).is_some_and(|it| it.is_empty())
-        || substitutions.as_ref().is_some_and(Vec::is_empty);
-    let Some(text) = builtin.get(Builtin::Prototype).filter(|_| !is_unread) else {
+    let Some(text) = builtin.get(Builtin::Prototype).filter(|_| !declares_nothing(builtin)) else {
         return Vec::new();
     };
     let reader = Reader::new(cx, builtin.place().field(Builtin::Prototype));
@@ -89,7 +88,13 @@ impl<'w> Reader<'w> {
             Base::Name(name) if !self.is_type(name.text) => {
                 let message = format!("a prototype cannot use the type `{name}` in this release");
                 let code = unlisted(self.cx.release(), UnknownType);
-                Err(misspelt(code, self.place(name), message, name.text, self.known_types()).into())
+                Err(with_nearest(
+                    Finding::new(code, self.place(name), message),
+                    "",
+                    name.text,
+                    self.known_types(),
+                )
+                .into())
             }
             Base::Name(_) | Base::Absent => Ok(None),
         }

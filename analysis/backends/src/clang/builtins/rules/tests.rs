@@ -112,3 +112,14 @@ def b : BuiltinTemplate<[]>;"#,
         "#]],
     );
 }
+
+#[test]
+fn builtin_without_spellings_needs_no_prototype() {
+    let count = |spellings: &str| {
+        let text = format!(
+            r#"include "clang-builtins.td" def f : Builtin {{ let Spellings = [{spellings}]; }}"#
+        );
+        fixture::diagnostics(&text).len()
+    };
+    assert_eq!(["", r#""f""#].map(count), [0, 1]);
+}

@@ -5,15 +5,15 @@ use records::{Code, Finding, Record, Records};
 
 use crate::Generator::{ClangDiagsDefs, ClangDiagsIface, DiagDocs};
 use crate::clang::diagnostics::ClangDiagnosticCode::*;
-use crate::clang::unlisted::misspelt;
 use crate::schema::clang::diagnostics::Diagnostic::{Component, Group};
+use crate::suggestions::with_nearest;
 use crate::{Config, Context, StepOption};
 
 pub(super) fn check<'w>(cx: &Context<'w>, diagnostic: Record<'w>) -> Vec<Finding> {
     let place = || diagnostic.place().field(Component);
     let built = || components(cx.config).flatten();
     // A step that we only infer has lost its option.
-    let is_read = built().next().is_some() || !cx.config.knows_all_steps;
+    let is_read = built().next().is_some() || !cx.config.build.knows_all_steps;
     if is_read && diagnostic.value(Component).is_some_and(|it| it.is_unset()) {
         let message = format!(
             "`{diagnostic}` belongs to no component; put it inside a `let Component = … in {{ }}`"
@@ -26,7 +26,7 @@ pub(super) fn check<'w>(cx: &Context<'w>, diagnostic: Record<'w>) -> Vec<Finding
     };
     let Some(name) = diagnostic.get(Component).filter(is_lost) else { return Vec::new() };
     let message = format!("no step builds the component `{name}`, so `{diagnostic}` is left out");
-    vec![misspelt(UnknownComponent, place(), message, name, built())]
+    vec![with_nearest(Finding::new(UnknownComponent, place(), message), "", name, built())]
 }
 
 pub(super) fn unnamed(_: Records<'_>, config: &Config) -> Option<(Code, String)> {

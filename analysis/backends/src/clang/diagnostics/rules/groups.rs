@@ -8,8 +8,8 @@ use crate::clang::diagnostics::ClangDiagnosticCode::*;
 use crate::clang::diagnostics::groups::{Hierarchy, Kind};
 use crate::schema::clang::diagnostics::DiagGroup::{CategoryName, GroupName, SubGroups};
 use crate::schema::clang::diagnostics::Diagnostic::Group;
-use crate::schema::clang::diagnostics::{DiagGroup, Diagnostic};
-use crate::{Context, Model, repeats};
+use crate::schema::clang::diagnostics::{CATEGORY, DiagGroup, Diagnostic};
+use crate::{Context, Model, repeats, requirements};
 
 const SIGNS_IN_NAMES: &str = "!@#$%^*-+=:?";
 
@@ -46,6 +46,11 @@ pub(super) fn name<'w>(_: &Context<'w>, group: Record<'w>) -> Vec<Finding> {
         let place = group.place().field(GroupName).text(start..start + sign.len());
         Finding::new(InvalidGroupName, place, message)
     }))
+}
+
+pub(super) fn unset_category<'w>(_: &Context<'w>, diagnostic: Record<'w>) -> Vec<Finding> {
+    let first_asked = diagnostic.get(Group).unwrap_or(diagnostic);
+    requirements::unset(first_asked, CATEGORY, UnsetDiagnosticField.into())
 }
 
 /// The generator climbs from a diagnostic's group until it finds a category.

@@ -63,6 +63,9 @@ pub(crate) static RULES: &[RootRule] = &[
     RootRule::each(Diagnostic, groups::membership)
         .reports(&[&ErrorInGroup, &NoteInGroup, &RemarkWithoutGroup])
         .enforced_by(&[ClangDiagsDefs]),
+    RootRule::each(Diagnostic, groups::unset_category)
+        .reports(&[&UnsetDiagnosticField])
+        .enforced_by(&[ClangDiagsDefs, ClangDiagGroups]),
     RootRule::each(DiagGroup, groups::name)
         .reports(&[&InvalidGroupName])
         .enforced_by(&[ClangDiagGroups]),

@@ -9,8 +9,8 @@ use crate::Generator::ClangDiagsEnums;
 use crate::clang::diagnostics::ClangDiagnosticCode::*;
 use crate::clang::diagnostics::text::{self, Directive, Text};
 use crate::clang::span::Span;
-use crate::clang::unlisted::misspelt;
 use crate::schema::clang::diagnostics::{Diagnostic, TextSubstitution};
+use crate::suggestions::with_nearest;
 use crate::{Context, Model};
 
 /// Follows the uses from the diagnostics, as a substitution that none reaches is never filled in.
@@ -64,7 +64,9 @@ fn unknown(cx: &Context<'_>, user: Record<'_>, name: Span<'_>) -> Option<Finding
     let message = format!("no `TextSubstitution` is named `{name}`");
     let is_sure =
         cx.records.def(name.text).map_or_else(|| cx.records.is_complete(), |it| !it.is_broken());
-    is_sure.then(|| misspelt(UnknownSubstitution, place, message, name.text, known))
+    is_sure.then(|| {
+        with_nearest(Finding::new(UnknownSubstitution, place, message), "", name.text, known)
+    })
 }
 
 fn too_few<'w>(

@@ -154,3 +154,16 @@ def e : Warning<"e">, InGroup<DiagGroup<"inline">>;"#,
 fn other_projects_classes_are_left_alone() {
     fixture::check(r#"class Diagnostic { string Summary = "Bad %."; } def a : Diagnostic;"#);
 }
+
+#[test]
+fn unset_category() {
+    fixture::check(
+        r#"include "clang-diagnostics.td"
+def a : Error<"a"> { let CategoryName = ?; }
+                                     // ^ unset-diagnostic-field
+def Unused : DiagGroup<"unused"> { let CategoryName = ?; }
+def Named : DiagGroup<"named"> { let CategoryName = "Tiles"; }
+def b : Warning<"b">, InGroup<Named> { let CategoryName = ?; }
+"#,
+    );
+}

@@ -11,9 +11,10 @@ use crate::Generator::ClangDiagsEnums;
 use crate::clang::diagnostics::ClangDiagnosticCode::*;
 use crate::clang::diagnostics::text::{self, MODIFIERS, Modifier, Text, TextError};
 use crate::clang::span::Span;
-use crate::clang::unlisted::{established, misspelt, unlisted};
+use crate::clang::unlisted::{established, unlisted};
 use crate::release::LACKS_NEWER_MODIFIERS;
 use crate::schema::clang::diagnostics::Diagnostic;
+use crate::suggestions::with_nearest;
 use crate::{Context, Model};
 
 const NEWER_MODIFIERS: [&str; 3] = ["enum_select", "human", "quoted"];
@@ -37,7 +38,7 @@ pub(super) fn check<'w>(cx: &Context<'w>, record: Record<'w>) -> Vec<Finding> {
     let unknown = |word: Span<'_>| {
         let (code, place) = (unlisted(cx.release(), UnknownModifier), text::place(record, word));
         let message = format!("this release of Clang has no modifier `%{word}`");
-        misspelt(code, place, message, word.text, MODIFIERS.map(|it| it.0))
+        with_nearest(Finding::new(code, place, message), "", word.text, MODIFIERS.map(|it| it.0))
     };
     let text = match text::parse(source) {
         Ok(text) => text,

@@ -15,14 +15,14 @@ use crate::{Checked, ReadError, findings_of, required};
 
 pub(super) fn check<'w>(target: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
     let is_matched = has_own_opcode(record) && record.get(isCodeGenOnly) == Some(false);
-    let assembler = target.assembler().filter(|it| is_matched && it.matches(record));
-    findings_of(assembler.map(|assembler| {
+    let mut assemblers = target.assemblers().iter().filter(|it| is_matched && it.matches(record));
+    findings_of([assemblers.try_for_each(|assembler| {
         let instruction = target.instructions().get(record).ok_or(ReadError::Inherited)?;
         let mut syntaxes = assembler.syntaxes_of(record)?;
         syntaxes.try_for_each(|syntax| {
             check_text(target, instruction, &AsmText::new(record, assembler, syntax)?)
         })
-    }))
+    })])
 }
 
 fn check_text(

@@ -12,7 +12,7 @@ use crate::td::TokenAlias::{FromToken, ToToken};
 use crate::{Checked, error_free, fields, findings_of, required, td};
 
 pub(super) fn check_mnemonic_aliases<'w>(target: &Target<'w>) -> Vec<Finding> {
-    let Some(assembler) = target.assembler().filter(|it| it.matches_all()) else {
+    let Some(assembler) = target.assemblers().iter().find(|it| it.matches_all()) else {
         return Vec::new();
     };
     let mut meanings = FxHashMap::default();

@@ -56,17 +56,20 @@ fn invalid_alias<'w>(target: &Target<'w>, record: Record<'w>) -> Vec<Finding> {
 }
 
 fn check_alias<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<()> {
-    let (assembler, printers) = (target.assembler(), &AliasPrinter::all(target)[..]);
+    let printers = &AliasPrinter::all(target)[..];
     if !printers.is_empty() {
         require(record, fields![td::InstAlias: EmitPriority])?;
     }
     let printers = if record.get(td::InstAlias::EmitPriority) > Some(0) { printers } else { &[] };
-    let assembler = assembler.filter(|assembler| !assembler.syntaxes.is_empty());
-    if assembler.is_none() && printers.is_empty() {
+    let assemblers = target.assemblers();
+    if assemblers.iter().all(|it| it.syntaxes.is_empty()) && printers.is_empty() {
         return Ok(());
     }
     let alias = Alias::read(target, record)?;
-    if let Some(assembler) = assembler.filter(|it| it.matches(alias.instruction.record)) {
+    for assembler in assemblers
+        .iter()
+        .filter(|it| !it.syntaxes.is_empty() && it.matches(alias.instruction.record))
+    {
         for syntax in assembler.syntaxes_of(record)? {
             require(record, fields![td::InstAlias: Predicates, UseInstAsmMatchConverter])?;
             names::check(&alias, &AsmText::new(record, assembler, syntax)?)?;
@@ -77,7 +80,7 @@ fn check_alias<'w>(target: &Target<'w>, record: Record<'w>) -> Checked<()> {
 
 /// Memoized, as building the assembler expands all register sets.
 fn has_assembler(target: &Target<'_>) -> bool {
-    target.once(|target| target.assembler().is_some())
+    target.once(|target| !target.assemblers().is_empty())
 }
 
 fn require(record: Record<'_>, fields: &[FieldName<'_>]) -> Checked<()> {

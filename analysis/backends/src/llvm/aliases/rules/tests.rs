@@ -411,6 +411,22 @@ def : InstAlias<"b $x, $x", (A GPR:$x)>;
 }
 
 #[test]
+fn each_generated_parser_reads_its_own_instructions() {
+    check_own_target(
+        r#"
+// RUN: -gen-asm-matcher
+// RUN: -gen-asm-matcher -asmparsernum=1 -match-prefix=B
+def Loose : AsmParser { let HasMnemonicFirst = false; }
+def Strict : AsmParser;
+def T : Own { let AssemblyParsers = [Loose, Strict]; }
+def A : Inst<"$rd a">;
+def B : Inst<"$rd b">;
+           // ^^^ missing-mnemonic
+"#,
+    );
+}
+
+#[test]
 fn target_without_assembler() {
     check_own_target(
         r#"

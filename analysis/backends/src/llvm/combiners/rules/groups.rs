@@ -54,7 +54,7 @@ fn combiners<'w>(target: &Target<'w>, findings: &mut Vec<Finding>) -> Vec<Record
         return target.records.derived_from(td::GICombiner);
     }
     for &name in names.iter().filter(|name| target.records.def(name).is_none()) {
-        if target.config.knows_all_steps && target.records.is_complete() {
+        if target.config.build.knows_all_steps && target.records.is_complete() {
             let mut unnamed = target.records.derived_from(td::GICombiner);
             unnamed.retain(|it| !names.contains(&it.given_name()));
             let near = wording::nearest(name, unnamed.iter().map(|it| it.given_name()));

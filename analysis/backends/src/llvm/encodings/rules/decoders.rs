@@ -57,7 +57,7 @@ pub(super) fn unencoded_operands(target: &Target<'_>) -> Vec<Finding> {
     let names: FxHashSet<_> = all.iter().map(|it| &it.name).collect();
     let mut steps = target.config.steps_of(DECODER);
     if steps.all(|step| step.has_flag(StepOption::IgnoreNonDecodableOperands))
-        || !target.config.knows_all_steps && names.len() > MAX_UNENCODED_NAMES
+        || !target.config.build.knows_all_steps && names.len() > MAX_UNENCODED_NAMES
     {
         return Vec::new();
     }

@@ -322,3 +322,18 @@ fn each_part_takes_a_slot() {
         assert_eq!(Some(instruction.ties[0].input), instruction.part_named("off"));
     });
 }
+
+#[test]
+fn tie_to_a_named_part_after_variable_ops() {
+    crate::fixture::check(
+        r#"include "tiny.td"
+def pair : Operand<i32> { let MIOperandInfo = (ops GPR:$x, GPR:$y); }
+class Load<string tie> : Inst<(outs GPR:$d, variable_ops), (ins (pair $a, $b):$p)> {
+  let Constraints = tie;
+}
+def A : Load<"$p.x = $d">;
+def B : Load<"$a = $d">;
+           // ^^ invalid-part-reference
+"#,
+    );
+}

@@ -4,12 +4,15 @@ use records::{Finding, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::processors::ProcessorCode::*;
+use crate::llvm::standalone::StandaloneCode::UnsetGeneratorField;
 use crate::llvm::standalone::rules::listed;
 use crate::schema::llvm::aarch64::Architecture64::{DefaultExts, Profile};
 use crate::schema::llvm::aarch64::ProcessorAlias::Alias;
-use crate::schema::llvm::aarch64::{Architecture64, Extension, ExtensionWithMArch, ProcessorAlias};
+use crate::schema::llvm::aarch64::{
+    Architecture64, Extension, ExtensionWithMArch, FEATURE_BIT, FMVExtension, ProcessorAlias,
+};
 use crate::td::Processor::{Features, Name};
-use crate::{Checked, Context, ReadError, error_free, repeats, td};
+use crate::{Checked, Context, ReadError, error_free, repeats, requirements, td};
 
 pub(super) fn invalid_profile<'w>(_: &Context<'w>, architecture: Record<'w>) -> Vec<Finding> {
     let profile = architecture.get(Profile).filter(|&it| it != "a" && it != "r");
@@ -124,5 +127,17 @@ fn invalid_aliases(cx: &Context<'_>) -> Vec<Finding> {
             findings.push(Finding::new(InvalidProcessorAlias, alias.place().field(Alias), message));
         }
     }
+    findings
+}
+
+/// From 22, only a version that stands for an extension has a bit.
+pub(super) fn unset_feature_bit<'w>(cx: &Context<'w>, version: Record<'w>) -> Vec<Finding> {
+    let feature = version.get(FMVExtension::BackendFeature);
+    let is_meant = |it: Record<'_>| {
+        let shown = it.get(Extension::UserVisibleName).filter(|name| !name.is_empty());
+        shown.or(it.get(td::SubtargetFeature::Name)) == feature
+    };
+    let mut findings = requirements::unset(version, FEATURE_BIT, UnsetGeneratorField.into());
+    findings.retain(|_| cx.records.derived_unordered(Extension).into_iter().any(is_meant));
     findings
 }

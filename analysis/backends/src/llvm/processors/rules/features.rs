@@ -18,7 +18,7 @@ const CAPACITIES: [(Difference, usize); 3] = [
 pub(super) fn too_many(cx: &Context<'_>) -> Vec<Finding> {
     let count = cx.records.member_ids(td::SubtargetFeature).len();
     let of_release = CAPACITIES.into_iter().find(|&(sets, _)| cx.release().surely_has(sets));
-    let bits = cx.config.feature_bits.or(of_release.map(|(_, bits)| bits));
+    let bits = cx.config.build.feature_bits.or(of_release.map(|(_, bits)| bits));
     let Some(bits) = bits.filter(|bits| (1..=count).contains(bits)) else { return Vec::new() };
     let limit = bits - 1;
     let message = format!(

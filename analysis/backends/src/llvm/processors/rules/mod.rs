@@ -26,6 +26,8 @@ pub(crate) static RULES: &[RootRule] = &[
     requires(arm::Architecture64, &arm::ARCHITECTURE).enforced_by(&[ArmTargetDef]),
     requires(arm::Extension, &arm::EXTENSION).enforced_by(&[ArmTargetDef]),
     requires(arm::FMVExtension, &arm::FUNCTION_VERSION).enforced_by(&[ArmTargetDef]),
+    RootRule::each(arm::FMVExtension, aarch64::unset_feature_bit).enforced_by(&[ArmTargetDef])
+        .reports(&[&UnsetGeneratorField]),
     requires(arm::ProcessorAlias, &arm::ALIAS).enforced_by(&[ArmTargetDef]),
     RootRule::each(arm::Architecture64, aarch64::invalid_profile).enforced_by(&[ArmTargetDef])
         .reports(&[&InvalidArchitectureProfile]),

@@ -6,7 +6,7 @@ use crate::llvm::standalone::StandaloneCode::*;
 use crate::{Context, fields, repeats, td};
 
 pub(super) fn unset_fields<'w>(_: &Context<'w>, ty: Record<'w>) -> Vec<Finding> {
-    let mut read = fields![td::ValueType: LLVMName, Value, Size, NF].to_vec();
+    let mut read = fields![td::ValueType: LLVMName, Value, Size, NF, isNormalValueType].to_vec();
     read.extend(fields![td::ValueType: isInteger, isFP, isVector, isScalable, isOverloaded]);
     if ty.value(td::ValueType::isVector).and_then(Value::as_flag) == Some(true) {
         read.extend(fields![td::ValueType: ElementType, nElem]);

@@ -12,7 +12,12 @@ use crate::td::X86Inst::{Form, OpMap, hasEVEX_B, hasEVEX_K, hasVEX_4V};
 /// The place of an operand in the machine code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum OperandRole {
-    Register,
+    /// A register in the `reg` field of ModR/M.
+    Reg,
+    /// A register in its `r/m` field.
+    Rm,
+    /// A register in `VVVV`, in a form that always has one.
+    Extra,
     /// A second source, if the instruction has `VVVV`.
     Vvvv,
     /// The result of an instruction in map 4, which `VVVV` holds there.
@@ -29,14 +34,17 @@ pub(super) enum OperandRole {
 }
 
 impl OperandRole {
-    /// The generator lists the types of each role by name, and an author extends the lists. So
-    /// only a type of the wrong kind is sure to fail.
+    /// A type of the wrong kind fails in every release, whatever its generator lists.
     pub(super) fn fits(self, operand: &Operand<'_>) -> bool {
         const ADDRESS_PARTS: usize = 5;
         let (is_register, parts) = (!operand.record.is_a(td::Operand), operand.parts.len());
         let is_general = || is_register && operand.record.given_name().starts_with("GR");
         match self {
-            OperandRole::Register | OperandRole::Vvvv | OperandRole::NewResult => is_register,
+            OperandRole::Reg
+            | OperandRole::Rm
+            | OperandRole::Extra
+            | OperandRole::Vvvv
+            | OperandRole::NewResult => is_register,
             OperandRole::WriteMask => operand.record.given_name().ends_with("WM"),
             OperandRole::Memory => parts > 0,
             OperandRole::Immediate => parts == 0 && !is_general(),
@@ -49,7 +57,7 @@ impl OperandRole {
 impl fmt::Display for OperandRole {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            OperandRole::Register => "a register",
+            OperandRole::Reg | OperandRole::Rm | OperandRole::Extra => "a register",
             OperandRole::Vvvv | OperandRole::NewResult => "a register for `VVVV`",
             OperandRole::WriteMask => "a write mask for `EVEX_K`",
             OperandRole::Memory => "a memory operand",
@@ -159,27 +167,27 @@ fn roles(family: &str) -> Option<(&'static [OperandRole], &'static [OperandRole]
         "RawFrmImm8" | "RawFrmImm16" => (&[Immediate, Immediate], &[]),
         "AddRegFrm" => (&[InOpcode], &[Constant]),
         "AddCCFrm" => (&[Constant, InOpcode], &[]),
-        "MRMDestReg" => (&[NewResult, Register, WriteMask, Vvvv, Register], &[Immediate]),
+        "MRMDestReg" => (&[NewResult, Rm, WriteMask, Vvvv, Reg], &[Immediate]),
         "MRMDestMem" | "MRMDestMemFSIB" => {
-            (&[NewResult, Memory, WriteMask, Vvvv, Register], &[Immediate])
+            (&[NewResult, Memory, WriteMask, Vvvv, Reg], &[Immediate])
         }
-        "MRMSrcReg" => (&[NewResult, Register, WriteMask, Vvvv, Register], &[Immediate; 2]),
+        "MRMSrcReg" => (&[NewResult, Reg, WriteMask, Vvvv, Rm], &[Immediate; 2]),
         "MRMSrcMem" | "MRMSrcMemFSIB" => {
-            (&[NewResult, Register, WriteMask, Vvvv, Memory], &[Immediate; 2])
+            (&[NewResult, Reg, WriteMask, Vvvv, Memory], &[Immediate; 2])
         }
-        "MRMSrcReg4VOp3" => (&[Register; 3], &[]),
-        "MRMSrcMem4VOp3" => (&[Register, Memory, Register], &[]),
-        "MRMSrcRegOp4" => (&[Register, Register, Immediate, Register], &[Immediate]),
-        "MRMSrcMemOp4" => (&[Register, Register, Immediate, Memory], &[Immediate]),
-        "MRMDestRegCC" => (&[Register, Register, InOpcode], &[]),
-        "MRMDestMemCC" => (&[Memory, Register, InOpcode], &[]),
-        "MRMDestMem4VOp3CC" => (&[Register, Memory, Register, InOpcode], &[]),
-        "MRMSrcRegCC" => (&[NewResult, Register, Register, InOpcode], &[]),
-        "MRMSrcMemCC" => (&[NewResult, Register, Memory, InOpcode], &[]),
-        "MRMXrCC" => (&[Register, InOpcode], &[]),
+        "MRMSrcReg4VOp3" => (&[Reg, Rm, Extra], &[]),
+        "MRMSrcMem4VOp3" => (&[Reg, Memory, Extra], &[]),
+        "MRMSrcRegOp4" => (&[Reg, Extra, Immediate, Rm], &[Immediate]),
+        "MRMSrcMemOp4" => (&[Reg, Extra, Immediate, Memory], &[Immediate]),
+        "MRMDestRegCC" => (&[Rm, Reg, InOpcode], &[]),
+        "MRMDestMemCC" => (&[Memory, Reg, InOpcode], &[]),
+        "MRMDestMem4VOp3CC" => (&[Reg, Memory, Extra, InOpcode], &[]),
+        "MRMSrcRegCC" => (&[NewResult, Reg, Rm, InOpcode], &[]),
+        "MRMSrcMemCC" => (&[NewResult, Reg, Memory, InOpcode], &[]),
+        "MRMXrCC" => (&[Rm, InOpcode], &[]),
         "MRMXmCC" => (&[Memory, InOpcode], &[]),
-        "MRMr0" => (&[Register], &[]),
-        "MRMXr" => (&[Vvvv, WriteMask], &[Register, Constant, Immediate]),
+        "MRMr0" => (&[Reg], &[]),
+        "MRMXr" => (&[Vvvv, WriteMask], &[Rm, Constant, Immediate]),
         "MRMXm" => (&[Vvvv, WriteMask, Memory], &[Constant]),
         _ => return None,
     })

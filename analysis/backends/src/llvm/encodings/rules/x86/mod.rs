@@ -1,6 +1,7 @@
 //! The disassembler of X86, which reads an instruction's form, opcode and prefixes, not `Inst`.
 
 mod forms;
+mod operand_types;
 mod prefixes;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ use crate::generator::Disassembler;
 use crate::llvm::Target;
 use crate::llvm::encodings::EncodingCode;
 use crate::llvm::operands::Instruction;
-use crate::{Checked, Model, ReadError, fields, findings_of, td};
+use crate::{Checked, Model, ReadError, Release, fields, findings_of, release, td};
 
 pub(super) fn invalid_instructions(target: &Target<'_>) -> Vec<Finding> {
     findings_of(encodings(target).map(|it| it.as_ref().map_err(Clone::clone)))
@@ -44,7 +45,7 @@ fn encodings<'w>(target: &Target<'w>) -> impl Iterator<Item = &'w Checked<X86Enc
     let records = build::uses(target, Disassembler::X86).then(|| super::opcode_order(target));
     let encodings = target.each(&records.unwrap_or_default(), |target, record| {
         let instruction = || target.instructions().get(record).ok_or(ReadError::Inherited);
-        is_decoded(record).then(|| read(instruction()?))
+        is_decoded(record).then(|| read(instruction()?, target.release()))
     });
     encodings.into_iter().flatten()
 }
@@ -70,11 +71,11 @@ struct X86Encoding {
     mod_rm: ModRm,
 }
 
-fn read(instruction: &Instruction<'_>) -> Checked<X86Encoding> {
+fn read(instruction: &Instruction<'_>, release: Release) -> Checked<X86Encoding> {
     let record = instruction.record;
     let prefixes = Prefixes::of(record)?;
     let form = Form::of(record).ok_or(ReadError::Inherited)?;
-    check_operands(instruction, &form)?;
+    check_operands(instruction, &form, release)?;
     let first = number(record, td::X86Inst::Opcode).ok_or(ReadError::Inherited)?;
     // A span of opcodes that reaches the end of its map is dropped, as is an impossible mode.
     let is_lost = prefixes.is_impossible || (form.opcodes > 1 && first + form.opcodes > 0xFF);
@@ -83,7 +84,7 @@ fn read(instruction: &Instruction<'_>) -> Checked<X86Encoding> {
     Ok(X86Encoding { record: record.id(), map, prefixes, opcodes, mod_rm: form.mod_rm })
 }
 
-fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()> {
+fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>, release: Release) -> Checked<()> {
     let (record, name) = (instruction.record, form.record);
     // An output that is tied to an input is encoded in that input's place.
     let is_tied = |index| {
@@ -91,7 +92,11 @@ fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()>
     };
     let encoded = || instruction.operands.iter().enumerate().filter(|&(index, _)| !is_tied(index));
     let roles = form.required.iter().chain(form.optional);
-    let mismatch = encoded().zip(roles).find(|((_, operand), role)| !role.fits(operand));
+    let mismatch = encoded().zip(roles.clone()).find(|((_, operand), role)| !role.fits(operand));
+    let knows_all_types = release.surely_has(release::HAS_NO_OTHER_X86_OPERANDS);
+    let unlisted = encoded().zip(roles).find(|&((_, operand), &role)| {
+        knows_all_types && operand_types::of(role).all(|it| it != operand.record.given_name())
+    });
     let (place, message) = if let Some(((index, operand), role)) = mismatch {
         let message = format!(
             "`${}` of `{record}` has the type `{}`, where the form `{name}` takes {role}",
@@ -105,6 +110,13 @@ fn check_operands(instruction: &Instruction<'_>, form: &Form<'_>) -> Checked<()>
             form.required.iter().map(OperandRole::to_string).collect::<Vec<_>>().join(", then "),
         );
         (record.place().field(td::Instruction::InOperandList), message)
+    } else if let Some(((index, operand), role)) = unlisted {
+        let message = format!(
+            "`${}` of `{record}` has the type `{}`, which the disassembler of this release does \
+             not know as {role} in this place of the form `{name}`",
+            operand.name, operand.record
+        );
+        (instruction.place_of(index), message)
     } else {
         return Ok(());
     };

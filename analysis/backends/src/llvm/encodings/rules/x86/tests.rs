@@ -22,6 +22,24 @@ def D : X86Inst<4, MRMSrcReg, (outs GR32:$a), (ins GR32:$b, GR32:$c, i8imm:$d)>;
 }
 
 #[test]
+fn unlisted_type_is_an_error_only_in_a_known_release() {
+    let text = r#"
+def GR32_A : RegisterClass<"X86", [i32], 32, (add EAX)>;
+def DEBUG_REG : RegisterClass<"X86", [i32], 32, (add EAX)>;
+def A : X86Inst<1, MRMSrcReg, (outs DEBUG_REG:$a), (ins GR32:$b)>;
+def B : X86Inst<2, MRMSrcReg, (outs GR32:$a), (ins DEBUG_REG:$b)>;
+                                                // ^^^^^^^^^ operand-form-mismatch
+def C : X86Inst<3, MRMSrcReg, (outs GR32_A:$a), (ins GR32:$b)>;
+                                 // ^^^^^^ operand-form-mismatch
+"#;
+    check(&format!("\n// RELEASE: 21{text}"));
+    let unmarked = Vec::from_iter(text.lines().filter(|it| !it.contains('^'))).join("\n");
+    for release in ["", "\n// RELEASE: 21git"] {
+        check(&format!("{release}{unmarked}"));
+    }
+}
+
+#[test]
 fn conflicts_by_mod_rm() {
     check(
         r#"

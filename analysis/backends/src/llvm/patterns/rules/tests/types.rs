@@ -262,13 +262,19 @@ fn too_many_value_types() {
 }
 
 #[test]
-fn pointer_is_as_wide_as_some_legal_integer() {
-    let pattern = "def : Pat<(i32 (trunc iPTR:$a)), (ANY $a)>;";
-    let codes = |classes| {
-        let found =
-            crate::fixture::diagnostics(&super::with_base(&format!("\n{classes}{pattern}\n")));
+fn matcher_needs_a_legal_integer_for_a_resized_pointer() {
+    let codes = |text: &str| {
+        let found = crate::fixture::diagnostics(&super::with_base(&format!("\n{text}\n")));
         Vec::from_iter(found.iter().map(|it| it.code.name()))
     };
-    assert_eq!(codes(""), ["type-conflict"]);
-    assert!(codes(r#"def Wide : RegisterClass<"Tiny", [i64], 64, (add R0)>;"#).is_empty());
+    let pattern = "def : Pat<(i32 (trunc iPTR:$a)), (ANY $a)>;";
+    assert_eq!(codes(pattern), ["illegal-type"]);
+    let wide = r#"def Wide : RegisterClass<"Tiny", [i64], 64, (add R0)>;"#;
+    assert_eq!(codes(&format!("{wide}{pattern}")), [""; 0]);
+    assert_eq!(codes(&format!("// RUN: -gen-instr-info\n{pattern}")), [""; 0]);
+
+    // The matcher knows the type of this node without a test.
+    let address = r#"def address : SDNode<"Address", SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>>;
+        def : Pat<(i32 (trunc (address):$a)), (ANY $a)>;"#;
+    assert_eq!(codes(address), [""; 0]);
 }
