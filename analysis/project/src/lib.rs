@@ -31,10 +31,9 @@ mod tracked_files;
 
 pub use self::build::build_notes;
 pub use self::candidate::build_facts;
-pub use self::codes::{ProjectCode, all_codes};
-pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::changes::Changes;
 pub use self::codes::{CommentCode, ProjectCode, all_codes};
+pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{
     dependent_roots, included_files, is_in_workspace_of, rootless_dependents,

@@ -15,7 +15,8 @@ use crate::codes::all_codes;
 const KEYS: &[&str] =
     &["roots", "includeDirs", "defines", "databases", "backendChecks", "diagnostics"];
 /// The last three are read by the clients.
-const CLIENT_KEYS: &[&str] = &["semanticTokens", "inlayHints", "attachToCpp", "serverPath", "trace"];
+const CLIENT_KEYS: &[&str] =
+    &["semanticTokens", "inlayHints", "attachToCpp", "serverPath", "trace"];
 const TRIGGERS: &[(&str, BackendChecks)] =
     &[("onType", BackendChecks::OnType), ("onSave", BackendChecks::OnSave)];
 const LEVELS: &[(&str, Option<Severity>)] = &[
