@@ -9,6 +9,8 @@ pub enum Directive {
     Include(Include),
     Define {
         name: String,
+        /// The range of the name.
+        range: TextRange,
     },
     /// `#ifdef` or `#ifndef`.
     Test {

@@ -14,6 +14,7 @@ mod inputs;
 mod language;
 pub mod llvm;
 pub mod lookups;
+mod macros;
 pub mod mlir;
 pub mod options;
 mod read;

@@ -10,11 +10,12 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::llvm::{self, Target, TargetRule};
 use crate::mlir::rules::{DialectRule, Dialects};
-use crate::rule::{Check, Facts, RootRule, Rule, SourceRule, StepRule, Subject};
-use crate::{clang, inputs, language, mlir, options};
+use crate::rule::{Check, Facts, ProgramRule, RootRule, Rule, SourceRule, StepRule, Subject};
+use crate::{clang, inputs, language, macros, mlir, options};
 
 enum Topic {
     Source(&'static [SourceRule]),
+    Program(&'static [ProgramRule]),
     Steps(&'static [StepRule]),
     AnyRoot(&'static [RootRule]),
     Target(&'static [TargetRule]),
@@ -24,6 +25,7 @@ enum Topic {
 /// Topics run side by side. The rules of one run in order, as they wait for the same lazy values.
 static TOPICS: &[Topic] = &[
     Topic::Source(language::RULES),
+    Topic::Program(macros::RULES),
     Topic::Steps(inputs::RULES),
     Topic::Steps(clang::diagnostics::rules::STEP_RULES),
     Topic::AnyRoot(clang::diagnostics::rules::RULES),
@@ -73,7 +75,7 @@ pub fn check_records(request: &Request<'_>, families: &[Family]) -> Vec<Finding>
     let topics: Vec<_> = TOPICS.iter().filter(|it| it.facts().into_iter().any(applies)).collect();
     let target = Target::new(cx);
     let found = in_parallel(&topics, |topic| match topic {
-        Topic::Source(_) | Topic::Steps(_) => Vec::new(),
+        Topic::Source(_) | Topic::Program(_) | Topic::Steps(_) => Vec::new(),
         Topic::AnyRoot(rules) => run(rules, Some(&cx), applies),
         Topic::Target(rules) => run(rules, target.as_ref(), applies),
         Topic::Mlir(rules) => run(rules, Dialects::new(cx).as_ref(), applies),
@@ -98,14 +100,25 @@ pub fn check_source(
     families: &[Family],
 ) -> Vec<Diagnostic> {
     let families = &[families, &[Family::Language]].concat();
-    let rules =
-        TOPICS.iter().flat_map(|it| if let Topic::Source(rules) = it { *rules } else { &[] });
-    let run = |rule: &'static SourceRule| {
-        let found =
-            loaded.files().flat_map(|(path, file)| (rule.check)(path, file, config.release));
-        found.inspect(|diagnostic| rule.facts.assert_declares(diagnostic.code))
+    let mut diagnostics = Vec::new();
+    let mut run = |facts: Facts, check: &dyn Fn() -> Vec<Diagnostic>| {
+        if facts.applies(config, families) {
+            diagnostics.extend(check().into_iter().inspect(|it| facts.assert_declares(it.code)));
+        }
     };
-    rules.filter(|rule| rule.facts.applies(config, families)).flat_map(run).collect()
+    for topic in TOPICS {
+        match topic {
+            Topic::Source(rules) => rules.iter().for_each(|rule| {
+                let check = |(path, file)| (rule.check)(path, file, config.release);
+                run(rule.facts, &|| loaded.files().flat_map(check).collect());
+            }),
+            Topic::Program(rules) => {
+                rules.iter().for_each(|rule| run(rule.facts, &|| (rule.check)(loaded)));
+            }
+            _ => {}
+        }
+    }
+    diagnostics
 }
 
 /// What the rules of these families find wrong with the steps of a root.
@@ -145,6 +158,7 @@ impl Topic {
         }
         match self {
             Topic::Source(rules) => of(rules),
+            Topic::Program(rules) => of(rules),
             Topic::Steps(rules) => of(rules),
             Topic::AnyRoot(rules) => of(rules),
             Topic::Target(rules) => of(rules),

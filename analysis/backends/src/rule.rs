@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use records::program::ParsedFile;
+use records::program::{LoadedProgram, ParsedFile};
 use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Record, Records};
 
 use crate::config::Config;
@@ -13,7 +13,7 @@ use crate::requirements;
 use crate::schema::RequiredFields;
 use crate::target_part::TargetPart;
 
-/// A rule whose function has the type `F`: [`Check`], [`SourceCheck`] or [`StepCheck`].
+/// A rule whose function has the type `F`: [`Check`], [`SourceCheck`], [`ProgramCheck`] or [`StepCheck`].
 pub(crate) struct Rule<F> {
     pub(crate) check: F,
     pub(crate) facts: Facts,
@@ -54,14 +54,23 @@ pub(crate) enum Check<S: Subject> {
 }
 
 pub(crate) type SourceCheck = fn(&Path, &ParsedFile, Release) -> Vec<Diagnostic>;
+pub(crate) type ProgramCheck = fn(&LoadedProgram) -> Vec<Diagnostic>;
 pub(crate) type StepCheck = fn(Records<'_>, &Config) -> Option<(Code, String)>;
 pub(crate) type RootRule = Rule<Check<AnyRoot>>;
 pub(crate) type SourceRule = Rule<SourceCheck>;
+pub(crate) type ProgramRule = Rule<ProgramCheck>;
 pub(crate) type StepRule = Rule<StepCheck>;
 
 impl SourceRule {
     /// Judges the text of each file of a root.
     pub(crate) const fn source(check: SourceCheck) -> Self {
+        Rule::new(check)
+    }
+}
+
+impl ProgramRule {
+    /// Judges the text of all files of a root together.
+    pub(crate) const fn program(check: ProgramCheck) -> Self {
         Rule::new(check)
     }
 }

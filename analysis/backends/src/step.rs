@@ -14,6 +14,7 @@ pub(crate) enum StepOption {
     SpecializeDecodersPerBitwidth,
     SuppressPerHwModeDuplicates,
     SdNodeNamespace,
+    WarnOnSkippedNodes,
     IntrinsicPrefix,
     Combiners,
     CombinerStopsAfterParsing,
@@ -25,6 +26,7 @@ pub(crate) enum StepOption {
     BindDialect,
     BytecodeDialect,
     FormatErrorIsFatal,
+    OnDeprecated,
     OpIncludeRegex,
     OpExcludeRegex,
     ClangComponent,
@@ -40,6 +42,7 @@ impl StepOption {
             StepOption::SpecializeDecodersPerBitwidth => "specialize-decoders-per-bitwidth",
             StepOption::SuppressPerHwModeDuplicates => "suppress-per-hwmode-duplicates",
             StepOption::SdNodeNamespace => "sdnode-namespace",
+            StepOption::WarnOnSkippedNodes => "warn-on-skipped-nodes",
             StepOption::IntrinsicPrefix => "intrinsic-prefix",
             StepOption::Combiners => "combiners",
             StepOption::CombinerStopsAfterParsing => "gicombiner-stop-after-parse",
@@ -51,6 +54,7 @@ impl StepOption {
             StepOption::BindDialect => "bind-dialect",
             StepOption::BytecodeDialect => "bytecode-dialect",
             StepOption::FormatErrorIsFatal => "asmformat-error-is-fatal",
+            StepOption::OnDeprecated => "on-deprecated",
             StepOption::OpIncludeRegex => "op-include-regex",
             StepOption::OpExcludeRegex => "op-exclude-regex",
             StepOption::ClangComponent => "clang-component",
@@ -109,6 +113,11 @@ impl Step {
 
     pub(crate) fn has_flag(&self, option: StepOption) -> bool {
         self.option(option).is_some_and(|it| it != "0" && !it.eq_ignore_ascii_case("false"))
+    }
+
+    /// Of a flag that is on by default.
+    pub(crate) fn turns_off(&self, option: StepOption) -> bool {
+        self.text(option).is_some() && !self.has_flag(option)
     }
 
     /// The value of a numeric option, which is 0 by default.

@@ -12,6 +12,8 @@ class PropConstraint { string interfaceType = ""; }
 class IntValidAlignment;
 #endif
 
+class Deprecated<string reason> { string odsDeprecated = reason; }
+
 def ins;
 def outs;
 def region;
@@ -90,7 +92,19 @@ class DefaultValuedOptionalAttr<Attr base, string value> : OptionalAttr<base> {
   let constBuilderCall = base.constBuilderCall;
   let defaultValue = value;
 }
-class DerivedAttr : Attr;
+class DefaultValuedAttr<Attr base, string value> : Attr<base.storageType, base.constBuilderCall> {
+  let baseAttr = base;
+  let defaultValue = value;
+}
+class DerivedAttr<string type = "", string body = "", string convert = "$_self"> : Attr {
+  let convertFromStorage = convert;
+}
+class TypedArrayAttrBase<Attr element> : Attr<"ArrayAttr"> { Attr elementAttr = element; }
+class ElementsAttrBase : Attr<"ElementsAttr">;
+class IntElementsAttrBase : ElementsAttrBase;
+class FloatElementsAttr : ElementsAttrBase;
+class RankedFloatElementsAttr : ElementsAttrBase;
+class DenseArrayAttrBase : ElementsAttrBase;
 class TypeAttrBase : Attr;
 class ConstantAttr<Attr base, string text> : AttrConstraint {
   Attr attr = base;

@@ -119,7 +119,8 @@ impl<'a> Lexer<'a> {
     fn define(&mut self, word: TextRange) {
         if let Some(name) = self.macro_name(word) {
             self.preprocessor.defined.insert(name);
-            self.lexed.directives.push(Directive::Define { name: name.to_owned() });
+            let range = self.range_from(self.position - name.len());
+            self.lexed.directives.push(Directive::Define { name: name.to_owned(), range });
         }
     }
 

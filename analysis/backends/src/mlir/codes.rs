@@ -70,3 +70,15 @@ records::codes! {
         Limit = "mlir-size-limit" as Warning,
     }
 }
+
+records::codes! {
+    MlirLint in Lints {
+        OpInAttributePredicate = "op-in-attribute-predicate" as Warning,
+        DefaultWithoutBuilder = "default-without-builder" as Warning,
+        UnconvertibleDerivedAttribute = "unconvertible-derived-attribute" as Warning,
+        UnguardedOptionalAttribute = "unguarded-optional-attribute" as Warning,
+        GroupStealsLiteral = "group-steals-literal" as Warning,
+        DeprecatedDefinition = "deprecated-definition" as Warning,
+        UntypedClauseElements = "untyped-clause-elements" as Warning,
+    }
+}

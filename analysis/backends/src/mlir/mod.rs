@@ -5,17 +5,19 @@ mod codes;
 pub mod format;
 mod members;
 mod operation;
+mod predicate;
 pub(crate) mod rules;
 mod traits;
 
 use records::{Field, List, Record, Value, kind};
 
 use self::builders::{Builder, builders};
-use self::codes::MlirCode;
+use self::codes::{MlirCode, MlirLint};
 use self::members::is_attribute_field;
 pub use self::members::{Member, MemberKind, Members};
 use self::operation::Operation;
-use self::traits::{Trait, placeholders};
+use self::predicate::{Predicate, placeholders};
+use self::traits::Trait;
 use crate::ods;
 
 /// A string field, unless it is blank. ODS leaves one blank as often as it leaves it unset.

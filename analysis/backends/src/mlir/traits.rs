@@ -1,14 +1,11 @@
 //! The traits of an operation, with lists and base interfaces flattened.
 
-use std::sync::LazyLock;
-
 use records::{Place, Record, grouped};
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{elements, strings};
+use super::{Predicate, elements, strings};
+use crate::ods;
 use crate::ods::Interface::baseInterfaces;
-use crate::ods::{self, CPred, Concat, SubstLeaves};
 
 #[derive(Clone, Copy)]
 pub(super) struct Trait<'w> {
@@ -77,28 +74,9 @@ impl<'w> Trait<'w> {
 
     /// The `$names` in the C++ of its predicate, except the generator's own, such as `$_op`.
     pub(super) fn names_in_predicate(&self) -> Vec<&'w str> {
-        let mut pending = Vec::from_iter(self.record.get(ods::PredTrait::predicate));
-        let (mut seen, mut replaced) = (FxHashSet::default(), FxHashSet::default());
-        let code = [Concat::prefix, CPred::predExpr, SubstLeaves::replacement, Concat::suffix];
-        let mut names = Vec::new();
-        while let Some(predicate) = pending.pop() {
-            if seen.insert(predicate) {
-                let names_in = |field| predicate.get(field).into_iter().flat_map(placeholders);
-                names.extend(code.into_iter().flat_map(names_in));
-                replaced.extend(names_in(SubstLeaves::pattern));
-                pending.extend(predicate.records(ods::CombinedPred::children));
-            }
-        }
-        let is_name =
-            |name: &&str| name.starts_with(char::is_alphabetic) && !replaced.contains(name);
-        let names = names.into_iter().filter(is_name);
+        let predicate = self.record.get(ods::PredTrait::predicate).map(Predicate);
+        let names = predicate.into_iter().flat_map(Predicate::placeholders).map(|it| it.name);
+        let names = names.filter(|name| name.starts_with(char::is_alphabetic));
         grouped(names, |&name| name).into_iter().map(|(name, _)| name).collect()
     }
-}
-
-/// What follows each `$` in a piece of C++. A doubled `$` stands for itself.
-pub(super) fn placeholders(code: &str) -> impl Iterator<Item = &str> {
-    static PLACEHOLDER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u)\$(?:\$|\d+|\w+)").expect("a valid regex"));
-    PLACEHOLDER.find_iter(code).map(|found| &found.as_str()[1..]).filter(|&word| word != "$")
 }

@@ -14,6 +14,8 @@ differences! {
     REJECTS_UNSET_DOCUMENTATION: 21.. => Stricter,
 
     // Attributes, types and enums
+    /// The predicate of an op's attribute becomes a function that is given no op.
+    VERIFIES_ATTRIBUTES_WITHOUT_OP: 17.. => Stricter,
     REJECTS_BARE_APINT_PARAMETERS: 21.. => Stricter,
     REJECTS_DUPLICATE_DEFINITION_BUILDERS: 22.. => Stricter,
     DEFINITIONS_TAKE_PREDICATE_TRAITS: 23.. => Laxer,

@@ -133,7 +133,16 @@ schema! {
         record baseAttr;
         bit isOptional;
     }
+    class OptionalAttr {}
     class TypeAttrBase {}
+    class TypedArrayAttrBase {
+        record elementAttr;
+    }
+    class ElementsAttrBase {}
+    class IntElementsAttrBase {}
+    class FloatElementsAttr {}
+    class RankedFloatElementsAttr {}
+    class DenseArrayAttrBase {}
     class EnumAttr {
         record r#enum;
     }
@@ -259,6 +268,9 @@ schema! {
     class NativeCodeCall {
         string expression;
         int numReturns;
+    }
+    class Deprecated {
+        string odsDeprecated;
     }
     /// This and the next two only tell the release.
     class CppDeprecated [17..] {}

@@ -12,7 +12,9 @@ use syntax::{Directive, ExternalMacros, Include, TextRange};
 use super::parsed_file::is_cpp;
 use super::splice::{self, splice};
 use super::split::Fragments;
-use super::{IncludeCode, Inclusion, LoadedProgram, ParsedFile, Program, misplaced};
+use super::{
+    IncludeCode, Inclusion, LoadedProgram, MacroDefinition, ParsedFile, Program, misplaced,
+};
 use crate::diagnostics::{Diagnostic, Location};
 
 const MAX_DEPTH: usize = 1_000;
@@ -57,7 +59,8 @@ fn load_joining<F: Files>(
         files,
         parts,
         fragments: Fragments::new(),
-        macros: defines.iter().map(SmolStr::from).collect(),
+        macros: FxHashSet::default(),
+        definitions: Vec::new(),
         open: Vec::new(),
         entered: FxHashSet::default(),
         repeated: 0,
@@ -66,10 +69,11 @@ fn load_joining<F: Files>(
         parsed_files: Vec::new(),
         include_errors: Vec::new(),
     };
+    defines.iter().for_each(|name| loader.define(name, None));
     loader.enter(root);
-    let Loader { inclusions, parsed_files, include_errors, fragments, .. } = loader;
+    let Loader { inclusions, parsed_files, include_errors, fragments, definitions, .. } = loader;
     let program = Arc::new(Program { inclusions });
-    (LoadedProgram { program, parsed_files, include_errors }, fragments)
+    (LoadedProgram { program, parsed_files, include_errors, macros: definitions }, fragments)
 }
 
 struct Loader<'f, F: Files> {
@@ -78,6 +82,7 @@ struct Loader<'f, F: Files> {
     parts: &'f [F::File],
     fragments: Fragments<F::File>,
     macros: FxHashSet<SmolStr>,
+    definitions: Vec<MacroDefinition>,
     /// The includes that are being followed, outermost first, with the files that hold them.
     open: Vec<(F::File, TextRange)>,
     entered: FxHashSet<F::File>,
@@ -100,7 +105,9 @@ impl<F: Files> Loader<'_, F> {
         let mut next = 0;
         while let Some(directive) = parsed.summary.directives.get(next) {
             match directive {
-                Directive::Define { name } => _ = self.macros.insert(SmolStr::new(name)),
+                &Directive::Define { ref name, range } => {
+                    self.define(name, Some(Location { path: self.files.path(file).into(), range }));
+                }
                 Directive::Test { name, defined: false, .. } if self.macros.contains(&**name) => {
                     parsed = self.parse(file, &mut external, next);
                 }
@@ -125,6 +132,11 @@ impl<F: Files> Loader<'_, F> {
         self.inclusions[index].hir = parsed.hir.clone();
         self.parsed_files[index] = parsed;
         index
+    }
+
+    fn define(&mut self, name: &str, location: Option<Location>) {
+        self.macros.insert(name.into());
+        self.definitions.push(MacroDefinition { name: name.into(), location });
     }
 
     fn chain_to(&self, file: F::File) -> Vec<F::File> {

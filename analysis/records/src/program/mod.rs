@@ -18,7 +18,7 @@ pub use self::codes::{IncludeCode, SyntaxCode};
 pub use self::dated_syntax::DatedSyntax;
 pub use self::loader::{Files, load};
 pub use self::parsed_file::ParsedFile;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Location};
 use crate::hir;
 
 /// A root's [`Program`], and beside it everything that has a position.
@@ -27,6 +27,15 @@ pub struct LoadedProgram {
     /// One for each of [`Program::inclusions`].
     pub parsed_files: Vec<Arc<ParsedFile>>,
     pub include_errors: Vec<Diagnostic>,
+    /// In the order in which they take effect.
+    pub macros: Vec<MacroDefinition>,
+}
+
+/// An active `#define`, or a `-D` of the build.
+pub struct MacroDefinition {
+    pub name: SmolStr,
+    /// `None` for a `-D`.
+    pub location: Option<Location>,
 }
 
 impl LoadedProgram {

@@ -57,13 +57,17 @@ impl Pieces<'_> {
             }
             error.range = self.original(error.range);
         }
-        let includes = whole.summary.directives.iter_mut().filter_map(|it| match it {
-            Directive::Include(include) => Some(include),
-            Directive::Define { .. } | Directive::Test { .. } => None,
-        });
-        for Include { range, keyword, .. } in includes.chain(&mut whole.inner_includes) {
+        let collapse = |Include { range, keyword, .. }: &mut Include| {
             (*range, *keyword) = (self.original(*range), self.original(*keyword));
+        };
+        for directive in &mut whole.summary.directives {
+            match directive {
+                Directive::Include(include) => collapse(include),
+                Directive::Define { range, .. } => *range = self.original(*range),
+                Directive::Test { .. } => {}
+            }
         }
+        whole.inner_includes.iter_mut().for_each(collapse);
         whole.summary.runaway_code.iter_mut().for_each(|range| *range = self.original(*range));
         whole.spliced.extend(self.0.iter().map(|(_, include)| include.path.clone()));
     }

@@ -1,9 +1,10 @@
-//! A bank cannot be named like a register class that `llvm-tblgen` infers.
+//! A bank cannot be named like a register class, whether declared or inferred by `llvm-tblgen`.
 
 use records::{Finding, Record};
 use rustc_hash::FxHashMap;
 
 use super::GiselCode::BankNamedLikeClass;
+use super::codes::GiselLint::AmbiguousBankName;
 use crate::llvm::Target;
 use crate::llvm::registers::{RegisterClass, RegisterId};
 use crate::td;
@@ -11,6 +12,24 @@ use crate::td::RegisterBank::Name;
 
 /// No more classes than this are inferred.
 const MAX_CLASSES: usize = 1_000;
+
+pub(super) fn named_like_declared_classes(target: &Target<'_>) -> Vec<Finding> {
+    let classes = target.records.error_free_members(td::RegisterClass).into_iter();
+    let classes = classes.filter(|class| !class.is_anonymous());
+    let classes =
+        FxHashMap::from_iter(classes.map(|it| (it.given_name().to_ascii_lowercase(), it)));
+    let clash = |bank: Record<'_>| {
+        let name = bank.get(Name)?.to_ascii_lowercase();
+        let class = classes.get(&name)?;
+        let message = format!(
+            "MIR writes both the bank `{bank}` and the register class `{class}` as `{name}`, and \
+             cannot tell them apart; choose another name"
+        );
+        let finding = Finding::new(AmbiguousBankName, bank.place().field(Name), message);
+        Some(finding.with_note(class.place(), "the class is defined here"))
+    };
+    target.records.error_free_members(td::RegisterBank).into_iter().filter_map(clash).collect()
+}
 
 pub(super) fn named_like_inferred_classes(target: &Target<'_>) -> Vec<Finding> {
     let mut banks = target.records.error_free_members(td::RegisterBank);

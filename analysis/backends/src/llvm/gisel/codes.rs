@@ -8,3 +8,9 @@ records::codes!(GiselCode in Gisel {
     BankNamedLikeClass = "bank-named-like-class",
     SkippedPattern = "skipped-pattern" as Note,
 });
+
+records::codes! {
+    GiselLint in Lints {
+        AmbiguousBankName = "ambiguous-bank-name" as Warning,
+    }
+}

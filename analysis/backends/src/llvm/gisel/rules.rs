@@ -4,6 +4,7 @@ use records::{ClassName, FieldName, Finding, Record};
 
 use super::GiselCode::*;
 use super::banks;
+use super::codes::GiselLint::AmbiguousBankName;
 use crate::Generator::{GlobalIsel, RegisterBank};
 use crate::llvm::{Target, TargetRule};
 use crate::td::ImmLeaf::{IsAPFloat, IsAPInt};
@@ -20,6 +21,8 @@ pub(crate) static RULES: &[TargetRule] = &[
         .reports(&[&UnsetGiselField]).enforced_by(&[RegisterBank]),
     TargetRule::root(banks::named_like_inferred_classes)
         .reports(&[&BankNamedLikeClass]).enforced_by(&[RegisterBank]),
+    TargetRule::root(banks::named_like_declared_classes)
+        .reports(&[&AmbiguousBankName]).enforced_by(&[RegisterBank]),
 ];
 
 type RequiredFields = &'static [(ClassName<'static>, &'static [FieldName<'static>])];

@@ -48,6 +48,7 @@ def A : RegisterBank<"pair_with_hi_in_low", [PAIR]>;
 def B : RegisterBank<"pair_with_lo_in_low", [PAIR]>;
 def C : RegisterBank<"gpr_and_low", [PAIR]>;
 def D : RegisterBank<"low", [Low]>;
+                  // ^^^^^ ambiguous-bank-name
 "#,
     );
 }

@@ -5,3 +5,9 @@ records::codes! {
         InconsistentFlagVariant = "inconsistent-flag-variant" as Warning,
     }
 }
+
+records::codes! {
+    OpcodeLint in Lints {
+        UnqualifiedNodeOpcode = "unqualified-node-opcode" as Warning,
+    }
+}

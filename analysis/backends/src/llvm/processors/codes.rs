@@ -13,3 +13,9 @@ records::codes! {
         InvalidCounter = "invalid-counter",
     }
 }
+
+records::codes! {
+    ProcessorLint in Lints {
+        RepeatedProcessorFeature = "repeated-processor-feature" as Warning,
+    }
+}

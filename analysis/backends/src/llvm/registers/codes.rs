@@ -34,3 +34,9 @@ records::codes! {
         SubregisterLimit = "subregister-limit" as Warning,
     }
 }
+
+records::codes! {
+    RegisterLint in Lints {
+        AmbiguousIndexComposition = "ambiguous-index-composition" as Warning,
+    }
+}

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::classes::RegisterClass;
 pub(crate) use self::codes::RegisterCode;
+use self::codes::RegisterLint;
 use self::members::Members;
 pub use self::modes::{ByMode, Mode, Modes};
 use self::sets::Sets;

@@ -16,10 +16,7 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     void volatile wchar_t while xor xor_eq";
 
 pub(super) fn check_operation<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
-    if !dialects.selection.generates(record) {
-        return Vec::new();
-    }
-    let Ok(op) = dialects.operation(record) else { return Vec::new() };
+    let Some(op) = dialects.generated_operation(record) else { return Vec::new() };
     let of_traits = op.traits.iter().flat_map(|it| {
         unknown_name_in_trait(op, it).into_iter().chain(unknown_interface_method(it))
     });

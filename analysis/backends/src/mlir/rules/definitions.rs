@@ -49,6 +49,16 @@ pub(super) fn check(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding>
     Vec::from_iter(finding)
 }
 
+pub(super) fn lint_format(dialects: &Dialects<'_>, record: Record<'_>) -> Vec<Finding> {
+    let parameters = &Members::of_definition(record);
+    if !dialects.selection.generates(record) || !parameters.are_error_free() {
+        return Vec::new();
+    }
+    let mut findings = formats::lint(record, parameters, None, dialects.cx.release());
+    findings.retain(|_| check(dialects, record).is_empty());
+    findings
+}
+
 /// What is demanded of a definition whose C++ is not written.
 fn check_structure(
     record: Record<'_>,

@@ -3,6 +3,7 @@
 //! A record gets one error at a time, and warnings only when it has none. So the entry of a class
 //! is a chain of small checks, which ends at the first finding.
 
+mod attributes;
 mod availability;
 mod builders;
 pub(crate) mod bytecode;
@@ -10,6 +11,7 @@ mod constraints;
 mod conversions;
 mod cpp;
 mod definitions;
+mod deprecations;
 mod dialects;
 mod documentation;
 mod enums;
@@ -30,7 +32,7 @@ use records::wording::abridged_list;
 use records::{FieldName, Finding, LazyMap, Record};
 
 use self::selection::{Selection, Treatment};
-use crate::mlir::{MlirCode, Operation};
+use crate::mlir::{MlirCode, MlirLint, Operation};
 use crate::rule::StepRule;
 use crate::schema::mlir as schema;
 use crate::suggestions::with_nearest;
@@ -42,6 +44,7 @@ use crate::{
 pub(crate) static RULES: &[DialectRule] = {
     use Generator::*;
     use MlirCode::*;
+    use MlirLint::*;
     use schema::llvm_enums::{LLVM_CEnumAttr, LLVM_EnumAttr};
     use schema::llvm_ops::{LLVM_IntrOpBase, LLVM_OpBase};
     use schema::openmp::{OpenMP_Clause, OpenMP_Op};
@@ -153,6 +156,24 @@ pub(crate) static RULES: &[DialectRule] = {
         DialectRule::each(OpenMP_Clause, openmp::check_clause)
             .reports(&[&UnsetField, &InvalidConstraint, &UnnamedMember])
             .enforced_by(&[OpenMpClauseOps]),
+
+        DialectRule::each(ods::Op, attributes::lint).reports(&[
+            &OpInAttributePredicate, &DefaultWithoutBuilder, &UnconvertibleDerivedAttribute,
+        ]).enforced_by(&[OpDecls, OpDefs]),
+        DialectRule::each(ods::Op, operations::lint_format)
+            .reports(&[&UnguardedOptionalAttribute, &GroupStealsLiteral])
+            .enforced_by(&[OpDecls, OpDefs]),
+        DialectRule::each(ods::AttrOrTypeDef, definitions::lint_format)
+            .reports(&[&GroupStealsLiteral])
+            .enforced_by(&[TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs]),
+        DialectRule::each(OpenMP_Clause, openmp::untyped_elements)
+            .reports(&[&UntypedClauseElements]).enforced_by(&[OpenMpClauseOps]),
+        deprecations::rule(ods::Dialect),
+        deprecations::rule(ods::Op),
+        deprecations::rule(ods::Constraint),
+        deprecations::rule(ods::TraitList),
+        deprecations::rule(ods::OpInterface),
+        deprecations::rule(ods::Pattern),
     ]
 };
 
@@ -195,6 +216,11 @@ impl<'w> Dialects<'w> {
     /// The operation if it is as valid as the steps need it to be, and otherwise its first error.
     fn operation(&self, record: Record<'w>) -> Result<&Operation<'w>, &ReadError> {
         self.operations.get(record.id(), || operations::read(self, record)).as_ref()
+    }
+
+    /// The operation if its C++ is written and it has no error, as a warning demands.
+    fn generated_operation(&self, record: Record<'w>) -> Option<&Operation<'w>> {
+        self.selection.generates(record).then(|| self.operation(record).ok())?
     }
 
     /// For a rule that builds on the one for all ops, which reports the error.

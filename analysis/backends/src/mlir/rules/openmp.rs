@@ -1,11 +1,13 @@
 //! The clauses of OpenMP's ops.
 
-use records::{Code, Field, Finding, Place, Record, Severity, kind};
+use std::iter;
+
+use records::{ClassName, Code, Field, Finding, Place, Record, Severity, kind};
 use rustc_hash::FxHashSet;
 
 use super::Dialects;
 use crate::mlir::MlirCode::{InvalidConstraint, MissingClausePart, UnnamedMember, UnsetField};
-use crate::mlir::{Operation, text};
+use crate::mlir::{MlirLint, Operation, text};
 use crate::schema::mlir::openmp::{OpenMP_Clause, OpenMP_Op};
 use crate::{Checked, findings_of, ods, required};
 
@@ -107,5 +109,42 @@ fn check_fields(clause: Record<'_>) -> Checked<()> {
         };
         let message = format!("the argument `{}` of `{clause}` {problem}", argument.value);
         Err(Finding::new(code, list.argument(index), message).into())
+    })
+}
+
+/// The struct has a vector for an array-like attribute, if the generator knows its elements.
+pub(super) fn untyped_elements<'w>(dialects: &Dialects<'w>, clause: Record<'w>) -> Vec<Finding> {
+    if clause.is_anonymous() || !check_clause(dialects, clause).is_empty() {
+        return Vec::new();
+    }
+    let list = clause.place().field(OpenMP_Clause::arguments);
+    let arguments = clause.get(OpenMP_Clause::arguments).into_iter().flat_map(|it| it.arguments());
+    let findings = arguments.enumerate().filter_map(|(index, argument)| {
+        argument.value.as_record().filter(|&it| !it.is_broken() && has_untyped_elements(it))?;
+        let message = format!(
+            "the type of the elements of `${}` is unknown, so the struct of `{clause}` holds the \
+             attribute itself and no vector; use an array of integers or floats",
+            argument.name?
+        );
+        Some(Finding::new(MlirLint::UntypedClauseElements, list.argument(index), message))
+    });
+    findings.collect()
+}
+
+fn has_untyped_elements(attribute: Record<'_>) -> bool {
+    const TYPED: [ClassName<'_>; 4] = [
+        ods::IntElementsAttrBase,
+        ods::FloatElementsAttr,
+        ods::RankedFloatElementsAttr,
+        ods::DenseArrayAttrBase,
+    ];
+    let wrapped = |it: &Record<'_>| match it.is_a(ods::OptionalAttr) {
+        true => ods::Attr::baseAttr,
+        false => ods::TypedArrayAttrBase::elementAttr,
+    };
+    let mut seen = FxHashSet::default();
+    let layers = iter::successors(Some(attribute), |it| it.get(wrapped(it)));
+    layers.take_while(|&it| seen.insert(it)).last().is_some_and(|it| {
+        it.is_a(ods::ElementsAttrBase) && !TYPED.iter().any(|&class| it.is_a(class))
     })
 }

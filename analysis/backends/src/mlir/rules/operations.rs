@@ -24,6 +24,11 @@ pub(super) fn check<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Find
     Vec::from_iter(dialects.operation(record).err().cloned().and_then(ReadError::into_finding))
 }
 
+pub(super) fn lint_format<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
+    let Some(op) = dialects.generated_operation(record) else { return Vec::new() };
+    formats::lint(record, &op.members, Some(op), dialects.cx.release())
+}
+
 pub(super) fn read<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Checked<Operation<'w>> {
     let Dialects { cx, selection, .. } = dialects;
     let op = Some(Operation::new(cx.records, record)).filter(Operation::is_error_free);

@@ -107,9 +107,8 @@ impl<'w> Selection<'w> {
 
     /// An error in a format is a warning if each step that reads formats is told to go on.
     pub(super) fn judge_format(&self, finding: Finding) -> Finding {
-        let option = StepOption::FormatErrorIsFatal;
         let readers = [OpDecls, OpDefs, TypeDefDecls, TypeDefDefs, AttrDefDecls, AttrDefDefs];
-        let goes_on = |step: &Step| step.text(option).is_some() && !step.has_flag(option);
+        let goes_on = |step: &Step| step.turns_off(StepOption::FormatErrorIsFatal);
         if !self.config.steps_of(&readers).all(goes_on) {
             return finding;
         }

@@ -4,6 +4,7 @@ use records::{Finding, Record};
 
 use crate::llvm::Target;
 use crate::llvm::opcodes::OpcodeCode::InconsistentNodeOpcode;
+use crate::llvm::opcodes::codes::OpcodeLint::UnqualifiedNodeOpcode;
 use crate::td::SDNode::{IsStrictFP, Opcode, Properties, TSFlags, TypeProfile};
 use crate::td::SDTypeProfile::{NumOperands, NumResults};
 use crate::{Generator, StepOption, repeats, td};
@@ -38,6 +39,22 @@ pub(super) fn inconsistent_opcodes(target: &Target<'_>) -> Vec<Finding> {
         Some(finding.with_note(first.place(), format!("`{first}` is defined here")))
     });
     findings.collect()
+}
+
+pub(super) fn unqualified_opcode<'w>(target: &Target<'w>, node: Record<'w>) -> Vec<Finding> {
+    let mut steps = target.config.steps_of(&[Generator::SdNodeInfo]);
+    let is_wanted = steps.any(|step| !step.turns_off(StepOption::WarnOnSkippedNodes));
+    let is_qualified = |opcode: &str| {
+        opcode.split_once("::").is_some_and(|it| !it.0.is_empty() && !it.1.is_empty())
+    };
+    let opcode = node.get(Opcode).filter(|opcode| is_wanted && !is_qualified(opcode));
+    Vec::from_iter(opcode.map(|opcode| {
+        let message = format!(
+            "the opcode `{opcode}` of `{node}` is not of the form `Namespace::NAME`, so it is left \
+             out of the generated enumeration"
+        );
+        Finding::new(UnqualifiedNodeOpcode, node.place().field(Opcode), message)
+    }))
 }
 
 /// What the table says of an opcode, each aspect with its name.

@@ -36,3 +36,27 @@ def MIX_ND : X86Inst<1, RawFrm>;
 def MIX_NF_ND : X86Inst<2, RawFrm>;"#,
     );
 }
+
+#[test]
+fn opcode_needs_a_namespace_and_a_name() {
+    check(
+        r#"
+// RUN: -gen-sd-node-info
+include "tiny.td"
+def a : SDNode<"::A", SDTIntBinOp>;
+            // ^^^^^ unqualified-node-opcode
+def b : SDNode<"Other::B", SDTIntBinOp>;
+"#,
+    );
+}
+
+#[test]
+fn skipped_nodes_may_be_intended() {
+    check(
+        r#"
+// RUN: -gen-sd-node-info -warn-on-skipped-nodes=false
+include "tiny.td"
+def a : SDNode<"", SDTIntBinOp>;
+"#,
+    );
+}

@@ -3,10 +3,13 @@
 use records::{Finding, Record};
 
 use crate::llvm::processors::ProcessorCode::TooManyFeatures;
+use crate::llvm::processors::codes::ProcessorLint::RepeatedProcessorFeature;
 use crate::llvm::standalone::StandaloneCode::UnsetGeneratorField;
+use crate::llvm::standalone::rules::listed;
 use crate::release::{self, Difference};
 use crate::schema::llvm::{aarch64, riscv};
-use crate::{Context, Generator, fields, td, unset_fields};
+use crate::td::Processor::{Features, Name, TuneFeatures};
+use crate::{Context, Generator, fields, repeats, td, unset_fields};
 
 /// The bits of a set of features, where LLVM's C++ header is not there to tell. One is reserved.
 const CAPACITIES: [(Difference, usize); 3] = [
@@ -38,4 +41,28 @@ pub(super) fn unset<'w>(cx: &Context<'w>, processor: Record<'w>) -> Vec<Finding>
         return Vec::new();
     }
     unset_fields(processor, fields![td::Processor: Name, Features], UnsetGeneratorField)
+}
+
+pub(super) fn repeated<'w>(cx: &Context<'w>, processor: Record<'w>) -> Vec<Finding> {
+    let Some(name) = processor.get(Name) else { return Vec::new() };
+    let lists = [(Features, false), (TuneFeatures, true)];
+    let listed = Vec::from_iter(lists.into_iter().flat_map(|(field, is_tuned)| {
+        listed(processor, field).into_iter().map(move |(it, place)| (it, place, is_tuned))
+    }));
+    let twice = repeats(&listed, |(feature, ..)| Some(*feature));
+    let findings = twice.filter_map(|((_, first, was_tuned), (feature, place, is_tuned))| {
+        // `repeated-extension` speaks for these.
+        let is_error =
+            !is_tuned && feature.is_a(aarch64::Extension) && cx.runs(Generator::ArmTargetDef);
+        let message = match was_tuned == is_tuned {
+            true => format!("the processor `{name}` lists `{feature}` twice"),
+            false => format!(
+                "the processor `{name}` has `{feature}` both as a feature and as a tune feature, \
+                 so tuning for another processor does not turn it off"
+            ),
+        };
+        let finding = Finding::new(RepeatedProcessorFeature, place.clone(), message);
+        (!is_error).then(|| finding.with_note(first.clone(), "it is first listed here"))
+    });
+    findings.collect()
 }

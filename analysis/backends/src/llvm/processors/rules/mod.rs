@@ -9,6 +9,7 @@ mod tests;
 mod units;
 
 use super::ProcessorCode::*;
+use super::codes::ProcessorLint::RepeatedProcessorFeature;
 use crate::Generator::*;
 use crate::llvm::standalone::StandaloneCode::UnsetGeneratorField;
 use crate::llvm::standalone::rules::requires;
@@ -22,6 +23,8 @@ pub(crate) static RULES: &[RootRule] = &[
     RootRule::each(td::Processor, features::unset)
         .enforced_by(&[ArmTargetDef, RiscvTargetDef, TargetFeatures])
         .reports(&[&UnsetGeneratorField]),
+    RootRule::each(td::Processor, features::repeated).enforced_by(&[Subtarget])
+        .reports(&[&RepeatedProcessorFeature]),
 
     requires(arm::Architecture64, &arm::ARCHITECTURE).enforced_by(&[ArmTargetDef]),
     requires(arm::Extension, &arm::EXTENSION).enforced_by(&[ArmTargetDef]),

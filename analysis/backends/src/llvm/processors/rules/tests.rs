@@ -82,3 +82,19 @@ fn unset_feature_is_reported_once() {
     let both = "// RUN: -gen-target-features\n// RUN: -gen-subtarget\n";
     assert_eq!(codes(both), ["unset-table-field"]);
 }
+
+#[test]
+fn feature_is_listed_once() {
+    check(
+        r#"
+include "tiny.td"
+def Mul : SubtargetFeature<"mul", "HasMul", "true", "">;
+defvar base = [Mul];
+def : Processor<"a", NoItineraries, base # [Mul]>;
+                                         // ^^^ repeated-processor-feature
+def : Processor<"b", NoItineraries, base> { let TuneFeatures = [Mul]; }
+                                                             // ^^^ repeated-processor-feature
+def : Processor<"c", NoItineraries, base>;
+"#,
+    );
+}

@@ -14,6 +14,8 @@ use records::{ClassName, FieldName, Finding};
 
 pub(crate) use self::modes::repeated_among;
 use super::RegisterCode::*;
+use super::RegisterLint::*;
+use super::subregisters::ambiguous_compositions;
 use crate::Generator::{AsmMatcher, AsmWriter, RegisterBank, RegisterInfo};
 use crate::TargetPart::{self, InstructionSet, Outline, Patterns, Registers};
 use crate::llvm::{Target, TargetRule};
@@ -53,6 +55,8 @@ pub(crate) static RULES: &[TargetRule] = &[
         &SubregisterCount, &DuplicateSubregisterIndex, &SubregisterCycle, &AmbiguousSubregister,
         &InvalidIndexComposition, &TooManyLanes, &SubregisterLimit, &UnsetRegisterField,
     ]).part_of(Registers),
+    TargetRule::root(ambiguous_compositions)
+        .reports(&[&AmbiguousIndexComposition]).part_of(Registers),
     TargetRule::root(storage::hollow_classes).reports(&[&HollowClass]).enforced_by(&[RegisterInfo]),
     TargetRule::root(weights::runaway).reports(&[&RunawayWeights]).enforced_by(&[RegisterInfo]),
     TargetRule::root(storage::overflowing_subregisters).reports(&[&SubregisterOverflow])

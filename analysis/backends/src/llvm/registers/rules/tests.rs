@@ -414,3 +414,28 @@ def : Pat<(i32 imm:$value), (LI imm:$value)>;
 "#,
     );
 }
+
+#[test]
+fn registers_disagree_on_a_composition() {
+    check(
+        r#"
+def mid : SubRegIndex<32>;
+def H0 : Compound<[R0], [lo]>;
+def W0 : Compound<[H0], [mid]>;
+def X0 : Compound<[R1, W0], [lo, hi]>;
+                         // ^^^^^^^^ ambiguous-index-composition
+"#,
+    );
+}
+
+#[test]
+fn declaration_settles_a_composition() {
+    check(
+        r#"
+def inner : ComposedSubRegIndex<hi, lo>;
+def W0 : Compound<[R0], [lo]>;
+def X0 : Compound<[W0], [hi]>;
+def X1 : Compound<[R1, W0], [lo, hi]>;
+"#,
+    );
+}

@@ -174,7 +174,7 @@ impl<'w> Indices<'w> {
     }
 
     /// The definition that stands for an index in a finding.
-    fn outermost(&self, id: IndexId) -> Record<'w> {
+    pub(super) fn outermost(&self, id: IndexId) -> Record<'w> {
         match self.get(id).origin {
             IndexOrigin::Defined(record) => record,
             IndexOrigin::Implied(outer, _) => self.outermost(outer),

@@ -1,11 +1,13 @@
 //! The registers inside each register, and the indices that select them.
 
+mod composition;
 mod indices;
 mod table;
 
 use records::{Finding, Lazy, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::composition::ambiguous_compositions;
 use self::indices::{IndexId, Indices};
 pub(super) use self::table::members;
 use self::table::{Table, TableBuilder, covering_members};

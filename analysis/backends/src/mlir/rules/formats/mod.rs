@@ -3,6 +3,7 @@
 mod ambiguity;
 mod bindings;
 mod coverage;
+mod lints;
 mod optional;
 mod placement;
 mod spelling;
@@ -10,11 +11,12 @@ mod spelling;
 use std::fmt::Display;
 use std::ops::Range;
 
-use records::{Finding, Place, Record};
+use records::{Code, Finding, Place, Record};
 
 use self::bindings::Bindings;
+pub(super) use self::lints::lint;
 use crate::mlir::format::{Directive, Element, ElementKind};
-use crate::mlir::{Member, Members, MlirCode, Operation, format};
+use crate::mlir::{Member, Members, Operation, format};
 use crate::{Release, ods};
 
 /// `operation` is `None` for a type or an attribute.
@@ -90,7 +92,7 @@ impl<'a> Format<'a> {
         self.record.place().field(ods::Op::assemblyFormat)
     }
 
-    fn error(&self, code: MlirCode, range: &Range<usize>, problem: impl Display) -> Finding {
+    fn error(&self, code: impl Into<Code>, range: &Range<usize>, problem: impl Display) -> Finding {
         let message = format!("in the format of `{}`, {problem}", self.record);
         Finding::new(code, self.place().text(range.clone()), message)
     }

@@ -1,6 +1,7 @@
 mod definitions;
 mod formats;
 mod generators;
+mod lints;
 mod operations;
 mod rewrites;
 mod warnings;
