@@ -107,7 +107,7 @@ impl Config {
     }
 }
 
-fn first_target(records: Records<'_>) -> Option<RecordId> {
+pub(crate) fn first_target(records: Records<'_>) -> Option<RecordId> {
     records.class(td::Target).filter(|class| class.has_field(td::Target::InstructionSet))?;
     let targets = records.derived_from(td::Target).into_iter();
     Some(targets.reduce(|a, b| std::cmp::min_by_key(a, b, |&it| records.rank(it)))?.id())

@@ -6,6 +6,7 @@
 pub mod clang;
 mod config;
 mod context;
+pub mod cpp_names;
 #[cfg(test)]
 mod fixture;
 mod generator;

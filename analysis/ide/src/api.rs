@@ -11,6 +11,7 @@ use records::threads::on_deep_stack;
 use records::{Diagnostic, Family};
 use salsa::Database as _;
 
+use crate::recent_roots::RecentRoots;
 use crate::{checking, queries};
 
 /// The input changed, or the caller gave up, before the answer was ready.
@@ -22,6 +23,7 @@ pub type Cancellable<T> = Result<T, Cancelled>;
 /// Owns the state. A change cancels every [`Analysis`] and waits until all are dropped.
 pub struct AnalysisHost {
     db: Database,
+    recent_roots: RecentRoots,
 }
 
 impl Default for AnalysisHost {
@@ -33,11 +35,12 @@ impl Default for AnalysisHost {
 impl AnalysisHost {
     pub fn new(file_system: impl FileSystem + Send + Sync + 'static) -> AnalysisHost {
         records::threads::start_pool();
-        AnalysisHost { db: Database::new(Arc::new(file_system), Settings::default()) }
+        let db = Database::new(Arc::new(file_system), Settings::default());
+        AnalysisHost { db, recent_roots: RecentRoots::default() }
     }
 
     pub fn analysis(&self) -> Analysis {
-        Analysis { db: Mutex::new(self.db.clone()) }
+        Analysis { db: Mutex::new(self.db.clone()), recent_roots: self.recent_roots.clone() }
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
@@ -55,16 +58,18 @@ impl AnalysisHost {
         on_deep_stack(|| self.db.reload_paths(paths))
     }
 
-    /// Frees every other root, and the garbage of edits. If it returns `true`, the kept roots will be
-    /// parsed again, and those with much garbage evaluated again.
+    /// Frees the garbage of edits, and every other root that no open C++ file has lately needed. If it
+    /// returns `true`, the kept roots will be parsed again, and those with much garbage evaluated again.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
-        on_deep_stack(|| self.db.keep_roots(roots))
+        let roots = [roots, &self.recent_roots.in_use(&self.db)].concat();
+        on_deep_stack(|| self.db.keep_roots(&roots))
     }
 }
 
 /// A snapshot of the state.
 pub struct Analysis {
     db: Mutex<Database>,
+    pub(crate) recent_roots: RecentRoots,
 }
 
 /// Stops the work of one [`Analysis`] from another thread.
@@ -78,7 +83,7 @@ impl Analysis {
     /// The same inputs with no results, and no change waits for it. This one's [`Canceller`] stops
     /// it, even after this one is dropped.
     pub fn scratch(&self) -> Analysis {
-        Analysis { db: Mutex::new(self.db.lock().scratch()) }
+        Analysis { db: Mutex::new(self.db.lock().scratch()), recent_roots: RecentRoots::default() }
     }
 
     /// `None` for a file that cannot be read.

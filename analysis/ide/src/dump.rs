@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use backends::llvm::Target;
 use backends::llvm::patterns::{Selection, Skip};
-use backends::{Context, OwnedContext, llvm};
+use backends::{Context, OwnedContext, cpp_names, llvm};
 use project::{Root, RootId};
+use records::Records;
 use records::dump::RecordLines;
 use serde_json::json;
 
@@ -22,6 +23,8 @@ pub enum Dump {
     Patterns,
     /// A line of JSON for each record of which GlobalISel skips some form.
     SkippedPatterns,
+    /// A line of JSON for each C++ name that is generated from a record.
+    CppNames,
     /// The classes and fields that rules read and that the root's headers lack.
     SchemaMismatches,
 }
@@ -40,6 +43,7 @@ impl Analysis {
             match format {
                 Dump::Records => records::dump::records(&evaluation, out),
                 Dump::Json => records::dump::json(&evaluation, loaded, out),
+                Dump::CppNames => cpp_names(evaluation.records(), out),
                 Dump::SchemaMismatches => {
                     let lines = config.release.schema_mismatches(evaluation.records());
                     lines.iter().try_for_each(|line| writeln!(out, "{line}"))
@@ -57,6 +61,18 @@ impl Analysis {
             }
         })
     }
+}
+
+fn cpp_names(records: Records<'_>, out: &mut dyn Write) -> io::Result<()> {
+    cpp_names::all(records).iter().try_for_each(|it| {
+        let entry = json!({
+            "record": records.record(it.record).name(),
+            "kind": it.kind.name(),
+            "scope": *it.scope,
+            "name": *it.identifier,
+        });
+        writeln!(out, "{entry}")
+    })
 }
 
 fn skipped_patterns(

@@ -14,6 +14,7 @@ mod lint_guard;
 mod other_roots;
 mod queries;
 mod range_set;
+mod recent_roots;
 mod render;
 mod semantics;
 #[cfg(test)]
@@ -42,7 +43,7 @@ pub use crate::features::lens::Lens;
 pub use crate::features::links::IncludeLink;
 pub use crate::features::outline::{NameKind, OutlineItem};
 pub use crate::features::patterns::PatternQuery;
-pub use crate::features::rename::RenameError;
+pub use crate::features::rename::{Doubt, RenameError, Renaming};
 pub use crate::features::search::{NameIndex, NavigationTarget};
 pub use crate::features::semantic_tokens::SemanticToken;
 pub use crate::features::signature_help::SignatureHelp;

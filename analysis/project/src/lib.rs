@@ -24,6 +24,7 @@ mod release;
 mod root;
 mod root_selection;
 mod settings;
+mod supplier;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -52,4 +53,5 @@ pub use self::root_selection::{
     roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
+pub use self::supplier::{Supplier, suppliers};
 pub use self::survey::{Survey, files_at, survey};

@@ -77,6 +77,7 @@ def I32 : Type<"i32()">;
 class AttrConstraint : Constraint;
 class Attr<string storage = "", string build = ""> : AttrConstraint {
   string storageType = storage;
+  string returnType = storage;
   string constBuilderCall = build;
   string convertFromStorage = "$_self";
   string defaultValue = "";
@@ -298,10 +299,12 @@ class EnumInfo<list<EnumCase> cases> {
   string cppNamespace = "";
   list<EnumCase> enumerants = cases;
   string underlyingType = "uint32_t";
+  string stringToSymbolFnName = "symbolize" # className;
+  string symbolToStringFnName = "stringify" # className;
   string symbolToStringFnRetType = "::llvm::StringRef";
 }
 class I32Enum<string name, string text, list<EnumCase> cases> : EnumInfo<cases>;
-class EnumAttrInfo<list<EnumCase> cases> : EnumInfo<cases>;
+class EnumAttrInfo<list<EnumCase> cases> : EnumInfo<cases> { bit genSpecializedAttr = true; }
 class BitEnumBase<list<EnumCase> cases> {
   int validBits = !foldl(0, cases, all, case, !or(all, case.value));
   bit printBitEnumQuoted = false;

@@ -198,6 +198,10 @@ pub(super) struct DumpContents {
     #[arg(long)]
     skipped_patterns: bool,
 
+    /// A line of JSON for each C++ name that is generated from a record
+    #[arg(long)]
+    cpp_names: bool,
+
     /// For developers: the classes and fields that rules read and that the root lacks
     #[arg(long)]
     schema_mismatches: bool,
@@ -208,6 +212,7 @@ impl DumpContents {
         match self {
             Self { records: true, .. } => Dump::Records,
             Self { json: true, .. } => Dump::Json,
+            Self { cpp_names: true, .. } => Dump::CppNames,
             Self { schema_mismatches: true, .. } => Dump::SchemaMismatches,
             Self { skipped_patterns: true, .. } => Dump::SkippedPatterns,
             _ => Dump::Patterns,

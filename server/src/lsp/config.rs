@@ -27,6 +27,8 @@ pub(super) struct ClientCaps {
     pub(super) supports_label_offsets: bool,
     pub(super) supports_nested_symbols: bool,
     pub(super) supports_action_literals: bool,
+    /// It can ask its user to confirm a part of an edit.
+    pub(super) confirms_edits: bool,
     /// It implements the command of our code lenses itself.
     pub(super) shows_records: bool,
     pub(super) watches_files: bool,
@@ -71,6 +73,9 @@ impl ClientCaps {
             supports_nested_symbols: text
                 .and_then(|t| t.document_symbol.as_ref()?.hierarchical_document_symbol_support)
                 == Some(true),
+            confirms_edits: workspace.and_then(|w| w.workspace_edit.as_ref()).is_some_and(|it| {
+                it.document_changes == Some(true) && it.change_annotation_support.is_some()
+            }),
             supports_action_literals: text.is_some_and(|t| {
                 t.code_action.as_ref().is_some_and(|it| it.code_action_literal_support.is_some())
             }),

@@ -82,8 +82,8 @@ const VOCABULARIES: &[Vocabulary] = &[
     },
 ];
 
-/// X86's generators have tables of the names of these, and pair instructions by their suffixes.
-const NAMED_IN_X86: &[ClassName<'_>] = &[td::X86Inst, td::DAGOperand, td::PointerLikeRegClass];
+/// X86's generators have tables of the names of these.
+const NAMED_IN_X86: &[ClassName<'_>] = &[td::DAGOperand, td::PointerLikeRegClass];
 /// The disassembler finds these in the names of predicates.
 const X86_MODES: &[&str] = &["In32Bit", "In64Bit", "Not64Bit"];
 

@@ -4,10 +4,12 @@ mod built_in;
 mod generators;
 mod options;
 mod strings;
+mod x86;
 
 use records::{ClassName, FieldName, Place, Records};
 
 pub use self::generators::{is_marker, opaque_step};
+pub use self::x86::mark_of_listing_generator;
 use crate::BuildFacts;
 
 /// One search by name.
@@ -31,6 +33,7 @@ impl Lookup {
 /// gives. The program has the same lookups before and after it, in the same order.
 pub fn lookups(records: Records<'_>, build: &BuildFacts, names: &[&str]) -> Vec<Lookup> {
     let mut all = built_in::lookups(records, names);
+    all.extend(x86::lookups(records));
     all.extend(options::lookups(records, build, names));
     all.extend(strings::lookups(records, names));
     all

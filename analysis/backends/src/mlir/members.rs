@@ -92,7 +92,7 @@ impl<'w> Member<'w> {
     }
 
     /// Whether it is an optional attribute.
-    pub(super) fn is_optional(&self) -> bool {
+    pub(crate) fn is_optional(&self) -> bool {
         self.constraint.and_then(|record| record.get(ods::Attr::isOptional)) == Some(true)
     }
 

@@ -126,6 +126,7 @@ schema! {
     class AttrConstraint {}
     class Attr {
         string storageType;
+        string returnType;
         string convertFromStorage;
         string constBuilderCall;
         string defaultValue;
@@ -185,9 +186,12 @@ schema! {
         string cppNamespace;
         list enumerants;
         string underlyingType;
+        string stringToSymbolFnName;
+        string symbolToStringFnName;
         string symbolToStringFnRetType;
     }
     class EnumAttrInfo {
+        bit genSpecializedAttr;
         list enumerants;
         string underlyingType;
         string symbolToStringFnRetType;

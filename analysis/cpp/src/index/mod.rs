@@ -42,6 +42,8 @@ pub struct Paste {
     pub macro_name: SmolStr,
     /// `["X86"]` for `X86::V##name`.
     pub qualifier: Vec<SmolStr>,
+    /// If false, only a generated file may call the macro.
+    pub is_called: bool,
 }
 
 impl Sources {
@@ -123,13 +125,14 @@ impl Sources {
     /// The macros that could paste `name` together, from the arguments that they get.
     pub fn pastes(&self, name: &str) -> Vec<Paste> {
         let mut found = Vec::new();
-        pastes::find(&self.files, &[name], |_, file, chain| {
+        pastes::find(&self.files, &[name], |_, file, chain, is_called| {
             let (macro_name, qualifier) = (chain.macro_name.clone(), chain.qualifier.clone());
             found.push(Paste {
                 path: file.path.clone(),
                 range: chain.range,
                 macro_name,
                 qualifier,
+                is_called,
             });
         });
         found
@@ -138,7 +141,7 @@ impl Sources {
     /// Those of `names` that have [`Sources::pastes`].
     pub fn pasted<'n>(&self, names: &[&'n str]) -> FxHashSet<&'n str> {
         let mut found = FxHashSet::default();
-        pastes::find(&self.files, names, |name, _, _| _ = found.insert(name));
+        pastes::find(&self.files, names, |name, _, _, _| _ = found.insert(name));
         found
     }
 

@@ -12,11 +12,12 @@ use super::words::Word;
 /// The offsets in a name, as bits. Only the ends of a longer name are compared.
 type Offsets = u128;
 
-/// Calls `report` for each of `names` and each chain that can make it.
+/// Calls `report` for each of `names` and each chain that can make it, and says whether a call of
+/// its macro is in sight.
 pub(super) fn find<'a, 'n>(
     files: &'a [Arc<SourceFile>],
     names: &[&'n str],
-    mut report: impl FnMut(&'n str, &'a SourceFile, &'a Chain),
+    mut report: impl FnMut(&'n str, &'a SourceFile, &'a Chain, bool),
 ) {
     let callers = OnceCell::new();
     for file in files {
@@ -26,7 +27,7 @@ pub(super) fn find<'a, 'n>(
                 let callers = callers.get_or_init(|| callers_by_macro(files));
                 let words = arguments(callers, file, Word::new(&chain.macro_name));
                 let made = fitting.filter(|name| can_make(chain, &words, name));
-                made.for_each(|name| report(name, file, chain));
+                made.for_each(|name| report(name, file, chain, !words.is_empty()));
             }
         }
     }

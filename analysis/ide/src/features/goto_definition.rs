@@ -7,6 +7,7 @@ use records::Location;
 use records::store::RecordId;
 use syntax::{TextRange, TextSize};
 
+use crate::semantics::generated::{Resolved, resolve};
 use crate::semantics::{
     Cursor, Definition, RootView, computed_names, definition_at, operands, origins,
 };
@@ -15,8 +16,15 @@ use crate::{Analysis, Cancellable};
 impl Analysis {
     /// A generated record has several: each `defm` from the outermost in, then the `def`.
     pub fn definition(&self, path: &Path, offset: TextSize) -> Cancellable<Vec<Location>> {
-        self.run(|db| goto_definition(&Cursor::new(db, path, offset)?))
-            .map(Option::unwrap_or_default)
+        self.run(|db| {
+            let generated = || Some(of_generated(&resolve(db, &self.recent_roots, path, offset)?));
+            if cpp::is_source(path) {
+                return generated();
+            }
+            let found = goto_definition(&Cursor::new(db, path, offset)?);
+            found.filter(|it| !it.is_empty()).or_else(generated)
+        })
+        .map(Option::unwrap_or_default)
     }
 }
 
@@ -47,6 +55,17 @@ fn of_records(view: &RootView<'_>, records: &[RecordId]) -> Option<Vec<Location>
         }
     };
     Some(sites.into_iter().map(|site| view.location(site)).collect())
+}
+
+fn of_generated(Resolved { cursor, names, .. }: &Resolved<'_>) -> Vec<Location> {
+    cursor.read(|view| {
+        let parts =
+            names.iter().filter_map(|it| operands::listed(view, it.record, it.part.as_ref()?));
+        let mut parts = Vec::from_iter(parts.map(|token| token.location(view)));
+        parts.dedup();
+        let records = Vec::from_iter(names.iter().map(|it| it.record));
+        if parts.is_empty() { of_records(view, &records).unwrap_or_default() } else { parts }
+    })
 }
 
 fn of_name(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Location>> {

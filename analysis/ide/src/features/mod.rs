@@ -8,6 +8,8 @@ pub(crate) mod completion;
 pub(crate) mod explain;
 pub(crate) mod fixes;
 pub(crate) mod folding;
+#[cfg(test)]
+mod generated_tests;
 mod goto_definition;
 pub(crate) mod hierarchy;
 pub(crate) mod hover;

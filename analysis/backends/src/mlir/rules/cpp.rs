@@ -4,16 +4,10 @@ use records::{ClassName, Finding, Place, Record, grouped};
 use rustc_hash::FxHashSet;
 
 use super::{Dialects, with_suggestions};
-use crate::mlir::{Member, MemberKind, Members, MlirCode, Operation, Trait, full_name, strings};
+use crate::mlir::{
+    Member, MemberKind, Members, MlirCode, Operation, Trait, full_name, naming, strings,
+};
 use crate::ods;
-
-const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
-    class compl const const_cast constexpr continue decltype default delete do double dynamic_cast \
-    else enum explicit export extern false float for friend goto if inline int long mutable \
-    namespace new noexcept not not_eq nullptr operator or or_eq private protected public register \
-    reinterpret_cast return short signed sizeof static static_assert static_cast struct switch \
-    template this thread_local throw true try typedef typeid typename union unsigned using virtual \
-    void volatile wchar_t while xor xor_eq";
 
 pub(super) fn check_operation<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
     let Some(op) = dialects.generated_operation(record) else { return Vec::new() };
@@ -86,7 +80,7 @@ fn foreign_constraint(op: &Operation<'_>, member: &Member<'_>) -> Option<Finding
 pub(super) fn is_valid_name(name: &str) -> bool {
     !name.is_empty()
         && name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '$')
-        && !KEYWORDS.split(' ').any(|keyword| keyword == name)
+        && !naming::is_cpp_keyword(name)
 }
 
 /// These names become those of C++ parameters as they are.
@@ -115,14 +109,7 @@ pub(super) fn duplicates(dialects: &Dialects<'_>, class: ClassName<'_>) -> Vec<F
 }
 
 fn cpp_class(record: Record<'_>) -> Option<String> {
-    if let Some(name) = record.get(ods::TypeDef::cppClassName) {
-        let dialect = record.get(ods::TypeDef::dialect)?;
-        return Some(format!("{}::{name}", dialect.get(ods::Dialect::cppNamespace)?));
-    }
-    // An op's class is named after its record, less any `Dialect_`.
-    let name = Some(record.given_name()).filter(|name| !name.is_empty())?;
-    let parts = name.split_once('_').filter(|(a, b)| !a.is_empty() && !b.is_empty());
-    Some(format!("{}::{}", record.get(ods::Op::cppNamespace)?, parts.map_or(name, |it| it.1)))
+    naming::cpp_class(record).map(|(namespace, name)| format!("{namespace}::{name}"))
 }
 
 fn clashes<'w>(

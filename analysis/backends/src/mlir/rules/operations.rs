@@ -7,7 +7,7 @@ use super::selection::{Selection, Treatment};
 use super::{Dialects, builders, first_unset, formats, traits};
 use crate::Generator::{DialectDoc, OpDecls, OpDoc};
 use crate::mlir::MemberKind::*;
-use crate::mlir::{Member, Members, MlirCode, Operation, is_attribute_field};
+use crate::mlir::{Member, Members, MlirCode, Operation, accessor_stem, is_attribute_field};
 use crate::{Checked, ReadError, Release, fields, ods, release};
 
 const STRUCTURE: &[FieldName<'_>] = fields![ods::Op:
@@ -144,19 +144,8 @@ fn accessors(member: &Member<'_>) -> Vec<String> {
         Attribute => &["", "Attr", "AttrName"],
         _ => &[""],
     };
-    let stem = member.name.map(camel_case);
+    let stem = member.name.map(accessor_stem);
     stem.iter().flat_map(|stem| suffixes.iter().map(move |it| format!("{stem}{it}"))).collect()
-}
-
-/// What follows `get` in the accessor of a name: `byte_offset` gives `ByteOffset`.
-fn camel_case(name: &str) -> String {
-    let mut characters = name.chars().peekable();
-    let mut result: String = characters.next().iter().map(char::to_ascii_uppercase).collect();
-    while let Some(character) = characters.next() {
-        let capital = characters.next_if(|next| character == '_' && next.is_ascii_lowercase());
-        result.push(capital.map_or(character, |letter| letter.to_ascii_uppercase()));
-    }
-    result
 }
 
 /// Names that differ clash only through their accessors.
@@ -169,7 +158,8 @@ pub(super) fn name_clash(
     let is_dropped = |attribute: &Member<'_>, other: &Member<'_>| {
         attribute.kind == Attribute
             && matches!(other.kind, Operand | OpResult | Successor)
-            && other.name.map(camel_case) == attribute.name.map(|name| camel_case(name) + "Attr")
+            && other.name.map(accessor_stem)
+                == attribute.name.map(|name| accessor_stem(name) + "Attr")
     };
     let mut owners = FxHashMap::default();
     let mut all = members.iter().flat_map(|it| accessors(it).into_iter().map(move |a| (a, it)));

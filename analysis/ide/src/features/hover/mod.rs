@@ -8,6 +8,7 @@ mod diagnostic;
 mod encoding;
 mod field;
 mod flags;
+mod generated;
 mod instruction;
 mod mlir;
 mod option;
@@ -30,6 +31,7 @@ use syntax::{Operator, SyntaxKind, TextRange, TextSize};
 
 use self::renderer::{Renderer, Uris, code_list, paragraphs};
 use crate::render::{code_block, code_span, fields, glossary, prose};
+use crate::semantics::generated::resolve;
 use crate::semantics::{Cursor, Definition, definition_at, parsed_alone, patterns};
 use crate::{Analysis, Cancellable};
 
@@ -56,10 +58,15 @@ impl Analysis {
         uris: &(dyn Fn(&Path) -> Option<String> + Sync),
     ) -> Cancellable<Option<Hover>> {
         self.run(|db| {
+            let generated =
+                || generated::hover(&resolve(db, &self.recent_roots, path, offset)?, uris);
+            if cpp::is_source(path) {
+                return generated();
+            }
             let cursor = Cursor::new(db, path, offset);
             let found = cursor.as_ref().and_then(|cursor| hover(&HoverContext { cursor, uris }));
             let parsed = || cursor.map_or_else(|| parsed_alone(db, path), |it| it.parsed_file());
-            found.or_else(|| glossary_hover(parsed(), offset))
+            found.or_else(generated).or_else(|| glossary_hover(parsed(), offset))
         })
     }
 }

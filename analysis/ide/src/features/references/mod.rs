@@ -1,6 +1,7 @@
 //! Find references, and highlight them in one file.
 
 mod elsewhere;
+mod in_cpp;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ use crate::{Analysis, Cancellable, Reference};
 
 impl Analysis {
     /// In every root that reads the declaration: those of the build, and those of the `open` files.
+    /// The project's C++ is searched too.
     pub fn references(
         &self,
         path: &Path,
@@ -23,6 +25,7 @@ impl Analysis {
             let Some(cursor) = Cursor::new(db, path, offset) else { return Vec::new() };
             let mut found = usages::at(&cursor, None);
             found.extend(elsewhere::references(&cursor, &found, open));
+            found.extend(in_cpp::references(&cursor));
             in_order(found)
         })
     }

@@ -11,6 +11,7 @@ fn check(text: &str) {
         ReferenceKind::Assignment => "set",
         ReferenceKind::Use => "",
         ReferenceKind::Computed => "computed",
+        ReferenceKind::Generated => "generated",
     };
     let found = fixture.analysis().references(&path, offset, &[]).unwrap();
     let mut lines: Vec<_> =

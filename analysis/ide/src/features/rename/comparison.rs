@@ -35,7 +35,7 @@ pub(super) fn first_difference(
 
 /// Equal `Class<…>` values are one record until a rename makes them differ, so they are compared
 /// where they are used.
-fn defs(view: &RootView<'_>) -> Vec<RecordId> {
+pub(super) fn defs(view: &RootView<'_>) -> Vec<RecordId> {
     let all = view.evaluation.all_records().map(|record| record.id());
     all.filter(|&record| !is_instance(view.store, record)).collect()
 }

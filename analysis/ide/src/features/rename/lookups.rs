@@ -6,8 +6,8 @@ use backends::lookups::{self, Lookup};
 use project::{Db, Root, RootId};
 use records::{Location, Place, provenance};
 
-use super::RenameError;
 use super::plan::{Change, Plan};
+use super::{RenameError, position};
 use crate::queries;
 use crate::semantics::RootView;
 
@@ -24,6 +24,39 @@ pub(super) fn check_opaque_steps(db: &dyn Db, root: &Root, plan: &Plan) -> Resul
             "the build runs `-{step}`, which may look for `{name}` by its name"
         ))),
     }
+}
+
+/// Refuses a name that the sources of a generator list, or may list where we cannot see them.
+pub(super) fn check_listed(db: &dyn Db, root: &Root, plan: &Plan) -> Result<(), RenameError> {
+    let mark = RootView::read(db, RootId::new(db, root.clone()), |view| {
+        let defs = plan.change.records.keys().filter_map(|name| view.records().def(name));
+        defs.filter_map(lookups::mark_of_listing_generator).next()
+    });
+    let Some(mark) = mark else { return Ok(()) };
+    let sources = project::fresh_cpp_sources(db, root.path());
+    let homes = sources.in_strings(mark);
+    let generator = sources.filter(|path| homes.iter().any(|(it, _)| it.parent() == path.parent()));
+    let names = plan.change.names();
+    let listed = || {
+        let file = generator.occurrences(&names).into_iter().next()?;
+        Some((file.path, file.occurrences.first()?.range))
+    };
+    let quoted = || {
+        let likely = generator.occurring_in_strings(&names);
+        let names = names.iter().filter(|it| likely.contains(*it));
+        names.flat_map(|name| generator.in_strings(name)).next()
+    };
+    let effect = match listed().or_else(quoted) {
+        Some((path, range)) => {
+            let place = position(db, &Location { path, range });
+            format!("affect a generator, which has one of the names at {place}")
+        }
+        None if generator.is_empty() => {
+            "need the sources of `llvm-tblgen`, which list such records by name".to_owned()
+        }
+        None => return Ok(()),
+    };
+    Err(RenameError::would(&plan.change, &effect))
 }
 
 /// Adds the strings that name what is renamed, such as the `RowFields` of a mapping.

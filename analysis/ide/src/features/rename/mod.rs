@@ -3,6 +3,7 @@
 
 mod comparison;
 mod headers;
+mod in_cpp;
 mod inactive;
 mod lookups;
 mod plan;
@@ -15,13 +16,16 @@ use std::fmt;
 use std::path::Path;
 
 use project::{Db, Root};
-use records::Location;
+use records::{Location, grouped};
 use syntax::{TextRange, TextSize};
 
 use self::headers::is_llvms_header;
 use self::plan::{Change, Plan, target_at};
 use crate::semantics::{Cursor, combines, is_word};
 use crate::{Analysis, Cancellable, Replacement, queries};
+
+/// How many places a refusal names for each of its reasons.
+const MAX_LISTED: usize = 12;
 
 /// Why a name cannot be changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +39,23 @@ impl fmt::Display for RenameError {
 
 impl std::error::Error for RenameError {}
 
+/// The edits of a rename, each list in order of path and position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Renaming {
+    pub certain: Vec<Replacement>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// An edit of C++ that the user must confirm.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubt {
+    pub replacement: Replacement,
+    /// A sentence about the name there.
+    pub reason: String,
+}
+
 impl Analysis {
     /// The name that [`Analysis::rename`] would change.
     pub fn prepare_rename(
@@ -45,14 +66,26 @@ impl Analysis {
         self.run(|db| Ok(target_at(&cursor(db, path, offset)?)?.range))
     }
 
-    /// In order of path and position.
+    /// In order of path and position. It refuses if any edit is in doubt.
     pub fn rename(
         &self,
         path: &Path,
         offset: TextSize,
         new_name: &str,
     ) -> Cancellable<Result<Vec<Replacement>, RenameError>> {
-        let new_name = new_name.strip_prefix('$').unwrap_or(new_name);
+        self.run(|db| {
+            let Renaming { certain, doubts } = rename(cursor(db, path, offset)?, path, new_name)?;
+            if doubts.is_empty() { Ok(certain) } else { Err(RenameError::in_doubt(db, &doubts)) }
+        })
+    }
+
+    /// As [`Analysis::rename`], for an editor that can ask its user.
+    pub fn rename_with_doubts(
+        &self,
+        path: &Path,
+        offset: TextSize,
+        new_name: &str,
+    ) -> Cancellable<Result<Renaming, RenameError>> {
         self.run(|db| rename(cursor(db, path, offset)?, path, new_name))
     }
 }
@@ -66,14 +99,15 @@ fn cursor<'db>(db: &'db dyn Db, path: &Path, offset: TextSize) -> Result<Cursor<
     })
 }
 
-fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>, RenameError> {
+fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Renaming, RenameError> {
+    let new = new.strip_prefix('$').unwrap_or(new);
     let (db, renamed) = (cursor.db, target_at(&cursor)?);
     if !is_word(new) {
         return Err(RenameError(format!("`{new}` is no name: expected letters, digits and `_`")));
     }
     let mut plan = Plan::new(&renamed, new);
     if plan.change.old == new {
-        return Ok(Vec::new());
+        return Ok(Renaming::default());
     }
     plan.extend(&cursor, &renamed);
     let own = cursor.root.root(db);
@@ -96,19 +130,36 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Vec<Replacement>
     let database_of = |root: &Root| -> &dyn Db { if root == own { db } else { &others } };
     for root in &roots {
         lookups::check_opaque_steps(database_of(root), root, &plan)?;
+        lookups::check_listed(database_of(root), root, &plan)?;
         lookups::follow_strings(database_of(root), root, &mut plan);
     }
+    let mut respellings = Vec::new();
     for root in &roots {
         db.cancellation_check()();
-        verify::verify(database_of(root), root, &plan)
-            .map_err(|difference| RenameError::would(&plan.change, &difference))?;
+        let verified = verify::verify(database_of(root), root, &plan);
+        respellings.extend(verified.map_err(|effect| RenameError::would(&plan.change, &effect))?);
     }
-    Ok(plan.replacements())
+    let mut renaming = Renaming { certain: plan.replacements(), doubts: Vec::new() };
+    in_cpp::follow(&cursor, roots.iter(), &respellings, &mut renaming)?;
+    let order = |it: &Replacement| (it.location.path.clone(), it.location.range.start());
+    renaming.certain.sort_by_cached_key(order);
+    renaming.doubts.sort_by_cached_key(|it| order(&it.replacement));
+    Ok(renaming)
 }
 
 impl RenameError {
     fn no_name() -> RenameError {
         RenameError("there is no name here that could be changed".to_owned())
+    }
+
+    fn in_doubt(db: &dyn Db, doubts: &[Doubt]) -> RenameError {
+        let groups = grouped(doubts, |it| &it.reason).into_iter().map(|(reason, doubts)| {
+            format!(
+                "{reason} at {}",
+                positions(db, doubts.iter().map(|it| &it.replacement.location))
+            )
+        });
+        RenameError(format!("some C++ is in doubt: {}", Vec::from_iter(groups).join("; ")))
     }
 
     fn would(Change { old, new, .. }: &Change, effect: &str) -> RenameError {
@@ -120,6 +171,16 @@ impl RenameError {
 fn position(db: &dyn Db, location: &Location) -> String {
     let lines = queries::lines(db, db.file(&location.path));
     format!("{}:{}", file_name(&location.path), lines.line_col(location.range.start()).line + 1)
+}
+
+/// As `A.cpp:12, B.h:3 and 4 more`.
+fn positions<'a>(db: &dyn Db, mut locations: impl Iterator<Item = &'a Location>) -> String {
+    let listed = locations.by_ref().take(MAX_LISTED).map(|it| position(db, it));
+    let listed = Vec::from_iter(listed).join(", ");
+    match locations.count() {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
 }
 
 fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {

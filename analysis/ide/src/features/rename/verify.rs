@@ -12,13 +12,14 @@ use records::{Code, Diagnostic, Family, Severity};
 use rustc_hash::FxHashSet;
 
 use super::comparison::first_difference;
+use super::in_cpp::{Respelling, respellings};
 use super::plan::Plan;
 use super::{lookups, position};
 use crate::queries;
 use crate::semantics::RootView;
 
-/// The error ends the sentence "renaming would …".
-pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<(), String> {
+/// Gives the C++ names that change. The error ends the sentence "renaming would …".
+pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<Vec<Respelling>, String> {
     let (after, change): (&dyn Db, _) = (&plan.edited(before), &plan.change);
     if let Some(effect) = lookups::first_changed([before, after], root, change) {
         return Err(effect);
@@ -45,9 +46,10 @@ pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<(), St
         let site = renames_records.then(|| first_rescheduled(before, [&old, &new], configs))??;
         Some((site, "change which instructions an `instregex` matches".to_owned()))
     });
-    difference.map_or(Ok(()), |(site, difference)| {
-        Err(format!("{difference} (see {})", position(before, &old.location(site))))
-    })
+    if let Some((site, difference)) = difference {
+        return Err(format!("{difference} (see {})", position(before, &old.location(site))));
+    }
+    respellings(&old, &new)
 }
 
 fn errors(db: &dyn Db, root: &Root) -> impl Iterator<Item = Diagnostic> {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{TextRange, TextSize};
 
 use super::rank::{Rank, Ranker};
-use super::target::{self, NavigationTarget};
+use super::target::{self, Named, NavigationTarget};
 use crate::queries::text_hash;
 use crate::semantics::RootView;
 use crate::{Analysis, Cancellable, NameKind};
@@ -115,8 +115,10 @@ impl RootNames {
         let root = RootId::new(db, root.clone());
         let loaded = project::load(db, root);
         let mut by_file = FxHashMap::from_iter(loaded.files().map(|(path, _)| (path, Vec::new())));
+        let cpp_names = Vec::from_iter(target::cpp_names(db, root).map(Named::Cpp));
         RootView::read(db, root, |view| {
-            for target in target::names(view).filter_map(|(_, named)| named.locate(view)) {
+            let names = target::names(view).map(|(_, named)| named).chain(cpp_names);
+            for target in names.filter_map(|named| named.locate(view)) {
                 if let Some(targets) = by_file.get_mut(&*target.location.path) {
                     targets.push(target);
                 }

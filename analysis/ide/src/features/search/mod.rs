@@ -6,10 +6,12 @@ mod target;
 
 use std::path::PathBuf;
 
+use project::{Db, RootId};
 use rustc_hash::FxHashSet;
 
 pub use self::index::NameIndex;
-use self::rank::{Rank, Ranker};
+use self::rank::{Rank, Ranker, split};
+use self::target::Named;
 pub use self::target::NavigationTarget;
 use crate::semantics::{RootView, open_roots};
 use crate::{Analysis, Cancellable};
@@ -28,24 +30,34 @@ impl Analysis {
             let mut ranker = Ranker::new(query);
             let (mut found, mut searched) = (Vec::new(), FxHashSet::default());
             for root in open_roots(db, open) {
-                found.extend(RootView::read(db, root, |view| search(view, &mut ranker)));
+                found.extend(search(db, root, &mut ranker));
                 searched.extend(project::load(db, root).files().map(|(path, _)| path));
             }
             found.extend(index.search(db, &mut ranker, &searched, MAX_RESULTS));
             found.sort_by_key(|&(rank, _)| rank);
             let mut seen = FxHashSet::default();
-            found.retain(|(_, it)| seen.insert((it.name.clone(), it.location.clone())));
-            found.into_iter().take(MAX_RESULTS).map(|(_, target)| target).collect()
+            found
+                .retain(|(_, it)| seen.insert((split(&it.name).1.to_owned(), it.location.clone())));
+            let found = found.into_iter().take(MAX_RESULTS).map(|(_, it)| NavigationTarget {
+                name: it.name.trim_start_matches("::").to_owned(),
+                ..it
+            });
+            found.collect()
         })
     }
 }
 
-fn search(view: &RootView<'_>, ranker: &mut Ranker<'_>) -> Vec<(Rank, NavigationTarget)> {
-    let hits = target::names(view).filter_map(|(name, named)| Some((ranker.rank(&name)?, named)));
-    let mut hits = Vec::from_iter(hits);
-    hits.sort_by_key(|&(rank, _)| rank);
-    hits.truncate(MAX_RESULTS);
-    hits.into_iter().filter_map(|(rank, named)| Some((rank, named.locate(view)?))).collect()
+fn search(db: &dyn Db, root: RootId<'_>, ranker: &mut Ranker<'_>) -> Vec<(Rank, NavigationTarget)> {
+    let in_cpp = target::cpp_names(db, root)
+        .filter_map(|it| Some((ranker.rank_cpp(&it.scope, &it.identifier)?, Named::Cpp(it))));
+    let in_cpp = Vec::from_iter(in_cpp);
+    RootView::read(db, root, |view| {
+        let hits = target::names(view).filter_map(|(name, it)| Some((ranker.rank(&name)?, it)));
+        let mut hits = Vec::from_iter(hits.chain(in_cpp));
+        hits.sort_by_key(|&(rank, _)| rank);
+        hits.truncate(MAX_RESULTS);
+        hits.into_iter().filter_map(|(rank, named)| Some((rank, named.locate(view)?))).collect()
+    })
 }
 
 #[cfg(test)]

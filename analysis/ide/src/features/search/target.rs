@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use backends::cpp_names::CppName;
+use project::{Db, RootId};
 use records::Location;
 use records::hir::{Expr, StatementKind};
 use records::store::{ANONYMOUS_PREFIX, ItemKey, RecordId, Site};
@@ -9,6 +11,7 @@ use records::store::{ANONYMOUS_PREFIX, ItemKey, RecordId, Site};
 use crate::NameKind;
 use crate::render::fields;
 use crate::semantics::RootView;
+use crate::semantics::generated::table;
 
 /// Something with a name, to which an editor can jump.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +28,7 @@ pub struct NavigationTarget {
 /// A [`NavigationTarget`] that is not yet located.
 pub(super) enum Named<'a> {
     Record(RecordId),
+    Cpp(&'a CppName),
     Statement(&'a str, NameKind, Site),
 }
 
@@ -32,6 +36,10 @@ impl Named<'_> {
     pub(super) fn locate(self, view: &RootView<'_>) -> Option<NavigationTarget> {
         match self {
             Named::Record(record) => NavigationTarget::of_record(view, record),
+            Named::Cpp(it) => {
+                let name = format!("{}::{}", it.scope, it.identifier);
+                Some(NavigationTarget { name, ..NavigationTarget::of_record(view, it.record)? })
+            }
             Named::Statement(name, kind, site) => {
                 Some(NavigationTarget::new(view, name, kind, site))
             }
@@ -46,6 +54,14 @@ pub(super) fn names<'a>(view: &RootView<'a>) -> impl Iterator<Item = (Cow<'a, st
     let records = view.evaluation.all_records().filter(|record| !record.is_anonymous());
     let records = records.map(|record| (record.name(), Named::Record(record.id())));
     statements.chain(records.filter(|(name, _)| !name.contains(ANONYMOUS_PREFIX)))
+}
+
+/// Those of operands would outnumber all others.
+pub(super) fn cpp_names<'db>(
+    db: &'db dyn Db,
+    root: RootId<'db>,
+) -> impl Iterator<Item = &'db CppName> {
+    table(db, root).all().iter().filter(|it| it.part.is_none())
 }
 
 fn declared_by<'a>(view: &RootView<'a>, item: ItemKey) -> Option<(&'a str, NameKind, Site)> {

@@ -6,14 +6,14 @@ mod collect;
 mod tokens;
 
 use records::hir::{MemberKind, StatementKind, TypeKind};
-use records::store::Site;
+use records::store::{RecordId, Site};
 use rustc_hash::FxHashSet;
 use syntax::TextSize;
 
 use self::collect::TokenCollector;
 pub(crate) use self::tokens::{OperandToken, Spelling, dollar_names, tokens};
 use super::union_find::UnionFind;
-use super::{Cursor, RootView, statements};
+use super::{Cursor, RootView, origins, statements};
 use crate::semantics::dependents::{all_shapes, shapes_under};
 
 /// The cursor may stand on its `$` too.
@@ -71,6 +71,17 @@ pub(crate) fn declarations(occurrences: &[OperandToken]) -> Vec<OperandToken> {
     let spelt = |spelling| occurrences.iter().copied().filter(move |it| it.spelling == spelling);
     let listed: Vec<OperandToken> = spelt(Spelling::Listed).collect();
     if listed.is_empty() { spelt(Spelling::InDag).take(1).collect() } else { listed }
+}
+
+/// Where a record's own statement, or else the nearest of its classes, lists an operand.
+pub(crate) fn listed(view: &RootView<'_>, record: RecordId, name: &str) -> Option<OperandToken> {
+    let store = view.store;
+    let classes = view.records().record(record).superclasses().rev();
+    let classes =
+        classes.filter_map(|it| Some(store.class(store.find_class(it.name())?)?.signature.site));
+    let sites = origins::sites(store, view.derivation(record)?).chain(classes);
+    let mut all = sites.flat_map(|site| tokens(view, site.item, Some(name)));
+    all.find(|token| token.spelling == Spelling::Listed)
 }
 
 /// Whether a field is declared with a type that can encode an operand.

@@ -30,6 +30,8 @@ pub enum ReferenceKind {
     Use,
     /// An expression that evaluates to the name, and does not spell it.
     Computed,
+    /// C++ that spells a name which is generated from it.
+    Generated,
 }
 
 /// The references to the name at the cursor. Any outside the inclusion `within` may be left out.
