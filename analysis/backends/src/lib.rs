@@ -41,7 +41,7 @@ use self::read::{
     unset_fields,
 };
 pub use self::release::{Release, Version};
-use self::repeats::{distinct, repeats};
+use self::repeats::{distinct, repeats, unexplained_by};
 use self::rule::{Check, RootRule, Rule, Subject};
 pub use self::schema::{ods, td};
 pub use self::step::Step;

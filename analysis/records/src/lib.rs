@@ -27,7 +27,7 @@ pub use self::api::{
     Bit, Bits, Class, Dag, DagArgument, FieldKind, List, Record, RecordId, Records, Value, ValueId,
 };
 pub use self::diagnostics::{
-    AsCode, Code, Diagnostic, Family, Finding, Fix, Location, MAX_ERRORS, PathStep, Place, Related,
+    AsCode, Code, Diagnostic, Family, Finding, Fix, Location, MAX_ERRORS, PathStep, Place, Proviso, Related,
     Severity, merged, wording,
 };
 pub use self::grouping::grouped;

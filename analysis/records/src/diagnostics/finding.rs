@@ -20,8 +20,8 @@ pub struct Finding {
     pub causes: Vec<Place>,
     /// Any one of these would fix it. The likeliest comes first.
     pub fixes: Vec<Fix>,
-    /// See [`Finding::if_in_root_file`].
-    pub root_file_record: Option<RecordId>,
+    /// It counts only if these hold.
+    pub provisos: Vec<Proviso>,
     /// See [`Finding::on_class`].
     pub class: Option<SmolStr>,
 }
@@ -29,14 +29,18 @@ pub struct Finding {
 impl Finding {
     pub fn new(code: impl Into<Code>, place: Place, message: impl Into<String>) -> Finding {
         let (code, message) = (code.into(), message.into());
-        let (notes, causes, fixes) = Default::default();
-        Finding { code, place, message, notes, causes, fixes, root_file_record: None, class: None }
+        let (notes, causes, fixes, provisos) = Default::default();
+        Finding { code, place, message, notes, causes, fixes, provisos, class: None }
     }
 
-    /// For a generator that passes over included files: it counts only if the record's `def` is in
-    /// the root itself. A rule cannot ask that, as a `def` can move without a change to its record.
+    pub fn only_if(mut self, proviso: Proviso) -> Finding {
+        self.provisos.push(proviso);
+        self
+    }
+
+    /// For a generator that passes over included files.
     pub fn if_in_root_file(self, record: RecordId) -> Finding {
-        Finding { root_file_record: Some(record), ..self }
+        self.only_if(Proviso::InRootFile(record))
     }
 
     /// For a class that no record leads to: it stands on the class's name instead of its place.
@@ -53,6 +57,18 @@ impl Finding {
         self.notes.push((place, message.into()));
         self
     }
+}
+
+/// Where records must be written. A rule cannot ask that, as a `def` can move without a change to
+/// its record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proviso {
+    /// Its `def` is in the root itself.
+    InRootFile(RecordId),
+    /// The statements that make them are in one file.
+    InOneFile(RecordId, RecordId),
+    /// No single `defm` or loop makes both.
+    FromTwoStatements(RecordId, RecordId),
 }
 
 /// A record, or a part of one of its evaluated fields. Provenance finds the token that wrote it.

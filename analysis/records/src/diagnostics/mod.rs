@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
 pub use self::code::{AsCode, Code, Family, Severity};
-pub use self::finding::{Finding, PathStep, Place};
+pub use self::finding::{Finding, PathStep, Place, Proviso};
 pub use self::fix::Fix;
 
 /// More errors than this from one template are taken for one mistake in it.

@@ -22,7 +22,7 @@ use self::trace::TracedRecord;
 pub use self::trace::{Mark, Trace};
 pub use self::unclosed::blame_unclosed;
 use crate::diagnostics::wording::count;
-use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Related};
+use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Proviso, Related};
 use crate::eval::DatedError;
 use crate::grouping::grouped;
 use crate::program::LoadedProgram;
@@ -90,11 +90,8 @@ fn locate_findings(
     sources: &Sources<'_>,
 ) -> Vec<Diagnostic> {
     let store = &evaluation.store;
-    let is_in_root = |record| {
-        let site = store.body(record).map(|body| store.written_site(body.derivation));
-        site.is_some_and(|site| sources.inclusion(store, site) == 0)
-    };
-    let findings = findings.iter().filter(|it| it.root_file_record.is_none_or(is_in_root));
+    let holds = |&proviso: &Proviso| holds(store, sources, proviso) == Some(true);
+    let findings = findings.iter().filter(|it| it.provisos.iter().all(holds));
     let (on_classes, findings): (Vec<_>, Vec<_>) = findings.partition(|it| it.class.is_some());
     let (findings, problems): (Vec<&Finding>, Vec<_>) = findings
         .into_iter()
@@ -118,6 +115,19 @@ fn locate_findings(
     let mut diagnostics = causes::merge_by_cause(store, sources, diagnostics);
     diagnostics.extend(on_classes.into_iter().filter_map(|it| on_class(store, sources, it)));
     diagnostics
+}
+
+fn holds(store: &Store, sources: &Sources<'_>, proviso: Proviso) -> Option<bool> {
+    let file = |record| {
+        Some(sources.inclusion(store, store.outermost_site(store.body(record)?.derivation)))
+    };
+    Some(match proviso {
+        Proviso::InRootFile(record) => {
+            sources.inclusion(store, store.written_site(store.body(record)?.derivation)) == 0
+        }
+        Proviso::InOneFile(left, right) => file(left)? == file(right)?,
+        Proviso::FromTwoStatements(left, right) => store.body(left)?.item != store.body(right)?.item,
+    })
 }
 
 fn on_class(store: &Store, sources: &Sources<'_>, finding: &Finding) -> Option<Diagnostic> {

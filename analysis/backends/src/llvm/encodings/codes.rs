@@ -17,3 +17,13 @@ records::codes! {
         EncodingLimit = "encoding-limit" as Warning,
     }
 }
+
+records::codes! {
+    EncodingLint in Lints {
+        OperandNotEncoded = "operand-not-encoded" as Warning,
+        NarrowRegisterField = "narrow-register-field" as Warning,
+        OperandBitsLeftOut = "operand-bits-left-out" as Warning,
+        UnsetEncodingBits = "unset-encoding-bits" as Warning,
+        OperandNotPrinted = "operand-not-printed" as Warning,
+    }
+}

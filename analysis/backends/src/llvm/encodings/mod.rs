@@ -8,7 +8,7 @@ mod segments;
 use records::{FieldName, Place, Record};
 use smallvec::{SmallVec, smallvec};
 
-use self::codes::EncodingCode;
+use self::codes::{EncodingCode, EncodingLint};
 use self::pattern::{BitPattern, Mask};
 use self::segments::Segments;
 use super::registers::{Mode, Modes};

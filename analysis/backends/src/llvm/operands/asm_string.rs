@@ -76,19 +76,19 @@ impl<'s> Flattened<'s> {
 
 /// `$name`, `${name}` or `${name:modifier}`.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Reference<'t> {
-    pub(super) name: &'t str,
+pub(crate) struct Reference<'t> {
+    pub(crate) name: &'t str,
     pub(super) range: Range<usize>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Malformed {
+pub(crate) struct Malformed {
     pub(super) message: String,
     pub(super) range: Range<usize>,
 }
 
 /// The operands that the assembly writer prints for a flattened string.
-pub(super) fn references(text: &str) -> impl Iterator<Item = Result<Reference<'_>, Malformed>> {
+pub(crate) fn references(text: &str) -> impl Iterator<Item = Result<Reference<'_>, Malformed>> {
     let mut done = 0;
     std::iter::from_fn(move || {
         loop {

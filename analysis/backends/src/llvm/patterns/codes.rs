@@ -32,3 +32,11 @@ records::codes! {
         PatternNeverMatches = "pattern-never-matches" as Warning,
     }
 }
+
+records::codes! {
+    PatternLint in Lints {
+        ImmForImmarg = "imm-for-immarg" as Warning,
+        WrongOperandKind = "wrong-operand-kind" as Warning,
+        ShadowedPattern = "shadowed-pattern" as Warning,
+    }
+}

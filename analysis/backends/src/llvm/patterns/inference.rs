@@ -1,6 +1,6 @@
 //! One run of inference on one record.
 
-use records::{Finding, Place, Record, Value};
+use records::{Code, Finding, Place, Record, Value};
 
 use super::arena::{MAX_DEPTH, MAX_NODES, NodeArena};
 use super::error::{PossibleCause, require, require_as};
@@ -231,7 +231,7 @@ impl<'s, 'w> Inference<'s, 'w> {
     }
 
     /// A finding on a node, with a note if the node comes from a fragment.
-    pub(super) fn error(&self, code: PatternCode, id: NodeId, message: String) -> Finding {
+    pub(super) fn error(&self, code: impl Into<Code>, id: NodeId, message: String) -> Finding {
         let mut finding = Finding::new(code, self.token(id), message);
         finding.notes.extend(self.expansion_note(id));
         finding

@@ -2,6 +2,7 @@
 
 use records::Record;
 use records::wording::count;
+use smallvec::SmallVec;
 
 use super::PatternCode::*;
 use super::operators::Signature;
@@ -43,32 +44,42 @@ impl<'s, 'w> Inference<'s, 'w> {
             _ => {}
         }
 
-        let given = self.arena.children(id).len();
-        let mut taken = 0;
-        for index in self.inputs(instruction, signature)? {
-            let operand = &instruction.operands[index];
-            let whole = self.cx.term(operand.record.id());
-            if whole.has_default && taken >= given {
-                continue;
-            }
-            // One child fills all the parts of an operand, or each part takes its own.
-            let next = self.arena.children(id).get(taken);
-            let is_split = next.is_some_and(|&child| self.parts_filled(child) < whole.parts);
-            let pieces = if is_split { operand.parts.len() } else { 1 };
-            for piece in 0..pieces {
-                let Some(&child) = self.arena.children(id).get(taken) else {
-                    return Err(self.wrong_instruction_count(id, instruction, signature));
-                };
-                taken += 1;
-                let piece =
-                    if is_split { self.usable(operand.parts[piece].record)? } else { whole };
-                self.generated.extend(self.operand_rule(id, index, piece, || self.value(child))?);
-            }
+        let wanted = self.wanted_inputs(id, instruction, signature)?;
+        for (position, &(index, piece)) in wanted.iter().enumerate() {
+            let Some(&child) = self.arena.children(id).get(position) else {
+                return Err(self.wrong_instruction_count(id, instruction, signature));
+            };
+            self.generated.extend(self.operand_rule(id, index, piece, || self.value(child))?);
         }
-        if taken < given && !instruction.is_variadic {
+        if wanted.len() < self.arena.children(id).len() && !instruction.is_variadic {
             return Err(self.wrong_instruction_count(id, instruction, signature));
         }
         Ok(())
+    }
+
+    /// What each child of a node must fill: an operand's index, with its type or that of a part.
+    pub(super) fn wanted_inputs(
+        &self,
+        id: NodeId,
+        instruction: &'s Instruction<'w>,
+        signature: &Signature,
+    ) -> Fallible<SmallVec<[(usize, &'s Term<'w>); 12]>> {
+        let mut wanted = SmallVec::new();
+        for index in self.inputs(instruction, signature)? {
+            let operand = &instruction.operands[index];
+            let whole = self.cx.term(operand.record.id());
+            // One child fills all the parts of an operand, or each part takes its own.
+            match self.arena.children(id).get(wanted.len()) {
+                None if whole.has_default => {}
+                Some(&child) if self.parts_filled(child) < whole.parts => {
+                    for part in &operand.parts {
+                        wanted.push((index, self.usable(part.record)?));
+                    }
+                }
+                _ => wanted.push((index, whole)),
+            }
+        }
+        Ok(wanted)
     }
 
     fn operand_rule(

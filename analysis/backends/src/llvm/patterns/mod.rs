@@ -13,7 +13,8 @@
 //! Only after a conflict is the record run again, to trace its constraints for `explain`.
 //!
 //! A typed record comes to one or more `forms`. `rank` orders them as SelectionDAG's matcher does,
-//! `import` decides whether GlobalISel takes them over, and `fast` whether FastISel does.
+//! `import` decides whether GlobalISel takes them over, and `fast` whether FastISel does. `lints`
+//! finds those that build and do not work.
 
 mod arena;
 mod bind;
@@ -32,6 +33,7 @@ mod import;
 mod inference;
 mod inline;
 mod instructions;
+mod lints;
 mod matchable;
 mod narrow;
 mod operators;
@@ -52,7 +54,7 @@ use std::sync::Arc;
 use records::{LazyMap, Record, RecordId, Records};
 
 use self::arena::{Head, Node, NodeId, TypeVar};
-use self::codes::PatternCode;
+use self::codes::{PatternCode, PatternLint};
 use self::constraint::{Constraint, Reason, TypeRule};
 pub use self::describe::NodeDescription;
 pub use self::dump::dump;

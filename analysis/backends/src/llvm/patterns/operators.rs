@@ -80,6 +80,8 @@ pub(super) struct Intrinsic<'w> {
     pub(super) record: Record<'w>,
     pub(super) results: Vec<ModeTypes>,
     pub(super) parameters: Vec<ModeTypes>,
+    /// The positions of the parameters that are `ImmArg`s.
+    pub(super) immediates: Vec<usize>,
     pub(super) effects: Effects,
     pub(super) is_commutative: bool,
     pub(super) has_chain: bool,
@@ -235,10 +237,14 @@ impl<'w> Selection<'_, 'w> {
         let access = MemoryAccess::of(record);
         let (loads, stores) = (access.reads(), access.writes());
         let has_side_effects = is("IntrHasSideEffects") || access == MemoryAccess::ANY;
+        let immediates = record.records(IntrProperties).filter(|it| it.is_a(td::ImmArg));
+        // Number 0 is the result.
+        let position = |it: Record<'_>| usize::try_from(it.get(td::ImmArg::ArgNo)?).ok()?.checked_sub(1);
         Ok(Intrinsic {
             record,
             results,
             parameters,
+            immediates: immediates.filter_map(position).collect(),
             effects: Effects { loads, stores, has_side_effects }
                 | effects_of(record, &NODE_PROPERTIES, "an intrinsic")?,
             is_commutative: is("Commutative"),

@@ -1,6 +1,6 @@
 //! Where a node was written. Twelve bytes, which become a [`Place`] only for a message.
 
-use records::{FieldName, PathStep, Place, RecordId, Records, Value};
+use records::{FieldName, PathStep, Place, Record, RecordId, Records, Value};
 
 use crate::td;
 
@@ -63,6 +63,14 @@ impl NodeSite {
         let value = record.value(self.field.name());
         let found = value.and_then(|value| descend(value, &mut skipped, &mut place));
         (place, found)
+    }
+}
+
+/// Of a `Pattern`, or of an instruction's own pattern.
+pub(super) fn place_of_source(record: Record<'_>) -> Place {
+    match record.is_a(td::Instruction) {
+        true => record.place().field(td::Instruction::Pattern).element(0),
+        false => record.place().field(td::Pattern::PatternToMatch),
     }
 }
 

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::error::PossibleCause;
 use super::fast::FastEntry;
+use super::lints::Linted;
 use super::{Effects, Fallible, InferError, Inference, NodeId, PatternCode, Selection};
 use crate::td::Instruction::{hasSideEffects, mayLoad, mayStore};
 use crate::{Generator, release};
@@ -26,6 +27,7 @@ pub struct PatternSummary {
     pub(super) may_fail_import: bool,
     /// What it adds to FastISel's table, if the build makes one.
     pub(super) fast_entries: Box<[FastEntry]>,
+    pub(super) linted: Linted,
 }
 
 #[derive(Clone, Copy)]
@@ -93,11 +95,14 @@ impl<'w> Selection<'_, 'w> {
         mentions.dedup();
         let fast = if self.target.runs(Generator::FastIsel) { &selected.matches[..] } else { &[] };
         let fast = fast.iter().filter_map(|&(source, result)| inference.fast_entry(source, result));
+        let finding = finding.or(selected.warning).map(Box::new);
+        let is_linted = finding.is_none() && self.target.runs(Generator::DagIsel);
         PatternSummary {
+            linted: if is_linted { inference.lint(&selected.matches) } else { Linted::Skipped },
             fast_entries: fast.collect(),
             record: record.id(),
             is_error_free,
-            finding: finding.or(selected.warning).map(Box::new),
+            finding,
             effects,
             instructions: instructions.map(|id| Emitted { id, stated: stated(id) }).collect(),
             mentions,

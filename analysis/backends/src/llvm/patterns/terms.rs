@@ -27,6 +27,8 @@ pub(super) struct Term<'w> {
     /// How many parts an `Operand` declares, if any.
     pub(super) parts: usize,
     pub(super) has_default: bool,
+    /// What fills it in an instruction's operand list, if only one kind of value can.
+    pub(super) operand_kind: Option<OperandKind>,
     /// Its register class, if that has only artificial registers. Only an operand list may name it.
     pub(super) artificial_class: Option<Record<'w>>,
     pub(super) complex: Option<Complex>,
@@ -70,6 +72,26 @@ pub(super) enum Leaf {
     Placeholder,
     /// Not allowed as a leaf.
     Invalid,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OperandKind {
+    Register,
+    Immediate,
+}
+
+impl OperandKind {
+    fn of(record: Record<'_>, leaf: Leaf) -> Option<OperandKind> {
+        match (leaf, record.get(td::Operand::OperandType)) {
+            // A target's own `OperandType` may take both.
+            (Leaf::Class | Leaf::ClassByMode, _)
+            | (Leaf::RegisterOperand, Some("OPERAND_REGISTER")) => Some(OperandKind::Register),
+            (Leaf::Operand, ty) if ty == Some("OPERAND_IMMEDIATE") || record.is_a(td::ImmLeaf) => {
+                Some(OperandKind::Immediate)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The records that the selection backend knows by name.
@@ -128,6 +150,7 @@ impl<'w> Term<'w> {
             operand_types: None,
             parts: 0,
             has_default: false,
+            operand_kind: None,
             artificial_class: None,
             complex: None,
         };
@@ -215,6 +238,7 @@ impl<'w> Term<'w> {
         } else if self.is_register_class() {
             self.operand_types = self.types.clone();
         }
+        self.operand_kind = OperandKind::of(record, self.leaf);
         if self.leaf == Leaf::PointerClass
             && !cx.target.release().has(release::POINTER_CLASSES_ARE_PATTERN_LEAVES)
         {

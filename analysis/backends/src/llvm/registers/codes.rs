@@ -38,5 +38,6 @@ records::codes! {
 records::codes! {
     RegisterLint in Lints {
         AmbiguousIndexComposition = "ambiguous-index-composition" as Warning,
+        IndexPastRegister = "index-past-register" as Warning,
     }
 }

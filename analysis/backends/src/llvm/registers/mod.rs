@@ -135,6 +135,12 @@ impl<'w> Registers<'w> {
         }
     }
 
+    /// Its `HWEncoding`. `None` if that is unset, or the register has an error.
+    pub(super) fn encoding(&self, id: RegisterId) -> Option<i64> {
+        let record = Some(self.prototype(id)).filter(|it| !it.is_broken())?;
+        record.get(td::Register::HWEncoding)?.as_int()
+    }
+
     /// The record that has a register's fields. A tuple takes most of them from its first member.
     fn prototype(&self, id: RegisterId) -> Record<'w> {
         self[self[id].tuple.as_ref().map_or(id, |tuple| tuple.leaves[0])].record

@@ -36,3 +36,11 @@ records::codes! {
         InvalidEquivalenceClass = "invalid-equivalence-class",
     }
 }
+
+records::codes! {
+    SchedulingLint in Lints {
+        SchedWithoutWrite = "sched-without-write" as Warning,
+        TooFewWrites = "too-few-writes" as Warning,
+        NeedlessInstrw = "needless-instrw" as Warning,
+    }
+}

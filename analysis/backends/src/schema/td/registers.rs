@@ -12,6 +12,7 @@ schema! {
         bit CoveredBySubRegs;
         list DwarfNumbers;
         list CostPerUse;
+        bits HWEncoding;
         int PositionOrder [18..];
         bit isArtificial;
         bit isConstant;

@@ -61,6 +61,7 @@ fn replace_word(span: FileSpan<'_>, wrong: &str, right: &str) -> Option<Replacem
             && !text[start + wrong.len()..].starts_with(is_word_char)
     })?;
     let start = span.range.start() + TextSize::of(&text[..start]);
-    // A record can be called anything, but only a word can be written here.
-    is_word(right).then(|| span.replace(TextRange::at(start, TextSize::of(wrong)), right))
+    // A record can be called anything, but only a word or a `$name` can be written here.
+    let word = right.strip_prefix('$').unwrap_or(right);
+    is_word(word).then(|| span.replace(TextRange::at(start, TextSize::of(wrong)), right))
 }

@@ -5,6 +5,7 @@ mod conflicts;
 mod decoders;
 mod fields;
 mod layout;
+mod lints;
 mod separation;
 mod tables;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use self::build::Build;
 use self::decoders::{Unencoded, first_unencoded};
 use self::tables::TableEntry;
 use super::EncodingCode::*;
+use super::EncodingLint::*;
 use super::{BitPattern, Encoding, Segments};
 use crate::llvm::operands::Instruction;
 use crate::llvm::operands::OperandCode::{InvalidPartReference, UnknownOperand};
@@ -29,6 +31,7 @@ use crate::{
 };
 
 const DECODER: &[Generator] = &[Generator::Disassembler];
+const EMITTER: &[Generator] = &[Generator::Emitter];
 const BOTH: &[Generator] = &[Generator::Emitter, Generator::Disassembler];
 
 #[rustfmt::skip]
@@ -48,6 +51,14 @@ pub(crate) static RULES: &[TargetRule] = &[
     TargetRule::root(decoders::unspecializable).reports(&[&EncodingSize]).enforced_by(DECODER),
     TargetRule::root(tables::conflicts).reports(&[&DecodingConflict])
         .enforced_by(DECODER).only_if(release::DECODING_CONFLICTS_ARE_FATAL),
+    TargetRule::root(lints::lost_operands)
+        .reports(&[&OperandNotEncoded, &NarrowRegisterField]).enforced_by(EMITTER),
+    TargetRule::root(lints::partial_operands)
+        .reports(&[&OperandBitsLeftOut]).enforced_by(EMITTER).off_by_default(),
+    TargetRule::root(lints::unset_bits)
+        .reports(&[&UnsetEncodingBits]).enforced_by(EMITTER).off_by_default(),
+    TargetRule::root(lints::unprinted_operands)
+        .reports(&[&OperandNotPrinted]).enforced_by(&[Generator::AsmWriter]),
 ];
 
 fn invalid_encodings(target: &Target<'_>) -> Vec<Finding> {

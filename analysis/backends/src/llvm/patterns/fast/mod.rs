@@ -9,6 +9,7 @@ use records::{Finding, Place, Record, Records, grouped};
 
 pub(super) use self::codes::FastCode;
 pub(super) use self::entry::FastEntry;
+use super::site::place_of_source;
 use crate::{Context, release, repeats, td};
 
 /// A pattern in the table.
@@ -100,9 +101,6 @@ impl Row<'_, '_> {
     }
 
     fn source(&self) -> Place {
-        match self.record.is_a(td::Instruction) {
-            true => self.record.place().field(td::Instruction::Pattern).element(0),
-            false => self.record.place().field(td::Pattern::PatternToMatch),
-        }
+        place_of_source(self.record)
     }
 }

@@ -9,11 +9,11 @@ use records::{ClassName, Family, Finding};
 
 use super::fragments::rules::{errors_of_used, summarize};
 use super::type_sources::type_sources;
-use super::{PatternCode, Selection, TypeSet, TypeTable, fast, import};
+use super::{PatternCode, PatternSummary, Selection, TypeSet, TypeTable, fast, import, lints};
 use crate::llvm::registers::RegisterCode;
 use crate::llvm::registers::rules::repeated_among;
 use crate::llvm::{Target, TargetRule};
-use crate::{Model, TargetPart, distinct, release, td};
+use crate::{Model, TargetPart, distinct, release, td, unexplained_by};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = {
@@ -21,6 +21,7 @@ pub(crate) static RULES: &[TargetRule] = {
     use crate::llvm::gisel::GiselCode::*;
     use crate::TargetPart::Patterns;
     use super::PatternCode::*;
+    use super::PatternLint::*;
     use super::fast::FastCode::*;
     use super::fragments::FragmentCode::*;
     &[
@@ -56,6 +57,8 @@ pub(crate) static RULES: &[TargetRule] = {
         ]).enforced_by(&[GlobalIsel]),
         TargetRule::root(import::skipped_patterns)
             .reports(&[&SkippedPattern]).enforced_by(&[GlobalIsel]).off_by_default(),
+        TargetRule::root(lint)
+            .reports(&[&ImmForImmarg, &WrongOperandKind, &ShadowedPattern]).enforced_by(&[DagIsel]),
     ]
 };
 
@@ -83,10 +86,7 @@ fn analysis<'w>(target: &Target<'w>) -> &'w PatternFindings {
 
 fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
     let members = |class: ClassName<'_>| selection.records.member_ids(class);
-    // In the order in which flags are inferred.
-    let instructions = selection.instructions_with_patterns();
-    let records = [instructions, members(td::Pattern), members(td::OperandWithDefaultOps)];
-    let summaries = selection.each(&records.concat(), |it, record| it.summarize_pattern(record));
+    let summaries = summaries(&selection);
     let nodes = [members(td::SDNode), members(td::ComplexPattern)].concat();
     let nodes = selection.each(&nodes, |it, node| it.term(node.id()).error.clone());
     let fragments = selection.each(&members(td::PatFrags), summarize);
@@ -105,6 +105,21 @@ fn analyze(selection: Selection<'_, '_>) -> PatternFindings {
         predicate_tests: errors_of_used(&fragments, matching, |it| it.test_error.as_deref()),
         import_failures: distinct(import::failures(&selection, &summaries)),
     }
+}
+
+/// In the order in which flags are inferred.
+fn summaries<'w>(selection: &Selection<'_, 'w>) -> Vec<&'w PatternSummary> {
+    let members = |class: ClassName<'_>| selection.records.member_ids(class);
+    let instructions = selection.instructions_with_patterns();
+    let records = [instructions, members(td::Pattern), members(td::OperandWithDefaultOps)];
+    selection.each(&records.concat(), |it, record| it.summarize_pattern(record))
+}
+
+fn lint(target: &Target<'_>) -> Vec<Finding> {
+    let Some(selection) = Selection::new(target) else { return Vec::new() };
+    let PatternFindings { flags, import_failures, fast_conflicts, .. } = analysis(target);
+    let errors = flags.iter().chain(import_failures).chain(fast_conflicts);
+    unexplained_by(errors, lints::check(&selection, &summaries(&selection)))
 }
 
 /// Where a generator reads the patterns, [`analyze`] reports these.

@@ -2,6 +2,7 @@
 
 mod classes;
 mod groups;
+mod indices;
 mod modes;
 mod names;
 mod storage;
@@ -65,6 +66,8 @@ pub(crate) static RULES: &[TargetRule] = &[
         .reports(&[&MissingAlternativeName]).enforced_by(&[AsmWriter]),
     TargetRule::root(names::duplicates)
         .reports(&[&DuplicateRegisterName]).enforced_by(&[AsmMatcher]),
+    TargetRule::root(indices::past_registers)
+        .reports(&[&IndexPastRegister]).enforced_by(&[RegisterInfo]),
 ];
 
 /// The fields that need a value, apart from those that the model reports as it reads them.

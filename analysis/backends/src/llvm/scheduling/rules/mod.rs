@@ -1,11 +1,12 @@
 //! The rules of scheduling models.
 //!
-//! They are one entry of the registry, as they share a [`Schedule`] that borrows the records. A new
+//! All but the lints are one entry of the registry, as they share a [`Schedule`] that borrows the records. A new
 //! rule is a function in [`SCHEDULE_RULES`], with its code in [`RULES`].
 
 mod completeness;
 mod descriptions;
 mod itineraries;
+mod lints;
 mod overlaps;
 mod ownership;
 mod parts;
@@ -23,15 +24,17 @@ use records::{
 
 use self::usage::ModelUsage;
 use super::SchedulingCode::{self, *};
+use super::codes::SchedulingLint::*;
 use super::{SchedModel, Schedule};
 use crate::Generator::{DfaPacketizer, InstrInfo, Subtarget};
 use crate::llvm::registers::RegisterCode::*;
 use crate::llvm::{Target, TargetRule};
-use crate::{Context, distinct, unset_fields};
+use crate::{Context, Model, distinct, unset_fields};
 
 #[rustfmt::skip]
 pub(crate) static RULES: &[TargetRule] = &[
-    TargetRule::root(check).enforced_by(&[DfaPacketizer, InstrInfo, Subtarget]).reports(&[
+    TargetRule::root(|it| errors(it).to_vec())
+        .enforced_by(&[DfaPacketizer, InstrInfo, Subtarget]).reports(&[
         &UnsetSchedulingField, &MissingSchedModel, &ModelWithoutProcessor, &IncompleteModel,
         &InvalidInstregex, &UnmatchedInstregex, &InstregexLimit, &InvalidInstrwMember, &EmptyInstrw,
         &OverlappingInstrw, &DuplicateItinrw, &UndescribedReadWrite, &DuplicateDescription,
@@ -45,6 +48,11 @@ pub(crate) static RULES: &[TargetRule] = &[
         &InvalidSetElement, &UnknownSetOperator, &SetOperatorArguments, &UnknownSequenceMember,
         &SetSizeLimit,
     ]),
+    TargetRule::root(lints::without_writes).reports(&[&SchedWithoutWrite]).enforced_by(&[Subtarget]),
+    TargetRule::root(lints::too_few_writes)
+        .reports(&[&TooFewWrites]).enforced_by(&[Subtarget]).off_by_default(),
+    TargetRule::root(lints::needless_overrides)
+        .reports(&[&NeedlessInstrw]).enforced_by(&[Subtarget]).off_by_default(),
 ];
 
 /// They run in this order.
@@ -86,6 +94,11 @@ impl<'w> Deref for ScheduleContext<'w> {
     fn deref(&self) -> &Context<'w> {
         &self.cx
     }
+}
+
+/// Memoized apart from its rule, as the lints ask for it too.
+fn errors<'w>(target: &Target<'w>) -> &'w [Finding] {
+    target.once_with(&(), |target, ()| check(target)).as_slice()
 }
 
 fn check(target: &Target<'_>) -> Vec<Finding> {

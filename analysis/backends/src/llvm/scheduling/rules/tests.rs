@@ -322,3 +322,46 @@ fn instrw_of_unused_model_is_a_warning() {
     let codes = Vec::from_iter(found.iter().map(|it| (it.code.name(), it.code.severity())));
     assert_eq!(codes, [("model-without-processor", records::Severity::Warning)]);
 }
+
+#[test]
+fn sched_without_a_write() {
+    check(
+        r#"
+def A : Inst<(outs GPR:$rd), (ins GPR:$rs)>, Sched<[ReadALU]>;
+                                                // ^^^^^^^^^ sched-without-write
+def B : Inst<(outs), (ins GPR:$rs)>, Sched<[ReadALU]>;
+def C : Inst<(outs GPR:$rd, GPR:$re), (ins)>, Sched<[WriteALU]>;
+def : InstRW<[WriteALU], (instrs A, B)> { let SchedModel = Fast; }
+"#,
+    );
+}
+
+#[test]
+fn too_few_writes_are_opt_in() {
+    check(
+        r#"
+// ENABLE: too-few-writes
+def A : Inst<(outs GPR:$rd, GPR:$re), (ins)>, Sched<[WriteALU]>;
+                                                 // ^^^^^^^^^^ too-few-writes
+def B : Inst<(outs GPR:$rd, GPR:$re), (ins)>, Sched<[WriteALU, WriteALU]>;
+"#,
+    );
+}
+
+#[test]
+fn needless_instrw_is_opt_in() {
+    check(
+        r#"
+// ENABLE: needless-instrw
+let SchedModel = Fast in {
+  def : InstRW<[ReadALU], (instrs ADDI)>;
+            // ^^^^^^^^^ needless-instrw
+  def : InstRW<[WriteALU], (instrs MUL, MUL)>;
+                                     // ^^^ needless-instrw
+}
+def A : Inst<(outs), (ins)>, Sched<[WriteALU]>;
+def : InstRW<[WriteALU], (instrs A)> { let SchedModel = Fast; }
+          // ^^^^^^^^^^ needless-instrw
+"#,
+    );
+}

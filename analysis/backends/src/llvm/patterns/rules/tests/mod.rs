@@ -1,4 +1,5 @@
 mod flags;
+mod lints;
 mod messages;
 mod structure;
 mod types;

@@ -1,0 +1,103 @@
+use expect_test::expect;
+
+use crate::fixture;
+
+const TARGET: &str = r#"include "tiny-encoded.td"
+// RUN: -gen-emitter
+// RUN: -gen-asm-writer
+class Op<dag outputs, dag inputs, string text> : FormatRR<1, outputs, inputs> { let AsmString = text; }
+def MOV : Op<(outs GPR:$rd), (ins GPR:$rs), "mov $rd, $rs">;
+def Zero : RegisterClass<"Tiny", [i32], 32, (add R0)>;"#;
+
+#[track_caller]
+fn check(text: &str) {
+    fixture::check(&format!("{TARGET}{text}"));
+}
+
+#[test]
+fn operand_not_encoded() {
+    check(
+        r#"
+def A : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "a $rd, $rs, $rt">;
+                                          // ^^^ operand-not-encoded
+def B : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd, $rs"> { let rs = 0; }
+                                                                // ^ operand-not-encoded
+"#,
+    );
+}
+
+#[test]
+fn operands_that_need_no_bits() {
+    check(
+        r#"
+def comment : Operand<i32>;
+def A : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$old), "a $rd, $rs, $old"> { let Constraints = "$old = $rd"; }
+def B : Op<(outs GPR:$rd), (ins GPR:$rs, Zero:$zero), "b $rd, $rs, $zero">;
+def C : Op<(outs GPR:$rd), (ins GPR:$rs, comment:$why), "c $rd, $rs, $why">;
+def D : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$hidden), "d $rd, $rs">;
+def E : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "e $rd, $rs, $rt"> { let PostEncoderMethod = "fix"; }
+def F : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "f $rd, $rs, $rt"> { let isCodeGenOnly = true; }
+"#,
+    );
+}
+
+#[test]
+fn an_error_speaks_alone() {
+    for (text, code) in [
+        (r#"def A : Op<(outs GPR:$rd), (ins GPR:$rt), "a $rd, $rt">;"#, "field-without-operand"),
+        (r#"def A : Op<(outs GPR:$rd), (ins GPR:$rs), "a $rd, $rt">;"#, "unknown-operand"),
+        (
+            r#"// RELEASE: 22
+// RUN: -gen-disassembler
+def A : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "a $rd, $rs, $rt"> { let Inst{1} = 1; }"#,
+            "operand-without-field",
+        ),
+    ] {
+        let found = fixture::diagnostics(&format!("{TARGET}\n{text}"));
+        assert_eq!(Vec::from_iter(found.iter().map(|it| it.code.name())), [code]);
+    }
+}
+
+#[test]
+fn narrow_register_field() {
+    fixture::check_messages(
+        &format!(
+            r#"{TARGET}
+foreach i = [0, 1, 16] in def X#i : Register<"x"#i> {{ let HWEncoding = i; }}
+def All : RegisterClass<"Tiny", [i32], 32, (add X0, X1, X16)>;
+def Spread : RegisterClass<"Tiny", [i32], 32, (add X1, X16)>;
+def A : Op<(outs Spread:$rd), (ins All:$rs), "a $rd, $rs">;
+"#
+        ),
+        expect![[""]],
+    );
+}
+
+#[test]
+fn operand_not_printed() {
+    check(
+        r#"
+def A : Op<(outs GPR:$rd), (ins GPR:$rs), "a $rd, rs">;
+                                               // ^^ operand-not-printed
+def B : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd">;
+                                       // ^^^^^^^ operand-not-printed
+def C : Op<(outs GPR:$rd), (ins GPR:$rs), "c {$rd|$rs}">;
+def D : Op<(outs GPR:$rd), (ins Zero:$rs), "d $rd, r0">;
+def E : Op<(outs GPR:$rd), (ins (mem $rs, $offset):$address), "e $rd, $address">;
+"#,
+    );
+}
+
+#[test]
+fn bits_left_out_are_opt_in() {
+    let text = r#"
+def A : Inst16<2, (outs), (ins i8imm:$value)> {
+  let AsmString = "a $value";
+  bits<8> value;
+  let Inst{12...8} = value{5...1};
+}
+"#;
+    check(text);
+    let enabled = "\n// ENABLE: operand-bits-left-out\n// ENABLE: unset-encoding-bits";
+    fixture::check_messages(&format!("{TARGET}{enabled}{text}"), expect![[""]]);
+}
