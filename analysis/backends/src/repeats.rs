@@ -33,7 +33,8 @@ pub(crate) fn unexplained_by<'a>(
     errors: impl IntoIterator<Item = &'a Finding>,
     mut lints: Vec<Finding>,
 ) -> Vec<Finding> {
-    let places = errors.into_iter().flat_map(|it| it.notes.iter().map(|note| &note.0).chain([&it.place]));
+    let places =
+        errors.into_iter().flat_map(|it| it.notes.iter().map(|note| &note.0).chain([&it.place]));
     let records: FxHashSet<_> = places.map(|place| place.record).collect();
     lints.retain(|lint| !records.contains(&lint.place.record));
     lints

@@ -27,8 +27,8 @@ pub use self::api::{
     Bit, Bits, Class, Dag, DagArgument, FieldKind, List, Record, RecordId, Records, Value, ValueId,
 };
 pub use self::diagnostics::{
-    AsCode, Code, Diagnostic, Family, Finding, Fix, Location, MAX_ERRORS, PathStep, Place, Proviso, Related,
-    Severity, merged, wording,
+    AsCode, Code, Diagnostic, Family, Finding, Fix, Location, MAX_ERRORS, PathStep, Place, Proviso,
+    Related, Severity, merged, wording,
 };
 pub use self::grouping::grouped;
 pub use self::lines::index_lines;

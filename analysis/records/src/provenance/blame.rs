@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::{Mark, Trace};
 use super::{groups, location, related};
-use crate::diagnostics::{Code, Diagnostic, MAX_ERRORS};
+use crate::diagnostics::{Code, Diagnostic, Family, MAX_ERRORS};
 use crate::hir::StatementKind;
 use crate::names::ClassName;
 use crate::replay::{Evaluation, Sources};
@@ -123,7 +123,12 @@ impl Blamer<'_> {
         if is_one_value || !self.fails_mostly(&first.candidates[depth], statements.len()) {
             let outer: Vec<_> =
                 parts.into_iter().flat_map(|it| self.split(it, depth + 1)).collect();
-            if outer.len() <= MAX_ERRORS || !self.is_in_user_code(&first.candidates[depth]) {
+            // A tree that builds may hold many unrelated mistakes behind one class.
+            let is_lint = first.code.family() == Family::Lints;
+            if is_lint
+                || outer.len() <= MAX_ERRORS
+                || !self.is_in_user_code(&first.candidates[depth])
+            {
                 return outer;
             }
         }

@@ -126,7 +126,9 @@ fn holds(store: &Store, sources: &Sources<'_>, proviso: Proviso) -> Option<bool>
             sources.inclusion(store, store.written_site(store.body(record)?.derivation)) == 0
         }
         Proviso::InOneFile(left, right) => file(left)? == file(right)?,
-        Proviso::FromTwoStatements(left, right) => store.body(left)?.item != store.body(right)?.item,
+        Proviso::FromTwoStatements(left, right) => {
+            store.body(left)?.item != store.body(right)?.item
+        }
     })
 }
 

@@ -239,7 +239,8 @@ impl<'w> Selection<'_, 'w> {
         let has_side_effects = is("IntrHasSideEffects") || access == MemoryAccess::ANY;
         let immediates = record.records(IntrProperties).filter(|it| it.is_a(td::ImmArg));
         // Number 0 is the result.
-        let position = |it: Record<'_>| usize::try_from(it.get(td::ImmArg::ArgNo)?).ok()?.checked_sub(1);
+        let position =
+            |it: Record<'_>| usize::try_from(it.get(td::ImmArg::ArgNo)?).ok()?.checked_sub(1);
         Ok(Intrinsic {
             record,
             results,

@@ -29,6 +29,7 @@ schema! {
     class AsmOperandClass {
         string Name;
         list SuperClasses;
+        bit IsOptional;
     }
     class InstAlias {
         string AsmString;

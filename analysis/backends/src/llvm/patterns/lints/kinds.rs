@@ -41,11 +41,15 @@ impl Inference<'_, '_> {
             let instruction = self.instruction(self.term(id)?.record).ok()?;
             let wanted = self.wanted_inputs(id, instruction, signature).ok()?;
             wanted.into_iter().zip(self.arena.children(id)).find_map(|((index, ty), &child)| {
-                let wanted = ty.operand_kind?;
-                let (given, wanted) = match self.kind_of(child, source).filter(|&it| it != wanted)? {
-                    Register => ("a register", "an immediate"),
-                    Immediate => ("an immediate", "a register"),
-                };
+                // A predicate operand often declares all its parts as immediates, even its flags.
+                let is_part = ty.record != instruction.operands[index].record;
+                let holds_flags = is_part && self.is_bare(child, Leaf::Register);
+                let wanted = ty.operand_kind.filter(|_| !holds_flags)?;
+                let (given, wanted) =
+                    match self.kind_of(child, source).filter(|&it| it != wanted)? {
+                        Register => ("a register", "an immediate"),
+                        Immediate => ("an immediate", "a register"),
+                    };
                 let (record, name) = (instruction.record, instruction.operands[index].name);
                 let message = format!(
                     "{} is {given}, but `{record}` takes {wanted} for `${name}`, so the selected \

@@ -10,7 +10,7 @@ use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::llvm::patterns::forms::Priority;
 use crate::llvm::patterns::site::place_of_source;
 use crate::llvm::patterns::{Inference, NodeId, Selection, TypeSet};
-use crate::{release, td};
+use crate::{fields, release, td};
 
 /// Of the patterns with one source, only the first so many may shadow others.
 const MAX_RIVALS: usize = 64;
@@ -42,7 +42,8 @@ struct Entry<'a> {
 pub(super) fn check(selection: &Selection<'_, '_>, contenders: &[&Contender]) -> Vec<Finding> {
     let mut losses = Vec::new();
     let mut entries = with_common_sources(contenders);
-    entries.sort_unstable_by_key(|it| (it.alternative.source, it.alternative.priority, it.position));
+    entries
+        .sort_unstable_by_key(|it| (it.alternative.source, it.alternative.priority, it.position));
     for rivals in entries.chunk_by(|a, b| a.alternative.source == b.alternative.source) {
         for &loser in rivals {
             let winners = rivals.iter().take(MAX_RIVALS).filter(|it| it.hides(loser, selection));
@@ -55,7 +56,19 @@ pub(super) fn check(selection: &Selection<'_, '_>, contenders: &[&Contender]) ->
     losses.sort_by_key(|(loser, _)| loser.position);
     let by_loser = losses.chunk_by(|a, b| a.0.position == b.0.position);
     let total = by_loser.filter(|losses| losses.len() == losses[0].0.contender.alternatives.len());
-    total.map(|losses| finding(selection, losses[0].0, losses[0].1)).collect()
+    let pairs = total.map(|losses| losses[0]);
+    let pairs = pairs.filter(|&(loser, winner)| is_meant_to_match(selection, loser, winner));
+    pairs.map(|(loser, winner)| finding(selection, loser, winner)).collect()
+}
+
+/// An instruction often has a pattern just because its class does. It counts only if nothing else
+/// sets it apart from the winner, as with one that was copied and kept its node.
+fn is_meant_to_match(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: Entry<'_>) -> bool {
+    let [ours, theirs] = [loser, winner].map(|it| selection.records.record(it.contender.record));
+    let fields = fields![td::Instruction: OutOperandList, InOperandList, Defs];
+    !ours.is_a(td::Instruction)
+        || loser.contender.predicates == winner.contender.predicates
+            && fields.iter().all(|&field| ours.value_id(field) == theirs.value_id(field))
 }
 
 /// Leaves out most alternatives whose source is unique, which is cheaper than to sort them.
@@ -104,7 +117,10 @@ fn finding(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: Entry<'_>) -
     };
     let is_general = winner.contender.predicates.len() < loser.contender.predicates.len();
     let (predicates, advice) = match is_general {
-        true => ("fewer predicates", "raise this one's `AddedComplexity`, or exclude its case from the other"),
+        true => (
+            "fewer predicates",
+            "raise this one's `AddedComplexity`, or exclude its case from the other",
+        ),
         false => ("the same predicates", "correct the source of one, or remove one"),
     };
     let message = format!(
@@ -140,7 +156,8 @@ impl Inference<'_, '_> {
     fn alternative(&self, source: NodeId, result: NodeId) -> Option<Alternative> {
         let (arena, forms) = (&self.arena, self.forms_of(source, result));
         let form = *forms.first()?;
-        let names = SmallVec::<[_; 8]>::from_iter(arena.walk(source).filter_map(|id| arena[id].name));
+        let names =
+            SmallVec::<[_; 8]>::from_iter(arena.walk(source).filter_map(|id| arena[id].name));
         let number = |id: NodeId| names.iter().position(|&name| Some(name) == arena[id].name);
         let [mut matched, mut made] = [FxHasher::default(), FxHasher::default()];
         forms.iter().for_each(|it| it.depends_on_mode.then_some(it.mode).hash(&mut matched));

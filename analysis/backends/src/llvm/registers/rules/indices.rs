@@ -6,9 +6,9 @@ use super::storage::overflowing_subregisters;
 use super::{if_complete, invalid_subregisters};
 use crate::llvm::Target;
 use crate::llvm::registers::codes::RegisterLint::IndexPastRegister;
+use crate::release;
 use crate::td::Register::SubRegIndices;
 use crate::td::SubRegIndex::{Offset, Size, SubRegRanges};
-use crate::release;
 
 /// One entry of a register's `SubRegIndices`.
 struct IndexUse<'w> {
@@ -37,7 +37,8 @@ pub(super) fn past_registers(target: &Target<'_>) -> Vec<Finding> {
                 true => (index.place().field(Offset), (used, "it is used here")),
                 false => (used, (index.place(), "it is defined here")),
             };
-            findings.push(Finding::new(IndexPastRegister, place, message).with_note(note.0, note.1));
+            findings
+                .push(Finding::new(IndexPastRegister, place, message).with_note(note.0, note.1));
         }
     }
     without_errors(target, if_complete(target, findings))
@@ -64,10 +65,16 @@ fn index_uses<'w>(target: &Target<'w>) -> Vec<IndexUse<'w>> {
         let width = sizes.max().unwrap_or(0);
         class.members.iter().for_each(|it| widths[it.index()] = width.max(widths[it.index()]));
     }
-    let known = registers.iter().zip(widths).filter(|((_, it), width)| it.tuple.is_none() && *width > 0);
+    let known =
+        registers.iter().zip(widths).filter(|((_, it), width)| it.tuple.is_none() && *width > 0);
     let uses = known.flat_map(|((_, register), width)| {
         let (register, indices) = (register.record, register.record.records(SubRegIndices));
-        indices.enumerate().map(move |(position, index)| IndexUse { register, position, index, width })
+        indices.enumerate().map(move |(position, index)| IndexUse {
+            register,
+            position,
+            index,
+            width,
+        })
     });
     uses.collect()
 }

@@ -436,6 +436,19 @@ def inner : ComposedSubRegIndex<hi, lo>;
 def W0 : Compound<[R0], [lo]>;
 def X0 : Compound<[W0], [hi]>;
 def X1 : Compound<[R1, W0], [lo, hi]>;
+fn index_past_its_register() {
+    check(
+        r#"
+def past : SubRegIndex<32, 64>;
+                        // ^^ index-past-register
+def unknown_offset : SubRegIndex<128, -1>;
+def X0 : Compound<[R0, R1], [lo, past]>;
+def X1 : Compound<[R2], [unknown_offset]>;
+def X2 : Compound<[R3], [hi]>;
+def Y0 : Compound<[F0, F1], [lo, hi]>;
+                              // ^^ index-past-register
+def Pairs : Class<(add X0, X1, X2), [i64]>;
+def Singles : Class<(add X2, Y0)>;
 "#,
     );
 }

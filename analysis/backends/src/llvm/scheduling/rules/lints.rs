@@ -49,7 +49,11 @@ fn count_writes(instruction: Record<'_>) -> Option<usize> {
 }
 
 /// The name of an output, unless an itinerary or nothing at all is to schedule the instruction.
-fn first_without_write<'w>(target: &Target<'w>, record: Record<'w>, writes: usize) -> Option<&'w str> {
+fn first_without_write<'w>(
+    target: &Target<'w>,
+    record: Record<'w>,
+    writes: usize,
+) -> Option<&'w str> {
     let output = target.instructions().get(record)?.outputs().get(writes)?;
     let has_itinerary = writes == 0 && record.get(Itinerary)?.given_name() != "NoItinerary";
     (!has_itinerary && !record.get(hasNoSchedulingInfo)?).then_some(output.name)
@@ -58,7 +62,8 @@ fn first_without_write<'w>(target: &Target<'w>, record: Record<'w>, writes: usiz
 pub(super) fn needless_overrides(target: &Target<'_>) -> Vec<Finding> {
     let Some(schedule) = Schedule::new(target) else { return Vec::new() };
     let overrides = schedule.overrides.all.iter().filter(|it| !it.record.is_broken());
-    let findings = overrides.filter_map(|it| needless(&schedule, it).or_else(|| listed_twice(it.record)));
+    let findings =
+        overrides.filter_map(|it| needless(&schedule, it).or_else(|| listed_twice(it.record)));
     let mut findings = Vec::from_iter(findings);
     // A lost instruction may be the one that an `instregex` is there for.
     findings.retain(|_| target.records.is_complete());
@@ -72,7 +77,8 @@ fn needless(schedule: &Schedule<'_>, it: &Override<'_>) -> Option<Finding> {
         ids.sort_by_key(|&id| schedule.accesses[id].is_write);
         ids
     };
-    let own = |&index: &usize| sorted(&schedule.classes[schedule.instructions[index].class].accesses);
+    let own =
+        |&index: &usize| sorted(&schedule.classes[schedule.instructions[index].class].accesses);
     let given = sorted(&it.accesses);
     let message = if !schedule.accesses.has_write(&it.accesses) {
         "this `InstRW` has no write, so it gives its instructions no latency and no unit"
@@ -91,12 +97,16 @@ fn listed_twice(record: Record<'_>) -> Option<Finding> {
     let ((first, _), (second, name)) = repeats(names, |it| it.1).next()?;
     let place = |position| record.place().field(Instrs).argument(position);
     let message = format!("this `InstRW` lists `{}` twice; was another instruction meant?", name?);
-    Some(Finding::new(NeedlessInstrw, place(second), message).with_note(place(first), "the first is here"))
+    Some(
+        Finding::new(NeedlessInstrw, place(second), message)
+            .with_note(place(first), "the first is here"),
+    )
 }
 
 /// A complete model rejects some of these mistakes, and other errors leave lists unread.
 fn without_errors(target: &Target<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
-    if !findings.is_empty() && errors(target).iter().any(|it| it.code.severity() == Severity::Error) {
+    if !findings.is_empty() && errors(target).iter().any(|it| it.code.severity() == Severity::Error)
+    {
         findings.clear();
     }
     findings

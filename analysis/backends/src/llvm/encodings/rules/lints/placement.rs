@@ -83,14 +83,24 @@ impl<'t, 'w> Placement<'t, 'w> {
 
     /// Whether C++ may encode or decode what `Inst` does not.
     pub(super) fn has_custom_code(&self) -> bool {
-        self.encoding.has_own_decoder() || self.instruction.record.get(PostEncoderMethod) != Some("")
+        self.encoding.has_own_decoder()
+            || self.instruction.record.get(PostEncoderMethod) != Some("")
+    }
+
+    /// Whether `Size` leaves room for operands that C++ emits after `Inst`.
+    pub(super) fn has_trailing_bytes(&self) -> bool {
+        let size = self.encoding.record.get(td::InstructionEncoding::Size);
+        size.is_some_and(|bytes| bytes > self.inst.len().div_ceil(8) as i64)
     }
 
     /// Whether an operand has a value of its own, which no tie, default or class settles.
     pub(super) fn is_free(&self, target: &Target<'w>, operand: &PlacedOperand<'w>) -> bool {
         let mut tied = self.instruction.ties.iter().flat_map(|tie| [tie.output, tie.input]);
+        let whole = self.instruction.operands[operand.index].record;
+        let syntax = whole.get(td::Operand::ParserMatchClass);
         !tied.any(|slot| slot.operand == operand.index)
-            && !self.instruction.operands[operand.index].record.is_a(td::OperandWithDefaultOps)
+            && !whole.is_a(td::OperandWithDefaultOps)
+            && syntax.is_none_or(|it| it.get(td::AsmOperandClass::IsOptional) != Some(true))
             && !registers::leaves_no_choice(target, operand.ty)
     }
 }

@@ -20,8 +20,6 @@ fn operand_not_encoded() {
         r#"
 def A : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "a $rd, $rs, $rt">;
                                           // ^^^ operand-not-encoded
-def B : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd, $rs"> { let rs = 0; }
-                                                                // ^ operand-not-encoded
 "#,
     );
 }
@@ -34,6 +32,9 @@ def comment : Operand<i32>;
 def A : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$old), "a $rd, $rs, $old"> { let Constraints = "$old = $rd"; }
 def B : Op<(outs GPR:$rd), (ins GPR:$rs, Zero:$zero), "b $rd, $rs, $zero">;
 def C : Op<(outs GPR:$rd), (ins GPR:$rs, comment:$why), "c $rd, $rs, $why">;
+def Fixed : Op<(outs GPR:$rd), (ins GPR:$rs), "fixed $rd, $rs"> { let rs = 0; }
+def Twice : Op<(outs GPR:$rd), (ins i8imm:$rs, i8imm:$again), "twice $rd, $rs, $again">;
+def Long : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "long $rd, $rs, $rt"> { let Size = 4; }
 def D : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$hidden), "d $rd, $rs">;
 def E : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "e $rd, $rs, $rt"> { let PostEncoderMethod = "fix"; }
 def F : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "f $rd, $rs, $rt"> { let isCodeGenOnly = true; }
@@ -63,7 +64,7 @@ fn narrow_register_field() {
     fixture::check_messages(
         &format!(
             r#"{TARGET}
-foreach i = [0, 1, 16] in def X#i : Register<"x"#i> {{ let HWEncoding = i; }}
+foreach i = [0, 1, 16] in def X#i : Register<"x" # i> {{ let HWEncoding = i; }}
 def All : RegisterClass<"Tiny", [i32], 32, (add X0, X1, X16)>;
 def Spread : RegisterClass<"Tiny", [i32], 32, (add X1, X16)>;
 def A : Op<(outs Spread:$rd), (ins All:$rs), "a $rd, $rs">;
@@ -82,6 +83,7 @@ def A : Op<(outs GPR:$rd), (ins GPR:$rs), "a $rd, rs">;
 def B : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd">;
                                        // ^^^^^^^ operand-not-printed
 def C : Op<(outs GPR:$rd), (ins GPR:$rs), "c {$rd|$rs}">;
+def Converted : Op<(outs GPR:$rd), (ins GPR:$rs), "f $rd"> { let AsmMatchConverter = "convert"; }
 def D : Op<(outs GPR:$rd), (ins Zero:$rs), "d $rd, r0">;
 def E : Op<(outs GPR:$rd), (ins (mem $rs, $offset):$address), "e $rd, $address">;
 "#,

@@ -107,6 +107,22 @@ def : Pat<(either GPR:$a, GPR:$b), (ADD $b, $a)>;
 }
 
 #[test]
+fn an_instruction_is_shadowed_only_by_its_like() {
+    check(
+        r#"
+// RUN: -gen-dag-isel
+class Binary<SDNode node> : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "", [(set GPR:$d, (node GPR:$a, GPR:$b))]>;
+def OR : Binary<or>;
+def XOR : Binary<or>;
+              // ^^ shadowed-pattern
+def AND : Binary<and>;
+def SUB : Binary<sub>;
+def SUBS : Binary<sub> { let Defs = [FLAGS]; }
+"#,
+    );
+}
+
+#[test]
 fn another_file_may_override_a_pattern() {
     fixture::check(
         r#"// RUN: -gen-dag-isel
