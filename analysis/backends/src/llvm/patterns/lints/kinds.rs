@@ -57,7 +57,7 @@ impl Inference<'_, '_> {
                     self.subject(child),
                 );
                 let note = format!("`${name}` is declared here, with `{}`", ty.record);
-                let finding = self.error(WrongOperandKind, child, message);
+                let finding = Finding::new(WrongOperandKind, self.token(child), message);
                 Some(finding.with_note(instruction.place_of(index), note))
             })
         })

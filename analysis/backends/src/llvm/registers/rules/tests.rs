@@ -382,7 +382,7 @@ fn class_connects_register_with_its_part() {
         r#"
 def D0 : Compound<[R0, R1], [lo, hi]>;
 def D1 : Compound<[F0, F1], [lo, hi]>;
-def Pairs : Class<(add D0, D1, R3)>;
+def Pairs : Class<(add D0, D1, R3), [i64]>;
                             // ^^ runaway-register-weights
 "#,
     );
@@ -394,7 +394,7 @@ fn artificial_half_weighs_nothing() {
         r#"
 def HIGH : Reg<""> { let isArtificial = true; }
 def D0 : Compound<[R0, HIGH], [lo, hi]>;
-def Mixed : Class<(add D0, R0)>;
+def Mixed : Class<(add D0, R0), [i64]>;
 "#,
     );
 }

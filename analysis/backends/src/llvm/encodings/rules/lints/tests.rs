@@ -70,7 +70,10 @@ def Spread : RegisterClass<"Tiny", [i32], 32, (add X1, X16)>;
 def A : Op<(outs Spread:$rd), (ins All:$rs), "a $rd, $rs">;
 "#
         ),
-        expect![[""]],
+        expect![[r#"
+            main.td:10:36 `All` narrow-register-field: the bits that `A` takes from `$rs` are equal for `X0` and `X16`; use a smaller class than `All`, or place more bits in `Inst`
+              prelude `rs` its field is declared here
+        "#]],
     );
 }
 
@@ -101,5 +104,11 @@ def A : Inst16<2, (outs), (ins i8imm:$value)> {
 "#;
     check(text);
     let enabled = "\n// ENABLE: operand-bits-left-out\n// ENABLE: unset-encoding-bits";
-    fixture::check_messages(&format!("{TARGET}{enabled}{text}"), expect![[""]]);
+    fixture::check_messages(
+        &format!("{TARGET}{enabled}{text}"),
+        expect![[r#"
+        main.td:9:5 `A` unset-encoding-bits: `A` leaves `Inst{15...13}` unset, so those bits are emitted as 0 and ignored in decoding
+        main.td:11:11 `value` operand-bits-left-out: the `Inst` of `A` leaves out `value{7...6, 0}`, so values that differ only there give one encoding
+    "#]],
+    );
 }

@@ -24,7 +24,10 @@ def : Pat<(int_step GPR:$x, GPR:$by), (ADD $x, $by)>;
 fn swapped_operands_are_one_warning() {
     check_messages(
         "\ndef : Pat<(and GPR:$x, simm12:$mask), (ADDI simm12:$mask, GPR:$x)>;\n",
-        expect![[""]],
+        expect![[r#"
+            main.td:2:45 `simm12:$mask` wrong-operand-kind: `$mask` is an immediate, but `ADDI` takes a register for `$rs1`, so the selected instruction is malformed
+              base.td:3:38 `GPR` `$rs1` is declared here, with `GPR`
+        "#]],
     );
 }
 
@@ -41,7 +44,7 @@ def : Pat<(xor GPR:$x, 1), (ADD $x, 1)>;
                                  // ^ wrong-operand-kind
 def : Pat<(and GPR:$x, GPR:$y), (ADDI $x, $y)>;
                                        // ^^ wrong-operand-kind
-def : Pat<(shl GPR:$x, 1), (ADDI $x, (ADD $x, $x))>;
+def : Pat<(sub GPR:$x, 1), (ADDI $x, (ADD $x, $x))>;
                                    // ^^^ wrong-operand-kind
 "#,
     );
@@ -54,7 +57,10 @@ fn shadowed_by_an_equal_source() {
 def : Pat<(sub GPR:$a, GPR:$b), (ADD $a, $b)>;
 def : Pat<(sub GPR:$x, GPR:$y), (ADD $y, $x)>;
 "#,
-        expect![[""]],
+        expect![[r#"
+            main.td:3:11 `(sub GPR:$x, GPR:$y)` shadowed-pattern: this pattern is never selected: another with the same source and the same predicates comes first; correct the source of one, or remove one
+              main.td:2:11 `(sub GPR:$a, GPR:$b)` this pattern is selected instead
+        "#]],
     );
 }
 
@@ -97,7 +103,7 @@ def : Pat<(sub GPR:$x, GPR:$y), (ADD GPR:$x, GPR:$y)>;
 def : Pat<(sub GPR:$a, GPR:$a), (ADD $a, R0)>;
 def : Pat<(v4i32 (add VR:$a, VR:$b)), (VADD $a, $b)>;
 def : Pat<(v8i16 (add VR:$a, VR:$b)), (VADD $b, $a)>;
-foreach i = 0...1 in def : Pat<(shl GPR:$a, 1), (ADDI $a, i)>;
+foreach i = 0...1 in def : Pat<(and GPR:$a, 1), (ADDI $a, i)>;
 
 def either : PatFrags<(ops node:$a, node:$b), [(or $a, $b), (xor $a, $b)]>;
 def : Pat<(or GPR:$a, GPR:$b), (ADD $a, $b)>;

@@ -154,6 +154,7 @@ fn repeated_pattern_is_dumped_once() {
 def : Pat<(sub GPR:$a, GPR:$b), (ADD $a, $b)>;
 def : Pat<(sub i32:$x, i32:$y), (ADD GPR:$x, GPR:$y)>;
 def : Pat<(sub GPR:$a, GPR:$b), (ADD $b, $a)>;
+       // ^^^^^^^^^^^^^^^^^^^^ shadowed-pattern
 "#,
         expect![[r#"
             Src: (sub:i32 GPR:i32:$a, GPR:i32:$b)
