@@ -33,14 +33,10 @@ impl Finding {
         Finding { code, place, message, notes, causes, fixes, provisos, class: None }
     }
 
-    pub fn only_if(mut self, proviso: Proviso) -> Finding {
-        self.provisos.push(proviso);
-        self
-    }
-
     /// For a generator that passes over included files.
-    pub fn if_in_root_file(self, record: RecordId) -> Finding {
-        self.only_if(Proviso::InRootFile(record))
+    pub fn if_in_root_file(mut self, record: RecordId) -> Finding {
+        self.provisos.push(Proviso::InRootFile(record));
+        self
     }
 
     /// For a class that no record leads to: it stands on the class's name instead of its place.
@@ -69,6 +65,8 @@ pub enum Proviso {
     InOneFile(RecordId, RecordId),
     /// No single `defm` or loop makes both.
     FromTwoStatements(RecordId, RecordId),
+    /// The finding's place is spelt out in its record's own statement, and not in a template.
+    WrittenInPlace,
 }
 
 /// A record, or a part of one of its evaluated fields. Provenance finds the token that wrote it.

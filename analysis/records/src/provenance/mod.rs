@@ -89,9 +89,11 @@ fn locate_findings(
     findings: &[Finding],
     sources: &Sources<'_>,
 ) -> Vec<Diagnostic> {
-    let store = &evaluation.store;
-    let holds = |&proviso: &Proviso| holds(store, sources, proviso) == Some(true);
-    let findings = findings.iter().filter(|it| it.provisos.iter().all(holds));
+    let counts = |finding: &&Finding| {
+        let holds = |&it| holds(&mut evaluation.store, sources, &finding.place, it) == Some(true);
+        finding.provisos.iter().all(holds)
+    };
+    let findings = findings.iter().filter(counts);
     let (on_classes, findings): (Vec<_>, Vec<_>) = findings.partition(|it| it.class.is_some());
     let (findings, problems): (Vec<&Finding>, Vec<_>) = findings
         .into_iter()
@@ -117,7 +119,12 @@ fn locate_findings(
     diagnostics
 }
 
-fn holds(store: &Store, sources: &Sources<'_>, proviso: Proviso) -> Option<bool> {
+fn holds(
+    store: &mut Store,
+    sources: &Sources<'_>,
+    place: &Place,
+    proviso: Proviso,
+) -> Option<bool> {
     let file = |record| {
         Some(sources.inclusion(store, store.outermost_site(store.body(record)?.derivation)))
     };
@@ -128,6 +135,10 @@ fn holds(store: &Store, sources: &Sources<'_>, proviso: Proviso) -> Option<bool>
         Proviso::InOneFile(left, right) => file(left)? == file(right)?,
         Proviso::FromTwoStatements(left, right) => {
             store.body(left)?.item != store.body(right)?.item
+        }
+        Proviso::WrittenInPlace => {
+            let (mark, _) = trace(store, place)?.marks.pop()?;
+            mark.site.item == store.body(place.record)?.item
         }
     })
 }

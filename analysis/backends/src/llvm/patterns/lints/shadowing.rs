@@ -61,8 +61,8 @@ pub(super) fn check(selection: &Selection<'_, '_>, contenders: &[&Contender]) ->
     pairs.map(|(loser, winner)| finding(selection, loser, winner)).collect()
 }
 
-/// An instruction often has a pattern just because its class does. It counts only if nothing else
-/// sets it apart from the winner, as with one that was copied and kept its node.
+/// An instruction's own pattern may only document what C++ selects. It counts if nothing else sets
+/// the instruction apart from the winner, as with one that was copied and kept its node.
 fn is_meant_to_match(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: Entry<'_>) -> bool {
     let [ours, theirs] = [loser, winner].map(|it| selection.records.record(it.contender.record));
     let fields = fields![td::Instruction: OutOperandList, InOperandList, Defs];
@@ -129,11 +129,15 @@ fn finding(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: Entry<'_>) -
     );
     let [loser, winner] = [loser, winner].map(|it| it.contender.record);
     let place = |id| place_of_source(selection.records.record(id));
-    // A multiclass or a loop often makes a few patterns too many, and a file may override another.
-    let finding = Finding::new(ShadowedPattern, place(loser), message)
-        .with_note(place(winner), "this pattern is selected instead")
-        .only_if(Proviso::FromTwoStatements(loser, winner));
-    if is_general { finding } else { finding.only_if(Proviso::InOneFile(loser, winner)) }
+    let mut finding = Finding::new(ShadowedPattern, place(loser), message)
+        .with_note(place(winner), "this pattern is selected instead");
+    // A multiclass or a loop often makes a few patterns too many, a file may override another, and
+    // an instruction may have a pattern just because its class does.
+    let is_instruction = selection.records.record(loser).is_a(td::Instruction);
+    finding.provisos.push(Proviso::FromTwoStatements(loser, winner));
+    finding.provisos.extend((!is_general).then_some(Proviso::InOneFile(loser, winner)));
+    finding.provisos.extend(is_instruction.then_some(Proviso::WrittenInPlace));
+    finding
 }
 
 impl Inference<'_, '_> {

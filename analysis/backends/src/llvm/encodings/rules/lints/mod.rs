@@ -8,7 +8,7 @@ mod registers;
 mod tests;
 
 use records::{Finding, Record, RecordId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::placement::Placement;
 use super::{decoders, invalid_encodings};
@@ -18,15 +18,26 @@ use crate::{Generator, Model, td, unexplained_by};
 /// With more classes than this in narrow fields, we assume that the target's C++ renumbers them.
 const MAX_NARROW_CLASSES: usize = 3;
 
+/// An operand that more instructions than this leave out is taken to be the job of the target's C++.
+const MAX_OMISSIONS: usize = 32;
+
 /// What the lints that are on by default keep of one instruction.
 #[derive(Default)]
 struct Summary {
     /// The types of the operands that have bits.
     encoded_types: Vec<RecordId>,
-    /// Each with its operand's type, as is `narrow`.
-    unencoded: Vec<(RecordId, Finding)>,
+    unencoded: Vec<Omission>,
+    /// With its operand's type.
     narrow: Option<(RecordId, Finding)>,
-    unprinted: Option<Finding>,
+    unprinted: Vec<Omission>,
+}
+
+/// An operand that the text or `Inst` lacks.
+struct Omission {
+    name: String,
+    ty: RecordId,
+    /// `None` if the instruction shows a reason for it.
+    finding: Option<Box<Finding>>,
 }
 
 /// Operands of which `Inst` has no bits, or too few to tell registers apart.
@@ -35,16 +46,26 @@ pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
     // A type that no instruction encodes is there for the text alone.
     let encoded: FxHashSet<_> = summaries.iter().flat_map(|it| &it.encoded_types).collect();
     let narrow: FxHashSet<_> = summaries.iter().flat_map(|it| &it.narrow).map(|it| it.0).collect();
+    let is_rare = rarity(summaries.iter().flat_map(|it| &it.unencoded));
     let findings = summaries.iter().filter_map(|summary| {
-        let unencoded = summary.unencoded.iter().find(|(ty, _)| encoded.contains(ty));
+        let mut unencoded =
+            summary.unencoded.iter().filter(|it| is_rare(it) && encoded.contains(&it.ty));
         let narrow = summary.narrow.as_ref().filter(|_| narrow.len() <= MAX_NARROW_CLASSES);
-        unencoded.or(narrow).map(|(_, finding)| finding.clone())
+        unencoded.find_map(|it| it.finding.as_deref()).or(narrow.map(|it| &it.1)).cloned()
     });
     without_errors(target, findings.collect())
 }
 
 pub(super) fn unprinted_operands(target: &Target<'_>) -> Vec<Finding> {
-    let findings = summaries(target).into_iter().filter_map(|it| it.unprinted.clone());
+    let summaries = summaries(target);
+    let is_rare = rarity(summaries.iter().flat_map(|it| &it.unprinted));
+    let findings = summaries.iter().filter_map(|summary| {
+        summary
+            .unprinted
+            .iter()
+            .filter(|it| is_rare(it))
+            .find_map(|it| it.finding.as_deref().cloned())
+    });
     without_other_findings(target, findings.collect())
 }
 
@@ -66,6 +87,13 @@ pub(super) fn unset_bits(target: &Target<'_>) -> Vec<Finding> {
         target,
         found.into_iter().filter_map(|it| it.as_deref().cloned()).collect(),
     )
+}
+
+/// Tells whether one of these is about an operand that few instructions leave out.
+fn rarity<'a>(all: impl Iterator<Item = &'a Omission>) -> impl Fn(&Omission) -> bool {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    all.for_each(|it| *counts.entry(&it.name).or_default() += 1);
+    move |it| counts[it.name.as_str()] <= MAX_OMISSIONS
 }
 
 fn without_errors(target: &Target<'_>, findings: Vec<Finding>) -> Vec<Finding> {
@@ -94,18 +122,24 @@ fn summarize<'w>(target: &Target<'w>, record: Record<'w>) -> Option<Box<Summary>
         let Summary { encoded_types, unencoded, narrow, unprinted } =
             &mut **summary.get_or_insert_default();
         for operand in &placement.operands {
-            let typed = |finding| (operand.ty.id(), finding);
-            let is_free = || placement.is_free(target, operand);
+            let ty = operand.ty.id();
             if operand.has_bits() {
-                encoded_types.push(operand.ty.id());
+                encoded_types.push(ty);
                 if narrow.is_none() {
-                    *narrow = registers::narrow_field(target, &placement, operand).map(typed);
+                    *narrow =
+                        registers::narrow_field(target, &placement, operand).map(|it| (ty, it));
                 }
-                if unprinted.is_none() && !operand.is_printed && is_free() {
-                    *unprinted = operands::unprinted(&placement, operand);
-                }
-            } else if operand.is_printed && is_free() {
-                unencoded.extend(operands::unencoded(&placement, operand).map(typed));
+            }
+            if operand.has_bits() != operand.is_printed && placement.is_free(target, operand) {
+                let (list, finding) = match operand.is_printed {
+                    true => (&mut *unencoded, operands::unencoded(&placement, operand)),
+                    false => (&mut *unprinted, operands::unprinted(&placement, operand)),
+                };
+                list.push(Omission {
+                    name: operand.name.into(),
+                    ty,
+                    finding: finding.map(Box::new),
+                });
             }
         }
     }

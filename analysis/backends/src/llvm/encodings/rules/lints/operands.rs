@@ -4,7 +4,6 @@ use records::{FieldName, Finding, Fix, Value};
 
 use super::placement::{PlacedOperand, Placement};
 use crate::llvm::encodings::EncodingLint::{OperandNotEncoded, OperandNotPrinted};
-use crate::llvm::operands::Instruction;
 use crate::td;
 use crate::td::Instruction::{AsmMatchConverter, AsmString};
 
@@ -49,7 +48,8 @@ pub(super) fn unprinted(
     let bare = operands.split(|it: char| !it.is_alphanumeric() && it != '_').find(|&it| it == name);
     let (place, advice) = match bare {
         Some(word) => (instruction.text_place(AsmString, word), "it lacks its dollar sign"),
-        None if may_be_left_to_code(instruction, operand.index) => return None,
+        // A converter may fill any operand.
+        None if instruction.record.get(AsmMatchConverter) != Some("") => return None,
         None => (instruction.record.place().field(AsmString), "add it"),
     };
     let message = format!(
@@ -61,12 +61,4 @@ pub(super) fn unprinted(
     let note = format!("`${name}` is declared here");
     let finding = Finding::new(OperandNotPrinted, place, message).with_fixes(fix);
     Some(finding.with_note(instruction.name_place_of(operand.index), note))
-}
-
-/// A converter may fill any operand, and an immediate's `PrintMethod` may print the next one too.
-fn may_be_left_to_code(instruction: &Instruction<'_>, operand: usize) -> bool {
-    let previous = instruction.operands[..operand].last().filter(|it| it.record.is_a(td::Operand));
-    let printer = previous.and_then(|it| it.record.get(td::Operand::PrintMethod));
-    printer.is_some_and(|it| it != "printOperand")
-        || instruction.record.get(AsmMatchConverter).is_some_and(|it| !it.is_empty())
 }

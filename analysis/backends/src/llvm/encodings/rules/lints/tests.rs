@@ -43,6 +43,18 @@ def F : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "f $rd, $rs, $rt"> { let isCo
 }
 
 #[test]
+fn what_many_instructions_leave_out_is_a_convention() {
+    check(
+        r#"
+foreach i = 0...32 in {
+  def A#i : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$extra), "a $rd, $rs, $extra">;
+  def B#i : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd">;
+}
+"#,
+    );
+}
+
+#[test]
 fn an_error_speaks_alone() {
     for (text, code) in [
         (r#"def A : Op<(outs GPR:$rd), (ins GPR:$rt), "a $rd, $rt">;"#, "field-without-operand"),

@@ -117,13 +117,13 @@ fn an_instruction_is_shadowed_only_by_its_like() {
     check(
         r#"
 // RUN: -gen-dag-isel
-class Binary<SDNode node> : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "", [(set GPR:$d, (node GPR:$a, GPR:$b))]>;
-def OR : Binary<or>;
-def XOR : Binary<or>;
-              // ^^ shadowed-pattern
-def AND : Binary<and>;
-def SUB : Binary<sub>;
-def SUBS : Binary<sub> { let Defs = [FLAGS]; }
+class Unary<dag pattern> : Inst<(outs GPR:$d), (ins GPR:$a), "", [pattern]>;
+def TWICE : Unary<(set GPR:$d, (add GPR:$a, GPR:$a))>;
+def SQUARE : Unary<(set GPR:$d, (add GPR:$a, GPR:$a))>;
+                // ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ shadowed-pattern
+def FLAGGED : Unary<(set GPR:$d, (add GPR:$a, GPR:$a))> { let Defs = [FLAGS]; }
+class Doubling : Unary<(set GPR:$d, (add GPR:$a, GPR:$a))>;
+def INHERITED : Doubling;
 "#,
     );
 }
