@@ -4,6 +4,7 @@
 use records::{Finding, Fix};
 
 use crate::llvm::patterns::PatternLint::{ImmForImmarg, WrongOperandKind};
+use crate::llvm::patterns::arena::{Named, node_named};
 use crate::llvm::patterns::terms::OperandKind::{self, Immediate, Register};
 use crate::llvm::patterns::{Builtin, Head, Inference, Leaf, NodeId, Operator};
 use crate::td;
@@ -36,6 +37,8 @@ impl Inference<'_, '_> {
 
     /// A constant in a register operand of an instruction, or a register in an immediate one.
     pub(super) fn wrong_kind(&self, source: NodeId, result: NodeId) -> Option<Finding> {
+        let named = self.arena.walk(source).filter_map(|id| Some((self.arena[id].name?, id)));
+        let bound = &Named::from_iter(named);
         self.arena.walk(result).find_map(|id| {
             let Some(Operator::Instruction(signature)) = self.operator(id) else { return None };
             let instruction = self.instruction(self.term(id)?.record).ok()?;
@@ -45,11 +48,10 @@ impl Inference<'_, '_> {
                 let is_part = ty.record != instruction.operands[index].record;
                 let holds_flags = is_part && self.is_bare(child, Leaf::Register);
                 let wanted = ty.operand_kind.filter(|_| !holds_flags)?;
-                let (given, wanted) =
-                    match self.kind_of(child, source).filter(|&it| it != wanted)? {
-                        Register => ("a register", "an immediate"),
-                        Immediate => ("an immediate", "a register"),
-                    };
+                let (given, wanted) = match self.kind_of(child, bound).filter(|&it| it != wanted)? {
+                    Register => ("a register", "an immediate"),
+                    Immediate => ("an immediate", "a register"),
+                };
                 let (record, name) = (instruction.record, instruction.operands[index].name);
                 let message = format!(
                     "{} is {given}, but `{record}` takes {wanted} for `${name}`, so the selected \
@@ -64,18 +66,21 @@ impl Inference<'_, '_> {
     }
 
     /// What a value of the result becomes. `None` if C++ decides, or it could be either.
-    fn kind_of(&self, id: NodeId, source: NodeId) -> Option<OperandKind> {
+    fn kind_of(&self, id: NodeId, bound: &Named<'_>) -> Option<OperandKind> {
         let Some(name) = self.arena[id].name else {
             let is_number = matches!(self.arena[id].head, Head::Integer(_));
             let is_register = self.is_instruction(id) || self.is_bare(id, Leaf::Register);
             return is_number.then_some(Immediate).or(is_register.then_some(Register));
         };
-        let bound = self.arena.walk(source).find(|&it| self.arena[it].name == Some(name))?;
+        let matched = node_named(bound, name)?;
+        if self.is_register(matched) {
+            return Some(Register);
+        }
         // A plain constant stays one only if the result says so. If not, it goes into a register.
-        let is_constant = self.is_target_constant(bound)
-            || self.builtin(bound) == Builtin::Immediate
+        let is_constant = self.is_target_constant(matched)
+            || self.builtin(matched) == Builtin::Immediate
                 && (self.builtin(id) == Builtin::Immediate || self.is_target_constant(id));
-        is_constant.then_some(Immediate).or(self.is_register(bound).then_some(Register))
+        is_constant.then_some(Immediate)
     }
 
     fn is_register(&self, id: NodeId) -> bool {

@@ -10,9 +10,9 @@ use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::llvm::patterns::forms::Priority;
 use crate::llvm::patterns::site::place_of_source;
 use crate::llvm::patterns::{Inference, NodeId, Selection, TypeSet};
-use crate::{fields, release, td};
+use crate::{Model, fields, release, td};
 
-/// Of the patterns with one source, only the first so many may shadow others.
+/// Of the patterns with one source, only so many are compared.
 const MAX_RIVALS: usize = 64;
 
 /// A record's pattern. Its trees are hashed, as each keystroke compares all patterns.
@@ -27,38 +27,65 @@ struct Alternative {
     /// With its types in each mode in which it can match.
     source: u64,
     result: u64,
-    priority: Priority,
-    depends_on_mode: bool,
 }
 
+/// One alternative of a contender.
 #[derive(Clone, Copy)]
 struct Entry<'a> {
+    source: u64,
     /// Among the contenders.
     position: usize,
+    /// Among the contender's alternatives.
+    index: usize,
     contender: &'a Contender,
-    alternative: &'a Alternative,
 }
 
+/// The least is tried first, as in [`Selection::in_matcher_order`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    priority: Priority,
+    is_copy: bool,
+    /// The copies of a `Pattern` for each mode come in the order of names.
+    position: Option<usize>,
+    rank: usize,
+}
+
+type Ranked<'a> = (Entry<'a>, Turn);
+
 pub(super) fn check(selection: &Selection<'_, '_>, contenders: &[&Contender]) -> Vec<Finding> {
-    let mut losses = Vec::new();
     let mut entries = with_common_sources(contenders);
-    entries
-        .sort_unstable_by_key(|it| (it.alternative.source, it.alternative.priority, it.position));
-    for rivals in entries.chunk_by(|a, b| a.alternative.source == b.alternative.source) {
-        for &loser in rivals {
-            let winners = rivals.iter().take(MAX_RIVALS).filter(|it| it.hides(loser, selection));
-            // Of several, the one that the matcher picks. It may give the same result.
-            let winner = winners.reduce(|a, b| if b.precedes(*a, selection) { b } else { a });
-            let winner = winner.filter(|it| it.alternative.result != loser.alternative.result);
-            losses.extend(winner.map(|&winner| (loser, winner)));
+    entries.sort_unstable_by_key(|it| (it.source, it.position, it.index));
+    let groups = entries.chunk_by(|a, b| a.source == b.source).filter(|it| it.len() > 1);
+    let mut losses = Vec::new();
+    for rivals in groups.map(|it| &it[..it.len().min(MAX_RIVALS)]) {
+        let conflict = |a: &Entry<'_>, b: &Entry<'_>| a.result() != b.result() && a.covers(b);
+        if rivals.iter().any(|a| rivals.iter().any(|b| conflict(a, b))) {
+            losses.extend(losses_among(selection, rivals));
         }
     }
-    losses.sort_by_key(|(loser, _)| loser.position);
-    let by_loser = losses.chunk_by(|a, b| a.0.position == b.0.position);
-    let total = by_loser.filter(|losses| losses.len() == losses[0].0.contender.alternatives.len());
-    let pairs = total.map(|losses| losses[0]);
-    let pairs = pairs.filter(|&(loser, winner)| is_meant_to_match(selection, loser, winner));
+    losses.sort_by_key(|(loser, _)| loser.0.position);
+    let by_loser = losses.chunk_by(|a, b| a.0.0.position == b.0.0.position);
+    let pairs = by_loser.filter_map(|losses| {
+        let (loser, winner) = losses[0];
+        let is_total = losses.len() == loser.0.contender.alternatives.len();
+        (is_total && is_meant_to_match(selection, loser.0, winner.0)).then_some((loser, winner))
+    });
     pairs.map(|(loser, winner)| finding(selection, loser, winner)).collect()
+}
+
+/// Each that is never reached, with the one that gives another result in its place.
+fn losses_among<'a>(
+    selection: &Selection<'_, '_>,
+    rivals: &[Entry<'a>],
+) -> Vec<(Ranked<'a>, Ranked<'a>)> {
+    let mut ranked =
+        Vec::from_iter(rivals.iter().filter_map(|&it| Some((it, it.turn(selection)?))));
+    ranked.sort_by_key(|it| it.1);
+    let losses = ranked.iter().enumerate().filter_map(|(place, &loser)| {
+        let winner = *ranked[..place].iter().find(|it| it.0.covers(&loser.0))?;
+        (winner.0.result() != loser.0.result()).then_some((loser, winner))
+    });
+    losses.collect()
 }
 
 /// An instruction's own pattern may only document what C++ selects. It counts if nothing else sets
@@ -74,11 +101,12 @@ fn is_meant_to_match(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: En
 /// Leaves out most alternatives whose source is unique, which is cheaper than to sort them.
 fn with_common_sources<'a>(contenders: &[&'a Contender]) -> Vec<Entry<'a>> {
     let entries = contenders.iter().enumerate().flat_map(|(position, &contender)| {
-        contender.alternatives.iter().map(move |it| Entry { position, contender, alternative: it })
+        let alternatives = contender.alternatives.iter().enumerate();
+        alternatives.map(move |(index, it)| Entry { source: it.source, position, index, contender })
     });
     let mut counts = vec![0_u8; (8 * contenders.len()).next_power_of_two()];
     let mask = counts.len() - 1;
-    let bucket = |entry: &Entry<'_>| entry.alternative.source as usize & mask;
+    let bucket = |entry: &Entry<'_>| entry.source as usize & mask;
     for entry in entries.clone() {
         counts[bucket(&entry)] = counts[bucket(&entry)].saturating_add(1);
     }
@@ -86,29 +114,37 @@ fn with_common_sources<'a>(contenders: &[&'a Contender]) -> Vec<Entry<'a>> {
 }
 
 impl Entry<'_> {
-    /// Whether this is tried first, and is on whenever the other is.
-    fn hides(self, other: Self, selection: &Selection<'_, '_>) -> bool {
-        self.position != other.position
-            && self.contender.predicates.iter().all(|it| other.contender.predicates.contains(it))
-            && self.precedes(other, selection)
+    fn result(&self) -> u64 {
+        self.contender.alternatives[self.index].result
     }
 
-    /// As [`Selection::in_matcher_order`] sorts them.
-    fn precedes(self, other: Self, selection: &Selection<'_, '_>) -> bool {
-        let copies = selection.target.release().has(release::MATCHER_COPIES_PATTERNS_BY_MODE);
-        let age = |entry: Self| {
-            let record = selection.records.record(entry.contender.record);
-            let is_copy = copies && entry.alternative.depends_on_mode;
-            let is_by_name = is_copy && record.is_a(td::Pattern);
-            (is_copy, is_by_name.then_some(entry.position), selection.records.rank(record))
-        };
-        let by_priority = self.alternative.priority.cmp(&other.alternative.priority);
-        by_priority.then_with(|| age(self).cmp(&age(other))).is_lt()
+    /// Whether this is another record's, and is on whenever the other is.
+    fn covers(&self, other: &Self) -> bool {
+        self.position != other.position
+            && self.contender.predicates.iter().all(|it| other.contender.predicates.contains(it))
+    }
+
+    /// This infers the record again, as few ever have a rival.
+    fn turn(&self, selection: &Selection<'_, '_>) -> Option<Turn> {
+        let record = selection.records.record(self.contender.record);
+        let forms = selection.of_record(record, |selection, record| {
+            let mut inference = Inference::like_the_build(selection, record);
+            let matches = inference.select().unwrap_or_default().matches.into_iter();
+            let forms =
+                matches.filter_map(|(source, result)| inference.forms_of(source, result).pop());
+            Vec::from_iter(forms.map(|form| (inference.priority(form), form.depends_on_mode)))
+        });
+        let &(priority, depends_on_mode) = forms.get(self.index)?;
+        let is_copy = depends_on_mode
+            && selection.target.release().has(release::MATCHER_COPIES_PATTERNS_BY_MODE);
+        let position = (is_copy && record.is_a(td::Pattern)).then_some(self.position);
+        Some(Turn { priority, is_copy, position, rank: selection.records.rank(record) })
     }
 }
 
-fn finding(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: Entry<'_>) -> Finding {
-    let (ours, theirs) = (loser.alternative.priority, winner.alternative.priority);
+fn finding(selection: &Selection<'_, '_>, loser: Ranked<'_>, winner: Ranked<'_>) -> Finding {
+    let (ours, theirs) = (loser.1.priority, winner.1.priority);
+    let (loser, winner) = (loser.0, winner.0);
     let reason = match () {
         () if theirs.complexity != ours.complexity => "has a higher `AddedComplexity`",
         () if theirs.cost != ours.cost => "has a cheaper result",
@@ -143,43 +179,38 @@ fn finding(selection: &Selection<'_, '_>, loser: Entry<'_>, winner: Entry<'_>) -
 impl Inference<'_, '_> {
     /// `None` if the record selects nothing, or one of its predicates has an error.
     pub(super) fn contender(&self, matches: &[(NodeId, NodeId)]) -> Option<Contender> {
-        let predicates = || self.record.records(td::Pattern::Predicates);
-        if matches.is_empty() || predicates().any(Record::is_broken) {
+        let listed = SmallVec::<[_; 4]>::from_iter(self.record.records(td::Pattern::Predicates));
+        if matches.is_empty() || listed.iter().any(|it| it.is_broken()) {
             return None;
         }
-        let tested = predicates().filter(|it| it.get(td::Predicate::CondString) != Some(""));
+        let tested = listed.into_iter().filter(|it| it.get(td::Predicate::CondString) != Some(""));
         let mut predicates = SmallVec::from_iter(tested.map(Record::id));
         predicates.sort_unstable();
         predicates.dedup();
         let alternatives = matches.iter().map(|&(source, result)| self.alternative(source, result));
-        let alternatives = alternatives.collect::<Option<_>>()?;
+        let alternatives = alternatives.collect();
         Some(Contender { record: self.record.id(), predicates, alternatives })
     }
 
     /// Names count by their order in the source, so that they may be spelt differently.
-    fn alternative(&self, source: NodeId, result: NodeId) -> Option<Alternative> {
-        let (arena, forms) = (&self.arena, self.forms_of(source, result));
-        let form = *forms.first()?;
+    fn alternative(&self, source: NodeId, result: NodeId) -> Alternative {
+        let arena = &self.arena;
+        let modes = SmallVec::<[_; 4]>::from_iter(self.modes_of(source, result));
         let names =
             SmallVec::<[_; 8]>::from_iter(arena.walk(source).filter_map(|id| arena[id].name));
         let number = |id: NodeId| names.iter().position(|&name| Some(name) == arena[id].name);
         let [mut matched, mut made] = [FxHasher::default(), FxHasher::default()];
-        forms.iter().for_each(|it| it.depends_on_mode.then_some(it.mode).hash(&mut matched));
+        modes.hash(&mut matched);
         for id in arena.walk(source) {
             let operands = arena.children(id).len();
             (arena[id].head, operands, number(id), arena.predicates(id)).hash(&mut matched);
-            let types = forms.iter().flat_map(|form| self.types_in(id, form.mode));
+            let types = modes.iter().flat_map(|&mode| self.types_in(id, mode));
             types.map(TypeSet::only).for_each(|ty| ty.hash(&mut matched));
         }
         for id in arena.walk(result) {
             let head = arena[id].name.is_none().then_some(arena[id].head);
             (head, arena.children(id).len(), number(id)).hash(&mut made);
         }
-        Some(Alternative {
-            source: matched.finish(),
-            result: made.finish(),
-            priority: self.priority(form),
-            depends_on_mode: form.depends_on_mode,
-        })
+        Alternative { source: matched.finish(), result: made.finish() }
     }
 }
