@@ -1,4 +1,5 @@
-//! A lint never fires because of an error. Rules skip broken records; this covers the rest.
+//! A lint never fires because of an error, or of a mistake that another lint names. Rules skip broken
+//! records; this covers the rest.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -11,16 +12,47 @@ use syntax::{SyntaxKind, SyntaxNode, TextRange};
 use crate::control::statements_around;
 use crate::range_set::RangeSet;
 
+/// Lints about lost assignments, each with those about the records that come of them.
+const CONSEQUENCES: &[(&[&str], &[&str])] = &[
+    (&["requires-lost"], &["shadowed-pattern"]),
+    (
+        &["bit-ranges-overlap", "redeclaration-erases"],
+        &[
+            "operand-not-encoded",
+            "narrow-register-field",
+            "operand-bits-left-out",
+            "unset-encoding-bits",
+        ],
+    ),
+];
+
 /// Drops each lint that stands in a statement with an error, or links to one. A failed `include`
 /// may have held anything, so it drops them all.
 pub(crate) fn drop_caused_by_errors(loaded: &LoadedProgram, diagnostics: &mut Vec<Diagnostic>) {
     let is_lint = |it: &Diagnostic| it.code.family() == Family::Lints;
-    let is_error = |it: &&Diagnostic| it.code.severity() == Severity::Error;
-    if loaded.include_errors.iter().any(|it| is_error(&it)) {
+    let is_error = |it: &Diagnostic| it.code.severity() == Severity::Error;
+    if loaded.include_errors.iter().any(is_error) {
         return diagnostics.retain(|it| !is_lint(it));
     }
+    drop_beside(loaded, diagnostics, is_error, is_lint);
+}
+
+/// Drops each lint that shares a statement with one that explains it.
+pub(crate) fn drop_consequences(loaded: &LoadedProgram, lints: &mut Vec<Diagnostic>) {
+    let is_in = |codes: &'static [&str]| move |it: &Diagnostic| codes.contains(&it.code.name());
+    for &(causes, effects) in CONSEQUENCES {
+        drop_beside(loaded, lints, is_in(causes), is_in(effects));
+    }
+}
+
+fn drop_beside(
+    loaded: &LoadedProgram,
+    diagnostics: &mut Vec<Diagnostic>,
+    is_cause: impl Fn(&Diagnostic) -> bool,
+    is_effect: impl Fn(&Diagnostic) -> bool,
+) {
     let mut faulty = FxHashMap::<&Path, FaultyFile<'_>>::default();
-    for Diagnostic { location, .. } in diagnostics.iter().filter(is_error) {
+    for Diagnostic { location, .. } in diagnostics.iter().filter(|it| is_cause(it)) {
         if let Some((path, parsed)) = loaded.files().find(|(path, _)| *path == location.path) {
             let new = || FaultyFile { parsed, errors: Vec::new(), statements: OnceCell::new() };
             faulty.entry(path).or_insert_with(new).errors.push(location.range);
@@ -31,7 +63,7 @@ pub(crate) fn drop_caused_by_errors(loaded: &LoadedProgram, diagnostics: &mut Ve
     };
     diagnostics.retain(|it| {
         let mut places = it.related.iter().map(|note| &note.location).chain([&it.location]);
-        !(is_lint(it) && places.any(is_near_error))
+        !(is_effect(it) && places.any(is_near_error))
     });
 }
 
@@ -99,6 +131,24 @@ mod tests {
     fn lints_of_other_statements_stay() {
         assert!(survives("def linted;def B : Absent;"));
         assert!(survives("foreach i = [1] in { def linted; def B : Absent; }"));
+    }
+
+    #[test]
+    fn overwritten_bits_explain_the_operand_that_they_held() {
+        let fixture = Fixture::new("class Format { int a; int b; }\ndef Other;");
+        let lint = |name, start: u32| {
+            let range = TextRange::at(start.into(), 1.into());
+            let location = Location { path: fixture.root.path().to_owned(), range };
+            Diagnostic::new(Code::new(name, Family::Lints, Severity::Warning), location, "".into())
+        };
+        let kept = [lint("bit-ranges-overlap", 19), lint("operand-not-encoded", 35)];
+        let mut found = [&kept[..], &[lint("operand-not-encoded", 26)]].concat();
+        let guard = fixture.analysis().run(|db| {
+            let root = project::RootId::new(db, fixture.root.clone());
+            drop_consequences(project::load(db, root), &mut found);
+        });
+        guard.unwrap();
+        assert_eq!(found, kept);
     }
 
     #[test]

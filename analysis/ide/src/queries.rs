@@ -128,6 +128,7 @@ fn lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
         found.extend(provenance::locate(&mut records(db, root).write(), findings, loaded));
     }
     found.retain(|it| it.code.family() == Family::Lints);
+    lint_guard::drop_consequences(loaded, &mut found);
     provenance::blame_unclosed(loaded, &mut found);
     found
 }

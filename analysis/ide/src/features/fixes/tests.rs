@@ -404,3 +404,21 @@ def : Pat<(sub (ac$0me shifted:$x, (i32 1)), imm:$y), (ADDI shifted:$x, (low_bit
         | def : GICustomOperandRenderer<"renderLowBits">, GISDNodeXFormEquiv<low_bits>;
     "#]].assert_eq(&apply_equivalents(text));
 }
+
+#[test]
+fn operand_without_its_dollar_sign() {
+    let text = r#"include "tiny-encoded.td"
+def MOV : FormatRR<1, (outs GPR:$rd), (ins GPR:$rs)> { let AsmString = "mov $rd, rs"; }
+"#;
+    check(text, expect![[""]]);
+}
+
+#[test]
+fn imm_for_an_immarg() {
+    let text = r#"include "tiny.td"
+def STEP : Inst<(outs GPR:$rd), (ins i32imm:$by)>;
+def int_step : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem, ImmArg<1>]>;
+def : Pat<(int_step imm:$by), (STEP imm:$by)>;
+"#;
+    check(text, expect![[""]]);
+}

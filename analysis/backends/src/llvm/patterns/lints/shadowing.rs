@@ -10,7 +10,7 @@ use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::llvm::patterns::forms::Priority;
 use crate::llvm::patterns::site::place_of_source;
 use crate::llvm::patterns::{Inference, NodeId, Selection, TypeSet};
-use crate::{Model, fields, release, td};
+use crate::{Generator, Model, fields, release, td};
 
 /// Of the patterns with one source, only so many are compared.
 const MAX_RIVALS: usize = 64;
@@ -200,7 +200,7 @@ impl Inference<'_, '_> {
             SmallVec::<[_; 8]>::from_iter(arena.walk(source).filter_map(|id| arena[id].name));
         let number = |id: NodeId| names.iter().position(|&name| Some(name) == arena[id].name);
         let [mut matched, mut made] = [FxHasher::default(), FxHasher::default()];
-        modes.hash(&mut matched);
+        (&modes, self.bank_of(result)).hash(&mut matched);
         for id in arena.walk(source) {
             let operands = arena.children(id).len();
             (arena[id].head, operands, number(id), arena.predicates(id)).hash(&mut matched);
@@ -212,5 +212,11 @@ impl Inference<'_, '_> {
             (head, arena.children(id).len(), number(id)).hash(&mut made);
         }
         Alternative { source: matched.finish(), result: made.finish() }
+    }
+
+    /// The class of the first output, if GlobalISel may choose between equal sources by its bank.
+    fn bank_of(&self, result: NodeId) -> Option<RecordId> {
+        let root = self.term(result).filter(|_| self.cx.target.runs(Generator::GlobalIsel))?;
+        Some(self.cx.target.instructions().get(root.record)?.outputs().first()?.record.id())
     }
 }

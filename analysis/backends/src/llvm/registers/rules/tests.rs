@@ -436,6 +436,11 @@ def inner : ComposedSubRegIndex<hi, lo>;
 def W0 : Compound<[R0], [lo]>;
 def X0 : Compound<[W0], [hi]>;
 def X1 : Compound<[R1, W0], [lo, hi]>;
+"#,
+    );
+}
+
+#[test]
 fn index_past_its_register() {
     check(
         r#"

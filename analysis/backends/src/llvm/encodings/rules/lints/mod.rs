@@ -46,10 +46,10 @@ pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
     // A type that no instruction encodes is there for the text alone.
     let encoded: FxHashSet<_> = summaries.iter().flat_map(|it| &it.encoded_types).collect();
     let narrow: FxHashSet<_> = summaries.iter().flat_map(|it| &it.narrow).map(|it| it.0).collect();
-    let is_rare = rarity(summaries.iter().flat_map(|it| &it.unencoded));
+    let are_rare = rarity(summaries.iter().flat_map(|it| &it.unencoded));
     let findings = summaries.iter().filter_map(|summary| {
-        let mut unencoded =
-            summary.unencoded.iter().filter(|it| is_rare(it) && encoded.contains(&it.ty));
+        let unencoded = if are_rare(&summary.unencoded) { &summary.unencoded[..] } else { &[] };
+        let mut unencoded = unencoded.iter().filter(|it| encoded.contains(&it.ty));
         let narrow = summary.narrow.as_ref().filter(|_| narrow.len() <= MAX_NARROW_CLASSES);
         unencoded.find_map(|it| it.finding.as_deref()).or(narrow.map(|it| &it.1)).cloned()
     });
@@ -58,14 +58,10 @@ pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
 
 pub(super) fn unprinted_operands(target: &Target<'_>) -> Vec<Finding> {
     let summaries = summaries(target);
-    let is_rare = rarity(summaries.iter().flat_map(|it| &it.unprinted));
-    let findings = summaries.iter().filter_map(|summary| {
-        summary
-            .unprinted
-            .iter()
-            .filter(|it| is_rare(it))
-            .find_map(|it| it.finding.as_deref().cloned())
-    });
+    let are_rare = rarity(summaries.iter().flat_map(|it| &it.unprinted));
+    let omissions = summaries.iter().map(|it| &it.unprinted).filter(|it| are_rare(it));
+    let findings =
+        omissions.filter_map(|all| all.iter().find_map(|it| it.finding.as_deref().cloned()));
     without_other_findings(target, findings.collect())
 }
 
@@ -89,11 +85,11 @@ pub(super) fn unset_bits(target: &Target<'_>) -> Vec<Finding> {
     )
 }
 
-/// Tells whether one of these is about an operand that few instructions leave out.
-fn rarity<'a>(all: impl Iterator<Item = &'a Omission>) -> impl Fn(&Omission) -> bool {
+/// Tells whether one instruction leaves out only such operands as few of all do.
+fn rarity<'a>(all: impl Iterator<Item = &'a Omission>) -> impl Fn(&[Omission]) -> bool {
     let mut counts = FxHashMap::<&str, usize>::default();
     all.for_each(|it| *counts.entry(&it.name).or_default() += 1);
-    move |it| counts[it.name.as_str()] <= MAX_OMISSIONS
+    move |own| own.iter().all(|it| counts[it.name.as_str()] <= MAX_OMISSIONS)
 }
 
 fn without_errors(target: &Target<'_>, findings: Vec<Finding>) -> Vec<Finding> {
