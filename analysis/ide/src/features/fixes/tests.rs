@@ -410,7 +410,13 @@ fn operand_without_its_dollar_sign() {
     let text = r#"include "tiny-encoded.td"
 def MOV : FormatRR<1, (outs GPR:$rd), (ins GPR:$rs)> { let AsmString = "mov $rd, rs"; }
 "#;
-    check(text, expect![[""]]);
+    check(
+        text,
+        expect![[r#"
+        Change to `$rs`
+        | def MOV : FormatRR<1, (outs GPR:$rd), (ins GPR:$rs)> { let AsmString = "mov $rd, $rs"; }
+    "#]],
+    );
 }
 
 #[test]
@@ -420,5 +426,11 @@ def STEP : Inst<(outs GPR:$rd), (ins i32imm:$by)>;
 def int_step : Intrinsic<[llvm_i32_ty], [llvm_i32_ty], [IntrNoMem, ImmArg<1>]>;
 def : Pat<(int_step imm:$by), (STEP imm:$by)>;
 "#;
-    check(text, expect![[""]]);
+    check(
+        text,
+        expect![[r#"
+        Change to `timm`
+        | def : Pat<(int_step timm:$by), (STEP imm:$by)>;
+    "#]],
+    );
 }
