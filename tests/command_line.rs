@@ -44,8 +44,8 @@ fn clean_folder_passes() {
 
 #[test]
 fn human_format_in_a_pipe() {
-    let run =
-        Folder::with(&[("a.td", "class C<int n>;\r\ndef A : C<0>\r\ndef B;")]).run("check a.td");
+    let run = Folder::with(&[("a.td", "class C<int n> { int N = n; }\r\ndef A : C<0>\r\ndef B;")])
+        .run("check a.td");
     assert_eq!(run.status, 1);
     expect![[r#"
         error[syntax-error]: expected `;` or `{` after `>`

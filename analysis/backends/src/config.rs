@@ -19,6 +19,8 @@ pub struct BuildFacts {
     pub doubtful_steps: Vec<Step>,
     /// Whether the default build leaves out the steps that write documentation.
     pub documents_on_request: bool,
+    /// Whether every step turns off TableGen's warning of unused template arguments.
+    pub allows_unused_arguments: bool,
     /// That of the LLVM whose headers it uses.
     pub release: Option<Version>,
     /// The bits of a set of features, if LLVM's C++ header is there to tell. Forks raise it.

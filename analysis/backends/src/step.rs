@@ -30,6 +30,7 @@ pub(crate) enum StepOption {
     OpIncludeRegex,
     OpExcludeRegex,
     ClangComponent,
+    AllowUnusedArguments,
 }
 
 impl StepOption {
@@ -58,6 +59,7 @@ impl StepOption {
             StepOption::OpIncludeRegex => "op-include-regex",
             StepOption::OpExcludeRegex => "op-exclude-regex",
             StepOption::ClangComponent => "clang-component",
+            StepOption::AllowUnusedArguments => "no-warn-on-unused-template-args",
         }
     }
 }
@@ -90,6 +92,11 @@ impl Step {
     /// `None` if we know none of its rules.
     pub fn generator(&self) -> Option<Generator> {
         self.generator
+    }
+
+    /// Whether it turns off TableGen's warning of unused template arguments.
+    pub fn allows_unused_arguments(&self) -> bool {
+        self.has_flag(StepOption::AllowUnusedArguments)
     }
 
     /// The generator's flag, without the dash.

@@ -8,7 +8,7 @@ use project::{
 use records::{Diagnostic, Family, Location, merged};
 use syntax::{ExternalMacros, TextRange};
 
-use crate::{control, guessed_headers, queries};
+use crate::{control, guessed_headers, lint_guard, queries, unused};
 
 /// Through the chosen root only.
 pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Diagnostic> {
@@ -28,6 +28,11 @@ pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Di
 pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Diagnostic> {
     let file = db.file(root.root(db).path());
     let mut found = queries::diagnostics(db, root, families.to_vec()).clone();
+    let locals = unused::locals(db, root, families);
+    if !locals.is_empty() {
+        found.extend(locals);
+        lint_guard::drop_caused_by_errors(load(db, root), &mut found);
+    }
     let files = Vec::from_iter(load(db, root).files());
     control::apply(db, file, &files, families.contains(&Family::Lints), &mut found);
     guessed_headers::soften(db, root, &mut found);

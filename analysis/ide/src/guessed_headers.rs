@@ -156,7 +156,7 @@ def C : GICombiner<"Impl", [of_a_newer_release]>;"#,
             "def A : Op<[1]>;",
             "def A : Walk;",
             "class Pond_Op; def A : Pnod_Op;",
-            "class C<int n>; def A : C<1, 2>;",
+            "class C<int n> { int N = n; } def A : C<1, 2>;",
             "include \"PondOps.td\"",
             "}",
         ] {

@@ -19,6 +19,7 @@ mod render;
 mod semantics;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 pub use backends::{BuildFacts, Step};
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
@@ -50,3 +51,4 @@ pub use crate::features::signature_help::SignatureHelp;
 pub use crate::other_roots::RootInputs;
 pub use crate::queries::without_lints;
 pub use crate::semantics::usages::{Reference, ReferenceKind};
+pub use crate::unused::marks_unnecessary_code;

@@ -195,7 +195,12 @@ fn facts(db: &dyn Db, commands: &[&Command], include_dirs: &[PathBuf]) -> BuildF
         let mut certain = commands.iter().filter(|it| it.is_certain);
         settings.steps.is_none() && !certain.any(|it| it.step.as_ref() == Some(*step))
     };
+    let allows_unused_arguments = match &settings.steps {
+        Some(steps) => steps.iter().all(Step::allows_unused_arguments),
+        None => !commands.is_empty() && commands.iter().all(|it| it.allows_unused_arguments),
+    };
     BuildFacts {
+        allows_unused_arguments,
         doubtful_steps: steps.iter().filter(is_doubtful).cloned().collect(),
         knows_all_steps: knows_all || settings.steps.is_some(),
         documents_on_request: settings.steps.is_none(),

@@ -13,6 +13,13 @@ records::codes! {
     }
 }
 
+records::codes! {
+    UnusedCode in Lints {
+        UnusedTemplateArgument = "unused-template-argument" as Warning,
+        UnusedLocalVariable = "unused-local-variable" as Warning,
+    }
+}
+
 /// Every code of the product, in order of name.
 pub fn all_codes() -> Vec<records::Code> {
     let language = [
@@ -20,6 +27,7 @@ pub fn all_codes() -> Vec<records::Code> {
         records::eval::EvaluationCode::ALL,
         ProjectCode::ALL,
         CommentCode::ALL,
+        UnusedCode::ALL,
     ];
     let mut codes: Vec<_> =
         language.concat().into_iter().chain(backends::registry::codes()).collect();

@@ -34,6 +34,15 @@ impl Library {
         LIBRARIES.into_iter().find(|library| library.folder == folder)
     }
 
+    /// The folder of a library, such as `include/mlir`, that holds `file`.
+    pub(crate) fn folder_around(db: &dyn Db, file: File) -> Option<&Path> {
+        let holds_base = |it: &Path, base| find_include(db, &[it.to_owned()], base).is_some();
+        file.folder(db).ancestors().find(|folder| {
+            let mut named = LIBRARIES.iter().filter(|it| folder.ends_with(it.folder));
+            named.any(|it| folder.parent().is_some_and(|parent| holds_base(parent, it.base)))
+        })
+    }
+
     pub(crate) fn is_in(self, db: &dyn Db, include_dirs: &[PathBuf]) -> bool {
         find_include(db, include_dirs, self.base).is_some()
     }

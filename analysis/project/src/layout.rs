@@ -31,7 +31,7 @@ pub(crate) fn own_top(db: &dyn Db, folder: &Path) -> PathBuf {
     top.unwrap_or_else(|| folder.to_owned())
 }
 
-fn repository<'a>(db: &dyn Db, folder: &'a Path) -> Option<&'a Path> {
+pub(crate) fn repository<'a>(db: &dyn Db, folder: &'a Path) -> Option<&'a Path> {
     folder.ancestors().find(|it| tracked_file_system(db).holds_any(it, &[".git"]))
 }
 

@@ -3,6 +3,7 @@
 mod built_in;
 mod generators;
 mod options;
+mod passive;
 mod strings;
 mod x86;
 
@@ -10,6 +11,9 @@ use records::{ClassName, FieldName, Place, Records};
 
 pub use self::generators::{is_marker, opaque_step};
 pub use self::x86::mark_of_listing_generator;
+pub use self::passive::{
+    CPP_MARKERS, OPERAND_TYPES, PassiveKind, is_passive_class, is_read_by_class,
+};
 use crate::BuildFacts;
 
 /// One search by name.

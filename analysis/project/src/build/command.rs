@@ -18,6 +18,8 @@ pub(crate) struct Command {
     /// If false, the build may give more folders, such as those of an LLVM that it finds.
     pub(crate) knows_all_dirs: bool,
     pub(crate) defines: Vec<String>,
+    /// Whether it turns off the warning of unused template arguments.
+    pub(crate) allows_unused_arguments: bool,
     /// As the build file spells it.
     pub(crate) output: Option<PathBuf>,
     pub(crate) evidence: Evidence,
@@ -33,8 +35,8 @@ pub(crate) enum Evidence {
 }
 
 /// Flags that every TableGen program has, and that say nothing of what it accepts.
-const IGNORED_FLAGS: &[&str] =
-    &["write-if-changed", "no-warn-on-unused-template-args", "long-string-literals"];
+const IGNORED_FLAGS: &[&str] = &["write-if-changed", "long-string-literals"];
+pub(super) const ALLOW_UNUSED_ARGUMENTS: &str = "no-warn-on-unused-template-args";
 
 impl Command {
     /// `arguments` are those of the program, without the root. Relative folders start at `folder`.
@@ -46,6 +48,7 @@ impl Command {
     ) -> Command {
         let (mut include_dirs, mut defines, mut output, mut rest) =
             (Vec::new(), Vec::new(), None, Vec::new());
+        let mut allows_unused_arguments = false;
         let mut arguments = arguments.iter().copied();
         while let Some(argument) = arguments.next() {
             let flag = argument.strip_prefix('-').map_or("", |flag| flag.trim_start_matches('-'));
@@ -61,6 +64,9 @@ impl Command {
                 name if name.starts_with('D') => defines.extend(value().map(String::from)),
                 "o" => output = value().map(PathBuf::from),
                 "d" => _ = value(),
+                ALLOW_UNUSED_ARGUMENTS => {
+                    allows_unused_arguments = !flag.ends_with("=0") && !flag.ends_with("=false")
+                }
                 name if IGNORED_FLAGS.contains(&name) => {}
                 _ => rest.push(argument),
             }
@@ -72,6 +78,7 @@ impl Command {
             include_dirs,
             knows_all_dirs: true,
             defines,
+            allows_unused_arguments,
             output,
             evidence,
         }

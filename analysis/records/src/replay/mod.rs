@@ -146,6 +146,24 @@ impl Evaluation {
         self.cache.get(item).map_or(&[], |statement| self.cache.records(statement).0)
     }
 
+    /// Each of `items` with those of `records` that it looked up, by a written or a computed name.
+    pub fn lookups(
+        &self,
+        items: &[ItemKey],
+        records: impl Iterator<Item = RecordId>,
+    ) -> Vec<(ItemKey, RecordId)> {
+        let wanted =
+            FxHashMap::from_iter(records.map(|id| (self.store.records[id].reference(), id)));
+        let mut found = Vec::new();
+        for &item in items {
+            let cells = self.cache.get(item).map(|it| self.store.environment.reads(&it.log));
+            found.extend(
+                cells.into_iter().flatten().filter_map(|it| Some((item, *wanted.get(&it)?))),
+            );
+        }
+        found
+    }
+
     /// An item of one of the program's inclusions, if evaluation has reached it.
     pub fn item(&self, inclusion: usize, item: ItemId) -> Option<ItemKey> {
         self.store.items.find(self.files[inclusion], item)

@@ -109,6 +109,12 @@ impl Environment {
         (slot.content != EMPTY).then(|| T::from_raw(slot.content))
     }
 
+    /// The cells that a statement read before it wrote them.
+    pub(crate) fn reads(&self, log: &Log) -> impl Iterator<Item = Cell> {
+        let reads = &self.journal.reads[log.start.reads as usize..log.end.reads as usize];
+        reads.iter().map(|&(cell, _)| cell)
+    }
+
     /// Reads without logging, once a run has finished.
     #[inline]
     pub(crate) fn peek<T: Id>(&self, cell: Cell) -> Option<T> {

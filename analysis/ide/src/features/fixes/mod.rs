@@ -5,6 +5,7 @@ mod arguments;
 mod casts;
 mod equivalents;
 mod flags;
+mod removal;
 mod scheduling;
 mod spelling;
 #[cfg(test)]
@@ -19,7 +20,7 @@ use records::{Diagnostic, Family, Fix, Location};
 use syntax::{SyntaxNode, TextRange, TextSize};
 
 use crate::semantics::{RootView, inclusion_at};
-use crate::{Analysis, Cancellable, queries};
+use crate::{Analysis, Cancellable, queries, unused};
 
 /// One way to fix a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,16 +50,18 @@ impl Analysis {
             let file = db.file(path);
             let Some(root) = project::root_of(db, file) else { return Vec::new() };
             let mut diagnostics = queries::diagnostics(db, root, families.to_vec()).clone();
+            diagnostics.extend(unused::locals(db, root, families));
             diagnostics.retain(|Diagnostic { location, .. }| {
                 location.path == file.path(db) && location.range.intersect(range).is_some()
             });
-            RootView::read(db, root, |view| {
-                let with_fixes = |diagnostic| {
-                    let fixes = fixes_of(view, &diagnostic).unwrap_or_default();
-                    (diagnostic, fixes)
+            let with_fixes = |diagnostic| {
+                let fixes = match removal::remove_unused(db, root, &diagnostic) {
+                    Some(removal) => Some(vec![removal]),
+                    None => RootView::read(db, root, |view| fixes_of(view, &diagnostic)),
                 };
-                diagnostics.into_iter().map(with_fixes).collect()
-            })
+                (diagnostic, fixes.unwrap_or_default())
+            };
+            diagnostics.into_iter().map(with_fixes).collect()
         })
     }
 }

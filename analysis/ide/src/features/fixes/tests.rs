@@ -181,7 +181,8 @@ def : Pat<(lanes VR:$a), (MOV $a)>;
 
 #[test]
 fn missing_arguments() {
-    let base = "class R;\nclass A<int n, string s, list<R> l, R r, bit b = 1>;\n\
+    let base = "// RUN: -null-backend -no-warn-on-unused-template-args\n\
+                class R;\nclass A<int n, string s, list<R> l, R r, bit b = 1>;\n\
                 class B<bit b = 1, bits<2> n>;\nmulticlass M<bit on> { def a; }\n";
     let mistakes = [
         "def X : A;",
@@ -211,10 +212,10 @@ fn missing_arguments() {
 #[test]
 fn default_for_argument_missing_everywhere() {
     check(
-        "class A<int n>;\ndef B : A; def C : A; def D : A; def E : A;",
+        "class A<int n> { int N = n; }\ndef B : A; def C : A; def D : A; def E : A;",
         expect![[r#"
         Give `n` a default
-        | class A<int n = 0>;
+        | class A<int n = 0> { int N = n; }
     "#]],
     );
 }
@@ -433,4 +434,67 @@ def : Pat<(int_step imm:$by), (STEP imm:$by)>;
         | def : Pat<(int_step timm:$by), (STEP imm:$by)>;
     "#]],
     );
+}
+
+#[test]
+fn unused_argument_goes_from_each_use() {
+    check(
+        r#"
+class A<int a, int b, int c = 0> { int S = !add(a, c); }
+def X : A<1, 2, 3> { A Other = A<c = 1, b = 2, a = 3>; }
+def Y : A<1, A<4, 5>.S>;
+"#,
+        expect![[r#"
+            Remove the argument `b`, here and in 3 uses
+            | class A<int a, int c = 0> { int S = !add(a, c); }
+            | def X : A<1, 3> { A Other = A<c = 1, a = 3>; }
+            | def Y : A<1>;
+        "#]],
+    );
+    check(
+        "class A<int a>;\ndef X : A<1> { A Other = A<2>; }",
+        expect![[r#"
+        Remove the argument `a`, here and in 2 uses
+        | class A;
+        | def X : A { A Other = A<>; }
+    "#]],
+    );
+    check(
+        "multiclass M<int a = 1> { def x; }\ndefm X : M;",
+        expect![[r#"
+        Remove the argument `a`
+        | multiclass M { def x; }
+    "#]],
+    );
+}
+
+#[test]
+fn unused_variable_goes_with_its_line() {
+    check(
+        "def A { defvar a = 1; int X = 1; }",
+        expect![[r#"
+        Remove the variable `a`
+        | def A { int X = 1; }
+    "#]],
+    );
+    check(
+        "def A {\r\n  defvar a = 1;\r\n}",
+        expect![[r#"
+        Remove the variable `a`
+    "#]],
+    );
+}
+
+#[test]
+fn unsafe_removals_are_not_offered() {
+    for text in [
+        "class A<int a>;\n#ifdef MORE\ndef X : A<1>;\n#endif",
+        "class A<int a>;\n//- /Other.td\ninclude \"main.td\"\ndef X : A<1>;\n\
+         //- /tablegen-analyzer.toml\nroots = [\"Other.td\"]",
+        "class B;\nclass A<B b>;\ndef X : A<B<>>;",
+        "class B;\ndef A { defvar a = B<>; }",
+        "if 1 then defvar a = 1;",
+    ] {
+        assert_eq!(apply_each(text, 0), "", "{text}");
+    }
 }

@@ -200,7 +200,7 @@ fn is_any_of(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-fn is_false(text: &str) -> bool {
+pub(super) fn is_false(text: &str) -> bool {
     is_any_of(text, &["", "0", "OFF", "NO", "FALSE", "N", "IGNORE", "NOTFOUND"])
         || text.ends_with("-NOTFOUND")
 }

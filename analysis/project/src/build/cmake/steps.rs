@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::condition::is_false;
 use super::interpreter::Interpreter;
 use super::text::{
     BUILD_FOLDER, UNKNOWN, absolute, after, below, elements, from_path, is_known, is_source,
     split_path,
 };
+use crate::build::command::ALLOW_UNUSED_ARGUMENTS;
 use crate::build::command_line::{mentions_tablegen, tablegen_runs};
 use crate::build::{Command, Evidence};
 
 const ROOT: &str = "LLVM_TARGET_DEFINITIONS";
+const WARNINGS: &str = "LLVM_ENABLE_WARNINGS";
 const FLAGS: &str = "LLVM_TABLEGEN_FLAGS";
 /// Those of `add_custom_command` and `add_custom_target`.
 const KEYWORDS: &[&str] = &[
@@ -54,6 +57,9 @@ impl Interpreter<'_> {
         folders.extend(self.directory.include_dirs.iter().cloned());
         flags.extend(folders.iter().filter(|it| !it.is_empty()).map(|it| format!("-I{it}")));
         flags.extend(elements(&self.read_own(FLAGS)).map(String::from));
+        if self.variable(WARNINGS).is_some() && is_false(&self.read(WARNINGS)) {
+            flags.push(format!("-{ALLOW_UNUSED_ARGUMENTS}"));
+        }
         flags.extend(["-o".to_owned(), output.to_owned()]);
         self.add_output(output);
         // Such a project is built inside LLVM's, and inherits its folders.
