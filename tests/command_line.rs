@@ -429,3 +429,25 @@ fn version_flag_selects_the_release() {
         assert_eq!(folder.run(&format!("check --llvm-version={wrong}")).status, 2);
     }
 }
+
+#[test]
+fn dead_code_is_listed_on_request() {
+    let files =
+        [("a.td", "include \"b.td\"\ndef A : Used;"), ("b.td", "class Used;\nclass Spare;")];
+    let folder = Folder::with(&files);
+    assert_eq!(folder.check_json("."), [Value::Null; 0]);
+    for paths in [".", "a.td", "b.td", "-I . a.td"] {
+        assert_eq!(folder.codes(&format!("--unused {paths}")), ["unused-class"], "{paths}");
+    }
+    let run = folder.run("check --unused --deny warnings");
+    assert_eq!(run.status, 0);
+    assert!(run.stdout.ends_with("no errors, 1 unused name; 2 files checked\n"), "{}", run.stdout);
+
+    let settings = "[diagnostics]\nunused-class = \"warning\"";
+    fs::write(folder.path("tablegen-analyzer.toml"), settings).unwrap();
+    assert_eq!(folder.run("check --deny warnings").status, 1);
+
+    fs::write(folder.path("a.td"), "include \"b.td\"\ndef A : Usde;").unwrap();
+    assert_eq!(folder.codes("--unused"), ["unknown-class"]);
+    assert!(folder.run("check --unused").stderr.contains("2 files were not searched"));
+}

@@ -9,13 +9,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use backends::BuildFacts;
-use project::{Database, Db, Root, RootId, Survey};
+use project::{Database, Db, File, Root, RootId, Survey};
 use records::{Diagnostic, Family, merged, threads};
+use rustc_hash::FxHashSet;
 
-use crate::checking::{
-    check_alone, check_root, project_problems, reads, why_unchecked, with_levels,
-};
-use crate::{Analysis, Cancellable};
+use crate::checking::{check_alone, check_root, project_problems, why_unchecked, with_levels};
+use crate::dead_code::Search;
+use crate::queries::reads;
+use crate::{Analysis, Cancellable, DeadCodeScope, UsageCache};
 
 /// Each worker keeps a whole root in memory, and spreads its checks over all cores.
 const MAX_WORKERS: usize = 4;
@@ -26,6 +27,8 @@ pub struct Coverage {
     pub checked: usize,
     /// Each with the reason. A root that cannot check a requested file is among them.
     pub unchecked: BTreeMap<PathBuf, String>,
+    /// See [`DeadCode::unsearched`](crate::DeadCode::unsearched).
+    pub unsearched: BTreeSet<PathBuf>,
 }
 
 /// Gets the numbers of finished and of all roots.
@@ -39,14 +42,31 @@ impl Analysis {
         roots: &[Root],
         paths: &[PathBuf],
         families: &[Family],
+        dead_code: DeadCodeScope,
         progress: Progress<'_>,
     ) -> Cancellable<(Vec<Diagnostic>, Coverage)> {
         self.run(|db| {
             let survey = survey(db, roots, paths);
-            let check =
-                |db: &dyn Db, root: &Root| check_root(db, RootId::new(db, root.clone()), families);
-            let (found, coverage) = visit_roots(db, &survey, progress, check);
+            let wants_dead_code = |db: &dyn Db, root: &Root| {
+                (dead_code == DeadCodeScope::All || families.contains(&Family::Lints))
+                    && dead_code.covers(db, db.file(root.path()))
+            };
+            let cache = &UsageCache::default();
+            let check = |db: &dyn Db, root: &Root| {
+                let found = check_root(db, RootId::new(db, root.clone()), families);
+                if wants_dead_code(db, root) {
+                    cache.note(db, root);
+                }
+                found
+            };
+            let (found, mut coverage) = visit_roots(db, &survey, progress, check);
             let mut found = found.concat();
+            if survey.roots.keys().any(|root| wants_dead_code(db, root)) {
+                let search = Search { db, scope: dead_code, explicit: roots, in_use: &[], cache };
+                let dead = search.run(&with_included_files(db, &survey, roots, paths));
+                found.extend(dead.found);
+                coverage.unsearched = dead.unsearched;
+            }
             for &file in survey.checked.iter().chain(&survey.rootless) {
                 if coverage.unchecked.contains_key(file.path(db)) {
                     found.extend(check_alone(db, file));
@@ -90,6 +110,24 @@ fn survey(db: &dyn Db, roots: &[Root], paths: &[PathBuf]) -> Survey {
         }
     }
     survey
+}
+
+/// The files that were asked for. A root that was named stands for all that it includes.
+fn with_included_files(
+    db: &dyn Db,
+    survey: &Survey,
+    roots: &[Root],
+    paths: &[PathBuf],
+) -> Vec<File> {
+    let named = paths.iter().filter(|path| !db.file_system().is_folder(path)).map(|it| db.file(it));
+    let named = FxHashSet::from_iter(named);
+    let built = survey.roots.keys().filter(|root| named.contains(&db.file(root.path())));
+    let included = |root: &Root| project::included_files(db, RootId::new(db, root.clone()));
+    let mut files = Vec::from_iter(built.chain(roots).flat_map(included));
+    files.extend(&survey.checked);
+    files.sort_by_key(|file| file.path(db));
+    files.dedup();
+    files
 }
 
 /// Without those that would repeat the note of a rootless file.
@@ -136,7 +174,8 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
     let skipped = survey.skipped.iter().map(|path| (path.clone(), reason(path).to_owned()));
     let blocked = blocked_notes(db, survey).filter(|note| !read.contains(&*note.location.path));
     let blocked = blocked.map(|note| (note.location.path.clone(), note.message.clone()));
-    Coverage { checked: checked.len(), unchecked: blocked.chain(unread).chain(skipped).collect() }
+    let unchecked = blocked.chain(unread).chain(skipped).collect();
+    Coverage { checked: checked.len(), unchecked, unsearched: BTreeSet::new() }
 }
 
 /// Gives each of several jobs a database of its own, whose memory goes when the job ends.

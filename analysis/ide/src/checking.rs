@@ -1,13 +1,12 @@
 //! Checks a file through its root, and applies `allow` comments and the levels of the settings.
 
-use std::path::Path;
-
 use project::{
     Db, File, ProjectCode, RootId, apply_levels, is_project_file, load, parsed_file, root_of,
 };
 use records::{Diagnostic, Family, Location, merged};
 use syntax::{ExternalMacros, TextRange};
 
+use crate::queries::reads;
 use crate::{control, guessed_headers, lint_guard, queries, unused};
 
 /// Through the chosen root only.
@@ -38,11 +37,6 @@ pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> 
     guessed_headers::soften(db, root, &mut found);
     found.extend(project::settings_problems(db, [file]));
     with_levels(db, file, found)
-}
-
-/// False for a file that the root includes only behind an inactive `#ifdef`.
-pub(crate) fn reads(db: &dyn Db, root: RootId<'_>, path: &Path) -> bool {
-    load(db, root).files().any(|(read, _)| read == path)
 }
 
 /// The problems in `file` that take no evaluation to find.

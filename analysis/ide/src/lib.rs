@@ -5,6 +5,7 @@ mod batch;
 mod changed;
 mod checking;
 mod control;
+mod dead_code;
 mod dump;
 mod features;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_l
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};
 pub use crate::batch::Coverage;
+pub use crate::dead_code::{DeadCode, DeadCodeScope, UsageCache};
 pub use crate::dump::Dump;
 pub use crate::features::completion::{Completion, CompletionKind, Completions};
 pub use crate::features::explain::{Explanation, UnknownName};

@@ -9,8 +9,7 @@ use project::{Database, Db, Root, RootId, Settings};
 use records::Diagnostic;
 use records::threads::{drop_elsewhere, spawn_in};
 
-use crate::checking::reads;
-use crate::queries::text_hash;
+use crate::queries::{reads, text_hash};
 use crate::{Analysis, Cancellable};
 
 /// A file with more roots is a library.
@@ -24,18 +23,22 @@ pub struct RootInputs {
     settings_problems: Vec<Diagnostic>,
 }
 
-impl Analysis {
+impl RootInputs {
     /// This parses nothing.
+    pub(crate) fn of(db: &dyn Db, root: &Root) -> RootInputs {
+        let files = project::included_files(db, RootId::new(db, root.clone()));
+        let top = db.file(root.path());
+        RootInputs {
+            text_hashes: files.map(|it| (it.path(db).to_owned(), text_hash(db, it))).collect(),
+            settings: project::settings_for(db, top).clone(),
+            settings_problems: project::settings_problems(db, [top]),
+        }
+    }
+}
+
+impl Analysis {
     pub fn inputs_of(&self, root: &Root) -> Cancellable<RootInputs> {
-        self.run(|db| {
-            let files = project::included_files(db, RootId::new(db, root.clone()));
-            let top = db.file(root.path());
-            RootInputs {
-                text_hashes: files.map(|it| (it.path(db).to_owned(), text_hash(db, it))).collect(),
-                settings: project::settings_for(db, top).clone(),
-                settings_problems: project::settings_problems(db, [top]),
-            }
-        })
+        self.run(|db| RootInputs::of(db, root))
     }
 
     /// For a library, only those that are `in_use`, and one more if none of these reads it.

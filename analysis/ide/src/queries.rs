@@ -3,6 +3,7 @@
 //! [`records`] → [`findings`] of each family → [`diagnostics`]
 
 use std::hash::BuildHasher;
+use std::path::Path;
 use std::sync::Arc;
 
 use ::records::program::Program;
@@ -25,6 +26,11 @@ pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
 #[salsa::tracked(returns(copy))]
 pub(crate) fn text_hash(db: &dyn Db, file: File) -> u64 {
     FxBuildHasher.hash_one(file.text(db))
+}
+
+/// False for a file that the root includes only behind an inactive `#ifdef`.
+pub(crate) fn reads(db: &dyn Db, root: RootId<'_>, path: &Path) -> bool {
+    project::load(db, root).files().any(|(read, _)| read == path)
 }
 
 /// Stays the same when only comments and spacing change, and the records stay with it.

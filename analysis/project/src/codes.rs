@@ -17,6 +17,9 @@ records::codes! {
     UnusedCode in Lints {
         UnusedTemplateArgument = "unused-template-argument" as Warning,
         UnusedLocalVariable = "unused-local-variable" as Warning,
+        UnusedClass = "unused-class" as Note,
+        UnusedGlobalVariable = "unused-global-variable" as Note,
+        UnusedRecord = "unused-record" as Note,
     }
 }
 

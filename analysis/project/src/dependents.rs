@@ -1,6 +1,8 @@
 //! The other roots that an edit of a file affects.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use crate::db::{Db, File};
 use crate::include_graph::{GivenDirs, IncludeClosure, include_closure, inferred_closure};
@@ -33,8 +35,21 @@ pub fn rootless_dependents(db: &dyn Db, document: File, file: File) -> impl Iter
 
 fn includers(db: &dyn Db, document: File, file: File) -> impl Iterator<Item = &IncludeClosure> {
     let scopes = scopes(db, document.folder(db)).into_iter();
-    let paths = scopes.flat_map(move |(folder, depth)| files_in(db, folder.to_owned(), depth));
-    paths.map(|path| inferred_closure(db, db.file(path))).filter(move |it| it.includes(file))
+    let in_scope =
+        move |(folder, depth): (&Path, _)| includers_in(db, folder.into(), depth).get(&file);
+    scopes.filter_map(in_scope).flatten().map(|&includer| inferred_closure(db, includer))
+}
+
+/// For each file, those below `folder` that include it, in order of path.
+#[salsa::tracked]
+fn includers_in(db: &dyn Db, folder: PathBuf, depth: usize) -> FxHashMap<File, Vec<File>> {
+    let mut includers = FxHashMap::<_, Vec<_>>::default();
+    for includer in files_in(db, folder, depth).iter().map(|path| db.file(path)) {
+        for &file in &inferred_closure(db, includer).files {
+            includers.entry(file).or_default().push(includer);
+        }
+    }
+    includers
 }
 
 /// The files that `root` includes, also behind an inactive `#ifdef`. This parses none of them.

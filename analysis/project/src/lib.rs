@@ -36,6 +36,7 @@ pub use self::candidate::build_facts;
 pub use self::changes::Changes;
 pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::codes::{CommentCode, ProjectCode, UnusedCode, all_codes};
+pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{
     dependent_roots, included_files, is_in_workspace_of, rootless_dependents,
@@ -45,7 +46,7 @@ pub use self::file_system::{
 };
 pub use self::git::GitError;
 pub use self::loading::load;
-pub use self::ownership::{is_foreign, is_library_header, unbuilt_files};
+pub use self::ownership::{is_foreign, is_library_header, project_folder, unbuilt_files};
 pub use self::parsing::{is_unconditional, parsed_file};
 pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};

@@ -4,8 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::db::{Db, File};
 use crate::headers::Library;
-use crate::layout::{files_in, files_with_suites, repository, scopes};
+use crate::layout::{files_in, files_with_suites, own_top, repository, scopes};
 use crate::root_selection::is_built;
+
+/// The top of the sources that are built together with `file`.
+pub fn project_folder(db: &dyn Db, file: File) -> PathBuf {
+    own_top(db, file.folder(db))
+}
 
 /// Whether `file` belongs to another project than `root`, as an installed header or a submodule does.
 pub fn is_foreign(db: &dyn Db, root: File, file: File) -> bool {

@@ -90,6 +90,10 @@ pub(super) struct CheckArguments {
     #[arg(default_missing_value = "HEAD")]
     pub(super) changed: Option<String>,
 
+    /// Also list the classes, variables, fragments, operands and predicates that no root uses
+    #[arg(long)]
+    pub(super) unused: bool,
+
     /// How to print the problems
     #[arg(long, default_value = "human")]
     pub(super) format: Format,

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use ide::{Analysis, Changes, Coverage, Diagnostic, Family, Severity};
+use ide::{Analysis, Changes, Coverage, DeadCodeScope, Diagnostic, Family, Severity};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
@@ -29,6 +29,10 @@ pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> CliResul
         Format::Sarif => sarif::render(analysis, &diagnostics, &repository(cwd))?,
     };
     finish_output(anstream::stdout().write_all(report.as_bytes()))?;
+    finish_output(
+        anstream::stderr()
+            .write_all(human::unsearched(&coverage, &crate::current_dir()).as_bytes()),
+    )?;
     let failing = match arguments.deny {
         Some(Deny::Warnings) => Severity::Warning,
         None => Severity::Error,
@@ -58,7 +62,8 @@ fn check(
             bar.set_position(done as u64);
         }
     };
-    Ok(analysis.check_all(&roots, &rootless, &families, &show)?)
+    let dead_code = if arguments.unused { DeadCodeScope::All } else { DeadCodeScope::Enabled };
+    Ok(analysis.check_all(&roots, &rootless, &families, dead_code, &show)?)
 }
 
 /// It is drawn on standard error, if that is a terminal.

@@ -45,10 +45,22 @@ pub(super) fn summary(diagnostics: &[Diagnostic], coverage: &Coverage) -> String
 pub(super) fn problem_counts(diagnostics: &[Diagnostic]) -> String {
     let number = |severity| diagnostics.iter().filter(|it| it.code.severity() == severity).count();
     let errors = count(number(Severity::Error), "error");
-    match number(Severity::Warning) {
-        0 => errors,
-        warnings => format!("{errors}, {}", count(warnings, "warning")),
-    }
+    let notes = diagnostics.iter().filter(|it| it.code.severity() == Severity::Note);
+    let unused = notes.filter(|it| ide::marks_unnecessary_code(it.code)).count();
+    let others = [(number(Severity::Warning), "warning"), (unused, "unused name")];
+    let others = others.into_iter().filter(|it| it.0 > 0);
+    others.fold(errors, |counts, (number, noun)| format!("{counts}, {}", count(number, noun)))
+}
+
+/// Empty, or a note on the files whose dead code cannot be told.
+pub(super) fn unsearched(coverage: &Coverage, base: &Path) -> String {
+    let Some(first) = coverage.unsearched.first() else { return String::new() };
+    let first = terminal::line(&first.strip_prefix(base).unwrap_or(first).to_string_lossy());
+    let files = match coverage.unsearched.len() {
+        1 => format!("`{first}` was not searched for dead code"),
+        files => format!("{files} files were not searched for dead code, such as `{first}`"),
+    };
+    format!("note: {files}: a root has errors, or a generator whose source is not in the project\n")
 }
 
 pub(super) fn file_counts(coverage: &Coverage) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ide::ClientSettings;
 use serde_json::Value;
-use tower_lsp::lsp_types::{ClientCapabilities, MarkupKind, PositionEncodingKind};
+use tower_lsp::lsp_types::{ClientCapabilities, DiagnosticTag, MarkupKind, PositionEncodingKind};
 
 use super::convert::{Encoding, Folders};
 
@@ -19,6 +19,7 @@ pub(super) struct ClientCaps {
     pub(super) refreshes_semantic_tokens: bool,
     pub(super) refreshes_inlay_hints: bool,
     pub(super) refreshes_code_lenses: bool,
+    pub(super) dims_unnecessary_code: bool,
     pub(super) shows_progress: bool,
     pub(super) supports_snippets: bool,
     pub(super) markdown_in_hovers: bool,
@@ -56,6 +57,9 @@ impl ClientCaps {
                 == Some(true),
             refreshes_code_lenses: workspace.and_then(|w| w.code_lens.as_ref()?.refresh_support)
                 == Some(true),
+            dims_unnecessary_code: text
+                .and_then(|t| t.publish_diagnostics.as_ref()?.tag_support.as_ref())
+                .is_some_and(|tags| tags.value_set.contains(&DiagnosticTag::UNNECESSARY)),
             shows_progress: client.window.as_ref().and_then(|w| w.work_done_progress) == Some(true),
             supports_snippets: completion.and_then(|c| c.snippet_support) == Some(true),
             markdown_in_hovers: has_markdown(

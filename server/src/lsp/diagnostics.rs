@@ -60,7 +60,7 @@ fn check_families(snapshot: &Snapshot, path: &Path, families: &[Family]) -> Canc
     // In one order, so that a report with the same diagnostics is not published again.
     found.sort_by_key(|it| (it.location.range.start(), it.code.family() == Family::Lints));
     let syntax_errors = snapshot.analysis.syntax_errors(path)?;
-    let all = with_other_roots(&found, document);
+    let all = with_those_of_the_pause(&found, document);
     let report = Report::new(snapshot, &all, !syntax_errors.is_empty())?;
     let syntax_keys = keys(&syntax_errors);
     found.retain(|it| !syntax_keys.contains(&(it.code, &it.location)));
@@ -82,15 +82,16 @@ pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Answer<Report> {
     let retained = document.retained.iter().filter(|it| it.location.path == path);
     let retained = retained.filter(|it| !syntax_keys.contains(&(it.code, &it.location)));
     let found: Vec<_> = syntax_errors.iter().chain(retained).cloned().collect();
-    let all = with_other_roots(&found, Some(document));
+    let all = with_those_of_the_pause(&found, Some(document));
     Report::new(snapshot, &all, !syntax_errors.is_empty()).map(Some)
 }
 
-fn with_other_roots(own: &[Diagnostic], document: Option<&Document>) -> Vec<Diagnostic> {
+fn with_those_of_the_pause(own: &[Diagnostic], document: Option<&Document>) -> Vec<Diagnostic> {
     let own_keys = keys(own);
     let others = document.into_iter().flat_map(|document| &document.in_other_roots);
     own.iter()
         .chain(others.filter(|it| !own_keys.contains(&(it.code, &it.location))))
+        .chain(document.into_iter().flat_map(|document| &document.dead_code))
         .cloned()
         .collect()
 }
@@ -106,17 +107,20 @@ fn convert(locator: &mut Locator<'_>, diagnostic: &Diagnostic) -> Answer<lsp::Di
             lsp::DiagnosticRelatedInformation { location, message: note.message.clone() }
         }));
     }
+    let is_unnecessary = ide::marks_unnecessary_code(diagnostic.code);
     Ok(locator.locate(&diagnostic.location)?.map(|location| lsp::Diagnostic {
         range: location.range,
         severity: Some(match diagnostic.code.severity() {
             Severity::Error => lsp::DiagnosticSeverity::ERROR,
             Severity::Warning => lsp::DiagnosticSeverity::WARNING,
+            Severity::Note if is_unnecessary => lsp::DiagnosticSeverity::HINT,
             Severity::Note => lsp::DiagnosticSeverity::INFORMATION,
         }),
         code: Some(lsp::NumberOrString::String(diagnostic.code.name().to_owned())),
         source: Some(env!("CARGO_PKG_NAME").to_owned()),
         message: diagnostic.message.clone(),
         related_information: (!related.is_empty()).then_some(related),
+        tags: is_unnecessary.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
         ..lsp::Diagnostic::default()
     }))
 }

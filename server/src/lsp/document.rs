@@ -31,6 +31,8 @@ pub(super) struct Document {
     pub(super) in_other_roots: Vec<Diagnostic>,
     /// What the next check includes even with `backendChecks = "onSave"`.
     pub(super) due_families: &'static [Family],
+    /// Also from the last pause.
+    pub(super) dead_code: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +80,7 @@ impl Document {
             retained: retained.unwrap_or_default(),
             in_other_roots: Vec::new(),
             due_families: Family::ALL,
+            dead_code: Vec::new(),
         }
     }
 
@@ -93,7 +96,7 @@ impl Document {
             }
             is_below
         };
-        for held in [&mut self.retained, &mut self.in_other_roots] {
+        for held in [&mut self.retained, &mut self.in_other_roots, &mut self.dead_code] {
             held.retain_mut(|diagnostic| {
                 diagnostic.related.retain_mut(|related| survives(&mut related.location));
                 survives(&mut diagnostic.location)

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ide::{
     BackendChecks, Cancellable, Canceller, Code, Diagnostic, Family, Location, Root, RootInputs,
+    UsageCache,
 };
 
 use super::snapshot::Snapshot;
@@ -17,7 +18,11 @@ use super::snapshot::Snapshot;
 pub(super) type Findings = BTreeMap<PathBuf, Vec<Diagnostic>>;
 
 /// The last result of each root that no document uses. A cancelled run keeps those that it finished.
-pub(super) type Results = Mutex<BTreeMap<Root, (RootInputs, Vec<Diagnostic>)>>;
+#[derive(Default)]
+pub(super) struct Results {
+    diagnostics: Mutex<BTreeMap<Root, (RootInputs, Vec<Diagnostic>)>>,
+    pub(super) usages: UsageCache,
+}
 
 /// Whether the findings are outdated.
 #[derive(Default)]
@@ -45,7 +50,7 @@ pub(super) fn check(
     snapshot: Snapshot,
     in_use: &[Root],
     is_full: bool,
-    results: &Results,
+    Results { diagnostics: results, usages }: &Results,
 ) -> Cancellable<Findings> {
     let analysis = &snapshot.analysis;
     let (mut documents, mut by_root, mut unused) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
@@ -75,7 +80,9 @@ pub(super) fn check(
     results.retain(|root, (inputs, _)| unused.get(root) == Some(inputs));
     for (root, inputs) in unused {
         if !results.contains_key(&root) {
-            let found = apart.scratch().check_root(&root, Family::ALL)?;
+            let scratch = apart.scratch();
+            let found = scratch.check_root(&root, Family::ALL)?;
+            scratch.note_usage(&root, usages)?;
             results.insert(root.clone(), (inputs, found));
         }
         by_root.insert(root.clone(), results[&root].1.clone());

@@ -1,6 +1,7 @@
 //! The thread that owns the analysis and the open documents.
 
 mod buffers;
+mod dead_code;
 mod tasks;
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use ide::{AnalysisHost, Cancellable, ClientSettings, Family, Root};
+use ide::{AnalysisHost, Cancellable, ClientSettings, Diagnostic, Family, Root};
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
@@ -49,6 +50,7 @@ pub(super) enum Event {
     Request(Box<dyn FnOnce(Snapshot) + Send>),
     Check(u64, CheckUpdate),
     OtherRoots(u64, Cancellable<Findings>),
+    DeadCode(u64, Cancellable<Vec<Diagnostic>>),
     Pulled(Pull),
     /// The sender is dropped once the index is up to date.
     UpdateIndex(oneshot::Sender<()>),
@@ -149,8 +151,10 @@ impl State {
             }
             Event::Check(generation, _) if generation != self.generation => {}
             Event::Check(_, update) => self.on_update(update),
-            Event::OtherRoots(revision, _) if revision != self.other_roots.revision => {}
+            Event::OtherRoots(revision, _) | Event::DeadCode(revision, _)
+                if revision != self.other_roots.revision => {}
             Event::OtherRoots(_, findings) => self.on_other_roots(findings),
+            Event::DeadCode(_, found) => self.on_dead_code(found),
             Event::UpdateIndex(waiter) => {
                 self.sync_disk();
                 let events = self.events.clone();

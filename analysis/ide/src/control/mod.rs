@@ -63,7 +63,7 @@ pub(crate) fn apply(
 
 /// Spares most files their syntax tree.
 #[salsa::tracked(returns(copy))]
-fn has_marker(db: &dyn Db, file: File) -> bool {
+pub(crate) fn has_marker(db: &dyn Db, file: File) -> bool {
     file.text(db).contains(MARKER)
 }
 

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use expect_test::expect_file;
 use project::ProjectCode;
 
+use crate::dead_code::DEAD_CODES;
 use crate::fixture::Fixture;
-use crate::{Code, Family, Settings, Severity, all_codes};
+use crate::{Code, DeadCodeScope, Family, Settings, Severity, UsageCache, all_codes};
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const INDEX_START: &str = "<!-- The rest is generated from the registry. -->\n";
@@ -104,7 +105,12 @@ fn check(code: &str, example: &str) -> (Vec<&'static str>, String) {
     if code == Code::from(ProjectCode::NoRoot).name() {
         fixture.host.set_settings(Settings::default());
     }
-    let found = fixture.analysis().check_file(fixture.root.path(), Family::ALL).unwrap();
+    let mut found = fixture.analysis().check_file(fixture.root.path(), Family::ALL).unwrap();
+    if DEAD_CODES.iter().any(|&it| Code::from(it).name() == code) {
+        let (paths, cache) = ([fixture.root.path().to_owned()], &UsageCache::default());
+        let dead = fixture.analysis().dead_code(&paths, DeadCodeScope::All, &[], cache);
+        found.extend(dead.unwrap().found);
+    }
     let mut codes: Vec<_> = found.iter().map(|diagnostic| diagnostic.code.name()).collect();
     codes.dedup();
     (codes, records::fixture::render(&found, |location| fixture.describe(location)))

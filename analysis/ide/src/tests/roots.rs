@@ -24,7 +24,13 @@ impl Tree {
 
     fn check(&self, path: &str) -> Vec<String> {
         let analysis = self.host.analysis();
-        let found = analysis.check_all(&[], &[path.into()], &[Family::Language], &|_, _| {});
+        let found = analysis.check_all(
+            &[],
+            &[path.into()],
+            &[Family::Language],
+            crate::DeadCodeScope::Enabled,
+            &|_, _| {},
+        );
         let describe = |it: &Diagnostic| {
             format!("{} {}", it.location.path.file_name().unwrap().display(), it.code.name())
         };

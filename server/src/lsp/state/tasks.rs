@@ -120,6 +120,7 @@ impl State {
         if has_changed {
             self.repeat_check();
         }
+        self.find_dead_code();
     }
 
     fn show_preliminary(&mut self) {
