@@ -29,8 +29,8 @@ fn check(text: &str, wanted: &[u32]) {
 fn covers_the_next_statement_only() {
     check("ALLOW\ndefvar a = WARN;\ndefvar b = WARN;", &[3]);
     check("ALLOW: é, (why)\n\n// Other.\ndefvar a = WARN;", &[]);
-    check("ALLOW\nif 1 then {\ndefvar a = WARN;\n}\ndefvar b = WARN;", &[5]);
-    check("if 1 then\nALLOW\ndefvar a = WARN;\ndefvar b = WARN;", &[4]);
+    check("ALLOW\nif 1 then {\ndefvar _a = WARN;\n}\ndefvar b = WARN;", &[5]);
+    check("if 1 then\nALLOW\ndefvar _a = WARN;\ndefvar b = WARN;", &[4]);
     check("ALLOW\n#define A\ndefvar a = WARN;", &[3]);
 }
 

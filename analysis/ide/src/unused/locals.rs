@@ -1,36 +1,40 @@
 //! Finds them from what evaluation noted of each item, as an inherited field may hide an argument.
 
 use std::cell::LazyCell;
+use std::path::Path;
 
 use project::UnusedCode::{UnusedLocalVariable, UnusedTemplateArgument};
 use project::{Db, RootId};
+use records::eval::EvalError;
 use records::hir::{
     Expr, Item, ItemTree, MemberKind, Name, NodeId, Operator, RecordBody, StatementKind,
 };
-use records::program::ParsedFile;
-use records::store::{ItemKey, Referent, Site};
-use records::{Code, Diagnostic, Severity};
+use records::program::{LoadedProgram, ParsedFile};
+use records::replay::Evaluation;
+use records::store::{ItemKey, Referent, Site, Store};
+use records::{Code, Diagnostic, Location, Severity};
 use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
 use super::unread::mentions;
-use crate::semantics::{RootView, statements};
+use crate::queries;
 
 #[salsa::tracked]
 pub(super) fn unused<'db>(db: &'db dyn Db, root: RootId<'db>) -> Vec<Diagnostic> {
-    let mut found = RootView::read(db, root, |view| {
-        let errors = view.evaluation.errors().iter();
-        let errors = errors.filter(|(_, it)| Code::from(it.code).severity() == Severity::Error);
-        let failed = errors.map(|&(item, _)| item).collect();
-        let inclusions = 0..view.loaded.parsed_files.len();
-        Vec::from_iter(inclusions.flat_map(|inclusion| in_file(view, inclusion, &failed)))
-    });
+    let mut found = in_root(project::load(db, root), &queries::records(db, root).read());
     if project::build_facts(db, root.root(db)).allows_unused_arguments {
         found.retain(|it| it.code != UnusedTemplateArgument.into());
     }
     let top = db.file(root.root(db).path());
     found.retain(|it| !project::is_foreign(db, top, db.file(&it.location.path)));
     found
+}
+
+fn in_root(loaded: &LoadedProgram, evaluation: &Evaluation) -> Vec<Diagnostic> {
+    let is_error = |it: &EvalError| Code::from(it.code).severity() == Severity::Error;
+    let failed = evaluation.errors().iter().filter(|it| is_error(&it.1)).map(|it| it.0).collect();
+    let inclusions = loaded.files().enumerate();
+    inclusions.flat_map(|(inclusion, file)| in_file(evaluation, inclusion, file, &failed)).collect()
 }
 
 /// A template argument or a local variable.
@@ -47,25 +51,30 @@ struct Scope<'a> {
     items: &'a [ItemTree],
 }
 
-fn in_file(view: &RootView<'_>, inclusion: usize, failed: &FxHashSet<ItemKey>) -> Vec<Diagnostic> {
-    let parsed = &*view.loaded.parsed_files[inclusion];
-    let key = |item: &Item| view.evaluation.item(inclusion, item.id);
+fn in_file(
+    evaluation: &Evaluation,
+    inclusion: usize,
+    (path, parsed): (&Path, &ParsedFile),
+    failed: &FxHashSet<ItemKey>,
+) -> Vec<Diagnostic> {
+    let store = &evaluation.store;
+    let key = |item: &Item| evaluation.item(inclusion, item.id);
+    let range = |site: Site| parsed.source_map.range(store.items[site.item].hir.id, site.node);
     let mut scopes = Vec::new();
     collect_scopes(&parsed.hir.items, &key, &mut Vec::new(), &mut scopes);
 
     let outermost = LazyCell::new(|| parsed.source_map.outermost_statements());
-    let errors = LazyCell::new(|| {
-        Vec::from_iter(parsed.syntax_errors("".as_ref()).map(|it| it.location.range))
-    });
+    let errors =
+        LazyCell::new(|| Vec::from_iter(parsed.syntax_errors(path).map(|it| it.location.range)));
     let mut found = Vec::new();
     for Scope { mut locals, items } in scopes {
         let Some(items) = flattened(items).map(key).collect::<Option<Vec<_>>>() else { continue };
-        let read = FxHashSet::from_iter(items.iter().flat_map(|&item| reads(view, item)));
+        let read = FxHashSet::from_iter(items.iter().flat_map(|&item| reads(store, item)));
         locals.retain(|it| !read.contains(&it.site));
-        let is_sure = |item: &ItemKey| !failed.contains(item) && is_resolved(view, *item);
+        let is_sure = |item: &ItemKey| !failed.contains(item) && is_resolved(store, *item);
         let Some(first) = locals.first().filter(|_| items.iter().all(is_sure)) else { continue };
 
-        let start = view.range(first.site).start();
+        let start = range(first.site).start();
         let statement = outermost.get(outermost.partition_point(|it| it.end() <= start));
         let Some(doubtful) = statement.and_then(|&it| doubtful_words(parsed, it, &errors)) else {
             continue;
@@ -75,8 +84,11 @@ fn in_file(view: &RootView<'_>, inclusion: usize, failed: &FxHashSet<ItemKey>) -
             Some(_) => doubtful.repeated.contains(local.name),
             None => doubtful.all.contains(local.name),
         };
-        let sure = locals.iter().filter(|it| !is_doubtful(it) && view.text(it.site) == it.name);
-        found.extend(sure.map(|local| report(view, local)));
+        let sure =
+            locals.iter().filter(|it| !is_doubtful(it) && parsed.text[range(it.site)] == *it.name);
+        found.extend(sure.map(|local| {
+            report(store, local, Location { path: path.to_owned(), range: range(local.site) })
+        }));
     }
     found
 }
@@ -119,7 +131,7 @@ fn collect_scopes<'a>(
 /// there for the checks in its value.
 fn declared_in(item: &Item) -> Vec<(&Name, Option<&str>)> {
     let mut found = Vec::new();
-    for statement in statements(item) {
+    for statement in item.statements() {
         if let StatementKind::Class { name, parameters, .. }
         | StatementKind::Multiclass { name, parameters, .. } = &statement.kind
         {
@@ -154,8 +166,8 @@ fn flattened(trees: &[ItemTree]) -> impl Iterator<Item = &Item> {
 }
 
 /// The declarations that an item reads. To give an argument by its name is not to read it.
-fn reads(view: &RootView<'_>, item: ItemKey) -> impl Iterator<Item = Site> {
-    let known = &view.store.items[item];
+fn reads(store: &Store, item: ItemKey) -> impl Iterator<Item = Site> {
+    let known = &store.items[item];
     known.referents.iter().filter_map(|&(node, referent)| match (referent, &known.hir[node]) {
         (Referent::Declaration { name, .. }, Expr::Name(_)) => Some(name),
         _ => None,
@@ -163,15 +175,15 @@ fn reads(view: &RootView<'_>, item: ItemKey) -> impl Iterator<Item = Site> {
 }
 
 /// Whether all that the item reads is known: it includes no file, and each name in it has a value.
-fn is_resolved(view: &RootView<'_>, item: ItemKey) -> bool {
-    let hir = &*view.store.items[item].hir;
+fn is_resolved(store: &Store, item: ItemKey) -> bool {
+    let hir = &*store.items[item].hir;
     let bound = FxHashSet::<&NodeId>::from_iter(hir.nodes.iter().flat_map(bound_variables));
     let is_lost = |node: NodeId| {
         matches!(hir[node], Expr::Name(_))
-            && view.store.items.meaning(Site { item, node }).is_poison()
+            && store.items.meaning(Site { item, node }).is_poison()
             && !bound.contains(&node)
     };
-    !statements(hir).iter().any(|it| matches!(it.kind, StatementKind::Include { .. }))
+    !hir.statements().any(|it| matches!(it.kind, StatementKind::Include { .. }))
         && !(0..hir.nodes.len() as u32).map(NodeId).any(is_lost)
 }
 
@@ -210,12 +222,16 @@ fn doubtful_words<'a>(
     Some(words)
 }
 
-fn report(view: &RootView<'_>, &Local { site, name, template }: &Local<'_>) -> Diagnostic {
+fn report(
+    store: &Store,
+    &Local { site, name, template }: &Local<'_>,
+    location: Location,
+) -> Diagnostic {
     let Some(template) = template else {
         let message = format!("nothing in its block reads the variable `{name}`");
-        return Diagnostic::new(UnusedLocalVariable, view.location(site), message);
+        return Diagnostic::new(UnusedLocalVariable, location, message);
     };
-    let known = &view.store.items[site.item];
+    let known = &store.items[site.item];
     let is_hidden = known.referents.iter().any(|&(node, referent)| {
         matches!((referent, &known.hir[node]), (Referent::OwnField(_), Expr::Name(it)) if it == name)
     });
@@ -224,5 +240,5 @@ fn report(view: &RootView<'_>, &Local { site, name, template }: &Local<'_>) -> D
         false => "so what its users give is lost",
     };
     let message = format!("`{template}` never reads its argument `{name}`, {effect}");
-    Diagnostic::new(UnusedTemplateArgument, view.location(site), message)
+    Diagnostic::new(UnusedTemplateArgument, location, message)
 }

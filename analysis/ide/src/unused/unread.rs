@@ -3,8 +3,6 @@
 use records::program::ParsedFile;
 use syntax::SyntaxKind;
 
-use crate::semantics::is_word_char;
-
 /// The words of a text, without its `//` comments and the names that it declares.
 pub(crate) fn mentions(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).flat_map(|line| {
@@ -18,7 +16,7 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// The parts of a file that the preprocessor skips.

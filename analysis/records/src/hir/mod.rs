@@ -64,7 +64,7 @@ impl Item {
     }
 
     /// Its own statement and those in it, in no order.
-    pub(crate) fn statements(&self) -> impl Iterator<Item = &Statement> {
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         let mut rest = SmallVec::<[&Statement; 8]>::from_slice(&[&self.statement]);
         std::iter::from_fn(move || {
             let statement = rest.pop()?;
