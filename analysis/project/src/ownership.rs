@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::db::{Db, File};
 use crate::headers::Library;
 use crate::layout::{files_in, files_with_suites, own_top, repository, scopes};
+use crate::root::{Root, RootSource};
 use crate::root_selection::is_built;
 
 /// The top of the sources that are built together with `file`.
@@ -25,10 +26,13 @@ pub fn is_foreign(db: &dyn Db, root: File, file: File) -> bool {
 
 /// Whether `file` is there for other projects than that of `root`, whose uses of it are unknown.
 /// In MLIR's own tree, the files of a dialect are that dialect's.
-pub fn is_library_header(db: &dyn Db, root: File, file: File) -> bool {
-    let is_shared =
-        |library: &Path| !file.path(db).starts_with(library.join("Dialect")) || !is_built(db, file);
-    is_foreign(db, root, file) || Library::folder_around(db, file).is_some_and(is_shared)
+pub fn is_library_header(db: &dyn Db, root: &Root, file: File) -> bool {
+    // An installed dialect has no build. Asking for the file's own would read the whole build.
+    let is_shared = |library: &Path| {
+        !file.path(db).starts_with(library.join("Dialect")) || root.source == RootSource::Inference
+    };
+    is_foreign(db, db.file(root.path()), file)
+        || Library::folder_around(db, file).is_some_and(is_shared)
 }
 
 /// The `.td` files in the project of `file` that no build reads, with the inputs of its tests.

@@ -31,7 +31,7 @@ impl<'a> Readers<'a> {
             let others = project_roots(db, file).iter().filter(|root| !is_replaced(root));
             let all = Vec::from_iter(explicit.iter().filter(includes_it).chain(others));
             let is_library = FxHashSet::from_iter(all.iter().map(|it| top(it))).len() > MAX_ROOTS
-                || all.iter().any(|it| project::is_library_header(db, top(it), file));
+                || all.iter().any(|it| project::is_library_header(db, it, file));
             if is_library { Vec::new() } else { all }
         })
     }

@@ -31,7 +31,7 @@ pub(super) struct Usage {
 
 impl Usage {
     pub(super) fn of(db: &dyn Db, root: RootId<'_>) -> Usage {
-        let (loaded, top) = (project::load(db, root), db.file(root.root(db).path()));
+        let loaded = project::load(db, root);
         let build = project::build_facts(db, root.root(db));
         // Later inclusions of a file are mostly inactive, behind its guard.
         let mut read = FxHashSet::default();
@@ -46,7 +46,7 @@ impl Usage {
         if usage.has_errors {
             return usage;
         }
-        let is_own = |path: &Path| !project::is_library_header(db, top, db.file(path));
+        let is_own = |path: &Path| !project::is_library_header(db, root.root(db), db.file(path));
         let own = Vec::from_iter(firsts.into_iter().filter(|it| is_own(it.0)));
         let skipped = project::included_files(db, root).filter(|it| !read.contains(it.path(db)));
         let mut unread = Vec::from_iter(skipped.map(|file| &**file.text(db)));

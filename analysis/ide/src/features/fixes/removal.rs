@@ -72,7 +72,7 @@ fn remove_argument(db: &dyn Db, root: RootId<'_>, name: FileSpan<'_>) -> Option<
 
 /// Whether text that this root does not evaluate may use the template, or another project may.
 fn has_unseen_users(db: &dyn Db, root: RootId<'_>, name: FileSpan<'_>, template: &str) -> bool {
-    let (file, top) = (db.file(name.path), db.file(root.root(db).path()));
+    let file = db.file(name.path);
     let names_it = |text: &str| text.contains(template) && mentions(text).any(|it| it == template);
     let mut seen = FxHashSet::default();
     for (path, parsed) in project::load(db, root).files() {
@@ -85,7 +85,7 @@ fn has_unseen_users(db: &dyn Db, root: RootId<'_>, name: FileSpan<'_>, template:
     let others = roots.flat_map(|root| project::included_files(db, root));
     let others = others.chain(project::rootless_dependents(db, file, file));
     let mut others = others.chain(project::unbuilt_files(db, file));
-    project::is_library_header(db, top, file)
+    project::is_library_header(db, root.root(db), file)
         || others.any(|other| seen.insert(other) && names_it(other.text(db)))
 }
 
