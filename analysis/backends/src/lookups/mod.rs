@@ -10,10 +10,10 @@ mod x86;
 use records::{ClassName, FieldName, Place, Records};
 
 pub use self::generators::{is_marker, opaque_step};
-pub use self::x86::mark_of_listing_generator;
 pub use self::passive::{
     CPP_MARKERS, OPERAND_TYPES, PassiveKind, is_passive_class, is_read_by_class,
 };
+pub use self::x86::mark_of_listing_generator;
 use crate::BuildFacts;
 
 /// One search by name.
