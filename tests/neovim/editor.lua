@@ -42,15 +42,15 @@ function M.client()
   return vim.lsp.get_clients({ bufnr = 0 })[1]
 end
 
---- Opens an included file of a new checkout, with `config` over the plugin's.
-function M.open(config)
+--- Opens a file of a new checkout, by default an included one, with `config` over the plugin's.
+function M.open(config, name)
   vim.lsp.config.tablegen_analyzer = config or {}
   vim.lsp.enable('tablegen_analyzer')
-  vim.cmd.edit(vim.fn.fnameescape(make_checkout() .. '/llvm/lib/Target/Toy/ToyInstrInfo.td'))
+  vim.cmd.edit(vim.fn.fnameescape(make_checkout() .. '/llvm/lib/Target/Toy/' .. (name or 'ToyInstrInfo.td')))
 end
 
-function M.start(config)
-  M.open(config)
+function M.start(config, name)
+  M.open(config, name)
   M.wait_for('the server to attach', M.client)
 end
 

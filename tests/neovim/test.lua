@@ -138,6 +138,49 @@ test('a chosen root survives a restart', function()
   assert(#editor.messages == 0, vim.inspect(editor.messages))
 end)
 
+test('a name in C++ leads to its def, and nothing else is offered there', function()
+  editor.start({}, 'ToyInstrInfo.cpp')
+  for _, feature in ipairs({ 'completion', 'rename', 'references', 'diagnostic', 'semanticTokens/full' }) do
+    assert(#vim.lsp.get_clients({ bufnr = 0, method = 'textDocument/' .. feature }) == 0, feature)
+  end
+  assert(not vim.bo.omnifunc:find('lsp'))
+
+  type_at('bool', 'O// größer<Esc>')
+  type_at('SHLrr', 'K')
+  assert_has(editor.read_hover(), 'shl $rd, $lhs, $rhs')
+  type_at('SHLrr', '<C-]>')
+  assert_has(vim.api.nvim_get_current_line(), 'defm SHL')
+  editor.wait_for('the server to attach', editor.client)
+  assert(#vim.lsp.get_clients({ name = 'tablegen_analyzer' }) == 1 and #vim.diagnostic.get() == 0)
+
+  vim.cmd.buffer('ToyInstrInfo.cpp')
+  local old = editor.client().id
+  vim.cmd('TableGen restart')
+  editor.wait_for('a new client alone', function()
+    return #vim.lsp.get_clients({ bufnr = 0 }) == 1 and editor.client().id ~= old
+  end)
+  type_at('SHLrr', 'K')
+  assert_has(editor.read_hover(), 'shl $rd')
+  vim.bo.modified = false
+end)
+
+test('C++ is left alone with the setting off, and in a project without .td files', function()
+  local function stays_alone()
+    return not vim.wait(1000, function()
+      return #vim.lsp.get_clients({ _uninitialized = true }) > 0
+    end)
+  end
+  editor.open({ settings = { ['tablegen-analyzer'] = { attachToCpp = false } } }, 'ToyInstrInfo.cpp')
+  assert(vim.bo.filetype == 'cpp' and stays_alone())
+
+  vim.lsp.config.tablegen_analyzer = {}
+  vim.lsp.enable('tablegen_analyzer')
+  local project = vim.fn.tempname()
+  vim.fn.mkdir(project .. '/.git', 'p')
+  vim.cmd.edit(project .. '/main.cpp')
+  assert(vim.bo.filetype == 'cpp' and stays_alone())
+end)
+
 test('a missing binary gets advice', function()
   editor.open({ cmd = { 'no-such-analyzer' } })
   editor.wait_for('a message', function()

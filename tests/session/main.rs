@@ -3,6 +3,7 @@
 mod capabilities;
 mod client;
 mod completion;
+mod cpp;
 mod dead_code;
 mod disk;
 mod explain;

@@ -211,3 +211,17 @@ step("the status bar picks another root, which survives a crash and a restart", 
   await ui.status("Toy.td").waitFor();
   assert.equal(await ui.notification(/./).count(), 0);
 });
+
+step("a name in C++ has a hover, and leads to its def", async () => {
+  await ui.press("Control+p");
+  await ui.pick("ToyInstrInfo.cpp");
+  await ui.source.locator(".view-line", { hasText: "isShift" }).waitFor();
+  await ui.hover("SHLrr", "shl $rd, $lhs, $rhs");
+  assert.equal(await ui.squiggles.count(), 0);
+
+  // A `defm` and its `def` are two places, which VS Code lists before it goes to one.
+  await ui.press("Escape", "F12");
+  await ui.page.locator(".peekview-widget .monaco-list-row", { hasText: "defm SHL" }).dblclick();
+  await ui.page.locator(".tab.active", { hasText: "ToyInstrInfo.td" }).waitFor();
+  await ui.status("Ln 14,").waitFor();
+});

@@ -14,7 +14,7 @@ export class Workbench {
   constructor(readonly page: Page) {}
 
   get source() {
-    return this.page.locator('.monaco-editor[data-uri$=".td"]');
+    return this.page.locator('.monaco-editor:is([data-uri$=".td"], [data-uri$=".cpp"])');
   }
 
   get squiggles() {

@@ -2,11 +2,24 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::lexer::{Token, TokenKind};
+use crate::lexer::{Token, TokenKind, tokenize};
+
+/// The paths of the `#include "…"` lines.
+pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
+    let mut tokens = tokenize(text);
+    let directives = std::iter::from_fn(move || {
+        let head = tokens.find(|token| token.kind == TokenKind::Directive)?;
+        Some(Directive::parse(text, head, &mut tokens))
+    });
+    directives.filter_map(|directive| match directive {
+        Directive::Include(path) => path.strip_prefix('"')?.strip_suffix('"'),
+        _ => None,
+    })
+}
 
 pub(crate) enum Directive<'a> {
     Define(Define<'a>),
-    /// The file's name, without its folders.
+    /// With its quotes or angle brackets.
     Include(&'a str),
     If(Vec<Token>),
     /// `#elif` too.
@@ -35,9 +48,7 @@ impl<'a> Directive<'a> {
                 Directive::Define(Define::parse(text, *name, rest))
             }
             ("include", [first, ..]) => {
-                let path = &text[first.range.cover(line[line.len() - 1].range)];
-                let path = path.trim_matches(['"', '<', '>']);
-                Directive::Include(path.rsplit('/').next().unwrap_or(path))
+                Directive::Include(&text[first.range.cover(line[line.len() - 1].range)])
             }
             ("if" | "ifdef" | "ifndef", _) => Directive::If(line),
             ("else" | "elif" | "elifdef" | "elifndef", _) => Directive::Else(line),

@@ -21,6 +21,8 @@ pub struct Occurrence {
     /// Before `(`.
     pub is_call: bool,
     pub role: Role,
+    /// It defines a variable, a field or a parameter.
+    pub is_variable: bool,
     pub in_macro: Option<InMacro>,
     pub scope: Arc<Scope>,
 }

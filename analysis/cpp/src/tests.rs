@@ -85,6 +85,8 @@ fn roles() {
     for (texts, role) in all.into_iter().chain([(&uses[..], Role::Use)]) {
         texts.iter().for_each(|text| assert_eq!(x(text).role, role, "{text}"));
     }
+    assert!(x("void f(int x) {}").is_variable && x("void f() { A x(1); }").is_variable);
+    assert!(!x("int x() {}").is_variable && !x("struct x {};").is_variable);
     let capitals = occurrences("static bool CC_A(int) {} PASS(a) void f() {}", |it| it.len() == 4);
     let roles = Vec::from_iter(capitals.iter().map(|it| it.role));
     assert_eq!(roles, [Role::Use, Role::Definition, Role::Use, Role::Use]);

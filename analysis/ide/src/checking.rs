@@ -7,7 +7,7 @@ use records::{Diagnostic, Family, Location, merged};
 use syntax::{ExternalMacros, TextRange};
 
 use crate::queries::reads;
-use crate::{control, guessed_headers, lint_guard, queries, unused};
+use crate::{control, guessed_headers, lint_guard, queries, undefined_methods, unused};
 
 /// Through the chosen root only.
 pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Diagnostic> {
@@ -32,6 +32,7 @@ pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> 
         found.extend(locals);
         lint_guard::drop_caused_by_errors(load(db, root), &mut found);
     }
+    found.extend(undefined_methods::check(db, root, families));
     let files = Vec::from_iter(load(db, root).files());
     control::apply(db, file, &files, families.contains(&Family::Lints), &mut found);
     guessed_headers::soften(db, root, &mut found);

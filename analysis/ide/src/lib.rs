@@ -20,13 +20,15 @@ mod render;
 mod semantics;
 #[cfg(test)]
 mod tests;
+mod undefined_methods;
 mod unused;
 
 pub use backends::{BuildFacts, Step};
+pub use cpp::is_source as is_cpp_source;
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 pub use project::{
-    BackendChecks, Changes, ClientSettings, GitError, MAX_FILE_BYTES, MemoryFileSystem, Root,
-    Settings, all_codes, canonical_path,
+    BackendChecks, Changes, ClientSettings, GitError, MAX_FILE_BYTES, MemoryFileSystem, MethodCode,
+    Root, Settings, all_codes, canonical_path,
 };
 pub use records::threads::spawn_worker;
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};

@@ -10,6 +10,7 @@ use ::records::program::Program;
 use ::records::replay::Evaluation;
 use ::records::{Diagnostic, Family, Finding, merged, provenance};
 use backends::Config;
+use backends::llvm::methods::{self, Method};
 use backends::registry::{self, Request};
 use line_index::LineIndex;
 use parking_lot::RwLock;
@@ -68,6 +69,12 @@ pub(crate) fn config<'db>(db: &'db dyn Db, root: RootId<'db>) -> Config {
     let levels = &project::settings_for(db, db.file(root.root(db).path())).levels;
     let enabled = levels.iter().filter(|(_, level)| level.is_some()).map(|(code, _)| code.clone());
     Config::new(evaluation.read().records(), &build).enabling(enabled.collect())
+}
+
+/// The C++ functions that a target's records name.
+#[salsa::tracked]
+pub(crate) fn named_methods<'db>(db: &'db dyn Db, root: RootId<'db>) -> Vec<Method> {
+    methods::named(records(db, root).read().records())
 }
 
 #[salsa::tracked]

@@ -23,6 +23,12 @@ records::codes! {
     }
 }
 
+records::codes! {
+    MethodCode in Lints {
+        UndefinedMethod = "undefined-method" as Warning,
+    }
+}
+
 /// Every code of the product, in order of name.
 pub fn all_codes() -> Vec<records::Code> {
     let language = [
@@ -31,6 +37,7 @@ pub fn all_codes() -> Vec<records::Code> {
         ProjectCode::ALL,
         CommentCode::ALL,
         UnusedCode::ALL,
+        MethodCode::ALL,
     ];
     let mut codes: Vec<_> =
         language.concat().into_iter().chain(backends::registry::codes()).collect();

@@ -34,7 +34,7 @@ mod tracked_files;
 pub use self::build::build_notes;
 pub use self::candidate::build_facts;
 pub use self::changes::Changes;
-pub use self::codes::{CommentCode, ProjectCode, UnusedCode, all_codes};
+pub use self::codes::{CommentCode, MethodCode, ProjectCode, UnusedCode, all_codes};
 pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{

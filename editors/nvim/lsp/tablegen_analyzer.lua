@@ -3,6 +3,9 @@ return {
   cmd = { 'tablegen-analyzer' },
   filetypes = { 'tablegen' },
   root_markers = { '.git', 'tablegen-analyzer.toml' },
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require('tablegen-analyzer.cpp').on_server_exit(client_id)
+  end),
   commands = {
     ['tablegen-analyzer.showRecords'] = function(command, context)
       local uri, position = unpack(command.arguments)

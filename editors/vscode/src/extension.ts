@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, type Position } from "vscode-languageclient/node";
 
+import { attachToCpp } from "./cpp";
 import { Pages, SCHEME } from "./pages";
 import { explain, explainName, showRecords } from "./records";
 import { RootPicker } from "./roots";
 import { Server } from "./server";
-import { SECTION, SERVER_PATH } from "./settings";
+import { ATTACH_TO_CPP, SECTION, SERVER_PATH } from "./settings";
 import { StatusBar } from "./status";
 
 let activeServer: Server | undefined;
@@ -16,6 +17,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const roots = new RootPicker(server, context.workspaceState);
   const pages = new Pages();
   const restart = (): Promise<void> => server.restart();
+  const attach = async (folders: readonly vscode.WorkspaceFolder[] = []): Promise<void> => {
+    if (server.running) {
+      await attachToCpp(server.running, folders);
+    }
+  };
 
   context.subscriptions.push(
     status,
@@ -33,6 +39,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidCloseTextDocument(pages.prune),
 
     server.onDidStartOrStop(() => roots.restore().then(status.refresh)),
+    server.onDidStartOrStop(() => attach(vscode.workspace.workspaceFolders)),
+    vscode.workspace.onDidChangeWorkspaceFolders(({ added }) => attach(added)),
     vscode.window.onDidChangeActiveTextEditor(status.refresh),
     vscode.window.onDidChangeWindowState(status.refresh),
     vscode.workspace.onDidOpenTextDocument(status.refresh),
@@ -41,7 +49,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration(SERVER_PATH)) {
+      if (change.affectsConfiguration(SERVER_PATH) || change.affectsConfiguration(ATTACH_TO_CPP)) {
         await restart();
       } else if (change.affectsConfiguration(SECTION)) {
         // The server asks for the new values.

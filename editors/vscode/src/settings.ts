@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 
 export const SECTION = "tablegen-analyzer";
 export const SERVER_PATH = `${SECTION}.serverPath`;
+export const ATTACH_TO_CPP = `${SECTION}.attachToCpp`;
 
 /** What the user has set. A default is left out, as it would win over `tablegen-analyzer.toml`. */
 export function explicitSettings(): Record<string, unknown> {

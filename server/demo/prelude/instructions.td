@@ -23,6 +23,11 @@ class AsmOperandClass {
   string Name = ?;
   list<AsmOperandClass> SuperClasses = [];
   bit IsOptional = false;
+  // Methods in C++. Unless set, the first two are `isName` and `addNameOperands`.
+  string PredicateMethod = ?;
+  string RenderMethod = ?;
+  string ParserMethod = ?;
+  string DefaultMethod = ?;
 }
 let Name = "Imm" in def ImmAsmOperand : AsmOperandClass;
 

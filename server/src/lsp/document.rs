@@ -9,6 +9,8 @@ use tower_lsp::lsp_types::{TextDocumentContentChangeEvent as Change, Url};
 use super::convert::{self, Encoding};
 
 pub(super) type Documents = HashMap<PathBuf, Document>;
+/// With the URI and the version of each.
+pub(super) type CppDocuments = HashMap<PathBuf, (Url, i32)>;
 
 /// The text that the client holds under one URI.
 pub(super) struct Buffer {

@@ -176,7 +176,7 @@ impl LanguageServer for Server {
     }
 
     async fn hover(&self, params: HoverParams) -> Reply<Hover> {
-        self.run_at(params.text_document_position_params, features::hover).await
+        self.run_in_any_language(params.text_document_position_params, features::hover).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Reply<DocumentSymbolResponse> {
@@ -251,6 +251,6 @@ impl LanguageServer for Server {
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Reply<GotoDefinitionResponse> {
-        self.run_at(params.text_document_position_params, features::definition).await
+        self.run_in_any_language(params.text_document_position_params, features::definition).await
     }
 }

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ide::{
-    BackendChecks, Cancellable, Canceller, Code, Diagnostic, Family, Location, Root, RootInputs,
-    UsageCache,
+    BackendChecks, Cancellable, Canceller, Code, Diagnostic, Family, Location, MethodCode, Root,
+    RootInputs, UsageCache,
 };
 
 use super::snapshot::Snapshot;
@@ -96,6 +96,8 @@ pub(super) fn check(
             // The document that uses a root reports on its other files, and does so at once.
             let is_used = in_use.contains(&root);
             let new = by_root[&root].iter().filter(|it| !is_used || it.location.path == path);
+            // `results` would outlast the edit of the C++ that mends it.
+            let new = new.filter(|it| it.code != MethodCode::UndefinedMethod.into());
             found.extend(new.filter(|it| seen.insert(key(it))).map(|it| naming(&root, it)));
         }
         if let Some(shown) = shown {

@@ -17,6 +17,8 @@ use super::{Options, convert, outgoing};
 
 const WATCHED: &[&str] = &[
     "*.td",
+    // Not `*.inc`, of which a build writes thousands.
+    "*.{cpp,cc,h,hpp,def}",
     "CMakeLists.txt",
     "*.cmake",
     "build.ninja",
@@ -107,14 +109,18 @@ impl Server {
         }
     }
 
-    /// Like [`Server::run`], but answers `None` for an unreadable file.
+    /// Like [`Server::run`], but answers `None` for C++ and for an unreadable file.
     pub(super) async fn run_in<T: Send + 'static>(
         &self,
         uri: Url,
         handler: impl Fn(&RequestFile) -> Answer<T> + Send + Sync + 'static,
     ) -> Reply<T> {
         let path = convert::path(&uri);
-        self.run(move |snapshot| snapshot.file(&path)?.map_or(Ok(None), |it| handler(&it))).await
+        self.run(move |snapshot| match snapshot.is_cpp(&path) {
+            true => Ok(None),
+            false => snapshot.file(&path)?.map_or(Ok(None), |it| handler(&it)),
+        })
+        .await
     }
 
     /// Like [`Server::run_in`], but fails if an edit of the document invalidates the position.
@@ -123,14 +129,31 @@ impl Server {
         at: TextDocumentPositionParams,
         handler: impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync + 'static,
     ) -> Reply<T> {
+        self.run_in_any_language(at, move |file, offset| match file.snapshot.is_cpp(file.path) {
+            true => Ok(None),
+            false => handler(file, offset),
+        })
+        .await
+    }
+
+    /// Like [`Server::run_at`], but also in a C++ source.
+    pub(super) async fn run_in_any_language<T: Send + 'static>(
+        &self,
+        at: TextDocumentPositionParams,
+        handler: impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync + 'static,
+    ) -> Reply<T> {
         let path = convert::path(&at.text_document.uri);
         let first_version = OnceLock::new();
         self.run(move |snapshot| {
-            let version = snapshot.documents.get(&path).map(|document| document.version);
+            let version = snapshot.open(&path).map(|(_, version)| version);
             if *first_version.get_or_init(|| version) != version {
                 return Ok(Err(Error::content_modified()));
             }
-            let Some(file) = snapshot.file(&path)? else { return Ok(Ok(None)) };
+            // By such a name, the analysis would take it for TableGen.
+            let is_misnamed = snapshot.is_cpp(&path) && !ide::is_cpp_source(&path);
+            let Some(file) = snapshot.file(&path)?.filter(|_| !is_misnamed) else {
+                return Ok(Ok(None));
+            };
             handler(&file, file.lines.offset(at.position)).map(Ok)
         })
         .await?

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::config::ClientCaps;
 use super::convert::{Folders, Lines};
-use super::document::Documents;
+use super::document::{CppDocuments, Documents};
 
 /// The outcome of a request. `None` is sent as `null`.
 pub(super) type Answer<T> = Cancellable<Option<T>>;
@@ -20,6 +20,7 @@ pub(super) struct Snapshot {
     pub(super) caps: ClientCaps,
     pub(super) config: Arc<ClientSettings>,
     pub(super) documents: Arc<Documents>,
+    pub(super) cpp_documents: Arc<CppDocuments>,
     pub(super) folders: Folders,
     pub(super) index: Arc<NameIndex>,
     pub(super) _worker: Arc<()>,
@@ -38,8 +39,19 @@ impl Snapshot {
 
     /// The client's own URI if the file is open, else one under its workspace folder.
     pub(super) fn uri(&self, path: &Path) -> Option<Url> {
-        let document = self.documents.get(path);
-        document.map(|document| document.uri.clone()).or_else(|| self.folders.uri(path))
+        self.open(path).map(|(uri, _)| uri.clone()).or_else(|| self.folders.uri(path))
+    }
+
+    /// The URI and the version of an open document of either language.
+    pub(super) fn open(&self, path: &Path) -> Option<(&Url, i32)> {
+        let tablegen = self.documents.get(path).map(|it| (&it.uri, it.version));
+        tablegen.or_else(|| self.cpp_documents.get(path).map(|(uri, version)| (uri, *version)))
+    }
+
+    /// Only definition and hover answer in C++, whose own server does the rest.
+    pub(super) fn is_cpp(&self, path: &Path) -> bool {
+        self.cpp_documents.contains_key(path)
+            || ide::is_cpp_source(path) && !self.documents.contains_key(path)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The thread that owns the analysis and the open documents.
 
 mod buffers;
+mod cpp_buffers;
 mod dead_code;
 mod tasks;
 
@@ -22,7 +23,7 @@ use super::checker::CheckUpdate;
 use super::config::{self, ClientCaps};
 use super::convert::Folders;
 use super::diagnostics::Report;
-use super::document::{Buffer, Documents};
+use super::document::{Buffer, CppDocuments, Documents};
 use super::indexer::Indexer;
 use super::other_roots::{Findings, OtherRoots};
 use super::outgoing::Outgoing;
@@ -67,6 +68,7 @@ pub(super) struct State {
     selected_roots: BTreeMap<PathBuf, PathBuf>,
     buffers: HashMap<Url, Buffer>,
     documents: Arc<Documents>,
+    cpp_documents: Arc<CppDocuments>,
     /// Checked first, as the user is looking at it.
     last_touched: PathBuf,
     /// The roots of the open documents, as of the last check.
@@ -104,6 +106,7 @@ impl State {
             selected_roots: BTreeMap::new(),
             buffers: HashMap::new(),
             documents: Arc::default(),
+            cpp_documents: Arc::default(),
             last_touched: PathBuf::new(),
             roots: Vec::new(),
             other_roots: OtherRoots::default(),
@@ -255,6 +258,7 @@ impl State {
             caps: self.caps,
             config: self.config.clone(),
             documents: self.documents.clone(),
+            cpp_documents: self.cpp_documents.clone(),
             folders: self.folders.clone(),
             index: self.indexer.index.clone(),
             _worker: self.workers.clone(),

@@ -8,6 +8,7 @@ mod assembly;
 pub mod combiners;
 pub mod encodings;
 pub(crate) mod gisel;
+pub mod methods;
 pub mod opcodes;
 pub mod operands;
 pub mod patterns;

@@ -51,7 +51,7 @@ impl SourceFile {
                     macros.define(&define);
                 }
                 Directive::If(line) | Directive::Else(line) => line.into_iter().for_each(&mut note),
-                Directive::Include(name) => macros.include(name),
+                Directive::Include(path) => macros.include(path),
                 Directive::EndIf | Directive::Other => {}
             }
         }

@@ -61,8 +61,8 @@ impl<'a> MacrosBuilder<'a> {
         MacrosBuilder { text, defined, chains, arguments, forwarders, includes }
     }
 
-    pub(super) fn include(&mut self, name: &str) {
-        self.includes.push(Word::new(name));
+    pub(super) fn include(&mut self, path: &str) {
+        self.includes.extend(path.trim_matches(['"', '<', '>']).rsplit('/').next().map(Word::new));
     }
 
     pub(super) fn define(&mut self, define: &Define<'a>) {

@@ -149,14 +149,18 @@ impl<'a> Scanner<'a> {
             (_, Some(&(name, _))) => Some(InMacro::Argument(name.into())),
             (body, None) => body.map(InMacro::Body),
         };
+        let (context, is_call) = (run.nesting.context(), tokens.at(index + 1) == "(");
+        let role = role::role(tokens, start, index, context);
         Occurrence {
             name: tokens.at(index).into(),
             range: tokens.all[index].range,
             qualifier,
             is_member_access,
             receiver: is_member_access.then(|| tokens.receiver(start - 1)).flatten(),
-            is_call: tokens.at(index + 1) == "(",
-            role: role::role(tokens, start, index, run.nesting.context()),
+            is_call,
+            role,
+            is_variable: role == Role::Definition
+                && role::is_variable(tokens, start, index, context),
             in_macro,
             scope: run.nesting.scope().clone(),
         }

@@ -31,7 +31,7 @@ pub(super) fn role(tokens: &Tokens<'_>, start: usize, index: usize, context: Con
         Context::Enumerators => matches!(before, "{" | ",") && after != "(",
         Context::Declarations if after == "(" => return of_function(tokens, start, index),
         _ if matches!(before, "using" | "namespace") => matches!(after, "=" | "{"),
-        _ => is_variable(tokens, start, after, context),
+        _ => is_variable(tokens, start, index, context),
     };
     if is_definition { Role::Definition } else { Role::Use }
 }
@@ -79,15 +79,24 @@ fn is_after_decltype(tokens: &Tokens<'_>, start: usize) -> bool {
     open.is_some_and(|open| tokens.before(open) == "decltype")
 }
 
-fn is_variable(tokens: &Tokens<'_>, start: usize, after: &str, context: Context) -> bool {
+pub(super) fn is_variable(
+    tokens: &Tokens<'_>,
+    start: usize,
+    index: usize,
+    context: Context,
+) -> bool {
     let Some(type_name) = type_before(tokens, start) else { return false };
-    if matches!(tokens.at(type_name), "public" | "protected" | "private" | "virtual" | "typename") {
+    let is_type = matches!(tokens.at(type_name), "public" | "protected" | "private" | "virtual")
+        || tokens.at(type_name) == "typename"
+        || follows_class_key(tokens, start);
+    if is_type {
         return false;
     }
     // `a * b;` and `f(a < b, c > d)` are expressions.
     let is_ambiguous = context == Context::Code && type_name + 1 != start;
-    match after {
+    match tokens.at(index + 1) {
         "=" => true,
+        "(" if context != Context::Code => false,
         ";" | "{" | "(" => !is_ambiguous || tokens.before(start) == ">",
         "," | ")" | "[" | ":" => !is_ambiguous,
         _ => false,

@@ -7,6 +7,7 @@ use records::Location;
 use records::store::RecordId;
 use syntax::{TextRange, TextSize};
 
+use super::cpp_definition;
 use crate::semantics::generated::{Resolved, resolve};
 use crate::semantics::{
     Cursor, Definition, RootView, computed_names, definition_at, operands, origins,
@@ -21,8 +22,9 @@ impl Analysis {
             if cpp::is_source(path) {
                 return generated();
             }
-            let found = goto_definition(&Cursor::new(db, path, offset)?);
-            found.filter(|it| !it.is_empty()).or_else(generated)
+            let cursor = Cursor::new(db, path, offset)?;
+            let found = goto_definition(&cursor).filter(|it| !it.is_empty()).or_else(generated);
+            found.or_else(|| cpp_definition::definition(&cursor, path))
         })
         .map(Option::unwrap_or_default)
     }

@@ -5,6 +5,7 @@ mod clang_tests;
 #[cfg(test)]
 mod combine_tests;
 pub(crate) mod completion;
+mod cpp_definition;
 pub(crate) mod explain;
 pub(crate) mod fixes;
 pub(crate) mod folding;

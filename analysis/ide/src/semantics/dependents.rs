@@ -122,7 +122,7 @@ fn add_drafts(entries: &[Entry], shapes: &mut Vec<RecordShape>) {
 }
 
 /// For each site, the records of the class or the statement that holds it.
-pub(super) fn records_under(view: &RootView<'_>, sites: &[Site]) -> Vec<Vec<RecordId>> {
+pub(crate) fn records_under(view: &RootView<'_>, sites: &[Site]) -> Vec<Vec<RecordId>> {
     let (store, records) = (view.store, view.records());
     let mut found = vec![Vec::new(); sites.len()];
     let mut scopes: FxHashMap<ItemKey, Vec<(usize, Range<NodeId>)>> = FxHashMap::default();

@@ -8,7 +8,10 @@ local M = {}
 local subcommands = {
   expand = require('tablegen-analyzer.records').expand,
   explain = require('tablegen-analyzer.records').explain,
-  restart = server.restart,
+  restart = function()
+    server.restart()
+    require('tablegen-analyzer.cpp').attach_all()
+  end,
   root = require('tablegen-analyzer.roots').pick,
 }
 

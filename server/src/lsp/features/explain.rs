@@ -51,6 +51,9 @@ fn page(Explanation { title, text, .. }: Explanation) -> Value {
 }
 
 fn explain_name(snapshot: &Snapshot, path: &Path, name: &str) -> Answer<Explanation> {
+    if snapshot.is_cpp(path) {
+        return Ok(None);
+    }
     let Some(root) = snapshot.analysis.root_of(path)? else { return Ok(None) };
     Ok(snapshot.analysis.explain(&root, name, &current_dir())?.ok())
 }

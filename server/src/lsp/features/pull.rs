@@ -14,7 +14,10 @@ impl Server {
     pub(crate) async fn pull(&self, uri: &Url) -> Result<lsp::DocumentDiagnosticReport> {
         let (path, events) = (convert::path(uri), self.events.clone());
         let check = self.run(move |snapshot| {
-            let found = diagnostics::check(snapshot, &path)?.in_file(&path).to_vec();
+            let found = match snapshot.is_cpp(&path) {
+                true => Vec::new(),
+                false => diagnostics::check(snapshot, &path)?.in_file(&path).to_vec(),
+            };
             let (ack, cleared) = oneshot::channel();
             // Sent while the snapshot is alive, so that it precedes the results of any later change.
             if let Some(&Document { version, .. }) = snapshot.documents.get(&path) {

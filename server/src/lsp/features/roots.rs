@@ -26,6 +26,9 @@ impl Server {
     pub(crate) async fn root(&self, params: RootParams) -> Result<Value> {
         let path = convert::path(&params.text_document.uri);
         self.run(move |snapshot| {
+            if snapshot.is_cpp(&path) {
+                return Ok(json!({"root": null, "candidates": []}));
+            }
             let root = snapshot.analysis.root_of(&path)?.and_then(|it| snapshot.uri(it.path()));
             let candidates = snapshot.analysis.root_candidates(&path)?;
             let candidates: Vec<_> =

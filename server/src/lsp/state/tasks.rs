@@ -35,7 +35,7 @@ impl State {
                 self.evict_roots();
                 // mimalloc returns freed memory to the OS only when it is called.
                 mimalloc::collect(true);
-                if !self.documents.is_empty() {
+                if !self.buffers.is_empty() {
                     self.schedule.cleanup_later(now);
                     self.poll_disk();
                 }

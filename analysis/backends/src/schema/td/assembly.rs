@@ -29,6 +29,10 @@ schema! {
     class AsmOperandClass {
         string Name;
         list SuperClasses;
+        string PredicateMethod;
+        string RenderMethod;
+        string ParserMethod;
+        string DefaultMethod;
         bit IsOptional;
     }
     class InstAlias {

@@ -26,6 +26,7 @@ schema! {
     class ComplexPattern {
         record Ty;
         int NumOperands;
+        string SelectFunc;
         list RootNodes;
         int Complexity;
         list Properties;

@@ -20,7 +20,7 @@ use records::{Diagnostic, Family, Fix, Location};
 use syntax::{SyntaxNode, TextRange, TextSize};
 
 use crate::semantics::{RootView, inclusion_at};
-use crate::{Analysis, Cancellable, queries, unused};
+use crate::{Analysis, Cancellable, queries, undefined_methods, unused};
 
 /// One way to fix a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +51,7 @@ impl Analysis {
             let Some(root) = project::root_of(db, file) else { return Vec::new() };
             let mut diagnostics = queries::diagnostics(db, root, families.to_vec()).clone();
             diagnostics.extend(unused::locals(db, root, families));
+            diagnostics.extend(undefined_methods::check(db, root, families));
             diagnostics.retain(|Diagnostic { location, .. }| {
                 location.path == file.path(db) && location.range.intersect(range).is_some()
             });

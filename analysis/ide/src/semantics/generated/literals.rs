@@ -20,20 +20,20 @@ const PROSE: [&str; 4] = ["Content", "Summary", "description", "summary"];
 /// Traits such as `HasParent<"FuncOp">` take the name of a class.
 const TAKING_CLASSES: [&str; 2] = ["Parent", "Terminator"];
 
-pub(super) struct Literal<'t> {
+pub(crate) struct Literal<'t> {
     path: &'t Path,
     /// Without the quotes or the brackets.
-    pub(super) range: TextRange,
-    pub(super) text: &'t str,
+    pub(crate) range: TextRange,
+    pub(crate) text: &'t str,
     /// The start of its line.
     before: &'t str,
     code: Code<'t>,
     /// The classes of the ops, types and attributes that it goes into.
-    pub(super) owners: Vec<String>,
+    pub(crate) owners: Vec<String>,
 }
 
 impl<'t> Literal<'t> {
-    pub(super) fn at(path: &'t Path, parsed: &'t ParsedFile, offset: TextSize) -> Option<Self> {
+    pub(crate) fn at(path: &'t Path, parsed: &'t ParsedFile, offset: TextSize) -> Option<Self> {
         let (item, node) = parsed.source_map.node_at(offset)?;
         let whole = parsed.source_map.range(item, node);
         let inside = |(open, close): (&str, &str)| {
@@ -58,7 +58,7 @@ impl<'t> Literal<'t> {
     }
 
     /// `site` is its own.
-    pub(super) fn find_owners(&mut self, view: &RootView<'_>, site: Site) {
+    pub(crate) fn find_owners(&mut self, view: &RootView<'_>, site: Site) {
         let records = records_under(view, &[site]).into_iter().flatten();
         let classes = records.filter_map(|it| cpp_class(view.records().record(it)));
         self.owners = classes.map(|(namespace, class)| format!("{namespace}::{class}")).collect();

@@ -9,6 +9,7 @@ mod resolve;
 mod uses;
 mod words;
 
+pub(crate) use self::literals::Literal;
 pub(crate) use self::mention::Certainty;
 pub(crate) use self::names::{Declared, declared, names_at, table};
 pub(crate) use self::resolve::{Resolved, resolve};

@@ -1,0 +1,134 @@
+//! Warns of a method that generated code will call, and that the project's C++ lacks.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use backends::llvm::methods::{self, Method};
+use backends::{OwnedContext, td};
+use cpp::{Role, Sources};
+use project::{Db, MethodCode, RootId};
+use records::wording::nearest;
+use records::{Diagnostic, Family, Finding, Fix, provenance};
+use rustc_hash::FxHashSet;
+
+use crate::queries;
+
+/// No query, since it reads the C++ sources. The whole project is indexed only for a name that the
+/// root's own folder lacks.
+pub(crate) fn check(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Diagnostic> {
+    let path = root.root(db).path();
+    let is_on = || {
+        let code = records::Code::from(MethodCode::UndefinedMethod).name();
+        project::settings_for(db, db.file(path)).levels.get(code) != Some(&None)
+    };
+    if !families.contains(&Family::Lints) || !is_on() || queries::named_methods(db, root).is_empty()
+    {
+        return Vec::new();
+    }
+    let own = project::cpp_sources_in(db, path.parent().unwrap_or(path));
+    let mut missing = Vec::from_iter(queries::named_methods(db, root));
+    let landmarks = own.occurring(&distinct(missing.iter().map(|it| it.landmark())));
+    missing.retain(|it| landmarks.contains(it.landmark()));
+    // Any mention will do, as a macro may make a definition of it.
+    remove_found(&mut missing, |names| own.occurring(names));
+    remove_found(&mut missing, |names| own.pasted(names));
+    if !missing.is_empty() {
+        missing = still_needed(db, root, &missing);
+    }
+    if missing.is_empty() || !own.is_complete() {
+        return Vec::new();
+    }
+    let all = project::cpp_sources(db, path);
+    remove_found(&mut missing, |names| all.occurring(names));
+
+    let mut by_landmark = BTreeMap::<_, Vec<_>>::new();
+    missing.into_iter().for_each(|it| by_landmark.entry(it.landmark()).or_default().push(it));
+    let mut findings = Vec::new();
+    for (landmark, mut missing) in by_landmark {
+        let callers = own.files_with(landmark);
+        let Some(visible) = with_headers(&all, &callers) else { continue };
+        remove_found(&mut missing, |names| visible.pasted(names));
+        let functions = functions_near(&own, &callers);
+        findings.extend(missing.into_iter().map(|it| finding(it, &functions)));
+    }
+    locate(db, root, &findings)
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    FxHashSet::from_iter(names).into_iter().collect()
+}
+
+fn remove_found<'m>(
+    methods: &mut Vec<&'m Method>,
+    find: impl Fn(&[&'m str]) -> FxHashSet<&'m str>,
+) {
+    let found = find(&distinct(methods.iter().map(|&it| it.name.as_str())));
+    methods.retain(|it| !found.contains(it.name.as_str()));
+}
+
+/// Those that are called, and that no generator defines.
+fn still_needed<'m>(db: &dyn Db, root: RootId<'_>, missing: &[&'m Method]) -> Vec<&'m Method> {
+    let (config, evaluation) = (queries::config(db, root), queries::records(db, root).read());
+    let records = evaluation.records();
+    let context = OwnedContext::new(records, config, db.cancellation_check());
+    let mut called = methods::called(context.context(), missing);
+    called.retain(|it| !records.def(&it.name).is_some_and(|def| def.is_a(td::CallingConv)));
+    called
+}
+
+/// The files and those that they include. `None` if one that could define a method is missing.
+fn with_headers(sources: &Sources, files: &[&Path]) -> Option<Sources> {
+    let texts = Vec::from_iter(files.iter().filter_map(|path| sources.text(path)));
+    let includes = FxHashSet::from_iter(texts.iter().flat_map(|it| cpp::quoted_includes(it)));
+    let names = FxHashSet::from_iter(includes.iter().filter_map(|it| Path::new(it).file_name()));
+    let is_included = |path: &Path| path.file_name().is_some_and(|it| names.contains(it));
+    let found = sources.filter(|path| files.contains(&path) || is_included(path));
+    let present = FxHashSet::from_iter(found.paths().filter_map(Path::file_name));
+    // Neither LLVM's headers nor TableGen's output define a method of a target.
+    let is_accounted_for = |include: &&str| {
+        include.starts_with("llvm")
+            || include.ends_with(".inc") && include.contains("Gen")
+            || Path::new(include).file_name().is_some_and(|it| present.contains(it))
+    };
+    let is_whole = sources.is_complete() && includes.iter().all(is_accounted_for);
+    is_whole.then_some(found)
+}
+
+/// The functions that these files and their headers declare.
+fn functions_near(sources: &Sources, files: &[&Path]) -> Vec<String> {
+    let is_near = |path: &&Path| files.iter().any(|it| it.file_stem() == path.file_stem());
+    let texts = sources.paths().filter(is_near).filter_map(|path| sources.text(path));
+    let found = texts.flat_map(|text| cpp::occurrences(&text, |_| true));
+    let functions = found.filter(|it| it.is_call && it.role != Role::Use && !it.is_variable);
+    functions.map(|it| it.name.into()).collect()
+}
+
+fn finding(method: &Method, functions: &[String]) -> Finding {
+    let (name, generator, (prefix, suffix)) = (&method.name, method.generator(), method.affixes());
+    let alike = functions.iter().filter(|it| it.starts_with(prefix) && it.ends_with(suffix));
+    let near = nearest(name, alike.map(String::as_str));
+    let advice = near.first().map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+    let message = format!(
+        "no C++ of the project defines `{name}`, which the output of `-{}` calls{advice}",
+        generator.name()
+    );
+    let place = method.place();
+    // A record's own name has other uses, so it takes a rename.
+    let stems = near.iter().filter_map(|it| it.strip_prefix(prefix)?.strip_suffix(suffix));
+    let fixes = Fix::renames(method.stem(), stems.filter(|_| place.field.is_some()));
+    Finding::new(MethodCode::UndefinedMethod, place, message).with_fixes(fixes)
+}
+
+fn locate(db: &dyn Db, root: RootId<'_>, findings: &[Finding]) -> Vec<Diagnostic> {
+    if findings.is_empty() {
+        return Vec::new();
+    }
+    let loaded = project::load(db, root);
+    let mut found = provenance::locate(&mut queries::records(db, root).write(), findings, loaded);
+    crate::lint_guard::drop_caused_by_errors(loaded, &mut found);
+    found.retain(|it| it.code == MethodCode::UndefinedMethod.into());
+    found
+}

@@ -1,0 +1,3 @@
+#include "ToyGenInstrInfo.inc"
+
+bool isShift(unsigned Opcode) { return Opcode == Toy::SHLrr; }
