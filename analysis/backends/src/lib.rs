@@ -3,6 +3,7 @@
 //! A topic's folder holds its model, rules, codes, tests and reference page. [`registry`] lists the
 //! topics. Rules see records only through the record API, which tracks each read.
 
+mod assignments;
 pub mod clang;
 mod config;
 mod context;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use records::audit::Audit;
 use records::memo::{MemoCache, in_parallel};
 use records::program::LoadedProgram;
 use records::{Code, Diagnostic, Family, Finding, Location, Records};
@@ -10,13 +11,16 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::llvm::{self, Target, TargetRule};
 use crate::mlir::rules::{DialectRule, Dialects};
-use crate::rule::{Check, Facts, ProgramRule, RootRule, Rule, SourceRule, StepRule, Subject};
-use crate::{clang, inputs, language, macros, mlir, options};
+use crate::rule::{
+    AuditRule, Check, Facts, ProgramRule, RootRule, Rule, SourceRule, StepRule, Subject,
+};
+use crate::{assignments, clang, inputs, language, macros, mlir, options};
 
 enum Topic {
     Source(&'static [SourceRule]),
     Program(&'static [ProgramRule]),
     Steps(&'static [StepRule]),
+    Audit(&'static [AuditRule]),
     AnyRoot(&'static [RootRule]),
     Target(&'static [TargetRule]),
     Mlir(&'static [DialectRule]),
@@ -27,6 +31,7 @@ static TOPICS: &[Topic] = &[
     Topic::Source(language::RULES),
     Topic::Program(macros::RULES),
     Topic::Steps(inputs::RULES),
+    Topic::Audit(assignments::RULES),
     Topic::Steps(clang::diagnostics::rules::STEP_RULES),
     Topic::AnyRoot(clang::diagnostics::rules::RULES),
     Topic::AnyRoot(clang::builtins::rules::RULES),
@@ -75,7 +80,7 @@ pub fn check_records(request: &Request<'_>, families: &[Family]) -> Vec<Finding>
     let topics: Vec<_> = TOPICS.iter().filter(|it| it.facts().into_iter().any(applies)).collect();
     let target = Target::new(cx);
     let found = in_parallel(&topics, |topic| match topic {
-        Topic::Source(_) | Topic::Program(_) | Topic::Steps(_) => Vec::new(),
+        Topic::Source(_) | Topic::Program(_) | Topic::Steps(_) | Topic::Audit(_) => Vec::new(),
         Topic::AnyRoot(rules) => run(rules, Some(&cx), applies),
         Topic::Target(rules) => run(rules, target.as_ref(), applies),
         Topic::Mlir(rules) => run(rules, Dialects::new(cx).as_ref(), applies),
@@ -136,6 +141,14 @@ pub fn check_steps(
     found.map(|(code, message)| Diagnostic::new(code, start(), message)).collect()
 }
 
+/// The lints about how a root's records came about.
+pub fn check_assignments(audit: &Audit, config: &Config) -> Vec<Diagnostic> {
+    let rules =
+        TOPICS.iter().flat_map(|it| if let Topic::Audit(rules) = it { *rules } else { &[] });
+    let rules = Vec::from_iter(rules.filter(|rule| rule.facts.applies(config, Family::ALL)));
+    assignments::run(&rules, audit)
+}
+
 /// Each code comes once for each rule that reports it.
 pub fn codes() -> impl Iterator<Item = Code> {
     all_facts().flat_map(Facts::codes)
@@ -160,6 +173,7 @@ impl Topic {
             Topic::Source(rules) => of(rules),
             Topic::Program(rules) => of(rules),
             Topic::Steps(rules) => of(rules),
+            Topic::Audit(rules) => of(rules),
             Topic::AnyRoot(rules) => of(rules),
             Topic::Target(rules) => of(rules),
             Topic::Mlir(rules) => of(rules),

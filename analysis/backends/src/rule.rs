@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use records::audit::Audit;
 use records::program::{LoadedProgram, ParsedFile};
-use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Record, Records};
+use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Location, Record, Records};
 
 use crate::config::Config;
 use crate::context::{Context, Model};
@@ -56,6 +57,7 @@ pub(crate) enum Check<S: Subject> {
 pub(crate) type SourceCheck = fn(&Path, &ParsedFile, Release) -> Vec<Diagnostic>;
 pub(crate) type ProgramCheck = fn(&LoadedProgram) -> Vec<Diagnostic>;
 pub(crate) type StepCheck = fn(Records<'_>, &Config) -> Option<(Code, String)>;
+pub(crate) type AuditRule = Rule<fn(&Audit) -> Vec<Mistake>>;
 pub(crate) type RootRule = Rule<Check<AnyRoot>>;
 pub(crate) type SourceRule = Rule<SourceCheck>;
 pub(crate) type ProgramRule = Rule<ProgramCheck>;
@@ -71,6 +73,20 @@ impl SourceRule {
 impl ProgramRule {
     /// Judges the text of all files of a root together.
     pub(crate) const fn program(check: ProgramCheck) -> Self {
+        Rule::new(check)
+    }
+}
+
+/// What an [`AuditRule`] finds.
+pub(crate) struct Mistake {
+    pub(crate) diagnostic: Diagnostic,
+    /// The token that does the harm, for which only one rule speaks.
+    pub(crate) cause: Location,
+}
+
+impl AuditRule {
+    /// Judges how the records came about, which they do not show themselves.
+    pub(crate) const fn audit(check: fn(&Audit) -> Vec<Mistake>) -> Self {
         Rule::new(check)
     }
 }

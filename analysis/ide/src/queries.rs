@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
+use ::records::audit::audit;
 use ::records::program::Program;
 use ::records::replay::Evaluation;
 use ::records::{Diagnostic, Family, Finding, merged, provenance};
@@ -140,10 +141,18 @@ fn lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
     if !findings.is_empty() {
         found.extend(provenance::locate(&mut records(db, root).write(), findings, loaded));
     }
+    found.extend(assignment_lints(db, root));
     found.retain(|it| it.code.family() == Family::Lints);
     lint_guard::drop_consequences(loaded, &mut found);
     provenance::blame_unclosed(loaded, &mut found);
     found
+}
+
+fn assignment_lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
+    let (loaded, config) = (project::load(db, root), config(db, root));
+    let (evaluation, cancellation) = (records(db, root), &db.cancellation_check());
+    let audit = audit(&mut evaluation.write(), loaded, &backends::schema::has_class, cancellation);
+    registry::check_assignments(&audit, config)
 }
 
 fn run_rules(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Finding> {

@@ -4,6 +4,7 @@
 //! all that a rule sees of an evaluation.
 
 mod api;
+pub mod audit;
 mod bytes;
 mod diagnostics;
 pub mod dump;
@@ -22,6 +23,7 @@ pub mod replay;
 pub mod store;
 pub mod threads;
 mod tracker;
+mod writes;
 
 pub use self::api::{
     Bit, Bits, Class, Dag, DagArgument, FieldKind, List, Record, RecordId, Records, Value, ValueId,

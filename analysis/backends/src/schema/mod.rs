@@ -74,7 +74,10 @@ mod required;
 pub mod td;
 mod verify;
 
+use std::sync::LazyLock;
+
 use records::{ClassName, FieldName};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::required::{Required, RequiredFields};
 pub(crate) use self::verify::mismatches;
@@ -125,6 +128,15 @@ pub(crate) const STANDALONE_PARTS: &[&[ClassEntry]] = &[
     clang::rvv::CLASSES,
     clang::sve::CLASSES,
 ];
+
+/// Whether some generator reads the fields of a class of this name.
+pub fn has_class(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        let parts = [td::PARTS, &[ods::CLASSES], STANDALONE_PARTS].concat();
+        parts.into_iter().flatten().map(|class| class.name.0).collect()
+    });
+    NAMES.contains(name)
+}
 
 pub(crate) struct ClassEntry {
     pub(crate) name: ClassName<'static>,

@@ -1,5 +1,7 @@
 //! A fix, in terms of names. It becomes text edits only when the editor asks for them.
 
+use super::Location;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
     /// Write another name in the blamed token.
@@ -19,6 +21,17 @@ pub enum Fix {
         field: &'static str,
         value: bool,
     },
+    /// Delete the blamed assignment or declaration of this field.
+    RemoveAssignment(String),
+    /// Turn the blamed declaration into a `let` of this field.
+    DeclarationToLet(String),
+    /// Replace the blamed parent with a `let` of a list of these records around its statement.
+    ParentToLet {
+        field: String,
+        elements: Vec<String>,
+    },
+    /// Put the names at the start of each list.
+    ExtendLists(Vec<(Location, Vec<String>)>),
 }
 
 impl Fix {

@@ -29,6 +29,7 @@ impl Evaluator<'_> {
         };
         let value = self.value(assignment.value, expected);
         let value = if bits.is_none() || self.is_muted { ValueId::POISON } else { value };
+        let is_in_body = field.is_some();
         let field = self.symbol(&assignment.field.text);
         let assignment = self.store.history.assignments.push(Assignment {
             field,
@@ -37,6 +38,7 @@ impl Evaluator<'_> {
             bits: bits.unwrap_or_default().into(),
             mode: assignment.mode,
             declares: false,
+            is_in_body,
         });
         Let { assignment, value, is_broken: false }
     }

@@ -30,6 +30,7 @@ mod tests;
 mod typing;
 mod unresolved;
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -44,6 +45,7 @@ use self::instance_index::InstanceIndex;
 pub(crate) use self::limits::ROOT_WORK;
 use self::scope::ScopeStack;
 pub(crate) use self::statement::ScopeEffect;
+use crate::diagnostics::{Code, Severity};
 use crate::hir::{self, NodeId};
 use crate::posix_regex::Matcher;
 use crate::program::Program;
@@ -60,6 +62,8 @@ pub(crate) struct Outcome {
     pub(crate) log: Log,
     /// Every record that it defined, in order.
     pub(crate) records: SmallVec<[(RecordId, BodyId); 8]>,
+    /// Those of its classes, `def`s and `defm`s.
+    pub(crate) recipes: Range<u32>,
     pub(crate) side_effects: SideEffects,
     pub(crate) work: u64,
 }
@@ -82,6 +86,12 @@ pub(crate) struct SideEffects {
 }
 
 impl SideEffects {
+    /// Whether the statement has an error, or depends on one.
+    pub(crate) fn has_failed(&self) -> bool {
+        let is_error = |it: &EvalError| Code::from(it.code).severity() == Severity::Error;
+        self.is_damaged || !self.lost.is_empty() || self.errors.iter().any(is_error)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         let listed = self.members.len() + self.listed_classes.len() + self.outrun_lets.len();
         let failed = self.errors.len() + self.dated_errors.len() + self.lost.len();
@@ -222,7 +232,9 @@ impl<'a> Evaluator<'a> {
         self.spend(hir.nodes.len() * limits::NODE_WORK);
         // Filling a buffer and copying it is quicker than growing a list for each item.
         self.store.items[item].referents = std::mem::take(&mut self.referents);
+        let first_recipe = self.store.history.recipes.len() as u32;
         self.outcome.side_effects.effect = self.statement(&hir.statement);
+        self.outcome.recipes = first_recipe..self.store.history.recipes.len() as u32;
         let referents = &mut self.store.items[item].referents;
         self.referents = std::mem::replace(referents, referents.to_vec());
         self.referents.clear();

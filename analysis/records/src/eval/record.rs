@@ -237,6 +237,7 @@ impl Evaluator<'_> {
             bits: Box::default(),
             mode: AssignmentMode::Replace,
             declares: true,
+            is_in_body: true,
         });
         let value = value.map_or(blank, |node| self.initial_value(node, field.ty));
         let value = if field.ty == Ty::UNKNOWN { ValueId::POISON } else { value };

@@ -133,7 +133,7 @@ impl Evaluator<'_> {
     }
 
     /// The value as a field of type `ty` holds it: a `bits` field always has its separate bits.
-    pub(super) fn fit(&mut self, value: ValueId, ty: Ty) -> Option<ValueId> {
+    pub(crate) fn fit(&mut self, value: ValueId, ty: Ty) -> Option<ValueId> {
         let value = self.cast(value, ty)?;
         match self.store.types.width(ty) {
             Some(width) if self.kind(value) != Kind::Bits && !value.is_poison() => {

@@ -114,6 +114,14 @@ impl ParsedFile {
             .get_or_init(|| dated_syntax::find(&self.text, &self.hir, &self.source_map))
     }
 
+    /// Whether it is written to be included from many places.
+    pub(crate) fn has_include_guard(&self) -> bool {
+        matches!(
+            &self.summary.directives[..],
+            [Directive::Test { name: tested, .. }, Directive::Define { name, .. }, ..] if tested == name
+        )
+    }
+
     pub fn includes(&self) -> impl Iterator<Item = &Include> {
         self.summary.directives.iter().filter_map(|directive| match directive {
             Directive::Include(include) => Some(include),

@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use crate::eval::{Outcome, SideEffects};
-use crate::store::{BodyId, Id, ItemKey, Log, RecordId};
+use crate::store::{BodyId, Id, ItemKey, Log, RecipeId, RecordId, Store};
+use crate::writes::{self, Fact};
 
 #[derive(Default)]
 pub(super) struct StatementCache {
@@ -25,8 +26,11 @@ pub(super) struct CachedStatement {
     pub(super) serial: u64,
     pub(super) work: u64,
     records: Range<u32>,
+    recipes: Range<u32>,
     /// Most statements have none.
     pub(super) side_effects: Option<Box<SideEffects>>,
+    /// Worked out when a lint first asks.
+    writes: Option<Box<[Fact]>>,
 }
 
 /// The scopes around a statement, as the serials of the evaluations that made them. A statement
@@ -49,6 +53,18 @@ impl StatementCache {
         (&self.records[range.clone()], &self.bodies[range])
     }
 
+    pub(super) fn writes(&self, item: ItemKey) -> Option<&[Fact]> {
+        self.get(item)?.writes.as_deref()
+    }
+
+    pub(super) fn find_writes(&mut self, store: &mut Store, item: ItemKey) {
+        let Some(Some(statement)) = self.statements.get_mut(item.index()) else { return };
+        let recipes = statement.recipes.clone().map(RecipeId::from_raw);
+        let records =
+            &self.records[statement.records.start as usize..statement.records.end as usize];
+        statement.writes.get_or_insert_with(|| writes::of_statement(store, item, recipes, records));
+    }
+
     pub(super) fn reserve(&mut self, statements: usize) {
         self.statements.reserve(statements);
     }
@@ -60,7 +76,7 @@ impl StatementCache {
 
     /// [`Self::remove`] must have been called for the item, as that makes room for it.
     pub(super) fn insert(&mut self, item: ItemKey, scope: ScopeKey, outcome: Outcome) {
-        let Outcome { log, records, side_effects, work } = outcome;
+        let Outcome { log, records, recipes, side_effects, work } = outcome;
         let first = self.records.len() as u32;
         self.records.extend(records.iter().map(|&(record, _)| record));
         self.bodies.extend(records.iter().map(|&(_, body)| body));
@@ -72,6 +88,8 @@ impl StatementCache {
             serial: self.evaluations,
             work,
             records: first..self.records.len() as u32,
+            recipes,
+            writes: None,
             side_effects: (!side_effects.is_empty()).then(|| Box::new(side_effects)),
         });
     }

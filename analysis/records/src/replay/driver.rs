@@ -16,6 +16,9 @@ const WORK_OF_A_TARGET: u64 = 200_000;
 #[derive(Default)]
 pub(super) struct RunResult {
     pub(super) records: Vec<(RecordId, BodyId)>,
+    pub(super) statements: Vec<ItemKey>,
+    /// The statements that an error has touched, and those that enclose them.
+    pub(super) failed: Vec<ItemKey>,
     pub(super) errors: Vec<(ItemKey, EvalError)>,
     pub(super) dated_errors: Vec<DatedError>,
     lost: Vec<LostNames>,
@@ -114,6 +117,7 @@ impl<'a> Driver<'a> {
         let (records, bodies) = self.cache.records(cached);
         self.evaluator.defined.extend(records.iter().copied().zip(bodies.iter().copied()));
         self.run.work += cached.work;
+        self.run.statements.push(item);
         if let Some(side_effects) = &cached.side_effects {
             self.evaluator.collect(side_effects);
             self.run.add_side_effects(item, side_effects, &self.evaluator.store.symbols);
@@ -136,7 +140,7 @@ impl<'a> Driver<'a> {
         file: (usize, FileKey),
         mut body: &'b [ItemTree],
     ) -> &'b [ItemTree] {
-        let outer = self.scope;
+        let (outer, failed) = (self.scope, self.run.failed.len());
         self.evaluator.enter(&effect);
         match effect {
             ScopeEffect::Local(..) => self.scope.variables = serial,
@@ -146,6 +150,9 @@ impl<'a> Driver<'a> {
             && let Some(first) = body.split_off(..1)
         {
             self.items(file, first);
+        }
+        if self.run.failed.len() > failed {
+            self.run.failed.push(item);
         }
         self.run.outrun_lets.retain(|&it| it != item);
         self.evaluator.leave_statement(&effect);
@@ -184,6 +191,7 @@ impl<'a> Driver<'a> {
 impl RunResult {
     fn add_side_effects(&mut self, item: ItemKey, side_effects: &SideEffects, symbols: &Symbols) {
         self.is_damaged |= side_effects.is_damaged;
+        self.failed.extend(side_effects.has_failed().then_some(item));
         // A statement's own lost records must not hide the error that lost them.
         let own = side_effects
             .lost
@@ -204,6 +212,7 @@ impl RunResult {
         );
         let error = EvalError::new(EvaluationCode::LimitExceeded, statement, message);
         self.errors.push((statement.item, error));
+        self.failed.push(statement.item);
         self.is_damaged = true;
     }
 }

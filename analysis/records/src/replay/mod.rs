@@ -24,6 +24,7 @@ use crate::hir::{self, ItemId};
 use crate::memo::MemoCache;
 use crate::program::{Opener, Program};
 use crate::store::{FileKey, Interner, ItemKey, RecordId, Store};
+use crate::writes::Fact;
 
 /// Below this much work, a store is not worth rebuilding.
 const SMALL_ROOT_WORK: u64 = 1_000_000;
@@ -38,6 +39,10 @@ pub struct Evaluation {
     /// One for each inclusion of the program.
     files: Vec<FileKey>,
     cache: StatementCache,
+    /// The top-level statements, in order.
+    pub(crate) statements: Vec<ItemKey>,
+    /// Those that an error has touched, and those that enclose them.
+    pub(crate) failed: Vec<ItemKey>,
     errors: Vec<(ItemKey, EvalError)>,
     dated_errors: Vec<DatedError>,
     /// The most work that an update would have taken without reuse. It does not fall while a
@@ -49,7 +54,20 @@ impl Default for Evaluation {
     fn default() -> Evaluation {
         let (index, memos, paths, files, cache, errors) = Default::default();
         let (store, dated_errors) = (Store::new(), Vec::new());
-        Evaluation { store, index, memos, paths, files, cache, errors, dated_errors, live_work: 0 }
+        let (statements, failed, live_work) = Default::default();
+        Evaluation {
+            store,
+            index,
+            memos,
+            paths,
+            files,
+            cache,
+            statements,
+            failed,
+            errors,
+            dated_errors,
+            live_work,
+        }
     }
 }
 
@@ -86,6 +104,7 @@ impl Evaluation {
         self.memos.invalidate(Records::new(&self.store, &self.index), changes);
         // The waste of a wrong speculative run counts as live, as a rebuild would repeat it.
         let work = if is_first { self.cache.work } else { run.work };
+        (self.statements, self.failed) = (run.statements, run.failed);
         self.dated_errors = run.dated_errors;
         (self.errors, self.live_work) = (run.errors, work.max(self.live_work));
     }
@@ -162,6 +181,22 @@ impl Evaluation {
             );
         }
         found
+    }
+
+    /// Works out what became of the assignments in each statement that is new since the last call.
+    pub(crate) fn update_writes(&mut self, check_cancelled: &(dyn Fn() + Sync)) {
+        for &item in &self.statements {
+            if self.cache.writes(item).is_none() {
+                check_cancelled();
+                self.cache.find_writes(&mut self.store, item);
+            }
+        }
+    }
+
+    /// What [`Self::update_writes`] has found, each with its statement.
+    pub(crate) fn writes(&self) -> impl Iterator<Item = (ItemKey, &Fact)> {
+        let facts = |item| self.cache.writes(item).into_iter().flatten().map(move |it| (item, it));
+        self.statements.iter().copied().flat_map(facts)
     }
 
     /// An item of one of the program's inclusions, if evaluation has reached it.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Evaluation;
 use crate::diagnostics::Location;
-use crate::program::LoadedProgram;
+use crate::program::{LoadedProgram, ParsedFile};
 use crate::store::{FileKey, Site, Store};
 
 /// The text that an evaluation was last updated from.
@@ -31,6 +31,10 @@ impl<'a> Sources<'a> {
 
     pub fn text(&self, inclusion: usize) -> &'a str {
         &self.loaded.parsed_files[inclusion].text
+    }
+
+    pub(crate) fn file(&self, store: &Store, site: Site) -> &'a ParsedFile {
+        &self.loaded.parsed_files[self.inclusion(store, site)]
     }
 
     pub fn location(&self, store: &Store, site: Site) -> Location {

@@ -1,7 +1,7 @@
 //! How each record came about. Values are shared and carry no origin; provenance recovers it from
 //! what is noted here.
 
-use super::{Arena, ClassId, ItemKey, RecordId, Store, Symbol, Ty, ValueId, id};
+use super::{Arena, Class, ClassId, ItemKey, RecordId, Store, Symbol, Ty, ValueId, id};
 use crate::hir::{AssignmentMode, NodeId};
 
 /// A piece of source text, named without an offset.
@@ -52,6 +52,16 @@ pub enum Derivation {
     Amended { inner: DerivationId, recipe: RecipeId },
 }
 
+impl Derivation {
+    /// That of the `class`, `def` or `defm`, if this stage is one.
+    pub(crate) fn recipe(self) -> Option<RecipeId> {
+        match self {
+            Derivation::Written(recipe) | Derivation::Amended { recipe, .. } => Some(recipe),
+            Derivation::Instance { .. } | Derivation::Expanded { .. } => None,
+        }
+    }
+}
+
 /// A record under construction, or one field of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Focus {
@@ -66,7 +76,7 @@ pub struct Recipe {
     pub actions: Vec<Action>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
     Inherit(CallId),
     Assign(AssignmentId),
@@ -81,6 +91,19 @@ pub struct Assignment {
     pub bits: Box<[u32]>,
     pub mode: AssignmentMode,
     pub declares: bool,
+    /// False for a `let … in`.
+    pub(crate) is_in_body: bool,
+}
+
+impl Assignment {
+    /// Whether it leaves nothing of what the field held.
+    pub(crate) fn replaces_all(&self) -> bool {
+        self.bits.is_empty() && self.mode == AssignmentMode::Replace
+    }
+
+    pub(crate) fn value_site(&self) -> Option<Site> {
+        self.value.map(|node| self.name.sibling(node))
+    }
 }
 
 /// One use of a class or a multiclass, or one iteration of a loop.
@@ -147,6 +170,20 @@ impl Store {
             }
             Derivation::Written(_) | Derivation::Instance { .. } => None,
         })
+    }
+
+    /// The name of the parent, or of the field.
+    pub(crate) fn action_site(&self, action: Action) -> Site {
+        match action {
+            Action::Inherit(call) => self.history.calls[call].site,
+            Action::Assign(assignment) => self.history.assignments[assignment].name,
+        }
+    }
+
+    /// The class that a call uses, unless that was only a forward declaration then.
+    pub(crate) fn called_class(&self, call: CallId) -> Option<&Class> {
+        let Callee::Class(class, recipe) = self.history.calls[call].callee else { return None };
+        self.class(class).filter(|class| class.recipe == recipe)
     }
 
     /// An iteration, and the iterations and the `defm` around it.

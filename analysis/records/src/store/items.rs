@@ -74,6 +74,11 @@ impl Items {
         self.keys.get(&(file, item)).copied()
     }
 
+    /// Grows with each new item, whose key is the count before it.
+    pub(super) fn len(&self) -> usize {
+        self.items.len()
+    }
+
     pub fn meaning(&self, site: Site) -> ValueId {
         self[site.item].meanings.get(site.node.0 as usize).copied().unwrap_or(ValueId::POISON)
     }

@@ -6,6 +6,7 @@ mod environment;
 mod history;
 mod items;
 mod layout;
+mod lookalikes;
 mod numbered;
 mod order;
 mod print;
@@ -25,6 +26,7 @@ pub(crate) use self::environment::{Cell, Environment, Log};
 pub use self::history::*;
 pub use self::items::{FileKey, ItemKey, Items};
 pub use self::layout::{Field, Layout, Layouts};
+pub(crate) use self::lookalikes::Lookalikes;
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};
 pub use self::types::{Classes, Ty, Type, Types};
@@ -71,6 +73,7 @@ pub struct Store {
     pub history: History,
     pub(crate) environment: Environment,
     pub items: Items,
+    pub(crate) lookalikes: Lookalikes,
     pub records: Arena<RecordId, RecordIdentity>,
     pub(crate) bodies: Arena<BodyId, Body>,
     pub classes: Arena<ClassId, ClassIdentity>,

@@ -2,6 +2,7 @@
 
 mod allow;
 mod arguments;
+mod assignments;
 mod casts;
 mod equivalents;
 mod flags;
@@ -89,6 +90,12 @@ fn fixes_of(view: &RootView<'_>, diagnostic: &Diagnostic) -> Option<Vec<QuickFix
             Fix::SetFlag { instructions, field, value } => {
                 flags::set(view, primary, instructions, field, *value)
             }
+            Fix::RemoveAssignment(field) => assignments::remove(primary, field),
+            Fix::DeclarationToLet(field) => assignments::declaration_to_let(primary, field),
+            Fix::ParentToLet { field, elements } => {
+                assignments::parent_to_let(primary, field, elements)
+            }
+            Fix::ExtendLists(lists) => assignments::extend_lists(view, lists),
         });
     }
     fixes.extend(in_all_places.into_iter().take(1));

@@ -498,3 +498,78 @@ fn unsafe_removals_are_not_offered() {
         assert_eq!(apply_each(text, 0), "", "{text}");
     }
 }
+
+const GUARDED: &str = r#"class Predicate; def A : Predicate; def B : Predicate;
+class Requires<list<Predicate> all> { list<Predicate> Predicates = all; }
+class Instruction { list<Predicate> Predicates = []; int Size = 0; }
+"#;
+
+/// As [`check`] for each text, after [`GUARDED`].
+#[track_caller]
+fn check_assignments(texts: &[&str], expect: Expect) {
+    let shown = texts.iter().map(|text| apply_each(&[GUARDED, text].concat(), 0));
+    expect.assert_eq(&shown.collect::<String>());
+}
+
+#[test]
+fn lost_requires_becomes_a_let() {
+    check_assignments(
+        &[
+            "let Predicates = [A] in {\n  def X : Instruction;\n  def Y : Instruction,\n    Requires<[B]>;\n}",
+        ],
+        expect![[r#"
+            Change to `let Predicates = [A, B]`
+            |   let Predicates = [A, B] in
+            |   def Y : Instruction;
+        "#]],
+    );
+}
+
+#[test]
+fn let_that_never_wins() {
+    check_assignments(
+        &[
+            "let Size = 2, Predicates = [A] in { let Predicates = [B] in def X : Instruction; }",
+            "let Size = 2 in\ndef X : Instruction { let Size = 4; }",
+            "let Size = 2 in { def X : Instruction { let Size = 4; } }",
+            "def X : Instruction {\r\n  let Size = 2; // Short.\r\n  let Size = 4;\r\n}",
+            "def X : Instruction { let Predicates = [A]; let Predicates = []; }",
+        ],
+        expect![[r#"
+            Add `A` to the list that wins
+            | let Size = 2, Predicates = [A] in { let Predicates = [A, B] in def X : Instruction; }
+            Remove this `let` of `Predicates`
+            | let Size = 2 in { let Predicates = [B] in def X : Instruction; }
+            Remove this `let` of `Size`
+            Remove this `let` of `Size`
+            |   // Short.␍
+            Add `A` to the list that wins
+            | def X : Instruction { let Predicates = [A]; let Predicates = [A]; }
+            Remove this `let` of `Predicates`
+            | def X : Instruction { let Predicates = []; }
+        "#]],
+    );
+}
+
+#[test]
+fn declaration_that_was_meant_otherwise() {
+    check_assignments(
+        &[
+            "def X : Instruction { field int Size; }",
+            "def X : Instruction { int size = 4; }",
+            "class Wide { int size = 4; } def X : Instruction, Wide;",
+            "class Wide { int size = 4; } def X : Instruction, Wide { let size = 8; }",
+            "def X : Instruction { int Size = 4; }\n//- /tablegen-analyzer.toml\ndiagnostics.field-declared-again = \"note\"",
+        ],
+        expect![[r#"
+            Remove this declaration of `Size`
+            | def X : Instruction { }
+            Change to `let Size`
+            | def X : Instruction { let Size = 4; }
+            Change to `Size`
+            | class Wide { int Size = 4; } def X : Instruction, Wide;
+            Change to `let Size`
+            | def X : Instruction { let Size = 4; }
+        "#]],
+    );
+}
