@@ -62,7 +62,11 @@ def flags(generator: str, names: list[Name], parts: list[str]) -> list[list[str]
         return [[flag], *([flag, f"-intrinsic-prefix={prefix}"] for prefix in prefixes & set(parts))]
     if generator == "sd-node-info":
         return [[flag, f"-sdnode-namespace={it}"] for it in {name["scope"] for name in names}]
-    option = {"dialect-decls": "dialect", "typedef-decls": "typedefs-dialect", "attrdef-decls": "attrdefs-dialect"}
+    option = {
+        "dialect-decls": "dialect",
+        "typedef-decls": "typedefs-dialect",
+        "attrdef-decls": "attrdefs-dialect",
+    }
     return [[flag, f"-{option[generator]}={it}"] for it in parts] if generator in option else [[flag]]
 
 
@@ -116,7 +120,9 @@ def main() -> int:
             continue
         for generator in set(GENERATORS[kind].split()) - outputs.keys():
             runs = flags(generator, names, parts)
-            outputs[generator] = set().union(*(generated_words([options.reference, *it, *arguments]) for it in runs))
+            outputs[generator] = set().union(
+                *(generated_words([options.reference, *it, *arguments]) for it in runs)
+            )
         words = set().union(*(outputs[generator] for generator in GENERATORS[kind].split()))
         absent = [f"{name['scope']}::{name['name']}".lstrip(":") for name in names if not occurs(name, words)]
         print(f"{kind}: {len(names) - len(absent)} of {len(names)}", *absent[:5])

@@ -57,6 +57,23 @@ fn rename_edits_closed_files_or_explains_refusal() {
 }
 
 #[test]
+fn rename_asks_about_cpp_in_doubt() {
+    let files = [
+        ("Regs.td", "class Register { string Namespace = \"Toy\"; }\ndef SP : Register;\n"),
+        ("Frame.cpp", "int a = Toy::SP, b = SP;\n"),
+    ];
+    let edits = json!({"documentChanges": true, "changeAnnotationSupport": {}});
+    let capabilities = json!({"workspace": {"workspaceEdit": edits}});
+    let mut client = Client::opening("Regs.td", &files, capabilities);
+    let params = json!({"position": {"line": 1, "character": 4}, "newName": "STACK"});
+    let edit = client.ask_with("rename", "Regs.td", params);
+    let (in_cpp, reason) = (&edit["documentChanges"][0]["edits"], "`SP` has no namespace");
+    assert_eq!(in_cpp[0].get("annotationId"), None);
+    assert_eq!(in_cpp[1]["annotationId"], reason);
+    assert_eq!(edit["changeAnnotations"][reason]["needsConfirmation"], true);
+}
+
+#[test]
 fn workspace_symbols_and_type_hierarchy() {
     let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
     assert_eq!(client.response(1)["result"]["capabilities"]["typeHierarchyProvider"], true);

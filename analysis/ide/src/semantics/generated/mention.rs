@@ -63,11 +63,12 @@ impl<'t> Code<'t> {
                 _ => "has no namespace",
             })),
             CppLookup::Member => match self.class_of(found) {
-                Some(class) => {
-                    let (namespace, own) = split_class(&name.scope);
-                    (class.name == own && class.resolves_in(namespace))
-                        .then_some(Certainty::Certain)
+                Some(class) if class.name != split_class(&name.scope).1 => None,
+                Some(class) if class.resolves_in(split_class(&name.scope).0) => {
+                    Some(Certainty::Certain)
                 }
+                Some(class) => (class.qualifier.is_empty())
+                    .then_some(Certainty::Possible("is a member of a class with no namespace")),
                 None => (!is_bare).then_some(Certainty::Possible(UNKNOWN_CLASS)),
             },
             CppLookup::SubtargetMember => match self.class_of(found) {

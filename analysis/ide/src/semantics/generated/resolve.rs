@@ -79,9 +79,7 @@ fn in_suppliers<'db>(
     found: &Occurrence,
 ) -> Option<Resolved<'db>> {
     let suppliers = project::suppliers(db, file);
-    let mut seen = FxHashSet::default();
-    let mut tops = candidates(db, suppliers, code, found).filter(|&it| seen.insert(it));
-    tops.find_map(|top| {
+    candidates(db, suppliers, code, found).into_iter().find_map(|top| {
         let root = project::root_of(db, top)?;
         let names = table(db, root).named(&found.name).iter().filter(|name| {
             suppliers.iter().any(|&it| it.root == top && is_made_by(name.kind, it))
@@ -101,49 +99,51 @@ fn note(db: &dyn Db, recent: &RecentRoots, root: RootId<'_>, user: File) {
 
 /// The roots that are worth evaluating: first those that spell the name, then those that may
 /// compute it.
-fn candidates<'a>(
-    db: &'a dyn Db,
-    suppliers: &'a [Supplier],
+fn candidates(
+    db: &dyn Db,
+    suppliers: &[Supplier],
     code: &Code<'_>,
-    found: &'a Occurrence,
-) -> impl Iterator<Item = File> + use<'a> {
-    let making = move |kinds: &'static [CppKind]| {
-        let makes = move |it: &Supplier| kinds.iter().any(|&kind| is_made_by(kind, *it));
-        let mut seen = FxHashSet::default();
-        suppliers.iter().copied().filter(move |it| makes(it) && seen.insert(it.root))
-    };
-    let own_kinds = if found.is_member_access { &[CppKind::FeatureMember] } else { CppKind::ALL };
-    let by_name = making(own_kinds).filter(move |&it| spells_stem(db, it, &found.name));
-
-    let is_accessor = ["get", "set", "remove"].iter().any(|it| found.name.starts_with(it));
-    let class = is_accessor.then(|| code.class_of(found)).flatten();
-    let by_class = making(&[CppKind::Accessor])
-        .filter(move |&it| class.as_ref().is_some_and(|class| spells_stem(db, it, &class.name)));
-
-    let (kinds, namespaces): (&[_], Vec<_>) = match found.qualifier.last() {
-        _ if found.is_member_access => (&[], Vec::new()),
-        Some(namespace) => (CppKind::ALL, vec![namespace]),
-        // Few other names are both computed and written without their namespace.
-        None => {
-            let used = found.scope.using_namespaces.iter().filter_map(|it| it.last());
-            (
-                &[CppKind::Instruction, CppKind::Register],
-                used.chain(&found.scope.enclosing).collect(),
-            )
+    found: &Occurrence,
+) -> Vec<File> {
+    let mut roots = Vec::new();
+    let mut add = |kinds: &[CppKind], is_promising: &dyn Fn(Supplier) -> bool| {
+        let mut seen = FxHashSet::from_iter(roots.iter().copied());
+        for &supplier in suppliers {
+            let makes = kinds.iter().any(|&kind| is_made_by(kind, supplier));
+            if makes && seen.insert(supplier.root) && is_promising(supplier) {
+                roots.push(supplier.root);
+            }
         }
     };
+    let spells_name = |supplier| spells_stem(db, supplier, &found.name);
     let innermost = found.qualifier.last().map_or("", |it| it.as_str());
-    let kind = kind_by_spelling(innermost, &found.name).filter(|_| !found.is_member_access);
-    let by_kind =
-        suppliers.iter().copied().filter(move |&it| kind.is_some_and(|kind| is_made_by(kind, it)));
-    let by_namespace = making(kinds).filter(move |&supplier| {
-        let mut inner = namespaces.iter().filter(|it| !OUTER_NAMESPACES.contains(&it.as_str()));
-        kind.is_none() && inner.any(|it| spells_namespace(db, supplier, it))
-    });
-    let by_name = by_name.filter(move |it| {
-        kind.is_none_or(|kind| {
-            suppliers.iter().any(|&other| other.root == it.root && is_made_by(kind, other))
-        })
-    });
-    by_name.chain(by_class).chain(by_kind).chain(by_namespace).map(|it| it.root)
+    if found.is_member_access {
+        add(&[CppKind::FeatureMember], &spells_name);
+    } else if let Some(kind) = kind_by_spelling(innermost, &found.name) {
+        add(&[kind], &spells_name);
+        add(&[kind], &|_| true);
+    } else {
+        add(CppKind::ALL, &spells_name);
+        // Few other names are both computed and written without their namespace.
+        let bare_kinds: &[CppKind] = &[CppKind::Instruction, CppKind::Register];
+        let kinds = if innermost.is_empty() { bare_kinds } else { CppKind::ALL };
+        for namespace in namespaces(found) {
+            add(kinds, &|supplier| spells_namespace(db, supplier, namespace));
+        }
+    }
+    let is_accessor = ["get", "set", "remove"].iter().any(|&it| found.name.starts_with(it));
+    if is_accessor && let Some(class) = code.class_of(found) {
+        add(&[CppKind::Accessor], &|supplier| spells_stem(db, supplier, &class.name));
+    }
+    roots
+}
+
+/// The innermost of each namespace that a name may be in.
+fn namespaces(found: &Occurrence) -> Vec<&str> {
+    let used = found.scope.using_namespaces.iter().filter_map(|it| it.last());
+    let all = match found.qualifier.last() {
+        Some(written) => vec![written],
+        None => used.chain(&found.scope.enclosing).collect(),
+    };
+    all.into_iter().map(|it| it.as_str()).filter(|it| !OUTER_NAMESPACES.contains(it)).collect()
 }

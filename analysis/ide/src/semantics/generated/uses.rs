@@ -48,7 +48,8 @@ pub(crate) fn uses_in_cpp<'n>(
         for found in &occurrences {
             let is_bare = found.qualifier.is_empty() && !found.is_member_access;
             let judged = by_identifier[found.name.as_str()].iter().filter_map(|&declared| {
-                let mut certainty = code.certainty(found, &declared.name)?;
+                let inherited = || inherited(db, &path, &code, found, declared);
+                let mut certainty = code.certainty(found, &declared.name).or_else(inherited)?;
                 if is_bare && locals.contains(&found.name) {
                     certainty = certainty.min(Certainty::Possible("may be a local variable"));
                 }
@@ -64,6 +65,23 @@ pub(crate) fn uses_in_cpp<'n>(
         }
     }
     uses
+}
+
+/// A hand-written class, such as `ConstantIntOp`, may derive from a generated one.
+fn inherited(
+    db: &dyn Db,
+    path: &Path,
+    code: &Code<'_>,
+    found: &Occurrence,
+    declared: &Declared,
+) -> Option<Certainty> {
+    if declared.name.kind != CppKind::Accessor {
+        return None;
+    }
+    let class = code.class_of(found).filter(|class| class.name.ends_with("Op"))?;
+    let mut suppliers = project::suppliers(db, db.file(path)).iter();
+    let is_generated = suppliers.any(|&it| spells_stem(db, it, &class.name));
+    (!is_generated).then_some(Certainty::Possible("may be inherited by a hand-written class"))
 }
 
 /// Whether a C++ file includes the generated code that has the name, or lies beside its root.
