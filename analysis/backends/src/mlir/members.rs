@@ -26,7 +26,7 @@ pub enum MemberKind {
 }
 
 impl MemberKind {
-    pub(super) fn noun(self) -> &'static str {
+    pub fn noun(self) -> &'static str {
         match self {
             Operand => "operand",
             Attribute => "attribute",

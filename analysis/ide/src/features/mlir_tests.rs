@@ -44,6 +44,12 @@ fn completions(place: &str) -> String {
 }
 
 #[test]
+fn hover_on_members() {
+    let places = ["type($l$0hs)", "UnitAttr:$f$0ast", "\"s$0um\"", "`<` $w$0idth"];
+    expect![[""]].assert_eq(&places.map(hover).concat());
+}
+
+#[test]
 fn hover_on_operation() {
     expect![[r#"
         **`toy.add`** (`AddOp`)

@@ -14,7 +14,7 @@ use records::store::{
 use records::{ClassName, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::declarations::nested;
+use super::declarations::{nested, statements};
 use super::{Cursor, RootView, origins};
 
 /// What a record, a class and a record in a multiclass have in common.
@@ -74,10 +74,29 @@ pub(super) fn shapes_under(view: &RootView<'_>, site: Site) -> Vec<RecordShape> 
             _ => {}
         }
     }
-    let mut seen = FxHashSet::default();
-    let records = records_under(view, &sites).into_iter().flatten().filter(|&it| seen.insert(it));
+    let records = records_under_any(view, &sites).into_iter();
     shapes.extend(records.filter_map(|record| RecordShape::of_record(store, record)));
     shapes
+}
+
+/// The records that the text at `site` may go into, or that stand beside its `if` or `assert`.
+pub(crate) fn records_at(view: &RootView<'_>, mut site: Site) -> Vec<RecordId> {
+    use StatementKind::{Assert, Dump, If};
+    let statements = statements(&view.store.items[site.item].hir);
+    // The records under an `if` would show only the values for which it holds.
+    if let Some(own) = statements.iter().rfind(|it| it.keyword <= site.node)
+        && matches!(own.kind, If { .. } | Assert(_) | Dump(_))
+        && let Some(outer) =
+            statements.iter().find(|&&it| nested(it).any(|inner| inner.keyword == own.keyword))
+    {
+        site.node = outer.keyword;
+    }
+    records_under_any(view, &carrying_sites(view, site))
+}
+
+fn records_under_any(view: &RootView<'_>, sites: &[Site]) -> Vec<RecordId> {
+    let mut seen = FxHashSet::default();
+    records_under(view, sites).into_iter().flatten().filter(|&it| seen.insert(it)).collect()
 }
 
 /// The site itself, and the statements that a top-level `let` there covers or that read a top-level

@@ -17,6 +17,8 @@ pub(crate) mod origins;
 pub(crate) mod patterns;
 mod root_view;
 pub(crate) mod substitutions;
+mod tally;
+pub(crate) mod template_values;
 mod union_find;
 pub(crate) mod usages;
 
@@ -30,6 +32,7 @@ pub(crate) use self::inclusions::{
 pub(crate) use self::operands::Spelling;
 pub(crate) use self::origins::{FieldHistory, InstantiationTrace, records_defined_at};
 pub(crate) use self::root_view::RootView;
+pub(crate) use self::tally::{Share, Tally, spread};
 
 pub(crate) fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'

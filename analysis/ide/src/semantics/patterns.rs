@@ -7,63 +7,63 @@ use backends::llvm::Target;
 use backends::llvm::patterns::{NodeDescription, Selection};
 use backends::td;
 use records::replay::Sources;
-use records::store::Site;
+use records::store::{RecordId, Site};
 use records::{ClassName, Record, provenance};
 use syntax::{SyntaxKind, SyntaxNode, TextRange};
 
 use super::origins::records_defined_at;
-use super::{Cursor, Definition, RootView, calls, definition_at};
+use super::{Cursor, Definition, RootView, Tally, calls, definition_at, spread};
 
 /// A template can have thousands of uses. This many, spread over all, stand for the rest.
-const MAX_RECORDS: usize = 24;
-const MAX_TYPINGS: usize = 6;
+const MAX_RECORDS: usize = 200;
 
 pub(crate) struct PatternNode {
     pub(crate) range: TextRange,
-    pub(crate) typings: Vec<Typing>,
-    pub(crate) constraints: Vec<String>,
-    pub(crate) expansion: Vec<String>,
+    /// The node as the first record has it.
+    pub(crate) example: NodeDescription,
+    /// Whether each record has the same operator or leaf here.
+    pub(crate) is_uniform: bool,
+    /// Those of all its results.
+    pub(crate) types: Tally<Vec<String>>,
 }
 
-/// The node as one record has it.
-pub(crate) struct Typing {
-    /// Given if the token stands in a template, for a record with a name.
-    pub(crate) record: Option<String>,
-    pub(crate) text: String,
-    pub(crate) types: Vec<String>,
-}
-
-pub(crate) fn node_at(cursor: &Cursor<'_>) -> Option<PatternNode> {
+/// `records` gives those that the text at the cursor goes into.
+pub(crate) fn node_at<'r>(
+    cursor: &Cursor<'_>,
+    records: impl FnOnce(&RootView<'_>) -> &'r [RecordId],
+) -> Option<PatternNode> {
     use SyntaxKind::{Dag, DollarName, Identifier, Integer};
     let mut tokens = cursor.parsed_file().parse().syntax().token_at_offset(cursor.offset);
     let token = tokens.find(|token| matches!(token.kind(), Identifier | DollarName | Integer))?;
     let argument =
         token.parent_ancestors().find(|it| it.parent().is_some_and(|it| it.kind() == Dag))?;
-    let range = argument.text_range();
-    let candidates = descriptions(cursor, &argument)?;
+    let operator = argument.parent()?.first_child()?;
+    if operator.text() == "ins" || operator.text() == "outs" {
+        return None;
+    }
+    let (records, mut found) = descriptions(cursor, records)?;
+    let name = argument.last_token().filter(|it| it.kind() == DollarName);
+    found.retain(|(_, node)| {
+        name.as_ref().is_none_or(|it| node.text.ends_with(it.text()) || node.text.starts_with('('))
+    });
 
+    let check_cancelled = cursor.db.cancellation_check();
     let mut evaluation = cursor.evaluation.write();
     let sources = Sources::new(&evaluation, cursor.loaded);
-    let mut found: Option<PatternNode> = None;
-    for (record, description) in candidates {
-        let Some(trail) = provenance::trace(&mut evaluation.store, &description.place) else {
-            continue;
-        };
-        let is_here = trail.marks.iter().any(|(mark, _)| {
-            sources.inclusion(&evaluation.store, mark.site) == cursor.inclusion
-                && spans_argument(&argument, sources.location(&evaluation.store, mark.site).range)
-        });
-        if !is_here {
-            continue;
-        }
-        let NodeDescription { text, types, constraints, expansion, .. } = description;
-        let node =
-            found.get_or_insert(PatternNode { range, typings: Vec::new(), constraints, expansion });
-        if node.typings.len() < MAX_TYPINGS && node.typings.iter().all(|it| it.types != types) {
-            node.typings.push(Typing { record, text, types });
-        }
-    }
-    found
+    let store = &mut evaluation.store;
+    found.retain(|(_, node)| {
+        check_cancelled();
+        let marks = provenance::trace(store, &node.place).map(|it| it.marks).unwrap_or_default();
+        marks.iter().any(|(mark, _)| {
+            sources.inclusion(store, mark.site) == cursor.inclusion
+                && spans_argument(&argument, sources.location(store, mark.site).range)
+        })
+    });
+    let types = found.iter().map(|(index, node)| (*index, node.types.clone())).collect();
+    let types = Tally::new(store, &records, records.len().min(MAX_RECORDS), types);
+    let is_uniform = found.iter().all(|(_, node)| node.text == found[0].1.text);
+    let (_, example) = found.into_iter().min_by_key(|&(index, _)| index)?;
+    Some(PatternNode { range: argument.text_range(), example, is_uniform, types })
 }
 
 /// With its `$name` or without.
@@ -73,27 +73,30 @@ fn spans_argument(argument: &SyntaxNode, range: TextRange) -> bool {
             && argument.children().any(|value| value.text_range() == range)
 }
 
-/// The nodes of the records that the statement around `argument` makes.
-fn descriptions(
+/// A node, with the index of its record.
+type Described = (usize, NodeDescription);
+
+/// The records that have patterns, and the nodes of a sample of them.
+fn descriptions<'r>(
     cursor: &Cursor<'_>,
-    argument: &SyntaxNode,
-) -> Option<Vec<(Option<String>, NodeDescription)>> {
-    let config = cursor.config();
+    records: impl FnOnce(&RootView<'_>) -> &'r [RecordId],
+) -> Option<(Vec<RecordId>, Vec<Described>)> {
+    let (config, check_cancelled) = (cursor.config(), cursor.db.cancellation_check());
     cursor.read(|view| {
-        let mut records = enclosing_records(view, cursor, argument)?;
-        records.retain(|&record| {
-            !record.is_broken() && (has_patterns(record) || record.is_a(td::PatFrags))
-        });
+        let records = records(view).iter().map(|&id| view.records().record(id));
+        let has_nodes =
+            |&it: &Record<'_>| !it.is_broken() && (has_patterns(it) || it.is_a(td::PatFrags));
+        let records: Vec<_> = records.filter(has_nodes).collect();
         records.first()?;
         let owned = view.context(cursor.db, config);
         let target = Target::new(owned.context())?;
         let selection = Selection::new(&target)?;
-        let sample = records.iter().step_by(records.len().div_ceil(MAX_RECORDS));
-        let described = sample.flat_map(|&record| {
-            let name = (records.len() > 1 && !record.is_anonymous()).then(|| record.label());
-            selection.describe(record).into_iter().map(move |node| (name.clone(), node))
+        let nodes = spread(records.len()).take(MAX_RECORDS).flat_map(|index| {
+            check_cancelled();
+            selection.describe(records[index]).into_iter().map(move |node| (index, node))
         });
-        Some(described.collect())
+        let nodes = nodes.collect();
+        Some((records.iter().map(|it| it.id()).collect(), nodes))
     })
 }
 

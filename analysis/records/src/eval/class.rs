@@ -61,7 +61,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn add_ancestor(&mut self, class: ClassId, ancestor: ClassId) {
+    pub(super) fn add_ancestor(&mut self, class: ClassId, ancestor: ClassId) {
         let [mut own, inherited]: [Ancestry; 2] = [class, ancestor].map(|class| {
             self.ancestry(class).map(|id| self.store.ancestries[id].clone()).unwrap_or_default()
         });

@@ -23,6 +23,7 @@ mod multiclass;
 mod record;
 mod recursion;
 mod scope;
+mod scratch;
 mod statement;
 mod substitute;
 #[cfg(test)]
@@ -44,6 +45,8 @@ pub(crate) use self::error::{DatedError, LostNames};
 use self::instance_index::InstanceIndex;
 pub(crate) use self::limits::ROOT_WORK;
 use self::scope::ScopeStack;
+use self::scratch::Origin;
+pub use self::scratch::Scratch;
 pub(crate) use self::statement::ScopeEffect;
 use crate::diagnostics::{Code, Severity};
 use crate::hir::{self, NodeId};
@@ -117,6 +120,8 @@ pub struct Evaluator<'a> {
     pub store: &'a mut Store,
     /// Absent while provenance looks into a finished run, when nothing may be defined.
     input: Option<EvalInput<'a>>,
+    /// Present if the store is a scratch store.
+    origin: Option<Box<Origin<'a>>>,
     check_cancelled: &'a (dyn Fn() + Sync),
     outcome: Outcome,
     inclusion: usize,
@@ -191,6 +196,7 @@ impl<'a> Evaluator<'a> {
         Evaluator {
             store,
             input: None,
+            origin: None,
             check_cancelled: &|| (),
             outcome: Outcome::default(),
             inclusion: 0,

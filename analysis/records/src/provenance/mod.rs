@@ -178,7 +178,7 @@ fn related(location: Location, message: &str) -> Related {
 }
 
 /// The numbers mean nothing to the user, and they can be part of any name or string.
-fn hide_anonymous_names(message: &mut String) {
+pub fn hide_anonymous_names(message: &mut String) {
     static NUMBERED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("anonymous_[0-9]+").expect("a valid pattern"));
     if message.contains("anonymous_") {

@@ -166,6 +166,18 @@ impl Store {
         self.environment.peek(self.records[record].body())
     }
 
+    pub(crate) fn reference_to(&self, record: RecordId) -> Option<ValueId> {
+        self.environment.peek(self.records[record].reference())
+    }
+
+    /// Each `Class<…>` of a class that was ever evaluated, with its record, in no order.
+    pub(crate) fn instances_of(&self, class: ClassId) -> impl Iterator<Item = (ValueId, RecordId)> {
+        self.other_records.iter().filter_map(move |(&key, &record)| {
+            let RecordKey::Instance(instance) = key else { return None };
+            (self.values.kind(instance) == Kind::Instance(class)).then_some((instance, record))
+        })
+    }
+
     pub(crate) fn fields_of(&self, body: &Body) -> impl Iterator<Item = (Field, ValueId)> {
         self.layouts.fields(body.layout).iter().copied().zip(body.values.iter().copied())
     }

@@ -1,18 +1,21 @@
 //! A `defm`, or a `def` in a template: its arguments, and the records that it makes.
 
+use backends::td;
 use records::Record;
+use records::provenance::hide_anonymous_names;
 use records::store::{RecordId, Site, Store};
 use records::wording::count;
 use rustc_hash::FxHashSet;
 
 use super::renderer::{Renderer, code_list, paragraphs};
 use super::{HoverContext, record};
-use crate::render::{binding_text, code_block, code_span};
+use crate::render::{binding_text, code_block, code_span, fields};
 use crate::semantics::{InstantiationTrace, origins, records_defined_at};
 
 const MAX_NAMES: usize = 40;
 const MAX_MULTICLASSES: usize = 4;
 const MAX_ARGUMENTS: usize = 24;
+const MAX_PATTERN_LENGTH: usize = 400;
 
 pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
     let (defined, examples) = cx.cursor.read(|view| {
@@ -27,6 +30,7 @@ pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
     let traces: Vec<_> = examples.into_iter().filter_map(trace).collect();
     let mut parts = cx.render(|renderer| {
         let mut parts = vec![renderer.declaration(name)?, records_text(renderer, &defined)];
+        parts.extend(nameless_example(renderer, &defined).filter(|_| defined.len() > 1));
         parts.extend(traces.iter().filter_map(|(id, it)| arguments_text(renderer, name, *id, it)));
         Some(parts)
     })?;
@@ -50,7 +54,7 @@ fn examples(store: &Store, name: Site, defined: &[RecordId]) -> Vec<RecordId> {
 
 fn records_text(renderer: &Renderer<'_>, defined: &[RecordId]) -> String {
     let records = defined.iter().map(|&id| renderer.view.records().record(id));
-    let named: Vec<_> = records.filter(|record| !record.is_anonymous()).collect();
+    let named: Vec<_> = records.filter(|record| !record.given_name().is_empty()).collect();
     let (names, number) = (code_list(&named, MAX_NAMES), count(defined.len(), "record"));
     match (named.len(), defined.len() - named.len()) {
         (0, 0) => "It makes no record.".to_owned(),
@@ -58,6 +62,24 @@ fn records_text(renderer: &Renderer<'_>, defined: &[RecordId]) -> String {
         (_, 0) => format!("It makes {number}: {names}."),
         (_, nameless) => format!("It makes {number}: {names}, besides {nameless} without a name."),
     }
+}
+
+fn nameless_example(renderer: &Renderer<'_>, defined: &[RecordId]) -> Option<String> {
+    let (view, store) = (renderer.view, renderer.view.store);
+    let mut records = defined.iter().map(|&id| view.records().record(id));
+    let record = records.find(|record| record.given_name().is_empty())?;
+    let mut code = match record.is_a(td::Pattern) {
+        true => {
+            let [source, result] =
+                [td::Pattern::PatternToMatch.name(), td::Pattern::ResultInstrs.name()]
+                    .map(|field| fields::value_of_length(store, record, field, MAX_PATTERN_LENGTH));
+            format!("def : Pattern<\n  {source},\n  {result}>;")
+        }
+        false => fields::listing(store, record),
+    };
+    hide_anonymous_names(&mut code);
+    let link = renderer.link(store.written_site(view.derivation(record.id())?));
+    Some(format!("The first without a name, from {link}:\n\n{}", code_block(&code)))
 }
 
 fn arguments_text(

@@ -11,28 +11,35 @@ mod flags;
 mod generated;
 mod instruction;
 mod mlir;
+mod node;
+mod operand;
 mod option;
 mod pattern;
 mod record;
 mod register_class;
 mod renderer;
 mod scheduling;
+mod spelling;
 #[cfg(test)]
 mod tests;
+mod values;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use records::ClassName;
 use records::hir::NodeId;
 use records::program::ParsedFile;
-use records::store::{ClassId, Site};
+use records::store::{ClassId, RecordId, Referent, Site};
 use records::wording::count;
 use syntax::{Operator, SyntaxKind, TextRange, TextSize};
 
 use self::renderer::{Renderer, Uris, code_list, paragraphs};
-use crate::render::{code_block, code_span, fields, glossary, prose};
+use crate::render::{code_span, fields, glossary};
 use crate::semantics::generated::resolve;
-use crate::semantics::{Cursor, Definition, definition_at, parsed_alone, patterns};
+use crate::semantics::{
+    Cursor, Definition, RootView, definition_at, dependents, operands, parsed_alone, patterns,
+};
 use crate::{Analysis, Cancellable};
 
 const MAX_ANCESTORS: usize = 16;
@@ -64,7 +71,7 @@ impl Analysis {
                 return generated();
             }
             let cursor = Cursor::new(db, path, offset);
-            let found = cursor.as_ref().and_then(|cursor| hover(&HoverContext { cursor, uris }));
+            let found = cursor.as_ref().and_then(|cursor| hover(&HoverContext::new(cursor, uris)));
             let parsed = || cursor.map_or_else(|| parsed_alone(db, path), |it| it.parsed_file());
             found.or_else(generated).or_else(|| glossary_hover(parsed(), offset))
         })
@@ -74,9 +81,20 @@ impl Analysis {
 struct HoverContext<'a> {
     cursor: &'a Cursor<'a>,
     uris: &'a Uris<'a>,
+    records: OnceCell<Vec<RecordId>>,
 }
 
-impl HoverContext<'_> {
+impl<'a> HoverContext<'a> {
+    fn new(cursor: &'a Cursor<'a>, uris: &'a Uris<'a>) -> Self {
+        HoverContext { cursor, uris, records: OnceCell::new() }
+    }
+
+    /// Those that the text at the cursor goes into.
+    fn records(&self, view: &RootView<'_>) -> &[RecordId] {
+        let find = || self.cursor.site(view).map(|site| dependents::records_at(view, site));
+        self.records.get_or_init(|| find().unwrap_or_default())
+    }
+
     /// Holds the read lock meanwhile, so `render` cannot trace a value.
     fn render<T>(&self, render: impl FnOnce(&Renderer<'_>) -> T) -> T {
         self.cursor.read(|view| render(&Renderer { view, uris: self.uris }))
@@ -84,25 +102,61 @@ impl HoverContext<'_> {
 }
 
 fn hover(cx: &HoverContext<'_>) -> Option<Hover> {
-    let node = patterns::node_at(cx.cursor);
-    let node = node.map(|node| (node_text(&node), node.range));
-    let node = node.or_else(|| combines::text(cx.cursor));
-    let definition = cx.cursor.read(|view| {
-        // The keyword stands for the records only where they have no name to point at.
-        definition_at(view, cx.cursor).filter(|(definition, range)| match *definition {
-            Definition::DefSite(name) => view.range(name) == *range,
-            _ => &cx.cursor.parsed_file().text[*range] != "NAME",
-        })
+    let node = patterns::node_at(cx.cursor, |view| cx.records(view));
+    let node = node.and_then(|node| {
+        let range = node.range;
+        Some((node::text(cx, node)?, range))
     });
-    let name =
-        definition.and_then(|(definition, range)| Some((definition_text(cx, &definition)?, range)));
-    let name = name.map(|(text, range)| (with_patterns(cx, text, range), range));
-    let name = name.or_else(|| keyword_of_patterns(cx));
-    let (markdown, range) = match (node, name) {
+    let combine = combines::text(cx.cursor);
+    let name = name_text(cx).or_else(|| keyword_of_patterns(cx));
+    let name = name.or_else(|| combine.is_none().then(|| operand_text(cx))?);
+    let (markdown, range) = match (node.or(combine), name) {
         (Some((node, _)), Some((name, range))) => (format!("{node}\n\n---\n\n{name}"), range),
         (node, name) => node.or(name)?,
     };
     Some(Hover { range, markdown })
+}
+
+fn name_text(cx: &HoverContext<'_>) -> Option<(String, TextRange)> {
+    let (site, definition) = cx.cursor.read(|view| {
+        // The keyword stands for the records only where they have no name to point at.
+        let is_named = |(definition, range): &(Definition, TextRange)| match *definition {
+            Definition::DefSite(name) => view.range(name) == *range,
+            _ => &cx.cursor.parsed_file().text[*range] != "NAME",
+        };
+        (cx.cursor.site(view), definition_at(view, cx.cursor).filter(is_named))
+    });
+    let Some((definition, range)) = definition else {
+        // `NAME` has no declaration.
+        let values = values::text(cx, site?, None)?;
+        let Hover { range, markdown } = glossary_hover(cx.cursor.parsed_file(), cx.cursor.offset)?;
+        return Some((paragraphs([markdown, values]), range));
+    };
+    let text = definition_text(cx, &definition)?;
+    let values = || values::text(cx, site?, Some(&definition));
+    let more = match definition {
+        Definition::Variable { .. } => values(),
+        Definition::Field { owner: Some(_), .. } => encoded_operand(cx, site?),
+        Definition::Field { .. } => encoded_operand(cx, site?).or_else(values),
+        _ => return Some((with_patterns(cx, text, range), range)),
+    };
+    Some((paragraphs([text, more.unwrap_or_default()]), range))
+}
+
+fn operand_text(cx: &HoverContext<'_>) -> Option<(String, TextRange)> {
+    let token = cx.cursor.read(|view| operands::token_at(view, cx.cursor))?;
+    let name = &cx.cursor.parsed_file().text[token.range];
+    let text = operand::text(cx, name, operand::in_any_record)?;
+    Some((text, token.range.cover_offset(cx.cursor.offset)))
+}
+
+/// A field of an instruction that is named like an operand stands for that operand.
+fn encoded_operand(cx: &HoverContext<'_>, field: Site) -> Option<String> {
+    let range = cx.cursor.read(|view| match view.store.items.referent(field)? {
+        Referent::OwnField(_) => Some(view.range(field)),
+        _ => None,
+    })?;
+    operand::text(cx, &cx.cursor.parsed_file().text[range], operand::in_instruction)
 }
 
 /// Adds to the text for the name of a `def` or `defm` what becomes of its patterns.
@@ -143,25 +197,6 @@ fn glossary_hover(parsed: &ParsedFile, offset: TextSize) -> Option<Hover> {
         };
         Some(Hover { range: token.text_range(), markdown: entry.markdown() })
     })
-}
-
-fn node_text(node: &patterns::PatternNode) -> String {
-    let mut parts = Vec::new();
-    for typing in &node.typings {
-        let types = match typing.types.as_slice() {
-            [] => "has no result".to_owned(),
-            [only] => format!("is {}", prose(only)),
-            several => format!("has the results {}", prose(&several.join("; "))),
-        };
-        let context = typing.record.as_deref().map(|name| format!(" (in {})", code_span(name)));
-        parts.push(format!("{} {types}{}", code_span(&typing.text), context.unwrap_or_default()));
-    }
-    let items: Vec<_> = node.constraints.iter().map(|it| format!("- {}", prose(it))).collect();
-    parts.push(items.join("\n"));
-    if !node.expansion.is_empty() {
-        parts.push(format!("It stands for:\n\n{}", code_block(&node.expansion.join("\n"))));
-    }
-    paragraphs(parts)
 }
 
 fn definition_text(cx: &HoverContext<'_>, definition: &Definition) -> Option<String> {

@@ -3,15 +3,18 @@
 use std::fmt::{Display, Write};
 use std::path::Path;
 
-use records::store::Site;
+use records::provenance::hide_anonymous_names;
+use records::store::{RecordId, Site};
+use records::wording::count;
 
 use crate::render::{Excerpt, Row, code_block, code_span, escaped, excerpt, link, one_line, prose};
-use crate::semantics::RootView;
+use crate::semantics::{RootView, Share, Tally};
 
 /// The URI by which the client knows a file.
 pub(super) type Uris<'a> = dyn Fn(&Path) -> Option<String> + Sync + 'a;
 
 const MAX_ROWS: usize = 12;
+const MAX_SHARES: usize = 8;
 const MAX_ITEM_LENGTH: usize = 300;
 
 pub(super) struct Renderer<'a> {
@@ -29,6 +32,34 @@ impl Renderer<'_> {
     pub(super) fn linked(&self, text: &str, site: Site) -> String {
         let (path, line, _) = self.view.position(site);
         (self.uris)(path).map_or_else(|| escaped(text), |uri| link(text, &format!("{uri}#L{line}")))
+    }
+
+    /// A link to the statement that made it.
+    fn record(&self, record: RecordId) -> Option<String> {
+        let mut label = self.view.store.record_label(record);
+        hide_anonymous_names(&mut label);
+        Some(self.linked(&one_line(&label, MAX_ITEM_LENGTH), self.view.outermost_site(record)?))
+    }
+
+    /// What `subject` is in how many records. It and the items are Markdown. `None` without items.
+    pub(super) fn tally(&self, subject: &str, tally: &Tally<impl Display>) -> Option<String> {
+        let &Tally { ref shares, holders, examined, total } = tally;
+        if let ([only], 1) = (&shares[..], total) {
+            return Some(format!("{subject} is {}", only.item));
+        }
+        let records = match count(total, "record") {
+            all if examined < total => format!("a sample of {examined} of its {all}"),
+            all if holders < total => format!("{holders} of its {all}"),
+            all => format!("its {all}"),
+        };
+        let mut text = format!("In {records}, {subject} is:");
+        let (shown, rest) = shares.split_at(shares.len().min(MAX_SHARES));
+        for Share { item, example, count } in shown {
+            _ = write!(text, "\n- {item} in {}", self.record(*example)?);
+            text.extend((*count > 1).then(|| format!(" and {} more", count - 1)));
+        }
+        text.extend((!rest.is_empty()).then(|| format!("\n- and {}", count(rest.len(), "other"))));
+        (!shares.is_empty()).then_some(text)
     }
 
     /// With its comment.

@@ -10,6 +10,7 @@ impl Evaluator<'_> {
         let Kind::Record(record) = self.kind(base) else { return None };
         let (layout, values) = match self.body(record) {
             Some(body) => (self.store.bodies[body].layout, &self.store.bodies[body].values[..]),
+            None if self.origin.is_some() => return self.original_field(record, name),
             None if self.owning_completion().is_some_and(|own| own.record == Some(record)) => {
                 let name = self.name(name);
                 let message = format!(
@@ -66,7 +67,7 @@ impl Evaluator<'_> {
     /// A record can find itself, but only once all its parents are known.
     fn named_record(&mut self, name: Symbol, is_final: bool) -> Folded {
         let (record, reference) = self.lookup_record(name);
-        reference.or_else(|| {
+        reference.or_else(|| self.original_record(name)).or_else(|| {
             let own =
                 self.owning_completion().filter(|own| is_final && own.record == Some(record))?;
             let ty = self.store.parents[own.draft.parents].ty;

@@ -2,6 +2,7 @@ mod attributes;
 mod markup;
 mod patterns;
 mod targets;
+mod templates;
 
 use expect_test::{Expect, expect};
 

@@ -1,5 +1,6 @@
-//! Prints a constraint or a trait as it was instantiated, such as `Variadic<I32>`.
+//! Prints a record as it was instantiated, such as `Variadic<I32>`.
 
+use records::provenance::hide_anonymous_names;
 use records::store::{Callee, Derivation, Kind, RecordId, Store, ValueId};
 
 /// Past this length the rest is elided, which also bounds the recursion.
@@ -8,6 +9,7 @@ const MAX_BYTES: usize = 100;
 pub(super) fn spelling(store: &Store, record: RecordId) -> String {
     let mut text = String::new();
     write_record(store, record, &mut text);
+    hide_anonymous_names(&mut text);
     text
 }
 

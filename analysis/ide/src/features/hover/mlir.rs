@@ -1,13 +1,11 @@
 //! An operation, a type or an attribute as its documentation would show it.
 
-mod spelling;
-
 use backends::mlir::{Member, MemberKind, Members, full_name, text};
 use backends::ods;
 use records::store::Store;
-use records::{Field, Record, kind};
+use records::{Field, Record, Records, kind};
 
-use self::spelling::spelling;
+use super::spelling::spelling;
 use crate::render::{code_span, escaped, short_label, text_block};
 use crate::semantics::RootView;
 
@@ -25,13 +23,11 @@ const SECTIONS: [(&str, &[MemberKind]); 7] = [
 ];
 
 pub(super) fn hover(view: &RootView<'_>, record: Record<'_>) -> Option<String> {
-    let (store, records) = (view.store, view.evaluation.records());
-    let (sigil, members) = if record.is_a(ods::Op) {
-        ("", Members::of_operation(records, record))
-    } else if record.is_a(ods::AttrOrTypeDef) {
-        (if record.is_a(ods::TypeDef) { "!" } else { "#" }, Members::of_definition(record))
-    } else {
-        return None;
+    let (store, members) = (view.store, members(view.records(), record)?);
+    let sigil = match record.is_a(ods::Op) {
+        true => "",
+        false if record.is_a(ods::TypeDef) => "!",
+        false => "#",
     };
     let name = format!("{sigil}{}", full_name(record)?);
     let mut parts = vec![format!("**{}** ({})", code_span(&name), code_span(&record.label()))];
@@ -53,15 +49,34 @@ pub(super) fn hover(view: &RootView<'_>, record: Record<'_>) -> Option<String> {
     Some(parts.join("\n\n"))
 }
 
+/// `None` unless it is an operation, a type or an attribute.
+pub(super) fn members<'w>(records: Records<'w>, record: Record<'w>) -> Option<Members<'w>> {
+    match record.is_a(ods::Op) {
+        true => Some(Members::of_operation(records, record)),
+        false => record.is_a(ods::AttrOrTypeDef).then(|| Members::of_definition(record)),
+    }
+}
+
+/// Such as ``an operand: `I32`, 32-bit signless integer``.
+pub(super) fn member_text(store: &Store, member: &Member<'_>) -> String {
+    let noun = member.kind.noun();
+    let article = if noun.starts_with(['a', 'o']) { "an" } else { "a" };
+    format!("{article} {noun}: {}", constraint_text(store, member))
+}
+
 fn entry(store: &Store, member: &Member<'_>) -> String {
+    let name = member.name.map(|name| format!("{}: ", code_span(&format!("${name}"))));
+    name.unwrap_or_default() + &constraint_text(store, member)
+}
+
+fn constraint_text(store: &Store, member: &Member<'_>) -> String {
     let constraint =
         member.constraint.map_or_else(|| member.value.to_string(), |it| spelling(store, it.id()));
-    let name = member.name.map(|name| format!("{}: ", code_span(&format!("${name}"))));
     // The summary in `Arg<…>` is more specific than the constraint's own.
     let summary = member.value.as_record().and_then(|it| text(it, ods::OpVariable::summary));
     let summary = summary.or_else(|| member.text(ods::Constraint::summary));
     let summary = summary.map(|it| format!(", {}", sentence(it)));
-    format!("{}{}{}", name.unwrap_or_default(), code_span(&constraint), summary.unwrap_or_default())
+    code_span(&constraint) + &summary.unwrap_or_default()
 }
 
 fn sentence(text: &str) -> String {
