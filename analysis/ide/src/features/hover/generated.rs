@@ -9,7 +9,7 @@ const MAX_NAMESAKES: usize = 8;
 
 pub(super) fn hover(resolved: &Resolved<'_>, uris: &Uris<'_>) -> Option<Hover> {
     let Resolved { cursor, names, range } = resolved;
-    let (cx, (first, others)) = (HoverContext { cursor, uris }, names.split_first()?);
+    let (cx, (first, others)) = (HoverContext::new(cursor, uris), names.split_first()?);
     let source = cx.render(|renderer| {
         let store = renderer.view.store;
         let part = first.part.as_ref().map(|it| format!("{} of ", code_span(it)));

@@ -21,7 +21,9 @@ pub(super) fn text(
     cx.render(|renderer| {
         let (view, check_cancelled) = (renderer.view, cx.cursor.db.cancellation_check());
         let (subject, records) = (Subject::at(view, site, definition)?, cx.records(view));
-        if records.is_empty() && matches!(view.statement(site.item), Class { .. } | Multiclass { .. }) {
+        if records.is_empty()
+            && matches!(view.statement(site.item), Class { .. } | Multiclass { .. })
+        {
             return Some("It has no value, as no record of this root comes from here.".to_owned());
         }
         let label = |record| spelling(view.store, record);
