@@ -46,7 +46,12 @@ fn completions(place: &str) -> String {
 #[test]
 fn hover_on_members() {
     let places = ["type($l$0hs)", "UnitAttr:$f$0ast", "\"s$0um\"", "`<` $w$0idth"];
-    expect![[""]].assert_eq(&places.map(hover).concat());
+    expect![[r#"
+        `$lhs` is an operand: `AnyType`, the left one
+        `$fast` is an attribute: `UnitAttr`
+        `$sum` is a result: `AnyType`
+        `$width` is a parameter: `"unsigned"`
+    "#]].assert_eq(&places.map(hover).concat());
 }
 
 #[test]

@@ -118,6 +118,12 @@ fn defm_lists_its_records() {
             ```
 
             It makes 3 records: `ADDrr`, `ADDri`, besides 1 without a name.
+
+            The first without a name, from main.td:1:
+
+            ```tablegen
+            def;
+            ```
         "#]],
     );
 }
@@ -191,6 +197,8 @@ fn variables_and_arguments() {
             // The first.
             int a
             ```
+
+            It has no value, as no record of this root comes from here.
         "#]],
     );
     check(
@@ -258,9 +266,9 @@ defm W : Add<v4i32>;
 defm H : Add<v8i16>;
 "#,
         expect![[r#"
-            `VR:$a` is v4i32 (in `Wrr`)
-
-            `VR:$a` is v8i16 (in `Hrr`)
+            In its 2 records, `VR:$a` is:
+            - v4i32 in Wrr
+            - v8i16 in Hrr
         "#]],
     );
 }
