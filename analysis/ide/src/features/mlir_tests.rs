@@ -51,7 +51,8 @@ fn hover_on_members() {
         `$fast` is an attribute: `UnitAttr`
         `$sum` is a result: `AnyType`
         `$width` is a parameter: `"unsigned"`
-    "#]].assert_eq(&places.map(hover).concat());
+    "#]]
+    .assert_eq(&places.map(hover).concat());
 }
 
 #[test]

@@ -114,7 +114,7 @@ impl Subject {
         let value = match (&self.source, locals.last()) {
             (&Source::Expression(site), _) => scratch.value(site, locals),
             (Source::Variable(_), Some(&(_, element))) => element,
-            (&Source::Variable(name), None) => scratch.variable(name, self.site.item),
+            (&Source::Variable(name), None) => scratch.variable(name),
         };
         // An encoding keeps the names of its operands.
         let is_known = !value.is_open() || scratch.store().values.kind(value) == Kind::Bits;

@@ -3,10 +3,10 @@
 use std::fmt::{Display, Write};
 use std::path::Path;
 
-use records::provenance::hide_anonymous_names;
 use records::store::{RecordId, Site};
 use records::wording::count;
 
+use super::spelling::spelling;
 use crate::render::{Excerpt, Row, code_block, code_span, escaped, excerpt, link, one_line, prose};
 use crate::semantics::{RootView, Share, Tally};
 
@@ -15,6 +15,7 @@ pub(super) type Uris<'a> = dyn Fn(&Path) -> Option<String> + Sync + 'a;
 
 const MAX_ROWS: usize = 12;
 const MAX_SHARES: usize = 8;
+const MAX_LABEL_LENGTH: usize = 80;
 const MAX_ITEM_LENGTH: usize = 300;
 
 pub(super) struct Renderer<'a> {
@@ -36,9 +37,8 @@ impl Renderer<'_> {
 
     /// A link to the statement that made it.
     fn record(&self, record: RecordId) -> Option<String> {
-        let mut label = self.view.store.record_label(record);
-        hide_anonymous_names(&mut label);
-        Some(self.linked(&one_line(&label, MAX_ITEM_LENGTH), self.view.outermost_site(record)?))
+        let label = one_line(&spelling(self.view.store, record), MAX_LABEL_LENGTH);
+        Some(self.linked(&label, self.view.outermost_site(record)?))
     }
 
     /// What `subject` is in how many records. It and the items are Markdown. `None` without items.

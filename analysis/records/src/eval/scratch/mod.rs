@@ -9,9 +9,7 @@ use rustc_hash::FxHashMap;
 pub(super) use self::copy::Origin;
 use super::Evaluator;
 use super::substitute::Substitution;
-use crate::store::{
-    Binding, CallId, Callee, Derivation, ItemKey, RecordId, Site, Store, Symbol, ValueId,
-};
+use crate::store::{Binding, CallId, Derivation, RecordId, Site, Store, Symbol, ValueId};
 
 /// Takes the ids of the finished store, and gives values of the scratch store.
 pub struct Scratch<'a> {
@@ -65,12 +63,12 @@ impl<'a> Scratch<'a> {
 
     /// Poison if it has none. `locals` has the variables of the operators around the expression.
     pub fn value(&mut self, expression: Site, locals: &[(Symbol, ValueId)]) -> ValueId {
-        self.resolve(self.finished.items.meaning(expression), expression.item, 0, locals)
+        self.resolve(self.finished.items.meaning(expression), 0, locals)
     }
 
-    /// A loop variable, or a template argument by its qualified name, that `item` declares.
-    pub fn variable(&mut self, name: Symbol, item: ItemKey) -> ValueId {
-        self.lookup(name, item, 0).unwrap_or(ValueId::POISON)
+    /// A loop variable, or a template argument by its qualified name.
+    pub fn variable(&mut self, name: Symbol) -> ValueId {
+        self.lookup(name, 0).unwrap_or(ValueId::POISON)
     }
 
     /// Names each copy of a record that has no name, for printing.
@@ -83,14 +81,8 @@ impl<'a> Scratch<'a> {
         }
     }
 
-    /// For a value that was written in `item`, inside the calls from `level` on.
-    fn resolve(
-        &mut self,
-        value: ValueId,
-        item: ItemKey,
-        level: usize,
-        locals: &[(Symbol, ValueId)],
-    ) -> ValueId {
+    /// For a value that was written inside the calls from `level` on.
+    fn resolve(&mut self, value: ValueId, level: usize, locals: &[(Symbol, ValueId)]) -> ValueId {
         let (finished, copy) = (self.finished, self.evaluator.copy(self.finished, value));
         if !copy.is_open() {
             return copy;
@@ -99,15 +91,15 @@ impl<'a> Scratch<'a> {
         let mut with = Substitution::new(&mut self.evaluator.store.values).finalizing();
         for name in names.clone() {
             let local = locals.iter().rfind(|&&(it, _)| it == name).map(|&(_, value)| value);
-            if let Some(value) = local.or_else(|| self.lookup(name, item, level)) {
+            if let Some(value) = local.or_else(|| self.lookup(name, level)) {
                 with.bind(self.evaluator.symbol(&finished.symbols[name]), false, value);
             }
         }
         self.evaluator.substitute(copy, &mut with)
     }
 
-    fn lookup(&mut self, name: Symbol, item: ItemKey, from: usize) -> Option<ValueId> {
-        let Some((level, binding)) = self.binding(name, item, from) else {
+    fn lookup(&mut self, name: Symbol, from: usize) -> Option<ValueId> {
+        let Some((level, binding)) = self.binding(name, from) else {
             return self.member(name);
         };
         if let Some(&known) = self.bound.get(&(level, name)) {
@@ -115,21 +107,16 @@ impl<'a> Scratch<'a> {
         }
         // A default is written inside the template, among its other arguments.
         let outer = level + usize::from(!binding.is_default);
-        let value = self.resolve(binding.value, binding.written.item, outer, &[]);
+        let value = self.resolve(binding.value, outer, &[]);
         self.bound.insert((level, name), value);
         Some(value)
     }
 
-    fn binding(&self, name: Symbol, item: ItemKey, from: usize) -> Option<(usize, Binding)> {
-        let found = (from..self.calls.len()).filter_map(|level| {
+    fn binding(&self, name: Symbol, from: usize) -> Option<(usize, Binding)> {
+        (from..self.calls.len()).find_map(|level| {
             let call = &self.finished.history.calls[self.calls[level]];
-            let binding = *call.bindings.iter().find(|it| it.name == name)?;
-            // A loop that waited for its list runs late, so it can stand before one of `item`.
-            let is_foreign = matches!(call.callee, Callee::Iteration(_)) && call.site.item != item;
-            Some((is_foreign, level, binding))
-        });
-        let (_, level, binding) = found.min_by_key(|&(is_foreign, ..)| is_foreign)?;
-        Some((level, binding))
+            Some((level, *call.bindings.iter().find(|it| it.name == name)?))
+        })
     }
 
     /// A field of the record, or the `NAME` of one of its classes.

@@ -44,7 +44,10 @@ defm ADD : Sizes<[I64, I8, I16]>;
 #[test]
 fn arguments_variables_and_fields_of_a_multiclass() {
     let places = ["info.R|C, op", "Info in|fo,", "RC, o|p>", "defvar suf|fix", "foreach ea|ch"];
-    check_each(FORMS, &places, expect![[r#"
+    check_each(
+        FORMS,
+        &places,
+        expect![[r#"
         In its 3 records, `info.RC` is:
         - `Narrow` in ADDI8\_8 and 1 more
         - `Wide` in ADDI64\_64
@@ -64,12 +67,16 @@ fn arguments_variables_and_fields_of_a_multiclass() {
         - `I64` in ADDI64\_64 and 1 more
         - `I16` in ADDI16\_16 and 1 more
         - `I8` in ADDI8\_8
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn name_casts_and_conditions() {
-    check_each(FORMS, &["Base = NA|ME", "Size).R|C", "!gt(info.Si|ze"], expect![[r#"
+    check_each(
+        FORMS,
+        &["Base = NA|ME", "Size).R|C", "!gt(info.Si|ze"],
+        expect![[r#"
         In its 2 records, `NAME` is:
         - `"ADDI64"` in ADDI64\_long
         - `"ADDI16"` in ADDI16\_long
@@ -80,12 +87,16 @@ fn name_casts_and_conditions() {
         - `64` in ADDI64\_64 and 1 more
         - `16` in ADDI16\_16 and 1 more
         - `8` in ADDI8\_8
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn arguments_name_and_fields_of_a_class() {
-    check_each(FORMS, &["bits<8> op|code", "Name = NA|ME", "!mul(Co|st"], expect![[r#"
+    check_each(
+        FORMS,
+        &["bits<8> op|code", "Name = NA|ME", "!mul(Co|st"],
+        expect![[r#"
         In its 5 records, `opcode` is:
         - `0b00000000` in ADDI64\_long and 1 more
         - `0b01000001` (0x41) in ADDI64\_64
@@ -100,7 +111,8 @@ fn arguments_name_and_fields_of_a_class() {
         In its 5 records, `Cost` is:
         - `1` in ADDI64\_64 and 2 more
         - `3` in ADDI64\_long and 1 more
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -112,7 +124,10 @@ multiclass Outer<int k> { defm : Inner<Twice<!add(k, 1)>>; }
 defm : Outer<1>;
 defm : Outer<2>;
 "#;
-    check_each(text, &["Twice |t>", "t.r|et", "S = NA|ME", "!mul(|n"], expect![[r#"
+    check_each(
+        text,
+        &["Twice |t>", "t.r|et", "S = NA|ME", "!mul(|n"],
+        expect![[r#"
         In its 2 records, `t` is:
         - `Twice<2>` in ……a
         - `Twice<3>` in ……a
@@ -124,7 +139,8 @@ defm : Outer<2>;
         In its 2 records, `n` is:
         - `2` in Twice\<…\>
         - `3` in Twice\<…\>
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -137,46 +153,51 @@ def A : Sum<[[1, 1], [2]]>;
 def B : Sum<[[2]]>;
 def C : Sum<[]>;
 "#;
-    check_each(text, &["!add(ce|ll", "!foreach(r|ow"], expect![[r#"
+    check_each(
+        text,
+        &["!add(ce|ll", "!foreach(r|ow"],
+        expect![[r#"
         In 2 of its 3 records, `cell` is:
         - `2` in A and 1 more
         - `1` in A
         In 2 of its 3 records, `row` is:
         - `[2]` in A and 1 more
         - `[1, 1]` in A
-    "#]]);
-}
-
-#[test]
-fn loops_of_one_name_stay_apart() {
-    check(
-        r#"
-multiclass Inner<list<int> all, int given> { foreach i = all in def _ # i { int N = giv$0en; } }
-multiclass Outer<list<int> all> { foreach i = [7] in defm _ # i : Inner<all, i>; }
-defm A : Outer<[1, 2]>;
-"#,
-        expect![[r#"
-            `given` is `7`
-        "#]],
+    "#]],
     );
 }
 
 #[test]
+fn loop_variable_is_not_that_of_an_inner_multiclass() {
+    let text = r#"
+multiclass Inner { foreach i = [1, 2] in def x # i; }
+foreach i = [7] in defm A : Inner;
+"#;
+    check(&at(text, "foreach |i = [7]"), expect![[""]]);
+}
+
+#[test]
 fn unused_template_says_so() {
-    check("multiclass M<int n> { def a { int N = $0n; } }", expect![[r#"
+    check(
+        "multiclass M<int n> { def a { int N = $0n; } }",
+        expect![[r#"
         It has no value, as no record of this root comes from here.
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn sample_is_declared_and_meets_each_record_of_a_cycle() {
     let text =
         "class C<int $0n>;\nforeach i = 0...4999 in foreach j = [0, 1] in def R#i#_#j : C<j>;";
-    check(text, expect![[r#"
+    check(
+        text,
+        expect![[r#"
         In a sample of 5000 of its 10000 records, `n` is:
         - `0` in R0\_0 and 2499 more
         - `1` in R0\_1 and 2499 more
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -212,7 +233,10 @@ def : InstAlias<"clear $r", (A GPR:$r, 0)>;
 #[test]
 fn operands_in_lists_strings_and_encodings() {
     let places = ["rc:$r|d", "${i|mm}", ", $a|cc = ", "} = r|d;"];
-    check_each(OPERANDS, &places, expect![[r#"
+    check_each(
+        OPERANDS,
+        &places,
+        expect![[r#"
         In its 3 records, `$rd` is:
         - an output of type `GPR`, clobbered early, tied to `$acc`, encoded as `Inst{15...12}` in A and 1 more
         - an output of type `VR`, clobbered early, tied to `$acc`, encoded as `Inst{15...12}` in V
@@ -224,15 +248,20 @@ fn operands_in_lists_strings_and_encodings() {
         In its 3 records, `$rd` is:
         - an output of type `GPR`, clobbered early, tied to `$acc`, encoded as `Inst{15...12}` in A and 1 more
         - an output of type `VR`, clobbered early, tied to `$acc`, encoded as `Inst{15...12}` in V
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn operands_in_patterns_and_aliases() {
-    check_each(OPERANDS, &["(add GPR:$|x", "clear $|r"], expect![[r#"
+    check_each(
+        OPERANDS,
+        &["(add GPR:$|x", "clear $|r"],
+        expect![[r#"
         `$x` is passed as `$acc`, an input of type `GPR`, tied to `$rd`
         `$r` is argument 1 of `A`, written as `GPR`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -260,5 +289,6 @@ de$0fm : Both<add>;
         def : Pattern<
           (add GPR:$a, GPR:$b),
           [(ADD GPR:$a, GPR:$b)]>;
-        ```"#]].assert_eq(hover.split("\n\n`Both` gets").next().unwrap());
+        ```"#]]
+    .assert_eq(hover.split("\n\n`Both` gets").next().unwrap());
 }
