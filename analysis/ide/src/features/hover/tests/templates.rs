@@ -137,8 +137,8 @@ defm : Outer<2>;
         In its 2 records, `NAME` is:
         - `"……"` in ……a and 1 more
         In its 2 records, `n` is:
-        - `2` in Twice\<…\>
-        - `3` in Twice\<…\>
+        - `2` in Twice\<2\>
+        - `3` in Twice\<3\>
     "#]],
     );
 }
@@ -173,7 +173,13 @@ fn loop_variable_is_not_that_of_an_inner_multiclass() {
 multiclass Inner { foreach i = [1, 2] in def x # i; }
 foreach i = [7] in defm A : Inner;
 "#;
-    check(&at(text, "foreach |i = [7]"), expect![[""]]);
+    check(
+        &at(text, "foreach |i = [7]"),
+        expect![[r#"
+        In its 2 records, `i` is:
+        - `7` in Ax1 and 1 more
+    "#]],
+    );
 }
 
 #[test]
