@@ -7,11 +7,12 @@ use project::{Db, RootId};
 use records::hir::{ItemTree, StatementKind};
 use records::program::{LoadedProgram, ParsedFile};
 use records::replay::{Evaluation, Sources};
-use records::store::{DerivationId, ItemKey, RecordId, Site, Store};
-use records::{Location, Record, Records};
+use records::store::{DerivationId, ItemKey, RecordId, Referent, Site, Store, Symbol};
+use records::{Location, Records};
+use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
 
-use super::is_word;
+use super::{is_word, statements};
 use crate::queries;
 
 pub(crate) struct RootView<'a> {
@@ -55,12 +56,43 @@ impl<'a> RootView<'a> {
         &self.store.items[item].hir.statement.kind
     }
 
-    /// The records that may come from these items. Any record may come from a multiclass.
+    /// The records that may come from these items, or from any use of those that are multiclasses.
     pub(super) fn candidate_records(&self, items: &[ItemKey]) -> Vec<RecordId> {
-        if items.iter().any(|&it| matches!(self.statement(it), StatementKind::Multiclass { .. })) {
-            return self.evaluation.all_records().map(Record::id).collect();
+        let multiclass = |item: ItemKey| match self.statement(item) {
+            StatementKind::Multiclass { name, .. } => self.store.symbols.find(&name.text),
+            _ => None,
+        };
+        let mut used: FxHashSet<Symbol> = items.iter().filter_map(|&it| multiclass(it)).collect();
+        let mut makers = items.to_vec();
+        if !used.is_empty() {
+            let given: FxHashSet<ItemKey> = makers.drain(..).collect();
+            // A multiclass comes before its uses, so one pass finds them at any depth.
+            self.walk(&mut |item, _| {
+                if given.contains(&item) || self.may_use(item, &used) {
+                    makers.push(item);
+                    used.extend(multiclass(item));
+                }
+            });
         }
-        items.iter().flat_map(|&item| self.evaluation.records_of(item)).copied().collect()
+        makers.iter().flat_map(|&item| self.evaluation.records_of(item)).copied().collect()
+    }
+
+    fn may_use(&self, item: ItemKey, multiclasses: &FxHashSet<Symbol>) -> bool {
+        use StatementKind::{Defm, Foreach, If, Include, Multiclass};
+        let known = &self.store.items[item];
+        let names_one = || {
+            let mut referents = known.referents.iter();
+            referents
+                .any(|(_, it)| matches!(it, Referent::Multiclass(it) if multiclasses.contains(it)))
+        };
+        match known.hir.statement.kind {
+            Defm { .. } => names_one(),
+            Multiclass { .. } | Foreach { .. } | If { .. } => {
+                names_one()
+                    || statements(&known.hir).iter().any(|it| matches!(it.kind, Include { .. }))
+            }
+            _ => false,
+        }
     }
 
     pub(crate) fn location(&self, site: Site) -> Location {

@@ -37,8 +37,12 @@ impl Renderer<'_> {
 
     /// A link to the statement that made it.
     fn record(&self, record: RecordId) -> Option<String> {
-        let label = one_line(&spelling(self.view.store, record), MAX_LABEL_LENGTH);
-        Some(self.linked(&label, self.view.outermost_site(record)?))
+        let (store, site) = (self.view.store, self.view.outermost_site(record)?);
+        let label = one_line(&spelling(store, record), MAX_LABEL_LENGTH);
+        Some(match store.records[record].name {
+            Some(_) => self.linked(&label, site),
+            None => format!("{} ({})", code_span(&label), self.link(site)),
+        })
     }
 
     /// What `subject` is in how many records. It and the items are Markdown. `None` without items.

@@ -129,16 +129,16 @@ defm : Outer<2>;
         &["Twice |t>", "t.r|et", "S = NA|ME", "!mul(|n"],
         expect![[r#"
         In its 2 records, `t` is:
-        - `Twice<2>` in ……a
-        - `Twice<3>` in ……a
+        - `Twice<2>` in `……a` (main.td:4)
+        - `Twice<3>` in `……a` (main.td:5)
         In its 2 records, `t.ret` is:
-        - `4` in ……a
-        - `6` in ……a
+        - `4` in `……a` (main.td:4)
+        - `6` in `……a` (main.td:5)
         In its 2 records, `NAME` is:
-        - `"……"` in ……a and 1 more
+        - `"……"` in `……a` (main.td:4) and 1 more
         In its 2 records, `n` is:
-        - `2` in Twice\<2\>
-        - `3` in Twice\<3\>
+        - `2` in `Twice<2>` (main.td:3)
+        - `3` in `Twice<3>` (main.td:3)
     "#]],
     );
 }
