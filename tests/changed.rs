@@ -87,6 +87,18 @@ fn changed_related_place_counts() {
 }
 
 #[test]
+fn value_on_later_lines_counts() {
+    let text = |lost: &str, winner: &str| {
+        format!("def A {{\nlist<int> L;\nlet L = [\n{lost}\n];\nlet L = [\n{winner}\n];\n}}\n")
+    };
+    let folder = Folder::committed(&[("a.td", &text("1", "1,\n2"))]);
+    for edited in [text("3", "1,\n2"), text("1", "2")] {
+        folder.write("a.td", &edited);
+        assert_eq!(folder.shown("", "--changed"), ["a.td:3"]);
+    }
+}
+
+#[test]
 fn line_ends_and_renames_change_nothing() {
     let other = OLD.replace("64", "65");
     let folder = Folder::committed(&[("a.td", OLD), ("b.td", &other), ("c.td", NEW)]);

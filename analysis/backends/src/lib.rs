@@ -33,6 +33,7 @@ mod target_part;
 mod tests;
 mod vector_generators;
 
+pub use self::assignments::{CONSEQUENCES, Consequence};
 pub use self::config::{BuildFacts, Config};
 pub use self::context::{Context, Model, OwnedContext};
 pub use self::generator::Generator;

@@ -5,8 +5,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use project::{Changes, Db, GitError};
+use records::program::ParsedFile;
 use records::{Diagnostic, Location, Severity};
+use syntax::{SyntaxKind, TextRange};
 
+use crate::control::token_at;
+use crate::semantics::parsed_alone;
 use crate::{Analysis, Cancellable, queries};
 
 impl Analysis {
@@ -45,13 +49,21 @@ impl ChangedLines<'_> {
             self.files.insert(path.clone(), self.changes.lines(path, file.text(self.db))?);
         }
         let changed = &self.files[path];
-        // It is about the file as a whole.
-        if range.end() == 0.into() {
+        // An empty range at the start stands for the whole file.
+        if range.end() == 0.into() || changed.is_empty() {
             return Ok(!changed.is_empty());
         }
+        let range = with_value(parsed_alone(self.db, path), *range);
         let index = queries::lines(self.db, file);
         let [first, last] = [range.start(), range.end()].map(|at| index.line_col(at).line);
         let next = changed.get(changed.partition_point(|lines| lines.end <= first));
         Ok(next.is_some_and(|lines| lines.start <= last))
     }
+}
+
+/// The name of a field or a parent stands for its value or arguments too, which may take more lines.
+fn with_value(parsed: &ParsedFile, name: TextRange) -> TextRange {
+    let node = token_at(parsed, name.start()).and_then(|token| token.parent());
+    node.filter(|it| matches!(it.kind(), SyntaxKind::Assignment | SyntaxKind::ClassRef))
+        .map_or(name, |it| it.text_range().cover(name))
 }

@@ -18,6 +18,7 @@ mod range_set;
 mod recent_roots;
 mod render;
 mod semantics;
+mod shared_multiclasses;
 #[cfg(test)]
 mod tests;
 mod undefined_methods;

@@ -4,27 +4,14 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
+use backends::{CONSEQUENCES, Consequence};
 use records::program::{LoadedProgram, ParsedFile};
-use records::{Diagnostic, Family, Location, Severity};
+use records::{AsCode, Diagnostic, Family, Location, Severity};
 use rustc_hash::FxHashMap;
 use syntax::{SyntaxKind, SyntaxNode, TextRange};
 
 use crate::control::statements_around;
 use crate::range_set::RangeSet;
-
-/// Lints about lost assignments, each with those about the records that come of them.
-const CONSEQUENCES: &[(&[&str], &[&str])] = &[
-    (&["requires-lost"], &["shadowed-pattern"]),
-    (
-        &["bit-ranges-overlap", "redeclaration-erases"],
-        &[
-            "operand-not-encoded",
-            "narrow-register-field",
-            "operand-bits-left-out",
-            "unset-encoding-bits",
-        ],
-    ),
-];
 
 /// Drops each lint that stands in a statement with an error, or links to one. A failed `include`
 /// may have held anything, so it drops them all.
@@ -39,8 +26,10 @@ pub(crate) fn drop_caused_by_errors(loaded: &LoadedProgram, diagnostics: &mut Ve
 
 /// Drops each lint that shares a statement with one that explains it.
 pub(crate) fn drop_consequences(loaded: &LoadedProgram, lints: &mut Vec<Diagnostic>) {
-    let is_in = |codes: &'static [&str]| move |it: &Diagnostic| codes.contains(&it.code.name());
-    for &(causes, effects) in CONSEQUENCES {
+    let is_in = |codes: &'static [&'static dyn AsCode]| {
+        move |it: &Diagnostic| codes.iter().any(|code| code.code() == it.code)
+    };
+    for &Consequence { causes, effects } in CONSEQUENCES {
         drop_beside(loaded, lints, is_in(causes), is_in(effects));
     }
 }

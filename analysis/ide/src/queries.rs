@@ -18,7 +18,7 @@ use parking_lot::RwLock;
 use project::{Db, File, RootId};
 use rustc_hash::FxBuildHasher;
 
-use crate::lint_guard;
+use crate::{lint_guard, shared_multiclasses};
 
 #[salsa::tracked]
 pub(crate) fn lines(db: &dyn Db, file: File) -> Arc<LineIndex> {
@@ -151,7 +151,9 @@ fn lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
 fn assignment_lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
     let (loaded, config) = (project::load(db, root), config(db, root));
     let (evaluation, cancellation) = (records(db, root), &db.cancellation_check());
-    let audit = audit(&mut evaluation.write(), loaded, &backends::schema::has_class, cancellation);
+    let mut audit =
+        audit(&mut evaluation.write(), loaded, &backends::schema::has_class, cancellation);
+    shared_multiclasses::drop_undecided(db, loaded, &mut audit.overwrites);
     registry::check_assignments(&audit, config)
 }
 

@@ -37,8 +37,8 @@ impl Changes {
         Ok(changes)
     }
 
-    /// The lines of `text` that are new, in order and counted from 0. A file that git ignores, or
-    /// that lies outside the repositories, has none.
+    /// The lines of `text` that are new, in order and counted from 0. An empty range marks a
+    /// deletion. A file that git ignores, or that lies outside the repositories, has none.
     pub fn lines(&mut self, path: &Path, text: &str) -> GitResult<Vec<Range<u32>>> {
         let Some(index) = self.revision_of(path)? else { return Ok(Vec::new()) };
         let revision = &self.revisions[index];
@@ -101,5 +101,5 @@ fn new_lines(old: &str, new: &str) -> Vec<Range<u32>> {
     input.update_after(new.lines());
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
-    diff.hunks().map(|hunk| hunk.after).filter(|lines| !lines.is_empty()).collect()
+    diff.hunks().map(|hunk| hunk.after).collect()
 }

@@ -51,8 +51,8 @@ pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
 pub use self::root::{Root, RootId, RootSource};
 pub use self::root_selection::{
-    BlockedRoot, can_check_through, include_folders, no_root_note, root_candidates, root_of,
-    roots_of,
+    BlockedRoot, can_check_through, include_folders, no_root_note, read_together_with,
+    root_candidates, root_of, roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
 pub use self::supplier::{Supplier, suppliers};

@@ -76,6 +76,19 @@ pub(crate) fn is_built(db: &dyn Db, file: File) -> bool {
     !known_readers(db, file).is_empty()
 }
 
+/// The files that are read together with `file`, by the roots that can be found without the whole
+/// build. One may come twice.
+pub fn read_together_with(db: &dyn Db, file: File) -> impl Iterator<Item = File> {
+    let mut readers = Vec::from_iter(built_readers(db, BuildId::near(db, file.folder(db)), file));
+    for root in settings_roots(db, file) {
+        readers.extend(named(db, file, &root, BuildId::near));
+    }
+    if readers.is_empty() {
+        readers = inferred(db, file);
+    }
+    readers.into_iter().flat_map(|it| it.closure.files.iter().copied())
+}
+
 /// The note that says why `file` has no root.
 pub fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
     select_root(db, file).as_ref().err().cloned()

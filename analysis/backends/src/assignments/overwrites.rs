@@ -32,7 +32,9 @@ pub(super) fn let_never_wins(audit: &Audit) -> Vec<Mistake> {
         if !lost.missing.is_empty() {
             message += &format!(", without {}", abridged_list(&lost.missing));
         }
-        let fixes = extend_winners(lost).into_iter().chain([Fix::RemoveAssignment(field.clone())]);
+        // Other uses of a multiclass may need its `let`.
+        let removal = lost.multiclasses.is_empty().then(|| Fix::RemoveAssignment(field.clone()));
+        let fixes = extend_winners(lost).into_iter().chain(removal);
         mistake(LetNeverWins, lost, message, fixes.collect())
     };
     let lets = audit.overwrites.iter().filter(|it| !matches!(it.setter, Setter::Parent(_)));

@@ -164,6 +164,54 @@ fn multiclass_that_other_roots_may_use() {
 }
 
 #[test]
+fn let_for_a_def_that_gives_no_record() {
+    check(
+        r#"
+let Size = 2 in { def X : Instruction { let Size = 4; } if false then def Y : Instruction; }
+let Size = 2 in { def Z : Instruction { let Size = 4; } foreach i = []<int> in def W#i : Instruction; }
+multiclass M<bit wide> {
+  let Size = 2 in if wide then { def w : Instruction { let Size = 4; } } else { def n : Instruction; }
+}
+defm U : M<true>;
+multiclass N<bit wide> { let Size = 2 in { def n : Instruction; if wide then def w : Instruction; } }
+                          // ^^^^ let-never-wins
+let Size = 4 in defm V : N<false>;
+let Size = 2 in foreach i = [1] in def T#i : Instruction { let Size = 4; }
+ // ^^^^ let-never-wins
+"#,
+    );
+}
+
+#[test]
+fn macros_may_decide_what_wins() {
+    check(
+        r#"
+let Size = 2 in {
+  def X : Instruction { let Size = 4; }
+#ifdef MORE
+  def Y : Instruction;
+#endif
+}
+def Z : Instruction {
+  let Size = 2;
+  let Inst{3-0} = 0;
+#ifndef SMALL
+  let Size = 4;
+  let Inst{3-0} = 1;
+#endif
+}
+"#,
+    );
+}
+
+#[test]
+fn let_in_a_multiclass_is_not_offered_for_removal() {
+    let text = "multiclass M { let Size = 2 in def r : Instruction; } let Size = 4 in defm X : M;";
+    let found = lints(&mut Fixture::new(&[HEADER, text].concat()));
+    assert!(matches!(&found[..], [lint] if lint.fixes.is_empty()));
+}
+
+#[test]
 fn bit_ranges() {
     check(
         r#"

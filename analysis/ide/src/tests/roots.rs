@@ -23,11 +23,15 @@ impl Tree {
     }
 
     fn check(&self, path: &str) -> Vec<String> {
+        self.check_families(path, &[Family::Language])
+    }
+
+    fn check_families(&self, path: &str, families: &[Family]) -> Vec<String> {
         let analysis = self.host.analysis();
         let found = analysis.check_all(
             &[],
             &[path.into()],
-            &[Family::Language],
+            families,
             crate::DeadCodeScope::Enabled,
             &|_, _| {},
         );
@@ -53,6 +57,18 @@ fn shared_error_is_reported_once() {
     assert_eq!(tree.check(""), [""; 0]);
     tree.write("Target.td", "class Target;\nclass Inst;\n}\n");
     assert_eq!(tree.check(""), ["Target.td syntax-error"]);
+}
+
+#[test]
+fn let_that_holds_in_another_root_is_not_lost() {
+    let mut tree = Tree::new(&[
+        ("M.td", "class C { int Size = 0; }\nmulticlass Forms { let Size = 2 in def r : C; }\n"),
+        ("A.td", "include \"M.td\"\nlet Size = 4 in defm X : Forms;\n"),
+        ("B.td", "include \"M.td\"\ndefm Y : Forms;\n"),
+    ]);
+    assert_eq!(tree.check_families("", Family::ALL), [""; 0]);
+    tree.write("B.td", "include \"M.td\"\ndef Y : C;\n");
+    assert_eq!(tree.check_families("", Family::ALL), ["M.td let-never-wins"]);
 }
 
 #[test]

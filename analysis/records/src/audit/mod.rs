@@ -104,6 +104,12 @@ impl Root<'_> {
             .then(|| self.location(site))
     }
 
+    /// The same, and where an `#ifdef` may decide which assignment is the last.
+    fn unconditional(&self, site: Site) -> Option<Location> {
+        let file = self.sources.file(self.store, site);
+        self.reportable(site).filter(|it| !file.has_macro_test_around(it.range.start()))
+    }
+
     fn overlap(&self, pair: [AssignmentId; 2]) -> Option<Overlap> {
         let [earlier, later] = pair.map(|id| &self.store.history.assignments[id]);
         let bits: FxHashSet<_> = earlier.bits.iter().collect();
@@ -111,7 +117,7 @@ impl Root<'_> {
             later.bits.iter().filter(|it| bits.contains(it)).copied().collect();
         shared.sort_unstable();
         Some(Overlap {
-            later: self.reportable(later.name)?,
+            later: self.unconditional(later.name)?,
             earlier: self.location(earlier.name),
             field: self.store.symbols[later.field].to_owned(),
             shared,

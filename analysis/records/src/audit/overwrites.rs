@@ -1,11 +1,11 @@
 //! The writes that are lost in every record of a root.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Root;
 use crate::diagnostics::Location;
 use crate::grouping::grouped;
-use crate::hir::Expr;
+use crate::hir::{Expr, StatementKind};
 use crate::replay::Evaluation;
 use crate::store::{Action, ItemKey, Kind, Site, Store, ValueId};
 use crate::writes::{Fact, Loss};
@@ -23,6 +23,8 @@ pub struct Overwrite {
     pub missing: Vec<String>,
     /// The list as written, if it is the same for all records and holds only records' names.
     pub names: Option<Vec<String>>,
+    /// The multiclasses whose uses replace it. Another use of one could keep it.
+    pub multiclasses: Vec<String>,
 }
 
 pub struct Winner {
@@ -65,21 +67,35 @@ pub(super) fn in_every_record(root: &Root<'_>, evaluation: &Evaluation) -> Vec<O
             || shared.contains(&item) && root.sources.file(root.store, site).has_include_guard()
     };
     let mut lost: FxHashSet<_> = losses.iter().map(|loss| loss.write).collect();
+    let lost_at_a_use: FxHashSet<_> =
+        losses.iter().filter(|loss| !loss.is_direct).map(|loss| loss.write).collect();
+    let mut holders = FxHashMap::<Action, Vec<ItemKey>>::default();
     for (item, fact) in evaluation.writes() {
         match fact {
             Fact::Kept(write) => _ = lost.remove(write),
-            Fact::Pending(write) if lost.contains(write) && has_unseen_uses(item) => {
-                lost.remove(write);
+            // If no use replaces it, it holds for a `def` in a branch that no use takes.
+            Fact::Pending(write) if lost.contains(write) => {
+                if !lost_at_a_use.contains(write) || has_unseen_uses(item) {
+                    lost.remove(write);
+                } else {
+                    holders.entry(*write).or_default().push(item);
+                }
             }
             _ => {}
         }
     }
     losses.retain(|loss| lost.contains(&loss.write));
     let groups = grouped(losses, |loss| loss.write).into_iter();
-    groups.filter_map(|(_, losses)| describe(root, losses)).collect()
+    let mut holders_of = |write| holders.remove(&write).unwrap_or_default();
+    groups.filter_map(|(write, losses)| describe(root, losses, holders_of(write))).collect()
 }
 
-fn describe(root: &Root<'_>, mut losses: Vec<&Loss>) -> Option<Overwrite> {
+fn describe(
+    root: &Root<'_>,
+    mut losses: Vec<&Loss>,
+    mut holders: Vec<ItemKey>,
+) -> Option<Overwrite> {
+    holders.dedup();
     let (store, first, mut seen) = (root.store, losses[0], FxHashSet::default());
     losses.retain(|loss| seen.insert(loss.winner));
     // A stray or missing brace changes what a `let` covers.
@@ -93,8 +109,13 @@ fn describe(root: &Root<'_>, mut losses: Vec<&Loss>) -> Option<Overwrite> {
         is_direct: loss.is_direct,
         list: literal_list(root, loss.winner),
     };
+    let name = |item: ItemKey| match &store.items[item].hir.statement.kind {
+        StatementKind::Multiclass { name, .. } => Some(name.text.to_string()),
+        _ => None,
+    };
     Some(Overwrite {
-        location: root.reportable(store.action_site(first.write))?,
+        multiclasses: holders.into_iter().filter_map(name).collect(),
+        location: root.unconditional(store.action_site(first.write))?,
         field: store.symbols[first.field].to_owned(),
         setter: setter(store, first.write),
         winners: losses.iter().map(winner).collect(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary, TextRange};
+use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary, TextRange, TextSize};
 
 use super::{DatedSyntax, SyntaxCode, dated_syntax};
 use crate::diagnostics::{Diagnostic, Location};
@@ -120,6 +120,14 @@ impl ParsedFile {
             &self.summary.directives[..],
             [Directive::Test { name: tested, .. }, Directive::Define { name, .. }, ..] if tested == name
         )
+    }
+
+    /// Whether macros may change the top-level statement around `offset`.
+    pub(crate) fn has_macro_test_around(&self, offset: TextSize) -> bool {
+        let statement = self.source_map.statement_around(offset);
+        let text = statement.and_then(|it| self.text.get(it.start().into()..it.end().into()));
+        let mut lines = text.unwrap_or_default().lines().map(str::trim_start);
+        lines.any(|line| line.starts_with("#ifdef") || line.starts_with("#ifndef"))
     }
 
     pub fn includes(&self) -> impl Iterator<Item = &Include> {

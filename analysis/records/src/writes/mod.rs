@@ -50,6 +50,11 @@ pub(crate) fn of_statement(
             StatementKind::Multiclass { .. } => {
                 facts.extend(fates.survivors(store, recipe).map(Fact::Pending));
             }
+            // A `def` that gives no record today still shows that a `let` around it is needed.
+            StatementKind::Foreach { .. } | StatementKind::If { .. } => {
+                let survivors = Vec::from_iter(fates.survivors(store, recipe));
+                fates.kept.extend(survivors);
+            }
             _ => {}
         }
     }

@@ -8,7 +8,8 @@ mod segments;
 use records::{FieldName, Place, Record};
 use smallvec::{SmallVec, smallvec};
 
-use self::codes::{EncodingCode, EncodingLint};
+use self::codes::EncodingCode;
+pub(crate) use self::codes::EncodingLint;
 use self::pattern::{BitPattern, Mask};
 use self::segments::Segments;
 use super::registers::{Mode, Modes};

@@ -54,7 +54,8 @@ use std::sync::Arc;
 use records::{LazyMap, Record, RecordId, Records};
 
 use self::arena::{Head, Node, NodeId, TypeVar};
-use self::codes::{PatternCode, PatternLint};
+use self::codes::PatternCode;
+pub(crate) use self::codes::PatternLint;
 use self::constraint::{Constraint, Reason, TypeRule};
 pub use self::describe::NodeDescription;
 pub use self::dump::dump;
