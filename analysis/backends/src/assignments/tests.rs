@@ -212,6 +212,18 @@ fn let_in_a_multiclass_is_not_offered_for_removal() {
 }
 
 #[test]
+fn multiclasses_that_bring_a_lost_let() {
+    let text = "multiclass M { let Size = 2 in def r : Instruction; }
+        multiclass Inner { defm a : M; } multiclass Outer : Inner;
+        multiclass Other { def r : Instruction; }
+        let Size = 4 in defm X : M;";
+    let Fixture { evaluation, loaded, .. } = &mut Fixture::new(&[HEADER, text].concat());
+    let mut audit = on_deep_stack(|| audit(evaluation, loaded, &schema::has_class, &|| ()));
+    audit.overwrites[0].multiclasses.sort();
+    assert_eq!(audit.overwrites[0].multiclasses, ["Inner", "M", "Outer"]);
+}
+
+#[test]
 fn bit_ranges() {
     check(
         r#"

@@ -7,7 +7,7 @@ use crate::diagnostics::Location;
 use crate::grouping::grouped;
 use crate::hir::{Expr, StatementKind};
 use crate::replay::Evaluation;
-use crate::store::{Action, ItemKey, Kind, Site, Store, ValueId};
+use crate::store::{Action, ItemKey, Kind, Referent, Site, Store, ValueId};
 use crate::writes::{Fact, Loss};
 
 /// A `let`, or a parent that only sets a list, of which no record keeps all.
@@ -23,7 +23,7 @@ pub struct Overwrite {
     pub missing: Vec<String>,
     /// The list as written, if it is the same for all records and holds only records' names.
     pub names: Option<Vec<String>>,
-    /// The multiclasses whose uses replace it. Another use of one could keep it.
+    /// The multiclasses that bring it, if only their uses replace it. Another use could keep it.
     pub multiclasses: Vec<String>,
 }
 
@@ -69,7 +69,7 @@ pub(super) fn in_every_record(root: &Root<'_>, evaluation: &Evaluation) -> Vec<O
     let mut lost: FxHashSet<_> = losses.iter().map(|loss| loss.write).collect();
     let lost_at_a_use: FxHashSet<_> =
         losses.iter().filter(|loss| !loss.is_direct).map(|loss| loss.write).collect();
-    let mut holders = FxHashMap::<Action, Vec<ItemKey>>::default();
+    let mut holders = FxHashMap::<Action, FxHashSet<ItemKey>>::default();
     for (item, fact) in evaluation.writes() {
         match fact {
             Fact::Kept(write) => _ = lost.remove(write),
@@ -78,7 +78,7 @@ pub(super) fn in_every_record(root: &Root<'_>, evaluation: &Evaluation) -> Vec<O
                 if !lost_at_a_use.contains(write) || has_unseen_uses(item) {
                     lost.remove(write);
                 } else {
-                    holders.entry(*write).or_default().push(item);
+                    holders.entry(*write).or_default().insert(item);
                 }
             }
             _ => {}
@@ -86,16 +86,37 @@ pub(super) fn in_every_record(root: &Root<'_>, evaluation: &Evaluation) -> Vec<O
     }
     losses.retain(|loss| lost.contains(&loss.write));
     let groups = grouped(losses, |loss| loss.write).into_iter();
-    let mut holders_of = |write| holders.remove(&write).unwrap_or_default();
-    groups.filter_map(|(write, losses)| describe(root, losses, holders_of(write))).collect()
+    let describe = |(write, losses)| {
+        let multiclasses = holders.get(&write).map(|it| with_wrappers(evaluation, it));
+        describe(root, losses, multiclasses.unwrap_or_default())
+    };
+    groups.filter_map(describe).collect()
+}
+
+/// The names of these multiclasses, and of those that use one, directly or not.
+fn with_wrappers(evaluation: &Evaluation, multiclasses: &FxHashSet<ItemKey>) -> Vec<String> {
+    let (store, mut found) = (&evaluation.store, FxHashSet::default());
+    // A multiclass comes after all that it uses.
+    for &item in &evaluation.statements {
+        let StatementKind::Multiclass { name, .. } = &store.items[item].hir.statement.kind else {
+            continue;
+        };
+        let mut referents = store.items[item].referents.iter();
+        if multiclasses.contains(&item)
+            || referents
+                .any(|it| matches!(it.1, Referent::Multiclass(used) if found.contains(&used)))
+        {
+            found.extend(store.symbols.find(&name.text));
+        }
+    }
+    found.into_iter().map(|name| store.symbols[name].to_owned()).collect()
 }
 
 fn describe(
     root: &Root<'_>,
     mut losses: Vec<&Loss>,
-    mut holders: Vec<ItemKey>,
+    multiclasses: Vec<String>,
 ) -> Option<Overwrite> {
-    holders.dedup();
     let (store, first, mut seen) = (root.store, losses[0], FxHashSet::default());
     losses.retain(|loss| seen.insert(loss.winner));
     // A stray or missing brace changes what a `let` covers.
@@ -109,12 +130,8 @@ fn describe(
         is_direct: loss.is_direct,
         list: literal_list(root, loss.winner),
     };
-    let name = |item: ItemKey| match &store.items[item].hir.statement.kind {
-        StatementKind::Multiclass { name, .. } => Some(name.text.to_string()),
-        _ => None,
-    };
     Some(Overwrite {
-        multiclasses: holders.into_iter().filter_map(name).collect(),
+        multiclasses,
         location: root.unconditional(store.action_site(first.write))?,
         field: store.symbols[first.field].to_owned(),
         setter: setter(store, first.write),
