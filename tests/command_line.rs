@@ -451,3 +451,21 @@ fn dead_code_is_listed_on_request() {
     assert_eq!(folder.codes("--unused"), ["unknown-class"]);
     assert!(folder.run("check --unused").stderr.contains("2 files were not searched"));
 }
+
+#[test]
+fn list_for_people_and_as_json() {
+    let text =
+        "def F;\nclass C<dag d> { dag D = d; }\ndef A : C<(F)>;\ndef : C<(A)>;\ndef B : C<?>;";
+    let folder = Folder::with(&[("a.td", text)]);
+    let run = folder.run("list --class C --uses F --fields D");
+    assert_eq!((run.status, run.stderr.as_str()), (0, "2 records in a.td\n"));
+    assert_eq!(run.stdout, "A     a.td:3             D = (F)\nC<…>  a.td:4  through A  D = (A)\n");
+
+    let run = folder.run("list --where D=? --fields D --format json a.td");
+    let found: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((&found[0]["record"], &found[0]["fields"]), (&json!("B"), &json!({"D": null})));
+
+    let run = folder.run("list --class c");
+    assert_eq!(run.status, 2);
+    assert_eq!(run.stderr, "error: there is no class `c`; did you mean `C`?\n");
+}

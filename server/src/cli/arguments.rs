@@ -62,6 +62,8 @@ pub(super) enum Command {
     Explain(ExplainArguments),
     /// List the selection patterns that compete for a node, or those that GlobalISel skips
     Patterns(PatternsArguments),
+    /// List the records that have a class or a value, or that use another record
+    List(ListArguments),
     /// Check a small built-in target with deliberate mistakes
     Demo {
         /// Write its files into this folder instead, to open in an editor
@@ -136,12 +138,63 @@ pub(super) struct ExplainArguments {
     #[arg(value_name = "NAME[.FIELD]")]
     pub(super) name: String,
 
+    /// Show how long the instruction takes on this processor, and which lines decide it
+    #[arg(long, value_name = "CPU")]
+    pub(super) cpu: Option<String>,
+
     /// The root, a file that it includes, or a folder whose roots to search
     #[arg(value_name = "PATH", default_value = ".")]
     pub(super) path: PathBuf,
 
     #[command(flatten)]
     pub(super) build: BuildFlags,
+}
+
+#[derive(Args)]
+pub(super) struct ListArguments {
+    /// Only those that derive from this class
+    #[arg(long, value_name = "CLASS")]
+    pub(super) class: Option<String>,
+
+    /// Only those that refer to this record, directly or through others
+    #[arg(long, value_name = "RECORD")]
+    pub(super) uses: Option<String>,
+
+    /// Only those whose field has this value, or is a list that holds it
+    #[arg(long = "where", value_name = "FIELD=VALUE", value_parser = condition)]
+    pub(super) conditions: Vec<(String, String)>,
+
+    /// Also print these fields
+    #[arg(long, value_name = "FIELD", value_delimiter = ',')]
+    pub(super) fields: Vec<String>,
+
+    /// Only instructions, each with its timing on this processor
+    #[arg(long, value_name = "CPU")]
+    pub(super) cpu: Option<String>,
+
+    /// The root, a file that it includes, or a folder whose roots to search
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) path: PathBuf,
+
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+
+    /// How to print the records
+    #[arg(long, default_value = "human")]
+    pub(super) format: ListFormat,
+}
+
+fn condition(text: &str) -> Result<(String, String), &'static str> {
+    let (field, value) = text.split_once('=').ok_or("expected FIELD=VALUE")?;
+    Ok((field.trim().to_owned(), value.trim().to_owned()))
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ListFormat {
+    /// A line for each record
+    Human,
+    /// One array of records
+    Json,
 }
 
 #[derive(Args)]

@@ -9,6 +9,7 @@ mod explain;
 mod github;
 mod human;
 mod json;
+mod list;
 mod patterns;
 mod roots;
 mod sarif;
@@ -45,6 +46,7 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         Some(Command::Dump(arguments)) => dump::run(&arguments, project),
         Some(Command::Explain(arguments)) => explain::run(&arguments, project),
         Some(Command::Patterns(arguments)) => patterns::run(&arguments, project),
+        Some(Command::List(arguments)) => list::run(&arguments, project),
         Some(Command::Demo { folder: None }) => demo::check(),
         Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
         Some(Command::Completions { shell }) => completions::run(shell),

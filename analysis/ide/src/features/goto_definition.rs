@@ -10,7 +10,7 @@ use syntax::{TextRange, TextSize};
 use super::cpp_definition;
 use crate::semantics::generated::{Resolved, resolve};
 use crate::semantics::{
-    Cursor, Definition, RootView, computed_names, definition_at, operands, origins,
+    Cursor, Definition, RootView, computed_names, definition_at, instregex, operands, origins,
 };
 use crate::{Analysis, Cancellable};
 
@@ -31,10 +31,19 @@ impl Analysis {
 }
 
 fn goto_definition(cursor: &Cursor<'_>) -> Option<Vec<Location>> {
+    if let Some(found) = instregex::at(cursor).filter(|it| !it.is_operator) {
+        return Some(cursor.read(|view| of_matches(view, &found.instructions)));
+    }
     cursor.read(|view| of_operand(view, cursor).or_else(|| of_name(view, cursor))).or_else(|| {
         let records = computed_names::records_at(cursor);
         cursor.read(|view| of_records(view, &records))
     })
+}
+
+/// Each leads to its outermost `defm`, where its name starts.
+fn of_matches(view: &RootView<'_>, instructions: &[RecordId]) -> Vec<Location> {
+    let sites = BTreeSet::from_iter(instructions.iter().filter_map(|&it| view.outermost_site(it)));
+    sites.into_iter().map(|site| view.location(site)).collect()
 }
 
 fn of_operand(view: &RootView<'_>, cursor: &Cursor<'_>) -> Option<Vec<Location>> {
@@ -197,6 +206,21 @@ def NEG : Unary<"neg $rd, ${r$0s}">;
 include "tiny.td"
 def : Pat<(add GPR:$a, GPR:$a), (COPY GPR:$0$a)>;
                  // ^
+"#,
+        );
+    }
+
+    #[test]
+    fn instregex_leads_to_its_matches() {
+        check(
+            r#"
+include "tiny-model.td"
+multiclass Forms { foreach w = [8, 16] in def r#w : Inst<(outs), (ins)>; }
+defm SDIV : Forms;
+  // ^^^^ 1
+defm UDIV : Forms;
+  // ^^^^ 2
+let SchedModel = Fast in def : InstRW<[WriteMul], (instregex "ADD", "[SU]D$0IVr")>;
 "#,
         );
     }

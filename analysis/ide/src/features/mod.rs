@@ -17,6 +17,7 @@ pub(crate) mod hover;
 pub(crate) mod inlay_hints;
 pub(crate) mod lens;
 pub(crate) mod links;
+pub(crate) mod list;
 #[cfg(test)]
 mod mlir_tests;
 pub(crate) mod outline;

@@ -12,14 +12,13 @@ use project::{Root, RootId};
 use records::wording::{count, nearest};
 use records::{ClassName, Record, RecordId};
 
-use crate::render::one_line;
+use crate::features::explain::no_target;
+use crate::render::{columns, one_line};
 use crate::semantics::RootView;
 use crate::semantics::imports::selector_root;
 use crate::{Analysis, Cancellable, UnknownName, queries};
 
 const MAX_SOURCE_LENGTH: usize = 200;
-/// A cell that is longer does not widen its column.
-const MAX_WIDTH: usize = 56;
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -48,9 +47,7 @@ impl Analysis {
                 let target = Target::new(owned.context())?;
                 Some(Report { view, selection: &Selection::new(&target)?, base }.text(query))
             });
-            report.unwrap_or_else(|| {
-                Err(UnknownName(format!("`{}` defines no `Target`", root.path().display())))
-            })
+            report.unwrap_or_else(|| Err(no_target(root)))
         })
     }
 
@@ -207,23 +204,4 @@ impl<'w> Report<'_, '_, 'w> {
         let (path, line, _) = self.view.position(site);
         format!("{}:{line}", path.strip_prefix(self.base).unwrap_or(path).display())
     }
-}
-
-fn columns(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| {
-        let widths = rows.iter().map(|row| row[column].chars().count());
-        widths.clone().filter(|&it| it <= MAX_WIDTH).max().or(widths.min()).unwrap_or_default()
-    };
-    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
-    let mut text = String::new();
-    for row in rows {
-        let mut line = String::new();
-        for (cell, &width) in
-            row.iter().zip(&widths).filter(|(cell, width)| **width > 0 || !cell.is_empty())
-        {
-            _ = write!(line, "{:width$}  ", cell.replace('\n', "\\n"));
-        }
-        _ = writeln!(text, "{}", line.trim_end());
-    }
-    text
 }

@@ -30,6 +30,15 @@ pub(crate) fn header(record: Record<'_>) -> String {
     format!("def{name}{colon}{}", parent_names(record))
 }
 
+/// Its name, or `Class<…>` if that holds an anonymous number.
+pub(crate) fn label(record: Record<'_>) -> String {
+    match (record.given_name(), record.parents().next()) {
+        ("", Some(class)) => format!("{}<…>", class.name()),
+        ("", None) => "def".to_owned(),
+        (name, _) => name.to_owned(),
+    }
+}
+
 pub(crate) fn parent_names(record: Record<'_>) -> String {
     record.parents().map(|parent| parent.name()).collect::<Vec<_>>().join(", ")
 }

@@ -11,10 +11,12 @@ pub(crate) mod dependents;
 pub(crate) mod generated;
 pub(crate) mod imports;
 mod inclusions;
+pub(crate) mod instregex;
 pub(crate) mod mlir;
 pub(crate) mod operands;
 pub(crate) mod origins;
 pub(crate) mod patterns;
+mod record_users;
 mod root_view;
 pub(crate) mod substitutions;
 mod tally;
@@ -31,6 +33,7 @@ pub(crate) use self::inclusions::{
 };
 pub(crate) use self::operands::Spelling;
 pub(crate) use self::origins::{FieldHistory, InstantiationTrace, records_defined_at};
+pub(crate) use self::record_users::record_users;
 pub(crate) use self::root_view::RootView;
 pub(crate) use self::tally::{Share, Tally, spread};
 

@@ -9,9 +9,20 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::name_trie::{MAX_STEPS, NameTrie};
 use crate::llvm::scheduling::SchedulingCode::*;
-use crate::{Checked, Context, Release, release};
+use crate::{Checked, Context, Release, release, td};
 
 const SPECIAL: &[char] = &['(', ')', '[', ']', '{', '}', '^', '$', '|', '*', '+', '?', '.', '\\'];
+
+/// The instructions that any of the patterns matches, in the order of their names.
+pub fn instregex_matches(cx: &Context<'_>, patterns: &[&str]) -> Vec<RecordId> {
+    let matcher = InstregexMatcher::new(cx, cx.records.derived_from(td::Instruction));
+    let mut found = FxHashSet::default();
+    for pattern in FxHashSet::from_iter(patterns) {
+        cx.check_cancelled();
+        found.extend(matcher.search(pattern).unwrap_or_default().iter().copied());
+    }
+    matcher.instructions.iter().map(|it| it.id()).filter(|id| found.contains(id)).collect()
+}
 
 pub(super) struct InstregexMatcher<'w> {
     instructions: Vec<Record<'w>>,

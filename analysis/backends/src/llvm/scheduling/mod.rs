@@ -15,10 +15,13 @@ use rustc_hash::FxHashMap;
 
 use self::accesses::{AccessKind, AccessReader, AccessRef, Accesses};
 pub use self::codes::SchedulingCode;
+pub use self::instregex::instregex_matches;
 use self::instructions::{SchedClass, SchedInstruction};
 use self::models::{MachineModel, MachineModels, ModelId, Owner};
 use self::overrides::{Override, Overrides};
-pub use self::timing::{Cost, Timing, Usage};
+pub use self::timing::{
+    Case, ProcessorModel, Reservation, Resolution, Resolver, Timing, Timings, Usage, stage_latency,
+};
 use super::Target;
 // Most scheduling classes declare this field, and a field is looked up by its name alone.
 use crate::td::InstRW::SchedModel;

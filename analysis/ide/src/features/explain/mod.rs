@@ -4,9 +4,10 @@ mod expand;
 mod table;
 #[cfg(test)]
 mod tests;
+mod timing;
+mod unknown;
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
 
 use parking_lot::RwLock;
@@ -14,11 +15,14 @@ use project::{Root, RootId};
 use records::program::LoadedProgram;
 use records::replay::Evaluation;
 use records::store::{RecordId, Site};
-use records::wording::{abridged_list, count, nearest};
-use records::{ClassName, FieldName, Record, provenance};
+use records::wording::count;
+use records::{FieldName, Record, Records, provenance};
 use syntax::TextSize;
 
 use self::table::{MAX_ROWS, table};
+pub(crate) use self::timing::find_cpu;
+pub use self::unknown::UnknownName;
+pub(crate) use self::unknown::{no_record, no_target, spelling_hint};
 use crate::render::{Row, fields, printable};
 use crate::semantics::{
     Cursor, Definition, FieldHistory, InstantiationTrace, RootView, definition_at, dependents,
@@ -34,18 +38,6 @@ pub struct Explanation {
     pub title: String,
     pub text: String,
 }
-
-/// Says that there is no such record or field, and what may have been meant.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnknownName(pub(crate) String);
-
-impl fmt::Display for UnknownName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&self.0))
-    }
-}
-
-impl std::error::Error for UnknownName {}
 
 impl Analysis {
     /// `name` is `RECORD` or `RECORD.FIELD`. Paths under `base` are given relative to it.
@@ -66,6 +58,20 @@ impl Analysis {
 
     /// The first root in a folder that has the record of `name`, or else its only one.
     pub fn root_with(&self, folder: &Path, name: &str) -> Cancellable<Result<Root, UnknownName>> {
+        let owner = name.rsplit_once('.').map_or(name, |(owner, _)| owner);
+        let found = self.first_root(folder, &|records| {
+            [name, owner].iter().any(|name| records.def(name).is_some())
+        })?;
+        Ok(found
+            .ok_or_else(|| UnknownName(format!("no root in `{}` has `{name}`", folder.display()))))
+    }
+
+    /// The first root in a folder whose records are wanted, or else its only one.
+    pub(crate) fn first_root(
+        &self,
+        folder: &Path,
+        is_wanted: &(dyn Fn(Records<'_>) -> bool + Sync),
+    ) -> Cancellable<Option<Root>> {
         self.run(|db| {
             let files = project::files_at(db, folder).into_iter();
             let roots: BTreeSet<_> =
@@ -74,12 +80,9 @@ impl Analysis {
                 // The roots of a folder may not all fit in memory at once.
                 let db = db.scratch();
                 let evaluation = queries::records(&db, RootId::new(&db, (**root).clone())).read();
-                let owner = name.rsplit_once('.').map_or(name, |(owner, _)| owner);
-                [name, owner].iter().any(|name| evaluation.records().def(name).is_some())
+                is_wanted(evaluation.records())
             };
-            let found = roots.iter().find(|root| roots.len() == 1 || has_it(root));
-            let missing = || format!("no root in `{}` has `{name}`", folder.display());
-            found.map(|&root| root.clone()).ok_or_else(|| UnknownName(missing()))
+            roots.iter().find(|root| roots.len() == 1 || has_it(root)).map(|&root| root.clone())
         })
     }
 
@@ -117,26 +120,6 @@ fn look_up<'n>(
     }
     let hint = spelling_hint(field, record.fields().map(|(name, _)| name).collect());
     Err(UnknownName(format!("`{owner}` has no field `{field}`{hint}")))
-}
-
-fn no_record(evaluation: &Evaluation, name: &str) -> UnknownName {
-    let records = evaluation.records();
-    let names: Vec<_> =
-        evaluation.all_records().filter(|it| !it.is_anonymous()).map(Record::name).collect();
-    let longer: Vec<_> = names.iter().filter(|it| it.starts_with(name)).collect();
-    let hint = if records.class(ClassName(name)).is_some() {
-        "; it is a class".to_owned()
-    } else if !longer.is_empty() {
-        format!("; names that start with it: {}", abridged_list(longer))
-    } else {
-        spelling_hint(name, names.iter().map(|it| &**it).collect())
-    };
-    UnknownName(format!("there is no record `{name}`{hint}"))
-}
-
-fn spelling_hint(name: &str, known: Vec<&str>) -> String {
-    let meant = nearest(name, known);
-    meant.first().map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
 }
 
 fn explain_at(cursor: &Cursor<'_>, base: &Path) -> Option<Explanation> {

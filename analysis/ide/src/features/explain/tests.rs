@@ -252,3 +252,62 @@ fn long_history_is_cut() {
     let text = explain(&format!("def A {{ int n = 1; list<int> L = []; {lets} }}"), "A.L");
     assert!(text.lines().count() < 1010 && text.ends_with("  …\n"), "{text}");
 }
+
+const MODELS: &str = r#"include "tiny-model.td"
+def Slow : SchedMachineModel { let CompleteModel = false; }
+def : ProcessorModel<"slow", Slow, []>;
+def Stage : FuncUnit;
+def IIMul : InstrItinClass;
+def Old : ProcessorItineraries<[Stage], [], [InstrItinData<IIMul, [InstrStage<2, [Stage]>]>]>;
+def : Processor<"old", Old, []>;
+let Itinerary = IIMul in {
+  def MULH : Inst<(outs), (ins)>, Sched<[WriteMul, WriteMul]>;
+  def MULX : Inst<(outs), (ins)>;
+}
+def IsShort : SchedPredicate<"x">;
+let SchedModel = Slow in {
+  def Unit : ProcResource<1>;
+  def Five : SchedWriteRes<[Unit]> { let Latency = 5; let ReleaseAtCycles = [3]; }
+  def Ten : WriteSequence<[Five], 2>;
+  def Either : SchedWriteVariant<[SchedVar<IsShort, [Five]>, SchedVar<NoSchedPred, [Ten]>]>;
+  def : SchedAlias<WriteMul, Either>;
+  def : WriteRes<WriteALU, []> { let Unsupported = true; }
+  def : InstRW<[Ten], (instregex "ADDI")>;
+  def : ItinRW<[Five], [IIMul]>;
+  def Endless : WriteSequence<[Five], 1000000000000>;
+  def : InstRW<[Endless], (instrs NOP)>;
+}
+"#;
+
+fn timing(name: &str, cpu: &str) -> String {
+    let fixture = Fixture::new(MODELS);
+    let found = fixture.analysis().explain_timing(&fixture.root, name, cpu, Path::new("/fixture"));
+    found.unwrap().map_or_else(|unknown| unknown.to_string(), |explanation| explanation.text)
+}
+
+#[test]
+fn timing_with_a_variant() {
+    expect![[""]].assert_eq(&timing("MULH", "slow"));
+}
+
+#[test]
+fn what_decides_a_timing() {
+    let summary = |(name, cpu)| {
+        let text = timing(name, cpu);
+        let winner = text.lines().find(|it| it.contains("wins")).unwrap().split_whitespace().next();
+        format!("{name}: {}:{}\n", winner.unwrap(), &text.lines().nth(1).unwrap()[1..])
+    };
+    let slow = ["ADDI", "MULX", "ADD", "NOP"].map(|name| (name, "slow"));
+    let summaries = slow.into_iter().chain([("MUL", "fast"), ("MULH", "old")]).map(summary);
+    expect![[""]].assert_eq(&summaries.collect::<String>());
+}
+
+#[test]
+fn timing_of_unknown_names() {
+    assert_eq!(timing("MUL", "fsat"), "there is no CPU `fsat`; did you mean `fast`?");
+    assert_eq!(
+        timing("MUL", "z80"),
+        "there is no CPU `z80`; the target has `fast`, `old` and `slow`"
+    );
+    assert_eq!(timing("Five", "slow"), "`Five` is not an instruction, so it has no timing");
+}

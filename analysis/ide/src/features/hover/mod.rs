@@ -6,6 +6,7 @@ mod combines;
 mod def_site;
 mod diagnostic;
 mod encoding;
+mod feature;
 mod field;
 mod flags;
 mod generated;
@@ -102,6 +103,9 @@ impl<'a> HoverContext<'a> {
 }
 
 fn hover(cx: &HoverContext<'_>) -> Option<Hover> {
+    if let Some((markdown, range)) = scheduling::instregex_text(cx.cursor) {
+        return Some(Hover { range, markdown });
+    }
     let node = patterns::node_at(cx.cursor, |view| cx.records(view));
     let node = node.and_then(|node| {
         let range = node.range;

@@ -8,8 +8,8 @@ use records::{ClassName, Record};
 
 use super::renderer::{Renderer, paragraphs};
 use super::{
-    HoverContext, attribute, builtin, diagnostic, instruction, mlir, option, register_class,
-    scheduling,
+    HoverContext, attribute, builtin, diagnostic, feature, instruction, mlir, option,
+    register_class, scheduling,
 };
 use crate::render::{code_block, excerpt, fields, prose};
 use crate::semantics::{InstantiationTrace, origins};
@@ -56,6 +56,10 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
             }
             Some((_, target)) if let Some(facts) = register_class::facts(&target, record) => {
                 vec![code(fields::header(record)), facts, origin]
+            }
+            _ if is_known(&td::SubtargetFeature) => {
+                let facts = feature::facts(renderer.view, record);
+                vec![code(fields::listing(store, record)), facts, origin]
             }
             _ => vec![code(fields::listing(store, record)), origin],
         };

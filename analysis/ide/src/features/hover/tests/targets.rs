@@ -168,6 +168,40 @@ let Itinerary = IIMul in def MULH : Inst<(outs), (ins)>, Sched<[WriteMul]>;
 }
 
 #[test]
+fn instregex_lists_its_matches() {
+    let matches = |set: &str| {
+        let rule = format!("foreach s = [\"DD\", \"UL\"] in def : InstRW<[WriteMul], {set}>;");
+        hover(&format!("include \"tiny-model.td\"\nlet SchedModel = Fast in {rule}")).unwrap()
+    };
+    assert_eq!(matches(r#"(instregex "M", "A$0D+")"#), "It matches 2 instructions: `ADD`, `ADDI`");
+    assert_eq!(matches(r#"(inst$0regex "M", "ADDI")"#), "It matches 2 instructions: `ADDI`, `MUL`");
+    assert_eq!(
+        matches(r#"(instregex "[A$0M]" # s # "$")"#),
+        "It matches 2 instructions: `ADD`, `MUL`"
+    );
+    assert_eq!(matches(r#"(instregex "X$0")"#), "It matches no instruction.");
+}
+
+#[test]
+fn feature_counts_instructions_and_processors() {
+    check_lines(
+        r#"include "tiny.td"
+def Ba$0se : SubtargetFeature<"base", "HasBase", "true", "">;
+def Wide : SubtargetFeature<"wide", "HasWide", "true", "", [Base]>;
+def HasBase : Predicate<"">, AssemblerPredicate<(all_of Base)>;
+def : ProcessorModel<"big", NoSchedModel, [Wide]>;
+def : ProcessorModel<"little", NoSchedModel, []>;
+foreach i = [1, 2] in def OP#i : Inst<(outs), (ins)>, Requires<[HasBase]>;
+"#,
+        &["- **"],
+        expect![[r#"
+            - **Needed by** 2 instructions: `OP1`, `OP2`
+            - **Present in** 1 processor: `big`
+        "#]],
+    );
+}
+
+#[test]
 fn register_class_summary() {
     let text = r#"include "tiny.td"
 def Wide : HwMode<"+wide">;

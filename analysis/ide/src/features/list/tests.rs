@@ -1,0 +1,105 @@
+use expect_test::expect;
+
+use super::ListQuery;
+use crate::fixture::Fixture;
+
+const TARGET: &str = r#"include "tiny-model.td"
+def Base : SubtargetFeature<"base", "HasBase", "true", "">;
+def Wide : SubtargetFeature<"wide", "HasWide", "true", "", [Base]>;
+def HasWide : Predicate<"">, AssemblerPredicate<(all_of Wide)>;
+def NoWide : Predicate<"">, AssemblerPredicate<(all_of (not Wide))>;
+def Small : SchedMachineModel { let UnsupportedFeatures = [HasWide]; let CompleteModel = false; }
+def BIG : ProcessorModel<"big", Fast, [Wide]>;
+def LITTLE : ProcessorModel<"little", Small, []>;
+def WADD : Inst<(outs), (ins), "wadd">, Requires<[HasWide]> { let Size = 8; }
+def NADD : Inst<(outs), (ins), "nadd">, Requires<[NoWide]>;
+"#;
+
+fn list_in(text: &str, query: ListQuery<'_>) -> String {
+    let fixture = Fixture::new(text);
+    let listed = match fixture.analysis().list(&fixture.root, &query).unwrap() {
+        Ok(listed) => listed,
+        Err(unknown) => return unknown.to_string(),
+    };
+    let rows = listed.into_iter().map(|it| {
+        let cells = it.fields.into_iter().filter_map(|(_, cell)| cell).chain(it.timing);
+        let cells = cells.map(|cell| cell.json.to_string());
+        Vec::from_iter([it.label].into_iter().chain(it.through).chain(cells)).join(" ")
+    });
+    Vec::from_iter(rows).join("; ")
+}
+
+fn users(class: &str, record: &str) -> String {
+    list_in(TARGET, ListQuery { class: Some(class), uses: Some(record), ..Default::default() })
+}
+
+fn having(field: &str, value: &str) -> String {
+    let conditions = &[(field.to_owned(), value.to_owned())];
+    list_in(TARGET, ListQuery { class: Some("Instruction"), conditions, ..Default::default() })
+}
+
+#[test]
+fn uses_are_followed_to_any_depth() {
+    assert_eq!(users("Instruction", "HasWide"), "WADD");
+    assert_eq!(users("Instruction", "Base"), "WADD HasWide");
+    assert_eq!(users("Processor", "Base"), "BIG Wide");
+}
+
+#[test]
+fn ruling_out_is_a_use_that_is_not_passed_on() {
+    assert_eq!(users("Predicate", "Wide"), "HasWide; NoWide");
+    assert_eq!(users("SchedMachineModel", "Wide"), "Small HasWide");
+    assert_eq!(users("Instruction", "Wide"), "WADD HasWide");
+    assert_eq!(users("Processor", "Wide"), "BIG");
+}
+
+#[test]
+fn shared_and_cyclic_references() {
+    let text = r#"class N<list<N> next> { list<N> Next = next; N Own = !cast<N>(NAME); }
+def N0 : N<[]>;
+foreach i = 1...64 in def N#i : N<!listsplat(!cast<N>("N" # !sub(i, 1)), 2)>;"#;
+    let found = list_in(text, ListQuery { uses: Some("N0"), ..Default::default() });
+    assert_eq!(found.split("; ").count(), 64);
+}
+
+#[test]
+fn conditions() {
+    for (field, value) in [
+        ("Size", "8"),
+        ("Size", "0x8"),
+        ("AsmString", "wadd"),
+        ("AsmString", "\"wadd\""),
+        ("Predicates", "HasWide"),
+        ("Predicates", "[HasWide]"),
+    ] {
+        assert_eq!(having(field, value), "WADD", "{field}={value}");
+    }
+}
+
+#[test]
+fn misspellings_are_named() {
+    let answers = [
+        users("Instructon", "Wide"),
+        users("Instruction", "HasWid3"),
+        having("Sizee", "8"),
+        having("Predicates", "HasWdie"),
+        having("Size", "eight"),
+        list_in(TARGET, ListQuery { cpu: Some("litle"), ..Default::default() }),
+    ];
+    expect![[r#"
+        there is no class `Instructon`; did you mean `Instruction`?
+        there is no record `HasWid3`; did you mean `HasWide`?
+        no `Instruction` has a field `Sizee`; did you mean `Size`?
+        there is no record `HasWdie`; did you mean `HasWide`?
+        `Size` holds numbers, and `eight` is not one
+        there is no CPU `litle`; did you mean `little`?"#]]
+    .assert_eq(&answers.join("\n"));
+}
+
+#[test]
+fn fields_and_timing() {
+    let fields = &["SchedRW".to_owned(), "AsmString".to_owned()];
+    let query =
+        ListQuery { uses: Some("WriteMul"), fields, cpu: Some("big"), ..Default::default() };
+    expect![[""]].assert_eq(&list_in(TARGET, query));
+}
