@@ -287,7 +287,24 @@ fn timing(name: &str, cpu: &str) -> String {
 
 #[test]
 fn timing_with_a_variant() {
-    expect![[""]].assert_eq(&timing("MULH", "slow"));
+    expect![[r#"
+        MULH on slow
+          if IsShort: latency 5/5, 2 micro-ops, Unit for 6 cycles
+          otherwise: latency 10/10, 4 micro-ops, Unit for 12 cycles
+
+        Decided by
+          slow              has the model `Slow`                      main.td:3:1
+          SchedRW           wins                                      main.td:9:7
+            WriteMul        has a `SchedAlias`                        main.td:18:3
+              Either        is a variant                              main.td:17:7
+                if IsShort                                            main.td:17:35
+                  Five      latency 5, 1 micro-op, Unit for 3 cycles  main.td:15:7
+                otherwise                                             main.td:17:62
+                  Ten       is a sequence, 2 times                    main.td:16:7
+                    Five    latency 5, 1 micro-op, Unit for 3 cycles  main.td:15:7
+            WriteMul        as above                                  /prelude/tiny-model.td:6:5
+    "#]]
+    .assert_eq(&timing("MULH", "slow"));
 }
 
 #[test]
@@ -299,7 +316,15 @@ fn what_decides_a_timing() {
     };
     let slow = ["ADDI", "MULX", "ADD", "NOP"].map(|name| (name, "slow"));
     let summaries = slow.into_iter().chain([("MUL", "fast"), ("MULH", "old")]).map(summary);
-    expect![[""]].assert_eq(&summaries.collect::<String>());
+    expect![[r#"
+        ADDI: InstRW: latency 10, 2 micro-ops, Unit for 6 cycles
+        MULX: ItinRW: latency 5, 1 micro-op, Unit for 3 cycles
+        ADD: SchedRW: not supported
+        NOP: InstRW: its writes form a cycle, or expand past the limit
+        MUL: SchedRW: latency 3, 1 micro-op, MDU for 1 cycle
+        MULH: InstrItinData: stage latency 2, 1 micro-op, Stage for 2 cycles
+    "#]]
+    .assert_eq(&summaries.collect::<String>());
 }
 
 #[test]

@@ -101,5 +101,5 @@ fn fields_and_timing() {
     let fields = &["SchedRW".to_owned(), "AsmString".to_owned()];
     let query =
         ListQuery { uses: Some("WriteMul"), fields, cpu: Some("big"), ..Default::default() };
-    expect![[""]].assert_eq(&list_in(TARGET, query));
+    expect![[r#"MUL ["WriteMul","ReadALU"] "mul $rd, $a" {"cases":[{"if":[],"latencies":[3],"micro_ops":1,"resources":[{"acquire":0,"release":1,"resource":"MDU"}],"supported":true}],"excluded_by":null,"itinerary":null,"kind":"writes"}"#]].assert_eq(&list_in(TARGET, query));
 }

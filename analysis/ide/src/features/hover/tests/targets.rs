@@ -144,25 +144,25 @@ let Itinerary = IIMul in def MULH : Inst<(outs), (ins)>, Sched<[WriteMul]>;
         "MULH",
         expect![[r#"
             **Scheduling** `WriteMul`, `IIMul`
-            - `Fast`: latency 3 on `MDU`
-            - `Slow`: latency 5 to 10 on `Unit`
-            - `Old`: stages on `Stage`
+            - `fast` (`Fast`): latency 3 on `MDU`
+            - `slow` (`Slow`): latency 5 to 10 on `Unit`
+            - `old` (`Old`): stages on `Stage`
         "#]],
     );
     check(
         "ADDI",
         expect![[r#"
             **Scheduling** `WriteALU`
-            - `Fast`: latency 1 on `ALU`
-            - `Slow`: latency 10 on `Unit` (overridden at main.td:15)
+            - `fast` (`Fast`): latency 1 on `ALU`
+            - `slow` (`Slow`): latency 10 on `Unit` (overridden at main.td:15)
         "#]],
     );
     check(
         "ADD",
         expect![[r#"
             **Scheduling** `WriteALU`, `ReadALU`
-            - `Fast`: latency 1 on `ALU`
-            - `Slow`: not supported
+            - `fast` (`Fast`): latency 1 on `ALU`
+            - `slow` (`Slow`): not supported
         "#]],
     );
 }
