@@ -25,7 +25,7 @@ class Tables:
     def __init__(self, subtarget: str, instructions: str) -> None:
         self.text = subtarget
         # An instruction's scheduling class is its fifth number.
-        rows = re.findall(r"^ *\{ (?:\d+,\s+){4}(\d+),.*// (?:Inst #\d+ = )?(\S+)$", instructions, re.MULTILINE)
+        rows = re.findall(r"(?m)^ *\{ (?:\d+,\s+){4}(\d+),.*// (?:Inst #\d+ = )?(\S+)$", instructions)
         self.classes = {name: int(number) for number, name in rows}
         self.models = dict(re.findall(r'^ \{ "([^"]+)", \{.*&(\w+) \},$', subtarget, re.MULTILINE))
         self.latencies = [row[0] for row in self.numbers(r"\w+WriteLatencyTable")]
@@ -43,7 +43,7 @@ class Tables:
     def transitions(self, model: str) -> dict[int, list[int]]:
         """The classes that each variant class can resolve to."""
         found = {}
-        for number, body in re.findall(r"^  case (\d+): //(.*?)^    break;", self.resolver, re.MULTILINE | re.DOTALL):
+        for number, body in re.findall(r"(?ms)^  case (\d+): //(.*?)^    break;", self.resolver):
             own = re.search(rf"\{{ // {model}\n(.*?)^    \}}", body, re.MULTILINE | re.DOTALL)
             if own:
                 found[int(number)] = [int(target) for target in re.findall(r"return (\d+); //", own[1])]
@@ -67,7 +67,11 @@ class Tables:
 
 def our_costs(timing: dict[str, Any]) -> list[Cost]:
     return [
-        Cost(tuple(case["latencies"]), case["micro_ops"], {it["resource"]: it["release"] for it in case["resources"]})
+        Cost(
+            tuple(case["latencies"]),
+            case["micro_ops"],
+            {it["resource"]: it["release"] for it in case["resources"]},
+        )
         for case in timing["cases"]
         if case["supported"] and case["latencies"]
     ]
@@ -75,7 +79,9 @@ def our_costs(timing: dict[str, Any]) -> list[Cost]:
 
 def agrees(ours: Cost, theirs: Cost) -> bool:
     """The tables add the groups around each resource, so theirs may hold more, and for longer."""
-    return ours[:2] == theirs[:2] and all(theirs.releases.get(name, -1) >= end for name, end in ours.releases.items())
+    return ours[:2] == theirs[:2] and all(
+        theirs.releases.get(name, -1) >= end for name, end in ours.releases.items()
+    )
 
 
 def verdict(ours: list[Cost], theirs: list[Cost]) -> str:
@@ -106,7 +112,9 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     arguments: Arguments = [*commands.include_flags([*options.includes, options.root.parent]), options.root]
-    generated = [output_of([options.reference, step, *arguments]) for step in ("-gen-subtarget", "-gen-instr-info")]
+    generated = [
+        output_of([options.reference, step, *arguments]) for step in ("-gen-subtarget", "-gen-instr-info")
+    ]
     tables = Tables(generated[0], generated[1])
     one_of_each = {model: cpu for cpu, model in tables.models.items() if tables.table(f"{model}SchedClasses")}
     total: Counter[str] = Counter()
@@ -114,7 +122,9 @@ def main() -> int:
         expected = tables.costs(tables.models.get(cpu, ""))
         if not expected:
             sys.exit(f"the tables have no machine model for {cpu}")
-        listed = json.loads(output_of([options.analyzer, "list", "--cpu", cpu, "--format", "json", *arguments]))
+        listed = json.loads(
+            output_of([options.analyzer, "list", "--cpu", cpu, "--format", "json", *arguments])
+        )
         found = {entry["record"]: our_costs(entry["timing"]) for entry in listed}
         counts: Counter[str] = Counter()
         for name, theirs in expected.items():
@@ -122,7 +132,10 @@ def main() -> int:
             counts[result] += 1
             if result == "differ" and counts[result] <= options.shown:
                 print(f"  {name}\n    ours:   {found.get(name)}\n    theirs: {theirs}")
-        print(f"{cpu}: " + ", ".join(f"{number} {result}" for result, number in sorted(counts.items())), flush=True)
+        print(
+            f"{cpu}: " + ", ".join(f"{number} {result}" for result, number in sorted(counts.items())),
+            flush=True,
+        )
         total += counts
     return 1 if total["differ"] or not total["agree"] else 0
 
