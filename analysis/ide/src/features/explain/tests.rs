@@ -328,6 +328,21 @@ fn what_decides_a_timing() {
 }
 
 #[test]
+fn shared_alternative_stays_in_its_model() {
+    let text = format!(
+        "{MODELS}let SchedModel = Fast in {{
+  def Other : SchedWriteVariant<[SchedVar<IsShort, [Five]>]>;
+  def : InstRW<[Other], (instrs ADD)>;
+}}"
+    );
+    let fixture = Fixture::new(&text);
+    let found =
+        fixture.analysis().explain_timing(&fixture.root, "ADD", "fast", Path::new("/fixture"));
+    let text = found.unwrap().unwrap().text;
+    assert!(text.lines().any(|it| it.contains("if IsShort") && it.ends_with(":26:7")), "{text}");
+}
+
+#[test]
 fn timing_of_unknown_names() {
     assert_eq!(timing("MUL", "fsat"), "there is no CPU `fsat`; did you mean `fast`?");
     assert_eq!(

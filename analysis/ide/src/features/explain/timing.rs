@@ -114,6 +114,8 @@ impl<'w> Trail<'_, 'w> {
         }
         let class = instruction.get(td::Instruction::Itinerary).map(label).unwrap_or_default();
         if let Usage::Itinerary(entry) = timing.usage {
+            let list = self.model.get(td::SchedMachineModel::Itineraries).unwrap_or(self.model);
+            let entry = self.as_written_in(list, entry);
             return self.add(0, "InstrItinData", format!("wins, for `{class}`"), entry);
         }
         match timing.overridden_by {
@@ -157,11 +159,23 @@ impl<'w> Trail<'_, 'w> {
                 for alternative in alternatives {
                     let condition = Resolver::condition(alternative).map(timing::predicate);
                     let code = condition.map_or("otherwise".to_owned(), |it| format!("if {it}"));
-                    self.add(depth + 1, &code, String::new(), alternative);
+                    self.add(
+                        depth + 1,
+                        &code,
+                        String::new(),
+                        self.as_written_in(access, alternative),
+                    );
                     self.accesses(depth + 2, alternative.records(SchedVar::Selected));
                 }
             }
         }
+    }
+
+    /// Equal `Class<…>` values are one record, placed at the first of them, which may be in another
+    /// model. Then the holder's line is the closest.
+    fn as_written_in(&self, holder: Record<'w>, part: Record<'w>) -> Record<'w> {
+        let item = |it: Record<'w>| self.view.outermost_site(it.id()).map(|site| site.item);
+        if part.is_anonymous() && item(part) != item(holder) { holder } else { part }
     }
 
     fn add(&mut self, depth: usize, code: &str, remark: String, record: Record<'w>) {
