@@ -37,7 +37,7 @@ class Tables:
         return found[1] if found else ""
 
     def numbers(self, name: str) -> list[list[int]]:
-        rows = re.sub(r"DBGFIELD\(.*?\)|//.*", "", self.table(name)).splitlines()
+        rows = re.sub(r"DBGFIELD\(.*\)|//.*", "", self.table(name)).splitlines()
         return [[int(number) for number in re.findall(r"-?\d+", row)] for row in rows]
 
     def transitions(self, model: str) -> dict[int, list[int]]:
