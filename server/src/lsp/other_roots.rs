@@ -73,7 +73,7 @@ pub(super) fn check(
         let own = if roots.is_empty() { vec![] } else { analysis.check_file(path, Family::ALL)? };
         documents.push((path.clone(), own, roots, shown));
     }
-    let apart = analysis.scratch();
+    let (apart, dims) = (analysis.scratch(), snapshot.caps.dims_unnecessary_code);
     drop(snapshot);
 
     let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
@@ -82,7 +82,9 @@ pub(super) fn check(
         if !results.contains_key(&root) {
             let scratch = apart.scratch();
             let found = scratch.check_root(&root, Family::ALL)?;
-            scratch.note_usage(&root, usages)?;
+            if dims {
+                scratch.note_usage(&root, usages)?;
+            }
             results.insert(root.clone(), (inputs, found));
         }
         by_root.insert(root.clone(), results[&root].1.clone());

@@ -167,19 +167,25 @@ impl Search<'_> {
         }
         graph.mark(|it| !judged.contains(&*it.key.path));
 
+        // Each step reads more of the project, so it is taken only for a name that may be shown.
+        let wanted = FxHashSet::from_iter(files.iter().map(|file| file.path(db)));
+        let is_done = |graph: &Graph<'_>| !graph.unused().any(|it| wanted.contains(&*it.key.path));
+        if is_done(&graph) {
+            return;
+        }
         let unread = unread_files(db, &graph.paths(), usages);
         graph.mark_named(unread.into_iter().flat_map(|file| {
             db.unwind_if_revision_cancelled();
             mentions(file.text(db))
         }));
-        if graph.unused().next().is_none() {
+        if is_done(&graph) {
             return;
         }
         graph.mark_keys(cpp.named(&Vec::from_iter(graph.unused())));
 
         let found = graph.diagnostics(cpp.caveat());
         let mut by_file = records::grouped(found, |it| db.file(&it.location.path));
-        by_file.retain(|(file, _)| files.contains(file));
+        by_file.retain(|(file, _)| wanted.contains(file.path(db)));
         for (file, mut found) in by_file {
             found.retain(|it| self.scope.includes(db, file, it.code));
             self.allow(file, readers.of(file)[0], &mut found);

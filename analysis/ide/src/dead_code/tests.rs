@@ -154,7 +154,7 @@ include "main.td"
 //- /More.td
 def Y : B;
 //- /Unbuilt.td
-def Z : C;"#;
+def Z : Doc<"a storage class">, C;"#;
     check(&(files.to_owned() + &build(&["Root.td"], "-gen-emitter")), "D");
 }
 
@@ -185,7 +185,7 @@ fn says_when_there_is_no_cpp() {
 
 #[test]
 fn errors_and_unknown_generators_leave_a_file_unsearched() {
-    let own = format!("class A; class B;{}", build(&["main.td"], "-gen-own"));
+    let own = format!("class A; class B; def D;{}", build(&["main.td"], "-gen-own"));
     for text in ["class Format; def A : Fromat;", "class A; def B : ", &own] {
         let dead = Project::new(text).search(DeadCodeScope::All);
         assert_eq!(
@@ -194,6 +194,12 @@ fn errors_and_unknown_generators_leave_a_file_unsearched() {
         );
     }
     check(&format!("{own}//- /Own.cpp\nvoid emit(RecordKeeper &r) {{ r.getClass(\"A\"); }}"), "B");
+}
+
+#[test]
+fn an_unknown_generator_reads_the_classes_of_a_root_without_defs() {
+    let own = build(&["main.td"], "-gen-own");
+    check(&format!("class A; class B;{own}//- /Own.cpp\nvoid emit(RecordKeeper &r);"), "");
 }
 
 #[test]

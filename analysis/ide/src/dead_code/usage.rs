@@ -62,7 +62,12 @@ impl Usage {
             let mut graph = Graph::new(&declarations);
             graph.mark_keys(&entries);
             graph.mark_named(unread.into_iter().flat_map(mentions));
+            check_cancelled();
             mark_found_by_generators(&mut graph, view, &build);
+            // With no def to read, a generator can only be listing the classes.
+            if usage.is_opaque && !has_records(view) {
+                graph.mark(|_| true);
+            }
 
             let is_unused = Vec::from_iter(declarations.iter().map(|it| graph.is_unused(&it.key)));
             let mut usage = usage;
@@ -76,6 +81,10 @@ impl Usage {
             usage
         })
     }
+}
+
+fn has_records(view: &RootView<'_>) -> bool {
+    view.items(None).into_iter().any(|item| !view.evaluation.records_of(item).is_empty())
 }
 
 /// By their own names, or by their classes.

@@ -8,15 +8,21 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).flat_map(|line| {
         let uncommented = line.split_once("//").map(|it| it.0).filter(|it| !it.contains('"'));
         let mut previous = "";
-        words(uncommented.unwrap_or(line)).filter(move |&word| {
-            let keyword = std::mem::replace(&mut previous, word);
-            !matches!(keyword, "class" | "multiclass" | "defvar")
+        uncommented.unwrap_or(line).split_whitespace().flat_map(move |piece| {
+            let keyword = std::mem::replace(&mut previous, piece);
+            let is_declaration = matches!(keyword, "class" | "multiclass" | "defvar")
+                && piece.starts_with(|c: char| !is_separator(c));
+            words(piece).skip(is_declaration.into())
         })
     })
 }
 
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+fn is_separator(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && c != '_'
 }
 
 /// The parts of a file that the preprocessor skips.

@@ -1,14 +1,16 @@
 //! Finds the dead code of the open documents. It comes last in a pause, after all errors.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use ide::{Cancellable, Cancelled, DeadCodeScope, Diagnostic};
+use ide::{BackendChecks, Cancellable, Cancelled, DeadCodeScope, Diagnostic};
 
 use super::{Event, State};
+use crate::lsp::snapshot::Snapshot;
 
 impl State {
-    pub(super) fn find_dead_code(&mut self) {
+    pub(super) fn find_dead_code(&mut self, is_full: bool) {
         let (snapshot, in_use, events) = (self.snapshot(), self.roots.clone(), self.events.clone());
         let (revision, results) = (self.other_roots.revision, self.other_roots.results.clone());
         // A client that cannot dim would show each hint as a problem.
@@ -18,8 +20,9 @@ impl State {
         };
         self.other_roots.running = Some(snapshot.analysis.canceller());
         ide::spawn_worker(move || {
-            let paths = Vec::from_iter(snapshot.documents.keys().cloned());
-            let dead = snapshot.analysis.dead_code(&paths, scope, &in_use, &results.usages);
+            let dead = due_paths(&snapshot, is_full).and_then(|paths| {
+                snapshot.analysis.dead_code(&paths, scope, &in_use, &results.usages)
+            });
             _ = events.send(Event::DeadCode(revision, dead.map(|it| it.found)));
         });
     }
@@ -28,7 +31,10 @@ impl State {
         let found = match found {
             Ok(found) => found,
             // Not by a change, as the revision is current.
-            Err(Cancelled) => return self.schedule.check_other_roots_later(Instant::now()),
+            Err(Cancelled) => {
+                self.other_roots.is_due = true;
+                return self.schedule.check_other_roots_later(Instant::now());
+            }
         };
         let mut has_changed = false;
         for (path, document) in Arc::make_mut(&mut self.documents) {
@@ -40,4 +46,17 @@ impl State {
             self.repeat_check();
         }
     }
+}
+
+/// With `backendChecks = "onSave"` a file waits for that, unless a dimmed name may be in use again.
+fn due_paths(snapshot: &Snapshot, is_full: bool) -> Cancellable<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for (path, document) in snapshot.documents.iter() {
+        let awaits_save =
+            !is_full && snapshot.analysis.backend_checks(path)? == BackendChecks::OnSave;
+        if !awaits_save || !document.dead_code.is_empty() {
+            paths.push(path.clone());
+        }
+    }
+    Ok(paths)
 }

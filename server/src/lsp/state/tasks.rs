@@ -109,7 +109,7 @@ impl State {
             // Not by a change, as the revision is current.
             Err(Cancelled) => return self.schedule_check(),
         };
-        self.other_roots.is_full = false;
+        let is_full = std::mem::take(&mut self.other_roots.is_full);
         let mut has_changed = false;
         for (path, found) in findings {
             if let Some(document) = Arc::make_mut(&mut self.documents).get_mut(&path) {
@@ -120,7 +120,7 @@ impl State {
         if has_changed {
             self.repeat_check();
         }
-        self.find_dead_code();
+        self.find_dead_code(is_full);
     }
 
     fn show_preliminary(&mut self) {

@@ -1,10 +1,13 @@
 //! Removes an unused variable, or an unused template argument with what its users give for it.
 
+use std::iter::successors;
+
 use project::{Db, RootId, UnusedCode};
-use records::Diagnostic;
 use records::store::{Referent, Site};
+use records::{ClassName, Diagnostic, FieldName, Record, Records};
 use rustc_hash::FxHashSet;
-use syntax::{SyntaxKind, SyntaxNode, TextRange, TextSize};
+use syntax::SyntaxKind::{Comment, Whitespace};
+use syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
 
 use super::{FileSpan, QuickFix, Replacement};
 use crate::semantics::{RootView, calls};
@@ -49,8 +52,10 @@ fn remove_argument(db: &dyn Db, root: RootId<'_>, name: FileSpan<'_>) -> Option<
     let mut replacements = vec![remove_element(name, &parameter)?];
     RootView::read(db, root, |view| {
         let declared = FileSpan { range: template.text_range(), ..name };
+        let mut has_instances = false;
         for user in users(view, declared)? {
             let call = user.ancestors().next().filter(|it| it.kind() == SyntaxKind::ClassRef);
+            has_instances |= call.as_ref().is_some_and(is_instance);
             let mut given = call.iter().flat_map(calls::arguments).enumerate();
             let found = given.find(|(index, it)| {
                 calls::argument_name(it).map_or(*index == position, |it| it == name.text())
@@ -59,7 +64,7 @@ fn remove_argument(db: &dyn Db, root: RootId<'_>, name: FileSpan<'_>) -> Option<
                 replacements.push(remove_element(user, &argument)?);
             }
         }
-        Some(())
+        (!has_instances || !has_twins(view.records(), template.text())).then_some(())
     })?;
     drop_nested(&mut replacements);
     let title = match replacements.len() - 1 {
@@ -103,27 +108,66 @@ fn users<'a>(view: &RootView<'a>, declared: FileSpan<'_>) -> Option<Vec<FileSpan
     view.records().is_complete().then(|| sites.collect())
 }
 
+/// Whether two `Class<…>` give equal records, which the argument alone may keep from being one.
+fn has_twins(records: Records<'_>, class: &str) -> bool {
+    let values =
+        |it: Record<'_>| Vec::from_iter(it.fields().map(|field| it.value_id(FieldName(field.0))));
+    let mut all = records.derived_unordered(ClassName(class));
+    all.retain(|it| it.is_anonymous() && it.parents().all(|parent| parent.name() == class));
+    FxHashSet::from_iter(all.iter().copied().map(values)).len() < all.len()
+}
+
 /// Removes a parameter or an argument with its comma, or the last one with its brackets.
 fn remove_element(file: FileSpan<'_>, element: &SyntaxNode) -> Option<Replacement> {
-    let (list, own) = (element.parent()?, element.text_range());
+    let (list, own) = (element.parent()?, with_comments(element));
     let is_in_value = list.parent().is_some_and(|call| {
         call.kind() == SyntaxKind::ClassRef
             && call.parent().is_some_and(|it| it.kind() != SyntaxKind::ParentList)
     });
+    let mut kept = String::new();
     let range = match (element.prev_sibling(), element.next_sibling()) {
-        (_, Some(next)) => TextRange::new(own.start(), next.text_range().start()),
-        (Some(previous), None) => TextRange::new(previous.text_range().end(), own.end()),
+        (_, Some(next)) => TextRange::new(own.start(), with_comments(&next).start()),
+        (Some(previous), None) => {
+            kept = comments_between(&previous, own.start());
+            TextRange::new(previous.text_range().end(), own.end())
+        }
         // Without its brackets, a class in a value would be taken for a def.
         (None, None) if is_in_value => own,
         (None, None) => list.text_range(),
     };
-    delete(file, range).filter(|_| !defines_record(element))
+    let deletion = delete(file, range).filter(|_| !defines_record(element))?;
+    Some(Replacement { text: kept, ..deletion })
+}
+
+/// An element with the comments above it, and with a label such as `/*size=*/`.
+fn with_comments(element: &SyntaxNode) -> TextRange {
+    let tokens = successors(element.first_token(), SyntaxToken::prev_token).skip(1);
+    let mut gap = Vec::from_iter(tokens.take_while(|it| matches!(it.kind(), Whitespace | Comment)));
+    // What ends the line before is about that line.
+    let line_end = gap.iter().rposition(|it| it.kind() == Whitespace && it.text().contains('\n'));
+    gap.truncate(line_end.unwrap_or(gap.len()));
+    let comments = gap.iter().filter(|it| it.kind() == Comment);
+    comments.fold(element.text_range(), |all, it| all.cover(it.text_range()))
+}
+
+/// What follows an element up to `end`, without the comma. Empty if that has no comment.
+fn comments_between(element: &SyntaxNode, end: TextSize) -> String {
+    let tokens = successors(element.last_token(), SyntaxToken::next_token).skip(1);
+    let gap = tokens.take_while(|it| it.text_range().end() <= end);
+    let gap = gap.filter(|it| it.kind().is_trivia());
+    let text = String::from_iter(gap.map(|it| it.text().to_owned()));
+    if text.trim().is_empty() { String::new() } else { text }
+}
+
+fn defines_record(node: &SyntaxNode) -> bool {
+    node.descendants().any(|it| is_instance(&it))
 }
 
 /// A `Class<…>` is a record, which a generator may find, unless it only serves to compute a field.
-fn defines_record(node: &SyntaxNode) -> bool {
-    let mut instances = node.descendants().filter(|it| it.kind() == SyntaxKind::ClassRef);
-    instances.any(|it| it.parent().is_none_or(|it| it.kind() != SyntaxKind::FieldAccess))
+fn is_instance(node: &SyntaxNode) -> bool {
+    let is_value =
+        |it: SyntaxNode| !matches!(it.kind(), SyntaxKind::FieldAccess | SyntaxKind::ParentList);
+    node.kind() == SyntaxKind::ClassRef && node.parent().is_none_or(is_value)
 }
 
 /// `None` if that would take a part of a conditional along.

@@ -442,7 +442,7 @@ fn unused_argument_goes_from_each_use() {
         r#"
 class A<int a, int b, int c = 0> { int S = !add(a, c); }
 def X : A<1, 2, 3> { A Other = A<c = 1, b = 2, a = 3>; }
-def Y : A<1, A<4, 5>.S>;
+def Y : A<1, A<7, 5>.S>;
 "#,
         expect![[r#"
             Remove the argument `b`, here and in 3 uses
@@ -465,6 +465,26 @@ def Y : A<1, A<4, 5>.S>;
         Remove the argument `a`
         | multiclass M { def x; }
     "#]],
+    );
+}
+
+#[test]
+fn comments_stay_with_their_arguments() {
+    check(
+        "class A<\n// First.\nint a,\n// Second.\nint b> { int B = b; }\ndef X : A</*a=*/1, /*b=*/2>;",
+        expect![[r#"
+            Remove the argument `a`, here and in 1 use
+            | def X : A</*b=*/2>;
+        "#]],
+    );
+    check(
+        "class A<int a, // In bytes.\n int b> { int N = a; }\ndef X : A</*a=*/1, /*b=*/2>;",
+        expect![[r#"
+            Remove the argument `b`, here and in 1 use
+            | class A<int a // In bytes.
+            |  > { int N = a; }
+            | def X : A</*a=*/1>;
+        "#]],
     );
 }
 
@@ -494,6 +514,7 @@ fn unsafe_removals_are_not_offered() {
         "class B;\nclass A<B b>;\ndef X : A<B<>>;",
         "class B;\ndef A { defvar a = B<>; }",
         "if 1 then defvar a = 1;",
+        "class Unit<int id>;\ndef X { list<Unit> Two = [Unit<1>, Unit<2>]; }",
     ] {
         assert_eq!(apply_each(text, 0), "", "{text}");
     }
