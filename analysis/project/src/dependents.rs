@@ -33,6 +33,13 @@ pub fn rootless_dependents(db: &dyn Db, document: File, file: File) -> impl Iter
     rootless.flat_map(|it| it.files.iter().copied())
 }
 
+/// The `.td` files in the workspace, the repository or the project of `document`, some repeatedly.
+pub fn files_around(db: &dyn Db, document: File) -> impl Iterator<Item = File> {
+    let scopes = scopes(db, document.folder(db)).into_iter();
+    let paths = scopes.flat_map(move |(folder, depth)| files_in(db, folder.into(), depth));
+    paths.map(move |path| db.file(path))
+}
+
 fn includers(db: &dyn Db, document: File, file: File) -> impl Iterator<Item = &IncludeClosure> {
     let scopes = scopes(db, document.folder(db)).into_iter();
     let in_scope =

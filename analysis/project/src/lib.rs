@@ -38,7 +38,7 @@ pub use self::codes::{CommentCode, MethodCode, ProjectCode, UnusedCode, all_code
 pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{
-    dependent_roots, included_files, is_in_workspace_of, rootless_dependents,
+    dependent_roots, files_around, included_files, is_in_workspace_of, rootless_dependents,
 };
 pub use self::file_system::{
     Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,

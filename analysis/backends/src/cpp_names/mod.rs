@@ -3,6 +3,7 @@
 //! A record has its names whether or not its root runs the generator, since another root may.
 
 mod clang;
+mod guesses;
 mod kind;
 mod llvm;
 mod mlir;
@@ -15,6 +16,7 @@ use std::fmt;
 use records::{ClassName, Record, RecordId, Records};
 use smol_str::SmolStr;
 
+pub use self::guesses::guesses;
 pub use self::kind::{CppKind, CppLookup};
 pub use self::spelling::{kind_by_spelling, stems};
 

@@ -330,6 +330,89 @@ fn rename_refuses_in_doubt() {
 }
 
 #[test]
+fn rename_tells_hand_written_namesakes_apart() {
+    let with = |code| format!("{}//- /A.cpp\n{code}", TARGET.replace("def SUB", "def S$0UB"));
+    check_rename(
+        &with("using namespace Tiny;\nstruct S { int SUB; };"),
+        "DIFF",
+        expect!["some C++ is in doubt: `SUB` is also defined in its file at A.cpp:2"],
+    );
+    check_rename(
+        &with("using namespace Tiny;\nbool f() { int DIFF = 1; return DIFF == SUB; }"),
+        "DIFF",
+        expect![
+            "some C++ is in doubt: `SUB` has no namespace, and its file has the new name already at A.cpp:2"
+        ],
+    );
+    check_rename(
+        &with("int a = Tiny::Opcode::SUB;"),
+        "DIFF",
+        expect!["some C++ is in doubt: `SUB` may be qualified by its enumeration at A.cpp:1"],
+    );
+    check_rename(
+        &with("bool f() { return a < b || c > Tiny::SUB; }"),
+        "DIFF",
+        expect![[r#"
+            A.cpp:1:38 `SUB` DIFF
+            main.td:4:5 `SUB` DIFF
+        "#]],
+    );
+}
+
+#[test]
+fn rename_doubts_what_the_table_lacks() {
+    let predicate = "include \"tiny.td\"\ndef Can$0Mul : Predicate<\"true\">;\n//- /A.cpp\n";
+    check_rename(
+        &format!("{predicate}int a = Feature_CanMulBit;"),
+        "Muls",
+        expect![
+            "some C++ is in doubt: `Feature_CanMulBit` may be a name that generated code has at A.cpp:1"
+        ],
+    );
+    check_rename(
+        &format!("{predicate}bool CanMul() {{ return true; }}\nbool a = CanMul();"),
+        "Muls",
+        expect![[r#"
+            main.td:2:5 `CanMul` Muls
+        "#]],
+    );
+    check_rename(
+        "class Rewrite;\ndef Fo$0ld : Rewrite;\n//- /A.cpp\nvoid f() { set.add<Fold>(); x.Fold(); }",
+        "Merge",
+        expect!["some C++ is in doubt: `Fold` may be a name that generated code has at A.cpp:1"],
+    );
+    check_rename(
+        r#"
+include "clang-nodes.td"
+def If$0Stmt : StmtNode<Stmt>;
+//- /A.cpp
+int a = Stmt::IfStmtClass;
+"#,
+        "Branch",
+        expect![
+            "some C++ is in doubt: `IfStmtClass` may be a name that generated code has at A.cpp:1"
+        ],
+    );
+}
+
+#[test]
+fn rename_doubts_the_code_of_another_root() {
+    check_rename(
+        r#"
+include "ods.td"
+def Toy : Dialect<"toy">;
+def Toy_$0AddOp : Op<Toy, "add">;
+//- /other/Ops.td
+def Check { code test = [{ isa<toy::AddOp, other::AddOp>(op) }]; }
+"#,
+        "Toy_SumOp",
+        expect![
+            "some C++ is in doubt: `AddOp` stands in a file that does not include its record at Ops.td:1"
+        ],
+    );
+}
+
+#[test]
 fn rename_can_ask_instead() {
     let project = Project::new(&format!(
         "{}//- /A.cpp\nint a = Tiny::SUB, b = SUB;\n                    // ^^^\n",

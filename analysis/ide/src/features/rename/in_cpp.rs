@@ -1,6 +1,7 @@
 //! Follows a rename into the C++ that uses the generated names.
 
 use std::iter;
+use std::path::PathBuf;
 
 use backends::cpp_names::{self, CppKind, CppName};
 use backends::mlir::is_cpp_keyword;
@@ -10,11 +11,13 @@ use records::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::defs;
+use super::guesses::{self, Guess};
 use super::headers::is_llvms_header;
 use super::{Doubt, RenameError, Renaming, position, positions};
 use crate::Replacement;
 use crate::semantics::generated::{
-    Certainty, Declared, declared, is_supplied, uses_in_cpp, uses_in_literals,
+    Certainty, Declared, REDEFINED, declared, is_supplied, uses_in_cpp, uses_in_literals,
+    uses_in_other_roots,
 };
 use crate::semantics::{Cursor, RootView};
 
@@ -56,22 +59,40 @@ pub(super) fn respellings(
     Ok(found)
 }
 
-/// Adds the edits in C++ files, and in the code blocks of the `roots`.
+/// Adds the edits in C++ files and in code blocks, of which only those of the `roots` are certain.
 pub(super) fn follow<'r>(
     cursor: &Cursor<'_>,
     roots: impl Iterator<Item = &'r Root>,
     respellings: &[Respelling],
+    guesses: &[Guess],
     renaming: &mut Renaming,
 ) -> Result<(), RenameError> {
-    let Some(first) = respellings.first() else { return Ok(()) };
-    let db = cursor.db;
-    let sources = project::fresh_cpp_sources(db, &first.old.path);
+    let known = respellings.first().map(|it| &it.old.path);
+    let Some(near) = known.or(guesses.first().map(|it| &it.source)) else { return Ok(()) };
+    let sources = project::fresh_cpp_sources(cursor.db, near);
     if !sources.is_complete() {
-        let name = &first.old.name;
-        return Err(RenameError(format!("`{name}` may be used in C++ that could not be searched")));
+        return Err(RenameError("the name may be used in C++ that could not be searched".into()));
     }
-    check_macros(db, &sources, respellings)?;
-    check_clashes(db, &sources, respellings)?;
+    if known.is_some() {
+        respell(cursor, roots, &sources, respellings, renaming)?;
+    }
+    let edits = renaming.certain.iter().chain(renaming.doubts.iter().map(|it| &it.replacement));
+    let mut edited = FxHashSet::from_iter(edits.map(|it| it.location.clone()));
+    let doubts = guesses::doubts(cursor.db, &sources, guesses).into_iter();
+    renaming.doubts.extend(doubts.filter(|it| edited.insert(it.replacement.location.clone())));
+    Ok(())
+}
+
+fn respell<'r>(
+    cursor: &Cursor<'_>,
+    roots: impl Iterator<Item = &'r Root>,
+    sources: &Sources,
+    respellings: &[Respelling],
+    renaming: &mut Renaming,
+) -> Result<(), RenameError> {
+    let db = cursor.db;
+    check_macros(db, sources, respellings)?;
+    let with_new_name = check_clashes(db, sources, respellings)?;
 
     let by_name = FxHashMap::from_iter(
         respellings.iter().map(|it| ((&it.old.name.scope, &it.old.name.identifier), it)),
@@ -80,9 +101,10 @@ pub(super) fn follow<'r>(
     let mut uses = uses_in_literals(cursor, roots.map(|it| RootId::new(db, it.clone())), &names);
     // The code of a header cannot know of the records that are made from it.
     uses.retain(|it| !is_llvms_header(db, &it.location.path, cursor.root.root(db)));
-    uses.extend(uses_in_cpp(db, &sources, &names));
-    let edited = FxHashSet::from_iter(renaming.certain.iter().map(|it| it.location.clone()));
-    for found in uses.into_iter().filter(|it| !edited.contains(&it.location)) {
+    uses.extend(uses_in_other_roots(cursor, &names));
+    uses.extend(uses_in_cpp(db, sources, &names));
+    let mut edited = FxHashSet::from_iter(renaming.certain.iter().map(|it| it.location.clone()));
+    for found in uses.into_iter().filter(|it| edited.insert(it.location.clone())) {
         let old = &found.declared.name;
         let Respelling { new, is_shared, .. } = by_name[&(&old.scope, &old.identifier)];
         if new.identifier.starts_with(|it: char| it.is_ascii_digit())
@@ -93,11 +115,15 @@ pub(super) fn follow<'r>(
                 "`{name}` is no name in C++, which uses it at {place}"
             )));
         }
+        let may_be_hidden = found.is_bare && with_new_name.contains(&found.location.path);
         let replacement =
             Replacement { location: found.location, text: new.identifier.to_string() };
         let reason = match found.certainty {
             Certainty::Possible(reason) | Certainty::Likely(reason) => reason,
             Certainty::Certain if *is_shared => "is also generated from what is not renamed",
+            Certainty::Certain if may_be_hidden => {
+                "has no namespace, and its file has the new name already"
+            }
             Certainty::Certain => {
                 renaming.certain.push(replacement);
                 continue;
@@ -140,12 +166,23 @@ fn check_macros(db: &dyn Db, sources: &Sources, all: &[Respelling]) -> Result<()
     Ok(())
 }
 
-fn check_clashes(db: &dyn Db, sources: &Sources, all: &[Respelling]) -> Result<(), RenameError> {
+/// Gives the files where a new name stands alone for something else, which may hide it.
+fn check_clashes(
+    db: &dyn Db,
+    sources: &Sources,
+    all: &[Respelling],
+) -> Result<FxHashSet<PathBuf>, RenameError> {
     let new = all.iter().filter(|it| it.new.kind != CppKind::NamedOperand);
     let new = Vec::from_iter(new.map(|it| Declared { name: it.new.clone(), ..it.old.clone() }));
     let uses = uses_in_cpp(db, sources, &new);
-    let Some(clash) = uses.iter().find(|it| it.certainty == Certainty::Certain) else {
-        return Ok(());
+    let Some(clash) =
+        uses.iter().find(|it| [Certainty::Certain, REDEFINED].contains(&it.certainty))
+    else {
+        return Ok(uses
+            .iter()
+            .filter(|it| it.is_bare)
+            .map(|it| it.location.path.clone())
+            .collect());
     };
     let (name, place) = (&clash.declared.name, position(db, &clash.location));
     Err(RenameError(format!("C++ already has the name `{name}`, at {place}")))

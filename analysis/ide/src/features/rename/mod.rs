@@ -2,6 +2,7 @@
 //! each root that it touches, and offered only if the records come out the same.
 
 mod comparison;
+mod guesses;
 mod headers;
 mod in_cpp;
 mod inactive;
@@ -133,14 +134,16 @@ fn rename(cursor: Cursor<'_>, path: &Path, new: &str) -> Result<Renaming, Rename
         lookups::check_listed(database_of(root), root, &plan)?;
         lookups::follow_strings(database_of(root), root, &mut plan);
     }
-    let mut respellings = Vec::new();
+    let (mut respellings, mut guesses) = (Vec::new(), Vec::new());
     for root in &roots {
         db.cancellation_check()();
         let verified = verify::verify(database_of(root), root, &plan);
-        respellings.extend(verified.map_err(|effect| RenameError::would(&plan.change, &effect))?);
+        let (known, guessed) = verified.map_err(|it| RenameError::would(&plan.change, &it))?;
+        respellings.extend(known);
+        guesses.extend(guessed);
     }
     let mut renaming = Renaming { certain: plan.replacements(), doubts: Vec::new() };
-    in_cpp::follow(&cursor, roots.iter(), &respellings, &mut renaming)?;
+    in_cpp::follow(&cursor, roots.iter(), &respellings, &guesses, &mut renaming)?;
     let order = |it: &Replacement| (it.location.path.clone(), it.location.range.start());
     renaming.certain.sort_by_cached_key(order);
     renaming.doubts.sort_by_cached_key(|it| order(&it.replacement));

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use backends::llvm::Target;
 use backends::llvm::combiners::CombinerCode::UnfinishedCombineRule;
 use backends::llvm::scheduling::Schedule;
+use backends::lookups::opaque_step;
 use backends::{Config, OwnedContext};
 use project::{Db, Root, RootId};
 use records::store::{Referent, Site};
@@ -12,14 +13,19 @@ use records::{Code, Diagnostic, Family, Severity};
 use rustc_hash::FxHashSet;
 
 use super::comparison::first_difference;
+use super::guesses::{self, Guess};
 use super::in_cpp::{Respelling, respellings};
 use super::plan::Plan;
 use super::{lookups, position};
 use crate::queries;
 use crate::semantics::RootView;
 
-/// Gives the C++ names that change. The error ends the sentence "renaming would …".
-pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<Vec<Respelling>, String> {
+/// Gives the C++ names that do or may change. The error ends the sentence "renaming would …".
+pub(super) fn verify(
+    before: &dyn Db,
+    root: &Root,
+    plan: &Plan,
+) -> Result<(Vec<Respelling>, Vec<Guess>), String> {
     let (after, change): (&dyn Db, _) = (&plan.edited(before), &plan.change);
     if let Some(effect) = lookups::first_changed([before, after], root, change) {
         return Err(effect);
@@ -49,7 +55,8 @@ pub(super) fn verify(before: &dyn Db, root: &Root, plan: &Plan) -> Result<Vec<Re
     if let Some((site, difference)) = difference {
         return Err(format!("{difference} (see {})", position(before, &old.location(site))));
     }
-    respellings(&old, &new)
+    let is_opaque = opaque_step(&project::build_facts(before, root)).is_some();
+    Ok((respellings(&old, &new)?, guesses::collect([&old, &new], change, is_opaque)))
 }
 
 fn errors(db: &dyn Db, root: &Root) -> impl Iterator<Item = Diagnostic> {

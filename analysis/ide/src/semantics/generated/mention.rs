@@ -49,14 +49,17 @@ impl<'t> Code<'t> {
 
     /// In a file that can see `name`. `None` if it is another name.
     pub(super) fn certainty(&self, found: &Occurrence, name: &CppName) -> Option<Certainty> {
-        let is_bare = !found.is_member_access && found.qualifier.is_empty();
-        if found.role != Role::Use && found.scope.is_in_function {
+        let is_bare = is_bare(found);
+        if is_local(found) {
             return None;
         }
         match name.kind.lookup() {
             _ if name.kind == CppKind::AttributeVisitor => Some(Certainty::Certain),
             CppLookup::Unscoped => (!found.is_member_access).then_some(Certainty::Certain),
             CppLookup::Scoped if found.resolves_in(&name.scope) => Some(Certainty::Certain),
+            CppLookup::Scoped if is_one_level_below(found, &name.scope) => {
+                Some(Certainty::Possible("may be qualified by its enumeration"))
+            }
             CppLookup::Scoped if !is_bare || found.role != Role::Use => None,
             CppLookup::Scoped => Some(Certainty::Possible(match found.in_macro {
                 Some(InMacro::Argument(_)) => "is the argument of a macro",
@@ -77,6 +80,20 @@ impl<'t> Code<'t> {
             },
         }
     }
+}
+
+pub(super) fn is_bare(found: &Occurrence) -> bool {
+    !found.is_member_access && found.qualifier.is_empty()
+}
+
+/// Whether a function declares it. With a qualifier, `a < b || c > X::d;` only looks so.
+pub(super) fn is_local(found: &Occurrence) -> bool {
+    found.role != Role::Use && found.scope.is_in_function && is_bare(found)
+}
+
+/// As in `attr::Kind::Cold`.
+fn is_one_level_below(found: &Occurrence, scope: &str) -> bool {
+    found.qualifier.iter().nth_back(1).is_some_and(|it| it == split_class(scope).1)
 }
 
 /// The namespace and the name.

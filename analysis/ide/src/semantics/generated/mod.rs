@@ -13,4 +13,6 @@ pub(crate) use self::literals::Literal;
 pub(crate) use self::mention::Certainty;
 pub(crate) use self::names::{Declared, declared, names_at, table};
 pub(crate) use self::resolve::{Resolved, resolve};
-pub(crate) use self::uses::{is_supplied, narrowed, uses_in_cpp, uses_in_literals};
+pub(crate) use self::uses::{
+    REDEFINED, is_supplied, narrowed, uses_in_cpp, uses_in_literals, uses_in_other_roots,
+};

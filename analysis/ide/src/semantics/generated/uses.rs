@@ -8,10 +8,10 @@ use project::{Db, File, RootId, Supplier};
 use records::Location;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{TextRange, TextSize};
+use syntax::TextSize;
 
 use super::literals::{Literal, is_same};
-use super::mention::{Certainty, Code, is_made_by, split_class};
+use super::mention::{Certainty, Code, is_bare, is_local, is_made_by, split_class};
 use super::names::Declared;
 use super::words::{spells_namespace, spells_stem};
 use crate::semantics::{Cursor, parsed_alone};
@@ -20,7 +20,12 @@ pub(crate) struct CppUse<'n> {
     pub(crate) location: Location,
     pub(crate) declared: &'n Declared,
     pub(crate) certainty: Certainty,
+    /// With no qualifier and no object.
+    pub(crate) is_bare: bool,
 }
+
+/// Lookup reaches the generated name, unless it stops at a hand-written one.
+pub(crate) const REDEFINED: Certainty = Certainty::Possible("is also defined in its file");
 
 /// Those of `sources` that may have a likely use: they spell the namespace or the class too.
 pub(crate) fn narrowed(sources: &Sources, names: &[Declared]) -> Sources {
@@ -42,16 +47,25 @@ pub(crate) fn uses_in_cpp<'n>(
     for FileOccurrences { path, text, occurrences } in sources.occurrences(&identifiers) {
         db.cancellation_check()();
         let code = Code::new(&text);
-        let is_local = |it: &&Occurrence| it.role != Role::Use && it.scope.is_in_function;
-        let locals = FxHashSet::from_iter(occurrences.iter().filter(is_local).map(|it| &it.name));
+        let names_of = |is_wanted: fn(&Occurrence) -> bool| {
+            FxHashSet::from_iter(occurrences.iter().filter(|it| is_wanted(it)).map(|it| &it.name))
+        };
+        let locals = names_of(is_local);
+        let defined = names_of(|it| it.role == Role::Definition && is_bare(it));
         let mut ceilings = FxHashMap::default();
         for found in &occurrences {
-            let is_bare = found.qualifier.is_empty() && !found.is_member_access;
+            let is_bare = is_bare(found);
             let judged = by_identifier[found.name.as_str()].iter().filter_map(|&declared| {
                 let inherited = || inherited(db, &path, &code, found, declared);
                 let mut certainty = code.certainty(found, &declared.name).or_else(inherited)?;
                 if is_bare && locals.contains(&found.name) {
                     certainty = certainty.min(Certainty::Possible("may be a local variable"));
+                } else if is_bare
+                    && certainty == Certainty::Certain
+                    && declared.name.kind.lookup() == CppLookup::Scoped
+                    && defined.contains(&found.name)
+                {
+                    certainty = REDEFINED;
                 }
                 let key = (&declared.path, declared.name.kind, &declared.name.identifier);
                 let ceiling = ceilings.entry(key).or_insert_with(|| ceiling(db, &path, declared));
@@ -61,7 +75,7 @@ pub(crate) fn uses_in_cpp<'n>(
                     lower => (certainty == Certainty::Certain).then_some((lower, declared)),
                 }
             });
-            uses.extend(best(judged, &path, found.range));
+            uses.extend(best(judged, &path, found, TextSize::default()));
         }
     }
     uses
@@ -118,18 +132,49 @@ fn ceiling(db: &dyn Db, path: &Path, declared: &Declared) -> Option<Certainty> {
     }
 }
 
-/// In those `.td` files of `roots` that are not yet `searched`. Only the cursor's is evaluated.
+/// In the `.td` files of the cursor's root and of `roots`. Only the cursor's is evaluated.
 pub(crate) fn uses_in_literals<'db, 'n>(
     cursor: &Cursor<'db>,
     roots: impl IntoIterator<Item = RootId<'db>>,
+    names: &'n [Declared],
+) -> Vec<CppUse<'n>> {
+    let roots = [cursor.root].into_iter().chain(roots);
+    in_files(cursor, roots.flat_map(|it| project::included_files(cursor.db, it)).collect(), names)
+}
+
+/// A `.td` file can name a class, as in `HasParent<"scf::ForOp">`, and not include its record.
+pub(crate) fn uses_in_other_roots<'n>(
+    cursor: &Cursor<'_>,
+    names: &'n [Declared],
+) -> Vec<CppUse<'n>> {
+    const ELSEWHERE: Certainty =
+        Certainty::Likely("stands in a file that does not include its record");
+    let Some(first) = names.first() else { return Vec::new() };
+    let scoped = names.iter().map(|it| &it.name).filter(|it| !it.scope.is_empty());
+    let marks = FxHashSet::from_iter(scoped.map(|it| match it.kind.lookup() {
+        CppLookup::Member => split_class(&it.scope).1.to_owned(),
+        _ => format!("{}::", split_class(&it.scope).1),
+    }));
+    let db = cursor.db;
+    let mut files = FxHashSet::from_iter(project::files_around(db, db.file(&first.path)));
+    project::included_files(db, cursor.root).for_each(|it| _ = files.remove(&it));
+    files.retain(|file| {
+        file.path(db).parent() == first.path.parent()
+            || marks.iter().any(|it| file.text(db).contains(it.as_str()))
+    });
+    let uses = in_files(cursor, files, names).into_iter().filter(|it| it.certainty.is_likely());
+    uses.map(|it| CppUse { certainty: ELSEWHERE, ..it }).collect()
+}
+
+fn in_files<'n>(
+    cursor: &Cursor<'_>,
+    files: FxHashSet<File>,
     names: &'n [Declared],
 ) -> Vec<CppUse<'n>> {
     let (db, by_identifier) = (cursor.db, by_identifier(names));
     // Too many names for one regex are too many for it to save any work.
     let any_name = Regex::new(&Vec::from_iter(by_identifier.keys().copied()).join("|"));
     let any_name = any_name.or_else(|_| Regex::new(r"\w+")).expect("a valid regex");
-    let roots = [cursor.root].into_iter().chain(roots);
-    let files = FxHashSet::<File>::from_iter(roots.flat_map(|it| project::included_files(db, it)));
     let mut uses = Vec::new();
     for file in files {
         let (path, mut done) = (file.path(db), TextSize::default());
@@ -156,7 +201,7 @@ pub(crate) fn uses_in_literals<'db, 'n>(
                     };
                 let judged = (namesakes.iter())
                     .filter_map(|&it| Some((literal.certainty(&found, it)?.min(ceiling), it)));
-                uses.extend(best(judged, path, found.range + literal.range.start()));
+                uses.extend(best(judged, path, &found, literal.range.start()));
             }
         }
     }
@@ -170,8 +215,10 @@ fn by_identifier(names: &[Declared]) -> FxHashMap<&str, Vec<&Declared>> {
 fn best<'n>(
     judged: impl Iterator<Item = (Certainty, &'n Declared)>,
     path: &Path,
-    range: TextRange,
+    found: &Occurrence,
+    start: TextSize,
 ) -> Option<CppUse<'n>> {
     let (certainty, declared) = judged.max_by_key(|&(certainty, _)| certainty)?;
-    Some(CppUse { location: Location { path: path.to_owned(), range }, declared, certainty })
+    let location = Location { path: path.to_owned(), range: found.range + start };
+    Some(CppUse { location, declared, certainty, is_bare: is_bare(found) })
 }

@@ -22,7 +22,7 @@ pub(super) fn spells_namespace(db: &dyn Db, supplier: Supplier, namespace: &str)
 #[derive(Default, PartialEq, Eq)]
 struct Words {
     of_defs: FxHashSet<u64>,
-    /// Of those that hold one name, which may be qualified.
+    /// Of those that hold one name, without its qualifiers.
     of_strings: FxHashSet<u64>,
 }
 
@@ -33,7 +33,8 @@ fn words(db: &dyn Db, file: File) -> Words {
     let mut words = Words::default();
     for found in WORD.find_iter(file.text(db)).map(|it| it.as_str()) {
         if found.starts_with('"') {
-            for word in found.split(['"', ':']).filter(|it| !it.is_empty()) {
+            let last = found.trim_matches('"').rsplit(':').next();
+            if let Some(word) = last.filter(|it| !it.is_empty()) {
                 let getter = word[..1].to_ascii_lowercase() + &word[1..];
                 words.of_strings.extend([word, getter.as_str()].map(hash));
             }
