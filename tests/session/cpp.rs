@@ -48,3 +48,14 @@ fn warning_follows_unsaved_text_and_the_disk() {
     client.folder.write("More.cpp", "void printOp() {}");
     client.expect_push("Toy.td", &[]);
 }
+
+#[test]
+fn fragment_that_is_opened_as_tablegen() {
+    for name in ["Defs.inc", "Defs.def"] {
+        let root = format!("include \"{name}\"\n");
+        let files = [("Toy.td", root.as_str()), (name, "class A;\ndef B : A;\n")];
+        let mut client = Client::opening(name, &files, json!({}));
+        assert_eq!(client.ask("definition", name, (1, 8))[0]["uri"], client.uri(name));
+        assert!(client.ask("hover", name, (1, 8)).is_object());
+    }
+}

@@ -4,15 +4,15 @@ use rustc_hash::FxHashSet;
 
 use crate::lexer::{Token, TokenKind, tokenize};
 
-/// The paths of the `#include "…"` lines.
-pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
+/// The paths of the `#include` lines, with their quotes or angle brackets.
+pub fn includes(text: &str) -> impl Iterator<Item = &str> {
     let mut tokens = tokenize(text);
     let directives = std::iter::from_fn(move || {
         let head = tokens.find(|token| token.kind == TokenKind::Directive)?;
         Some(Directive::parse(text, head, &mut tokens))
     });
     directives.filter_map(|directive| match directive {
-        Directive::Include(path) => path.strip_prefix('"')?.strip_suffix('"'),
+        Directive::Include(path) => Some(path),
         _ => None,
     })
 }

@@ -10,7 +10,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-pub use self::directive::quoted_includes;
+pub use self::directive::includes;
 pub use self::index::{FileOccurrences, Paste, SourceFile, Sources, is_source};
 pub use self::lexer::{Token, TokenKind, tokenize};
 pub use self::occurrence::{InMacro, Occurrence, Role, Scope};

@@ -52,6 +52,11 @@ impl AnalysisHost {
         on_deep_stack(|| self.db.set_unsaved_text(path, text.map(Arc::from)));
     }
 
+    /// Overrides what the name of a file, such as `Defs.inc`, says of its language.
+    pub fn set_opened_as_tablegen(&mut self, path: &Path, is_tablegen: bool) {
+        self.db.set_opened_as_tablegen(path, is_tablegen);
+    }
+
     /// Reloads these files or folders, which may have been created or deleted, and any other file
     /// that is stale. Returns whether any result may have changed.
     pub fn files_changed(&mut self, paths: &[PathBuf]) -> bool {

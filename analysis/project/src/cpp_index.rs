@@ -12,7 +12,7 @@ use parking_lot::{Condvar, Mutex};
 use records::threads::spawn_worker;
 use rustc_hash::FxHashMap;
 
-use crate::cpp_scan::{Scan, index_text};
+use crate::cpp_scan::{Extent, Scan, index_text};
 use crate::file_system::FileSystem;
 
 /// A folder with at most so many entries is scanned for each request.
@@ -27,7 +27,7 @@ type Texts = FxHashMap<PathBuf, Arc<str>>;
 
 pub(crate) struct CppIndexes {
     file_system: SharedFileSystem,
-    by_folder: Mutex<FxHashMap<PathBuf, Arc<FolderIndex>>>,
+    by_folder: Mutex<FxHashMap<(PathBuf, Extent), Arc<FolderIndex>>>,
     /// The editor's texts as they were last indexed.
     unsaved: Mutex<FxHashMap<PathBuf, UnsavedFile>>,
 }
@@ -53,12 +53,14 @@ impl CppIndexes {
     pub(crate) fn sources(
         &self,
         folder: &Path,
+        extent: Extent,
         freshness: Freshness,
         unsaved: Arc<Texts>,
         check_cancelled: Box<dyn Fn() + Send + Sync>,
     ) -> Sources {
-        let new = || Arc::new(FolderIndex::new(folder, self.file_system.clone()));
-        let index = self.by_folder.lock().entry(folder.to_owned()).or_insert_with(new).clone();
+        let new = || Arc::new(FolderIndex::new(folder, extent, self.file_system.clone()));
+        let index =
+            self.by_folder.lock().entry((folder.to_owned(), extent)).or_insert_with(new).clone();
         let scan = index.wait(freshness, &check_cancelled);
         let mut files = scan.files.clone();
         self.unsaved.lock().retain(|path, _| unsaved.contains_key(path));
@@ -107,6 +109,7 @@ impl CppIndexes {
 
 struct FolderIndex {
     folder: PathBuf,
+    extent: Extent,
     file_system: SharedFileSystem,
     state: Mutex<State>,
     scan_finished: Condvar,
@@ -138,9 +141,15 @@ impl State {
 }
 
 impl FolderIndex {
-    fn new(folder: &Path, file_system: SharedFileSystem) -> FolderIndex {
+    fn new(folder: &Path, extent: Extent, file_system: SharedFileSystem) -> FolderIndex {
         let state = Mutex::new(State { required: 1, ..State::default() });
-        FolderIndex { folder: folder.to_owned(), file_system, state, scan_finished: Condvar::new() }
+        FolderIndex {
+            folder: folder.to_owned(),
+            extent,
+            file_system,
+            state,
+            scan_finished: Condvar::new(),
+        }
     }
 
     fn wait(self: &Arc<Self>, freshness: Freshness, check_cancelled: &dyn Fn()) -> Arc<Scan> {
@@ -195,7 +204,7 @@ impl FolderIndex {
             state.started += 1;
             let previous = state.latest.clone();
             drop(state);
-            let scan = Scan::run(&*self.file_system, &self.folder, &previous);
+            let scan = Scan::run(&*self.file_system, &self.folder, self.extent, &previous);
             state = self.state.lock();
             state.has_unreported_change |=
                 state.started > state.required && scan.differs(&previous);

@@ -18,6 +18,7 @@ use salsa::{Cancelled, Database as _, Durability, Setter};
 use syntax::ExternalMacros;
 
 use crate::cpp_index::{CppIndexes, Freshness};
+use crate::cpp_scan::Extent;
 use crate::file_system::{FileSystem, Metadata};
 use crate::root::Root;
 use crate::settings::Settings;
@@ -131,6 +132,8 @@ pub struct Database {
     evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
     latest_parses: Arc<LatestParses>,
     cpp_indexes: Arc<CppIndexes>,
+    /// What the editor has open as TableGen, under a name that C++ has too.
+    opened_as_tablegen: Arc<FxHashSet<PathBuf>>,
     edits: usize,
     write_is_pending: Arc<AtomicBool>,
     /// For a scratch database, the cancellation check of the one that it works for.
@@ -234,6 +237,7 @@ impl Database {
             unsaved: Arc::default(),
             evaluations: Arc::default(),
             latest_parses: Arc::default(),
+            opened_as_tablegen: Arc::default(),
             edits: 0,
             write_is_pending: Arc::default(),
             owner: None,
@@ -244,11 +248,40 @@ impl Database {
 
     fn with_same_inputs(&self) -> Database {
         let empty = Database::new(self.file_system.clone(), user_settings(self).clone());
-        Database { unsaved: self.unsaved.clone(), cpp_indexes: self.cpp_indexes.clone(), ..empty }
+        Database {
+            unsaved: self.unsaved.clone(),
+            cpp_indexes: self.cpp_indexes.clone(),
+            opened_as_tablegen: self.opened_as_tablegen.clone(),
+            ..empty
+        }
     }
 
-    pub(crate) fn cpp_sources(&self, folder: &Path, freshness: Freshness) -> cpp::Sources {
-        self.cpp_indexes.sources(folder, freshness, self.unsaved.clone(), self.cancellation_check())
+    pub(crate) fn cpp_sources(
+        &self,
+        folder: &Path,
+        extent: Extent,
+        freshness: Freshness,
+    ) -> cpp::Sources {
+        self.cpp_indexes.sources(
+            folder,
+            extent,
+            freshness,
+            self.unsaved.clone(),
+            self.cancellation_check(),
+        )
+    }
+
+    /// Untracked, so no query may ask.
+    pub fn is_cpp(&self, path: &Path) -> bool {
+        cpp::is_source(path) && !self.opened_as_tablegen.contains(path)
+    }
+
+    pub fn set_opened_as_tablegen(&mut self, path: &Path, is_tablegen: bool) {
+        let paths = Arc::make_mut(&mut self.opened_as_tablegen);
+        match is_tablegen && cpp::is_source(path) {
+            true => paths.insert(path.to_owned()),
+            false => paths.remove(path),
+        };
     }
 
     pub fn set_settings(&mut self, settings: Settings) {

@@ -27,8 +27,12 @@ pub(crate) fn checkout_folders(db: &dyn Db, folder: &Path) -> Vec<PathBuf> {
 
 /// The top of the sources that are built together with `folder`: the nearest repository, if any.
 pub(crate) fn own_top(db: &dyn Db, folder: &Path) -> PathBuf {
-    let top = repository(db, folder).map(Path::to_owned).or_else(|| top_folder(db, folder));
-    top.unwrap_or_else(|| folder.to_owned())
+    known_top(db, folder).unwrap_or_else(|| folder.to_owned())
+}
+
+/// As [`own_top`], but `None` outside every repository, workspace and project.
+pub(crate) fn known_top(db: &dyn Db, folder: &Path) -> Option<PathBuf> {
+    repository(db, folder).map(Path::to_owned).or_else(|| top_folder(db, folder))
 }
 
 pub(crate) fn repository<'a>(db: &dyn Db, folder: &'a Path) -> Option<&'a Path> {

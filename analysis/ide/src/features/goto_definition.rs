@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use backends::cpp_names::CppKind;
 use records::Location;
 use records::store::RecordId;
 use syntax::{TextRange, TextSize};
 
 use super::cpp_definition;
-use crate::semantics::generated::{Resolved, resolve};
+use crate::semantics::generated::{Literal, Resolved, resolve, table};
 use crate::semantics::{
     Cursor, Definition, RootView, computed_names, definition_at, instregex, operands, origins,
 };
@@ -19,12 +20,13 @@ impl Analysis {
     pub fn definition(&self, path: &Path, offset: TextSize) -> Cancellable<Vec<Location>> {
         self.run(|db| {
             let generated = || Some(of_generated(&resolve(db, &self.recent_roots, path, offset)?));
-            if cpp::is_source(path) {
+            if db.as_database().is_cpp(path) {
                 return generated();
             }
             let cursor = Cursor::new(db, path, offset)?;
             let found = goto_definition(&cursor).filter(|it| !it.is_empty()).or_else(generated);
-            found.or_else(|| cpp_definition::definition(&cursor, path))
+            let found = found.or_else(|| cpp_definition::definition(&cursor, path));
+            found.filter(|it| !it.is_empty()).or_else(|| of_opcode(cursor, path))
         })
         .map(Option::unwrap_or_default)
     }
@@ -66,6 +68,16 @@ fn of_records(view: &RootView<'_>, records: &[RecordId]) -> Option<Vec<Location>
         }
     };
     Some(sites.into_iter().map(|site| view.location(site)).collect())
+}
+
+/// Where no C++ has the enumerator, `-gen-sd-node-info` makes it from the nodes that name it.
+fn of_opcode(cursor: Cursor<'_>, path: &Path) -> Option<Vec<Location>> {
+    let literal = Literal::at(path, cursor.parsed_file(), cursor.offset)?;
+    let (namespace, opcode) = literal.text.rsplit_once("::")?;
+    let names = table(cursor.db, cursor.root).named(opcode).iter();
+    let names =
+        Vec::from_iter(names.filter(|it| it.kind == CppKind::Node && it.scope == namespace));
+    (!names.is_empty()).then(|| of_generated(&Resolved { cursor, names, range: literal.range }))
 }
 
 fn of_generated(Resolved { cursor, names, .. }: &Resolved<'_>) -> Vec<Location> {

@@ -4,10 +4,11 @@
 mod tests;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use backends::llvm::methods::{self, Method};
-use backends::{OwnedContext, td};
+use backends::{Generator, OwnedContext, td};
 use cpp::{Role, Sources};
 use project::{Db, MethodCode, RootId};
 use records::wording::nearest;
@@ -42,6 +43,9 @@ pub(crate) fn check(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<D
         return Vec::new();
     }
     let all = project::cpp_sources(db, path);
+    if !all.is_complete() {
+        return Vec::new();
+    }
     remove_found(&mut missing, |names| all.occurring(names));
 
     let mut by_landmark = BTreeMap::<_, Vec<_>>::new();
@@ -49,6 +53,10 @@ pub(crate) fn check(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<D
     let mut findings = Vec::new();
     for (landmark, mut missing) in by_landmark {
         let callers = own.files_with(landmark);
+        if missing[0].generator() == Generator::CallingConv && !includes_conventions(&own, &callers)
+        {
+            continue;
+        }
         let Some(visible) = with_headers(&all, &callers) else { continue };
         remove_found(&mut missing, |names| visible.pasted(names));
         let functions = functions_near(&own, &callers);
@@ -79,22 +87,41 @@ fn still_needed<'m>(db: &dyn Db, root: RootId<'_>, missing: &[&'m Method]) -> Ve
     called
 }
 
-/// The files and those that they include. `None` if one that could define a method is missing.
+/// Many files have a `CCState`, so there the landmark does not tell that the caller is present.
+fn includes_conventions(sources: &Sources, files: &[&Path]) -> bool {
+    let mut texts = files.iter().filter_map(|path| sources.text(path));
+    texts.any(|text| cpp::includes(&text).any(|it| it.contains("CallingConv.inc")))
+}
+
+/// The files and all that they include. `None` if one that could define a method is missing.
 fn with_headers(sources: &Sources, files: &[&Path]) -> Option<Sources> {
-    let texts = Vec::from_iter(files.iter().filter_map(|path| sources.text(path)));
-    let includes = FxHashSet::from_iter(texts.iter().flat_map(|it| cpp::quoted_includes(it)));
-    let names = FxHashSet::from_iter(includes.iter().filter_map(|it| Path::new(it).file_name()));
-    let is_included = |path: &Path| path.file_name().is_some_and(|it| names.contains(it));
-    let found = sources.filter(|path| files.contains(&path) || is_included(path));
-    let present = FxHashSet::from_iter(found.paths().filter_map(Path::file_name));
-    // Neither LLVM's headers nor TableGen's output define a method of a target.
-    let is_accounted_for = |include: &&str| {
-        include.starts_with("llvm")
-            || include.ends_with(".inc") && include.contains("Gen")
-            || Path::new(include).file_name().is_some_and(|it| present.contains(it))
-    };
-    let is_whole = sources.is_complete() && includes.iter().all(is_accounted_for);
-    is_whole.then_some(found)
+    let mut seen = FxHashSet::from_iter(files.iter().copied());
+    let mut pending = files.to_vec();
+    while !pending.is_empty() {
+        let texts = Vec::from_iter(pending.iter().filter_map(|path| sources.text(path)));
+        let includes = texts.iter().flat_map(|it| cpp::includes(it)).filter_map(own_file_name);
+        let mut names = FxHashSet::from_iter(includes);
+        pending = sources.paths().filter(|it| names.contains(file_name(it))).collect();
+        pending.iter().for_each(|it| _ = names.remove(file_name(it)));
+        let is_generated = |name: &&str| name.ends_with(".inc") && name.contains("Gen");
+        if !names.iter().all(is_generated) {
+            return None;
+        }
+        pending.retain(|it| seen.insert(it));
+    }
+    Some(sources.filter(|path| seen.contains(path)))
+}
+
+/// `None` for a header of LLVM or of the standard library, which defines no method of a target.
+fn own_file_name(include: &str) -> Option<&str> {
+    let path = include.trim_matches(['"', '<', '>']);
+    let is_standard =
+        include.starts_with('<') && !path.contains(|it: char| it == '/' || it.is_uppercase());
+    path.rsplit('/').next().filter(|_| !is_standard && !path.starts_with("llvm"))
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(OsStr::to_str).unwrap_or_default()
 }
 
 /// The functions that these files and their headers declare.

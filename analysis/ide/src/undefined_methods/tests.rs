@@ -100,8 +100,16 @@ include "tiny.td"
 def CC_Inner : CallingConv<[CCAssignToReg<[R0]>]>;
 def CC : CallingConv<[CCCustom<"CC_Inner">, CCCustom<"CC_Absent">]>;
                                                    // ^^^^^^^^^ CC_Absent
+//- /Lowering.cpp
+#include "TinyGenCallingConv.inc"
+CCState state;
 "#,
     );
+}
+
+#[test]
+fn silent_without_the_file_that_includes_the_conventions() {
+    check("include \"tiny.td\"\ndef CC : CallingConv<[CCCustom<\"CC_Absent\">]>;");
 }
 
 const PRINTED: &str = r#"include "tiny.td"
@@ -114,6 +122,17 @@ fn silent_if_a_macro_or_a_missing_file_could_define_it() {
     check(&format!("{PRINTED}//- /A.h\n#define PRINT(n) void printU##n();\nPRINT(4)"));
     check(&format!("{PRINTED}//- /A.h\n#include \"Absent.def\"\nvoid printInstruction();"));
     assert_eq!(Fixture::new(PRINTED).render(), "");
+}
+
+#[test]
+fn silent_if_a_base_class_may_be_in_an_absent_header() {
+    let warnings = |include: &str| {
+        let printer = "//- /A.h\n#include \"B.h\"\nvoid printInstruction();";
+        let text = format!("{PRINTED}{printer}\n//- /B.h\n#include \"A.h\"\n#include {include}\n");
+        Fixture::new(&text).diagnostics().len()
+    };
+    assert_eq!(["\"Base.h\"", "<Base.h>", "<vendor/base.h>"].map(warnings), [0; 3]);
+    assert_eq!(["<stdint.h>", "<llvm/MC/MCInst.h>", "\"TinyGenAsm.inc\""].map(warnings), [1; 3]);
 }
 
 #[test]

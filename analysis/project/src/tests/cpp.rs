@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Database, MemoryFileSystem, Settings, cpp_sources};
+use crate::{Database, MemoryFileSystem, Settings, cpp_sources, cpp_sources_in};
 
 fn project(files: &[(&str, &str)]) -> (MemoryFileSystem, Database) {
     let memory = MemoryFileSystem::default();
@@ -55,4 +55,18 @@ fn too_many_files_make_the_search_incomplete() {
     assert!(cpp_sources(&db, Path::new("/p/A.td")).is_complete());
     (0..300).for_each(|index| memory.write(format!("/p/{index}.h"), ""));
     assert!(!cpp_sources(&db, Path::new("/p/A.td")).is_complete());
+}
+
+#[test]
+fn large_folder_is_read_only_as_a_project() {
+    let (memory, db) = project(&[]);
+    for index in 0..150 {
+        memory.write(format!("/home/{index}.h"), "");
+        memory.write(format!("/p/{index}.h"), "");
+    }
+    let stray = cpp_sources(&db, Path::new("/home/A.td"));
+    for sources in [stray, cpp_sources_in(&db, Path::new("/p"))] {
+        assert!(sources.is_empty() && !sources.is_complete());
+    }
+    assert_eq!(cpp_sources(&db, Path::new("/p/A.td")).paths().count(), 150);
 }

@@ -22,6 +22,7 @@ impl State {
         }
         let document = Document::new(item.uri.clone(), item.version, &path, &self.documents);
         Arc::make_mut(&mut self.documents).insert(path.clone(), document);
+        self.host.set_opened_as_tablegen(&path, true);
         self.sync_buffer(&item.uri);
         self.rescan_disk();
         self.other_roots.is_full = true;
@@ -61,6 +62,7 @@ impl State {
             return self.sync_buffer(&other.clone());
         }
         self.host.set_unsaved_text(&path, None);
+        self.host.set_opened_as_tablegen(&path, false);
         if Arc::make_mut(&mut self.cpp_documents).remove(&path).is_some() {
             return self.on_cpp_change();
         }

@@ -11,10 +11,11 @@ use crate::lsp::document::Buffer;
 
 const LANGUAGES: &[&str] = &["c", "cpp"];
 
-/// An `.inc` file can be either language, so there the client decides.
+/// An `.inc` or `.def` file can be either language, so there the client decides.
 pub(super) fn is_cpp(item: &lsp::TextDocumentItem) -> bool {
     let path = convert::path(&item.uri);
-    let is_tablegen = item.language_id == "tablegen" && item.uri.path().ends_with(".inc");
+    let is_ambiguous = path.extension().is_some_and(|it| it == "inc" || it == "def");
+    let is_tablegen = is_ambiguous && item.language_id == "tablegen";
     LANGUAGES.contains(&item.language_id.as_str()) || ide::is_cpp_source(&path) && !is_tablegen
 }
 

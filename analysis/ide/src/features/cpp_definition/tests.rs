@@ -74,6 +74,18 @@ int use = TinyISD::CALL;
 }
 
 #[test]
+fn generated_opcode_leads_to_its_node() {
+    check(
+        r#"
+def call : SDNode<"TinyISD::CA$0LL", SDTypeProfile<0, 0, []>>;
+ // ^^^^
+//- /Lowering.cpp
+int use = TinyISD::CALL;
+"#,
+    );
+}
+
+#[test]
 fn names_in_code() {
     check(
         r#"

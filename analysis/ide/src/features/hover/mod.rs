@@ -68,7 +68,7 @@ impl Analysis {
         self.run(|db| {
             let generated =
                 || generated::hover(&resolve(db, &self.recent_roots, path, offset)?, uris);
-            if cpp::is_source(path) {
+            if db.as_database().is_cpp(path) {
                 return generated();
             }
             let cursor = Cursor::new(db, path, offset);

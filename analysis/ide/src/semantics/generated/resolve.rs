@@ -36,7 +36,7 @@ pub(crate) fn resolve<'db>(
     offset: TextSize,
 ) -> Option<Resolved<'db>> {
     let file = db.file(path);
-    if cpp::is_source(path) {
+    if db.as_database().is_cpp(path) {
         let found = cpp::occurrence_at(file.text(db), offset)?;
         return in_suppliers(db, recent, file, &Code::new(file.text(db)), &found);
     }
