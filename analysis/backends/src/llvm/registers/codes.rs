@@ -39,5 +39,6 @@ records::codes! {
     RegisterLint in Lints {
         AmbiguousIndexComposition = "ambiguous-index-composition" as Warning,
         IndexPastRegister = "index-past-register" as Warning,
+        RegisterNamedLikeTuple = "register-named-like-tuple" as Warning,
     }
 }

@@ -62,6 +62,8 @@ pub(crate) static RULES: &[TargetRule] = &[
     TargetRule::root(weights::runaway).reports(&[&RunawayWeights]).enforced_by(&[RegisterInfo]),
     TargetRule::root(storage::overflowing_subregisters).reports(&[&SubregisterOverflow])
         .part_of(Registers).only_if(release::SUBREGISTERS_MUST_FIT),
+    TargetRule::root(names::like_tuples)
+        .reports(&[&RegisterNamedLikeTuple]).enforced_by(&[RegisterInfo]),
     TargetRule::root(names::missing_alternatives)
         .reports(&[&MissingAlternativeName]).enforced_by(&[AsmWriter]),
     TargetRule::root(names::duplicates)

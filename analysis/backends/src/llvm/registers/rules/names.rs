@@ -1,9 +1,11 @@
-//! The names of registers in assembly.
+//! The names of registers, in assembly and in the generated C++.
 
 use records::{Finding, List, Place, Record};
+use rustc_hash::FxHashMap;
 
 use crate::llvm::Target;
 use crate::llvm::assembly::PARSERS;
+use crate::llvm::registers::RegisterLint::RegisterNamedLikeTuple;
 use crate::llvm::registers::{RegisterCode, RegisterId, Registers};
 use crate::td::AsmParser::*;
 use crate::td::Register::{AltNames, AsmName, RegAltNameIndices};
@@ -93,6 +95,24 @@ fn clashes<'w>(registers: &Registers<'w>, names: impl Iterator<Item = Name<'w>>)
         let finding =
             Finding::new(RegisterCode::DuplicateRegisterName, name.place(registers), message);
         finding.with_note(first.place(registers), "the name is first given here")
+    });
+    findings.collect()
+}
+
+pub(super) fn like_tuples(target: &Target<'_>) -> Vec<Finding> {
+    let registers = target.registers();
+    let mut defined = target.records.error_free_members(td::Register);
+    defined.retain(|register| register.given_name().contains('_'));
+    let defined = FxHashMap::from_iter(defined.into_iter().map(|it| (it.given_name(), it)));
+    let tuples = registers.iter().filter(|(_, it)| it.tuple.is_some() && !defined.is_empty());
+    let findings = tuples.filter_map(|(id, tuple)| {
+        let (register, maker) = (defined.get(registers.label(id).as_str())?, tuple.record);
+        let message = format!(
+            "`{maker}` makes a tuple named `{register}` too, so the two clash in the generated C++ \
+             and tables; choose another name"
+        );
+        let finding = Finding::new(RegisterNamedLikeTuple, register.place(), message);
+        Some(finding.with_note(maker.place(), "the tuple is made here"))
     });
     findings.collect()
 }

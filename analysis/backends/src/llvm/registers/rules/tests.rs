@@ -457,3 +457,15 @@ def Singles : Class<(add X2, Y0)>;
 "#,
     );
 }
+
+#[test]
+fn register_named_like_a_tuple() {
+    check(
+        r#"
+def Pairs : RegisterTuples<[lo, hi], [(add R0), (add R1)]>;
+def R0_R1 : Reg<"wide">;
+ // ^^^^^ register-named-like-tuple
+def R1_R0 : Reg<"other">;
+"#,
+    );
+}
