@@ -16,8 +16,9 @@ use crate::range_set::RangeSet;
 /// Drops each lint that stands in a statement with an error, or links to one. A failed `include`
 /// may have held anything, so it drops them all.
 pub(crate) fn drop_caused_by_errors(loaded: &LoadedProgram, diagnostics: &mut Vec<Diagnostic>) {
-    let is_lint = |it: &Diagnostic| it.code.family() == Family::Lints;
     let is_error = |it: &Diagnostic| it.code.severity() == Severity::Error;
+    // An option of a generator can make its warning fail the build.
+    let is_lint = |it: &Diagnostic| it.code.family() == Family::Lints && !is_error(it);
     if loaded.include_errors.iter().any(is_error) {
         return diagnostics.retain(|it| !is_lint(it));
     }
@@ -92,10 +93,14 @@ mod tests {
 
     /// Whether a lint on the word `linted` is shown.
     fn survives(text: &str) -> bool {
+        survives_as(Severity::Warning, text)
+    }
+
+    fn survives_as(severity: Severity, text: &str) -> bool {
         let fixture = Fixture::new(text);
         let range = TextRange::at(TextSize::new(text.find("linted").unwrap() as u32), 6.into());
         let location = Location { path: fixture.root.path().to_owned(), range };
-        let code = Code::new("some-lint", Family::Lints, Severity::Warning);
+        let code = Code::new("some-lint", Family::Lints, severity);
         let mut found = fixture.diagnostics();
         assert!(found.iter().any(|it| it.code.severity() == Severity::Error));
         found.push(Diagnostic::new(code, location, String::new()));
@@ -138,6 +143,11 @@ mod tests {
         });
         guard.unwrap();
         assert_eq!(found, kept);
+    }
+
+    #[test]
+    fn lint_that_fails_the_build_does_not_hide_itself() {
+        assert!(survives_as(Severity::Error, "def linted;def B : Absent;"));
     }
 
     #[test]
