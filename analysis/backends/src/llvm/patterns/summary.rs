@@ -46,6 +46,8 @@ impl Emitted {
 pub(super) struct Selected {
     /// Each source that can match, with its result.
     pub(super) matches: SmallVec<[(NodeId, NodeId); 2]>,
+    /// For each match, the modes in which it has types.
+    pub(super) modes: SmallVec<[SmallVec<[usize; 4]>; 2]>,
     warning: Option<Finding>,
 }
 
@@ -70,7 +72,7 @@ impl<'w> Selection<'_, 'w> {
             conflict.code = PatternCode::PatternNeverMatches.into();
             conflict.message.insert_str(0, "this pattern never matches: ");
         }
-        let selected = outcome.unwrap_or_else(|error| {
+        let mut selected = outcome.unwrap_or_else(|error| {
             if let InferError::Own(error) = error {
                 finding.get_or_insert(*error);
             }
@@ -93,12 +95,12 @@ impl<'w> Selection<'_, 'w> {
         let mut mentions: SmallVec<_> = written.filter_map(|id| arena[id].head.record()).collect();
         mentions.sort_unstable();
         mentions.dedup();
+        let finding = finding.or(selected.warning.take()).map(Box::new);
         let fast = if self.target.runs(Generator::FastIsel) { &selected.matches[..] } else { &[] };
         let fast = fast.iter().filter_map(|&(source, result)| inference.fast_entry(source, result));
-        let finding = finding.or(selected.warning).map(Box::new);
         let is_linted = finding.is_none() && self.target.runs(Generator::DagIsel);
         PatternSummary {
-            linted: if is_linted { inference.lint(&selected.matches) } else { Linted::Skipped },
+            linted: if is_linted { inference.lint(&selected) } else { Linted::Skipped },
             fast_entries: fast.collect(),
             record: record.id(),
             is_error_free,
@@ -145,6 +147,7 @@ impl Inference<'_, '_> {
                 }
             }
             selected.matches.push((source, result));
+            selected.modes.push(modes);
         }
         if builds_matcher && !selected.matches.is_empty() {
             self.check_emitted(result)?;

@@ -8,7 +8,8 @@ mod shadowing;
 use records::Finding;
 
 use self::shadowing::Contender;
-use super::{Inference, NodeId, PatternSummary, Selection};
+use super::summary::Selected;
+use super::{Inference, PatternSummary, Selection};
 
 /// What the lints keep of one record.
 pub(super) enum Linted {
@@ -33,14 +34,13 @@ pub(super) fn check(selection: &Selection<'_, '_>, summaries: &[&PatternSummary]
 }
 
 impl Inference<'_, '_> {
-    /// `matches` are the record's sources, each with its result.
-    pub(super) fn lint(&self, matches: &[(NodeId, NodeId)]) -> Linted {
-        let finding = matches.iter().find_map(|&(source, result)| {
+    pub(super) fn lint(&self, selected: &Selected) -> Linted {
+        let finding = selected.matches.iter().find_map(|&(source, result)| {
             self.unmatched_immediate(source).or_else(|| self.wrong_kind(source, result))
         });
         match finding {
             Some(finding) => Linted::Faulty(Box::new(finding)),
-            None => self.contender(matches).map_or(Linted::Skipped, Linted::Sound),
+            None => self.contender(selected).map_or(Linted::Skipped, Linted::Sound),
         }
     }
 }

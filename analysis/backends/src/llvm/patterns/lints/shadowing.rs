@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::llvm::patterns::forms::Priority;
 use crate::llvm::patterns::site::place_of_source;
+use crate::llvm::patterns::summary::Selected;
 use crate::llvm::patterns::{Inference, NodeId, Selection, TypeSet};
 use crate::{Generator, Model, fields, release, td};
 
@@ -178,7 +179,10 @@ fn finding(selection: &Selection<'_, '_>, loser: Ranked<'_>, winner: Ranked<'_>)
 
 impl Inference<'_, '_> {
     /// `None` if the record selects nothing, or one of its predicates has an error.
-    pub(super) fn contender(&self, matches: &[(NodeId, NodeId)]) -> Option<Contender> {
+    pub(super) fn contender(
+        &self,
+        Selected { matches, modes, .. }: &Selected,
+    ) -> Option<Contender> {
         let listed = SmallVec::<[_; 4]>::from_iter(self.record.records(td::Pattern::Predicates));
         if matches.is_empty() || listed.iter().any(|it| it.is_broken()) {
             return None;
@@ -187,21 +191,22 @@ impl Inference<'_, '_> {
         let mut predicates = SmallVec::from_iter(tested.map(Record::id));
         predicates.sort_unstable();
         predicates.dedup();
-        let alternatives = matches.iter().map(|&(source, result)| self.alternative(source, result));
-        let alternatives = alternatives.collect();
+        let alternatives = matches.iter().zip(modes);
+        let alternatives = alternatives.map(|(&it, modes)| self.alternative(it, modes)).collect();
         Some(Contender { record: self.record.id(), predicates, alternatives })
     }
 
-    /// Names count by their order in the source, so that they may be spelt differently.
-    fn alternative(&self, source: NodeId, result: NodeId) -> Alternative {
+    /// Names count by their first place in the source, so that they may be spelt differently.
+    fn alternative(&self, (source, result): (NodeId, NodeId), modes: &[usize]) -> Alternative {
         let arena = &self.arena;
-        let modes = SmallVec::<[_; 4]>::from_iter(self.modes_of(source, result));
-        let names =
-            SmallVec::<[_; 8]>::from_iter(arena.walk(source).filter_map(|id| arena[id].name));
-        let number = |id: NodeId| names.iter().position(|&name| Some(name) == arena[id].name);
+        let nodes = SmallVec::<[_; 32]>::from_iter(arena.walk(source));
+        let number = |id: NodeId| {
+            let name = arena[id].name?;
+            nodes.iter().position(|&it| arena[it].name == Some(name))
+        };
         let [mut matched, mut made] = [FxHasher::default(), FxHasher::default()];
-        (&modes, self.bank_of(result)).hash(&mut matched);
-        for id in arena.walk(source) {
+        (modes, self.bank_of(result)).hash(&mut matched);
+        for &id in &nodes {
             let operands = arena.children(id).len();
             (arena[id].head, operands, number(id), arena.predicates(id)).hash(&mut matched);
             let types = modes.iter().flat_map(|&mode| self.types_in(id, mode));
