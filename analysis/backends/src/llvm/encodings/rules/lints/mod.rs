@@ -7,7 +7,7 @@ mod registers;
 #[cfg(test)]
 mod tests;
 
-use records::{Finding, Record, RecordId};
+use records::{FieldName, Finding, Record, RecordId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::placement::Placement;
@@ -15,27 +15,34 @@ use super::{decoders, invalid_encodings};
 use crate::llvm::Target;
 use crate::{Generator, Model, td, unexplained_by};
 
-/// With more classes than this in narrow fields, we assume that the target's C++ renumbers them.
+/// With more classes than this in mostly narrow fields, the target's C++ is taken to renumber them.
 const MAX_NARROW_CLASSES: usize = 3;
 
-/// An operand that more instructions than this leave out is taken to be the job of the target's C++.
+/// An operand that more instructions than this may leave to C++ is taken to be its job in all.
 const MAX_OMISSIONS: usize = 32;
 
 /// What the lints that are on by default keep of one instruction.
 #[derive(Default)]
 struct Summary {
-    /// The types of the operands that have bits.
-    encoded_types: Vec<RecordId>,
+    encoded: Vec<Encoded>,
     unencoded: Vec<Omission>,
     /// With its operand's type.
     narrow: Option<(RecordId, Finding)>,
     unprinted: Vec<Omission>,
 }
 
+/// An operand that has bits.
+struct Encoded {
+    ty: RecordId,
+    is_narrow: bool,
+}
+
 /// An operand that the text or `Inst` lacks.
 struct Omission {
     name: String,
     ty: RecordId,
+    /// Whether the instruction declares a field for it.
+    has_field: bool,
     /// `None` if the instruction shows a reason for it.
     finding: Option<Box<Finding>>,
 }
@@ -43,25 +50,41 @@ struct Omission {
 /// Operands of which `Inst` has no bits, or too few to tell registers apart.
 pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
     let summaries = summaries(target);
-    // A type that no instruction encodes is there for the text alone.
-    let encoded: FxHashSet<_> = summaries.iter().flat_map(|it| &it.encoded_types).collect();
-    let narrow: FxHashSet<_> = summaries.iter().flat_map(|it| &it.narrow).map(|it| it.0).collect();
-    let are_rare = rarity(summaries.iter().flat_map(|it| &it.unencoded));
-    let findings = summaries.iter().filter_map(|summary| {
-        let unencoded = if are_rare(&summary.unencoded) { &summary.unencoded[..] } else { &[] };
-        let mut unencoded = unencoded.iter().filter(|it| encoded.contains(&it.ty));
-        let narrow = summary.narrow.as_ref().filter(|_| narrow.len() <= MAX_NARROW_CLASSES);
-        unencoded.find_map(|it| it.finding.as_deref()).or(narrow.map(|it| &it.1)).cloned()
+    // For each type that is encoded, by how many its narrow fields outnumber its others.
+    let mut excess = FxHashMap::<RecordId, isize>::default();
+    for operand in summaries.iter().flat_map(|it| &it.encoded) {
+        *excess.entry(operand.ty).or_default() += if operand.is_narrow { 1 } else { -1 };
+    }
+    let may_renumber = excess.values().filter(|&&it| it > 0).count() > MAX_NARROW_CLASSES;
+    // Only `Inst` reads a field, so one that is declared was not meant for C++.
+    let fieldless = summaries.iter().flat_map(|it| &it.unencoded).filter(|it| !it.has_field);
+    let conventions = conventions(fieldless);
+    let findings = summaries.iter().filter_map(|Summary { unencoded, narrow, .. }| {
+        let is_left_to_cpp = || {
+            unencoded.iter().any(|it| !it.has_field && conventions.contains(it.name.as_str()))
+                || !are_counts_whole(target)
+        };
+        // A type that no instruction encodes is there for the text alone.
+        let lost = unencoded.iter().filter(|it| excess.contains_key(&it.ty));
+        let mut lost =
+            lost.filter(|it| it.finding.is_some() && (it.has_field || !is_left_to_cpp()));
+        let narrow = narrow
+            .as_ref()
+            .filter(|(ty, _)| (excess[ty] < 0 || !may_renumber) && are_counts_whole(target));
+        lost.find_map(|it| it.finding.as_deref()).or(narrow.map(|it| &it.1)).cloned()
     });
     without_errors(target, findings.collect())
 }
 
 pub(super) fn unprinted_operands(target: &Target<'_>) -> Vec<Finding> {
     let summaries = summaries(target);
-    let are_rare = rarity(summaries.iter().flat_map(|it| &it.unprinted));
-    let omissions = summaries.iter().map(|it| &it.unprinted).filter(|it| are_rare(it));
-    let findings =
-        omissions.filter_map(|all| all.iter().find_map(|it| it.finding.as_deref().cloned()));
+    // Only those with a reason count, or a mistake in a much-used class would excuse itself.
+    let excused = summaries.iter().flat_map(|it| &it.unprinted).filter(|it| it.finding.is_none());
+    let conventions = conventions(excused);
+    let findings = summaries.iter().filter_map(|summary| {
+        let mut lost = summary.unprinted.iter().filter(|it| !conventions.contains(&*it.name));
+        lost.find_map(|it| it.finding.as_deref()).filter(|_| are_counts_whole(target)).cloned()
+    });
     without_other_findings(target, findings.collect())
 }
 
@@ -85,11 +108,16 @@ pub(super) fn unset_bits(target: &Target<'_>) -> Vec<Finding> {
     )
 }
 
-/// Tells whether one instruction leaves out only such operands as few of all do.
-fn rarity<'a>(all: impl Iterator<Item = &'a Omission>) -> impl Fn(&[Omission]) -> bool {
+/// The names of the operands that are left out many times.
+fn conventions<'a>(omissions: impl Iterator<Item = &'a Omission>) -> FxHashSet<&'a str> {
     let mut counts = FxHashMap::<&str, usize>::default();
-    all.for_each(|it| *counts.entry(&it.name).or_default() += 1);
-    move |own| own.iter().all(|it| counts[it.name.as_str()] <= MAX_OMISSIONS)
+    omissions.for_each(|it| *counts.entry(&it.name).or_default() += 1);
+    counts.into_iter().filter(|&(_, count)| count > MAX_OMISSIONS).map(|(name, _)| name).collect()
+}
+
+/// An error that hides some instructions would make a convention of the others look rare.
+fn are_counts_whole(target: &Target<'_>) -> bool {
+    target.records.is_complete()
 }
 
 fn without_errors(target: &Target<'_>, findings: Vec<Finding>) -> Vec<Finding> {
@@ -115,16 +143,14 @@ fn summaries<'w>(target: &Target<'w>) -> Vec<&'w Summary> {
 fn summarize<'w>(target: &Target<'w>, record: Record<'w>) -> Option<Box<Summary>> {
     let mut summary = None::<Box<Summary>>;
     for placement in Placement::all_of(target, record) {
-        let Summary { encoded_types, unencoded, narrow, unprinted } =
+        let Summary { encoded, unencoded, narrow, unprinted } =
             &mut **summary.get_or_insert_default();
         for operand in &placement.operands {
             let ty = operand.ty.id();
             if operand.has_bits() {
-                encoded_types.push(ty);
-                if narrow.is_none() {
-                    *narrow =
-                        registers::narrow_field(target, &placement, operand).map(|it| (ty, it));
-                }
+                let finding = registers::narrow_field(target, &placement, operand);
+                encoded.push(Encoded { ty, is_narrow: finding.is_some() });
+                *narrow = narrow.take().or(finding.map(|it| (ty, it)));
             }
             if operand.has_bits() != operand.is_printed && placement.is_free(target, operand) {
                 let (list, finding) = match operand.is_printed {
@@ -134,6 +160,7 @@ fn summarize<'w>(target: &Target<'w>, record: Record<'w>) -> Option<Box<Summary>
                 list.push(Omission {
                     name: operand.name.into(),
                     ty,
+                    has_field: placement.encoding.record.value(FieldName(operand.name)).is_some(),
                     finding: finding.map(Box::new),
                 });
             }

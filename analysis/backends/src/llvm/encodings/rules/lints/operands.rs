@@ -13,7 +13,10 @@ pub(super) fn unencoded(
 ) -> Option<Finding> {
     let (encoding, name) = (placement.encoding, operand.name);
     let field = encoding.record.value(FieldName(name));
-    let is_fixed = field.and_then(Value::as_int).is_some();
+    // A `let` may fix just those bits of it that `Inst` takes.
+    let has_fixed_bit =
+        field.and_then(Value::as_bits).is_some_and(|it| it.iter().any(|bit| bit.known().is_some()));
+    let is_fixed = has_fixed_bit || field.and_then(Value::as_int).is_some();
     // Some texts show one immediate twice, and the assembler requires the two to agree.
     let is_immediate = |it: &PlacedOperand<'_>| it.ty.is_a(td::Operand);
     let may_repeat = field.is_none()

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use expect_test::expect;
 
 use crate::fixture;
@@ -33,6 +35,7 @@ def A : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$old), "a $rd, $rs, $old"> { let Co
 def B : Op<(outs GPR:$rd), (ins GPR:$rs, Zero:$zero), "b $rd, $rs, $zero">;
 def C : Op<(outs GPR:$rd), (ins GPR:$rs, comment:$why), "c $rd, $rs, $why">;
 def Fixed : Op<(outs GPR:$rd), (ins GPR:$rs), "fixed $rd, $rs"> { let rs = 0; }
+def Flag : Op<(outs GPR:$rd), (ins GPR:$rs), "flag $rd, $rs"> { let rs{0} = 1; let Inst{15...13} = 0; }
 def Twice : Op<(outs GPR:$rd), (ins i8imm:$rs, i8imm:$again), "twice $rd, $rs, $again">;
 def Long : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "long $rd, $rs, $rt"> { let Size = 4; }
 def D : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$hidden), "d $rd, $rs">;
@@ -42,16 +45,66 @@ def F : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "f $rd, $rs, $rt"> { let isCo
     );
 }
 
+/// The codes that are reported, each once.
+fn codes(text: &str) -> BTreeSet<&'static str> {
+    fixture::diagnostics(&format!("{TARGET}\n{text}")).iter().map(|it| it.code.name()).collect()
+}
+
 #[test]
-fn what_many_instructions_leave_out_is_a_convention() {
+fn what_many_instructions_leave_to_cpp_is_a_convention() {
     check(
         r#"
 foreach i = 0...32 in {
   def A#i : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$extra), "a $rd, $rs, $extra">;
-  def B#i : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd">;
+  def B#i : Op<(outs GPR:$rd), (ins GPR:$rs), "b $rd"> { let AsmMatchConverter = "convert"; }
 }
+def C : Op<(outs GPR:$rd), (ins GPR:$rs), "c $rd">;
 "#,
     );
+}
+
+#[test]
+fn a_mistake_in_a_much_used_class_is_no_convention() {
+    for (class, code) in [
+        (r#""a $rd, $rs"> { let Inst{15...12} = 0; }"#, "operand-not-encoded"),
+        (r#""a $rd">;"#, "operand-not-printed"),
+    ] {
+        let class = format!("class Used : Op<(outs GPR:$rd), (ins GPR:$rs), {class}");
+        assert_eq!(
+            codes(&format!("{class}\nforeach i = 0...99 in def A#i : Used;")),
+            [code].into()
+        );
+    }
+}
+
+#[test]
+fn an_error_does_not_make_a_convention_rare() {
+    let text = r#"
+class Extra : Op<(outs GPR:$rd), (ins GPR:$rs, GPR:$extra), "a $rd, $rs, $extra">;
+def A : Extra;
+foreach i = 0...32 in def B#i : Extra { let Size = absent; }
+"#;
+    assert!(!codes(text).contains("operand-not-encoded"));
+}
+
+#[test]
+fn renumbered_classes_hide_no_mistake_in_another() {
+    let renumbered = r#"
+foreach i = [0, 16] in def X#i : Register<"x" # i> { let HWEncoding = i; }
+class Far : RegisterClass<"Tiny", [i32], 32, (add X0, X16)>;
+foreach i = 0...3 in {
+  def Far#i : Far;
+  def A#i : Op<(outs GPR:$rd), (ins !cast<Far>("Far" # i):$rs), "a $rd, $rs">;
+}
+"#;
+    let mistaken = r#"
+def Wide : Far;
+foreach i = 0...1 in
+def B#i : Inst16<2, (outs), (ins Wide:$rs)> { bits<8> rs; let Inst{15...8} = rs; let AsmString = "b $rs"; }
+def C : Op<(outs GPR:$rd), (ins Wide:$rs), "c $rd, $rs">;
+"#;
+    assert!(codes(renumbered).is_empty());
+    assert_eq!(codes(&format!("{renumbered}{mistaken}")), ["narrow-register-field"].into());
 }
 
 #[test]
