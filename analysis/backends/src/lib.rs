@@ -6,6 +6,7 @@
 mod assignments;
 pub mod clang;
 mod config;
+mod consequences;
 mod context;
 pub mod cpp_names;
 #[cfg(test)]
@@ -35,6 +36,7 @@ mod vector_generators;
 
 pub use self::assignments::{CONSEQUENCES, Consequence};
 pub use self::config::{BuildFacts, Config};
+pub use self::consequences::{CONSEQUENCES, Consequence};
 pub use self::context::{Context, Model, OwnedContext};
 pub use self::generator::Generator;
 pub use self::language::{ReleaseCode, judge_by_release};
