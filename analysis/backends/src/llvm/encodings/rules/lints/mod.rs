@@ -15,7 +15,7 @@ use super::{decoders, invalid_encodings};
 use crate::llvm::Target;
 use crate::{Generator, Model, td, unexplained_by};
 
-/// With more classes than this in mostly narrow fields, the target's C++ is taken to renumber them.
+/// With more classes than this in narrow fields, we assume that the target's C++ renumbers them.
 const MAX_NARROW_CLASSES: usize = 3;
 
 /// An operand that more instructions than this may leave to C++ is taken to be its job in all.
@@ -24,17 +24,12 @@ const MAX_OMISSIONS: usize = 32;
 /// What the lints that are on by default keep of one instruction.
 #[derive(Default)]
 struct Summary {
-    encoded: Vec<Encoded>,
+    /// The types of the operands that have bits.
+    encoded_types: Vec<RecordId>,
     unencoded: Vec<Omission>,
     /// With its operand's type.
     narrow: Option<(RecordId, Finding)>,
     unprinted: Vec<Omission>,
-}
-
-/// An operand that has bits.
-struct Encoded {
-    ty: RecordId,
-    is_narrow: bool,
 }
 
 /// An operand that the text or `Inst` lacks.
@@ -50,12 +45,9 @@ struct Omission {
 /// Operands of which `Inst` has no bits, or too few to tell registers apart.
 pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
     let summaries = summaries(target);
-    // For each type that is encoded, by how many its narrow fields outnumber its others.
-    let mut excess = FxHashMap::<RecordId, isize>::default();
-    for operand in summaries.iter().flat_map(|it| &it.encoded) {
-        *excess.entry(operand.ty).or_default() += if operand.is_narrow { 1 } else { -1 };
-    }
-    let may_renumber = excess.values().filter(|&&it| it > 0).count() > MAX_NARROW_CLASSES;
+    let encoded: FxHashSet<_> = summaries.iter().flat_map(|it| &it.encoded_types).collect();
+    let classes: FxHashSet<_> = summaries.iter().flat_map(|it| &it.narrow).map(|it| it.0).collect();
+    let may_renumber = classes.len() > MAX_NARROW_CLASSES;
     // Only `Inst` reads a field, so one that is declared was not meant for C++.
     let fieldless = summaries.iter().flat_map(|it| &it.unencoded).filter(|it| !it.has_field);
     let conventions = conventions(fieldless);
@@ -65,12 +57,10 @@ pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
                 || !are_counts_whole(target)
         };
         // A type that no instruction encodes is there for the text alone.
-        let lost = unencoded.iter().filter(|it| excess.contains_key(&it.ty));
+        let lost = unencoded.iter().filter(|it| encoded.contains(&it.ty));
         let mut lost =
             lost.filter(|it| it.finding.is_some() && (it.has_field || !is_left_to_cpp()));
-        let narrow = narrow
-            .as_ref()
-            .filter(|(ty, _)| (excess[ty] < 0 || !may_renumber) && are_counts_whole(target));
+        let narrow = narrow.as_ref().filter(|_| !may_renumber && are_counts_whole(target));
         lost.find_map(|it| it.finding.as_deref()).or(narrow.map(|it| &it.1)).cloned()
     });
     without_errors(target, findings.collect())
@@ -143,14 +133,16 @@ fn summaries<'w>(target: &Target<'w>) -> Vec<&'w Summary> {
 fn summarize<'w>(target: &Target<'w>, record: Record<'w>) -> Option<Box<Summary>> {
     let mut summary = None::<Box<Summary>>;
     for placement in Placement::all_of(target, record) {
-        let Summary { encoded, unencoded, narrow, unprinted } =
+        let Summary { encoded_types, unencoded, narrow, unprinted } =
             &mut **summary.get_or_insert_default();
         for operand in &placement.operands {
             let ty = operand.ty.id();
             if operand.has_bits() {
-                let finding = registers::narrow_field(target, &placement, operand);
-                encoded.push(Encoded { ty, is_narrow: finding.is_some() });
-                *narrow = narrow.take().or(finding.map(|it| (ty, it)));
+                encoded_types.push(ty);
+                if narrow.is_none() {
+                    *narrow =
+                        registers::narrow_field(target, &placement, operand).map(|it| (ty, it));
+                }
             }
             if operand.has_bits() != operand.is_printed && placement.is_free(target, operand) {
                 let (list, finding) = match operand.is_printed {
