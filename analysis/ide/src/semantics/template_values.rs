@@ -6,7 +6,7 @@ use records::store::{Kind, RecordId, Site, Store, Symbol, ValueId};
 
 use super::dependents::calls_around;
 use super::tally::spread;
-use super::{Definition, RootView};
+use super::{Definition, RootView, statements};
 
 const MAX_RECORDS: usize = 5_000;
 /// In the evaluator's steps.
@@ -63,7 +63,7 @@ impl Subject {
             Source::Expression(it) => view.store.values.variables(items.meaning(it)),
             Source::Variable(name) => vec![name],
         };
-        Some(Subject { site, source, binders: binders(view, site, mentioned) })
+        Some(Subject { site, source, binders: binders(view, site, mentioned)? })
     }
 
     /// `label` names the records without a name among the values.
@@ -76,10 +76,18 @@ impl Subject {
     ) -> Values {
         let (mut store, mut found, mut examined) = (Store::new(), Vec::new(), 0);
         let mut scratch = Scratch::new(&mut store, finished, check_cancelled);
+        // A loop further in may declare the same name again.
+        let statements = statements(&finished.items[self.site.item].hir);
+        let next = statements.iter().map(|it| it.keyword).find(|&it| it > self.site.node);
+        let next = next.filter(|_| matches!(self.source, Source::Variable(_)));
+        let is_further_in =
+            |call: Site| call.item == self.site.item && next.is_some_and(|it| call.node >= it);
         for index in spread(records.len()).take(MAX_RECORDS) {
             check_cancelled();
             let Some(body) = finished.body(records[index]) else { continue };
-            scratch.enter(records[index], calls_around(finished, self.site.item, body.derivation));
+            let mut calls = calls_around(finished, self.site.item, body.derivation);
+            calls.retain(|&call| !is_further_in(finished.history.calls[call].site));
+            scratch.enter(records[index], calls);
             let mut values = Vec::new();
             if self.evaluate(&mut scratch, &mut Vec::new(), &mut values).is_none() {
                 break;
@@ -141,7 +149,12 @@ fn variable_declared_at(view: &RootView<'_>, name: Site) -> Option<Symbol> {
     parameter.map(|it| it.qualified).or_else(|| store.symbols.find(view.text(name)))
 }
 
-fn binders(view: &RootView<'_>, site: Site, mut mentioned: Vec<Symbol>) -> Vec<(Symbol, Site)> {
+/// `None` if it depends on an accumulator, which must not be taken for a namesake further out.
+fn binders(
+    view: &RootView<'_>,
+    site: Site,
+    mut mentioned: Vec<Symbol>,
+) -> Option<Vec<(Symbol, Site)>> {
     use Operator::{Filter, Foldl, Foreach, Sort};
     let (store, mut found) = (view.store, Vec::new());
     // An operator's node comes after those of its operands.
@@ -153,14 +166,19 @@ fn binders(view: &RootView<'_>, site: Site, mut mentioned: Vec<Symbol>) -> Vec<(
             continue;
         };
         let [variable, list, body] = [variable, list, body].map(|node| site.sibling(node));
-        if (variable == site || view.range(body).contains_range(view.range(site)))
-            && let Some(name) = store.symbols.find(view.text(variable))
-            && mentioned.contains(&name)
-        {
+        let is_in_body = view.range(body).contains_range(view.range(site));
+        let needed = |variable: Site| {
+            let name = store.symbols.find(view.text(variable))?;
+            ((is_in_body || variable == site) && mentioned.contains(&name)).then_some(name)
+        };
+        if matches!(operator, Foldl) && needed(site.sibling(operands[2])).is_some() {
+            return None;
+        }
+        if let Some(name) = needed(variable) {
             mentioned.extend(store.values.variables(store.items.meaning(list)));
             found.push((name, list));
         }
     }
     found.reverse();
-    found
+    Some(found)
 }

@@ -4,6 +4,7 @@ use backends::mlir::Members;
 use backends::td::Instruction::{Constraints, InOperandList, Inst, OutOperandList};
 use backends::{ods, td};
 use records::{Bit, Dag, FieldName, Record, Value};
+use rustc_hash::FxHashSet;
 
 use super::renderer::code_list;
 use super::spelling::spelling;
@@ -15,6 +16,7 @@ const MAX_RECORDS: usize = 5_000;
 /// Of one record, in the search for a name.
 const MAX_DAGS: usize = 200;
 const MAX_RUNS: usize = 8;
+const MAX_USES: usize = 8;
 
 /// Says what a name is in one record, as in "an input of type `GPR`".
 pub(super) type Describe = for<'w> fn(&RootView<'w>, Record<'w>, &str) -> Option<String>;
@@ -106,17 +108,24 @@ fn bits_text(record: Record<'_>, name: &str) -> Option<String> {
     (!runs.is_empty()).then(|| format!("encoded as {}", code_list(runs, MAX_RUNS)))
 }
 
-/// The operand of an instruction that a selection pattern passes the name to.
+/// The operands of instructions that a selection pattern passes the name to.
 fn in_result<'w>(view: &RootView<'w>, pattern: Record<'w>, name: &str) -> Option<String> {
-    dags(pattern.value(td::Pattern::ResultInstrs).into_iter()).find_map(|dag| {
-        let position = dag.arguments().position(|it| it.name == Some(name))?;
+    let passed_at = |(dag, position): (Dag<'w>, usize)| {
         let instruction = dag.operator().as_record()?;
         // Default operands and the parts of operands shift the positions.
         let inputs = instruction.get(InOperandList).filter(|it| it.len() == dag.len())?;
         let operand = inputs.argument(position)?.name?;
         let text = in_instruction(view, instruction, operand)?;
-        Some(format!("passed as {}, {text}", code_span(&format!("${operand}"))))
-    })
+        Some(format!("{}, {text}", code_span(&format!("${operand}"))))
+    };
+    let uses = dags(pattern.value(td::Pattern::ResultInstrs).into_iter()).flat_map(|dag| {
+        let named = dag.arguments().enumerate().filter(|(_, it)| it.name == Some(name));
+        named.map(move |(position, _)| (dag, position))
+    });
+    let mut seen = FxHashSet::default();
+    let operands = uses.filter_map(passed_at).filter(|it| seen.insert(it.clone()));
+    let operands: Vec<_> = operands.take(MAX_USES).collect();
+    (!operands.is_empty()).then(|| format!("passed as {}", operands.join("; and as ")))
 }
 
 /// The first argument that has the name.

@@ -36,7 +36,7 @@ impl Renderer<'_> {
     }
 
     /// A link to the statement that made it.
-    fn record(&self, record: RecordId) -> Option<String> {
+    pub(super) fn record(&self, record: RecordId) -> Option<String> {
         let (store, site) = (self.view.store, self.view.outermost_site(record)?);
         let label = one_line(&spelling(store, record), MAX_LABEL_LENGTH);
         Some(match store.records[record].name {

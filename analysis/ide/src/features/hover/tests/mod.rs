@@ -198,7 +198,7 @@ fn variables_and_arguments() {
             int a
             ```
 
-            It has no value, as no record of this root comes from here.
+            No record of this root comes from here, so there is no value to show.
         "#]],
     );
     check(

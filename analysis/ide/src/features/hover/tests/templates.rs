@@ -183,11 +183,45 @@ foreach i = [7] in defm A : Inner;
 }
 
 #[test]
+fn loop_variable_is_not_that_of_an_inner_loop() {
+    let text = "class C;\nforeach $0i = [1] in foreach i = [7, 8] in def R#i : C;";
+    assert_eq!(last(text), "In its 2 records, `i` is:\n- `1` in R7 and 1 more\n");
+}
+
+#[test]
+fn accumulator_is_not_a_loop_variable_of_its_name() {
+    let text = "foreach a = [50] in def R { int S = !foldl(0, [1], a, e, !add($0a, e)); }";
+    assert!(!hover(text).unwrap().contains("`50`"));
+}
+
+#[test]
+fn only_record_is_named() {
+    let text = r#"
+multiclass M<int n> { if !gt($0n, 5) then def x; }
+defm A : M<1>;
+defm B : M<9>;
+"#;
+    assert_eq!(last(text), "`n` is `9` in Bx\n");
+}
+
+#[test]
+fn long_values_that_start_alike_are_counted_apart() {
+    let text = r#"
+class C<list<int> $0l>;
+def A : C<!range(500)>;
+def B : C<!range(501)>;
+def D : C<!range(501)>;
+"#;
+    let text = last(text);
+    assert!(text.contains("…` in B and 1 more\n") && text.ends_with("…` in A\n"), "{text}");
+}
+
+#[test]
 fn unused_template_says_so() {
     check(
         "multiclass M<int n> { def a { int N = $0n; } }",
         expect![[r#"
-        It has no value, as no record of this root comes from here.
+        No record of this root comes from here, so there is no value to show.
     "#]],
     );
 }
@@ -266,6 +300,21 @@ fn operands_in_patterns_and_aliases() {
         expect![[r#"
         `$x` is passed as `$acc`, an input of type `GPR`, tied to `$rd`
         `$r` is argument 1 of `A`, written as `GPR`
+    "#]],
+    );
+}
+
+#[test]
+fn name_that_is_passed_twice_shows_both_operands() {
+    let text = r#"
+include "tiny.td"
+def TWO : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b)>;
+def : Pat<(add GPR:$x, GPR:$y), (TWO (TWO GPR:$$0x, GPR:$y), GPR:$x)>;
+"#;
+    check(
+        text,
+        expect![[r#"
+        `$x` is passed as `$b`, an input of type `GPR`; and as `$a`, an input of type `GPR`
     "#]],
     );
 }
