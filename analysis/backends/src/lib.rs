@@ -34,7 +34,6 @@ mod target_part;
 mod tests;
 mod vector_generators;
 
-pub use self::assignments::{CONSEQUENCES, Consequence};
 pub use self::config::{BuildFacts, Config};
 pub use self::consequences::{CONSEQUENCES, Consequence};
 pub use self::context::{Context, Model, OwnedContext};

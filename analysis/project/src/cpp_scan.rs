@@ -12,8 +12,7 @@ use std::thread;
 use cpp::SourceFile;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::file_system::{FileSystem, Metadata};
-use crate::layout::MAX_ENTRIES;
+use crate::file_system::{FileSystem, MAX_ENTRIES, Metadata};
 
 /// Many times what a target has. A stray file in a home folder must not make us index all of it.
 const MAX_FOLDER_ENTRIES: usize = if cfg!(test) { 100 } else { 10_000 };

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::db::{Db, File, current_file_system, tracked_file_system, user_settings};
+use crate::file_system::MAX_ENTRIES;
 
-/// A stray file in a home folder must not make us walk all of it.
-pub(crate) const MAX_ENTRIES: usize = if cfg!(test) { 300 } else { 1_000_000 };
 /// These mark another repository, a build folder, and a `lit` suite of deliberately wrong inputs.
 const FOREIGN: &[&str] = &[".git", "CMakeCache.txt", "lit.cfg.py", "lit.cfg"];
 const OTHER_TREES: &[&str] = FOREIGN.split_at(2).0;

@@ -10,10 +10,6 @@ use records::{AsCode, Diagnostic, Location};
 use rustc_hash::FxHashSet;
 
 use self::AssignmentLint::*;
-use crate::llvm::encodings::EncodingLint::{
-    NarrowRegisterField, OperandBitsLeftOut, OperandNotEncoded, UnsetEncodingBits,
-};
-use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::rule::{AuditRule, Mistake};
 
 records::codes! {
@@ -35,25 +31,6 @@ pub(crate) static RULES: &[AuditRule] = &[
     AuditRule::audit(fields::redeclaration_erases).reports(&[&RedeclarationErases]),
     AuditRule::audit(fields::declared_again).reports(&[&FieldDeclaredAgain]).off_by_default(),
     AuditRule::audit(fields::differs_in_case).reports(&[&FieldDiffersInCase]),
-];
-
-/// Lints about lost assignments, and those about the records that come of them.
-pub struct Consequence {
-    pub causes: &'static [&'static dyn AsCode],
-    pub effects: &'static [&'static dyn AsCode],
-}
-
-pub static CONSEQUENCES: &[Consequence] = &[
-    Consequence { causes: &[&RequiresLost], effects: &[&ShadowedPattern] },
-    Consequence {
-        causes: &[&BitRangesOverlap, &RedeclarationErases],
-        effects: &[
-            &OperandNotEncoded,
-            &NarrowRegisterField,
-            &OperandBitsLeftOut,
-            &UnsetEncodingBits,
-        ],
-    },
 ];
 
 pub(crate) fn run(rules: &[&AuditRule], audit: &Audit) -> Vec<Diagnostic> {

@@ -11,6 +11,7 @@ use super::command::{Command, Evidence};
 use super::note::unreadable;
 use super::{Build, bazel, cmake, database, ninja};
 use crate::db::{Db, File, tracked_file_system};
+use crate::file_system::MAX_ENTRIES;
 use crate::layout::{self, lowercase_name};
 use crate::project_file::settings_in;
 
@@ -39,7 +40,7 @@ impl BuildFiles {
         let top = tops.find(|top| layout::is_too_large(db, top))?;
         let mut names = [LISTS, "llvm/CMakeLists.txt"].iter().chain(BAZEL_TOPS);
         let file = top.join(names.find(|name| has(db, top, name))?);
-        let reason = format!("{TOO_LARGE} {} files and folders", layout::MAX_ENTRIES);
+        let reason = format!("{TOO_LARGE} {MAX_ENTRIES} files and folders");
         Some(unreadable(&file, TextRange::default(), &reason))
     }
 }

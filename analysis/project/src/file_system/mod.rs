@@ -14,6 +14,9 @@ use rustc_hash::FxHashSet;
 pub use self::disk::{Disk, MAX_FILE_BYTES, canonical_path};
 pub use self::memory::MemoryFileSystem;
 
+/// A stray file in a home folder must not make us walk all of it.
+pub(crate) const MAX_ENTRIES: usize = if cfg!(test) { 300 } else { 1_000_000 };
+
 pub type Paths<'a> = Box<dyn Iterator<Item = PathBuf> + 'a>;
 
 /// Every method follows symbolic links, except [`FileSystem::walk`].

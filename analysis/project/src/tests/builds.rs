@@ -1,7 +1,7 @@
 //! From the commands of a build to roots.
 
 use super::tree::{TOP, Tree, file_name, path};
-use crate::layout::MAX_ENTRIES;
+use crate::file_system::MAX_ENTRIES;
 use crate::{Db, Root, build_notes, no_root_note, roots_of, survey};
 
 fn compile(root: &str, flags: &str) -> String {

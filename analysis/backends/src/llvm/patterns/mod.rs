@@ -41,6 +41,7 @@ mod rank;
 mod read;
 pub(crate) mod rules;
 mod scan;
+mod selected;
 mod site;
 mod solve;
 mod summary;

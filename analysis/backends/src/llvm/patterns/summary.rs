@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use super::error::PossibleCause;
 use super::fast::FastEntry;
 use super::lints::Linted;
-use super::{Effects, Fallible, InferError, Inference, NodeId, PatternCode, Selection};
+use super::selected::Selected;
+use super::{Effects, InferError, Inference, PatternCode, Selection};
 use crate::td::Instruction::{hasSideEffects, mayLoad, mayStore};
 use crate::{Generator, release};
 
@@ -39,16 +40,6 @@ pub struct Emitted {
 
 impl Emitted {
     pub(super) const FLAGS: [Field<kind::bit>; 3] = [hasSideEffects, mayStore, mayLoad];
-}
-
-/// What an error-free record selects.
-#[derive(Default)]
-pub(super) struct Selected {
-    /// Each source that can match, with its result.
-    pub(super) matches: SmallVec<[(NodeId, NodeId); 2]>,
-    /// For each match, the modes in which it has types.
-    pub(super) modes: SmallVec<[SmallVec<[usize; 4]>; 2]>,
-    warning: Option<Finding>,
 }
 
 impl<'w> Selection<'_, 'w> {
@@ -116,42 +107,5 @@ impl<'w> Selection<'_, 'w> {
 
     pub(super) fn drops_conflicts(&self) -> bool {
         self.target.release().has(release::DROPS_PATTERNS_WITH_TYPE_CONFLICTS)
-    }
-}
-
-impl Inference<'_, '_> {
-    pub(super) fn select(&mut self) -> Fallible<Selected> {
-        let mut selected = Selected::default();
-        let Some(typed) = self.run()?.filter(|typed| self.is_possible(typed.result)) else {
-            return Ok(selected);
-        };
-        let (result, builds_matcher) = (typed.result, self.cx.target.runs(Generator::DagIsel));
-        for source in typed.alternatives {
-            if !self.is_possible(source) {
-                continue;
-            }
-            if let Some(warning) = self.misplaced_constant(source) {
-                selected.warning = Some(warning);
-                continue;
-            }
-            self.check_root(source)?;
-            self.check_names(source, result)?;
-            let modes: SmallVec<[usize; 4]> = self.modes_of(source, result).collect();
-            if modes.is_empty() {
-                continue;
-            }
-            if builds_matcher {
-                self.check_leaves(source, &mut SmallVec::new())?;
-                if !self.cx.drops_conflicts() {
-                    self.check_legality(source, &modes)?;
-                }
-            }
-            selected.matches.push((source, result));
-            selected.modes.push(modes);
-        }
-        if builds_matcher && !selected.matches.is_empty() {
-            self.check_emitted(result)?;
-        }
-        Ok(selected)
     }
 }

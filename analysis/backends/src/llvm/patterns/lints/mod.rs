@@ -8,8 +8,8 @@ mod shadowing;
 use records::Finding;
 
 use self::shadowing::Contender;
-use super::summary::Selected;
-use super::{Inference, PatternSummary, Selection};
+use super::selected::Selected;
+use super::{Inference, Selection};
 
 /// What the lints keep of one record.
 pub(super) enum Linted {
@@ -19,11 +19,14 @@ pub(super) enum Linted {
     Sound(Contender),
 }
 
-/// The summaries of `Pattern`s must come in the order of their names.
-pub(super) fn check(selection: &Selection<'_, '_>, summaries: &[&PatternSummary]) -> Vec<Finding> {
-    let (mut findings, mut contenders) = (Vec::new(), Vec::with_capacity(summaries.len()));
-    for summary in summaries {
-        match &summary.linted {
+/// `Pattern`s must come in the order of their names.
+pub(super) fn check<'a>(
+    selection: &Selection<'_, '_>,
+    records: impl ExactSizeIterator<Item = &'a Linted>,
+) -> Vec<Finding> {
+    let (mut findings, mut contenders) = (Vec::new(), Vec::with_capacity(records.len()));
+    for linted in records {
+        match linted {
             Linted::Skipped => {}
             Linted::Faulty(finding) => findings.push((**finding).clone()),
             Linted::Sound(contender) => contenders.push(contender),

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::llvm::patterns::forms::Priority;
+use crate::llvm::patterns::selected::Selected;
 use crate::llvm::patterns::site::place_of_source;
-use crate::llvm::patterns::summary::Selected;
 use crate::llvm::patterns::{Inference, NodeId, Selection, TypeSet};
 use crate::{Generator, Model, fields, release, td};
 

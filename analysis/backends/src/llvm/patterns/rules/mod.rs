@@ -119,7 +119,8 @@ fn lint(target: &Target<'_>) -> Vec<Finding> {
     let Some(selection) = Selection::new(target) else { return Vec::new() };
     let PatternFindings { flags, import_failures, fast_conflicts, .. } = analysis(target);
     let errors = flags.iter().chain(import_failures).chain(fast_conflicts);
-    unexplained_by(errors, lints::check(&selection, &summaries(&selection)))
+    let summaries = summaries(&selection);
+    unexplained_by(errors, lints::check(&selection, summaries.iter().map(|it| &it.linted)))
 }
 
 /// Where a generator reads the patterns, [`analyze`] reports these.
