@@ -47,7 +47,7 @@ pub use crate::features::hover::Hover;
 pub use crate::features::inlay_hints::InlayHint;
 pub use crate::features::lens::Lens;
 pub use crate::features::links::IncludeLink;
-pub use crate::features::list::{Cell, ListQuery, Listed};
+pub use crate::features::list::{Cell, ListQuery, Listed, Listing};
 pub use crate::features::outline::{NameKind, OutlineItem};
 pub use crate::features::patterns::PatternQuery;
 pub use crate::features::rename::{Doubt, RenameError, Renaming};

@@ -15,6 +15,9 @@ use super::{
     CliResult, finish_output, json, report_problems, root_of_file, start_analysis, terminal,
 };
 
+const CPP_NOTE: &str = "note: instructions whose predicates test the feature in C++ alone are not \
+    found; give such a predicate to `--uses`";
+
 pub(super) fn run(arguments: &ListArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let ListArguments { class, uses, conditions, fields, cpu, path, build, format } = arguments;
     let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
@@ -24,9 +27,9 @@ pub(super) fn run(arguments: &ListArguments, project: ProjectFlags) -> CliResult
         true => analysis.root_to_list(path, &query)??,
         false => root_of_file(analysis, path, build)?,
     };
-    let listed = analysis.list(&root, &query)?;
-    if let Ok(listed) = &listed {
-        let base = crate::current_dir();
+    let listing = analysis.list(&root, &query)?;
+    if let Ok(listing) = &listing {
+        let (listed, base) = (&listing.records, crate::current_dir());
         let text = match format {
             ListFormat::Human => table(analysis, listed, &base)?,
             ListFormat::Json => array(analysis, listed)?,
@@ -35,12 +38,15 @@ pub(super) fn run(arguments: &ListArguments, project: ProjectFlags) -> CliResult
         let (number, root) = (listed.len(), shown(root.path(), &base));
         let noun = if number == 1 { "record" } else { "records" };
         finish_output(writeln!(io::stderr(), "{number} {noun} in {}", terminal::line(&root)))?;
+        if listing.may_miss_instructions {
+            finish_output(writeln!(io::stderr(), "{CPP_NOTE}"))?;
+        }
     }
 
     // An error may be why a record or a name is missing.
     let families = if cpu.is_some() { TIMING_FAMILIES } else { &[Family::Language][..] };
     let status = report_problems(analysis, &root, families)?;
-    listed?;
+    listing?;
     Ok(status)
 }
 

@@ -31,7 +31,7 @@ pub(crate) fn at(cursor: &Cursor<'_>) -> Option<Matches> {
         let patterns = wanted.map(|at| patterns(view, site, &arguments, at));
         let patterns = patterns.collect::<Option<Vec<_>>>()?.concat();
         let owned = view.context(cursor.db, config);
-        let instructions = instregex_matches(&owned.context(), &patterns);
+        let instructions = instregex_matches(&owned.context(), &patterns)?;
         Some(Matches { range, is_operator: position == 0, instructions })
     })
 }

@@ -27,7 +27,7 @@ pub(crate) fn record_users<'w>(
 ) -> Vec<(Record<'w>, Record<'w>)> {
     let holders = holders(view, candidates);
     let mut through = FxHashMap::default();
-    // With each node goes the last record before it, and whether a `not` lies between them.
+    // With each node goes the last record before it, and whether it is negated on the way.
     let mut pending = VecDeque::from([(Node::Record(used.id()), used.id(), false)]);
     let mut seen = FxHashSet::default();
     while let Some((node, last, is_negated)) = pending.pop_front() {
@@ -40,7 +40,7 @@ pub(crate) fn record_users<'w>(
                     }
                     (holder, id, false)
                 }
-                _ => (holder, last, is_negated || is_negation(view, holder)),
+                _ => (holder, last, is_negated != is_negation(view, holder)),
             };
             if seen.insert((holder, next.2)) {
                 pending.push_back(next);

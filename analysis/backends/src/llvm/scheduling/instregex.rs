@@ -13,15 +13,20 @@ use crate::{Checked, Context, Release, release, td};
 
 const SPECIAL: &[char] = &['(', ')', '[', ']', '{', '}', '^', '$', '|', '*', '+', '?', '.', '\\'];
 
-/// The instructions that any of the patterns matches, in the order of their names.
-pub fn instregex_matches(cx: &Context<'_>, patterns: &[&str]) -> Vec<RecordId> {
+/// The instructions that any of the patterns matches, in the order of their names. `None` if a
+/// pattern is malformed or past the limit.
+pub fn instregex_matches(cx: &Context<'_>, patterns: &[&str]) -> Option<Vec<RecordId>> {
     let matcher = InstregexMatcher::new(cx, cx.records.derived_from(td::Instruction));
     let mut found = FxHashSet::default();
     for pattern in FxHashSet::from_iter(patterns) {
         cx.check_cancelled();
-        found.extend(matcher.search(pattern).unwrap_or_default().iter().copied());
+        match matcher.search(pattern) {
+            Ok(matches) => found.extend(matches.iter().copied()),
+            Err(MatchError::Unmatched) => {}
+            Err(MatchError::Malformed(_) | MatchError::TooManySteps) => return None,
+        }
     }
-    matcher.instructions.iter().map(|it| it.id()).filter(|id| found.contains(id)).collect()
+    Some(matcher.instructions.iter().map(|it| it.id()).filter(|id| found.contains(id)).collect())
 }
 
 pub(super) struct InstregexMatcher<'w> {

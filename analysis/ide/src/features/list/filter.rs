@@ -1,6 +1,8 @@
 //! Picks the records that a query asks for. A name that the root lacks is an error.
 
-use records::{Bit, ClassName, FieldName, Record, Value};
+use backends::td;
+use records::store::{Kind, Store};
+use records::{Bit, ClassName, FieldName, Record, Records, Value, ValueId};
 use rustc_hash::FxHashSet;
 
 use crate::UnknownName;
@@ -39,12 +41,8 @@ pub(super) fn select<'w>(
     for (field, wanted) in query.conditions {
         ensure_value(view, &found, field, wanted)?;
     }
-    found.retain(|record| {
-        query.conditions.iter().all(|(field, wanted)| {
-            record.value(FieldName(field)).is_some_and(|value| {
-                is_spelt(value, wanted) || elements(value).any(|it| is_spelt(it, wanted))
-            })
-        })
+    found.retain(|&record| {
+        query.conditions.iter().all(|(field, wanted)| holds(view.store, record, field, wanted))
     });
     let Some(name) = query.uses else {
         return Ok(found.into_iter().map(|it| (it, None)).collect());
@@ -52,6 +50,18 @@ pub(super) fn select<'w>(
     let used = records.def(name).ok_or_else(|| no_record(evaluation, name))?;
     let users = record_users(view, used, &found).into_iter();
     Ok(users.map(|(user, through)| (user, (through != used).then_some(through))).collect())
+}
+
+/// Whether the query asks for the instructions of a feature, and some have a predicate that only
+/// C++ decides.
+pub(super) fn may_miss_instructions(records: Records<'_>, query: &ListQuery<'_>) -> bool {
+    let used = query.uses.and_then(|name| records.def(name));
+    let is_opaque = |it: Record<'_>| it.get(td::Predicate::AssemblerCondDag).is_none();
+    used.is_some_and(|it| it.is_a(td::SubtargetFeature))
+        && records.derived_unordered(td::Instruction).into_iter().any(|it| {
+            query.class.is_none_or(|class| it.is_a(ClassName(class)))
+                && it.records(td::Instruction::Predicates).any(is_opaque)
+        })
 }
 
 fn no_class(view: &RootView<'_>, name: &str) -> UnknownName {
@@ -91,12 +101,20 @@ fn ensure_value<'w>(
         let values = values.flat_map(|it| std::iter::once(it).chain(elements(it)));
         values.filter(|it| !matches!(it, Value::Unset | Value::List(_)))
     };
-    if wanted.starts_with(['?', '[', '{']) || values().next().is_none() {
+    let is_compound = wanted.starts_with(['[', '{']);
+    let words = wanted.split(|it: char| is_compound && "[]{},".contains(it)).map(str::trim);
+    let mut words = words.filter(|&it| it != "?" && !(is_compound && it.is_empty()));
+    let is_numeric = |it: Value<'_>| it.as_int().is_some() || matches!(it, Value::Bits(_));
+    if values().next().is_none() {
         Ok(())
-    } else if view.records().def(wanted).is_none() && values().all(|it| it.as_record().is_some()) {
-        Err(no_record(view.evaluation, wanted))
-    } else if number(wanted).is_none() && values().all(|it| it.as_int().is_some()) {
-        Err(UnknownName(format!("`{field}` holds numbers, and `{wanted}` is not one")))
+    } else if values().all(|it| it.as_record().is_some())
+        && let Some(word) = words.find(|it| view.records().def(it).is_none())
+    {
+        Err(no_record(view.evaluation, word))
+    } else if values().all(is_numeric)
+        && let Some(word) = words.find(|it| number(it).is_none())
+    {
+        Err(UnknownName(format!("`{field}` holds numbers, and `{word}` is not one")))
     } else {
         Ok(())
     }
@@ -106,8 +124,17 @@ fn elements(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     value.as_list().into_iter().flat_map(|list| list.iter())
 }
 
-/// Quotes around a string are optional, and spaces in a list or a dag do not count.
-fn is_spelt(value: Value<'_>, text: &str) -> bool {
+/// Whether the field has this value, or is a list with such an element.
+fn holds(store: &Store, record: Record<'_>, field: &str, text: &str) -> bool {
+    let field = FieldName(field);
+    let Some((value, id)) = record.value(field).zip(record.value_id(field)) else { return false };
+    let ids = store.values.parts_of(Kind::List, id).unwrap_or_default();
+    is_spelt(store, value, id, text)
+        || elements(value).zip(ids).any(|(it, &id)| is_spelt(store, it, id, text))
+}
+
+/// Quotes around a string are optional, and spaces between tokens do not count.
+fn is_spelt(store: &Store, value: Value<'_>, id: ValueId, text: &str) -> bool {
     match (value, value.as_int()) {
         (_, Some(actual)) => number(text) == Some(actual),
         (Value::Str(actual), _) => {
@@ -116,8 +143,19 @@ fn is_spelt(value: Value<'_>, text: &str) -> bool {
         }
         (Value::Record(record), _) => record.name() == text,
         (Value::Bits(bits), _) if text == "?" => bits.iter().all(|it| it == Bit::Unset),
-        _ => value.to_string().replace(' ', "") == text.replace(' ', ""),
+        (Value::Unset | Value::Poison, _) => text == "?",
+        // At most every other byte is a space, so what is cut off here is too long to be equal.
+        _ => unspaced(&store.excerpt_of_length(id, 2 * text.len())).eq(unspaced(text)),
     }
+}
+
+/// The characters, less the spaces outside quotes.
+fn unspaced(text: &str) -> impl Iterator<Item = char> {
+    let mut is_quoted = false;
+    text.chars().filter(move |&it| {
+        is_quoted ^= it == '"';
+        is_quoted || it != ' '
+    })
 }
 
 fn number(text: &str) -> Option<i64> {

@@ -22,8 +22,17 @@ use crate::{Analysis, Cancellable, UnknownName, queries};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+pub struct Listing {
+    /// In the order of their names.
+    pub records: Vec<Listed>,
+    /// Instructions that test the feature in C++ alone cannot be found, and there may be some.
+    pub may_miss_instructions: bool,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Listed {
-    /// The name, or `Class<…>` for a record without one.
+    /// The name, or `Class<…>` for a record without one. A processor's has its CPU.
     pub label: String,
     pub is_named: bool,
     /// The name in its outermost `defm`, or else in its `def`.
@@ -36,19 +45,20 @@ pub struct Listed {
 }
 
 impl Analysis {
-    /// In the order of their names.
     pub fn list(
         &self,
         root: &Root,
         query: &ListQuery<'_>,
-    ) -> Cancellable<Result<Vec<Listed>, UnknownName>> {
+    ) -> Cancellable<Result<Listing, UnknownName>> {
         self.run(|db| {
             let id = RootId::new(db, root.clone());
             let config = queries::config(db, id);
-            RootView::read(db, id, |view| -> Result<Vec<Listed>, UnknownName> {
+            RootView::read(db, id, |view| -> Result<Listing, UnknownName> {
+                let may_miss_instructions = filter::may_miss_instructions(view.records(), query);
                 let found = filter::select(view, query)?.into_iter();
                 let Some(cpu) = query.cpu else {
-                    return Ok(found.filter_map(|it| listed(view, query, it, None)).collect());
+                    let records = found.filter_map(|it| listed(view, query, it, None)).collect();
+                    return Ok(Listing { records, may_miss_instructions });
                 };
                 let owned = view.context(db, config);
                 let target = Target::new(owned.context()).ok_or_else(|| no_target(root))?;
@@ -58,7 +68,7 @@ impl Analysis {
                 let with_timing = instructions.filter_map(|it| {
                     listed(view, query, it, Some(cells::timing(&timings.get(&model, it.0))))
                 });
-                Ok(with_timing.collect())
+                Ok(Listing { records: with_timing.collect(), may_miss_instructions })
             })
         })
     }
@@ -95,8 +105,12 @@ fn listed(
     timing: Option<Cell>,
 ) -> Option<Listed> {
     let field = |name: &String| (name.clone(), cells::field(view.store, record, FieldName(name)));
+    let cpu = record.get(td::Processor::Name).filter(|_| record.is_a(td::Processor));
     Some(Listed {
-        label: label(record),
+        label: match cpu {
+            Some(cpu) => label(record).replace('…', &format!("{cpu:?}, …")),
+            None => label(record),
+        },
         is_named: !record.given_name().is_empty(),
         location: view.location(view.outermost_site(record.id())?),
         through: through.map(label),

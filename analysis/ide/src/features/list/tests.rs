@@ -18,7 +18,7 @@ def NADD : Inst<(outs), (ins), "nadd">, Requires<[NoWide]>;
 fn list_in(text: &str, query: ListQuery<'_>) -> String {
     let fixture = Fixture::new(text);
     let listed = match fixture.analysis().list(&fixture.root, &query).unwrap() {
-        Ok(listed) => listed,
+        Ok(listing) => listing.records,
         Err(unknown) => return unknown.to_string(),
     };
     let rows = listed.into_iter().map(|it| {
@@ -54,6 +54,47 @@ fn ruling_out_is_a_use_that_is_not_passed_on() {
 }
 
 #[test]
+fn two_negations_cancel() {
+    let text = format!(
+        r#"{TARGET}def Twice : Predicate<"">, AssemblerPredicate<(not (not Wide))>;
+def TADD : Inst<(outs), (ins)>, Requires<[Twice]>;"#
+    );
+    let query = ListQuery { class: Some("Instruction"), uses: Some("Wide"), ..Default::default() };
+    assert_eq!(list_in(&text, query), "TADD Twice; WADD HasWide");
+}
+
+#[test]
+fn predicates_in_cpp_alone_are_pointed_out() {
+    let may_miss = |class| {
+        let fixture = Fixture::new(&format!(
+            r#"{TARGET}def CADD : Inst<(outs), (ins)>, Requires<[Predicate<"hasWide()">]>;"#
+        ));
+        let query = ListQuery { class: Some(class), uses: Some("Wide"), ..Default::default() };
+        fixture.analysis().list(&fixture.root, &query).unwrap().unwrap().may_miss_instructions
+    };
+    assert!(may_miss("Instruction") && !may_miss("Processor"));
+}
+
+#[test]
+fn nameless_processor_shows_its_cpu() {
+    let text = format!(r#"{TARGET}def : ProcessorModel<"huge", Fast, [Base]>;"#);
+    let query = ListQuery { class: Some("Processor"), uses: Some("Base"), ..Default::default() };
+    assert_eq!(list_in(&text, query), r#"BIG Wide; ProcessorModel<"huge", …>"#);
+}
+
+#[test]
+fn long_values_are_compared_whole() {
+    let long = ["\"a b\""; 50].join(",");
+    let text = format!("def A {{ list<string> L = [{long}]; }}");
+    let having = |value: String| {
+        let conditions = &[("L".to_owned(), value)];
+        list_in(&text, ListQuery { conditions, ..Default::default() })
+    };
+    assert_eq!(having(format!("[{long}]")), "A");
+    assert_eq!(having(format!("[{}]", long.replace(' ', ""))), "");
+}
+
+#[test]
 fn shared_and_cyclic_references() {
     let text = r#"class N<list<N> next> { list<N> Next = next; N Own = !cast<N>(NAME); }
 def N0 : N<[]>;
@@ -83,6 +124,7 @@ fn misspellings_are_named() {
         users("Instruction", "HasWid3"),
         having("Sizee", "8"),
         having("Predicates", "HasWdie"),
+        having("Predicates", "[HasWide, HasWdie]"),
         having("Size", "eight"),
         list_in(TARGET, ListQuery { cpu: Some("litle"), ..Default::default() }),
     ];
@@ -90,6 +132,7 @@ fn misspellings_are_named() {
         there is no class `Instructon`; did you mean `Instruction`?
         there is no record `HasWid3`; did you mean `HasWide`?
         no `Instruction` has a field `Sizee`; did you mean `Size`?
+        there is no record `HasWdie`; did you mean `HasWide`?
         there is no record `HasWdie`; did you mean `HasWide`?
         `Size` holds numbers, and `eight` is not one
         there is no CPU `litle`; did you mean `little`?"#]]

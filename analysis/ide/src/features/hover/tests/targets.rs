@@ -183,6 +183,13 @@ fn instregex_lists_its_matches() {
 }
 
 #[test]
+fn malformed_instregex_is_not_said_to_match_nothing() {
+    let text = r#"include "tiny-model.td"
+let SchedModel = Fast in def : InstRW<[WriteMul], (instregex "AD$0D(")>;"#;
+    assert!(hover(text).is_none_or(|it| !it.contains("It matches")));
+}
+
+#[test]
 fn feature_counts_instructions_and_processors() {
     check_lines(
         r#"include "tiny.td"
