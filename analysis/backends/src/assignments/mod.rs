@@ -6,7 +6,7 @@ mod overwrites;
 mod tests;
 
 use records::audit::Audit;
-use records::{AsCode, Diagnostic, Location};
+use records::{Diagnostic, Location};
 use rustc_hash::FxHashSet;
 
 use self::AssignmentLint::*;
