@@ -1,6 +1,7 @@
 //! Instructions that build, but whose operands, text and bits disagree. Each gets one warning.
 
 mod bits;
+mod members;
 mod operands;
 mod placement;
 mod registers;

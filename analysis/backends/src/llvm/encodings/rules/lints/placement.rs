@@ -3,7 +3,7 @@
 use records::{Bit, Bits, Record, Value};
 use smallvec::SmallVec;
 
-use super::registers;
+use super::members::leaves_no_choice;
 use crate::llvm::Target;
 use crate::llvm::encodings::Encoding;
 use crate::llvm::operands::{Instruction, asm_string};
@@ -101,6 +101,6 @@ impl<'t, 'w> Placement<'t, 'w> {
         !tied.any(|slot| slot.operand == operand.index)
             && !whole.is_a(td::OperandWithDefaultOps)
             && syntax.is_none_or(|it| it.get(td::AsmOperandClass::IsOptional) != Some(true))
-            && !registers::leaves_no_choice(target, operand.ty)
+            && !leaves_no_choice(target, operand.ty)
     }
 }
