@@ -1,9 +1,10 @@
 //! `check --changed`, in real git repositories.
 
 mod folder;
+mod repository;
 
 use std::fs;
-use std::process::{Command, Output};
+use std::process::Output;
 
 use serde_json::Value;
 
@@ -15,27 +16,6 @@ const NEW: &str = "defvar d = !shl(4, 64);\n";
 const NONE: [&str; 0] = [];
 
 impl Folder {
-    fn committed(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder::with(files);
-        folder.git("init");
-        folder.commit(".");
-        folder
-    }
-
-    fn commit(&self, repository: &str) {
-        self.git(&format!("-C {repository} add --all"));
-        self.git(&format!("-C {repository} -c user.name=test -c user.email= commit -m test"));
-    }
-
-    /// Away from the user's configuration, and from any repository whose hook runs the tests.
-    fn git(&self, arguments: &str) {
-        let mut git = Command::new("git");
-        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        git.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(self.path(""));
-        let output = git.args(arguments.split(' ')).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-    }
-
     fn check_in(&self, folder: &str, arguments: &str) -> Output {
         let mut check = self.binary();
         check.current_dir(self.path(folder)).env("GIT_CEILING_DIRECTORIES", self.path(".."));

@@ -54,6 +54,13 @@ function M.start(config, name)
   M.wait_for('the server to attach', M.client)
 end
 
+--- Makes the open file's checkout a repository with one commit.
+function M.commit()
+  local script = 'git init && git add . && git -c user.name=test -c user.email= commit -m test'
+  local options = { cwd = vim.fs.root(0, '.git'), clear_env = true, env = { PATH = vim.env.PATH } }
+  assert(vim.system({ 'sh', '-c', script }, options):wait().code == 0)
+end
+
 function M.reset()
   vim.lsp.enable('tablegen_analyzer', false)
   vim.cmd('silent! tabonly | silent! only | silent %bwipeout!')

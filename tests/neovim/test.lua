@@ -107,6 +107,13 @@ test('records are expanded and explained', function()
   assert_has(editor.read_page(), 'addi $rd')
 end)
 
+test('unsaved text is compared with HEAD', function()
+  editor.start()
+  editor.commit()
+  type_at('shl">', 'cwsll<Esc><Cmd>TableGen diff<CR>')
+  assert_has(editor.read_page(), 'SHLrr: AsmString "shl $rd, $lhs, $rhs" → "sll $rd, $lhs, $rhs"')
+end)
+
 test('a code lens opens its records', function()
   editor.start()
   local params = { textDocument = vim.lsp.util.make_text_document_params() }

@@ -51,7 +51,10 @@ impl Client {
     }
 
     pub(crate) fn spawn(files: &[(&str, &str)], arguments: &[&str]) -> Client {
-        let folder = Folder::with(files);
+        Client::spawn_in(Folder::with(files), arguments)
+    }
+
+    pub(crate) fn spawn_in(folder: Folder, arguments: &[&str]) -> Client {
         let mut command = folder.binary();
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();

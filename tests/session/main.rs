@@ -5,6 +5,7 @@ mod client;
 mod completion;
 mod cpp;
 mod dead_code;
+mod diff;
 mod disk;
 mod explain;
 mod fixes;
@@ -14,6 +15,8 @@ mod lints;
 mod navigation;
 mod other_roots;
 mod protocol;
+#[path = "../repository.rs"]
+mod repository;
 mod responsiveness;
 mod roots;
 mod saved_files;

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 
@@ -11,6 +12,12 @@ export function makeCheckout(folder: string) {
     const text = fs.readFileSync(path.join(prelude, name), "utf8");
     write(path.join(folder, "llvm/include/llvm/Target", name), text.replace(/^include "/gm, "$&llvm/Target/"));
   }
+}
+
+/** Makes it a repository with one commit. */
+export function commit(folder: string) {
+  const script = "git init -q && git add . && git -c user.name=test -c user.email= commit -qm test";
+  execSync(script, { cwd: folder, env: { PATH: process.env.PATH } });
 }
 
 export function write(file: string, contents: string | object, mode?: number) {

@@ -10,7 +10,7 @@ import { after, before, test } from "node:test";
 import { createVSIX } from "@vscode/vsce";
 import type { Browser } from "playwright-core";
 
-import { makeCheckout, REPOSITORY, write } from "./checkout";
+import { commit, makeCheckout, REPOSITORY, write } from "./checkout";
 import { startCodeServer } from "./code-server";
 import { startBrowser, Workbench } from "./workbench";
 
@@ -224,4 +224,11 @@ step("a name in C++ has a hover, and leads to its def", async () => {
   await ui.page.locator(".peekview-widget .monaco-list-row", { hasText: "defm SHL" }).dblclick();
   await ui.page.locator(".tab.active", { hasText: "ToyInstrInfo.td" }).waitFor();
   await ui.status("Ln 14,").waitFor();
+});
+
+step("unsaved text is compared with HEAD", async () => {
+  commit(checkout);
+  await ui.replace('shl">', "sll");
+  await ui.command("TableGen: Show Changed Records");
+  await ui.expectPage(/SHLrr:\sAsmString.*shl.*→.*sll/);
 });

@@ -91,6 +91,12 @@ impl Analysis {
         Analysis { db: Mutex::new(self.db.lock().scratch()), recent_roots: RecentRoots::default() }
     }
 
+    /// The same inputs with no results. No change waits for it, or cancels it.
+    pub fn detached(&self) -> Analysis {
+        let db = Mutex::new(self.db.lock().with_same_inputs());
+        Analysis { db, recent_roots: RecentRoots::default() }
+    }
+
     /// `None` for a file that cannot be read.
     pub fn text(&self, path: &Path) -> Cancellable<Option<Arc<str>>> {
         self.run_here(|db| Some(readable_file(db, path)?.text(db).clone()))

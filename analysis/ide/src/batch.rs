@@ -32,7 +32,7 @@ pub struct Coverage {
 }
 
 /// Gets the numbers of finished and of all roots.
-type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 impl Analysis {
     /// Checks `roots`, and the files in or at `paths` through all their roots. A problem that
@@ -179,7 +179,7 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
 }
 
 /// Gives each of several jobs a database of its own, whose memory goes when the job ends.
-fn in_parallel<J: Sync, T: Send>(
+pub(crate) fn in_parallel<J: Sync, T: Send>(
     db: &dyn Db,
     jobs: &[J],
     progress: Progress<'_>,

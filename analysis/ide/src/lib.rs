@@ -6,6 +6,7 @@ mod changed;
 mod checking;
 mod control;
 mod dead_code;
+mod diff;
 mod dump;
 mod features;
 #[cfg(test)]
@@ -35,8 +36,9 @@ pub use records::threads::spawn_worker;
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};
-pub use crate::batch::Coverage;
+pub use crate::batch::{Coverage, Progress};
 pub use crate::dead_code::{DeadCode, DeadCodeScope, UsageCache};
+pub use crate::diff::{ChangeKind, Detail, Diff, DiffRequest, FieldChange, RecordChange};
 pub use crate::dump::Dump;
 pub use crate::features::completion::{Completion, CompletionKind, Completions};
 pub use crate::features::explain::{Explanation, UnknownName};

@@ -1,6 +1,7 @@
 //! The roots of a file besides the chosen one. They are evaluated one at a time, and not kept.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -67,26 +68,36 @@ impl Analysis {
 /// Runs `work` in a scratch database.
 pub(crate) fn in_scratch<T>(db: &dyn Db, work: impl FnOnce(&dyn Db) -> T) -> T {
     db.cancellation_check()();
-    use_up(db.scratch(), work)
+    work(&*Scratch::new(db.scratch()))
 }
 
 /// As [`in_scratch`], from within a query. A thread can be in the queries of only one database.
 pub(crate) fn in_scratch_thread<T: Send>(db: &dyn Db, work: impl FnOnce(&dyn Db) -> T + Send) -> T {
     let scratch = db.scratch();
-    let result = thread::scope(|scope| spawn_in(scope, move || use_up(scratch, work)).join());
+    let result =
+        thread::scope(|scope| spawn_in(scope, move || work(&*Scratch::new(scratch))).join());
     result.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-/// Another thread frees the database, so that an edit that cancels `work` need not wait for that.
-fn use_up<T>(db: Database, work: impl FnOnce(&dyn Db) -> T) -> T {
-    struct Scratch(Option<Database>);
+/// A database that another thread frees, so that an edit that cancels its work need not wait for that.
+pub(crate) struct Scratch(Option<Database>);
 
-    impl Drop for Scratch {
-        fn drop(&mut self) {
-            drop_elsewhere(self.0.take());
-        }
+impl Scratch {
+    pub(crate) fn new(db: Database) -> Scratch {
+        Scratch(Some(db))
     }
+}
 
-    let mut scratch = Scratch(None);
-    work(scratch.0.insert(db))
+impl Deref for Scratch {
+    type Target = Database;
+
+    fn deref(&self) -> &Database {
+        self.0.as_ref().expect("only the drop takes it")
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        drop_elsewhere(self.0.take());
+    }
 }

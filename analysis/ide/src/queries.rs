@@ -43,7 +43,7 @@ fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<Program> {
 
 /// A query of its own, so that no other fact of the build outdates the records.
 #[salsa::tracked(returns(copy))]
-fn is_llvm_16<'db>(db: &'db dyn Db, root: RootId<'db>) -> bool {
+pub(crate) fn is_llvm_16<'db>(db: &'db dyn Db, root: RootId<'db>) -> bool {
     project::build_facts(db, root.root(db)).release.is_some_and(|it| it.major <= 16)
 }
 

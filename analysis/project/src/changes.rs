@@ -73,21 +73,19 @@ impl Changes {
     /// Of the deleted file that is most like `text`. It is empty if none shares half of the lines.
     fn text_before_rename(&mut self, index: usize, path: &Path, text: &str) -> GitResult<&str> {
         let revision = &self.revisions[index];
-        let is_source = |old: &&Path| old.extension() == path.extension() && !old.exists();
-        let mut sources = Vec::from_iter(revision.files().filter(is_source));
+        let mut sources = revision.files();
+        sources.retain(|old| old.extension() == path.extension() && !old.exists());
         sources.sort_by_key(|old| old.file_name() != path.file_name());
-        let (lines, mut best) = (FxHashSet::from_iter(text.lines()), None);
-        for source in sources.into_iter().take(MAX_RENAME_SOURCES) {
+        let (all, mut best) = (shared_lines(text, text), None);
+        for source in sources.iter().take(MAX_RENAME_SOURCES) {
             if !self.deleted.contains_key(source) {
                 self.deleted.insert(source.to_owned(), revision.read(source)?.unwrap_or_default());
             }
-            let old_lines = FxHashSet::from_iter(self.deleted[source].lines());
-            let shared = lines.intersection(&old_lines).count();
-            let is_alike = 2 * shared >= lines.len().max(old_lines.len());
-            if is_alike && best.is_none_or(|(most, _)| shared > most) {
-                best = Some((shared, source));
+            let shared = shared_lines(&self.deleted[source], text);
+            if shared > best.map(|(most, _)| most) {
+                best = shared.zip(Some(source));
             }
-            if shared == lines.len() && is_alike {
+            if shared == all {
                 break;
             }
         }
@@ -95,7 +93,19 @@ impl Changes {
     }
 }
 
-fn new_lines(old: &str, new: &str) -> Vec<Range<u32>> {
+/// Whether two texts differ at most in their line ends.
+pub fn have_same_lines(old: &str, new: &str) -> bool {
+    old == new || old.lines().eq(new.lines())
+}
+
+/// How many distinct lines both texts have, if that is at least half of those of each.
+pub fn shared_lines(old: &str, new: &str) -> Option<usize> {
+    let [old, new] = [old, new].map(|text| FxHashSet::from_iter(text.lines()));
+    Some(old.intersection(&new).count()).filter(|shared| 2 * shared >= old.len().max(new.len()))
+}
+
+/// The lines of `new` that `old` lacks, in order and counted from 0.
+pub fn new_lines(old: &str, new: &str) -> Vec<Range<u32>> {
     let mut input = InternedInput::default();
     input.update_before(old.lines());
     input.update_after(new.lines());

@@ -246,7 +246,14 @@ impl Database {
         db
     }
 
-    fn with_same_inputs(&self) -> Database {
+    /// As [`Db::scratch`], with other files and no unsaved text.
+    pub fn scratch_on(&self, file_system: Arc<dyn FileSystem + Send + Sync>) -> Database {
+        let empty = Database::new(file_system, user_settings(self).clone());
+        Database { owner: Some(self.cancellation_check().into()), ..empty }
+    }
+
+    /// With no results. Nothing that happens to this one reaches it.
+    pub fn with_same_inputs(&self) -> Database {
         let empty = Database::new(self.file_system.clone(), user_settings(self).clone());
         Database {
             unsaved: self.unsaved.clone(),

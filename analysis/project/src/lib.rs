@@ -22,6 +22,7 @@ mod parsing;
 mod prefetch;
 mod project_file;
 mod release;
+mod revision;
 mod root;
 mod root_selection;
 mod settings;
@@ -33,7 +34,7 @@ mod tracked_files;
 
 pub use self::build::build_notes;
 pub use self::candidate::build_facts;
-pub use self::changes::Changes;
+pub use self::changes::{Changes, have_same_lines, new_lines, shared_lines};
 pub use self::codes::{CommentCode, MethodCode, ProjectCode, UnusedCode, all_codes};
 pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
 pub use self::db::{Database, Db, File};
@@ -49,10 +50,11 @@ pub use self::ownership::{is_foreign, is_library_header, project_folder, unbuilt
 pub use self::parsing::{is_unconditional, parsed_file};
 pub use self::prefetch::walk_speculatively;
 pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
+pub use self::revision::RevisionFileSystem;
 pub use self::root::{Root, RootId, RootSource};
 pub use self::root_selection::{
-    BlockedRoot, can_check_through, include_folders, no_root_note, read_together_with,
-    root_candidates, root_of, roots_of,
+    BlockedRoot, awaits_include, can_check_through, include_folders, no_root_note,
+    read_together_with, root_candidates, root_of, roots_of,
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
 pub use self::supplier::{Supplier, suppliers};

@@ -95,6 +95,12 @@ pub fn no_root_note(db: &dyn Db, file: File) -> Option<Diagnostic> {
     select_root(db, file).as_ref().err().cloned()
 }
 
+/// Whether a root would read `file`, but lacks an include that its build has.
+pub fn awaits_include(db: &dyn Db, file: File) -> bool {
+    let readers = if is_built(db, file) { known_readers(db, file) } else { inferred(db, file) };
+    readers.iter().any(|it| it.unavailable_include(db).is_some())
+}
+
 /// The roots that the user can choose from for a file, in order of path.
 pub fn root_candidates(db: &dyn Db, file: File) -> Vec<PathBuf> {
     let known = selected(db, file).into_iter().chain(known_readers(db, file));

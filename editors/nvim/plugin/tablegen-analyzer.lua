@@ -7,7 +7,7 @@ vim.api.nvim_create_user_command('TableGen', function(call)
   require('tablegen-analyzer.commands').run(call.fargs)
 end, {
   nargs = '+',
-  desc = 'Ask tablegen-analyzer: root, expand, explain or restart',
+  desc = 'Ask tablegen-analyzer: root, expand, explain, diff or restart',
   complete = function(lead, line)
     return require('tablegen-analyzer.commands').complete(lead, line)
   end,

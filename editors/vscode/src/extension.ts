@@ -3,7 +3,7 @@ import { DidChangeConfigurationNotification, type Position } from "vscode-langua
 
 import { attachToCpp } from "./cpp";
 import { Pages, SCHEME } from "./pages";
-import { explain, explainName, showRecords } from "./records";
+import { explain, explainName, showChangedRecords, showRecords } from "./records";
 import { RootPicker } from "./roots";
 import { Server } from "./server";
 import { ATTACH_TO_CPP, SECTION, SERVER_PATH } from "./settings";
@@ -28,6 +28,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     server.log,
     command("selectRoot", () => roots.pick().then(status.refresh)),
     command("showRecords", (uri?: unknown, at?: Position) => showRecords(server, pages, uri, at)),
+    command("showChangedRecords", () => showChangedRecords(server, pages)),
     command("explain", () => explain(server, pages)),
     command("explainName", () => explainName(server, pages)),
     command("restart", restart),

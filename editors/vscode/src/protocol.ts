@@ -25,3 +25,5 @@ export const expand = new RequestType<DocumentParams & { position: Position }, P
 export const explain = new RequestType<DocumentParams & { position?: Position; name?: string }, Page | null, void>(
   "tablegen/explain",
 );
+
+export const diff = new RequestType<DocumentParams, Page, void>("tablegen/diff");

@@ -51,3 +51,13 @@ export async function explainName(server: Server, pages: Pages): Promise<void> {
     void vscode.window.showInformationMessage("This file's root has no such record or field.");
   }
 }
+
+export async function showChangedRecords(server: Server, pages: Pages): Promise<void> {
+  const textDocument = identify(requireEditor());
+  const client = await server.ready();
+  const page = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: "Comparing records with HEAD" },
+    () => client.sendRequest(protocol.diff, { textDocument }),
+  );
+  await pages.show(page, "plaintext");
+}

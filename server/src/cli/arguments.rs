@@ -64,6 +64,9 @@ pub(super) enum Command {
     Patterns(PatternsArguments),
     /// List the records that have a class or a value, or that use another record
     List(ListArguments),
+    /// Show which records differ from a git revision
+    #[command(after_help = "Exit status: 0 for no change, 1 for changes, 2 if it cannot compare.")]
+    Diff(DiffArguments),
     /// Check a small built-in target with deliberate mistakes
     Demo {
         /// Write its files into this folder instead, to open in an editor
@@ -195,6 +198,38 @@ pub(super) enum ListFormat {
     Human,
     /// One array of records
     Json,
+}
+
+#[derive(Args)]
+pub(super) struct DiffArguments {
+    /// A file stands for all its roots, and a folder for every root in it
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+
+    /// The revision to compare with
+    #[arg(long, value_name = "REV", default_value = "HEAD")]
+    pub(super) base: String,
+
+    /// The revision to take instead of the working tree
+    #[arg(long, value_name = "REV")]
+    pub(super) head: Option<String>,
+
+    /// How to print the changes
+    #[arg(long, default_value = "human")]
+    pub(super) format: DiffFormat,
+
+    #[command(flatten)]
+    pub(super) build: BuildFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum DiffFormat {
+    /// One entry for all records that changed alike
+    Human,
+    /// One array, with an entry for each record
+    Json,
+    /// As `human`, for a comment on a pull request
+    Markdown,
 }
 
 #[derive(Args)]

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ide::{Analysis, Changes, Coverage, DeadCodeScope, Diagnostic, Family, Severity};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::{CheckArguments, Deny, Format, ProjectFlags};
 use super::{
     CliResult, exit_code, finish_output, github, human, json, sarif, split_off_roots,
-    start_analysis,
+    start_analysis, with_progress,
 };
 
 pub(super) fn run(arguments: &CheckArguments, project: ProjectFlags) -> CliResult<ExitCode> {
@@ -55,20 +54,8 @@ fn check(
         only => [&[Family::Language], only].concat(),
     };
     let (roots, rootless) = split_off_roots(&arguments.paths, &arguments.build);
-    let bar = progress_bar();
-    let show = |done: usize, total: usize| {
-        if total > 1 {
-            bar.set_length(total as u64);
-            bar.set_position(done as u64);
-        }
-    };
     let dead_code = if arguments.unused { DeadCodeScope::All } else { DeadCodeScope::Enabled };
-    Ok(analysis.check_all(&roots, &rootless, &families, dead_code, &show)?)
-}
-
-/// It is drawn on standard error, if that is a terminal.
-fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("Checking [{bar:30}] {pos}/{len} roots");
-    let style = style.expect("a valid template").progress_chars("=> ");
-    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+    Ok(with_progress("Checking", |it| {
+        analysis.check_all(&roots, &rootless, &families, dead_code, it)
+    })?)
 }

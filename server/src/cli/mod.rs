@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod completions;
 mod demo;
+mod diff;
 mod dump;
 mod explain;
 mod github;
@@ -23,9 +24,10 @@ use std::process::ExitCode;
 
 use clap::ColorChoice;
 use ide::{
-    Analysis, AnalysisHost, Cancelled, Diagnostic, Family, GitError, MAX_FILE_BYTES, Root,
-    Settings, Severity,
+    Analysis, AnalysisHost, Cancelled, Diagnostic, Family, GitError, MAX_FILE_BYTES, Progress,
+    Root, Settings, Severity,
 };
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::Level;
 
 pub(crate) use self::arguments::Arguments;
@@ -47,6 +49,7 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         Some(Command::Explain(arguments)) => explain::run(&arguments, project),
         Some(Command::Patterns(arguments)) => patterns::run(&arguments, project),
         Some(Command::List(arguments)) => list::run(&arguments, project),
+        Some(Command::Diff(arguments)) => diff::run(&arguments, project),
         Some(Command::Demo { folder: None }) => demo::check(),
         Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
         Some(Command::Completions { shell }) => completions::run(shell),
@@ -170,6 +173,20 @@ fn ensure_readable(path: &Path) -> CliResult<()> {
         Err(cause) => Err(cause),
     };
     opened.map_err(|cause| CliError::at("read", path, &cause))
+}
+
+/// The bar is drawn on standard error, if that is a terminal.
+fn with_progress<T>(verb: &'static str, work: impl FnOnce(Progress<'_>) -> T) -> T {
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} roots");
+    let style = style.expect("a valid template").progress_chars("=> ");
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = bar.with_message(verb);
+    work(&|done, total| {
+        if total > 1 {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+    })
 }
 
 /// A closed pipe, as with `| head`, is not an error.

@@ -54,6 +54,7 @@ fn runtime() -> Runtime {
 /// The standard LSP methods and our extensions.
 fn service(options: Options) -> LspServiceBuilder<Server> {
     LspService::build(|client| Server::new(client, options))
+        .custom_method("tablegen/diff", Server::diff)
         .custom_method("tablegen/expand", Server::expand)
         .custom_method("tablegen/explain", Server::explain)
         .custom_method("tablegen/root", Server::root)

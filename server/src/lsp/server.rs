@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock, mpsc};
 
-use ide::{Cancellable, Cancelled, Canceller, TextSize};
+use ide::{Analysis, Cancellable, Cancelled, Canceller, TextSize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::oneshot;
@@ -107,6 +107,18 @@ impl Server {
                 Err(_) => return Err(Error::internal_error()),
             }
         }
+    }
+
+    /// For long work on the text as it is now. A change neither waits for it nor restarts it.
+    pub(super) async fn run_detached<T: Send + 'static>(
+        &self,
+        handler: impl FnOnce(&Analysis) -> Cancellable<T> + Send + 'static,
+    ) -> Result<T> {
+        let analysis = self.run(|snapshot| Ok(snapshot.analysis.detached())).await?;
+        let _guard = CancelOnDrop(Arc::new(analysis.canceller().into()));
+        let (reply, answer) = oneshot::channel();
+        ide::spawn_worker(move || _ = reply.send(handler(&analysis)));
+        answer.await.ok().and_then(std::result::Result::ok).ok_or_else(Error::internal_error)
     }
 
     /// Like [`Server::run`], but answers `None` for C++ and for an unreadable file.

@@ -161,7 +161,12 @@ fn bits_text(bits: Bits<'_>) -> String {
     {
         return format!("{number:#x}");
     }
-    let bits: Vec<_> = bits.iter().rev().collect();
+    runs_text(bits.iter())
+}
+
+/// The lowest bit comes first.
+pub(crate) fn runs_text<'w>(bits: impl DoubleEndedIterator<Item = Bit<'w>>) -> String {
+    let bits: Vec<_> = bits.rev().collect();
     let runs: Vec<_> = bits.chunk_by(continues).map(run_text).collect();
     match (runs.as_slice(), bits.first()) {
         (_, None) => "{}".to_owned(),

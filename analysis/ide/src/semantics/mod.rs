@@ -8,6 +8,7 @@ mod dag_purpose;
 mod declarations;
 mod definition;
 pub(crate) mod dependents;
+pub(crate) mod digests;
 pub(crate) mod generated;
 pub(crate) mod imports;
 mod inclusions;

@@ -6,6 +6,7 @@ local M = {}
 
 ---@type table<string, fun(argument?: string)>
 local subcommands = {
+  diff = require('tablegen-analyzer.records').diff,
   expand = require('tablegen-analyzer.records').expand,
   explain = require('tablegen-analyzer.records').explain,
   restart = function()

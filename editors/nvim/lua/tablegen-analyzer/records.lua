@@ -71,4 +71,24 @@ function M.explain(name)
   end)
 end
 
+function M.diff()
+  local client = server.client()
+  if not client then
+    return
+  end
+  server.request(client, 'tablegen/diff', { textDocument = { uri = vim.uri_from_bufnr(0) } }, function(page)
+    -- The answer can take seconds, and must not take the keys of someone who types on.
+    if vim.api.nvim_get_mode().mode == 'n' then
+      return show(page, 'text')
+    end
+    vim.api.nvim_create_autocmd('ModeChanged', {
+      pattern = '*:n',
+      once = true,
+      callback = vim.schedule_wrap(function()
+        show(page, 'text')
+      end),
+    })
+  end)
+end
+
 return M

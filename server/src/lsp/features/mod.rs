@@ -2,6 +2,7 @@
 
 pub(super) mod commands;
 pub(super) mod completion;
+mod diff;
 pub(super) mod explain;
 pub(super) mod fixes;
 pub(super) mod hierarchy;

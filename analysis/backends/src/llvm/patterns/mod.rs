@@ -66,7 +66,7 @@ use self::fragments::Fragments;
 pub use self::import::{Import, Skeleton, Skip};
 use self::inference::Inference;
 pub use self::operators::Effects;
-pub use self::rank::{Rival, Rivals};
+pub use self::rank::{Contest, Rival, Rivals};
 use self::site::{DagField, NodeSite};
 pub use self::summary::{Emitted, PatternSummary};
 use self::terms::{Builtin, Leaf, Operator, Term};

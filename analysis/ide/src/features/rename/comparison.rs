@@ -2,12 +2,11 @@
 
 use std::ops::BitOr;
 
-use records::store::{
-    ANONYMOUS_PREFIX, Derivation, Kind, Layout, RecordId, Site, Store, Symbol, ValueId,
-};
+use records::store::{Kind, Layout, RecordId, Site, Store, Symbol, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::plan::Change;
+use crate::semantics::digests::{is_instance, is_numbered};
 use crate::semantics::operands::dollar_names;
 use crate::semantics::{RootView, is_word_char, substitutions};
 
@@ -38,11 +37,6 @@ pub(super) fn first_difference(
 pub(super) fn defs(view: &RootView<'_>) -> Vec<RecordId> {
     let all = view.evaluation.all_records().map(|record| record.id());
     all.filter(|&record| !is_instance(view.store, record)).collect()
-}
-
-fn is_instance(store: &Store, record: RecordId) -> bool {
-    let derivation = store.body(record).map(|body| store.history.derivations[body.derivation]);
-    matches!(derivation, Some(Derivation::Instance { .. }))
 }
 
 /// How a pair of values differs.
@@ -226,5 +220,5 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn are_numbered(a: &str, b: &str) -> bool {
-    a.contains(ANONYMOUS_PREFIX) && b.contains(ANONYMOUS_PREFIX)
+    is_numbered(a) && is_numbered(b)
 }

@@ -42,7 +42,8 @@ pub(crate) struct FieldAssignment {
     pub(crate) effect: Effect,
     /// The class that it stands in, or around.
     pub(crate) class: Option<ClassId>,
-    calls: Vec<CallId>,
+    /// Those that lead from it out to the record, the innermost first.
+    pub(crate) calls: Vec<CallId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Which pattern wins: the patterns of one node and type, in the order in which they are tried.
 
+mod contest;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -7,6 +8,7 @@ mod tests;
 use records::{Record, RecordId, Value, in_parallel};
 use rustc_hash::FxHashMap;
 
+pub use self::contest::Contest;
 use self::shape::{Opcode, Opcodes, Shape};
 use super::forms::Priority;
 use super::{Builtin, Form, Head, Inference, Operator, Selection, Term};
@@ -97,18 +99,28 @@ impl<'w> Selection<'_, 'w> {
     }
 
     /// Infers only the patterns that may start with one of `opcodes`, or with `None` all.
-    fn rivals(
-        &self,
-        opcodes: Option<&[Opcode<'w>]>,
-        is_wanted: impl Fn(&Candidate<'w>) -> bool,
-    ) -> Vec<Rivals> {
+    fn candidates(&self, opcodes: Option<&[Opcode<'w>]>) -> Vec<Candidate<'w>> {
         let is_relevant = |opcode: &Opcode<'w>| opcodes.is_none_or(|it| it.contains(opcode));
         let records = in_parallel(&self.patterns(), |&record| {
             let roots = self.root_opcodes(written_source(record)?);
             roots.is_none_or(|roots| roots.iter().any(is_relevant)).then_some(record)
         });
         let records = Vec::from_iter(records.into_iter().flatten());
-        let candidates = self.in_matcher_order(&records, Candidate::new);
+        self.in_matcher_order(&records, Candidate::new)
+    }
+
+    fn are_rivals(&self, left: &Candidate<'w>, right: &Candidate<'w>) -> bool {
+        left.mode.zip(right.mode).is_none_or(|(a, b)| a == b)
+            && self.overlap(&left.shape, &right.shape)
+    }
+
+    fn rivals(
+        &self,
+        opcodes: Option<&[Opcode<'w>]>,
+        is_wanted: impl Fn(&Candidate<'w>) -> bool,
+    ) -> Vec<Rivals> {
+        let is_relevant = |opcode: &Opcode<'w>| opcodes.is_none_or(|it| it.contains(opcode));
+        let candidates = self.candidates(opcodes);
 
         let mut groups = FxHashMap::<_, Vec<_>>::default();
         for candidate @ Candidate { root, shape, .. } in &candidates {
@@ -143,9 +155,7 @@ impl<'w> Selection<'_, 'w> {
             let next = positions.len() + 1;
             let (position, is_listed) = positions.entry(candidate.record).or_insert((next, false));
             let hides = |&(later, other): &(usize, &&Candidate<'w>)| {
-                index < later
-                    && candidate.mode.zip(other.mode).is_none_or(|(a, b)| a == b)
-                    && self.overlap(&candidate.shape, &other.shape)
+                index < later && self.are_rivals(candidate, other)
             };
             let is_wanted = is_wanted(candidate);
             if !*is_listed && (is_wanted || wanted.iter().any(hides)) {
