@@ -146,6 +146,7 @@ impl<'s, 'a> Differ<'s, 'a> {
             [Some(was), Some(is)] if old.and_then(Value::as_bits).is_none() => {
                 self.values([was, is])
             }
+            [_, None] => Description::of("is removed".to_owned()),
             _ => {
                 let [old, new] =
                     [0, 1].map(|at| field_text(self.sides[at], records[at], name, MAX_LENGTH));

@@ -1,6 +1,7 @@
 //! Which record of the old side is which of the new one.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use records::store::{Kind, ValueId};
 use records::{Record, RecordId};
@@ -27,10 +28,11 @@ impl Matching {
         this.pair_by(sides, |side, it| [hash((side.digest(it), statement(side, it)))]);
         this.pair_by(sides, |side, it| [side.digest(it).whole]);
         this.pair_by(sides, |side, it| [hash((side.digest(it).values, kind(side, it)))]);
-        this.pair_by(sides, |side, it| by_dags(side, it, usize::MAX));
+        this.pair_by(sides, |side, it| by_dags(side, it, 0..usize::MAX));
         this.pair_in_order(sides, statement);
         this.pair_by(sides, without_each_field);
-        this.pair_by(sides, |side, it| by_dags(side, it, 1));
+        this.pair_by(sides, |side, it| by_dags(side, it, 0..1));
+        this.pair_by(sides, |side, it| by_dags(side, it, 1..2));
 
         let namesake = |from: usize, record| {
             sides[1 - from].store.find_record(&sides[from].store.record_name(record))
@@ -95,13 +97,19 @@ fn statement(side: &Side<'_>, record: RecordId) -> u64 {
     hash((kind(side, record), side.store.items[side.body(record).item].hir.id))
 }
 
-/// A pattern is told by its first dag, and more surely by both.
-fn by_dags(side: &Side<'_>, record: RecordId, most: usize) -> Option<u64> {
+/// A pattern is told by its source or its result, and more surely by both.
+fn by_dags(side: &Side<'_>, record: RecordId, which: Range<usize>) -> Option<u64> {
     let values = &side.store.values;
     let is_dag = |&value: &ValueId| values.kind(value) == Kind::Dag;
     let holds_dags =
         |value: &ValueId| is_dag(value) || values.parts(*value).first().is_some_and(is_dag);
-    let dags = side.body(record).values.iter().filter(|it| holds_dags(it)).take(most);
+    let dags = side
+        .body(record)
+        .values
+        .iter()
+        .filter(|it| holds_dags(it))
+        .take(which.end)
+        .skip(which.start);
     let dags = Vec::from_iter(dags.map(|&dag| side.value_digest(dag).values));
     (!dags.is_empty()).then(|| hash((kind(side, record), dags)))
 }

@@ -56,6 +56,8 @@ pub(super) fn noun(side: &Side<'_>, id: RecordId) -> String {
         (td::Instruction, "instruction"),
         (td::Pattern, "pattern"),
         (td::Intrinsic, "intrinsic"),
+        (td::SDNode, "node"),
+        (td::PatFrags, "fragment"),
         (td::Register, "register"),
         (td::RegisterClass, "register class"),
         (td::SubtargetFeature, "feature"),

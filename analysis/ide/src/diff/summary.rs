@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use records::grouped;
 use rustc_hash::FxHashSet;
 
-use super::report::{Cause, Event, Group};
+use super::report::{Cause, Event, Group, Line};
 
 pub(super) struct Section<'a> {
     pub(super) roots: Vec<&'a Path>,
@@ -16,7 +16,6 @@ pub(super) struct Section<'a> {
 /// One group, or several edits of the same records.
 pub(super) struct Entry {
     pub(super) groups: Vec<Group>,
-    /// The commonest first.
     pub(super) causes: Vec<Cause>,
 }
 
@@ -28,9 +27,9 @@ pub(super) fn sections(roots: &[(PathBuf, Vec<Group>)]) -> Vec<Section<'_>> {
     };
     let shared = grouped(all, key).into_iter().map(|(_, parts)| join(&parts));
     let sections = grouped(shared, |(roots, _)| roots.clone()).into_iter();
-    let mut sections = Vec::from_iter(sections.map(|(roots, groups)| Section {
-        roots,
-        entries: entries(groups.into_iter().map(|(_, group)| group)),
+    let mut sections = Vec::from_iter(sections.map(|(roots, groups)| {
+        let folder = roots[0].parent().unwrap_or(roots[0]);
+        Section { entries: entries(groups.into_iter().map(|(_, group)| group), folder), roots }
     }));
     sections.sort_by_key(|it| {
         (it.entries.iter().all(|it| it.groups[0].event == Event::Values), Reverse(it.roots.len()))
@@ -53,7 +52,13 @@ fn join<'a>(parts: &[(&'a Path, &Group)]) -> (Vec<&'a Path>, Group) {
     (roots, joined)
 }
 
-fn entries(groups: impl Iterator<Item = Group>) -> Vec<Entry> {
+/// What lies in the root's own folder comes before what its headers have.
+fn entries(groups: impl Iterator<Item = Group>, folder: &Path) -> Vec<Entry> {
+    let is_header = |line: &Line| !line.path.starts_with(folder);
+    let groups = groups.map(|mut group| {
+        group.members.sort_by_cached_key(|it| is_header(&it.0.line));
+        group
+    });
     let key = |group: &Group| {
         let mut ids = Vec::from_iter(group.members.iter().map(|it| it.0.id));
         ids.sort_unstable();
@@ -65,7 +70,7 @@ fn entries(groups: impl Iterator<Item = Group>) -> Vec<Entry> {
             causes.retain(|it| it.kind.is_some());
         }
         let mut causes = grouped(causes, |&it| it);
-        causes.sort_by_key(|(_, all)| Reverse(all.len()));
+        causes.sort_by_key(|(cause, all)| (is_header(&cause.line), Reverse(all.len())));
         let causes = causes.into_iter().map(|(cause, _)| cause.clone()).collect();
         Entry { groups, causes }
     }));
@@ -73,12 +78,16 @@ fn entries(groups: impl Iterator<Item = Group>) -> Vec<Entry> {
         let first = &entry.groups[0];
         let rank = match &first.event {
             Event::Edited(aspect, _) => (1, aspect.is_classes(), None),
-            Event::Values => (2, false, None),
             Event::Removed(_) => (0, false, Some(Event::Removed(String::new()))),
             Event::Added(_) => (0, false, Some(Event::Added(String::new()))),
             other => (0, false, Some(other.clone())),
         };
-        (rank, Reverse(first.members.len()))
+        (
+            first.event == Event::Values,
+            is_header(&first.members[0].0.line),
+            rank,
+            Reverse(first.members.len()),
+        )
     });
     entries
 }

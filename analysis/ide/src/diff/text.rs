@@ -1,7 +1,7 @@
 //! A diff for people: plain text, and Markdown for a pull request.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use records::grouped;
 use records::wording::count;
@@ -19,6 +19,8 @@ const MAX_LINES: usize = 12;
 const MAX_EXAMPLES: usize = 3;
 /// Names fill up to this many bytes of a line.
 const MAX_WIDTH: usize = 90;
+/// A path that needs more `..` is shown whole.
+const MAX_CLIMB: usize = 4;
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;
 
@@ -36,7 +38,7 @@ struct Paragraph {
     details: Vec<String>,
 }
 
-/// In all of these, paths under `folder` are given relative to it.
+/// In all of these, paths near `folder` are given relative to it.
 impl Diff {
     /// Empty if there is nothing to say but [`Diff::problems`].
     pub fn plain_text(&self, folder: &Path) -> String {
@@ -188,11 +190,13 @@ fn paragraph(Entry { groups, causes }: &Entry, folder: &Path) -> Paragraph {
             (headlines.collect(), edit_details(groups, folder, causes))
         }
     };
-    details.extend(causes.iter().take(MAX_CAUSES).map(|Cause { kind, line }| {
+    // The names say more of records that come or go than their lines do.
+    let most = if matches!(event, Event::Edited(..)) { MAX_CAUSES } else { 1 };
+    details.extend(causes.iter().take(most).map(|Cause { kind, line }| {
         let sign = kind.map_or("at", |it| if it == ChangeKind::Added { "+" } else { "-" });
         format!("{sign} {}", located(line, folder))
     }));
-    details.extend((causes.len() > MAX_CAUSES).then(|| "… and other lines".to_owned()));
+    details.extend((causes.len() > most).then(|| "… and other lines".to_owned()));
     Paragraph { headlines, details }
 }
 
@@ -233,8 +237,13 @@ fn edit_details(groups: &[Group], folder: &Path, causes: &[Cause]) -> Vec<String
     match varied[..] {
         [] => listing(&groups[0], 1),
         [only] => remarks(only, MAX_EXAMPLES),
-        _ => varied.iter().filter_map(|it| it.members[0].1.clone()).collect(),
+        _ => varied.iter().filter_map(|it| first_example(it)).collect(),
     }
+}
+
+fn first_example(group: &Group) -> Option<String> {
+    let Event::Edited(aspect, _) = &group.event else { return None };
+    Some(format!("{} of {}", aspect.name(), group.members[0].1.as_ref()?))
 }
 
 /// The records of a group, of which those with names fill at most `rows`.
@@ -288,7 +297,11 @@ fn located(Line { path, number, text }: &Line, folder: &Path) -> String {
 }
 
 fn shown(path: &Path, folder: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).display().to_string()
+    let mut above =
+        folder.ancestors().filter(|it| it.parent().is_some()).take(MAX_CLIMB + 1).enumerate();
+    let near = above.find_map(|(steps, it)| Some((steps, path.strip_prefix(it).ok()?)));
+    let (steps, rest) = near.unwrap_or((0, path));
+    format!("{}{}", format!("..{MAIN_SEPARATOR}").repeat(steps), rest.display())
 }
 
 fn one_line(text: &str) -> String {
