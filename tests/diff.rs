@@ -86,25 +86,38 @@ fn changed_build_file() {
 
 #[test]
 fn what_git_does_not_track_is_on_both_sides() {
-    let includes = ["ignored.td", "../far.td", "out/built.td", "sub/s.td"];
+    let includes = ["ignored.td", "../far.td", "out/built.td"];
     let root = |n| {
         includes.map(|it| format!("include \"{it}\"\n")).concat()
             + &format!("def A {{ int n = {n}; }}")
     };
-    let folder =
-        Folder::with(&[("a.td", &root(1)), (".gitignore", "ignored.td"), ("sub/s.td", "")]);
-    folder.git("init sub");
-    folder.commit("sub");
-    folder.git("init");
-    folder.commit(".");
+    let folder = Folder::committed(&[("a.td", &root(1)), (".gitignore", "ignored.td")]);
     folder.write("out/CMakeCache.txt", "");
     for (index, name) in includes.iter().enumerate() {
         folder.write(name, &format!("def R{index};"));
     }
-    folder.commit("sub");
     folder.write("a.td", &root(2));
     assert_eq!(folder.changes("a.td"), ["changed A"]);
-    assert!(folder.diff("a.td").2.contains("this submodule is at another commit"));
+}
+
+#[test]
+fn submodule_is_at_its_recorded_commit() {
+    let folder = Folder::with(&[("a.td", ROOT), ("parts/b.td", PART)]);
+    folder.git("init parts");
+    folder.commit("parts");
+    folder.git("init");
+    folder.commit(".");
+    assert_eq!(folder.diff("a.td").1, "no change\n");
+    folder.write("parts/b.td", &PART.replace("N = n", "N = 7"));
+    assert_eq!(folder.changes("a.td"), ["changed A"]);
+    folder.commit("parts");
+    folder.commit(".");
+    assert_eq!(folder.changes("--base=HEAD~1 --head=HEAD a.td"), ["changed A"]);
+
+    fs::rename(folder.path("parts/.git"), folder.path(".history")).unwrap();
+    folder.git("init parts");
+    let (status, _, log) = folder.diff("a.td");
+    assert!(status == 2 && log.contains("is no commit"), "{status} {log}");
 }
 
 #[cfg(unix)]
@@ -132,6 +145,11 @@ fn cannot_compare() {
         }
     };
     refusal(&Folder::with(&[("a.td", "")]), "", "git failed in");
+    let folder = Folder::committed(&[("a.td", "def A;"), (".gitignore", "a.td")]);
+    refusal(&folder, "a.td", "git tracks none");
+    let folder = Folder::committed(&[("a.td", "def A;"), ("tablegen-analyzer.toml", "")]);
+    folder.write("tablegen-analyzer.toml", "defines = [");
+    refusal(&folder, "", "`tablegen-analyzer.toml`: it has errors in the working tree");
     let folder = project();
     refusal(&folder, "--base=absent", "`absent` is no commit");
     refusal(&folder, "--head=absent", "`absent` is no commit");

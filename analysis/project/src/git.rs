@@ -6,6 +6,7 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use smol_str::SmolStr;
@@ -35,12 +36,28 @@ pub(crate) struct Revision {
     ignore_rules: Batch,
 }
 
-/// What a commit has at a path, with the id of its blob or commit.
+/// What a commit has at a path, with the id of its blob.
 pub(crate) enum Entry {
     File(Box<str>),
     Link(Box<str>),
-    Submodule(Box<str>),
+    Submodule(Box<Submodule>),
     Folder(BTreeMap<SmolStr, Entry>),
+}
+
+pub(crate) struct Submodule {
+    commit: Box<str>,
+    revision: OnceLock<GitResult<Option<Revision>>>,
+}
+
+impl Submodule {
+    /// The recorded commit, or `None` if the submodule is not checked out at `top`.
+    pub(crate) fn revision(&self, top: &Path) -> &GitResult<Option<Revision>> {
+        self.revision.get_or_init(|| {
+            let is_checked_out = top.join(".git").exists() && !top.is_symlink();
+            let revision = is_checked_out.then(|| Revision::open(top, &self.commit)).transpose()?;
+            Ok(revision.filter(|it| it.top == top))
+        })
+    }
 }
 
 impl Entry {
@@ -75,8 +92,10 @@ impl Revision {
 
     /// Of a repository inside this one: the commit that this revision records, or else its `HEAD`.
     pub(crate) fn nested(&self, top: &Path) -> GitResult<Revision> {
-        let commit = if let Some(Entry::Submodule(id)) = self.entry(top) { id } else { "HEAD" };
-        Revision::open(top, commit)
+        match self.entry(top) {
+            Some(Entry::Submodule(submodule)) => Revision::open(top, &submodule.commit),
+            _ => Revision::open(top, "HEAD"),
+        }
     }
 
     /// The top folder of the work tree.
@@ -151,7 +170,9 @@ fn tree(listing: &str) -> Entry {
             let id = header.rsplit(' ').next().unwrap_or_default().into();
             let entry = match header.get(..6) {
                 Some("120000") => Entry::Link(id),
-                Some("160000") => Entry::Submodule(id),
+                Some("160000") => {
+                    Entry::Submodule(Box::new(Submodule { commit: id, revision: OnceLock::new() }))
+                }
                 _ => Entry::File(id),
             };
             children.insert(name.into(), entry);
@@ -160,7 +181,7 @@ fn tree(listing: &str) -> Entry {
     top
 }
 
-pub(crate) fn commit_id(top: &Path, name: &str) -> GitResult<Option<String>> {
+fn commit_id(top: &Path, name: &str) -> GitResult<Option<String>> {
     let resolve = |name: &str| {
         let id = git(top, &["rev-parse", "--verify", "--quiet", "--end-of-options", name])?;
         // `^HEAD` comes back with its `^`.

@@ -1,7 +1,7 @@
 //! The files as they were at a git revision.
 //!
-//! What git does not track comes from the disk: all outside the repository, ignored files, build
-//! folders and submodules. Any other file that the revision lacks is absent.
+//! What git does not track comes from the disk: all outside the repository, ignored files and build
+//! folders. Any other file that the revision lacks is absent. A submodule is at its recorded commit.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -16,7 +16,7 @@ use dashmap::DashMap;
 use crate::changes::have_same_lines;
 use crate::cpp_scan::OTHER_TREES;
 use crate::file_system::{Disk, FileSystem, Metadata, Paths, canonical_path};
-use crate::git::{Entry, GitError, GitResult, Revision, commit_id};
+use crate::git::{Entry, GitError, GitResult, Revision, Submodule};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -28,8 +28,12 @@ pub struct RevisionFileSystem {
     failure: OnceLock<GitError>,
 }
 
+/// A canonical path with its source, or another path to follow.
+type Step<'a> = ControlFlow<(PathBuf, Source<'a>), PathBuf>;
+
 enum Source<'a> {
-    Tracked(&'a Entry),
+    /// By the revision itself, or by that of a submodule.
+    Tracked(&'a Revision, &'a Entry),
     Disk,
     Absent,
 }
@@ -56,20 +60,9 @@ impl RevisionFileSystem {
         self.failure.get().cloned()
     }
 
-    pub fn submodule_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
-        file.ancestors().find(|folder| self.recorded_commit(folder).is_some())
-    }
-
-    /// Whether `other` has a submodule at another commit, or without one the work tree.
-    pub fn has_moved(&self, submodule: &Path, other: Option<&Self>) -> bool {
-        let checked_out = || self.noting_failure(commit_id(submodule, "HEAD"))?;
-        let commit = other.map_or_else(checked_out, |it| it.recorded_commit(submodule));
-        commit != self.recorded_commit(submodule)
-    }
-
-    fn recorded_commit(&self, submodule: &Path) -> Option<String> {
-        let Entry::Submodule(id) = self.revision.entry(submodule)? else { return None };
-        Some(id.to_string())
+    /// Whether git does not track the file, so that it is read as it is now.
+    pub fn is_from_disk(&self, path: &Path) -> bool {
+        matches!(self.locate(path).1, Source::Disk)
     }
 
     /// The canonical path, and where its contents come from.
@@ -82,7 +75,7 @@ impl RevisionFileSystem {
             let Ok(rest) = path.strip_prefix(self.revision.top()) else {
                 return (path, Source::Disk);
             };
-            match self.descend(rest) {
+            match self.descend(&self.revision, rest) {
                 Break(found) => return found,
                 Continue(next) => path = next,
             }
@@ -91,9 +84,9 @@ impl RevisionFileSystem {
     }
 
     /// Follows a path from the top, and continues with another at a link or a `..`.
-    fn descend(&self, path: &Path) -> ControlFlow<(PathBuf, Source<'_>), PathBuf> {
-        let (mut real, mut rest) = (self.revision.top().to_owned(), path.components());
-        let mut entry = self.revision.entry(&real).expect("the top is a folder");
+    fn descend<'a>(&self, revision: &'a Revision, path: &Path) -> Step<'a> {
+        let (mut real, mut rest) = (revision.top().to_owned(), path.components());
+        let mut entry = revision.entry(&real).expect("the top is a folder");
         while let Some(component) = rest.next() {
             let child = entry.child(component.as_os_str());
             let whole = |mut start: PathBuf| {
@@ -103,34 +96,42 @@ impl RevisionFileSystem {
             match child {
                 _ if component == Component::ParentDir => {
                     real.pop();
-                    let Some(parent) = self.revision.entry(&real) else {
+                    let Some(parent) = revision.entry(&real) else {
                         return Continue(whole(real));
                     };
                     entry = parent;
                 }
                 Some(Entry::Link(id)) => {
-                    let target = self.text(id).unwrap_or_default();
+                    let target = self.text(revision, id).unwrap_or_default();
                     return Continue(whole(real.join(&*target)));
                 }
-                Some(Entry::Submodule(_)) => {
-                    return Break((canonical_path(&whole(real.join(component))), Source::Disk));
+                Some(Entry::Submodule(submodule)) => {
+                    return self.enter(submodule, &real.join(component), rest.as_path());
                 }
                 Some(child) => {
                     real.push(component);
                     entry = child;
                 }
-                None => return self.untracked(&real, whole(real.join(component))),
+                None => return self.untracked(revision, &real, whole(real.join(component))),
             }
         }
-        Break((real, Source::Tracked(entry)))
+        Break((real, Source::Tracked(revision, entry)))
+    }
+
+    fn enter<'a>(&self, submodule: &'a Submodule, top: &Path, rest: &Path) -> Step<'a> {
+        match submodule.revision(top) {
+            Ok(Some(revision)) => return self.descend(revision, rest),
+            // Shallow submodules lack old commits, which matters only in those with TableGen.
+            Err(error) if rest.extension().is_some_and(|it| it == "td") => {
+                _ = self.failure.set(error.clone());
+            }
+            _ => {}
+        }
+        Break((canonical_path(&PathBuf::from_iter(top.iter().chain(rest))), Source::Disk))
     }
 
     /// For a path that the revision lacks, below a folder that it has.
-    fn untracked(
-        &self,
-        folder: &Path,
-        path: PathBuf,
-    ) -> ControlFlow<(PathBuf, Source<'_>), PathBuf> {
+    fn untracked<'a>(&self, revision: &Revision, folder: &Path, path: PathBuf) -> Step<'a> {
         if !path.exists() {
             return Break((path, Source::Absent));
         }
@@ -142,15 +143,15 @@ impl RevisionFileSystem {
             it.ends_with(".git") || OTHER_TREES.iter().any(|marker| it.join(marker).exists())
         };
         let is_on_disk = path.ancestors().take_while(|&it| it != folder).any(is_other_tree)
-            || self.noting_failure(self.revision.ignores(&path)) == Some(true);
+            || self.noting_failure(revision.ignores(&path)) == Some(true);
         Break((path, if is_on_disk { Source::Disk } else { Source::Absent }))
     }
 
-    fn text(&self, id: &str) -> io::Result<Arc<str>> {
+    fn text(&self, revision: &Revision, id: &str) -> io::Result<Arc<str>> {
         if let Some(known) = self.texts.get(id) {
             return Ok(known.clone());
         }
-        let blob = self.noting_failure(self.revision.blob(id)).ok_or(ErrorKind::Other)?;
+        let blob = self.noting_failure(revision.blob(id)).ok_or(ErrorKind::Other)?;
         let text: Arc<str> = blob.ok_or(ErrorKind::FileTooLarge)?.into();
         self.texts.insert(id.into(), text.clone());
         Ok(text)
@@ -164,8 +165,8 @@ impl RevisionFileSystem {
 impl FileSystem for RevisionFileSystem {
     fn metadata(&self, path: &Path) -> Option<Metadata> {
         match self.locate(path) {
-            (_, Source::Tracked(Entry::Folder(_))) => Some(Metadata::Folder),
-            (_, Source::Tracked(_)) => Some(Metadata::File { stamp: Some(0) }),
+            (_, Source::Tracked(_, Entry::Folder(_))) => Some(Metadata::Folder),
+            (_, Source::Tracked(..)) => Some(Metadata::File { stamp: Some(0) }),
             (real, Source::Disk) => Disk.metadata(&real),
             (_, Source::Absent) => None,
         }
@@ -173,8 +174,8 @@ impl FileSystem for RevisionFileSystem {
 
     fn read(&self, path: &Path) -> io::Result<Arc<str>> {
         match self.locate(path) {
-            (_, Source::Tracked(Entry::File(id))) => self.text(id),
-            (_, Source::Tracked(_)) => Err(io::Error::other("it is a folder")),
+            (_, Source::Tracked(revision, Entry::File(id))) => self.text(revision, id),
+            (_, Source::Tracked(..)) => Err(io::Error::other("it is a folder")),
             (real, Source::Disk) => Disk.read(&real),
             (_, Source::Absent) => Err(ErrorKind::NotFound.into()),
         }
@@ -190,18 +191,20 @@ impl FileSystem for RevisionFileSystem {
     /// A file that differs from the disk's counts as just written, so it outdates a build folder.
     fn modified(&self, path: &Path) -> Option<SystemTime> {
         match self.locate(path) {
-            (real, Source::Tracked(Entry::File(id))) => match (self.text(id), Disk.read(&real)) {
-                (Ok(text), Ok(saved)) if have_same_lines(&text, &saved) => Disk.modified(&real),
-                _ => Some(SystemTime::now()),
-            },
-            (real, Source::Tracked(_) | Source::Disk) => Disk.modified(&real),
+            (real, Source::Tracked(revision, Entry::File(id))) => {
+                match (self.text(revision, id), Disk.read(&real)) {
+                    (Ok(text), Ok(saved)) if have_same_lines(&text, &saved) => Disk.modified(&real),
+                    _ => Some(SystemTime::now()),
+                }
+            }
+            (real, Source::Tracked(..) | Source::Disk) => Disk.modified(&real),
             (_, Source::Absent) => None,
         }
     }
 
     fn list(&self, folder: &Path) -> Paths<'_> {
         match self.locate(folder) {
-            (_, Source::Tracked(entry)) => {
+            (_, Source::Tracked(_, entry)) => {
                 let tracked = entry.children().map(|(name, _)| folder.join(name));
                 let on_disk = Disk.list(folder).filter(|it| self.metadata(it).is_some());
                 Box::new(BTreeSet::from_iter(tracked.chain(on_disk)).into_iter())
@@ -213,7 +216,7 @@ impl FileSystem for RevisionFileSystem {
 
     fn walk(&self, folder: &Path, depth: usize, markers: &'static [&str]) -> Paths<'_> {
         let mut pending = match self.locate(folder).1 {
-            Source::Tracked(entry) => vec![(folder.to_owned(), entry, depth)],
+            Source::Tracked(_, entry) => vec![(folder.to_owned(), entry, depth)],
             Source::Disk => return Disk.walk(folder, depth, markers),
             Source::Absent => Vec::new(),
         };
@@ -230,7 +233,7 @@ impl FileSystem for RevisionFileSystem {
                         pending.push((path.clone(), child, depth - 1));
                     }
                     Entry::Submodule(_) if is_unmarked() => {
-                        found.extend(Disk.walk(&path, depth - 1, markers));
+                        found.extend(self.walk(&path, depth - 1, markers));
                     }
                     _ => {}
                 }

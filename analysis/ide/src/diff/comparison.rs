@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use project::{Db, Root, RootId};
-use records::{Diagnostic, Family, Record, RecordId, Severity, merged};
+use records::{Family, Record, RecordId, Severity, merged};
 
 use super::cause::Causes;
 use super::changes::{self, Change};
@@ -73,16 +73,13 @@ fn evaluate(db: &dyn Db, root: &Root) -> Result<Digests, Vec<Line>> {
     // At their own levels: an error that is shown as a warning still loses records.
     let mut errors = queries::diagnostics(db, root, vec![Family::Language]).clone();
     errors.retain(|it| it.code.severity() == Severity::Error);
-    let line = |Diagnostic { location, message, .. }| {
-        let number =
-            queries::lines(db, db.file(&location.path)).line_col(location.range.start()).line + 1;
-        Line { path: location.path.into(), number, text: message }
-    };
     if !errors.is_empty() {
-        return Err(merged(errors).into_iter().map(line).collect());
+        return Err(merged(errors).into_iter().map(|it| Line::of(db, it)).collect());
     }
     let (evaluation, mut digests) = (queries::records(db, root).read(), Digests::default());
-    let records: Vec<RecordId> = evaluation.all_records().map(Record::id).collect();
+    let mut records: Vec<RecordId> = evaluation.all_records().map(Record::id).collect();
+    // Each after those that it holds, so that a long chain of nameless records needs no deep stack.
+    records.sort_unstable();
     records.into_iter().for_each(|record| _ = digests.record(&evaluation.store, record));
     Ok(digests)
 }

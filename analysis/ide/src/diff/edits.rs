@@ -18,6 +18,8 @@ const MAX_LENGTH: usize = 80;
 /// How much of a long string is shown around a change.
 const CONTEXT: usize = 16;
 const MAX_PARTS: usize = 4;
+/// Of the values around a change. Nameless records can form chains of any length.
+const MAX_DEPTH: usize = 500;
 /// Longer bits are an encoding or a set of flags, and are shown by the range that differs.
 const MAX_WHOLE_BITS: usize = 12;
 
@@ -64,6 +66,7 @@ pub(super) struct Differ<'s, 'a> {
     sides: [&'s Side<'a>; 2],
     known: FxHashMap<[ValueId; 2], Description<'a>>,
     slots: FxHashMap<[Layout; 2], Rc<[Slot<'a>]>>,
+    depth: usize,
 }
 
 /// Where two layouts keep one field.
@@ -93,7 +96,7 @@ impl<'a> Slot<'a> {
 
 impl<'s, 'a> Differ<'s, 'a> {
     pub(super) fn new(sides: [&'s Side<'a>; 2]) -> Self {
-        Differ { sides, known: FxHashMap::default(), slots: FxHashMap::default() }
+        Differ { sides, known: FxHashMap::default(), slots: FxHashMap::default(), depth: 0 }
     }
 
     pub(super) fn fields(&mut self, records: [RecordId; 2]) -> Vec<FieldEdit<'a>> {
@@ -160,6 +163,10 @@ impl<'s, 'a> Differ<'s, 'a> {
         if let Some(known) = self.known.get(&values) {
             return known.clone();
         }
+        if self.depth == MAX_DEPTH {
+            return Description::of("changes deep inside".to_owned());
+        }
+        self.depth += 1;
         // A `Class<…>` can hold itself.
         self.known.insert(values, Description::default());
         let [old, new] = self.sides.map(|side| side.store);
@@ -185,6 +192,7 @@ impl<'s, 'a> Differ<'s, 'a> {
             }
             _ => Description::of(self.spelt([&values[..1], &values[1..]]).join(" → ")),
         };
+        self.depth -= 1;
         self.known.insert(values, description.clone());
         description
     }

@@ -27,9 +27,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use project::{Db, GitError, RevisionFileSystem, Root};
+use project::{Db, GitError, RevisionFileSystem, Root, canonical_path};
 
 use self::comparison::compare_root;
+use self::report::Failure;
 pub use self::report::{ChangeKind, Detail, Diff, FieldChange, RecordChange};
 use self::roots::Plan;
 use self::version::Version;
@@ -63,12 +64,10 @@ impl Analysis {
                 request.head.zip(head.clone()).map_or(Version::NOW, |it| Version::at(it.0, it.1)),
             ];
             let (mut diff, read) = compare(db, &versions, request, progress);
-            let submodules =
-                BTreeSet::from_iter(read.iter().filter_map(|it| base.submodule_of(it)));
-            for folder in submodules.into_iter().filter(|it| base.has_moved(it, head.as_deref())) {
-                let reason =
-                    "this submodule is at another commit, but both sides read it as it is now";
-                diff.skipped.push((folder.to_owned(), reason.to_owned()));
+            let is_untracked = !read.is_empty() && read.iter().all(|it| base.is_from_disk(it));
+            if is_untracked && !diff.has_changes() {
+                let reason = "git tracks none of the files that it reads".to_owned();
+                diff.failures.push(Failure::new(&canonical_path(&paths[0]), reason));
             }
             base.failure().or_else(|| head?.failure()).map_or(Ok(diff), Err)
         })

@@ -4,6 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use project::Db;
+use records::Diagnostic;
+
+use crate::queries;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// One entry for all records that changed alike.
@@ -65,6 +70,13 @@ pub(super) struct Line {
     pub(super) path: Arc<Path>,
     pub(super) number: u32,
     pub(super) text: String,
+}
+
+/// Why a changed file may be read by no root.
+pub(super) struct Unread {
+    pub(super) reason: String,
+    /// If so, a build that we do not know may read it.
+    pub(super) is_rootless: bool,
 }
 
 /// The result of one pair of roots.
@@ -129,7 +141,7 @@ pub(super) struct Cause {
 impl Diff {
     /// `unread` starts with all changed files.
     pub(super) fn new(
-        mut unread: BTreeMap<PathBuf, String>,
+        mut unread: BTreeMap<PathBuf, Unread>,
         mut failures: Vec<Failure>,
         mut outcomes: Vec<RootOutcome>,
     ) -> Diff {
@@ -141,7 +153,16 @@ impl Diff {
             failures.extend(outcome.failures);
             groups.extend((!outcome.groups.is_empty()).then_some((outcome.path, outcome.groups)));
         }
-        Diff { records, groups, compared_roots, skipped: unread.into_iter().collect(), failures }
+        let mut diff = Diff { records, groups, compared_roots, skipped: Vec::new(), failures };
+        for (path, Unread { reason, is_rootless }) in unread {
+            // With this file left out, "no change" would be a guess.
+            if is_rootless && !diff.has_changes() {
+                diff.failures.push(Failure::new(&path, reason));
+            } else {
+                diff.skipped.push((path, reason));
+            }
+        }
+        diff
     }
 
     /// If not, the changes that were found are only some.
@@ -157,6 +178,13 @@ impl Diff {
 impl Failure {
     pub(super) fn new(path: &Path, reason: String) -> Failure {
         Failure { path: path.to_owned(), reason, errors: Vec::new() }
+    }
+}
+
+impl Line {
+    pub(super) fn of(db: &dyn Db, Diagnostic { location, message, .. }: Diagnostic) -> Line {
+        let start = queries::lines(db, db.file(&location.path)).line_col(location.range.start());
+        Line { path: location.path.into(), number: start.line + 1, text: message }
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use project::{Db, Root, RootId};
+use records::Severity;
 
-use super::report::Failure;
+use super::report::{Failure, Line, Unread};
 use super::version::{Version, on_both};
 use crate::checking::why_unchecked;
 use crate::queries;
@@ -15,8 +16,8 @@ pub(super) type RootPair = [Option<Root>; 2];
 
 pub(super) struct Plan {
     pub(super) pairs: Vec<RootPair>,
-    /// The changed ones among the requested files, each with why no root may read it.
-    pub(super) changed: BTreeMap<PathBuf, String>,
+    /// The changed ones among the requested files.
+    pub(super) changed: BTreeMap<PathBuf, Unread>,
     /// The files of all roots, changed or not.
     pub(super) included: BTreeSet<PathBuf>,
     pub(super) failures: Vec<Failure>,
@@ -37,7 +38,8 @@ struct Inventory {
     /// The roots that lack an include which their build has.
     blocked: Vec<Inputs>,
     files: Vec<PathBuf>,
-    test_inputs: Vec<PathBuf>,
+    /// The inputs of tests, and the folders that are too large to search.
+    skipped: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -64,7 +66,8 @@ impl Plan {
             }
         }
         // The newer version's reasons replace the older one's.
-        for (db, side) in dbs.into_iter().zip(&sides) {
+        for ((db, side), version) in dbs.into_iter().zip(&sides).zip(versions) {
+            plan.note_broken_settings(db, side, version);
             plan.note_changed_files(dbs, db, side);
         }
         let has_changed = |it: &Inputs| it.files.iter().any(|path| differs(dbs, path));
@@ -76,6 +79,17 @@ impl Plan {
         plan
     }
 
+    /// Without its settings, a root may be read with other macros than its build has.
+    fn note_broken_settings(&mut self, db: &dyn Db, side: &Inventory, version: &Version) {
+        let files = side.roots.iter().map(|it| &it.path).chain(&side.files).map(|it| db.file(it));
+        let problems = project::settings_problems(db, files).into_iter();
+        for error in problems.filter(|it| it.code.severity() == Severity::Error) {
+            let (path, reason) =
+                (error.location.path.clone(), format!("it has errors {}", version.place()));
+            self.failures.push(Failure { path, reason, errors: vec![Line::of(db, error)] });
+        }
+    }
+
     fn note_changed_files(&mut self, dbs: [&dyn Db; 2], db: &dyn Db, side: &Inventory) {
         let reason = |path: &Path| {
             let note = why_unchecked(db, db.file(path)).message;
@@ -85,14 +99,21 @@ impl Plan {
         self.failures.extend(blocked.map(|it| Failure::new(&it.path, reason(&it.path))));
         for path in side.files.iter().filter(|path| differs(dbs, path)) {
             let file = db.file(path);
-            if project::root_of(db, file).is_none() && project::awaits_include(db, file) {
+            let is_rootless = project::root_of(db, file).is_none();
+            if is_rootless && project::awaits_include(db, file) {
                 self.failures.push(Failure::new(path, reason(path)));
             } else {
-                self.changed.insert(path.clone(), reason(path));
+                self.changed.insert(path.clone(), Unread { reason: reason(path), is_rootless });
             }
         }
-        for path in side.test_inputs.iter().filter(|path| differs(dbs, path)) {
-            self.changed.insert(path.clone(), "no build compiles it".to_owned());
+        for path in &side.skipped {
+            if db.file_system().is_folder(path) {
+                let reason = "it has too many entries to search them all".to_owned();
+                self.failures.push(Failure::new(path, reason));
+            } else if differs(dbs, path) {
+                let reason = "no build compiles it".to_owned();
+                self.changed.insert(path.clone(), Unread { reason, is_rootless: false });
+            }
         }
     }
 }
@@ -114,7 +135,7 @@ impl Inventory {
             roots,
             blocked: survey.blocked_roots.iter().map(|it| Inputs::new(db, &it.root)).collect(),
             files: files.map(|file| file.path(db).to_owned()).collect(),
-            test_inputs: survey.skipped,
+            skipped: survey.skipped,
         }
     }
 }

@@ -10,6 +10,8 @@ use crate::semantics::digests::{is_nameless, without_numbers};
 
 const MAX_LABEL_LENGTH: usize = 70;
 const MAX_FORM_LENGTH: usize = 150;
+/// Of nameless records in each other. Each link of a chain would otherwise spell all the rest.
+const MAX_DEPTH: usize = 12;
 
 /// One line of about `length` bytes at most. A `Class<…>` has its arguments.
 pub(super) fn value(store: &Store, value: ValueId, length: usize) -> String {
@@ -109,11 +111,12 @@ struct Speller<'a> {
     store: &'a Store,
     text: String,
     length: usize,
+    depth: usize,
 }
 
 impl Speller<'_> {
     fn spell(store: &Store, length: usize, write: impl FnOnce(&mut Speller<'_>)) -> String {
-        let mut speller = Speller { store, text: String::new(), length };
+        let mut speller = Speller { store, text: String::new(), length, depth: 0 };
         write(&mut speller);
         let text = without_numbers(&speller.text);
         let end = text.floor_char_boundary(length);
@@ -129,7 +132,11 @@ impl Speller<'_> {
                 self.element(&parts[..2]);
                 self.sequence(if parts.len() > 2 { " " } else { "" }, parts[2..].chunks(2), ")");
             }
-            Kind::Record(record) if is_nameless(store, record) => self.record(record, 0),
+            Kind::Record(record) if is_nameless(store, record) => {
+                self.depth += 1;
+                self.record(record, 0);
+                self.depth -= 1;
+            }
             Kind::Text(text) => self.text += &format!("{:?}", &store.symbols[text]),
             Kind::Bits if parts.len() <= 64 => self.text += &fields::excerpt(store, value),
             _ => self.text += &store.excerpt_of_length(value, self.length),
@@ -142,7 +149,9 @@ impl Speller<'_> {
         let Some(body) = store.body(record) else { return };
         let class = store.parents[body.parents].classes.first();
         self.text += class.map_or("def", |&class| store.class_name(class));
-        if let Derivation::Instance { call, .. } = store.history.derivations[body.derivation] {
+        if let Derivation::Instance { call, .. } = store.history.derivations[body.derivation]
+            && self.depth <= MAX_DEPTH
+        {
             let given = store.history.calls[call].bindings.iter().filter(|it| !it.is_default);
             return self.sequence("<", given.map(|it| std::slice::from_ref(&it.value)), ">");
         }

@@ -300,6 +300,32 @@ fn errors_and_unread_files_are_named() {
 }
 
 #[test]
+fn changed_file_without_a_root_is_never_no_change() {
+    check(
+        "def A : Unknown<«1¦2»>;",
+        expect![[r#"
+            error: cannot compare `main.td`: no file includes this one, and it does not define `Unknown`
+        "#]],
+    );
+    let [old, new] = versions("//- /a.td\ndef A : Unknown<«1¦2»>;\n//- /b.td\ndef «B¦C»;\n");
+    let report = report(&old, &new);
+    assert!(report.ends_with("in 1 root; 1 changed file not compared\n"), "{report}");
+}
+
+#[test]
+fn long_chain_of_nameless_records_is_told_in_short() {
+    let [old, new] = versions(
+        "class Node; def End : Node; class Link<Node next, int n> : Node { Node Next = next; int N = n; }
+        def A { Node Chain = !foldl(Link<End, «1¦2»>, !range(600), rest, i, Link<rest, 0>); }",
+    );
+    let report = report(&old, &new);
+    assert!(report.contains("A: Chain Link<…>.Next changes deep inside"), "{report}");
+    let records = diff(&old, &new, Detail::EachRecord).records;
+    let values = records.iter().flat_map(|it| &it.fields).filter_map(|it| it.new.as_ref());
+    assert!(values.map(String::len).max().is_some_and(|longest| longest < 200));
+}
+
+#[test]
 fn users_text_stays_text_in_markdown() {
     let [old, new] = versions("def \"<b>*a*`|\" { code c = [{«x¦```\n# [y](z) <i>»}]; } // ```\n");
     let markdown = diff(&old, &new, Detail::Summary).markdown(Path::new(FOLDER));

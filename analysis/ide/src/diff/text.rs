@@ -301,6 +301,7 @@ fn shown(path: &Path, folder: &Path) -> String {
         folder.ancestors().filter(|it| it.parent().is_some()).take(MAX_CLIMB + 1).enumerate();
     let near = above.find_map(|(steps, it)| Some((steps, path.strip_prefix(it).ok()?)));
     let (steps, rest) = near.unwrap_or((0, path));
+    let rest = if path == folder { Path::new(".") } else { rest };
     format!("{}{}", format!("..{MAIN_SEPARATOR}").repeat(steps), rest.display())
 }
 
