@@ -400,15 +400,14 @@ fn rename_doubts_the_code_of_another_root() {
     check_rename(
         r#"
 include "ods.td"
-def Toy : Dialect<"toy">;
-def Toy_$0AddOp : Op<Toy, "add">;
+def Toy_$0JoinOp : Op<Toy, "join">;
 //- /other/Ops.td
-def Check { code test = [{ isa<toy::AddOp, other::AddOp>(op) }]; }
+def Check { code test = [{ isa<toy::JoinOp, other::JoinOp>(op) }]; }
 "#,
-        "Toy_SumOp",
-        expect![
-            "some C++ is in doubt: `AddOp` stands in a file that does not include its record at Ops.td:1"
-        ],
+        "Toy_MergeOp",
+        expect![[
+            r#"some C++ is in doubt: `JoinOp` stands in a file that does not include its record at Ops.td:1"#
+        ]],
     );
 }
 

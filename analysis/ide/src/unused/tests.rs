@@ -51,7 +51,7 @@ class A { defvar a = 1; defvar _check = 2; int X = 0; }
               // ^ unused-local-variable
 foreach i = [1] in { defvar b = 1; if i then { defvar b = 2; def B#b; } }
                          // ^ unused-local-variable
-let X = 1 in { defvar c = 1; defvar d = 2; let X = 2 in def C : A { int Y = d; } }
+let X = 1 in { defvar c = 1; defvar d = 2; let X = 2 in def C : A { int Y = d; } def D : A; }
                    // ^ unused-local-variable
 let X = 1 in defvar also_global = 1;
 "#,
