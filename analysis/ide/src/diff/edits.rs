@@ -187,6 +187,12 @@ impl<'s, 'a> Differ<'s, 'a> {
             {
                 match self.spelt([&values[..1], &values[1..]]) {
                     [old, new] if old == new => self.records([was, is]),
+                    [old, new]
+                        if old.len().max(new.len()) > MAX_LENGTH
+                            && self.classes([was, is]).is_none() =>
+                    {
+                        self.records([was, is])
+                    }
                     [old, new] => Description::of(format!("{old} → {new}")),
                 }
             }
@@ -197,7 +203,7 @@ impl<'s, 'a> Differ<'s, 'a> {
         description
     }
 
-    /// Two that are written alike, so the change lies in their class or deep in their arguments.
+    /// For two that are written alike, or too long to show.
     fn records(&mut self, records: [RecordId; 2]) -> Description<'a> {
         let class = self.sides[1].record(records[1]).parents().next().map_or("def", |it| it.name());
         let classes = self.classes(records).map(|it| Description::of(format!("{class}<…> {it}")));

@@ -285,7 +285,10 @@ fn abridged(lines: impl ExactSizeIterator<Item = String>, most: usize) -> Vec<St
 }
 
 fn root_list(roots: &[&Path], folder: &Path) -> Vec<Span> {
-    let names = roots.iter().take(MAX_ROOTS).map(|it| Span::Code(shown(it, folder)));
+    let mut names = Vec::from_iter(roots.iter().map(|it| shown(it, folder)));
+    // The nearest first.
+    names.sort_by_key(|it| it.matches(MAIN_SEPARATOR).count());
+    let names = names.into_iter().take(MAX_ROOTS).map(Span::Code);
     let mut spans = Vec::from_iter(names.flat_map(|it| [Span::Words(", ".to_owned()), it]).skip(1));
     let rest = roots.len().saturating_sub(MAX_ROOTS);
     spans.extend((rest > 0).then(|| Span::Words(format!(" and {}", count(rest, "more root")))));
