@@ -5,6 +5,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::iter;
 use std::path::Path;
 
 use backends::llvm::methods::{self, Method};
@@ -13,7 +14,7 @@ use cpp::{Role, Sources};
 use project::{Db, MethodCode, RootId};
 use records::wording::nearest;
 use records::{Diagnostic, Family, Finding, Fix, provenance};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::queries;
 
@@ -97,17 +98,22 @@ fn includes_conventions(sources: &Sources, files: &[&Path]) -> bool {
 fn with_headers(sources: &Sources, files: &[&Path]) -> Option<Sources> {
     let mut seen = FxHashSet::from_iter(files.iter().copied());
     let mut pending = files.to_vec();
-    while !pending.is_empty() {
-        let texts = Vec::from_iter(pending.iter().filter_map(|path| sources.text(path)));
-        let includes = texts.iter().flat_map(|it| cpp::includes(it)).filter_map(own_file_name);
-        let mut names = FxHashSet::from_iter(includes);
-        pending = sources.paths().filter(|it| names.contains(file_name(it))).collect();
-        pending.iter().for_each(|it| _ = names.remove(file_name(it)));
-        let is_generated = |name: &&str| name.ends_with(".inc") && name.contains("Gen");
-        if !names.iter().all(is_generated) {
-            return None;
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
+    sources.paths().for_each(|path| by_name.entry(file_name(path)).or_default().push(path));
+    while let Some(includer) = pending.pop() {
+        let text = sources.text(includer)?;
+        for name in cpp::includes(&text).filter_map(own_file_name) {
+            let is_generated = name.ends_with(".inc") && name.contains("Gen");
+            let namesakes = by_name.get(name).map_or(&[][..], Vec::as_slice);
+            if namesakes.is_empty() && !is_generated {
+                return None;
+            }
+            // Other projects of the checkout have headers that are named after the target too.
+            let nearness = |it: &Path| iter::zip(it, includer).take_while(|(a, b)| a == b).count();
+            let most = namesakes.iter().map(|it| nearness(it)).max();
+            let nearest = namesakes.iter().copied().filter(|it| Some(nearness(it)) == most);
+            pending.extend(nearest.filter(|it| seen.insert(it)));
         }
-        pending.retain(|it| seen.insert(it));
     }
     Some(sources.filter(|path| seen.contains(path)))
 }

@@ -136,6 +136,14 @@ fn silent_if_a_base_class_may_be_in_an_absent_header() {
 }
 
 #[test]
+fn nearest_of_two_headers_with_one_name_counts() {
+    let printer = "//- /A.h\n#include \"B.h\"\nvoid printInstruction();\n//- /B.h\n";
+    let namesake = "//- /front/B.h\n#include \"Absent.h\"\n";
+    let text = format!("{PRINTED}{}{namesake}", printer.replace("//- /", "//- /back/"));
+    assert_eq!(Fixture::new(&text).diagnostics().len(), 1);
+}
+
+#[test]
 fn fix_and_edit_of_the_cpp() {
     let mut fixture =
         Fixture::new(&format!("{PRINTED}//- /A.h\nvoid printInstruction(); void printU8();"));
