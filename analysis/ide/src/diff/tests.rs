@@ -319,7 +319,9 @@ fn long_chain_of_nameless_records_is_told_in_short() {
         def A { Node Chain = !foldl(Link<End, «1¦2»>, !range(600), rest, i, Link<rest, 0>); }",
     );
     let report = report(&old, &new);
-    assert!(report.contains("A: Chain Link<…>.Next changes deep inside"), "{report}");
+    let change = report.lines().find(|it| it.contains("A: Chain Link<…>.Next ")).unwrap();
+    assert!(change.contains("End, 1>") && change.contains("End, 2>"), "{report}");
+    assert!(report.len() < 500, "{report}");
     let records = diff(&old, &new, Detail::EachRecord).records;
     let values = records.iter().flat_map(|it| &it.fields).filter_map(|it| it.new.as_ref());
     assert!(values.map(String::len).max().is_some_and(|longest| longest < 200));
