@@ -137,7 +137,10 @@ test('a chosen root survives a restart', function()
   editor.wait_for('a new server alone', function()
     return #vim.lsp.get_clients() == 1 and editor.client() and editor.client().id ~= old
   end)
-  assert_has(editor.health(), 'Toy/ToyFast.td')
+  -- The plugin restores the choice with a request, which another may overtake.
+  editor.wait_for('the chosen root', function()
+    return editor.health():find('Toy/ToyFast.td', 1, true)
+  end)
   editor.choose('Automatic', function()
     vim.cmd('TableGen root')
   end)
