@@ -125,26 +125,29 @@ test('a code lens opens its records', function()
 end)
 
 test('a chosen root survives a restart', function()
+  -- The plugin sends a choice as a request, which another may overtake.
+  local function wait_for_root(root)
+    editor.wait_for(root, function()
+      return editor.health():find(root, 1, true)
+    end)
+  end
   editor.start()
-  assert_has(editor.health(), 'Toy/Toy.td')
+  wait_for_root('Toy/Toy.td')
   editor.choose('ToyFast.td', function()
     vim.cmd('TableGen root')
   end)
-  assert_has(editor.health(), 'Toy/ToyFast.td')
+  wait_for_root('Toy/ToyFast.td')
 
   local old = editor.client().id
   vim.cmd('TableGen restart')
   editor.wait_for('a new server alone', function()
     return #vim.lsp.get_clients() == 1 and editor.client() and editor.client().id ~= old
   end)
-  -- The plugin restores the choice with a request, which another may overtake.
-  editor.wait_for('the chosen root', function()
-    return editor.health():find('Toy/ToyFast.td', 1, true)
-  end)
+  wait_for_root('Toy/ToyFast.td')
   editor.choose('Automatic', function()
     vim.cmd('TableGen root')
   end)
-  assert_has(editor.health(), 'Toy/Toy.td')
+  wait_for_root('Toy/Toy.td')
   assert(#editor.messages == 0, vim.inspect(editor.messages))
 end)
 
