@@ -92,6 +92,7 @@ impl<'w> Registers<'w> {
 
         let mut sets = Sets::new(records, Members::new(registers));
         for record in in_order(td::RegisterTuples) {
+            target.check_cancelled();
             sets.expand(record);
         }
         if target.runs(Generator::RegisterInfo) {
@@ -100,6 +101,7 @@ impl<'w> Registers<'w> {
             }
         }
         let classes = records.derived_from(td::RegisterClass).into_iter();
+        let classes = classes.inspect(|_| target.check_cancelled());
         let classes: Vec<_> =
             classes.map(|record| classes::read(target, &mut sets, record)).collect();
 

@@ -40,7 +40,7 @@ impl<'w> Subregisters<'w> {
     pub(crate) fn new(target: &Target<'w>) -> Subregisters<'w> {
         let (mut findings, mut index_findings) = (Vec::new(), Vec::new());
         let mut indices = Indices::new(target, &mut findings);
-        let tables = build_tables(target.registers(), &mut indices, &mut findings);
+        let tables = build_tables(target, &mut indices, &mut findings);
         let mut tables = tables.filter(|_| findings.is_empty());
         if tables.is_some() {
             index_findings.extend(indices.made_of_itself());
@@ -85,14 +85,16 @@ impl<'w> Subregisters<'w> {
 }
 
 fn build_tables<'w>(
-    registers: &Registers<'w>,
+    target: &Target<'w>,
     indices: &mut Indices<'w>,
     findings: &mut Vec<Finding>,
 ) -> Option<Vec<Table>> {
+    let registers = target.registers();
     // Whatever a register holds is defined before it, so its table is there in time.
     let mut tables: Vec<Option<Table>> = Vec::with_capacity(registers.registers.len());
     let (mut reported, mut total) = (FxHashSet::default(), 0);
     for (id, register) in registers.iter() {
+        target.check_cancelled();
         let table = TableBuilder { registers, indices, tables: &tables, id }.build();
         if let Err(ReadError::Own(finding)) = &table
             && reported.insert(register.record)
