@@ -46,7 +46,7 @@ class Tables:
         for number, body in re.findall(r"(?ms)^  case (\d+): //(.*?)^    break;", self.resolver):
             own = re.search(rf"\{{ // {model}\n(.*?)^    \}}", body, re.MULTILINE | re.DOTALL)
             if own:
-                found[int(number)] = [int(target) for target in re.findall(r"return (\d+); //", own[1])]
+                found[int(number)] = reachable(own[1])
         return found
 
     def costs(self, model: str) -> dict[str, list[Cost]]:
@@ -63,6 +63,14 @@ class Tables:
             return [Cost(latencies, micro_ops, releases)] if latencies else []
 
         return {name: of_class(number) for name, number in self.classes.items()} if rows else {}
+
+
+def reachable(branches: str) -> list[int]:
+    """The classes that a chain of `if`s returns, less those whose test an earlier branch has made."""
+    by_test: dict[str, int] = {}
+    for test, target in re.findall(r"(?s)(.*?)return (\d+); //[^\n]*", branches):
+        by_test.setdefault(" ".join(test.split()), int(target))
+    return list(by_test.values())
 
 
 def our_costs(timing: dict[str, Any]) -> list[Cost]:

@@ -328,6 +328,34 @@ fn what_decides_a_timing() {
 }
 
 #[test]
+fn own_variants_follow_those_of_an_itinerary_class() {
+    let text = format!(
+        r#"{MODELS}def IIDiv : InstrItinClass;
+def IsZero : SchedPredicate<"z">;
+let SchedModel = Slow in {{
+  def One : SchedWriteRes<[]>;
+  def Seven : SchedWriteRes<[]> {{ let Latency = 7; }}
+  def ByClass : SchedWriteVariant<[SchedVar<IsZero, [One]>, SchedVar<NoSchedPred, [Seven]>]>;
+  def : ItinRW<[ByClass], [IIDiv]>;
+}}
+def IDIV : Inst<(outs), (ins)>, Sched<[WriteMul]> {{ let Itinerary = IIDiv; }}"#
+    );
+    let fixture = Fixture::new(&text);
+    let found =
+        fixture.analysis().explain_timing(&fixture.root, "IDIV", "slow", Path::new("/fixture"));
+    let text = found.unwrap().unwrap().text;
+    let (cases, trail) = text.split_once("\nDecided by").unwrap();
+    expect![[r#"
+        IDIV on slow
+          if IsZero: latency 1, 1 micro-op
+          if IsShort: latency 5, 1 micro-op, Unit for 3 cycles
+          otherwise: latency 10, 2 micro-ops, Unit for 6 cycles
+    "#]]
+    .assert_eq(cases);
+    assert!(trail.lines().any(|it| it.contains("SchedRW") && it.contains("decides if no")));
+}
+
+#[test]
 fn shared_alternative_stays_in_its_model() {
     let text = format!(
         "{MODELS}let SchedModel = Fast in {{

@@ -127,6 +127,11 @@ impl<'w> Trail<'_, 'w> {
             None => self.add(0, "SchedRW", "wins".to_owned(), instruction),
         }
         self.accesses(1, timing.accesses.iter().copied());
+        if let Some((by_name, accesses)) = &timing.fallback {
+            let (code, holder) = by_name.map_or(("SchedRW", instruction), |it| ("InstRW", it));
+            self.add(0, code, "decides if no predicate above holds".to_owned(), holder);
+            self.accesses(1, accesses.iter().copied());
+        }
     }
 
     fn accesses(&mut self, depth: usize, accesses: impl IntoIterator<Item = Record<'w>>) {

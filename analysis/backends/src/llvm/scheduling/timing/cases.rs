@@ -1,6 +1,7 @@
 //! Expands a list of writes into one case for each way in which its variants can be decided.
 
 use records::{Record, grouped};
+use rustc_hash::FxHashSet;
 
 use super::resolver::{Resolution, Resolver};
 use crate::td::ProcWriteResources::{
@@ -107,6 +108,23 @@ pub(super) fn expand<'w>(
         case.operands.retain(|writes| !writes.is_empty());
     }
     Some(cases)
+}
+
+/// The cases of two lists that are tried in turn. Of those that always hold, only the last counts.
+pub(super) fn in_turn<'w>((first, second): (Vec<Case<'w>>, Vec<Case<'w>>)) -> Vec<Case<'w>> {
+    let (mut cases, mut otherwise) = (Vec::new(), None);
+    let mut tried = FxHashSet::default();
+    for case in first.into_iter().chain(second) {
+        if case.conditions.is_empty() {
+            otherwise = Some(case);
+        } else if !case.conditions.iter().any(|&it| tried.contains(&vec![it]))
+            && tried.insert(case.conditions.clone())
+        {
+            cases.push(case);
+        }
+    }
+    cases.extend(otherwise);
+    cases
 }
 
 struct Expander<'r, 'w> {

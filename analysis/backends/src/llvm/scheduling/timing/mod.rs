@@ -30,6 +30,9 @@ pub struct Timing<'w> {
     pub overridden_by: Option<Record<'w>>,
     /// The reads and writes of the list that counts.
     pub accesses: Vec<Record<'w>>,
+    /// The list that decides where no predicate of an `ItinRW` holds: that of an `InstRW`, or else
+    /// the instruction's own.
+    pub fallback: Option<(Option<Record<'w>>, Vec<Record<'w>>)>,
     /// A predicate of the instruction that is among the model's `UnsupportedFeatures`.
     pub excluded_by: Option<Record<'w>>,
     pub usage: Usage<'w>,
@@ -80,10 +83,17 @@ impl<'w> Timings<'w> {
 
     pub fn get(&self, model: &ProcessorModel<'w>, instruction: Record<'w>) -> Timing<'w> {
         let overridden_by = self.overriding(model.record, instruction);
+        let fallback = self.fallback(model.record, instruction, overridden_by);
         let accesses = accesses(instruction, overridden_by);
+        let expand =
+            |accesses: &[Record<'w>]| cases::expand(&self.resolver, model.record, accesses);
+        let cases = match &fallback {
+            Some((_, later)) => expand(&accesses).zip(expand(later)).map(cases::in_turn),
+            None => expand(&accesses),
+        };
         let is_required = |&it: &Record<'w>| instruction.records(Predicates).any(|own| own == it);
         let excluded_by = model.record.records(UnsupportedFeatures).find(is_required);
-        let usage = match cases::expand(&self.resolver, model.record, &accesses) {
+        let usage = match cases {
             None => Usage::TooComplex,
             Some(cases) if cases.iter().all(Case::is_empty) => {
                 model.itinerary_of(instruction).map_or(Usage::Undescribed, Usage::Itinerary)
@@ -91,7 +101,7 @@ impl<'w> Timings<'w> {
             Some(cases) if !cases.iter().any(Case::is_supported) => Usage::Unsupported,
             Some(cases) => Usage::Cases(cases),
         };
-        Timing { overridden_by, accesses, excluded_by, usage }
+        Timing { overridden_by, accesses, fallback, excluded_by, usage }
     }
 
     /// An `ItinRW` only fills in for a list without writes. But variants are resolved before any
@@ -104,6 +114,19 @@ impl<'w> Timings<'w> {
             !has_write || self.resolver.has_variant(model, accesses(instruction, Some(it)))
         };
         by_class.copied().filter(wins).or(by_name)
+    }
+
+    /// The variants of the list that an `ItinRW` replaces are still tried, after its own.
+    fn fallback(
+        &self,
+        model: Record<'w>,
+        instruction: Record<'w>,
+        overridden_by: Option<Record<'w>>,
+    ) -> Option<(Option<Record<'w>>, Vec<Record<'w>>)> {
+        overridden_by.filter(|it| it.is_a(ItinRW))?;
+        let by_name = self.overrides.get(&(model, instruction)).copied();
+        let accesses = accesses(instruction, by_name);
+        self.resolver.has_variant(model, accesses.clone()).then_some((by_name, accesses))
     }
 }
 
