@@ -14,4 +14,4 @@ pub use self::directive::includes;
 pub use self::index::{FileOccurrences, Paste, SourceFile, Sources, is_source};
 pub use self::lexer::{Token, TokenKind, tokenize};
 pub use self::occurrence::{InMacro, Occurrence, Role, Scope};
-pub use self::scan::{occurrence_at, occurrences};
+pub use self::scan::{Tokens, occurrence_at, occurrences};

@@ -8,7 +8,7 @@ use line_index::TextSize;
 use rustc_hash::FxHashSet;
 
 use self::nesting::Nesting;
-use self::tokens::Tokens;
+pub use self::tokens::Tokens;
 use crate::directive::{Define, Directive};
 use crate::lexer::{Token, TokenKind, looks_like_macro, tokenize};
 use crate::occurrence::{InMacro, Occurrence, Role};

@@ -47,7 +47,7 @@ fn of_function(tokens: &Tokens<'_>, start: usize, index: usize) -> Role {
     let is_constructor = start < index && tokens.at(index - 1) == "::" && {
         tokens.name_before(index - 1).is_some_and(|class| tokens.at(class) == tokens.at(index))
     };
-    let has_type = type_before(tokens, start).is_some() || is_after_decltype(tokens, start);
+    let has_type = tokens.type_before(start).is_some() || is_after_decltype(tokens, start);
     let Some(close) = tokens.partner(index + 1).filter(|_| has_type || is_constructor) else {
         return Role::Use;
     };
@@ -85,7 +85,7 @@ pub(super) fn is_variable(
     index: usize,
     context: Context,
 ) -> bool {
-    let Some(type_name) = type_before(tokens, start) else { return false };
+    let Some(type_name) = tokens.type_before(start).map(|it| it.start) else { return false };
     let is_type = matches!(tokens.at(type_name), "public" | "protected" | "private" | "virtual")
         || tokens.at(type_name) == "typename"
         || follows_class_key(tokens, start);
@@ -101,11 +101,4 @@ pub(super) fn is_variable(
         "," | ")" | "[" | ":" => !is_ambiguous,
         _ => false,
     }
-}
-
-/// The last name of the type that stands before `start`.
-fn type_before(tokens: &Tokens<'_>, start: usize) -> Option<usize> {
-    let before = (0..start).rev().take(MAX_LOOKAROUND).map(|index| tokens.at(index));
-    let declarators = before.take_while(|it| matches!(*it, "*" | "&" | "&&" | "const")).count();
-    tokens.name_before(start - declarators)
 }

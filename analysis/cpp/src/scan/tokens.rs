@@ -1,5 +1,8 @@
 //! A run of tokens, read forwards and backwards from an index.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use smol_str::SmolStr;
 
 use crate::lexer::{Token, TokenKind};
@@ -7,15 +10,16 @@ use crate::lexer::{Token, TokenKind};
 /// How many tokens a search around a name passes, which keeps a scan linear.
 pub(super) const MAX_LOOKAROUND: usize = 64;
 
-pub(super) struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a str,
-    pub(super) all: &'a [Token],
+    pub all: Cow<'a, [Token]>,
     /// For each parenthesis, the index of its partner.
     partners: Vec<Option<u32>>,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, all: &'a [Token]) -> Tokens<'a> {
+    pub fn new(text: &'a str, all: impl Into<Cow<'a, [Token]>>) -> Tokens<'a> {
+        let all = all.into();
         let (mut partners, mut open) = (vec![None; all.len()], Vec::new());
         for (index, token) in all.iter().enumerate() {
             let first = text.as_bytes().get(usize::from(token.range.start()));
@@ -29,15 +33,15 @@ impl<'a> Tokens<'a> {
     }
 
     /// Empty past the end.
-    pub(super) fn at(&self, index: usize) -> &'a str {
+    pub fn at(&self, index: usize) -> &'a str {
         self.all.get(index).map_or("", |token| &self.text[token.range])
     }
 
-    pub(super) fn before(&self, index: usize) -> &'a str {
+    pub fn before(&self, index: usize) -> &'a str {
         self.at(index.wrapping_sub(1))
     }
 
-    pub(super) fn is_identifier(&self, index: usize) -> bool {
+    pub fn is_identifier(&self, index: usize) -> bool {
         self.all.get(index).is_some_and(|token| token.kind == TokenKind::Identifier)
     }
 
@@ -46,7 +50,7 @@ impl<'a> Tokens<'a> {
         self.is_identifier(index) && !is_operator_keyword(self.at(index))
     }
 
-    pub(super) fn partner(&self, index: usize) -> Option<usize> {
+    pub fn partner(&self, index: usize) -> Option<usize> {
         self.partners.get(index)?.map(|partner| partner as usize)
     }
 
@@ -63,6 +67,14 @@ impl<'a> Tokens<'a> {
             }
         }
         None
+    }
+
+    /// From the last name of the type that stands before `start` to the end of that name's
+    /// template arguments.
+    pub fn type_before(&self, start: usize) -> Option<Range<usize>> {
+        let before = (0..start).rev().take(MAX_LOOKAROUND).map(|index| self.at(index));
+        let end = start - before.take_while(|it| matches!(*it, "*" | "&" | "&&" | "const")).count();
+        Some(self.name_before(end)?..end)
     }
 
     /// The qualifier of the name at `index`, and the index at which the qualified name starts.

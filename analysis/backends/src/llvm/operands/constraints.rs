@@ -25,14 +25,19 @@ pub(crate) struct Tie {
     pub(crate) input: Slot,
 }
 
-pub(super) fn read(instruction: &Instruction<'_>, release: Release) -> Checked<SmallVec<[Tie; 1]>> {
+/// The ties, and the slots that are clobbered early.
+pub(super) fn read(
+    instruction: &Instruction<'_>,
+    release: Release,
+) -> Checked<(SmallVec<[Tie; 1]>, Vec<Slot>)> {
     let field = td::Instruction::Constraints;
     let text = required(instruction.record, field, UnsetInstructionField)?;
     let resolver = Resolver { instruction, field };
     let (ties, seen) = Default::default();
     let mut parser = ConstraintParser { resolver, release, ties, seen };
     text.split(',').filter(|piece| !piece.is_empty()).try_for_each(|piece| parser.add(piece))?;
-    Ok(parser.ties)
+    let clobbered = parser.seen.iter().filter(|&&(_, kind, _)| kind == EarlyClobber);
+    Ok((parser.ties, clobbered.map(|&(slot, ..)| slot).collect()))
 }
 
 pub(super) fn check_disabled_encodings(instruction: &Instruction<'_>) -> Checked<()> {

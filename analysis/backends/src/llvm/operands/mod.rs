@@ -19,6 +19,7 @@ pub(super) use self::codes::OperandCode;
 pub(super) use self::constraints::{Slot, Tie};
 pub(super) use self::signature::Operand;
 use self::signature::Signature;
+use super::Target;
 use super::assembly::WRITERS;
 use crate::td::Instruction::{AsmString, Defs, InOperandList, Namespace, OutOperandList, isPseudo};
 use crate::{Checked, Context, ReadError, error_free, td};
@@ -70,9 +71,11 @@ impl<'w> Instructions<'w> {
         }
         let Signature { operands, output_count, is_variadic } =
             self.signature(error_free(record)?)?;
-        let ties = SmallVec::new();
-        let mut instruction = Instruction { record, operands, output_count, is_variadic, ties };
-        instruction.ties = constraints::read(&instruction, self.cx.release())?;
+        let (ties, early_clobbers) = Default::default();
+        let mut instruction =
+            Instruction { record, operands, output_count, is_variadic, ties, early_clobbers };
+        (instruction.ties, instruction.early_clobbers) =
+            constraints::read(&instruction, self.cx.release())?;
         constraints::check_disabled_encodings(&instruction)?;
         if has_own_opcode(record) {
             for variant in
@@ -94,6 +97,29 @@ impl<'w> Instructions<'w> {
     }
 }
 
+/// What an instruction's `Constraints` say of one operand, or of one named part.
+pub struct OperandConstraints {
+    pub is_clobbered_early: bool,
+    /// As in `$rd` or `$address.base`.
+    pub tied_to: Vec<String>,
+}
+
+impl OperandConstraints {
+    /// `None` if the instruction is invalid.
+    pub fn of<'w>(target: &Target<'w>, record: Record<'w>, name: &str) -> Option<Self> {
+        let instruction = target.instructions().get(record)?;
+        let (part, operand) = (instruction.part_named(name), instruction.operand_named(name));
+        let is_own = |slot: Slot| part == Some(slot) || operand == Some(slot.operand);
+        let ends =
+            instruction.ties.iter().flat_map(|it| [(it.output, it.input), (it.input, it.output)]);
+        let others = ends.filter(|&(own, _)| is_own(own));
+        Some(OperandConstraints {
+            is_clobbered_early: instruction.early_clobbers.iter().copied().any(is_own),
+            tied_to: others.map(|(_, other)| instruction.reference_to(other)).collect(),
+        })
+    }
+}
+
 /// False for the instructions that every target has, and for what overrides them.
 pub(super) fn has_own_opcode(record: Record<'_>) -> bool {
     record.get(Namespace) != Some("TargetOpcode")
@@ -108,6 +134,7 @@ pub(super) struct Instruction<'w> {
     pub(super) output_count: usize,
     pub(super) is_variadic: bool,
     pub(super) ties: SmallVec<[Tie; 1]>,
+    early_clobbers: Vec<Slot>,
 }
 
 impl<'w> Instruction<'w> {
@@ -129,6 +156,15 @@ impl<'w> Instruction<'w> {
             let part = operand.parts.iter().position(|part| part.name == Some(name))?;
             Some(Slot { operand: index, part })
         })
+    }
+
+    fn reference_to(&self, slot: Slot) -> String {
+        let Operand { name, parts, .. } = &self.operands[slot.operand];
+        match parts.get(slot.part).map(|part| (part.name, part.declared_name)) {
+            Some((Some(own), _)) => format!("${own}"),
+            Some((None, Some(part))) if parts.len() > 1 => format!("${name}.{part}"),
+            _ => format!("${name}"),
+        }
     }
 
     /// An operand's type in its list.

@@ -1,7 +1,9 @@
 //! A `$name`: the operand that it stands for in each record that it goes into.
 
+use backends::llvm::Target;
+use backends::llvm::operands::OperandConstraints;
 use backends::mlir::Members;
-use backends::td::Instruction::{Constraints, InOperandList, Inst, OutOperandList};
+use backends::td::Instruction::{InOperandList, Inst, OutOperandList};
 use backends::{ods, td};
 use records::{Bit, Dag, FieldName, Record, Value};
 use rustc_hash::FxHashSet;
@@ -19,15 +21,22 @@ const MAX_RUNS: usize = 8;
 const MAX_USES: usize = 8;
 
 /// Says what a name is in one record, as in "an input of type `GPR`".
-pub(super) type Describe = for<'w> fn(&RootView<'w>, Record<'w>, &str) -> Option<String>;
+pub(super) type Describe =
+    for<'w> fn(&RootView<'w>, Option<&Target<'w>>, Record<'w>, &str) -> Option<String>;
 
 pub(super) fn text(cx: &HoverContext<'_>, name: &str, describe: Describe) -> Option<String> {
+    let config = cx.cursor.config();
     cx.render(|renderer| {
         let (view, records) = (renderer.view, cx.records(renderer.view));
         let check_cancelled = cx.cursor.db.cancellation_check();
+        let owned = view.context(cx.cursor.db, config);
+        let target = Target::new(owned.context());
         let found = spread(records.len()).take(MAX_RECORDS).filter_map(|index| {
             check_cancelled();
-            Some((index, describe(view, view.records().record(records[index]), name)?))
+            Some((
+                index,
+                describe(view, target.as_ref(), view.records().record(records[index]), name)?,
+            ))
         });
         let examined = records.len().min(MAX_RECORDS);
         let tally = Tally::new(view.store, records, examined, found.collect());
@@ -37,29 +46,33 @@ pub(super) fn text(cx: &HoverContext<'_>, name: &str, describe: Describe) -> Opt
 
 pub(super) fn in_any_record<'w>(
     view: &RootView<'w>,
+    target: Option<&Target<'w>>,
     record: Record<'w>,
     name: &str,
 ) -> Option<String> {
     if record.is_a(td::Instruction) {
-        in_instruction(view, record, name)
+        in_instruction(view, target, record, name)
     } else if let Some(members) = mlir::members(view.records(), record) {
         Some(mlir::member_text(view.store, members.iter().find(|it| it.name == Some(name))?))
     } else {
-        let passed = in_result(view, record, name);
+        let passed = in_result(view, target, record, name);
         passed.or_else(|| in_dags(view, record.fields().map(|(_, value)| value), name))
     }
 }
 
 pub(super) fn in_instruction<'w>(
     view: &RootView<'w>,
+    target: Option<&Target<'w>>,
     record: Record<'w>,
     name: &str,
 ) -> Option<String> {
     let lists = [(OutOperandList, "output"), (InOperandList, "input")];
     let listed = |(field, role)| in_list(view, record.get(field)?, role, name);
     let mut parts = vec![lists.into_iter().find_map(listed)?];
-    let constraints = record.get(Constraints).unwrap_or_default().split(',');
-    parts.extend(constraints.filter_map(|constraint| constraint_text(constraint, name)));
+    if let Some(constraints) = target.and_then(|it| OperandConstraints::of(it, record, name)) {
+        parts.extend(constraints.is_clobbered_early.then(|| "clobbered early".to_owned()));
+        parts.extend(constraints.tied_to.iter().map(|it| format!("tied to {}", code_span(it))));
+    }
     parts.extend(bits_text(record, name));
     Some(parts.join(", "))
 }
@@ -76,19 +89,6 @@ fn in_list(view: &RootView<'_>, list: Dag<'_>, role: &str, name: &str) -> Option
         let (ty, part) = (value_text(view, ty), value_text(view, part.value));
         Some(format!("a part of type {part} in an {role} of type {ty}"))
     })
-}
-
-fn constraint_text(constraint: &str, name: &str) -> Option<String> {
-    let is_own = |it: &str| it.strip_prefix('$').and_then(|it| it.split('.').next()) == Some(name);
-    match constraint.split_whitespace().collect::<Vec<_>>()[..] {
-        ["@earlyclobber", operand] => is_own(operand).then(|| "clobbered early".to_owned()),
-        _ => {
-            let (left, right) = constraint.split_once('=')?;
-            let (left, right) = (left.trim(), right.trim());
-            let other = is_own(left).then_some(right).or(is_own(right).then_some(left))?;
-            Some(format!("tied to {}", code_span(other)))
-        }
-    }
 }
 
 /// Where `Inst` holds the field that is named like the operand.
@@ -109,13 +109,18 @@ fn bits_text(record: Record<'_>, name: &str) -> Option<String> {
 }
 
 /// The operands of instructions that a selection pattern passes the name to.
-fn in_result<'w>(view: &RootView<'w>, pattern: Record<'w>, name: &str) -> Option<String> {
+fn in_result<'w>(
+    view: &RootView<'w>,
+    target: Option<&Target<'w>>,
+    pattern: Record<'w>,
+    name: &str,
+) -> Option<String> {
     let passed_at = |(dag, position): (Dag<'w>, usize)| {
         let instruction = dag.operator().as_record()?;
         // Default operands and the parts of operands shift the positions.
         let inputs = instruction.get(InOperandList).filter(|it| it.len() == dag.len())?;
         let operand = inputs.argument(position)?.name?;
-        let text = in_instruction(view, instruction, operand)?;
+        let text = in_instruction(view, target, instruction, operand)?;
         Some(format!("{}, {text}", code_span(&format!("${operand}"))))
     };
     let uses = dags(pattern.value(td::Pattern::ResultInstrs).into_iter()).flat_map(|dag| {
