@@ -27,12 +27,10 @@ pub(crate) fn check_file(db: &dyn Db, file: File, families: &[Family]) -> Vec<Di
 pub(crate) fn check_root(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<Diagnostic> {
     let file = db.file(root.root(db).path());
     let mut found = queries::diagnostics(db, root, families.to_vec()).clone();
-    let locals = unused::locals(db, root, families);
-    if !locals.is_empty() {
-        found.extend(locals);
-        lint_guard::drop_caused_by_errors(load(db, root), &mut found);
-    }
+    found.extend(unused::locals(db, root, families));
     found.extend(undefined_methods::check(db, root, families));
+    // Before an error can be softened or turned off.
+    lint_guard::drop_caused_by_errors(load(db, root), &mut found);
     let files = Vec::from_iter(load(db, root).files());
     control::apply(db, file, &files, families.contains(&Family::Lints), &mut found);
     guessed_headers::soften(db, root, &mut found);

@@ -39,6 +39,8 @@ struct UnsavedFile {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Freshness {
+    /// With the changes that were reported, or that a poll found. Only the first request scans.
+    Known,
     /// With the changes that were reported, or that a recent scan found.
     Recent,
     Current,
@@ -155,9 +157,9 @@ impl FolderIndex {
     fn wait(self: &Arc<Self>, freshness: Freshness, check_cancelled: &dyn Fn()) -> Arc<Scan> {
         let mut state = self.state.lock();
         let mut required = state.required;
-        if freshness == Freshness::Current || state.is_small() {
+        if freshness == Freshness::Current || freshness == Freshness::Recent && state.is_small() {
             required = self.request_scan(&mut state);
-        } else if state.is_due() {
+        } else if state.is_due() && (freshness == Freshness::Recent || state.finished == 0) {
             self.request_scan(&mut state);
         }
         while state.finished < required {

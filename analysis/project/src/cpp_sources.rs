@@ -27,6 +27,11 @@ pub fn cpp_sources_in(db: &dyn Db, folder: &Path) -> Sources {
     db.as_database().cpp_sources(folder, Extent::Folder, Freshness::Recent)
 }
 
+/// As [`cpp_sources_in`], without another look at the disk, for what runs after each edit.
+pub fn known_cpp_sources_in(db: &dyn Db, folder: &Path) -> Sources {
+    db.as_database().cpp_sources(folder, Extent::Folder, Freshness::Known)
+}
+
 fn around(db: &dyn Db, file: &Path, freshness: Freshness) -> Sources {
     let folder = db.file(file).folder(db);
     match known_top(db, folder) {

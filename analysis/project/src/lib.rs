@@ -36,7 +36,7 @@ pub use self::build::build_notes;
 pub use self::candidate::build_facts;
 pub use self::changes::{Changes, have_same_lines, new_lines, shared_lines};
 pub use self::codes::{CommentCode, MethodCode, ProjectCode, UnusedCode, all_codes};
-pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources};
+pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources, known_cpp_sources_in};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{
     dependent_roots, files_around, included_files, is_in_workspace_of, rootless_dependents,

@@ -30,7 +30,7 @@ pub(crate) fn check(db: &dyn Db, root: RootId<'_>, families: &[Family]) -> Vec<D
     {
         return Vec::new();
     }
-    let own = project::cpp_sources_in(db, path.parent().unwrap_or(path));
+    let own = project::known_cpp_sources_in(db, path.parent().unwrap_or(path));
     let mut missing = Vec::from_iter(queries::named_methods(db, root));
     let landmarks = own.occurring(&distinct(missing.iter().map(|it| it.landmark())));
     missing.retain(|it| landmarks.contains(it.landmark()));
@@ -161,7 +161,6 @@ fn locate(db: &dyn Db, root: RootId<'_>, findings: &[Finding]) -> Vec<Diagnostic
     }
     let loaded = project::load(db, root);
     let mut found = provenance::locate(&mut queries::records(db, root).write(), findings, loaded);
-    crate::lint_guard::drop_caused_by_errors(loaded, &mut found);
     found.retain(|it| it.code == MethodCode::UndefinedMethod.into());
     found
 }
