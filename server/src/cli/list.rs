@@ -15,9 +15,6 @@ use super::{
     CliResult, finish_output, json, report_problems, root_of_file, start_analysis, terminal,
 };
 
-const CPP_NOTE: &str = "note: instructions whose predicates test the feature in C++ alone are not \
-    found; give such a predicate to `--uses`";
-
 pub(super) fn run(arguments: &ListArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let ListArguments { class, uses, conditions, fields, cpu, path, build, format } = arguments;
     let analysis = start_analysis(std::slice::from_ref(path), build, project)?;
@@ -38,8 +35,13 @@ pub(super) fn run(arguments: &ListArguments, project: ProjectFlags) -> CliResult
         let (number, root) = (listed.len(), shown(root.path(), &base));
         let noun = if number == 1 { "record" } else { "records" };
         finish_output(writeln!(io::stderr(), "{number} {noun} in {}", terminal::line(&root)))?;
-        if listing.may_miss_instructions {
-            finish_output(writeln!(io::stderr(), "{CPP_NOTE}"))?;
+        if !listing.unread_predicates.is_empty() {
+            finish_output(writeln!(
+                io::stderr(),
+                "note: more instructions may need the feature, as the C++ of these predicates is \
+                 not understood: {}; give one to `--uses` for its instructions",
+                terminal::line(&listing.unread_predicates.join(", ")),
+            ))?;
         }
     }
 

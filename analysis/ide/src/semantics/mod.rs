@@ -9,6 +9,7 @@ mod declarations;
 mod definition;
 pub(crate) mod dependents;
 pub(crate) mod digests;
+mod feature_checks;
 pub(crate) mod generated;
 pub(crate) mod imports;
 mod inclusions;
@@ -29,6 +30,7 @@ pub(crate) use self::cursor::Cursor;
 pub(crate) use self::dag_purpose::{DagPurpose, dag_purpose};
 pub(crate) use self::declarations::{Declaration, declarations, statements};
 pub(crate) use self::definition::{Definition, definition_at};
+pub(crate) use self::feature_checks::FeatureChecks;
 pub(crate) use self::inclusions::{
     includes, inclusion_at, main_inclusion, open_roots, parsed_alone,
 };

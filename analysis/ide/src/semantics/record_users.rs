@@ -8,12 +8,15 @@ use records::{Record, RecordId, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RootView;
+use super::feature_checks::{FeatureCheck, FeatureChecks};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {
     Record(RecordId),
     /// A list, a dag or a reference. Equal values are shared, so each is read once.
     Value(ValueId),
+    /// A call in the C++ of a predicate.
+    Check(FeatureCheck),
 }
 
 /// Those of `candidates` that use `used`, each with the next record on a shortest way to it.
@@ -40,6 +43,13 @@ pub(crate) fn record_users<'w>(
                     }
                     (holder, id, false)
                 }
+                (Node::Record(id), Node::Check(check)) => {
+                    through.entry(id).or_insert(last);
+                    if check.is_negated {
+                        continue;
+                    }
+                    (holder, id, false)
+                }
                 _ => (holder, last, is_negated != is_negation(view, holder)),
             };
             if seen.insert((holder, next.2)) {
@@ -54,6 +64,7 @@ pub(crate) fn record_users<'w>(
 /// For each node that the records reach, the nodes that hold it.
 fn holders(view: &RootView<'_>, records: &[Record<'_>]) -> FxHashMap<Node, Vec<Node>> {
     let (store, values) = (view.store, &view.store.values);
+    let checks = FeatureChecks::new(view.records());
     let mut pending = Vec::from_iter(records.iter().map(|it| Node::Record(it.id())));
     let mut holders: FxHashMap<_, _> = pending.iter().map(|&node| (node, Vec::new())).collect();
     while let Some(holder) = pending.pop() {
@@ -63,10 +74,13 @@ fn holders(view: &RootView<'_>, records: &[Record<'_>]) -> FxHashMap<Node, Vec<N
                 Kind::Record(id) => (&[][..], Some(Node::Record(id))),
                 _ => (values.parts(value), None),
             },
+            Node::Check(check) => (&[][..], Some(Node::Record(check.feature))),
         };
+        let checks = if let Node::Record(id) = holder { checks.of(id) } else { &[] };
+        let others = checks.iter().copied().map(Node::Check).chain(record);
         let may_refer =
             |&it: &ValueId| matches!(values.kind(it), Kind::Record(_) | Kind::List | Kind::Dag);
-        for node in parts.iter().copied().filter(may_refer).map(Node::Value).chain(record) {
+        for node in parts.iter().copied().filter(may_refer).map(Node::Value).chain(others) {
             let first_seen = || {
                 pending.push(node);
                 Vec::new()

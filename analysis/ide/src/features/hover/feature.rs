@@ -6,7 +6,7 @@ use records::wording::count;
 
 use super::renderer::{Facts, code_list};
 use crate::render::label;
-use crate::semantics::{RootView, record_users};
+use crate::semantics::{FeatureChecks, RootView, record_users};
 
 const MAX_NAMES: usize = 8;
 
@@ -21,11 +21,11 @@ pub(super) fn facts<'w>(view: &RootView<'w>, feature: Record<'w>) -> String {
         }
     }
     let mut facts = Facts::default();
-    match instructions[..] {
-        // As in X86, whose predicates test features in C++ alone.
-        [] => facts.add("Needed by", "no instruction, as far as assembler conditions tell"),
-        _ => facts.add("Needed by", counted(instructions, "instruction")),
-    }
+    let doubt = match FeatureChecks::new(view.records()).unread_in(&candidates).len() {
+        0 => String::new(),
+        unread => format!("; the C++ of {} is not understood", count(unread, "predicate")),
+    };
+    facts.add("Needed by", counted(instructions, "instruction") + &doubt);
     facts.add("Present in", counted(processors, "processor"));
     facts.finish()
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use crate::UnknownName;
 use crate::features::explain::{no_record, spelling_hint};
-use crate::semantics::{RootView, record_users};
+use crate::render::label;
+use crate::semantics::{FeatureChecks, RootView, record_users};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListQuery<'a> {
@@ -52,16 +53,15 @@ pub(super) fn select<'w>(
     Ok(users.map(|(user, through)| (user, (through != used).then_some(through))).collect())
 }
 
-/// Whether the query asks for the instructions of a feature, and some have a predicate that only
-/// C++ decides.
-pub(super) fn may_miss_instructions(records: Records<'_>, query: &ListQuery<'_>) -> bool {
+/// If the query asks for the instructions of a feature, the predicates that may hide some.
+pub(super) fn unread_predicates(records: Records<'_>, query: &ListQuery<'_>) -> Vec<String> {
     let used = query.uses.and_then(|name| records.def(name));
-    let is_opaque = |it: Record<'_>| it.get(td::Predicate::AssemblerCondDag).is_none();
-    used.is_some_and(|it| it.is_a(td::SubtargetFeature))
-        && records.derived_unordered(td::Instruction).into_iter().any(|it| {
-            query.class.is_none_or(|class| it.is_a(ClassName(class)))
-                && it.records(td::Instruction::Predicates).any(is_opaque)
-        })
+    if !used.is_some_and(|it| it.is_a(td::SubtargetFeature)) {
+        return Vec::new();
+    }
+    let mut instructions = records.derived_unordered(td::Instruction);
+    instructions.retain(|it| query.class.is_none_or(|class| it.is_a(ClassName(class))));
+    FeatureChecks::new(records).unread_in(&instructions).into_iter().map(label).collect()
 }
 
 fn no_class(view: &RootView<'_>, name: &str) -> UnknownName {

@@ -25,8 +25,8 @@ use crate::{Analysis, Cancellable, UnknownName, queries};
 pub struct Listing {
     /// In the order of their names.
     pub records: Vec<Listed>,
-    /// Instructions that test the feature in C++ alone cannot be found, and there may be some.
-    pub may_miss_instructions: bool,
+    /// The predicates whose C++ may test the feature in a way that we cannot read.
+    pub unread_predicates: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,11 +54,11 @@ impl Analysis {
             let id = RootId::new(db, root.clone());
             let config = queries::config(db, id);
             RootView::read(db, id, |view| -> Result<Listing, UnknownName> {
-                let may_miss_instructions = filter::may_miss_instructions(view.records(), query);
+                let unread_predicates = filter::unread_predicates(view.records(), query);
                 let found = filter::select(view, query)?.into_iter();
                 let Some(cpu) = query.cpu else {
                     let records = found.filter_map(|it| listed(view, query, it, None)).collect();
-                    return Ok(Listing { records, may_miss_instructions });
+                    return Ok(Listing { records, unread_predicates });
                 };
                 let owned = view.context(db, config);
                 let target = Target::new(owned.context()).ok_or_else(|| no_target(root))?;
@@ -68,7 +68,7 @@ impl Analysis {
                 let with_timing = instructions.filter_map(|it| {
                     listed(view, query, it, Some(cells::timing(&timings.get(&model, it.0))))
                 });
-                Ok(Listing { records: with_timing.collect(), may_miss_instructions })
+                Ok(Listing { records: with_timing.collect(), unread_predicates })
             })
         })
     }

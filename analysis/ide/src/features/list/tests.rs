@@ -64,15 +64,31 @@ def TADD : Inst<(outs), (ins)>, Requires<[Twice]>;"#
 }
 
 #[test]
-fn predicates_in_cpp_alone_are_pointed_out() {
-    let may_miss = |class| {
-        let fixture = Fixture::new(&format!(
-            r#"{TARGET}def CADD : Inst<(outs), (ins)>, Requires<[Predicate<"hasWide()">]>;"#
-        ));
-        let query = ListQuery { class: Some(class), uses: Some("Wide"), ..Default::default() };
-        fixture.analysis().list(&fixture.root, &query).unwrap().unwrap().may_miss_instructions
+fn getters_in_cpp_lead_to_features() {
+    let text = format!(
+        r#"{TARGET}def V1 : SubtargetFeature<"v1", "Level", "Levels::V1", "">;
+def V2 : SubtargetFeature<"v2", "Level", "Levels::V2", "", [V1]>;
+def Strict : SubtargetFeature<"strict", "IsLax", "false", "">;
+def Old : Predicate<"S->hasV1() && !S->hasV2() && !S->isLax()">;
+def New : Predicate<"S->hasV2() && S->hasBase() && isQuick(MF)">;
+def Either : Predicate<"S->hasV1() || S->hasBase()">;
+def Unused : Predicate<"S->isOdd()">;
+foreach p = [Old, New, Either] in def I#p : Inst<(outs), (ins)>, Requires<[p]>;"#
+    );
+    let query =
+        |class, uses| ListQuery { class: Some(class), uses: Some(uses), ..Default::default() };
+    assert_eq!(list_in(&text, query("Instruction", "V1")), "INew New; IOld Old");
+    assert_eq!(list_in(&text, query("Instruction", "V2")), "INew New");
+    assert_eq!(list_in(&text, query("Predicate", "V2")), "New; Old");
+    assert_eq!(list_in(&text, query("Instruction", "Strict")), "IOld Old");
+    assert_eq!(list_in(&text, query("Instruction", "Base")), "INew New; WADD HasWide");
+
+    let fixture = Fixture::new(&text);
+    let unread = |class| {
+        let listing = fixture.analysis().list(&fixture.root, &query(class, "V1"));
+        listing.unwrap().unwrap().unread_predicates.join(" ")
     };
-    assert!(may_miss("Instruction") && !may_miss("Processor"));
+    assert_eq!([unread("Instruction"), unread("Processor")], ["Either New", ""]);
 }
 
 #[test]
