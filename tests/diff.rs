@@ -160,3 +160,27 @@ fn cannot_compare() {
     folder.write("a.td", ROOT);
     refusal(&folder, "", "errors at `HEAD`");
 }
+
+#[test]
+fn hidden_files_are_compared() {
+    let folder = Folder::committed(&[("a.td", "def A;"), (".old/b.td", "def B { int N = 1; }")]);
+    assert_eq!(folder.diff("").1, "no change\n");
+    folder.write(".old/b.td", "def B { int N = 2; }");
+    folder.write(".new/c.td", "def C;");
+    assert_eq!(folder.changes(""), ["added C", "changed B"]);
+    folder.commit(".");
+    assert_eq!(folder.changes("--base=HEAD~1 --head=HEAD"), ["added C", "changed B"]);
+    fs::remove_dir_all(folder.path(".old")).unwrap();
+    assert_eq!(folder.changes(""), ["removed B"]);
+}
+
+#[test]
+fn root_that_extends_another_has_changes_of_its_own() {
+    let base = format!("// {}\nclass C<int n> {{ int N = n; }}\ndef A : C<1>;\n", "-".repeat(999));
+    let lists = "set(LLVM_TARGET_DEFINITIONS a.td)\ntablegen(LLVM a.inc -print-records)\n\
+        set(LLVM_TARGET_DEFINITIONS b.td)\ntablegen(LLVM b.inc -print-records)\n";
+    let more = "include \"a.td\"\ndef B : C<A.N>;\n";
+    let folder = Folder::committed(&[("a.td", &base), ("b.td", more), ("CMakeLists.txt", lists)]);
+    folder.write("a.td", &base.replace("<1>", "<2>"));
+    assert_eq!(folder.changes(""), ["changed A", "changed A", "changed B"]);
+}

@@ -73,7 +73,7 @@ impl Changes {
     /// Of the deleted file that is most like `text`. It is empty if none shares half of the lines.
     fn text_before_rename(&mut self, index: usize, path: &Path, text: &str) -> GitResult<&str> {
         let revision = &self.revisions[index];
-        let mut sources = revision.files();
+        let mut sources = revision.files_at(revision.top());
         sources.retain(|old| old.extension() == path.extension() && !old.exists());
         sources.sort_by_key(|old| old.file_name() != path.file_name());
         let (all, mut best) = (shared_lines(text, text), None);

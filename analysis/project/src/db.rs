@@ -5,7 +5,7 @@
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::SystemTime;
 
 use dashmap::DashMap;
@@ -30,6 +30,10 @@ const MANY_EDITS: usize = 1_000;
 
 /// For incremental parsing: salsa keeps a query's last result while it reruns, but hides it.
 pub(crate) type LatestParses = DashMap<(File, ExternalMacros), Weak<ParsedFile>>;
+
+/// For databases that hold two versions of the same files, by path, text and macros.
+pub(crate) type SharedParses =
+    DashMap<(PathBuf, Arc<str>, ExternalMacros), Arc<OnceLock<Arc<ParsedFile>>>, FxBuildHasher>;
 
 #[salsa::input(debug)]
 pub struct File {
@@ -131,6 +135,7 @@ pub struct Database {
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
     evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
     latest_parses: Arc<LatestParses>,
+    pub(crate) shared_parses: Option<Arc<SharedParses>>,
     cpp_indexes: Arc<CppIndexes>,
     /// What the editor has open as TableGen, under a name that C++ has too.
     opened_as_tablegen: Arc<FxHashSet<PathBuf>>,
@@ -237,6 +242,7 @@ impl Database {
             unsaved: Arc::default(),
             evaluations: Arc::default(),
             latest_parses: Arc::default(),
+            shared_parses: None,
             opened_as_tablegen: Arc::default(),
             edits: 0,
             write_is_pending: Arc::default(),
@@ -250,6 +256,20 @@ impl Database {
     pub fn scratch_on(&self, file_system: Arc<dyn FileSystem + Send + Sync>) -> Database {
         let empty = Database::new(file_system, user_settings(self).clone());
         Database { owner: Some(self.cancellation_check().into()), ..empty }
+    }
+
+    /// Makes two scratch databases parse a file only once if it has the same text in both.
+    pub fn sharing_parses(both: [Database; 2]) -> [Database; 2] {
+        let shared = Arc::<SharedParses>::default();
+        both.map(|db| Database { shared_parses: Some(shared.clone()), ..db })
+    }
+
+    /// Lets `next` replay the statements that it has in common with `done`. That overwrites the
+    /// records of `done`, so this database must not be asked about it again.
+    pub fn hand_over_evaluation(&self, done: &Root, next: &Root) {
+        if let Some((_, evaluation)) = self.evaluations.remove(done) {
+            self.evaluations.insert(next.clone(), evaluation);
+        }
     }
 
     /// With no results. Nothing that happens to this one reaches it.

@@ -109,8 +109,9 @@ impl Revision {
     }
 
     /// Without links, and without the files of submodules.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let (mut files, mut pending) = (Vec::new(), vec![(self.top.clone(), &self.tree)]);
+    pub(crate) fn files_at(&self, path: &Path) -> Vec<PathBuf> {
+        let mut pending = Vec::from_iter(self.entry(path).map(|entry| (path.to_owned(), entry)));
+        let mut files = Vec::new();
         while let Some((path, entry)) = pending.pop() {
             pending.extend(entry.children().map(|(name, child)| (path.join(name), child)));
             files.extend(matches!(entry, Entry::File(_)).then_some(path));
@@ -150,6 +151,12 @@ impl Revision {
             Ok(!pattern.is_empty() && !pattern.starts_with('!'))
         })
     }
+}
+
+/// The files below `folder` that are in the index, or neither there nor ignored.
+pub(crate) fn files_in_work_tree(folder: &Path) -> GitResult<Vec<PathBuf>> {
+    let listing = git(folder, &["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+    Ok(listing.unwrap_or_default().split_terminator('\0').map(|it| folder.join(it)).collect())
 }
 
 /// From the output of `git ls-tree -r -z`.

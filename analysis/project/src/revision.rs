@@ -16,7 +16,8 @@ use dashmap::DashMap;
 use crate::changes::have_same_lines;
 use crate::cpp_scan::OTHER_TREES;
 use crate::file_system::{Disk, FileSystem, Metadata, Paths, canonical_path};
-use crate::git::{Entry, GitError, GitResult, Revision, Submodule};
+use crate::git::{Entry, GitError, GitResult, Revision, Submodule, files_in_work_tree};
+use crate::layout::is_source;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -63,6 +64,23 @@ impl RevisionFileSystem {
     /// Whether git does not track the file, so that it is read as it is now.
     pub fn is_from_disk(&self, path: &Path) -> bool {
         matches!(self.locate(path).1, Source::Disk)
+    }
+
+    /// The `.td` files that the revision has at `paths`, with those that a walk passes over.
+    pub fn tracked_sources(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let files = paths.iter().flat_map(|path| self.revision.files_at(&self.canonical(path)));
+        files.filter(|file| is_source(file)).collect()
+    }
+
+    /// As [`Self::tracked_sources`], for the files that git would commit now.
+    pub fn sources_in_work_tree(&self, paths: &[PathBuf]) -> GitResult<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for folder in paths.iter().map(|path| canonical_path(path)) {
+            if folder.is_dir() && folder.starts_with(self.revision.top()) {
+                files.extend(files_in_work_tree(&folder)?.into_iter().filter(|it| is_source(it)));
+            }
+        }
+        Ok(files)
     }
 
     /// The canonical path, and where its contents come from.

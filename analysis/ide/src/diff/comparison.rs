@@ -1,9 +1,9 @@
-//! Evaluates one root in both versions, and lists the records that differ.
+//! Evaluates roots in both versions, and lists the records that differ.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use project::{Db, Root, RootId};
+use project::{Database, Db, Root, RootId};
 use records::{Family, Record, RecordId, Severity, merged};
 
 use super::cause::Causes;
@@ -12,19 +12,37 @@ use super::groups;
 use super::report::{Detail, Failure, Line, RootOutcome};
 use super::roots::RootPair;
 use super::side::Side;
-use super::version::{Version, on_both};
+use super::version::{Version, on_both, open_both};
 use crate::queries;
 use crate::semantics::RootView;
 use crate::semantics::digests::Digests;
 
-pub(super) fn compare_root(
+/// Each root of a chain is evaluated by an update of the one before it.
+pub(super) fn compare_chain(
     db: &dyn Db,
+    versions: &[Version; 2],
+    chain: &[RootPair],
+    detail: Detail,
+) -> Vec<RootOutcome> {
+    let scratches = open_both(db, versions);
+    let dbs = scratches.each_ref().map(|scratch| &**scratch);
+    let mut outcomes = Vec::new();
+    for (index, pair) in chain.iter().enumerate() {
+        outcomes.push(compare_root(dbs, versions, pair, detail));
+        let next = chain.get(index + 1).into_iter().flatten().flatten();
+        for ((db, done), next) in dbs.iter().zip(pair.iter().flatten()).zip(next) {
+            db.hand_over_evaluation(done, next);
+        }
+    }
+    outcomes
+}
+
+fn compare_root(
+    dbs: [&Database; 2],
     versions: &[Version; 2],
     pair: &RootPair,
     detail: Detail,
 ) -> RootOutcome {
-    let scratches = versions.each_ref().map(|version| version.open(db));
-    let dbs = scratches.each_ref().map(|scratch| &**scratch);
     let evaluated =
         on_both(dbs, pair.each_ref(), |db, root| root.as_ref().map(|it| evaluate(db, it)));
     let roots = [0, 1].map(|at| {

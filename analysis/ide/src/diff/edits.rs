@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use records::store::{Kind, Layout, ValueId};
+use records::store::{Kind, Layout, Symbol, ValueId};
 use records::{Bit, FieldName, RecordId, Value};
 use rustc_hash::FxHashMap;
 
@@ -66,6 +66,8 @@ pub(super) struct Differ<'s, 'a> {
     sides: [&'s Side<'a>; 2],
     known: FxHashMap<[ValueId; 2], Description<'a>>,
     slots: FxHashMap<[Layout; 2], Rc<[Slot<'a>]>>,
+    /// The old side's symbol for each name of a field on the new side.
+    old_names: FxHashMap<Symbol, Option<Symbol>>,
     depth: usize,
 }
 
@@ -77,33 +79,16 @@ struct Slot<'a> {
     last_equal: Cell<[Option<ValueId>; 2]>,
 }
 
-impl<'a> Slot<'a> {
-    fn all([old, new]: [&Side<'a>; 2], [was, is]: [RecordId; 2]) -> Rc<[Slot<'a>]> {
-        let names = |side: &Side<'a>, record| Vec::from_iter(side.fields(record).map(|it| it.0));
-        let (old, new) = (names(old, was), names(new, is));
-        let mut rest: FxHashMap<&str, usize> = old.iter().copied().zip(0..).collect();
-        let slot = |name, positions| Slot { name, positions, last_equal: Cell::default() };
-        let mut slots = Vec::new();
-        for (at, &name) in new.iter().enumerate() {
-            slots.push(slot(name, [rest.remove(name), Some(at)]));
-        }
-        slots.extend(
-            old.iter().filter_map(|&name| Some(slot(name, [Some(*rest.get(name)?), None]))),
-        );
-        slots.into()
-    }
-}
-
 impl<'s, 'a> Differ<'s, 'a> {
     pub(super) fn new(sides: [&'s Side<'a>; 2]) -> Self {
-        Differ { sides, known: FxHashMap::default(), slots: FxHashMap::default(), depth: 0 }
+        let (known, slots, old_names) = Default::default();
+        Differ { sides, known, slots, old_names, depth: 0 }
     }
 
     pub(super) fn fields(&mut self, records: [RecordId; 2]) -> Vec<FieldEdit<'a>> {
         let sides = self.sides;
         let bodies = [0, 1].map(|at: usize| sides[at].body(records[at]));
-        let known = self.slots.entry(bodies.map(|body| body.layout));
-        let slots = known.or_insert_with(|| Slot::all(sides, records)).clone();
+        let slots = self.slots(bodies.map(|body| body.layout));
         let mut edits = Vec::new();
         for Slot { name, positions, last_equal } in slots.iter() {
             let values = [0, 1].map(|at: usize| positions[at].map(|it| bodies[at].values[it]));
@@ -122,8 +107,35 @@ impl<'s, 'a> Differ<'s, 'a> {
         edits
     }
 
+    /// The fields of the new layout, and then those that only the old one has.
+    fn slots(&mut self, layouts @ [was, is]: [Layout; 2]) -> Rc<[Slot<'a>]> {
+        let [old, new] = self.sides.map(|side| side.store);
+        let slot = |name, positions| Slot { name, positions, last_equal: Cell::default() };
+        let all = || {
+            let mut rest = Vec::from_iter(old.layouts.fields(was).iter().map(Some));
+            let mut slots = Vec::with_capacity(rest.len());
+            for (at, field) in new.layouts.fields(is).iter().enumerate() {
+                let name = &new.symbols[field.name];
+                let old_name =
+                    self.old_names.entry(field.name).or_insert_with(|| old.symbols.find(name));
+                let before = old_name.and_then(|name| old.layouts.slot(was, name));
+                if let Some(before) = before {
+                    rest[before] = None;
+                }
+                slots.push(slot(name, [before, Some(at)]));
+            }
+            let removed = rest.into_iter().enumerate().filter_map(|(at, it)| Some((at, it?.name)));
+            slots.extend(removed.map(|(at, name)| slot(&old.symbols[name], [Some(at), None])));
+            slots.into()
+        };
+        self.slots.entry(layouts).or_insert_with(all).clone()
+    }
+
     /// As in `+Commutable -Load`.
     pub(super) fn classes(&self, records: [RecordId; 2]) -> Option<String> {
+        if self.sides[0].classes_digest(records[0]) == self.sides[1].classes_digest(records[1]) {
+            return None;
+        }
         let [old, new] = [0, 1]
             .map(|at| class_names(self.sides[at].store, self.sides[at].body(records[at]).parents));
         let added =

@@ -1,11 +1,11 @@
 //! Which record of the old side is which of the new one.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use records::store::{Kind, ValueId};
 use records::{Record, RecordId};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::side::Side;
 use crate::semantics::digests::{hash, is_instance, is_nameless};
@@ -60,17 +60,19 @@ impl Matching {
         if old.is_empty() || new.is_empty() {
             return;
         }
-        let mut index = FxHashMap::<u64, VecDeque<usize>>::default();
-        for (at, &record) in old.iter().enumerate() {
+        // Stacks, with the first record on top. Most keys have only one.
+        let mut index = FxHashMap::<u64, SmallVec<[usize; 2]>>::default();
+        index.reserve(old.len());
+        for (at, &record) in old.iter().enumerate().rev() {
             keys(old_side, record)
                 .into_iter()
-                .for_each(|key| index.entry(key).or_default().push_back(at));
+                .for_each(|key| index.entry(key).or_default().push(at));
         }
         let mut free = Vec::from_iter(old.drain(..).map(Some));
         new.retain(|&record| {
             let partner = keys(new_side, record).into_iter().find_map(|key| {
-                let queue = index.get_mut(&key)?;
-                std::iter::from_fn(|| queue.pop_front()).find_map(|at| free[at].take())
+                let stack = index.get_mut(&key)?;
+                std::iter::from_fn(|| stack.pop()).find_map(|at| free[at].take())
             });
             self.pairs.extend(partner.map(|partner| [partner, record]));
             partner.is_none()

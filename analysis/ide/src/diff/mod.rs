@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use project::{Db, GitError, RevisionFileSystem, Root, canonical_path};
 
-use self::comparison::compare_root;
+use self::comparison::compare_chain;
 use self::report::Failure;
 pub use self::report::{ChangeKind, Detail, Diff, FieldChange, RecordChange};
 use self::roots::Plan;
@@ -63,7 +63,12 @@ impl Analysis {
                 Version::at(request.base, base.clone()),
                 request.head.zip(head.clone()).map_or(Version::NOW, |it| Version::at(it.0, it.1)),
             ];
-            let (mut diff, read) = compare(db, &versions, request, progress);
+            let mut listed = base.tracked_sources(request.paths);
+            listed.extend(match &head {
+                Some(head) => head.tracked_sources(request.paths),
+                None => base.sources_in_work_tree(request.paths)?,
+            });
+            let (mut diff, read) = compare(db, &versions, request, &listed, progress);
             let is_untracked = !read.is_empty() && read.iter().all(|it| base.is_from_disk(it));
             if is_untracked && !diff.has_changes() {
                 let reason = "git tracks none of the files that it reads".to_owned();
@@ -88,16 +93,18 @@ impl Analysis {
     }
 }
 
-/// With the files that the roots include.
+/// With the files that the roots include. `listed` are those that git knows at the paths.
 fn compare(
     db: &dyn Db,
     versions: &[Version; 2],
     request: &DiffRequest<'_>,
+    listed: &[PathBuf],
     progress: Progress<'_>,
 ) -> (Diff, BTreeSet<PathBuf>) {
-    let plan = Plan::new(db, versions, request.roots, request.paths);
-    let outcomes = in_parallel(db, &plan.pairs, progress, |db, pair| {
-        compare_root(db, versions, pair, request.detail)
+    let plan = Plan::new(db, versions, request.roots, request.paths, listed);
+    let outcomes = in_parallel(db, &plan.chains, progress, |db, chain| {
+        compare_chain(db, versions, chain, request.detail)
     });
+    let outcomes = outcomes.into_iter().flatten().collect();
     (Diff::new(plan.changed, plan.failures, outcomes), plan.included)
 }

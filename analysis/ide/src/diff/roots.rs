@@ -7,7 +7,7 @@ use project::{Db, Root, RootId};
 use records::Severity;
 
 use super::report::{Failure, Line, Unread};
-use super::version::{Version, on_both};
+use super::version::{Version, on_both, open_both};
 use crate::checking::why_unchecked;
 use crate::queries;
 
@@ -15,7 +15,8 @@ use crate::queries;
 pub(super) type RootPair = [Option<Root>; 2];
 
 pub(super) struct Plan {
-    pub(super) pairs: Vec<RootPair>,
+    /// Each root of a chain is little more than the one before it, which it includes.
+    pub(super) chains: Vec<Vec<RootPair>>,
     /// The changed ones among the requested files.
     pub(super) changed: BTreeMap<PathBuf, Unread>,
     /// The files of all roots, changed or not.
@@ -29,6 +30,8 @@ struct Inputs {
     root: Root,
     path: PathBuf,
     files: BTreeSet<PathBuf>,
+    /// The bytes of all its files.
+    size: usize,
     is_llvm_16: bool,
 }
 
@@ -48,16 +51,22 @@ impl Plan {
         versions: &[Version; 2],
         roots: &[Root],
         paths: &[PathBuf],
+        listed: &[PathBuf],
     ) -> Plan {
-        let scratches = versions.each_ref().map(|version| version.open(db));
+        let scratches = open_both(db, versions);
         let dbs = scratches.each_ref().map(|scratch| &**scratch);
-        let sides = on_both(dbs, [(); 2], |db, ()| Inventory::new(db, roots, paths));
-        let dbs = dbs.map(|db| db as &dyn Db);
+        let inventories =
+            |paths: &[PathBuf]| on_both(dbs, [(); 2], |db, ()| Inventory::new(db, roots, paths));
+        let (mut sides, dbs) = (inventories(paths), dbs.map(|db| db as &dyn Db));
+        let missed = missed_changes(dbs, &sides, listed);
+        if !missed.is_empty() {
+            sides = inventories(&[paths, &missed].concat());
+        }
 
         let all_roots = sides.iter().flat_map(|side| side.roots.iter().chain(&side.blocked));
         let included = BTreeSet::from_iter(all_roots.flat_map(|it| &it.files).cloned());
-        let (pairs, changed, failures) = Default::default();
-        let mut plan = Plan { pairs, changed, included, failures };
+        let (chains, changed, failures) = Default::default();
+        let mut plan = Plan { chains, changed, included, failures };
         for path in roots.iter().map(Root::path).chain(paths.iter().map(PathBuf::as_path)) {
             if !dbs.iter().any(|&db| exists(db, path)) {
                 let [old, new] = versions.each_ref().map(Version::place);
@@ -71,11 +80,11 @@ impl Plan {
             plan.note_changed_files(dbs, db, side);
         }
         let has_changed = |it: &Inputs| it.files.iter().any(|path| differs(dbs, path));
-        for pair in pair_up(dbs, sides.map(|side| side.roots)) {
-            if !matches!(&pair, [Some(old), Some(new)] if old.is_like(new) && !has_changed(new)) {
-                plan.pairs.push(pair.map(|inputs| Some(inputs?.root)));
-            }
-        }
+        let mut pairs = pair_up(dbs, sides.map(|side| side.roots));
+        pairs.retain(
+            |it| !matches!(it, [Some(old), Some(new)] if old.is_like(new) && !has_changed(new)),
+        );
+        plan.chains = chained(pairs);
         plan
     }
 
@@ -147,6 +156,7 @@ impl Inputs {
             root: root.clone(),
             path: db.file(root.path()).path(db).to_owned(),
             files: project::included_files(db, id).map(|file| file.path(db).to_owned()).collect(),
+            size: project::included_files(db, id).map(|file| file.text(db).len()).sum(),
             is_llvm_16: queries::is_llvm_16(db, id),
         }
     }
@@ -159,6 +169,38 @@ impl Inputs {
     fn is_built_like(&self, other: &Inputs) -> bool {
         (&self.path, self.root.defines()) == (&other.path, other.root.defines())
     }
+
+    /// As `RISCVGISel.td` does `RISCV.td`. With less in common, the two are quicker side by side.
+    fn extends(&self, other: &Inputs) -> bool {
+        (other.size + 1..other.size + other.size / 4).contains(&self.size)
+            && self.files.contains(&other.path)
+    }
+}
+
+/// The changed files that the search of a folder passes over, such as hidden ones.
+fn missed_changes(dbs: [&dyn Db; 2], sides: &[Inventory; 2], listed: &[PathBuf]) -> Vec<PathBuf> {
+    let found = sides.iter().flat_map(|side| side.files.iter().chain(&side.skipped));
+    let (found, listed) = (BTreeSet::from_iter(found), BTreeSet::from_iter(listed));
+    listed.difference(&found).filter(|path| differs(dbs, path)).map(|&it| it.clone()).collect()
+}
+
+fn chained(mut pairs: Vec<[Option<Inputs>; 2]>) -> Vec<Vec<RootPair>> {
+    pairs.sort_by_key(|[_, new]| new.as_ref().map(|it| it.size));
+    let mut chains = Vec::<Vec<[Option<Inputs>; 2]>>::new();
+    for pair in pairs {
+        let is_extended = |last: &[Option<Inputs>; 2]| {
+            pair.iter()
+                .zip(last)
+                .all(|it| matches!(it, (Some(own), Some(last)) if own.extends(last)))
+        };
+        match chains.iter_mut().find(|chain| chain.last().is_some_and(is_extended)) {
+            Some(chain) => chain.push(pair),
+            None => chains.push(vec![pair]),
+        }
+    }
+    let roots = |pair: [Option<Inputs>; 2]| pair.map(|inputs| Some(inputs?.root));
+    // The largest first, so that no worker is left with one at the end.
+    chains.into_iter().rev().map(|chain| chain.into_iter().map(roots).collect()).collect()
 }
 
 fn pair_up(dbs: [&dyn Db; 2], [mut old, mut new]: [Vec<Inputs>; 2]) -> Vec<[Option<Inputs>; 2]> {

@@ -69,6 +69,10 @@ impl<'a> Side<'a> {
         self.digests.borrow_mut().value(self.store, value)
     }
 
+    pub(super) fn classes_digest(&self, record: RecordId) -> u64 {
+        self.digests.borrow_mut().classes(self.store, self.body(record).parents)
+    }
+
     /// Of its outermost `defm`, or of its `def`. The line counts from 1.
     pub(super) fn line_of(&self, record: RecordId) -> (Arc<Path>, u32) {
         let site = self.store.outermost_site(self.body(record).derivation);

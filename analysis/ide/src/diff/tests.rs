@@ -20,7 +20,7 @@ fn diff(old: &str, new: &str, detail: Detail) -> Diff {
     host.set_settings(Settings { include_dirs: vec![PRELUDE.into()], ..Settings::default() });
     let paths = &[PathBuf::from(FOLDER)];
     let request = DiffRequest { base: "old", head: Some("new"), roots: &[], paths, detail };
-    host.analysis().run(|db| compare(db, &versions, &request, &|_, _| {}).0).unwrap()
+    host.analysis().run(|db| compare(db, &versions, &request, &[], &|_, _| {}).0).unwrap()
 }
 
 fn report(old: &str, new: &str) -> String {

@@ -25,14 +25,15 @@ impl Version {
         let at = |(name, _): &(String, _)| format!("at `{name}`");
         self.revision.as_ref().map_or("in the working tree".to_owned(), at)
     }
+}
 
-    /// With the settings of `db`, and no results.
-    pub(super) fn open(&self, db: &dyn Db) -> Scratch {
-        Scratch::new(match &self.revision {
-            Some((_, files)) => db.as_database().scratch_on(files.clone()),
-            None => db.scratch(),
-        })
-    }
+/// With the settings of `db`, and no results.
+pub(super) fn open_both(db: &dyn Db, versions: &[Version; 2]) -> [Scratch; 2] {
+    let open = |version: &Version| match &version.revision {
+        Some((_, files)) => db.as_database().scratch_on(files.clone()),
+        None => db.scratch(),
+    };
+    Database::sharing_parses(versions.each_ref().map(open)).map(Scratch::new)
 }
 
 /// Works on both versions at once.

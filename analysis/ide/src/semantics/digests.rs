@@ -5,13 +5,13 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::mem::discriminant;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use records::store::{
-    ANONYMOUS_PREFIX, Derivation, Kind, Layout, ParentsId, RecordId, Store, ValueId,
+    ANONYMOUS_PREFIX, Derivation, Kind, Layout, ParentsId, RecordId, Store, Symbol, ValueId,
 };
 use regex::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 static NUMBERED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)\w*anonymous_\d\w*").expect("a valid regex"));
@@ -42,11 +42,22 @@ pub(crate) struct Digests {
     /// `None` while it is being computed.
     records: FxHashMap<RecordId, Option<Digest>>,
     values: FxHashMap<ValueId, Digest>,
-    field_names: FxHashMap<Layout, Arc<[u64]>>,
+    /// Where the fields of each layout start in `columns`.
+    layouts: FxHashMap<Layout, usize>,
+    columns: Vec<Column>,
+    names: FxHashMap<Symbol, u64>,
     classes: FxHashMap<ParentsId, u64>,
     /// The values that lead back to an unfinished record. Their memos hold only within it.
     provisional: FxHashSet<ValueId>,
     cycles: usize,
+}
+
+/// One field of one layout.
+#[derive(Clone, Copy)]
+struct Column {
+    name: u64,
+    /// Most fields are the same in one record as in the next.
+    last: Option<(ValueId, Digest)>,
 }
 
 impl Digests {
@@ -58,18 +69,10 @@ impl Digests {
         }
         let Some(body) = store.body(record) else { return Digest::default() };
         self.records.insert(record, None);
-        let names = self.field_names.entry(body.layout).or_insert_with(|| {
-            store
-                .layouts
-                .fields(body.layout)
-                .iter()
-                .map(|it| hash(&store.symbols[it.name]))
-                .collect()
-        });
-        let (names, outer) = (names.clone(), std::mem::take(&mut self.provisional));
+        let outer = std::mem::take(&mut self.provisional);
         let mut sum = Digest::default();
-        for (&name, &value) in names.iter().zip(&body.values) {
-            let field = self.value(store, value).then(Digest::of(name));
+        for (column, &value) in (self.first_column(store, body.layout)..).zip(&body.values) {
+            let field = self.field(store, column, value);
             sum.values = sum.values.wrapping_add(field.values);
             sum.whole = sum.whole.wrapping_add(field.whole);
         }
@@ -79,6 +82,33 @@ impl Digests {
         }
         self.records.insert(record, Some(sum));
         sum
+    }
+
+    fn first_column(&mut self, store: &Store, layout: Layout) -> usize {
+        if let Some(&first) = self.layouts.get(&layout) {
+            return first;
+        }
+        let first = self.columns.len();
+        for field in store.layouts.fields(layout) {
+            let name = self.name(store, field.name);
+            self.columns.push(Column { name, last: None });
+        }
+        self.layouts.insert(layout, first);
+        first
+    }
+
+    fn field(&mut self, store: &Store, column: usize, value: ValueId) -> Digest {
+        let (Column { name, last }, cycles) = (self.columns[column], self.cycles);
+        if let Some((_, digest)) = last.filter(|&(last, _)| last == value) {
+            return digest;
+        }
+        let digest = self.value(store, value).then(Digest::of(name));
+        self.columns[column].last = (self.cycles == cycles).then_some((value, digest));
+        digest
+    }
+
+    fn name(&mut self, store: &Store, name: Symbol) -> u64 {
+        *self.names.entry(name).or_insert_with(|| hash(&store.symbols[name]))
     }
 
     /// As in `-dump-json`, a bit equals an integer, and code a string.
@@ -94,7 +124,8 @@ impl Digests {
             return known;
         }
         let cycles = self.cycles;
-        let head = Digest::of(hash(discriminant(&kind))).then(self.head(store, kind));
+        let head =
+            Digest::of(FxBuildHasher.hash_one(discriminant(&kind))).then(self.head(store, kind));
         let parts = store.values.parts(value).iter();
         let digest = parts.fold(head, |digest, &part| digest.then(self.value(store, part)));
         if self.cycles != cycles {
@@ -109,7 +140,7 @@ impl Digests {
             Kind::Text(text) => return self.text(store, &store.symbols[text]),
             Kind::Record(it) if is_nameless(store, it) => return self.record(store, it),
             Kind::Record(record) => hash(store.record_name(record)),
-            Kind::Variable(name) | Kind::Field(name) => hash(&store.symbols[name]),
+            Kind::Variable(name) | Kind::Field(name) => self.name(store, name),
             Kind::Instance(class) => hash(store.class_name(class)),
             Kind::Operation(operator, ty) => hash((operator, store.type_text(ty))),
             Kind::BitOf(index) => index.into(),
@@ -126,7 +157,7 @@ impl Digests {
         named.fold(words, |digest, record| digest.then(self.record(store, record)))
     }
 
-    fn classes(&mut self, store: &Store, parents: ParentsId) -> u64 {
+    pub(crate) fn classes(&mut self, store: &Store, parents: ParentsId) -> u64 {
         *self.classes.entry(parents).or_insert_with(|| hash(class_names(store, parents)))
     }
 }
