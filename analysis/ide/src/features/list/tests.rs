@@ -66,26 +66,26 @@ def TADD : Inst<(outs), (ins)>, Requires<[Twice]>;"#
 #[test]
 fn getters_in_cpp_lead_to_features() {
     let text = format!(
-        r#"{TARGET}def V1 : SubtargetFeature<"v1", "Level", "Levels::V1", "">;
-def V2 : SubtargetFeature<"v2", "Level", "Levels::V2", "", [V1]>;
+        r#"{TARGET}def Rev1 : SubtargetFeature<"rev1", "Level", "Levels::Rev1", "">;
+def Rev2 : SubtargetFeature<"rev2", "Level", "Levels::Rev2", "", [Rev1]>;
 def Strict : SubtargetFeature<"strict", "IsLax", "false", "">;
-def Old : Predicate<"S->hasV1() && !S->hasV2() && !S->isLax()">;
-def New : Predicate<"S->hasV2() && S->hasBase() && isQuick(MF)">;
-def Either : Predicate<"S->hasV1() || S->hasBase()">;
+def Old : Predicate<"S->hasRev1() && !S->hasRev2() && !S->isLax()">;
+def New : Predicate<"S->hasRev2() && S->hasBase() && isQuick(MF)">;
+def Either : Predicate<"S->hasRev1() || S->hasBase()">;
 def Unused : Predicate<"S->isOdd()">;
 foreach p = [Old, New, Either] in def I#p : Inst<(outs), (ins)>, Requires<[p]>;"#
     );
     let query =
         |class, uses| ListQuery { class: Some(class), uses: Some(uses), ..Default::default() };
-    assert_eq!(list_in(&text, query("Instruction", "V1")), "INew New; IOld Old");
-    assert_eq!(list_in(&text, query("Instruction", "V2")), "INew New");
-    assert_eq!(list_in(&text, query("Predicate", "V2")), "New; Old");
+    assert_eq!(list_in(&text, query("Instruction", "Rev1")), "INew New; IOld Old");
+    assert_eq!(list_in(&text, query("Instruction", "Rev2")), "INew New");
+    assert_eq!(list_in(&text, query("Predicate", "Rev2")), "New; Old");
     assert_eq!(list_in(&text, query("Instruction", "Strict")), "IOld Old");
     assert_eq!(list_in(&text, query("Instruction", "Base")), "INew New; WADD HasWide");
 
     let fixture = Fixture::new(&text);
     let unread = |class| {
-        let listing = fixture.analysis().list(&fixture.root, &query(class, "V1"));
+        let listing = fixture.analysis().list(&fixture.root, &query(class, "Rev1"));
         listing.unwrap().unwrap().unread_predicates.join(" ")
     };
     assert_eq!([unread("Instruction"), unread("Processor")], ["Either New", ""]);
