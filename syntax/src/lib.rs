@@ -57,7 +57,15 @@ impl Parse {
 
 /// Text that nests [`MAX_NESTING`] deep needs a stack of about 32 MB in a debug build.
 pub fn parse(text: &str, outside: &ExternalMacros) -> Parse {
-    let mut lexed = reader::tokens(text, outside);
+    parse_tokens(text, reader::tokens(text, lexer::Regions::Active(outside)))
+}
+
+/// Reads the branches of each conditional one after the other, as if all were active.
+pub fn parse_all_branches(text: &str) -> Parse {
+    parse_tokens(text, reader::tokens(text, lexer::Regions::All))
+}
+
+fn parse_tokens(text: &str, mut lexed: lexer::Lexed) -> Parse {
     let (green, mut errors) = parser::parse(text, &lexed);
     errors.append(&mut lexed.trivia_errors);
     Parse { green, errors: error::sort_and_cap(errors, text), directives: lexed.directives }

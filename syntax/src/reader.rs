@@ -34,7 +34,7 @@ pub struct ParseSummary {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, outside: &ExternalMacros) -> Reader<'a> {
-        Reader { text, lexed: tokens(text, outside) }
+        Reader { text, lexed: tokens(text, Regions::Active(outside)) }
     }
 
     pub fn directives(&self) -> &[Directive] {
@@ -55,13 +55,13 @@ impl<'a> Reader<'a> {
 }
 
 /// A code literal that runs on into the next one is taken for unclosed, if that explains an error.
-pub(crate) fn tokens(text: &str, outside: &ExternalMacros) -> Lexed {
-    let lexed = lexer::lex(text, Regions::Active(outside));
+pub(crate) fn tokens(text: &str, regions: Regions<'_>) -> Lexed {
+    let lexed = lexer::lex(text, regions);
     let count_errors = |lexed: &Lexed| parser::parse(text, lexed).1.len();
     let errors = if lexed.runaway_code.is_empty() { 0 } else { count_errors(&lexed) };
     let suspects = lexed.runaway_code.iter().take(MAX_SUSPECT_LITERALS).filter(|_| errors > 0);
     suspects
-        .map(|it| lexer::lex_with_unclosed(text, Regions::Active(outside), Some(it.start())))
+        .map(|it| lexer::lex_with_unclosed(text, regions, Some(it.start())))
         .find(|guess| count_errors(guess) <= errors)
         .unwrap_or(lexed)
 }

@@ -11,6 +11,7 @@ mod explain;
 mod fixes;
 #[path = "../folder.rs"]
 mod folder;
+mod formatting;
 mod lints;
 mod navigation;
 mod other_roots;

@@ -111,6 +111,12 @@ impl Analysis {
         self.run_here(|db| db.handle().stale_paths())
     }
 
+    /// The file at `path`, or the `.td` files that `check` takes the folder for. `None` if it is
+    /// too large to search.
+    pub fn paths_at(&self, path: &Path) -> Cancellable<Option<Vec<PathBuf>>> {
+        self.run(|db| project::paths_at(db, path))
+    }
+
     /// The root that a file is checked through.
     pub fn root_of(&self, path: &Path) -> Cancellable<Option<Root>> {
         self.run(|db| Some(project::root_of(db, db.file(path))?.root(db).clone()))

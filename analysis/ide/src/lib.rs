@@ -30,9 +30,9 @@ pub use cpp::is_source as is_cpp_source;
 pub use line_index::{LineCol, LineIndex, TextRange, TextSize, WideEncoding, WideLineCol};
 pub use project::{
     BackendChecks, Changes, ClientSettings, GitError, MAX_FILE_BYTES, MemoryFileSystem, MethodCode,
-    Root, Settings, all_codes, canonical_path,
+    Root, Settings, all_codes, canonical_path, format_width,
 };
-pub use records::threads::spawn_worker;
+pub use records::threads::{on_deep_stack, spawn_worker};
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};

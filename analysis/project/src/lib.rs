@@ -49,7 +49,9 @@ pub use self::loading::load;
 pub use self::ownership::{is_foreign, is_library_header, project_folder, unbuilt_files};
 pub use self::parsing::{is_unconditional, parsed_file};
 pub use self::prefetch::walk_speculatively;
-pub use self::project_file::{apply_levels, is_project_file, settings_for, settings_problems};
+pub use self::project_file::{
+    apply_levels, format_width, is_project_file, settings_for, settings_problems,
+};
 pub use self::revision::RevisionFileSystem;
 pub use self::root::{Root, RootId, RootSource};
 pub use self::root_selection::{
@@ -58,4 +60,4 @@ pub use self::root_selection::{
 };
 pub use self::settings::{BackendChecks, ClientSettings, Settings};
 pub use self::supplier::{Supplier, suppliers};
-pub use self::survey::{Survey, files_at, survey};
+pub use self::survey::{Survey, files_at, paths_at, survey};

@@ -6,6 +6,7 @@ use records::{Diagnostic, Location};
 use rustc_hash::FxHashSet;
 
 use crate::db::{Db, File, user_settings};
+use crate::file_system::{Disk, FileSystem};
 use crate::layout::workspace_folders;
 use crate::settings::Settings;
 
@@ -35,9 +36,26 @@ fn project_file<'a>(db: &dyn Db, folder: &'a Path) -> Option<(&'a Path, File)> {
 #[salsa::tracked]
 fn read(db: &dyn Db, file: File, base: PathBuf) -> (Settings, Vec<Diagnostic>) {
     let root_exists = |path: &str| db.file(&base.join(path)).readable(db);
-    let (settings, problems) = Settings::from_toml(file.text(db), &root_exists);
+    parse(file.path(db), file.text(db), &root_exists)
+}
+
+/// The `formatWidth` of the project file nearest to `folder`, and what is wrong in that file.
+/// It reads the disk itself, so that formatting never waits for the database.
+pub fn format_width(folder: &Path) -> (Option<u32>, Vec<Diagnostic>) {
+    let mut paths = folder.ancestors().map(|it| it.join(Settings::FILE_NAME));
+    let parsed = paths.find_map(|path| Some(parse(&path, &Disk.read(&path).ok()?, &|_| true)));
+    let (settings, problems) = parsed.unwrap_or_default();
+    (settings.format_width, problems)
+}
+
+fn parse(
+    path: &Path,
+    text: &str,
+    root_exists: &dyn Fn(&str) -> bool,
+) -> (Settings, Vec<Diagnostic>) {
+    let (settings, problems) = Settings::from_toml(text, root_exists);
     let diagnostics = problems.into_iter().map(|problem| {
-        let location = Location { path: file.path(db).to_owned(), range: problem.range };
+        let location = Location { path: path.to_owned(), range: problem.range };
         Diagnostic::new(problem.code, location, problem.message)
     });
     (settings, diagnostics.collect())

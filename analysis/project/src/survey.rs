@@ -65,6 +65,15 @@ pub fn files_at(db: &dyn Db, path: &Path) -> Vec<File> {
     partition(db, path).0
 }
 
+/// As [`files_at`], with those that cannot be read. `None` if the folder is too large to search.
+pub fn paths_at(db: &dyn Db, path: &Path) -> Option<Vec<PathBuf>> {
+    let (wanted, skipped) = partition(db, path);
+    let files = wanted.into_iter().chain(skipped.into_iter().filter(|it| !it.readable(db)));
+    let disk = db.file_system();
+    let is_whole = !disk.is_folder(path) || !is_too_large(db, &disk.canonical(path));
+    is_whole.then(|| files.map(|file| file.path(db).to_owned()).collect())
+}
+
 /// The files to check, and those to skip.
 fn partition(db: &dyn Db, path: &Path) -> (Vec<File>, Vec<File>) {
     if !db.file_system().is_folder(path) {

@@ -67,6 +67,12 @@ pub(super) enum Command {
     /// Show which records differ from a git revision
     #[command(after_help = "Exit status: 0 for no change, 1 for changes, 2 if it cannot compare.")]
     Diff(DiffArguments),
+    /// Format files in LLVM's style, and keep their line breaks
+    #[command(
+        after_help = "Exit status: 0 if all is formatted, 1 for a syntax error or if --check \
+                            finds changes, 2 if a file cannot be read or written."
+    )]
+    Format(FormatArguments),
     /// Check a small built-in target with deliberate mistakes
     Demo {
         /// Write its files into this folder instead, to open in an editor
@@ -106,6 +112,22 @@ pub(super) struct CheckArguments {
     /// Exit with 1 on these too
     #[arg(long, value_name = "WHAT")]
     pub(super) deny: Option<Deny>,
+}
+
+#[derive(Args)]
+pub(super) struct FormatArguments {
+    /// A file or a folder to format in place; `-` reads standard input and writes standard output
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) paths: Vec<PathBuf>,
+
+    /// Write nothing, and print the changes as a diff
+    #[arg(long)]
+    pub(super) check: bool,
+
+    /// Format only the lines that differ from this git revision, or from HEAD
+    #[arg(long, value_name = "REV", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "HEAD")]
+    pub(super) changed: Option<String>,
 }
 
 #[derive(Args)]

@@ -7,10 +7,12 @@ mod demo;
 mod diff;
 mod dump;
 mod explain;
+mod formatting;
 mod github;
 mod human;
 mod json;
 mod list;
+mod patch;
 mod patterns;
 mod roots;
 mod sarif;
@@ -50,6 +52,7 @@ pub(crate) fn run(arguments: Arguments) -> ExitCode {
         Some(Command::Patterns(arguments)) => patterns::run(&arguments, project),
         Some(Command::List(arguments)) => list::run(&arguments, project),
         Some(Command::Diff(arguments)) => diff::run(&arguments, project),
+        Some(Command::Format(arguments)) => formatting::run(&arguments, project),
         Some(Command::Demo { folder: None }) => demo::check(),
         Some(Command::Demo { folder: Some(folder) }) => demo::write(&folder),
         Some(Command::Completions { shell }) => completions::run(shell),

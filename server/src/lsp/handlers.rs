@@ -12,8 +12,8 @@ use tower_lsp::lsp_types::*;
 use super::config::{self, ClientCaps};
 use super::convert::{self, Encoding};
 use super::features::{
-    self, commands, completion, explain, fixes, hierarchy, inlay_hints, references, rename,
-    semantic_tokens, structure, symbols,
+    self, commands, completion, explain, fixes, formatting, hierarchy, inlay_hints, references,
+    rename, semantic_tokens, structure, symbols,
 };
 use super::server::{Reply, Server};
 use super::snapshot::RequestFile;
@@ -56,6 +56,9 @@ fn capabilities(caps: ClientCaps) -> ServerCapabilities {
         references_provider: Some(OneOf::Left(true)),
         document_highlight_provider: Some(OneOf::Left(true)),
         rename_provider: Some(rename::capability()),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        document_on_type_formatting_provider: Some(formatting::on_type_capability()),
         folding_range_provider: Some(true.into()),
         selection_range_provider: Some(true.into()),
         document_link_provider: Some(DocumentLinkOptions {
@@ -228,6 +231,25 @@ impl LanguageServer for Server {
 
     async fn subtypes(&self, params: TypeHierarchySubtypesParams) -> Reply<Vec<TypeHierarchyItem>> {
         self.run(move |it| hierarchy::relatives(it, &params.item, Relation::Children)).await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Reply<Vec<TextEdit>> {
+        self.format(params.text_document.uri, formatting::Scope::Document).await
+    }
+
+    async fn range_formatting(
+        &self,
+        params: DocumentRangeFormattingParams,
+    ) -> Reply<Vec<TextEdit>> {
+        self.format(params.text_document.uri, formatting::Scope::Range(params.range)).await
+    }
+
+    async fn on_type_formatting(
+        &self,
+        params: DocumentOnTypeFormattingParams,
+    ) -> Reply<Vec<TextEdit>> {
+        let at = params.text_document_position;
+        self.format(at.text_document.uri, formatting::Scope::Typed(params.ch, at.position)).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Reply<Vec<FoldingRange>> {

@@ -49,6 +49,8 @@ pub(super) enum Event {
     Close(Url),
     FilesChanged(Vec<PathBuf>),
     Request(Box<dyn FnOnce(Snapshot) + Send>),
+    /// Asks for the text of an open TableGen document, and the editor's settings. It takes no snapshot.
+    Text(Url, oneshot::Sender<(String, Arc<ClientSettings>)>),
     Check(u64, CheckUpdate),
     OtherRoots(u64, Cancellable<Findings>),
     DeadCode(u64, Cancellable<Vec<Diagnostic>>),
@@ -151,6 +153,11 @@ impl State {
                 self.schedule.cleanup_later(Instant::now());
                 let snapshot = self.snapshot();
                 self.pool.run(move || answer(snapshot));
+            }
+            Event::Text(uri, reply) => {
+                let buffer =
+                    self.buffers.get(&uri).filter(|it| self.documents.contains_key(&it.path));
+                _ = buffer.map(|it| reply.send((it.text.clone(), self.config.clone())));
             }
             Event::Check(generation, _) if generation != self.generation => {}
             Event::Check(_, update) => self.on_update(update),

@@ -26,7 +26,7 @@ no-root = false
 "#,
         expect![[r#"
             tablegen-analyzer.toml:1:1 `include-dirs` unknown-setting: there is no setting `include-dirs`; did you mean `includeDirs`?
-            tablegen-analyzer.toml:2:1 `colour` unknown-setting: there is no setting `colour`; expected `roots`, `includeDirs`, `defines`, `databases`, `backendChecks` or `diagnostics`
+            tablegen-analyzer.toml:2:1 `colour` unknown-setting: there is no setting `colour`; expected `roots`, `includeDirs`, `defines`, `databases`, `backendChecks`, `diagnostics` or `formatWidth`
             tablegen-analyzer.toml:3:21 `"Absent.td"` invalid-setting: `roots` holds `"Absent.td"`; expected a file that exists
             tablegen-analyzer.toml:4:17 `"N=1"` invalid-setting: `defines` holds `"N=1"`; expected a macro's name alone, in quotes
             tablegen-analyzer.toml:4:24 `2` invalid-setting: `defines` holds `2`; expected a macro's name alone, in quotes

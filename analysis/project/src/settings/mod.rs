@@ -23,6 +23,8 @@ pub struct Settings {
     pub backend_checks: Option<BackendChecks>,
     /// By the name of a code. `None` switches it off.
     pub levels: BTreeMap<String, Option<Severity>>,
+    /// The formatter breaks lines that are longer.
+    pub format_width: Option<u32>,
     /// The search for the files that include a file goes no further than its workspace folder.
     pub workspace_folders: Vec<PathBuf>,
     /// In place of the steps of every root's build.
@@ -64,6 +66,7 @@ impl Settings {
         self.databases.extend(other.databases.iter().map(|path| base.join(path)));
         self.defines.extend(other.defines.iter().cloned());
         self.backend_checks = self.backend_checks.or(other.backend_checks);
+        self.format_width = self.format_width.or(other.format_width);
         for (code, level) in &other.levels {
             self.levels.entry(code.clone()).or_insert(*level);
         }

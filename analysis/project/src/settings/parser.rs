@@ -1,6 +1,7 @@
 //! Parses settings from TOML and JSON. A wrong key is reported, and the others still apply.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use records::wording::{nearest, quoted_list};
@@ -12,8 +13,15 @@ use super::{BackendChecks, ClientSettings, Settings};
 use crate::codes::ProjectCode::{self, InvalidSetting, UnknownSetting};
 use crate::codes::all_codes;
 
-const KEYS: &[&str] =
-    &["roots", "includeDirs", "defines", "databases", "backendChecks", "diagnostics"];
+const KEYS: &[&str] = &[
+    "roots",
+    "includeDirs",
+    "defines",
+    "databases",
+    "backendChecks",
+    "diagnostics",
+    "formatWidth",
+];
 /// The last three are read by the clients.
 const CLIENT_KEYS: &[&str] =
     &["semanticTokens", "inlayHints", "attachToCpp", "serverPath", "trace"];
@@ -25,6 +33,7 @@ const LEVELS: &[(&str, Option<Severity>)] = &[
     ("note", Some(Severity::Note)),
     ("off", None),
 ];
+const WIDTHS: RangeInclusive<u32> = 20..=10_000;
 
 pub(crate) struct SettingProblem {
     pub(crate) code: ProjectCode,
@@ -104,6 +113,7 @@ impl SettingsParser<'_> {
                 }
                 "backendChecks" => settings.backend_checks = self.choice(key, value, TRIGGERS),
                 "diagnostics" => settings.levels = self.levels(value),
+                "formatWidth" => settings.format_width = self.number(key, value, WIDTHS),
                 key if self.other_keys.contains(&key) => {}
                 key => {
                     let keys = [KEYS, self.other_keys].concat();
@@ -151,6 +161,18 @@ impl SettingsParser<'_> {
         } else {
             self.invalid(&format!("`{key}` is"), value, "`true` or `false`");
         }
+    }
+
+    fn number(&mut self, key: &str, value: &Setting, range: RangeInclusive<u32>) -> Option<u32> {
+        let number = match &value.kind {
+            Content::Other(text) => text.parse().ok().filter(|it| range.contains(it)),
+            _ => None,
+        };
+        if number.is_none() {
+            let expected = format!("a number from {} to {}", range.start(), range.end());
+            self.invalid(&format!("`{key}` is"), value, &expected);
+        }
+        number
     }
 
     /// A key whose value is `null` is not set.

@@ -5,6 +5,7 @@ pub(super) mod completion;
 mod diff;
 pub(super) mod explain;
 pub(super) mod fixes;
+pub(super) mod formatting;
 pub(super) mod hierarchy;
 pub(super) mod inlay_hints;
 mod pull;
