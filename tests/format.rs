@@ -55,7 +55,26 @@ fn check_prints_a_diff_that_git_applies() {
     let output = folder.format(&["--check"], b"");
     assert_eq!((output.status.code(), folder.read("a b.td")), (Some(1), text));
     let patch = String::from_utf8(output.stdout).unwrap();
-    expect![[""]].assert_eq(&patch.replace('\t', "→"));
+    expect![[r#"
+        --- a/a b.td→
+        +++ b/a b.td→
+        @@ -1,6 +1,5 @@
+        -
+        -def A:B{
+        -int a=1;
+        +def A : B {
+        +  int a = 1;
+         }
+         // Far
+         // Far
+        @@ -9,4 +8,4 @@
+         // Far
+         // Far
+         // Far
+        -def C;
+        \ No newline at end of file
+        +def C;
+    "#]].assert_eq(&patch.replace('\t', "→"));
     folder.write("patch", &patch);
     folder.git("apply patch");
     assert_eq!(folder.status(&["--check"]), 0);
@@ -77,7 +96,10 @@ fn syntax_error_is_reported_and_the_rest_is_formatted() {
     let folder = Folder::with(&[("a.td", &format!("{UNTIDY}def  É;\n"))]);
     let output = folder.format(&[], b"");
     assert_eq!(output.status.code(), Some(1));
-    expect![[""]].assert_eq(&String::from_utf8(output.stderr).unwrap());
+    expect![[r#"
+        a.td:4:6: error: the character U+00C9 can only stand in a string or a comment
+        a.td: note: statements with syntax errors are not formatted
+    "#]].assert_eq(&String::from_utf8(output.stderr).unwrap());
     assert_eq!(folder.read("a.td"), format!("{TIDY}def  É;\n"));
 }
 

@@ -65,8 +65,8 @@ test("bash completes a format", () => {
   assert.equal(folderWith({})(script).stdout, "sarif\n");
 });
 
-test("the pre-commit hook checks a changed file through its root", () => {
-  const run = folderWith({ "root.td": 'class C;\ninclude "part.td"', "part.td": "def A : C;" });
+test("the pre-commit hooks check a changed file through its root, and format its changed lines", () => {
+  const run = folderWith({ "root.td": 'class C;\ninclude "part.td"', "part.td": "def A:C;\n" });
   const setUp = run(`git config --global user.name test; git config --global user.email test@example.com
     git init -q ../hooks; cp "$REPOSITORY/.pre-commit-hooks.yaml" ../hooks
     git -C ../hooks add .; git -C ../hooks commit -qm hooks
@@ -74,6 +74,8 @@ test("the pre-commit hook checks a changed file through its root", () => {
   assert.equal(setUp.status, 0, setUp.stderr);
   const commit = (line: string) => run(`echo '${line}' >> part.td; git add .; pre-commit try-repo ../hooks`);
   assert.match(commit("def B : C;").stdout, /Passed/);
+  assert.match(commit("def E:C;").stdout, /files were modified/);
+  assert.match(run("cat part.td").stdout, /^def A:C;\s+def B : C;\ndef E : C;\n$/);
   const refused = commit("def D : Missing;");
   assert.equal(refused.status, 1);
   assert.match(refused.stdout, /error\[unknown-class\]/);

@@ -43,6 +43,32 @@ test('a mistake in an included file is marked, the hover shows, and a quick fix 
   misspell_hover_and_fix()
 end)
 
+test('gq formats code and rewraps comments, and new lines are indented', function()
+  editor.start()
+  local function lines()
+    return vim.api.nvim_buf_get_lines(0, 0, -1, true)
+  end
+  vim.api.nvim_buf_set_lines(0, 0, -1, true, { '// One', '// two', 'def A:B;', 'def C:D;' })
+  type_at('One', 'gqj')
+  type_at('def A', 'gqq')
+  assert(vim.deep_equal(lines(), { '// One two', 'def A : B;', 'def C:D;' }), vim.inspect(lines()))
+  vim.lsp.buf.format()
+  assert(lines()[3] == 'def C : D;')
+
+  -- The answer comes while Neovim waits for the next key.
+  local timer, polls = assert(vim.uv.new_timer()), 0
+  local function go_on()
+    polls = polls + 1
+    if not timer:is_closing() and (vim.api.nvim_get_current_line():match('^ +$') or polls > 200) then
+      timer:close()
+      vim.api.nvim_input('2>;<Esc>')
+    end
+  end
+  timer:start(50, 50, vim.schedule_wrap(go_on))
+  vim.api.nvim_feedkeys(vim.keycode('Godef E : F<lt>1,<CR>'), 'tx!', false)
+  assert(lines()[5] == '          2>;', vim.inspect(lines()))
+end)
+
 test('a backend error comes and goes as you type', function()
   editor.start()
   type_at('GPR:$b', 'cwFPR<Esc>')

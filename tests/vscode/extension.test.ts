@@ -139,6 +139,29 @@ step("a setting applies without a restart, and so does its removal", async () =>
   await ui.squiggles.waitFor({ state: "detached" });
 });
 
+step("a new line is indented, and Format Document tidies the rest", async () => {
+  const file = path.join(checkout, "llvm/lib/Target/Toy/ToyInstrInfo.td");
+  const before = fs.readFileSync(file, "utf8");
+  const saved = async () => {
+    await ui.press("Control+s");
+    await ui.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
+    return fs.readFileSync(file, "utf8").slice(before.length);
+  };
+  await ui.press("Control+End");
+  await ui.type("defvar list=[1,");
+  await ui.press("Enter");
+  await ui.type("");
+  await ui.type("2];");
+  assert.equal(await saved(), "defvar list=[1,\n             2];");
+  await ui.command("Format Document");
+  await ui.page.locator(".tab.active.dirty").waitFor();
+  assert.equal(await saved(), "defvar list = [1,\n               2];\n");
+
+  fs.writeFileSync(file, before);
+  await ui.command("File: Revert File");
+  await ui.source.locator(".view-line", { hasText: "defvar" }).waitFor({ state: "detached" });
+});
+
 step("Enter after a finished word starts a new line, and after half a word it completes", async () => {
   const file = path.join(checkout, "llvm/lib/Target/Toy/ToyInstrInfo.td");
   const before = fs.readFileSync(file, "utf8");

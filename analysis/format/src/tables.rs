@@ -31,7 +31,8 @@ pub(crate) fn restore_columns(source: &Source<'_>, spaces: &mut [u32]) {
 fn column_of(source: &Source<'_>, id: TokenId, usual: u32) -> Vec<TokenId> {
     let token = &source.tokens[id];
     let is_operand_name = token.parent == NamedDagArgument && token.space == 1;
-    let is_padded = token.space > usual && !is_operand_name;
+    let follows_keyword = id > 0 && matches!(source.tokens[id - 1].kind, LetKw | ClassKw);
+    let is_padded = token.space > usual && !is_operand_name && !follows_keyword;
     // As the `10` in `1, 9,10`.
     let fills_cell = token.space < usual && token.kind == Integer;
     if token.starts_line || !is_padded && !fills_cell {
@@ -90,6 +91,7 @@ impl Cell {
             _ if matches!(before, Colon | Equals | Comma | LAngle | LParen | LBracket) => {
                 Cell::Word(Some(before), group)
             }
+            _ if matches!(before, DefKw | DefmKw) => Cell::Word(Some(DefKw), group),
             _ => Cell::Word(None, group),
         }
     }

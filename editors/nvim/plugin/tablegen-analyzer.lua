@@ -35,11 +35,12 @@ vim.api.nvim_create_autocmd('FileType', {
 
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
-  desc = 'Tell a new server which root was chosen, and which C++ is open',
+  desc = 'Set up formatting, and tell a new server which root was chosen and which C++ is open',
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'tablegen_analyzer' then
       require('tablegen-analyzer.roots').restore(client, event.buf)
+      require('tablegen-analyzer.format').attach(client, event.buf)
       require('tablegen-analyzer.cpp').attach_all(client.root_dir)
     end
   end,
