@@ -74,7 +74,8 @@ fn check_prints_a_diff_that_git_applies() {
         -def C;
         \ No newline at end of file
         +def C;
-    "#]].assert_eq(&patch.replace('\t', "→"));
+    "#]]
+    .assert_eq(&patch.replace('\t', "→"));
     folder.write("patch", &patch);
     folder.git("apply patch");
     assert_eq!(folder.status(&["--check"]), 0);
@@ -99,7 +100,8 @@ fn syntax_error_is_reported_and_the_rest_is_formatted() {
     expect![[r#"
         a.td:4:6: error: the character U+00C9 can only stand in a string or a comment
         a.td: note: statements with syntax errors are not formatted
-    "#]].assert_eq(&String::from_utf8(output.stderr).unwrap());
+    "#]]
+    .assert_eq(&String::from_utf8(output.stderr).unwrap());
     assert_eq!(folder.read("a.td"), format!("{TIDY}def  É;\n"));
 }
 

@@ -43,7 +43,7 @@ test('a mistake in an included file is marked, the hover shows, and a quick fix 
   misspell_hover_and_fix()
 end)
 
-test('gq formats code and rewraps comments, and new lines are indented', function()
+test('gq formats code and rewraps comments', function()
   editor.start()
   local function lines()
     return vim.api.nvim_buf_get_lines(0, 0, -1, true)
@@ -54,19 +54,31 @@ test('gq formats code and rewraps comments, and new lines are indented', functio
   assert(vim.deep_equal(lines(), { '// One two', 'def A : B;', 'def C:D;' }), vim.inspect(lines()))
   vim.lsp.buf.format()
   assert(lines()[3] == 'def C : D;')
+end)
 
-  -- The answer comes while Neovim waits for the next key.
-  local timer, polls = assert(vim.uv.new_timer()), 0
-  local function go_on()
-    polls = polls + 1
-    if not timer:is_closing() and (vim.api.nvim_get_current_line():match('^ +$') or polls > 200) then
-      timer:close()
-      vim.api.nvim_input('2>;<Esc>')
-    end
+test('a new line is indented as you type', function()
+  editor.start()
+  -- A script cannot stay in Insert mode while it waits, so another Neovim does the typing.
+  local plugin = ("lua vim.opt.runtimepath:append(%q)"):format(editor.repository .. '/editors/nvim')
+  local command = { vim.v.progpath, '--clean', '--embed', '--headless', '-n', '--cmd', plugin }
+  local child = vim.fn.jobstart(command, { rpc = true })
+  local function run(code, ...)
+    return vim.rpcrequest(child, 'nvim_exec_lua', code, { ... })
   end
-  timer:start(50, 50, vim.schedule_wrap(go_on))
-  vim.api.nvim_feedkeys(vim.keycode('Godef E : F<lt>1,<CR>'), 'tx!', false)
-  assert(lines()[5] == '          2>;', vim.inspect(lines()))
+  local function type_until(keys, line)
+    vim.rpcrequest(child, 'nvim_input', keys)
+    editor.wait_for(vim.inspect(line), function()
+      return run('return vim.api.nvim_get_current_line()') == line
+    end)
+  end
+  run("vim.lsp.enable('tablegen_analyzer') vim.cmd.edit(vim.fn.fnameescape(...))", vim.api.nvim_buf_get_name(0))
+  editor.wait_for('the server to attach', function()
+    return run('return vim.bo.formatexpr') ~= ''
+  end)
+  type_until('Godef E : F<lt>1,', 'def E : F<1,')
+  type_until('<CR>', '          ')
+  type_until('2>;', '          2>;')
+  vim.fn.jobstop(child)
 end)
 
 test('a backend error comes and goes as you type', function()

@@ -15,10 +15,10 @@ def:Pat<( add GPR : $a,(i32 -1) ),!cast <I> ( "A" ) . B>;
 foreach i={0-3,5}in def R#i:A<n=i>{let y=l [i];}
 "#,
         expect![[r#"
-            class  A < int n=1 ,list < int >l=[1,2] >:B<n>, C {
+            class A <int n = 1, list<int> l = [1, 2]> : B<n>, C {
               bits<4> x; let x{1-0} = !add(1, 2);
             }
-            def:Pat<( add GPR : $a,(i32 -1) ),!cast <I> ("A").B>;
+            def : Pat<(add GPR:$a, (i32 -1)), !cast<I>("A").B>;
             foreach i = {0-3, 5} in def R#i : A<n=i> { let y = l[i]; }
         "#]],
     );
