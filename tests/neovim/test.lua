@@ -58,27 +58,10 @@ end)
 
 test('a new line is indented as you type', function()
   editor.start()
-  -- A script cannot stay in Insert mode while it waits, so another Neovim does the typing.
-  local plugin = ("lua vim.opt.runtimepath:append(%q)"):format(editor.repository .. '/editors/nvim')
-  local command = { vim.v.progpath, '--clean', '--embed', '--headless', '-n', '--cmd', plugin }
-  local child = vim.fn.jobstart(command, { rpc = true })
-  local function run(code, ...)
-    return vim.rpcrequest(child, 'nvim_exec_lua', code, { ... })
-  end
-  local function type_until(keys, line)
-    vim.rpcrequest(child, 'nvim_input', keys)
-    editor.wait_for(vim.inspect(line), function()
-      return run('return vim.api.nvim_get_current_line()') == line
-    end)
-  end
-  run("vim.lsp.enable('tablegen_analyzer') vim.cmd.edit(vim.fn.fnameescape(...))", vim.api.nvim_buf_get_name(0))
-  editor.wait_for('the server to attach', function()
-    return run('return vim.bo.formatexpr') ~= ''
-  end)
-  type_until('Godef E : F<lt>1,', 'def E : F<1,')
-  type_until('<CR>', '          ')
-  type_until('2>;', '          2>;')
-  vim.fn.jobstop(child)
+  vim.api.nvim_buf_set_lines(0, 0, -1, true, { 'def A;' })
+  type_at('def A', 'odef E : F<lt>1,<CR>2> {<CR>int a;<CR>}<Esc>')
+  local lines = vim.api.nvim_buf_get_lines(0, 1, -1, true)
+  assert(vim.deep_equal(lines, { 'def E : F<1,', '          2> {', '  int a;', '}' }), vim.inspect(lines))
 end)
 
 test('a backend error comes and goes as you type', function()

@@ -40,7 +40,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'tablegen_analyzer' then
       require('tablegen-analyzer.roots').restore(client, event.buf)
-      require('tablegen-analyzer.format').attach(client, event.buf)
+      require('tablegen-analyzer.format').attach(event.buf)
       require('tablegen-analyzer.cpp').attach_all(client.root_dir)
     end
   end,

@@ -172,7 +172,7 @@ fn report_skipped(name: &Path, text: &str, formatted: &Formatted) {
         say(&format!("{}: note: statements with syntax errors are not formatted", name.display()));
     }
     for &branch in &formatted.skipped_branches {
-        let why = "as the branches of this file do not parse one after the other";
+        let why = "as the file has a syntax error if all branches are read";
         say(&format!("{}: warning: this branch is not formatted, {why}", place(branch)));
     }
 }

@@ -109,7 +109,8 @@ impl<'a> Source<'a> {
     pub(crate) fn read(text: &'a str) -> Source<'a> {
         let mut parse = syntax::parse_all_branches(text);
         // Two branches may each hold a half of one statement.
-        if errors(&parse).next().is_some() {
+        let has_bad_token = errors(&parse).any(|it| it.kind == ErrorKind::Token);
+        if errors(&parse).next().is_some() && !has_bad_token {
             let active = syntax::parse(text, &ExternalMacros::default());
             if errors(&active).next().is_none() {
                 parse = active;
