@@ -102,7 +102,8 @@ fn breaks(layout: &Layout<'_>, code: &Range<TokenId>, id: GroupId) -> Option<(Ve
         _ => true,
     };
     let is_far_over = layout.end(code.end - 1) > layout.width + TOLERANCE;
-    (is_far_over || breaks.iter().all(is_clause)).then_some((breaks, column))
+    let has_room = column <= layout.width / 2;
+    (is_far_over && has_room || breaks.iter().all(is_clause)).then_some((breaks, column))
 }
 
 /// Whether this is one of several records of a class that each have a line.

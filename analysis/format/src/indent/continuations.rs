@@ -28,7 +28,7 @@ impl Indenter<'_, '_> {
             // A long message is pushed as far left as it takes.
             let is_message =
                 self.habits.is_indented && source.tokens[group.lines[0]].kind == Quoted;
-            if is_message && !fits(hanging) && fits(kept) {
+            if is_message && !fits(hanging) {
                 kept
             } else if self.should_hang(group, fits(usual)) {
                 hanging

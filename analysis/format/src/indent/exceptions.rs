@@ -36,8 +36,12 @@ impl Indenter<'_, '_> {
         let kept = self.layout.moved_with(source.line_start(group.opener), old);
         let overflows = || margin.new + self.layout.length(token.line) > self.layout.width;
         let is_message = self.habits.is_indented && token.kind == Quoted;
+        // MLIR indents an operation's class less than the `Arguments` after it.
+        let is_base_class = group.kind == GroupKind::Parents && group.first_item == Some(id);
         if old == margin.old {
             margin.new
+        } else if is_base_class && old == self.old_indent(group.statement) + INDENT {
+            self.new_indent(group.statement) + INDENT
         } else if token.is_multiline && is_indented {
             old
         } else if kept < margin.new && (is_indented || is_message) && overflows() {
@@ -67,6 +71,8 @@ impl Indenter<'_, '_> {
         let anchor = (anchors.find(|&it| self.old(it) == old))
             .or(last.filter(|&it| self.old(it) == old + INDENT))
             .or(Some(statement).filter(|&it| self.old(it) + INDENT == old));
+        let is_aligned = source.leading_item(group).is_some() && old > self.old(statement);
+        let usual = if is_aligned { self.layout.columns[group.opener] } else { usual };
         anchor.map_or(usual, |it| self.layout.moved_with(it, old))
     }
 
