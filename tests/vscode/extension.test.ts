@@ -151,7 +151,9 @@ step("a new line is indented, and Format Document tidies the rest", async () => 
   await ui.type("defvar list=[1,");
   await ui.press("Enter");
   await ui.type("");
-  await ui.type("2];");
+  await ui.type("2");
+  await ui.press("End");
+  await ui.type(";");
   assert.equal(await saved(), "defvar list=[1,\n             2];");
   await ui.command("Format Document");
   await ui.page.locator(".tab.active.dirty").waitFor();
