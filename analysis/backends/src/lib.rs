@@ -15,6 +15,7 @@ mod generator;
 mod implied;
 mod inputs;
 mod language;
+mod lints;
 pub mod llvm;
 pub mod lookups;
 mod macros;
@@ -39,12 +40,13 @@ pub use self::consequences::{CONSEQUENCES, Consequence};
 pub use self::context::{Context, Model, OwnedContext};
 pub use self::generator::Generator;
 pub use self::language::{ReleaseCode, judge_by_release};
+use self::lints::{unexplained_by, unless_any_error};
 use self::read::{
     Checked, ReadError, error_free, findings_of, require_values, required, required_records,
     unset_fields,
 };
 pub use self::release::{Release, Version};
-use self::repeats::{distinct, repeats, unexplained_by};
+use self::repeats::{distinct, repeats};
 use self::rule::{Check, RootRule, Rule, Subject};
 pub use self::schema::{ods, td};
 pub use self::step::Step;

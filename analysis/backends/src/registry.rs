@@ -74,7 +74,11 @@ pub struct Request<'r> {
 /// What the rules of these families find in the records.
 pub fn check_records(request: &Request<'_>, families: &[Family]) -> Vec<Finding> {
     let &Request { records, config, cache, is_being_edited, cancellation } = request;
-    let memos = &cache.get(records, config, is_being_edited);
+    let memos = &cache.get(records, config, is_being_edited, |memos, outdated| {
+        if let Some(target) = Target::new(Context { records, config, memos, cancellation }) {
+            target.rerun(outdated);
+        }
+    });
     let cx = Context { records, config, memos, cancellation };
     let applies = |facts: Facts| facts.applies(config, families);
     let topics: Vec<_> = TOPICS.iter().filter(|it| it.facts().into_iter().any(applies)).collect();

@@ -27,15 +27,3 @@ pub(crate) fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.retain(|finding| seen.insert((finding.code, finding.place.clone())));
     findings
 }
-
-/// Drops the lints on records that one of these errors is about, as one mistake may cause both.
-pub(crate) fn unexplained_by<'a>(
-    errors: impl IntoIterator<Item = &'a Finding>,
-    mut lints: Vec<Finding>,
-) -> Vec<Finding> {
-    let places =
-        errors.into_iter().flat_map(|it| it.notes.iter().map(|note| &note.0).chain([&it.place]));
-    let records: FxHashSet<_> = places.map(|place| place.record).collect();
-    lints.retain(|lint| !records.contains(&lint.place.record));
-    lints
-}

@@ -36,5 +36,5 @@ pub use self::diagnostics::{
 pub use self::grouping::grouped;
 pub use self::lines::index_lines;
 pub use self::memo::{Lazy, LazyMap, in_parallel};
-pub use self::names::{ClassName, Field, FieldName, kind};
+pub use self::names::{AnyField, ClassName, Field, FieldName, kind};
 pub use self::subsequence::out_of_order;

@@ -42,6 +42,24 @@ impl<K> From<Field<K>> for FieldName<'_> {
     }
 }
 
+/// A [`Field`] or a [`FieldName`].
+pub trait AnyField<'n>: Copy + Into<FieldName<'n>> {
+    /// The name, if it is a constant, which is quicker to look up.
+    fn constant(self) -> Option<&'static str>;
+}
+
+impl<K: Copy> AnyField<'_> for Field<K> {
+    fn constant(self) -> Option<&'static str> {
+        Some(self.0)
+    }
+}
+
+impl<'n> AnyField<'n> for FieldName<'n> {
+    fn constant(self) -> Option<&'static str> {
+        None
+    }
+}
+
 impl fmt::Display for ClassName<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0)

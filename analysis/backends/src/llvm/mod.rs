@@ -15,6 +15,7 @@ pub mod patterns;
 pub mod processors;
 pub mod registers;
 pub mod scheduling;
+mod stable;
 pub mod standalone;
 pub mod tables;
 
@@ -25,6 +26,7 @@ use records::{Lazy, Record, RecordId};
 use self::aliases::Assembler;
 use self::operands::Instructions;
 use self::registers::{ByMode, Modes, Registers, Subregisters, TypeId, Types};
+use self::scheduling::SchedulingCache;
 use crate::{Check, Context, Model, Rule, Subject, td};
 
 pub(crate) type TargetRule = Rule<Check<Target<'static>>>;
@@ -39,6 +41,7 @@ pub struct Target<'w> {
     subregisters: Lazy<Subregisters<'w>>,
     instructions: Instructions<'w>,
     assemblers: Lazy<Vec<Assembler<'w>>>,
+    scheduling: SchedulingCache<'w>,
 }
 
 impl Subject for Target<'static> {
@@ -64,8 +67,18 @@ impl<'w> Target<'w> {
     pub fn new(cx: Context<'w>) -> Option<Target<'w>> {
         let record = cx.records.record(cx.config.target?);
         let instructions = Instructions::new(cx);
-        let (modes, types, registers, subregisters, assemblers) = Default::default();
-        Some(Target { cx, record, modes, types, registers, subregisters, instructions, assemblers })
+        let (modes, types, registers, subregisters, assemblers, scheduling) = Default::default();
+        Some(Target {
+            cx,
+            record,
+            modes,
+            types,
+            registers,
+            subregisters,
+            instructions,
+            assemblers,
+            scheduling,
+        })
     }
 
     /// The first `Target` record.
@@ -111,10 +124,19 @@ impl<'w> Target<'w> {
     }
 }
 
-/// What patterns need of the registers. Memoized, so that an edit need not expand all sets again.
+/// What patterns need of the types and registers. These queries are stable, so that an edit of one
+/// affects only the patterns that use it.
 impl<'w> Target<'w> {
+    fn type_by_mode(&self, ty: Record<'w>) -> Option<&'w ByMode<TypeId>> {
+        self.stable(ty, |target, ty| target.types().by_mode(ty)).as_ref()
+    }
+
+    fn is_overloaded(&self, ty: Record<'w>) -> bool {
+        *self.stable(ty, |it, ty| it.types().id(ty).is_some_and(|id| it.types()[id].is_overloaded))
+    }
+
     fn class_types(&self, class: Record<'w>) -> Option<ClassTypes> {
-        let types = self.of_record(class, |target, record| {
+        let types = self.stable(class, |target, record| {
             let (id, class) = (record.id(), target.registers().class(record)?);
             Some(ClassTypes { id, types: class.types.to_vec(), is_artificial: class.is_artificial })
         });
@@ -123,20 +145,20 @@ impl<'w> Target<'w> {
 
     /// The types of all classes that hold a register, or `None` while an invalid one might.
     fn register_types(&self, register: Record<'w>) -> Option<Vec<ByMode<TypeId>>> {
-        self.of_record(register, |target, register| target.registers().types_of(register)).clone()
+        self.stable(register, |target, register| target.registers().types_of(register)).clone()
     }
 
     /// False if an error may have hidden a register class, or one that patterns need is missing.
     fn knows_all_classes(&self) -> bool {
         self.records.is_complete()
-            && self.once(|target| {
+            && *self.stable(self.record, |target, _| {
                 let registers = target.registers();
                 !registers.has_invalid_class && registers.hold_integers(target.types())
             })
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct ClassTypes {
     id: RecordId,
     types: Vec<ByMode<TypeId>>,

@@ -65,7 +65,7 @@ pub struct Member<'w> {
 }
 
 impl<'w> Member<'w> {
-    pub(super) fn is_a(&self, class: ClassName<'_>) -> bool {
+    pub(super) fn is_a(&self, class: ClassName<'static>) -> bool {
         self.constraint.is_some_and(|record| record.is_a(class))
     }
 

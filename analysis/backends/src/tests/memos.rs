@@ -5,13 +5,17 @@ use crate::fixture::{Fixture, findings, render};
 /// How many queries run after `old` becomes `new`. Each polls for cancellation once.
 fn polls(instructions: usize, old: &str, new: &str) -> usize {
     let text = format!(
-        r#"include "tiny.td"
+        r#"include "tiny-model.td"
         // top
+        def S0 : Reg<"s0">;
+        def SR : RegisterClass<"Tiny", [i32], 32, (add S0)>;
+        class Base : Inst<(outs GPR:$rd), (ins GPR:$a), "i $rd, $a"> {{ }}
         def wrapped : PatFrag<(ops node:$a), (sub 0, node:$a)>;
         def ONE : Inst<(outs GPR:$rd), (ins GPR:$a), "one $rd, $a">;
         def : Pat<(wrapped GPR:$a), (ONE GPR:$a)>;
         foreach i = 1...{instructions} in {{
-          def I#i : Inst<(outs GPR:$rd), (ins GPR:$a), "i $rd, $a">;
+          def I#i : Base;
+          let SchedModel = Fast in def : InstRW<[WriteMul], (instregex "I" # i # "$")>;
           def : Pat<(add GPR:$a, i), (!cast<Instruction>("I" # i) GPR:$a)>;
           def : InstAlias<"alias" # i # " $a", (!cast<Instruction>("I" # i) GPR:$a, GPR:$a)>;
         }}"#
@@ -31,7 +35,13 @@ fn work_after_edit_is_independent_of_target_size() {
     for (old, new) in [
         ("// top", "def : Pat<(sub 2, GPR:$a), (ONE FPR:$a)>;"),
         ("// top", "def : Pat<(sub 2, GPR:$a"),
-        ("// top", r#"def TWO : Inst<(outs), (ins), "two">;"#),
+        ("// top", "def T0 : Reg<\"t0\">;"),
+        ("// top", "def Word : ValueTypeByHwMode<[DefaultMode], [i32]>;"),
+        ("// top", "let SchedModel = Fast in def : InstRW<[WriteALU], (instregex \"MU\")>;"),
+        ("(add S0)", "(add S0, R0)"),
+        ("[i32], 32, (add S0)", "[f32], 32, (add S0)"),
+        ("> { }", "> { int Added = 1; }"),
+        ("def ONE :", "let Size = Unknown in def ONE :"),
         ("def ONE", "let AddedComplexity = 1 in def ONE"),
         (r#"(ins GPR:$a), "one"#, r#"(ins FPR:$a), "one"#),
         ("(sub 0, node:$a)", "(sub 1, node:$a)"),
@@ -41,7 +51,14 @@ fn work_after_edit_is_independent_of_target_size() {
 }
 
 #[test]
+fn new_instruction_reruns_only_each_instregex() {
+    let polls = |count| polls(count, "// top", r#"def TWO : Inst<(outs), (ins), "two">;"#);
+    assert_eq!(polls(50) - polls(5), 45);
+}
+
+#[test]
 fn unread_field_reruns_nothing() {
+    assert_eq!(polls(5, "> { }", "> { int Added = 1; }"), 0);
     assert_eq!(polls(5, "def ONE", "let isBranch = 1 in def ONE"), 0);
     assert!(polls(50, r#""i $rd"#, r#""j $rd"#) >= 50);
 }

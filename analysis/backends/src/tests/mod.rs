@@ -5,3 +5,4 @@ mod manual;
 mod memos;
 mod provenance;
 mod steps;
+mod wide_edits;

@@ -1,10 +1,10 @@
 //! How the records of one run differ from those of the run before.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Value;
+use super::layout_change::LayoutChange;
 use crate::store::{
-    AnonymousNumber, Body, BodyId, Cell, ClassId, Id, Layout, ParentsId, RecordId, Store,
+    AnonymousNumber, BodyId, Cell, ClassId, Id, Layout, ParentsId, RecordId, Store,
 };
 use crate::subsequence::out_of_order;
 use crate::tracker::{Changes, Dependency, NameHash};
@@ -36,6 +36,7 @@ pub(super) struct RecordDiff {
     parents: FxHashSet<ParentsId>,
     /// Every class that those records derive from.
     pub(super) classes: FxHashSet<ClassId>,
+    layouts: FxHashMap<[Layout; 2], LayoutChange>,
 }
 
 impl RecordDiff {
@@ -88,22 +89,16 @@ impl RecordDiff {
 
     fn compare_bodies(&mut self, store: &Store, record: RecordId, before: BodyId, after: BodyId) {
         let (old, new) = (&store.bodies[before], &store.bodies[after]);
-        let shape = |body: &Body| (body.layout, body.health, body.is_anonymous);
         if old.parents != new.parents {
             self.remove(store, record, before);
             self.add(store, record, after);
-        } else if shape(old) != shape(new) {
+        } else if (old.health, old.is_anonymous) != (new.health, new.is_anonymous) {
             self.changes.dependencies.push(Dependency::Record(record));
-        } else if old.values != new.values {
-            let mut fields = vec![Dependency::AllFields];
-            for ((field, new), &old) in store.fields_of(new).zip(&old.values) {
-                if old != new {
-                    fields.push(Dependency::Field(field.name));
-                    let is_lacking = Value::is_lacking(store, old) || Value::is_lacking(store, new);
-                    fields.extend(is_lacking.then_some(Dependency::UnsetFields));
-                }
-            }
-            self.changes.edited.push((record, fields));
+        } else if (old.layout, &old.values) != (new.layout, &new.values) {
+            let layouts = [old.layout, new.layout];
+            let change =
+                self.layouts.entry(layouts).or_insert_with(|| LayoutChange::new(store, layouts));
+            self.changes.edited.entry(change.fields(store, old, new)).or_default().push(record);
         }
     }
 

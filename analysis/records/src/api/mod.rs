@@ -4,6 +4,7 @@
 
 mod difference;
 mod index;
+mod layout_change;
 mod value;
 
 use std::borrow::Cow;
@@ -15,8 +16,8 @@ use std::sync::Arc;
 pub(crate) use self::index::RecordIndex;
 pub use self::value::{Bit, Bits, Dag, DagArgument, FieldKind, List, Value};
 use crate::diagnostics::Place;
-use crate::names::{ClassName, Field, FieldName, kind};
-use crate::store::{Body, ClassId, Health, Store, Ty};
+use crate::names::{AnyField, ClassName, Field, FieldName, kind};
+use crate::store::{Body, ClassId, Health, Store, Symbol, Ty};
 pub use crate::store::{RecordId, ValueId};
 use crate::tracker::{Dependency, NameHash, track};
 
@@ -28,6 +29,7 @@ pub struct Records<'w> {
 }
 
 impl<'w> Records<'w> {
+    #[inline]
     pub(crate) fn new(store: &'w Store, index: &'w RecordIndex) -> Records<'w> {
         Records { store, index }
     }
@@ -42,7 +44,12 @@ impl<'w> Records<'w> {
 
     /// The record behind an id that came from these records.
     pub fn record(self, id: RecordId) -> Record<'w> {
-        Record::new(self.store, id).expect("the id of a defined record")
+        self.find(id).expect("the id of a defined record")
+    }
+
+    /// The read is not tracked.
+    pub(crate) fn find(self, id: RecordId) -> Option<Record<'w>> {
+        Record::new(self.store, id)
     }
 
     pub fn class(self, ClassName(name): ClassName<'_>) -> Option<Class<'w>> {
@@ -83,7 +90,7 @@ impl<'w> Records<'w> {
     pub fn error_free_members(self, class: ClassName<'_>) -> Vec<Record<'w>> {
         let mut records = self.derived_unordered(class);
         records.retain(|record| !record.is_broken());
-        records.sort_by_cached_key(|&record| self.rank(record));
+        records.sort_by_key(|record| self.index.rank(record.id));
         records
     }
 
@@ -171,10 +178,12 @@ pub struct Record<'w> {
 }
 
 impl<'w> Record<'w> {
+    #[inline]
     fn new(store: &'w Store, id: RecordId) -> Option<Record<'w>> {
         Some(Record { store, id, body: store.body(id)? })
     }
 
+    #[inline]
     fn body(self) -> &'w Body {
         track(Dependency::Record(self.id));
         self.body
@@ -216,9 +225,15 @@ impl<'w> Record<'w> {
         Place::new(self.id)
     }
 
-    pub fn is_a(self, class: ClassName<'_>) -> bool {
+    pub fn is_a(self, ClassName(class): ClassName<'static>) -> bool {
         let parents = self.body().parents;
-        self.store.find_class(class.0).is_some_and(|id| self.store.derives(parents, id))
+        self.store.constant_class(class).is_some_and(|id| self.store.derives(parents, id))
+    }
+
+    /// As [`Record::is_a`], for a name that is no constant.
+    pub fn is_a_named(self, ClassName(class): ClassName<'_>) -> bool {
+        let parents = self.body().parents;
+        self.store.find_class(class).is_some_and(|id| self.store.derives(parents, id))
     }
 
     /// As [`Record::is_a`], without looking the class up.
@@ -257,24 +272,35 @@ impl<'w> Record<'w> {
     }
 
     /// A field's declared type, as it is written.
-    pub fn field_type<'n>(self, name: impl Into<FieldName<'n>>) -> Option<String> {
-        let (layout, name) = (self.body().layout, self.store.symbols.find(name.into().0)?);
-        Some(self.store.type_text(self.store.layouts.field(layout, name)?.ty))
+    pub fn field_type<'n>(self, name: impl AnyField<'n>) -> Option<String> {
+        let field = self.store.layouts.field(self.body().layout, self.symbol(name)?)?;
+        Some(self.store.type_text(field.ty))
     }
 
     /// Whether it has this field, declared without the `field` keyword.
-    pub fn has_plain_field<'n>(self, name: impl Into<FieldName<'n>>) -> bool {
-        let (layout, name) = (self.body().layout, self.store.symbols.find(name.into().0));
-        let field = name.and_then(|name| self.store.layouts.field(layout, name));
+    pub fn has_plain_field<'n>(self, name: impl AnyField<'n>) -> bool {
+        let layout = self.body().layout;
+        let field = self.symbol(name).and_then(|name| self.store.layouts.field(layout, name));
         field.is_some_and(|field| !field.may_stay_open)
     }
 
     /// Equal for equal values of any records, so it can key a cache.
-    pub fn value_id<'n>(self, field: impl Into<FieldName<'n>>) -> Option<ValueId> {
-        let (body, field) = (self.body(), self.store.symbols.find(field.into().0)?);
-        let slot = self.store.layouts.slot(body.layout, field)?;
-        track(Dependency::Field(field));
-        Some(body.values[slot])
+    pub fn value_id<'n>(self, field: impl AnyField<'n>) -> Option<ValueId> {
+        let body = self.body();
+        Some(body.values[self.store.layouts.slot(body.layout, self.symbol(field)?)?])
+    }
+
+    /// The read counts even if the field is absent, as an edit may add it.
+    fn symbol<'n>(self, field: impl AnyField<'n>) -> Option<Symbol> {
+        let FieldName(name) = field.into();
+        let symbol = match field.constant() {
+            Some(name) => self.store.constant_symbol(name),
+            None => self.store.symbols.find(name),
+        };
+        track(
+            symbol.map_or_else(|| Dependency::UnknownField(NameHash::of(name)), Dependency::Field),
+        );
+        symbol
     }
 
     /// `None` for a field that is absent, unset or of another type.
@@ -283,7 +309,7 @@ impl<'w> Record<'w> {
     }
 
     /// `None` for a field that is absent.
-    pub fn value<'n>(self, field: impl Into<FieldName<'n>>) -> Option<Value<'w>> {
+    pub fn value<'n>(self, field: impl AnyField<'n>) -> Option<Value<'w>> {
         Some(Value::new(self.store, self.value_id(field)?))
     }
 

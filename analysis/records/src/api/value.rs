@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Record;
-use crate::names::kind;
+use crate::names::{FieldName, kind};
 use crate::store::{Kind, Store, ValueId};
 
 #[derive(Clone, Copy)]
@@ -24,6 +26,7 @@ pub enum Value<'w> {
 }
 
 impl<'w> Value<'w> {
+    #[inline]
     pub(super) fn new(store: &'w Store, id: ValueId) -> Value<'w> {
         match store.values.kind(id) {
             Kind::Unset => Value::Unset,
@@ -47,6 +50,26 @@ impl<'w> Value<'w> {
             Kind::List => store.values.parts(id).contains(&ValueId::UNSET),
             _ => true,
         }
+    }
+
+    /// Whether the record of this name is the value, or among its first `limit` parts at any depth.
+    pub fn mentions(self, name: &'static str, limit: usize) -> bool {
+        let (Value::List(List { store, id }) | Value::Dag(Dag { store, id })) = self else {
+            return self.as_record().is_some_and(|it| it.given_name() == name);
+        };
+        let Some(name) = store.constant_symbol(name) else { return false };
+        let (mut pending, mut left): (SmallVec<[ValueId; 16]>, _) = (smallvec![id], limit);
+        while let Some(parts) = pending.pop().map(|it| store.values.parts(it)) {
+            for &part in parts.iter().take(left) {
+                match store.values.kind(part) {
+                    Kind::Record(id) if store.records[id].name == Some(name) => return true,
+                    Kind::List | Kind::Dag => pending.push(part),
+                    _ => {}
+                }
+            }
+            left = left.saturating_sub(parts.len());
+        }
+        false
     }
 
     pub fn is_unset(self) -> bool {
@@ -179,19 +202,43 @@ impl<'w> Bits<'w> {
     }
 
     /// The lowest first.
+    #[inline]
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Bit<'w>> + ExactSizeIterator {
         let values = &self.store.values;
         let field = move |value, index| match values.kind(value) {
             Kind::Variable(name) => Bit::Field { name: &self.store.symbols[name], index },
             _ => Bit::Open,
         };
-        values.parts(self.id).iter().map(move |&bit| match values.kind(bit) {
-            Kind::Bit(set) => Bit::Known(set),
-            Kind::Unset => Bit::Unset,
+        let open = move |bit| match values.kind(bit) {
             Kind::BitOf(index) => field(values.parts(bit)[0], index),
             _ => field(bit, 0),
+        };
+        values.parts(self.id).iter().map(move |&bit| match bit {
+            ValueId::UNSET => Bit::Unset,
+            _ => known(bit).map_or_else(|| open(bit), Bit::Known),
         })
     }
+
+    /// Whether any is a [`Bit::Field`] of this field.
+    pub fn has_bit_of(self, FieldName(name): FieldName<'_>) -> bool {
+        let (values, Some(name)) = (&self.store.values, self.store.symbols.find(name)) else {
+            return false;
+        };
+        values.parts(self.id).iter().filter(|bit| bit.is_open()).any(|&bit| {
+            let is_part = matches!(values.kind(bit), Kind::BitOf(_));
+            values.kind(if is_part { values.parts(bit)[0] } else { bit }) == Kind::Variable(name)
+        })
+    }
+
+    /// As [`Bits::iter`] with [`Bit::known`], without the cost of naming the others.
+    pub fn known(self) -> impl DoubleEndedIterator<Item = Option<bool>> + ExactSizeIterator {
+        self.store.values.parts(self.id).iter().copied().map(known)
+    }
+}
+
+#[inline]
+fn known(bit: ValueId) -> Option<bool> {
+    [false, true].into_iter().find(|&set| bit == ValueId::bit(set))
 }
 
 #[derive(Clone, Copy)]
@@ -263,6 +310,7 @@ impl<'w> Dag<'w> {
         self.store.values.parts(self.id)[2..].chunks(2).map(move |pair| self.pair(pair))
     }
 
+    #[inline]
     fn pair(self, pair: &[ValueId]) -> DagArgument<'w> {
         let name = pair[1].symbol().map(|name| &self.store.symbols[name]);
         DagArgument { value: Value::new(self.store, pair[0]), name }

@@ -27,18 +27,21 @@ impl<T> Slots<T> {
 
     /// Waits if another thread is making the item.
     pub(super) fn get_or_make(&self, index: usize, make: impl FnOnce() -> T) -> &T {
+        self.get(index).unwrap_or_else(|| self.make(index, make))
+    }
+
+    #[cold]
+    fn make(&self, index: usize, make: impl FnOnce() -> T) -> &T {
         let empty = || (0..PAGE).map(|_| OnceLock::new()).collect();
         self.pages[index / PAGE].get_or_init(empty)[index % PAGE].get_or_init(make)
     }
 
     /// Keeps the item that is there already, if any.
     pub(super) fn fill(&self, index: usize, item: T) -> &T {
-        self.get_or_make(index, || item)
+        self.make(index, || item)
     }
 
-    pub(super) fn clear(&mut self, index: usize) {
-        if let Some(page) = self.pages[index / PAGE].get_mut() {
-            page[index % PAGE].take();
-        }
+    pub(super) fn take(&mut self, index: usize) -> Option<T> {
+        self.pages[index / PAGE].get_mut()?[index % PAGE].take()
     }
 }

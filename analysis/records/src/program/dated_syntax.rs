@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
 
 use crate::hir::{
@@ -21,24 +22,55 @@ pub struct DatedSyntax {
     pub releases: RangeInclusive<u8>,
 }
 
-pub(super) fn find(text: &str, file: &File, source_map: &SourceMap) -> Box<[DatedSyntax]> {
-    let mut found = Vec::new();
+/// What one file has.
+pub(super) struct Search {
+    pub(super) found: Box<[DatedSyntax]>,
+    /// The addresses of the items that have any.
+    dated_items: Vec<usize>,
+}
+
+/// Skips the items that had none in an `earlier` version of the file.
+pub(super) fn find(
+    text: &str,
+    file: &File,
+    source_map: &SourceMap,
+    earlier: Option<(&File, &Search)>,
+) -> Search {
+    let mut undated = FxHashSet::default();
+    if let Some((file, search)) = earlier {
+        undated.extend(items(file).map(address));
+        search.dated_items.iter().for_each(|it| _ = undated.remove(it));
+    }
+    let (mut found, mut dated_items) = (Vec::new(), Vec::new());
     let mut reserved_names = [None; RESERVED_WORDS.len()];
-    let mut trees: Vec<_> = file.items.iter().collect();
-    while let Some(tree) = trees.pop() {
-        trees.extend(&tree.children);
-        let item = &*tree.item;
-        let ranges = source_map.ranges(item.id);
+    for item in items(file).filter(|&it| !undated.contains(&address(it))) {
+        let (ranges, count) = (source_map.ranges(item.id), found.len());
         let mut finder = Finder { item, text, ranges, keywords: Vec::new(), found: &mut found };
         item.nodes.iter().zip(0..).for_each(|(expr, node)| finder.value(expr, NodeId(node)));
         finder.statement(&item.statement);
-        finder.reserved_names(&mut reserved_names);
+        if finder.reserved_names(&mut reserved_names) || found.len() > count {
+            dated_items.push(address(item));
+        }
     }
     for ((word, last), range) in RESERVED_WORDS.into_iter().zip(reserved_names) {
         let what = format!("the use of `{word}` as a name");
         found.extend(range.map(|range| DatedSyntax { range, what, releases: 0..=last }));
     }
-    found.into()
+    Search { found: found.into(), dated_items }
+}
+
+fn items(file: &File) -> impl Iterator<Item = &Item> {
+    let mut trees = Vec::from_iter(&file.items);
+    std::iter::from_fn(move || {
+        let tree = trees.pop()?;
+        trees.extend(&tree.children);
+        Some(&*tree.item)
+    })
+}
+
+/// Two versions of a file share an item only if an edit has left its text alone.
+fn address(item: &Item) -> usize {
+    std::ptr::from_ref(item).addr()
 }
 
 fn first_release(operator: Operator) -> Option<u8> {
@@ -129,17 +161,19 @@ impl Finder<'_> {
         }
     }
 
-    /// Keeps the first use of each word, since one rename mends them all.
-    fn reserved_names(&self, firsts: &mut [Option<TextRange>]) {
+    /// Keeps the first use of each word, since one rename mends them all. Says if there is any.
+    fn reserved_names(&self, firsts: &mut [Option<TextRange>]) -> bool {
+        let mut has_any = false;
         for (&(word, _), first) in RESERVED_WORDS.iter().zip(firsts) {
             let is_name = |&range: &TextRange| {
                 range.len() == TextSize::of(word)
                     && &self.text[range] == word
                     && self.keywords.binary_search_by_key(&range.start(), |it| it.start()).is_err()
             };
-            let names = self.ranges.iter().copied().filter(is_name);
+            let names = self.ranges.iter().copied().filter(is_name).inspect(|_| has_any = true);
             *first = names.chain(*first).min_by_key(|range| range.start());
         }
+        has_any
     }
 
     fn body(&mut self, body: &RecordBody) {

@@ -24,7 +24,7 @@ pub struct ParsedFile {
     pub(super) external: ExternalMacros,
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
-    pub(super) dated_syntax: OnceLock<Box<[DatedSyntax]>>,
+    pub(super) dated_syntax: OnceLock<dated_syntax::Search>,
     /// Whether an `include` stands in a loop, a branch or a multiclass.
     pub(super) expands_include: OnceLock<bool>,
 }
@@ -32,6 +32,7 @@ pub struct ParsedFile {
 impl ParsedFile {
     /// Reuses the statements of `earlier` that an edit has left alone.
     pub fn new(text: Arc<str>, external: ExternalMacros, earlier: Option<&ParsedFile>) -> Self {
+        let searched = earlier.and_then(|it| Some((&*it.hir, it.dated_syntax.get()?)));
         let earlier = earlier.map(|it| OldParse {
             text: &it.text,
             map: &it.source_map,
@@ -39,8 +40,9 @@ impl ParsedFile {
         });
         let Lowered { file, map: source_map, summary, inner_includes } =
             hir::lower(&text, &external, earlier);
-        let (hir, (spliced, tree, dated_syntax, expands_include)) =
-            (Arc::new(file), Default::default());
+        let search = searched.map(|_| dated_syntax::find(&text, &file, &source_map, searched));
+        let dated_syntax = search.map_or_else(OnceLock::new, OnceLock::from);
+        let (hir, (spliced, tree, expands_include)) = (Arc::new(file), Default::default());
         Self {
             text,
             hir,
@@ -110,8 +112,8 @@ impl ParsedFile {
 
     /// The syntax in it that some release lacks, in no order.
     pub fn dated_syntax(&self) -> &[DatedSyntax] {
-        self.dated_syntax
-            .get_or_init(|| dated_syntax::find(&self.text, &self.hir, &self.source_map))
+        let find = || dated_syntax::find(&self.text, &self.hir, &self.source_map, None);
+        &self.dated_syntax.get_or_init(find).found
     }
 
     /// Whether it is written to be included from many places.

@@ -45,9 +45,10 @@ struct Pieces<'a>(Vec<(TextRange, &'a Include)>);
 
 impl Pieces<'_> {
     fn collapse(&self, whole: &mut ParsedFile) {
-        let mut dated = whole.dated_syntax().to_vec();
-        dated.iter_mut().for_each(|it| it.range = self.original(it.range));
-        whole.dated_syntax = dated.into_boxed_slice().into();
+        // The search needs the whole text, so it cannot wait until it is asked for.
+        whole.dated_syntax();
+        let dated = whole.dated_syntax.get_mut().into_iter().flat_map(|it| &mut it.found);
+        dated.for_each(|it| it.range = self.original(it.range));
         whole.source_map.map_ranges(|range| self.original(range));
         for error in &mut whole.summary.errors {
             if let Some((piece, include)) = self.last_from(error.range.start())

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use crate::eval::{Outcome, SideEffects};
 use crate::store::{BodyId, Id, ItemKey, Log, RecipeId, RecordId, Store};
-use crate::writes::{self, Fact};
+use crate::tracker::in_parallel;
+use crate::writes::{Fact, Survey};
 
 #[derive(Default)]
 pub(super) struct StatementCache {
@@ -57,12 +58,18 @@ impl StatementCache {
         self.get(item)?.writes.as_deref()
     }
 
-    pub(super) fn find_writes(&mut self, store: &mut Store, item: ItemKey) {
-        let Some(Some(statement)) = self.statements.get_mut(item.index()) else { return };
-        let recipes = statement.recipes.clone().map(RecipeId::from_raw);
-        let records =
-            &self.records[statement.records.start as usize..statement.records.end as usize];
-        statement.writes.get_or_insert_with(|| writes::of_statement(store, item, recipes, records));
+    pub(super) fn find_writes(&mut self, store: &mut Store, items: &[ItemKey]) {
+        let surveys = in_parallel(items, |&item| {
+            let statement = self.get(item)?;
+            let recipes = statement.recipes.clone().map(RecipeId::from_raw);
+            Some(Survey::new(store, item, recipes, self.records(statement).0))
+        });
+        let facts = Vec::from_iter(surveys.into_iter().map(|it| Some(it?.into_facts(store))));
+        for (item, facts) in items.iter().zip(facts) {
+            if let Some(Some(statement)) = self.statements.get_mut(item.index()) {
+                statement.writes = facts;
+            }
+        }
     }
 
     pub(super) fn reserve(&mut self, statements: usize) {

@@ -29,6 +29,9 @@ use crate::writes::Fact;
 /// Below this much work, a store is not worth rebuilding.
 const SMALL_ROOT_WORK: u64 = 1_000_000;
 
+/// The writes of so many statements are surveyed side by side.
+const STATEMENTS_PER_SURVEY: usize = 512;
+
 /// The records of one root, and the cache that updates them.
 pub struct Evaluation {
     pub store: Store,
@@ -185,11 +188,10 @@ impl Evaluation {
 
     /// Works out what became of the assignments in each statement that is new since the last call.
     pub(crate) fn update_writes(&mut self, check_cancelled: &(dyn Fn() + Sync)) {
-        for &item in &self.statements {
-            if self.cache.writes(item).is_none() {
-                check_cancelled();
-                self.cache.find_writes(&mut self.store, item);
-            }
+        let new = self.statements.iter().copied().filter(|&it| self.cache.writes(it).is_none());
+        for batch in Vec::from_iter(new).chunks(STATEMENTS_PER_SURVEY) {
+            check_cancelled();
+            self.cache.find_writes(&mut self.store, batch);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The data that evaluation makes and everything else reads: values, types, classes and records.
 
 mod arena;
+mod constant_names;
 mod definitions;
 mod environment;
 mod history;
@@ -21,6 +22,7 @@ use rustc_hash::FxHashMap;
 
 use self::arena::id;
 pub use self::arena::{Arena, Id, Interner};
+use self::constant_names::ConstantNames;
 pub use self::definitions::*;
 pub(crate) use self::environment::{Cell, Environment, Log};
 pub use self::history::*;
@@ -74,6 +76,7 @@ pub struct Store {
     pub(crate) environment: Environment,
     pub items: Items,
     pub(crate) lookalikes: Lookalikes,
+    constant_names: ConstantNames,
     pub records: Arena<RecordId, RecordIdentity>,
     pub(crate) bodies: Arena<BodyId, Body>,
     pub classes: Arena<ClassId, ClassIdentity>,

@@ -47,7 +47,10 @@ fn compare(left: &SortKey<'_>, right: &SortKey<'_>) -> Ordering {
 /// By bytes, but a longer run of digits comes later.
 fn compare_texts(left: &str, right: &str) -> Ordering {
     let (left, right) = (left.as_bytes(), right.as_bytes());
-    let common = left.iter().zip(right).take_while(|(a, b)| a == b).count();
+    let words = left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0);
+    let skipped = 8 * words.take_while(|(a, b)| a == b).count();
+    let bytes = left[skipped..].iter().zip(&right[skipped..]);
+    let common = skipped + bytes.take_while(|(a, b)| a == b).count();
     let digits = |name: &[u8]| name[common..].iter().take_while(|b| b.is_ascii_digit()).count();
     let (left_digits, right_digits) = (digits(left), digits(right));
     let in_number = common > 0 && left[common - 1].is_ascii_digit();

@@ -1,49 +1,53 @@
 //! Tracks what each query reads, so that an edit invalidates only the queries that it affects.
 
+mod dependency;
 mod dependents;
+mod shard;
+#[cfg(test)]
+mod tests;
 
-use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
-pub(crate) use self::dependents::{Changes, Dependency, Dependents, NameHash, Query, QueryKind};
+pub(crate) use self::dependency::{Changes, Dependency, NameHash, Query, QueryKind};
+pub(crate) use self::dependents::Dependents;
+use self::shard::Shard;
 
-const RECENT_READS: usize = 1 << 12;
 /// Parallel work is cut into many chunks for each thread, as its items differ much in cost.
 const CHUNKS_PER_THREAD: usize = 32;
 
-#[derive(Clone)]
 struct Running {
     query: Query,
+    /// Most reads repeat the one before, as a rule reads several fields of one record.
+    last_read: Option<Dependency>,
     dependents: Arc<Dependents>,
-}
-
-struct Tracker {
-    running: Option<Running>,
-    /// Most reads repeat one of these, which the [`Dependents`] of `epoch` already have.
-    recent: Vec<Option<(Dependency, Query)>>,
-    epoch: u64,
+    /// Borrowed from `dependents`.
+    shard: Shard,
 }
 
 thread_local! {
-    static TRACKER: RefCell<Tracker> =
-        const { RefCell::new(Tracker { running: None, recent: Vec::new(), epoch: 0 }) };
+    static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
+    /// Whether there is a [`RUNNING`] query. This is all that an untracked read looks at.
+    static IS_TRACKING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Adds a dependency to the running query, if there is one.
 #[inline]
 pub(crate) fn track(dependency: Dependency) {
-    TRACKER.with_borrow_mut(|tracker| {
-        let Some(Running { query, dependents }) = &tracker.running else { return };
-        let query = if dependency.is_field() { Query { subject: 0, ..*query } } else { *query };
-        let read = Some((dependency, query));
-        let recent = &mut tracker.recent[FxBuildHasher.hash_one(read) as usize % RECENT_READS];
-        if *recent != read {
-            *recent = read;
-            dependents.add(dependency, query);
+    if IS_TRACKING.get() {
+        add_to_running(dependency);
+    }
+}
+
+fn add_to_running(dependency: Dependency) {
+    RUNNING.with_borrow_mut(|running| {
+        let Some(Running { query, last_read, shard, .. }) = running else { return };
+        if dependency.is_field() {
+            shard.add_field(dependency, query.kind);
+        } else if last_read.replace(dependency) != Some(dependency) {
+            shard.add(dependency, *query);
         }
     });
 }
@@ -56,49 +60,66 @@ pub fn in_parallel<'i, I: Sync, T: Send>(
     if items.len() < 2 {
         return items.iter().map(map).collect();
     }
-    let running = TRACKER.with_borrow(|tracker| tracker.running.clone());
+    let caller = RUNNING.with_borrow(|it| it.as_ref().map(|it| (it.dependents.clone(), it.query)));
+    let caller = caller.as_ref().map(|(dependents, query)| (dependents, *query));
     let size = items.len().div_ceil(CHUNKS_PER_THREAD * rayon::current_num_threads());
-    let chunks = items.par_chunks(size).with_max_len(1).flat_map_iter(|chunk| {
-        with_running(running.clone(), || chunk.iter().map(&map).collect::<Vec<_>>())
-    });
-    chunks.collect()
+    let chunks = items.par_chunks(size).with_max_len(1);
+    chunks.flat_map_iter(|chunk| run(caller, || Vec::from_iter(chunk.iter().map(&map)))).collect()
 }
 
-/// Runs a query whose reads go to `dependents`. With none, they are not tracked.
-pub(crate) fn run<T>(
-    dependents: Option<&Arc<Dependents>>,
-    query: Query,
-    work: impl FnOnce() -> T,
-) -> T {
-    let current = TRACKER.with_borrow(|it| Some(Arc::as_ptr(&it.running.as_ref()?.dependents)));
-    if current == dependents.map(Arc::as_ptr) {
-        return run_nested(query, work);
-    }
-    with_running(dependents.map(|it| Running { query, dependents: it.clone() }), work)
+/// Runs a query whose reads go to these dependents. With `None`, they are not tracked.
+pub(crate) fn run<T>(tracked: Option<(&Arc<Dependents>, Query)>, work: impl FnOnce() -> T) -> T {
+    // Cancellation unwinds, hence the guard.
+    let _outer = scopeguard::guard(enter(tracked), leave);
+    work()
 }
 
 /// Runs a query that is tracked if the running one is.
 pub(crate) fn run_nested<T>(query: Query, work: impl FnOnce() -> T) -> T {
-    let switch = |query| {
-        TRACKER
-            .with_borrow_mut(|it| Some(std::mem::replace(&mut it.running.as_mut()?.query, query)))
-    };
-    // Cancellation unwinds, hence the guard.
-    let _outer = scopeguard::guard(switch(query), |outer| _ = outer.map(switch));
+    let _outer = scopeguard::guard(Outer::SameRoot(switch_query(query)), leave);
     work()
 }
 
-fn with_running<T>(running: Option<Running>, work: impl FnOnce() -> T) -> T {
-    let switch = |running: Option<Running>| {
-        TRACKER.with_borrow_mut(|tracker| {
-            let epoch = running.as_ref().map_or(tracker.epoch, |it| it.dependents.epoch);
-            if std::mem::replace(&mut tracker.epoch, epoch) != epoch {
-                tracker.recent.clear();
-                tracker.recent.resize(RECENT_READS, None);
+/// What was running on this thread before.
+enum Outer {
+    SameRoot(Option<Query>),
+    OtherRoot(Option<Box<Running>>),
+}
+
+fn enter(tracked: Option<(&Arc<Dependents>, Query)>) -> Outer {
+    let current = RUNNING.with_borrow(|it| it.as_ref().map(|it| Arc::as_ptr(&it.dependents)));
+    if current == tracked.map(|(dependents, _)| Arc::as_ptr(dependents)) {
+        return Outer::SameRoot(tracked.and_then(|(_, query)| switch_query(query)));
+    }
+    let running = tracked.map(|(dependents, query)| Running {
+        query,
+        last_read: None,
+        shard: dependents.lend(),
+        dependents: dependents.clone(),
+    });
+    Outer::OtherRoot(switch_root(running).map(Box::new))
+}
+
+fn leave(outer: Outer) {
+    match outer {
+        Outer::SameRoot(query) => _ = query.map(switch_query),
+        Outer::OtherRoot(running) => {
+            if let Some(Running { dependents, shard, .. }) = switch_root(running.map(|it| *it)) {
+                dependents.give_back(shard);
             }
-            std::mem::replace(&mut tracker.running, running)
-        })
-    };
-    let _outer = scopeguard::guard(switch(running), |outer| _ = switch(outer));
-    work()
+        }
+    }
+}
+
+fn switch_query(query: Query) -> Option<Query> {
+    RUNNING.with_borrow_mut(|running| {
+        let running = running.as_mut()?;
+        running.last_read = None;
+        Some(std::mem::replace(&mut running.query, query))
+    })
+}
+
+fn switch_root(running: Option<Running>) -> Option<Running> {
+    IS_TRACKING.set(running.is_some());
+    RUNNING.replace(running)
 }

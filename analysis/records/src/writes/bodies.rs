@@ -16,8 +16,18 @@ pub(crate) struct Redeclaration {
     pub(crate) erased: Option<(ValueId, Vec<u32>)>,
 }
 
+impl Redeclaration {
+    pub(super) fn new(store: &mut Store, recipe: RecipeId, pair: [AssignmentId; 2]) -> Self {
+        let [declaration, first] = pair;
+        Redeclaration { declaration, first, erased: erased_by(store, recipe, declaration) }
+    }
+}
+
 /// The ranges that are equal, or share bits with neither inside the other.
 pub(super) fn overlaps(store: &Store, recipe: RecipeId) -> Vec<[AssignmentId; 2]> {
+    if !may_set_a_bit_twice(store, recipe) {
+        return Vec::new();
+    }
     let (mut found, mut setters) = (Vec::new(), FxHashMap::default());
     for (id, later) in members(store, recipe) {
         let set = later.bits.iter().filter_map(|&bit| setters.insert((later.field, bit), id));
@@ -36,31 +46,33 @@ pub(super) fn overlaps(store: &Store, recipe: RecipeId) -> Vec<[AssignmentId; 2]
     found
 }
 
+/// A quick test that takes the bits of all fields for those of one.
+fn may_set_a_bit_twice(store: &Store, recipe: RecipeId) -> bool {
+    let mut bits = members(store, recipe).flat_map(|(_, it)| &it.bits).map(|bit| 1 << (bit % 128));
+    bits.try_fold(0_u128, |seen, bit| (seen & bit == 0).then_some(seen | bit)).is_none()
+}
+
 fn are_equal_or_crossing(first: &[u32], second: &[u32]) -> bool {
     let bits: FxHashSet<_> = first.iter().collect();
     let shared = second.iter().filter(|bit| bits.contains(bit)).count();
     first.len() == second.len() || shared < first.len().min(second.len())
 }
 
-pub(super) fn redeclarations(store: &mut Store, recipe: RecipeId) -> Vec<Redeclaration> {
+/// Each declaration of a field that is there already, with the first.
+pub(super) fn redeclarations(store: &Store, recipe: RecipeId) -> Vec<[AssignmentId; 2]> {
     let (mut again, mut own) = (Vec::new(), FxHashMap::default());
-    let parents: Vec<_> = parents(store, recipe).collect();
     for (id, Assignment { field, .. }) in members(store, recipe).filter(|(_, it)| it.declares) {
-        let inherited = || parents.iter().find_map(|&it| declaration_in_parent(store, it, *field));
+        let inherited =
+            || parents(store, recipe).find_map(|it| declaration_in_parent(store, it, *field));
         let first = *own.entry(*field).or_insert_with(|| inherited().unwrap_or(id));
-        again.extend((first != id).then_some((id, first)));
+        again.extend((first != id).then_some([id, first]));
     }
-    let describe = |(declaration, first)| {
-        let erased = erased_by(store, recipe, &parents, declaration);
-        Redeclaration { declaration, first, erased }
-    };
-    again.into_iter().map(describe).collect()
+    again
 }
 
 fn erased_by(
     store: &mut Store,
     recipe: RecipeId,
-    parents: &[CallId],
     declaration: AssignmentId,
 ) -> Option<(ValueId, Vec<u32>)> {
     let Assignment { field, value: None, .. } = store.history.assignments[declaration] else {
@@ -73,10 +85,12 @@ fn erased_by(
         }
         set_again.extend(member.bits.iter().filter(|_| id > declaration));
     }
-    let (call, held) = parents.iter().rev().find_map(|&call| {
-        let draft = &store.called_class(call)?.draft;
-        Some((call, draft.values[store.layouts.slot(draft.layout, field)?]))
-    })?;
+    let (call, held) = parents(store, recipe)
+        .filter_map(|call| {
+            let draft = &store.called_class(call)?.draft;
+            Some((call, draft.values[store.layouts.slot(draft.layout, field)?]))
+        })
+        .last()?;
     let held = Evaluator::inspector(store).value_in(held, &[call], None);
     let Some(bits) = store.values.parts_of(Kind::Bits, held) else {
         return (held != ValueId::UNSET && !held.is_poison()).then_some((held, Vec::new()));

@@ -1,23 +1,31 @@
 //! Follows each write through all the records of one statement.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::loss::{self, Loss, Replaced};
 use super::replacements::{Replacements, Write};
-use crate::store::{Action, Body, Derivation, ItemKey, RecipeId, RecordId, Store};
+use crate::store::{Action, Body, ClassId, Derivation, ItemKey, RecipeId, RecordId, Store};
 
 /// The writes in the records of one statement.
 pub(super) struct Fates {
     statement: ItemKey,
     pub(super) kept: FxHashSet<Action>,
-    /// In the first record in which each winner replaces each write.
-    pub(super) lost: Vec<Loss>,
     pub(super) multiclasses: FxHashSet<ItemKey>,
-    seen: FxHashSet<[Action; 2]>,
-    /// Further records that are made in these ways can tell nothing new.
-    settled: FxHashSet<Recipes>,
+    replaced: Vec<Replaced>,
+    /// Each with its part of `replaced`, unless that is empty.
+    owners: Vec<(Owner, Range<usize>)>,
+    /// Records that are made in one way have the same part.
+    known: FxHashMap<Recipes, Range<usize>>,
     replacements: Replacements,
+}
+
+#[derive(Clone, Copy)]
+enum Owner {
+    Class(ClassId),
+    Record(RecordId),
 }
 
 /// The `defm`s of a record, the outermost first, and its `def`.
@@ -25,36 +33,59 @@ type Recipes = SmallVec<[RecipeId; 6]>;
 
 impl Fates {
     pub(super) fn new(statement: ItemKey) -> Fates {
-        let (kept, lost, multiclasses, seen, settled, replacements) = Default::default();
-        Fates { statement, kept, lost, multiclasses, seen, settled, replacements }
+        let (kept, multiclasses, replaced, owners, known, replacements) = Default::default();
+        Fates { statement, kept, multiclasses, replaced, owners, known, replacements }
     }
 
     /// A class is judged alone, as it only gives defaults to those that derive from it.
-    pub(super) fn add_class(&mut self, store: &mut Store, name: &str, recipe: RecipeId) {
+    pub(super) fn add_class(&mut self, store: &Store, name: &str, recipe: RecipeId) {
         let Some(class) = store.find_class(name) else { return };
-        self.replacements.clear();
-        for replaced in self.replaced_in(store, recipe) {
-            self.note(replaced.write, loss::in_class(store, replaced, class));
-        }
+        let replaced = self.replaced_in(store, &[recipe]);
+        self.owners.extend((!replaced.is_empty()).then_some((Owner::Class(class), replaced)));
     }
 
-    pub(super) fn add_record(&mut self, store: &mut Store, record: RecordId) {
+    pub(super) fn add_record(&mut self, store: &Store, record: RecordId) {
         let Some(&Body { derivation, .. }) = store.body(record) else { return };
         let recipes: Recipes = store.stages(derivation).filter_map(Derivation::recipe).collect();
-        if recipes.is_empty() || self.settled.contains(&recipes) {
+        if recipes.is_empty() {
             return;
         }
-        let mut is_settled = true;
-        self.replacements.clear();
-        for &recipe in &recipes {
-            let holder = store.history.recipes[recipe].site.item;
-            self.multiclasses.extend(Some(holder).filter(|&it| it != self.statement));
-            for replaced in self.replaced_in(store, recipe) {
-                self.note(replaced.write, loss::in_record(store, replaced, record));
-                is_settled = false;
+        let replaced = self.known.get(&recipes).cloned().unwrap_or_else(|| {
+            let holders = recipes.iter().map(|&it| store.history.recipes[it].site.item);
+            self.multiclasses.extend(holders.filter(|&it| it != self.statement));
+            let replaced = self.replaced_in(store, &recipes);
+            self.known.insert(recipes, replaced.clone());
+            replaced
+        });
+        self.owners.extend((!replaced.is_empty()).then_some((Owner::Record(record), replaced)));
+    }
+
+    /// Frees what only adding needs.
+    pub(super) fn shrink(&mut self) {
+        (self.known, self.replacements) = Default::default();
+    }
+
+    /// The writes that no record keeps, each in the first record in which each winner replaces it.
+    /// One that is replaced by no less counts as kept.
+    pub(super) fn losses(&mut self, store: &mut Store) -> Vec<Loss> {
+        let (mut lost, mut seen) = (Vec::new(), FxHashSet::default());
+        for (owner, part) in &self.owners {
+            for &replaced in &self.replaced[part.clone()] {
+                let loss = match *owner {
+                    _ if self.kept.contains(&replaced.write) => continue,
+                    Owner::Class(class) => loss::in_class(store, replaced, class),
+                    Owner::Record(record) => loss::in_record(store, replaced, record),
+                };
+                match loss {
+                    Some(loss) => {
+                        lost.extend(seen.insert([loss.write, loss.winner]).then_some(loss))
+                    }
+                    None => _ = self.kept.insert(replaced.write),
+                }
             }
         }
-        self.settled.extend(is_settled.then_some(recipes));
+        lost.retain(|it| !self.kept.contains(&it.write));
+        lost
     }
 
     /// The writes that a `def` or `defm` does not itself replace.
@@ -69,25 +100,21 @@ impl Fates {
         })
     }
 
-    /// Goes back through a recipe, and notes the writes that nothing replaces.
-    fn replaced_in(&mut self, store: &Store, recipe: RecipeId) -> Vec<Replaced> {
-        let mut replaced = Vec::new();
-        for &write in store.history.recipes[recipe].actions.iter().rev() {
-            match self.replacements.step_back(store, write) {
-                Some(Write { winner: None, .. }) => self.note(write, None),
-                Some(Write { field, winner: Some(winner) }) if !self.kept.contains(&write) => {
-                    replaced.push(Replaced { write, winner, field, recipe });
+    /// Goes back through the recipes, and notes the writes that nothing replaces.
+    fn replaced_in(&mut self, store: &Store, recipes: &[RecipeId]) -> Range<usize> {
+        let start = self.replaced.len();
+        self.replacements.clear();
+        for &recipe in recipes {
+            for &write in store.history.recipes[recipe].actions.iter().rev() {
+                match self.replacements.step_back(store, write) {
+                    Some(Write { winner: None, .. }) => _ = self.kept.insert(write),
+                    Some(Write { field, winner: Some(winner) }) => {
+                        self.replaced.push(Replaced { write, winner, field, recipe });
+                    }
+                    None => {}
                 }
-                _ => {}
             }
         }
-        replaced
-    }
-
-    fn note(&mut self, write: Action, loss: Option<Loss>) {
-        match loss {
-            Some(loss) => self.lost.extend(self.seen.insert([write, loss.winner]).then_some(loss)),
-            None => _ = self.kept.insert(write),
-        }
+        start..self.replaced.len()
     }
 }

@@ -9,12 +9,15 @@ mod loss;
 mod replacements;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 pub(crate) use self::bodies::{Redeclaration, declaration_in, first_declaration};
 use self::fates::Fates;
 pub(crate) use self::loss::Loss;
 use crate::hir::StatementKind;
-use crate::store::{Action, AssignmentId, Body, ItemKey, RecipeId, RecordId, Store, Symbol};
+use crate::store::{
+    Action, AssignmentId, Body, ItemKey, Layout, RecipeId, RecordId, Store, Symbol,
+};
 
 /// A *write* is a `let`, or a parent like `Requires<…>` that only sets a list.
 pub(crate) enum Fact {
@@ -33,45 +36,75 @@ pub(crate) enum Fact {
     Lookalikes([Symbol; 2], RecordId),
 }
 
-pub(crate) fn of_statement(
-    store: &mut Store,
+/// What the history says of one statement. Threads can gather it side by side, whereas to compare
+/// values takes evaluation, and so the whole store.
+pub(crate) struct Survey<'s> {
     item: ItemKey,
-    recipes: impl Iterator<Item = RecipeId>,
-    records: &[RecordId],
-) -> Box<[Fact]> {
-    let (mut facts, mut fates) = (Vec::new(), Fates::new(item));
-    let hir = store.items[item].hir.clone();
-    for recipe in recipes {
-        facts.extend(bodies::overlaps(store, recipe).into_iter().map(Fact::Overlap));
-        let again = bodies::redeclarations(store, recipe);
-        facts.extend(again.into_iter().map(Box::new).map(Fact::Redeclaration));
-        match &hir.statement.kind {
-            StatementKind::Class { name, .. } => fates.add_class(store, &name.text, recipe),
-            StatementKind::Multiclass { .. } => {
-                facts.extend(fates.survivors(store, recipe).map(Fact::Pending));
+    records: &'s [RecordId],
+    facts: Vec<Fact>,
+    fates: Fates,
+    /// Each declaration of a field that is there already, with the first.
+    redeclarations: Vec<(RecipeId, [AssignmentId; 2])>,
+    layouts: SmallVec<[Layout; 2]>,
+}
+
+impl<'s> Survey<'s> {
+    pub(crate) fn new(
+        store: &Store,
+        item: ItemKey,
+        recipes: impl Iterator<Item = RecipeId>,
+        records: &'s [RecordId],
+    ) -> Survey<'s> {
+        let (mut facts, mut redeclarations, mut fates) = (Vec::new(), Vec::new(), Fates::new(item));
+        for recipe in recipes {
+            facts.extend(bodies::overlaps(store, recipe).into_iter().map(Fact::Overlap));
+            let again = bodies::redeclarations(store, recipe).into_iter();
+            redeclarations.extend(again.map(|pair| (recipe, pair)));
+            match &store.items[item].hir.statement.kind {
+                StatementKind::Class { name, .. } => fates.add_class(store, &name.text, recipe),
+                StatementKind::Multiclass { .. } => {
+                    facts.extend(fates.survivors(store, recipe).map(Fact::Pending));
+                }
+                // A `def` that gives no record today still shows that a `let` around it is needed.
+                StatementKind::Foreach { .. } | StatementKind::If { .. } => {
+                    let survivors = Vec::from_iter(fates.survivors(store, recipe));
+                    fates.kept.extend(survivors);
+                }
+                _ => {}
             }
-            // A `def` that gives no record today still shows that a `let` around it is needed.
-            StatementKind::Foreach { .. } | StatementKind::If { .. } => {
-                let survivors = Vec::from_iter(fates.survivors(store, recipe));
-                fates.kept.extend(survivors);
-            }
-            _ => {}
         }
+        records.iter().for_each(|&record| fates.add_record(store, record));
+        fates.shrink();
+        let mut layouts =
+            SmallVec::from_iter(records.iter().filter_map(|&it| Some(store.body(it)?.layout)));
+        layouts.dedup();
+        Survey { item, records, facts, fates, redeclarations, layouts }
     }
-    let mut seen = FxHashSet::default();
+
+    pub(crate) fn into_facts(self, store: &mut Store) -> Box<[Fact]> {
+        let Survey { item, records, mut facts, mut fates, redeclarations, layouts } = self;
+        for (recipe, pair) in redeclarations {
+            facts.push(Fact::Redeclaration(Box::new(Redeclaration::new(store, recipe, pair))));
+        }
+        if layouts.into_iter().any(|layout| !store.lookalike_fields(layout).is_empty()) {
+            facts.extend(lookalikes(store, records));
+        }
+        facts.extend(fates.losses(store).into_iter().map(Box::new).map(Fact::Lost));
+        let kept = fates.kept.into_iter().filter(|&it| store.action_site(it).item != item);
+        facts.extend(kept.map(Fact::Kept));
+        facts.extend(fates.multiclasses.into_iter().map(Fact::Expands));
+        facts.into()
+    }
+}
+
+fn lookalikes(store: &mut Store, records: &[RecordId]) -> Vec<Fact> {
+    let (mut facts, mut seen) = (Vec::new(), FxHashSet::default());
     for &record in records {
-        fates.add_record(store, record);
         let Some(&Body { layout, derivation, .. }) = store.body(record) else { continue };
         let pairs = store.lookalike_fields(layout).to_vec();
         if !pairs.is_empty() && seen.insert((store.written_site(derivation), layout)) {
             facts.extend(pairs.into_iter().map(|pair| Fact::Lookalikes(pair, record)));
         }
     }
-    let Fates { kept, lost, multiclasses, .. } = fates;
-    facts.extend(
-        lost.into_iter().filter(|it| !kept.contains(&it.write)).map(Box::new).map(Fact::Lost),
-    );
-    facts.extend(kept.into_iter().filter(|&it| store.action_site(it).item != item).map(Fact::Kept));
-    facts.extend(multiclasses.into_iter().map(Fact::Expands));
-    facts.into()
+    facts
 }

@@ -89,14 +89,12 @@ struct AsmSyntax<'w> {
     punctuation: Punctuation,
     ignores_register_case: bool,
     /// The registers that are spelt like operands, such as `$sp`.
-    dollar_registers: FxHashSet<String>,
+    dollar_registers: &'w FxHashSet<String>,
 }
 
 impl<'w> AsmSyntax<'w> {
     fn new(target: &Target<'w>, record: Record<'w>) -> Option<AsmSyntax<'w>> {
         let prefix = record.get(RegisterPrefix).filter(|_| !record.is_broken())?;
-        let names = target.registers().iter().map(|(_, register)| register.asm_name());
-        let has_dollar = |name: &&str| prefix.chars().chain(name.chars()).next() == Some('$');
         Some(AsmSyntax {
             record,
             name: record.get(Name)?,
@@ -108,7 +106,7 @@ impl<'w> AsmSyntax<'w> {
                 record.get(BreakCharacters)?,
             ),
             ignores_register_case: prefix.is_empty(),
-            dollar_registers: names.filter(has_dollar).map(|it| format!("{prefix}{it}")).collect(),
+            dollar_registers: target.stable(record, dollar_registers),
         })
     }
 
@@ -130,6 +128,13 @@ impl<'w> AsmSyntax<'w> {
             self.dollar_registers.contains(token.text)
         }
     }
+}
+
+fn dollar_registers(target: &Target<'_>, variant: Record<'_>) -> FxHashSet<String> {
+    let prefix = variant.get(RegisterPrefix).unwrap_or_default();
+    let names = target.registers().iter().map(|(_, register)| register.asm_name());
+    let has_dollar = |name: &&str| prefix.chars().chain(name.chars()).next() == Some('$');
+    names.filter(has_dollar).map(|it| format!("{prefix}{it}")).collect()
 }
 
 /// An operand with several parts and no parser class of its own is read one part at a time.

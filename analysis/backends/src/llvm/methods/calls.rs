@@ -2,7 +2,7 @@
 //!
 //! In doubt, a method counts as not called.
 
-use records::{Bit, Dag, Record, RecordId, Value};
+use records::{Bit, Bits, Dag, FieldName, Record, RecordId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Call, HOOKS, Method};
@@ -37,11 +37,13 @@ type Unused = FxHashSet<(RecordId, Call)>;
 fn takes_part(cx: Context<'_>, instruction: Record<'_>, call: Call) -> bool {
     let is_set = |flag| instruction.get(flag) == Some(true);
     let has_text = || !text(instruction, Instruction::AsmString).is_empty();
-    let is_encoded = || !is_set(Instruction::isPseudo) && encoding(instruction).next().is_some();
+    let has_bits = |bits: Bits<'_>| bits.iter().any(|bit| bit != Bit::Unset);
+    let is_encoded =
+        || !is_set(Instruction::isPseudo) && encoding(instruction).is_some_and(has_bits);
     let is_in_a_variant = || {
         let name = text(instruction, Instruction::AsmVariantName);
-        let mut variants = cx.records.derived_unordered(td::AsmParserVariant).into_iter();
-        name.is_empty() || variants.any(|it| text(it, td::AsmParserVariant::Name) == name)
+        let is_named = |it| text(it, td::AsmParserVariant::Name) == name;
+        name.is_empty() || cx.records.derived_from(td::AsmParserVariant).into_iter().any(is_named)
     };
     let is_real = !is_set(Instruction::isCodeGenOnly);
     !instruction.is_broken()
@@ -109,9 +111,7 @@ fn uses_operand(cx: Context<'_>, instruction: Record<'_>, name: &str, call: Call
             after_dollars.filter_map(|it| it.trim_start_matches('{').strip_prefix(name));
         rests.any(|rest| !rest.starts_with(|it: char| it.is_alphanumeric() || "_.".contains(it)))
     };
-    let is_encoded = || {
-        encoding(instruction).any(|bit| matches!(bit, Bit::Field { name: it, .. } if it == name))
-    };
+    let is_encoded = || encoding(instruction).is_some_and(|it| it.has_bit_of(FieldName(name)));
     let is_automatic = |replacement| text(instruction, replacement).is_empty();
     takes_part(cx, instruction, call)
         && match call {
@@ -122,10 +122,9 @@ fn uses_operand(cx: Context<'_>, instruction: Record<'_>, name: &str, call: Call
         }
 }
 
-/// Empty for an encoding of variable length.
-fn encoding(instruction: Record<'_>) -> impl Iterator<Item = Bit<'_>> {
-    let bits = instruction.value(Instruction::Inst).and_then(Value::as_bits);
-    bits.into_iter().flat_map(|bits| bits.iter()).filter(|bit| !matches!(bit, Bit::Unset))
+/// `None` for an encoding of variable length.
+fn encoding(instruction: Record<'_>) -> Option<Bits<'_>> {
+    instruction.value(Instruction::Inst)?.as_bits()
 }
 
 fn remove_leaves(cx: Context<'_>, unused: &mut Unused) {

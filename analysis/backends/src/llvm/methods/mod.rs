@@ -2,7 +2,7 @@
 
 mod calls;
 
-use records::{ClassName, Field, Place, Record, RecordId, Records, kind};
+use records::{ClassName, Field, Place, Record, RecordId, Records, grouped, kind};
 use smol_str::SmolStr;
 
 pub use self::calls::called;
@@ -81,14 +81,15 @@ impl Method {
 /// All that error-free records name, whether anything calls them or not.
 pub fn named(records: Records<'_>) -> Vec<Method> {
     let mut methods = Vec::new();
-    for (index, hook) in HOOKS.iter().enumerate() {
-        let members = records.member_ids(hook.class);
-        let members = members.iter().map(|&id| records.record(id)).filter(|it| !it.is_broken());
-        methods.extend(members.filter_map(|record| {
-            let (name, spelling) = hook.read(record)?;
-            Some(Method { name, record: record.id(), hook: index, spelling })
-        }));
+    for (class, hooks) in grouped(HOOKS.iter().enumerate(), |(_, hook)| hook.class) {
+        for record in records.derived_from(class).into_iter().filter(|it| !it.is_broken()) {
+            methods.extend(hooks.iter().filter_map(|&(index, hook)| {
+                let (name, spelling) = hook.read(record)?;
+                Some(Method { name, record: record.id(), hook: index, spelling })
+            }));
+        }
     }
+    methods.sort_by_key(|it| it.hook);
     methods
 }
 

@@ -17,11 +17,15 @@ pub fn flatten(source: &str, variant: usize) -> Flattened<'_> {
     let mut flattened = Flattened { text: Cow::Borrowed(""), pieces: SmallVec::new() };
     let mut done = 0;
     while let Some(open) = next_group(source, done) {
+        if done == 0 {
+            flattened.text = Cow::Owned(String::with_capacity(source.len()));
+        }
         flattened.keep(source, done..open);
         let close = group_end(source, open);
         let mut start = open + 1;
         // A bar separates even where it is escaped or nested.
-        for (index, alternative) in source[start..close].split('|').enumerate() {
+        let alternatives = source.as_bytes()[start..close].split(|&byte| byte == b'|');
+        for (index, alternative) in alternatives.enumerate() {
             if index == variant {
                 flattened.keep(source, start..start + alternative.len());
             }
@@ -34,8 +38,8 @@ pub fn flatten(source: &str, variant: usize) -> Flattened<'_> {
 }
 
 fn next_group(source: &str, from: usize) -> Option<usize> {
-    let mut braces = source[from..].match_indices('{').map(|(offset, _)| from + offset);
-    braces.find(|&brace| !source[..brace].ends_with(['$', '\\']))
+    let bytes = source.as_bytes();
+    (from..bytes.len()).find(|&at| bytes[at] == b'{' && !matches!(bytes[..at], [.., b'$' | b'\\']))
 }
 
 /// A group that is never closed runs to the end of the string.
@@ -70,7 +74,10 @@ impl<'s> Flattened<'s> {
 
     fn keep(&mut self, source: &'s str, range: Range<usize>) {
         self.pieces.push((self.text.len(), range.start));
-        self.text += &source[range];
+        match &mut self.text {
+            Cow::Owned(text) => text.push_str(&source[range]),
+            Cow::Borrowed(text) => *text = &source[range],
+        }
     }
 }
 
@@ -92,7 +99,7 @@ pub(crate) fn references(text: &str) -> impl Iterator<Item = Result<Reference<'_
     let mut done = 0;
     std::iter::from_fn(move || {
         loop {
-            let start = done + text[done..].find(['$', '\\'])?;
+            let start = done + text.bytes().skip(done).position(|it| matches!(it, b'$' | b'\\'))?;
             match special_at(text, start) {
                 Ok(reference) => {
                     done = reference.range.end;
@@ -142,7 +149,7 @@ fn braced_reference_at(text: &str, start: usize) -> Result<Reference<'_>, Malfor
     let mut end = start + 2 + name.len();
     let modifier = text[end..].starts_with(':').then(|| identifier_at(text, end + 1));
     end += modifier.map_or(0, |modifier| 1 + modifier.len());
-    let stop = text[end..].find(['}', '$', ' ', '\t', ',']).map(|length| end + length);
+    let stop = (end..text.len()).find(|&at| b"}$ \t,".contains(&text.as_bytes()[at]));
     let close = stop.filter(|&stop| text[stop..].starts_with('}'));
     let range = start..close.map_or(end, |close| close + 1);
     let written = &text[range.clone()];

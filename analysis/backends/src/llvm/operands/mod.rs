@@ -48,10 +48,12 @@ impl<'w> Instructions<'w> {
     /// The target's own instructions, as their opcodes are numbered.
     pub(super) fn in_opcode_order(&self) -> &[Record<'w>] {
         self.by_opcode.get(|| {
-            let mut own = self.records().to_vec();
-            own.retain(|&record| has_own_opcode(record));
-            own.sort_by_cached_key(|it| (it.get(isPseudo) != Some(true), it.name()));
-            own
+            let own = self.records().iter().copied().filter(|&record| has_own_opcode(record));
+            let mut own =
+                Vec::from_iter(own.map(|it| ((it.get(isPseudo) != Some(true), it.name()), it)));
+            // They are nearly in this order already, which a stable sort makes use of.
+            own.sort_by(|left, right| left.0.cmp(&right.0));
+            own.into_iter().map(|(_, record)| record).collect()
         })
     }
 

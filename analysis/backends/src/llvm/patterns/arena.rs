@@ -3,13 +3,16 @@
 use std::ops::{Index, IndexMut, Range};
 
 use records::RecordId;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Candidates, DagField, NodeSite, TypeSet};
+use super::{Candidates, DagField, NodeSite, TypeTable};
 
 /// The limit on the nodes of one record, with all its alternatives expanded.
 pub(super) const MAX_NODES: usize = 100_000;
 pub(super) const MAX_DEPTH: usize = 500;
+
+/// Few records have more.
+const USUAL_NODES: usize = 48;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct NodeId(u32);
@@ -113,18 +116,29 @@ pub(super) struct NodeArena<'w> {
     /// `modes` entries for each variable.
     types: Vec<Candidates>,
     modes: usize,
+    /// For each variable, the time at which it last changed.
+    changed_at: Vec<u32>,
+    time: u32,
 }
 
 impl<'w> NodeArena<'w> {
     pub(super) fn new(modes: usize) -> NodeArena<'w> {
-        let (entries, children, predicates, types) = Default::default();
-        NodeArena { entries, children, predicates, types, modes }
+        NodeArena {
+            entries: Vec::with_capacity(USUAL_NODES),
+            children: Vec::with_capacity(USUAL_NODES),
+            predicates: Vec::new(),
+            types: Vec::with_capacity(USUAL_NODES * modes),
+            modes,
+            changed_at: Vec::with_capacity(USUAL_NODES),
+            time: 1,
+        }
     }
 
     pub(super) fn push(&mut self, node: Node<'w>, children: &[NodeId], results: usize) -> NodeId {
         let (first_child, first_var) = (self.children.len() as u32, self.var_count() as u32);
         self.children.extend_from_slice(children);
         self.types.resize(self.types.len() + results * self.modes, None);
+        self.changed_at.resize(self.changed_at.len() + results, 0);
         self.entries.push(Entry {
             node,
             children: first_child..self.children.len() as u32,
@@ -139,7 +153,7 @@ impl<'w> NodeArena<'w> {
     }
 
     pub(super) fn var_count(&self) -> usize {
-        self.entries.last().map_or(0, |entry| entry.vars.end as usize)
+        self.changed_at.len()
     }
 
     /// Includes the nodes that inlining has replaced.
@@ -181,41 +195,111 @@ impl<'w> NodeArena<'w> {
     }
 
     pub(super) fn types_mut(&mut self, var: TypeVar) -> &mut [Candidates] {
+        self.touch(var);
         &mut self.types[var.index() * self.modes..][..self.modes]
     }
 
+    /// `update` says whether it has changed the types, and so does this.
+    pub(super) fn update(
+        &mut self,
+        var: TypeVar,
+        mode: usize,
+        update: impl FnOnce(&mut Candidates) -> bool,
+    ) -> bool {
+        update(&mut self.types[var.index() * self.modes + mode]).then(|| self.touch(var)).is_some()
+    }
+
+    /// Narrows one value to the types of another, and says whether that changed it.
+    pub(super) fn merge(
+        &mut self,
+        into: TypeVar,
+        from: TypeVar,
+        mode: usize,
+        table: &TypeTable,
+    ) -> bool {
+        let slots = [into, from].map(|var| var.index() * self.modes + mode);
+        let Ok([types, other]) = self.types.get_disjoint_mut(slots) else { return false };
+        table.merge_into(types, other).then(|| self.touch(into)).is_some()
+    }
+
+    /// Starts at 1, and advances with each change of a type.
+    pub(super) fn time(&self) -> u32 {
+        self.time
+    }
+
+    pub(super) fn has_changed(&self, vars: [TypeVar; 2], since: u32) -> bool {
+        vars.iter().any(|var| self.changed_at[var.index()] >= since)
+    }
+
+    fn touch(&mut self, var: TypeVar) {
+        self.changed_at[var.index()] = self.time;
+        self.time += 1;
+    }
+
     pub(super) fn copy_types(&mut self, from: TypeVar, to: TypeVar) {
+        self.touch(to);
         let start = from.index() * self.modes;
         self.types.copy_within(start..start + self.modes, to.index() * self.modes);
     }
 
     /// Several types are left in some mode.
     pub(super) fn is_ambiguous(&self, var: TypeVar) -> bool {
-        self.types(var).iter().flatten().any(|set| set.len() > 1)
+        self.types(var).iter().flatten().any(|set| set.has_several())
     }
 
     /// No type is left in any mode.
     pub(super) fn is_impossible(&self, var: TypeVar) -> bool {
-        self.types(var).iter().all(|set| set.is_some_and(TypeSet::is_empty))
+        self.types(var).iter().all(|set| matches!(set, Some(set) if set.is_empty()))
     }
 
     /// Exactly one type is left in every mode.
     pub(super) fn is_resolved(&self, var: TypeVar) -> bool {
-        self.types(var).iter().all(|set| set.and_then(TypeSet::only).is_some())
+        self.types(var).iter().all(|set| matches!(set, Some(set) if set.only().is_some()))
     }
 
     /// A tree's nodes, each before its operands.
     pub(super) fn walk(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
-        let mut pending: SmallVec<[NodeId; 32]> = smallvec![root];
-        std::iter::from_fn(move || {
-            let id = pending.pop()?;
-            pending.extend(self.children(id).iter().rev().copied());
-            Some(id)
-        })
+        Walk { arena: self, root: Some(root), siblings: 0..0, outer: SmallVec::new() }
     }
 
     pub(super) fn vars_under(&self, root: NodeId) -> impl Iterator<Item = TypeVar> {
-        self.walk(root).flat_map(|id| self.vars(id))
+        let (mut nodes, mut vars) = (self.walk(root), 0..0);
+        std::iter::from_fn(move || {
+            while vars.is_empty() {
+                vars = self.entries[nodes.next()?.0 as usize].vars.clone();
+            }
+            vars.next().map(TypeVar)
+        })
+    }
+}
+
+struct Walk<'a, 'w> {
+    arena: &'a NodeArena<'w>,
+    root: Option<NodeId>,
+    /// What is left of the current operands, and of those further out, in [`NodeArena::children`].
+    siblings: Range<u32>,
+    outer: SmallVec<[Range<u32>; 6]>,
+}
+
+impl Iterator for Walk<'_, '_> {
+    type Item = NodeId;
+
+    #[inline]
+    fn next(&mut self) -> Option<NodeId> {
+        let id = self.root.take().or_else(|| {
+            if self.siblings.is_empty() {
+                self.siblings = self.outer.pop()?;
+            }
+            Some(self.arena.children[self.siblings.next()? as usize])
+        })?;
+        let children = self.arena.entries[id.0 as usize].children.clone();
+        if !children.is_empty() {
+            let rest = std::mem::replace(&mut self.siblings, children);
+            if !rest.is_empty() {
+                self.outer.push(rest);
+            }
+        }
+        Some(id)
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) struct TypeRule<'s> {
     /// The node that imposes it.
     pub(super) node: NodeId,
     pub(super) reason: Reason,
+    /// The arena's time when it was last applied. It has nothing to add until a value changes.
+    pub(super) applied_at: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +75,7 @@ impl<'s> Constraint<'s> {
     }
 
     pub(super) fn between(self, vars: [TypeVar; 2], node: NodeId, reason: Reason) -> TypeRule<'s> {
-        TypeRule { constraint: self, first: vars[0], second: vars[1], node, reason }
+        TypeRule { constraint: self, first: vars[0], second: vars[1], node, reason, applied_at: 0 }
     }
 
     pub(super) fn is_equality(self) -> bool {

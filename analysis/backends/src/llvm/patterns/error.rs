@@ -1,6 +1,6 @@
 //! Why inference fails on a record.
 
-use records::{Field, FieldKind, FieldName, Finding, Place, Record, RecordId, Value};
+use records::{Field, FieldKind, Finding, Place, Record, RecordId, Value};
 
 use super::PatternCode;
 
@@ -28,12 +28,20 @@ pub(super) struct PossibleCause {
 
 /// Reads a field that instruction selection cannot do without.
 pub(super) fn require<K: FieldKind>(record: Record<'_>, field: Field<K>) -> Fallible<K::Value<'_>> {
-    require_as(record, field.name(), K::read)
+    require_as(record, field, K::read)
 }
 
-pub(super) fn require_as<'w, T>(
+/// For a field that only some releases have.
+pub(super) fn require_if_present<K: Copy>(record: Record<'_>, field: Field<K>) -> Fallible {
+    match record.value(field) {
+        Some(Value::Unset) => require_as(record, field, |_| None),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn require_as<'w, K: Copy, T>(
     record: Record<'w>,
-    field: FieldName<'_>,
+    field: Field<K>,
     read: impl Fn(Value<'w>) -> Option<T>,
 ) -> Fallible<T> {
     let value = record.value(field).filter(|_| !record.is_broken()).ok_or(InferError::Inherited)?;

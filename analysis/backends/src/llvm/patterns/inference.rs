@@ -3,13 +3,13 @@
 use records::{Code, Finding, Place, Record, Value};
 
 use super::arena::{MAX_DEPTH, MAX_NODES, NodeArena};
-use super::error::{PossibleCause, require, require_as};
+use super::error::{PossibleCause, require, require_if_present};
 use super::scan::{enabled_pattern, mentions_null_frag};
 use super::{
     Builtin, Constraint, DagField, Fallible, Head, InferError, Leaf, Node, NodeId, NodeSite,
     Operator, PatternCode, Reason, Selection, Term, TypeRule, TypeVar,
 };
-use crate::{fields, td};
+use crate::td;
 
 pub(super) struct Inference<'s, 'w> {
     pub(super) cx: &'s Selection<'s, 'w>,
@@ -113,11 +113,9 @@ impl<'s, 'w> Inference<'s, 'w> {
     }
 
     fn infer(&mut self, pattern: BoundPattern<'s>) -> Fallible<TypedPattern> {
-        for &field in fields![td::Pattern: Predicates, AddedComplexity, GISelShouldIgnore] {
-            if self.record.value(field).is_some() {
-                require_as(self.record, field, |value| (!value.is_unset()).then_some(()))?;
-            }
-        }
+        require_if_present(self.record, td::Pattern::Predicates)?;
+        require_if_present(self.record, td::Pattern::AddedComplexity)?;
+        require_if_present(self.record, td::Pattern::GISelShouldIgnore)?;
         let alternatives = self.inline(pattern.source)?.into_vec();
         let result = self.inline_result(pattern.result)?;
         let mut source = self.trees(alternatives, None)?;
@@ -173,8 +171,8 @@ impl<'s, 'w> Inference<'s, 'w> {
 
     /// The first value in these trees that has several types left.
     pub(super) fn ambiguity(&self, roots: &[NodeId]) -> Option<TypeVar> {
-        let mut vars = roots.iter().flat_map(|&root| self.arena.vars_under(root));
-        vars.find(|&var| self.arena.is_ambiguous(var))
+        let arena = &self.arena;
+        roots.iter().find_map(|&root| arena.vars_under(root).find(|&var| arena.is_ambiguous(var)))
     }
 
     fn expand_transforms(&mut self, id: NodeId) -> NodeId {

@@ -23,8 +23,9 @@ impl<'s, 'w> Inference<'s, 'w> {
     /// The modes in which every value of both trees has a type.
     pub(super) fn modes_of(&self, source: NodeId, result: NodeId) -> impl Iterator<Item = usize> {
         (0..self.cx.table.modes.len()).filter(move |&mode| {
-            let mut vars = self.arena.vars_under(source).chain(self.arena.vars_under(result));
-            vars.all(|var| self.arena.types(var)[mode].is_some_and(|set| !set.is_empty()))
+            let has_type =
+                |var| matches!(&self.arena.types(var)[mode], Some(set) if !set.is_empty());
+            [source, result].iter().all(|&root| self.arena.vars_under(root).all(has_type))
         })
     }
 
@@ -217,14 +218,19 @@ impl<'s, 'w> Inference<'s, 'w> {
     /// node its own in turn. A type that no register class holds can then meet a contradiction,
     /// and so can a pointer that must be wider or narrower than another value.
     pub(super) fn check_legality(&mut self, source: NodeId, modes: &[usize]) -> Fallible {
-        let table = &self.cx.table;
+        let table = self.cx.table;
         let usual = table.legal | table.any_wildcard | table.other;
         let Some(&mode) = modes.first() else { return Ok(()) };
-        let typed = |var| (var, self.arena.types(var)[mode].unwrap_or_default());
-        let values = || self.arena.vars_under(source).map(typed);
-        let unusual = values().find(|&(_, types)| !(types - usual).is_empty());
-        let pointers: SmallVec<[_; 4]> =
-            values().filter(|it| it.1.overlaps(table.any_wildcard)).collect();
+        let (mut unusual, mut pointers) = (None, SmallVec::<[_; 4]>::new());
+        for var in self.arena.vars_under(source) {
+            let Some(types) = &self.arena.types(var)[mode] else { continue };
+            if unusual.is_none() && !(*types - usual).is_empty() {
+                unusual = Some(var);
+            }
+            if types.overlaps(table.any_wildcard) {
+                pointers.push(var);
+            }
+        }
         if unusual.is_none() && pointers.is_empty() {
             return Ok(());
         }
@@ -235,8 +241,8 @@ impl<'s, 'w> Inference<'s, 'w> {
             |it: Constraint<'_>| matches!(it, Constraint::Narrower | Constraint::WiderThan(_));
         let widths = || rules.iter().filter(|rule| is_width(rule.constraint));
         let is_resized = |var| widths().any(|rule| rule.first == var || rule.second == var);
-        let pointer = || pointers.into_iter().find(|it| is_resized(it.0));
-        let Some((culprit, types)) = unusual.or_else(pointer) else { return Ok(()) };
+        let pointer = || pointers.into_iter().find(|&it| is_resized(it));
+        let Some(culprit) = unusual.or_else(pointer) else { return Ok(()) };
         let fails_in = |&mode: &usize| {
             let mut types = vec![None; self.arena.var_count()];
             table.solve_in_mode(&rules, mode, &mut types).is_some()
@@ -257,7 +263,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         let message = format!(
             "{} is {}, but {problem}, so it cannot be matched",
             self.subject(id),
-            table.display_set(types),
+            table.display_set(self.arena.types(culprit)[mode].unwrap_or_default()),
         );
         self.fail(IllegalType, id, message)
     }

@@ -52,7 +52,7 @@ mod type_table;
 
 use std::sync::Arc;
 
-use records::{LazyMap, Record, RecordId, Records};
+use records::{Lazy, LazyMap, Record, RecordId, Records};
 
 use self::arena::{Head, Node, NodeId, TypeVar};
 use self::codes::PatternCode;
@@ -79,7 +79,9 @@ use crate::{Context, Model, td};
 pub struct Selection<'t, 'w> {
     target: &'t Target<'w>,
     records: Records<'w>,
-    table: Arc<TypeTable>,
+    table: &'w TypeTable,
+    /// Stands for the reads behind `table`, and is cheaper to ask for.
+    table_reads: Lazy<()>,
     terms: LazyMap<Term<'w>>,
     fragments: Fragments<'w>,
 }
@@ -90,7 +92,7 @@ impl<'w> Model<'w> for Selection<'_, 'w> {
     }
 
     fn track_fields(&self) {
-        TypeTable::of(self.target);
+        self.table_reads.get(|| _ = TypeTable::of(self.target));
     }
 }
 
@@ -100,7 +102,7 @@ impl<'t, 'w> Selection<'t, 'w> {
         let records = target.records;
         let (terms, fragments) = (LazyMap::new(records), Fragments::new(records));
         let table = TypeTable::of(target)?;
-        Some(Selection { target, records, table, terms, fragments })
+        Some(Selection { target, records, table, table_reads: Lazy::default(), terms, fragments })
     }
 
     /// The instructions that have a pattern of their own, by name.

@@ -12,7 +12,6 @@ pub(super) type Pair = (Candidates, Candidates);
 pub(super) struct Incomparable;
 
 impl TypeTable {
-    #[inline]
     pub(super) fn narrow(
         &self,
         constraint: Constraint<'_>,
@@ -97,11 +96,25 @@ impl TypeTable {
         }
     }
 
+    fn merge(&self, mut a: Candidates, b: Candidates) -> Candidates {
+        self.merge_into(&mut a, &b);
+        a
+    }
+
+    /// Returns whether that changed `a`.
     #[inline]
-    fn merge(&self, a: Candidates, b: Candidates) -> Candidates {
+    pub(super) fn merge_into(&self, a: &mut Candidates, b: &Candidates) -> bool {
         match (a, b) {
-            (Some(a), Some(b)) => Some(self.common(a, b)),
-            _ => a.or(b),
+            (_, None) => false,
+            (a @ None, b) => {
+                *a = *b;
+                true
+            }
+            (Some(a), Some(b)) if a == b => false,
+            (Some(a), Some(b)) => {
+                let common = self.common(*a, *b);
+                std::mem::replace(a, common) != common
+            }
         }
     }
 

@@ -12,12 +12,16 @@ use super::type_table::ModeTypes;
 use super::{Constraint, Fallible, InferError, Selection, TypeSet};
 use crate::llvm::tables::MemoryAccess;
 use crate::td;
+use crate::td::Instruction::{hasSideEffects, mayLoad, mayStore};
 use crate::td::Intrinsic::{IntrProperties, ParamTypes, RetTypes};
 use crate::td::LLVMMatchType::{Number, OverloadIndex};
 use crate::td::SDTCisEltOfVec::OtherOpNum;
 use crate::td::SDTCisOpSmallerThanOp::BigOperandNum;
 use crate::td::SDTCisSameAs::OtherOperandNum;
 use crate::td::SDTypeProfile::{Constraints, NumOperands, NumResults};
+
+/// Those with which an instruction states its [`Effects`].
+pub(super) const FLAGS: [Field<kind::bit>; 3] = [hasSideEffects, mayStore, mayLoad];
 
 /// What selecting a tree must preserve.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -105,6 +109,8 @@ pub(super) struct Signature {
     pub(super) first_input: usize,
     /// The first of `Defs` is one more result, if it has just one type.
     pub(super) implicit_result: Option<ModeTypes>,
+    /// Its value for each of [`FLAGS`], if it sets one.
+    pub(super) stated: [Option<bool>; 3],
 }
 
 pub(super) struct Complex {
@@ -135,7 +141,7 @@ impl<'w> Selection<'_, 'w> {
         let record = require(node, td::SDNode::TypeProfile)?;
         let effects = effects_of(node, &NODE_PROPERTIES, "a node")?;
         if node.value(td::SDNode::TSFlags).is_some() {
-            require_as(node, td::SDNode::TSFlags.name(), Value::as_int)?;
+            require_as(node, td::SDNode::TSFlags, Value::as_int)?;
         }
         let list = require(record, Constraints)?;
         let constraints = list.iter().enumerate().map(|(index, entry)| {
@@ -215,8 +221,7 @@ impl<'w> Selection<'_, 'w> {
     pub(super) fn intrinsic(&self, record: Record<'w>) -> Fallible<Intrinsic<'w>> {
         let declared: Vec<_> = record.records(RetTypes).chain(record.records(ParamTypes)).collect();
         let is_overloaded = |ty: &&Record<'w>| {
-            let id = ty.get(td::LLVMType::VT).and_then(|ty| self.target.types().id(ty));
-            id.is_some_and(|id| self.target.types()[id].is_overloaded)
+            ty.get(td::LLVMType::VT).is_some_and(|ty| self.target.is_overloaded(ty))
                 || ty.is_a(td::LLVMPartiallyDependentType)
         };
         // A type that is derived from an overloaded one gets its kind, but is not tied to it.
@@ -269,6 +274,7 @@ impl<'w> Selection<'_, 'w> {
             results: outputs.count() + usize::from(implicit_result.is_some()),
             first_input: first_input.min(instruction.operands.len()),
             implicit_result,
+            stated: FLAGS.map(|flag| record.get(flag)),
         })
     }
 
@@ -304,10 +310,10 @@ fn has(record: Record<'_>, field: Field<kind::list>, property: &str) -> bool {
 
 fn effects_of(record: Record<'_>, allowed: &[&str], what: &str) -> Fallible<Effects> {
     for (index, value) in require(record, td::SDNode::Properties)?.iter().enumerate() {
-        let name = value.to_string();
-        if !SHARED_PROPERTIES.contains(&&*name) && !allowed.contains(&&*name) {
+        let name = value.as_record().map_or("", Record::given_name);
+        if !SHARED_PROPERTIES.contains(&name) && !allowed.contains(&name) {
             let place = record.place().field(td::SDNode::Properties).element(index);
-            let message = format!("`{name}` is not a property that {what} can have");
+            let message = format!("`{value}` is not a property that {what} can have");
             return Err(Finding::new(InvalidNodeProperty, place, message).into());
         }
     }

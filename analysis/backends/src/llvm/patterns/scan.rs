@@ -32,5 +32,5 @@ pub(super) fn enabled_pattern(instruction: Record<'_>) -> Option<List<'_>> {
 
 /// Such a pattern is disabled, whatever else it holds.
 pub(super) fn mentions_null_frag(value: Value<'_>) -> bool {
-    records_in(value).any(|record| record.given_name() == "null_frag")
+    value.mentions("null_frag", 4 * MAX_NODES)
 }

@@ -1,5 +1,7 @@
 //! Applies rules until no type changes.
 
+use std::mem::replace;
+
 use records::wording::nearest;
 use records::{Finding, Fix};
 
@@ -31,7 +33,7 @@ impl<'s, 'w> Inference<'s, 'w> {
         source: Option<&Trees<'s, 'w>>,
     ) -> Fallible<Trees<'s, 'w>> {
         let rules = self.tree_rules(&roots)?;
-        let (mut names, mut name_rules) = (Named::new(), Vec::new());
+        let (mut names, mut name_rules) = (Named::new(), Vec::with_capacity(8));
         let mut has_bitconvert = false;
         for id in roots.iter().flat_map(|&root| self.arena.walk(root)) {
             has_bitconvert |= self.builtin(id) == Builtin::Bitconvert;
@@ -90,19 +92,26 @@ impl<'s, 'w> Inference<'s, 'w> {
 
     pub(super) fn solve(&mut self, trees: &mut Trees<'s, 'w>) -> Fallible {
         loop {
-            let mut changed = self.sweep(&trees.rules)?;
+            let mut changed = self.sweep(&mut trees.rules)?;
             if trees.has_bitconvert && self.drop_trivial_bitconverts(&mut trees.roots)? {
                 trees.rules = self.tree_rules(&trees.roots)?;
                 changed = true;
             }
-            if !(self.sweep(&trees.name_rules)? | changed) {
+            if !(self.sweep(&mut trees.name_rules)? | changed) {
                 return Ok(());
             }
         }
     }
 
-    fn sweep(&mut self, rules: &[TypeRule<'s>]) -> Fallible<bool> {
-        rules.iter().try_fold(false, |changed, rule| Ok(self.apply(rule)? | changed))
+    fn sweep(&mut self, rules: &mut [TypeRule<'s>]) -> Fallible<bool> {
+        let mut changed = false;
+        for rule in rules {
+            if self.arena.has_changed([rule.first, rule.second], rule.applied_at) {
+                rule.applied_at = self.arena.time();
+                changed |= self.apply(rule)?;
+            }
+        }
+        Ok(changed)
     }
 
     /// Applies a rule once. Returns whether that changed a type.
@@ -119,23 +128,29 @@ impl<'s, 'w> Inference<'s, 'w> {
 
     fn apply(&mut self, rule: &TypeRule<'s>) -> Fallible<bool> {
         let TypeRule { constraint, first, second, .. } = *rule;
-        let (table, arena) = (&self.cx.table, &mut self.arena);
+        let (table, arena) = (self.cx.table, &mut self.arena);
         let mut changed = false;
         for mode in 0..table.modes.len() {
-            let before = (arena.types(first)[mode], arena.types(second)[mode]);
-            let after = match table.narrow(constraint, mode, before) {
-                Ok(after) => after,
-                Err(Incomparable) if self.trace.is_some() => before,
-                Err(Incomparable) => return Err(InferError::Conflict),
+            let mut merge = |into, from| arena.merge(into, from, mode, table);
+            // The commonest work in place, as a set of types is large.
+            changed |= match constraint {
+                Constraint::Follows => merge(first, second),
+                Constraint::Same => merge(first, second) | merge(second, first),
+                Constraint::Is(types) => {
+                    arena.update(first, mode, |it| table.merge_into(it, &types[mode]))
+                }
+                _ => {
+                    let before = (arena.types(first)[mode], arena.types(second)[mode]);
+                    let after = match table.narrow(constraint, mode, before) {
+                        Ok(after) => after,
+                        Err(Incomparable) if self.trace.is_some() => continue,
+                        Err(Incomparable) => return Err(InferError::Conflict),
+                    };
+                    let mut set =
+                        |var, types| arena.update(var, mode, |it| replace(it, types) != types);
+                    set(first, after.0) | (first != second && set(second, after.1))
+                }
             };
-            if after.0 != before.0 {
-                arena.types_mut(first)[mode] = after.0;
-                changed = true;
-            }
-            if first != second && after.1 != before.1 {
-                arena.types_mut(second)[mode] = after.1;
-                changed = true;
-            }
         }
         // Failing in some modes only takes the pattern out of them.
         if !self.is_lenient && (arena.is_impossible(first) || arena.is_impossible(second)) {

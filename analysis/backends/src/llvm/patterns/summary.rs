@@ -1,14 +1,14 @@
 //! The result of analysing one record, which depends only on that record and the [`Selection`].
 
-use records::{Field, Finding, Record, RecordId, kind};
+use records::{Finding, Record, RecordId};
 use smallvec::SmallVec;
 
 use super::error::PossibleCause;
 use super::fast::FastEntry;
 use super::lints::Linted;
+use super::operators::Signature;
 use super::selected::Selected;
-use super::{Effects, InferError, Inference, PatternCode, Selection};
-use crate::td::Instruction::{hasSideEffects, mayLoad, mayStore};
+use super::{Effects, InferError, Inference, Operator, PatternCode, Selection};
 use crate::{Generator, release};
 
 pub struct PatternSummary {
@@ -17,7 +17,7 @@ pub struct PatternSummary {
     pub(super) is_error_free: bool,
     /// The error, or a warning about an error-free record.
     pub(super) finding: Option<Box<Finding>>,
-    pub(super) causes: Vec<PossibleCause>,
+    pub(super) causes: Box<[PossibleCause]>,
     /// What each alternative of the source does, of those that can match, without repeats.
     pub effects: SmallVec<[Effects; 2]>,
     /// Each instruction of the result.
@@ -34,12 +34,8 @@ pub struct PatternSummary {
 #[derive(Clone, Copy)]
 pub struct Emitted {
     pub id: RecordId,
-    /// Its value for each of [`Emitted::FLAGS`], if it sets one.
+    /// Its value for each of [`FLAGS`](super::operators::FLAGS), if it sets one.
     pub(super) stated: [Option<bool>; 3],
-}
-
-impl Emitted {
-    pub(super) const FLAGS: [Field<kind::bit>; 3] = [hasSideEffects, mayStore, mayLoad];
 }
 
 impl<'w> Selection<'_, 'w> {
@@ -79,9 +75,12 @@ impl<'w> Selection<'_, 'w> {
         }
         let result =
             selected.matches.first().into_iter().flat_map(|&(_, result)| arena.walk(result));
-        let instructions = result.filter(|&id| inference.is_instruction(id));
-        let stated = |id| Emitted::FLAGS.map(|flag| self.records.record(id).get(flag));
-        let instructions = instructions.filter_map(|id| arena[id].head.record());
+        let instructions = result.filter_map(|id| match inference.operator(id)? {
+            &Operator::Instruction(Signature { stated, .. }) => {
+                Some(Emitted { id: arena[id].head.record()?, stated })
+            }
+            _ => None,
+        });
         let written = arena.ids().filter(|&id| arena[id].via.is_none());
         let mut mentions: SmallVec<_> = written.filter_map(|id| arena[id].head.record()).collect();
         mentions.sort_unstable();
@@ -97,11 +96,11 @@ impl<'w> Selection<'_, 'w> {
             is_error_free,
             finding,
             effects,
-            instructions: instructions.map(|id| Emitted { id, stated: stated(id) }).collect(),
+            instructions: instructions.collect(),
             mentions,
             may_fail_import: self.target.runs(Generator::GlobalIsel)
                 && selected.matches.iter().any(|&it| inference.may_fail_import(it)),
-            causes: inference.causes,
+            causes: inference.causes.into(),
         }
     }
 

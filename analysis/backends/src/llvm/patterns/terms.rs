@@ -185,7 +185,7 @@ impl<'w> Term<'w> {
         if let Some(Operator::Instruction(_)) = self.operator {
             return Ok(());
         }
-        let (record, table) = (self.record, &*cx.table);
+        let (record, table) = (self.record, cx.table);
         if record.is_a(td::ComplexPattern) {
             self.complex = Some(cx.complex(record)?);
         }

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 const WORDS: usize = 8;
 
 /// Holds the indices of types, in the order in which `llvm-tblgen` numbers them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub(super) struct TypeSet([u64; WORDS]);
 
 /// What one value can still be in one hardware mode. `None` until something constrains it.
@@ -24,6 +24,7 @@ impl TypeSet {
         TypeSet::from_iter([index])
     }
 
+    #[inline]
     pub(super) fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
@@ -36,6 +37,7 @@ impl TypeSet {
         self.0[index / 64] >> (index % 64) & 1 != 0
     }
 
+    #[inline]
     pub(super) fn overlaps(self, other: TypeSet) -> bool {
         !(self & other).is_empty()
     }
@@ -54,16 +56,34 @@ impl TypeSet {
 
     /// The member of a set that has exactly one.
     pub(super) fn only(self) -> Option<usize> {
-        let mut members = self.iter();
-        members.next().filter(|_| members.next().is_none())
+        let at = self.0.iter().position(|&word| word != 0)?;
+        (!self.has_several()).then(|| at * 64 + self.0[at].trailing_zeros() as usize)
+    }
+
+    pub(super) fn has_several(self) -> bool {
+        let in_one_word = self.0.iter().fold(0, |any, word| any | word & word.wrapping_sub(1));
+        in_one_word != 0 || self.0.iter().filter(|&&word| word != 0).count() > 1
     }
 
     pub(super) fn filter(self, keep: impl Fn(usize) -> bool) -> TypeSet {
         self.iter().filter(|&index| keep(index)).collect()
     }
 
+    #[inline]
     fn zip(self, other: TypeSet, combine: impl Fn(u64, u64) -> u64) -> TypeSet {
-        TypeSet(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+        let mut words = self.0;
+        for (word, other) in words.iter_mut().zip(&other.0) {
+            *word = combine(*word, *other);
+        }
+        TypeSet(words)
+    }
+}
+
+/// The derived one would call `memcmp`.
+impl PartialEq for TypeSet {
+    #[inline]
+    fn eq(&self, other: &TypeSet) -> bool {
+        self.zip(*other, |a, b| a ^ b).is_empty()
     }
 }
 
@@ -80,6 +100,7 @@ impl FromIterator<usize> for TypeSet {
 impl BitAnd for TypeSet {
     type Output = TypeSet;
 
+    #[inline]
     fn bitand(self, other: TypeSet) -> TypeSet {
         self.zip(other, |a, b| a & b)
     }
@@ -88,6 +109,7 @@ impl BitAnd for TypeSet {
 impl BitOr for TypeSet {
     type Output = TypeSet;
 
+    #[inline]
     fn bitor(self, other: TypeSet) -> TypeSet {
         self.zip(other, |a, b| a | b)
     }
@@ -96,6 +118,7 @@ impl BitOr for TypeSet {
 impl Sub for TypeSet {
     type Output = TypeSet;
 
+    #[inline]
     fn sub(self, other: TypeSet) -> TypeSet {
         self.zip(other, |a, b| a & !b)
     }

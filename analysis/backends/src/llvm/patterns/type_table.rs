@@ -1,18 +1,18 @@
 //! The types and hardware modes of one target, in the form that inference works on.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use records::Record;
 
 use super::{Candidates, TypeSet};
 use crate::llvm::Target;
 use crate::llvm::registers::{ByMode, Mode, TypeId};
-use crate::{Model, td};
+use crate::td;
 
 /// A set of types for each of [`TypeTable::modes`].
 pub(super) type ModeTypes = Box<[Candidates]>;
 
+#[derive(PartialEq)]
 pub(super) struct TypeTable {
     /// The default mode, and each mode that some type depends on.
     pub(super) modes: Vec<Mode>,
@@ -34,6 +34,7 @@ pub(super) struct TypeTable {
     overloads: Vec<(usize, TypeSet)>,
 }
 
+#[derive(PartialEq)]
 pub(super) struct TypeInfo {
     /// As `llvm-tblgen` prints it.
     pub(super) name: String,
@@ -48,8 +49,8 @@ pub(super) struct TypeInfo {
 
 impl TypeTable {
     /// `None` if there are more types than a [`TypeSet`] holds.
-    pub(super) fn of(target: &Target<'_>) -> Option<Arc<TypeTable>> {
-        target.once(|target| TypeTable::new(target).map(Arc::new))
+    pub(super) fn of<'w>(target: &Target<'w>) -> Option<&'w TypeTable> {
+        target.stable(target.record(), |target, _| TypeTable::new(target)).as_ref()
     }
 
     fn new(target: &Target<'_>) -> Option<TypeTable> {
@@ -133,8 +134,12 @@ impl TypeTable {
     }
 
     /// What a `ValueType` record stands for.
-    pub(super) fn of_record(&self, target: &Target<'_>, record: Record<'_>) -> Option<ModeTypes> {
-        Some(self.of_list(&[target.types().by_mode(record)?]))
+    pub(super) fn of_record<'w>(
+        &self,
+        target: &Target<'w>,
+        record: Record<'w>,
+    ) -> Option<ModeTypes> {
+        Some(self.of_list(std::slice::from_ref(target.type_by_mode(record)?)))
     }
 
     /// Any of a list of types, as in a register class. In `llvm-tblgen`, a mode takes only the

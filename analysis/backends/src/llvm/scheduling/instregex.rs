@@ -1,13 +1,15 @@
 //! The instructions whose names an `instregex` pattern matches.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use dashmap::DashMap;
-use records::{Finding, Place, Record, RecordId, posix_regex};
+use records::{Finding, Place, Record, RecordId, Records, posix_regex};
 use regex_syntax::hir::{Hir, Look};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::instructions::scheduled;
 use super::name_trie::{MAX_STEPS, NameTrie};
+use crate::llvm::Target;
 use crate::llvm::scheduling::SchedulingCode::*;
 use crate::{Checked, Context, Release, release, td};
 
@@ -16,7 +18,8 @@ const SPECIAL: &[char] = &['(', ')', '[', ']', '{', '}', '^', '$', '|', '*', '+'
 /// The instructions that any of the patterns matches, in the order of their names. `None` if a
 /// pattern is malformed or past the limit.
 pub fn instregex_matches(cx: &Context<'_>, patterns: &[&str]) -> Option<Vec<RecordId>> {
-    let matcher = InstregexMatcher::new(cx, cx.records.derived_from(td::Instruction));
+    let instructions = cx.records.derived_from(td::Instruction);
+    let matcher = InstregexMatcher::new(cx, &instructions);
     let mut found = FxHashSet::default();
     for pattern in FxHashSet::from_iter(patterns) {
         cx.check_cancelled();
@@ -26,12 +29,12 @@ pub fn instregex_matches(cx: &Context<'_>, patterns: &[&str]) -> Option<Vec<Reco
             Err(MatchError::Malformed(_) | MatchError::TooManySteps) => return None,
         }
     }
-    Some(matcher.instructions.iter().map(|it| it.id()).filter(|id| found.contains(id)).collect())
+    Some(instructions.iter().map(|it| it.id()).filter(|id| found.contains(id)).collect())
 }
 
 pub(super) struct InstregexMatcher<'w> {
-    instructions: Vec<Record<'w>>,
-    trie: OnceLock<NameTrie<RecordId>>,
+    records: Records<'w>,
+    trie: Arc<NameTrie<RecordId>>,
     /// Models are written by copying one another, so most patterns come many times.
     cache: DashMap<&'w str, Result<Arc<[RecordId]>, MatchError>, FxBuildHasher>,
     release: Release,
@@ -45,9 +48,23 @@ enum MatchError {
 }
 
 impl<'w> InstregexMatcher<'w> {
-    pub(super) fn new(cx: &Context<'w>, instructions: Vec<Record<'w>>) -> Self {
-        let (trie, cache) = Default::default();
-        InstregexMatcher { instructions, trie, cache, release: cx.release() }
+    pub(super) fn new(cx: &Context<'w>, instructions: &[Record<'w>]) -> Self {
+        Self::with_trie(cx, trie_of(instructions))
+    }
+
+    /// For all that a model can schedule. Its readers depend only on their names.
+    pub(super) fn of_target(target: &Target<'w>) -> Self {
+        let trie = target.stable(target.record(), |it, _| trie_of(&scheduled(it.records)));
+        Self::with_trie(target, trie.clone())
+    }
+
+    fn with_trie(cx: &Context<'w>, trie: Arc<NameTrie<RecordId>>) -> Self {
+        InstregexMatcher {
+            records: cx.records,
+            trie,
+            cache: DashMap::default(),
+            release: cx.release(),
+        }
     }
 
     /// It is an error if there are none.
@@ -70,10 +87,6 @@ impl<'w> InstregexMatcher<'w> {
     }
 
     fn search(&self, pattern: &str) -> Result<Arc<[RecordId]>, MatchError> {
-        let trie = self.trie.get_or_init(|| {
-            let named = self.instructions.iter().map(|it| (it.name(), it.id()));
-            NameTrie::new(named.collect())
-        });
         let (prefix, rest) = self.split(pattern);
         let tree = match rest {
             "" => Ok(Hir::look(Look::Start)),
@@ -84,7 +97,7 @@ impl<'w> InstregexMatcher<'w> {
             _ => posix_regex::parse(&format!("^({rest})")),
         };
         let tree = tree.map_err(MatchError::Malformed)?;
-        let mut found = trie.search(prefix, &tree).map_err(|_| MatchError::TooManySteps)?;
+        let mut found = self.trie.search(prefix, &tree).map_err(|_| MatchError::TooManySteps)?;
         if posix_regex::has_back_reference(pattern) {
             let exact = self.backtrack(prefix, &tree)?;
             found.retain(|id| exact.contains(id));
@@ -95,13 +108,13 @@ impl<'w> InstregexMatcher<'w> {
     /// The trie lets a back-reference match anything.
     fn backtrack(&self, prefix: &str, tree: &Hir) -> Result<FxHashSet<RecordId>, MatchError> {
         let (mut found, mut steps) = (FxHashSet::default(), 0);
-        for instruction in &self.instructions {
-            let name = instruction.name();
+        for &instruction in self.trie.values() {
+            let name = self.records.record(instruction).name();
             let Some(rest) = name.strip_prefix(prefix) else { continue };
             let verdict = posix_regex::backtrack(tree, rest.as_bytes());
             steps += verdict.steps;
             let is_match = verdict.is_match.filter(|_| steps <= MAX_STEPS);
-            found.extend(is_match.ok_or(MatchError::TooManySteps)?.then_some(instruction.id()));
+            found.extend(is_match.ok_or(MatchError::TooManySteps)?.then_some(instruction));
         }
         Ok(found)
     }
@@ -143,6 +156,10 @@ impl<'w> InstregexMatcher<'w> {
         };
         Finding::new(code, place.clone(), format!("`{pattern}` {problem}"))
     }
+}
+
+fn trie_of(instructions: &[Record<'_>]) -> Arc<NameTrie<RecordId>> {
+    Arc::new(NameTrie::new(instructions.iter().map(|it| (it.name(), it.id())).collect()))
 }
 
 /// Some letters and digits that every match holds, in this order.

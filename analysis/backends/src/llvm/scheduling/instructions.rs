@@ -1,11 +1,14 @@
 //! What each instruction says about its own scheduling, whatever the model.
 
-use records::{Record, Records};
+use records::{ClassName, Record, Records};
 use rustc_hash::FxHashMap;
 
 use super::{AccessReader, AccessRef};
 use crate::td;
 use crate::td::Instruction::{Itinerary, SchedRW, hasNoSchedulingInfo};
+
+/// These only replace the operands of a standard instruction.
+const SPECIALIZED: ClassName<'_> = td::TargetSpecializedStandardPseudoInstruction;
 
 pub(super) struct SchedInstruction<'w> {
     pub(super) record: Record<'w>,
@@ -25,6 +28,19 @@ pub(super) struct SchedClass<'w> {
     /// As the first such instruction writes them.
     pub(super) accesses: Vec<AccessRef>,
     pub(super) has_write: bool,
+}
+
+/// The instructions that a model can schedule.
+pub(super) fn scheduled(records: Records<'_>) -> Vec<Record<'_>> {
+    let mut instructions = records.derived_unordered(td::Instruction);
+    if let Some(class) = records.class(SPECIALIZED) {
+        instructions.retain(|record| !record.derives_from(class));
+    }
+    instructions
+}
+
+pub(super) fn is_scheduled(record: Record<'_>) -> bool {
+    record.is_a(td::Instruction) && !record.is_a(SPECIALIZED)
 }
 
 /// The first class is the empty one, whether or not an instruction has it.
@@ -47,13 +63,8 @@ pub(super) fn read<'w>(
     };
     intern(no_itinerary, Vec::new(), reader);
 
-    // These only replace the operands of a standard instruction.
-    let specialized = records.class(td::TargetSpecializedStandardPseudoInstruction);
-    let mut instructions = records.derived_unordered(td::Instruction);
-    instructions.retain(|record| !specialized.is_some_and(|class| record.derives_from(class)));
-
     let mut by_values = FxHashMap::default();
-    let instructions = instructions.into_iter().map(|record| {
+    let instructions = scheduled(records).into_iter().map(|record| {
         let values = (record.value_id(Itinerary), record.value_id(SchedRW));
         let read = || {
             let has_list = record.value(SchedRW).is_some_and(|list| !list.is_unset());

@@ -1,7 +1,9 @@
 //! Scheduling models, and the reads and writes that instructions have in each.
 
 mod accesses;
+mod cache;
 mod codes;
+mod coverage;
 mod instregex;
 mod instructions;
 mod models;
@@ -10,10 +12,13 @@ mod overrides;
 pub(crate) mod rules;
 mod timing;
 
+use std::sync::Arc;
+
 use records::{Field, Finding, Record, grouped, kind};
 use rustc_hash::FxHashMap;
 
 use self::accesses::{AccessKind, AccessReader, AccessRef, Accesses};
+pub(super) use self::cache::SchedulingCache;
 pub use self::codes::SchedulingCode;
 pub use self::instregex::instregex_matches;
 use self::instructions::{SchedClass, SchedInstruction};
@@ -30,7 +35,7 @@ use crate::{Checked, error_free, required, required_records, td};
 
 /// The scheduling records of a target, read for all of its models.
 pub struct Schedule<'w> {
-    models: MachineModels<'w>,
+    models: Arc<MachineModels<'w>>,
     /// The reads and writes that are in use.
     accesses: Accesses<'w>,
     instructions: Vec<SchedInstruction<'w>>,
@@ -54,8 +59,8 @@ impl<'w> Schedule<'w> {
     /// `None` if the headers have no scheduling classes.
     pub fn new(target: &Target<'w>) -> Option<Schedule<'w>> {
         let records = target.records;
-        let mut errors = FieldErrors::default();
-        let models = MachineModels::new(records, &mut errors)?;
+        let models = cache::models(target)?.clone();
+        let errors = FieldErrors(models.errors.clone());
         let mut reader = AccessReader { models: &models, errors, all: Accesses::default() };
         let (instructions, classes) = instructions::read(records, &mut reader);
         let overrides = Overrides::new(target, &instructions, classes.len(), &mut reader);

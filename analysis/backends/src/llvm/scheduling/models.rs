@@ -2,11 +2,15 @@
 
 use std::ops::Index;
 
-use records::{Record, RecordId, Records};
+use records::{ClassName, Finding, Record, RecordId};
 use rustc_hash::FxHashMap;
 
-use super::{FieldErrors, SchedModel, by_field};
-use crate::td;
+use super::{FieldErrors, SchedModel};
+use crate::{Context, Model, td};
+
+/// The classes of the lists of a [`MachineModel`].
+static PARTS: [ClassName<'_>; 4] =
+    [td::ProcWriteResources, td::ProcReadAdvance, td::ProcResourceUnits, td::ProcResGroup];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct ModelId(u32);
@@ -58,29 +62,31 @@ pub(super) struct MachineModels<'w> {
     ids: FxHashMap<RecordId, ModelId>,
     /// False if some processor's model could not be read.
     pub(super) are_all_known: bool,
+    /// Why not.
+    pub(super) errors: Vec<Finding>,
 }
 
 impl<'w> MachineModels<'w> {
-    pub(super) fn new(records: Records<'w>, errors: &mut FieldErrors) -> Option<Self> {
+    pub(super) fn new(cx: &Context<'w>) -> Option<Self> {
+        let (records, mut errors) = (cx.records, FieldErrors::default());
         let none = records.def("NoSchedModel")?;
         let processors = records.derived_unordered(td::Processor);
-        let mut used: Vec<_> = processors.iter().filter_map(|&it| model_of(it, errors)).collect();
+        let mut used: Vec<_> =
+            processors.iter().filter_map(|&it| model_of(it, &mut errors)).collect();
         let are_all_known = used.len() == processors.len();
         used.insert(0, (none, None));
         used.sort_by_key(|&(model, _)| (model != none, records.rank(model)));
         used.dedup_by_key(|(model, _)| *model);
 
-        let classes =
-            [td::ProcWriteResources, td::ProcReadAdvance, td::ProcResourceUnits, td::ProcResGroup];
-        let mut members =
-            classes.map(|class| by_field(records.error_free_members(class), SchedModel));
+        let members = PARTS.each_ref().map(|class| cx.once_with(class, by_model));
         let models = used.iter().map(|&(record, itineraries)| {
-            let [writes, reads, units, groups] =
-                members.each_mut().map(|it| it.remove(&Some(record)).unwrap_or_default());
+            let [writes, reads, units, groups] = members.map(|it| {
+                it.get(&record.id()).into_iter().flatten().map(|&id| records.record(id)).collect()
+            });
             MachineModel { record, itineraries, writes, reads, units, groups }
         });
         let ids = used.iter().zip(0..).map(|((model, _), id)| (model.id(), ModelId(id))).collect();
-        Some(MachineModels { models: models.collect(), ids, are_all_known })
+        Some(MachineModels { models: models.collect(), ids, are_all_known, errors: errors.0 })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -104,6 +110,17 @@ impl<'w> Index<ModelId> for MachineModels<'w> {
     fn index(&self, id: ModelId) -> &MachineModel<'w> {
         &self.models[id.index()]
     }
+}
+
+/// The records of a class that each model has.
+fn by_model(cx: &Context<'_>, &class: &ClassName<'_>) -> FxHashMap<RecordId, Vec<RecordId>> {
+    let mut members = FxHashMap::<_, Vec<_>>::default();
+    for record in cx.records.error_free_members(class) {
+        if let Some(model) = record.get(SchedModel) {
+            members.entry(model.id()).or_default().push(record.id());
+        }
+    }
+    members
 }
 
 /// The model and its itineraries. A processor's own itineraries take the place of its model.

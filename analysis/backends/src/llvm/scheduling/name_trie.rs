@@ -14,6 +14,7 @@ pub(super) const MAX_STEPS: usize = 20_000_000;
 /// The byte of the leaf that ends each name.
 const END: u8 = 0;
 
+#[derive(PartialEq)]
 pub(super) struct NameTrie<T> {
     /// In preorder. The last is a sentinel, which ends the ranges of the others.
     nodes: Vec<TrieNode>,
@@ -21,6 +22,7 @@ pub(super) struct NameTrie<T> {
     values: Vec<T>,
 }
 
+#[derive(PartialEq)]
 struct TrieNode {
     byte: u8,
     /// The first node after its descendants.
@@ -69,6 +71,11 @@ impl<T: Copy> NameTrie<T> {
             }
         }
         Ok(found)
+    }
+
+    /// In the order of their names.
+    pub(super) fn values(&self) -> &[T] {
+        &self.values
     }
 
     fn node(&self, index: u32) -> &TrieNode {

@@ -1,19 +1,17 @@
 //! `InstRW` records, and the instructions that they cover in each model.
 
 use fixedbitset::FixedBitSet;
-use records::{Dag, Finding, Place, Record, RecordId, Records, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use records::{Place, Record, Value};
+use rustc_hash::FxHashMap;
 
+use super::coverage::Coverage;
 use super::instregex::InstregexMatcher;
 use super::{AccessReader, AccessRef, ModelId, Owner, SchedInstruction};
-use crate::llvm::registers::sets::{SetDomain, Sets, place_of_member};
-use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::Target;
+use crate::llvm::registers::sets::place_of_member;
 use crate::td::InstRW::{Instrs, OperandReadWrites};
 use crate::td::SchedMachineModel::FullInstRWOverlapCheck;
-use crate::{Checked, Context, ReadError, required, td};
-
-/// How many `InstRW` one thread expands at a time.
-const BATCH_SIZE: usize = 512;
+use crate::{Context, Model, distinct, td};
 
 /// An `InstRW`. Instructions are given by their indices.
 pub struct Override<'w> {
@@ -37,14 +35,20 @@ pub struct Overrides<'w> {
 
 impl<'w> Overrides<'w> {
     pub(super) fn new(
-        cx: &Context<'w>,
+        target: &Target<'w>,
         instructions: &[SchedInstruction<'w>],
         classes: usize,
         reader: &mut AccessReader<'_, 'w>,
     ) -> Overrides<'w> {
-        let (records, models) = (cx.records.derived_from(td::InstRW), reader.models);
-        let (members, errors) = expand_all(cx, &records, instructions);
-        reader.errors.0.extend(errors);
+        let (records, models) = (target.records.member_ids(td::InstRW), reader.models);
+        let coverages = target.each(&records, Coverage::of);
+        // An `InstRW` may list another, and then finds its errors too.
+        reader
+            .errors
+            .0
+            .extend(distinct(coverages.iter().flat_map(|it| &it.errors).cloned().collect()));
+        let listed = instructions.iter().filter(|_| !records.is_empty());
+        let indices: FxHashMap<_, usize> = listed.map(|it| it.record.id()).zip(0..).collect();
 
         let mut overrides = Overrides {
             all: Vec::with_capacity(records.len()),
@@ -53,14 +57,15 @@ impl<'w> Overrides<'w> {
             has_invalid: FixedBitSet::with_capacity(models.len()),
         };
         let mut partition = Partition::new(instructions, classes);
-        for (record, members) in records.into_iter().zip(members) {
+        for (&id, Coverage { instructions: members, .. }) in records.iter().zip(coverages) {
+            let record = target.records.record(id);
             let owner = models.owner(record);
             let accesses = reader.list(record, OperandReadWrites).unwrap_or_default();
             let (mut claimed, mut overlapping) = (Vec::new(), Vec::new());
             if members.is_none() {
                 overrides.has_invalid.extend(owner.model().map(ModelId::index));
             }
-            let members = members.unwrap_or_default();
+            let members = Vec::from_iter(members.iter().flatten().map(|id| indices[id]));
             overrides.covered_anywhere.extend(members.iter().copied());
             let splits = partition.refine(&members);
             if let Owner::Model(model) = owner {
@@ -87,7 +92,7 @@ impl<'w> Overrides<'w> {
     pub(super) fn place_of(cx: &Context<'w>, it: Record<'w>, member: Record<'w>) -> Place {
         let place = it.place().field(Instrs);
         let Some(dag) = it.get(Instrs) else { return place };
-        let matcher = InstregexMatcher::new(cx, vec![member]);
+        let matcher = InstregexMatcher::new(cx, &[member]);
         let by_pattern = || {
             let mut texts = dag.arguments().map(|argument| argument.value.as_str());
             texts.position(|text| text.is_some_and(|text| matcher.matches(text, &place).is_ok()))
@@ -102,6 +107,8 @@ impl<'w> Overrides<'w> {
 struct Partition {
     group_of: Vec<usize>,
     sizes: Vec<usize>,
+    /// The group that was last split off each.
+    successors: Vec<usize>,
 }
 
 impl Partition {
@@ -109,19 +116,21 @@ impl Partition {
         let group_of: Vec<_> = instructions.iter().map(|it| it.class).collect();
         let mut sizes = vec![0; classes];
         group_of.iter().for_each(|&group| sizes[group] += 1);
-        Partition { group_of, sizes }
+        Partition { group_of, sizes, successors: vec![0; classes] }
     }
 
     /// Separates `members` from all others. Says for each whether that splits its group.
     fn refine(&mut self, members: &[usize]) -> Vec<bool> {
-        let mut successors = FxHashMap::default();
+        let first_new = self.sizes.len();
         let mut former = Vec::with_capacity(members.len());
         for &member in members {
             let old = self.group_of[member];
-            let new = *successors.entry(old).or_insert_with(|| {
+            if self.successors[old] < first_new {
+                self.successors[old] = self.sizes.len();
                 self.sizes.push(0);
-                self.sizes.len() - 1
-            });
+                self.successors.push(0);
+            }
+            let new = self.successors[old];
             self.group_of[member] = new;
             self.sizes[old] -= 1;
             self.sizes[new] += 1;
@@ -129,105 +138,4 @@ impl Partition {
         }
         former.into_iter().map(|old| self.sizes[old] > 0).collect()
     }
-}
-
-/// The instructions of each record, or `None` if it is invalid, and the errors.
-fn expand_all<'w>(
-    cx: &Context<'w>,
-    records: &[Record<'w>],
-    instructions: &[SchedInstruction<'w>],
-) -> (Vec<Option<Vec<usize>>>, Vec<Finding>) {
-    if records.is_empty() {
-        return Default::default();
-    }
-    let matcher = InstregexMatcher::new(cx, instructions.iter().map(|it| it.record).collect());
-    let indices: FxHashMap<_, _> = instructions.iter().map(|it| it.record.id()).zip(0..).collect();
-    let batches: Vec<_> = records.chunks(BATCH_SIZE).collect();
-    let batches = records::in_parallel(&batches, |batch| {
-        let domain = InstrsDomain { records: cx.records, matcher: &matcher, indices: &indices };
-        let mut sets = Sets::new(cx.records, domain);
-        let expand = |&record| {
-            cx.check_cancelled();
-            Some(sets.expand(record)?.iter().map(|id| indices[id]).collect())
-        };
-        (batch.iter().map(expand).collect::<Vec<_>>(), sets.findings)
-    });
-    let (members, errors): (Vec<_>, Vec<_>) = batches.into_iter().unzip();
-    (members.concat(), errors.concat())
-}
-
-struct InstrsDomain<'p, 'w> {
-    records: Records<'w>,
-    matcher: &'p InstregexMatcher<'w>,
-    indices: &'p FxHashMap<RecordId, usize>,
-}
-
-impl<'w> SetDomain<'w> for InstrsDomain<'_, 'w> {
-    type Member = RecordId;
-
-    fn member(&self, record: Record<'w>) -> Option<RecordId> {
-        (self.indices.contains_key(&record.id()) || !record.is_a(td::InstRW)).then(|| record.id())
-    }
-
-    fn expand(sets: &mut Sets<'w, Self>, record: Record<'w>) -> Checked<Vec<RecordId>> {
-        let place = record.place().field(Instrs);
-        let set = Value::Dag(required(record, Instrs, UnsetSchedulingField)?);
-        let members = sets.evaluate(set, &place)?;
-        if let Some(&other) = members.iter().find(|id| !sets.domain.indices.contains_key(id)) {
-            let other = sets.domain.records.record(other);
-            let message = format!("`{other}` is not an instruction, so no `InstRW` can list it");
-            let place = place_of_member(set, other, &place).unwrap_or(place);
-            return Err(Finding::new(InvalidInstrwMember, place, message).into());
-        }
-        if members.is_empty() {
-            let message = "this `InstRW` covers no instruction; list one, or remove it";
-            return Err(Finding::new(EmptyInstrw, place, message).into());
-        }
-        Ok(members)
-    }
-
-    fn apply(
-        sets: &mut Sets<'w, Self>,
-        operator: &str,
-        dag: Dag<'w>,
-        place: &Place,
-    ) -> Option<Checked<Vec<RecordId>>> {
-        let arguments = dag.arguments().enumerate().map(|(at, it)| (it.value, place.argument(at)));
-        match operator {
-            "instrs" => Some(sets.union(arguments)),
-            "instregex" => Some(matches_of(sets, arguments)),
-            _ => None,
-        }
-    }
-}
-
-/// Reports every invalid pattern, not just the first.
-fn matches_of<'w>(
-    sets: &mut Sets<'w, InstrsDomain<'_, 'w>>,
-    arguments: impl ExactSizeIterator<Item = (Value<'w>, Place)>,
-) -> Checked<Vec<RecordId>> {
-    let (mut members, errors) = (Vec::new(), sets.findings.len());
-    let may_repeat = arguments.len() > 1;
-    for (argument, place) in arguments {
-        let found = match argument {
-            Value::Str(pattern) => sets.domain.matcher.matches(pattern, &place),
-            _ => Err(not_a_pattern(argument, place).into()),
-        };
-        match found {
-            Ok(found) => members.extend_from_slice(&found),
-            Err(error) => sets.findings.extend(error.into_finding()),
-        }
-    }
-    if may_repeat {
-        let mut seen = FxHashSet::default();
-        members.retain(|&member| seen.insert(member));
-    }
-    if sets.findings.len() > errors { Err(ReadError::Inherited) } else { Ok(members) }
-}
-
-fn not_a_pattern(argument: Value<'_>, place: Place) -> Finding {
-    let message = format!(
-        "`instregex` takes strings, not `{argument}`; quote it, or list instructions with `instrs`"
-    );
-    Finding::new(InvalidInstregex, place, message)
 }

@@ -4,6 +4,7 @@ use records::{
     ClassName, Code, FieldName, Finding, Fix, Place, Record, Records, Severity, Value, ValueId,
 };
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
 use super::{DialectRule, Dialects};
 use crate::Generator::{self, *};
@@ -40,8 +41,10 @@ fn lint<'w>(dialects: &Dialects<'w>, record: Record<'w>) -> Vec<Finding> {
     }
     let Some(severity) = severity(dialects) else { return Vec::new() };
     let mut search = Search::default();
-    let parts = record
-        .fields()
+    let mut fields = Vec::from_iter(record.fields());
+    fields.retain(|&(_, value)| search.deprecated_in(value).is_some());
+    let parts = fields
+        .into_iter()
         .flat_map(|(name, value)| parts(value, record.place().field(FieldName(name))));
     let uses = parts.filter_map(|(value, place)| Some((search.deprecated_in(value)?, place)));
     uses.map(|(used, place)| report(records, used, place, severity)).collect()
@@ -102,7 +105,7 @@ struct Search<'w> {
 impl<'w> Search<'w> {
     /// Looks into anonymous records only, as a named one gets a warning of its own.
     fn deprecated_in(&mut self, value: Value<'w>) -> Option<Record<'w>> {
-        let mut pending = vec![value];
+        let mut pending: SmallVec<[_; 8]> = smallvec![value];
         while let Some(value) = pending.pop() {
             match value {
                 Value::Record(record) if record.is_broken() => {}
@@ -112,7 +115,10 @@ impl<'w> Search<'w> {
                     return Some(record);
                 }
                 Value::Record(record) if record.is_anonymous() && self.records.insert(record) => {
-                    pending.extend(record.fields().map(|(_, value)| value));
+                    let values = record.fields().map(|(_, value)| value);
+                    pending.extend(values.filter(|it| {
+                        matches!(it, Value::Record(_) | Value::Dag(_) | Value::List(_))
+                    }));
                 }
                 Value::Dag(dag) if self.dags.insert(dag.id()) => {
                     pending.extend(dag.arguments().map(|it| it.value).chain([dag.operator()]));

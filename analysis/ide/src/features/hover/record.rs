@@ -39,7 +39,7 @@ pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
         if let Some(facts) = facts.filter(|_| !record.is_broken()) {
             return Some(paragraphs([code(fields::header(record)), facts, origin]));
         }
-        let is_known = |&class: &ClassName<'_>| record.is_a(class) && !record.is_broken();
+        let is_known = |&class: &ClassName<'static>| record.is_a(class) && !record.is_broken();
         let class = [td::Instruction, td::RegisterClass, td::RegisterOperand, td::PatFrags]
             .into_iter()
             .find(is_known);

@@ -60,7 +60,7 @@ pub(super) fn unread_predicates(records: Records<'_>, query: &ListQuery<'_>) -> 
         return Vec::new();
     }
     let mut instructions = records.derived_unordered(td::Instruction);
-    instructions.retain(|it| query.class.is_none_or(|class| it.is_a(ClassName(class))));
+    instructions.retain(|it| query.class.is_none_or(|class| it.is_a_named(ClassName(class))));
     FeatureChecks::new(records).unread_in(&instructions).into_iter().map(label).collect()
 }
 

@@ -44,7 +44,9 @@ impl<'a, 'w> AsmText<'a, 'w> {
             return Err(self.unmatchable(at..at + 1, "it has more than one line").into());
         }
         let mark = self.syntax.comment_mark;
-        if let Some(at) = text.find(mark).filter(|_| !mark.is_empty()) {
+        if !mark.is_empty()
+            && let Some(at) = text.find(mark)
+        {
             let delimiter =
                 self.syntax.record.place().field(td::AsmParserVariant::CommentDelimiter);
             let reason = format!("`{mark}` starts a comment");

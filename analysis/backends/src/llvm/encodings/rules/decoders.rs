@@ -1,6 +1,6 @@
 //! The disassembler must be able to rebuild each operand.
 
-use records::{Bit, Bits, FieldName, Finding, Record, Value, wording};
+use records::{FieldName, Finding, Record, Value, wording};
 use rustc_hash::FxHashSet;
 
 use super::DECODER;
@@ -124,11 +124,10 @@ impl DecodedOperand<'_, '_> {
             Some(Value::Bits(bits)) if bits.len() == 0 => {
                 has_decoder_method(self.ty) || !self.ty.is_a(td::Operand)
             }
-            Some(Value::Bits(bits)) if bits.iter().any(|bit| bit.known().is_some()) => true,
+            Some(Value::Bits(bits)) if bits.known().any(|bit| bit.is_some()) => true,
             Some(_) => names.any(|wanted| {
                 let inst = record.value(td::InstructionEncoding::Inst).and_then(Value::as_bits);
-                let mut bits = inst.into_iter().flat_map(Bits::iter);
-                bits.any(|bit| matches!(bit, Bit::Field { name, .. } if name == wanted))
+                inst.is_some_and(|inst| inst.has_bit_of(FieldName(wanted)))
             }),
         }
     }

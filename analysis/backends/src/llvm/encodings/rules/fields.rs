@@ -18,7 +18,8 @@ pub(super) fn check_fields<'w>(
     instruction: &Instruction<'w>,
     inst: Bits<'w>,
 ) -> Checked<()> {
-    let may_disable = build.release.has(release::HAS_DISABLE_ENCODING);
+    let may_disable = build.release.has(release::HAS_DISABLE_ENCODING)
+        && instruction.record.get(DisableEncoding) != Some("");
 
     let mut previous = "";
     for bit in inst.iter() {

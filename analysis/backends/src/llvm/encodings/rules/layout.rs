@@ -80,10 +80,10 @@ pub(super) fn fixed_pattern<'w>(
     } else {
         layout.check_bounds(soft_fail.and_then(Value::as_bits))?;
     }
-    let mut soft_fail = soft_fail.and_then(Value::as_bits).into_iter().flat_map(Bits::iter);
-    let bits = layout.bits().take(width).map(|bit| {
-        let may_differ = soft_fail.next() == Some(Bit::Known(true));
-        bit.known().filter(|_| !may_differ)
+    let mut soft_fail = soft_fail.and_then(Value::as_bits).map(Bits::known);
+    let bits = layout.ordered(inst.known()).take(width).map(|bit| {
+        let may_differ = soft_fail.as_mut().and_then(Iterator::next) == Some(Some(true));
+        bit.filter(|_| !may_differ)
     });
     Ok(Some(bits.collect()))
 }
@@ -127,9 +127,9 @@ struct Layout<'w> {
 }
 
 impl<'w> Layout<'w> {
-    /// As the disassembler numbers them.
-    fn bits(&self) -> impl Iterator<Item = Bit<'w>> {
-        let (mut bits, is_reversed) = (self.inst.iter(), self.is_reversed);
+    /// The bits of `Inst`, as the disassembler numbers them.
+    fn ordered<T>(&self, mut bits: impl DoubleEndedIterator<Item = T>) -> impl Iterator<Item = T> {
+        let is_reversed = self.is_reversed;
         std::iter::from_fn(move || if is_reversed { bits.next_back() } else { bits.next() })
     }
 
@@ -148,15 +148,15 @@ impl<'w> Layout<'w> {
         if self.inst.len() < self.width {
             return Err(self.too_short());
         }
-        self.check_unused_bits(Inst, self.bits())?;
+        self.check_unused_bits(Inst, self.ordered(self.inst.iter()))?;
         let soft_fail = match soft_fail {
             None => return Ok(()),
             Some(Value::Bits(bits)) if bits.len() == self.inst.len() => bits,
             Some(_) => return Err(self.unlike_inst()),
         };
         self.check_unused_bits(SoftFail, soft_fail.iter())?;
-        let mut pairs = soft_fail.iter().zip(self.bits());
-        let open = pairs.position(|(soft, bit)| soft == Bit::Known(true) && bit.known().is_none());
+        let mut pairs = soft_fail.known().zip(self.ordered(self.inst.known()));
+        let open = pairs.position(|(soft, bit)| soft == Some(true) && bit.is_none());
         let Some(index) = open else { return Ok(()) };
         let message = format!(
             "`SoftFail{{{index}}}` of {} is 1, but `Inst{{{index}}}` is not fixed; expected 0 or 1 there",

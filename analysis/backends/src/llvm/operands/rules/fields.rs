@@ -1,5 +1,7 @@
 //! Fields that the backends read, and that therefore need a value.
 
+use std::sync::LazyLock;
+
 use records::{Bit, FieldName, Finding, Record};
 
 use crate::llvm::Target;
@@ -23,8 +25,11 @@ const OPERAND_FIELDS: &[FieldName<'_>] = fields![td::RegisterOperand:
 ];
 
 pub(super) fn unset_in_instruction(record: Record<'_>) -> Vec<Finding> {
-    let mixed_in = fields![td::ComplexDeprecationPredicate: ComplexDeprecationPredicate];
-    unset_fields(record, &[INSTRUCTION_FIELDS, mixed_in].concat(), UnsetInstructionField)
+    static FIELDS: LazyLock<Vec<FieldName<'_>>> = LazyLock::new(|| {
+        let mixed_in = fields![td::ComplexDeprecationPredicate: ComplexDeprecationPredicate];
+        [INSTRUCTION_FIELDS, mixed_in].concat()
+    });
+    unset_fields(record, &FIELDS, UnsetInstructionField)
 }
 
 /// An operand type is checked only if an instruction has it.

@@ -7,7 +7,7 @@ use crate::td;
 
 const MAX_CASTS: usize = 16;
 
-impl Inference<'_, '_> {
+impl<'w> Inference<'_, 'w> {
     pub(in crate::llvm::patterns) fn require_unambiguous(&self, roots: &[NodeId]) -> Fallible {
         let Some(first) = self.ambiguity(roots) else { return Ok(()) };
         let arena = &self.arena;
@@ -59,7 +59,7 @@ impl Inference<'_, '_> {
         let own = candidates[mode].unwrap_or_default();
         let shared = live.iter().fold(own, |shared, &(_, set)| shared & set);
 
-        let settles = |record: &Record<'_>| {
+        let settles = |record: &Record<'w>| {
             let Some(types) = table.of_record(self.cx.target, *record) else { return false };
             let chosen = |mode: usize| types[mode].and_then(TypeSet::only);
             live.iter().all(|&(mode, set)| chosen(mode).is_some_and(|ty| set.contains(ty)))

@@ -6,7 +6,7 @@ use records::{Record, RecordId};
 
 use crate::llvm::Target;
 use crate::llvm::patterns::{Builtin, Form, Inference, Leaf, NodeId, Operator, TypeSet};
-use crate::{Model, release, td};
+use crate::{release, td};
 
 /// One alternative of a pattern. Its parts are hashed, as each keystroke compares thousands.
 pub(in crate::llvm::patterns) struct FastEntry {
@@ -129,15 +129,15 @@ fn class_of(operand: Record<'_>) -> Option<Record<'_>> {
 
 /// Whether `inner` is surely a subclass of `outer`.
 fn includes<'w>(target: &Target<'w>, outer: Record<'w>, inner: Record<'w>) -> bool {
-    let subclasses = |target: &Target<'w>, outer: Record<'w>| {
+    fn subclasses(target: &Target<'_>, outer: Record<'_>) -> Vec<RecordId> {
         let registers = target.registers();
         let Some(outer) = registers.class(outer) else { return Vec::new() };
         let classes = registers.classes().iter().filter(|class| {
             class.sizes == outer.sizes && class.members.iter().all(|&it| outer.contains(it))
         });
         classes.map(|it| it.record.id()).collect()
-    };
-    outer == inner || target.of_record(outer, subclasses).contains(&inner.id())
+    }
+    outer == inner || target.stable(outer, subclasses).contains(&inner.id())
 }
 
 fn hash(value: impl Hash) -> u64 {

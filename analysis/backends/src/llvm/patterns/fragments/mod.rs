@@ -121,7 +121,8 @@ impl<'w> Selection<'_, 'w> {
         let mut inference = Inference::like_the_build(self, record);
         let roots = inference.read_fragment()?;
         let parameters = inference.parameters()?;
-        let body = inference.arena;
+        // A clone has no spare room.
+        let body = inference.arena.clone();
         let results = roots.iter().map(|&root| body.vars(root).len()).max().unwrap_or(0);
         let has_predicate = rules::has_predicate(record);
         Ok(Fragment { parameters, body, roots, results, has_predicate })
@@ -137,7 +138,7 @@ impl<'w> Selection<'_, 'w> {
             error
         })?;
         let parameters = untyped.parameters.clone();
-        Ok(Fragment { parameters, body: inference.arena, roots, ..*untyped })
+        Ok(Fragment { parameters, body: inference.arena.clone(), roots, ..*untyped })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::llvm::patterns::PatternLint::ShadowedPattern;
 use crate::llvm::patterns::forms::Priority;
 use crate::llvm::patterns::selected::Selected;
 use crate::llvm::patterns::site::place_of_source;
-use crate::llvm::patterns::{Inference, NodeId, Selection, TypeSet};
+use crate::llvm::patterns::{Inference, NodeId, Selection};
 use crate::{Generator, Model, fields, release, td};
 
 /// Of the patterns with one source, only so many are compared.
@@ -209,8 +209,9 @@ impl Inference<'_, '_> {
         for &id in &nodes {
             let operands = arena.children(id).len();
             (arena[id].head, operands, number(id), arena.predicates(id)).hash(&mut matched);
-            let types = modes.iter().flat_map(|&mode| self.types_in(id, mode));
-            types.map(TypeSet::only).for_each(|ty| ty.hash(&mut matched));
+            for &mode in modes {
+                self.types_in(id, mode).for_each(|types| types.only().hash(&mut matched));
+            }
         }
         for id in arena.walk(result) {
             let head = arena[id].name.is_none().then_some(arena[id].head);

@@ -6,13 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::Target;
 use crate::llvm::patterns::PatternCode::*;
+use crate::llvm::patterns::operators::FLAGS;
 use crate::llvm::patterns::{Effects, Emitted, PatternSummary};
 use crate::{Model, td};
 
 /// How many further instructions a finding links to.
 const MAX_NOTES: usize = 5;
 
-/// In the order of [`Emitted::FLAGS`].
+/// In the order of [`FLAGS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flag {
     SideEffects,
@@ -24,7 +25,7 @@ impl Flag {
     const ALL: [Flag; 3] = [Flag::SideEffects, Flag::Store, Flag::Load];
 
     fn field(self) -> Field<kind::bit> {
-        Emitted::FLAGS[self as usize]
+        FLAGS[self as usize]
     }
 
     fn action(self) -> &'static str {
@@ -188,7 +189,7 @@ impl FlagChecker<'_, '_> {
 }
 
 fn unset_flags(instruction: Record<'_>) -> impl Iterator<Item = Field<kind::bit>> {
-    Emitted::FLAGS.into_iter().filter(move |&it| instruction.value(it).is_some_and(Value::is_unset))
+    FLAGS.into_iter().filter(move |&it| instruction.value(it).is_some_and(Value::is_unset))
 }
 
 fn source_of(pattern: Record<'_>) -> Place {

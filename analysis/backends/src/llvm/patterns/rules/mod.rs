@@ -120,7 +120,7 @@ fn lint(target: &Target<'_>) -> Vec<Finding> {
     let PatternFindings { flags, import_failures, fast_conflicts, .. } = analysis(target);
     let errors = flags.iter().chain(import_failures).chain(fast_conflicts);
     let summaries = summaries(&selection);
-    unexplained_by(errors, lints::check(&selection, summaries.iter().map(|it| &it.linted)))
+    unexplained_by(|| errors, lints::check(&selection, summaries.iter().map(|it| &it.linted)))
 }
 
 /// Where a generator reads the patterns, [`analyze`] reports these.

@@ -1,14 +1,14 @@
 //! A sub-register index must select bits that its register has.
 
-use records::{Finding, Record, Severity, grouped};
+use records::{Finding, Record, grouped};
 
 use super::storage::overflowing_subregisters;
 use super::{if_complete, invalid_subregisters};
 use crate::llvm::Target;
 use crate::llvm::registers::codes::RegisterLint::IndexPastRegister;
-use crate::release;
 use crate::td::Register::SubRegIndices;
 use crate::td::SubRegIndex::{Offset, Size, SubRegRanges};
+use crate::{release, unless_any_error};
 
 /// One entry of a register's `SubRegIndices`.
 struct IndexUse<'w> {
@@ -41,19 +41,15 @@ pub(super) fn past_registers(target: &Target<'_>) -> Vec<Finding> {
                 .push(Finding::new(IndexPastRegister, place, message).with_note(note.0, note.1));
         }
     }
-    without_errors(target, if_complete(target, findings))
+    unless_any_error(|| errors(target), if_complete(target, findings))
 }
 
-fn without_errors(target: &Target<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
-    if findings.is_empty() {
-        return findings;
-    }
+fn errors(target: &Target<'_>) -> Vec<Finding> {
     let mut errors = [target.registers().findings(), &invalid_subregisters(target)].concat();
     if target.release().has(release::SUBREGISTERS_MUST_FIT) {
         errors.extend(overflowing_subregisters(target));
     }
-    findings.retain(|_| errors.iter().all(|it| it.code.severity() != Severity::Error));
-    findings
+    errors
 }
 
 /// Leaves out tuples, whose indices may stride, and registers of unknown width.

@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::llvm::registers::RegisterCode::*;
 use crate::{Checked, ReadError, error_free};
 
-/// How many members all sets of one kind may hold, counting every intermediate result.
-const MAX_MEMBERS: usize = 20_000_000;
-
 /// What is particular to one kind of set.
 pub(crate) trait SetDomain<'w>: Sized {
     type Member: Copy + Eq + Hash;
+
+    /// How many members all of one [`Sets`] may hold, counting every intermediate result.
+    const MAX_MEMBERS: usize = 20_000_000;
 
     /// The member that a record is, or `None` if it stands for a set.
     fn member(&self, record: Record<'w>) -> Option<Self::Member>;
@@ -123,14 +123,15 @@ impl<'w, D: SetDomain<'w>> Sets<'w, D> {
 
     /// Fails once the sets have grown past the limit.
     pub(super) fn count(&mut self, members: usize, place: &Place) -> Checked<()> {
-        if self.members_made > MAX_MEMBERS {
+        if self.members_made > D::MAX_MEMBERS {
             return Err(ReadError::Inherited);
         }
         self.members_made += members;
-        if self.members_made <= MAX_MEMBERS {
+        if self.members_made <= D::MAX_MEMBERS {
             return Ok(());
         }
-        let message = format!("expanding the sets up to here takes over {MAX_MEMBERS} members");
+        let message =
+            format!("expanding the sets up to here takes over {} members", D::MAX_MEMBERS);
         let record = Place::new(place.record);
         Err(Finding::new(SetSizeLimit, record, message).into())
     }

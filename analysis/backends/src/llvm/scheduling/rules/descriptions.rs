@@ -9,7 +9,7 @@ use crate::llvm::scheduling::{AccessRef, MachineModel, SchedModel};
 use crate::td::ProcReadAdvance::ValidWrites;
 use crate::td::ProcWriteResources::*;
 use crate::td::{ReadAdvance, WriteRes};
-use crate::{fields, release, repeats, td};
+use crate::{Model, fields, release, repeats, td};
 
 const EMITTED_WRITE_FIELDS: &[FieldName<'_>] = fields![td::ProcWriteResources:
     AcquireAtCycles, BeginGroup, EndGroup, Latency, NumMicroOps, ReleaseAtCycles, ResourceCycles,
@@ -20,19 +20,23 @@ const EMITTED_READ_FIELDS: &[FieldName<'_>] =
 
 pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
     let mut findings = undescribed(cx);
-    let emitted_fields = [EMITTED_WRITE_FIELDS, EMITTED_READ_FIELDS].concat();
+    let used = cx.usages.iter().flat_map(|usage| &usage.descriptions).map(|it| it.0.id());
+    let mut own =
+        cx.cx.each(&Vec::from_iter(used), |_, description| check_alone(description)).into_iter();
     for usage in &cx.usages {
         let model = &cx.schedule.models[usage.model];
         findings.extend(described_twice(cx, usage));
-        for &(description, _) in &usage.descriptions {
-            findings.extend(unset(description, &emitted_fields));
-            findings.extend(invalid_cycles(description));
-        }
+        findings.extend(own.by_ref().take(usage.descriptions.len()).flatten().cloned());
         if cx.release().has(release::VALID_WRITES_MUST_BE_USED) {
             findings.extend(model.reads.iter().flat_map(|&read| unused_valid_writes(cx, read)));
         }
     }
     findings
+}
+
+fn check_alone(description: Record<'_>) -> Box<[Finding]> {
+    let unset = unset(description, &[EMITTED_WRITE_FIELDS, EMITTED_READ_FIELDS].concat());
+    unset.into_iter().chain(invalid_cycles(description)).collect()
 }
 
 /// All that the same models lack is one error.

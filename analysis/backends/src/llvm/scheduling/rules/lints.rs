@@ -1,6 +1,9 @@
 //! Scheduling information that builds, and says less than it seems to.
+//!
+//! A complete model rejects some of these mistakes, and other errors leave lists unread. So any
+//! error in scheduling silences them.
 
-use records::{Finding, Record, Severity, wording};
+use records::{Finding, Record, wording};
 
 use super::errors;
 use crate::llvm::Target;
@@ -9,7 +12,7 @@ use crate::llvm::scheduling::{AccessRef, Override, Schedule};
 use crate::td::InstRW::{Instrs, OperandReadWrites};
 use crate::td::Instruction::{Itinerary, SchedRW, hasNoSchedulingInfo};
 use crate::td::SchedVariant::Variadic;
-use crate::{Model, repeats, td};
+use crate::{Model, repeats, td, unless_any_error};
 
 pub(super) fn without_writes(target: &Target<'_>) -> Vec<Finding> {
     let found = target.each(&target.records.member_ids(td::Instruction), |target, record| {
@@ -21,7 +24,10 @@ pub(super) fn without_writes(target: &Target<'_>) -> Vec<Finding> {
         );
         Some(Box::new(Finding::new(SchedWithoutWrite, record.place().field(SchedRW), message)))
     });
-    without_errors(target, found.into_iter().filter_map(|it| it.as_deref().cloned()).collect())
+    unless_any_error(
+        || errors(target),
+        found.into_iter().filter_map(|it| it.as_deref().cloned()).collect(),
+    )
 }
 
 pub(super) fn too_few_writes(target: &Target<'_>) -> Vec<Finding> {
@@ -35,7 +41,10 @@ pub(super) fn too_few_writes(target: &Target<'_>) -> Vec<Finding> {
         );
         Some(Box::new(Finding::new(TooFewWrites, record.place().field(SchedRW), message)))
     });
-    without_errors(target, found.into_iter().filter_map(|it| it.as_deref().cloned()).collect())
+    unless_any_error(
+        || errors(target),
+        found.into_iter().filter_map(|it| it.as_deref().cloned()).collect(),
+    )
 }
 
 /// `None` if the list is empty, or a variant may stand for any number of writes.
@@ -67,7 +76,7 @@ pub(super) fn needless_overrides(target: &Target<'_>) -> Vec<Finding> {
     let mut findings = Vec::from_iter(findings);
     // A lost instruction may be the one that an `instregex` is there for.
     findings.retain(|_| target.records.is_complete());
-    without_errors(target, findings)
+    unless_any_error(|| errors(target), findings)
 }
 
 fn needless(schedule: &Schedule<'_>, it: &Override<'_>) -> Option<Finding> {
@@ -101,13 +110,4 @@ fn listed_twice(record: Record<'_>) -> Option<Finding> {
         Finding::new(NeedlessInstrw, place(second), message)
             .with_note(place(first), "the first is here"),
     )
-}
-
-/// A complete model rejects some of these mistakes, and other errors leave lists unread.
-fn without_errors(target: &Target<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
-    if !findings.is_empty() && errors(target).iter().any(|it| it.code.severity() == Severity::Error)
-    {
-        findings.clear();
-    }
-    findings
 }

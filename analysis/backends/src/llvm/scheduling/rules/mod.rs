@@ -1,7 +1,8 @@
 //! The rules of scheduling models.
 //!
 //! All but the lints are one entry of the registry, as they share a [`Schedule`] that borrows the records. A new
-//! rule is a function in [`SCHEDULE_RULES`], with its code in [`RULES`].
+//! rule is a function in [`SCHEDULE_RULES`], with its code in [`RULES`]. Those that need only the
+//! models are memoized apart, as is what each `InstRW` covers.
 
 mod completeness;
 mod descriptions;
@@ -25,7 +26,7 @@ use records::{
 use self::usage::ModelUsage;
 use super::SchedulingCode::{self, *};
 use super::codes::SchedulingLint::*;
-use super::{SchedModel, Schedule};
+use super::{SchedModel, Schedule, cache};
 use crate::Generator::{DfaPacketizer, InstrInfo, Subtarget};
 use crate::llvm::registers::RegisterCode::*;
 use crate::llvm::{Target, TargetRule};
@@ -60,7 +61,6 @@ const SCHEDULE_RULES: &[fn(&ScheduleContext<'_>) -> Vec<Finding>] = &[
     read_errors,
     overlaps::check,
     itineraries::check,
-    parts::check,
     completeness::check,
     usage::check,
     descriptions::check,
@@ -108,9 +108,12 @@ fn check(target: &Target<'_>) -> Vec<Finding> {
     let cx = &ScheduleContext { cx: **target, schedule, usages };
 
     // A record that is in no model, or has an unset field, may be the one that seems to be missing.
-    let mut findings = ownership::check(cx);
+    let mut findings =
+        target.once(|it| Some(ownership::check(it, cache::models(it)?))).unwrap_or_default();
     let is_all_read = findings.iter().all(|it| it.code.severity() != Severity::Error)
         && !cx.schedule.errors.iter().any(|it| it.code == UnsetSchedulingField.into());
+    findings
+        .extend(target.once(|it| Some(parts::check(it, cache::models(it)?))).into_iter().flatten());
     findings.extend(SCHEDULE_RULES.iter().flat_map(|rule| rule(cx)));
     let is_about_absence = |it: &Finding| ABOUT_ABSENCE.iter().any(|&code| it.code == code.into());
     findings.retain(|it| !is_about_absence(it) || (is_all_read && cx.records.is_complete()));

@@ -2,10 +2,10 @@
 
 use records::{ClassName, Code, Finding, Record, Severity, grouped, wording};
 
-use super::{ScheduleContext, with_notes};
+use super::with_notes;
 use crate::llvm::scheduling::SchedulingCode::*;
-use crate::llvm::scheduling::{Owner, SchedModel};
-use crate::td;
+use crate::llvm::scheduling::{MachineModels, Owner, SchedModel};
+use crate::{Context, td};
 
 #[rustfmt::skip]
 const NEED_A_MODEL: &[ClassName<'_>] = &[
@@ -23,12 +23,12 @@ const STORED_IN_THE_MODEL: &[ClassName<'_>] = &[
 /// Only a build with assertions rejects these if no processor uses their model.
 const IGNORED_WITHOUT_PROCESSOR: &[ClassName<'_>] = &[td::InstRW, td::STIPredicate];
 
-pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+pub(super) fn check<'w>(cx: &Context<'w>, models: &MachineModels<'w>) -> Vec<Finding> {
     let owned_by = |classes: &[ClassName<'static>], owner| {
         let mut found = Vec::new();
         for &class in classes {
             let mut records = cx.records.derived_unordered(class);
-            records.retain(|&it| !it.is_broken() && cx.schedule.models.owner(it) == owner);
+            records.retain(|&it| !it.is_broken() && models.owner(it) == owner);
             found.extend(records.into_iter().map(|record| (record, class)));
         }
         found.sort_by_key(|&(record, _)| cx.records.rank(record));
@@ -39,7 +39,7 @@ pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
     let orphans =
         [STORED_IN_THE_MODEL, IGNORED_WITHOUT_PROCESSOR].map(|it| owned_by(it, Owner::Unused));
     let orphans = orphans.concat();
-    if !orphans.is_empty() && cx.schedule.models.are_all_known && cx.records.is_complete() {
+    if !orphans.is_empty() && models.are_all_known && cx.records.is_complete() {
         let by_model = grouped(orphans, |(record, _)| record.get(SchedModel)).into_iter();
         findings.extend(by_model.filter_map(|(_, orphans)| unused_model(cx, orphans[0])));
     }
@@ -60,10 +60,7 @@ fn without_model(records: &[(Record<'_>, ClassName<'_>)]) -> Option<Finding> {
     Some(with_notes(finding, others.iter().map(|(other, _)| (other.place(), "the same here"))))
 }
 
-fn unused_model(
-    cx: &ScheduleContext<'_>,
-    (member, class): (Record<'_>, ClassName<'_>),
-) -> Option<Finding> {
+fn unused_model(cx: &Context<'_>, (member, class): (Record<'_>, ClassName<'_>)) -> Option<Finding> {
     let model = member.get(SchedModel)?;
     let message = format!(
         "no processor uses `{model}`, so nothing can belong to it; \

@@ -2,11 +2,11 @@
 
 use records::{ClassName, FieldName, Finding, Record};
 
-use super::{ScheduleContext, unset};
-use crate::llvm::scheduling::SchedModel;
+use super::unset;
 use crate::llvm::scheduling::SchedulingCode::*;
+use crate::llvm::scheduling::{MachineModels, SchedModel};
 use crate::td::RegisterFile::NumPhysRegs;
-use crate::{Generator, fields, repeats, td};
+use crate::{Context, Generator, fields, repeats, td};
 
 const MODEL_FIELDS: &[FieldName<'_>] =
     fields![td::SchedMachineModel: CompleteModel, UnsupportedFeatures];
@@ -28,10 +28,10 @@ const SINGLE_PARTS: &[(ClassName<'_>, &[FieldName<'_>])] = &[
     (td::StoreQueue, fields![td::MemoryQueue: QueueDescriptor]),
 ];
 
-pub(super) fn check(cx: &ScheduleContext<'_>) -> Vec<Finding> {
+pub(super) fn check(cx: &Context<'_>, models: &MachineModels<'_>) -> Vec<Finding> {
     let is_emitted = cx.runs(Generator::Subtarget);
     let mut findings = Vec::new();
-    for (_, model) in cx.schedule.models.iter() {
+    for (_, model) in models.iter() {
         findings.extend(unset(model.record, MODEL_FIELDS));
         findings.extend(unset(model.record, if is_emitted { EMITTED_MODEL_FIELDS } else { &[] }));
     }

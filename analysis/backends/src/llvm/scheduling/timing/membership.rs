@@ -15,7 +15,7 @@ pub(super) fn covering<'w>(target: &Target<'w>, instruction: Record<'w>) -> Vec<
     let mut membership = Membership {
         instruction,
         name: &instruction.name(),
-        matcher: InstregexMatcher::new(target, vec![instruction]),
+        matcher: InstregexMatcher::new(target, &[instruction]),
         sets: Sets::new(records, AnyRecord),
         cache: FxHashMap::default(),
     };

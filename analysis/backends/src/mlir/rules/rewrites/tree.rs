@@ -82,7 +82,7 @@ impl<'a> Argument<'a> {
 }
 
 impl Leaf<'_> {
-    pub(super) fn is_a(&self, class: ClassName<'_>) -> bool {
+    pub(super) fn is_a(&self, class: ClassName<'static>) -> bool {
         self.value.as_record().is_some_and(|record| record.is_a(class))
     }
 

@@ -3,14 +3,28 @@
 use records::Record;
 
 use crate::llvm::Target;
-use crate::{Model, td};
+use crate::{repeats, td};
 
+#[derive(PartialEq)]
 pub(super) struct Members {
     count: usize,
     /// Each `HWEncoding`, with the first register that has it.
-    pub(super) encodings: Vec<(u64, String)>,
+    encodings: Vec<(u64, String)>,
     /// The bits in which some of them differ.
     pub(super) varying: u64,
+}
+
+impl Members {
+    /// Two registers whose encodings agree in these bits.
+    pub(super) fn first_alike(&self, mask: u64) -> Option<[&str; 2]> {
+        let masked = |it: &(u64, String)| it.0 & mask;
+        // Mostly the field only drops high bits, and leaves the encodings in their order.
+        if self.encodings.is_sorted_by(|left, right| masked(left) < masked(right)) {
+            return None;
+        }
+        let (first, second) = repeats(&self.encodings, |it| Some(masked(it))).next()?;
+        Some([&first.1, &second.1])
+    }
 }
 
 /// Whether it is a class of one register, or an invalid class that may be one.
@@ -22,7 +36,7 @@ pub(super) fn leaves_no_choice<'w>(target: &Target<'w>, ty: Record<'w>) -> bool 
 
 /// `None` for a type that is no valid register class. Of classes by mode, the first counts.
 pub(super) fn members<'w>(target: &Target<'w>, ty: Record<'w>) -> Option<&'w Members> {
-    let members = target.of_record(ty, |target, ty| {
+    let members = target.stable(ty, |target, ty| {
         let class = target.classes_by_mode(ty)?.entries().first()?.1.id;
         let registers = target.registers();
         let order = &registers.class(target.records.record(class))?.order;

@@ -64,7 +64,7 @@ pub(super) fn lost_operands(target: &Target<'_>) -> Vec<Finding> {
         let narrow = narrow.as_ref().filter(|_| !may_renumber && are_counts_whole(target));
         lost.find_map(|it| it.finding.as_deref()).or(narrow.map(|it| &it.1)).cloned()
     });
-    without_errors(target, findings.collect())
+    unexplained_by(|| errors(target), findings.collect())
 }
 
 pub(super) fn unprinted_operands(target: &Target<'_>) -> Vec<Finding> {
@@ -111,19 +111,13 @@ fn are_counts_whole(target: &Target<'_>) -> bool {
     target.records.is_complete()
 }
 
-fn without_errors(target: &Target<'_>, findings: Vec<Finding>) -> Vec<Finding> {
-    if findings.is_empty() {
-        return findings;
-    }
-    let errors = [invalid_encodings(target), decoders::unencoded_operands(target)];
-    unexplained_by(errors.iter().flatten(), findings)
+fn errors(target: &Target<'_>) -> Vec<Finding> {
+    [invalid_encodings(target), decoders::unencoded_operands(target)].concat()
 }
 
 fn without_other_findings(target: &Target<'_>, findings: Vec<Finding>) -> Vec<Finding> {
-    if findings.is_empty() || !target.runs(Generator::Emitter) {
-        return without_errors(target, findings);
-    }
-    unexplained_by(&lost_operands(target), without_errors(target, findings))
+    let lost = || if target.runs(Generator::Emitter) { lost_operands(target) } else { Vec::new() };
+    unexplained_by(|| [errors(target), lost()].concat(), findings)
 }
 
 fn summaries<'w>(target: &Target<'w>) -> Vec<&'w Summary> {

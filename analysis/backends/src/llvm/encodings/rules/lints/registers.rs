@@ -7,7 +7,7 @@ use super::placement::{PlacedOperand, Placement};
 use crate::llvm::Target;
 use crate::llvm::encodings::EncodingLint::NarrowRegisterField;
 use crate::llvm::encodings::has_decoder_method;
-use crate::{repeats, td};
+use crate::td;
 
 pub(super) fn narrow_field<'w>(
     target: &Target<'w>,
@@ -20,7 +20,7 @@ pub(super) fn narrow_field<'w>(
     if has_encoder || has_decoder_method(ty) || placement.has_custom_code() {
         return None;
     }
-    let ((_, first), (_, second)) = repeats(&members.encodings, |it| Some(it.0 & mask)).next()?;
+    let [first, second] = members.first_alike(mask)?;
     let encoding = placement.encoding;
     let message = format!(
         "the bits that {encoding} takes from `${name}` are equal for `{first}` and `{second}`; use \

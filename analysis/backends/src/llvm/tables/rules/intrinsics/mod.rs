@@ -7,7 +7,10 @@ mod prefix;
 mod properties;
 mod signature;
 
-use records::{Class, FieldName, Finding, Record, in_parallel};
+use std::collections::hash_map::Entry;
+
+use records::{Class, Field, FieldName, Finding, Record, kind};
+use rustc_hash::FxHashMap;
 
 pub(super) use self::attributes::too_many_sets;
 use self::names::IntrinsicName;
@@ -18,6 +21,9 @@ use crate::{Checked, Context, Generator, fields, findings_of, release, require_v
 
 const FIELDS: &[FieldName<'_>] =
     fields![td::Intrinsic: LLVMName, TargetPrefix, RetTypes, ParamTypes, IntrProperties];
+
+const LISTS: [Field<kind::list>; 3] =
+    [td::Intrinsic::RetTypes, td::Intrinsic::ParamTypes, td::Intrinsic::IntrProperties];
 
 const BUILTIN_FIELDS: &[FieldName<'_>] =
     &[td::ClangBuiltin::ClangBuiltinName.name(), td::MSBuiltin::MSBuiltinName.name()];
@@ -39,19 +45,29 @@ pub(super) fn check<'w>(cx: &Context<'w>) -> Vec<Finding> {
     let signatures = Signatures::new(cx);
     let unknown = properties::unknown(cx, &defined);
     let needs_builtin_names = cx.release().has(release::BUILTIN_NAMES_MUST_BE_SET);
+    // Whether each valid triple of lists is overloaded. Many intrinsics have the same.
+    let mut valid = FxHashMap::default();
     let read = |&record: &Record<'w>| -> Checked<Intrinsic<'w>> {
-        require_values(record, FIELDS, UnsetTableField)?;
-        require_values(record, fields![td::Intrinsic: TargetFeatures], UnsetTableField)?;
-        if needs_builtin_names {
-            require_values(record, BUILTIN_FIELDS, UnsetTableField)?;
+        if record.lacking_fields().next().is_some() {
+            require_values(record, FIELDS, UnsetTableField)?;
+            require_values(record, fields![td::Intrinsic: TargetFeatures], UnsetTableField)?;
+            if needs_builtin_names {
+                require_values(record, BUILTIN_FIELDS, UnsetTableField)?;
+            }
         }
         let name = IntrinsicName::read(record)?;
-        let is_overloaded = signatures.count_overloads(record)? > 0;
-        properties::check(record, &unknown)?;
-        defaults::check(record, is_overloaded)?;
+        let is_overloaded = match valid.entry(LISTS.map(|list| record.value_id(list))) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let is_overloaded = signatures.count_overloads(record)? > 0;
+                properties::check(record, &unknown)?;
+                defaults::check(record, is_overloaded)?;
+                *new.insert(is_overloaded)
+            }
+        };
         Ok(Intrinsic { record, name, is_overloaded })
     };
-    let results = in_parallel(&defined, read);
+    let results = Vec::from_iter(defined.iter().map(read));
     cx.check_cancelled();
 
     let intrinsics: Vec<_> = results.iter().flatten().collect();

@@ -54,7 +54,9 @@ impl<'w> Column<'w> {
             }
             let record = value.as_record().map(error_free).transpose()?;
             let ty = match enumerated {
-                Some(class) if record.is_some_and(|it| it.is_a(class)) => ColumnType::Enumerator,
+                Some(class) if record.is_some_and(|it| it.is_a_named(class)) => {
+                    ColumnType::Enumerator
+                }
                 Some(class) => return Err(not_enumerated(entry, &field, class).into()),
                 None => {
                     ColumnType::of(value).ok_or_else(|| unsupported_type(entry, &field, value))?
