@@ -2,6 +2,9 @@ name: tablegen-analyzer
 description: Annotate the mistakes in TableGen files, and put the changed records in the job's summary
 
 inputs:
+  working-directory:
+    description: A folder of the checkout, in which the commands run.
+    default: .
   paths:
     description: The files and folders to check and compare. Quote one that has spaces.
     default: .
@@ -33,6 +36,7 @@ runs:
         INPUT_VERSION: ${{ inputs.version }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/.github/action/run"'
+      working-directory: ${{ inputs.working-directory }}
       env:
         BINARY: ${{ inputs.binary || steps.install.outputs.binary }}
         INPUT_PATHS: ${{ inputs.paths }}

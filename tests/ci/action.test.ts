@@ -14,7 +14,7 @@ type Shell = ReturnType<typeof folderWith>;
 
 const action = load(fs.readFileSync(path.join(REPOSITORY, "action.yml"), "utf8")) as {
   inputs: Record<string, { default?: string }>;
-  runs: { steps: { id?: string; if?: string; run: string; env: Record<string, string> }[] };
+  runs: { steps: { id?: string; if?: string; run: string; "working-directory"?: string; env: Record<string, string> }[] };
 };
 
 /** Runs the action. `given` has the values of expressions, such as `inputs.paths`. */
@@ -29,7 +29,8 @@ function runAction(checkout: Shell, given: Variables, variables: Variables = {})
   for (const step of action.runs.steps) {
     assert(!step.run.includes("${{"), "an expression in `run` would be read as shell");
     if (status !== 0 || (step.if && context[step.if.replace(" == ''", "")])) continue;
-    const result = checkout(step.run, {
+    const result = checkout(`cd "$FOLDER"; ${step.run}`, {
+      FOLDER: evaluate(step["working-directory"] ?? "") ?? ".",
       ...Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, evaluate(value) ?? ""])),
       GITHUB_ACTION_PATH: REPOSITORY,
       GITHUB_OUTPUT: path.join(runner.cwd, "output"),
@@ -74,7 +75,7 @@ test("a pull request shows its own changes alone", () => {
     const { status, log, summary } = runAction(checkout, pullRequest);
     assert.equal(status, 0, log);
     assert.match(summary, /Topic/);
-    assert.doesNotMatch(summary, /Main|removed|Messages/);
+    assert.doesNotMatch(summary, /Main|removed|error|warning/);
   }
 });
 
@@ -82,14 +83,33 @@ test("a push is compared with what came before, and a full clone stays full", ()
   const checkout = clone("topic", "--single-branch");
   assert.match(runAction(checkout, pushAfter("main")).summary, /Main/);
   assert.equal(checkout.output("git rev-parse --is-shallow-repository"), "false");
-  assert.match(runAction(clone("topic"), { "inputs.base": "start" }).summary, /Topic/);
+});
+
+test("a tag or a branch is fetched as the base", () => {
+  for (const base of ["start", "main", "origin/main"]) {
+    assert.match(runAction(clone("topic"), { "inputs.base": base }).summary, /Topic/, base);
+  }
+});
+
+test("the checkout may be in a folder of the workspace", () => {
+  const workspace = folderWith({});
+  workspace.output('mv "$CHECKOUT" "my dialect"', { CHECKOUT: clone("broken").cwd });
+  const { log, summary } = runAction(workspace, { ...pushAfter("topic"), "inputs.working-directory": "my dialect" });
+  assert.match(log, /^::error file=a b\.td,/m);
+  assert.match(summary, /Missing/);
+  assert.match(runAction(workspace, pushAfter("topic")).summary, /working-directory/);
 });
 
 test("an error is annotated, and fails the step", () => {
   const { status, log, summary } = runAction(clone("broken"), pushAfter("topic"));
   assert.equal(status, 1);
   assert.match(log, /^::error file=a b\.td,line=4,.*title=unknown-class::/m);
-  assert.match(summary, /^ {4}error/m);
+  assert.equal(summary.match(/Missing/g)?.length, 1, summary);
+});
+
+test("the summary says why `diff` gave no report", () => {
+  const { summary } = runAction(clone("topic"), { ...pushAfter("start"), "inputs.diff-options": "--nope" });
+  assert.match(summary, /^ {4}error.*--nope/m);
 });
 
 test("a base with errors does not fail their fix", () => {
