@@ -17,7 +17,7 @@ Json = dict[str, Any]
 
 
 class Client:
-    def __init__(self, command: Arguments, folder: Path) -> None:
+    def __init__(self, command: Arguments, folder: Path, capabilities: Json | None = None) -> None:
         self.log = tempfile.TemporaryFile()
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self.log)
@@ -28,9 +28,9 @@ class Client:
         self.answered: list[tuple[Json, Json]] = []
         self.published: dict[str, list[Json]] = {}
         threading.Thread(target=self.read, args=[self.process.stdout], daemon=True).start()
-        self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
+        self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": capabilities or {}})
         self.wait(lambda: not self.pending)
-        self.answered.clear()
+        self.capabilities: Json = self.answered.pop()[1]["result"]["capabilities"]
         self.notify("initialized", {})
 
     def read(self, stream: IO[bytes]) -> None:

@@ -20,8 +20,18 @@ REQUESTS = """
     textDocument/documentSymbol textDocument/documentLink textDocument/foldingRange
     textDocument/selectionRange textDocument/semanticTokens/full
     textDocument/prepareTypeHierarchy workspace/symbol
-    tablegen/expand tablegen/explain tablegen/root
+    textDocument/diagnostic tablegen/expand tablegen/explain tablegen/root
 """.split()
+# These are sent only if the server has the capability.
+OPTIONAL_REQUESTS = {
+    "documentFormattingProvider": "textDocument/formatting",
+    "documentRangeFormattingProvider": "textDocument/rangeFormatting",
+    "documentOnTypeFormattingProvider": "textDocument/onTypeFormatting",
+}
+# It evaluates each root twice, so it is sent more rarely than the others.
+DIFF_SHARE = 0.01
+# What a user types into the body of a class, key by key.
+MEMBERS = ["int Typed = !add(1, 2);", "let Size = NoSuchName;", 'string Typed = NAME # "x";']
 
 
 def position(text: str, offset: int) -> Json:
@@ -42,6 +52,10 @@ class Editor:
         self.documents: dict[Path, Document] = {}
         self.undo_stack: list[Edit] = []
         self.cursor = (root, 0)
+        offered = [it for key, it in OPTIONAL_REQUESTS.items() if client.capabilities.get(key)]
+        self.requests = REQUESTS + offered
+        # The keys that are still to be typed, the next one last.
+        self.keys: list[str] = []
         self.open(root)
 
     def open(self, file: Path) -> Document:
@@ -68,12 +82,25 @@ class Editor:
         self.client.notify(f"textDocument/{method}", params)
 
     def edit(self) -> None:
-        if self.rng.random() < len(self.undo_stack) / MAX_CHANGES:
+        if self.keys:
+            typed = self.undo_stack.pop()
+            key = self.apply(Edit(typed.file, typed.end, typed.end, self.keys.pop()))
+            self.undo_stack.append(Edit(typed.file, typed.start, key.end, ""))
+        elif self.rng.random() < len(self.undo_stack) / MAX_CHANGES:
             self.apply(self.undo_stack.pop())
         else:
             self.undo_stack.append(self.apply(self.change()))
 
+    def start_typing_in_class(self) -> Edit:
+        file = self.rng.choice([it for it in self.files if "Formats" in it.name] or self.files)
+        bodies = [it.end() for it in re.finditer(r"^class [^{;]*\{", self.open(file).text, re.M)]
+        at = self.rng.choice(bodies[:3] or [0])
+        self.keys = [*reversed(self.rng.choice(MEMBERS))]
+        return Edit(file, at, at, " ")
+
     def change(self) -> Edit:
+        if self.rng.random() < 0.05:
+            return self.start_typing_in_class()
         file, at = self.pick_position()
         text = self.open(file).text
         line_start, other = text.rfind("\n", 0, at) + 1, self.rng.randint(0, len(text))
@@ -120,7 +147,10 @@ class Editor:
                 "triggerKind": 1,
                 "isRetrigger": False,
             },
+            "options": {"tabSize": 2, "insertSpaces": True},
+            "ch": self.rng.choice("\n}"),
             "newName": "Renamed",
             "query": re.sub(r"\W", "", text[at : at + 4]),
         }
-        return self.client.request(self.rng.choice(REQUESTS), params)
+        is_diff = self.rng.random() < DIFF_SHARE
+        return self.client.request("tablegen/diff" if is_diff else self.rng.choice(self.requests), params)

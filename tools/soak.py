@@ -21,6 +21,9 @@ CANCELLED, CONTENT_MODIFIED = -32800, -32801
 IDLE_SECONDS = 5
 # Memory in the last quarter over that in the second. The first quarter fills the caches.
 MAX_GROWTH = 1.15
+# With these, hints, tokens and lenses come from provisional evaluations too.
+REFRESHED = ["inlayHint", "semanticTokens", "codeLens"]
+CAPABILITIES = {"workspace": {it: {"refreshSupport": True} for it in REFRESHED}}
 
 # The file, the line and column where it starts, the code and the message.
 DiagnosticKey = tuple[str, int, int, str, str]
@@ -41,7 +44,7 @@ class Soak:
         self.analyzer: Path = options.analyzer
         self.flags = [f"--tablegen-extra-dir={folder}" for folder in options.includes]
         self.rng = random.Random(options.seed)
-        self.client = Client([self.analyzer, *self.flags], root.parent)
+        self.client = Client([self.analyzer, *self.flags], root.parent, CAPABILITIES)
         self.editor = Editor(self.client, root, self.rng)
         self.counts = Counter[str]()
         self.megabytes: list[int] = []
@@ -72,7 +75,8 @@ class Soak:
             raise commands.AnalyzerFailure(f"no answer to {list(self.client.pending.values())}")
         for request, response in self.client.answered:
             code = response.get("error", {}).get("code")
-            if code == INTERNAL_ERROR:
+            # A file with syntax errors may be refused.
+            if code == INTERNAL_ERROR and not response["error"]["message"].startswith("cannot format"):
                 self.fail(f"{response['error']} for {request}")
             outcomes = {None: "answered", CANCELLED: "cancelled", CONTENT_MODIFIED: "cancelled"}
             self.counts[outcomes.get(code, "refused")] += 1

@@ -16,6 +16,7 @@ mod lints;
 mod navigation;
 mod other_roots;
 mod protocol;
+mod provisional;
 #[path = "../repository.rs"]
 mod repository;
 mod responsiveness;

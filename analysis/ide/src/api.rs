@@ -11,6 +11,7 @@ use records::threads::on_deep_stack;
 use records::{Diagnostic, Family};
 use salsa::Database as _;
 
+use crate::latest::{self, Prompt};
 use crate::recent_roots::RecentRoots;
 use crate::{checking, queries};
 
@@ -95,6 +96,16 @@ impl Analysis {
     pub fn detached(&self) -> Analysis {
         let db = Mutex::new(self.db.lock().with_same_inputs());
         Analysis { db, recent_roots: RecentRoots::default() }
+    }
+
+    /// Runs a request that only shows something. It does not wait for the dependents of an edit,
+    /// and sees them as they were.
+    pub fn promptly<T: Send>(&self, request: impl Fn() -> T + Sync) -> Prompt<T> {
+        on_deep_stack(|| latest::promptly(&request))
+    }
+
+    pub fn check_cancelled(&self) -> Cancellable<()> {
+        self.run_here(|db| db.cancellation_check()())
     }
 
     /// `None` for a file that cannot be read.

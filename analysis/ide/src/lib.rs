@@ -8,10 +8,12 @@ mod control;
 mod dead_code;
 mod diff;
 mod dump;
+mod edited;
 mod features;
 #[cfg(test)]
 mod fixture;
 mod guessed_headers;
+mod latest;
 mod lint_guard;
 mod other_roots;
 mod queries;
@@ -24,6 +26,7 @@ mod shared_multiclasses;
 mod tests;
 mod undefined_methods;
 mod unused;
+mod value_text;
 
 pub use backends::{BuildFacts, Step};
 pub use cpp::is_source as is_cpp_source;
@@ -32,7 +35,8 @@ pub use project::{
     BackendChecks, Changes, ClientSettings, GitError, MAX_FILE_BYTES, MemoryFileSystem, MethodCode,
     Root, Settings, all_codes, canonical_path, format_width,
 };
-pub use records::threads::{on_deep_stack, spawn_worker};
+pub use records::replay::Stage;
+pub use records::threads::{on_deep_stack, on_each_pool_thread, spawn_worker};
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};
@@ -40,6 +44,7 @@ pub use crate::batch::{Coverage, Progress};
 pub use crate::dead_code::{DeadCode, DeadCodeScope, UsageCache};
 pub use crate::diff::{ChangeKind, Detail, Diff, DiffRequest, FieldChange, RecordChange};
 pub use crate::dump::Dump;
+pub use crate::edited::EditedStatements;
 pub use crate::features::completion::{Completion, CompletionKind, Completions};
 pub use crate::features::explain::{Explanation, UnknownName};
 pub use crate::features::fixes::{QuickFix, Replacement};
@@ -56,6 +61,7 @@ pub use crate::features::rename::{Doubt, RenameError, Renaming};
 pub use crate::features::search::{NameIndex, NavigationTarget};
 pub use crate::features::semantic_tokens::SemanticToken;
 pub use crate::features::signature_help::SignatureHelp;
+pub use crate::latest::Prompt;
 pub use crate::other_roots::RootInputs;
 pub use crate::queries::without_lints;
 pub use crate::render::columns;

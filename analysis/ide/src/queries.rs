@@ -8,13 +8,12 @@ use std::sync::Arc;
 
 use ::records::audit::audit;
 use ::records::program::Program;
-use ::records::replay::Evaluation;
+use ::records::replay::{ReadGuard, SharedEvaluation};
 use ::records::{Diagnostic, Family, Finding, merged, provenance};
 use backends::Config;
 use backends::llvm::methods::{self, Method};
 use backends::registry::{self, Request};
 use line_index::LineIndex;
-use parking_lot::RwLock;
 use project::{Db, File, RootId};
 use rustc_hash::FxBuildHasher;
 
@@ -36,9 +35,11 @@ pub(crate) fn reads(db: &dyn Db, root: RootId<'_>, path: &Path) -> bool {
 }
 
 /// Stays the same when only comments and spacing change, and the records stay with it.
-#[salsa::tracked(returns(deref))]
-fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<Program> {
-    project::load(db, root).program.clone()
+#[salsa::tracked]
+pub(crate) fn program<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<Program> {
+    let loaded = project::load(db, root);
+    db.evaluation(root.root(db)).write().note(loaded);
+    loaded.program.clone()
 }
 
 /// A query of its own, so that no other fact of the build outdates the records.
@@ -47,29 +48,42 @@ pub(crate) fn is_llvm_16<'db>(db: &'db dyn Db, root: RootId<'db>) -> bool {
     project::build_facts(db, root.root(db)).release.is_some_and(|it| it.major <= 16)
 }
 
-/// Behind a lock, as tracing a value to its token evaluates again.
+/// The exact evaluation.
 #[salsa::tracked(no_eq, returns(deref))]
-pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<RwLock<Evaluation>> {
+pub(crate) fn records<'db>(db: &'db dyn Db, root: RootId<'db>) -> Arc<SharedEvaluation> {
     let (evaluation, check_cancelled) = (db.evaluation(root.root(db)), &db.cancellation_check());
-    let is_llvm_16 = is_llvm_16(db, root);
-    evaluation.write().set_llvm_16(is_llvm_16);
+    choose_language(db, root, &evaluation);
     if evaluation.read().is_new() {
         project::walk_speculatively(db, root.root(db), |first, open| {
             evaluation.write().speculate(first, open, check_cancelled);
         });
     }
-    let program = program(db, root);
-    evaluation.write().update(program, check_cancelled);
+    evaluation.complete(program(db, root), check_cancelled);
     evaluation
+}
+
+pub(crate) fn choose_language(db: &dyn Db, root: RootId<'_>, evaluation: &SharedEvaluation) {
+    let is_llvm_16 = is_llvm_16(db, root);
+    if evaluation.read().is_llvm_16() != is_llvm_16 {
+        evaluation.write().set_llvm_16(is_llvm_16);
+    }
 }
 
 /// The steps and the release that decide which rules apply. Ask for it before locking the records.
 #[salsa::tracked]
 pub(crate) fn config<'db>(db: &'db dyn Db, root: RootId<'db>) -> Config {
-    let (evaluation, build) = (records(db, root), project::build_facts(db, root.root(db)));
+    config_of(db, root, || records(db, root).read())
+}
+
+pub(crate) fn config_of<'e>(
+    db: &dyn Db,
+    root: RootId<'_>,
+    evaluation: impl FnOnce() -> ReadGuard<'e>,
+) -> Config {
+    let build = project::build_facts(db, root.root(db));
     let levels = &project::settings_for(db, db.file(root.root(db).path())).levels;
     let enabled = levels.iter().filter(|(_, level)| level.is_some()).map(|(code, _)| code.clone());
-    Config::new(evaluation.read().records(), &build).enabling(enabled.collect())
+    Config::new(evaluation().records(), &build).enabling(enabled.collect())
 }
 
 /// The C++ functions that a target's records name.
@@ -125,7 +139,7 @@ fn build_diagnostics<'db>(
         let path = root.root(db).path();
         diagnostics = registry::check_steps(path, evaluation.records(), config, &families);
     }
-    diagnostics.extend(provenance::locate(&mut records(db, root).write(), &findings, loaded));
+    diagnostics.extend(provenance::locate(&records(db, root).read(), &findings, loaded));
     let dated = provenance::locate_dated(&records(db, root).read(), loaded);
     backends::judge_by_release(&mut diagnostics, dated, config(db, root).release);
     provenance::blame_unclosed(loaded, &mut diagnostics);
@@ -139,7 +153,7 @@ fn lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
     let path = root.root(db).path();
     found.extend(registry::check_steps(path, records(db, root).read().records(), config, families));
     if !findings.is_empty() {
-        found.extend(provenance::locate(&mut records(db, root).write(), findings, loaded));
+        found.extend(provenance::locate(&records(db, root).read(), findings, loaded));
     }
     found.extend(assignment_lints(db, root));
     found.retain(|it| it.code.family() == Family::Lints);
@@ -151,6 +165,7 @@ fn lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
 fn assignment_lints(db: &dyn Db, root: RootId<'_>) -> Vec<Diagnostic> {
     let (loaded, config) = (project::load(db, root), config(db, root));
     let (evaluation, cancellation) = (records(db, root), &db.cancellation_check());
+    evaluation.update_writes(cancellation);
     let mut audit =
         audit(&mut evaluation.write(), loaded, &backends::schema::has_class, cancellation);
     shared_multiclasses::drop_undecided(db, loaded, &mut audit.overwrites);

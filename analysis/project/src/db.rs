@@ -9,9 +9,8 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::SystemTime;
 
 use dashmap::DashMap;
-use parking_lot::RwLock;
 use records::program::ParsedFile;
-use records::replay::Evaluation;
+use records::replay::SharedEvaluation;
 use records::threads::drop_elsewhere;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Cancelled, Database as _, Durability, Setter};
@@ -107,7 +106,7 @@ pub trait Db: salsa::Database {
 
     /// What is kept of a root between edits, until [`Database::keep_roots`] evicts it.
     /// It can outlive the database, so it holds none of salsa's ids.
-    fn evaluation(&self, root: &Root) -> Arc<RwLock<Evaluation>>;
+    fn evaluation(&self, root: &Root) -> Arc<SharedEvaluation>;
 
     fn latest_parses(&self) -> &LatestParses;
 
@@ -133,7 +132,7 @@ pub struct Database {
     files: Arc<DashMap<PathBuf, (File, Option<Metadata>), FxBuildHasher>>,
     timestamps: Arc<DashMap<PathBuf, Timestamp, FxBuildHasher>>,
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
-    evaluations: Arc<DashMap<Root, Arc<RwLock<Evaluation>>>>,
+    evaluations: Arc<DashMap<Root, Arc<SharedEvaluation>>>,
     latest_parses: Arc<LatestParses>,
     pub(crate) shared_parses: Option<Arc<SharedParses>>,
     cpp_indexes: Arc<CppIndexes>,
@@ -192,7 +191,7 @@ impl Db for Database {
         self.unsaved.contains_key(file.path(self))
     }
 
-    fn evaluation(&self, root: &Root) -> Arc<RwLock<Evaluation>> {
+    fn evaluation(&self, root: &Root) -> Arc<SharedEvaluation> {
         self.evaluations.entry(root.clone()).or_default().clone()
     }
 
@@ -397,7 +396,7 @@ impl Database {
 
     /// Evicts all other roots, and what edits have left behind. Returns whether there was any.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
-        let stays = |root: &Root, evaluation: &RwLock<Evaluation>| {
+        let stays = |root: &Root, evaluation: &SharedEvaluation| {
             roots.contains(root) && !evaluation.try_read().is_some_and(|it| it.should_rebuild())
         };
         let is_due = self.evaluations.iter().any(|it| !stays(it.key(), it.value()))

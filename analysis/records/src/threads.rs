@@ -29,6 +29,11 @@ pub fn drop_elsewhere(garbage: impl Send + 'static) {
     spawn_worker(|| drop(garbage));
 }
 
+/// Runs `task` once on each of rayon's threads, and does not wait for it.
+pub fn on_each_pool_thread(task: fn()) {
+    rayon::spawn_broadcast(move |_| task());
+}
+
 pub fn spawn_in<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,

@@ -77,13 +77,51 @@ pub(super) fn preliminary(snapshot: &Snapshot, path: &Path) -> Answer<Report> {
     if syntax_errors.is_empty() && !document.shows_syntax_errors {
         return Ok(None);
     }
-    // Diagnostics inherited from another document's root can include this one's syntax errors.
-    let syntax_keys = keys(&syntax_errors);
-    let retained = document.retained.iter().filter(|it| it.location.path == path);
-    let retained = retained.filter(|it| !syntax_keys.contains(&(it.code, &it.location)));
-    let found: Vec<_> = syntax_errors.iter().chain(retained).cloned().collect();
-    let all = with_those_of_the_pause(&found, Some(document));
-    Report::new(snapshot, &all, !syntax_errors.is_empty()).map(Some)
+    let known = [&syntax_errors[..], &document.in_edited_statements, &document.retained];
+    ahead_of_check(snapshot, path, known).map(Some)
+}
+
+/// As [`preliminary`], with the errors of the edited statements, which come with it. `None` if
+/// those are the ones that are shown.
+pub(super) fn of_edited_statements(
+    snapshot: &Snapshot,
+    path: &Path,
+) -> Answer<(Report, Vec<Diagnostic>)> {
+    let Some(document) = snapshot.documents.get(path).filter(|it| !it.is_checked) else {
+        return Ok(None);
+    };
+    let edited = snapshot.analysis.edited_statements(path)?;
+    let mut retained = document.retained.clone();
+    retained.retain(|it| !edited.supersede(it));
+    let mut errors = document.in_edited_statements.clone();
+    errors.retain(|it| !edited.contain(&it.location));
+    errors.extend(edited.errors);
+    let is_same =
+        retained.len() == document.retained.len() && errors == document.in_edited_statements;
+    if is_same && !document.shows_edited_error {
+        return Ok(None);
+    }
+    let syntax_errors = snapshot.analysis.syntax_errors(path)?;
+    let report = ahead_of_check(snapshot, path, [&syntax_errors, &errors, &retained])?;
+    Ok(Some((Report { retained, ..report }, errors)))
+}
+
+/// For the document's own file. `known` starts with its syntax errors, and goes from new to old.
+fn ahead_of_check(
+    snapshot: &Snapshot,
+    path: &Path,
+    known: [&[Diagnostic]; 3],
+) -> Cancellable<Report> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    for diagnostics in known {
+        let is_new = |it: &&Diagnostic| !seen.contains(&(it.code, &it.location));
+        found.extend(
+            diagnostics.iter().filter(|it| it.location.path == path).filter(is_new).cloned(),
+        );
+        seen.extend(keys(diagnostics));
+    }
+    let all = with_those_of_the_pause(&found, snapshot.documents.get(path));
+    Report::new(snapshot, &all, !known[0].is_empty())
 }
 
 fn with_those_of_the_pause(own: &[Diagnostic], document: Option<&Document>) -> Vec<Diagnostic> {

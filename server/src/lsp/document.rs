@@ -27,8 +27,12 @@ pub(super) struct Document {
     /// Whether this version has been checked.
     pub(super) is_checked: bool,
     pub(super) shows_syntax_errors: bool,
+    /// An edit has touched an error of the language, which the client still shows.
+    pub(super) shows_edited_error: bool,
     /// The last check's other diagnostics, shifted by the edits since.
     pub(super) retained: Vec<Diagnostic>,
+    /// The errors of the statements that were edited since that check, shifted likewise.
+    pub(super) in_edited_statements: Vec<Diagnostic>,
     /// What only its other roots found in the last pause, shifted likewise.
     pub(super) in_other_roots: Vec<Diagnostic>,
     /// What the next check includes even with `backendChecks = "onSave"`.
@@ -79,7 +83,9 @@ impl Document {
             version,
             is_checked: false,
             shows_syntax_errors: false,
+            shows_edited_error: false,
             retained: retained.unwrap_or_default(),
+            in_edited_statements: Vec::new(),
             in_other_roots: Vec::new(),
             due_families: Family::ALL,
             dead_code: Vec::new(),
@@ -98,7 +104,13 @@ impl Document {
             }
             is_below
         };
-        for held in [&mut self.retained, &mut self.in_other_roots, &mut self.dead_code] {
+        let is_touched = |it: &Diagnostic| {
+            it.code.family() == Family::Language && !survives(&mut it.location.clone())
+        };
+        self.shows_edited_error |=
+            self.retained.iter().chain(&self.in_edited_statements).any(is_touched);
+        let Document { retained, in_edited_statements, in_other_roots, dead_code, .. } = self;
+        for held in [retained, in_edited_statements, in_other_roots, dead_code] {
             held.retain_mut(|diagnostic| {
                 diagnostic.related.retain_mut(|related| survives(&mut related.location));
                 survives(&mut diagnostic.location)

@@ -15,7 +15,7 @@ use super::features::{
     self, commands, completion, explain, fixes, formatting, hierarchy, inlay_hints, references,
     rename, semantic_tokens, structure, symbols,
 };
-use super::server::{Reply, Server};
+use super::server::{Reply, Server, at_once};
 use super::snapshot::RequestFile;
 use super::state::Event;
 
@@ -150,18 +150,17 @@ impl LanguageServer for Server {
 
     async fn completion(&self, params: CompletionParams) -> Reply<CompletionResponse> {
         let trigger = params.context.and_then(|context| context.trigger_character);
-        self.run_at(params.text_document_position, move |file, offset| {
-            completion::completion(file, offset, trigger.as_deref())
-        })
-        .await
+        let complete = at_once(move |it, at| completion::completion(it, at, trigger.as_deref()));
+        self.run_at(params.text_document_position, complete).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Reply<SignatureHelp> {
-        self.run_at(params.text_document_position_params, completion::signature_help).await
+        self.run_at(params.text_document_position_params, at_once(completion::signature_help)).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Reply<Vec<InlayHint>> {
-        self.run_in(params.text_document.uri, move |it| inlay_hints::hints(it, params.range)).await
+        let hints = move |it: &RequestFile| inlay_hints::hints(it, params.range);
+        self.decorate(params.text_document.uri, self.caps().refreshes_inlay_hints, hints).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Reply<CodeActionResponse> {
@@ -170,8 +169,9 @@ impl LanguageServer for Server {
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Reply<Vec<CodeLens>> {
-        let uri = params.text_document.uri;
-        self.run_in(uri.clone(), move |file| explain::lenses(file, &uri)).await
+        let uri = params.text_document.uri.clone();
+        let lenses = move |it: &RequestFile| explain::lenses(it, &uri);
+        self.decorate(params.text_document.uri, self.caps().refreshes_code_lenses, lenses).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Reply<Value> {
@@ -179,7 +179,8 @@ impl LanguageServer for Server {
     }
 
     async fn hover(&self, params: HoverParams) -> Reply<Hover> {
-        self.run_in_any_language(params.text_document_position_params, features::hover).await
+        self.run_in_any_language(params.text_document_position_params, at_once(features::hover))
+            .await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Reply<DocumentSymbolResponse> {
@@ -200,7 +201,7 @@ impl LanguageServer for Server {
         &self,
         params: DocumentHighlightParams,
     ) -> Reply<Vec<DocumentHighlight>> {
-        self.run_at(params.text_document_position_params, references::highlights).await
+        self.run_at(params.text_document_position_params, at_once(references::highlights)).await
     }
 
     async fn prepare_rename(
@@ -269,10 +270,15 @@ impl LanguageServer for Server {
         &self,
         params: SemanticTokensParams,
     ) -> Reply<SemanticTokensResult> {
-        self.run_in(params.text_document.uri, semantic_tokens::full).await
+        let can_refresh = self.caps().refreshes_semantic_tokens;
+        self.decorate(params.text_document.uri, can_refresh, semantic_tokens::full).await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Reply<GotoDefinitionResponse> {
-        self.run_in_any_language(params.text_document_position_params, features::definition).await
+        self.run_in_any_language(
+            params.text_document_position_params,
+            at_once(features::definition),
+        )
+        .await
     }
 }

@@ -15,6 +15,7 @@ mod indexer;
 mod markup;
 mod other_roots;
 mod outgoing;
+mod pacing;
 mod pool;
 mod publisher;
 mod schedule;

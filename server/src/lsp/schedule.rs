@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-/// If a check takes longer, syntax errors are published ahead of its result.
+/// If a check takes longer, the errors of what was edited are published ahead of its result.
 const QUICK_CHECK: Duration = Duration::from_millis(50);
 /// How long a burst of typing must pause before it is checked again.
 const TYPING_PAUSE: Duration = Duration::from_millis(30);
@@ -11,13 +11,15 @@ const TYPING_PAUSE: Duration = Duration::from_millis(30);
 const INTERRUPTIONS_IN_A_BURST: u32 = 2;
 /// How long after a check the other roots follow, so that they do not start between two keys.
 const PAUSE: Duration = Duration::from_millis(700);
+/// Other roots that take longer than that wait as long as they took, up to this.
+const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 /// Long enough for an editor to close one file of a root and open the next.
 const IDLE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Task {
     Check,
-    ShowSyntaxErrors,
+    ShowPreliminary,
     CheckOtherRoots,
     /// Evicts unused roots and polls the disk. Clients watch only the workspace, miss the files
     /// of a renamed folder, or do not watch at all.
@@ -31,6 +33,8 @@ pub(super) struct Schedule {
     awaits_result: bool,
     /// Consecutive checks that a change cancelled before their first result.
     interruptions: u32,
+    other_roots_start: Option<Instant>,
+    other_roots_duration: Duration,
 }
 
 impl Schedule {
@@ -42,13 +46,20 @@ impl Schedule {
         self.interruptions += u32::from(std::mem::take(&mut self.awaits_result));
         let is_burst = self.interruptions >= INTERRUPTIONS_IN_A_BURST;
         self.due.insert(Task::Check, if is_burst { now + TYPING_PAUSE } else { now });
-        self.due.remove(&Task::ShowSyntaxErrors);
+        self.due.remove(&Task::ShowPreliminary);
         self.due.remove(&Task::CheckOtherRoots);
         self.due.insert(Task::Cleanup, now + IDLE);
     }
 
     pub(super) fn check_other_roots_later(&mut self, now: Instant) {
-        self.due.insert(Task::CheckOtherRoots, now + PAUSE);
+        self.due.insert(
+            Task::CheckOtherRoots,
+            now + self.other_roots_duration.clamp(PAUSE, LONGEST_PAUSE),
+        );
+    }
+
+    pub(super) fn on_other_roots_checked(&mut self, now: Instant) {
+        self.other_roots_duration = now - self.other_roots_start.unwrap_or(now);
     }
 
     pub(super) fn cleanup_later(&mut self, now: Instant) {
@@ -59,12 +70,19 @@ impl Schedule {
         self.due.remove(&task);
         if task == Task::Check {
             self.awaits_result = true;
-            self.due.insert(Task::ShowSyntaxErrors, now + QUICK_CHECK);
+            self.due.insert(Task::ShowPreliminary, now + QUICK_CHECK);
+        } else if task == Task::CheckOtherRoots {
+            self.other_roots_start = Some(now);
         }
     }
 
     pub(super) fn is_pending(&self, task: Task) -> bool {
         self.due.contains_key(&task)
+    }
+
+    pub(super) fn on_provisional_result(&mut self) {
+        self.on_result();
+        self.due.remove(&Task::ShowPreliminary);
     }
 
     pub(super) fn on_result(&mut self) {
@@ -75,6 +93,17 @@ impl Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn slow_other_roots_wait_for_a_longer_pause() {
+        let (mut schedule, now) = (Schedule::default(), Instant::now());
+        for (took, waits) in [(Duration::ZERO, PAUSE), (10 * LONGEST_PAUSE, LONGEST_PAUSE)] {
+            schedule.begin(Task::CheckOtherRoots, now);
+            schedule.on_other_roots_checked(now + took);
+            schedule.check_other_roots_later(now);
+            assert_eq!(schedule.next(), Some((Task::CheckOtherRoots, now + waits)));
+        }
+    }
 
     #[test]
     fn only_bursts_are_debounced() {

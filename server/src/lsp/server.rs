@@ -13,7 +13,7 @@ use tower_lsp::lsp_types::{ConfigurationItem, Registration, TextDocumentPosition
 use super::config::{self, ClientCaps, SECTION};
 use super::snapshot::{Answer, RequestFile, Snapshot};
 use super::state::{Event, State};
-use super::{Options, convert, outgoing};
+use super::{Options, convert, outgoing, pacing};
 
 const WATCHED: &[&str] = &[
     "*.td",
@@ -135,6 +135,29 @@ impl Server {
         .await
     }
 
+    /// Like [`Server::run_in`], for what the client keeps showing. That may be provisional only if
+    /// the client can be told to ask again.
+    pub(super) async fn decorate<T: Send + 'static>(
+        &self,
+        uri: Url,
+        can_refresh: bool,
+        handler: impl Fn(&RequestFile) -> Answer<T> + Send + Sync + 'static,
+    ) -> Reply<T> {
+        let events = self.events.clone();
+        self.run_in(uri, move |file| {
+            if !can_refresh {
+                pacing::await_end_of_typing(file.snapshot, file.path)?;
+                return handler(file);
+            }
+            let prompt = file.analysis.promptly(|| handler(file));
+            if prompt.is_provisional {
+                _ = events.send(Event::DecoratedProvisionally);
+            }
+            prompt.answer
+        })
+        .await
+    }
+
     /// Like [`Server::run_in`], but fails if an edit of the document invalidates the position.
     pub(super) async fn run_at<T: Send + 'static>(
         &self,
@@ -170,6 +193,13 @@ impl Server {
         })
         .await?
     }
+}
+
+/// For an answer that is shown for a moment. It may come from a provisional evaluation.
+pub(super) fn at_once<T: Send>(
+    handler: impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync,
+) -> impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync {
+    move |file, offset| file.analysis.promptly(|| handler(file, offset)).answer
 }
 
 /// `$/cancelRequest` only drops a handler. This guard cancels its worker too.

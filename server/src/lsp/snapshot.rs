@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use ide::{Analysis, Cancellable, ClientSettings, Location, NameIndex, Replacement};
 use tower_lsp::lsp_types::{self as lsp, Url};
@@ -23,6 +24,7 @@ pub(super) struct Snapshot {
     pub(super) cpp_documents: Arc<CppDocuments>,
     pub(super) folders: Folders,
     pub(super) index: Arc<NameIndex>,
+    pub(super) last_edit: Instant,
     pub(super) _worker: Arc<()>,
 }
 

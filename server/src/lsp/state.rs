@@ -55,6 +55,8 @@ pub(super) enum Event {
     OtherRoots(u64, Cancellable<Findings>),
     DeadCode(u64, Cancellable<Vec<Diagnostic>>),
     Pulled(Pull),
+    /// Hints, tokens or lenses have been sent that the exact evaluation may change.
+    DecoratedProvisionally,
     /// The sender is dropped once the index is up to date.
     UpdateIndex(oneshot::Sender<()>),
     CancelIndex,
@@ -73,6 +75,7 @@ pub(super) struct State {
     cpp_documents: Arc<CppDocuments>,
     /// Checked first, as the user is looking at it.
     last_touched: PathBuf,
+    last_edit: Instant,
     /// The roots of the open documents, as of the last check.
     roots: Vec<Root>,
     other_roots: OtherRoots,
@@ -83,6 +86,10 @@ pub(super) struct State {
     generation: u64,
     /// Another document's hints, tokens or lenses may be outdated, which the client cannot know.
     decorations_are_stale: bool,
+    /// They are to be refreshed as soon as the evaluation is exact.
+    decorations_are_provisional: bool,
+    /// No check is due or running.
+    is_checked: bool,
     schedule: Schedule,
     /// Reports that are published only if the full check turns out to be slow.
     preliminary: HashMap<PathBuf, Report>,
@@ -110,12 +117,15 @@ impl State {
             documents: Arc::default(),
             cpp_documents: Arc::default(),
             last_touched: PathBuf::new(),
+            last_edit: Instant::now(),
             roots: Vec::new(),
             other_roots: OtherRoots::default(),
             indexer: Indexer::default(),
             changed_on_disk: Vec::new(),
             generation: 0,
             decorations_are_stale: false,
+            decorations_are_provisional: false,
+            is_checked: false,
             schedule: Schedule::default(),
             preliminary: HashMap::new(),
             publisher: Publisher::new(outgoing),
@@ -177,6 +187,10 @@ impl State {
                 self.schedule.cleanup_later(Instant::now());
             }
             Event::Pulled(pull) => self.publisher.on_pull(pull, &self.documents),
+            Event::DecoratedProvisionally if self.is_checked => {
+                self.publisher.refresh_decorations()
+            }
+            Event::DecoratedProvisionally => self.decorations_are_provisional = true,
             Event::Initialize(caps) => (self.caps, self.publisher.caps) = (caps, caps),
             Event::Configure(config) if *config == *self.config => {}
             Event::Configure(config) => {
@@ -212,6 +226,7 @@ impl State {
     /// Schedules a check although the input is the same.
     fn repeat_check(&mut self) {
         self.generation += 1;
+        self.is_checked = false;
         self.preliminary.clear();
         self.schedule.changed(Instant::now());
     }
@@ -268,6 +283,7 @@ impl State {
             cpp_documents: self.cpp_documents.clone(),
             folders: self.folders.clone(),
             index: self.indexer.index.clone(),
+            last_edit: self.last_edit,
             _worker: self.workers.clone(),
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use project::{Db, RootId};
+use records::eval::Scratch;
 use records::replay::Sources;
 use records::store::{Action, Callee, Site, Store};
 use records::{FieldName, Location, RecordId};
@@ -84,10 +85,10 @@ impl<'a> Causes<'a> {
         let (db, root, record) = (self.dbs[side], self.roots[side]?, record?);
         db.cancellation_check()();
         let loaded = project::load(db, root);
-        let mut evaluation = queries::records(db, root).write();
+        let evaluation = queries::records(db, root).read();
         let sources = Sources::new(&evaluation, loaded);
         let history =
-            field.and_then(|it| FieldHistory::of(&mut evaluation.store, record, FieldName(it)));
+            Scratch::with(&evaluation.store, |it| FieldHistory::of(it, record, FieldName(field?)));
         let store = &evaluation.store;
         let derivation = store.body(record)?.derivation;
 

@@ -5,8 +5,8 @@ use records::store::{Derivation, Kind, Store, ValueId};
 use records::{Dag, Record, RecordId, Value};
 
 use super::side::Side;
-use crate::render::fields;
 use crate::semantics::digests::{is_nameless, without_numbers};
+use crate::value_text;
 
 const MAX_LABEL_LENGTH: usize = 70;
 const MAX_FORM_LENGTH: usize = 150;
@@ -138,7 +138,7 @@ impl Speller<'_> {
                 self.depth -= 1;
             }
             Kind::Text(text) => self.text += &format!("{:?}", &store.symbols[text]),
-            Kind::Bits if parts.len() <= 64 => self.text += &fields::excerpt(store, value),
+            Kind::Bits if parts.len() <= 64 => self.text += &value_text::excerpt(store, value),
             _ => self.text += &store.excerpt_of_length(value, self.length),
         }
     }

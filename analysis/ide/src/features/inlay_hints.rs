@@ -7,9 +7,9 @@ use backends::llvm::Target;
 use backends::llvm::patterns::Selection;
 use backends::{OwnedContext, td};
 use project::Db;
+use records::eval::Scratch;
 use records::hir::StatementKind;
 use records::provenance;
-use records::replay::Sources;
 use records::store::{ItemKey, Referent, Site, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{Operator, SyntaxKind, SyntaxNode, TextRange, TextSize};
@@ -201,19 +201,19 @@ fn pattern_types(cursor: &Cursor<'_>, nodes: &[SyntaxNode]) -> Option<Vec<InlayH
         (patterns.into_iter().flat_map(types).collect::<Vec<_>>(), hosts)
     };
 
-    let mut evaluation = cursor.evaluation.write();
-    let sources = Sources::new(&evaluation, cursor.loaded);
+    let evaluation = cursor.evaluation.read();
+    let view = RootView::new(&evaluation, cursor.loaded);
     let mut agreed = FxHashMap::default();
-    for (item, place, ty) in typed {
-        check_cancelled();
-        let marks =
-            provenance::trace(&mut evaluation.store, &place).into_iter().flat_map(|it| it.marks);
-        for (mark, _) in marks.filter(|(mark, _)| mark.site.item == item) {
-            let range = sources.location(&evaluation.store, mark.site).range;
-            let known = agreed.entry(range).or_insert_with(|| ty.clone());
-            known.take_if(|known| Some(&*known) != ty.as_ref());
+    Scratch::with(view.store, |scratch| {
+        for (item, place, ty) in typed {
+            check_cancelled();
+            let marks = provenance::trace(scratch, &place).into_iter().flat_map(|it| it.marks);
+            for (mark, _) in marks.filter(|(mark, _)| mark.site.item == item) {
+                let known = agreed.entry(view.range(mark.site)).or_insert_with(|| ty.clone());
+                known.take_if(|known| Some(&*known) != ty.as_ref());
+            }
         }
-    }
+    });
     let agreed = agreed.into_iter().filter(|(range, _)| hosts.contains(range));
     let hint =
         |(range, ty): (TextRange, Option<_>)| Some(InlayHint { offset: range.end(), text: ty? });

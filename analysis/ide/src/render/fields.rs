@@ -2,17 +2,17 @@
 
 use std::fmt::Write;
 
-use records::store::{Kind, Store, Symbol, ValueId};
+use records::store::{Store, Symbol, ValueId};
 use records::{Bit, Bits, FieldName, Record, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::semantics::origins;
+use crate::value_text::MAX_BINARY_DIGITS;
 
 const MAX_FIELDS: usize = 30;
 /// Fields that still have their defaults only fill a listing up to this length.
 const MIN_FIELDS: usize = 12;
 const MAX_VALUE_LENGTH: usize = 240;
-const MAX_BINARY_DIGITS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Relevance {
@@ -137,20 +137,6 @@ pub(crate) fn value_of_length(
         (Some(text), _) if text.len() <= length => text,
         (_, Some(value)) => store.excerpt_of_length(value, length),
         (_, None) => "?".to_owned(),
-    }
-}
-
-/// Any value on one short line, with bits as a binary number.
-pub(crate) fn excerpt(store: &Store, value: ValueId) -> String {
-    match (store.values.parts_of(Kind::Bits, value), store.values.to_int(value)) {
-        (Some(bits @ [_, ..]), Some(number)) if bits.len() <= MAX_BINARY_DIGITS => {
-            format!("0b{number:0width$b}", width = bits.len())
-        }
-        (Some([_, ..]), Some(number)) => format!("{number:#x}"),
-        (Some(bits @ [_, ..]), _) if bits.iter().all(|&bit| bit == ValueId::UNSET) => {
-            "?".to_owned()
-        }
-        _ => store.excerpt(value),
     }
 }
 

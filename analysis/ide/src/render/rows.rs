@@ -4,7 +4,7 @@ use records::hir::AssignmentMode;
 use records::store::{Binding, Callee, Derivation, Referent, Site, Store};
 use records::{FieldName, Record};
 
-use super::{fields, one_line};
+use super::one_line;
 use crate::semantics::origins::{
     Effect, FieldAssignment, FieldHistory, Input, Instantiation, InstantiationTrace, Origin,
 };
@@ -41,9 +41,13 @@ impl Instantiation {
 }
 
 /// As `name = value`.
-pub(crate) fn binding_text(store: &Store, binding: &Binding) -> String {
+pub(crate) fn binding_text(store: &Store, (binding, value): &(Binding, Option<String>)) -> String {
     let name = store.symbols[binding.name].rsplit(':').next().unwrap_or_default();
-    format!("{name} = {}", fields::excerpt(store, binding.value))
+    with_value(name, value.as_deref())
+}
+
+fn with_value(name: &str, value: Option<&str>) -> String {
+    value.map_or_else(|| name.to_owned(), |value| format!("{name} = {value}"))
 }
 
 fn step_row(view: &RootView<'_>, step: &Instantiation) -> Option<Row> {
@@ -51,7 +55,7 @@ fn step_row(view: &RootView<'_>, step: &Instantiation) -> Option<Row> {
     let Some(name) = origins::defm_name(store, step.call) else {
         let variable = step.bindings.first()?;
         let code = format!("foreach {}", binding_text(store, variable));
-        return Some(Row::new(&code, variable.written));
+        return Some(Row::new(&code, variable.0.written));
     };
     let keyword = match store.items.referent(name) {
         Some(Referent::Multiclass(_)) => "multiclass",
@@ -127,11 +131,7 @@ impl Input {
             Origin::Defvar => "from the `defvar`".to_owned(),
             Origin::Field => "from the field".to_owned(),
         };
-        // It has an error, or it is a class value in an arm that was not taken.
-        let code = match self.value.is_poison() {
-            true => view.text(self.name).to_owned(),
-            false => format!("{} = {}", view.text(self.name), fields::excerpt(store, self.value)),
-        };
+        let code = with_value(view.text(self.name), self.value.as_deref());
         Row { depth: self.depth + 1, remark, ..Row::new(&code, self.source) }
     }
 }

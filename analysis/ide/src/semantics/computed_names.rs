@@ -2,7 +2,7 @@
 //!
 //! The evaluator keeps no trace of a lookup, so each use of a template is evaluated again.
 
-use records::eval::Evaluator;
+use records::eval::Scratch;
 use records::hir::{Expr, Item, NodeId, Operator};
 use records::store::{CallId, Callee, Kind, RecordId, Referent, Site, Store, Ty, ValueId};
 use rustc_hash::FxHashSet;
@@ -135,51 +135,55 @@ fn evaluate(
         let closed = closed.into_iter().map(|name| (name, Vec::new()));
         open.into_iter().zip(dependents).chain(closed).collect::<Vec<_>>()
     });
-    let store = &mut *cursor.store_mut();
-    for (name, dependents) in dependents {
-        let mut seen = FxHashSet::default();
-        let with_calls =
-            |id| Some((calls_around(store, name.item, store.body(id)?.derivation), Some(id)));
-        let mut uses: Vec<_> = dependents.into_iter().filter_map(with_calls).collect();
-        uses.retain(|(calls, _)| seen.insert(calls.clone()));
-        if uses.is_empty() {
-            uses.push((Vec::new(), None));
-        }
-        let mut evaluator = Evaluator::inspector(store);
-        for (calls, dependent) in uses {
-            for record in records_named(&mut evaluator, name, &calls, dependent) {
-                visit(evaluator.store, name, &calls, record);
+    cursor.trace(|scratch| {
+        let store = scratch.finished();
+        for (name, dependents) in dependents {
+            let mut seen = FxHashSet::default();
+            let with_calls =
+                |id| Some((calls_around(store, name.item, store.body(id)?.derivation), Some(id)));
+            let mut uses: Vec<_> = dependents.into_iter().filter_map(with_calls).collect();
+            uses.retain(|(calls, _)| seen.insert(calls.clone()));
+            if uses.is_empty() {
+                uses.push((Vec::new(), None));
+            }
+            for (calls, dependent) in uses {
+                for record in records_named(scratch, name, &calls, dependent) {
+                    visit(store, name, &calls, record);
+                }
             }
         }
-    }
+    });
 }
 
 fn records_named(
-    evaluator: &mut Evaluator<'_>,
+    scratch: &mut Scratch<'_>,
     name: Site,
     calls: &[CallId],
     dependent: Option<RecordId>,
 ) -> Vec<RecordId> {
-    let value = evaluator.value_in(evaluator.store.items.meaning(name), calls, dependent);
+    let finished = scratch.finished();
+    let value_at = |scratch: &mut Scratch<'_>, site| {
+        scratch.value_in(finished.items.meaning(site), calls.iter().copied(), dependent, &[])
+    };
+    let value = value_at(scratch, name);
     if let Some(text) = value.symbol() {
-        return Vec::from_iter(evaluator.store.find_record(&evaluator.store.symbols[text]));
+        return Vec::from_iter(finished.find_record(&scratch.store().symbols[text]));
     }
     // It has the variable of an operator in it, so look at what that operator gives.
-    let item = evaluator.store.items[name.item].hir.clone();
+    let item = &finished.items[name.item].hir;
     let binds = |&node: &NodeId| {
         matches!(item[node], Expr::Operation { operator: Operator::Foreach | Operator::Foldl, .. })
     };
-    let Some(binder) = operations_around(&item, name.node).filter(binds).last() else {
+    let Some(binder) = operations_around(item, name.node).filter(binds).last() else {
         return Vec::new();
     };
-    let whole = evaluator.store.items.meaning(name.sibling(binder));
-    let mut pending = vec![evaluator.value_in(whole, calls, dependent)];
-    let store = &*evaluator.store;
+    let mut pending = vec![value_at(scratch, name.sibling(binder))];
+    let store = scratch.store();
     let pattern = NamePattern::new(store, value);
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
     while let Some(part) = pending.pop() {
-        match store.values.kind(part) {
-            Kind::Record(record) if pattern.fits(&store.record_name(record)) => found.push(record),
+        match scratch.original(part) {
+            Some(record) if pattern.fits(&finished.record_name(record)) => found.push(record),
             _ => pending.extend(store.values.parts(part).iter().filter(|&&it| seen.insert(it))),
         }
     }

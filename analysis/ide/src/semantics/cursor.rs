@@ -2,21 +2,20 @@
 
 use std::path::Path;
 
-use parking_lot::{MappedRwLockWriteGuard, RwLock, RwLockWriteGuard};
 use project::{Db, RootId};
+use records::eval::Scratch;
 use records::program::{LoadedProgram, ParsedFile};
-use records::replay::Evaluation;
-use records::store::{Site, Store};
+use records::store::Site;
 use syntax::TextSize;
 
 use super::{RootView, inclusion_at, main_inclusion};
-use crate::queries;
+use crate::latest::Latest;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'db> {
     pub(crate) db: &'db dyn Db,
     pub(crate) root: RootId<'db>,
-    pub(crate) evaluation: &'db RwLock<Evaluation>,
+    pub(crate) evaluation: Latest<'db>,
     pub(crate) loaded: &'db LoadedProgram,
     pub(crate) inclusion: usize,
     pub(crate) offset: TextSize,
@@ -44,7 +43,7 @@ impl<'db> Cursor<'db> {
         inclusion: usize,
         offset: TextSize,
     ) -> Self {
-        let (loaded, evaluation) = (project::load(db, root), queries::records(db, root));
+        let (loaded, evaluation) = (project::load(db, root), Latest::of(db, root));
         Cursor { db, root, evaluation, loaded, inclusion, offset }
     }
 
@@ -56,19 +55,19 @@ impl<'db> Cursor<'db> {
         })
     }
 
-    /// Holds the read lock while `read` runs, which must neither run a query nor evaluate.
+    /// Holds the read lock while `read` runs, which must not run a query.
     pub(crate) fn read<T>(&self, read: impl FnOnce(&RootView<'_>) -> T) -> T {
         read(&RootView::new(&self.evaluation.read(), self.loaded))
     }
 
-    /// Takes the write lock, to evaluate an expression again.
-    pub(crate) fn store_mut(&self) -> MappedRwLockWriteGuard<'db, Store> {
-        RwLockWriteGuard::map(self.evaluation.write(), |evaluation| &mut evaluation.store)
+    /// Holds the read lock while `trace` evaluates expressions again.
+    pub(crate) fn trace<T>(&self, trace: impl FnOnce(&mut Scratch<'_>) -> T) -> T {
+        Scratch::with(&self.evaluation.read().store, trace)
     }
 
     /// A query, so call it before locking the evaluation.
     pub(crate) fn config(&self) -> &'db backends::Config {
-        queries::config(self.db, self.root)
+        self.evaluation.config(self.db, self.root)
     }
 
     pub(crate) fn parsed_file(&self) -> &'db ParsedFile {

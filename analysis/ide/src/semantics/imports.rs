@@ -16,8 +16,8 @@ use syntax::TextRange;
 use super::origins::{def_sites, records_by_site};
 use super::patterns::has_patterns;
 use super::{Cursor, RootView};
+use crate::latest::Latest;
 use crate::other_roots::{MAX_ROOTS, in_scratch_thread};
-use crate::queries;
 
 /// The obstacles that are kept for one statement.
 const MAX_OBSTACLES: usize = 8;
@@ -103,7 +103,7 @@ fn statuses(
     root: RootId<'_>,
     names: impl FnOnce(&RootView<'_>) -> Vec<Site>,
 ) -> Vec<(TextRange, ImportStatus)> {
-    let config = queries::config(db, root);
+    let config = Latest::of(db, root).config(db, root);
     let found = RootView::read(db, root, |view| {
         let mut defined = records_by_site(view, &names(view));
         defined.retain(|&(_, record)| has_patterns(record));

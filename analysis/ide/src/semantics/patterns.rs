@@ -6,6 +6,7 @@
 use backends::llvm::Target;
 use backends::llvm::patterns::{NodeDescription, Selection};
 use backends::td;
+use records::eval::Scratch;
 use records::replay::Sources;
 use records::store::{RecordId, Site};
 use records::{ClassName, Record, provenance};
@@ -48,16 +49,18 @@ pub(crate) fn node_at<'r>(
     });
 
     let check_cancelled = cursor.db.cancellation_check();
-    let mut evaluation = cursor.evaluation.write();
-    let sources = Sources::new(&evaluation, cursor.loaded);
-    let store = &mut evaluation.store;
-    found.retain(|(_, node)| {
-        check_cancelled();
-        let marks = provenance::trace(store, &node.place).map(|it| it.marks).unwrap_or_default();
-        marks.iter().any(|(mark, _)| {
-            sources.inclusion(store, mark.site) == cursor.inclusion
-                && spans_argument(&argument, sources.location(store, mark.site).range)
-        })
+    let evaluation = cursor.evaluation.read();
+    let (store, sources) = (&evaluation.store, Sources::new(&evaluation, cursor.loaded));
+    let is_here = |site: Site| {
+        sources.inclusion(store, site) == cursor.inclusion
+            && spans_argument(&argument, sources.ranges(store, site.item)[site.node.0 as usize])
+    };
+    Scratch::with(store, |scratch| {
+        found.retain(|(_, node)| {
+            check_cancelled();
+            let trace = provenance::trace(scratch, &node.place);
+            trace.is_some_and(|it| it.marks.iter().any(|(mark, _)| is_here(mark.site)))
+        });
     });
     let types = found.iter().map(|(index, node)| (*index, node.types.clone())).collect();
     let types = Tally::new(store, &records, records.len().min(MAX_RECORDS), types);

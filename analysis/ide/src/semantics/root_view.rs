@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use syntax::{TextRange, TextSize};
 
 use super::{is_word, statements};
-use crate::queries;
+use crate::latest::Latest;
 
 pub(crate) struct RootView<'a> {
     pub(crate) evaluation: &'a Evaluation,
@@ -28,10 +28,10 @@ impl<'a> RootView<'a> {
         RootView { evaluation, store: &evaluation.store, loaded, sources }
     }
 
-    /// Holds the read lock while `f` runs, which must neither run a query nor evaluate.
+    /// Holds the read lock while `f` runs, which must not run a query.
     pub(crate) fn read<T>(db: &dyn Db, root: RootId<'_>, f: impl FnOnce(&RootView<'_>) -> T) -> T {
         let loaded = project::load(db, root);
-        f(&RootView::new(&queries::records(db, root).read(), loaded))
+        f(&RootView::new(&Latest::of(db, root).read(), loaded))
     }
 
     pub(crate) fn records(&self) -> Records<'a> {
@@ -104,7 +104,7 @@ impl<'a> RootView<'a> {
     }
 
     pub(crate) fn range(&self, site: Site) -> TextRange {
-        self.parsed_file(site).source_map.range(self.store.items[site.item].hir.id, site.node)
+        self.sources.ranges(self.store, site.item)[site.node.0 as usize]
     }
 
     /// The path, and the line and the column in characters, both from 1.
@@ -159,7 +159,7 @@ impl<'a> RootView<'a> {
     pub(crate) fn source(&self, item: ItemKey) -> (&'a str, &'a [TextRange]) {
         let hir = &self.store.items[item].hir;
         let parsed = self.parsed_file(Site { item, node: hir.statement.keyword });
-        (&parsed.text, parsed.source_map.ranges(hir.id))
+        (&parsed.text, self.sources.ranges(self.store, item))
     }
 
     /// A range in the file of `site`.

@@ -95,7 +95,8 @@ impl Subject {
             found.extend(values.into_iter().map(|value| (index, value)));
             examined += 1;
         }
-        scratch.finish(label);
+        scratch.label_records(label);
+        drop(scratch);
         Values { store, found, examined }
     }
 

@@ -160,7 +160,7 @@ fn locate(db: &dyn Db, root: RootId<'_>, findings: &[Finding]) -> Vec<Diagnostic
         return Vec::new();
     }
     let loaded = project::load(db, root);
-    let mut found = provenance::locate(&mut queries::records(db, root).write(), findings, loaded);
+    let mut found = provenance::locate(&queries::records(db, root).read(), findings, loaded);
     found.retain(|it| it.code == MethodCode::UndefinedMethod.into());
     found
 }

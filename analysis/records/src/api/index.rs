@@ -45,6 +45,16 @@ impl RecordIndex {
         Some(diff.changes)
     }
 
+    /// For a provisional evaluation, in which all of these records are still defined.
+    pub(crate) fn extended(&self, added: Vec<(RecordId, BodyId)>) -> RecordIndex {
+        let mut index = RecordIndex::default();
+        if added.is_empty() {
+            (index.by_parents, index.sorted) = (self.by_parents.clone(), self.sorted.clone());
+        }
+        index.run.defined = [&self.run.defined[..], &added].concat();
+        index
+    }
+
     /// In the order of their definitions. The read is not tracked.
     pub(crate) fn defined(&self) -> impl ExactSizeIterator<Item = RecordId> {
         self.run.defined.iter().map(|&(id, _)| id)

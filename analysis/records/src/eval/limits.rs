@@ -25,7 +25,7 @@ pub(super) const ERRORS_PER_STATEMENT: usize = 20_000;
 const STATEMENT_WORK: u64 = 200_000_000;
 pub(crate) const ROOT_WORK: u64 = 500_000_000;
 pub(super) const NODE_WORK: usize = 8;
-const WORK_BETWEEN_POLLS: u64 = 1 << 16;
+pub(crate) const WORK_BETWEEN_POLLS: u64 = 1 << 16;
 
 impl Evaluator<'_> {
     /// Accounts for work, and says whether the statement may go on.

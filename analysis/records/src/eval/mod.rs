@@ -43,7 +43,7 @@ use self::complete::Completion;
 pub use self::error::{Cause, EvalError, Namespace};
 pub(crate) use self::error::{DatedError, LostNames};
 use self::instance_index::InstanceIndex;
-pub(crate) use self::limits::ROOT_WORK;
+pub(crate) use self::limits::{ROOT_WORK, WORK_BETWEEN_POLLS};
 use self::scope::ScopeStack;
 use self::scratch::Origin;
 pub use self::scratch::Scratch;

@@ -64,6 +64,14 @@ impl SourceMap {
         &self.ranges[entry.nodes.clone()]
     }
 
+    pub(crate) fn items(&self) -> impl Iterator<Item = (ItemId, &Item)> {
+        self.items.iter().map(|entry| (entry.id, &*entry.item))
+    }
+
+    pub(crate) fn has(&self, item: ItemId) -> bool {
+        self.indices.contains_key(&item)
+    }
+
     /// Panics unless the item was lowered together with this map.
     pub fn range(&self, item: ItemId, node: NodeId) -> TextRange {
         self.ranges(item)[node.0 as usize]

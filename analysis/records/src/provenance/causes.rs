@@ -6,13 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MAX_REPEATS_SHOWN, Mark, groups, location, merge_repeats, related, trace};
 use crate::diagnostics::{Diagnostic, Location, MAX_ERRORS, Place};
+use crate::eval::Scratch;
 use crate::replay::Sources;
-use crate::store::Store;
 
 /// Each diagnostic comes with the causes of its findings, and is merged with the others that share
 /// its most common cause.
 pub(super) fn merge_by_cause(
-    store: &mut Store,
+    scratch: &mut Scratch<'_>,
     sources: &Sources<'_>,
     diagnostics: Vec<(Diagnostic, Vec<&Place>)>,
 ) -> Vec<Diagnostic> {
@@ -20,10 +20,11 @@ pub(super) fn merge_by_cause(
     if diagnostics.len() <= MAX_ERRORS {
         return diagnostics;
     }
+    let store = scratch.finished();
     let mut traced = FxHashMap::default();
     let mut shares = FxHashMap::<Mark, usize>::default();
     let mut marks_of = |places: Vec<_>| -> Vec<Mark> {
-        let mut token = |place| Some(trace(store, place)?.marks.pop()?.0);
+        let mut token = |place| Some(trace(scratch, place)?.marks.pop()?.0);
         let cached = |place| traced.entry(place).or_insert_with(|| token(place)).clone();
         let marks = places.into_iter().filter_map(cached);
         let mut seen = FxHashSet::default();

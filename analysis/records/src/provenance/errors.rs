@@ -4,17 +4,20 @@ use super::blame::{Problem, blame, candidates};
 use super::hints::{Hint, hint};
 use super::{Trace, add_count, groups, merge_repeats, related, trace};
 use crate::diagnostics::{Diagnostic, MAX_ERRORS};
-use crate::eval::{Cause, EvalError};
+use crate::eval::{Cause, EvalError, Scratch};
 use crate::replay::{Evaluation, Sources};
-use crate::store::{Focus, ItemKey, Store};
+use crate::store::{Focus, ItemKey};
 
 /// Each costs a search through all names.
 const MAX_HINTS: usize = 20;
 
-pub(super) fn locate(evaluation: &mut Evaluation, sources: &Sources<'_>) -> Vec<Diagnostic> {
-    let errors = evaluation.errors().to_vec();
-    let store = &mut evaluation.store;
-    let problems: Vec<_> = errors.iter().map(|(item, it)| problem_of(store, *item, it)).collect();
+pub(super) fn locate(
+    evaluation: &Evaluation,
+    scratch: &mut Scratch<'_>,
+    errors: &[(ItemKey, EvalError)],
+    sources: &Sources<'_>,
+) -> Vec<Diagnostic> {
+    let problems: Vec<_> = errors.iter().map(|(item, it)| problem_of(scratch, *item, it)).collect();
     let at = |site| sources.location(&evaluation.store, site);
     let located =
         blame(evaluation, sources, &problems).into_iter().map(|(mut diagnostic, group)| {
@@ -53,12 +56,17 @@ pub(super) fn locate(evaluation: &mut Evaluation, sources: &Sources<'_>) -> Vec<
     diagnostics
 }
 
-fn problem_of<'a>(store: &mut Store, statement: ItemKey, error: &'a EvalError) -> Problem<'a> {
+fn problem_of<'a>(
+    scratch: &mut Scratch<'_>,
+    statement: ItemKey,
+    error: &'a EvalError,
+) -> Problem<'a> {
+    let store = scratch.finished();
     let &EvalError { code, ref message, site, written, focus, call, .. } = error;
     let derivation = focus.map(|focus| focus.derivation);
     let in_field = match (focus, written) {
         (Some(Focus { derivation, field: Some(it) }), None) => {
-            trace::trace_error(store, derivation, it)
+            trace::trace_error(scratch, derivation, it)
         }
         _ => None,
     };

@@ -23,22 +23,41 @@ pub use self::trace::{Mark, Trace};
 pub use self::unclosed::blame_unclosed;
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Proviso, Related};
-use crate::eval::DatedError;
+use crate::eval::{DatedError, EvalError, Scratch};
 use crate::grouping::grouped;
 use crate::program::LoadedProgram;
 use crate::replay::{Evaluation, Sources};
-use crate::store::Store;
+use crate::store::{ItemKey, Store};
 
 const MAX_REPEATS_SHOWN: usize = 8;
 
 pub fn locate(
-    evaluation: &mut Evaluation,
+    evaluation: &Evaluation,
+    findings: &[Finding],
+    loaded: &LoadedProgram,
+) -> Vec<Diagnostic> {
+    locate_with(evaluation, evaluation.errors(), findings, loaded)
+}
+
+/// The errors of the statements that were just edited. They hold in a provisional evaluation too.
+pub fn locate_edited(evaluation: &Evaluation, loaded: &LoadedProgram) -> Vec<Diagnostic> {
+    let edited = FxHashSet::from_iter(evaluation.edited_statements());
+    let errors = evaluation.errors().iter().filter(|(item, _)| edited.contains(item));
+    locate_with(evaluation, &Vec::from_iter(errors.cloned()), &[], loaded)
+}
+
+fn locate_with(
+    evaluation: &Evaluation,
+    errors: &[(ItemKey, EvalError)],
     findings: &[Finding],
     loaded: &LoadedProgram,
 ) -> Vec<Diagnostic> {
     let sources = Sources::new(evaluation, loaded);
-    let mut diagnostics = errors::locate(evaluation, &sources);
-    diagnostics.extend(locate_findings(evaluation, findings, &sources));
+    let mut diagnostics = Scratch::with(&evaluation.store, |scratch| {
+        let mut diagnostics = errors::locate(evaluation, scratch, errors, &sources);
+        diagnostics.extend(locate_findings(evaluation, scratch, findings, &sources));
+        diagnostics
+    });
     for diagnostic in &mut diagnostics {
         hide_anonymous_names(&mut diagnostic.message);
         diagnostic.related.iter_mut().for_each(|note| hide_anonymous_names(&mut note.message));
@@ -59,11 +78,12 @@ pub fn locate_dated(
 }
 
 /// The tokens that wrote a part of a record.
-pub fn trace(store: &mut Store, place: &Place) -> Option<Trace> {
+pub fn trace(scratch: &mut Scratch<'_>, place: &Place) -> Option<Trace> {
+    let store = scratch.finished();
     let derivation = store.body(place.record)?.derivation;
     let field = place.field.as_ref().and_then(|field| store.symbols.find(field));
     let traced = TracedRecord { derivation, record: Some(place.record) };
-    let mut trace = field.and_then(|field| trace::trace_field(store, traced, field, &place.path));
+    let mut trace = field.and_then(|field| trace::trace_field(scratch, traced, field, &place.path));
     if let (Some(Trace { marks, .. }), Some(word)) = (&mut trace, &place.word)
         && let Some((mark, _)) = marks.last_mut()
         && let Some(found) = mentions::mentions(store, mark.site, word).into_iter().next()
@@ -85,46 +105,46 @@ pub fn location(store: &Store, sources: &Sources<'_>, mark: &Mark) -> Location {
 }
 
 fn locate_findings(
-    evaluation: &mut Evaluation,
+    evaluation: &Evaluation,
+    scratch: &mut Scratch<'_>,
     findings: &[Finding],
     sources: &Sources<'_>,
 ) -> Vec<Diagnostic> {
     let counts = |finding: &&Finding| {
-        let holds = |&it| holds(&mut evaluation.store, sources, &finding.place, it) == Some(true);
+        let holds = |&it| holds(scratch, sources, &finding.place, it) == Some(true);
         finding.provisos.iter().all(holds)
     };
     let findings = findings.iter().filter(counts);
     let (on_classes, findings): (Vec<_>, Vec<_>) = findings.partition(|it| it.class.is_some());
-    let (findings, problems): (Vec<&Finding>, Vec<_>) = findings
-        .into_iter()
-        .filter_map(|it| Some((it, problem_of(&mut evaluation.store, it)?)))
-        .unzip();
+    let (findings, problems): (Vec<&Finding>, Vec<_>) =
+        findings.into_iter().filter_map(|it| Some((it, problem_of(scratch, it)?))).unzip();
     let blamed = blame(evaluation, sources, &problems);
-    let (store, mut diagnostics) = (&mut evaluation.store, Vec::new());
+    let (store, mut diagnostics) = (&evaluation.store, Vec::new());
     for (mut diagnostic, group) in blamed {
         let first = findings[group[0]];
         let findings = || group.iter().map(|&index| findings[index]);
         let records: FxHashSet<_> = findings().map(|finding| finding.place.record).collect();
         add_count(&mut diagnostic, records.len() - 1, "more record");
         let notes = first.notes.iter().filter_map(|(place, message)| {
-            let (mark, _) = trace(store, place)?.marks.pop()?;
+            let (mark, _) = trace(scratch, place)?.marks.pop()?;
             Some(related(location(store, sources, &mark), message))
         });
         diagnostic.related.splice(..0, notes);
         diagnostic.fixes = Fix::common(findings().map(|finding| &finding.fixes[..])).into();
         diagnostics.push((diagnostic, findings().flat_map(|finding| &finding.causes).collect()));
     }
-    let mut diagnostics = causes::merge_by_cause(store, sources, diagnostics);
+    let mut diagnostics = causes::merge_by_cause(scratch, sources, diagnostics);
     diagnostics.extend(on_classes.into_iter().filter_map(|it| on_class(store, sources, it)));
     diagnostics
 }
 
 fn holds(
-    store: &mut Store,
+    scratch: &mut Scratch<'_>,
     sources: &Sources<'_>,
     place: &Place,
     proviso: Proviso,
 ) -> Option<bool> {
+    let store = scratch.finished();
     let file = |record| {
         Some(sources.inclusion(store, store.outermost_site(store.body(record)?.derivation)))
     };
@@ -137,7 +157,7 @@ fn holds(
             store.body(left)?.item != store.body(right)?.item
         }
         Proviso::WrittenInPlace => {
-            let (mark, _) = trace(store, place)?.marks.pop()?;
+            let (mark, _) = trace(scratch, place)?.marks.pop()?;
             mark.site.item == store.body(place.record)?.item
         }
     })
@@ -149,9 +169,10 @@ fn on_class(store: &Store, sources: &Sources<'_>, finding: &Finding) -> Option<D
     Some(Diagnostic::new(finding.code, location, finding.message.clone()))
 }
 
-fn problem_of<'a>(store: &mut Store, finding: &'a Finding) -> Option<Problem<'a>> {
+fn problem_of<'a>(scratch: &mut Scratch<'_>, finding: &'a Finding) -> Option<Problem<'a>> {
+    let store = scratch.finished();
     let Finding { code, place, message, .. } = finding;
-    let (trace, body) = (trace(store, place)?, store.body(place.record)?);
+    let (trace, body) = (trace(scratch, place)?, store.body(place.record)?);
     let candidates = candidates(store, trace, Some(body.derivation));
     Some(Problem { code: *code, message, candidates, statement: body.item, blames_values: false })
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use crate::diagnostics::PathStep::{
     self, Argument, ArgumentName, Bit, Element, NamedArgument, Text,
 };
-use crate::eval::Evaluator;
+use crate::eval::Scratch;
 use crate::hir::{DagArgument, Expr, NodeId, Operator, RangePiece};
 use crate::store::{
     Binding, CallId, Callee, DerivationId, Kind, RecordId, Referent, Site, Store, Symbol, Triggers,
@@ -56,48 +56,65 @@ pub(super) struct TracedRecord {
 const MAX_STEPS: usize = 500;
 
 pub(super) fn trace_field(
-    store: &mut Store,
+    scratch: &mut Scratch<'_>,
     traced: TracedRecord,
     field: Symbol,
     path: &[PathStep],
 ) -> Option<Trace> {
-    Some(Tracer::new(store, traced, field, path)?.run(Tracer::step))
+    Some(Tracer::new(scratch, traced, field, path)?.run(Tracer::step))
 }
 
 /// Goes down a field that could not be computed, to the innermost expression that fails.
 pub(super) fn trace_error(
-    store: &mut Store,
+    scratch: &mut Scratch<'_>,
     derivation: DerivationId,
     field: Symbol,
 ) -> Option<Trace> {
-    let tracer = Tracer::new(store, TracedRecord { derivation, record: None }, field, &[])?;
+    let tracer = Tracer::new(scratch, TracedRecord { derivation, record: None }, field, &[])?;
     Some(tracer.run(|tracer| tracer.step().or_else(|| tracer.enter_failing_part())))
 }
 
-struct Tracer<'a> {
-    evaluator: Evaluator<'a>,
+struct Tracer<'a, 's> {
+    /// Holds the values that [`Tracer::evaluate`] gives.
+    scratch: &'a mut Scratch<'s>,
     traced: TracedRecord,
     site: Site,
-    /// The calls from here on bind the variables of `site`.
+    /// The frames from here on bind the variables of `site`.
     level: usize,
     path: VecDeque<PathStep>,
-    trace: Trace,
+    marks: Vec<(Mark, usize)>,
+    /// The innermost first.
+    frames: Vec<Frame>,
 }
 
-impl<'a> Tracer<'a> {
+#[derive(Clone, Copy)]
+enum Frame {
+    Call(CallId),
+    /// The variable of a `!foreach`, bound to the element at this index.
+    Element(u32, Binding),
+}
+
+impl Frame {
+    fn call(&self) -> Option<CallId> {
+        if let &Frame::Call(call) = self { Some(call) } else { None }
+    }
+}
+
+impl<'a, 's> Tracer<'a, 's> {
     fn new(
-        store: &'a mut Store,
+        scratch: &'a mut Scratch<'s>,
         traced: TracedRecord,
         field: Symbol,
         path: &[PathStep],
-    ) -> Option<Tracer<'a>> {
+    ) -> Option<Self> {
         let mut tracer = Tracer {
-            site: store.written_site(traced.derivation),
-            evaluator: Evaluator::inspector(store),
+            site: scratch.finished().written_site(traced.derivation),
+            scratch,
             traced,
             level: 0,
             path: path.iter().copied().collect(),
-            trace: Trace { marks: Vec::new(), calls: Vec::new() },
+            marks: Vec::new(),
+            frames: Vec::new(),
         };
         tracer.start_at(traced, field)?;
         Some(tracer)
@@ -106,7 +123,10 @@ impl<'a> Tracer<'a> {
     fn run(mut self, step: impl Fn(&mut Self) -> Option<()>) -> Trace {
         (0..MAX_STEPS).try_for_each(|_| step(&mut self));
         self.mark();
-        self.trace
+        for (_, level) in &mut self.marks {
+            *level = self.frames.iter().take(*level).filter_map(Frame::call).count();
+        }
+        Trace { marks: self.marks, calls: self.frames.iter().filter_map(Frame::call).collect() }
     }
 
     fn enter_failing_part(&mut self) -> Option<()> {
@@ -119,14 +139,14 @@ impl<'a> Tracer<'a> {
             let value = self.evaluate(part);
             value.is_poison()
                 || (value.is_open()
-                    && !self.store().values.triggers(value).meets(Triggers::VARIABLES))
+                    && !self.scratch.store().values.triggers(value).meets(Triggers::VARIABLES))
         })?;
-        self.trace.marks.clear();
+        self.marks.clear();
         Some(())
     }
 
-    fn store(&self) -> &Store {
-        self.evaluator.store
+    fn store(&self) -> &'s Store {
+        self.scratch.finished()
     }
 
     fn start_at(&mut self, traced: TracedRecord, field: Symbol) -> Option<()> {
@@ -137,8 +157,8 @@ impl<'a> Tracer<'a> {
         if let Some(index) = assignment.bits.iter().position(|&position| Some(position) == bit) {
             self.path[0] = Bit(index as u32);
         }
-        self.trace.calls.truncate(self.level);
-        self.trace.calls.extend(calls);
+        self.frames.truncate(self.level);
+        self.frames.extend(calls.into_iter().map(Frame::Call));
         (self.traced, self.site) = (traced, site);
         Some(())
     }
@@ -149,12 +169,12 @@ impl<'a> Tracer<'a> {
                 (Expr::String(_) | Expr::Code(_), Some(&Text { start, end })) => Some(start..end),
                 _ => None,
             };
-        self.trace.marks.push((Mark { site: self.site, bytes }, self.level));
+        self.marks.push((Mark { site: self.site, bytes }, self.level));
     }
 
     /// Moves one expression further, if it can.
     fn step(&mut self) -> Option<()> {
-        let item = self.store().items[self.site.item].hir.clone();
+        let item = &self.store().items[self.site.item].hir;
         self.site.node = match (&item[self.site.node], self.path.front().copied()) {
             (Expr::Name(_), _) => return self.follow_name(),
             (Expr::List { elements, .. }, Some(Element(index))) => {
@@ -169,7 +189,7 @@ impl<'a> Tracer<'a> {
             (Expr::Subscript { base, pieces, trailing_comma: false }, _) => {
                 let [RangePiece { start, end: None }] = pieces[..] else { return None };
                 let (index, list) = (u32::try_from(self.int(start)?).ok()?, self.evaluate(*base));
-                self.store().values.parts(list).get(index as usize)?;
+                self.scratch.store().values.parts(list).get(index as usize)?;
                 self.path.push_front(Element(index));
                 *base
             }
@@ -184,7 +204,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn follow_name(&mut self) -> Option<()> {
-        let (from, marks) = ((Mark::from(self.site), self.level), self.trace.marks.len());
+        let (from, marks) = ((Mark::from(self.site), self.level), self.marks.len());
         let is_whole = self.path.is_empty();
         let meaning = self.store().values.kind(self.store().items.meaning(self.site));
         match (self.store().items.referent(self.site), meaning) {
@@ -204,23 +224,27 @@ impl<'a> Tracer<'a> {
             _ => return None,
         }
         if is_whole {
-            self.trace.marks.insert(marks, from);
+            self.marks.insert(marks, from);
         }
         Some(())
     }
 
     fn binding(&self, name: Symbol) -> Option<(usize, Callee, Binding)> {
-        let mut calls = self.trace.calls.iter().enumerate().skip(self.level);
-        calls.find_map(|(level, &call)| {
-            let call = &self.store().history.calls[call];
-            Some((level, call.callee, *call.bindings.iter().find(|binding| binding.name == name)?))
+        self.frames.iter().enumerate().skip(self.level).find_map(|(level, frame)| {
+            let (callee, bindings) = match frame {
+                &Frame::Call(call) => {
+                    let call = &self.store().history.calls[call];
+                    (call.callee, &call.bindings[..])
+                }
+                Frame::Element(index, it) => (Callee::Iteration(*index), std::slice::from_ref(it)),
+            };
+            Some((level, callee, *bindings.iter().find(|binding| binding.name == name)?))
         })
     }
 
     fn follow_field(&mut self, base: NodeId, field: &str) -> Option<()> {
         let base = self.evaluate(base);
-        let store = self.store();
-        let Kind::Record(record) = store.values.kind(base) else { return None };
+        let (store, record) = (self.store(), self.scratch.original(base)?);
         let traced =
             TracedRecord { derivation: store.body(record)?.derivation, record: Some(record) };
         self.start_at(traced, store.symbols.find(field)?)
@@ -298,7 +322,7 @@ impl<'a> Tracer<'a> {
 
     /// In elements or arguments, or in bytes once it is pasted.
     fn length(&self, value: ValueId) -> Option<usize> {
-        let store = self.store();
+        let store = self.scratch.store();
         Some(match store.values.kind(value) {
             Kind::List => store.values.parts(value).len(),
             Kind::Dag => store.values.parts(value).len() / 2 - 1,
@@ -312,7 +336,7 @@ impl<'a> Tracer<'a> {
     fn same_word(&mut self, operand: NodeId, bytes: Range<usize>) -> Option<NodeId> {
         let (result, source) =
             (self.evaluate(self.site.node).symbol()?, self.evaluate(operand).symbol()?);
-        let symbols = &self.store().symbols;
+        let symbols = &self.scratch.store().symbols;
         let word = symbols[result].get(bytes)?;
         let start = symbols[source].find(word)? as u32;
         self.path[0] = Text { start, end: start + word.len() as u32 };
@@ -325,22 +349,30 @@ impl<'a> Tracer<'a> {
         let store = self.store();
         let Expr::Name(name) = &store.items[self.site.item].hir[variable] else { return None };
         let name = store.symbols.find(name)?;
-        let value = *store.values.parts_of(Kind::List, elements)?.get(index as usize)?;
-        let binding = Binding::given(name, value, self.site.sibling(list));
-        let call = self.evaluator.store.history.iteration(index, binding, None);
-        self.trace.calls.insert(self.level, call);
+        let elements = self.scratch.store().values.parts_of(Kind::List, elements)?;
+        let binding = Binding::given(name, *elements.get(index as usize)?, self.site.sibling(list));
+        self.frames.insert(self.level, Frame::Element(index, binding));
         Some(())
     }
 
     fn int(&mut self, node: NodeId) -> Option<i64> {
         let value = self.evaluate(node);
-        self.store().values.to_int(value)
+        self.scratch.store().values.to_int(value)
     }
 
     /// What a node of the current expression evaluated to for this record.
     fn evaluate(&mut self, node: NodeId) -> ValueId {
         let value = self.store().items.meaning(self.site.sibling(node));
-        self.evaluator.value_in(value, &self.trace.calls[self.level..], self.traced.record)
+        let frames = &self.frames[self.level..];
+        let local = |frame: &Frame| match frame {
+            Frame::Element(_, binding) => Some((binding.name, binding.value)),
+            Frame::Call(_) => None,
+        };
+        // Only the operators inside the innermost call are in scope.
+        let mut locals = Vec::from_iter(frames.iter().map_while(local));
+        locals.reverse();
+        let calls = frames.iter().filter_map(Frame::call);
+        self.scratch.value_in(value, calls, self.traced.record, &locals)
     }
 }
 

@@ -76,9 +76,14 @@ impl StatementCache {
         self.statements.reserve(statements);
     }
 
-    pub(super) fn remove(&mut self, item: ItemKey) {
+    pub(super) fn remove(&mut self, item: ItemKey) -> Option<CachedStatement> {
         self.statements.resize_with(self.statements.len().max(item.index() + 1), || None);
-        self.statements[item.index()] = None;
+        self.statements[item.index()].take()
+    }
+
+    /// Undoes [`Self::remove`].
+    pub(super) fn put_back(&mut self, item: ItemKey, statement: Option<CachedStatement>) {
+        self.statements[item.index()] = statement;
     }
 
     /// [`Self::remove`] must have been called for the item, as that makes room for it.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cache::{CachedStatement, ScopeKey, StatementCache};
+use super::pausing::{Outlook, Pausing, is_template};
 use crate::eval::{
     DatedError, EvalError, EvalInput, EvaluationCode, Evaluator, LostNames, ROOT_WORK, ScopeEffect,
     SideEffects,
@@ -27,6 +28,12 @@ pub(super) struct RunResult {
     pub(super) evaluated: usize,
     pub(super) reused: usize,
     pub(super) work: u64,
+    /// That of the statements that were evaluated although they were not edited.
+    work_of_dependents: u64,
+    pub(super) edited: Vec<ItemKey>,
+    /// An edited class or multiclass has an error.
+    pub(super) has_broken_template: bool,
+    pub(super) is_paused: bool,
 }
 
 type IncludeOpener<'a> = dyn FnMut(&str) -> Option<(FileKey, Arc<hir::File>)> + 'a;
@@ -40,6 +47,7 @@ pub(super) struct Driver<'a> {
     previous: ItemKey,
     /// Opens the included files in a speculative run, which has no program yet.
     ahead: Option<&'a mut IncludeOpener<'a>>,
+    pausing: Option<&'a Pausing<'a>>,
     run: RunResult,
 }
 
@@ -53,10 +61,11 @@ impl<'a> Driver<'a> {
         let evaluator = Evaluator::new(store, input, check_cancelled);
         let (scope, run) = Default::default();
         let previous = ItemKey::from_raw(0);
-        Driver { evaluator, input, cache, scope, previous, ahead: None, run }
+        Driver { evaluator, input, cache, scope, previous, ahead: None, pausing: None, run }
     }
 
-    pub(super) fn run(mut self) -> RunResult {
+    pub(super) fn run(mut self, pausing: Option<&'a Pausing<'a>>) -> RunResult {
+        self.pausing = pausing;
         self.file(0);
         self.run.is_damaged |= !self.run.lost.is_empty();
         RunResult { records: self.evaluator.defined, ..self.run }
@@ -80,7 +89,7 @@ impl<'a> Driver<'a> {
     fn items(&mut self, (inclusion, file): (usize, FileKey), items: &[ItemTree]) {
         for tree in items {
             let is_wrong_guess = self.ahead.is_some() && !self.run.errors.is_empty();
-            if self.run.work > ROOT_WORK || is_wrong_guess {
+            if self.run.work > ROOT_WORK || is_wrong_guess || self.run.is_paused {
                 return;
             }
             let items = &mut self.evaluator.store.items;
@@ -110,10 +119,27 @@ impl<'a> Driver<'a> {
 
     fn statement(&mut self, inclusion: usize, item: ItemKey, tree: &ItemTree) {
         self.previous = item;
-        if !self.replay(item) {
-            self.evaluate(inclusion, item);
+        let added = self.pausing.and_then(|it| it.edits.added_to(inclusion));
+        let is_edited = added.is_some_and(|added| added.contains(&tree.item.id));
+        let is_replayed = self.replay(item);
+        match self.pausing {
+            _ if is_replayed => {}
+            Some(pausing) if !is_edited && self.run.edited.len() == pausing.edited => {
+                if self.evaluate_dependent(pausing, inclusion, item).is_none() {
+                    self.run.is_paused = true;
+                    return;
+                }
+            }
+            _ => self.evaluate(inclusion, item),
         }
         let Some(cached) = self.cache.get(item) else { return };
+        if is_edited {
+            self.run.edited.push(item);
+            self.run.has_broken_template |= is_template(&tree.item.statement.kind)
+                && cached.side_effects.as_ref().is_some_and(|it| it.has_failed());
+        } else if !is_replayed {
+            self.run.work_of_dependents += cached.work;
+        }
         let (records, bodies) = self.cache.records(cached);
         self.evaluator.defined.extend(records.iter().copied().zip(bodies.iter().copied()));
         self.run.work += cached.work;
@@ -151,6 +177,10 @@ impl<'a> Driver<'a> {
         {
             self.items(file, first);
         }
+        // A `defset` must not get just some of its members.
+        if self.run.is_paused {
+            return &[];
+        }
         if self.run.failed.len() > failed {
             self.run.failed.push(item);
         }
@@ -173,6 +203,29 @@ impl<'a> Driver<'a> {
         );
         self.run.reused += usize::from(is_valid);
         is_valid
+    }
+
+    /// `None` if the walk pauses instead, which leaves the statement as it was.
+    fn evaluate_dependent(
+        &mut self,
+        pausing: &Pausing<'_>,
+        inclusion: usize,
+        item: ItemKey,
+    ) -> Option<()> {
+        let RunResult { work_of_dependents: work, has_broken_template, .. } = self.run;
+        let outlook = Outlook { position: self.run.statements.len(), work, has_broken_template };
+        let known = &mut self.evaluator.store.items[item];
+        let nodes = (std::mem::take(&mut known.meanings), std::mem::take(&mut known.referents));
+        let cached = self.cache.remove(item);
+        // One that was cancelled midway may well be large.
+        let estimate = cached.as_ref().map_or(ROOT_WORK, |cached| cached.work);
+        let outcome = pausing.attempt(outlook, estimate, || self.evaluate(inclusion, item));
+        if outcome.is_none() {
+            let known = &mut self.evaluator.store.items[item];
+            (known.meanings, known.referents) = nodes;
+            self.cache.put_back(item, cached);
+        }
+        outcome
     }
 
     fn evaluate(&mut self, inclusion: usize, item: ItemKey) {

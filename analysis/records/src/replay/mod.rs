@@ -6,6 +6,10 @@
 
 mod cache;
 mod driver;
+mod edits;
+mod pausing;
+mod provisional;
+mod shared;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -17,6 +21,11 @@ use rustc_hash::FxHashMap;
 
 use self::cache::StatementCache;
 use self::driver::Driver;
+use self::edits::Edits;
+use self::pausing::{PauseTest, Pausing};
+use self::provisional::Progress;
+pub use self::provisional::Stage;
+pub use self::shared::{Lease, ReadGuard, SharedEvaluation, Term, WriteGuard};
 pub use self::sources::Sources;
 use crate::api::{Record, RecordIndex, Records};
 use crate::eval::{DatedError, EvalError, EvalInput};
@@ -51,13 +60,16 @@ pub struct Evaluation {
     /// The most work that an update would have taken without reuse. It does not fall while a
     /// mistake hides much of the program, as all that will be needed again.
     live_work: u64,
+    edits: Edits,
+    edited: Vec<ItemKey>,
+    progress: Progress,
 }
 
 impl Default for Evaluation {
     fn default() -> Evaluation {
         let (index, memos, paths, files, cache, errors) = Default::default();
         let (store, dated_errors) = (Store::new(), Vec::new());
-        let (statements, failed, live_work) = Default::default();
+        let (statements, failed, live_work, edits, edited, progress) = Default::default();
         Evaluation {
             store,
             index,
@@ -70,11 +82,18 @@ impl Default for Evaluation {
             errors,
             dated_errors,
             live_work,
+            edits,
+            edited,
+            progress,
         }
     }
 }
 
 impl Evaluation {
+    pub fn is_llvm_16(&self) -> bool {
+        self.store.is_llvm_16
+    }
+
     /// Chooses the language of LLVM 16 or the later one. A change discards all records.
     pub fn set_llvm_16(&mut self, is_llvm_16: bool) {
         if self.store.is_llvm_16 != is_llvm_16 {
@@ -83,15 +102,44 @@ impl Evaluation {
     }
 
     fn restart(&mut self, is_llvm_16: bool) {
-        *self = Evaluation::default();
+        let (mut edits, progress) = (std::mem::take(&mut self.edits), self.progress.restart());
+        edits.has_baseline = false;
+        *self = Evaluation { edits, progress, ..Evaluation::default() };
         self.store.is_llvm_16 = is_llvm_16;
     }
 
     /// If this is cancelled, the evaluation can be updated again but not read.
     pub fn update(&mut self, program: &Program, check_cancelled: &(dyn Fn() + Sync)) {
+        self.restart_if_bloated();
+        self.run(program, &|_| false, check_cancelled);
+    }
+
+    fn restart_if_bloated(&mut self) {
         if self.outdated_share() > 1.0 {
             self.restart(self.store.is_llvm_16);
         }
+    }
+
+    /// As [`Self::run`], and remembers a program that it has completed.
+    fn advance(
+        &mut self,
+        program: &Arc<Program>,
+        should_pause: &PauseTest<'_>,
+        check_cancelled: &(dyn Fn() + Sync),
+    ) {
+        self.run(program, should_pause, check_cancelled);
+        if self.stage() == Stage::Exact {
+            self.progress.completed = Arc::downgrade(program);
+        }
+    }
+
+    /// Walks the statements from the first, to the last or to a pause.
+    fn run(
+        &mut self,
+        program: &Program,
+        should_pause: &PauseTest<'_>,
+        check_cancelled: &(dyn Fn() + Sync),
+    ) {
         let (is_first, mut seen) = (self.files.is_empty(), FxHashMap::default());
         self.files.clear();
         for inclusion in &program.inclusions {
@@ -99,17 +147,34 @@ impl Evaluation {
             self.files.push(self.paths.intern((inclusion.path.clone(), *count)));
             *count += 1;
         }
+        (self.progress.stage, self.progress.completed) = Default::default();
+        if self.can_pause() {
+            self.store.environment.save(&mut self.progress.saved);
+        }
         self.store.environment.clear();
         let input = EvalInput { program, files: &self.files };
-        let run = Driver::new(&mut self.store, input, &mut self.cache, check_cancelled).run();
-        tracing::debug!(reused = run.reused, evaluated = run.evaluated, "updated the records");
+        let pausing = self.edits.has_baseline.then(|| Pausing::new(&self.edits, should_pause));
+        let poll = || {
+            check_cancelled();
+            pausing.iter().for_each(Pausing::poll);
+        };
+        let run = Driver::new(&mut self.store, input, &mut self.cache, &poll).run(pausing.as_ref());
+        tracing::debug!(run.reused, run.evaluated, run.is_paused, "updated the records");
+        if run.is_paused {
+            self.pause(&run);
+        }
+        (self.errors, self.dated_errors, self.edited) = (run.errors, run.dated_errors, run.edited);
+        if run.is_paused {
+            return;
+        }
         let changes = self.index.update(&self.store, run.records, !run.is_damaged);
         self.memos.invalidate(Records::new(&self.store, &self.index), changes);
         // The waste of a wrong speculative run counts as live, as a rebuild would repeat it.
         let work = if is_first { self.cache.work } else { run.work };
         (self.statements, self.failed) = (run.statements, run.failed);
-        self.dated_errors = run.dated_errors;
-        (self.errors, self.live_work) = (run.errors, work.max(self.live_work));
+        self.live_work = work.max(self.live_work);
+        self.edits.settle();
+        self.progress.complete();
     }
 
     /// The store keeps what outdated statements made. Work is a fair measure of its size.
@@ -146,12 +211,16 @@ impl Evaluation {
     }
 
     pub fn records(&self) -> Records<'_> {
-        Records::new(&self.store, &self.index)
+        Records::new(&self.store, self.index())
+    }
+
+    fn index(&self) -> &RecordIndex {
+        self.progress.index.as_ref().unwrap_or(&self.index)
     }
 
     /// In the order of their definitions. Rules cannot ask for this, as the read is not tracked.
     pub fn all_records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
-        self.index.defined().map(|id| self.records().record(id))
+        self.index().defined().map(|id| self.records().record(id))
     }
 
     /// Each with the statement that reported it.
@@ -188,11 +257,14 @@ impl Evaluation {
 
     /// Works out what became of the assignments in each statement that is new since the last call.
     pub(crate) fn update_writes(&mut self, check_cancelled: &(dyn Fn() + Sync)) {
-        let new = self.statements.iter().copied().filter(|&it| self.cache.writes(it).is_none());
-        for batch in Vec::from_iter(new).chunks(STATEMENTS_PER_SURVEY) {
+        for batch in self.unsurveyed().chunks(STATEMENTS_PER_SURVEY) {
             check_cancelled();
             self.cache.find_writes(&mut self.store, batch);
         }
+    }
+
+    fn unsurveyed(&self) -> Vec<ItemKey> {
+        self.statements.iter().copied().filter(|&it| self.cache.writes(it).is_none()).collect()
     }
 
     /// What [`Self::update_writes`] has found, each with its statement.

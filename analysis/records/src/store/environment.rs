@@ -62,6 +62,21 @@ pub(crate) struct Environment {
     log: Log,
 }
 
+/// What some earlier runs left in the cells, the later ones over the earlier.
+#[derive(Default)]
+pub(crate) struct SavedCells {
+    contents: Vec<u32>,
+    /// As the first of them numbered the anonymous records.
+    drawn: Vec<Cell>,
+}
+
+impl SavedCells {
+    pub(crate) fn clear(&mut self) {
+        self.contents.clear();
+        self.drawn.clear();
+    }
+}
+
 impl Environment {
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.slots.reserve(2 * nodes);
@@ -80,6 +95,25 @@ impl Environment {
         self.slots.fill(CellState { content: EMPTY, touched_by: 0 });
         self.drawn.clear();
         self.statement = 0;
+    }
+
+    pub(crate) fn save(&self, saved: &mut SavedCells) {
+        if saved.contents.is_empty() {
+            saved.contents.extend(self.slots.iter().map(|slot| slot.content));
+            return saved.drawn.clone_from(&self.drawn);
+        }
+        saved.contents.resize(self.slots.len(), EMPTY);
+        for (saved, slot) in saved.contents.iter_mut().zip(&self.slots) {
+            *saved = if slot.content == EMPTY { *saved } else { slot.content };
+        }
+    }
+
+    /// Fills the cells that a run has left empty.
+    pub(crate) fn restore(&mut self, saved: &SavedCells) {
+        for (slot, &saved) in self.slots.iter_mut().zip(&saved.contents) {
+            slot.content = if slot.content == EMPTY { saved } else { slot.content };
+        }
+        self.drawn.extend(saved.drawn.iter().skip(self.drawn.len()));
     }
 
     pub(crate) fn begin_statement(&mut self) {

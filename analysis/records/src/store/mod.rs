@@ -24,7 +24,7 @@ use self::arena::id;
 pub use self::arena::{Arena, Id, Interner};
 use self::constant_names::ConstantNames;
 pub use self::definitions::*;
-pub(crate) use self::environment::{Cell, Environment, Log};
+pub(crate) use self::environment::{Cell, Environment, Log, SavedCells};
 pub use self::history::*;
 pub use self::items::{FileKey, ItemKey, Items};
 pub use self::layout::{Field, Layout, Layouts};

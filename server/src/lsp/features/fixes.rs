@@ -4,6 +4,7 @@ use ide::{Cancellable, Code, Family, QuickFix, TextRange};
 use tower_lsp::lsp_types as lsp;
 
 use super::commands;
+use crate::lsp::pacing;
 use crate::lsp::snapshot::{Answer, Locator, RequestFile};
 
 pub(crate) fn capability() -> lsp::CodeActionProviderCapability {
@@ -19,6 +20,7 @@ pub(crate) fn actions(
     if only.as_ref().is_some_and(|kinds| !kinds.contains(&lsp::CodeActionKind::QUICKFIX)) {
         return Ok(None);
     }
+    pacing::await_end_of_typing(file.snapshot, file.path)?;
     let (range, mut locator) = (file.lines.text_range(range), Locator::new(file.snapshot));
     // Editors ask on every cursor move, so run the backends' rules only for their own diagnostics.
     let shown_codes =

@@ -8,7 +8,7 @@ use crate::lsp::document::Document;
 use crate::lsp::publisher::Pull;
 use crate::lsp::server::Server;
 use crate::lsp::state::Event;
-use crate::lsp::{convert, diagnostics};
+use crate::lsp::{convert, diagnostics, pacing};
 
 impl Server {
     pub(crate) async fn pull(&self, uri: &Url) -> Result<lsp::DocumentDiagnosticReport> {
@@ -16,7 +16,10 @@ impl Server {
         let check = self.run(move |snapshot| {
             let found = match snapshot.is_cpp(&path) {
                 true => Vec::new(),
-                false => diagnostics::check(snapshot, &path)?.in_file(&path).to_vec(),
+                false => {
+                    pacing::await_end_of_typing(snapshot, &path)?;
+                    diagnostics::check(snapshot, &path)?.in_file(&path).to_vec()
+                }
             };
             let (ack, cleared) = oneshot::channel();
             // Sent while the snapshot is alive, so that it precedes the results of any later change.

@@ -1,6 +1,7 @@
 //! Opening, editing and closing documents.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tower_lsp::lsp_types::{self as lsp, Url};
 
@@ -39,6 +40,9 @@ impl State {
         }
         let is_tablegen = self.documents.contains_key(&buffer.path);
         self.decorations_are_stale |= is_tablegen && self.documents.len() > 1;
+        if is_tablegen {
+            self.last_edit = Instant::now();
+        }
         self.sync_buffer(&uri);
     }
 

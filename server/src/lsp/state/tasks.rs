@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use ide::{Cancellable, Cancelled, Family};
+use ide::{Cancellable, Cancelled, Diagnostic, Family};
 
 use super::{Event, State};
 use crate::lsp::checker::{self, CheckUpdate};
@@ -21,22 +21,30 @@ impl State {
                 let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
                 paths.sort_by_key(|path| *path != self.last_touched);
                 self.publisher.set_progress(paths.first().map(PathBuf::as_path));
-                let (generation, events) = (self.generation, self.events.clone());
-                let send = move |update| _ = events.send(Event::Check(generation, update));
-                let (snapshot, roots) = (self.snapshot(), self.roots.clone());
+                let (snapshot, roots, send) = (self.snapshot(), self.roots.clone(), self.updates());
                 ide::spawn_worker(move || checker::check_all(&snapshot, &paths, &roots, &send));
             }
-            Task::ShowSyntaxErrors => self.show_preliminary(),
+            Task::ShowPreliminary => {
+                self.show_preliminary();
+                // The evaluation may have been quick, and only the rules slow.
+                if self.documents.get(&self.last_touched).is_some_and(|it| !it.is_checked) {
+                    let (snapshot, send) = (self.snapshot(), self.updates());
+                    let path = self.last_touched.clone();
+                    self.pool
+                        .run(move || _ = checker::check_edited_statements(&snapshot, &path, &send));
+                }
+            }
             Task::CheckOtherRoots => self.check_other_roots(),
             Task::Cleanup if Arc::strong_count(&self.workers) > 1 => {
                 self.schedule.cleanup_later(now)
             }
             Task::Cleanup => {
-                self.evict_roots();
-                // mimalloc returns freed memory to the OS only when it is called.
-                mimalloc::collect(true);
-                if !self.buffers.is_empty() {
+                release_memory();
+                // Another thread frees what is evicted, so it takes one more round to release it.
+                if self.evict_roots() || !self.buffers.is_empty() {
                     self.schedule.cleanup_later(now);
+                }
+                if !self.buffers.is_empty() {
                     self.poll_disk();
                 }
                 if std::mem::take(&mut self.decorations_are_stale) {
@@ -46,13 +54,24 @@ impl State {
         }
     }
 
+    /// Where a check of the current text sends its results.
+    fn updates(&self) -> impl Fn(CheckUpdate) + Send + use<> {
+        let (generation, events) = (self.generation, self.events.clone());
+        move |update| _ = events.send(Event::Check(generation, update))
+    }
+
     pub(super) fn on_update(&mut self, update: CheckUpdate) {
         match update {
             CheckUpdate::Parsed(path, report) => {
                 self.preliminary.insert(path, report);
-                if !self.schedule.is_pending(Task::ShowSyntaxErrors) {
+                if !self.schedule.is_pending(Task::ShowPreliminary) {
                     self.show_preliminary();
                 }
+            }
+            CheckUpdate::Edited(path, report, errors) => self.show_edited(&path, report, errors),
+            CheckUpdate::Slow => {
+                self.schedule.on_provisional_result();
+                self.show_preliminary();
             }
             CheckUpdate::NewRoot(roots) => {
                 self.roots = roots;
@@ -62,6 +81,7 @@ impl State {
             CheckUpdate::ErrorsFound(path, mut report) => {
                 self.retain(&path, &mut report, &[Family::Language, Family::Lints]);
                 self.publisher.on_errors_found(path, report, &self.documents);
+                self.refresh_provisional_decorations();
             }
             CheckUpdate::Checked(path, mut report) => {
                 self.retain(&path, &mut report, &[Family::Language]);
@@ -70,7 +90,9 @@ impl State {
             CheckUpdate::Finished(roots) => {
                 self.schedule.on_result();
                 self.roots = roots;
+                self.is_checked = true;
                 self.publisher.set_progress(None);
+                self.refresh_provisional_decorations();
                 if self.other_roots.is_due {
                     self.schedule.check_other_roots_later(Instant::now());
                 }
@@ -87,6 +109,8 @@ impl State {
         self.preliminary.remove(path);
         let Some(document) = Arc::make_mut(&mut self.documents).get_mut(path) else { return };
         document.retained = std::mem::take(&mut report.retained);
+        document.in_edited_statements.clear();
+        document.shows_edited_error = false;
         document.shows_syntax_errors = report.has_syntax_errors;
         (document.is_checked, document.due_families) = (true, still_due);
     }
@@ -109,6 +133,7 @@ impl State {
             // Not by a change, as the revision is current.
             Err(Cancelled) => return self.schedule_check(),
         };
+        self.schedule.on_other_roots_checked(Instant::now());
         let is_full = std::mem::take(&mut self.other_roots.is_full);
         let mut has_changed = false;
         for (path, found) in findings {
@@ -132,11 +157,30 @@ impl State {
         }
     }
 
-    fn evict_roots(&mut self) {
+    fn show_edited(&mut self, path: &Path, mut report: Report, errors: Vec<Diagnostic>) {
+        let document = Arc::make_mut(&mut self.documents).get_mut(path);
+        let Some(document) = document.filter(|it| !it.is_checked) else { return };
+        self.preliminary.remove(path);
+        document.retained = std::mem::take(&mut report.retained);
+        (document.in_edited_statements, document.shows_edited_error) = (errors, false);
+        document.shows_syntax_errors = report.has_syntax_errors;
+        self.publisher.on_parsed(path, &report, document);
+    }
+
+    fn refresh_provisional_decorations(&mut self) {
+        if std::mem::take(&mut self.decorations_are_provisional) {
+            self.publisher.refresh_decorations();
+        }
+    }
+
+    /// Returns whether there was anything to evict.
+    fn evict_roots(&mut self) -> bool {
+        let has_evicted = self.host.keep_roots(&self.roots);
         // Reparse the remaining roots now, so that the next keystroke does not pay for it.
-        if self.host.keep_roots(&self.roots) && !self.documents.is_empty() {
+        if has_evicted && !self.documents.is_empty() {
             self.repeat_check();
         }
+        has_evicted
     }
 
     fn poll_disk(&self) {
@@ -146,4 +190,11 @@ impl State {
             _ = events.send(Event::FilesChanged(stale));
         });
     }
+}
+
+/// mimalloc returns memory to the system only when called, and by the thread that allocated it.
+fn release_memory() {
+    let collect = || mimalloc::collect(true);
+    ide::on_each_pool_thread(collect);
+    collect();
 }

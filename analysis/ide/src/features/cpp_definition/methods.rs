@@ -9,15 +9,16 @@ use records::{Location, provenance};
 use rustc_hash::FxHashSet;
 
 use super::{best, locations};
-use crate::queries;
 use crate::semantics::Cursor;
 use crate::semantics::dependents::records_under;
+use crate::{latest, queries};
 
 /// A part that is pasted into more names leads to the first ones only.
 const MAX_METHODS: usize = 200;
 
 /// The methods whose name is `word`, or is made from it.
 pub(super) fn named_at<'db>(cursor: &Cursor<'db>, word: &Occurrence) -> Vec<&'db Method> {
+    latest::require_exact();
     let all = queries::named_methods(cursor.db, cursor.root).iter();
     let mut candidates = Vec::from_iter(all.filter(|it| it.stem().contains(&*word.name)));
     let Some(site) = cursor.read(|view| cursor.site(view)).filter(|_| !candidates.is_empty())
@@ -29,11 +30,12 @@ pub(super) fn named_at<'db>(cursor: &Cursor<'db>, word: &Occurrence) -> Vec<&'db
     let namesake = candidates.iter().copied().find(|it| it.name == word.name);
     candidates.retain(|it| around.contains(&it.record) && seen.insert((&it.name, it.generator())));
     candidates.truncate(MAX_METHODS);
-    let store = &mut *cursor.store_mut();
-    candidates.retain(|method| {
-        let place = method.place_of(&word.name);
-        let trace = place.and_then(|place| provenance::trace(store, &place));
-        trace.is_some_and(|it| it.marks.iter().any(|(mark, _)| mark.site == site))
+    cursor.trace(|scratch| {
+        candidates.retain(|method| {
+            let place = method.place_of(&word.name);
+            let trace = place.and_then(|place| provenance::trace(scratch, &place));
+            trace.is_some_and(|it| it.marks.iter().any(|(mark, _)| mark.site == site))
+        })
     });
     // No record lies under a `let` at the top level, or a `defvar` there.
     if candidates.is_empty() { Vec::from_iter(namesake) } else { candidates }

@@ -10,8 +10,8 @@ mod unknown;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use parking_lot::RwLock;
 use project::{Root, RootId};
+use records::eval::Scratch;
 use records::program::LoadedProgram;
 use records::replay::Evaluation;
 use records::store::{RecordId, Site};
@@ -23,6 +23,7 @@ use self::table::{MAX_ROWS, table};
 pub(crate) use self::timing::find_cpu;
 pub use self::unknown::UnknownName;
 pub(crate) use self::unknown::{no_record, no_target, spelling_hint};
+use crate::latest::Latest;
 use crate::render::{Row, fields, printable};
 use crate::semantics::{
     Cursor, Definition, FieldHistory, InstantiationTrace, RootView, definition_at, dependents,
@@ -49,7 +50,7 @@ impl Analysis {
     ) -> Cancellable<Result<Explanation, UnknownName>> {
         self.run(|db| {
             let root = RootId::new(db, root.clone());
-            let (evaluation, loaded) = (queries::records(db, root), project::load(db, root));
+            let (evaluation, loaded) = (Latest::of(db, root), project::load(db, root));
             let (record, field) = look_up(&evaluation.read(), name)?;
             let explanation = Explainer { evaluation, loaded, base }.explain(record, field);
             explanation.ok_or_else(|| UnknownName(format!("there is no `{name}`")))
@@ -155,7 +156,7 @@ fn listing(view: &RootView<'_>, base: &Path, title: String, records: &[Record<'_
 }
 
 struct Explainer<'a> {
-    evaluation: &'a RwLock<Evaluation>,
+    evaluation: Latest<'a>,
     loaded: &'a LoadedProgram,
     base: &'a Path,
 }
@@ -170,9 +171,9 @@ impl Explainer<'_> {
     }
 
     fn record(&self, record: RecordId) -> Option<(String, String)> {
-        let trace = InstantiationTrace::of(&mut self.evaluation.write().store, record)?;
-        let written = written_fields(&mut self.evaluation.write(), record);
         let evaluation = self.evaluation.read();
+        let trace = Scratch::with(&evaluation.store, |it| InstantiationTrace::of(it, record))?;
+        let written = written_fields(&evaluation, record);
         let view = RootView::new(&evaluation, self.loaded);
         let record = view.records().record(record);
         let assignment = |(name, site): (String, Site)| {
@@ -191,8 +192,8 @@ impl Explainer<'_> {
     }
 
     fn field(&self, record: RecordId, field: FieldName<'_>) -> Option<(String, String)> {
-        let history = FieldHistory::of(&mut self.evaluation.write().store, record, field)?;
         let evaluation = self.evaluation.read();
+        let history = Scratch::with(&evaluation.store, |it| FieldHistory::of(it, record, field))?;
         let view = RootView::new(&evaluation, self.loaded);
         let record = view.records().record(record);
         let title = format!("{record}.{field}");
@@ -205,15 +206,17 @@ impl Explainer<'_> {
 }
 
 /// The fields that are not at their defaults, each with the place where its value was written.
-fn written_fields(evaluation: &mut Evaluation, record: RecordId) -> Vec<(String, Site)> {
+fn written_fields(evaluation: &Evaluation, record: RecordId) -> Vec<(String, Site)> {
     let record = evaluation.records().record(record);
     let names: Vec<_> =
         fields::non_default(&evaluation.store, record).iter().map(FieldName::to_string).collect();
     let place = record.place();
-    let trace = |name: String| {
-        let mut trail = provenance::trace(&mut evaluation.store, &place.field(FieldName(&name)))?;
-        Some((name, trail.marks.pop()?.0.site))
-    };
-    // One more than is shown makes the table say that it is cut.
-    names.into_iter().take(MAX_ROWS + 1).filter_map(trace).collect()
+    Scratch::with(&evaluation.store, |scratch| {
+        let trace = |name: String| {
+            let mut trail = provenance::trace(scratch, &place.field(FieldName(&name)))?;
+            Some((name, trail.marks.pop()?.0.site))
+        };
+        // One more than is shown makes the table say that it is cut.
+        names.into_iter().take(MAX_ROWS + 1).filter_map(trace).collect()
+    })
 }

@@ -26,7 +26,7 @@ pub(super) fn text(cx: &HoverContext<'_>, name: Site) -> Option<String> {
     if let ([only], []) = (&defined[..], &examples[..]) {
         return record::text(cx, *only);
     }
-    let trace = |id| Some((id, InstantiationTrace::of(&mut cx.cursor.store_mut(), id)?));
+    let trace = |id| Some((id, cx.cursor.trace(|scratch| InstantiationTrace::of(scratch, id))?));
     let traces: Vec<_> = examples.into_iter().filter_map(trace).collect();
     let mut parts = cx.render(|renderer| {
         let mut parts = vec![renderer.declaration(name)?, records_text(renderer, &defined)];
@@ -93,7 +93,7 @@ fn arguments_text(
     let index = trace.steps.iter().position(is_own)?;
     let step = Some(&trace.steps[index]).filter(|step| !step.bindings.is_empty())?;
     let lines = step.bindings.iter().take(MAX_ARGUMENTS).map(|binding| {
-        let comment = if binding.is_default { " // by default" } else { "" };
+        let comment = if binding.0.is_default { " // by default" } else { "" };
         format!("{}{comment}\n", binding_text(store, binding))
     });
     let rest = if step.bindings.len() > MAX_ARGUMENTS { "// …" } else { "" };

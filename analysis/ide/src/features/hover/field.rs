@@ -38,7 +38,8 @@ pub(super) fn text(
         Some((field, parts, examples))
     })?;
     for record in examples {
-        let mut history = FieldHistory::of(&mut cx.cursor.store_mut(), record, FieldName(&field))?;
+        let mut history =
+            cx.cursor.trace(|scratch| FieldHistory::of(scratch, record, FieldName(&field)))?;
         parts.extend(cx.render(|renderer| {
             keep_overlapping(renderer.view, cx.cursor, &mut history);
             history_text(renderer, record, FieldName(&field), &history)

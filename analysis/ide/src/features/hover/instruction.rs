@@ -6,6 +6,7 @@ use backends::td;
 use backends::td::Instruction::{
     AsmString, Constraints, Defs, InOperandList, OutOperandList, Pattern, Predicates, Size, Uses,
 };
+use records::eval::Scratch;
 use records::store::{RecordId, Store};
 use records::wording::count;
 use records::{Field, FieldName, Record, Records, Value, kind};
@@ -28,9 +29,9 @@ const SHOWN: &[FieldName<'_>] = backends::fields![td::Instruction:
 /// Of the fields that nested `let`s most often compete for.
 pub(super) type Histories = Vec<(FieldName<'static>, FieldHistory)>;
 
-pub(super) fn histories(store: &mut Store, record: RecordId) -> Histories {
+pub(super) fn histories(scratch: &mut Scratch<'_>, record: RecordId) -> Histories {
     let fields = flags::FIELDS.iter().map(Field::name).chain([Predicates.name()]);
-    fields.filter_map(|field| Some((field, FieldHistory::of(store, record, field)?))).collect()
+    fields.filter_map(|field| Some((field, FieldHistory::of(scratch, record, field)?))).collect()
 }
 
 pub(super) fn facts<'w>(

@@ -36,12 +36,12 @@ use records::wording::count;
 use syntax::{Operator, SyntaxKind, TextRange, TextSize};
 
 use self::renderer::{Renderer, Uris, code_list, paragraphs};
-use crate::render::{code_span, fields, glossary};
+use crate::render::{code_span, glossary};
 use crate::semantics::generated::resolve;
 use crate::semantics::{
     Cursor, Definition, RootView, definition_at, dependents, operands, parsed_alone, patterns,
 };
-use crate::{Analysis, Cancellable};
+use crate::{Analysis, Cancellable, value_text};
 
 const MAX_ANCESTORS: usize = 16;
 
@@ -96,7 +96,7 @@ impl<'a> HoverContext<'a> {
         self.records.get_or_init(|| find().unwrap_or_default())
     }
 
-    /// Holds the read lock meanwhile, so `render` cannot trace a value.
+    /// Holds the read lock meanwhile.
     fn render<T>(&self, render: impl FnOnce(&Renderer<'_>) -> T) -> T {
         self.cursor.read(|view| render(&Renderer { view, uris: self.uris }))
     }
@@ -245,7 +245,7 @@ fn variable_text(renderer: &Renderer<'_>, name: Site, written: Option<NodeId>) -
         && let value = view.store.items.meaning(written)
         && !value.is_poison()
         && !value.is_open()
-        && let value = fields::excerpt(view.store, value)
+        && let value = value_text::excerpt(view.store, value)
         && value != view.text(written)
     {
         text += &format!("\n\nIts value is {}", code_span(&value));

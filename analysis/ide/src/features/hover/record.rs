@@ -17,8 +17,9 @@ use crate::semantics::{InstantiationTrace, origins};
 const MAX_NAME_PARTS: usize = 24;
 
 pub(super) fn text(cx: &HoverContext<'_>, id: RecordId) -> Option<String> {
-    let trace = InstantiationTrace::of(&mut cx.cursor.store_mut(), id)?;
-    let histories = instruction::histories(&mut cx.cursor.store_mut(), id);
+    let (trace, histories) = cx.cursor.trace(|scratch| {
+        Some((InstantiationTrace::of(scratch, id)?, instruction::histories(scratch, id)))
+    })?;
     let config = cx.cursor.config();
     cx.render(|renderer| {
         let (store, records) = (renderer.view.store, renderer.view.records());

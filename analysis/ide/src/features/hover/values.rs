@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::HoverContext;
 use super::spelling::spelling;
-use crate::render::{code_span, fields, one_line};
+use crate::render::{code_span, one_line};
 use crate::semantics::template_values::{Subject, Values};
 use crate::semantics::{Definition, Tally};
+use crate::value_text;
 
 const MAX_SUBJECT_LENGTH: usize = 60;
 const NO_RECORD: &str = "No record of this root comes from here, so there is no value to show.";
@@ -55,7 +56,7 @@ struct ValueText {
 }
 
 fn value_text(store: &Store, value: ValueId) -> ValueText {
-    let mut text = fields::excerpt(store, value);
+    let mut text = value_text::excerpt(store, value);
     let is_cut = text.ends_with('…');
     hide_anonymous_names(&mut text);
     let markdown = match (store.values.kind(value), store.values.to_int(value)) {

@@ -4,6 +4,7 @@ use std::iter;
 
 use backends::lookups::{self, Lookup};
 use project::{Db, Root, RootId};
+use records::eval::Scratch;
 use records::{Location, Place, provenance};
 
 use super::plan::{Change, Plan};
@@ -99,8 +100,8 @@ fn lookups_in(db: &dyn Db, root: &Root, change: &Change) -> Vec<Lookup> {
 
 /// Where a string is written, if it is not computed.
 fn literal(db: &dyn Db, root: RootId<'_>, place: &Place, text: &str) -> Option<Location> {
-    let trace = provenance::trace(&mut queries::records(db, root).write().store, place)?;
     RootView::read(db, root, |view| {
+        let trace = Scratch::with(view.store, |scratch| provenance::trace(scratch, place))?;
         let mut sites = trace.marks.iter().map(|(mark, _)| mark.site);
         let site = sites.rfind(|&site| {
             view.plain_string(site).is_some_and(|it| view.parsed_file(site).text[it] == *text)

@@ -7,16 +7,21 @@ use project::{Db, RootId};
 use records::store::RecordId;
 use rustc_hash::FxHashSet;
 
-use crate::queries;
 use crate::semantics::dependents::records_under;
 use crate::semantics::{Cursor, Definition, RootView, definition_at, operands, records_defined_at};
+use crate::{latest, queries};
 
 /// In order of identifier.
 pub(crate) struct NameTable(Vec<CppName>);
 
 /// Only a request asks for it, so a keystroke pays nothing.
+pub(crate) fn table<'db>(db: &'db dyn Db, root: RootId<'db>) -> &'db NameTable {
+    latest::require_exact();
+    exact_table(db, root)
+}
+
 #[salsa::tracked(no_eq)]
-pub(crate) fn table<'db>(db: &'db dyn Db, root: RootId<'db>) -> NameTable {
+fn exact_table<'db>(db: &'db dyn Db, root: RootId<'db>) -> NameTable {
     let mut names = cpp_names::all(queries::records(db, root).read().records());
     // Thousands of instructions share each of these.
     let mut seen = FxHashSet::default();

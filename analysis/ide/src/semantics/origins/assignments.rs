@@ -1,10 +1,11 @@
 //! Every declaration and `let` of one field of a record: which won, and with which arguments.
 
 use records::FieldName;
+use records::eval::Scratch;
 use records::hir::AssignmentMode;
 use records::store::{
     Action, AssignmentId, CallId, Callee, ClassId, Derivation, Kind, RecipeId, RecordId, Referent,
-    Site, Store, Symbol, ValueId,
+    Site, Store, Symbol,
 };
 use rustc_hash::FxHashSet;
 
@@ -18,11 +19,16 @@ const MAX_INPUTS: usize = 24;
 pub(crate) struct FieldHistory(pub(crate) Vec<(FieldAssignment, Vec<Input>)>);
 
 impl FieldHistory {
-    pub(crate) fn of(store: &mut Store, record: RecordId, field: FieldName<'_>) -> Option<Self> {
+    pub(crate) fn of(
+        scratch: &mut Scratch<'_>,
+        record: RecordId,
+        field: FieldName<'_>,
+    ) -> Option<Self> {
+        let store = scratch.finished();
         let assignments = FieldAssignment::all(store, record, store.symbols.find(field.0)?);
         let with_inputs = |(index, assignment): (usize, FieldAssignment)| {
             let counts = assignment.effect != Effect::Overridden && index < MAX_TRACED;
-            let inputs = if counts { assignment.inputs(store, record) } else { Vec::new() };
+            let inputs = if counts { assignment.inputs(scratch, record) } else { Vec::new() };
             (assignment, inputs)
         };
         Some(FieldHistory(assignments.into_iter().enumerate().map(with_inputs).collect()))
@@ -57,7 +63,8 @@ pub(crate) enum Effect {
 /// A name that an assignment's value depends on.
 pub(crate) struct Input {
     pub(crate) name: Site,
-    pub(crate) value: ValueId,
+    /// `None` if it has an error, or is a class value in an arm that was not taken.
+    pub(crate) value: Option<String>,
     pub(crate) origin: Origin,
     /// Where the value was written, past all templates that merely hand it on.
     pub(crate) source: Site,
@@ -93,12 +100,13 @@ impl FieldAssignment {
         search.found
     }
 
-    fn inputs(&self, store: &mut Store, record: RecordId) -> Vec<Input> {
+    fn inputs(&self, scratch: &mut Scratch<'_>, record: RecordId) -> Vec<Input> {
+        let store = scratch.finished();
         let assignment = &store.history.assignments[self.id];
         let Some(site) = assignment.value.map(|node| assignment.name.sibling(node)) else {
             return Vec::new();
         };
-        let mut stack = CallStack::new(store, record, self.calls.clone());
+        let mut stack = CallStack::new(scratch, record, self.calls.clone());
         let mut inputs: Vec<Input> = Vec::new();
         let mut pending = vec![(BoundExpr { site, level: 0 }, 0)];
         while let Some((at, depth)) = pending.pop().filter(|_| inputs.len() < MAX_INPUTS) {
@@ -107,7 +115,7 @@ impl FieldAssignment {
                 continue;
             };
             if inputs.iter().all(|known| known.source != source.site) {
-                let value = stack.value(at);
+                let value = stack.text(store.items.meaning(at.site), at.level);
                 inputs.push(Input { name: at.site, value, origin, source: source.site, depth });
                 pending.extend((origin != Origin::Field).then_some((source, depth + 1)));
             }
@@ -116,7 +124,7 @@ impl FieldAssignment {
     }
 }
 
-fn last_source(stack: &CallStack<'_>, at: BoundExpr) -> Option<(Origin, BoundExpr)> {
+fn last_source(stack: &CallStack<'_, '_>, at: BoundExpr) -> Option<(Origin, BoundExpr)> {
     let hand_on = |&(origin, source): &(Origin, BoundExpr)| match origin {
         Origin::Argument(_) | Origin::Default(_) => {
             stack.source(source).filter(|&(next, _)| next != Origin::Defvar)

@@ -1,12 +1,14 @@
 //! What the variables in a template stood for, on the way to one record.
 
-use records::eval::Evaluator;
+use records::eval::Scratch;
 use records::hir::Expr;
 use records::store::{Binding, CallId, Callee, Kind, RecordId, Referent, Site, Store, ValueId};
 
+use crate::value_text;
+
 /// The calls of classes, multiclasses and loops that lead from a template out to a record.
-pub(super) struct CallStack<'s> {
-    evaluator: Evaluator<'s>,
+pub(super) struct CallStack<'a, 's> {
+    scratch: &'a mut Scratch<'s>,
     pub(super) record: RecordId,
     /// The innermost first.
     pub(super) calls: Vec<CallId>,
@@ -31,16 +33,16 @@ pub(crate) enum Origin {
     Field,
 }
 
-impl<'s> CallStack<'s> {
-    pub(super) fn new(store: &'s mut Store, record: RecordId, calls: Vec<CallId>) -> CallStack<'s> {
-        CallStack { evaluator: Evaluator::inspector(store), record, calls }
+impl<'a, 's> CallStack<'a, 's> {
+    pub(super) fn new(scratch: &'a mut Scratch<'s>, record: RecordId, calls: Vec<CallId>) -> Self {
+        CallStack { scratch, record, calls }
     }
 
-    pub(super) fn store(&self) -> &Store {
-        self.evaluator.store
+    pub(super) fn store(&self) -> &'s Store {
+        self.scratch.finished()
     }
 
-    pub(super) fn expr(&self, at: BoundExpr) -> &Expr {
+    pub(super) fn expr(&self, at: BoundExpr) -> &'s Expr {
         &self.store().items[at.site.item].hir[at.site.node]
     }
 
@@ -49,15 +51,31 @@ impl<'s> CallStack<'s> {
         parts.map(|node| BoundExpr { site: at.site.sibling(node), ..at }).collect()
     }
 
-    pub(super) fn value(&mut self, at: BoundExpr) -> ValueId {
-        self.resolve(self.store().items.meaning(at.site), at.level)
+    /// With the store that holds it.
+    pub(super) fn value(&mut self, at: BoundExpr) -> (&Store, ValueId) {
+        let value = self.store().items.meaning(at.site);
+        match value.is_open() {
+            true => {
+                let value = self.resolve(value, at.level);
+                (self.scratch.store(), value)
+            }
+            false => (self.store(), value),
+        }
     }
 
-    pub(super) fn resolve(&mut self, value: ValueId, level: usize) -> ValueId {
-        match value.is_open() {
-            true => self.evaluator.value_in(value, &self.calls[level..], Some(self.record)),
-            false => value,
+    /// `None` for poison.
+    pub(super) fn text(&mut self, value: ValueId, level: usize) -> Option<String> {
+        let finished = self.store();
+        if !value.is_open() {
+            return (!value.is_poison()).then(|| value_text::excerpt(finished, value));
         }
+        let value = Some(self.resolve(value, level)).filter(|it| !it.is_poison())?;
+        self.scratch.label_records(|record| finished.record_label(record));
+        Some(value_text::excerpt(self.scratch.store(), value))
+    }
+
+    fn resolve(&mut self, value: ValueId, level: usize) -> ValueId {
+        self.scratch.value_in(value, self.calls[level..].iter().copied(), Some(self.record), &[])
     }
 
     /// From a variable to what was written for it, one step out.

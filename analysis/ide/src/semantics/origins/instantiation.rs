@@ -1,5 +1,6 @@
 //! The `defm`s and loops that instantiated a record, and the parts of its name.
 
+use records::eval::Scratch;
 use records::hir::{Expr, Operator};
 use records::store::{
     ANONYMOUS_PREFIX, Binding, CallId, Callee, Kind, RecordId, Referent, Site, Store, ValueId,
@@ -20,21 +21,23 @@ pub(crate) struct InstantiationTrace {
 /// One use of a multiclass, or one iteration of a loop.
 pub(crate) struct Instantiation {
     pub(crate) call: CallId,
-    /// With their values for this record, and without `NAME`.
-    pub(crate) bindings: Vec<Binding>,
+    /// Each with the text of its value for this record, and without `NAME`.
+    pub(crate) bindings: Vec<(Binding, Option<String>)>,
 }
 
 impl InstantiationTrace {
-    pub(crate) fn of(store: &mut Store, record: RecordId) -> Option<InstantiationTrace> {
+    pub(crate) fn of(scratch: &mut Scratch<'_>, record: RecordId) -> Option<InstantiationTrace> {
+        let store = scratch.finished();
         let body = store.body(record)?;
         let (derivation, is_anonymous) = (body.derivation, body.is_anonymous);
         let (site, name) = (store.written_site(derivation), store.record_name(record).into_owned());
         let calls = store.calls_from(derivation, None);
-        let mut stack = CallStack::new(store, record, calls);
-        let steps = (0..stack.calls.len()).rev().filter_map(|at| step(&mut stack, at)).collect();
+        let stack = CallStack::new(scratch, record, calls);
         let mut splitter = NameSplitter { stack, rest: &name, parts: Vec::new(), steps: 0 };
         let is_spelt =
             splitter.name(BoundExpr { site, level: 0 }).is_some() && splitter.rest.is_empty();
+        let stack = &mut splitter.stack;
+        let steps = (0..stack.calls.len()).rev().filter_map(|at| step(stack, at)).collect();
         let name = match is_spelt {
             _ if is_anonymous => Vec::new(),
             true => splitter.parts,
@@ -44,23 +47,22 @@ impl InstantiationTrace {
     }
 }
 
-fn step(stack: &mut CallStack<'_>, level: usize) -> Option<Instantiation> {
+fn step(stack: &mut CallStack<'_, '_>, level: usize) -> Option<Instantiation> {
     let call = &stack.store().history.calls[stack.calls[level]];
-    let mut bindings = match call.callee {
+    let bindings = match call.callee {
         Callee::Class(..) => return None,
-        Callee::Multiclass(_) => call.bindings.split_last()?.1.to_vec(),
-        Callee::Iteration(_) => call.bindings.to_vec(),
+        Callee::Multiclass(_) => call.bindings.split_last()?.1,
+        Callee::Iteration(_) => &call.bindings[..],
     };
-    for binding in &mut bindings {
-        binding.value = stack.resolve(binding.value, written(*binding, level).level);
-    }
+    let with_text = |&it: &Binding| (it, stack.text(it.value, written(it, level).level));
+    let bindings = bindings.iter().map(with_text).collect();
     Some(Instantiation { call: stack.calls[level], bindings })
 }
 
 /// Walks the expressions of a name from left to right, and takes each one's text off the name.
-struct NameSplitter<'s, 'n> {
-    stack: CallStack<'s>,
-    rest: &'n str,
+struct NameSplitter<'a, 's> {
+    stack: CallStack<'a, 's>,
+    rest: &'a str,
     parts: Vec<(String, Site)>,
     steps: usize,
 }
@@ -100,8 +102,8 @@ impl NameSplitter<'_, '_> {
                 parts.iter().try_for_each(|&part| self.expression(part))
             }
             (Expr::Operation { operator: Operator::If, .. }, _, &[test, then, otherwise]) => {
-                let test = self.stack.value(test);
-                let holds = self.stack.store().values.to_int(test)? != 0;
+                let (store, test) = self.stack.value(test);
+                let holds = store.values.to_int(test)? != 0;
                 self.expression(if holds { then } else { otherwise })
             }
             (_, Some((Origin::Defm, name)), _) => self.name(name),
@@ -109,9 +111,10 @@ impl NameSplitter<'_, '_> {
                 self.expression(source)
             }
             (_, source, _) => {
-                let value = self.stack.value(at);
+                let (store, value) = self.stack.value(at);
+                let text = pasted(store, value)?;
                 let site = source.map_or(at.site, |(_, list)| list.site);
-                self.take(pasted(self.stack.store(), value)?, site)
+                self.take(text, site)
             }
         }
     }

@@ -12,7 +12,7 @@ use super::{mangle, rng_for, settings};
 use crate::fixture::Fixture;
 use crate::tests::reference;
 
-type Files = BTreeMap<PathBuf, Arc<str>>;
+pub(super) type Files = BTreeMap<PathBuf, Arc<str>>;
 
 #[test]
 fn live_diagnostics_equal_fresh_ones() {
@@ -54,19 +54,23 @@ fn live_diagnostics_equal_fresh_ones() {
 }
 
 fn fresh(files: &Files) -> String {
-    let mut fixture = Fixture::new("");
-    set_files(&mut fixture, &Files::new(), files);
-    fixture.render()
+    fresh_fixture(files).render()
 }
 
-fn set_files(fixture: &mut Fixture, old: &Files, new: &Files) {
+pub(super) fn fresh_fixture(files: &Files) -> Fixture {
+    let mut fixture = Fixture::new("");
+    set_files(&mut fixture, &Files::new(), files);
+    fixture
+}
+
+pub(super) fn set_files(fixture: &mut Fixture, old: &Files, new: &Files) {
     for path in old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path)) {
         fixture.host.set_unsaved_text(path, new.get(path).map(|text| text.to_string()));
     }
 }
 
 /// Inserts, deletes, moves, renames or breaks something.
-fn edited(text: &str, others: &[String], rng: &mut Rng) -> String {
+pub(super) fn edited(text: &str, others: &[String], rng: &mut Rng) -> String {
     let mut lines: Vec<&str> = text.lines().collect();
     let is_statement = |line: &&str| line.starts_with("def ") && line.ends_with([';', '}']);
     let (from, to) = (rng.usize(1..=lines.len()), rng.usize(1..=lines.len()));

@@ -5,6 +5,7 @@
 mod diagnostics;
 mod live;
 mod mangle;
+mod provisional;
 mod requests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

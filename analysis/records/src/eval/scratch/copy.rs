@@ -15,12 +15,13 @@ pub(in crate::eval) struct Origin<'a> {
     instantiated: FxHashSet<ClassId>,
     /// From a copy to its original.
     pub(super) records: FxHashMap<RecordId, RecordId>,
+    pub(super) repeats_lookups: bool,
 }
 
 impl<'a> Origin<'a> {
     pub(super) fn new(store: &'a Store) -> Origin<'a> {
         let (values, classes, instantiated, records) = Default::default();
-        Origin { store, values, classes, instantiated, records }
+        Origin { store, values, classes, instantiated, records, repeats_lookups: false }
     }
 }
 
@@ -67,7 +68,9 @@ impl<'a> Evaluator<'a> {
                 return self.store.values.variable(name, false, ty);
             }
             // What these gave depends on how far evaluation had come.
-            Kind::Operation(Exists | Instances | Repr, _) => return ValueId::POISON,
+            Kind::Operation(Exists | Instances | Repr, _) if !self.origin().repeats_lookups => {
+                return ValueId::POISON;
+            }
             Kind::Operation(operator, ty) => Kind::Operation(operator, self.copy_type(from, ty)),
             Kind::Record(record) => Kind::Record(self.copy_record(from, record)),
             Kind::Field(name) => Kind::Field(self.symbol(&from.symbols[name])),
@@ -146,7 +149,7 @@ impl<'a> Evaluator<'a> {
         copy
     }
 
-    fn origin(&mut self) -> &mut Origin<'a> {
+    pub(super) fn origin(&mut self) -> &mut Origin<'a> {
         self.origin.as_mut().expect("only a scratch store copies")
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 pub(super) use self::copy::Origin;
 use super::Evaluator;
 use super::substitute::Substitution;
-use crate::store::{Binding, CallId, Derivation, RecordId, Site, Store, Symbol, ValueId};
+use crate::store::{Binding, CallId, Derivation, Kind, RecordId, Site, Store, Symbol, ValueId};
 
 /// Takes the ids of the finished store, and gives values of the scratch store.
 pub struct Scratch<'a> {
@@ -37,6 +37,18 @@ impl<'a> Scratch<'a> {
         Scratch { evaluator, finished, mentions, record, calls, bound }
     }
 
+    /// Lends out a scratch store for tracing, which repeats lookups as if evaluation had ended.
+    pub fn with<T>(finished: &Store, work: impl FnOnce(&mut Scratch<'_>) -> T) -> T {
+        let mut store = Store::new();
+        let mut scratch = Scratch::new(&mut store, finished, &|| ());
+        scratch.evaluator.origin().repeats_lookups = true;
+        work(&mut scratch)
+    }
+
+    pub fn finished(&self) -> &'a Store {
+        self.finished
+    }
+
     pub fn store(&self) -> &Store {
         self.evaluator.store
     }
@@ -61,6 +73,28 @@ impl<'a> Scratch<'a> {
         self.bound.clear();
     }
 
+    /// The result of a value that was written inside these calls. Each has its own limit on work.
+    pub fn value_in(
+        &mut self,
+        value: ValueId,
+        calls: impl IntoIterator<Item = CallId>,
+        record: Option<RecordId>,
+        locals: &[(Symbol, ValueId)],
+    ) -> ValueId {
+        (self.evaluator.outcome.work, self.evaluator.is_exhausted) = (0, false);
+        self.record = record;
+        self.calls.clear();
+        self.calls.extend(calls);
+        self.bound.clear();
+        self.resolve(value, 0, locals)
+    }
+
+    /// The record of the finished store that a value of the scratch store stands for.
+    pub fn original(&self, value: ValueId) -> Option<RecordId> {
+        let Kind::Record(copy) = self.store().values.kind(value) else { return None };
+        self.evaluator.origin.as_ref()?.records.get(&copy).copied()
+    }
+
     /// Poison if it has none. `locals` has the variables of the operators around the expression.
     pub fn value(&mut self, expression: Site, locals: &[(Symbol, ValueId)]) -> ValueId {
         self.resolve(self.finished.items.meaning(expression), 0, locals)
@@ -72,9 +106,9 @@ impl<'a> Scratch<'a> {
     }
 
     /// Names each copy of a record that has no name, for printing.
-    pub fn finish(self, label: impl Fn(RecordId) -> String) {
-        let store = self.evaluator.store;
-        for (copy, original) in self.evaluator.origin.into_iter().flat_map(|it| it.records) {
+    pub fn label_records(&mut self, label: impl Fn(RecordId) -> String) {
+        let store = &mut *self.evaluator.store;
+        for (&copy, &original) in self.evaluator.origin.iter().flat_map(|it| &it.records) {
             if self.finished.records[original].name.is_none() {
                 store.records[copy].name = Some(store.symbols.intern(&label(original)));
             }

@@ -3,14 +3,14 @@
 use syntax::{TextRange, TextSize};
 
 /// Everything between the first and the last difference counts as replaced.
-pub(super) struct EditMap {
+pub(crate) struct EditMap {
     start: TextSize,
     old_end: TextSize,
     new_end: TextSize,
 }
 
 impl EditMap {
-    pub(super) fn between(old: &str, new: &str) -> EditMap {
+    pub(crate) fn between(old: &str, new: &str) -> EditMap {
         let (old, new) = (old.as_bytes(), new.as_bytes());
         let start = common_length(old.chunks(STRIDE), new.chunks(STRIDE), false);
         let tail = common_length(old[start..].rchunks(STRIDE), new[start..].rchunks(STRIDE), true);
@@ -26,6 +26,16 @@ impl EditMap {
             _ if old.start() >= self.old_end => Some(old - self.old_end + self.new_end),
             _ => None,
         }
+    }
+
+    /// As [`EditMap::forward`], but an end that was replaced moves to where the edit starts.
+    pub(crate) fn nearest(&self, old: TextRange, new_text: &str) -> TextRange {
+        let edit = TextSize::new(new_text.floor_char_boundary(self.start.into()) as u32);
+        let moved = |offset: TextSize| match offset >= self.old_end {
+            true => offset - self.old_end + self.new_end,
+            false => offset.min(edit),
+        };
+        self.forward(old).unwrap_or_else(|| TextRange::new(moved(old.start()), moved(old.end())))
     }
 
     /// Undoes [`EditMap::forward`].

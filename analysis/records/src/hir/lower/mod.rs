@@ -16,7 +16,7 @@ use smol_str::SmolStr;
 use syntax::ast::AstNode;
 use syntax::{Directive, ExternalMacros, Include, ParseSummary, Reader, TextRange, TextSize, ast};
 
-use self::edit::EditMap;
+pub(crate) use self::edit::EditMap;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
 
 pub(crate) struct Lowered {
