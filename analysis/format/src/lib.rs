@@ -40,6 +40,8 @@ pub struct Formatted {
     pub errors: Vec<SyntaxError>,
     /// Branches of conditionals that were left alone, since they do not parse beside the others.
     pub skipped_branches: Vec<TextRange>,
+    /// Its header says so. Its indentation and line breaks were left alone.
+    pub is_generated: bool,
 }
 
 /// A fault of the formatter, for which it leaves the whole text alone.
@@ -77,7 +79,8 @@ pub fn format(text: &str, width: u32, lines: Option<&[Range<u32>]>) -> Result<Fo
         Err(_) if !original.errors.is_empty() => Vec::new(),
         edits => edits?,
     };
-    Ok(Formatted { edits, skipped_branches: original.inactive(), errors: original.errors })
+    let (skipped_branches, is_generated) = (original.inactive(), original.is_generated());
+    Ok(Formatted { edits, errors: original.errors, skipped_branches, is_generated })
 }
 
 /// Repeats passes until one changes nothing, and gives that text to `compare`.

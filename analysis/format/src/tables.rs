@@ -20,9 +20,13 @@ pub(crate) fn restore_columns(source: &Source<'_>, spaces: &mut [u32]) {
             kept_until[line] = kept_until[line].max(last);
         }
     }
-    for (id, (token, space)) in source.tokens.iter().zip(spaces).enumerate() {
-        if !token.starts_line && id <= kept_until[token.line] {
-            *space = token.space;
+    for (line, last) in source.lines.iter().zip(kept_until) {
+        let tokens = &source.tokens[line.clone()];
+        // A row with no space after any comma lacks them, and has not just filled its cells.
+        let spaces_values = tokens.windows(2).any(|it| it[0].kind == Comma && it[1].space > 0);
+        for id in line.start + 1..=last {
+            let old = source.tokens[id].space;
+            spaces[id] = if spaces_values { old } else { old.max(spaces[id]) };
         }
     }
 }

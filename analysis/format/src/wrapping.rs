@@ -1,7 +1,7 @@
 //! Breaks a line that is too long, if there is a good place.
 //!
 //! That is after a comma of its outermost list of parents, arguments or parameters, and only if
-//! all parts then fit. The rows of a table stay whole.
+//! all parts then fit. In a table, or in a file with many long lines, only patterns are broken.
 
 use std::ops::Range;
 
@@ -17,16 +17,21 @@ const MAX_ATTEMPTS: usize = 4;
 const TOLERANCE: u32 = 10;
 /// How many statements apart two rows of a table may be.
 const ROW_DISTANCE: usize = 2;
+/// Long lines are a file's habit if it has so many, and they are more than one in so many.
+const MIN_LONG_LINES: usize = 20;
+const LONG_LINE_IN: usize = 20;
 
 pub(crate) fn wrap(layout: &mut Layout<'_>) {
     let source = layout.source;
-    for line in 0..source.lines.len() {
-        let code = source.code(line);
-        if code.is_empty() || layout.end(code.end - 1) <= layout.width || !may_break(layout, &code)
-        {
+    let lines = || (0..source.lines.len()).map(|it| source.code(it)).filter(|it| !it.is_empty());
+    let long = Vec::from_iter(lines().filter(|code| layout.end(code.end - 1) > layout.width));
+    let has_habit = long.len() >= MIN_LONG_LINES && long.len() * LONG_LINE_IN > lines().count();
+    for code in long {
+        if !may_break(layout, &code) {
             continue;
         }
-        let found = candidates(source, &code).into_iter().find_map(|it| breaks(layout, &code, it));
+        let mut groups = candidates(source, &code).into_iter();
+        let found = groups.find_map(|it| breaks(layout, &code, it, has_habit));
         let Some((tokens, column)) = found else { continue };
         for token in tokens {
             layout.spaces[token] = column;
@@ -66,8 +71,13 @@ fn candidates(source: &Source<'_>, code: &Range<TokenId>) -> Vec<GroupId> {
     opened.filter(is_candidate).take(MAX_ATTEMPTS).collect()
 }
 
-/// The items of a group that start a new line so that all fits, and their column.
-fn breaks(layout: &Layout<'_>, code: &Range<TokenId>, id: GroupId) -> Option<(Vec<TokenId>, u32)> {
+/// The tokens that start a new line if it is broken in this group, and their column.
+fn breaks(
+    layout: &Layout<'_>,
+    code: &Range<TokenId>,
+    id: GroupId,
+    only_pattern: bool,
+) -> Option<(Vec<TokenId>, u32)> {
     let source = layout.source;
     let first = source.with_labels(source.groups[id].first_item?);
     let is_item =
@@ -80,8 +90,13 @@ fn breaks(layout: &Layout<'_>, code: &Range<TokenId>, id: GroupId) -> Option<(Ve
     let is_call = kind == GroupKind::Brackets(ArgumentList);
     let is_pattern =
         is_call && items.len() == 3 && items[..2].iter().all(|&it| starts_with(it, &[LParen]));
-    if items.len() < 3 || !is_pattern && is_row(source, code) {
+    if items.len() < 3 || !is_pattern && (only_pattern || is_row(source, code)) {
         return None;
+    }
+    if let Some(colon) = colon_after_parameters(layout, code, id) {
+        let column = layout.columns[code.start] + INDENT;
+        let fits = column + layout.end(code.end - 1) - layout.columns[colon] <= layout.width;
+        return fits.then(|| (vec![colon], column));
     }
     let column = layout.columns[first].max(layout.columns[code.start] + INDENT);
     let (mut breaks, mut shift) = (Vec::new(), 0);
@@ -104,6 +119,18 @@ fn breaks(layout: &Layout<'_>, code: &Range<TokenId>, id: GroupId) -> Option<(Ve
     let is_far_over = layout.end(code.end - 1) > layout.width + TOLERANCE;
     let has_room = column <= layout.width / 2;
     (is_far_over && has_room || breaks.iter().all(is_clause)).then_some((breaks, column))
+}
+
+/// Parameters that fit stay together, and the parents go to the next line.
+fn colon_after_parameters(
+    layout: &Layout<'_>,
+    code: &Range<TokenId>,
+    id: GroupId,
+) -> Option<TokenId> {
+    let group = &layout.source.groups[id];
+    let next = group.closer.filter(|_| group.kind == GroupKind::Brackets(ParameterList))? + 1;
+    let is_colon = code.contains(&next) && layout.source.tokens[next].kind == Colon;
+    (is_colon && layout.end(next - 1) <= layout.width).then_some(next)
 }
 
 /// Whether this is one of several records of a class that each have a line.

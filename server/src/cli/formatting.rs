@@ -96,7 +96,7 @@ impl Run {
         let width = self.width(path.parent().unwrap_or(path))?;
         let (new, status) = self.format(name, &old, width, lines.as_deref())?;
         if let Some(new) = new {
-            replace(path, &new).map_err(|cause| CliError::at("write", name, &cause))?;
+            replace(path, &old, &new).map_err(|cause| CliError::at("write", name, &cause))?;
         }
         Ok(status)
     }
@@ -171,6 +171,10 @@ fn report_skipped(name: &Path, text: &str, formatted: &Formatted) {
     if !formatted.errors.is_empty() {
         say(&format!("{}: note: statements with syntax errors are not formatted", name.display()));
     }
+    if formatted.is_generated {
+        let what = "the indentation and line breaks of a generated file are not formatted";
+        say(&format!("{}: note: {what}", name.display()));
+    }
     for &branch in &formatted.skipped_branches {
         let why = "as the file has a syntax error if all branches are read";
         say(&format!("{}: warning: this branch is not formatted, {why}", place(branch)));
@@ -178,7 +182,7 @@ fn report_skipped(name: &Path, text: &str, formatted: &Formatted) {
 }
 
 /// Whoever reads the file sees all of its old text or all of the new.
-fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, old: &[u8], text: &[u8]) -> io::Result<()> {
     // A rename would also replace a file that we may not write.
     let metadata = File::options().write(true).open(path)?.metadata()?;
     let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
@@ -191,6 +195,23 @@ fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
     }
     new.as_file().set_permissions(metadata.permissions())?;
     new.as_file().sync_data()?;
+    if fs::read(path)? != old {
+        return Err(io::Error::other("it changed while it was being formatted"));
+    }
     new.persist(path)?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_saved_meanwhile_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.td");
+        fs::write(&path, "def  Saved;").unwrap();
+        assert!(replace(&path, b"def  Read;", b"def Read;").is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "def  Saved;");
+    }
 }

@@ -9,7 +9,7 @@ use crate::source::{Group, GroupKind, TokenId, advance, split_lines};
 const MAX_SIBLINGS: usize = 400;
 const MAX_HEADER: usize = 16;
 /// In lines.
-const LONG_BLOCK: u32 = 60;
+const LONG_BLOCK: u32 = 150;
 
 /// Whether upstream also writes such a body in the column of its statement.
 pub(super) fn may_be_flush(kind: GroupKind) -> bool {

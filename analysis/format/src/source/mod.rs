@@ -133,6 +133,10 @@ impl<'a> Source<'a> {
         pins::switched_off(self).iter().any(|range| range.contains_inclusive(offset))
     }
 
+    pub(crate) fn is_generated(&self) -> bool {
+        pins::is_generated(self)
+    }
+
     pub(crate) fn has_tokens_of(&self, other: &Source<'_>) -> bool {
         let texts = |id| (self.token_text(id), other.token_text(id));
         self.tokens.len() == other.tokens.len()

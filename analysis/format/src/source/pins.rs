@@ -38,12 +38,10 @@ pub(super) fn pin(source: &mut Source<'_>, mut ranges: Vec<TextRange>) {
 }
 
 /// Whether the comments at the top say so. Its generator would undo any new indentation.
-fn is_generated(source: &Source<'_>) -> bool {
-    let header = source.tokens.iter().take_while(|it| it.kind == Comment);
-    header.map(|it| source.text[it.range].to_ascii_lowercase()).any(|comment| {
-        comment.contains("@generated")
-            || comment.contains("generated") && comment.contains("do not edit")
-    })
+pub(super) fn is_generated(source: &Source<'_>) -> bool {
+    let comments = source.tokens.iter().take_while(|it| it.kind == Comment);
+    let header = String::from_iter(comments.map(|it| &source.text[it.range])).to_ascii_lowercase();
+    header.contains("@generated") || header.contains("generated") && header.contains("do not edit")
 }
 
 /// The start of the top-level statement whose `{` is never closed. Indentation is then the only

@@ -193,6 +193,32 @@ def : Other<1>; // Nor does a comment at the end count.
 }
 
 #[test]
+fn parameters_that_fit_stay_together() {
+    let text = "class Type<string name, list<Trait> traits> : Base<name, traits>;\n";
+    assert_eq!(formatted_with(text, 50, None), text.replace(" :", "\n  :"));
+}
+
+#[test]
+fn among_many_long_lines_only_patterns_break() {
+    let long = "let Features = [Vectors, Masks], isCommutable = 1 in def A;\n";
+    let pattern = "def : Pat<(add GPR:$left, GPR:$right), (ADD $left, $right)>;\n";
+    let lines = |text: &str| formatted_with(text, 44, None).lines().count();
+    assert_eq!(lines(&long.repeat(3)), 6);
+    assert_eq!(lines(&(long.repeat(30) + pattern)), 32);
+}
+
+#[test]
+fn padding_does_not_excuse_missing_spaces() {
+    check(
+        "def : Pat<(neg $a),(NEG8  $a)>;\ndef : Pat<(not $a),(NOT16 $a)>;\n",
+        expect![[r#"
+            def : Pat<(neg $a), (NEG8  $a)>;
+            def : Pat<(not $a), (NOT16 $a)>;
+        "#]],
+    );
+}
+
+#[test]
 fn code_and_comments_keep_their_text() {
     check_unchanged(
         "
@@ -308,6 +334,10 @@ def K:L;
 #[test]
 fn generated_file_keeps_its_indentation() {
     check_unchanged("\n// Generated from the manual; do not edit.\ndef A {\nint a;\n}\n");
+    let text = "// Automatically generated.\n// DO NOT EDIT\ndef A {\nint a;\n}\n";
+    assert_eq!(formatted(text), text);
+    assert!(format(text, 80, None).unwrap().is_generated);
+    assert!(!format("// Generated code uses these.\ndef A;\n", 80, None).unwrap().is_generated);
 }
 
 #[test]
