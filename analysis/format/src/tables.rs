@@ -24,9 +24,8 @@ pub(crate) fn restore_columns(source: &Source<'_>, spaces: &mut [u32]) {
         let tokens = &source.tokens[line.clone()];
         // A row with no space after any comma lacks them, and has not just filled its cells.
         let spaces_values = tokens.windows(2).any(|it| it[0].kind == Comma && it[1].space > 0);
-        for id in line.start + 1..=last {
-            let old = source.tokens[id].space;
-            spaces[id] = if spaces_values { old } else { old.max(spaces[id]) };
+        for (token, space) in tokens.iter().zip(&mut spaces[line.start..=last]).skip(1) {
+            *space = if spaces_values { token.space } else { token.space.max(*space) };
         }
     }
 }
