@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::EvaluationCode::*;
-use super::{Cause, EvalError, EvaluationCode, Evaluator, Namespace};
+use super::{Bits, Cause, EvalError, EvaluationCode, Evaluator, Namespace};
 use crate::hir::{self, AssignmentMode, Operator};
 use crate::store::{Assignment, AssignmentId, Draft, Health, Kind, Site, Symbol, Ty, ValueId};
 
@@ -128,7 +128,7 @@ impl Evaluator<'_> {
             let problem = "is no `bits` field, so it cannot be set in part".to_owned();
             return reject(self, name, InvalidBitRange, problem);
         };
-        let mut bits = SmallVec::<[ValueId; 64]>::from_slice(bits);
+        let mut bits = Bits::from_slice(bits);
         let part = self.store.types.bits(positions.len());
         let Some(value) = self.cast(value, part) else {
             let problem =

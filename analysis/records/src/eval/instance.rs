@@ -7,7 +7,7 @@ use super::substitute::Substitution;
 use super::{EvalError, Evaluator, Owner};
 use crate::hir::Expr;
 use crate::store::{
-    Callee, Class, ClassId, Classes, Derivation, Draft, Focus, Health, Kind, Parents, RecordId,
+    Callee, Class, ClassId, Derivation, Draft, Focus, Health, Kind, ParentsId, RecordId,
     RecordKey, Site, ValueId,
 };
 
@@ -56,8 +56,7 @@ impl Evaluator<'_> {
         let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);
         let derivation =
             self.store.history.derivations.push(Derivation::Instance { call, creator: self.focus });
-        let parents = Parents { classes: Classes::from_slice(&[id]), ty: self.ty(instance) };
-        let parents = self.store.parents.intern(parents);
+        let parents = self.store.with_parent(ParentsId::NONE, id);
         let (name, template) = (ValueId::UNSET, class.draft.clone());
         let mut draft = Draft { name, is_anonymous: true, parents, derivation, ..template };
         self.substitute_draft(&mut draft, &mut arguments);

@@ -58,6 +58,7 @@ use crate::store::{
 };
 
 type Parts = SmallVec<[ValueId; 16]>;
+type Bits = SmallVec<[ValueId; 64]>;
 
 /// The result of one top-level statement.
 #[derive(Default)]

@@ -11,8 +11,8 @@ use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::hir::{self, AssignmentMode, MemberKind, NodeId};
 use crate::store::{
-    Action, Assignment, CallId, Callee, Class, ClassId, Derivation, Draft, Field, Health, Layout,
-    Parents, ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
+    Action, Assignment, CallId, Callee, Class, ClassId, Classes, Derivation, Draft, Field, Health, Layout,
+    ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
 };
 
 /// An evaluated use of a class as a parent.
@@ -33,7 +33,8 @@ impl Evaluator<'_> {
         body: &hir::RecordBody,
         header: impl FnOnce(&mut Self),
     ) -> (Draft, RecipeId) {
-        let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
+        let actions = Vec::with_capacity(body.parents.len() + self.enclosing.lets.len() + body.members.len());
+        let recipe = self.store.history.recipes.push(Recipe { site, actions });
         let draft = Draft {
             name,
             is_anonymous: false,
@@ -60,6 +61,7 @@ impl Evaluator<'_> {
         self.record.take().expect("the record was opened above")
     }
 
+    #[inline]
     fn with_draft(&mut self, change: impl FnOnce(&mut Self, &mut Draft, RecipeId)) {
         if let Some((mut draft, recipe)) = self.record.take() {
             change(self, &mut draft, recipe);
@@ -100,7 +102,7 @@ impl Evaluator<'_> {
         if parent.is_uncertain {
             draft.health = Health::Incomplete;
         }
-        let mut classes = self.store.parents[draft.parents].classes.clone();
+        let classes = Classes::from_slice(&self.store.parents[draft.parents].classes);
         if !self.allow_count(classes.len() + 1, PARENTS, "parents") {
             draft.health = Health::Incomplete;
             return;
@@ -125,9 +127,7 @@ impl Evaluator<'_> {
             this.substitute_draft(draft, &mut substitution);
         });
 
-        classes.push(parent.id);
-        let ty = self.store.types.record(classes.clone());
-        draft.parents = self.store.parents.intern(Parents { classes, ty });
+        draft.parents = self.store.with_parent(draft.parents, parent.id);
     }
 
     /// A field that the record has already takes the parent's value, but keeps its type.

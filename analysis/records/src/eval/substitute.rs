@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::EvaluationCode::*;
-use super::{Evaluator, Owner, Parts};
+use super::{Bits, Evaluator, Owner, Parts};
 use crate::hir::Operator::*;
 use crate::store::{
     Binding, Call, CallId, Callee, Draft, Focus, Kind, RecordId, Symbol, Triggers, Ty, ValueId,
@@ -200,7 +200,10 @@ impl Evaluator<'_> {
             }
             Kind::Bits => this.walk_bits(value, with, pass),
             Kind::Instance(_) => this.walk_instance(value, with, pass),
-            kind => this.walk_parts(value, kind, with, pass),
+            kind => match this.store.values.few_parts(value) {
+                Some((mut few, len)) => this.walk_parts((value, kind), &mut few[..len], with, pass),
+                None => this.walk_many_parts((value, kind), with, pass),
+            },
         });
         // In a dead arm, the result may be poison whose error was muted. In a cycle, it depends
         // on where that was entered.
@@ -239,7 +242,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn walk_bits(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
-        let mut bits = SmallVec::<[ValueId; 64]>::from_slice(self.store.values.parts(value));
+        let mut bits = Bits::from_slice(self.store.values.parts(value));
         let mut has_changed = false;
         // Neighbours are mostly bits of one value.
         let mut last = (ValueId::UNSET, ValueId::UNSET);
@@ -274,7 +277,7 @@ impl Evaluator<'_> {
         let outer = std::mem::replace(&mut with.instance, own);
         self.walk_each(&mut parts, with, pass);
         let own = std::mem::replace(&mut with.instance, outer);
-        if parts[..] == *self.store.values.parts(value) {
+        if self.store.values.has_parts(value, &parts) {
             return value;
         }
         let site = self.instance_site(value, self.site);
@@ -292,14 +295,25 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn walk_parts(
+    fn walk_many_parts(
         &mut self,
-        value: ValueId,
-        kind: Kind,
+        (value, kind): (ValueId, Kind),
         with: &mut Substitution,
         pass: Pass,
     ) -> ValueId {
         let mut parts = Parts::from_slice(self.store.values.parts(value));
+        self.walk_parts((value, kind), &mut parts, with, pass)
+    }
+
+    /// `parts` starts as a copy of the value's.
+    #[inline(never)]
+    fn walk_parts(
+        &mut self,
+        (value, kind): (ValueId, Kind),
+        mut parts: &mut [ValueId],
+        with: &mut Substitution,
+        pass: Pass,
+    ) -> ValueId {
         let mut is_final = false;
         match kind {
             Kind::Dag => {
@@ -322,7 +336,7 @@ impl Evaluator<'_> {
             {
                 return record;
             }
-            Kind::Operation(Cond, _) => self.walk_arms(&mut parts, with, pass),
+            Kind::Operation(Cond, _) => parts = self.walk_arms(parts, with, pass),
             Kind::Operation(Foreach | Filter | Sort, _) => {
                 parts[1] = self.walk(parts[1], with, pass);
                 parts[2] = self.walk_hiding(&parts[..1], parts[2], with, pass);
@@ -334,15 +348,15 @@ impl Evaluator<'_> {
             _ => {
                 is_final =
                     pass.is_final && matches!(kind, Kind::Operation(Cast | Exists | Instances, _));
-                self.walk_each(&mut parts, with, pass);
+                self.walk_each(parts, with, pass);
             }
         }
-        if !is_final && parts[..] == *self.store.values.parts(value) {
+        if !is_final && self.store.values.has_parts(value, parts) {
             return value;
         }
-        let result = self.apply_with(kind, self.ty(value), &parts, is_final);
+        let result = self.apply_with(kind, self.ty(value), parts, is_final);
         if pass.is_in_instance && !result.is_open() && parts.iter().any(|part| part.is_open()) {
-            self.note_dropped_unknown(kind, &parts, with);
+            self.note_dropped_unknown(kind, parts, with);
         }
         result
     }
@@ -360,6 +374,7 @@ impl Evaluator<'_> {
             !self.is_in_dead_arm && self.parts_have_free_variables(kind, parts, &mut bound);
     }
 
+    #[inline]
     fn walk_each(&mut self, parts: &mut [ValueId], with: &mut Substitution, pass: Pass) {
         for part in parts {
             *part = self.walk(*part, with, pass);
@@ -368,7 +383,7 @@ impl Evaluator<'_> {
 
     /// Up to LLVM 22 the arms after a true condition are evaluated, and use up anonymous numbers.
     /// Later they are not, so what goes wrong in them is no error.
-    fn walk_arms(&mut self, arms: &mut Parts, with: &mut Substitution, pass: Pass) {
+    fn walk_arms<'p>(&mut self, arms: &'p mut [ValueId], with: &mut Substitution, pass: Pass) -> &'p mut [ValueId] {
         let mut live = 0;
         while live < arms.len() {
             self.walk_each(&mut arms[live..live + 2], with, pass);
@@ -380,9 +395,7 @@ impl Evaluator<'_> {
         let outer = (std::mem::replace(&mut self.is_in_dead_arm, true), self.error_count);
         self.muted_if(true, |this| this.walk_each(&mut arms[live..], with, pass));
         (self.is_in_dead_arm, self.error_count) = outer;
-        if arms[live..].contains(&ValueId::POISON) {
-            arms.truncate(live);
-        }
+        if arms[live..].contains(&ValueId::POISON) { &mut arms[..live] } else { arms }
     }
 
     fn walk_hiding(

@@ -1,6 +1,6 @@
 //! How types relate, and how a value passes from one to another.
 
-use super::{Evaluator, Parts};
+use super::{Bits, Evaluator, Parts};
 use crate::hir::Operator;
 use crate::store::{Classes, Field, Health, Kind, Symbol, Ty, Type, ValueId};
 
@@ -116,7 +116,7 @@ impl Evaluator<'_> {
         let fits =
             width >= 64 || number >> width == 0 || (width > 0 && number >> (width - 1) == -1);
         let bit = |index: u32| ValueId::bit(index < 64 && number >> index & 1 == 1);
-        fits.then(|| self.make_bits(&(0..width).map(bit).collect::<Parts>()))
+        fits.then(|| self.make_bits(&(0..width).map(bit).collect::<Bits>()))
     }
 
     /// As [`Evaluator::convert`], but what might convert later is wrapped in a `!cast`.
@@ -137,7 +137,7 @@ impl Evaluator<'_> {
         let value = self.cast(value, ty)?;
         match self.store.types.width(ty) {
             Some(width) if self.kind(value) != Kind::Bits && !value.is_poison() => {
-                let bits: Parts = (0..width as u32).map(|index| self.bit(value, index)).collect();
+                let bits: Bits = (0..width as u32).map(|index| self.bit(value, index)).collect();
                 Some(self.make(Kind::Bits, ty, &bits))
             }
             _ => Some(value),
@@ -145,9 +145,13 @@ impl Evaluator<'_> {
     }
 
     /// One bit of a number, whether or not that is known yet.
+    #[inline]
     pub(super) fn bit(&mut self, value: ValueId, index: u32) -> ValueId {
+        if value.is_own_bit() { value } else { self.bit_of_number(value, index) }
+    }
+
+    fn bit_of_number(&mut self, value: ValueId, index: u32) -> ValueId {
         match self.kind(value) {
-            Kind::Unset | Kind::Poison | Kind::Bit(_) => value,
             Kind::Int(number) => ValueId::bit(number.wrapping_shr(index) & 1 == 1),
             Kind::Bits => {
                 let bits = self.store.values.parts(value);

@@ -90,6 +90,7 @@ pub struct Store {
     named_records: Vec<Option<RecordId>>,
     other_records: FxHashMap<RecordKey, RecordId>,
     class_ids: FxHashMap<Symbol, ClassId>,
+    longer_parents: FxHashMap<(ParentsId, ClassId), ParentsId>,
     global_cells: FxHashMap<Global, Cell>,
 }
 
@@ -145,6 +146,15 @@ impl Store {
                 definition: self.environment.allocate(1),
                 ancestry: self.environment.allocate(1),
             })
+        })
+    }
+
+    pub(crate) fn with_parent(&mut self, earlier: ParentsId, class: ClassId) -> ParentsId {
+        *self.longer_parents.entry((earlier, class)).or_insert_with(|| {
+            let mut classes = self.parents[earlier].classes.clone();
+            classes.push(class);
+            let ty = self.types.record(classes.clone());
+            self.parents.intern(Parents { classes, ty })
         })
     }
 

@@ -1,7 +1,7 @@
 //! Interned text: identifiers and the contents of strings.
 
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -41,16 +41,22 @@ impl Symbols {
     }
 
     fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
-        let same = |&(symbol, other): &(Symbol, u32)| other == hash && &self[symbol] == text;
+        let same = |&(symbol, other): &(Symbol, u32)| other == hash && self.text.as_bytes()[self.range(symbol)] == *text.as_bytes();
         self.table.find(spread(hash), same).map(|&(symbol, _)| symbol)
+    }
+
+    #[inline]
+    fn range(&self, symbol: Symbol) -> Range<usize> {
+        let start = symbol.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        start..self.ends[symbol.index()]
     }
 }
 
 impl Index<Symbol> for Symbols {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        let start = symbol.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.text[start..self.ends[symbol.index()]]
+        &self.text[self.range(symbol)]
     }
 }

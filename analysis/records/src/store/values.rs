@@ -44,6 +44,11 @@ impl ValueId {
         self == ValueId::POISON
     }
 
+    /// Whether it stands for each of its bits, as `?`, poison and a known bit do.
+    pub(crate) fn is_own_bit(self) -> bool {
+        self <= ValueId::bit(true)
+    }
+
     pub(crate) fn is_code(self) -> bool {
         self.tag() == CODE
     }
@@ -145,33 +150,47 @@ impl std::ops::BitOr for Triggers {
     }
 }
 
+const INLINE_PARTS: usize = 3;
+
+/// Fills one cache line.
+#[repr(align(64))]
 struct Node {
     kind: Kind,
     ty: Ty,
-    start: u32,
     len: u32,
+    /// The parts, or if they do not fit, first where they start in [`Values::parts`].
+    inline: [ValueId; INLINE_PARTS],
     /// Parts at every depth, shared ones counted each time.
     size: u32,
     depth: u32,
-    /// The first value whose newest part this is, or `?`. That one is found here and not in the
-    /// hash table, which saves many cache misses.
+    /// See [`Values::anchor`].
     first_parent: ValueId,
     /// What the substitution with this stamp made of the value.
     memo: (u32, ValueId),
     triggers: Triggers,
 }
 
+impl Node {
+    #[inline]
+    fn parts<'a>(&'a self, all: &'a [ValueId]) -> &'a [ValueId] {
+        let len = self.len as usize;
+        self.inline.get(..len).unwrap_or_else(|| &all[self.inline[0].0 as usize..][..len])
+    }
+}
+
 pub struct Values {
     nodes: Vec<Node>,
     parts: Vec<ValueId>,
+    /// Two for each record. See [`Values::anchor`].
+    of_records: Vec<ValueId>,
     table: HashTable<(ValueId, u32)>,
     last_stamp: u32,
 }
 
 impl Default for Values {
     fn default() -> Values {
-        let mut values =
-            Values { nodes: Vec::new(), parts: Vec::new(), table: HashTable::new(), last_stamp: 0 };
+        let (nodes, parts, of_records, table) = Default::default();
+        let mut values = Values { nodes, parts, of_records, table, last_stamp: 0 };
         for (id, kind, ty) in [
             (ValueId::UNSET, Kind::Unset, Ty::UNKNOWN),
             (ValueId::POISON, Kind::Poison, Ty::UNKNOWN),
@@ -188,7 +207,8 @@ impl Values {
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve(2 * nodes);
         self.parts.reserve(8 * nodes);
-        self.table.reserve(nodes / 3, |&(_, hash)| spread(hash));
+        self.of_records.reserve(2 * nodes);
+        self.table.reserve(nodes / 5, |&(_, hash)| spread(hash));
     }
 
     pub(crate) fn int(&mut self, value: i64) -> ValueId {
@@ -212,28 +232,62 @@ impl Values {
     }
 
     fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
-        let is_it = |id| self.kind(id) == kind && self.ty(id) == ty && self.parts(id) == parts;
-        let newest = parts.iter().filter_map(|part| part.node()).max();
-        let hash = match newest.map(|part| self.nodes[part].first_parent) {
+        let first = self.anchor(kind, parts).map(|first| *first);
+        let is_it = |id: ValueId| {
+            let node = &self.nodes[(id.0 & PAYLOAD) as usize];
+            node.ty == ty && node.kind == kind && node.parts(&self.parts) == parts
+        };
+        let hash = match first {
             Some(ValueId::UNSET) => None,
-            Some(parent) if is_it(parent) => return parent,
+            Some(first) if is_it(first) => return first,
             _ => Some(FxBuildHasher.hash_one((kind, ty, parts)) as u32),
         };
         let find = |hash| self.table.find(spread(hash), |&(id, other)| other == hash && is_it(id));
         if let Some(&(id, _)) = hash.and_then(find) {
             return id;
         }
+        let id = self.push(kind, ty, parts, own);
+        if let Some(hash) = hash {
+            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        } else if let Some(first) = self.anchor(kind, parts) {
+            *first = id;
+        }
+        id
+    }
+
+    /// Where a value is kept if it is the first around its record or its newest part, and `?`
+    /// until there is one. That place was most likely just written, whereas a lookup in the hash
+    /// table misses the CPU's cache.
+    #[inline]
+    fn anchor(&mut self, kind: Kind, parts: &[ValueId]) -> Option<&mut ValueId> {
+        let index = match kind {
+            Kind::Record(record) => 2 * record.index(),
+            Kind::AnonymousName(record) => 2 * record.index() + 1,
+            _ => {
+                let newest = parts.iter().filter_map(|part| part.node()).max()?;
+                return Some(&mut self.nodes[newest].first_parent);
+            }
+        };
+        self.of_records.resize(self.of_records.len().max(index + 1), ValueId::UNSET);
+        Some(&mut self.of_records[index])
+    }
+
+    fn push(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
         let mut node = Node {
             kind,
             ty,
-            start: self.parts.len() as u32,
             len: parts.len() as u32,
+            inline: std::array::from_fn(|index| *parts.get(index).unwrap_or(&ValueId::UNSET)),
             size: parts.len() as u32,
             depth: 1,
             first_parent: ValueId::UNSET,
             memo: (0, ValueId::UNSET),
             triggers: own | self.own_triggers(kind, parts),
         };
+        if parts.len() > INLINE_PARTS {
+            node.inline[0] = ValueId(self.parts.len() as u32);
+            self.parts.extend_from_slice(parts);
+        }
         for part in parts.iter().filter_map(|part| part.node()).map(|index| &self.nodes[index]) {
             node.size = node.size.saturating_add(part.size);
             node.depth = node.depth.max(part.depth + 1);
@@ -247,15 +301,8 @@ impl Values {
             Kind::Unset | Kind::Poison | Kind::Bit(_) | Kind::Int(_) | Kind::Record(_) => false,
             _ => true,
         };
-        let id = ValueId::tagged(if is_open { OPEN } else { CLOSED }, self.nodes.len() as u32);
         self.nodes.push(node);
-        self.parts.extend_from_slice(parts);
-        if let Some(hash) = hash {
-            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
-        } else if let Some(part) = newest {
-            self.nodes[part].first_parent = id;
-        }
-        id
+        ValueId::tagged(if is_open { OPEN } else { CLOSED }, self.nodes.len() as u32 - 1)
     }
 
     fn own_triggers(&self, kind: Kind, parts: &[ValueId]) -> Triggers {
@@ -293,24 +340,35 @@ impl Values {
 
     #[inline]
     pub fn parts(&self, value: ValueId) -> &[ValueId] {
-        self.node(value).map_or(&[], |node| &self.parts[node.start as usize..][..node.len as usize])
+        self.node(value).map_or(&[], |node| node.parts(&self.parts))
+    }
+
+    /// For so few parts, a loop is quicker than a call of `memcmp`.
+    #[inline]
+    pub(crate) fn has_parts(&self, value: ValueId, parts: &[ValueId]) -> bool {
+        self.parts(value).iter().eq(parts)
+    }
+
+    /// A copy of the parts, if there are few, and their number. It needs no call of `memcpy`.
+    #[inline]
+    pub(crate) fn few_parts(&self, value: ValueId) -> Option<([ValueId; INLINE_PARTS], usize)> {
+        let node = self.node(value).filter(|node| node.len as usize <= INLINE_PARTS)?;
+        Some((node.inline, node.len as usize))
     }
 
     /// The parts of a value, if it is of that kind.
+    #[inline]
     pub fn parts_of(&self, kind: Kind, value: ValueId) -> Option<&[ValueId]> {
         (self.kind(value) == kind).then(|| self.parts(value))
     }
 
     /// The number that an integer, a bit or a string of known bits stands for.
+    #[inline]
     pub fn to_int(&self, value: ValueId) -> Option<i64> {
         match self.kind(value) {
             Kind::Int(number) => Some(number),
             Kind::Bit(set) => Some(set.into()),
-            Kind::Bits => self.parts(value).iter().zip(0..).try_fold(0, |sum, (&bit, index)| {
-                let set = bit == ValueId::bit(true);
-                (set || bit == ValueId::bit(false))
-                    .then(|| sum | i64::from(set).wrapping_shl(index))
-            }),
+            Kind::Bits => number_of(self.parts(value)),
             _ => None,
         }
     }
@@ -380,4 +438,11 @@ impl Values {
     fn node(&self, value: ValueId) -> Option<&Node> {
         value.node().map(|index| &self.nodes[index])
     }
+}
+
+fn number_of(bits: &[ValueId]) -> Option<i64> {
+    bits.iter().zip(0..).try_fold(0, |sum, (&bit, index)| {
+        let set = bit == ValueId::bit(true);
+        (set || bit == ValueId::bit(false)).then(|| sum | i64::from(set).wrapping_shl(index))
+    })
 }

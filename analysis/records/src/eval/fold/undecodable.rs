@@ -12,7 +12,9 @@ const REPLACEMENT: &str = "\u{fffd}";
 
 impl Evaluator<'_> {
     /// `None` if the operands are not known yet, or are no strings.
+    #[inline]
     pub(super) fn needs_undecodable_bytes(&self, op: Operator, parts: &[ValueId]) -> Option<bool> {
+        parts.first()?.symbol()?;
         let has_any = |value| Some(self.text(value)?.contains(char::REPLACEMENT_CHARACTER));
         let position = |value| usize::try_from(self.store.values.exact_int(value)?).ok();
         // The bytes of a string, and how many of them precede the first unknown one.
