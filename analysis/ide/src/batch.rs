@@ -1,18 +1,19 @@
 //! Many roots at once, as `check` and `roots` take them.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::Instant;
 
 use backends::BuildFacts;
 use project::{Database, Db, File, Root, RootId, Survey};
 use records::{Diagnostic, Family, merged, threads};
 use rustc_hash::FxHashSet;
 
+use crate::chains::chained;
 use crate::checking::{check_alone, check_root, project_problems, why_unchecked, with_levels};
 use crate::dead_code::Search;
 use crate::queries::reads;
@@ -138,25 +139,36 @@ fn blocked_notes<'a>(db: &dyn Db, survey: &'a Survey) -> impl Iterator<Item = &'
 
 /// The results are in order of root, so that timing does not decide whose wording of a shared
 /// problem stays.
-fn visit_roots<T: Send>(
-    db: &dyn Db,
-    survey: &Survey,
+fn visit_roots<'s, T: Send>(
+    db: &'s dyn Db,
+    survey: &'s Survey,
     progress: Progress<'_>,
     visit: impl Fn(&dyn Db, &Root) -> T + Sync,
 ) -> (Vec<T>, Coverage) {
-    // A large root that came last would leave the other workers idle.
-    let mut roots = Vec::from_iter(&survey.roots);
-    roots.sort_by_cached_key(|(_, files)| {
-        Reverse(files.iter().map(|file| file.initial_len(db)).sum::<usize>())
-    });
-    let jobs: Vec<(&Root, Vec<&Path>)> = (roots.into_iter())
-        .map(|(root, files)| (root, files.iter().map(|file| file.path(db)).collect()))
-        .collect();
-    let results = in_parallel(db, &jobs, progress, |db, (root, paths)| {
-        let (result, id) = (visit(db, root), RootId::new(db, Root::clone(root)));
-        let read = Vec::from_iter(paths.iter().copied().filter(|path| reads(db, id, path)));
-        (*root, (result, read))
-    });
+    let paths = |files: &[File]| Vec::from_iter(files.iter().map(|file| file.path(db)));
+    let jobs = Vec::from_iter(survey.roots.iter().map(|(root, files)| (root, paths(files))));
+    let (done, total) = (AtomicUsize::new(0), jobs.len());
+    let visit_chain = |db: &dyn Db, chain: &Vec<&(&'s Root, Vec<&'s Path>)>| {
+        let (mut results, mut previous) = (Vec::new(), None);
+        for &&(root, ref paths) in chain {
+            if let Some(previous) = previous.replace(root) {
+                db.as_database().hand_over_evaluation(previous, root);
+            }
+            let start = Instant::now();
+            let (result, id) = (visit(db, root), RootId::new(db, root.clone()));
+            tracing::debug!(time = ?start.elapsed(), root = ?root.path(), "visited");
+            let read = Vec::from_iter(paths.iter().copied().filter(|path| reads(db, id, path)));
+            results.push((root, (result, read)));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+        }
+        results
+    };
+    progress(0, total);
+    let results = match &jobs[..] {
+        [only] => vec![visit_chain(db, &vec![only])],
+        jobs => in_parallel(db, &chained(db, jobs, |job| job.0), &|_, _| {}, visit_chain),
+    };
+    let results = results.into_iter().flatten();
     let (results, read): (Vec<_>, Vec<_>) = BTreeMap::from_iter(results).into_values().unzip();
     (results, coverage(db, survey, &read.into_iter().flatten().collect()))
 }
@@ -178,7 +190,7 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
     Coverage { checked: checked.len(), unchecked, unsearched: BTreeSet::new() }
 }
 
-/// Gives each of several jobs a database of its own, whose memory goes when the job ends.
+/// Gives each job a database of its own, whose memory goes when the job ends.
 pub(crate) fn in_parallel<J: Sync, T: Send>(
     db: &dyn Db,
     jobs: &[J],
@@ -186,9 +198,6 @@ pub(crate) fn in_parallel<J: Sync, T: Send>(
     run: impl Fn(&dyn Db, &J) -> T + Sync,
 ) -> Vec<T> {
     progress(0, jobs.len());
-    if let [only] = jobs {
-        return vec![run(db, only)];
-    }
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let check_cancelled = db.cancellation_check();
     let work = |db: Database| {
@@ -202,7 +211,7 @@ pub(crate) fn in_parallel<J: Sync, T: Send>(
     };
     let count = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS);
     thread::scope(|scope| {
-        let handles = (0..count).map(|_| db.handle());
+        let handles = (0..count.min(jobs.len())).map(|_| db.handle());
         let workers: Vec<_> = handles.map(|db| threads::spawn_in(scope, || work(db))).collect();
         let joined = workers.into_iter().map(|worker| worker.join());
         joined.flat_map(|results| results.unwrap_or_else(|panic| resume_unwind(panic))).collect()

@@ -2,6 +2,7 @@
 
 mod api;
 mod batch;
+mod chains;
 mod changed;
 mod checking;
 mod control;

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use crate::build::{BuildId, model};
 use crate::db::{Db, File};
 use crate::layout::{files_with_suites, is_in_test_suite, is_too_large};
+use crate::prefetch::read_ahead;
 use crate::root::Root;
 use crate::root_selection::{BlockedRoot, all_roots, blocked_roots, is_built};
 
@@ -28,14 +30,20 @@ pub struct Survey {
 /// Surveys the files at `paths`, and the `.td` files below those that are folders.
 pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     let mut survey = Survey::default();
+    let folders = paths.iter().filter(|path| db.file_system().is_folder(path));
+    let folders = Vec::from_iter(folders.map(|path| db.file_system().canonical(path)));
+    for folder in &folders {
+        let files = files_with_suites(db, folder.clone(), ());
+        if let Some(first) = files.first() {
+            read_ahead(db, files, || model(db, BuildId::whole(db, db.file(first).folder(db))));
+        }
+    }
     let mut files = Vec::new();
     for (wanted, skipped) in paths.iter().map(|path| partition(db, path)) {
         files.extend(wanted);
         survey.skipped.extend(skipped.iter().map(|file| file.path(db).to_owned()));
     }
-    let folders = paths.iter().filter(|path| db.file_system().is_folder(path));
-    let folders = folders.map(|path| db.file_system().canonical(path));
-    survey.skipped.extend(folders.filter(|folder| is_too_large(db, folder)));
+    survey.skipped.extend(folders.into_iter().filter(|folder| is_too_large(db, folder)));
     files.sort_by_key(|file| file.path(db));
     files.dedup();
     survey.skipped.retain(|path| files.binary_search_by_key(&&**path, |it| it.path(db)).is_err());

@@ -1,0 +1,55 @@
+//! Groups roots that share most of their text, such as the dialects above one `OpBase.td`.
+//!
+//! The roots of a *chain* are checked one after the other in one database, and each takes over the
+//! evaluation of the one before it. So what they share is parsed and evaluated once.
+
+use std::cmp::Reverse;
+
+use project::{Db, File, Root, RootId};
+use rustc_hash::FxHashSet;
+
+/// A chain keeps all its files and their records in memory. It may have this much text, or a
+/// little more than its largest root.
+const SMALL_CHAIN_BYTES: usize = 4 << 20;
+const SPARE_PERCENT: usize = 15;
+
+struct Chain<T> {
+    members: Vec<T>,
+    files: FxHashSet<File>,
+    bytes: usize,
+    largest_root: usize,
+}
+
+/// `items` must be in the order of their roots' paths, as neighbours share the most. The largest
+/// chain comes first, so that no worker is left with one at the end.
+pub(crate) fn chained<T>(
+    db: &dyn Db,
+    items: impl IntoIterator<Item = T>,
+    root_of: impl Fn(&T) -> &Root,
+) -> Vec<Vec<T>> {
+    let get = |n: &str, d: usize| std::env::var(n).map_or(d, |it| it.parse().unwrap());
+    let (small, spare) = (get("SMALL", SMALL_CHAIN_BYTES), get("SPARE", SPARE_PERCENT));
+    let mut chains = Vec::<Chain<T>>::new();
+    for item in items {
+        let root = RootId::new(db, root_of(&item).clone());
+        let files = FxHashSet::from_iter(project::included_files(db, root));
+        let size = bytes(db, &files);
+        if let Some(chain) = chains.last_mut() {
+            let total = chain.bytes + bytes(db, files.difference(&chain.files));
+            let largest = chain.largest_root.max(size);
+            if total <= small.max(largest + largest * spare / 100) {
+                chain.members.push(item);
+                chain.files.extend(files);
+                (chain.bytes, chain.largest_root) = (total, largest);
+                continue;
+            }
+        }
+        chains.push(Chain { members: vec![item], files, bytes: size, largest_root: size });
+    }
+    chains.sort_by_key(|chain| Reverse(chain.bytes));
+    chains.into_iter().map(|chain| chain.members).collect()
+}
+
+fn bytes<'a>(db: &dyn Db, files: impl IntoIterator<Item = &'a File>) -> usize {
+    files.into_iter().map(|file| file.initial_len(db)).sum()
+}
