@@ -7,7 +7,7 @@ use super::EvaluationCode::*;
 use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::store::{
-    ANONYMOUS_PREFIX, Body, Draft, Focus, Health, Kind, RecordId, RecordKey, Symbol, ValueId,
+    Body, Draft, Focus, Health, Kind, RecordId, RecordKey, Symbol, ValueId, may_spell_a_number,
 };
 
 /// The cost of a record, beyond its fields.
@@ -149,7 +149,7 @@ impl Evaluator<'_> {
 
     /// A name that spells out a number may be that of a record which is not known by name.
     fn record_to_define(&mut self, name: Symbol) -> RecordId {
-        if !self.name(name).contains(ANONYMOUS_PREFIX) {
+        if !may_spell_a_number(self.name(name)) {
             return self.store.record_id(RecordKey::Named(name));
         }
         if self.store.may_be_drawn(self.name(name)) {

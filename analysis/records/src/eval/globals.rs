@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::Evaluator;
 use crate::store::{
-    ANONYMOUS_PREFIX, AncestryId, AnonymousNumber, BodyId, Class, ClassDefinitionId, ClassId,
-    Global, Id, Multiclass, MulticlassId, RecordId, RecordKey, Site, SiteId, Symbol, Triggers,
-    ValueId, Variable, VariableId,
+    AncestryId, AnonymousNumber, BodyId, Class, ClassDefinitionId, ClassId, Global, Id, Multiclass,
+    MulticlassId, RecordId, RecordKey, Site, SiteId, Symbol, Triggers, ValueId, Variable,
+    VariableId, may_spell_a_number,
 };
 
 impl Evaluator<'_> {
@@ -15,7 +15,7 @@ impl Evaluator<'_> {
     pub(super) fn lookup_record(&mut self, name: Symbol) -> (RecordId, Option<ValueId>) {
         let named = self.store.record_id(RecordKey::Named(name));
         let reference = self.reference(named);
-        if reference.is_none() && self.name(name).contains(ANONYMOUS_PREFIX) {
+        if reference.is_none() && may_spell_a_number(self.name(name)) {
             self.store.environment.mark_volatile();
             let mut numbered = self.store.numbered_records(self.name(name));
             let found = numbered.find_map(|record| Some((record, Some(self.reference(record)?))));

@@ -7,8 +7,8 @@ use super::substitute::Substitution;
 use super::{EvalError, Evaluator, Owner};
 use crate::hir::Expr;
 use crate::store::{
-    Callee, Class, ClassId, Derivation, Draft, Focus, Health, Kind, ParentsId, RecordId,
-    RecordKey, Site, ValueId,
+    Callee, Class, ClassId, Derivation, Draft, Focus, Health, Kind, ParentsId, RecordId, RecordKey,
+    Site, ValueId,
 };
 
 impl Evaluator<'_> {

@@ -78,7 +78,7 @@ impl Evaluator<'_> {
     }
 
     /// Runs `work` one level deeper.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nested(&mut self, work: impl FnOnce(&mut Self) -> ValueId) -> ValueId {
         if self.depth == RECURSION {
             return self.give_up_recursion();

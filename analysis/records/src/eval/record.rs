@@ -11,8 +11,8 @@ use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::hir::{self, AssignmentMode, MemberKind, NodeId};
 use crate::store::{
-    Action, Assignment, CallId, Callee, Class, ClassId, Classes, Derivation, Draft, Field, Health, Layout,
-    ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
+    Action, Assignment, CallId, Callee, Class, ClassId, Classes, Derivation, Draft, Field, Health,
+    Layout, ParentsId, Recipe, RecipeId, Referent, Site, Ty, ValueId,
 };
 
 /// An evaluated use of a class as a parent.
@@ -33,7 +33,8 @@ impl Evaluator<'_> {
         body: &hir::RecordBody,
         header: impl FnOnce(&mut Self),
     ) -> (Draft, RecipeId) {
-        let actions = Vec::with_capacity(body.parents.len() + self.enclosing.lets.len() + body.members.len());
+        let actions =
+            Vec::with_capacity(body.parents.len() + self.enclosing.lets.len() + body.members.len());
         let recipe = self.store.history.recipes.push(Recipe { site, actions });
         let draft = Draft {
             name,

@@ -109,7 +109,8 @@ impl Substitution {
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn substitute(&mut self, value: ValueId, with: &mut Substitution) -> ValueId {
-        self.walk(value, with, with.pass)
+        let pass = with.pass;
+        self.walk(value, with, &pass)
     }
 
     /// Substitutes into a record's name, fields and checks.
@@ -171,8 +172,8 @@ impl Evaluator<'_> {
         self.substitute(value, &mut fields)
     }
 
-    #[inline]
-    fn walk(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+    #[inline(always)]
+    fn walk(&mut self, value: ValueId, with: &mut Substitution, pass: &Pass) -> ValueId {
         if !self.store.values.triggers(value).meets(pass.triggers) {
             return value;
         }
@@ -182,29 +183,13 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The cases with large frames are kept out of line, as most calls are for a variable.
-    fn walk_unknown(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+    #[inline(never)]
+    fn walk_unknown(&mut self, value: ValueId, with: &mut Substitution, pass: &Pass) -> ValueId {
         let cycles = self.cycles_met;
-        let result = self.nested(|this| match this.kind(value) {
-            Kind::Variable(name) => this.variable(name, with, pass).unwrap_or(value),
-            Kind::AnonymousName(record) if with.reads_fields => {
-                this.final_name(record, pass.is_final).unwrap_or(value)
-            }
-            Kind::AnonymousName(record) if pass.is_final => this.record_name(record),
-            Kind::BitOf(index) => {
-                let base = this.store.values.parts(value)[0];
-                match this.walk(base, with, pass) {
-                    same if same == base => value,
-                    changed => this.bit(changed, index),
-                }
-            }
-            Kind::Bits => this.walk_bits(value, with, pass),
-            Kind::Instance(_) => this.walk_instance(value, with, pass),
-            kind => match this.store.values.few_parts(value) {
-                Some((mut few, len)) => this.walk_parts((value, kind), &mut few[..len], with, pass),
-                None => this.walk_many_parts((value, kind), with, pass),
-            },
-        });
+        let result = self.nested(
+            #[inline(always)]
+            |this| this.walk_node(value, with, pass),
+        );
         // In a dead arm, the result may be poison whose error was muted. In a cycle, it depends
         // on where that was entered.
         if !self.is_in_dead_arm && self.cycles_met == cycles {
@@ -213,13 +198,47 @@ impl Evaluator<'_> {
         result
     }
 
-    fn variable(&mut self, name: Symbol, with: &mut Substitution, pass: Pass) -> Option<ValueId> {
-        if with.hidden[pass.hidden_from as usize..].contains(&name) {
+    /// The cases with large frames are kept out of line, as most calls are for a variable or a
+    /// field of one.
+    #[inline(always)]
+    fn walk_node(&mut self, value: ValueId, with: &mut Substitution, pass: &Pass) -> ValueId {
+        match self.kind(value) {
+            Kind::Variable(name) => self.variable(name, with, pass).unwrap_or(value),
+            Kind::AnonymousName(record) if with.reads_fields => {
+                self.final_name(record, pass.is_final).unwrap_or(value)
+            }
+            Kind::AnonymousName(record) if pass.is_final => self.record_name(record),
+            Kind::BitOf(index) => {
+                let base = self.store.values.parts(value)[0];
+                match self.walk(base, with, pass) {
+                    same if same == base => value,
+                    changed => self.bit(changed, index),
+                }
+            }
+            kind @ Kind::Field(_) => {
+                let base = self.store.values.parts(value)[0];
+                match self.walk(base, with, pass) {
+                    same if same == base => value,
+                    changed => self.apply(kind, self.ty(value), &[changed]),
+                }
+            }
+            Kind::Bits => self.walk_bits(value, with, pass),
+            Kind::Instance(_) => self.walk_instance(value, with, pass),
+            _ => match self.store.values.few_parts(value) {
+                Some((mut few, len)) => self.walk_parts(value, &mut few[..len], with, pass),
+                None => self.walk_many_parts(value, with, pass),
+            },
+        }
+    }
+
+    #[inline(never)]
+    fn variable(&mut self, name: Symbol, with: &mut Substitution, pass: &Pass) -> Option<ValueId> {
+        if with.hidden[pass.hidden_from as usize..].iter().any(|&hidden| hidden == name) {
             return None;
         }
         let unhidden = Pass { hidden_from: with.hidden.len() as u32, ..with.pass };
         if with.reads_fields {
-            return self.with_field(name, |this, value| this.walk(value, with, unhidden));
+            return self.with_field(name, |this, value| this.walk(value, with, &unhidden));
         }
         let index = with.bindings.iter().rposition(|bound| bound.name == name)?;
         let Bound { value, state, .. } = with.bindings[index];
@@ -229,7 +248,7 @@ impl Evaluator<'_> {
             BoundState::Raw if may_change && with.bindings.len() > 1 => {
                 with.bindings[index].state = BoundState::InProgress;
                 let stamp = self.store.values.new_stamp();
-                let value = self.walk(value, with, Pass { stamp, ..unhidden });
+                let value = self.walk(value, with, &Pass { stamp, ..unhidden });
                 with.bindings[index].state = BoundState::Raw;
                 if !(self.is_in_dead_arm && value.is_poison()) {
                     with.bindings[index] = Bound { name, value, state: BoundState::Ready };
@@ -241,7 +260,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn walk_bits(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+    fn walk_bits(&mut self, value: ValueId, with: &mut Substitution, pass: &Pass) -> ValueId {
         let mut bits = Bits::from_slice(self.store.values.parts(value));
         let mut has_changed = false;
         // Neighbours are mostly bits of one value.
@@ -269,9 +288,9 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn walk_instance(&mut self, value: ValueId, with: &mut Substitution, pass: Pass) -> ValueId {
+    fn walk_instance(&mut self, value: ValueId, with: &mut Substitution, pass: &Pass) -> ValueId {
         // Names in the arguments are resolved later, in the new record.
-        let pass = Pass { is_in_instance: true, ..self.non_final(pass) };
+        let pass = &Pass { is_in_instance: true, ..self.non_final(pass) };
         let mut parts = Parts::from_slice(self.store.values.parts(value));
         let own = InstanceWalk { hidden_from: with.hidden.len(), has_dropped_unknown: false };
         let outer = std::mem::replace(&mut with.instance, own);
@@ -286,35 +305,30 @@ impl Evaluator<'_> {
         if own.has_dropped_unknown { instance } else { self.instantiate_if_ready(instance, site) }
     }
 
-    fn non_final(&mut self, pass: Pass) -> Pass {
+    fn non_final(&mut self, pass: &Pass) -> Pass {
         if !pass.is_final {
-            return pass;
+            return *pass;
         }
         let stamp = self.store.values.new_stamp();
-        Pass { stamp, is_final: false, keeps_unset_bits: false, ..pass }
+        Pass { stamp, is_final: false, keeps_unset_bits: false, ..*pass }
     }
 
     #[inline(never)]
-    fn walk_many_parts(
-        &mut self,
-        (value, kind): (ValueId, Kind),
-        with: &mut Substitution,
-        pass: Pass,
-    ) -> ValueId {
+    fn walk_many_parts(&mut self, value: ValueId, with: &mut Substitution, pass: &Pass) -> ValueId {
         let mut parts = Parts::from_slice(self.store.values.parts(value));
-        self.walk_parts((value, kind), &mut parts, with, pass)
+        self.walk_parts(value, &mut parts, with, pass)
     }
 
     /// `parts` starts as a copy of the value's.
     #[inline(never)]
     fn walk_parts(
         &mut self,
-        (value, kind): (ValueId, Kind),
+        value: ValueId,
         mut parts: &mut [ValueId],
         with: &mut Substitution,
-        pass: Pass,
+        pass: &Pass,
     ) -> ValueId {
-        let mut is_final = false;
+        let (kind, mut is_final) = (self.kind(value), false);
         match kind {
             Kind::Dag => {
                 self.walk_each(&mut parts[2..], with, pass);
@@ -374,8 +388,8 @@ impl Evaluator<'_> {
             !self.is_in_dead_arm && self.parts_have_free_variables(kind, parts, &mut bound);
     }
 
-    #[inline]
-    fn walk_each(&mut self, parts: &mut [ValueId], with: &mut Substitution, pass: Pass) {
+    #[inline(always)]
+    fn walk_each(&mut self, parts: &mut [ValueId], with: &mut Substitution, pass: &Pass) {
         for part in parts {
             *part = self.walk(*part, with, pass);
         }
@@ -383,7 +397,12 @@ impl Evaluator<'_> {
 
     /// Up to LLVM 22 the arms after a true condition are evaluated, and use up anonymous numbers.
     /// Later they are not, so what goes wrong in them is no error.
-    fn walk_arms<'p>(&mut self, arms: &'p mut [ValueId], with: &mut Substitution, pass: Pass) -> &'p mut [ValueId] {
+    fn walk_arms<'p>(
+        &mut self,
+        arms: &'p mut [ValueId],
+        with: &mut Substitution,
+        pass: &Pass,
+    ) -> &'p mut [ValueId] {
         let mut live = 0;
         while live < arms.len() {
             self.walk_each(&mut arms[live..live + 2], with, pass);
@@ -403,7 +422,7 @@ impl Evaluator<'_> {
         variables: &[ValueId],
         body: ValueId,
         with: &mut Substitution,
-        pass: Pass,
+        pass: &Pass,
     ) -> ValueId {
         let outer = with.hidden.len();
         with.hidden.extend(variables.iter().filter_map(|name| name.symbol()));
@@ -412,7 +431,7 @@ impl Evaluator<'_> {
             true => self.store.values.new_stamp(),
             false => pass.stamp,
         };
-        let result = self.walk(body, with, Pass { stamp, keeps_unset_bits: false, ..pass });
+        let result = self.walk(body, with, &Pass { stamp, keeps_unset_bits: false, ..*pass });
         with.hidden.truncate(outer);
         result
     }

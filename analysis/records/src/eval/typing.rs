@@ -15,6 +15,9 @@ impl Evaluator<'_> {
         match (&self.store.types[from], &self.store.types[to]) {
             (&Type::List(from), &Type::List(to)) => self.is_subtype(from, to),
             (Type::Record(own), Type::Record(wanted)) => {
+                if let (&[class], &[base]) = (&own[..], &wanted[..]) {
+                    return self.descends(class, base);
+                }
                 let (own, wanted) = (Classes::from_slice(own), Classes::from_slice(wanted));
                 wanted.iter().all(|&base| own.iter().any(|&class| self.descends(class, base)))
             }

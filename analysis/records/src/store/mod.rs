@@ -29,6 +29,7 @@ pub use self::history::*;
 pub use self::items::{FileKey, ItemKey, Items};
 pub use self::layout::{Field, Layout, Layouts};
 pub(crate) use self::lookalikes::Lookalikes;
+pub(crate) use self::numbered::may_spell_a_number;
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};
 pub use self::types::{Classes, Ty, Type, Types};

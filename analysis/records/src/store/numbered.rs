@@ -13,6 +13,12 @@ const MARK: char = '\0';
 /// A name shares its parts, so a full walk could take long.
 const MAX_PARTS: usize = 100;
 
+/// Every name is asked this, and `str::contains` is several times slower on short text.
+pub(crate) fn may_spell_a_number(name: &str) -> bool {
+    let mut windows = name.as_bytes().array_windows::<{ ANONYMOUS_PREFIX.len() }>();
+    windows.any(|window| window == ANONYMOUS_PREFIX.as_bytes())
+}
+
 impl Store {
     /// `None` unless `name` is just text and anonymous names, and its spelling is unambiguous.
     pub(crate) fn template_of(

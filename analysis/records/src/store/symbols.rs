@@ -41,7 +41,9 @@ impl Symbols {
     }
 
     fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
-        let same = |&(symbol, other): &(Symbol, u32)| other == hash && self.text.as_bytes()[self.range(symbol)] == *text.as_bytes();
+        let same = |&(symbol, other): &(Symbol, u32)| {
+            other == hash && self.text.as_bytes()[self.range(symbol)] == *text.as_bytes()
+        };
         self.table.find(spread(hash), same).map(|&(symbol, _)| symbol)
     }
 

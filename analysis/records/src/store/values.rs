@@ -233,10 +233,7 @@ impl Values {
 
     fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
         let first = self.anchor(kind, parts).map(|first| *first);
-        let is_it = |id: ValueId| {
-            let node = &self.nodes[(id.0 & PAYLOAD) as usize];
-            node.ty == ty && node.kind == kind && node.parts(&self.parts) == parts
-        };
+        let is_it = |id| self.is(id, kind, ty, parts);
         let hash = match first {
             Some(ValueId::UNSET) => None,
             Some(first) if is_it(first) => return first,
@@ -255,16 +252,22 @@ impl Values {
         id
     }
 
+    #[inline(always)]
+    fn is(&self, value: ValueId, kind: Kind, ty: Ty, parts: &[ValueId]) -> bool {
+        let node = &self.nodes[(value.0 & PAYLOAD) as usize];
+        node.ty == ty && node.kind == kind && node.parts(&self.parts) == parts
+    }
+
     /// Where a value is kept if it is the first around its record or its newest part, and `?`
     /// until there is one. That place was most likely just written, whereas a lookup in the hash
     /// table misses the CPU's cache.
-    #[inline]
+    #[inline(always)]
     fn anchor(&mut self, kind: Kind, parts: &[ValueId]) -> Option<&mut ValueId> {
         let index = match kind {
             Kind::Record(record) => 2 * record.index(),
             Kind::AnonymousName(record) => 2 * record.index() + 1,
             _ => {
-                let newest = parts.iter().filter_map(|part| part.node()).max()?;
+                let newest = parts.iter().map(|part| part.node()).max()??;
                 return Some(&mut self.nodes[newest].first_parent);
             }
         };
@@ -343,10 +346,9 @@ impl Values {
         self.node(value).map_or(&[], |node| node.parts(&self.parts))
     }
 
-    /// For so few parts, a loop is quicker than a call of `memcmp`.
     #[inline]
     pub(crate) fn has_parts(&self, value: ValueId, parts: &[ValueId]) -> bool {
-        self.parts(value).iter().eq(parts)
+        self.parts(value) == parts
     }
 
     /// A copy of the parts, if there are few, and their number. It needs no call of `memcpy`.
