@@ -2,6 +2,7 @@
 //!
 //! `FUZZ_ROUNDS` sets how many copies of each example are tried, and `FUZZ_SEED` picks other ones.
 
+mod chains;
 mod diagnostics;
 mod live;
 mod mangle;
