@@ -2,7 +2,6 @@
 
 mod api;
 mod batch;
-mod chains;
 mod changed;
 mod checking;
 mod control;

@@ -4,21 +4,20 @@
 
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock, Weak};
 use std::time::SystemTime;
 
 use dashmap::DashMap;
-use records::program::ParsedFile;
 use records::replay::SharedEvaluation;
 use records::threads::drop_elsewhere;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use salsa::{Cancelled, Database as _, Durability, Setter};
-use syntax::ExternalMacros;
 
 use crate::cpp_index::{CppIndexes, Freshness};
 use crate::cpp_scan::Extent;
 use crate::file_system::{FileSystem, Metadata};
+use crate::parse_cache::ParseCache;
 use crate::root::Root;
 use crate::settings::Settings;
 
@@ -26,13 +25,6 @@ use crate::settings::Settings;
 /// of these limits, the database is rebuilt.
 const MANY_FILES: usize = 20_000;
 const MANY_EDITS: usize = 1_000;
-
-/// For incremental parsing: salsa keeps a query's last result while it reruns, but hides it.
-pub(crate) type LatestParses = DashMap<(File, ExternalMacros), Weak<ParsedFile>>;
-
-/// For databases that hold two versions of the same files, by path, text and macros.
-pub(crate) type SharedParses =
-    DashMap<(PathBuf, Arc<str>, ExternalMacros), Arc<OnceLock<Arc<ParsedFile>>>, FxBuildHasher>;
 
 #[salsa::input(debug)]
 pub struct File {
@@ -108,8 +100,6 @@ pub trait Db: salsa::Database {
     /// It can outlive the database, so it holds none of salsa's ids.
     fn evaluation(&self, root: &Root) -> Arc<SharedEvaluation>;
 
-    fn latest_parses(&self) -> &LatestParses;
-
     fn as_database(&self) -> &Database;
 
     /// A handle for another thread. What is read through it is no dependency of the running query.
@@ -133,8 +123,7 @@ pub struct Database {
     timestamps: Arc<DashMap<PathBuf, Timestamp, FxBuildHasher>>,
     unsaved: Arc<FxHashMap<PathBuf, Arc<str>>>,
     evaluations: Arc<DashMap<Root, Arc<SharedEvaluation>>>,
-    latest_parses: Arc<LatestParses>,
-    pub(crate) shared_parses: Option<Arc<SharedParses>>,
+    pub(crate) parses: Arc<ParseCache>,
     cpp_indexes: Arc<CppIndexes>,
     /// What the editor has open as TableGen, under a name that C++ has too.
     opened_as_tablegen: Arc<FxHashSet<PathBuf>>,
@@ -199,10 +188,6 @@ impl Db for Database {
         self.owner.is_none() && !self.unsaved.is_empty()
     }
 
-    fn latest_parses(&self) -> &LatestParses {
-        &self.latest_parses
-    }
-
     fn as_database(&self) -> &Database {
         self
     }
@@ -212,7 +197,7 @@ impl Db for Database {
     }
 
     fn scratch(&self) -> Database {
-        Database { owner: Some(self.cancellation_check().into()), ..self.with_same_inputs() }
+        self.adopt(self.with_same_inputs())
     }
 
     fn cancellation_check(&self) -> Box<dyn Fn() + Send + Sync> {
@@ -240,8 +225,7 @@ impl Database {
             timestamps: Arc::default(),
             unsaved: Arc::default(),
             evaluations: Arc::default(),
-            latest_parses: Arc::default(),
-            shared_parses: None,
+            parses: Arc::default(),
             opened_as_tablegen: Arc::default(),
             edits: 0,
             write_is_pending: Arc::default(),
@@ -253,14 +237,18 @@ impl Database {
 
     /// As [`Db::scratch`], with other files and no unsaved text.
     pub fn scratch_on(&self, file_system: Arc<dyn FileSystem + Send + Sync>) -> Database {
-        let empty = Database::new(file_system, user_settings(self).clone());
-        Database { owner: Some(self.cancellation_check().into()), ..empty }
+        self.adopt(Database::new(file_system, user_settings(self).clone()))
     }
 
-    /// Makes two scratch databases parse a file only once if it has the same text in both.
+    fn adopt(&self, scratch: Database) -> Database {
+        let owner = Some(self.cancellation_check().into());
+        Database { owner, parses: ParseCache::below(&self.parses), ..scratch }
+    }
+
+    /// Makes two scratch databases parse once what they have in common.
     pub fn sharing_parses(both: [Database; 2]) -> [Database; 2] {
-        let shared = Arc::<SharedParses>::default();
-        both.map(|db| Database { shared_parses: Some(shared.clone()), ..db })
+        let shared = both[0].parses.clone();
+        both.map(|db| Database { parses: shared.clone(), ..db })
     }
 
     /// Lets `next` replay the statements that it has in common with `done`. That overwrites the

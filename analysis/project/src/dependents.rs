@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::db::{Db, File};
 use crate::include_graph::{GivenDirs, IncludeClosure, include_closure, inferred_closure};
 use crate::layout::{files_in, scopes};
-use crate::root::RootId;
+use crate::parsing::{find_include, includes};
+use crate::root::{Root, RootId};
 use crate::root_selection::{is_built, root_of, roots_of};
 
 /// Whether `path` is in the workspace, the repository or the project of `document`.
@@ -64,4 +65,11 @@ pub fn included_files<'db>(db: &'db dyn Db, root: RootId<'db>) -> impl Iterator<
     let root = root.root(db);
     let (file, dirs) = (db.file(root.path()), root.include_dirs().to_vec());
     include_closure(db, file, dirs, GivenDirs::Exact).files.iter().copied()
+}
+
+/// The files that `root` itself includes, each as a root with the same flags.
+pub fn direct_includes<'a>(db: &'a dyn Db, root: &'a Root) -> impl Iterator<Item = Root> {
+    let paths = includes(db, db.file(root.path())).iter();
+    let files = paths.filter_map(move |path| find_include(db, root.include_dirs(), path));
+    files.map(move |file| Root { path: file.path(db).to_owned(), ..root.clone() })
 }

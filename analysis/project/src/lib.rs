@@ -18,6 +18,7 @@ mod inference;
 mod layout;
 mod loading;
 mod ownership;
+mod parse_cache;
 mod parsing;
 mod prefetch;
 mod project_file;
@@ -39,7 +40,8 @@ pub use self::codes::{CommentCode, MethodCode, ProjectCode, UnusedCode, all_code
 pub use self::cpp_sources::{cpp_sources, cpp_sources_in, fresh_cpp_sources, known_cpp_sources_in};
 pub use self::db::{Database, Db, File};
 pub use self::dependents::{
-    dependent_roots, files_around, included_files, is_in_workspace_of, rootless_dependents,
+    dependent_roots, direct_includes, files_around, included_files, is_in_workspace_of,
+    rootless_dependents,
 };
 pub use self::file_system::{
     Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,

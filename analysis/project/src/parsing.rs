@@ -10,16 +10,7 @@ use crate::db::{Db, File};
 
 #[salsa::tracked(no_eq)]
 pub fn parsed_file(db: &dyn Db, file: File, outside: ExternalMacros) -> Arc<ParsedFile> {
-    if let Some(shared) = &db.as_database().shared_parses {
-        let (path, text) = (file.path(db).to_owned(), file.text(db).clone());
-        let slot = shared.entry((path, text.clone(), outside.clone())).or_default().clone();
-        return slot.get_or_init(|| Arc::new(ParsedFile::new(text, outside, None))).clone();
-    }
-    let key = (file, outside.clone());
-    let latest = db.latest_parses().get(&key).and_then(|latest| latest.upgrade());
-    let parsed = Arc::new(ParsedFile::new(file.text(db).clone(), outside, latest.as_deref()));
-    db.latest_parses().insert(key, Arc::downgrade(&parsed));
-    parsed
+    db.as_database().parses.get(file.path(db), file.text(db), outside)
 }
 
 #[salsa::tracked]

@@ -73,7 +73,7 @@ pub(crate) struct Outcome {
 }
 
 /// What a statement leaves besides its records and its log.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SideEffects {
     pub(crate) effect: Option<ScopeEffect>,
     /// The records that an enclosing `defset` collects.

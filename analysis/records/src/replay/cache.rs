@@ -3,13 +3,14 @@
 //! Every update goes through all of these, so they are small and stored in order.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::eval::{Outcome, SideEffects};
 use crate::store::{BodyId, Id, ItemKey, Log, RecipeId, RecordId, Store};
 use crate::tracker::in_parallel;
 use crate::writes::{Fact, Survey};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct StatementCache {
     statements: Vec<Option<CachedStatement>>,
     records: Vec<RecordId>,
@@ -20,6 +21,7 @@ pub(super) struct StatementCache {
     pub(super) work: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct CachedStatement {
     pub(super) log: Log,
     pub(super) scope: ScopeKey,
@@ -31,7 +33,7 @@ pub(super) struct CachedStatement {
     /// Most statements have none.
     pub(super) side_effects: Option<Box<SideEffects>>,
     /// Worked out when a lint first asks.
-    writes: Option<Box<[Fact]>>,
+    writes: Option<Arc<[Fact]>>,
 }
 
 /// The scopes around a statement, as the serials of the evaluations that made them. A statement
@@ -67,7 +69,7 @@ impl StatementCache {
         let facts = Vec::from_iter(surveys.into_iter().map(|it| Some(it?.into_facts(store))));
         for (item, facts) in items.iter().zip(facts) {
             if let Some(Some(statement)) = self.statements.get_mut(item.index()) {
-                statement.writes = facts;
+                statement.writes = facts.map(Arc::from);
             }
         }
     }

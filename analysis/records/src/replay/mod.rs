@@ -188,6 +188,15 @@ impl Evaluation {
         self.outdated_share() > 0.2
     }
 
+    /// A new evaluation, which replays the statements that it has in common with this one.
+    pub fn fork(&self) -> Evaluation {
+        let (mut store, mut cache) = (self.store.clone(), self.cache.clone());
+        store.reserve_for_a_target();
+        cache.reserve(2 * Store::ITEMS_OF_A_TARGET);
+        let (paths, live_work) = (self.paths.clone(), self.live_work);
+        Evaluation { store, paths, cache, live_work, ..Evaluation::default() }
+    }
+
     pub fn is_new(&self) -> bool {
         self.cache.evaluations == 0
     }

@@ -36,6 +36,7 @@ macro_rules! id {
 }
 pub(super) use id;
 
+#[derive(Clone)]
 pub struct Arena<I, T> {
     items: Vec<T>,
     id: PhantomData<I>,
@@ -85,6 +86,7 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
 }
 
 /// An arena in which equal items share an id.
+#[derive(Clone)]
 pub struct Interner<I, T> {
     items: Arena<I, T>,
     table: HashTable<I>,

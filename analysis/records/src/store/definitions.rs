@@ -47,6 +47,7 @@ pub struct Check {
 }
 
 /// A finished record.
+#[derive(Clone)]
 pub struct Body {
     pub is_anonymous: bool,
     pub(crate) health: Health,

@@ -35,7 +35,7 @@ pub(crate) struct Log {
 }
 
 /// The logs of all statements in one piece, so that a replay reads memory in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Journal {
     reads: Vec<(Cell, u32)>,
     writes: Vec<(Cell, u32)>,
@@ -51,7 +51,7 @@ struct JournalOffset {
     draws: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Environment {
     slots: Vec<CellState>,
     /// The cell of each anonymous number drawn so far.

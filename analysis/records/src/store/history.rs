@@ -19,7 +19,7 @@ impl Site {
 
 id!(pub DerivationId, pub RecipeId, pub CallId, pub AssignmentId);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History {
     pub derivations: Arena<DerivationId, Derivation>,
     pub recipes: Arena<RecipeId, Recipe>,
@@ -70,6 +70,7 @@ pub struct Focus {
 }
 
 /// What a `class`, `def` or `defm` does to its record, in order.
+#[derive(Clone)]
 pub struct Recipe {
     /// The name, or the keyword if there is none.
     pub site: Site,
@@ -83,6 +84,7 @@ pub enum Action {
 }
 
 /// A field's declaration or a `let`.
+#[derive(Clone)]
 pub struct Assignment {
     pub field: Symbol,
     pub name: Site,
@@ -107,6 +109,7 @@ impl Assignment {
 }
 
 /// One use of a class or a multiclass, or one iteration of a loop.
+#[derive(Clone)]
 pub struct Call {
     pub site: Site,
     pub callee: Callee,

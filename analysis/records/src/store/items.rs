@@ -17,6 +17,7 @@ id! {
     pub ItemKey
 }
 
+#[derive(Clone)]
 pub struct KnownItem {
     pub hir: Arc<hir::Item>,
     pub file: FileKey,
@@ -27,7 +28,7 @@ pub struct KnownItem {
     pub(super) drawn: Vec<Option<RecordId>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Items {
     items: Arena<ItemKey, KnownItem>,
     keys: FxHashMap<(FileKey, hir::ItemId), ItemKey>,

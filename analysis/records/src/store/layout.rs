@@ -27,7 +27,7 @@ impl Layout {
     pub const EMPTY: Layout = Layout { table: TableId(0), len: 0 };
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FieldTable {
     fields: Vec<Field>,
     slots: FxHashMap<Symbol, u32>,
@@ -40,6 +40,7 @@ pub(crate) struct MergedLayout {
     pub(crate) slots: Box<[(u32, bool)]>,
 }
 
+#[derive(Clone)]
 pub struct Layouts {
     tables: Arena<TableId, FieldTable>,
     branches: FxHashMap<(Layout, Field), Layout>,

@@ -6,7 +6,7 @@ use super::{Id, ItemKey, Layout, Referent, Site, Store, Symbol};
 use crate::hir::{Expr, NodeId};
 
 /// Layouts and the text of items never change, so nothing here is ever outdated.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Lookalikes {
     lowercase: FxHashMap<Symbol, Symbol>,
     pairs: FxHashMap<Layout, Vec<[Symbol; 2]>>,

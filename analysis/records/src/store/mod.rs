@@ -65,7 +65,7 @@ pub(crate) enum RecordKey {
 }
 
 /// Only the environment says what is defined now. The rest only grows, so ids stay valid.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Store {
     /// Up to that release, a slice such as `l[1...1]` is an element and no list.
     pub(crate) is_llvm_16: bool,

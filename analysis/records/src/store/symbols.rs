@@ -10,7 +10,7 @@ use super::{Id, id, spread};
 
 id!(pub Symbol);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Symbols {
     text: String,
     ends: Vec<usize>,

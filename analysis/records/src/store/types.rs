@@ -35,6 +35,7 @@ pub enum Type {
     Record(Classes),
 }
 
+#[derive(Clone)]
 pub struct Types(Interner<Ty, Type>);
 
 impl Default for Types {

@@ -153,6 +153,7 @@ impl std::ops::BitOr for Triggers {
 const INLINE_PARTS: usize = 3;
 
 /// Fills one cache line.
+#[derive(Clone)]
 #[repr(align(64))]
 struct Node {
     kind: Kind,
@@ -178,6 +179,7 @@ impl Node {
     }
 }
 
+#[derive(Clone)]
 pub struct Values {
     nodes: Vec<Node>,
     parts: Vec<ValueId>,

@@ -1,5 +1,8 @@
 //! Many roots at once, as `check` and `roots` take them.
 
+mod chains;
+mod headers;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::panic::resume_unwind;
@@ -13,7 +16,8 @@ use project::{Database, Db, File, Root, RootId, Survey};
 use records::{Diagnostic, Family, merged, threads};
 use rustc_hash::FxHashSet;
 
-use crate::chains::chained;
+use self::chains::{Chain, chained};
+use self::headers::SharedHeader;
 use crate::checking::{check_alone, check_root, project_problems, why_unchecked, with_levels};
 use crate::dead_code::Search;
 use crate::queries::reads;
@@ -60,7 +64,7 @@ impl Analysis {
                 }
                 found
             };
-            let (found, mut coverage) = visit_roots(db, &survey, progress, check);
+            let (found, mut coverage) = visit_roots(db, &survey, (Needs::Records, progress), check);
             let mut found = found.concat();
             if survey.roots.keys().any(|root| wants_dead_code(db, root)) {
                 let search = Search { db, scope: dead_code, explicit: roots, in_use: &[], cache };
@@ -91,7 +95,7 @@ impl Analysis {
     ) -> Cancellable<(Vec<(Root, BuildFacts)>, Coverage)> {
         self.run(|db| {
             let survey = survey(db, roots, paths);
-            let (_, coverage) = visit_roots(db, &survey, &|_, _| {}, |_, _| ());
+            let (_, coverage) = visit_roots(db, &survey, (Needs::Text, &|_, _| {}), |_, _| ());
             let with_facts = |root: &Root| (root.clone(), project::build_facts(db, root));
             let blocked = survey.blocked_roots.iter().map(|it| &it.root);
             let roots = BTreeSet::from_iter(survey.roots.keys().chain(blocked));
@@ -137,40 +141,62 @@ fn blocked_notes<'a>(db: &dyn Db, survey: &'a Survey) -> impl Iterator<Item = &'
     notes.filter(|note| !survey.rootless.contains(&db.file(&note.location.path)))
 }
 
+/// What a visit asks of a root.
+#[derive(Clone, Copy)]
+enum Needs {
+    Text,
+    Records,
+}
+
 /// The results are in order of root, so that timing does not decide whose wording of a shared
 /// problem stays.
-fn visit_roots<'s, T: Send>(
-    db: &'s dyn Db,
-    survey: &'s Survey,
-    progress: Progress<'_>,
+fn visit_roots<T: Send>(
+    db: &dyn Db,
+    survey: &Survey,
+    (needs, progress): (Needs, Progress<'_>),
     visit: impl Fn(&dyn Db, &Root) -> T + Sync,
 ) -> (Vec<T>, Coverage) {
-    let paths = |files: &[File]| Vec::from_iter(files.iter().map(|file| file.path(db)));
-    let jobs = Vec::from_iter(survey.roots.iter().map(|(root, files)| (root, paths(files))));
-    let (done, total) = (AtomicUsize::new(0), jobs.len());
-    let visit_chain = |db: &dyn Db, chain: &Vec<&(&'s Root, Vec<&'s Path>)>| {
-        let (mut results, mut previous) = (Vec::new(), None);
-        for &&(root, ref paths) in chain {
-            if let Some(previous) = previous.replace(root) {
-                db.as_database().hand_over_evaluation(previous, root);
-            }
-            let start = Instant::now();
-            let (result, id) = (visit(db, root), RootId::new(db, root.clone()));
-            tracing::debug!(time = ?start.elapsed(), root = ?root.path(), "visited");
-            let read = Vec::from_iter(paths.iter().copied().filter(|path| reads(db, id, path)));
-            results.push((root, (result, read)));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+    let paths_of = |files: &[File]| Vec::from_iter(files.iter().map(|file| file.path(db)));
+    let paths = BTreeMap::from_iter(survey.roots.iter().map(|(root, it)| (root, paths_of(it))));
+    let done = AtomicUsize::new(0);
+    progress(0, paths.len());
+    let results = in_chains(db, Vec::from_iter(survey.roots.keys()), needs, |db, root| {
+        let start = Instant::now();
+        let (result, id) = (visit(db, root), RootId::new(db, root.clone()));
+        let read = Vec::from_iter(paths[root].iter().copied().filter(|path| reads(db, id, path)));
+        tracing::debug!(time = ?start.elapsed(), root = ?root.path(), "visited");
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, paths.len());
+        (result, read)
+    });
+    let (results, read): (Vec<_>, Vec<_>) = results.into_values().unzip();
+    (results, coverage(db, survey, &read.into_iter().flatten().collect()))
+}
+
+fn in_chains<'r, T: Send>(
+    db: &dyn Db,
+    roots: Vec<&'r Root>,
+    needs: Needs,
+    visit: impl Fn(&dyn Db, &Root) -> T + Sync,
+) -> BTreeMap<&'r Root, T> {
+    if let [only] = roots[..] {
+        return BTreeMap::from([(only, visit(db, only))]);
+    }
+    let chains = chained(db, roots.into_iter());
+    let headers = match needs {
+        Needs::Text => Vec::new(),
+        Needs::Records => SharedHeader::evaluate_all(db, &chains),
+    };
+    let results = in_parallel(db, &chains, &|_, _| {}, |db, Chain { roots, .. }| {
+        let prepared = headers.iter().find_map(|header| header.database_for(roots[0]));
+        let db = prepared.as_ref().unwrap_or(db.as_database());
+        let mut results = vec![(roots[0], visit(db, roots[0]))];
+        for &[done, next] in roots.array_windows() {
+            db.hand_over_evaluation(done, next);
+            results.push((next, visit(db, next)));
         }
         results
-    };
-    progress(0, total);
-    let results = match &jobs[..] {
-        [only] => vec![visit_chain(db, &vec![only])],
-        jobs => in_parallel(db, &chained(db, jobs, |job| job.0), &|_, _| {}, visit_chain),
-    };
-    let results = results.into_iter().flatten();
-    let (results, read): (Vec<_>, Vec<_>) = BTreeMap::from_iter(results).into_values().unzip();
-    (results, coverage(db, survey, &read.into_iter().flatten().collect()))
+    });
+    results.into_iter().flatten().collect()
 }
 
 fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {

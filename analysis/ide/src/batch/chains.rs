@@ -13,43 +13,43 @@ use rustc_hash::FxHashSet;
 const SMALL_CHAIN_BYTES: usize = 4 << 20;
 const SPARE_PERCENT: usize = 15;
 
-struct Chain<T> {
-    members: Vec<T>,
-    files: FxHashSet<File>,
+pub(super) struct Chain<'a> {
+    pub(super) roots: Vec<&'a Root>,
+    /// All that they include.
+    pub(super) files: FxHashSet<File>,
     bytes: usize,
     largest_root: usize,
 }
 
-/// `items` must be in the order of their roots' paths, as neighbours share the most. The largest
-/// chain comes first, so that no worker is left with one at the end.
-pub(crate) fn chained<T>(
-    db: &dyn Db,
-    items: impl IntoIterator<Item = T>,
-    root_of: impl Fn(&T) -> &Root,
-) -> Vec<Vec<T>> {
+/// `roots` must be in order of path, as neighbours share the most. The largest chain comes first,
+/// so that no worker is left with one at the end.
+pub(super) fn chained<'a>(db: &dyn Db, roots: impl Iterator<Item = &'a Root>) -> Vec<Chain<'a>> {
     let get = |n: &str, d: usize| std::env::var(n).map_or(d, |it| it.parse().unwrap());
     let (small, spare) = (get("SMALL", SMALL_CHAIN_BYTES), get("SPARE", SPARE_PERCENT));
-    let mut chains = Vec::<Chain<T>>::new();
-    for item in items {
-        let root = RootId::new(db, root_of(&item).clone());
-        let files = FxHashSet::from_iter(project::included_files(db, root));
+    let mut chains = Vec::<Chain<'_>>::new();
+    for root in roots {
+        let files = files_of(db, root);
         let size = bytes(db, &files);
         if let Some(chain) = chains.last_mut() {
             let total = chain.bytes + bytes(db, files.difference(&chain.files));
             let largest = chain.largest_root.max(size);
             if total <= small.max(largest + largest * spare / 100) {
-                chain.members.push(item);
+                chain.roots.push(root);
                 chain.files.extend(files);
                 (chain.bytes, chain.largest_root) = (total, largest);
                 continue;
             }
         }
-        chains.push(Chain { members: vec![item], files, bytes: size, largest_root: size });
+        chains.push(Chain { roots: vec![root], files, bytes: size, largest_root: size });
     }
     chains.sort_by_key(|chain| Reverse(chain.bytes));
-    chains.into_iter().map(|chain| chain.members).collect()
+    chains
 }
 
-fn bytes<'a>(db: &dyn Db, files: impl IntoIterator<Item = &'a File>) -> usize {
+pub(super) fn files_of(db: &dyn Db, root: &Root) -> FxHashSet<File> {
+    project::included_files(db, RootId::new(db, root.clone())).collect()
+}
+
+pub(super) fn bytes<'a>(db: &dyn Db, files: impl IntoIterator<Item = &'a File>) -> usize {
     files.into_iter().map(|file| file.initial_len(db)).sum()
 }
