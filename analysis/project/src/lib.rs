@@ -32,6 +32,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod tracked_files;
+mod warm_up;
 
 pub use self::build::build_notes;
 pub use self::candidate::build_facts;

@@ -10,23 +10,11 @@ use rustc_hash::FxHashSet;
 use syntax::ExternalMacros;
 
 use crate::db::{Database, Db, File};
-use crate::parsing::{find_include, includes, parsed_file};
+use crate::parsing::{find_include, parsed_file};
 use crate::root::Root;
 
 pub(crate) fn parse_all(db: &dyn Db, root: &Root) {
     parse_on_threads(rayon::current_num_threads(), db, root, || ());
-}
-
-/// Reads the files and finds their includes on the other cores, while `meanwhile` runs on this one.
-pub(crate) fn read_ahead<T>(db: &dyn Db, paths: &[PathBuf], meanwhile: impl FnOnce() -> T) -> T {
-    let helpers = rayon::current_num_threads() - 1;
-    rayon::in_place_scope(|scope| {
-        for first in 0..helpers {
-            let (db, share) = (db.handle(), paths.iter().skip(first).step_by(helpers));
-            scope.spawn(move |_| share.for_each(|path| _ = includes(&db, db.file(path))));
-        }
-        meanwhile()
-    })
 }
 
 /// Lets `follow` walk a root speculatively while the other cores parse it. It sees the real program

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::build::{BuildId, model};
+use crate::candidate::built;
 use crate::db::{Db, File};
 use crate::layout::{files_with_suites, is_in_test_suite, is_too_large};
-use crate::prefetch::read_ahead;
+use crate::parsing::includes;
 use crate::root::Root;
 use crate::root_selection::{BlockedRoot, all_roots, blocked_roots, is_built};
+use crate::warm_up::warm_up;
 
 /// Each file is in `checked`, `rootless` or `skipped`.
 #[derive(Debug, Default)]
@@ -32,12 +34,7 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     let mut survey = Survey::default();
     let folders = paths.iter().filter(|path| db.file_system().is_folder(path));
     let folders = Vec::from_iter(folders.map(|path| db.file_system().canonical(path)));
-    for folder in &folders {
-        let files = files_with_suites(db, folder.clone(), ());
-        if let Some(first) = files.first() {
-            read_ahead(db, files, || model(db, BuildId::whole(db, db.file(first).folder(db))));
-        }
-    }
+    folders.iter().for_each(|folder| read_ahead(db, folder));
     let mut files = Vec::new();
     for (wanted, skipped) in paths.iter().map(|path| partition(db, path)) {
         files.extend(wanted);
@@ -50,6 +47,7 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     survey.skipped.sort();
     survey.skipped.dedup();
 
+    warm_up(db, &files, || (), |db, &file| _ = all_roots(db, file));
     let mut files_by_root: FxHashMap<&Root, Vec<File>> = FxHashMap::default();
     for file in files {
         let roots = all_roots(db, file);
@@ -66,6 +64,16 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     survey.blocked_roots.dedup_by(|a, b| a.root == b.root);
     survey.roots = files_by_root.into_iter().map(|(root, files)| (root.clone(), files)).collect();
     survey
+}
+
+/// Reads the files below `folder` beside their build, and then what each root includes.
+fn read_ahead(db: &dyn Db, folder: &Path) {
+    let paths = files_with_suites(db, folder.to_owned(), ());
+    let Some(near) = paths.first().map(|path| db.file(path).folder(db)) else { return };
+    let commands = || &model(db, BuildId::whole(db, near)).commands;
+    warm_up(db, paths, || _ = commands(), |db, path| _ = includes(db, db.file(path)));
+    let roots = Vec::from_iter(commands().keys());
+    warm_up(db, &roots, || (), |db, root| _ = built(db, BuildId::whole(db, near), db.file(root)));
 }
 
 /// The file at `path`, or the `.td` files below it that are not skipped.

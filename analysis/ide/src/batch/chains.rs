@@ -21,11 +21,9 @@ pub(super) struct Chain<'a> {
     largest_root: usize,
 }
 
-/// `roots` must be in order of path, as neighbours share the most. The largest chain comes first,
+/// `roots` must be in order of path, as neighbours share the most. The largest roots come first,
 /// so that no worker is left with one at the end.
 pub(super) fn chained<'a>(db: &dyn Db, roots: impl Iterator<Item = &'a Root>) -> Vec<Chain<'a>> {
-    let get = |n: &str, d: usize| std::env::var(n).map_or(d, |it| it.parse().unwrap());
-    let (small, spare) = (get("SMALL", SMALL_CHAIN_BYTES), get("SPARE", SPARE_PERCENT));
     let mut chains = Vec::<Chain<'_>>::new();
     for root in roots {
         let files = files_of(db, root);
@@ -33,7 +31,7 @@ pub(super) fn chained<'a>(db: &dyn Db, roots: impl Iterator<Item = &'a Root>) ->
         if let Some(chain) = chains.last_mut() {
             let total = chain.bytes + bytes(db, files.difference(&chain.files));
             let largest = chain.largest_root.max(size);
-            if total <= small.max(largest + largest * spare / 100) {
+            if total <= SMALL_CHAIN_BYTES.max(largest + largest * SPARE_PERCENT / 100) {
                 chain.roots.push(root);
                 chain.files.extend(files);
                 (chain.bytes, chain.largest_root) = (total, largest);
@@ -42,7 +40,7 @@ pub(super) fn chained<'a>(db: &dyn Db, roots: impl Iterator<Item = &'a Root>) ->
         }
         chains.push(Chain { roots: vec![root], files, bytes: size, largest_root: size });
     }
-    chains.sort_by_key(|chain| Reverse(chain.bytes));
+    chains.sort_by_key(|chain| Reverse(chain.largest_root));
     chains
 }
 

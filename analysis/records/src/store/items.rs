@@ -37,7 +37,7 @@ pub struct Items {
 impl Items {
     pub(super) fn reserve(&mut self, items: usize) {
         self.items.reserve(2 * items);
-        self.keys.reserve(items);
+        self.keys.reserve(items.saturating_sub(self.keys.len()));
     }
 
     /// Two items can have one id, if their hashes collide.

@@ -22,7 +22,8 @@ impl Symbols {
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.text.reserve(16 * nodes);
         self.ends.reserve(nodes);
-        self.table.reserve(nodes / 6, |&(_, hash)| spread(hash));
+        let more = (nodes / 6).saturating_sub(self.table.len());
+        self.table.reserve(more, |&(_, hash)| spread(hash));
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> Symbol {

@@ -210,7 +210,8 @@ impl Values {
         self.nodes.reserve(2 * nodes);
         self.parts.reserve(8 * nodes);
         self.of_records.reserve(2 * nodes);
-        self.table.reserve(nodes / 5, |&(_, hash)| spread(hash));
+        let more = (nodes / 5).saturating_sub(self.table.len());
+        self.table.reserve(more, |&(_, hash)| spread(hash));
     }
 
     pub(crate) fn int(&mut self, value: i64) -> ValueId {
