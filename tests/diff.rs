@@ -184,3 +184,12 @@ fn root_that_extends_another_has_changes_of_its_own() {
     folder.write("a.td", &base.replace("<1>", "<2>"));
     assert_eq!(folder.changes(""), ["changed A", "changed A", "changed B"]);
 }
+
+#[test]
+fn sparse_checkout_removes_no_records() {
+    let folder = Folder::committed(&[("in/a.td", "def A { int N = 1; }"), ("out/b.td", "def B;")]);
+    folder.git("sparse-checkout set in");
+    assert_eq!(folder.diff("").1, "no change\n");
+    folder.write("in/a.td", "def A { int N = 2; }");
+    assert_eq!(folder.changes(""), ["changed A"]);
+}

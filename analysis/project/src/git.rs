@@ -66,6 +66,17 @@ impl Entry {
         children.get(name.to_str()?)
     }
 
+    /// With the folders that this leaves empty.
+    fn remove(&mut self, path: &str) {
+        let Entry::Folder(children) = self else { return };
+        let (name, rest) = path.split_once('/').unwrap_or((path, ""));
+        let Some(child) = children.get_mut(name) else { return };
+        child.remove(rest);
+        if child.children().next().is_none() {
+            children.remove(name);
+        }
+    }
+
     pub(crate) fn children(&self) -> impl Iterator<Item = (&str, &Entry)> {
         let children = if let Entry::Folder(children) = self { Some(children) } else { None };
         children.into_iter().flatten().map(|(name, entry)| (name.as_str(), entry))
@@ -96,6 +107,17 @@ impl Revision {
             Some(Entry::Submodule(submodule)) => Revision::open(top, &submodule.commit),
             _ => Revision::open(top, "HEAD"),
         }
+    }
+
+    /// Forgets the files that a sparse checkout leaves out of the work tree.
+    pub(crate) fn narrow_to_checkout(&mut self) -> GitResult<()> {
+        let setting = git(&self.top, &["config", "--bool", "core.sparseCheckout"])?;
+        if setting.is_some_and(|it| it.trim_end() == "true") {
+            let listing = git(&self.top, &["ls-files", "-z", "-t"])?.unwrap_or_default();
+            let skipped = listing.split('\0').filter_map(|line| line.strip_prefix("S "));
+            skipped.for_each(|path| self.tree.remove(path));
+        }
+        Ok(())
     }
 
     /// The top folder of the work tree.

@@ -56,6 +56,11 @@ impl RevisionFileSystem {
         Ok(RevisionFileSystem { revision, texts: DashMap::new(), failure: OnceLock::new() })
     }
 
+    /// For a comparison with the work tree, from which a sparse checkout has removed nothing.
+    pub fn narrowed_to_checkout(mut self) -> GitResult<RevisionFileSystem> {
+        self.revision.narrow_to_checkout().map(|()| self)
+    }
+
     /// The first question that git did not answer. Any result since may be wrong.
     pub fn failure(&self) -> Option<GitError> {
         self.failure.get().cloned()

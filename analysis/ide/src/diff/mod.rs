@@ -57,8 +57,11 @@ impl Analysis {
         self.run(|db| {
             let roots = request.roots.iter().map(|root| root.path().to_owned());
             let paths = Vec::from_iter(roots.chain(request.paths.iter().cloned()));
-            let open = |name| RevisionFileSystem::open(name, &paths).map(Arc::new);
-            let (base, head) = (open(request.base)?, request.head.map(open).transpose()?);
+            let open = |name| RevisionFileSystem::open(name, &paths);
+            let (base, head) = match request.head {
+                Some(head) => (Arc::new(open(request.base)?), Some(Arc::new(open(head)?))),
+                None => (Arc::new(open(request.base)?.narrowed_to_checkout()?), None),
+            };
             let versions = [
                 Version::at(request.base, base.clone()),
                 request.head.zip(head.clone()).map_or(Version::NOW, |it| Version::at(it.0, it.1)),
