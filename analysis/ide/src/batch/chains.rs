@@ -12,6 +12,8 @@ use rustc_hash::FxHashSet;
 /// little more than its largest root.
 const SMALL_CHAIN_BYTES: usize = 4 << 20;
 const SPARE_PERCENT: usize = 15;
+/// Each root pays a little for all that those before it have left in the store.
+const MAX_ROOTS: usize = if cfg!(test) { 8 } else { 64 };
 
 pub(super) struct Chain<'a> {
     pub(super) roots: Vec<&'a Root>,
@@ -21,14 +23,14 @@ pub(super) struct Chain<'a> {
     largest_root: usize,
 }
 
-/// `roots` must be in order of path, as neighbours share the most. The largest roots come first,
-/// so that no worker is left with one at the end.
+/// `roots` must be in order of path, as neighbours share the most. The chains with the largest
+/// roots come first, so that no worker is left with one at the end.
 pub(super) fn chained<'a>(db: &dyn Db, roots: impl Iterator<Item = &'a Root>) -> Vec<Chain<'a>> {
     let mut chains = Vec::<Chain<'_>>::new();
     for root in roots {
         let files = files_of(db, root);
         let size = bytes(db, &files);
-        if let Some(chain) = chains.last_mut() {
+        if let Some(chain) = chains.last_mut().filter(|it| it.roots.len() < MAX_ROOTS) {
             let total = chain.bytes + bytes(db, files.difference(&chain.files));
             let largest = chain.largest_root.max(size);
             if total <= SMALL_CHAIN_BYTES.max(largest + largest * SPARE_PERCENT / 100) {

@@ -64,7 +64,7 @@ impl Analysis {
                 }
                 found
             };
-            let (found, mut coverage) = visit_roots(db, &survey, (Needs::Records, progress), check);
+            let (found, mut coverage) = visit_roots(db, &survey, Needs::Records, progress, check);
             let mut found = found.concat();
             if survey.roots.keys().any(|root| wants_dead_code(db, root)) {
                 let search = Search { db, scope: dead_code, explicit: roots, in_use: &[], cache };
@@ -95,7 +95,7 @@ impl Analysis {
     ) -> Cancellable<(Vec<(Root, BuildFacts)>, Coverage)> {
         self.run(|db| {
             let survey = survey(db, roots, paths);
-            let (_, coverage) = visit_roots(db, &survey, (Needs::Text, &|_, _| {}), |_, _| ());
+            let (_, coverage) = visit_roots(db, &survey, Needs::Text, &|_, _| {}, |_, _| ());
             let with_facts = |root: &Root| (root.clone(), project::build_facts(db, root));
             let blocked = survey.blocked_roots.iter().map(|it| &it.root);
             let roots = BTreeSet::from_iter(survey.roots.keys().chain(blocked));
@@ -153,7 +153,8 @@ enum Needs {
 fn visit_roots<T: Send>(
     db: &dyn Db,
     survey: &Survey,
-    (needs, progress): (Needs, Progress<'_>),
+    needs: Needs,
+    progress: Progress<'_>,
     visit: impl Fn(&dyn Db, &Root) -> T + Sync,
 ) -> (Vec<T>, Coverage) {
     let paths_of = |files: &[File]| Vec::from_iter(files.iter().map(|file| file.path(db)));
@@ -237,7 +238,7 @@ pub(crate) fn in_parallel<J: Sync, T: Send>(
     };
     let count = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS);
     thread::scope(|scope| {
-        let handles = (0..count.min(jobs.len())).map(|_| db.handle());
+        let handles = (0..count.min(jobs.len())).map(|_| db.scratch());
         let workers: Vec<_> = handles.map(|db| threads::spawn_in(scope, || work(db))).collect();
         let joined = workers.into_iter().map(|worker| worker.join());
         joined.flat_map(|results| results.unwrap_or_else(|panic| resume_unwind(panic))).collect()

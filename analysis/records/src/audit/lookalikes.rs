@@ -6,7 +6,7 @@ use super::Root;
 use crate::diagnostics::Location;
 use crate::grouping::grouped;
 use crate::replay::Evaluation;
-use crate::store::{AssignmentId, Referent, Site, Store, Symbol};
+use crate::store::{AssignmentId, ItemKey, Referent, Site, Store, Symbol};
 use crate::writes::{Fact, declaration_in, first_declaration};
 
 /// A field that nothing reads, with the type of a generator's field and its name but for case.
@@ -59,12 +59,19 @@ pub(super) fn suspects(
     found
 }
 
-pub(super) fn locate(root: &Root<'_>, suspects: Vec<[AssignmentId; 2]>) -> Vec<Lookalike> {
+pub(super) fn locate(
+    root: &Root<'_>,
+    statements: &[ItemKey],
+    suspects: Vec<[AssignmentId; 2]>,
+) -> Vec<Lookalike> {
     if suspects.is_empty() {
         return Vec::new();
     }
     let (store, assignments) = (root.store, &root.store.history.assignments);
-    let lets = assignments.ids().map(|id| &assignments[id]).filter(|it| !it.declares);
+    // The store also holds the assignments of statements that are gone.
+    let current = FxHashSet::from_iter(statements);
+    let all = assignments.ids().map(|id| &assignments[id]);
+    let lets = all.filter(|it| !it.declares && current.contains(&it.name.item));
     let set_by_let: FxHashSet<_> = lets.map(|it| it.field).collect();
     let describe = |pair: [AssignmentId; 2]| {
         let [field, meant] = pair.map(|id| &assignments[id]);

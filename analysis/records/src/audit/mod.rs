@@ -71,7 +71,10 @@ pub fn audit(
         failed: evaluation.failed.iter().copied().collect(),
         is_error_free: is_all_read && evaluation.failed.is_empty(),
     };
-    let mut audit = Audit { lookalikes: lookalikes::locate(&root, suspects), ..Audit::default() };
+    let mut audit = Audit {
+        lookalikes: lookalikes::locate(&root, &evaluation.statements, suspects),
+        ..Audit::default()
+    };
     // Or it may hold the records in which a `let` wins.
     if loaded.include_errors.is_empty() {
         audit.overwrites = overwrites::in_every_record(&root, evaluation);

@@ -296,7 +296,7 @@ impl Evaluator<'_> {
         let outer = std::mem::replace(&mut with.instance, own);
         self.walk_each(&mut parts, with, pass);
         let own = std::mem::replace(&mut with.instance, outer);
-        if self.store.values.has_parts(value, &parts) {
+        if parts[..] == *self.store.values.parts(value) {
             return value;
         }
         let site = self.instance_site(value, self.site);
@@ -365,7 +365,7 @@ impl Evaluator<'_> {
                 self.walk_each(parts, with, pass);
             }
         }
-        if !is_final && self.store.values.has_parts(value, parts) {
+        if !is_final && *parts == *self.store.values.parts(value) {
             return value;
         }
         let result = self.apply_with(kind, self.ty(value), parts, is_final);

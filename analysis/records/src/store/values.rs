@@ -171,6 +171,8 @@ struct Node {
     triggers: Triggers,
 }
 
+const _: () = assert!(size_of::<Node>() == 64);
+
 impl Node {
     #[inline]
     fn parts<'a>(&'a self, all: &'a [ValueId]) -> &'a [ValueId] {
@@ -347,11 +349,6 @@ impl Values {
     #[inline]
     pub fn parts(&self, value: ValueId) -> &[ValueId] {
         self.node(value).map_or(&[], |node| node.parts(&self.parts))
-    }
-
-    #[inline]
-    pub(crate) fn has_parts(&self, value: ValueId, parts: &[ValueId]) -> bool {
-        self.parts(value) == parts
     }
 
     /// A copy of the parts, if there are few, and their number. It needs no call of `memcpy`.
