@@ -128,6 +128,26 @@ fn sarif_has_relative_uris_and_no_links_or_placeholders() {
 }
 
 #[test]
+fn sarif_rules_are_described() {
+    let run = Folder::with(&[("a.td", "def A : Absent;")]).run("check --format sarif -I . a.td");
+    let log: Value = serde_json::from_str(&run.stdout).unwrap();
+    let rule = &log["runs"][0]["tool"]["driver"]["rules"][0];
+    let description = rule["fullDescription"]["text"].as_str().unwrap();
+    assert!(description.contains("class") && description.ends_with('.'), "{rule}");
+    assert!(rule["help"]["text"].as_str().unwrap().contains("see `unknown-class`"), "{rule}");
+}
+
+#[test]
+fn path_in_place_of_a_command_suggests_check() {
+    let folder = Folder::with(&[("lib/a.td", "")]);
+    for path in ["lib/a.td", "lib", "absent.td"] {
+        let Run { status, stderr, .. } = folder.run(path);
+        assert!(status == 2 && stderr.contains(&format!("analyzer check {path}'")), "{stderr}");
+    }
+    assert!(!folder.run("chekc").stderr.contains("to check it"));
+}
+
+#[test]
 fn completions_for_each_shell() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let run = Folder::with(&[]).run(&format!("completions {shell}"));

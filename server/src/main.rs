@@ -1,18 +1,17 @@
 //! The `tablegen-analyzer` binary: a language server, and a command line over the same analysis.
 
 mod cli;
+mod evidence;
 mod lsp;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    cli::run(cli::Arguments::parse())
+    cli::run(cli::parse_arguments())
 }
 
 /// Paths are shown relative to it. Editors resolve them from where they start the server.

@@ -39,6 +39,18 @@ fn class_completion_uses_snippets_if_supported() {
 }
 
 #[test]
+fn class_completion_opens_signature_help_if_the_client_can() {
+    let hints = json!("editor.action.triggerParameterHints");
+    for (declares, command) in [(true, hints), (false, Value::Null)] {
+        let mut capabilities = with_snippets();
+        capabilities["experimental"] = json!({"triggerParameterHints": declares});
+        let mut client = Client::start(PROJECT, capabilities);
+        let answer = ask(&mut client, "completion", "Instrs.td", "def A : Fo");
+        assert_eq!(answer["items"][0]["command"]["command"], command);
+    }
+}
+
+#[test]
 fn source_text_is_not_snippet_or_markdown_syntax() {
     let formats = "def ins;\n// ``` [run](command:x) <b>\n\
                    class Format<dag d, string s = \"[a](command:x) ${1:é}\", int n = 0>;\n";

@@ -43,6 +43,25 @@ fn explain_by_name_or_position() {
 }
 
 #[test]
+fn interactive_explanation_is_narrow_and_linked() {
+    let mut client = start();
+    let document = json!({"uri": client.uri("Instrs.td")});
+    let named = |name: &str| json!({"textDocument": document, "name": name, "interactive": true});
+    let page = client.request("tablegen/explain", named("ADDrr.Size"));
+    let lines = Vec::from_iter(page["text"].as_str().unwrap().lines());
+    assert!(lines.iter().all(|line| line.len() <= 50), "{page}");
+    let link = page["links"].as_array().unwrap().last().unwrap();
+    let start = |key: &str| link["range"]["start"][key].as_u64().unwrap() as usize;
+    assert_eq!(&lines[start("line")][start("character")..], "Instrs.td:2");
+    assert_eq!(link["target"]["uri"], client.uri("Instrs.td"));
+    assert_eq!(link["target"]["range"]["start"], json!({"line": 1, "character": 17}));
+
+    let id = client.send_request("tablegen/explain", named("ADDrr.Sise"));
+    let message = "`ADDrr` has no field `Sise`; did you mean `Size`?";
+    assert_eq!(client.response(id)["error"]["message"], message);
+}
+
+#[test]
 fn hover_links_each_part_of_a_name() {
     let mut client = start();
     let hover = client.ask("hover", "Instrs.td", (2, 15));

@@ -76,3 +76,18 @@ fn added_workspace_folder_provides_headers() {
     client.notify(method, json!({"event": {"added": [], "removed": checkout}}));
     client.expect_push("toy/Toy.td", &["0:8 no-root"]);
 }
+
+#[test]
+fn log_starts_with_the_version_the_binary_and_each_root() {
+    let mut client = Client::opening("Instrs.td", PROJECT, json!({}));
+    client.open("Formats.td");
+    client.pushed("Formats.td");
+    let log = client.log.iter().filter(|message| message["method"] == "window/logMessage");
+    let log = Vec::from_iter(log.map(|it| it["params"]["message"].as_str().unwrap()));
+    let [start, root] = log[..] else { panic!("{log:?}") };
+    let binary = std::fs::canonicalize(env!("CARGO_BIN_EXE_tablegen-analyzer")).unwrap();
+    let opening =
+        format!("tablegen-analyzer {} at {}", env!("CARGO_PKG_VERSION"), binary.display());
+    assert!(start.starts_with(&opening), "{start}");
+    assert!(root.starts_with("root Root.td\n  source    inferred\n"), "{root}");
+}

@@ -45,11 +45,12 @@ fn invalid_client_settings_are_reported_and_ignored() {
     let warnings = client.log.iter().filter(|message| message["method"] == "window/showMessage");
     let warnings: Vec<_> = warnings.map(|it| it["params"]["message"].as_str().unwrap()).collect();
     expect_test::expect![[r#"
-        A setting of tablegen-analyzer is ignored: there is no setting `define`; did you mean `defines`?
-        A setting of tablegen-analyzer is ignored: `includeDirs` holds `7`; expected a path in quotes
-        A setting of tablegen-analyzer is ignored: there is no inlay hint `type`; did you mean `types`?
-        A setting of tablegen-analyzer is ignored: `semanticTokens` is `"no"`; expected `true` or `false`
-        A setting of tablegen-analyzer is ignored: `roots` holds `"Absent.td"`; expected a file that exists"#]].assert_eq(&warnings.join("\n"));
+        There is no setting `define`; did you mean `defines`? (tablegen-analyzer ignores it)
+        `includeDirs` holds `7`; expected a path in quotes (tablegen-analyzer ignores it)
+        There is no inlay hint `type`; did you mean `types`? (tablegen-analyzer ignores it)
+        `semanticTokens` is `"no"`; expected `true` or `false` (tablegen-analyzer ignores it)
+        `roots` holds `"Absent.td"`; expected a file that exists (tablegen-analyzer ignores it)"#]]
+    .assert_eq(&warnings.join("\n"));
 }
 
 #[test]
@@ -64,6 +65,18 @@ fn project_file_applies_without_restart() {
     client.notify_changed(&[TOML]);
     client.expect_push("A.td", &["0:8 missing-include"]);
     client.expect_push(TOML, &[]);
+}
+
+#[test]
+fn project_file_is_checked_with_no_document_open() {
+    let mut client = Client::start(&[(TOML, "root = []\n")], watching());
+    client.expect_push(TOML, &["0:0 unknown-setting"]);
+    let nested = &format!("lib/{TOML}");
+    client.folder.write(TOML, "roots = []\n");
+    client.folder.write(nested, "defines = 1\n");
+    client.notify_changed(&[TOML, nested]);
+    client.expect_push(TOML, &[]);
+    client.expect_push(nested, &["0:10 invalid-setting"]);
 }
 
 #[test]

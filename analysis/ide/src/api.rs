@@ -157,6 +157,14 @@ impl Analysis {
         self.run(|db| checking::check_file(db, db.file(path), families))
     }
 
+    /// The problems in the `tablegen-analyzer.toml` that applies to each of these files.
+    pub fn settings_problems(&self, paths: &[PathBuf]) -> Cancellable<Vec<Diagnostic>> {
+        self.run_here(|db| {
+            let files = paths.iter().map(|path| db.file(path));
+            checking::with_own_levels(db, project::settings_problems(db, files))
+        })
+    }
+
     /// Those of a file's own problems that are known without evaluating anything.
     pub fn syntax_errors(&self, path: &Path) -> Cancellable<Vec<Diagnostic>> {
         self.run(|db| checking::syntax_errors(db, db.file(path)))

@@ -85,6 +85,11 @@ pub(crate) fn why_unchecked(db: &dyn Db, file: File) -> Diagnostic {
 pub(crate) fn project_problems(db: &dyn Db, files: &[File]) -> Vec<Diagnostic> {
     let mut found = project::settings_problems(db, files.iter().copied());
     found.extend(project::build_notes(db, files.iter().copied()));
+    with_own_levels(db, found)
+}
+
+/// Gives each diagnostic the level that is set for its own file.
+pub(crate) fn with_own_levels(db: &dyn Db, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     found.into_iter().flat_map(|it| with_levels(db, db.file(&it.location.path), vec![it])).collect()
 }
 

@@ -46,7 +46,7 @@ pub use crate::diff::{ChangeKind, Detail, Diff, DiffRequest, FieldChange, Record
 pub use crate::dump::Dump;
 pub use crate::edited::EditedStatements;
 pub use crate::features::completion::{Completion, CompletionKind, Completions};
-pub use crate::features::explain::{Explanation, UnknownName};
+pub use crate::features::explain::{Explanation, LinkedText, UnknownName};
 pub use crate::features::fixes::{QuickFix, Replacement};
 pub use crate::features::folding::{Fold, FoldKind};
 pub use crate::features::hierarchy::Relation;

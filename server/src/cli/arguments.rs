@@ -29,9 +29,9 @@ pub(crate) struct Arguments {
     #[arg(long, global = true, value_name = "LEVEL", default_value = "error", display_order = 22)]
     pub(super) log: LogLevel,
 
-    /// Accepted for editors that pass it; changes nothing
+    /// Run the language server even if standard input is a terminal
     #[arg(long, display_order = 23)]
-    stdio: bool,
+    pub(super) stdio: bool,
 
     /// Accepted for compatibility with tblgen-lsp-server; changes nothing
     #[arg(long, display_order = 24)]

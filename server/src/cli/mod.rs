@@ -18,9 +18,10 @@ mod roots;
 mod sarif;
 mod span;
 mod terminal;
+mod usage;
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -32,15 +33,16 @@ use ide::{
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::Level;
 
-pub(crate) use self::arguments::Arguments;
-use self::arguments::{BuildFlags, Command, LogLevel, ProjectFlags};
+use self::arguments::{Arguments, BuildFlags, Command, LogLevel, ProjectFlags};
+pub(crate) use self::usage::parse_arguments;
 use crate::lsp;
 
 pub(crate) fn run(arguments: Arguments) -> ExitCode {
-    let Arguments { command, project, log, color, .. } = arguments;
+    let Arguments { command, project, log, color, stdio, .. } = arguments;
     set_color(color);
     start_logging(log);
     let outcome = match command {
+        None if !stdio && io::stdin().is_terminal() => Ok(usage::no_command()),
         None => {
             let [databases, include_dirs] = [project.databases, project.extra_dirs].map(absolute);
             Ok(lsp::run(lsp::Options { databases, include_dirs }))

@@ -1,7 +1,7 @@
 //! `tablegen-analyzer roots`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use ide::{BuildFacts, Coverage, Root};
@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::arguments::{ProjectFlags, RootsArguments, RootsFormat};
 use super::{CliResult, finish_output, human, json, split_off_roots, start_analysis, terminal};
+use crate::evidence::{self, shown};
 
 pub(super) fn run(arguments: &RootsArguments, project: ProjectFlags) -> CliResult<ExitCode> {
     let analysis = start_analysis(&arguments.paths, &arguments.build, project)?;
@@ -63,53 +64,14 @@ fn entries<'a>(roots: &'a [(Root, BuildFacts)], coverage: &'a Coverage) -> Vec<E
 }
 
 fn render(roots: &[(Root, BuildFacts)], coverage: &Coverage, base: &Path) -> String {
-    let shown = |path: &Path| match path.strip_prefix(base).unwrap_or(path) {
-        path if path.as_os_str().is_empty() => ".".to_owned(),
-        path => path.display().to_string(),
-    };
     let mut lines = Vec::new();
     for (root, build) in roots {
-        lines.push(shown(root.path()));
-        for (label, values) in rows(root, build, &shown) {
-            let labels = [label].into_iter().chain(std::iter::repeat(""));
-            lines.extend(labels.zip(values).map(|(label, value)| format!("  {label:10}{value}")));
-        }
+        lines.extend(evidence::lines(root, build, base));
         lines.push(String::new());
     }
     for (path, reason) in &coverage.unchecked {
-        lines.extend([shown(path), format!("  {:10}{reason}", "no root"), String::new()]);
+        lines.extend([shown(path, base), evidence::row("no root", reason), String::new()]);
     }
     lines.push(format!("{}; {}", human::count(roots.len(), "root"), human::file_counts(coverage)));
     lines.iter().map(|line| terminal::line(line) + "\n").collect()
-}
-
-fn rows(
-    root: &Root,
-    build: &BuildFacts,
-    shown: &dyn Fn(&Path) -> String,
-) -> [(&'static str, Vec<String>); 5] {
-    let source = match root.source().build_file() {
-        Some(file) => format!("{}, {}", root.source().name(), shown(file)),
-        None => root.source().name().to_owned(),
-    };
-    let release = match build.release {
-        Some(release) => format!("LLVM {release}"),
-        None => "inferred from the headers".to_owned(),
-    };
-    let mut steps = Vec::from_iter(build.steps.iter().map(ToString::to_string));
-    if !build.knows_all_steps {
-        let rest = if steps.is_empty() { "inferred" } else { "and those inferred" };
-        steps.push(format!("{rest} from the records"));
-    }
-    let folder = |dir: &PathBuf| match root.guessed_headers() == Some(dir) {
-        true => format!("{} (a guess)", shown(dir)),
-        false => shown(dir),
-    };
-    [
-        ("source", vec![source]),
-        ("release", vec![release]),
-        ("steps", steps),
-        ("includes", root.include_dirs().iter().map(folder).collect()),
-        ("defines", root.defines().to_vec()),
-    ]
 }

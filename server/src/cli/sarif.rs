@@ -1,6 +1,6 @@
 //! `--format sarif`: a SARIF 2.1.0 log, for code scanning services.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use ide::{Analysis, Diagnostic, Location};
@@ -14,6 +14,8 @@ use super::{CliError, CliResult, json};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const BASE_ID: &str = "%SRCROOT%";
+/// What the reference says of each code. The test `reference::descriptions` writes it.
+const DESCRIPTIONS: &str = include_str!("descriptions.json");
 
 /// Paths are relative to `repository`.
 pub(super) fn render(
@@ -26,9 +28,10 @@ pub(super) fn render(
     let results = results.collect::<Result<Vec<_>, _>>()?;
     let codes: BTreeSet<_> =
         diagnostics.iter().map(|it| (it.code.name(), it.code.family().name())).collect();
+    let descriptions: BTreeMap<&str, String> =
+        serde_json::from_str(DESCRIPTIONS).expect("a map of strings");
     let rules = codes.into_iter().map(|(code, family)| {
-        let title = code.replace('-', " ");
-        json!({"id": code, "shortDescription": {"text": title}, "properties": {"tags": [family]}})
+        rule(code, family, descriptions.get(code).map_or(code, String::as_str))
     });
     json::to_text(&json!({
         "$schema": SCHEMA,
@@ -44,6 +47,21 @@ pub(super) fn render(
             "results": results,
         }],
     }))
+}
+
+fn rule(code: &str, family: &str, description: &str) -> Value {
+    let first_paragraph = description.split("\n\n").next().unwrap_or_default();
+    let help = format!(
+        "{description}\n\nFor an example and its fix, see `{code}` in tablegen-analyzer's \
+         `docs/diagnostics`. The table `diagnostics` of `tablegen-analyzer.toml` sets its level."
+    );
+    json!({
+        "id": code,
+        "shortDescription": {"text": code.replace('-', " ")},
+        "fullDescription": {"text": first_paragraph.replace('\n', " ")},
+        "help": {"text": help, "markdown": help},
+        "properties": {"tags": [family]},
+    })
 }
 
 fn result(analysis: &Analysis, diagnostic: &Diagnostic, base: &str) -> CliResult<Value> {

@@ -32,6 +32,8 @@ pub(super) struct ClientCaps {
     pub(super) confirms_edits: bool,
     /// It implements the command of our code lenses itself.
     pub(super) shows_records: bool,
+    /// It implements the command that opens signature help after a completion.
+    pub(super) triggers_parameter_hints: bool,
     pub(super) watches_files: bool,
     pub(super) supports_configuration: bool,
 }
@@ -46,6 +48,7 @@ impl ClientCaps {
             text.and_then(|t| t.signature_help.as_ref()?.signature_information.as_ref());
         let has_markdown =
             |kinds: Option<&Vec<_>>| kinds.is_some_and(|it| it.contains(&MarkupKind::Markdown));
+        let declares = |key: &str| client.experimental.as_ref().is_some_and(|it| it[key] == true);
         ClientCaps {
             encoding: if offers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: text.is_some_and(|text| text.diagnostic.is_some())
@@ -83,7 +86,8 @@ impl ClientCaps {
             supports_action_literals: text.is_some_and(|t| {
                 t.code_action.as_ref().is_some_and(|it| it.code_action_literal_support.is_some())
             }),
-            shows_records: client.experimental.as_ref().is_some_and(|it| it["showRecords"] == true),
+            shows_records: declares("showRecords"),
+            triggers_parameter_hints: declares("triggerParameterHints"),
             watches_files: workspace.and_then(|w| w.did_change_watched_files?.dynamic_registration)
                 == Some(true),
             supports_configuration: workspace.and_then(|w| w.configuration) == Some(true),

@@ -18,7 +18,11 @@ pub(super) struct Report {
 }
 
 impl Report {
-    fn new(snapshot: &Snapshot, all: &[Diagnostic], has_syntax_errors: bool) -> Cancellable<Self> {
+    pub(super) fn new(
+        snapshot: &Snapshot,
+        all: &[Diagnostic],
+        has_syntax_errors: bool,
+    ) -> Cancellable<Self> {
         let (mut locator, mut by_file) = (Locator::new(snapshot), HashMap::<_, Vec<_>>::new());
         for diagnostic in all {
             let in_file = by_file.entry(diagnostic.location.path.clone()).or_default();

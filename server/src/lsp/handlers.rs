@@ -95,6 +95,7 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        self.send(Event::Initialized);
         if self.caps().watches_files {
             self.watch_files();
         }

@@ -17,6 +17,7 @@ pub(super) enum Outgoing {
     Publish(lsp::PublishDiagnosticsParams),
     Refresh(Refresh),
     Warning(String),
+    Log(String),
     /// Acknowledged once all earlier messages have been sent.
     Flush(oneshot::Sender<()>),
     /// With the name of the root that is being worked on, until its sender is dropped.
@@ -61,6 +62,7 @@ pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoi
             }
             Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
             Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
+            Outgoing::Log(text) => client.log_message(lsp::MessageType::INFO, text).await,
             Outgoing::Flush(ack) => _ = ack.send(()),
             Outgoing::Progress(work, root) => {
                 next_token += 1;

@@ -32,6 +32,8 @@ pub(super) struct Publisher {
     outgoing: UnboundedSender<Outgoing>,
     /// The last report of each open document.
     reports: BTreeMap<PathBuf, Report>,
+    /// The problems in project files, which need no open document.
+    in_project_files: HashMap<PathBuf, Vec<lsp::Diagnostic>>,
     /// The last pull response for each open document, with its version.
     pulled: HashMap<PathBuf, (i32, Vec<lsp::Diagnostic>)>,
     /// The pushed diagnostics that the client still shows.
@@ -43,7 +45,18 @@ pub(super) struct Publisher {
 impl Publisher {
     pub(super) fn new(outgoing: UnboundedSender<Outgoing>) -> Publisher {
         let (caps, folders, reports, pulled, shown, warned, progress) = Default::default();
-        Publisher { caps, folders, outgoing, reports, pulled, shown, warned, progress }
+        let in_project_files = HashMap::new();
+        Publisher {
+            caps,
+            folders,
+            outgoing,
+            reports,
+            in_project_files,
+            pulled,
+            shown,
+            warned,
+            progress,
+        }
     }
 
     /// Where to send the progress of other work, if the client shows any.
@@ -96,6 +109,17 @@ impl Publisher {
         self.on_errors_found(path, report, documents);
     }
 
+    pub(super) fn on_project_files(&mut self, report: Report, documents: &Documents) {
+        if self.in_project_files != report.by_file {
+            self.in_project_files = report.by_file;
+            self.push_unopened(documents);
+        }
+    }
+
+    pub(super) fn log(&self, text: String) {
+        _ = self.outgoing.send(Outgoing::Log(text));
+    }
+
     pub(super) fn refresh_decorations(&self) {
         self.refresh(self.caps.refreshes_semantic_tokens, Refresh::SemanticTokens);
         self.refresh(self.caps.refreshes_inlay_hints, Refresh::InlayHints);
@@ -105,7 +129,11 @@ impl Publisher {
     /// Warns only about problems that are new since the last call.
     pub(super) fn warn_about_settings(&mut self, problems: Vec<String>) {
         for problem in problems.iter().filter(|it| !self.warned.contains(it)) {
-            let text = format!("A setting of {SECTION} is ignored: {problem}");
+            // A pop-up shows only the start of a long message.
+            let mut text = format!("{problem} ({SECTION} ignores it)");
+            if let Some(initial) = text.get_mut(..1) {
+                initial.make_ascii_uppercase();
+            }
             _ = self.outgoing.send(Outgoing::Warning(text));
         }
         self.warned = problems;
@@ -145,6 +173,7 @@ impl Publisher {
         let mut wanted: BTreeMap<PathBuf, Vec<lsp::Diagnostic>> =
             self.shown.keys().map(|path| (path.clone(), Vec::new())).collect();
         let found = self.reports.values().flat_map(|report| &report.by_file);
+        let found = found.chain(&self.in_project_files);
         for (path, found) in found.filter(|(path, _)| !documents.contains_key(*path)) {
             wanted.entry(path.clone()).or_default().extend(found.iter().cloned());
         }

@@ -3,9 +3,11 @@
 mod buffers;
 mod cpp_buffers;
 mod dead_code;
+mod log;
+mod project_files;
 mod tasks;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -34,6 +36,7 @@ use super::snapshot::Snapshot;
 
 pub(super) enum Event {
     Initialize(ClientCaps),
+    Initialized,
     Configure(Box<ClientSettings>),
     Folders {
         added: Vec<Url>,
@@ -67,8 +70,11 @@ pub(super) struct State {
     host: AnalysisHost,
     options: Options,
     caps: ClientCaps,
+    is_initialized: bool,
     config: Arc<ClientSettings>,
     folders: Folders,
+    /// Each `tablegen-analyzer.toml` that has changed on the disk.
+    project_files: BTreeSet<PathBuf>,
     selected_roots: BTreeMap<PathBuf, PathBuf>,
     buffers: HashMap<Url, Buffer>,
     documents: Arc<Documents>,
@@ -110,8 +116,10 @@ impl State {
             host: AnalysisHost::default(),
             options,
             caps: ClientCaps::default(),
+            is_initialized: false,
             config: ClientSettings::from_json(&json!({})).into(),
             folders: Folders::default(),
+            project_files: BTreeSet::new(),
             selected_roots: BTreeMap::new(),
             buffers: HashMap::new(),
             documents: Arc::default(),
@@ -197,6 +205,11 @@ impl State {
                 self.config = config.into();
                 self.apply_settings();
             }
+            Event::Initialized => {
+                self.is_initialized = true;
+                self.log_start();
+                self.check_project_files();
+            }
             Event::Folders { added, removed } => {
                 self.folders.update(&added, &removed);
                 self.publisher.folders = self.folders.clone();
@@ -260,7 +273,8 @@ impl State {
             return;
         }
         self.indexer.invalidate();
-        if self.host.files_changed(&paths) {
+        let has_project_file = self.note_project_files(&paths);
+        if self.host.files_changed(&paths) || has_project_file {
             self.decorations_are_stale = true;
             self.schedule_full_check();
         }

@@ -24,8 +24,8 @@ pub(crate) struct PatternNode {
     pub(crate) example: NodeDescription,
     /// Whether each record has the same operator or leaf here.
     pub(crate) is_uniform: bool,
-    /// Those of all its results.
-    pub(crate) types: Tally<Vec<String>>,
+    /// Those of all its results, unless they conflict.
+    pub(crate) types: Tally<Option<Vec<String>>>,
 }
 
 /// `records` gives those that the text at the cursor goes into.

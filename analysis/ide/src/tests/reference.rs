@@ -1,12 +1,15 @@
 //! Tests the reference of diagnostics. Each topic has a page, `diagnostics.md`, with an entry for
-//! each code. `UPDATE_EXPECT=1` rewrites the snapshot beside each page, and the index.
+//! each code. `UPDATE_EXPECT=1` rewrites the snapshot beside each page, the index, and the
+//! descriptions that the binary embeds.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use expect_test::expect_file;
 use project::ProjectCode;
+use regex::Regex;
 
 use crate::dead_code::DEAD_CODES;
 use crate::fixture::Fixture;
@@ -18,6 +21,8 @@ const INDEX_START: &str = "<!-- The rest is generated from the registry. -->\n";
 struct Entry {
     code: String,
     page: PathBuf,
+    /// The text before the first example.
+    description: String,
     /// One with the error, and one without unless the error is that a limit is passed.
     examples: Vec<String>,
 }
@@ -38,6 +43,7 @@ fn entries() -> Vec<Entry> {
             entries.push(Entry {
                 code: code.into(),
                 page: page.clone(),
+                description: body.split("```").next().unwrap().trim().into(),
                 examples: examples.collect(),
             });
         }
@@ -76,6 +82,16 @@ fn index() {
     let stray: Vec<_> = entries.iter().map(|entry| &entry.code).collect();
     assert!(stray.is_empty(), "no rule of the registry reports {stray:?}");
     expect_file![path].assert_eq(&index);
+}
+
+/// A packaged crate cannot read the pages of the others, so the binary has this digest of them.
+#[test]
+fn descriptions() {
+    let link = Regex::new(r"\[([^\]]+)\]\([^)]*(\.md|#)[^)]*\)").unwrap();
+    let unlinked = |it: Entry| (it.code, link.replace_all(&it.description, "$1").into_owned());
+    let all: BTreeMap<_, _> = entries().into_iter().map(unlinked).collect();
+    let text = serde_json::to_string_pretty(&all).unwrap() + "\n";
+    expect_file![format!("{REPOSITORY}/server/src/cli/descriptions.json")].assert_eq(&text);
 }
 
 #[test]

@@ -6,6 +6,8 @@ use tower_lsp::lsp_types::{self as lsp, InsertTextFormat};
 use crate::lsp::markup;
 use crate::lsp::snapshot::{Answer, RequestFile};
 
+const TRIGGER_PARAMETER_HINTS: &str = "editor.action.triggerParameterHints";
+
 pub(crate) fn capability() -> lsp::CompletionOptions {
     lsp::CompletionOptions { trigger_characters: triggers("$!.\"/{"), ..Default::default() }
 }
@@ -39,7 +41,11 @@ pub(crate) fn completion(
             true => (snippet(&completion.label, &completion.arguments), InsertTextFormat::SNIPPET),
             false => (completion.label.clone(), InsertTextFormat::PLAIN_TEXT),
         };
+        // The snippet's `<` is not typed, so it triggers nothing.
+        let command = (is_snippet && file.snapshot.caps.triggers_parameter_hints)
+            .then(|| lsp::Command::new("Signature".into(), TRIGGER_PARAMETER_HINTS.into(), None));
         lsp::CompletionItem {
+            command,
             label: completion.label,
             kind: Some(kind(completion.kind)),
             detail: Some(completion.detail).filter(|detail| !detail.is_empty()),

@@ -18,6 +18,7 @@ impl State {
         self.schedule.begin(task, now);
         match task {
             Task::Check => {
+                self.check_project_files();
                 let mut paths: Vec<PathBuf> = self.documents.keys().cloned().collect();
                 paths.sort_by_key(|path| *path != self.last_touched);
                 self.publisher.set_progress(paths.first().map(PathBuf::as_path));
@@ -74,6 +75,7 @@ impl State {
                 self.show_preliminary();
             }
             CheckUpdate::NewRoot(roots) => {
+                self.log_new_roots(&roots);
                 self.roots = roots;
                 self.evict_roots();
             }

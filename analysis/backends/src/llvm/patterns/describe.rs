@@ -16,7 +16,8 @@ pub struct NodeDescription {
     /// Such as `(add …)` or `GPR:$a`.
     pub text: String,
     /// For each result, such as `i32`, or ``i32 in the default mode and i64 in mode `RV64` ``.
-    pub types: Vec<String>,
+    /// `None` if a conflict has left a result with no type in any mode.
+    pub types: Option<Vec<String>>,
     /// Such as `operand 1 must be a pointer`.
     pub constraints: Vec<String>,
     /// The alternatives of a fragment, as dags with all fragments inlined.
@@ -39,12 +40,15 @@ impl<'w> Selection<'_, 'w> {
                 written.push(id);
             }
         }
+        let display = |types: &[Candidates]| {
+            types.iter().any(|&set| set != Some(TypeSet::EMPTY)).then(|| self.display_types(types))
+        };
         let describe = |id: NodeId| {
             let vars = arena.vars(latest[&arena[id].site]);
             NodeDescription {
                 place: inference.token(id),
                 text: inference.source_text(id),
-                types: vars.map(|var| self.display_types(arena.types(var))).collect(),
+                types: vars.map(|var| display(arena.types(var))).collect(),
                 constraints: inference.constraints(id),
                 expansion: self.expansion(arena[id].head),
             }

@@ -1,5 +1,7 @@
 //! The records of a statement, written out.
 
+use std::path::Path;
+
 use records::Record;
 use records::store::Printer;
 use records::wording::count;
@@ -7,7 +9,7 @@ use rustc_hash::FxHashSet;
 use syntax::{SyntaxKind, SyntaxNode};
 
 use super::Explanation;
-use crate::render::{one_line, printable};
+use crate::render::one_line;
 use crate::semantics::{Cursor, RootView, origins};
 
 /// An editor has to show this, so it stops after the record that takes it past this size.
@@ -35,7 +37,7 @@ pub(super) fn expand(cursor: &Cursor<'_>) -> Option<Explanation> {
         printer.text += "\ndef ";
         printer.record(record.id(), body);
     }
-    Some(Explanation { title, text: printable(&printer.text) })
+    Some(Explanation::new(&title, &printer.text, Vec::new(), Path::new("")))
 }
 
 /// How the innermost statement at the cursor starts, and all that it and those in it make.

@@ -19,7 +19,8 @@ use records::wording::count;
 use records::{FieldName, Record, Records, provenance};
 use syntax::TextSize;
 
-use self::table::{MAX_ROWS, table};
+pub use self::table::LinkedText;
+use self::table::{MAX_ROWS, Table};
 pub(crate) use self::timing::find_cpu;
 pub use self::unknown::UnknownName;
 pub(crate) use self::unknown::{no_record, no_target, spelling_hint};
@@ -38,6 +39,24 @@ const MAX_VALUE_LENGTH: usize = 4000;
 pub struct Explanation {
     pub title: String,
     pub text: String,
+    /// What `text` has before its tables.
+    lead: String,
+    tables: Vec<Table>,
+}
+
+impl Explanation {
+    fn new(title: &str, lead: &str, tables: Vec<Table>, base: &Path) -> Explanation {
+        let rows: String = tables.iter().map(|table| table.wide(base)).collect();
+        let (title, lead) = (printable(title), printable(lead));
+        Explanation { title, text: lead.clone() + &printable(&rows), lead, tables }
+    }
+
+    /// The same as `text`, for an editor's pane.
+    pub fn narrow(&self) -> LinkedText {
+        let mut linked = LinkedText { text: self.lead.clone(), links: Vec::new() };
+        self.tables.iter().for_each(|table| table.append_narrow(&mut linked));
+        linked
+    }
 }
 
 impl Analysis {
@@ -103,6 +122,9 @@ impl Analysis {
     }
 }
 
+/// A title, a lead and tables.
+type Parts = (String, String, Vec<Table>);
+
 /// A record's name may itself hold a dot.
 fn look_up<'n>(
     evaluation: &Evaluation,
@@ -150,9 +172,9 @@ fn listing(view: &RootView<'_>, base: &Path, title: String, records: &[Record<'_
         let derivation = view.derivation(record.id())?;
         Some(Row::new(&record.name(), view.store.written_site(derivation)))
     });
-    let rows = table(view, base, "Records", &rows.collect::<Vec<_>>());
-    let text = format!("{title} makes {}\n{rows}", count(records.len(), "record"));
-    Explanation { title, text: printable(&text) }
+    let table = Table::new(view, "Records", &rows.collect::<Vec<_>>());
+    let lead = format!("{title} makes {}\n", count(records.len(), "record"));
+    Explanation::new(&title, &lead, vec![table], base)
 }
 
 struct Explainer<'a> {
@@ -163,14 +185,14 @@ struct Explainer<'a> {
 
 impl Explainer<'_> {
     fn explain(&self, record: RecordId, field: Option<&str>) -> Option<Explanation> {
-        let (title, text) = match field {
+        let (title, lead, tables) = match field {
             Some(field) => self.field(record, FieldName(field))?,
             None => self.record(record)?,
         };
-        Some(Explanation { title: printable(&title), text: printable(&text) })
+        Some(Explanation::new(&title, &lead, tables, self.base))
     }
 
-    fn record(&self, record: RecordId) -> Option<(String, String)> {
+    fn record(&self, record: RecordId) -> Option<Parts> {
         let evaluation = self.evaluation.read();
         let trace = Scratch::with(&evaluation.store, |it| InstantiationTrace::of(it, record))?;
         let written = written_fields(&evaluation, record);
@@ -182,26 +204,24 @@ impl Explainer<'_> {
         };
         let assignments: Vec<_> = written.into_iter().map(assignment).collect();
         let parts: Vec<_> = trace.name.iter().map(|(text, site)| Row::new(text, *site)).collect();
-        let text = [
-            fields::header(record) + "\n",
-            table(&view, self.base, "Name", if parts.len() > 1 { &parts } else { &[] }),
-            table(&view, self.base, "Made by", &trace.rows(&view, record)),
-            table(&view, self.base, "Fields, but for those at their defaults", &assignments),
+        let tables = vec![
+            Table::new(&view, "Name", if parts.len() > 1 { &parts } else { &[] }),
+            Table::new(&view, "Made by", &trace.rows(&view, record)),
+            Table::new(&view, "Fields, but for those at their defaults", &assignments),
         ];
-        Some((record.label(), text.concat()))
+        Some((record.label(), fields::header(record) + "\n", tables))
     }
 
-    fn field(&self, record: RecordId, field: FieldName<'_>) -> Option<(String, String)> {
+    fn field(&self, record: RecordId, field: FieldName<'_>) -> Option<Parts> {
         let evaluation = self.evaluation.read();
         let history = Scratch::with(&evaluation.store, |it| FieldHistory::of(it, record, field))?;
         let view = RootView::new(&evaluation, self.loaded);
         let record = view.records().record(record);
         let title = format!("{record}.{field}");
         let value = fields::value_of_length(view.store, record, field, MAX_VALUE_LENGTH);
-        let rows =
-            table(&view, self.base, "Set by, the latest first", &history.rows(&view, record));
-        let text = format!("{} {title} = {value}\n{rows}", record.field_type(field)?);
-        Some((title, text))
+        let table = Table::new(&view, "Set by, the latest first", &history.rows(&view, record));
+        let lead = format!("{} {title} = {value}\n", record.field_type(field)?);
+        Some((title, lead, vec![table]))
     }
 }
 

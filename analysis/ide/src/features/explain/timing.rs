@@ -14,10 +14,10 @@ use records::{Record, Records};
 use rustc_hash::FxHashSet;
 
 use super::Explanation;
-use super::table::{MAX_ROWS, table};
+use super::table::{MAX_ROWS, Table};
 use super::unknown::{UnknownName, no_record, no_target, spelling_hint};
 use crate::render::timing::{self, amount};
-use crate::render::{Row, label, printable};
+use crate::render::{Row, label};
 use crate::semantics::RootView;
 use crate::{Analysis, Cancellable, queries};
 
@@ -92,8 +92,8 @@ fn explain<'w>(
 
     let title = format!("{name} on {cpu}");
     let summary = timing::lines(&timing).join("\n  ");
-    let text = format!("{title}\n  {summary}\n{}", table(view, base, "Decided by", &trail.rows));
-    Ok(Explanation { title: printable(&title), text: printable(&text) })
+    let table = Table::new(view, "Decided by", &trail.rows);
+    Ok(Explanation::new(&title, &format!("{title}\n  {summary}\n"), vec![table], base))
 }
 
 /// The way from an instruction to the descriptions of its reads and writes.

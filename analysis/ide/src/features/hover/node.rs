@@ -14,10 +14,11 @@ pub(super) fn text(cx: &HoverContext<'_>, node: PatternNode) -> Option<String> {
         true => example_text.clone(),
         false => code_span(&one_line(&cx.cursor.parsed_file().text[range], MAX_SUBJECT_LENGTH)),
     };
-    let types = types.map(|types| match &types[..] {
-        [] => "without a result".to_owned(),
-        [only] => prose(only),
-        several => format!("of the types {}", prose(&several.join("; "))),
+    let types = types.map(|types| match types.as_deref() {
+        None => "in a type conflict".to_owned(),
+        Some([]) => "without a result".to_owned(),
+        Some([only]) => prose(only),
+        Some(several) => format!("of the types {}", prose(&several.join("; "))),
     });
     let items: Vec<_> = example.constraints.iter().map(|it| format!("- {}", prose(it))).collect();
     let expansion = match &example.expansion[..] {

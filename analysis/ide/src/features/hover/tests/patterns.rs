@@ -71,6 +71,17 @@ fn target_without_globalisel_says_nothing_of_it() {
 }
 
 #[test]
+fn node_in_a_type_conflict_says_so() {
+    let pattern = "def : Pat<(shl FPR:$x, GPR:$y), (ADD $x, $y)>;";
+    let at = |word: &str| {
+        let marked = pattern.replacen(word, &format!("$0{word}"), 1);
+        hover(&format!("include \"tiny.td\"\n{marked}")).unwrap()
+    };
+    let all = ["shl", "FPR", "GPR", "ADD"].map(at).join("\n");
+    assert!(all.contains("is in a type conflict") && !all.contains("no type"), "{all}");
+}
+
+#[test]
 fn fragment_says_its_predicates_in_words() {
     let text = hover(&format!(
         r#"{RUN}
