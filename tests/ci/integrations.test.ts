@@ -41,6 +41,15 @@ test("a terminal gets colour, and no escape from a file", () => {
   assert(run("tablegen-analyzer dump --records sly.td").stdout.includes(ESCAPE));
 });
 
+test("with no command, a terminal gets advice and a pipe gets the server", () => {
+  const run = folderWith({});
+  const bare = run("script -qec tablegen-analyzer /dev/null");
+  assert.equal(bare.status, 2);
+  assert.match(bare.stdout, /is a language server.*tablegen-analyzer check/s);
+  const message = String.raw`printf 'Content-Length: 1\r\n\r\n?'`;
+  assert.match(run(`${message} | tablegen-analyzer`).stdout, /^Content-Length/);
+});
+
 test("bash completes a format", () => {
   const script = `source <(tablegen-analyzer completions bash)
     COMP_WORDS=(tablegen-analyzer check --format sa) COMP_CWORD=3

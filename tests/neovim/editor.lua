@@ -106,12 +106,17 @@ function M.read_hover()
   return text
 end
 
---- Reads the window that a command opens, and closes it.
-function M.read_page()
+--- Returns the buffer that a command opens.
+function M.wait_for_page()
   M.wait_for('a page', function()
     return vim.bo.buftype == 'nofile'
   end)
-  local text = M.text_of(0)
+  return vim.api.nvim_get_current_buf()
+end
+
+--- Reads the window that a command opens, and closes it.
+function M.read_page()
+  local text = M.text_of(M.wait_for_page())
   assert(not M.client() and not vim.bo.modifiable)
   vim.api.nvim_feedkeys('q', 'tx', false)
   return text

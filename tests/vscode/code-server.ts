@@ -3,7 +3,7 @@ import { once } from "node:events";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
 
-import { write } from "./checkout";
+import { REPOSITORY, write } from "./checkout";
 
 /** Nothing here may change what a key does: the tests type under the defaults. */
 const QUIET_WORKBENCH = {
@@ -21,8 +21,8 @@ const QUIET_WORKBENCH = {
   "workbench.startupEditor": "none",
 };
 
-/** Starts a code-server with these extensions, which keeps all its files in `home`. */
-export async function startCodeServer(home: string, extensions: string[]) {
+/** Starts a code-server with our extension and any others, which keeps all its files in `home`. */
+export async function startCodeServer(home: string, others: string[], settings: object = {}) {
   const prefix = process.env.CODE_SERVER_PREFIX;
   if (!prefix) {
     throw new Error("set CODE_SERVER_PREFIX to the conda environment with code-server, as .ci/run does");
@@ -32,7 +32,8 @@ export async function startCodeServer(home: string, extensions: string[]) {
   const entry = path.join(prefix, "share/code-server/out/node/entry.js");
   const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
 
-  write(path.join(home, ".local/share/code-server/User/settings.json"), QUIET_WORKBENCH);
+  write(path.join(home, ".local/share/code-server/User/settings.json"), { ...QUIET_WORKBENCH, ...settings });
+  const extensions = [path.resolve(REPOSITORY, process.env.VSIX ?? "target/tablegen-analyzer.vsix"), ...others];
   execFileSync(node, [entry, ...extensions.flatMap((file) => ["--install-extension", file])], { env });
 
   const flags = "--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy";

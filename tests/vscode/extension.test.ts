@@ -1,5 +1,5 @@
 // The packaged extension in a real code-server, driven in Chromium. The tests share one window,
-// and run in order. `.ci/run` sets it up. SCREENSHOT names a file for the README's picture.
+// and run in order. `.ci/run` sets it up.
 
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
@@ -64,17 +64,9 @@ before(async () => {
   );
   setSettings({ serverPath: path.join(checkout, ".vscode/server") });
 
-  const extension = path.resolve(REPOSITORY, process.env.VSIX ?? "target/tablegen-analyzer.vsix");
-  codeServer = await startCodeServer(home, [extension, await packageNeighbour()]);
+  codeServer = await startCodeServer(home, [await packageNeighbour()]);
   browser = await startBrowser();
-  const page = await browser.newPage({ viewport: { width: 1200, height: 690 }, locale: "en-US" });
-  ui = new Workbench(page);
-  const file = `vscode-remote://${new URL(codeServer.url).host}${checkout}/llvm/lib/Target/Toy/ToyInstrInfo.td`;
-  const query = `folder=${encodeURIComponent(checkout)}&payload=${encodeURIComponent(JSON.stringify([["openFile", file]]))}`;
-  page.setDefaultTimeout(180_000);
-  await page.goto(`${codeServer.url}?${query}`);
-  await ui.status(/Toy\.td|TableGen:/).waitFor();
-  page.setDefaultTimeout(45_000);
+  ui = await Workbench.open(browser, codeServer.url, checkout, "llvm/lib/Target/Toy/ToyInstrInfo.td");
 });
 
 after(async () => {
@@ -101,7 +93,7 @@ step("a trusted workspace can choose the binary, and a failing or missing binary
   await ui.status("no server").waitFor();
 
   setSettings({ serverPath: "./missing" });
-  await ui.notification(/missing" does not exist/).waitFor();
+  await ui.notification(/server does not exist: ".*missing"/).waitFor();
   setSettings({});
   await ui.status("Toy.td").waitFor();
   await ui.command("Notifications: Clear All Notifications");
@@ -124,10 +116,6 @@ step("a backend error shows as you type", async () => {
   await ui.replace("GPR:$a, simm12", "FPR");
   await ui.squiggles.waitFor();
   await ui.hover("FPR", "needs an integer here");
-  if (process.env.SCREENSHOT) {
-    await ui.source.locator(".findOptionsWidget").waitFor({ state: "hidden" });
-    await ui.page.screenshot({ path: path.resolve(REPOSITORY, process.env.SCREENSHOT) });
-  }
 });
 
 step("a setting applies without a restart, and so does its removal", async () => {
@@ -216,6 +204,46 @@ step("records are expanded and explained", async () => {
   await ui.expectPage(/addi/);
 });
 
+step("an unknown name gets a suggestion, and a place in an explanation is a link that fits the pane", async () => {
+  await ui.command("TableGen: Explain by Name");
+  const input = ui.page.getByPlaceholder("NAME or NAME.FIELD");
+  await input.fill("ADDri.AsmStrin");
+  await ui.press("Enter");
+  await ui.page.locator(".quick-input-message", { hasText: /did you mean.*AsmString/ }).waitFor();
+  await input.fill("ADDri.AsmString");
+  await ui.press("Enter");
+
+  const link = ui.answer.locator(".detected-link", { hasText: "ToyInstrInfo.td:13" });
+  const [place, pane] = [await link.boundingBox(), await ui.answer.boundingBox()];
+  assert(place && pane && place.x + place.width < pane.x + pane.width);
+  await link.hover();
+  await ui.answer.getByText("ToyInstrInfo.td:13").click({ modifiers: ["Control"] });
+  await ui.status("Ln 13, Col 23").waitFor();
+  await ui.expectPage(/addi/);
+});
+
+step("a page of records follows edits", async () => {
+  await ui.select("SHL :");
+  await ui.command("TableGen: Show Expanded Records");
+  await ui.answer.waitFor();
+  await ui.replace("defm ADD", 'defm SUB : Arithmetic<"sub">;\ndefm');
+  await ui.replace("SHL :", "SLL");
+  await ui.expectPage(/def\sSLLr/);
+  await ui.command("File: Revert File");
+  await ui.source.locator(".view-line", { hasText: "SUB" }).waitFor({ state: "detached" });
+});
+
+step("accepting a class opens signature help", async () => {
+  await ui.press("Control+End");
+  await ui.type("def X : Binar");
+  await ui.suggestions.waitFor();
+  await ui.press("Enter");
+  await ui.source.locator(".parameter-hints-widget.visible .parameter.active", { hasText: "mnemonic" }).waitFor();
+  await ui.press("Escape", "Escape");
+  await ui.command("File: Revert File");
+  await ui.source.locator(".view-line", { hasText: /def\sX/ }).waitFor({ state: "detached" });
+});
+
 step("the status bar picks another root, which survives a crash and a restart", async () => {
   await ui.status("Toy.td").click();
   await ui.pick("ToyFast.td");
@@ -256,4 +284,23 @@ step("unsaved text is compared with HEAD", async () => {
   await ui.replace('shl">', "sll");
   await ui.command("TableGen: Show Changed Records");
   await ui.expectPage(/SHLrr:\sAsmString.*shl.*→.*sll/);
+});
+
+step("in a new window with no file open, a wrong key in the project file is reported, and the log starts", async () => {
+  const folder = path.join(home, "project");
+  write(path.join(folder, "lib/B.td"), "def B;");
+  write(path.join(folder, "tablegen-analyzer.toml"), "includeDir = []");
+  assert(browser && codeServer);
+  await ui.page.close();
+  ui = await Workbench.open(browser, codeServer.url, folder);
+  await ui.command("View: Focus Problems");
+  await ui.page.locator(".markers-panel .monaco-list-row", { hasText: "did you mean `includeDirs`" }).waitFor();
+
+  await ui.press("Control+p");
+  await ui.pick("B.td");
+  await ui.status("B.td").waitFor();
+  await ui.command("TableGen: Show Server Log");
+  const log = ui.page.locator('.monaco-editor[data-uri^="output:"]');
+  await log.locator(".view-line", { hasText: /tablegen-analyzer\s[\d.]+\sat/ }).waitFor();
+  await log.locator(".view-line", { hasText: /source\s+inferred/ }).waitFor();
 });

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 
-import { chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 
 export function startBrowser() {
   const flags =
@@ -12,6 +12,23 @@ export function startBrowser() {
 /** What the tests do in VS Code, as a user would. */
 export class Workbench {
   constructor(readonly page: Page) {}
+
+  /** Opens a window on a folder, and waits until any `file` in it has a server. */
+  static async open(browser: Browser, url: string, folder: string, file?: string) {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 690 }, locale: "en-US" });
+    const ui = new Workbench(page);
+    const payload = file ? [["openFile", `vscode-remote://${new URL(url).host}${folder}/${file}`]] : [];
+    page.setDefaultTimeout(180_000);
+    await page.goto(`${url}?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`);
+    await (file ? ui.status(/\.td|TableGen:/) : page.locator(".explorer-folders-view .monaco-list-row").first()).waitFor();
+    page.setDefaultTimeout(45_000);
+    return ui;
+  }
+
+  /** The read-only document that a command opens. */
+  get answer() {
+    return this.page.locator('.monaco-editor[data-uri^="tablegen-analyzer:"]');
+  }
 
   get source() {
     return this.page.locator('.monaco-editor:is([data-uri$=".td"], [data-uri$=".cpp"])');
@@ -81,11 +98,10 @@ export class Workbench {
     await hover.waitFor();
   }
 
-  /** Waits for the read-only document that a command opens, and closes it. */
+  /** Waits for a line of the answer, and closes it. */
   async expectPage(text: RegExp) {
-    const editor = this.page.locator('.monaco-editor[data-uri^="tablegen-analyzer:"]');
-    await editor.locator(".view-line", { hasText: text }).first().waitFor();
+    await this.answer.locator(".view-line", { hasText: text }).first().waitFor();
     await this.command("View: Close Editors in Other Groups");
-    await editor.waitFor({ state: "detached" });
+    await this.answer.waitFor({ state: "detached" });
   }
 }

@@ -33,6 +33,15 @@ vim.api.nvim_create_autocmd('FileType', {
   end,
 })
 
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufWritePost' }, {
+  group = group,
+  pattern = 'tablegen-analyzer.toml',
+  desc = 'Report wrong settings',
+  callback = function(event)
+    require('tablegen-analyzer.project_file').check(event.buf)
+  end,
+})
+
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
   desc = 'Set up formatting, and tell a new server which root was chosen and which C++ is open',

@@ -29,7 +29,8 @@ export async function findBinary(extensionPath: string): Promise<Binary> {
   const advice = chosen
     ? `Correct the setting ${SERVER_PATH}, or clear it to use the extension's own server.`
     : `Install the extension that is built for ${process.platform}-${process.arch}, or set ${SERVER_PATH} to a binary from "cargo install".`;
-  throw new Error(`The TableGen server "${command}" ${problem}. ${advice}`);
+  // A pop-up shows only the start of a long message.
+  throw new Error(`The TableGen server ${problem}: "${command}". ${advice}`);
 }
 
 function resolve(chosen: string): string {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, type Position } from "vscode-languageclient/node";
 
 import { attachToCpp } from "./cpp";
-import { Pages, SCHEME } from "./pages";
+import { goTo, Pages, SCHEME } from "./pages";
 import { explain, explainName, showChangedRecords, showRecords } from "./records";
 import { RootPicker } from "./roots";
 import { Server } from "./server";
@@ -16,7 +16,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const status = new StatusBar(server);
   const roots = new RootPicker(server, context.workspaceState);
   const pages = new Pages();
+  const sources = vscode.workspace.createFileSystemWatcher("**/{*.td,tablegen-analyzer.toml}");
   const restart = (): Promise<void> => server.restart();
+  const refresh = (): void => {
+    status.refresh();
+    pages.invalidateAll();
+  };
   const attach = async (folders: readonly vscode.WorkspaceFolder[] = []): Promise<void> => {
     if (server.running) {
       await attachToCpp(server.running, folders);
@@ -26,20 +31,28 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     status,
     server.log,
-    command("selectRoot", () => roots.pick().then(status.refresh)),
+    command("selectRoot", () => roots.pick().then(refresh)),
     command("showRecords", (uri?: unknown, at?: Position) => showRecords(server, pages, uri, at)),
     command("showChangedRecords", () => showChangedRecords(server, pages)),
     command("explain", () => explain(server, pages)),
     command("explainName", () => explainName(server, pages)),
+    command("goTo", goTo),
     command("restart", restart),
     command("showLog", () => {
       server.log.show();
     }),
 
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, pages),
+    vscode.languages.registerDocumentLinkProvider({ scheme: SCHEME }, pages),
     vscode.workspace.onDidCloseTextDocument(pages.prune),
+    vscode.workspace.onDidChangeTextDocument(pages.onEdit),
+    vscode.window.onDidChangeVisibleTextEditors(pages.refreshVisible),
+    sources,
+    sources.onDidChange(pages.invalidateAll),
+    sources.onDidCreate(pages.invalidateAll),
+    sources.onDidDelete(pages.invalidateAll),
 
-    server.onDidStartOrStop(() => roots.restore().then(status.refresh)),
+    server.onDidStartOrStop(() => roots.restore().then(refresh)),
     server.onDidStartOrStop(() => attach(vscode.workspace.workspaceFolders)),
     vscode.workspace.onDidChangeWorkspaceFolders(({ added }) => attach(added)),
     vscode.window.onDidChangeActiveTextEditor(status.refresh),
@@ -55,7 +68,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       } else if (change.affectsConfiguration(SECTION)) {
         // The server asks for the new values.
         await server.running?.sendNotification(DidChangeConfigurationNotification.type, { settings: {} });
-        status.refresh();
+        refresh();
       }
     }),
   );

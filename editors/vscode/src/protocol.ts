@@ -1,9 +1,15 @@
 // The server's extensions to the Language Server Protocol.
 
-import { type Position, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
+import { type Location, type Position, type Range, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
 
 interface DocumentParams {
   textDocument: TextDocumentIdentifier;
+}
+
+interface ExplainParams extends DocumentParams {
+  position?: Position;
+  name?: string;
+  interactive: true;
 }
 
 export interface Roots {
@@ -14,6 +20,7 @@ export interface Roots {
 export interface Page {
   title: string;
   text: string;
+  links?: { range: Range; target: Location }[];
 }
 
 export const root = new RequestType<DocumentParams, Roots, void>("tablegen/root");
@@ -22,8 +29,6 @@ export const selectRoot = new RequestType<DocumentParams & { root: string | null
 
 export const expand = new RequestType<DocumentParams & { position: Position }, Page | null, void>("tablegen/expand");
 
-export const explain = new RequestType<DocumentParams & { position?: Position; name?: string }, Page | null, void>(
-  "tablegen/explain",
-);
+export const explain = new RequestType<ExplainParams, Page | null, void>("tablegen/explain");
 
 export const diff = new RequestType<DocumentParams, Page, void>("tablegen/diff");

@@ -3,61 +3,77 @@
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient/node";
 
+import { Anchor } from "./anchor";
 import { identify, requireEditor } from "./documents";
 import type { Pages } from "./pages";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
 
-interface PositionParams {
-  textDocument: { uri: string };
-  position: Position;
+function cursor(): Anchor {
+  const { document, selection } = requireEditor();
+  return new Anchor(document, selection.active);
 }
 
-function cursor(): PositionParams {
-  const editor = requireEditor();
-  const { line, character } = editor.selection.active;
-  return { textDocument: identify(editor), position: { line, character } };
+async function anchorAt(uri: string, { line, character }: Position): Promise<Anchor> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  return new Anchor(document, document.validatePosition(new vscode.Position(line, character)));
 }
 
 /** A code lens passes a position. Otherwise the cursor's is used. */
 export async function showRecords(server: Server, pages: Pages, uri?: unknown, position?: Position): Promise<void> {
-  const params = typeof uri === "string" && position ? { textDocument: { uri }, position } : cursor();
-  const page = await (await server.ready()).sendRequest(protocol.expand, params);
-  if (page) {
-    await pages.show(page, "tablegen");
-  } else {
+  const anchor = typeof uri === "string" && position ? await anchorAt(uri, position) : cursor();
+  const ask = async (): Promise<protocol.Page | null> =>
+    (await server.ready()).sendRequest(protocol.expand, anchor.params);
+  if (!(await pages.show({ language: "tablegen", ask, anchor }))) {
     void vscode.window.showInformationMessage("No records are made here. Put the cursor in a def, defm or foreach.");
   }
 }
 
 /** Asks for a name if the cursor is on no record or field. */
 export async function explain(server: Server, pages: Pages): Promise<void> {
-  const params = cursor();
-  const page = await (await server.ready()).sendRequest(protocol.explain, params);
-  await (page ? pages.show(page, "plaintext") : explainName(server, pages));
+  const anchor = cursor();
+  const ask = async (): Promise<protocol.Page | null> =>
+    (await server.ready()).sendRequest(protocol.explain, { ...anchor.params, interactive: true });
+  if (!(await pages.show({ language: "tablegen-report", ask, anchor }))) {
+    explainName(server, pages);
+  }
 }
 
-export async function explainName(server: Server, pages: Pages): Promise<void> {
-  const { textDocument } = cursor();
-  const prompt = "The record or field to explain";
-  const name = (await vscode.window.showInputBox({ prompt, placeHolder: "NAME or NAME.FIELD" }))?.trim();
-  if (!name) {
-    return;
-  }
-  const page = await (await server.ready()).sendRequest(protocol.explain, { textDocument, name });
-  if (page) {
-    await pages.show(page, "plaintext");
-  } else {
-    void vscode.window.showInformationMessage("This file's root has no such record or field.");
-  }
+/** The box stays open after an unknown name, and says what may have been meant. */
+export function explainName(server: Server, pages: Pages): void {
+  const textDocument = identify(requireEditor());
+  const box = vscode.window.createInputBox();
+  const accept = async (): Promise<void> => {
+    const name = box.value.trim();
+    const ask = async (): Promise<protocol.Page | null> =>
+      (await server.ready()).sendRequest(protocol.explain, { textDocument, name, interactive: true });
+    box.busy = true;
+    try {
+      if (name && (await pages.show({ language: "tablegen-report", ask }))) {
+        box.hide();
+      }
+    } catch (error) {
+      box.validationMessage = (error as Error).message;
+    }
+    box.busy = false;
+  };
+  box.prompt = "The record or field to explain";
+  box.placeholder = "NAME or NAME.FIELD";
+  box.onDidAccept(accept);
+  box.onDidHide(() => {
+    box.dispose();
+  });
+  box.show();
 }
 
 export async function showChangedRecords(server: Server, pages: Pages): Promise<void> {
   const textDocument = identify(requireEditor());
-  const client = await server.ready();
-  const page = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: "Comparing records with HEAD" },
-    () => client.sendRequest(protocol.diff, { textDocument }),
-  );
-  await pages.show(page, "plaintext");
+  const ask = async (): Promise<protocol.Page> => {
+    const client = await server.ready();
+    return vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: "Comparing records with HEAD" },
+      () => client.sendRequest(protocol.diff, { textDocument }),
+    );
+  };
+  await pages.show({ language: "tablegen-report", ask, isSlow: true });
 }

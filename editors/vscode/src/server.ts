@@ -19,10 +19,10 @@ export const DOCUMENTS = [
 const MAX_CRASHES = 3;
 
 class Client extends LanguageClient {
-  /** Without this, the server would offer a command that the extension has registered. */
+  /** Names the commands that the server may leave to VS Code and the extension. */
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { showRecords: true };
+    params.capabilities.experimental = { showRecords: true, triggerParameterHints: true };
   }
 
   /** Logs errors without pop-ups, which would hide our own message that says what to do. */

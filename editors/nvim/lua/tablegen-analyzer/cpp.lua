@@ -108,19 +108,17 @@ local function start(buffer, root)
   if not vim.api.nvim_buf_is_loaded(buffer) or not vim.lsp.is_enabled(server.name) then
     return
   end
-  local config = vim.tbl_extend('force', vim.deepcopy(vim.lsp.config[server.name]), { root_dir = root })
-  local id = vim.lsp.start(config, { attach = false, silent = true, reuse_client = config.reuse_client })
-  local target = id and vim.lsp.get_client_by_id(id)
+  local target = server.start_in(root)
   if not target then
     return
   end
   local function cmd(dispatchers)
     return connect(target, dispatchers)
   end
-  vim.lsp.start({ name = M.name, cmd = cmd, root_dir = root, target_id = id }, {
+  vim.lsp.start({ name = M.name, cmd = cmd, root_dir = root, target_id = target.id }, {
     bufnr = buffer,
     reuse_client = function(client)
-      return client.config.target_id == id and not client:is_stopped()
+      return client.config.target_id == target.id and not client:is_stopped()
     end,
   })
 end

@@ -62,6 +62,13 @@ function M.check()
   if #buffers == 0 then
     vim.health.info('Open a .td file to see its root here')
   end
+
+  for _, client in ipairs(vim.lsp.get_clients({ name = server.name })) do
+    vim.health.start('Log of server ' .. client.id)
+    for _, message in ipairs(server.logs[client.id]) do
+      vim.health.info(message)
+    end
+  end
 end
 
 return M

@@ -1,31 +1,70 @@
 -- The commands that show evaluated records.
 
+local page = require('tablegen-analyzer.page')
 local server = require('tablegen-analyzer.server')
 
 local M = {}
 
---- Opens a read-only window, or reuses the one of the last answer.
----@param page { title: string, text: string }
----@param filetype string
-local function show(page, filetype)
-  local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(page.text, '\n', { trimempty = true }))
-  vim.api.nvim_buf_set_name(buffer, ('tablegen-analyzer://%d/%s'):format(buffer, page.title))
-  vim.bo[buffer].bufhidden = 'wipe'
-  vim.bo[buffer].modifiable = false
-  vim.b[buffer].tablegen_analyzer_page = true
-  vim.keymap.set('n', 'q', '<C-w>c', { buffer = buffer, desc = 'Close' })
+local ANCHORS = vim.api.nvim_create_namespace('tablegen-analyzer.anchors')
 
-  local window = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(window)
-    return vim.b[vim.api.nvim_win_get_buf(window)].tablegen_analyzer_page
-  end)
-  if window then
-    vim.api.nvim_win_set_buf(window, buffer)
-    vim.api.nvim_set_current_win(window)
-  else
-    vim.api.nvim_open_win(buffer, true, { vertical = false })
+--- A request about a buffer. A `position` in `params` moves with the text around it.
+---@param client vim.lsp.Client
+---@param method string
+---@param params table
+---@param filetype string
+---@return tablegen.Query
+local function make_query(client, method, params, filetype)
+  local source, encoding = vim.uri_to_bufnr(params.textDocument.uri), client.offset_encoding
+  local function line(row)
+    return vim.api.nvim_buf_get_lines(source, row, row + 1, false)[1] or ''
   end
-  vim.bo[buffer].filetype = filetype
+  local query, at, anchor = { filetype = filetype, encoding = encoding }, params.position, nil
+  if at then
+    local column = vim.str_byteindex(line(at.line), encoding, at.character, false)
+    anchor = vim.api.nvim_buf_set_extmark(source, ANCHORS, at.line, column, {})
+    function query.on_close()
+      return vim.api.nvim_buf_is_valid(source) and vim.api.nvim_buf_del_extmark(source, ANCHORS, anchor)
+    end
+  end
+
+  function query.ask(on_answer)
+    -- The server may have been restarted, or the buffer closed.
+    local current = vim.lsp.get_clients({ name = server.name, bufnr = source })[1]
+    if not current then
+      return
+    end
+    local row, column = unpack(anchor and vim.api.nvim_buf_get_extmark_by_id(source, ANCHORS, anchor, {}) or {})
+    if row then
+      params.position = { line = row, character = vim.str_utfindex(line(row), encoding, column, false) }
+    end
+    current:request(method, params, on_answer, source)
+  end
+  return query
+end
+
+--- The answer can take seconds, and must not take the keys of someone who types on.
+---@param action fun()
+local function in_normal_mode(action)
+  if vim.api.nvim_get_mode().mode == 'n' then
+    return action()
+  end
+  vim.api.nvim_create_autocmd('ModeChanged', { pattern = '*:n', once = true, callback = vim.schedule_wrap(action) })
+end
+
+---@param query tablegen.Query
+---@param advice? string for when there is no answer
+local function show(query, advice)
+  query.ask(function(failure, answer)
+    if answer then
+      return in_normal_mode(function()
+        page.show(answer, query)
+      end)
+    end
+    server.notify(failure and failure.message or assert(advice), failure and vim.log.levels.ERROR)
+    if query.on_close then
+      query.on_close()
+    end
+  end)
 end
 
 ---@param client vim.lsp.Client
@@ -37,13 +76,8 @@ end
 ---@param client vim.lsp.Client
 ---@param params lsp.TextDocumentPositionParams
 function M.expand_at(client, params)
-  server.request(client, 'tablegen/expand', params, function(page)
-    if page then
-      show(page, 'tablegen')
-    else
-      server.notify('no records are made here; put the cursor in a def, defm or foreach')
-    end
-  end)
+  local advice = 'no records are made here; put the cursor in a def, defm or foreach'
+  show(make_query(client, 'tablegen/expand', params, 'tablegen'), advice)
 end
 
 function M.expand()
@@ -56,39 +90,21 @@ end
 ---@param name? string `NAME` or `NAME.FIELD`. Without it, what is under the cursor.
 function M.explain(name)
   local client = server.client()
-  if not client then
-    return
+  if client then
+    local params = name and { textDocument = { uri = vim.uri_from_bufnr(0) }, name = name } or cursor(client)
+    params.interactive = true
+    local advice = 'the cursor is on no record or field; try :TableGen explain NAME'
+    show(make_query(client, 'tablegen/explain', params, 'text'), advice)
   end
-  local params = name and { textDocument = { uri = vim.uri_from_bufnr(0) }, name = name } or cursor(client)
-  server.request(client, 'tablegen/explain', params, function(page)
-    if page then
-      show(page, 'text')
-    elseif name then
-      server.notify(("this file's root has no record or field `%s`"):format(name))
-    else
-      server.notify('the cursor is on no record or field; try :TableGen explain NAME')
-    end
-  end)
 end
 
 function M.diff()
   local client = server.client()
-  if not client then
-    return
+  if client then
+    local query = make_query(client, 'tablegen/diff', { textDocument = { uri = vim.uri_from_bufnr(0) } }, 'text')
+    query.is_slow = true
+    show(query)
   end
-  server.request(client, 'tablegen/diff', { textDocument = { uri = vim.uri_from_bufnr(0) } }, function(page)
-    -- The answer can take seconds, and must not take the keys of someone who types on.
-    if vim.api.nvim_get_mode().mode == 'n' then
-      return show(page, 'text')
-    end
-    vim.api.nvim_create_autocmd('ModeChanged', {
-      pattern = '*:n',
-      once = true,
-      callback = vim.schedule_wrap(function()
-        show(page, 'text')
-      end),
-    })
-  end)
 end
 
 return M

@@ -6,6 +6,12 @@ M.name = 'tablegen_analyzer'
 M.install_advice = 'Run `cargo install --locked --path server` in the checkout of tablegen-analyzer, '
   .. "or give its path: vim.lsp.config('tablegen_analyzer', { cmd = { '/path/to/tablegen-analyzer' } })"
 
+--- What each client's server has logged. Neovim's own log drops it by default.
+---@type table<integer, string[]>
+M.logs = vim.defaulttable(function()
+  return {}
+end)
+
 ---@param message string
 ---@param level? integer
 function M.notify(message, level)
@@ -27,6 +33,15 @@ function M.warn_if_missing()
       vim.notify_once(('`%s` is not found. %s'):format(program, M.install_advice), vim.log.levels.WARN)
     end)
   end
+end
+
+--- The server of a project, which is started if it does not run. No buffer is attached.
+---@param root string
+---@return vim.lsp.Client?
+function M.start_in(root)
+  local config = vim.tbl_extend('force', vim.deepcopy(vim.lsp.config[M.name]), { root_dir = root })
+  local id = vim.lsp.start(config, { attach = false, silent = true, reuse_client = config.reuse_client })
+  return id and vim.lsp.get_client_by_id(id)
 end
 
 --- The current buffer's client. Tells the user if there is none.
