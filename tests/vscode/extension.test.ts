@@ -216,8 +216,7 @@ step("an unknown name gets a suggestion, and a place in an explanation is a link
   const link = ui.answer.locator(".detected-link", { hasText: "ToyInstrInfo.td:13" });
   const [place, pane] = [await link.boundingBox(), await ui.answer.boundingBox()];
   assert(place && pane && place.x + place.width < pane.x + pane.width);
-  await link.hover();
-  await ui.answer.getByText("ToyInstrInfo.td:13").click({ modifiers: ["Control"] });
+  await ui.follow("ToyInstrInfo.td:13");
   await ui.status("Ln 13, Col 23").waitFor();
   await ui.expectPage(/addi/);
 });
@@ -283,6 +282,9 @@ step("unsaved text is compared with HEAD", async () => {
   commit(checkout);
   await ui.replace('shl">', "sll");
   await ui.command("TableGen: Show Changed Records");
+  await ui.press("Control+Home");
+  await ui.follow(":14");
+  await ui.status("Ln 14,").waitFor();
   await ui.expectPage(/SHLrr:\sAsmString.*shl.*→.*sll/);
 });
 

@@ -19,8 +19,10 @@ export class Workbench {
     const ui = new Workbench(page);
     const payload = file ? [["openFile", `vscode-remote://${new URL(url).host}${folder}/${file}`]] : [];
     page.setDefaultTimeout(180_000);
-    await page.goto(`${url}?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`);
-    await (file ? ui.status(/\.td|TableGen:/) : page.locator(".explorer-folders-view .monaco-list-row").first()).waitFor();
+    const query = `folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
+    await page.goto(`${url}?${query}`);
+    const explorer = page.locator(".explorer-folders-view .monaco-list-row").first();
+    await (file ? ui.status(/\.td|TableGen:/) : explorer).waitFor();
     page.setDefaultTimeout(45_000);
     return ui;
   }
@@ -98,9 +100,17 @@ export class Workbench {
     await hover.waitFor();
   }
 
-  /** Waits for a line of the answer, and closes it. */
+  /** Ctrl+clicks a link in the answer. */
+  async follow(text: string) {
+    await this.answer.locator(".detected-link", { hasText: text }).first().hover();
+    await this.page.keyboard.down("Control");
+    await this.answer.locator(".detected-link-active").first().click();
+    await this.page.keyboard.up("Control");
+  }
+
+  /** Waits for text in the answer, and closes it. */
   async expectPage(text: RegExp) {
-    await this.answer.locator(".view-line", { hasText: text }).first().waitFor();
+    await this.answer.locator(".view-lines", { hasText: text }).waitFor();
     await this.command("View: Close Editors in Other Groups");
     await this.answer.waitFor({ state: "detached" });
   }

@@ -41,7 +41,8 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Documen
     return (this.entries.get(uri.toString())?.page.links ?? []).map(({ range: { start, end }, target }) => {
       const range = new vscode.Range(start.line, start.character, end.line, end.character);
       const query = encodeURIComponent(JSON.stringify([target]));
-      const link = new vscode.DocumentLink(range, vscode.Uri.from({ scheme: "command", path: `${SECTION}.goTo`, query }));
+      const command = vscode.Uri.from({ scheme: "command", path: `${SECTION}.goTo`, query });
+      const link = new vscode.DocumentLink(range, command);
       link.tooltip = `Open ${vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri))}`;
       return link;
     });

@@ -1,6 +1,12 @@
 // The server's extensions to the Language Server Protocol.
 
-import { type Location, type Position, type Range, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
+import {
+  type Location,
+  type Position,
+  type Range,
+  RequestType,
+  type TextDocumentIdentifier,
+} from "vscode-languageclient/node";
 
 interface DocumentParams {
   textDocument: TextDocumentIdentifier;
@@ -20,7 +26,12 @@ export interface Roots {
 export interface Page {
   title: string;
   text: string;
-  links?: { range: Range; target: Location }[];
+  links?: Link[];
+}
+
+export interface Link {
+  range: Range;
+  target: Location;
 }
 
 export const root = new RequestType<DocumentParams, Roots, void>("tablegen/root");

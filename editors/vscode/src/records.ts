@@ -1,7 +1,8 @@
 // The commands that show evaluated records.
 
+import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Position } from "vscode-languageclient/node";
+import { Location, type Position, Range } from "vscode-languageclient/node";
 
 import { Anchor } from "./anchor";
 import { identify, requireEditor } from "./documents";
@@ -70,10 +71,24 @@ export async function showChangedRecords(server: Server, pages: Pages): Promise<
   const textDocument = identify(requireEditor());
   const ask = async (): Promise<protocol.Page> => {
     const client = await server.ready();
-    return vscode.window.withProgress(
+    const page = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Comparing records with HEAD" },
       () => client.sendRequest(protocol.diff, { textDocument }),
     );
+    return { ...page, links: linksOfDiff(page.text, server.folder) };
   };
   await pages.show({ language: "tablegen-report", ask, isSlow: true });
+}
+
+/** Of lines such as `+ A.td:3: def A;`. A removed line is no longer where it says. */
+function linksOfDiff(text: string, folder: string): protocol.Link[] {
+  return text.split("\n").flatMap((line, row) => {
+    const [, lead = "", file, number = ""] = /^( +(?:\+|at) )(.+?):(\d+): /.exec(line) ?? [];
+    if (!file) {
+      return [];
+    }
+    const range = Range.create(row, lead.length, row, `${lead}${file}:${number}`.length);
+    const [uri, at] = [vscode.Uri.file(path.resolve(folder, file)).toString(), Number(number) - 1];
+    return { range, target: Location.create(uri, Range.create(at, 0, at, 0)) };
+  });
 }

@@ -36,6 +36,8 @@ export class Server {
   readonly log = vscode.window.createOutputChannel("tablegen-analyzer", { log: true });
   /** Why there is no server, and what to do about it. */
   failure: string | undefined;
+  /** Where the server runs, which is where the relative paths in its texts start. */
+  folder = "";
 
   private client: LanguageClient | undefined;
   private lastChange: Promise<void> = Promise.resolve();
@@ -63,7 +65,9 @@ export class Server {
       await this.stop();
       this.failure = undefined;
       try {
-        this.client = this.createClient(await findBinary(this.extensionPath));
+        const binary = await findBinary(this.extensionPath);
+        this.folder = binary.options.cwd ?? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
+        this.client = this.createClient(binary);
         await this.client.start().catch(() => {
           this.giveUp();
         });

@@ -94,7 +94,8 @@ function M.show(page, query)
       -- Any other failure comes from an edit, which refreshes the page again.
       local is_gone = failure and failure.code == vim.lsp.protocol.ErrorCodes.InvalidParams
       if vim.api.nvim_buf_is_valid(buffer) and (is_gone or not failure) then
-        page = answer or { title = page.title, text = '// ' .. (failure and failure.message or 'Nothing is made here now.') }
+        local notice = failure and failure.message or 'Nothing is made here now.'
+        page = answer or { title = page.title, text = '// ' .. notice }
         fill(buffer, page, query.encoding)
       end
     end)
