@@ -162,7 +162,7 @@ test('accepting a class opens signature help', function()
   local params = { textDocument = vim.lsp.util.make_text_document_params() }
   params.position = { line = vim.fn.line('.') - 1, character = vim.fn.col('.') }
   local item = editor.client():request_sync('textDocument/completion', params, 60000).result.items[1]
-  type_at('Binar', 'Ay<lt>"x", GPR>;<Esc>Fx')
+  type_at('def X', 'Ay<lt>"x", GPR>;<Esc>Fx')
   editor.client():exec_cmd(item.command)
   assert_has(editor.read_hover(), 'Binary<string mnemonic')
 end)

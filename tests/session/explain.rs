@@ -52,7 +52,7 @@ fn interactive_explanation_is_narrow_and_linked() {
     assert!(lines.iter().all(|line| line.len() <= 50), "{page}");
     let link = page["links"].as_array().unwrap().last().unwrap();
     let start = |key: &str| link["range"]["start"][key].as_u64().unwrap() as usize;
-    assert_eq!(&lines[start("line")][start("character")..], "Instrs.td:2");
+    assert_eq!(&lines[start("line")][start("character")..], "Instrs.td:2, passed to `Forms`");
     assert_eq!(link["target"]["uri"], client.uri("Instrs.td"));
     assert_eq!(link["target"]["range"]["start"], json!({"line": 1, "character": 17}));
 

@@ -294,7 +294,8 @@ step("in a new window with no file open, a wrong key in the project file is repo
   write(path.join(folder, "tablegen-analyzer.toml"), "includeDir = []");
   assert(browser && codeServer);
   await ui.page.close();
-  ui = await Workbench.open(browser, codeServer.url, folder);
+  // Below the project file, so that the `.td` file alone activates the extension.
+  ui = await Workbench.open(browser, codeServer.url, path.join(folder, "lib"));
   await ui.command("View: Focus Problems");
   await ui.page.locator(".markers-panel .monaco-list-row", { hasText: "did you mean `includeDirs`" }).waitFor();
 

@@ -11,18 +11,22 @@ import { REPOSITORY } from "./checkout";
 import { startCodeServer } from "./code-server";
 import { startBrowser, Workbench } from "./workbench";
 
+const SETTLE_MS = 8000;
+
 async function pose(ui: Workbench) {
   await ui.squiggles.first().waitFor();
   await ui.command("View: Toggle Primary Side Bar Visibility");
-  await ui.hover("FPR:$a", "needs an integer here");
-  await ui.source.locator(".findOptionsWidget").waitFor({ state: "hidden" });
+  await ui.select("FPR:$a");
+  // Late decorations would close the hover.
+  await ui.page.waitForTimeout(SETTLE_MS);
+  await ui.hoverAtCursor("needs an integer here");
 }
 
 async function main() {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "screenshot-"));
   const demo = path.join(home, "demo");
   execFileSync("tablegen-analyzer", ["demo", demo]);
-  const settings = { "editor.hover.above": true, "security.workspace.trust.enabled": false };
+  const settings = { "editor.stickyScroll.enabled": false, "security.workspace.trust.enabled": false };
   const codeServer = await startCodeServer(home, [], settings);
   const browser = await startBrowser();
   try {

@@ -73,7 +73,8 @@ export class Workbench {
   async select(text: string) {
     await this.page.keyboard.press("Control+f");
     await this.source.locator(".find-widget.visible").getByRole("textbox", { name: "Find" }).fill(text);
-    await this.source.locator(".matchesCount", { hasText: "1 of 1" }).waitFor();
+    // A narrow editor hides the count.
+    await this.source.locator(".matchesCount", { hasText: "1 of 1" }).waitFor({ state: "attached" });
     await this.press("Escape", "ArrowLeft", "Control+d");
   }
 
@@ -91,6 +92,10 @@ export class Workbench {
 
   async hover(text: string, expected: string | RegExp) {
     await this.select(text);
+    await this.hoverAtCursor(expected);
+  }
+
+  async hoverAtCursor(expected: string | RegExp) {
     const hover = this.page.locator(".monaco-hover:not(.hidden)", { hasText: expected });
     // VS Code closes a hover when late decorations arrive.
     for (let triesLeft = 8; triesLeft > 0 && !(await hover.isVisible()); triesLeft--) {
@@ -104,7 +109,8 @@ export class Workbench {
   async follow(text: string) {
     await this.answer.locator(".detected-link", { hasText: text }).first().hover();
     await this.page.keyboard.down("Control");
-    await this.answer.locator(".detected-link-active").first().click();
+    await this.page.mouse.down();
+    await this.page.mouse.up();
     await this.page.keyboard.up("Control");
   }
 

@@ -29,9 +29,11 @@ local function fill(buffer, page, encoding)
   vim.api.nvim_buf_clear_namespace(buffer, LINKS, 0, -1)
   for _, link in ipairs(page.links or {}) do
     local row = link.range.start.line
-    local line = lines[row + 1]
-    local column = vim.str_byteindex(line, encoding, link.range.start.character, false)
-    vim.api.nvim_buf_set_extmark(buffer, LINKS, row, column, { end_col = #line, hl_group = 'Underlined' })
+    local function column(position)
+      return vim.str_byteindex(lines[row + 1], encoding, position.character, false)
+    end
+    local mark = { end_col = column(link.range['end']), hl_group = 'Underlined' }
+    vim.api.nvim_buf_set_extmark(buffer, LINKS, row, column(link.range.start), mark)
   end
 end
 

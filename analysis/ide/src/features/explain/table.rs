@@ -13,7 +13,7 @@ pub(super) const MAX_ROWS: usize = 1000;
 /// A cell that is longer does not widen its column.
 const MAX_WIDTH: usize = 64;
 /// The columns of half an editor's window.
-const PANE_WIDTH: usize = 50;
+const PANE_WIDTH: usize = 42;
 
 /// Text for a narrow pane. A place is a file's name and a line, and links to the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,23 +71,24 @@ impl Table {
         text + self.ending()
     }
 
-    /// Each place is in a comment: beside the code if all rows fit the pane, or else below it.
+    /// Each place starts a comment: beside the code if all rows fit the pane, or else below it.
     pub(super) fn append_narrow(&self, to: &mut LinkedText) {
         let code_width = self.rows.iter().map(|row| row.indented().chars().count()).max();
         let code_width = code_width.unwrap_or_default();
         let fits = self.rows.iter().all(|row| {
-            code_width + format!("  {}{}", row.comment(), row.place()).chars().count() <= PANE_WIDTH
+            code_width + format!("  // {}{}", row.place(), row.after_place()).chars().count()
+                <= PANE_WIDTH
         });
         to.text += &self.opening();
         for row in &self.rows {
             to.text += &printable(&match fits {
-                true => format!("{:code_width$}  {}", row.indented(), row.comment()),
-                false => format!("{}\n{}  {}", row.indented(), row.indent, row.comment()),
+                true => format!("{:code_width$}  // ", row.indented()),
+                false => format!("{}\n{}  // ", row.indented(), row.indent),
             });
             let place = row.place();
             let range = TextRange::at(TextSize::of(&to.text), TextSize::of(&place));
             to.links.push((range, row.location.clone()));
-            _ = writeln!(to.text, "{place}");
+            _ = writeln!(to.text, "{place}{}", printable(&row.after_place()));
         }
         to.text += self.ending();
     }
@@ -106,8 +107,8 @@ impl PlacedRow {
         format!("{}{}", self.indent, self.code)
     }
 
-    fn comment(&self) -> String {
-        if self.remark.is_empty() { "// ".to_owned() } else { format!("// {}, ", self.remark) }
+    fn after_place(&self) -> String {
+        if self.remark.is_empty() { String::new() } else { format!(", {}", self.remark) }
     }
 
     fn place(&self) -> String {
