@@ -283,7 +283,7 @@ step("unsaved text is compared with HEAD", async () => {
   await ui.replace('shl">', "sll");
   await ui.command("TableGen: Show Changed Records");
   await ui.press("Control+Home");
-  await ui.follow(":14");
+  await ui.follow("14");
   await ui.status("Ln 14,").waitFor();
   await ui.expectPage(/SHLrr:\sAsmString.*shl.*→.*sll/);
 });

@@ -17,6 +17,7 @@ async function pose(ui: Workbench) {
   await ui.squiggles.first().waitFor();
   await ui.command("View: Toggle Primary Side Bar Visibility");
   await ui.select("FPR:$a");
+  await ui.press("ArrowLeft", "Control+ArrowUp");
   // Late decorations would close the hover.
   await ui.page.waitForTimeout(SETTLE_MS);
   await ui.hoverAtCursor("needs an integer here");

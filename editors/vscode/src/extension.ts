@@ -35,7 +35,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     command("showRecords", (uri?: unknown, at?: Position) => showRecords(server, pages, uri, at)),
     command("showChangedRecords", () => showChangedRecords(server, pages)),
     command("explain", () => explain(server, pages)),
-    command("explainName", () => explainName(server, pages)),
+    command("explainName", () => {
+      explainName(server, pages);
+    }),
     command("goTo", goTo),
     command("restart", restart),
     command("showLog", () => {
