@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use backends::ReleaseCode::UnavailableSyntax;
 use project::{Db, File, RootId};
 use records::replay::{Sources, Stage};
 use records::{Diagnostic, Family, Location, Severity, provenance};
+use rustc_hash::FxHashSet;
 
 use crate::checking::with_levels;
 use crate::latest::{self, Latest};
@@ -13,7 +15,7 @@ use crate::{Analysis, Cancellable, guessed_headers};
 /// What a check will find in the edited statements of one file, as far as the language goes.
 #[derive(Debug, Default)]
 pub struct EditedStatements {
-    /// Without the syntax errors.
+    /// Those of evaluation, and so none of syntax.
     pub errors: Vec<Diagnostic>,
     places: Vec<Location>,
 }
@@ -24,6 +26,7 @@ impl EditedStatements {
     pub fn supersede(&self, earlier: &Diagnostic) -> bool {
         let related = earlier.related.iter().map(|note| &note.location);
         earlier.code.family() == Family::Language
+            && earlier.code != UnavailableSyntax.into()
             && is_error(earlier)
             && related.chain([&earlier.location]).all(|it| self.contain(it))
     }
@@ -61,7 +64,11 @@ fn edited_statements(db: &dyn Db, root: RootId<'_>, file: File) -> EditedStateme
     let (store, sources) = (&evaluation.store, Sources::new(&evaluation, loaded));
     let places = evaluation.edited_statements().iter().map(|&it| sources.extent(store, it));
     let places = places.filter(|it| it.path == file.path(db)).collect();
-    let mut errors = provenance::locate_edited(&evaluation, loaded);
+    let edited = FxHashSet::from_iter(evaluation.edited_statements());
+    let has_failed = evaluation.errors().iter().any(|(item, _)| edited.contains(item));
+    // With those of the other statements, as a mistake that they share is reported once.
+    let mut errors =
+        if has_failed { provenance::locate(&evaluation, &[], loaded) } else { Vec::new() };
     let dated = provenance::locate_dated(&evaluation, loaded);
     drop(evaluation);
 

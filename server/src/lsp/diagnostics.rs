@@ -99,7 +99,10 @@ pub(super) fn of_edited_statements(
     retained.retain(|it| !edited.supersede(it));
     let mut errors = document.in_edited_statements.clone();
     errors.retain(|it| !edited.contain(&it.location));
-    errors.extend(edited.errors);
+    // A standing error keeps its message, which may count places that are not evaluated yet.
+    let standing = keys(&retained);
+    let is_new = |it: &Diagnostic| !standing.contains(&(it.code, &it.location));
+    errors.extend(edited.errors.into_iter().filter(is_new));
     let is_same =
         retained.len() == document.retained.len() && errors == document.in_edited_statements;
     if is_same && !document.shows_edited_error {

@@ -14,9 +14,9 @@ const MAX_HINTS: usize = 20;
 pub(super) fn locate(
     evaluation: &Evaluation,
     scratch: &mut Scratch<'_>,
-    errors: &[(ItemKey, EvalError)],
     sources: &Sources<'_>,
 ) -> Vec<Diagnostic> {
+    let errors = evaluation.errors();
     let problems: Vec<_> = errors.iter().map(|(item, it)| problem_of(scratch, *item, it)).collect();
     let at = |site| sources.location(&evaluation.store, site);
     let located =
@@ -35,6 +35,7 @@ pub(super) fn locate(
         if let Some(Cause::Undefined(namespace, name)) = cause
             && index < MAX_HINTS
             && let Some(Hint { remark, site, fixes }) = hint(evaluation, error, namespace, name)
+            && site.is_none_or(|it| !sources.is_removed(&evaluation.store, it))
         {
             first.message = format!("{}; {remark}", first.message);
             first.fixes = fixes.into();

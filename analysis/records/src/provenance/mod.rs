@@ -23,11 +23,11 @@ pub use self::trace::{Mark, Trace};
 pub use self::unclosed::blame_unclosed;
 use crate::diagnostics::wording::count;
 use crate::diagnostics::{Diagnostic, Finding, Fix, Location, Place, Proviso, Related};
-use crate::eval::{DatedError, EvalError, Scratch};
+use crate::eval::{DatedError, Scratch};
 use crate::grouping::grouped;
 use crate::program::LoadedProgram;
 use crate::replay::{Evaluation, Sources};
-use crate::store::{ItemKey, Store};
+use crate::store::Store;
 
 const MAX_REPEATS_SHOWN: usize = 8;
 
@@ -36,25 +36,9 @@ pub fn locate(
     findings: &[Finding],
     loaded: &LoadedProgram,
 ) -> Vec<Diagnostic> {
-    locate_with(evaluation, evaluation.errors(), findings, loaded)
-}
-
-/// The errors of the statements that were just edited. They hold in a provisional evaluation too.
-pub fn locate_edited(evaluation: &Evaluation, loaded: &LoadedProgram) -> Vec<Diagnostic> {
-    let edited = FxHashSet::from_iter(evaluation.edited_statements());
-    let errors = evaluation.errors().iter().filter(|(item, _)| edited.contains(item));
-    locate_with(evaluation, &Vec::from_iter(errors.cloned()), &[], loaded)
-}
-
-fn locate_with(
-    evaluation: &Evaluation,
-    errors: &[(ItemKey, EvalError)],
-    findings: &[Finding],
-    loaded: &LoadedProgram,
-) -> Vec<Diagnostic> {
     let sources = Sources::new(evaluation, loaded);
     let mut diagnostics = Scratch::with(&evaluation.store, |scratch| {
-        let mut diagnostics = errors::locate(evaluation, scratch, errors, &sources);
+        let mut diagnostics = errors::locate(evaluation, scratch, &sources);
         diagnostics.extend(locate_findings(evaluation, scratch, findings, &sources));
         diagnostics
     });

@@ -61,6 +61,12 @@ impl<'a> Sources<'a> {
         self.edits.ranges_of_removed(inclusion, id).unwrap_or_else(current)
     }
 
+    /// A provisional evaluation still has the definitions that an edit has removed.
+    pub(crate) fn is_removed(&self, store: &Store, site: Site) -> bool {
+        let id = store.items[site.item].hir.id;
+        self.edits.ranges_of_removed(self.inclusion(store, site), id).is_some()
+    }
+
     /// Whether a site is in the root's folder or below, and so not in a library's headers.
     pub(crate) fn is_user_code(&self, store: &Store, site: Site) -> bool {
         let path = self.path(self.inclusion(store, site));
