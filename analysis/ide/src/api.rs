@@ -12,6 +12,7 @@ use records::{Diagnostic, Family};
 use salsa::Database as _;
 
 use crate::latest::{self, Prompt};
+use crate::other_roots::in_scratch;
 use crate::recent_roots::RecentRoots;
 use crate::{checking, queries};
 
@@ -64,8 +65,8 @@ impl AnalysisHost {
         on_deep_stack(|| self.db.reload_paths(paths))
     }
 
-    /// Frees the garbage of edits, and every other root that no open C++ file has lately needed. If it
-    /// returns `true`, the kept roots will be parsed again, and those with much garbage evaluated again.
+    /// Frees every other root that no open C++ file has lately needed, and the evaluations that
+    /// [`Analysis::renew_evaluations`] has replaced. If it returns `true`, all queries will run again.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
         let roots = [roots, &self.recent_roots.in_use(&self.db)].concat();
         on_deep_stack(|| self.db.keep_roots(&roots))
@@ -102,6 +103,20 @@ impl Analysis {
     /// and sees them as they were.
     pub fn promptly<T: Send>(&self, request: impl Fn() -> T + Sync) -> Prompt<T> {
         on_deep_stack(|| latest::promptly(&request))
+    }
+
+    /// Evaluates from scratch the roots that edits have filled with garbage. Requests go on using
+    /// the old evaluations, until [`AnalysisHost::keep_roots`].
+    pub fn renew_evaluations(&self) -> Cancellable<()> {
+        self.run(|db| {
+            for root in db.as_database().evaluated_roots() {
+                let evaluate = |scratch: &dyn Db| {
+                    queries::records(scratch, RootId::new(scratch, root.clone()));
+                    scratch.evaluation(&root)
+                };
+                db.evaluation(&root).prepare_successor(|| in_scratch(db, evaluate));
+            }
+        })
     }
 
     pub fn check_cancelled(&self) -> Cancellable<()> {

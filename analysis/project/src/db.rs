@@ -382,10 +382,11 @@ impl Database {
         text_changed || layout_changed || cpp_changed
     }
 
-    /// Evicts all other roots, and what edits have left behind. Returns whether there was any.
+    /// Evicts all other roots, and each evaluation that has a successor. Returns whether there was
+    /// anything to free.
     pub fn keep_roots(&mut self, roots: &[Root]) -> bool {
         let stays = |root: &Root, evaluation: &SharedEvaluation| {
-            roots.contains(root) && !evaluation.try_read().is_some_and(|it| it.should_rebuild())
+            roots.contains(root) && evaluation.successor().is_none()
         };
         let is_due = self.evaluations.iter().any(|it| !stays(it.key(), it.value()))
             || self.unsaved.is_empty() && !self.files.is_empty()
@@ -394,20 +395,23 @@ impl Database {
             self.rebuild();
             // These clones outlive the map's, so that another thread frees the evicted ones.
             let all: Vec<_> = self.evaluations.iter().map(|it| it.value().clone()).collect();
-            self.evaluations.retain(|root, evaluation| stays(root, evaluation));
+            self.evaluations.retain(|root, _| roots.contains(root));
+            self.evaluations.alter_all(|_, old| old.successor().cloned().unwrap_or(old));
             drop_elsewhere(all);
         }
         is_due
     }
 
-    pub fn evaluation_count(&self) -> usize {
-        self.evaluations.len()
+    pub fn evaluated_roots(&self) -> Vec<Root> {
+        self.evaluations.iter().map(|it| it.key().clone()).collect()
     }
 
-    /// Drops every file and result, which salsa cannot do one by one. The evaluations stay.
+    /// Drops every file and result, which salsa cannot do one by one. The evaluations stay, and so
+    /// do the parses that they hold.
     fn rebuild(&mut self) {
         self.cancel_readers();
-        let fresh = Database { evaluations: self.evaluations.clone(), ..self.with_same_inputs() };
+        let (evaluations, parses) = (self.evaluations.clone(), self.parses.clone());
+        let fresh = Database { evaluations, parses, ..self.with_same_inputs() };
         drop_elsewhere(std::mem::replace(self, fresh));
     }
 

@@ -44,7 +44,7 @@ impl Project {
     }
 
     fn evaluated_roots(&self) -> usize {
-        self.host.analysis().run(|db| db.as_database().evaluation_count()).unwrap()
+        self.host.analysis().run(|db| db.as_database().evaluated_roots().len()).unwrap()
     }
 }
 

@@ -92,7 +92,7 @@ fn only_roots_in_use_are_evaluated_and_kept() {
     let mut tree = two_targets();
     let [header, part] = ["Target.td", "Instrs.td"];
     let evaluated =
-        |tree: &Tree| tree.host.analysis().run(|db| db.handle().evaluation_count()).unwrap();
+        |tree: &Tree| tree.host.analysis().run(|db| db.handle().evaluated_roots().len()).unwrap();
     tree.host.set_unsaved_text(Path::new(part), Some("def A : Absent;".to_owned()));
     assert_eq!((tree.check(header).len(), evaluated(&tree)), (0, 1));
     assert_eq!((tree.check(part).len(), evaluated(&tree)), (1, 2));
@@ -108,8 +108,16 @@ fn only_roots_in_use_are_evaluated_and_kept() {
         tree.host.set_unsaved_text(Path::new(part), Some(text));
         assert!(tree.check(part).is_empty());
     }
+    let has_garbage = |tree: &Tree| {
+        tree.host.analysis().run(|db| db.evaluation(&in_use[0]).read().should_rebuild()).unwrap()
+    };
+    assert!(!tree.host.keep_roots(&in_use));
+    tree.host.analysis().renew_evaluations().unwrap();
+    assert!(has_garbage(&tree));
+    tree.host.set_unsaved_text(Path::new(part), Some("def A : Absent;".to_owned()));
     assert!(tree.host.keep_roots(&in_use));
-    assert_eq!(evaluated(&tree), 0);
+    assert!(!has_garbage(&tree));
+    assert_eq!(tree.check(part), ["Instrs.td unknown-class"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! A reader that makes do with a provisional evaluation takes a [`Lease`]. The update pauses at
 //! once, and stays paused until all leases are dropped.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,8 @@ pub struct SharedEvaluation {
     /// This kind lets readers pass a writer that waits, which it may do for all of a check.
     lock: RecursiveRwLock<Evaluation>,
     leases: Mutex<Leases>,
+    /// The same root without the garbage of edits, evaluated on the side.
+    successor: OnceLock<Arc<SharedEvaluation>>,
 }
 
 #[derive(Default)]
@@ -54,6 +56,17 @@ impl SharedEvaluation {
 
     pub fn write(&self) -> WriteGuard<'_> {
         self.lock.write()
+    }
+
+    pub fn successor(&self) -> Option<&Arc<SharedEvaluation>> {
+        self.successor.get()
+    }
+
+    /// Calls `evaluate` if there is much garbage, and no successor yet.
+    pub fn prepare_successor(&self, evaluate: impl FnOnce() -> Arc<SharedEvaluation>) {
+        if self.successor.get().is_none() && self.try_read().is_some_and(|it| it.should_rebuild()) {
+            _ = self.successor.set(evaluate());
+        }
     }
 
     /// Take it before the first read.
