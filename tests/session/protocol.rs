@@ -88,6 +88,28 @@ fn outdated_position_gives_content_modified() {
 }
 
 #[test]
+fn completion_survives_more_letters_of_its_word() {
+    let text = format!("class Shape;\ndef A : Sh;\n{SLOW_LINE}");
+    let mut client = Client::opening("A.td", &[("A.td", &text)], json!({}));
+    let mut params = client.document("A.td");
+    params["position"] = json!({"line": 1, "character": 10});
+    let id = client.send_request("textDocument/completion", params.clone());
+    client.edit("A.td", (1, 10), (1, 10), " ");
+    assert_eq!(client.response(id)["error"]["code"], -32801);
+
+    client.edit("A.td", (1, 10), (3, 0), ";\nforeach i = 1...5000 in def E#i;\n");
+    let id = client.send_request("textDocument/completion", params);
+    let outline = client.send_request("textDocument/documentSymbol", client.document("A.td"));
+    client.response(outline);
+    client.edit("A.td", (1, 10), (1, 10), "a");
+    let edit = &client.response(id)["result"]["items"][0]["textEdit"];
+    assert_eq!(
+        (&edit["newText"], &edit["range"]["end"]["character"]),
+        (&json!("Shape"), &json!(10))
+    );
+}
+
+#[test]
 fn edits_stay_ordered_among_cancelled_requests() {
     let mut client = Client::start(PROJECT, pulling());
     client.open_with("Instrs.td", "\nforeach i = 1...5000 in def A#i : Format<i>;\n");

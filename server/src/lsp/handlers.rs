@@ -152,7 +152,7 @@ impl LanguageServer for Server {
     async fn completion(&self, params: CompletionParams) -> Reply<CompletionResponse> {
         let trigger = params.context.and_then(|context| context.trigger_character);
         let complete = at_once(move |it, at| completion::completion(it, at, trigger.as_deref()));
-        self.run_at(params.text_document_position, complete).await
+        self.run_in_word(params.text_document_position, complete).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Reply<SignatureHelp> {

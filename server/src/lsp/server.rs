@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock, mpsc};
 
-use ide::{Analysis, Cancellable, Cancelled, Canceller, TextSize};
+use ide::{Analysis, Cancellable, Cancelled, Canceller, TextRange, TextSize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::oneshot;
@@ -193,13 +193,43 @@ impl Server {
         })
         .await?
     }
+
+    /// Like [`Server::run_at`], but the user may go on typing the word, since VS Code does not ask
+    /// again then. The handler gets the range of the new letters, which starts at the position.
+    pub(super) async fn run_in_word<T: Send + 'static>(
+        &self,
+        at: TextDocumentPositionParams,
+        handler: impl Fn(&RequestFile, TextRange) -> Answer<T> + Send + Sync + 'static,
+    ) -> Reply<T> {
+        let path = convert::path(&at.text_document.uri);
+        let first = OnceLock::new();
+        self.run(move |snapshot| {
+            let file = if snapshot.is_cpp(&path) { Ok(None) } else { snapshot.file(&path) };
+            let text = || Some(file.as_ref().ok()?.as_ref()?.lines.text.clone());
+            let asked: &Option<Arc<str>> = first.get_or_init(text);
+            let Some(file) = file? else { return Ok(Ok(None)) };
+            let offset = file.lines.offset(at.position);
+            match asked.as_ref().and_then(|asked| letters_typed(asked, &file.lines.text, offset)) {
+                Some(typed) => handler(&file, TextRange::at(offset, TextSize::of(typed))).map(Ok),
+                None => Ok(Err(Error::content_modified())),
+            }
+        })
+        .await?
+    }
+}
+
+/// `None` if the texts differ in more than part of a word at `offset`.
+fn letters_typed<'a>(old: &str, new: &'a str, offset: TextSize) -> Option<&'a str> {
+    let (before, after) = old.split_at_checked(offset.into())?;
+    let typed = new.strip_prefix(before)?.strip_suffix(after)?;
+    typed.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_').then_some(typed)
 }
 
 /// For an answer that is shown for a moment. It may come from a provisional evaluation.
-pub(super) fn at_once<T: Send>(
-    handler: impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync,
-) -> impl Fn(&RequestFile, TextSize) -> Answer<T> + Send + Sync {
-    move |file, offset| file.analysis.promptly(|| handler(file, offset)).answer
+pub(super) fn at_once<At: Copy + Sync, T: Send>(
+    handler: impl Fn(&RequestFile, At) -> Answer<T> + Send + Sync,
+) -> impl Fn(&RequestFile, At) -> Answer<T> + Send + Sync {
+    move |file, at| file.analysis.promptly(|| handler(file, at)).answer
 }
 
 /// `$/cancelRequest` only drops a handler. This guard cancels its worker too.

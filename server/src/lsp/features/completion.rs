@@ -1,6 +1,6 @@
 //! Completion and signature help.
 
-use ide::{Completion, CompletionKind, TextSize};
+use ide::{Completion, CompletionKind, TextRange, TextSize};
 use tower_lsp::lsp_types::{self as lsp, InsertTextFormat};
 
 use crate::lsp::markup;
@@ -24,17 +24,20 @@ fn triggers(characters: &str) -> Option<Vec<String>> {
     Some(characters.chars().map(String::from).collect())
 }
 
+/// `typed` has come since the request, whose text the answer must fit.
 pub(crate) fn completion(
     file: &RequestFile,
-    offset: TextSize,
+    typed: TextRange,
     trigger: Option<&str>,
 ) -> Answer<lsp::CompletionResponse> {
+    let offset = typed.start();
     // Most braces open a body, where a list would take the Enter that follows.
     if trigger == Some("{") && !file.lines.text[..offset.into()].ends_with("%sub{") {
         return Ok(None);
     }
     let Some(found) = file.analysis.completions(file.path, offset)? else { return Ok(None) };
-    let range = file.lines.range(found.range);
+    let end = found.range.end().max(typed.end()) - typed.len();
+    let range = file.lines.range(TextRange::new(found.range.start(), end));
     let item = |(rank, completion): (usize, Completion)| {
         let is_snippet = file.snapshot.caps.supports_snippets && !completion.arguments.is_empty();
         let (text, format) = match is_snippet {

@@ -46,7 +46,7 @@ impl State {
                     self.schedule.cleanup_later(now);
                 }
                 if !self.buffers.is_empty() {
-                    self.poll_disk();
+                    self.renew_and_poll_disk();
                 }
                 if std::mem::take(&mut self.decorations_are_stale) {
                     self.publisher.refresh_decorations();
@@ -178,18 +178,19 @@ impl State {
     /// Returns whether there was anything to evict.
     fn evict_roots(&mut self) -> bool {
         let has_evicted = self.host.keep_roots(&self.roots);
-        // Reparse the remaining roots now, so that the next keystroke does not pay for it.
+        // Check the remaining roots now, so that the next keystroke does not pay for it.
         if has_evicted && !self.documents.is_empty() {
             self.repeat_check();
         }
         has_evicted
     }
 
-    fn poll_disk(&self) {
+    fn renew_and_poll_disk(&self) {
         let (snapshot, events) = (self.snapshot(), self.events.clone());
         ide::spawn_worker(move || {
             let stale = snapshot.analysis.stale_paths().unwrap_or_default();
             _ = events.send(Event::FilesChanged(stale));
+            _ = snapshot.analysis.renew_evaluations();
         });
     }
 }
