@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::fixture::{Fixture, findings, render};
 
-/// Each `«…|…»` offers texts, of which the first is the usual one.
+/// Each `«…|…»` offers texts, of which the first is the usual one. Some mistakes are there from the
+/// start, so that an edit of a register or a type shows by ending one.
 const TARGET: &str = r#"include "tiny-model.td"
 // RUN: -gen-dag-isel
 // RUN: -gen-fast-isel
@@ -16,7 +17,7 @@ const TARGET: &str = r#"include "tiny-model.td"
 def Wide : HwMode<"+wide">;
 def i24 : VTInt<«8|24|64», 200>;
 def Word : ValueTypeByHwMode<[DefaultMode, «DefaultMode|Wide»], [«i32|i24|f32», i24]>;
-def S0 : Reg<"«s0|$a»"> { let HWEncoding = «0|2»; }
+def S0 : Reg<"«s0|$a»"> { let HWEncoding = «0|2|5»; }
 def S1 : Reg<"s1"> { let HWEncoding = «1|4»; }
 «|def S2 : Reg<"s2">;»
 def SR : RegisterClass<"Tiny", [«i32|f32|Word|i24»], 32, (add S0, «S1|S2|R0|R0, R1, R2, R3, S1»)>;
@@ -24,8 +25,10 @@ def TR : RegisterClass<"Tiny", [«i32|i64|i24»], 32, (add «S1|S0, S1|GPR»)>;
 
 class Base<dag inputs, list<dag> pattern = []>
     : Inst<(outs SR:$rd), inputs, "op $rd, $a", pattern>, Sched<[«WriteALU|ReadALU|»]> {
-  «bits<8> Inst = 0;|bits<8> Inst = 0; bits<1> rd; let Inst{0} = rd;|bits<8> Inst; bit b; let Inst{0} = b;|»
-  «|int Added = 1;|int Added;|bits<2> a;|field bits<2> a;|string ComplexDeprecationPredicate;»
+  «bits<8> Inst = 0;|bits<8> Inst;»
+  «bits<2> rd; let Inst{1...0} = rd;|bits<1> rd; let Inst{0} = rd;|bit b; let Inst{0} = b;|»
+  «bits<2> a; let Inst{3...2} = a;|bits<2> a;|field bits<2> a;|»
+  «|int Added = 1;|int Added;|string ComplexDeprecationPredicate;»
   «|let mayLoad = 0;|let Size = ?;|let Defs = [S1];»
 }
 def NEG : Base<(ins SR:$a)>;
@@ -37,6 +40,10 @@ def : Pat<(i32 (load SR:$a)), (NEG SR:$a)>;
 def : Pat<(add SR:$a, 300), (NEG SR:$a)>;
 def : Pat<(mul Word:$a, S1), (NEG $a)>;
 def : Pat<(xor TR:$a, 300), (NEG TR:$a)>;
+foreach name = ["AND", "AND2"] in
+  def name : Inst<(outs SR:$rd), (ins SR:$a, TR:$b), name # " $rd, $a, $b",
+                  [(set SR:$rd, (and SR:$a, TR:$b))]>;
+def : InstAlias<"inc $a", (NEG S0, S1)>;
 
 def Full : SchedMachineModel { let CompleteModel = «false|true|?»; }
 «def : ProcessorModel<"full", Full, []>;|»
@@ -73,7 +80,7 @@ fn live_findings_equal_fresh_ones() {
             outcomes.insert(expected);
         }
     }
-    assert!(outcomes.len() > 30, "the edits must matter: {outcomes:#?}");
+    assert!(outcomes.len() > 50, "the edits must matter: {outcomes:#?}");
 }
 
 fn cancel_after(fixture: &Fixture, most: usize) {

@@ -1,4 +1,4 @@
-//! The instructions that one `InstRW` lists or matches.
+//! The instructions that each `InstRW` lists or matches.
 
 use records::{Dag, Finding, Place, Record, RecordId, Value};
 use rustc_hash::FxHashSet;
@@ -7,21 +7,45 @@ use super::SchedulingCode::*;
 use super::cache::matcher;
 use super::instructions::is_scheduled;
 use crate::llvm::Target;
-use crate::llvm::registers::sets::{SetDomain, Sets, place_of_member};
+use crate::llvm::registers::sets::{MAX_MEMBERS, SetDomain, Sets, past_limit, place_of_member};
 use crate::td::InstRW::Instrs;
-use crate::{Checked, ReadError, required, td};
+use crate::{Checked, Model, ReadError, distinct, required, td};
 
-pub(super) struct Coverage {
-    /// `None` if the record is invalid.
-    pub(super) instructions: Option<Box<[RecordId]>>,
-    pub(super) errors: Box<[Finding]>,
+/// So many `InstRW`s are expanded side by side, before their cost is added up.
+const BATCH: usize = 64;
+
+/// What each of these covers, with the errors. `None` for one that is invalid or past the limit.
+pub(super) fn covered_by<'w>(
+    target: &Target<'w>,
+    records: &[RecordId],
+) -> (Vec<Option<&'w [RecordId]>>, Vec<Finding>) {
+    let (mut covered, mut errors, mut cost) = (Vec::new(), Vec::new(), 0);
+    let coverages = records.chunks(BATCH).flat_map(|batch| target.each(batch, Coverage::of));
+    for (&record, coverage) in records.iter().zip(coverages) {
+        cost += coverage.cost;
+        if cost > MAX_MEMBERS {
+            errors.push(past_limit(record, MAX_MEMBERS));
+            break;
+        }
+        covered.push(coverage.instructions.as_deref());
+        errors.extend_from_slice(&coverage.errors);
+    }
+    covered.resize(records.len(), None);
+    // An `InstRW` may list another, and then finds its errors too.
+    (covered, distinct(errors))
+}
+
+struct Coverage {
+    instructions: Option<Box<[RecordId]>>,
+    errors: Box<[Finding]>,
+    cost: usize,
 }
 
 impl Coverage {
-    pub(super) fn of<'w>(target: &Target<'w>, record: Record<'w>) -> Coverage {
+    fn of<'w>(target: &Target<'w>, record: Record<'w>) -> Coverage {
         let mut sets = Sets::new(target.records, InstrsDomain { target });
         let instructions = sets.expand(record).map(|all| all.iter().map(|it| it.id).collect());
-        Coverage { instructions, errors: sets.findings.into() }
+        Coverage { instructions, cost: sets.cost(), errors: sets.findings.into() }
     }
 }
 
@@ -38,7 +62,7 @@ struct Member {
 impl<'w> SetDomain<'w> for InstrsDomain<'_, 'w> {
     type Member = Member;
 
-    /// Each `InstRW` has this many to itself.
+    /// For one `InstRW`, so that a batch cannot go far past the limit on all.
     const MAX_MEMBERS: usize = 1_000_000;
 
     fn member(&self, record: Record<'w>) -> Option<Member> {

@@ -4,14 +4,14 @@ use fixedbitset::FixedBitSet;
 use records::{Place, Record, Value};
 use rustc_hash::FxHashMap;
 
-use super::coverage::Coverage;
+use super::coverage::covered_by;
 use super::instregex::InstregexMatcher;
 use super::{AccessReader, AccessRef, ModelId, Owner, SchedInstruction};
 use crate::llvm::Target;
 use crate::llvm::registers::sets::place_of_member;
 use crate::td::InstRW::{Instrs, OperandReadWrites};
 use crate::td::SchedMachineModel::FullInstRWOverlapCheck;
-use crate::{Context, Model, distinct, td};
+use crate::{Context, td};
 
 /// An `InstRW`. Instructions are given by their indices.
 pub struct Override<'w> {
@@ -41,12 +41,8 @@ impl<'w> Overrides<'w> {
         reader: &mut AccessReader<'_, 'w>,
     ) -> Overrides<'w> {
         let (records, models) = (target.records.member_ids(td::InstRW), reader.models);
-        let coverages = target.each(&records, Coverage::of);
-        // An `InstRW` may list another, and then finds its errors too.
-        reader
-            .errors
-            .0
-            .extend(distinct(coverages.iter().flat_map(|it| &it.errors).cloned().collect()));
+        let (coverages, errors) = covered_by(target, &records);
+        reader.errors.0.extend(errors);
         let listed = instructions.iter().filter(|_| !records.is_empty());
         let indices: FxHashMap<_, usize> = listed.map(|it| it.record.id()).zip(0..).collect();
 
@@ -57,7 +53,7 @@ impl<'w> Overrides<'w> {
             has_invalid: FixedBitSet::with_capacity(models.len()),
         };
         let mut partition = Partition::new(instructions, classes);
-        for (&id, Coverage { instructions: members, .. }) in records.iter().zip(coverages) {
+        for (&id, members) in records.iter().zip(coverages) {
             let record = target.records.record(id);
             let owner = models.owner(record);
             let accesses = reader.list(record, OperandReadWrites).unwrap_or_default();
@@ -65,7 +61,7 @@ impl<'w> Overrides<'w> {
             if members.is_none() {
                 overrides.has_invalid.extend(owner.model().map(ModelId::index));
             }
-            let members = Vec::from_iter(members.iter().flatten().map(|id| indices[id]));
+            let members = Vec::from_iter(members.into_iter().flatten().map(|id| indices[id]));
             overrides.covered_anywhere.extend(members.iter().copied());
             let splits = partition.refine(&members);
             if let Owner::Model(model) = owner {

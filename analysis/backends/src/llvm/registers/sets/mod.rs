@@ -10,12 +10,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::llvm::registers::RegisterCode::*;
 use crate::{Checked, ReadError, error_free};
 
+/// How many members all sets of one kind may hold, counting every intermediate result.
+pub(crate) const MAX_MEMBERS: usize = 20_000_000;
+
 /// What is particular to one kind of set.
 pub(crate) trait SetDomain<'w>: Sized {
     type Member: Copy + Eq + Hash;
 
-    /// How many members all of one [`Sets`] may hold, counting every intermediate result.
-    const MAX_MEMBERS: usize = 20_000_000;
+    /// How many of them one [`Sets`] may hold.
+    const MAX_MEMBERS: usize = MAX_MEMBERS;
 
     /// The member that a record is, or `None` if it stands for a set.
     fn member(&self, record: Record<'w>) -> Option<Self::Member>;
@@ -130,11 +133,18 @@ impl<'w, D: SetDomain<'w>> Sets<'w, D> {
         if self.members_made <= D::MAX_MEMBERS {
             return Ok(());
         }
-        let message =
-            format!("expanding the sets up to here takes over {} members", D::MAX_MEMBERS);
-        let record = Place::new(place.record);
-        Err(Finding::new(SetSizeLimit, record, message).into())
+        Err(past_limit(place.record, D::MAX_MEMBERS).into())
     }
+
+    /// The members made so far. A record that stands for a set counts too, even if it has failed.
+    pub(crate) fn cost(&self) -> usize {
+        self.members_made + self.expanded.len()
+    }
+}
+
+pub(crate) fn past_limit(record: RecordId, limit: usize) -> Finding {
+    let message = format!("expanding the sets up to here takes over {limit} members");
+    Finding::new(SetSizeLimit, Place::new(record), message)
 }
 
 /// Where a set expression names one of its members, as far as it does so directly.

@@ -365,3 +365,17 @@ def : InstRW<[WriteALU], (instrs A)> { let SchedModel = Fast; }
 "#,
     );
 }
+
+#[test]
+fn all_instrws_share_a_limit() {
+    let past_limit = |count: usize| {
+        let found = crate::fixture::diagnostics(&format!(
+            r#"include "tiny-model.td"
+            defvar large = !foldl((instrs ADD), !listsplat(0, 17), set, _, (instrs set, set));
+            let SchedModel = Fast in
+            foreach i = 1...{count} in def Large#i : InstRW<[WriteALU], large>;"#
+        ));
+        found.iter().filter(|it| it.message.contains("over 20000000 members")).count()
+    };
+    assert_eq!([1, 30].map(past_limit), [0, 1]);
+}
