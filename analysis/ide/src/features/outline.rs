@@ -1,11 +1,10 @@
-//! The outline of a file, from its tree alone, so that it never waits for a root.
+//! The outline of a file, from its text alone, so that it never waits for a root.
 
 use std::path::Path;
 
-use syntax::ast::{AstNode, Member, Statement};
-use syntax::{TextRange, ast};
+use syntax::ast::{AstNode, Member, Piece, Statement};
+use syntax::{ExternalMacros, Reader, TextRange, ast};
 
-use crate::semantics::parsed_alone;
 use crate::{Analysis, Cancellable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,11 +42,13 @@ impl Analysis {
     /// What a `let`, `foreach` or `if` encloses stands at its level. Unnamed records are left out.
     pub fn outline(&self, path: &Path) -> Cancellable<Vec<OutlineItem>> {
         self.run(|db| {
-            let parsed = parsed_alone(db, path);
-            let mut items = Vec::new();
-            for statement in parsed.parse().file().statements() {
-                Outliner { text: &parsed.text }.statement(statement, &mut items);
-            }
+            // The file's own tree would come only after the check's parse.
+            let (text, mut items) = (db.file(path).text(db), Vec::new());
+            Reader::new(text, &ExternalMacros::default()).read(&[], &mut |piece| {
+                if let Piece::Statement(statement) = piece {
+                    Outliner { text }.statement(statement, &mut items);
+                }
+            });
             items
         })
     }
