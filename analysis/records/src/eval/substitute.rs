@@ -233,7 +233,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn variable(&mut self, name: Symbol, with: &mut Substitution, pass: &Pass) -> Option<ValueId> {
-        if with.hidden[pass.hidden_from as usize..].iter().any(|&hidden| hidden == name) {
+        if with.hidden[pass.hidden_from as usize..].contains(&name) {
             return None;
         }
         let unhidden = Pass { hidden_from: with.hidden.len() as u32, ..with.pass };
