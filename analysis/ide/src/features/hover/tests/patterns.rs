@@ -75,7 +75,8 @@ fn node_in_a_type_conflict_says_so() {
     let pattern = "def : Pat<(shl FPR:$x, GPR:$y), (ADD $x, $y)>;";
     let at = |word: &str| {
         let marked = pattern.replacen(word, &format!("$0{word}"), 1);
-        hover(&format!("include \"tiny.td\"\n{marked}")).unwrap()
+        let add = r#"def ADD : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "add $d, $a, $b">;"#;
+        hover(&format!("include \"tiny.td\"\n{add}\n{marked}")).unwrap()
     };
     let all = ["shl", "FPR", "GPR", "ADD"].map(at).join("\n");
     assert!(all.contains("is in a type conflict") && !all.contains("no type"), "{all}");
