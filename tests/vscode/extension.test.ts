@@ -136,16 +136,16 @@ step("a new line is indented, and Format Document tidies the rest", async () => 
     return fs.readFileSync(file, "utf8").slice(before.length);
   };
   await ui.press("Control+End");
-  await ui.type("defvar list=[1,");
+  await ui.type("defvar sums=[1,");
   await ui.press("Enter");
   await ui.type("");
   await ui.type("2");
   await ui.press("End");
   await ui.type(";");
-  assert.equal(await saved(), "defvar list=[1,\n             2];");
+  assert.equal(await saved(), "defvar sums=[1,\n             2];");
   await ui.command("Format Document");
   await ui.page.locator(".tab.active.dirty").waitFor();
-  assert.equal(await saved(), "defvar list = [1,\n               2];\n");
+  assert.equal(await saved(), "defvar sums = [1,\n               2];\n");
 
   fs.writeFileSync(file, before);
   await ui.command("File: Revert File");
