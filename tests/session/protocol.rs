@@ -99,8 +99,6 @@ fn completion_survives_more_letters_of_its_word() {
 
     client.edit("A.td", (1, 10), (3, 0), ";\nforeach i = 1...5000 in def E#i;\n");
     let id = client.send_request("textDocument/completion", params);
-    let outline = client.send_request("textDocument/documentSymbol", client.document("A.td"));
-    client.response(outline);
     client.edit("A.td", (1, 10), (1, 10), "a");
     let edit = &client.response(id)["result"]["items"][0]["textEdit"];
     assert_eq!(

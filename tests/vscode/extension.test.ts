@@ -171,7 +171,8 @@ step("Enter after a finished word starts a new line, and after half a word it co
     await ui.type(line);
     await ui.press("Enter");
   }
-  await ui.type("defvar last = SHLr");
+  await ui.type("defvar last = ");
+  await ui.type("SHLr");
   await ui.suggestions.waitFor();
   await ui.press("Enter", "Control+s");
   await ui.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
@@ -234,7 +235,8 @@ step("a page of records follows edits", async () => {
 
 step("accepting a class opens signature help", async () => {
   await ui.press("Control+End");
-  await ui.type("def X : Binar");
+  await ui.type("def X : ");
+  await ui.type("Binar");
   await ui.suggestions.waitFor();
   await ui.press("Enter");
   await ui.source.locator(".parameter-hints-widget.visible .parameter.active", { hasText: "mnemonic" }).waitFor();

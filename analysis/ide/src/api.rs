@@ -128,6 +128,11 @@ impl Analysis {
         self.run_here(|db| Some(readable_file(db, path)?.text(db).clone()))
     }
 
+    /// The editor's text of the file at a canonical path. It is there even after a cancellation.
+    pub fn unsaved_text(&self, path: &Path) -> Option<Arc<str>> {
+        self.db.lock().unsaved_text(path)
+    }
+
     pub fn line_index(&self, path: &Path) -> Cancellable<Option<Arc<LineIndex>>> {
         self.run_here(|db| Some(queries::lines(db, readable_file(db, path)?).clone()))
     }

@@ -306,6 +306,11 @@ impl Database {
         }
     }
 
+    /// Untracked, so no query may ask.
+    pub fn unsaved_text(&self, path: &Path) -> Option<Arc<str>> {
+        self.unsaved.get(path).cloned()
+    }
+
     pub fn set_unsaved_text(&mut self, path: &Path, text: Option<Arc<str>>) {
         let file = self.file(path);
         let path = file.path(self).to_owned();

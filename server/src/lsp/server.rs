@@ -204,12 +204,12 @@ impl Server {
         let path = convert::path(&at.text_document.uri);
         let first = OnceLock::new();
         self.run(move |snapshot| {
-            let file = if snapshot.is_cpp(&path) { Ok(None) } else { snapshot.file(&path) };
-            let text = || Some(file.as_ref().ok()?.as_ref()?.lines.text.clone());
-            let asked: &Option<Arc<str>> = first.get_or_init(text);
-            let Some(file) = file? else { return Ok(Ok(None)) };
-            let offset = file.lines.offset(at.position);
-            match asked.as_ref().and_then(|asked| letters_typed(asked, &file.lines.text, offset)) {
+            let asked = first.get_or_init(|| snapshot.analysis.unsaved_text(&path));
+            let Some(file) = snapshot.file(&path)?.filter(|_| !snapshot.is_cpp(&path)) else {
+                return Ok(Ok(None));
+            };
+            let (offset, text) = (file.lines.offset(at.position), &file.lines.text);
+            match letters_typed(asked.as_ref().unwrap_or(text), text, offset) {
                 Some(typed) => handler(&file, TextRange::at(offset, TextSize::of(typed))).map(Ok),
                 None => Ok(Err(Error::content_modified())),
             }
