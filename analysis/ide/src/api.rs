@@ -12,7 +12,6 @@ use records::{Diagnostic, Family};
 use salsa::Database as _;
 
 use crate::latest::{self, Prompt};
-use crate::other_roots::in_scratch;
 use crate::recent_roots::RecentRoots;
 use crate::{checking, queries};
 
@@ -103,20 +102,6 @@ impl Analysis {
     /// and sees them as they were.
     pub fn promptly<T: Send>(&self, request: impl Fn() -> T + Sync) -> Prompt<T> {
         on_deep_stack(|| latest::promptly(&request))
-    }
-
-    /// Evaluates from scratch the roots that edits have filled with garbage. Requests go on using
-    /// the old evaluations, until [`AnalysisHost::keep_roots`].
-    pub fn renew_evaluations(&self) -> Cancellable<()> {
-        self.run(|db| {
-            for root in db.as_database().evaluated_roots() {
-                let evaluate = |scratch: &dyn Db| {
-                    queries::records(scratch, RootId::new(scratch, root.clone()));
-                    scratch.evaluation(&root)
-                };
-                db.evaluation(&root).prepare_successor(|| in_scratch(db, evaluate));
-            }
-        })
     }
 
     pub fn check_cancelled(&self) -> Cancellable<()> {

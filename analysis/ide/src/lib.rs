@@ -20,6 +20,7 @@ mod queries;
 mod range_set;
 mod recent_roots;
 mod render;
+mod renewal;
 mod semantics;
 mod shared_multiclasses;
 #[cfg(test)]
