@@ -15,7 +15,7 @@ use crate::queries;
 pub(super) type RootPair = [Option<Root>; 2];
 
 pub(super) struct Plan {
-    /// Each root of a chain is little more than the one before it, which it includes.
+    /// Each root of a chain is little more than the one before it.
     pub(super) chains: Vec<Vec<RootPair>>,
     /// The changed ones among the requested files.
     pub(super) changed: BTreeMap<PathBuf, Unread>,
@@ -170,10 +170,11 @@ impl Inputs {
         (&self.path, self.root.defines()) == (&other.path, other.root.defines())
     }
 
-    /// As `RISCVGISel.td` does `RISCV.td`. With less in common, the two are quicker side by side.
+    /// Whether it reads all that `other` includes, and little more, as two roots above one target
+    /// do. With less in common, the two are quicker side by side.
     fn extends(&self, other: &Inputs) -> bool {
         (other.size + 1..other.size + other.size / 4).contains(&self.size)
-            && self.files.contains(&other.path)
+            && other.files.iter().all(|file| *file == other.path || self.files.contains(file))
     }
 }
 
