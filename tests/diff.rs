@@ -188,7 +188,10 @@ fn root_that_extends_another_has_changes_of_its_own() {
 #[test]
 fn sparse_checkout_removes_no_records() {
     let folder = Folder::committed(&[("in/a.td", "def A { int N = 1; }"), ("out/b.td", "def B;")]);
+    folder.git("mv out/b.td out/c.td");
+    folder.commit(".");
     folder.git("sparse-checkout set in");
+    assert_eq!(folder.diff("--base=HEAD~1").1, "no change\n");
     assert_eq!(folder.diff("").1, "no change\n");
     folder.write("in/a.td", "def A { int N = 2; }");
     assert_eq!(folder.changes(""), ["changed A"]);

@@ -72,7 +72,7 @@ impl Entry {
         let (name, rest) = path.split_once('/').unwrap_or((path, ""));
         let Some(child) = children.get_mut(name) else { return };
         child.remove(rest);
-        if child.children().next().is_none() {
+        if rest.is_empty() || child.children().next().is_none() {
             children.remove(name);
         }
     }
@@ -115,7 +115,12 @@ impl Revision {
         if setting.is_some_and(|it| it.trim_end() == "true") {
             let listing = git(&self.top, &["ls-files", "-z", "-t"])?.unwrap_or_default();
             let skipped = listing.split('\0').filter_map(|line| line.strip_prefix("S "));
-            skipped.for_each(|path| self.tree.remove(path));
+            for path in skipped {
+                // With all of an absent folder, whose files may have had other names.
+                let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+                let absent = folders.find(|it| !self.top.join(it).exists());
+                self.tree.remove(absent.unwrap_or(path));
+            }
         }
         Ok(())
     }
