@@ -142,8 +142,9 @@ fn path_in_place_of_a_command_suggests_check() {
     let folder = Folder::with(&[("lib/a.td", "")]);
     for path in ["lib/a.td", "lib", "absent.td"] {
         let Run { status, stderr, .. } = folder.run(path);
-        assert!(status == 2 && stderr.contains(&format!("analyzer check {path}'")), "{stderr}");
+        assert!(status == 2 && stderr.contains(&format!("analyzer check {path}\n")), "{stderr}");
     }
+    assert!(folder.run("a'$(x).td").stderr.contains(r"check 'a'\''$(x).td'"));
     assert!(!folder.run("chekc").stderr.contains("to check it"));
 }
 

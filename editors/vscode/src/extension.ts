@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, type Position } from "vscode-languageclient/node";
 
 import { attachToCpp } from "./cpp";
+import { withoutLinks } from "./notice";
 import { goTo, Pages, SCHEME } from "./pages";
 import { explain, explainName, showChangedRecords, showRecords } from "./records";
 import { RootPicker } from "./roots";
@@ -87,7 +88,7 @@ function command(name: string, action: (...values: never[]) => Promise<void> | v
     try {
       await action(...values);
     } catch (error) {
-      void vscode.window.showErrorMessage((error as Error).message);
+      void vscode.window.showErrorMessage(withoutLinks((error as Error).message));
     }
   });
 }

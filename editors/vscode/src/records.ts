@@ -6,6 +6,7 @@ import { Location, type Position, Range } from "vscode-languageclient/node";
 
 import { Anchor } from "./anchor";
 import { identify, requireEditor } from "./documents";
+import { withoutLinks } from "./notice";
 import type { Pages } from "./pages";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
@@ -54,7 +55,7 @@ export function explainName(server: Server, pages: Pages): void {
         box.hide();
       }
     } catch (error) {
-      box.validationMessage = (error as Error).message;
+      box.validationMessage = withoutLinks((error as Error).message);
     }
     box.busy = false;
   };

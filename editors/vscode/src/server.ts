@@ -9,6 +9,7 @@ import {
 } from "vscode-languageclient/node";
 
 import { type Binary, findBinary } from "./binary";
+import { withoutLinks } from "./notice";
 import { explicitSettings, SECTION, SERVER_PATH } from "./settings";
 
 export const DOCUMENTS = [
@@ -130,7 +131,7 @@ export class Server {
     this.failure = message;
     this.log.error(message);
     this.changed.fire();
-    const choice = await vscode.window.showErrorMessage(message, "Open Setting", "Show Log");
+    const choice = await vscode.window.showErrorMessage(withoutLinks(message), "Open Setting", "Show Log");
     if (choice === "Open Setting") {
       await vscode.commands.executeCommand("workbench.action.openSettings", SERVER_PATH);
     } else if (choice === "Show Log") {

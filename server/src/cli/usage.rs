@@ -23,7 +23,7 @@ tablegen-analyzer is a language server: with no command, it waits for an editor.
 pub(crate) fn parse_arguments() -> Arguments {
     Arguments::try_parse().unwrap_or_else(|mut error| {
         if let Some(path) = path_in_place_of_command(&error) {
-            let tip = format!("to check it, run 'tablegen-analyzer check {path}'");
+            let tip = format!("to check it, run: tablegen-analyzer check {path}");
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
         }
         error.exit()
@@ -36,7 +36,8 @@ fn path_in_place_of_command(error: &clap::Error) -> Option<String> {
     };
     let is_path = word.ends_with(".td") || Path::new(word).exists();
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    let shown = if is_plain { word.clone() } else { format!("\"{}\"", terminal::line(word)) };
+    let quoted = || format!("'{}'", terminal::line(word).replace('\'', r"'\''"));
+    let shown = if is_plain { word.clone() } else { quoted() };
     (error.kind() == ErrorKind::InvalidSubcommand && is_path).then_some(shown)
 }
 

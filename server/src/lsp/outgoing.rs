@@ -61,7 +61,10 @@ pub(super) async fn deliver(client: Client, mut outbox: UnboundedReceiver<Outgoi
                 client.publish_diagnostics(params.uri, params.diagnostics, params.version).await;
             }
             Outgoing::Refresh(what) => _ = tokio::spawn(refresh(client.clone(), what)),
-            Outgoing::Warning(text) => client.show_message(lsp::MessageType::WARNING, text).await,
+            Outgoing::Warning(text) => {
+                // VS Code would turn a setting's `[label](command:…)` into a link.
+                client.show_message(lsp::MessageType::WARNING, text.replace("](", "] (")).await
+            }
             Outgoing::Log(text) => client.log_message(lsp::MessageType::INFO, text).await,
             Outgoing::Flush(ack) => _ = ack.send(()),
             Outgoing::Progress(work, root) => {
