@@ -175,10 +175,10 @@ impl<'w> Evidence<'w> {
     }
 
     fn defines(&self, class: ClassName<'_>) -> bool {
-        !self.records.member_ids(class).is_empty()
+        self.any(class, |_| true)
     }
 
     fn any(&self, class: ClassName<'_>, test: impl Fn(Record<'_>) -> bool) -> bool {
-        self.records.member_ids(class).iter().any(|&id| test(self.records.record(id)))
+        self.records.iter_derived(class).any(test)
     }
 }

@@ -4,15 +4,16 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use records::Finding;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Each item whose key an earlier one has, after the first with that key.
 pub(crate) fn repeats<T: Copy, K: Eq + Hash>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(T) -> Option<K>,
 ) -> impl Iterator<Item = (T, T)> {
-    let mut firsts = FxHashMap::default();
-    items.into_iter().filter_map(move |item| match firsts.entry(key(item)?) {
+    let items = items.into_iter();
+    let mut firsts = FxHashMap::with_capacity_and_hasher(items.size_hint().0, FxBuildHasher);
+    items.filter_map(move |item| match firsts.entry(key(item)?) {
         Entry::Occupied(first) => Some((*first.get(), item)),
         Entry::Vacant(vacant) => {
             vacant.insert(item);

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use line_index::LineIndex;
 use parking_lot::Mutex;
-use project::{BackendChecks, Database, Db, Disk, File, FileSystem, Root, RootId, Settings};
+use project::{
+    BackendChecks, Cached, Database, Db, Disk, File, FileSystem, Root, RootId, Settings,
+};
 use records::threads::on_deep_stack;
 use records::{Diagnostic, Family};
 use salsa::Database as _;
@@ -34,6 +36,11 @@ impl Default for AnalysisHost {
 }
 
 impl AnalysisHost {
+    /// For a command that ends before any file changes.
+    pub fn for_one_run() -> AnalysisHost {
+        AnalysisHost::new(Cached::<Disk>::default())
+    }
+
     pub fn new(file_system: impl FileSystem + Send + Sync + 'static) -> AnalysisHost {
         records::threads::start_pool();
         let db = Database::new(Arc::new(file_system), Settings::default());

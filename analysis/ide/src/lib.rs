@@ -28,6 +28,7 @@ mod tests;
 mod undefined_methods;
 mod unused;
 mod value_text;
+mod workers;
 
 pub use backends::{BuildFacts, Step};
 pub use cpp::is_source as is_cpp_source;
@@ -41,7 +42,7 @@ pub use records::threads::{on_deep_stack, on_each_pool_thread, spawn_worker};
 pub use records::{Code, Diagnostic, Family, Location, Related, Severity, index_lines};
 
 pub use crate::api::{Analysis, AnalysisHost, Cancellable, Cancelled, Canceller};
-pub use crate::batch::{Coverage, Progress};
+pub use crate::batch::Coverage;
 pub use crate::dead_code::{DeadCode, DeadCodeScope, UsageCache};
 pub use crate::diff::{ChangeKind, Detail, Diff, DiffRequest, FieldChange, RecordChange};
 pub use crate::dump::Dump;
@@ -68,3 +69,4 @@ pub use crate::queries::without_lints;
 pub use crate::render::columns;
 pub use crate::semantics::usages::{Reference, ReferenceKind};
 pub use crate::unused::marks_unnecessary_code;
+pub use crate::workers::Progress;

@@ -241,7 +241,7 @@ impl Database {
     }
 
     fn adopt(&self, scratch: Database) -> Database {
-        let owner = Some(self.cancellation_check().into());
+        let owner = self.owner.clone().or_else(|| Some(self.cancellation_check().into()));
         Database { owner, parses: ParseCache::below(&self.parses), ..scratch }
     }
 

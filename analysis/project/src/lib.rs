@@ -45,7 +45,7 @@ pub use self::dependents::{
     rootless_dependents,
 };
 pub use self::file_system::{
-    Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,
+    Cached, Disk, FileSystem, MAX_FILE_BYTES, MemoryFileSystem, Metadata, Paths, canonical_path,
 };
 pub use self::git::GitError;
 pub use self::loading::load;

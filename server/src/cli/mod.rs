@@ -114,7 +114,7 @@ fn start_analysis(
 ) -> CliResult<&'static Analysis> {
     paths.iter().try_for_each(|path| ensure_readable(path))?;
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
-    let mut host = AnalysisHost::default();
+    let mut host = AnalysisHost::for_one_run();
     host.set_settings(Settings {
         include_dirs: absolute([build.include_dirs.clone(), project.extra_dirs].concat()),
         defines: build.defines.clone(),

@@ -277,7 +277,7 @@ impl<'a> Lexer<'a> {
         let is_unclosed = self.unclosed_code == Some(start);
         if self.may_have_code_end
             && !is_unclosed
-            && let Some(length) = self.rest().find("}]")
+            && let Some(length) = code_length(self.rest())
         {
             self.position += length + 2;
             self.reject_nul(start);
@@ -392,7 +392,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn skip_line(&mut self) {
-        self.skip_while(|byte| !matches!(byte, b'\n' | b'\r'));
+        let rest = self.rest().as_bytes();
+        self.position += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     }
 
     fn text_from(&self, start: usize) -> &'a str {
@@ -408,10 +409,18 @@ fn range(start: usize, end: usize) -> TextRange {
     TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32))
 }
 
+/// Up to its `}]`.
+fn code_length(rest: &str) -> Option<usize> {
+    let mut brackets = memchr::memchr_iter(b']', rest.as_bytes());
+    brackets.find(|&at| rest[..at].ends_with('}')).map(|at| at - 1)
+}
+
 /// Whether a code literal ends in a later statement that opens one of its own. An example in a
 /// description may do so too, but is indented further than the line that the literal starts on.
 fn runs_into_another(before: &str, code: &str) -> bool {
-    let Some((code, _)) = code.split_once("[{") else { return false };
+    let mut brackets = memchr::memchr_iter(b'[', code.as_bytes());
+    let Some(inner) = brackets.find(|&at| code[at + 1..].starts_with('{')) else { return false };
+    let code = &code[..inner];
     let keywords = ["def ", "defm ", "defvar ", "class ", "multiclass ", "let ", "code "];
     let starts_statement =
         |line: &&str| keywords.iter().any(|it| line.trim_start().starts_with(it));

@@ -4,16 +4,12 @@ mod chains;
 mod headers;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZero;
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 use std::time::Instant;
 
 use backends::BuildFacts;
-use project::{Database, Db, File, Root, RootId, Survey};
-use records::{Diagnostic, Family, merged, threads};
+use project::{Db, File, Root, RootId, Survey};
+use records::{Diagnostic, Family, merged};
 use rustc_hash::FxHashSet;
 
 use self::chains::{Chain, chained};
@@ -21,10 +17,8 @@ use self::headers::SharedHeader;
 use crate::checking::{check_alone, check_root, project_problems, why_unchecked, with_levels};
 use crate::dead_code::Search;
 use crate::queries::reads;
+use crate::workers::{Progress, counter, in_parallel};
 use crate::{Analysis, Cancellable, DeadCodeScope, UsageCache};
-
-/// Each worker keeps a whole root in memory, and spreads its checks over all cores.
-const MAX_WORKERS: usize = 4;
 
 /// Which of the requested files some root reads.
 #[derive(Debug)]
@@ -35,9 +29,6 @@ pub struct Coverage {
     /// See [`DeadCode::unsearched`](crate::DeadCode::unsearched).
     pub unsearched: BTreeSet<PathBuf>,
 }
-
-/// Gets the numbers of finished and of all roots.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 impl Analysis {
     /// Checks `roots`, and the files in or at `paths` through all their roots. A problem that
@@ -159,14 +150,13 @@ fn visit_roots<T: Send>(
 ) -> (Vec<T>, Coverage) {
     let paths_of = |files: &[File]| Vec::from_iter(files.iter().map(|file| file.path(db)));
     let paths = BTreeMap::from_iter(survey.roots.iter().map(|(root, it)| (root, paths_of(it))));
-    let done = AtomicUsize::new(0);
-    progress(0, paths.len());
+    let count_one = counter(progress, paths.len());
     let results = in_chains(db, Vec::from_iter(survey.roots.keys()), needs, |db, root| {
         let start = Instant::now();
         let (result, id) = (visit(db, root), RootId::new(db, root.clone()));
         let read = Vec::from_iter(paths[root].iter().copied().filter(|path| reads(db, id, path)));
         tracing::debug!(time = ?start.elapsed(), root = ?root.path(), "visited");
-        progress(done.fetch_add(1, Ordering::Relaxed) + 1, paths.len());
+        count_one();
         (result, read)
     });
     let (results, read): (Vec<_>, Vec<_>) = results.into_values().unzip();
@@ -187,7 +177,7 @@ fn in_chains<'r, T: Send>(
         Needs::Text => Vec::new(),
         Needs::Records => SharedHeader::evaluate_all(db, &chains),
     };
-    let results = in_parallel(db, &chains, &|_, _| {}, |db, Chain { roots, .. }| {
+    let results = in_parallel(db, &chains, |db, Chain { roots, .. }| {
         let prepared = headers.iter().find_map(|header| header.database_for(roots[0]));
         let db = prepared.as_ref().unwrap_or(db.as_database());
         let mut results = vec![(roots[0], visit(db, roots[0]))];
@@ -215,32 +205,4 @@ fn coverage(db: &dyn Db, survey: &Survey, read: &BTreeSet<&Path>) -> Coverage {
     let blocked = blocked.map(|note| (note.location.path.clone(), note.message.clone()));
     let unchecked = blocked.chain(unread).chain(skipped).collect();
     Coverage { checked: checked.len(), unchecked, unsearched: BTreeSet::new() }
-}
-
-/// Gives each job a database of its own, whose memory goes when the job ends.
-pub(crate) fn in_parallel<J: Sync, T: Send>(
-    db: &dyn Db,
-    jobs: &[J],
-    progress: Progress<'_>,
-    run: impl Fn(&dyn Db, &J) -> T + Sync,
-) -> Vec<T> {
-    progress(0, jobs.len());
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let check_cancelled = db.cancellation_check();
-    let work = |db: Database| {
-        let mut results = Vec::new();
-        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            check_cancelled();
-            results.push(run(&db.scratch(), job));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
-        }
-        results
-    };
-    let count = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS);
-    thread::scope(|scope| {
-        let handles = (0..count.min(jobs.len())).map(|_| db.scratch());
-        let workers: Vec<_> = handles.map(|db| threads::spawn_in(scope, || work(db))).collect();
-        let joined = workers.into_iter().map(|worker| worker.join());
-        joined.flat_map(|results| results.unwrap_or_else(|panic| resume_unwind(panic))).collect()
-    })
 }

@@ -116,7 +116,7 @@ impl Digests {
         let kind = store.values.kind(value);
         match kind {
             Kind::Bit(set) => return Digest::of(mix(1, set.into())),
-            Kind::Int(number) => return Digest::of(mix(1, number as u64)),
+            Kind::Int => return Digest::of(mix(1, store.values.number(value) as u64)),
             _ => {}
         }
         if let Some(&known) = self.values.get(&value) {

@@ -20,6 +20,7 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The coarsest step of a file system's clock. Two writes within it can get the same time.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
+#[derive(Default)]
 pub struct Disk;
 
 impl FileSystem for Disk {

@@ -1,5 +1,6 @@
 //! The only way to files, folders and the environment.
 
+mod cached;
 mod disk;
 mod memory;
 
@@ -11,6 +12,7 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
+pub use self::cached::Cached;
 pub use self::disk::{Disk, MAX_FILE_BYTES, canonical_path};
 pub use self::memory::MemoryFileSystem;
 

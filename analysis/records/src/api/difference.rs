@@ -112,7 +112,7 @@ impl RecordDiff {
         }
         let added: FxHashSet<RecordId> = self.added.iter().copied().collect();
         for number in out_of_order(&numbers.collect::<Vec<_>>()) {
-            let record = store.record_with_number_in(store.environment.numbering()[number.index()]);
+            let record = store.environment.numbering()[number.index()].record();
             let body = store.body_id(record)?;
             if !added.contains(&record) {
                 self.removed.push(record);

@@ -82,8 +82,13 @@ impl<'w> Records<'w> {
 
     /// As [`Records::derived_from`], without the cost of sorting.
     pub fn derived_unordered(self, class: ClassName<'_>) -> Vec<Record<'w>> {
-        let Some(class) = self.listed(class) else { return Vec::new() };
-        self.index.members(self.store, class).map(|id| self.record(id)).collect()
+        self.iter_derived(class).collect()
+    }
+
+    /// As [`Records::derived_unordered`], for a search that may end early.
+    pub fn iter_derived(self, class: ClassName<'_>) -> impl Iterator<Item = Record<'w>> + use<'w> {
+        let members = self.listed(class).map(|class| self.index.members(self.store, class));
+        members.into_iter().flatten().map(move |id| self.record(id))
     }
 
     /// The records of a class that no error has touched, in the order of their definitions.

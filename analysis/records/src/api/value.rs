@@ -32,7 +32,7 @@ impl<'w> Value<'w> {
             Kind::Unset => Value::Unset,
             Kind::Poison => Value::Poison,
             Kind::Bit(set) => Value::Bit(set),
-            Kind::Int(number) => Value::Int(number),
+            Kind::Int => Value::Int(store.values.number(id)),
             Kind::Text(text) => Value::Str(&store.symbols[text]),
             Kind::Bits => Value::Bits(Bits { store, id }),
             Kind::List => Value::List(List { store, id }),
@@ -45,7 +45,7 @@ impl<'w> Value<'w> {
     /// Whether a value is `?`, unresolved, or a list with a `?` in it.
     pub(super) fn is_lacking(store: &Store, id: ValueId) -> bool {
         match store.values.kind(id) {
-            Kind::Bit(_) | Kind::Int(_) | Kind::Text(_) | Kind::Record(_) => false,
+            Kind::Bit(_) | Kind::Int | Kind::Text(_) | Kind::Record(_) => false,
             Kind::Bits | Kind::Dag | Kind::Poison => false,
             Kind::List => store.values.parts(id).contains(&ValueId::UNSET),
             _ => true,

@@ -47,7 +47,7 @@ fn value(store: &Store, id: ValueId) -> Value {
     let mut object = match values.kind(id) {
         Kind::Unset | Kind::Poison => return Value::Null,
         Kind::Bit(set) => return u8::from(set).into(),
-        Kind::Int(number) => return number.into(),
+        Kind::Int => return values.number(id).into(),
         Kind::Text(text) => {
             return String::from_utf8_lossy(&bytes::of(&store.symbols[text])).into();
         }

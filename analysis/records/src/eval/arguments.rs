@@ -234,18 +234,19 @@ impl Signature {
         (0..self.parameters.len()).map(poison).collect()
     }
 
-    /// A binding for every parameter.
-    pub(super) fn bind(&self, given: &[Argument]) -> Vec<Binding> {
+    /// A binding for every parameter, and then that of a multiclass's `NAME`.
+    pub(super) fn bind(&self, given: &[Argument], name: Option<Binding>) -> Box<[Binding]> {
         let default = |parameter: &Parameter| {
             let (value, node) = parameter.default.unwrap_or((ValueId::UNSET, parameter.node));
             let written = self.site.sibling(node);
             Binding { name: parameter.qualified, value, written, is_default: true }
         };
-        let mut bindings: Vec<Binding> = self.parameters.iter().map(default).collect();
+        let mut bindings = Vec::with_capacity(self.parameters.len() + usize::from(name.is_some()));
+        bindings.extend(self.parameters.iter().map(default).chain(name));
         for &Argument { parameter, value, written, .. } in given {
             bindings[parameter] = Binding::given(bindings[parameter].name, value, written);
         }
-        bindings
+        bindings.into()
     }
 }
 

@@ -225,9 +225,8 @@ impl Evaluator<'_> {
         let (values, item) = (values.into(), self.site.item);
         let body = Body { is_anonymous, health, parents, layout, values, derivation, item };
         let body = self.store.bodies.push(body);
-        let identity = self.store.records[record];
-        self.store.environment.write(identity.reference(), reference);
-        self.store.environment.write(identity.body(), body);
+        self.store.environment.write(record.reference(), reference);
+        self.store.environment.write(record.body(), body);
         self.outcome.records.push((record, body));
         self.outcome.side_effects.is_damaged |= health != Health::ErrorFree;
         self.spend(RECORD_WORK);

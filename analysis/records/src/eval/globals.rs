@@ -44,11 +44,11 @@ impl Evaluator<'_> {
 
     /// Poison for a record that may lack parents.
     pub(super) fn reference(&mut self, record: RecordId) -> Option<ValueId> {
-        self.store.environment.read(self.store.records[record].reference())
+        self.store.environment.read(record.reference())
     }
 
     pub(super) fn body(&mut self, record: RecordId) -> Option<BodyId> {
-        self.store.environment.read(self.store.records[record].body())
+        self.store.environment.read(record.body())
     }
 
     /// A record's name as text, which for an anonymous one makes its number matter.
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
             return ValueId::text(name, false);
         }
         for holder in self.store.number_holders(record) {
-            let cell = self.store.records[holder].number();
+            let cell = holder.number();
             if self.store.environment.read_number::<AnonymousNumber>(cell).is_none() {
                 return ValueId::POISON;
             }
@@ -71,7 +71,7 @@ impl Evaluator<'_> {
     pub(super) fn draw_name(&mut self) -> RecordId {
         let record = self.store.record_id(RecordKey::Drawn(self.site.item, self.draws));
         self.draws += 1;
-        self.store.environment.draw(self.store.records[record].number());
+        self.store.environment.draw(record.number());
         record
     }
 

@@ -43,7 +43,7 @@ impl Evaluator<'_> {
         (id, class): (ClassId, &Class),
         site: Site,
     ) -> ValueId {
-        self.store.environment.draw(self.store.records[record].number());
+        self.store.environment.draw(record.number());
         if let Some(taken) = self.namesake(record).and_then(|it| self.body(it)) {
             let message = "a def has taken the numbered name that this record gets, and \
                            `llvm-tblgen` crashes; rename the def";
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
             let def = self.store.outermost_site(self.store.bodies[taken].derivation);
             return self.report(error.with_note(def, "the def"));
         }
-        let bindings = class.signature.bind(&self.instance_arguments(instance, class, site));
+        let bindings = class.signature.bind(&self.instance_arguments(instance, class, site), None);
         let mut arguments = Substitution::of_arguments(&mut self.store.values, &bindings);
         let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);
         let derivation =

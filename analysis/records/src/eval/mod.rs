@@ -65,7 +65,7 @@ type Bits = SmallVec<[ValueId; 64]>;
 pub(crate) struct Outcome {
     pub(crate) log: Log,
     /// Every record that it defined, in order.
-    pub(crate) records: SmallVec<[(RecordId, BodyId); 8]>,
+    pub(crate) records: Vec<(RecordId, BodyId)>,
     /// Those of its classes, `def`s and `defm`s.
     pub(crate) recipes: Range<u32>,
     pub(crate) side_effects: SideEffects,
@@ -231,10 +231,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a top-level statement. Its effect on what it encloses or precedes is not applied.
-    pub(crate) fn evaluate(&mut self, inclusion: usize, item: ItemKey) -> Outcome {
+    pub(crate) fn evaluate(&mut self, inclusion: usize, item: ItemKey) -> &mut Outcome {
         (self.check_cancelled)();
         self.store.environment.begin_statement();
-        (self.outcome, self.draws, self.is_exhausted) = (Outcome::default(), 0, false);
+        self.outcome.records.clear();
+        if !self.outcome.side_effects.is_empty() {
+            self.outcome.side_effects = SideEffects::default();
+        }
+        (self.outcome.work, self.draws, self.is_exhausted) = (0, 0, false);
         let hir = self.enter_item(inclusion, item);
         self.spend(hir.nodes.len() * limits::NODE_WORK);
         // Filling a buffer and copying it is quicker than growing a list for each item.
@@ -246,11 +250,15 @@ impl<'a> Evaluator<'a> {
         self.referents = std::mem::replace(referents, referents.to_vec());
         self.referents.clear();
         self.outcome.log = self.store.environment.end_statement();
-        std::mem::take(&mut self.outcome)
+        &mut self.outcome
     }
 
     fn enter_item(&mut self, inclusion: usize, item: ItemKey) -> Arc<hir::Item> {
         let known = &mut self.store.items[item];
+        // Another core has most likely parsed it. This waits for all its memory at once.
+        std::hint::black_box(
+            known.hir.nodes.iter().filter(|it| matches!(it, hir::Expr::Mark)).count(),
+        );
         known.meanings = vec![ValueId::POISON; known.hir.nodes.len()];
         known.referents.clear();
         self.inclusion = inclusion;

@@ -170,8 +170,8 @@ impl Evaluator<'_> {
             for_each_draft(into, &mut |draft| draft.health = Health::Incomplete);
             return self.lose_names_like(name);
         };
-        let mut bindings = multiclass.signature.bind(&arguments);
-        bindings.push(Binding::given(multiclass.signature.own_name, name, written));
+        let own_name = Binding::given(multiclass.signature.own_name, name, written);
+        let bindings = multiclass.signature.bind(&arguments, Some(own_name));
         self.site = self.site_of(reference.name.node);
         let callee = Callee::Multiclass(multiclass.signature.name);
         let expansion = Expansion {

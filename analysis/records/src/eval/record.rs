@@ -92,7 +92,7 @@ impl Evaluator<'_> {
         let arguments = self.arguments(&class.signature, reference, Conversion::Cast);
         let (site, is_uncertain) = (self.site_of(reference.name.node), arguments.is_none());
         let arguments = arguments.unwrap_or_else(|| class.signature.poisoned(site));
-        let bindings = class.signature.bind(&arguments);
+        let bindings = class.signature.bind(&arguments, None);
         let call = self.store.history.call(site, Callee::Class(id, class.recipe), bindings);
         Some(Parent { id, class, call, is_uncertain })
     }
@@ -139,7 +139,10 @@ impl Evaluator<'_> {
         }
         let merged = self.store.layouts.merge(draft.layout, parent.layout);
         draft.layout = merged.layout;
-        draft.values.resize(self.store.layouts.fields(merged.layout).len(), ValueId::UNSET);
+        let count = self.store.layouts.fields(merged.layout).len();
+        // A finished record keeps no spare room.
+        draft.values.reserve_exact(count - draft.values.len());
+        draft.values.resize(count, ValueId::UNSET);
         for (&(slot, differs), &value) in merged.slots.iter().zip(&parent.values) {
             let slot = slot as usize;
             draft.values[slot] =

@@ -97,8 +97,12 @@ impl Evaluator<'_> {
             (Kind::Bit(_) | Kind::Bits, Type::Int) => {
                 self.store.values.to_int(value).map(|number| self.store.values.int(number))
             }
-            (Kind::Int(number @ (0 | 1)), Type::Bit) => Some(ValueId::bit(number == 1)),
-            (Kind::Int(number), &Type::Bits(width)) => self.int_to_bits(number, width),
+            (Kind::Int, Type::Bit) if let number @ (0 | 1) = self.store.values.number(value) => {
+                Some(ValueId::bit(number == 1))
+            }
+            (Kind::Int, &Type::Bits(width)) => {
+                self.int_to_bits(self.store.values.number(value), width)
+            }
             (Kind::Bits, Type::Bit) => match *self.store.values.parts(value) {
                 [only] => Some(only),
                 _ => None,
@@ -155,7 +159,7 @@ impl Evaluator<'_> {
 
     fn bit_of_number(&mut self, value: ValueId, index: u32) -> ValueId {
         match self.kind(value) {
-            Kind::Int(number) => ValueId::bit(number.wrapping_shr(index) & 1 == 1),
+            Kind::Int => ValueId::bit(self.store.values.number(value).wrapping_shr(index) & 1 == 1),
             Kind::Bits => {
                 let bits = self.store.values.parts(value);
                 bits.get(index as usize).copied().unwrap_or_else(|| self.missing_bit(value))

@@ -74,37 +74,29 @@ impl StatementCache {
         }
     }
 
-    pub(super) fn reserve(&mut self, statements: usize) {
-        self.statements.reserve(statements);
-    }
-
-    pub(super) fn remove(&mut self, item: ItemKey) -> Option<CachedStatement> {
+    pub(super) fn slot(&mut self, item: ItemKey) -> &mut Option<CachedStatement> {
         self.statements.resize_with(self.statements.len().max(item.index() + 1), || None);
-        self.statements[item.index()].take()
+        &mut self.statements[item.index()]
     }
 
-    /// Undoes [`Self::remove`].
-    pub(super) fn put_back(&mut self, item: ItemKey, statement: Option<CachedStatement>) {
-        self.statements[item.index()] = statement;
-    }
-
-    /// [`Self::remove`] must have been called for the item, as that makes room for it.
-    pub(super) fn insert(&mut self, item: ItemKey, scope: ScopeKey, outcome: Outcome) {
-        let Outcome { log, records, recipes, side_effects, work } = outcome;
+    /// Takes the side effects out of `outcome`.
+    pub(super) fn insert(&mut self, item: ItemKey, scope: ScopeKey, outcome: &mut Outcome) {
+        let &mut Outcome { log, ref records, ref recipes, ref mut side_effects, work } = outcome;
         let first = self.records.len() as u32;
         self.records.extend(records.iter().map(|&(record, _)| record));
         self.bodies.extend(records.iter().map(|&(_, body)| body));
         self.evaluations += 1;
         self.work += work;
-        self.statements[item.index()] = Some(CachedStatement {
+        *self.slot(item) = Some(CachedStatement {
             log,
             scope,
             serial: self.evaluations,
             work,
             records: first..self.records.len() as u32,
-            recipes,
+            recipes: recipes.clone(),
             writes: None,
-            side_effects: (!side_effects.is_empty()).then(|| Box::new(side_effects)),
+            side_effects: (!side_effects.is_empty())
+                .then(|| Box::new(std::mem::take(side_effects))),
         });
     }
 }

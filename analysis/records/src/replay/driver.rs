@@ -216,28 +216,27 @@ impl<'a> Driver<'a> {
         let outlook = Outlook { position: self.run.statements.len(), work, has_broken_template };
         let known = &mut self.evaluator.store.items[item];
         let nodes = (std::mem::take(&mut known.meanings), std::mem::take(&mut known.referents));
-        let cached = self.cache.remove(item);
+        let cached = self.cache.slot(item).take();
         // One that was cancelled midway may well be large.
         let estimate = cached.as_ref().map_or(ROOT_WORK, |cached| cached.work);
         let outcome = pausing.attempt(outlook, estimate, || self.evaluate(inclusion, item));
         if outcome.is_none() {
             let known = &mut self.evaluator.store.items[item];
             (known.meanings, known.referents) = nodes;
-            self.cache.put_back(item, cached);
+            *self.cache.slot(item) = cached;
         }
         outcome
     }
 
     fn evaluate(&mut self, inclusion: usize, item: ItemKey) {
         // Evaluation rewrites what the store knows of the item, and it may be cancelled midway.
-        self.cache.remove(item);
-        let outcome = self.evaluator.evaluate(inclusion, item);
+        *self.cache.slot(item) = None;
+        let earlier_work = self.cache.work;
+        self.cache.insert(item, self.scope, self.evaluator.evaluate(inclusion, item));
         self.run.evaluated += 1;
-        if (self.cache.work..self.cache.work + outcome.work).contains(&WORK_OF_A_TARGET) {
+        if (earlier_work..self.cache.work).contains(&WORK_OF_A_TARGET) {
             self.evaluator.store.reserve_for_a_target();
-            self.cache.reserve(2 * Store::ITEMS_OF_A_TARGET);
         }
-        self.cache.insert(item, self.scope, outcome);
     }
 }
 

@@ -190,9 +190,7 @@ impl Evaluation {
 
     /// A new evaluation, which replays the statements that it has in common with this one.
     pub fn fork(&self) -> Evaluation {
-        let (mut store, mut cache) = (self.store.clone(), self.cache.clone());
-        store.reserve_for_a_target();
-        cache.reserve(2 * Store::ITEMS_OF_A_TARGET);
+        let (store, cache) = (self.store.clone(), self.cache.clone());
         let (paths, live_work) = (self.paths.clone(), self.live_work);
         Evaluation { store, paths, cache, live_work, ..Evaluation::default() }
     }
@@ -252,8 +250,7 @@ impl Evaluation {
         items: &[ItemKey],
         records: impl Iterator<Item = RecordId>,
     ) -> Vec<(ItemKey, RecordId)> {
-        let wanted =
-            FxHashMap::from_iter(records.map(|id| (self.store.records[id].reference(), id)));
+        let wanted = FxHashMap::from_iter(records.map(|id| (id.reference(), id)));
         let mut found = Vec::new();
         for &item in items {
             let cells = self.cache.get(item).map(|it| self.store.environment.reads(&it.log));

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -54,20 +55,12 @@ impl<I: Id, T> Arena<I, T> {
         I::from_raw(self.items.len() as u32 - 1)
     }
 
-    pub(crate) fn reserve(&mut self, more: usize) {
-        self.items.reserve(more);
-    }
-
     pub(crate) fn len(&self) -> usize {
         self.items.len()
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
         (0..self.items.len() as u32).map(I::from_raw)
-    }
-
-    pub(crate) fn partition_point(&self, is_before: impl FnMut(&T) -> bool) -> I {
-        I::from_raw(self.items.partition_point(is_before) as u32)
     }
 }
 
@@ -83,6 +76,76 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.items[id.index()]
     }
+}
+
+const CHUNK: usize = 256;
+
+/// An arena that grows without moving its items. Its clones share each full chunk until they write
+/// to it.
+#[derive(Clone)]
+pub struct ChunkedArena<I, T> {
+    full: Vec<Arc<[T; CHUNK]>>,
+    last: Vec<T>,
+    id: PhantomData<I>,
+}
+
+impl<I, T> Default for ChunkedArena<I, T> {
+    fn default() -> Self {
+        ChunkedArena { full: Vec::new(), last: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I: Id, T> ChunkedArena<I, T> {
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> I {
+        if self.last.len() == CHUNK {
+            self.end_chunk();
+        }
+        self.last.push(item);
+        I::from_raw(self.len() as u32 - 1)
+    }
+
+    #[cold]
+    fn end_chunk(&mut self) {
+        let chunk: Arc<[T]> = self.last.drain(..).collect();
+        self.full.push(chunk.try_into().ok().expect("the last chunk is full"));
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.full.len() * CHUNK + self.last.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+        (0..self.len() as u32).map(I::from_raw)
+    }
+}
+
+impl<I: Id, T> Index<I> for ChunkedArena<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        match self.full.get(id.index() / CHUNK) {
+            Some(chunk) => &chunk[id.index() % CHUNK],
+            None => &self.last[id.index() - self.full.len() * CHUNK],
+        }
+    }
+}
+
+impl<I: Id, T: Clone> IndexMut<I> for ChunkedArena<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        match id.index().checked_sub(self.full.len() * CHUNK) {
+            Some(index) => &mut self.last[index],
+            None => &mut unshared(&mut self.full[id.index() / CHUNK])[id.index() % CHUNK],
+        }
+    }
+}
+
+/// Out of line, as a copy takes much of the stack.
+#[inline(never)]
+fn unshared<T: Clone>(chunk: &mut Arc<[T; CHUNK]>) -> &mut [T; CHUNK] {
+    Arc::make_mut(chunk)
 }
 
 /// An arena in which equal items share an id.
@@ -113,5 +176,31 @@ impl<I: Id, T> Index<I> for Interner<I, T> {
 
     fn index(&self, id: I) -> &T {
         &self.items[id]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{CHUNK, ChunkedArena, Id};
+    use crate::store::RecordId;
+
+    #[test]
+    fn clones_do_not_see_each_others_writes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut all = vec![(ChunkedArena::<RecordId, u32>::default(), Vec::new())];
+        for step in 0..20 * CHUNK as u32 {
+            let which = random.usize(..all.len());
+            if step % 1000 == 999 {
+                all.push(all[which].clone());
+            }
+            let (arena, model) = &mut all[which];
+            assert_eq!(arena.push(step).index(), model.len());
+            model.push(step);
+            let id = RecordId::from_raw(random.u32(..model.len() as u32));
+            (arena[id], model[id.index()]) = (step, step);
+        }
+        for (arena, model) in all {
+            assert_eq!(Vec::from_iter(arena.ids().map(|id| arena[id])), model);
+        }
     }
 }

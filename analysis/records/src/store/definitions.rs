@@ -65,24 +65,21 @@ pub struct RecordIdentity {
     pub name: Option<Symbol>,
     /// The name of the latter, with placeholders for the numbers.
     pub(crate) template: Option<Symbol>,
-    pub(super) cells: Cell,
 }
 
 /// A record has three cells, so that a statement that only names it does not depend on its fields.
-impl RecordIdentity {
-    pub(super) const CELLS: usize = 3;
-
+impl RecordId {
     /// The value that refers to it, which includes its type.
     pub(crate) fn reference(self) -> Cell {
-        self.cells
+        Cell::of_record(self, 0)
     }
 
     pub(crate) fn body(self) -> Cell {
-        self.cells.offset(1)
+        Cell::of_record(self, 1)
     }
 
     pub(crate) fn number(self) -> Cell {
-        self.cells.offset(2)
+        Cell::of_record(self, 2)
     }
 }
 

@@ -3,14 +3,22 @@
 //! A cell holds a small id: of a class's definition, of a record's contents, of a variable. A
 //! statement whose reads would all give the same ids again would also make the same writes.
 
-use super::{Id, id};
+use super::{Id, RecordId, id};
 
 id!(pub(crate) Cell);
 
+/// Cells come in rows. The last of each is for anything, and the others are those of the record with
+/// the row's number, so that finding them takes no lookup.
+const ROW: u32 = 4;
+
 impl Cell {
-    /// One of several cells that were allocated together.
-    pub(super) fn offset(self, by: u32) -> Cell {
-        Cell(self.0 + by)
+    pub(super) fn of_record(record: RecordId, column: u32) -> Cell {
+        Cell(record.raw() * ROW + column)
+    }
+
+    /// Of a cell that belongs to one.
+    pub(crate) fn record(self) -> RecordId {
+        RecordId::from_raw(self.0 / ROW)
     }
 }
 
@@ -54,6 +62,8 @@ struct JournalOffset {
 #[derive(Clone, Default)]
 pub(crate) struct Environment {
     slots: Vec<CellState>,
+    /// How many rows have given their last cell away.
+    allocated: u32,
     /// The cell of each anonymous number drawn so far.
     drawn: Vec<Cell>,
     statement: u32,
@@ -78,16 +88,17 @@ impl SavedCells {
 }
 
 impl Environment {
-    pub(super) fn reserve(&mut self, nodes: usize) {
-        self.slots.reserve(2 * nodes);
-        self.journal.reads.reserve(2 * nodes);
-        self.journal.writes.reserve(2 * nodes);
+    pub(super) fn allocate(&mut self) -> Cell {
+        self.add_row(self.allocated);
+        self.allocated += 1;
+        Cell(self.allocated * ROW - 1)
     }
 
-    pub(super) fn allocate(&mut self, count: usize) -> Cell {
-        let first = Cell(self.slots.len() as u32);
-        self.slots.resize(self.slots.len() + count, CellState { content: EMPTY, touched_by: 0 });
-        first
+    /// All rows before it must be there.
+    pub(super) fn add_row(&mut self, row: u32) {
+        if self.slots.len() == (row * ROW) as usize {
+            self.slots.extend([CellState { content: EMPTY, touched_by: 0 }; ROW as usize]);
+        }
     }
 
     /// Empties every cell, for a new run over the statements.

@@ -1,7 +1,7 @@
 //! How each record came about. Values are shared and carry no origin; provenance recovers it from
 //! what is noted here.
 
-use super::{Arena, Class, ClassId, ItemKey, RecordId, Store, Symbol, Ty, ValueId, id};
+use super::{ChunkedArena, Class, ClassId, ItemKey, RecordId, Store, Symbol, Ty, ValueId, id};
 use crate::hir::{AssignmentMode, NodeId};
 
 /// A piece of source text, named without an offset.
@@ -21,16 +21,16 @@ id!(pub DerivationId, pub RecipeId, pub CallId, pub AssignmentId);
 
 #[derive(Clone, Default)]
 pub struct History {
-    pub derivations: Arena<DerivationId, Derivation>,
-    pub recipes: Arena<RecipeId, Recipe>,
-    pub calls: Arena<CallId, Call>,
-    pub assignments: Arena<AssignmentId, Assignment>,
+    pub derivations: ChunkedArena<DerivationId, Derivation>,
+    pub recipes: ChunkedArena<RecipeId, Recipe>,
+    pub calls: ChunkedArena<CallId, Call>,
+    pub assignments: ChunkedArena<AssignmentId, Assignment>,
 }
 
 impl History {
     /// Notes a use of a class or a multiclass.
-    pub(crate) fn call(&mut self, site: Site, callee: Callee, bindings: Vec<Binding>) -> CallId {
-        self.calls.push(Call { site, callee, bindings: bindings.into(), outer: None })
+    pub(crate) fn call(&mut self, site: Site, callee: Callee, bindings: Box<[Binding]>) -> CallId {
+        self.calls.push(Call { site, callee, bindings, outer: None })
     }
 
     pub(crate) fn iteration(&mut self, nth: u32, bound: Binding, outer: Option<CallId>) -> CallId {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Arena, RecordId, Referent, Site, ValueId, id};
+use super::{ChunkedArena, Id, RecordId, Referent, Site, ValueId, id};
 use crate::hir::{self, NodeId};
 
 id! {
@@ -30,31 +30,28 @@ pub struct KnownItem {
 
 #[derive(Clone, Default)]
 pub struct Items {
-    items: Arena<ItemKey, KnownItem>,
-    keys: FxHashMap<(FileKey, hir::ItemId), ItemKey>,
+    items: ChunkedArena<ItemKey, KnownItem>,
+    /// One map for each [`FileKey`], which stays in the CPU's cache while its file is evaluated.
+    keys: Vec<FxHashMap<hir::ItemId, ItemKey>>,
 }
 
 impl Items {
-    pub(super) fn reserve(&mut self, items: usize) {
-        self.items.reserve(2 * items);
-        self.keys.reserve(items.saturating_sub(self.keys.len()));
-    }
-
     /// Two items can have one id, if their hashes collide.
     pub(crate) fn key(&mut self, file: FileKey, item: &Arc<hir::Item>) -> ItemKey {
         if let Some(key) = self.find(file, item.id) {
-            let known = &mut self.items[key].hir;
+            let known = &self.items[key].hir;
             if Arc::ptr_eq(known, item) {
                 return key;
             } else if known == item {
-                *known = item.clone();
+                self.items[key].hir = item.clone();
                 return key;
             }
         }
         let (meanings, referents, drawn) = Default::default();
         let key =
             self.items.push(KnownItem { hir: item.clone(), file, meanings, referents, drawn });
-        self.keys.insert((file, item.id), key);
+        self.keys.resize_with(self.keys.len().max(file.index() + 1), FxHashMap::default);
+        self.keys[file.index()].insert(item.id, key);
         key
     }
 
@@ -72,7 +69,7 @@ impl Items {
     }
 
     pub(crate) fn find(&self, file: FileKey, item: hir::ItemId) -> Option<ItemKey> {
-        self.keys.get(&(file, item)).copied()
+        self.keys.get(file.index())?.get(&item).copied()
     }
 
     /// Grows with each new item, whose key is the count before it.

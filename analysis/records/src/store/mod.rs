@@ -21,7 +21,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::arena::id;
-pub use self::arena::{Arena, Id, Interner};
+pub use self::arena::{Arena, ChunkedArena, Id, Interner};
 use self::constant_names::ConstantNames;
 pub use self::definitions::*;
 pub(crate) use self::environment::{Cell, Environment, Log, SavedCells};
@@ -79,7 +79,7 @@ pub struct Store {
     pub(crate) lookalikes: Lookalikes,
     constant_names: ConstantNames,
     pub records: Arena<RecordId, RecordIdentity>,
-    pub(crate) bodies: Arena<BodyId, Body>,
+    pub(crate) bodies: ChunkedArena<BodyId, Body>,
     pub classes: Arena<ClassId, ClassIdentity>,
     pub(crate) class_definitions: Arena<ClassDefinitionId, Arc<Class>>,
     pub(crate) multiclasses: Arena<MulticlassId, Arc<Multiclass>>,
@@ -96,8 +96,6 @@ pub struct Store {
 }
 
 impl Store {
-    pub(crate) const ITEMS_OF_A_TARGET: usize = 40_000;
-
     pub fn new() -> Store {
         let mut store = Store::default();
         let none = store.parents.intern(Parents { classes: Classes::new(), ty: Ty::ANY_RECORD });
@@ -105,20 +103,10 @@ impl Store {
         store
     }
 
-    /// Reserves room for an LLVM target. A list that grows leaves its old copies behind, whereas
-    /// room that is never touched takes no memory.
+    /// Spares the largest tables their growing.
     pub(crate) fn reserve_for_a_target(&mut self) {
-        let (items, nodes) = (Store::ITEMS_OF_A_TARGET, 14 * Store::ITEMS_OF_A_TARGET);
-        self.symbols.reserve(nodes);
-        self.values.reserve(nodes);
-        self.environment.reserve(nodes);
-        self.items.reserve(items);
-        self.records.reserve(nodes);
-        self.bodies.reserve(nodes);
-        self.history.derivations.reserve(2 * nodes);
-        self.history.calls.reserve(nodes);
-        self.history.recipes.reserve(nodes / 4);
-        self.history.assignments.reserve(nodes / 4);
+        self.symbols.reserve_for_a_target();
+        self.values.reserve_for_a_target();
     }
 
     /// A record that is only looked up gets an id too, so that the miss can be logged.
@@ -126,8 +114,8 @@ impl Store {
         let new = || {
             let name = if let RecordKey::Named(name) = key { Some(name) } else { None };
             let template = if let RecordKey::Numbered(it) = key { Some(it) } else { None };
-            let cells = self.environment.allocate(RecordIdentity::CELLS);
-            self.records.push(RecordIdentity { name, template, cells })
+            self.environment.add_row(self.records.len() as u32);
+            self.records.push(RecordIdentity { name, template })
         };
         let (list, index) = match key {
             RecordKey::Named(name) => (&mut self.named_records, name.index()),
@@ -144,8 +132,8 @@ impl Store {
             self.classes.push(ClassIdentity {
                 name,
                 ty: self.types.record(Classes::from_slice(&[id])),
-                definition: self.environment.allocate(1),
-                ancestry: self.environment.allocate(1),
+                definition: self.environment.allocate(),
+                ancestry: self.environment.allocate(),
             })
         })
     }
@@ -160,7 +148,7 @@ impl Store {
     }
 
     pub(crate) fn global_cell(&mut self, global: Global) -> Cell {
-        *self.global_cells.entry(global).or_insert_with(|| self.environment.allocate(1))
+        *self.global_cells.entry(global).or_insert_with(|| self.environment.allocate())
     }
 }
 
@@ -177,11 +165,11 @@ impl Store {
     }
 
     pub(crate) fn body_id(&self, record: RecordId) -> Option<BodyId> {
-        self.environment.peek(self.records[record].body())
+        self.environment.peek(record.body())
     }
 
     pub(crate) fn reference_to(&self, record: RecordId) -> Option<ValueId> {
-        self.environment.peek(self.records[record].reference())
+        self.environment.peek(record.reference())
     }
 
     /// Each `Class<…>` of a class that was ever evaluated, with its record, in no order.
@@ -201,7 +189,7 @@ impl Store {
     }
 
     fn record_number(&self, record: RecordId) -> Option<AnonymousNumber> {
-        self.environment.peek(self.records[record].number())
+        self.environment.peek(record.number())
     }
 
     pub fn record_name(&self, record: RecordId) -> Cow<'_, str> {

@@ -6,7 +6,7 @@
 
 use std::fmt::Write;
 
-use super::{ANONYMOUS_PREFIX, Cell, Id, Kind, RecordId, RecordKey, Store, Symbol, ValueId};
+use super::{ANONYMOUS_PREFIX, Id, Kind, RecordId, RecordKey, Store, Symbol, ValueId};
 use crate::hir::Operator;
 
 const MARK: char = '\0';
@@ -99,12 +99,7 @@ impl Store {
 
     fn holder_of(&self, digits: &str) -> Option<RecordId> {
         let number: usize = digits.parse().ok().filter(|it: &usize| it.to_string() == digits)?;
-        Some(self.record_with_number_in(self.environment.holder_of_number(number)?))
-    }
-
-    pub(crate) fn record_with_number_in(&self, cell: Cell) -> RecordId {
-        // Cells are allocated in the order of the records.
-        self.records.partition_point(|record| record.number() < cell)
+        Some(self.environment.holder_of_number(number)?.record())
     }
 }
 

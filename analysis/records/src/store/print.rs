@@ -114,7 +114,7 @@ impl<'s> Printer<'s> {
         match store.values.kind(value) {
             Kind::Unset | Kind::Poison => self.push("?"),
             Kind::Bit(set) => self.push(if set { "1" } else { "0" }),
-            Kind::Int(number) => _ = write!(self.text, "{number}"),
+            Kind::Int => _ = write!(self.text, "{}", self.store.values.number(value)),
             Kind::Text(text) => {
                 let (open, close) = if value.is_code() { ("[{", "}]") } else { ("\"", "\"") };
                 self.text.extend([open, &store.symbols[text], close]);

@@ -19,10 +19,8 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub(super) fn reserve(&mut self, nodes: usize) {
-        self.text.reserve(16 * nodes);
-        self.ends.reserve(nodes);
-        let more = (nodes / 6).saturating_sub(self.table.len());
+    pub(super) fn reserve_for_a_target(&mut self) {
+        let more = 100_000_usize.saturating_sub(self.table.len());
         self.table.reserve(more, |&(_, hash)| spread(hash));
     }
 

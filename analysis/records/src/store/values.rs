@@ -1,17 +1,18 @@
 //! Hash-consed values. Equal values have equal ids, and none knows where it was written.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxHashSet, FxHasher};
 
-use super::{ClassId, Id, RecordId, Symbol, Ty, id, spread};
+use super::{ClassId, Id, Interner, RecordId, Symbol, Ty, id, spread};
 use crate::hir::Operator;
 
 id! {
-    /// Strings and small integers live in the id itself; the rest indexes a node.
+    /// Strings and small integers live in the id itself. The rest indexes a large integer or a node.
     pub ValueId
 }
+id!(LargeInt);
 
 const TAG_SHIFT: u32 = 29;
 const PAYLOAD: u32 = (1 << TAG_SHIFT) - 1;
@@ -20,6 +21,7 @@ const SMALL_INT: u32 = 1;
 const STRING: u32 = 2;
 const CODE: u32 = 3;
 const OPEN: u32 = 4;
+const LARGE_INT: u32 = 5;
 
 impl ValueId {
     pub const UNSET: ValueId = ValueId(0);
@@ -76,7 +78,8 @@ pub enum Kind {
     Unset,
     Poison,
     Bit(bool),
-    Int(i64),
+    /// Its [number](Values::number) would make a kind too large for a register.
+    Int,
     Text(Symbol),
     /// The lowest bit first.
     Bits,
@@ -150,7 +153,7 @@ impl std::ops::BitOr for Triggers {
     }
 }
 
-const INLINE_PARTS: usize = 3;
+const INLINE_PARTS: usize = 5;
 
 /// Fills one cache line.
 #[derive(Clone)]
@@ -181,45 +184,65 @@ impl Node {
     }
 }
 
-#[derive(Clone)]
 pub struct Values {
     nodes: Vec<Node>,
     parts: Vec<ValueId>,
     /// Two for each record. See [`Values::anchor`].
     of_records: Vec<ValueId>,
     table: HashTable<(ValueId, u32)>,
+    large_ints: Interner<LargeInt, i64>,
     last_stamp: u32,
 }
 
 impl Default for Values {
     fn default() -> Values {
-        let (nodes, parts, of_records, table) = Default::default();
-        let mut values = Values { nodes, parts, of_records, table, last_stamp: 0 };
+        let (nodes, parts, of_records, table, large_ints) = Default::default();
+        let mut values = Values { nodes, parts, of_records, table, large_ints, last_stamp: 0 };
         for (id, kind, ty) in [
             (ValueId::UNSET, Kind::Unset, Ty::UNKNOWN),
             (ValueId::POISON, Kind::Poison, Ty::UNKNOWN),
             (ValueId::bit(false), Kind::Bit(false), Ty::BIT),
             (ValueId::bit(true), Kind::Bit(true), Ty::BIT),
         ] {
-            assert_eq!(id, values.intern(kind, ty, &[]));
+            assert_eq!(id, values.push(kind, ty, &[], Triggers::NONE));
         }
         values
     }
 }
 
+/// Keeps the room that was reserved.
+impl Clone for Values {
+    fn clone(&self) -> Values {
+        fn with_room<T: Clone>(items: &Vec<T>) -> Vec<T> {
+            let mut clone = Vec::with_capacity(items.capacity());
+            clone.extend_from_slice(items);
+            clone
+        }
+        Values {
+            nodes: with_room(&self.nodes),
+            parts: with_room(&self.parts),
+            of_records: self.of_records.clone(),
+            table: self.table.clone(),
+            large_ints: self.large_ints.clone(),
+            last_stamp: self.last_stamp,
+        }
+    }
+}
+
 impl Values {
-    pub(super) fn reserve(&mut self, nodes: usize) {
-        self.nodes.reserve(2 * nodes);
-        self.parts.reserve(8 * nodes);
-        self.of_records.reserve(2 * nodes);
-        let more = (nodes / 5).saturating_sub(self.table.len());
+    /// A list that grows leaves its old copies behind, whereas room that is never touched takes no
+    /// memory.
+    pub(super) fn reserve_for_a_target(&mut self) {
+        self.nodes.reserve(1_000_000);
+        self.parts.reserve(4_000_000);
+        let more = 100_000_usize.saturating_sub(self.table.len());
         self.table.reserve(more, |&(_, hash)| spread(hash));
     }
 
     pub(crate) fn int(&mut self, value: i64) -> ValueId {
         match u32::try_from(value) {
             Ok(small) if small <= PAYLOAD => ValueId::tagged(SMALL_INT, small),
-            _ => self.intern(Kind::Int(value), Ty::INT, &[]),
+            _ => ValueId::tagged(LARGE_INT, self.large_ints.intern(value).raw()),
         }
     }
 
@@ -231,53 +254,54 @@ impl Values {
         self.intern_with(Kind::Variable(name), ty, &[], Triggers::variable(name, is_argument))
     }
 
-    /// Not for integers, strings or variables, which have constructors of their own.
+    /// Not for bits, integers, strings or variables, which have constructors of their own.
     pub(crate) fn intern(&mut self, kind: Kind, ty: Ty, parts: &[ValueId]) -> ValueId {
         self.intern_with(kind, ty, parts, Triggers::NONE)
     }
 
     fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
-        let first = self.anchor(kind, parts).map(|first| *first);
-        let is_it = |id| self.is(id, kind, ty, parts);
-        let hash = match first {
-            Some(ValueId::UNSET) => None,
-            Some(first) if is_it(first) => return first,
-            _ => Some(FxBuildHasher.hash_one((kind, ty, parts)) as u32),
-        };
-        let find = |hash| self.table.find(spread(hash), |&(id, other)| other == hash && is_it(id));
-        if let Some(&(id, _)) = hash.and_then(find) {
+        let newest = parts.iter().map(|part| part.node().unwrap_or(0) as u32).fold(0, u32::max);
+        let first = *self.anchor(kind, newest);
+        if first == ValueId::UNSET {
+            let id = self.push(kind, ty, parts, own);
+            *self.anchor(kind, newest) = id;
+            return id;
+        }
+        if self.is(first, kind, ty, parts) {
+            return first;
+        }
+        let hash = hash_of(kind, ty, parts);
+        let is_it = |&(id, other): &(ValueId, u32)| other == hash && self.is(id, kind, ty, parts);
+        if let Some(&(id, _)) = self.table.find(spread(hash), is_it) {
             return id;
         }
         let id = self.push(kind, ty, parts, own);
-        if let Some(hash) = hash {
-            self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
-        } else if let Some(first) = self.anchor(kind, parts) {
-            *first = id;
-        }
+        self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
         id
     }
 
     #[inline(always)]
     fn is(&self, value: ValueId, kind: Kind, ty: Ty, parts: &[ValueId]) -> bool {
         let node = &self.nodes[(value.0 & PAYLOAD) as usize];
-        node.ty == ty && node.kind == kind && node.parts(&self.parts) == parts
+        // Without a branch for each part, many are compared at once.
+        let differ = |own: &[ValueId]| own.iter().zip(parts).fold(0, |any, (a, b)| any | a.0 ^ b.0);
+        (node.ty, node.len as usize) == (ty, parts.len())
+            && differ(node.parts(&self.parts)) == 0
+            && node.kind == kind
     }
 
     /// Where a value is kept if it is the first around its record or its newest part, and `?`
     /// until there is one. That place was most likely just written, whereas a lookup in the hash
     /// table misses the CPU's cache.
     #[inline(always)]
-    fn anchor(&mut self, kind: Kind, parts: &[ValueId]) -> Option<&mut ValueId> {
+    fn anchor(&mut self, kind: Kind, newest_part: u32) -> &mut ValueId {
         let index = match kind {
             Kind::Record(record) => 2 * record.index(),
             Kind::AnonymousName(record) => 2 * record.index() + 1,
-            _ => {
-                let newest = parts.iter().map(|part| part.node()).max()??;
-                return Some(&mut self.nodes[newest].first_parent);
-            }
+            _ => return &mut self.nodes[newest_part as usize].first_parent,
         };
         self.of_records.resize(self.of_records.len().max(index + 1), ValueId::UNSET);
-        Some(&mut self.of_records[index])
+        &mut self.of_records[index]
     }
 
     fn push(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
@@ -306,7 +330,7 @@ impl Values {
             Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => {
                 parts.iter().any(|part| part.is_open())
             }
-            Kind::Unset | Kind::Poison | Kind::Bit(_) | Kind::Int(_) | Kind::Record(_) => false,
+            Kind::Unset | Kind::Poison | Kind::Bit(_) | Kind::Record(_) => false,
             _ => true,
         };
         self.nodes.push(node);
@@ -331,7 +355,7 @@ impl Values {
     pub fn kind(&self, value: ValueId) -> Kind {
         let payload = value.0 & PAYLOAD;
         match value.tag() {
-            SMALL_INT => Kind::Int(payload.into()),
+            SMALL_INT | LARGE_INT => Kind::Int,
             STRING | CODE => Kind::Text(Symbol::from_raw(payload)),
             _ => self.nodes[payload as usize].kind,
         }
@@ -340,7 +364,7 @@ impl Values {
     #[inline]
     pub fn ty(&self, value: ValueId) -> Ty {
         match value.tag() {
-            SMALL_INT => Ty::INT,
+            SMALL_INT | LARGE_INT => Ty::INT,
             STRING | CODE => Ty::STRING,
             _ => self.nodes[(value.0 & PAYLOAD) as usize].ty,
         }
@@ -367,17 +391,27 @@ impl Values {
     /// The number that an integer, a bit or a string of known bits stands for.
     #[inline]
     pub fn to_int(&self, value: ValueId) -> Option<i64> {
-        match self.kind(value) {
-            Kind::Int(number) => Some(number),
+        self.exact_int(value).or_else(|| match self.node(value)?.kind {
             Kind::Bit(set) => Some(set.into()),
             Kind::Bits => number_of(self.parts(value)),
+            _ => None,
+        })
+    }
+
+    /// As [`Values::to_int`], where the language converts nothing.
+    #[inline]
+    pub fn exact_int(&self, value: ValueId) -> Option<i64> {
+        match value.tag() {
+            SMALL_INT => Some((value.0 & PAYLOAD).into()),
+            LARGE_INT => Some(self.large_ints[LargeInt(value.0 & PAYLOAD)]),
             _ => None,
         }
     }
 
-    /// As [`Values::to_int`], where the language converts nothing.
-    pub(crate) fn exact_int(&self, value: ValueId) -> Option<i64> {
-        if let Kind::Int(number) = self.kind(value) { Some(number) } else { None }
+    /// Of a [`Kind::Int`].
+    #[inline]
+    pub fn number(&self, value: ValueId) -> i64 {
+        self.exact_int(value).expect("the value is an integer")
     }
 
     #[inline]
@@ -440,6 +474,13 @@ impl Values {
     fn node(&self, value: ValueId) -> Option<&Node> {
         value.node().map(|index| &self.nodes[index])
     }
+}
+
+fn hash_of(kind: Kind, ty: Ty, parts: &[ValueId]) -> u32 {
+    let (mut hasher, (pairs, rest)) = (FxHasher::default(), parts.as_chunks());
+    (kind, ty, rest).hash(&mut hasher);
+    pairs.iter().for_each(|[a, b]| hasher.write_u64(u64::from(a.0) | u64::from(b.0) << 32));
+    hasher.finish() as u32
 }
 
 fn number_of(bits: &[ValueId]) -> Option<i64> {

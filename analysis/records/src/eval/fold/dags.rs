@@ -96,9 +96,9 @@ impl Evaluator<'_> {
     fn dag_position(&mut self, op: Operator, dag: ValueId, key: ValueId) -> Option<Option<usize>> {
         let mut arguments = self.store.values.parts(dag)[2..].chunks(2);
         let index = match self.kind(key) {
-            Kind::Int(index) => {
-                usize::try_from(index).ok().filter(|&index| index < arguments.len())
-            }
+            Kind::Int => usize::try_from(self.store.values.number(key))
+                .ok()
+                .filter(|&index| index < arguments.len()),
             Kind::Text(name) => arguments.position(|pair| pair[1].symbol() == Some(name)),
             _ => return None,
         };

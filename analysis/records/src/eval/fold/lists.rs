@@ -86,8 +86,7 @@ impl Evaluator<'_> {
     pub(super) fn fold_remove(&mut self, list: ValueId, unwanted: ValueId) -> Folded {
         let (mut kept, unwanted) = (self.elements(list)?, self.elements(unwanted)?);
         self.spend(kept.len() + unwanted.len());
-        let unwanted: FxHashSet<Kind> =
-            unwanted.iter().filter_map(|&v| self.comparable(v)).collect();
+        let unwanted: FxHashSet<_> = unwanted.iter().filter_map(|&v| self.comparable(v)).collect();
         kept.retain(|element| self.comparable(*element).is_none_or(|key| !unwanted.contains(&key)));
         Some(self.make(Kind::List, self.ty(list), &kept))
     }

@@ -7,7 +7,15 @@ use crate::bytes;
 use crate::eval::EvaluationCode::*;
 use crate::eval::Evaluator;
 use crate::hir::Operator::{self, *};
-use crate::store::{Kind, ValueId};
+use crate::store::{Kind, RecordId, Symbol, ValueId};
+
+/// A key that is equal for values that `!eq` finds equal.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Comparable {
+    Number(i64),
+    Text(Symbol),
+    Record(RecordId),
+}
 
 impl Evaluator<'_> {
     pub(super) fn fold_arithmetic(
@@ -65,18 +73,19 @@ impl Evaluator<'_> {
         (std::mem::discriminant(&left) == std::mem::discriminant(&right)).then(|| left == right)
     }
 
-    /// A key that is equal for values that `!eq` finds equal. Lists and dags equal nothing.
-    pub(super) fn comparable(&self, value: ValueId) -> Option<Kind> {
+    /// Lists and dags equal nothing.
+    pub(super) fn comparable(&self, value: ValueId) -> Option<Comparable> {
         match self.kind(value) {
-            kind @ (Kind::Text(_) | Kind::Record(_)) => Some(kind),
-            _ => self.store.values.to_int(value).map(Kind::Int),
+            Kind::Text(text) => Some(Comparable::Text(text)),
+            Kind::Record(record) => Some(Comparable::Record(record)),
+            _ => self.store.values.to_int(value).map(Comparable::Number),
         }
     }
 
     pub(super) fn order(&self, left: ValueId, right: ValueId) -> Option<Ordering> {
         match (self.comparable(left)?, self.comparable(right)?) {
-            (Kind::Int(left), Kind::Int(right)) => Some(left.cmp(&right)),
-            (Kind::Text(left), Kind::Text(right)) => {
+            (Comparable::Number(left), Comparable::Number(right)) => Some(left.cmp(&right)),
+            (Comparable::Text(left), Comparable::Text(right)) => {
                 Some(bytes::of(self.name(left)).cmp(&bytes::of(self.name(right))))
             }
             _ => None,

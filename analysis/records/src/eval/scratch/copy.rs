@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
         let ty = self.copy_type(from, from.values.ty(value));
         let kind = match from.values.kind(value) {
             Kind::Unset | Kind::Poison | Kind::Bit(_) => return value,
-            Kind::Int(number) => return self.store.values.int(number),
+            Kind::Int => return self.store.values.int(from.values.number(value)),
             Kind::Text(text) => {
                 return ValueId::text(self.symbol(&from.symbols[text]), value.is_code());
             }
@@ -109,7 +109,7 @@ impl<'a> Evaluator<'a> {
             let Some(reference) = from.reference_to(record) else { continue };
             let key = RecordKey::Instance(self.copy_instance(from, class, instance));
             let (copy, reference) = (self.store.record_id(key), self.copy(from, reference));
-            self.store.environment.write(self.store.records[copy].reference(), reference);
+            self.store.environment.write(copy.reference(), reference);
         }
     }
 
