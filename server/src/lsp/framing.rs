@@ -19,20 +19,20 @@ pub(super) fn read(input: &mut impl BufRead) -> Option<serde_json::Result<Value>
         } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
             let mut body = Vec::new();
             input.take(length).read_to_end(&mut body).ok().filter(|&it| it as u64 == length)?;
-            return Some(parse(&String::from_utf8_lossy(&body)));
+            return Some(serde_json::from_slice(&body).or_else(|_| parse_leniently(&body)));
         }
     }
 }
 
 /// Replaces lone surrogates, which JavaScript strings can hold. Rejecting such an edit would leave
 /// our text out of sync with the client's.
-fn parse(body: &str) -> serde_json::Result<Value> {
+fn parse_leniently(body: &[u8]) -> serde_json::Result<Value> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("a valid regex")
     });
     let replace =
         |escape: &Captures<'_>| escape.get(1).map_or(&escape[0], |_| "\u{fffd}").to_owned();
-    serde_json::from_str(body).or_else(|_| serde_json::from_str(&ESCAPE.replace_all(body, replace)))
+    serde_json::from_str(&ESCAPE.replace_all(&String::from_utf8_lossy(body), replace))
 }
 
 pub(super) fn write(output: &mut impl Write, body: &str) -> io::Result<()> {

@@ -13,7 +13,7 @@ use super::config::{self, ClientCaps};
 use super::convert::{self, Encoding};
 use super::features::{
     self, commands, completion, explain, fixes, formatting, hierarchy, inlay_hints, references,
-    rename, semantic_tokens, structure, symbols,
+    rename, semantic_tokens, structure,
 };
 use super::server::{Reply, Server, at_once};
 use super::snapshot::RequestFile;
@@ -182,11 +182,6 @@ impl LanguageServer for Server {
     async fn hover(&self, params: HoverParams) -> Reply<Hover> {
         self.run_in_any_language(params.text_document_position_params, at_once(features::hover))
             .await
-    }
-
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Reply<DocumentSymbolResponse> {
-        let uri = params.text_document.uri;
-        self.run_in(uri.clone(), move |file| symbols::outline(file, &uri)).await
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Reply<Vec<SymbolInformation>> {

@@ -110,13 +110,13 @@ impl Session {
                 }
                 response.inspect(|response| self.output.send(response));
             }
+            (Phase::Running, "textDocument/documentSymbol", Some(id)) => self.outline(id, request),
             (Phase::Running, method, id) => {
                 if method == "shutdown" && id.is_some() {
                     self.phase = Phase::ShutDown;
                 }
                 let (response, output) = (self.call(request).await, self.output.clone());
                 self.handlers.spawn(response.map(move |it| _ = it.inspect(|it| output.send(it))));
-                while self.handlers.try_join_next().is_some() {}
             }
             (Phase::New, _, Some(id)) => {
                 let message = "the server is not initialized".into();
@@ -125,6 +125,20 @@ impl Session {
             (Phase::ShutDown, _, Some(id)) => self.output.send_error(id, Error::invalid_request()),
             (Phase::New | Phase::ShutDown, _, None) => {}
         }
+        while self.handlers.try_join_next().is_some() {}
+    }
+
+    /// Editors ask after each key. tower-lsp would first make a tree of JSON values, which for a
+    /// large file takes longer than all the rest.
+    fn outline(&mut self, id: Id, request: Request) {
+        let (server, output) = (self.service.inner().clone(), self.output.clone());
+        let params = serde_json::from_value(request.into_parts().2.unwrap_or_default());
+        self.handlers.spawn(async move {
+            match params.map_err(|error| Error::invalid_params(error.to_string())) {
+                Ok(params) => output.reply(id, server.outline(params).await),
+                Err(error) => output.send_error(id, error),
+            }
+        });
     }
 
     /// Every request gets a response, and no notification does.
@@ -216,6 +230,19 @@ impl Output {
     fn send(&self, message: &impl Serialize) {
         let body = serde_json::to_string(message).expect("a message is made of JSON values");
         _ = self.0.send(OutputItem::Message(body));
+    }
+
+    fn reply<T: Serialize>(&self, id: Id, result: Result<T, Error>) {
+        #[derive(Serialize)]
+        struct Success<T> {
+            jsonrpc: &'static str,
+            result: T,
+            id: Id,
+        }
+        match result {
+            Ok(result) => self.send(&Success { jsonrpc: "2.0", result, id }),
+            Err(error) => self.send_error(id, error),
+        }
     }
 
     fn send_error(&self, id: Id, error: Error) {

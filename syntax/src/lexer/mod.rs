@@ -56,10 +56,10 @@ pub(crate) fn lex_with_unclosed(
         unclosed_code: unclosed_code.map(usize::from),
         unclosed_comments: 0,
         preprocessor: Preprocessor::new(regions),
-        // These capacities avoid reallocation for nearly any file.
+        // Few large files have more.
         lexed: Lexed {
-            tokens: Vec::with_capacity(text.len() / 3),
-            trivia: Vec::with_capacity(text.len() / 5),
+            tokens: Vec::with_capacity(text.len() / 4),
+            trivia: Vec::with_capacity(text.len() / 8),
             ..Lexed::default()
         },
     };

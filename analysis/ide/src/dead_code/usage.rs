@@ -204,10 +204,10 @@ fn declared_by(view: &RootView<'_>, item: ItemKey) -> Option<(Entity, Kind, Site
     let store = view.store;
     let (entity, kind, name) = match view.statement(item) {
         StatementKind::Class { name, .. } => {
-            (Entity::Class(store.find_class(&name.text)?), Kind::Class, name)
+            (Entity::Class(store.find_class(&name.text)?), Kind::Class, &**name)
         }
         StatementKind::Multiclass { name, .. } => {
-            (Entity::Multiclass(store.symbols.find(&name.text)?), Kind::Multiclass, name)
+            (Entity::Multiclass(store.symbols.find(&name.text)?), Kind::Multiclass, &**name)
         }
         StatementKind::Defvar(records::hir::Defvar { name, .. }) if !name.text.starts_with('_') => {
             let global = store.variable(Global::Variable(store.symbols.find(&name.text)?))?;

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use syntax::ast::{AstNode, Member, Piece, Statement};
-use syntax::{ExternalMacros, Reader, TextRange, ast};
+use records::hir::{
+    ClassRef, ItemTree, Member, MemberKind, NodeId, RecordBody, Statement, StatementKind,
+};
+use records::program::ParsedFile;
+use syntax::{ExternalMacros, TextRange};
 
 use crate::{Analysis, Cancellable};
 
@@ -42,104 +45,81 @@ impl Analysis {
     /// What a `let`, `foreach` or `if` encloses stands at its level. Unnamed records are left out.
     pub fn outline(&self, path: &Path) -> Cancellable<Vec<OutlineItem>> {
         self.run(|db| {
-            // The file's own tree would come only after the check's parse.
-            let (text, mut items) = (db.file(path).text(db), Vec::new());
-            Reader::new(text, &ExternalMacros::default()).read(&[], &mut |piece| {
-                if let Piece::Statement(statement) = piece {
-                    Outliner { text }.statement(statement, &mut items);
-                }
-            });
-            items
+            let file = project::parsed_file(db, db.file(path), ExternalMacros::default());
+            trees(file, &file.hir.items)
         })
     }
 }
 
+fn trees(file: &ParsedFile, trees: &[ItemTree]) -> Vec<OutlineItem> {
+    let outline = |ItemTree { item, children }: &ItemTree| {
+        let outliner = Outliner { file, ranges: file.source_map.ranges(item.id) };
+        outliner.statement(&item.statement, self::trees(file, children))
+    };
+    trees.iter().flat_map(outline).collect()
+}
+
 #[derive(Clone, Copy)]
 struct Outliner<'a> {
-    text: &'a str,
+    file: &'a ParsedFile,
+    /// Of the nodes of one item.
+    ranges: &'a [TextRange],
 }
 
 impl Outliner<'_> {
-    fn statement(self, statement: Statement<'_>, items: &mut Vec<OutlineItem>) {
+    /// `inner` is the outline of the items that it encloses.
+    fn statement(self, statement: &Statement, mut inner: Vec<OutlineItem>) -> Vec<OutlineItem> {
         use NameKind::*;
-        let token = |name: Option<ast::Token<'_>>| name.map(ast::Token::range);
-        let value = |name: Option<ast::Value<'_>>| name.map(AstNode::range);
-        let (kind, name, detail, children) = match statement {
-            Statement::Class(it) => {
-                (Class, token(it.name()), parents(it.parents()), self.body(it.body()))
+        inner.extend(statement.body().flat_map(|it| self.statement(it, Vec::new())));
+        let (kind, name, detail) = match &statement.kind {
+            StatementKind::Class { name, body, .. } => {
+                inner = self.members(body);
+                (Class, Some(name.node), names(&body.parents))
             }
-            Statement::Def(it) => {
-                (Record, value(it.name()), parents(it.parents()), self.body(it.body()))
+            StatementKind::Def { name, body } => {
+                inner = self.members(body);
+                (Record, *name, names(&body.parents))
             }
-            Statement::Multiclass(it) => {
-                let children = self.block(it.block());
-                (Multiclass, token(it.name()), parents(it.parents()), children)
+            StatementKind::Multiclass { name, parents, .. } => {
+                (Multiclass, Some(name.node), names(parents))
             }
-            Statement::Defm(it) => (Defm, value(it.name()), parents(it.parents()), Vec::new()),
-            Statement::Defset(it) => {
-                (Defset, token(it.name()), self.ty(it.ty()), self.block(it.block()))
-            }
-            Statement::Deftype(it) => (TypeAlias, token(it.name()), self.ty(it.ty()), Vec::new()),
-            Statement::Defvar(it) => (Variable, token(it.name()), String::new(), Vec::new()),
-            Statement::Let(it) => return items.extend(self.block(it.block())),
-            Statement::Foreach(it) => return items.extend(self.block(it.block())),
-            Statement::If(it) => {
-                items.extend(self.block(it.then()));
-                return items.extend(self.block(it.otherwise()));
-            }
-            Statement::Include(_)
-            | Statement::Assert(_)
-            | Statement::Dump(_)
-            | Statement::Unparsed(_) => return,
+            StatementKind::Defm { name, parents } => (Defm, *name, names(parents)),
+            StatementKind::Defset { ty, name, .. } => (Defset, Some(name.node), self.text(ty.node)),
+            StatementKind::Deftype { ty, name } => (TypeAlias, Some(name.node), self.text(ty.node)),
+            StatementKind::Defvar(it) => (Variable, Some(it.name.node), String::new()),
+            _ => return inner,
         };
-        let item = self.item(kind, name, statement.range(), detail);
-        items.extend(item.map(|item| OutlineItem { children, ..item }));
+        let item = name.and_then(|name| self.item(kind, name, detail));
+        Vec::from_iter(item.map(|item| OutlineItem { children: inner, ..item }))
     }
 
-    fn block(self, block: Option<ast::Block<'_>>) -> Vec<OutlineItem> {
-        let mut items = Vec::new();
-        for statement in block.into_iter().flat_map(ast::Block::statements) {
-            self.statement(statement, &mut items);
-        }
-        items
-    }
-
-    fn body(self, body: Option<ast::Body<'_>>) -> Vec<OutlineItem> {
-        let item = |member: Member<'_>| {
-            let (kind, name, detail) = match member {
-                Member::FieldDeclaration(it) => (NameKind::Field, it.name()?, self.ty(it.ty())),
-                Member::Defvar(it) => (NameKind::Variable, it.name()?, String::new()),
-                _ => return None,
-            };
-            self.item(kind, Some(name.range()), member.range(), detail)
+    fn members(self, body: &RecordBody) -> Vec<OutlineItem> {
+        let item = |member: &Member| match &member.kind {
+            MemberKind::Field { ty, name, .. } => {
+                self.item(NameKind::Field, name.node, self.text(ty.node))
+            }
+            MemberKind::Defvar(it) => self.item(NameKind::Variable, it.name.node, String::new()),
+            _ => None,
         };
-        body.into_iter().flat_map(ast::Body::members).filter_map(item).collect()
+        body.members.iter().filter_map(item).collect()
     }
 
-    fn item(
-        self,
-        kind: NameKind,
-        name: Option<TextRange>,
-        range: TextRange,
-        detail: String,
-    ) -> Option<OutlineItem> {
-        let name_range = name.filter(|name| !name.is_empty())?;
-        let name = self.on_one_line(name_range);
+    fn item(self, kind: NameKind, name: NodeId, detail: String) -> Option<OutlineItem> {
+        let name_range = Some(self.ranges[name.0 as usize]).filter(|it| !it.is_empty())?;
+        let (name, range) = (self.text(name), self.file.source_map.declaration_of(name_range));
         Some(OutlineItem { name, kind, detail, range, name_range, children: Vec::new() })
     }
 
-    fn ty(self, ty: Option<ast::Type<'_>>) -> String {
-        ty.map(|ty| self.on_one_line(ty.range())).unwrap_or_default()
-    }
-
-    fn on_one_line(self, range: TextRange) -> String {
-        self.text[range].split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+    /// On one line.
+    fn text(self, node: NodeId) -> String {
+        let text = &self.file.text[self.ranges[node.0 as usize]];
+        text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 
-fn parents(list: Option<ast::ParentList<'_>>) -> String {
-    let names = list.into_iter().flat_map(ast::ParentList::iter).filter_map(ast::ClassRef::name);
-    names.map(ast::Token::text).collect::<Vec<_>>().join(", ")
+fn names(parents: &[ClassRef]) -> String {
+    let names = parents.iter().map(|it| &*it.name.text).filter(|it| !it.is_empty());
+    names.collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]
@@ -190,6 +170,20 @@ deftype Byte = bits<8>;
                 TypeAlias Byte (bits<8>)
             "#]],
         );
+    }
+
+    #[test]
+    fn ranges_are_whole_declarations() {
+        let text = "multiclass M { def a { int X = 1; let X = 2; defvar v = 3; } defm b : N; }";
+        let fixture = Fixture::new(text);
+        let (mut pending, mut found) =
+            (fixture.analysis().outline(fixture.root.path()).unwrap(), Vec::new());
+        while let Some(item) = pending.pop() {
+            found.push(&text[item.range]);
+            pending.extend(item.children);
+        }
+        let def = "def a { int X = 1; let X = 2; defvar v = 3; }";
+        assert_eq!(found, [text, "defm b : N;", def, "defvar v = 3;", "int X = 1;"]);
     }
 
     #[test]

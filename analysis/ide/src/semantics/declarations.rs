@@ -47,10 +47,11 @@ pub(crate) fn declarations(item: &Item) -> Vec<Declaration<'_>> {
                 found.extend(parameters.iter().map(|it| Declaration::Variable(&it.name, None)))
             }
             StatementKind::Defm { name, .. } => found.push(records(*name)),
-            StatementKind::Defset { name, .. }
-            | StatementKind::Deftype { name, .. }
-            | StatementKind::Foreach { variable: name, .. } => {
+            StatementKind::Defset { name, .. } | StatementKind::Deftype { name, .. } => {
                 found.push(Declaration::Variable(name, None))
+            }
+            StatementKind::Foreach { variable, .. } => {
+                found.push(Declaration::Variable(variable, None))
             }
             StatementKind::Defvar(it) => {
                 found.push(Declaration::Variable(&it.name, Some(it.value)))

@@ -107,12 +107,13 @@ impl Evaluator<'_> {
         let mut given = Arguments::new();
         let mut is_in_order = !signature.is_incomplete;
         for (position, argument) in reference.arguments.iter().enumerate() {
-            let found = is_in_order
-                .then(|| self.argument_at(signature, position, argument, &given, conversion));
-            match found.flatten() {
+            if !is_in_order {
+                self.value(argument.value, Some(Ty::UNKNOWN));
+                continue;
+            }
+            match self.argument_at(signature, position, argument, &given, conversion) {
                 Some(argument) => given.push(argument),
-                None if is_in_order => is_in_order = false,
-                None => _ = self.value(argument.value, Some(Ty::UNKNOWN)),
+                None => is_in_order = false,
             }
         }
         (is_in_order && self.has_required_arguments(signature, reference, &given)).then_some(given)

@@ -7,7 +7,8 @@ use super::EvaluationCode::*;
 use super::substitute::Substitution;
 use super::{Evaluator, Owner};
 use crate::store::{
-    Body, Draft, Focus, Health, Kind, RecordId, RecordKey, Symbol, ValueId, may_spell_a_number,
+    Body, Draft, Focus, Health, Kind, Positions, RecordId, RecordKey, Symbol, ValueId,
+    may_spell_a_number,
 };
 
 /// The cost of a record, beyond its fields.
@@ -161,16 +162,16 @@ impl Evaluator<'_> {
     /// Says whether any field is still open.
     fn resolve_fields(&mut self, fields: &mut Substitution) -> bool {
         let Draft { derivation, layout, ref values, .. } = self.own().draft;
-        let open: SmallVec<[usize; 32]> =
-            (0..values.len()).filter(|&slot| values[slot].is_open()).collect();
         let mut has_open_fields = false;
-        for slot in open {
-            let (field, value) =
-                (self.store.layouts.fields(layout)[slot], self.own().draft.values[slot]);
-            self.focus = Some(Focus { derivation, field: Some(field.name) });
-            let value = self.substitute_field(value, field.ty, fields);
-            self.own().draft.values[slot] = value;
-            has_open_fields |= value.is_open() && !field.may_stay_open;
+        for start in (0..values.len()).step_by(Positions::COUNT) {
+            for slot in Positions::of_open(&self.own().draft.values[start..]).map(|it| start + it) {
+                let (field, value) =
+                    (self.store.layouts.fields(layout)[slot], self.own().draft.values[slot]);
+                self.focus = Some(Focus { derivation, field: Some(field.name) });
+                let value = self.substitute_field(value, field.ty, fields);
+                self.own().draft.values[slot] = value;
+                has_open_fields |= value.is_open() && !field.may_stay_open;
+            }
         }
         self.focus = Some(Focus { derivation, field: None });
         has_open_fields

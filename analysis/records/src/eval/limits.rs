@@ -94,7 +94,7 @@ impl Evaluator<'_> {
 
     /// Makes a value from its parts, without folding it.
     pub(super) fn make(&mut self, kind: Kind, ty: Ty, parts: &[ValueId]) -> ValueId {
-        if ty == Ty::UNKNOWN || parts.contains(&ValueId::POISON) {
+        if ty == Ty::UNKNOWN {
             return ValueId::POISON;
         }
         let known = self.store.values.len();

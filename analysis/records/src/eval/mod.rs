@@ -259,7 +259,7 @@ impl<'a> Evaluator<'a> {
         std::hint::black_box(
             known.hir.nodes.iter().filter(|it| matches!(it, hir::Expr::Mark)).count(),
         );
-        known.meanings = vec![ValueId::POISON; known.hir.nodes.len()];
+        known.meanings = vec![ValueId::POISON; known.hir.nodes.len()].into();
         known.referents.clear();
         self.inclusion = inclusion;
         self.site = Site { item, node: known.hir.statement.keyword };

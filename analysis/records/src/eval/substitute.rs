@@ -6,8 +6,8 @@ use super::EvaluationCode::*;
 use super::{Bits, Evaluator, Owner, Parts};
 use crate::hir::Operator::*;
 use crate::store::{
-    Binding, Call, CallId, Callee, Draft, Focus, Kind, RecordId, Symbol, Triggers, Ty, ValueId,
-    Values,
+    Binding, Call, CallId, Callee, Draft, Focus, Kind, Positions, RecordId, Symbol, Triggers, Ty,
+    ValueId, Values,
 };
 
 /// Values for some variables. It remembers its results, so sharing one among records saves work.
@@ -119,11 +119,13 @@ impl Evaluator<'_> {
         let derivation = draft.derivation;
         self.focused(Focus { derivation, field: None }, Owner::Draft, |this| {
             draft.name = this.substitute(draft.name, with);
-            for (slot, value) in draft.values.iter_mut().enumerate() {
-                if this.store.values.triggers(*value).meets(with.pass.triggers) {
+            for start in (0..draft.values.len()).step_by(Positions::COUNT) {
+                let changing =
+                    this.store.values.triggered(&draft.values[start..], with.pass.triggers);
+                for slot in changing.map(|position| start + position) {
                     let field = this.store.layouts.fields(draft.layout)[slot];
                     this.focus = Some(Focus { derivation, field: Some(field.name) });
-                    *value = this.substitute_field(*value, field.ty, with);
+                    draft.values[slot] = this.substitute_field(draft.values[slot], field.ty, with);
                 }
             }
             this.focus = Some(Focus { derivation, field: None });

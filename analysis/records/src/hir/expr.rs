@@ -23,6 +23,8 @@ pub enum Expr {
     Code(SmolStr),
     /// A variable, a field or a record.
     Name(SmolStr),
+    /// The `$name` of a dag's argument, which is no value. The text has no `$`; the range has.
+    Label(SmolStr),
     /// `Class<arguments>`
     Instance(Box<ClassRef>),
     /// `{a, b}`
@@ -86,8 +88,8 @@ pub struct DagArgument {
     /// Covers both halves.
     pub node: NodeId,
     pub value: Option<NodeId>,
-    /// The text has no `$`; the range has.
-    pub name: Option<Name>,
+    /// An [`Expr::Label`].
+    pub name: Option<NodeId>,
 }
 
 /// `a`, `a...b` or `a-b`. In `7-4` the end is `4`, although the lexer reads `-4`.

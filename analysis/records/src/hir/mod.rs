@@ -57,6 +57,11 @@ impl std::ops::Index<NodeId> for Item {
 }
 
 impl Item {
+    /// The text of a [`DagArgument::name`].
+    pub fn label(&self, node: NodeId) -> &str {
+        if let Expr::Label(text) = &self[node] { text } else { "" }
+    }
+
     /// The keyword of the `def` that has this name.
     pub(crate) fn keyword_of_def(&self, name: NodeId) -> Option<NodeId> {
         let is_it = |it: &&Statement| matches!(it.kind, StatementKind::Def { name: own, .. } if own == Some(name));
@@ -92,7 +97,7 @@ pub struct Statement {
 
 impl Statement {
     /// The statements directly in it that are a part of its item.
-    pub(crate) fn body(&self) -> impl DoubleEndedIterator<Item = &Statement> {
+    pub fn body(&self) -> impl DoubleEndedIterator<Item = &Statement> {
         let blocks: [&[Statement]; 2] = match &self.kind {
             StatementKind::Multiclass { body, .. }
             | StatementKind::Defset { body, .. }
@@ -107,6 +112,7 @@ impl Statement {
     }
 }
 
+/// The boxes keep the rare kinds from making every statement larger.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum StatementKind {
     /// `occurrence` counts the file's earlier active includes of the same path.
@@ -115,7 +121,7 @@ pub enum StatementKind {
         occurrence: u32,
     },
     Class {
-        name: Name,
+        name: Box<Name>,
         parameters: Box<[Parameter]>,
         body: RecordBody,
     },
@@ -124,7 +130,7 @@ pub enum StatementKind {
         body: RecordBody,
     },
     Multiclass {
-        name: Name,
+        name: Box<Name>,
         parameters: Box<[Parameter]>,
         parents: Box<[ClassRef]>,
         body: Box<[Statement]>,
@@ -134,13 +140,13 @@ pub enum StatementKind {
         parents: Box<[ClassRef]>,
     },
     Defset {
-        ty: Type,
+        ty: Box<Type>,
         name: Name,
         body: Box<[Statement]>,
     },
     Deftype {
         name: Name,
-        ty: Type,
+        ty: Box<Type>,
     },
     Defvar(Defvar),
     /// `braced` bodies are a scope for variables.
@@ -152,7 +158,7 @@ pub enum StatementKind {
         body: Box<[Statement]>,
     },
     Foreach {
-        variable: Name,
+        variable: Box<Name>,
         domain: SetDomain,
         body: Box<[Statement]>,
     },

@@ -3,18 +3,28 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
 use syntax::{TextRange, TextSize};
 
 use super::{Item, ItemId, NodeId};
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub struct SourceMap {
     /// In the order of the text.
     items: Vec<ItemEntry>,
-    indices: FxHashMap<ItemId, usize>,
+    /// Into `items`, by the hash that an id is.
+    indices: HashTable<u32>,
     /// The ranges of the nodes of all items.
     ranges: Vec<TextRange>,
+    /// Of all statements at any depth, and of the members that declare a name, by their starts.
+    pub(super) extents: Vec<TextRange>,
+}
+
+#[cfg(test)]
+impl PartialEq for SourceMap {
+    fn eq(&self, other: &SourceMap) -> bool {
+        (&self.items, &self.ranges, &self.extents) == (&other.items, &other.ranges, &other.extents)
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -24,7 +34,7 @@ pub(super) struct ItemEntry {
     /// A hash of the item's contents alone.
     pub(super) hash: u64,
     pub(super) statement: TextRange,
-    nodes: Range<usize>,
+    nodes: Range<u32>,
 }
 
 impl SourceMap {
@@ -35,20 +45,44 @@ impl SourceMap {
         statement: TextRange,
         nodes: impl Iterator<Item = TextRange>,
     ) {
-        let first = self.ranges.len();
+        let first = self.ranges.len() as u32;
         self.ranges.extend(nodes);
-        self.indices.insert(id, self.items.len());
-        self.items.push(ItemEntry { item, id, hash, statement, nodes: first..self.ranges.len() });
+        self.items.push(ItemEntry {
+            item,
+            id,
+            hash,
+            statement,
+            nodes: first..self.ranges.len() as u32,
+        });
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
+    /// Takes over those in a statement that has moved to `start`.
+    pub(super) fn reuse_extents(
+        &mut self,
+        earlier: &SourceMap,
+        statement: TextRange,
+        start: TextSize,
+    ) {
+        let first = earlier.extents.partition_point(|it| it.start() < statement.start());
+        let inside = earlier.extents[first..].iter().take_while(|it| it.start() < statement.end());
+        self.extents.extend(inside.map(|&it| it - statement.start() + start));
+    }
+
+    pub(super) fn finish(&mut self) {
+        let hash = |&index: &u32| self.items[index as usize].id.0;
+        self.indices.reserve(self.items.len(), hash);
+        for index in 0..self.items.len() as u32 {
+            self.indices.insert_unique(hash(&index), index, hash);
+        }
+        self.extents.shrink_to_fit();
         self.items.shrink_to_fit();
         self.ranges.shrink_to_fit();
     }
 
     pub(crate) fn map_ranges(&mut self, map: impl Fn(TextRange) -> TextRange) {
         let statements = self.items.iter_mut().map(|item| &mut item.statement);
-        statements.chain(&mut self.ranges).for_each(|range| *range = map(*range));
+        let all = statements.chain(&mut self.ranges).chain(&mut self.extents);
+        all.for_each(|range| *range = map(*range));
     }
 
     pub(super) fn entries(&self) -> &[ItemEntry] {
@@ -61,7 +95,7 @@ impl SourceMap {
     }
 
     pub(super) fn ranges_of(&self, entry: &ItemEntry) -> &[TextRange] {
-        &self.ranges[entry.nodes.clone()]
+        &self.ranges[entry.nodes.start as usize..entry.nodes.end as usize]
     }
 
     pub(crate) fn items(&self) -> impl Iterator<Item = (ItemId, &Item)> {
@@ -69,7 +103,7 @@ impl SourceMap {
     }
 
     pub(crate) fn has(&self, item: ItemId) -> bool {
-        self.indices.contains_key(&item)
+        self.entry(item).is_some()
     }
 
     /// Panics unless the item was lowered together with this map.
@@ -79,7 +113,18 @@ impl SourceMap {
 
     /// Indexed by [`NodeId`].
     pub fn ranges(&self, item: ItemId) -> &[TextRange] {
-        self.ranges_of(&self.items[self.indices[&item]])
+        self.ranges_of(self.entry(item).expect("the item is of this file"))
+    }
+
+    fn entry(&self, item: ItemId) -> Option<&ItemEntry> {
+        let index = self.indices.find(item.0, |&index| self.items[index as usize].id == item)?;
+        Some(&self.items[*index as usize])
+    }
+
+    /// The whole statement or member that declares the name in this range.
+    pub fn declaration_of(&self, name: TextRange) -> TextRange {
+        let following = self.extents.partition_point(|it| it.start() <= name.start());
+        self.extents[..following].last().map_or(name, |it| it.cover(name))
     }
 
     /// The statements that no other encloses, in order.

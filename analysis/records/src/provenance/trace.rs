@@ -380,11 +380,9 @@ fn dag_part(arguments: &[DagArgument], step: PathStep) -> Option<NodeId> {
     let at = |index: u32| arguments.get(index as usize + 1);
     match step {
         PathStep::Operator => arguments.first()?.value,
-        PathStep::OperatorName => Some(arguments.first()?.name.as_ref()?.node),
+        PathStep::OperatorName => arguments.first()?.name,
         Argument(index) => at(index).map(|argument| argument.value.unwrap_or(argument.node)),
-        ArgumentName(index) => {
-            at(index).map(|argument| argument.name.as_ref().map_or(argument.node, |name| name.node))
-        }
+        ArgumentName(index) => at(index).map(|argument| argument.name.unwrap_or(argument.node)),
         NamedArgument(index) => at(index).map(|argument| argument.node),
         Element(_) | Text { .. } | Bit(_) => None,
     }

@@ -6,17 +6,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::eval::{Outcome, SideEffects};
-use crate::store::{BodyId, Id, ItemKey, Log, RecipeId, RecordId, Store};
+use crate::store::{BodyId, ChunkedArena, Id, ItemKey, Log, RecipeId, RecordId, Store};
 use crate::tracker::in_parallel;
 use crate::writes::{Fact, Survey};
 
 #[derive(Clone, Default)]
 pub(super) struct StatementCache {
-    statements: Vec<Option<CachedStatement>>,
+    statements: ChunkedArena<ItemKey, Option<CachedStatement>>,
     records: Vec<RecordId>,
     /// One for each of `records`.
     bodies: Vec<BodyId>,
-    pub(super) evaluations: u64,
+    pub(super) evaluations: u32,
     /// The work of all evaluations so far.
     pub(super) work: u64,
 }
@@ -25,8 +25,8 @@ pub(super) struct StatementCache {
 pub(super) struct CachedStatement {
     pub(super) log: Log,
     pub(super) scope: ScopeKey,
-    /// Unique to this evaluation of the statement.
-    pub(super) serial: u64,
+    /// Unique to this evaluation of the statement. The store starts afresh long before they run out.
+    pub(super) serial: u32,
     pub(super) work: u64,
     records: Range<u32>,
     recipes: Range<u32>,
@@ -41,14 +41,14 @@ pub(super) struct CachedStatement {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct ScopeKey {
     /// The innermost `let` or `defset`.
-    pub(super) enclosure: u64,
+    pub(super) enclosure: u32,
     /// The latest local `defvar` in scope.
-    pub(super) variables: u64,
+    pub(super) variables: u32,
 }
 
 impl StatementCache {
     pub(super) fn get(&self, item: ItemKey) -> Option<&CachedStatement> {
-        self.statements.get(item.index())?.as_ref()
+        (item.index() < self.statements.len()).then(|| self.statements[item].as_ref())?
     }
 
     pub(super) fn records(&self, statement: &CachedStatement) -> (&[RecordId], &[BodyId]) {
@@ -67,16 +67,18 @@ impl StatementCache {
             Some(Survey::new(store, item, recipes, self.records(statement).0))
         });
         let facts = Vec::from_iter(surveys.into_iter().map(|it| Some(it?.into_facts(store))));
-        for (item, facts) in items.iter().zip(facts) {
-            if let Some(Some(statement)) = self.statements.get_mut(item.index()) {
+        for (&item, facts) in items.iter().zip(facts) {
+            if let Some(statement) = self.slot(item) {
                 statement.writes = facts.map(Arc::from);
             }
         }
     }
 
     pub(super) fn slot(&mut self, item: ItemKey) -> &mut Option<CachedStatement> {
-        self.statements.resize_with(self.statements.len().max(item.index() + 1), || None);
-        &mut self.statements[item.index()]
+        while self.statements.len() <= item.index() {
+            self.statements.push(None);
+        }
+        &mut self.statements[item]
     }
 
     /// Takes the side effects out of `outcome`.

@@ -162,7 +162,7 @@ impl<'a> Driver<'a> {
     fn apply<'b>(
         &mut self,
         effect: ScopeEffect,
-        (item, serial): (ItemKey, u64),
+        (item, serial): (ItemKey, u32),
         file: (usize, FileKey),
         mut body: &'b [ItemTree],
     ) -> &'b [ItemTree] {

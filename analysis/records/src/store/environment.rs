@@ -88,6 +88,11 @@ impl SavedCells {
 }
 
 impl Environment {
+    pub(super) fn reserve_for_a_target(&mut self) {
+        self.slots.reserve(600_000);
+        self.journal.reads.reserve(600_000);
+    }
+
     pub(super) fn allocate(&mut self) -> Cell {
         self.add_row(self.allocated);
         self.allocated += 1;

@@ -22,7 +22,7 @@ pub struct KnownItem {
     pub hir: Arc<hir::Item>,
     pub file: FileKey,
     /// The value of each node, in terms of the variables that are unbound where it stands.
-    pub(crate) meanings: Vec<ValueId>,
+    pub(crate) meanings: Box<[ValueId]>,
     pub referents: Vec<(NodeId, Referent)>,
     /// The record of each anonymous name that it has taken.
     pub(super) drawn: Vec<Option<RecordId>>,

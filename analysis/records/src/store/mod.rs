@@ -33,8 +33,8 @@ pub(crate) use self::numbered::may_spell_a_number;
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};
 pub use self::types::{Classes, Ty, Type, Types};
-pub(crate) use self::values::Triggers;
 pub use self::values::{Kind, ValueId, Values};
+pub(crate) use self::values::{Positions, Triggers};
 
 pub const ANONYMOUS_PREFIX: &str = "anonymous_";
 
@@ -107,6 +107,7 @@ impl Store {
     pub(crate) fn reserve_for_a_target(&mut self) {
         self.symbols.reserve_for_a_target();
         self.values.reserve_for_a_target();
+        self.environment.reserve_for_a_target();
     }
 
     /// A record that is only looked up gets an id too, so that the miss can be logged.
@@ -120,6 +121,7 @@ impl Store {
         let (list, index) = match key {
             RecordKey::Named(name) => (&mut self.named_records, name.index()),
             RecordKey::Drawn(item, nth) => (&mut self.items[item].drawn, nth as usize),
+            _ if let Some(&known) = self.other_records.get(&key) => return known,
             _ => return *self.other_records.entry(key).or_insert_with(new),
         };
         list.resize(list.len().max(index + 1), None);

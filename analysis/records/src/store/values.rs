@@ -70,6 +70,11 @@ impl ValueId {
     fn node(self) -> Option<usize> {
         matches!(self.tag(), CLOSED | OPEN).then_some((self.0 & PAYLOAD) as usize)
     }
+
+    /// Takes no branch. The node of `?` has no size, depth or triggers.
+    fn node_or_unset(self) -> u32 {
+        (self.0 & PAYLOAD) * u32::from(matches!(self.tag(), CLOSED | OPEN))
+    }
 }
 
 /// What a value is. The comments give the meaning of its parts.
@@ -153,6 +158,28 @@ impl std::ops::BitOr for Triggers {
     }
 }
 
+/// A set of positions among the first [`Positions::COUNT`] of some values.
+pub(crate) struct Positions(u64);
+
+impl Positions {
+    pub(crate) const COUNT: usize = 64;
+
+    pub(crate) fn of_open(values: &[ValueId]) -> Positions {
+        let first = &values[..values.len().min(Positions::COUNT)];
+        Positions(first.iter().rfold(0, |open, value| open << 1 | u64::from(value.is_open())))
+    }
+}
+
+impl Iterator for Positions {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(lowest)
+    }
+}
+
 const INLINE_PARTS: usize = 5;
 
 /// Fills one cache line.
@@ -177,10 +204,36 @@ struct Node {
 const _: () = assert!(size_of::<Node>() == 64);
 
 impl Node {
+    fn new(kind: Kind, ty: Ty, len: u32, triggers: Triggers) -> Node {
+        let (inline, first_parent) = ([ValueId::UNSET; INLINE_PARTS], ValueId::UNSET);
+        let memo = (0, ValueId::UNSET);
+        Node { kind, ty, len, inline, size: len, depth: 0, first_parent, memo, triggers }
+    }
+
     #[inline]
     fn parts<'a>(&'a self, all: &'a [ValueId]) -> &'a [ValueId] {
         let len = self.len as usize;
         self.inline.get(..len).unwrap_or_else(|| &all[self.inline[0].0 as usize..][..len])
+    }
+}
+
+/// What identifies a node.
+#[derive(Clone, Copy)]
+struct Shape<'a> {
+    kind: Kind,
+    ty: Ty,
+    len: usize,
+    /// Filled up with `?` to at least [`INLINE_PARTS`].
+    parts: &'a [ValueId],
+}
+
+impl Shape<'_> {
+    #[inline(always)]
+    fn hash(self) -> u32 {
+        let (mut hasher, (pairs, rest)) = (FxHasher::default(), self.parts.as_chunks());
+        (self.kind, self.ty, rest).hash(&mut hasher);
+        pairs.iter().for_each(|[a, b]| hasher.write_u64(u64::from(a.0) | u64::from(b.0) << 32));
+        hasher.finish() as u32
     }
 }
 
@@ -196,17 +249,16 @@ pub struct Values {
 
 impl Default for Values {
     fn default() -> Values {
-        let (nodes, parts, of_records, table, large_ints) = Default::default();
-        let mut values = Values { nodes, parts, of_records, table, large_ints, last_stamp: 0 };
-        for (id, kind, ty) in [
-            (ValueId::UNSET, Kind::Unset, Ty::UNKNOWN),
-            (ValueId::POISON, Kind::Poison, Ty::UNKNOWN),
-            (ValueId::bit(false), Kind::Bit(false), Ty::BIT),
-            (ValueId::bit(true), Kind::Bit(true), Ty::BIT),
-        ] {
-            assert_eq!(id, values.push(kind, ty, &[], Triggers::NONE));
-        }
-        values
+        // In the order of their ids.
+        let constants = [
+            (Kind::Unset, Ty::UNKNOWN),
+            (Kind::Poison, Ty::UNKNOWN),
+            (Kind::Bit(false), Ty::BIT),
+            (Kind::Bit(true), Ty::BIT),
+        ];
+        let nodes = constants.map(|(kind, ty)| Node::new(kind, ty, 0, Triggers::NONE)).into();
+        let (parts, of_records, table, large_ints) = Default::default();
+        Values { nodes, parts, of_records, table, large_ints, last_stamp: 0 }
     }
 }
 
@@ -259,34 +311,48 @@ impl Values {
         self.intern_with(kind, ty, parts, Triggers::NONE)
     }
 
+    /// Poison if a part is.
     fn intern_with(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
-        let newest = parts.iter().map(|part| part.node().unwrap_or(0) as u32).fold(0, u32::max);
-        let first = *self.anchor(kind, newest);
-        if first == ValueId::UNSET {
-            let id = self.push(kind, ty, parts, own);
-            *self.anchor(kind, newest) = id;
-            return id;
+        if parts.len() > INLINE_PARTS {
+            return self.intern_parts(Shape { kind, ty, len: parts.len(), parts }, own);
         }
-        if self.is(first, kind, ty, parts) {
-            return first;
+        // With a fixed number of parts no loop is left, whose end the CPU could mispredict.
+        let padded: [_; INLINE_PARTS] =
+            std::array::from_fn(|index| *parts.get(index).unwrap_or(&ValueId::UNSET));
+        self.intern_parts(Shape { kind, ty, len: parts.len(), parts: &padded }, own)
+    }
+
+    #[inline(always)]
+    fn intern_parts(&mut self, shape: Shape<'_>, own: Triggers) -> ValueId {
+        if shape.parts.iter().fold(false, |any, part| any | part.is_poison()) {
+            return ValueId::POISON;
         }
-        let hash = hash_of(kind, ty, parts);
-        let is_it = |&(id, other): &(ValueId, u32)| other == hash && self.is(id, kind, ty, parts);
-        if let Some(&(id, _)) = self.table.find(spread(hash), is_it) {
-            return id;
+        let newest = shape.parts.iter().map(|part| part.node_or_unset()).fold(0, u32::max);
+        let (first, mut hash) = (*self.anchor(shape.kind, newest), None);
+        if first != ValueId::UNSET {
+            if self.is(first, shape) {
+                return first;
+            }
+            let own = *hash.insert(shape.hash());
+            let is_it = |&(id, other): &(ValueId, u32)| other == own && self.is(id, shape);
+            if let Some(&(id, _)) = self.table.find(spread(own), is_it) {
+                return id;
+            }
         }
-        let id = self.push(kind, ty, parts, own);
-        self.table.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        let id = self.push(shape, own);
+        match hash {
+            Some(hash) => _ = self.table.insert_unique(spread(hash), (id, hash), |it| spread(it.1)),
+            None => *self.anchor(shape.kind, newest) = id,
+        }
         id
     }
 
     #[inline(always)]
-    fn is(&self, value: ValueId, kind: Kind, ty: Ty, parts: &[ValueId]) -> bool {
+    fn is(&self, value: ValueId, Shape { kind, ty, len, parts }: Shape<'_>) -> bool {
         let node = &self.nodes[(value.0 & PAYLOAD) as usize];
-        // Without a branch for each part, many are compared at once.
-        let differ = |own: &[ValueId]| own.iter().zip(parts).fold(0, |any, (a, b)| any | a.0 ^ b.0);
-        (node.ty, node.len as usize) == (ty, parts.len())
-            && differ(node.parts(&self.parts)) == 0
+        let own = || if len > INLINE_PARTS { node.parts(&self.parts) } else { &node.inline };
+        (node.ty, node.len as usize) == (ty, len)
+            && own().iter().zip(parts).fold(0, |any, (a, b)| any | a.0 ^ b.0) == 0
             && node.kind == kind
     }
 
@@ -304,33 +370,28 @@ impl Values {
         &mut self.of_records[index]
     }
 
-    fn push(&mut self, kind: Kind, ty: Ty, parts: &[ValueId], own: Triggers) -> ValueId {
-        let mut node = Node {
-            kind,
-            ty,
-            len: parts.len() as u32,
-            inline: std::array::from_fn(|index| *parts.get(index).unwrap_or(&ValueId::UNSET)),
-            size: parts.len() as u32,
-            depth: 1,
-            first_parent: ValueId::UNSET,
-            memo: (0, ValueId::UNSET),
-            triggers: own | self.own_triggers(kind, parts),
-        };
-        if parts.len() > INLINE_PARTS {
-            node.inline[0] = ValueId(self.parts.len() as u32);
-            self.parts.extend_from_slice(parts);
+    #[inline(always)]
+    fn push(&mut self, Shape { kind, ty, len, parts }: Shape<'_>, own: Triggers) -> ValueId {
+        let mut node = Node::new(kind, ty, len as u32, own | self.own_triggers(kind, parts));
+        match parts.try_into() {
+            Ok(few) => node.inline = few,
+            Err(_) => {
+                node.inline[0] = ValueId(self.parts.len() as u32);
+                self.parts.extend_from_slice(parts);
+            }
         }
-        for part in parts.iter().filter_map(|part| part.node()).map(|index| &self.nodes[index]) {
+        for part in parts.iter().map(|part| &self.nodes[part.node_or_unset() as usize]) {
             node.size = node.size.saturating_add(part.size);
-            node.depth = node.depth.max(part.depth + 1);
+            node.depth = node.depth.max(part.depth);
             node.triggers = node.triggers | part.triggers;
         }
+        node.depth += 1;
         let is_open = match kind {
             // In `llvm-tblgen` a record may keep a `!cond` that is stuck on a constant, like `?`.
             Kind::Bits | Kind::List | Kind::Dag | Kind::Operation(Operator::Cond, _) => {
-                parts.iter().any(|part| part.is_open())
+                parts.iter().fold(false, |any, part| any | part.is_open())
             }
-            Kind::Unset | Kind::Poison | Kind::Bit(_) | Kind::Record(_) => false,
+            Kind::Record(_) => false,
             _ => true,
         };
         self.nodes.push(node);
@@ -422,6 +483,13 @@ impl Values {
         }
     }
 
+    /// The positions of those of the first 64 values that a substitution could change, as bits. A
+    /// branch for each would often be mispredicted.
+    pub(crate) fn triggered(&self, values: &[ValueId], by: Triggers) -> Positions {
+        let is_met = |at: usize| self.nodes[(values[at].0 & PAYLOAD) as usize].triggers.meets(by);
+        Positions(Positions::of_open(values).fold(0, |met, at| met | u64::from(is_met(at)) << at))
+    }
+
     /// The variables that a value mentions, bound within it or not.
     pub fn variables(&self, value: ValueId) -> Vec<Symbol> {
         let (mut found, mut seen, mut rest) = (Vec::new(), FxHashSet::default(), vec![value]);
@@ -474,13 +542,6 @@ impl Values {
     fn node(&self, value: ValueId) -> Option<&Node> {
         value.node().map(|index| &self.nodes[index])
     }
-}
-
-fn hash_of(kind: Kind, ty: Ty, parts: &[ValueId]) -> u32 {
-    let (mut hasher, (pairs, rest)) = (FxHasher::default(), parts.as_chunks());
-    (kind, ty, rest).hash(&mut hasher);
-    pairs.iter().for_each(|[a, b]| hasher.write_u64(u64::from(a.0) | u64::from(b.0) << 32));
-    hasher.finish() as u32
 }
 
 fn number_of(bits: &[ValueId]) -> Option<i64> {

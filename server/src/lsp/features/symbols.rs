@@ -16,7 +16,7 @@ use crate::lsp::state::Event;
 /// If the index takes longer, a search makes do with the roots that it has so far.
 const INDEX_WAIT: Duration = Duration::from_millis(300);
 
-pub(crate) fn outline(file: &RequestFile, uri: &Url) -> Answer<lsp::DocumentSymbolResponse> {
+fn outline(file: &RequestFile, uri: &Url) -> Answer<lsp::DocumentSymbolResponse> {
     let symbols = nested(file.analysis.outline(file.path)?, &file.lines);
     Ok(Some(match file.snapshot.caps.supports_nested_symbols {
         true => symbols.into(),
@@ -64,6 +64,14 @@ fn nested(items: Vec<OutlineItem>, lines: &Lines) -> Vec<lsp::DocumentSymbol> {
 }
 
 impl Server {
+    pub(crate) async fn outline(
+        &self,
+        params: lsp::DocumentSymbolParams,
+    ) -> Reply<lsp::DocumentSymbolResponse> {
+        let uri = params.text_document.uri;
+        self.run_in(uri.clone(), move |file| outline(file, &uri)).await
+    }
+
     pub(crate) async fn search(&self, query: String) -> Reply<Vec<lsp::SymbolInformation>> {
         let (waiter, updated) = oneshot::channel();
         self.send(Event::UpdateIndex(waiter));

@@ -67,8 +67,8 @@ pub(super) fn cpp_names<'db>(
 fn declared_by<'a>(view: &RootView<'a>, item: ItemKey) -> Option<(&'a str, NameKind, Site)> {
     let hir = &view.store.items[item].hir;
     let (name, kind) = match &hir.statement.kind {
-        StatementKind::Class { name, .. } => (name, NameKind::Class),
-        StatementKind::Multiclass { name, .. } => (name, NameKind::Multiclass),
+        StatementKind::Class { name, .. } => (&**name, NameKind::Class),
+        StatementKind::Multiclass { name, .. } => (&**name, NameKind::Multiclass),
         StatementKind::Defset { name, .. } => (name, NameKind::Defset),
         StatementKind::Deftype { name, .. } => (name, NameKind::TypeAlias),
         StatementKind::Defvar(defvar) => (&defvar.name, NameKind::Variable),

@@ -53,13 +53,13 @@ pub(crate) fn tokens(view: &RootView<'_>, item: ItemKey, name: Option<&str>) -> 
         let site = Site { item, node: NodeId(node) };
         match expr {
             Expr::Dag(arguments) => {
-                let names = arguments.iter().filter_map(|argument| argument.name.as_ref());
-                for name in names.filter(|name| is_wanted(&name.text)) {
+                let names = arguments.iter().filter_map(|argument| argument.name);
+                for name in names.filter(|&name| is_wanted(hir.label(name))) {
                     let spelling = match arguments[0].value.map(|operator| &hir[operator]) {
                         Some(Expr::Name(it)) if LISTS.contains(&it.as_str()) => Spelling::Listed,
                         _ => Spelling::InDag,
                     };
-                    let site = site.sibling(name.node);
+                    let site = site.sibling(name);
                     let whole = view.range(site);
                     let range = TextRange::new(whole.start() + TextSize::of('$'), whole.end());
                     found.push(OperandToken { site, range, spelling });

@@ -88,11 +88,15 @@ impl Evaluator<'_> {
         false
     }
 
-    pub(super) fn dag_literal(&mut self, arguments: &[hir::DagArgument]) -> ValueId {
+    pub(super) fn dag_literal(
+        &mut self,
+        item: &hir::Item,
+        arguments: &[hir::DagArgument],
+    ) -> ValueId {
         let mut parts = Parts::new();
         for hir::DagArgument { value, name, .. } in arguments {
             parts.push(value.map_or(ValueId::UNSET, |node| self.value(node, None)));
-            parts.push(name.as_ref().map_or(ValueId::UNSET, |name| self.string(&name.text)));
+            parts.push(name.map_or(ValueId::UNSET, |name| self.string(item.label(name))));
         }
         if parts.is_empty() { ValueId::POISON } else { self.make(Kind::Dag, Ty::DAG, &parts) }
     }

@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         let item = self.current_item();
         let outer = std::mem::replace(&mut self.site.node, node);
         let value = match &item.0[node] {
-            Expr::Mark | Expr::Missing => ValueId::POISON,
+            Expr::Mark | Expr::Label(_) | Expr::Missing => ValueId::POISON,
             Expr::Unset => ValueId::UNSET,
             &Expr::Int(number) => self.store.values.int(number),
             Expr::Binary(digits) => {
@@ -55,7 +55,7 @@ impl Evaluator<'_> {
             Expr::List { elements, element_type } => {
                 self.list_literal(elements, element_type.as_deref(), expected)
             }
-            Expr::Dag(arguments) => self.dag_literal(arguments),
+            Expr::Dag(arguments) => self.dag_literal(&item.0, arguments),
             Expr::Operation { operator, token, ty, operands } => {
                 let operation =
                     Operation { operator: *operator, token: *token, operands, expected };

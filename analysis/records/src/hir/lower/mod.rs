@@ -50,7 +50,7 @@ pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_
     let summary = reader.read(&known.collect::<Vec<_>>(), &mut |piece| {
         items.push(lowering.piece(piece, earlier.as_ref()));
     });
-    lowering.map.shrink_to_fit();
+    lowering.map.finish();
     let inner_includes = lowering.includes.into_values().collect();
     Lowered { file: File { items }, map: lowering.map, summary, inner_includes }
 }
@@ -74,6 +74,7 @@ impl Lowering {
             ast::Piece::Known(range) => {
                 let (OldParse { map, .. }, edit) =
                     old.expect("only an earlier text has known pieces");
+                self.map.reuse_extents(map, edit.back(range), range.start());
                 return self.reuse(map, &mut map.position_of(edit.back(range)), range.start());
             }
         };

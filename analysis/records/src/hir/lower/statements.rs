@@ -12,6 +12,7 @@ use crate::hir::{
 impl Lowering {
     pub(super) fn statement(&mut self, it: ast::Statement<'_>, enclosed: Enclosed) -> Statement {
         let node = it.node();
+        self.map.extents.push(node.range());
         let keyword = self.mark(node.tokens().next().map_or(gap_in(node), ast::Token::range));
         let in_item = |_: &ast::Block<'_>| enclosed == Enclosed::Included;
         let kind = match it {
@@ -19,7 +20,7 @@ impl Lowering {
                 self.include(it).unwrap_or(StatementKind::Error { names: Box::default() })
             }
             ast::Statement::Class(it) => StatementKind::Class {
-                name: self.name(it.name(), node),
+                name: self.name(it.name(), node).into(),
                 parameters: self.parameters(it.parameters()),
                 body: self.record_body(it.parents(), it.body()),
             },
@@ -28,7 +29,7 @@ impl Lowering {
                 body: self.record_body(it.parents(), it.body()),
             },
             ast::Statement::Multiclass(it) => StatementKind::Multiclass {
-                name: self.name(it.name(), node),
+                name: self.name(it.name(), node).into(),
                 parameters: self.parameters(it.parameters()),
                 parents: self.parents(it.parents()),
                 body: self.block(it.block()),
@@ -38,13 +39,13 @@ impl Lowering {
                 parents: self.parents(it.parents()),
             },
             ast::Statement::Defset(it) => StatementKind::Defset {
-                ty: self.required_type(it.ty(), node),
+                ty: self.required_type(it.ty(), node).into(),
                 name: self.name(it.name(), node),
                 body: self.block(it.block().filter(in_item)),
             },
             ast::Statement::Deftype(it) => StatementKind::Deftype {
                 name: self.name(it.name(), node),
-                ty: self.required_type(it.ty(), node),
+                ty: self.required_type(it.ty(), node).into(),
             },
             ast::Statement::Defvar(it) => StatementKind::Defvar(self.defvar(it)),
             ast::Statement::Let(it) => StatementKind::Let {
@@ -54,7 +55,7 @@ impl Lowering {
                 body: self.block(it.block().filter(in_item)),
             },
             ast::Statement::Foreach(it) => StatementKind::Foreach {
-                variable: self.name(it.variable(), node),
+                variable: self.name(it.variable(), node).into(),
                 domain: self.domain(it),
                 body: self.block(it.block()),
             },
@@ -113,6 +114,9 @@ impl Lowering {
 
     fn member(&mut self, member: ast::Member<'_>) -> Member {
         let node = member.node();
+        if matches!(member, ast::Member::FieldDeclaration(_) | ast::Member::Defvar(_)) {
+            self.map.extents.push(node.range());
+        }
         let kind = match member {
             ast::Member::FieldDeclaration(it) => MemberKind::Field {
                 may_stay_open: it.has_field_keyword(),

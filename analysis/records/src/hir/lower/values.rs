@@ -99,10 +99,7 @@ impl Lowering {
             }
             ast::Argument::Named(it) => DagArgument {
                 value: it.value().map(|value| self.value(value)),
-                name: it.name().map(|token| Name {
-                    text: token.text()[1..].into(),
-                    node: self.mark(token.range()),
-                }),
+                name: it.name().map(|it| self.push(Expr::Label(it.text()[1..].into()), it.range())),
                 node: self.mark(it.range()),
             },
         }
