@@ -5,6 +5,7 @@
 pub mod ast;
 mod directive;
 mod edges;
+mod edit;
 mod error;
 mod kind;
 mod lexer;
@@ -20,11 +21,12 @@ pub use rowan::{TextRange, TextSize};
 
 pub use crate::directive::{Directive, ExternalMacros, Include};
 pub use crate::edges::{Edges, ends_in_header};
+pub use crate::edit::Edit;
 pub use crate::error::{ErrorKind, SyntaxError};
 pub use crate::kind::{SyntaxKind, SyntaxNode, SyntaxToken, TableGen};
 pub use crate::operator::Operator;
 pub use crate::parser::{Context, MAX_NESTING};
-pub use crate::reader::{ParseSummary, Reader};
+pub use crate::reader::{ParseSummary, Reader, Tokens};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parse {
@@ -73,8 +75,8 @@ fn parse_tokens(text: &str, mut lexed: lexer::Lexed) -> Parse {
 
 /// The path of every include, whether the preprocessor would skip it or not.
 pub fn include_paths(text: &str) -> Vec<String> {
-    let directives = lexer::lex(text, lexer::Regions::All).directives.into_iter();
-    directives
+    lexer::directives_to_last_include(text)
+        .into_iter()
         .filter_map(|directive| match directive {
             Directive::Include(include) => Some(include.path),
             Directive::Define { .. } | Directive::Test { .. } => None,

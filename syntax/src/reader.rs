@@ -7,7 +7,7 @@ use rowan::TextRange;
 
 use crate::ast::Piece;
 use crate::lexer::{self, Lexed, Regions};
-use crate::{Directive, Edges, ExternalMacros, SyntaxError, error, parser};
+use crate::{Directive, Edges, Edit, ExternalMacros, SyntaxError, error, parser};
 
 /// Each costs a parse of the whole text.
 const MAX_SUSPECT_LITERALS: usize = 4;
@@ -16,6 +16,9 @@ pub struct Reader<'a> {
     text: &'a str,
     lexed: Lexed,
 }
+
+/// Those of a text, which spare most of the lexing after an edit.
+pub struct Tokens(Lexed);
 
 /// Everything that parsing yields besides the statements.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,19 +40,29 @@ impl<'a> Reader<'a> {
         Reader { text, lexed: tokens(text, Regions::Active(outside)) }
     }
 
+    /// `earlier` must have been read under the same macros.
+    pub fn after_edit(text: &'a str, earlier: &Tokens, edit: &Edit) -> Option<Reader<'a>> {
+        Some(Reader { text, lexed: lexer::relex(text, &earlier.0, edit)? })
+    }
+
+    pub fn into_tokens(self) -> Tokens {
+        Tokens(self.lexed)
+    }
+
     pub fn directives(&self) -> &[Directive] {
         &self.lexed.directives
     }
 
     /// Visits the top-level statements. `known` gives the new ranges of an earlier parse's
     /// [`ParseSummary::reusable`] statements. Any of them may be visited as [`Piece::Known`].
-    pub fn read(mut self, known: &[TextRange], visit: &mut dyn FnMut(Piece<'_>)) -> ParseSummary {
+    pub fn read(&self, known: &[TextRange], visit: &mut dyn FnMut(Piece<'_>)) -> ParseSummary {
         let (mut errors, reusable) =
             parser::parse_incrementally(self.text, &self.lexed, known, visit);
-        errors.append(&mut self.lexed.trivia_errors);
+        errors.extend_from_slice(&self.lexed.trivia_errors);
         let errors = error::sort_and_cap(errors, self.text);
         let edges = Edges::of(&self.lexed.tokens, &errors);
-        let Lexed { directives, runaway_code, .. } = self.lexed;
+        let (directives, runaway_code) =
+            (self.lexed.directives.clone(), self.lexed.runaway_code.clone());
         ParseSummary { errors, directives, reusable, runaway_code, edges }
     }
 }

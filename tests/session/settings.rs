@@ -54,6 +54,14 @@ fn invalid_client_settings_are_reported_and_ignored() {
 }
 
 #[test]
+fn setting_becomes_no_link_in_a_warning() {
+    let mut client = Client::start(FAR_INCLUDE, json!({}));
+    client.configure(json!({"[run](command:x)": 1}));
+    let warning = client.expect_call("window/showMessage")["message"].take();
+    assert!(warning.as_str().unwrap().contains("`[run] (command:x)`"), "{warning}");
+}
+
+#[test]
 fn project_file_applies_without_restart() {
     let mut client = Client::opening("A.td", FAR_INCLUDE, watching());
     assert_eq!(client.pushed("A.td"), ["0:8 missing-include"]);

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use records::audit::Audit;
 use records::program::{LoadedProgram, ParsedFile};
-use records::{AsCode, ClassName, Code, Diagnostic, Family, Finding, Location, Record, Records};
+use records::{
+    AsCode, ClassName, Code, Diagnostic, Family, Finding, Location, Record, Records, in_parallel,
+};
 
 use crate::config::Config;
 use crate::context::{Context, Model};
@@ -124,6 +126,12 @@ impl<S: Subject> Rule<Check<S>> {
     pub(crate) fn run<'w>(&'static self, model: &S::Model<'w>) -> &'w [Finding] {
         let findings = model.once_with(self, |model, rule| match &rule.check {
             Check::Root(check) => check(model),
+            // Nothing will ask again, so the results of single records need no memos.
+            Check::Record(class, _) | Check::Fields(class, _)
+                if !model.context().memos.are_tracked() =>
+            {
+                rule.run_on_all(model, *class)
+            }
             Check::Record(class, _) | Check::Fields(class, _) => {
                 let members = model.context().records.member_ids(*class);
                 let found = model.each_with(rule, &members, |model, rule, record| {
@@ -134,6 +142,19 @@ impl<S: Subject> Rule<Check<S>> {
         });
         findings.iter().for_each(|finding| self.facts.assert_declares(finding.code));
         findings
+    }
+
+    fn run_on_all<'w>(&self, model: &S::Model<'w>, class: ClassName<'_>) -> Vec<Finding> {
+        let cx = model.context();
+        let members = cx.records.derived_unordered(class);
+        let found = in_parallel(&members, |&record| {
+            cx.check_cancelled();
+            self.run_on(model, record).into_boxed_slice()
+        });
+        let mut found =
+            Vec::from_iter(members.into_iter().zip(found).filter(|it| !it.1.is_empty()));
+        found.sort_by(|left, right| cx.records.compare_names(left.0, right.0));
+        found.into_iter().flat_map(|(_, findings)| findings).collect()
     }
 
     fn run_on<'w>(&self, model: &S::Model<'w>, record: Record<'w>) -> Vec<Finding> {

@@ -12,7 +12,7 @@ use crate::layout::{files_with_suites, is_in_test_suite, is_too_large};
 use crate::parsing::includes;
 use crate::root::Root;
 use crate::root_selection::{BlockedRoot, all_roots, blocked_roots, is_built};
-use crate::warm_up::warm_up;
+use crate::warm_up::{side_by_side, warm_up};
 
 /// Each file is in `checked`, `rootless` or `skipped`.
 #[derive(Debug, Default)]
@@ -47,7 +47,7 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
     survey.skipped.sort();
     survey.skipped.dedup();
 
-    warm_up(db, &files, || (), |db, &file| _ = all_roots(db, file));
+    warm_up(db, &files, |db, &file| _ = all_roots(db, file));
     let mut files_by_root: FxHashMap<&Root, Vec<File>> = FxHashMap::default();
     for file in files {
         let roots = all_roots(db, file);
@@ -68,12 +68,15 @@ pub fn survey(db: &dyn Db, paths: &[PathBuf]) -> Survey {
 
 /// Reads the files below `folder` beside their build, and then what each root includes.
 fn read_ahead(db: &dyn Db, folder: &Path) {
+    let read_files = |db: &dyn Db| {
+        let paths = files_with_suites(db, folder.to_owned(), ());
+        warm_up(db, paths, |db, path| _ = includes(db, db.file(path)));
+    };
+    side_by_side(db, read_files, |db| _ = model(db, BuildId::whole(db, folder)));
     let paths = files_with_suites(db, folder.to_owned(), ());
     let Some(near) = paths.first().map(|path| db.file(path).folder(db)) else { return };
-    let commands = || &model(db, BuildId::whole(db, near)).commands;
-    warm_up(db, paths, || _ = commands(), |db, path| _ = includes(db, db.file(path)));
-    let roots = Vec::from_iter(commands().keys());
-    warm_up(db, &roots, || (), |db, root| _ = built(db, BuildId::whole(db, near), db.file(root)));
+    let roots = Vec::from_iter(model(db, BuildId::whole(db, near)).commands.keys());
+    warm_up(db, &roots, |db, root| _ = built(db, BuildId::whole(db, near), db.file(root)));
 }
 
 /// The file at `path`, or the `.td` files below it that are not skipped.

@@ -11,13 +11,8 @@ use crate::db::Db;
 /// Fewer are not worth a thread.
 const ITEMS_PER_THREAD: usize = 64;
 
-/// Calls `query` for each item. This thread does `first` before it joins in.
-pub(crate) fn warm_up<T: Sync>(
-    db: &dyn Db,
-    items: &[T],
-    first: impl FnOnce(),
-    query: impl Fn(&dyn Db, &T) + Sync,
-) {
+/// Calls `query` for each item.
+pub(crate) fn warm_up<T: Sync>(db: &dyn Db, items: &[T], query: impl Fn(&dyn Db, &T) + Sync) {
     let (next, check_cancelled) = (AtomicUsize::new(0), db.cancellation_check());
     let work = |db: &dyn Db| {
         while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -29,8 +24,20 @@ pub(crate) fn warm_up<T: Sync>(
     thread::scope(|scope| {
         let handles = (0..count).map(|_| db.handle());
         let others = Vec::from_iter(handles.map(|db| spawn_in(scope, move || work(&db))));
-        first();
         work(db);
         others.into_iter().for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+    });
+}
+
+pub(crate) fn side_by_side(
+    db: &dyn Db,
+    first: impl FnOnce(&dyn Db),
+    second: impl FnOnce(&dyn Db) + Send,
+) {
+    let handle = db.handle();
+    thread::scope(|scope| {
+        let other = spawn_in(scope, move || second(&handle));
+        first(db);
+        other.join().unwrap_or_else(|panic| resume_unwind(panic));
     });
 }

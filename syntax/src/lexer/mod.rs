@@ -1,16 +1,18 @@
 //! Splits text into tokens, and runs the preprocessor on the way.
 
 mod preprocessor;
+mod relex;
 
 use rowan::{TextRange, TextSize};
 
 use self::preprocessor::Preprocessor;
 pub(crate) use self::preprocessor::Regions;
+pub(crate) use self::relex::relex;
 use crate::SyntaxKind::{self, *};
 use crate::error::quote;
 use crate::{Directive, ErrorKind, SyntaxError, literal};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Token {
     pub(crate) kind: SyntaxKind,
     pub(crate) range: TextRange,
@@ -20,7 +22,7 @@ pub(crate) struct Token {
     pub(crate) malformed: bool,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lexed {
     /// Without trivia, and ending in [`SyntaxKind::EndOfFile`].
     pub(crate) tokens: Vec<Token>,
@@ -48,29 +50,30 @@ pub(crate) fn lex_with_unclosed(
     regions: Regions<'_>,
     unclosed_code: Option<TextSize>,
 ) -> Lexed {
-    let mut lexer = Lexer {
-        text,
-        position: 0,
-        at_line_start: true,
-        may_have_code_end: true,
-        unclosed_code: unclosed_code.map(usize::from),
-        unclosed_comments: 0,
-        preprocessor: Preprocessor::new(regions),
-        // Few large files have more.
-        lexed: Lexed {
-            tokens: Vec::with_capacity(text.len() / 4),
-            trivia: Vec::with_capacity(text.len() / 8),
-            ..Lexed::default()
-        },
-    };
+    let mut lexer = Lexer::new(text, regions);
+    lexer.unclosed_code = unclosed_code.map(usize::from);
+    // Few large files have more.
+    lexer.lexed.tokens.reserve(text.len() / 4);
+    lexer.lexed.trivia.reserve(text.len() / 8);
     lexer.byte_order_mark();
-    while lexer.position < text.len() {
-        lexer.step();
-    }
+    lexer.run_to(text.len());
     lexer.end_conditionals();
     lexer.at_line_start = true;
     lexer.push_token(EndOfFile, text.len());
     lexer.lexed
+}
+
+/// In all branches. Most files have their includes at the top, and the rest is not read.
+pub(crate) fn directives_to_last_include(text: &str) -> Vec<Directive> {
+    let mut lexer = Lexer::new(text, Regions::All);
+    lexer.byte_order_mark();
+    lexer.run_to(memchr::memmem::rfind(text.as_bytes(), b"include").map_or(0, |at| at + 1));
+    while lexer.position < text.len()
+        && lexer.lexed.tokens.last().is_some_and(|it| it.kind == IncludeKw)
+    {
+        lexer.run_to(lexer.position + 1);
+    }
+    lexer.lexed.directives
 }
 
 struct Lexer<'a> {
@@ -86,6 +89,26 @@ struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    fn new(text: &'a str, regions: Regions<'a>) -> Lexer<'a> {
+        Lexer {
+            text,
+            position: 0,
+            at_line_start: true,
+            may_have_code_end: true,
+            unclosed_code: None,
+            unclosed_comments: 0,
+            preprocessor: Preprocessor::new(regions),
+            lexed: Lexed::default(),
+        }
+    }
+
+    /// The last token may reach past `end`.
+    fn run_to(&mut self, end: usize) {
+        while self.position < end {
+            self.step();
+        }
+    }
+
     fn byte_order_mark(&mut self) {
         if self.text.starts_with('\u{feff}') {
             self.position = '\u{feff}'.len_utf8();

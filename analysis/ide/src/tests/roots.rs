@@ -103,7 +103,7 @@ fn only_roots_in_use_are_evaluated_and_kept() {
     assert_eq!(tree.check(part), ["Instrs.td unknown-class"]);
     assert!(!tree.host.keep_roots(&in_use));
 
-    for letter in ["a", "b"] {
+    for letter in ["a", "b", "c"] {
         let text = format!("def A {{ string S = \"{}\"; }}", letter.repeat(600_000));
         tree.host.set_unsaved_text(Path::new(part), Some(text));
         assert!(tree.check(part).is_empty());

@@ -12,7 +12,7 @@ use records::hir::{
 use records::program::{LoadedProgram, ParsedFile};
 use records::replay::Evaluation;
 use records::store::{ItemKey, Referent, Site, Store};
-use records::{Code, Diagnostic, Location, Severity};
+use records::{Code, Diagnostic, Location, Severity, in_parallel};
 use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
@@ -33,8 +33,9 @@ pub(super) fn unused<'db>(db: &'db dyn Db, root: RootId<'db>) -> Vec<Diagnostic>
 fn in_root(loaded: &LoadedProgram, evaluation: &Evaluation) -> Vec<Diagnostic> {
     let is_error = |it: &EvalError| Code::from(it.code).severity() == Severity::Error;
     let failed = evaluation.errors().iter().filter(|it| is_error(&it.1)).map(|it| it.0).collect();
-    let inclusions = loaded.files().enumerate();
-    inclusions.flat_map(|(inclusion, file)| in_file(evaluation, inclusion, file, &failed)).collect()
+    let inclusions = Vec::from_iter(loaded.files().enumerate());
+    in_parallel(&inclusions, |&(inclusion, file)| in_file(evaluation, inclusion, file, &failed))
+        .concat()
 }
 
 /// A template argument or a local variable.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::EvaluationCode::*;
 use super::arguments::Conversion;
 use super::expand::Expansion;
@@ -65,7 +67,7 @@ impl Evaluator<'_> {
             self.expand_multiclass(reference, (name, site), true, &mut entries);
         }
         let lets = self.enclosing.lets.clone();
-        let recipe = self.store.history.recipes.push(Recipe { site, actions: Vec::new() });
+        let recipe = self.store.history.recipes.push(Recipe { site, actions: SmallVec::new() });
         if !classes.is_empty() || !lets.is_empty() {
             for_each_draft(&mut entries, &mut |draft| {
                 let amended = Derivation::Amended { inner: draft.derivation, recipe };

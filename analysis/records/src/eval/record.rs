@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::EvaluationCode::*;
 use super::arguments::Conversion;
 use super::assign::Let;
@@ -33,8 +35,9 @@ impl Evaluator<'_> {
         body: &hir::RecordBody,
         header: impl FnOnce(&mut Self),
     ) -> (Draft, RecipeId) {
-        let actions =
-            Vec::with_capacity(body.parents.len() + self.enclosing.lets.len() + body.members.len());
+        let actions = SmallVec::with_capacity(
+            body.parents.len() + self.enclosing.lets.len() + body.members.len(),
+        );
         let recipe = self.store.history.recipes.push(Recipe { site, actions });
         let draft = Draft {
             name,

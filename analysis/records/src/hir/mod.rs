@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 pub use self::expr::{Argument, ClassRef, DagArgument, Expr, Operator, RangePiece, Type, TypeKind};
-pub(crate) use self::lower::{EditMap, Lowered, OldParse, lower};
+pub(crate) use self::lower::{Lowered, OldParse, lower};
 pub use self::source_map::SourceMap;
 
 /// The active text of one file.

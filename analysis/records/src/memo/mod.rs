@@ -95,6 +95,11 @@ impl Memos {
         Memos { dependents: None, tables, indices, record_ids: records.id_count() }
     }
 
+    /// Whether they outlast an edit.
+    pub fn are_tracked(&self) -> bool {
+        self.dependents.is_some()
+    }
+
     /// The result of a query for one record, or with `None` for the whole root.
     ///
     /// `cx` must lead only to tracked reads and to what is in the cache key.

@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use syntax::{Directive, ExternalMacros, Include, Parse, ParseSummary, TextRange, TextSize};
+use syntax::{
+    Directive, ExternalMacros, Include, Parse, ParseSummary, TextRange, TextSize, Tokens,
+};
 
 use super::{DatedSyntax, SyntaxCode, dated_syntax};
 use crate::diagnostics::{Diagnostic, Location};
@@ -22,6 +24,7 @@ pub struct ParsedFile {
     /// The paths of those that have been.
     pub(super) spliced: Vec<String>,
     pub(super) external: ExternalMacros,
+    tokens: Option<Tokens>,
     /// Built on demand: trees would be a fifth of a root's memory, and few are ever needed.
     tree: OnceLock<Parse>,
     pub(super) dated_syntax: OnceLock<dated_syntax::Search>,
@@ -37,8 +40,9 @@ impl ParsedFile {
             text: &it.text,
             map: &it.source_map,
             summary: &it.summary,
+            tokens: it.tokens.as_ref(),
         });
-        let Lowered { file, map: source_map, summary, inner_includes } =
+        let Lowered { file, map: source_map, summary, inner_includes, tokens } =
             hir::lower(&text, &external, earlier);
         let search = searched.map(|_| dated_syntax::find(&text, &file, &source_map, searched));
         let dated_syntax = search.map_or_else(OnceLock::new, OnceLock::from);
@@ -51,6 +55,7 @@ impl ParsedFile {
             inner_includes,
             spliced,
             external,
+            tokens,
             tree,
             dated_syntax,
             expands_include,

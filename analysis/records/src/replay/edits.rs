@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::TextRange;
+use syntax::{Edit, TextRange};
 
-use crate::hir::{EditMap, ItemId, StatementKind};
+use crate::hir::{ItemId, StatementKind};
 use crate::program::{LoadedProgram, ParsedFile};
 
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl EditedFile {
                 self.added.insert(id);
             }
         }
-        let edit = EditMap::between(&old.text, &new.text);
+        let edit = Edit::between(&old.text, &new.text);
         for range in self.removed.values_mut().flatten() {
             *range = edit.nearest(*range, &new.text);
         }

@@ -185,7 +185,7 @@ impl Evaluation {
 
     /// Whether to rebuild the store when idle. An update waits much longer to do so, as it is slow.
     pub fn should_rebuild(&self) -> bool {
-        self.outdated_share() > 0.2
+        self.outdated_share() > 0.5
     }
 
     /// A new evaluation, which replays the statements that it has in common with this one.

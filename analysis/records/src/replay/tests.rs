@@ -13,7 +13,7 @@ fn program(text: &str) -> Program {
 }
 
 /// How many statements are evaluated again when `old` becomes `new` in `text`.
-fn evaluations(text: &str, old: &str, new: &str) -> u64 {
+fn evaluations(text: &str, old: &str, new: &str) -> u32 {
     assert!(text.contains(old));
     let mut evaluation = Evaluation::default();
     evaluation.update(&program(text), &|| ());

@@ -91,6 +91,7 @@ impl Environment {
     pub(super) fn reserve_for_a_target(&mut self) {
         self.slots.reserve(600_000);
         self.journal.reads.reserve(600_000);
+        self.journal.writes.reserve(300_000);
     }
 
     pub(super) fn allocate(&mut self) -> Cell {

@@ -1,6 +1,8 @@
 //! How each record came about. Values are shared and carry no origin; provenance recovers it from
 //! what is noted here.
 
+use smallvec::SmallVec;
+
 use super::{ChunkedArena, Class, ClassId, ItemKey, RecordId, Store, Symbol, Ty, ValueId, id};
 use crate::hir::{AssignmentMode, NodeId};
 
@@ -74,7 +76,7 @@ pub struct Focus {
 pub struct Recipe {
     /// The name, or the keyword if there is none.
     pub site: Site,
-    pub actions: Vec<Action>,
+    pub actions: SmallVec<[Action; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

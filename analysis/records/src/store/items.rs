@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{ChunkedArena, Id, RecordId, Referent, Site, ValueId, id};
 use crate::hir::{self, NodeId};
@@ -25,7 +26,7 @@ pub struct KnownItem {
     pub(crate) meanings: Box<[ValueId]>,
     pub referents: Vec<(NodeId, Referent)>,
     /// The record of each anonymous name that it has taken.
-    pub(super) drawn: Vec<Option<RecordId>>,
+    pub(super) drawn: SmallVec<[Option<RecordId>; 2]>,
 }
 
 #[derive(Clone, Default)]

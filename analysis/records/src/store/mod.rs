@@ -19,6 +19,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use self::arena::id;
 pub use self::arena::{Arena, ChunkedArena, Id, Interner};
@@ -88,7 +89,7 @@ pub struct Store {
     pub(crate) variables: Interner<VariableId, Variable>,
     pub(crate) sites: Interner<SiteId, Site>,
     /// By symbol. These and the anonymous records of items are too many to hash.
-    named_records: Vec<Option<RecordId>>,
+    named_records: SmallVec<[Option<RecordId>; 2]>,
     other_records: FxHashMap<RecordKey, RecordId>,
     class_ids: FxHashMap<Symbol, ClassId>,
     longer_parents: FxHashMap<(ParentsId, ClassId), ParentsId>,

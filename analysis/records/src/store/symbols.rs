@@ -20,6 +20,7 @@ pub struct Symbols {
 
 impl Symbols {
     pub(super) fn reserve_for_a_target(&mut self) {
+        self.text.reserve(5_000_000);
         let more = 100_000_usize.saturating_sub(self.table.len());
         self.table.reserve(more, |&(_, hash)| spread(hash));
     }

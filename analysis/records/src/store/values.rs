@@ -285,8 +285,8 @@ impl Values {
     /// A list that grows leaves its old copies behind, whereas room that is never touched takes no
     /// memory.
     pub(super) fn reserve_for_a_target(&mut self) {
-        self.nodes.reserve(1_000_000);
-        self.parts.reserve(4_000_000);
+        self.nodes.reserve(400_000);
+        self.parts.reserve(3_000_000);
         let more = 100_000_usize.saturating_sub(self.table.len());
         self.table.reserve(more, |&(_, hash)| spread(hash));
     }

@@ -1,6 +1,5 @@
 //! Turns text into items and their source map.
 
-mod edit;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -14,9 +13,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 use syntax::ast::AstNode;
-use syntax::{Directive, ExternalMacros, Include, ParseSummary, Reader, TextRange, TextSize, ast};
+use syntax::{
+    Directive, Edit, ExternalMacros, Include, ParseSummary, Reader, TextRange, TextSize, Tokens,
+    ast,
+};
 
-pub(crate) use self::edit::EditMap;
 use super::{Expr, File, Item, ItemId, ItemTree, Name, NodeId, SourceMap};
 
 pub(crate) struct Lowered {
@@ -25,6 +26,8 @@ pub(crate) struct Lowered {
     pub(crate) summary: ParseSummary,
     /// The includes that are no statements, as they stand inside one.
     pub(crate) inner_includes: Vec<Include>,
+    /// Only of a text that has been edited, as they are large.
+    pub(crate) tokens: Option<Tokens>,
 }
 
 /// An earlier text of the same file, whose items are reused where the two texts agree.
@@ -33,16 +36,19 @@ pub(crate) struct OldParse<'a> {
     pub(crate) text: &'a str,
     pub(crate) map: &'a SourceMap,
     pub(crate) summary: &'a ParseSummary,
+    pub(crate) tokens: Option<&'a Tokens>,
 }
 
 pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_>>) -> Lowered {
-    let reader = Reader::new(text, macros);
+    let earlier = old.map(|old| (old, Edit::between(old.text, text)));
+    let edited =
+        earlier.as_ref().and_then(|(old, edit)| Reader::after_edit(text, old.tokens?, edit));
+    let reader = edited.unwrap_or_else(|| Reader::new(text, macros));
     let includes = reader.directives().iter().filter_map(|directive| match directive {
         Directive::Include(include) => Some((include.range.start(), include.clone())),
         Directive::Define { .. } | Directive::Test { .. } => None,
     });
     let mut lowering = Lowering { includes: includes.collect(), ..Lowering::default() };
-    let earlier = old.map(|old| (old, EditMap::between(old.text, text)));
     let known = earlier.iter().flat_map(|(earlier, edit)| {
         earlier.summary.reusable.iter().filter_map(|&range| edit.forward(range))
     });
@@ -52,7 +58,8 @@ pub(crate) fn lower(text: &str, macros: &ExternalMacros, old: Option<OldParse<'_
     });
     lowering.map.finish();
     let inner_includes = lowering.includes.into_values().collect();
-    Lowered { file: File { items }, map: lowering.map, summary, inner_includes }
+    let tokens = old.map(|_| reader.into_tokens());
+    Lowered { file: File { items }, map: lowering.map, summary, inner_includes, tokens }
 }
 
 #[derive(Default)]
@@ -68,7 +75,7 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn piece(&mut self, piece: ast::Piece<'_>, old: Option<&(OldParse<'_>, EditMap)>) -> ItemTree {
+    fn piece(&mut self, piece: ast::Piece<'_>, old: Option<&(OldParse<'_>, Edit)>) -> ItemTree {
         let statement = match piece {
             ast::Piece::Statement(statement) => statement,
             ast::Piece::Known(range) => {

@@ -97,7 +97,12 @@ fn incremental_lowering_equals_fresh() {
             let start = text.floor_char_boundary(rng.usize(..=text.len()));
             let end = text.floor_char_boundary(start + rng.usize(..3) * rng.usize(..8));
             let edited = [&text[..start], pieces[rng.usize(..pieces.len())], &text[end..]].concat();
-            let earlier = hir::OldParse { text: &text, map: &last.map, summary: &last.summary };
+            let earlier = hir::OldParse {
+                text: &text,
+                map: &last.map,
+                summary: &last.summary,
+                tokens: last.tokens.as_ref(),
+            };
             let live = hir::lower(&edited, &outside, Some(earlier));
             let fresh = hir::lower(&edited, &outside, None);
             assert_eq!(live.file, fresh.file, "{text}\n---\n{edited}");

@@ -1,26 +1,26 @@
 //! Maps unchanged ranges between the texts before and after an edit.
 
-use syntax::{TextRange, TextSize};
+use rowan::{TextRange, TextSize};
 
 /// Everything between the first and the last difference counts as replaced.
-pub(crate) struct EditMap {
-    start: TextSize,
-    old_end: TextSize,
+pub struct Edit {
+    pub(crate) start: TextSize,
+    pub(crate) old_end: TextSize,
     new_end: TextSize,
 }
 
-impl EditMap {
-    pub(crate) fn between(old: &str, new: &str) -> EditMap {
+impl Edit {
+    pub fn between(old: &str, new: &str) -> Edit {
         let (old, new) = (old.as_bytes(), new.as_bytes());
         let start = common_length(old.chunks(STRIDE), new.chunks(STRIDE), false);
         let tail = common_length(old[start..].rchunks(STRIDE), new[start..].rchunks(STRIDE), true);
         let [start, old_end, new_end] =
             [start, old.len() - tail, new.len() - tail].map(|it| TextSize::new(it as u32));
-        EditMap { start, old_end, new_end }
+        Edit { start, old_end, new_end }
     }
 
     /// `None` if the edit touches it.
-    pub(super) fn forward(&self, old: TextRange) -> Option<TextRange> {
+    pub fn forward(&self, old: TextRange) -> Option<TextRange> {
         match old {
             _ if old.end() <= self.start => Some(old),
             _ if old.start() >= self.old_end => Some(old - self.old_end + self.new_end),
@@ -28,8 +28,8 @@ impl EditMap {
         }
     }
 
-    /// As [`EditMap::forward`], but an end that was replaced moves to where the edit starts.
-    pub(crate) fn nearest(&self, old: TextRange, new_text: &str) -> TextRange {
+    /// As [`Edit::forward`], but an end that was replaced moves to where the edit starts.
+    pub fn nearest(&self, old: TextRange, new_text: &str) -> TextRange {
         let edit = TextSize::new(new_text.floor_char_boundary(self.start.into()) as u32);
         let moved = |offset: TextSize| match offset >= self.old_end {
             true => offset - self.old_end + self.new_end,
@@ -38,8 +38,8 @@ impl EditMap {
         self.forward(old).unwrap_or_else(|| TextRange::new(moved(old.start()), moved(old.end())))
     }
 
-    /// Undoes [`EditMap::forward`].
-    pub(super) fn back(&self, new: TextRange) -> TextRange {
+    /// Undoes [`Edit::forward`].
+    pub fn back(&self, new: TextRange) -> TextRange {
         if new.end() <= self.start { new } else { new - self.new_end + self.old_end }
     }
 }
