@@ -149,6 +149,28 @@ fn path_in_place_of_a_command_suggests_check() {
 }
 
 #[test]
+fn call_in_the_style_of_the_generator_suggests_check() {
+    let folder = Folder::with(&[]);
+    for (call, tip) in [
+        ("a.td -I lib", "a.td -I lib"),
+        ("-gen-emitter -I lib a.td", "--backend=gen-emitter -I lib a.td"),
+        ("-I lib a.td -o a.inc", "a.td"),
+    ] {
+        let stderr = folder.run(call).stderr;
+        assert!(stderr.contains(&format!("analyzer check {tip}\n")), "{stderr}");
+    }
+    assert!(!folder.run("dump --absent a.td").stderr.contains("to check it"));
+}
+
+#[test]
+fn misspelt_backend_gets_a_warning() {
+    let folder = Folder::with(&[("a.td", "def A;")]);
+    let stderr = |step: &str| folder.run(&format!("check a.td --backend={step}")).stderr;
+    assert!(stderr("gen-dag-isell").contains("did you mean `gen-dag-isel`?"));
+    assert_eq!([stderr("gen-dag-isel"), stderr("null-backend"), stderr("gen-our-own")], [""; 3]);
+}
+
+#[test]
 fn completions_for_each_shell() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let run = Folder::with(&[]).run(&format!("completions {shell}"));

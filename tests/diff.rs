@@ -186,6 +186,19 @@ fn root_that_extends_another_has_changes_of_its_own() {
 }
 
 #[test]
+fn sparse_checkout_shows_the_removal_of_its_own_folder() {
+    let folder = Folder::committed(&[
+        ("a/in/a.td", "def A;"),
+        ("a/out/b.td", "def B;"),
+        ("k/k.td", "def K;"),
+    ]);
+    folder.git("sparse-checkout set a/in k");
+    folder.git("rm -r a/in");
+    let report = folder.diff("").1;
+    assert!(report.contains("a.td") && !report.contains("b.td"), "{report}");
+}
+
+#[test]
 fn sparse_checkout_removes_no_records() {
     let folder = Folder::committed(&[("in/a.td", "def A { int N = 1; }"), ("out/b.td", "def B;")]);
     folder.git("mv out/b.td out/c.td");

@@ -4,6 +4,7 @@ import random
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from client import Client, Json
 from mistakes import Edit, Mistakes
@@ -20,7 +21,7 @@ REQUESTS = """
     textDocument/documentSymbol textDocument/documentLink textDocument/foldingRange
     textDocument/selectionRange textDocument/semanticTokens/full
     textDocument/prepareTypeHierarchy workspace/symbol
-    textDocument/diagnostic tablegen/expand tablegen/explain tablegen/root
+    textDocument/diagnostic workspace/executeCommand tablegen/expand tablegen/explain tablegen/root
 """.split()
 # These are sent only if the server has the capability.
 OPTIONAL_REQUESTS = {
@@ -30,6 +31,7 @@ OPTIONAL_REQUESTS = {
 }
 # It evaluates each root twice, so it is sent more rarely than the others.
 DIFF_SHARE = 0.01
+CPP_SHARE = 0.05
 # What a user types into the body of a class, key by key.
 MEMBERS = ["int Typed = !add(1, 2);", "let Size = NoSuchName;", 'string Typed = NAME # "x";']
 
@@ -49,6 +51,7 @@ class Editor:
     def __init__(self, client: Client, root: Path, rng: random.Random) -> None:
         self.client, self.root, self.rng = client, root, rng
         self.files = sorted(root.parent.rglob("*.td"))
+        self.sources = sorted(root.parent.rglob("*.cpp"))
         self.documents: dict[Path, Document] = {}
         self.undo_stack: list[Edit] = []
         self.cursor = (root, 0)
@@ -120,7 +123,8 @@ class Editor:
         old, new_end = document.text, change.start + len(change.new)
         document.text, document.version = change.apply(old), document.version + 1
         span = {"start": position(old, change.start), "end": position(old, change.end)}
-        changes = [{"range": span, "text": change.new}]
+        is_whole = self.rng.random() < 0.02
+        changes = [{"text": document.text} if is_whole else {"range": span, "text": change.new}]
         self.notify("didChange", change.file, {"version": document.version}, contentChanges=changes)
         self.cursor = (change.file, new_end)
         return Edit(change.file, change.start, new_end, old[change.start : change.end])
@@ -132,18 +136,58 @@ class Editor:
         file = self.rng.choice(self.files if self.rng.random() < 0.2 else list(self.documents))
         return file, self.rng.randint(0, len(self.open(file).text))
 
+    def change_surroundings(self) -> None:
+        """Sends one of the notifications that leave the diagnostics as they are."""
+        file = self.rng.choice(self.files)
+        match self.rng.randrange(4):
+            case 0:
+                changes = [{"uri": file.as_uri(), "type": 2}]
+                self.client.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+            case 1:
+                for mode in ["onSave", "onType"]:
+                    settings = {"tablegen-analyzer": {"backendChecks": mode}}
+                    self.client.notify("workspace/didChangeConfiguration", {"settings": settings})
+                    self.edit()
+            case 2:
+                folders = [{"uri": file.parent.as_uri(), "name": "part"}]
+                event = {"added": folders, "removed": folders}
+                self.client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
+            case _:
+                document, root = {"uri": file.as_uri()}, self.rng.choice([self.root.as_uri(), None])
+                self.client.request("tablegen/selectRoot", {"textDocument": document, "root": root})
+
+    def ask_in_cpp(self) -> int:
+        """About a qualified name, in a source that is open with unsaved text for a moment."""
+        file = self.rng.choice(self.sources)
+        text = "// unsaved\n" + file.read_text()
+        self.notify("didOpen", file, {"languageId": "cpp", "version": 1, "text": text})
+        at = self.rng.choice([it.end() for it in re.finditer("::", text)] or [0])
+        params = {"textDocument": {"uri": file.as_uri()}, "position": position(text, at)}
+        request = self.client.request(f"textDocument/{self.rng.choice(['hover', 'definition'])}", params)
+        self.client.wait(lambda: request not in self.client.pending, self.rng.choice([0, 1]))
+        self.notify("didClose", file, {})
+        return request
+
+    def follow_up(self, request: Json, result: Any) -> None:
+        if request["method"] == "textDocument/prepareTypeHierarchy" and result:
+            for relatives in ["supertypes", "subtypes"]:
+                self.client.request(f"typeHierarchy/{relatives}", {"item": result[0]})
+
     def ask(self) -> int:
+        if self.sources and self.rng.random() < CPP_SHARE:
+            return self.ask_in_cpp()
         file, at = self.pick_position()
         text = self.open(file).text
         here = position(text, at)
-        params = {
+        shown = self.client.published.get(file.as_uri(), [])
+        params: Json = {
             "textDocument": {"uri": file.as_uri()},
             "position": here,
             "positions": [here],
             "range": {"start": here, "end": position(text, min(len(text), at + 2000))},
             "context": {
                 "includeDeclaration": True,
-                "diagnostics": [],
+                "diagnostics": shown,
                 "triggerKind": 1,
                 "isRetrigger": False,
             },
@@ -151,6 +195,12 @@ class Editor:
             "ch": self.rng.choice("\n}"),
             "newName": "Renamed",
             "query": re.sub(r"\W", "", text[at : at + 4]),
+            "command": "tablegen-analyzer.showRecords",
+            "arguments": [file.as_uri(), here],
+            "interactive": self.rng.random() < 0.5,
+            "name": self.rng.choice([None, re.split(r"\W", text[at : at + 40])[0]]),
         }
-        is_diff = self.rng.random() < DIFF_SHARE
-        return self.client.request("tablegen/diff" if is_diff else self.rng.choice(self.requests), params)
+        method = "tablegen/diff" if self.rng.random() < DIFF_SHARE else self.rng.choice(self.requests)
+        if method == "textDocument/codeAction" and shown:
+            params["range"] = self.rng.choice(shown)["range"]
+        return self.client.request(method, params)

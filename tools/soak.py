@@ -8,34 +8,45 @@ import re
 import statistics
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
 import commands
-from client import Client
+from client import Client, Json
 from editor import Editor, position
 
 INTERNAL_ERROR = -32603
 CANCELLED, CONTENT_MODIFIED = -32800, -32801
 # The server cleans up after two idle seconds, and returns that memory after two more.
 IDLE_SECONDS = 5
+# Less than it takes the server to notice a file that has changed on the disk.
+CHECK_SECONDS = 1.5
 # Memory in the last quarter over that in the second. The first quarter fills the caches.
 MAX_GROWTH = 1.15
 # With these, hints, tokens and lenses come from provisional evaluations too.
 REFRESHED = ["inlayHint", "semanticTokens", "codeLens"]
-CAPABILITIES = {"workspace": {it: {"refreshSupport": True} for it in REFRESHED}}
+UNNECESSARY, HINT = 1, 4
 
 # The file, the line and column where it starts, the code and the message.
 DiagnosticKey = tuple[str, int, int, str, str]
 
 
-def live_diagnostics(client: Client) -> set[DiagnosticKey]:
+def capabilities(pulls: bool) -> Json:
+    """Much as VS Code's."""
+    refreshed = REFRESHED + ["diagnostics"] * pulls
+    edits = {"documentChanges": True, "changeAnnotationSupport": {}}
+    text = {
+        "hover": {"contentFormat": ["markdown"]},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+        "completion": {"completionItem": {"snippetSupport": True}},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "publishDiagnostics": {"tagSupport": {"valueSet": [UNNECESSARY]}},
+    }
     return {
-        (uri, start["line"], start["character"], it["code"], it["message"])
-        for uri, diagnostics in client.published.items()
-        for it in diagnostics
-        for start in [it["range"]["start"]]
-        if it["code"] != "no-root"
+        "workspace": {"workspaceEdit": edits, **{it: {"refreshSupport": True} for it in refreshed}},
+        "textDocument": text | ({"diagnostic": {}} if pulls else {}),
+        "window": {"workDoneProgress": True},
     }
 
 
@@ -44,7 +55,8 @@ class Soak:
         self.analyzer: Path = options.analyzer
         self.flags = [f"--tablegen-extra-dir={folder}" for folder in options.includes]
         self.rng = random.Random(options.seed)
-        self.client = Client([self.analyzer, *self.flags], root.parent, CAPABILITIES)
+        self.client = Client([self.analyzer, *self.flags], root.parent, capabilities(options.pull))
+        self.pulls: bool = options.pull
         self.editor = Editor(self.client, root, self.rng)
         self.counts = Counter[str]()
         self.megabytes: list[int] = []
@@ -55,12 +67,14 @@ class Soak:
 
     def step(self) -> None:
         self.counts["steps"] += 1
-        kind = self.rng.choices(["edits", "requests", "cancellations"], [5, 4, 1])[0]
+        kind = self.rng.choices(["edits", "requests", "cancellations", "notifications"], [50, 40, 9, 1])[0]
         self.counts[kind] += 1
         if kind == "edits":
             self.editor.edit()
         elif kind == "requests":
             self.editor.ask()
+        elif kind == "notifications":
+            self.editor.change_surroundings()
         else:
             request = self.editor.ask()
             self.client.wait(lambda: False, self.rng.choice([0, 0.001, 0.01]))
@@ -80,7 +94,41 @@ class Soak:
                 self.fail(f"{response['error']} for {request}")
             outcomes = {None: "answered", CANCELLED: "cancelled", CONTENT_MODIFIED: "cancelled"}
             self.counts[outcomes.get(code, "refused")] += 1
+            self.editor.follow_up(request, response.get("result"))
         self.client.answered.clear()
+
+    def answer_to(self, method: str, file: Path) -> Json:
+        request = self.client.request(method, {"textDocument": {"uri": file.as_uri()}})
+        if not self.client.wait(lambda: request not in self.client.pending):
+            raise commands.AnalyzerFailure(f"no answer to {method}")
+        result: Json = next(it for _, it in self.client.answered if it["id"] == request)["result"]
+        return result
+
+    def live_diagnostics(self) -> dict[DiagnosticKey, bool]:
+        """Each with whether it only dims dead code, which `check` does not report."""
+        pulled = {
+            file.as_uri(): self.answer_to("textDocument/diagnostic", file)["items"]
+            for file in self.editor.documents
+            if self.pulls
+        }
+        return {
+            (uri, start["line"], start["character"], it["code"], it["message"]): it["severity"] == HINT
+            for uri, diagnostics in [*self.client.published.items(), *pulled.items()]
+            for it in diagnostics
+            for start in [it["range"]["start"]]
+            if it["code"] != "no-root"
+        }
+
+    def expect_live(self, fresh: set[DiagnosticKey], seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while True:
+            live = {it for it, is_hint in self.live_diagnostics().items() if it in fresh or not is_hint}
+            if live == fresh:
+                return
+            if time.monotonic() > deadline:
+                self.fail(f"only live: {sorted(live - fresh)[:3]}; only fresh: {sorted(fresh - live)[:3]}")
+                return
+            self.client.wait(lambda: False, 0.1)
 
     def fresh_diagnostics(self) -> set[DiagnosticKey]:
         """The diagnostics of a fresh `check` of the root."""
@@ -93,17 +141,20 @@ class Soak:
         return found
 
     def compare_with_check(self) -> None:
-        """Closes all files but the root, since an edit may have changed which root they have."""
-        for file in list(self.editor.documents):
-            self.editor.save(file) if file == self.editor.root else self.editor.close(file)
+        """First with no notification, as saving or closing a file would start a new check."""
+        for file, document in self.editor.documents.items():
+            file.write_text(document.text)
         fresh = self.fresh_diagnostics()
         self.counts["comparisons"] += 1
         self.counts["diagnostics compared"] += len(fresh)
-        if not self.client.wait(lambda: live_diagnostics(self.client) == fresh, 20):
-            live = live_diagnostics(self.client)
-            self.fail(
-                f"only live: {sorted(live - fresh)[:3]}; only fresh: {sorted(fresh - live)[:3]}"
-            )
+        # An edit may have changed which root a file has.
+        roots = {self.answer_to("tablegen/root", it)["root"] for it in self.editor.documents}
+        if roots == {self.editor.root.as_uri()}:
+            self.counts["comparisons before saving"] += 1
+            self.expect_live(fresh, CHECK_SECONDS)
+        for file in list(self.editor.documents):
+            self.editor.save(file) if file == self.editor.root else self.editor.close(file)
+        self.expect_live(fresh, 20)
 
     def check_memory(self) -> None:
         size = len(self.megabytes) // 4
@@ -129,6 +180,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("analyzer", type=Path)
     parser.add_argument("root", type=Path, help="such as llvm/lib/Target/Mips/Mips.td")
     parser.add_argument("-I", dest="includes", type=Path, action="append", default=[])
+    parser.add_argument("--pull", action="store_true", help="as a client that pulls diagnostics")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--steps", type=int, default=5000, help="in all")
     parser.add_argument("--comparisons", type=int, default=20, help="with `check`; at least 4")

@@ -13,7 +13,7 @@ def Standing : Absent;
 def Large { list<int> All = !range(900000); }
 foreach i = !range(Limits.Rounds) in foreach j = !range(Limits.Rounds) in \
 def E#i#_#j { int N = !foldl(0, !range(200), sum, k, !add(sum, !mul(i, j, k))); }
-def Last : Base<8>;
+def Last : Base<8> { string Text = \"word\"; }
 ";
 const STANDING: &str = "2:15 unknown-class";
 
@@ -51,6 +51,20 @@ fn requests_do_not_wait_and_point_into_the_new_text() {
     let hover = client.ask("hover", "A.td", (6, 5));
     assert!(hover["contents"]["value"].as_str().unwrap().contains("Size = 8"), "{hover}");
     assert_eq!(client.ask("definition", "A.td", (6, 12))[0]["range"], range((1, 6), (1, 10)));
+}
+
+#[test]
+fn waiting_requests_hold_up_no_hover() {
+    let mut client = busy(json!({}));
+    for _ in 0..30 {
+        client.send_request("textDocument/diagnostic", client.document("A.td"));
+    }
+    assert!(client.ask("hover", "A.td", (5, 5)).is_object());
+}
+
+#[test]
+fn hover_on_a_word_in_a_string_does_not_wait() {
+    assert_eq!(busy(json!({})).ask("hover", "A.td", (5, 38)), Value::Null);
 }
 
 #[test]

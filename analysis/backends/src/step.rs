@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use records::wording::nearest;
+
 use crate::generator::Generator;
 
 /// A flag that changes what a generator accepts.
@@ -74,6 +76,13 @@ pub struct Step {
 }
 
 impl Step {
+    /// The known generator that an unknown one is nearly spelt as.
+    pub fn likely_meant(&self) -> Option<&'static str> {
+        let known = Generator::ALL.iter().map(|it| it.name());
+        let is_unknown = known.clone().all(|it| it != self.name);
+        nearest(&self.name, known).first().copied().filter(|_| is_unknown)
+    }
+
     /// From a command line without its paths and macros. The generator is the first `-gen-…` flag,
     /// or else the first argument, and needs no dash. `None` if there are no arguments.
     pub fn parse(arguments: &[&str]) -> Option<Step> {

@@ -42,9 +42,14 @@ pub(crate) fn promptly<T>(request: impl Fn() -> T) -> Prompt<T> {
 
 /// Call it before a query on the exact evaluation, which would wait for this request's own leases.
 pub(crate) fn require_exact() {
-    if LEASES.with_borrow(|leases| leases.as_ref().is_some_and(|it| !it.is_empty())) {
+    if is_provisional() {
         resume_unwind(Box::new(NeedsExact));
     }
+}
+
+/// Whether this request has read a provisional evaluation.
+pub(crate) fn is_provisional() -> bool {
+    LEASES.with_borrow(|leases| leases.as_ref().is_some_and(|it| !it.is_empty()))
 }
 
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use crate::{Analysis, Cancellable, queries};
 const MAX_RECORDS_AT_ONCE: usize = 100_000;
 
 impl Analysis {
-    /// Evaluates from scratch some of the roots that edits have filled with garbage. Requests go on using
-    /// the old evaluations, until [`keep_roots`](crate::AnalysisHost::keep_roots).
+    /// Evaluates from scratch some of the roots that edits have filled with garbage. Requests go on
+    /// using the old evaluations, until [`keep_roots`](crate::AnalysisHost::keep_roots).
     pub fn renew_evaluations(&self) -> Cancellable<()> {
         self.run(|db| {
             let mut records = 0;

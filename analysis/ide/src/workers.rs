@@ -15,7 +15,7 @@ const MAX_WORKERS: usize = 4;
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Gives each job a database of its own, whose memory goes when the job ends.
-pub(crate) fn in_parallel<J: Sync, T: Send>(
+pub(crate) fn on_workers<J: Sync, T: Send>(
     db: &dyn Db,
     jobs: &[J],
     run: impl Fn(&dyn Db, &J) -> T + Sync,

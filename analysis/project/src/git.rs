@@ -111,16 +111,27 @@ impl Revision {
 
     /// Forgets the files that a sparse checkout leaves out of the work tree.
     pub(crate) fn narrow_to_checkout(&mut self) -> GitResult<()> {
-        let setting = git(&self.top, &["config", "--bool", "core.sparseCheckout"])?;
-        if setting.is_some_and(|it| it.trim_end() == "true") {
-            let listing = git(&self.top, &["ls-files", "-z", "-t"])?.unwrap_or_default();
-            let skipped = listing.split('\0').filter_map(|line| line.strip_prefix("S "));
-            for path in skipped {
-                // With all of an absent folder, whose files may have had other names.
-                let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-                let absent = folders.find(|it| !self.top.join(it).exists());
-                self.tree.remove(absent.unwrap_or(path));
-            }
+        let ask = |arguments: &[&str]| git(&self.top, arguments).map(Option::unwrap_or_default);
+        let is_on = |setting| ask(&["config", "--bool", setting]).map(|it| it.trim_end() == "true");
+        if !is_on("core.sparseCheckout")? {
+            return Ok(());
+        }
+        // Other patterns than cones do not tell which folders are left out.
+        let cones = is_on("core.sparseCheckoutCone")?
+            .then(|| ask(&["-c", "core.quotePath=false", "sparse-checkout", "list"]))
+            .transpose()?;
+        let is_left_out = |folder: &&str| {
+            let is_apart =
+                |cone| !Path::new(cone).starts_with(folder) && !Path::new(folder).starts_with(cone);
+            cones.as_ref().is_some_and(|it| it.lines().all(is_apart))
+                && !self.top.join(folder).exists()
+        };
+        for path in
+            ask(&["ls-files", "-z", "-t"])?.split('\0').filter_map(|it| it.strip_prefix("S "))
+        {
+            // With all of its folder, whose files may have had other names.
+            let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+            self.tree.remove(folders.find(is_left_out).unwrap_or(path));
         }
         Ok(())
     }

@@ -113,6 +113,15 @@ fn start_analysis(
     project: ProjectFlags,
 ) -> CliResult<&'static Analysis> {
     paths.iter().try_for_each(|path| ensure_readable(path))?;
+    for step in &build.steps {
+        if let Some(meant) = step.likely_meant() {
+            let step = terminal::line(&step.to_string()).to_string();
+            _ = writeln!(
+                io::stderr(),
+                "warning: no rules are known for `{step}`; did you mean `{meant}`?"
+            );
+        }
+    }
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
     let mut host = AnalysisHost::for_one_run();
     host.set_settings(Settings {

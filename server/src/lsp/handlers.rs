@@ -152,11 +152,12 @@ impl LanguageServer for Server {
     async fn completion(&self, params: CompletionParams) -> Reply<CompletionResponse> {
         let trigger = params.context.and_then(|context| context.trigger_character);
         let complete = at_once(move |it, at| completion::completion(it, at, trigger.as_deref()));
-        self.run_in_word(params.text_document_position, complete).await
+        self.prompt().run_in_word(params.text_document_position, complete).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Reply<SignatureHelp> {
-        self.run_at(params.text_document_position_params, at_once(completion::signature_help)).await
+        let at = params.text_document_position_params;
+        self.prompt().run_at(at, at_once(completion::signature_help)).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Reply<Vec<InlayHint>> {
@@ -180,8 +181,8 @@ impl LanguageServer for Server {
     }
 
     async fn hover(&self, params: HoverParams) -> Reply<Hover> {
-        self.run_in_any_language(params.text_document_position_params, at_once(features::hover))
-            .await
+        let at = params.text_document_position_params;
+        self.prompt().run_in_any_language(at, at_once(features::hover)).await
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Reply<Vec<SymbolInformation>> {
@@ -197,7 +198,8 @@ impl LanguageServer for Server {
         &self,
         params: DocumentHighlightParams,
     ) -> Reply<Vec<DocumentHighlight>> {
-        self.run_at(params.text_document_position_params, at_once(references::highlights)).await
+        let at = params.text_document_position_params;
+        self.prompt().run_at(at, at_once(references::highlights)).await
     }
 
     async fn prepare_rename(
@@ -271,10 +273,7 @@ impl LanguageServer for Server {
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Reply<GotoDefinitionResponse> {
-        self.run_in_any_language(
-            params.text_document_position_params,
-            at_once(features::definition),
-        )
-        .await
+        let at = params.text_document_position_params;
+        self.prompt().run_in_any_language(at, at_once(features::definition)).await
     }
 }

@@ -12,6 +12,13 @@ const MAX_THREADS: usize = 12;
 
 type Request = Box<dyn FnOnce() + Send>;
 
+/// Each has a pool of its own, so that the requests that wait for a check hold up no other.
+#[derive(Clone, Copy)]
+pub(super) enum Lane {
+    Waiting,
+    Prompt,
+}
+
 /// Starts requests in order. A thread ends when none is waiting, which frees its stack.
 #[derive(Clone, Default)]
 pub(super) struct Pool(Arc<Mutex<Queue>>);

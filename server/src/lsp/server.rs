@@ -11,6 +11,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ConfigurationItem, Registration, TextDocumentPositionParams, Url};
 
 use super::config::{self, ClientCaps, SECTION};
+use super::pool::Lane;
 use super::snapshot::{Answer, RequestFile, Snapshot};
 use super::state::{Event, State};
 use super::{Options, convert, outgoing, pacing};
@@ -38,6 +39,7 @@ pub(super) struct Server {
     pub(super) caps: OnceLock<ClientCaps>,
     /// The `initializationOptions`: the fallback for keys that later settings omit.
     initial_settings: OnceLock<Value>,
+    lane: Lane,
 }
 
 impl Server {
@@ -47,7 +49,13 @@ impl Server {
         let state = State::new(options, events.clone(), outgoing);
         ide::spawn_worker(move || state.run(inbox));
         tokio::spawn(outgoing::deliver(client.clone(), outbox));
-        Server { client, events, caps: OnceLock::new(), initial_settings: OnceLock::new() }
+        let (caps, initial_settings) = Default::default();
+        Server { client, events, caps, initial_settings, lane: Lane::Waiting }
+    }
+
+    /// For a request that does not wait for a check.
+    pub(super) fn prompt(&self) -> Server {
+        Server { lane: Lane::Prompt, ..self.clone() }
     }
 
     pub(super) fn send(&self, event: Event) {
@@ -94,12 +102,15 @@ impl Server {
             let (reply, answer) = oneshot::channel();
             let guard = CancelOnDrop::default();
             let (handler, canceller) = (handler.clone(), guard.0.clone());
-            self.send(Event::Request(Box::new(move |snapshot| {
-                canceller.get_or_init(|| snapshot.analysis.canceller());
-                if !reply.is_closed() {
-                    _ = reply.send(handler(&snapshot));
-                }
-            })));
+            self.send(Event::Request(
+                self.lane,
+                Box::new(move |snapshot| {
+                    canceller.get_or_init(|| snapshot.analysis.canceller());
+                    if !reply.is_closed() {
+                        _ = reply.send(handler(&snapshot));
+                    }
+                }),
+            ));
             match answer.await {
                 Ok(Ok(answer)) => return Ok(answer),
                 Ok(Err(Cancelled)) => {}
@@ -143,19 +154,22 @@ impl Server {
         can_refresh: bool,
         handler: impl Fn(&RequestFile) -> Answer<T> + Send + Sync + 'static,
     ) -> Reply<T> {
-        let events = self.events.clone();
-        self.run_in(uri, move |file| {
-            if !can_refresh {
+        if !can_refresh {
+            let after_typing = move |file: &RequestFile| {
                 pacing::await_end_of_typing(file.snapshot, file.path)?;
-                return handler(file);
-            }
+                handler(file)
+            };
+            return self.run_in(uri, after_typing).await;
+        }
+        let events = self.events.clone();
+        let provisionally = move |file: &RequestFile| {
             let prompt = file.analysis.promptly(|| handler(file));
             if prompt.is_provisional {
                 _ = events.send(Event::DecoratedProvisionally);
             }
             prompt.answer
-        })
-        .await
+        };
+        self.prompt().run_in(uri, provisionally).await
     }
 
     /// Like [`Server::run_in`], but fails if an edit of the document invalidates the position.

@@ -29,7 +29,7 @@ use super::document::{Buffer, CppDocuments, Documents};
 use super::indexer::Indexer;
 use super::other_roots::{Findings, OtherRoots};
 use super::outgoing::Outgoing;
-use super::pool::Pool;
+use super::pool::{Lane, Pool};
 use super::publisher::{Publisher, Pull};
 use super::schedule::Schedule;
 use super::snapshot::Snapshot;
@@ -51,7 +51,7 @@ pub(super) enum Event {
     Save,
     Close(Url),
     FilesChanged(Vec<PathBuf>),
-    Request(Box<dyn FnOnce(Snapshot) + Send>),
+    Request(Lane, Box<dyn FnOnce(Snapshot) + Send>),
     /// Asks for the text of an open TableGen document, and the editor's settings. It takes no snapshot.
     Text(Url, oneshot::Sender<(String, Arc<ClientSettings>)>),
     Check(u64, CheckUpdate),
@@ -101,7 +101,8 @@ pub(super) struct State {
     preliminary: HashMap<PathBuf, Report>,
     publisher: Publisher,
     events: Sender<Event>,
-    pool: Pool,
+    /// By [`Lane`].
+    pools: [Pool; 2],
     /// Counts the live snapshots: each holds a clone.
     workers: Arc<()>,
 }
@@ -138,7 +139,7 @@ impl State {
             preliminary: HashMap::new(),
             publisher: Publisher::new(outgoing),
             events,
-            pool: Pool::default(),
+            pools: Default::default(),
             workers: Arc::default(),
         }
     }
@@ -166,11 +167,11 @@ impl State {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Request(answer) => {
+            Event::Request(lane, answer) => {
                 self.sync_disk();
                 self.schedule.cleanup_later(Instant::now());
                 let snapshot = self.snapshot();
-                self.pool.run(move || answer(snapshot));
+                self.pools[lane as usize].run(move || answer(snapshot));
             }
             Event::Text(uri, reply) => {
                 let buffer =

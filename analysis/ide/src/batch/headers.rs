@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::chains::{Chain, bytes, files_of};
 use crate::queries;
-use crate::workers::in_parallel;
+use crate::workers::on_workers;
 
 /// With its includes. A smaller header is evaluated as quickly as it is copied.
 const MIN_BYTES: usize = if cfg!(test) { 0 } else { 1 << 20 };
@@ -27,7 +27,7 @@ impl SharedHeader {
         let chosen = chains.iter().filter_map(|it| Some((largest_shared(db, it, chains)?, it)));
         let mut groups = grouped(chosen, |(header, _)| header.path().to_owned());
         groups.retain(|(_, users)| users.len() > 1);
-        in_parallel(db, &groups, |db, (_, users)| {
+        on_workers(db, &groups, |db, (_, users)| {
             let root = users[0].0.clone();
             queries::records(db, RootId::new(db, root.clone()))
                 .update_writes(&db.cancellation_check());

@@ -17,7 +17,7 @@ use self::headers::SharedHeader;
 use crate::checking::{check_alone, check_root, project_problems, why_unchecked, with_levels};
 use crate::dead_code::Search;
 use crate::queries::reads;
-use crate::workers::{Progress, counter, in_parallel};
+use crate::workers::{Progress, counter, on_workers};
 use crate::{Analysis, Cancellable, DeadCodeScope, UsageCache};
 
 /// Which of the requested files some root reads.
@@ -177,7 +177,7 @@ fn in_chains<'r, T: Send>(
         Needs::Text => Vec::new(),
         Needs::Records => SharedHeader::evaluate_all(db, &chains),
     };
-    let results = in_parallel(db, &chains, |db, Chain { roots, .. }| {
+    let results = on_workers(db, &chains, |db, Chain { roots, .. }| {
         let prepared = headers.iter().find_map(|header| header.database_for(roots[0]));
         let db = prepared.as_ref().unwrap_or(db.as_database());
         let mut results = vec![(roots[0], visit(db, roots[0]))];

@@ -34,7 +34,7 @@ use self::report::Failure;
 pub use self::report::{ChangeKind, Detail, Diff, FieldChange, RecordChange};
 use self::roots::Plan;
 use self::version::Version;
-use crate::workers::{Progress, counter, in_parallel};
+use crate::workers::{Progress, counter, on_workers};
 use crate::{Analysis, Cancellable};
 
 pub struct DiffRequest<'a> {
@@ -106,7 +106,7 @@ fn compare(
 ) -> (Diff, BTreeSet<PathBuf>) {
     let plan = Plan::new(db, versions, request.roots, request.paths, listed);
     let count_one = counter(progress, plan.chains.iter().map(Vec::len).sum());
-    let outcomes = in_parallel(db, &plan.chains, |db, chain| {
+    let outcomes = on_workers(db, &plan.chains, |db, chain| {
         let outcomes = compare_chain(db, versions, chain, request.detail);
         chain.iter().for_each(|_| count_one());
         outcomes

@@ -10,6 +10,7 @@ mod layout;
 mod lookalikes;
 mod numbered;
 mod order;
+mod positions;
 mod print;
 mod symbols;
 mod types;
@@ -31,11 +32,12 @@ pub use self::items::{FileKey, ItemKey, Items};
 pub use self::layout::{Field, Layout, Layouts};
 pub(crate) use self::lookalikes::Lookalikes;
 pub(crate) use self::numbered::may_spell_a_number;
+pub(crate) use self::positions::Positions;
 pub use self::print::Printer;
 pub use self::symbols::{Symbol, Symbols};
 pub use self::types::{Classes, Ty, Type, Types};
+pub(crate) use self::values::Triggers;
 pub use self::values::{Kind, ValueId, Values};
-pub(crate) use self::values::{Positions, Triggers};
 
 pub const ANONYMOUS_PREFIX: &str = "anonymous_";
 
@@ -88,7 +90,8 @@ pub struct Store {
     pub(crate) ancestries: Interner<AncestryId, Ancestry>,
     pub(crate) variables: Interner<VariableId, Variable>,
     pub(crate) sites: Interner<SiteId, Site>,
-    /// By symbol. These and the anonymous records of items are too many to hash.
+    /// By symbol. These and the anonymous records of items are too many to hash, and have lists
+    /// of one type.
     named_records: SmallVec<[Option<RecordId>; 2]>,
     other_records: FxHashMap<RecordKey, RecordId>,
     class_ids: FxHashMap<Symbol, ClassId>,

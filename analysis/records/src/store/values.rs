@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashTable;
 use rustc_hash::{FxHashSet, FxHasher};
 
-use super::{ClassId, Id, Interner, RecordId, Symbol, Ty, id, spread};
+use super::{ClassId, Id, Interner, Positions, RecordId, Symbol, Ty, id, spread};
 use crate::hir::Operator;
 
 id! {
@@ -155,28 +155,6 @@ impl std::ops::BitOr for Triggers {
 
     fn bitor(self, other: Triggers) -> Triggers {
         Triggers(self.0 | other.0)
-    }
-}
-
-/// A set of positions among the first [`Positions::COUNT`] of some values.
-pub(crate) struct Positions(u64);
-
-impl Positions {
-    pub(crate) const COUNT: usize = 64;
-
-    pub(crate) fn of_open(values: &[ValueId]) -> Positions {
-        let first = &values[..values.len().min(Positions::COUNT)];
-        Positions(first.iter().rfold(0, |open, value| open << 1 | u64::from(value.is_open())))
-    }
-}
-
-impl Iterator for Positions {
-    type Item = usize;
-
-    fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some(lowest)
     }
 }
 
@@ -333,9 +311,9 @@ impl Values {
             if self.is(first, shape) {
                 return first;
             }
-            let own = *hash.insert(shape.hash());
-            let is_it = |&(id, other): &(ValueId, u32)| other == own && self.is(id, shape);
-            if let Some(&(id, _)) = self.table.find(spread(own), is_it) {
+            let wanted = *hash.insert(shape.hash());
+            let is_it = |&(id, other): &(ValueId, u32)| other == wanted && self.is(id, shape);
+            if let Some(&(id, _)) = self.table.find(spread(wanted), is_it) {
                 return id;
             }
         }
@@ -483,11 +461,10 @@ impl Values {
         }
     }
 
-    /// The positions of those of the first 64 values that a substitution could change, as bits. A
-    /// branch for each would often be mispredicted.
+    /// The values that a substitution could change.
     pub(crate) fn triggered(&self, values: &[ValueId], by: Triggers) -> Positions {
         let is_met = |at: usize| self.nodes[(values[at].0 & PAYLOAD) as usize].triggers.meets(by);
-        Positions(Positions::of_open(values).fold(0, |met, at| met | u64::from(is_met(at)) << at))
+        Positions::of_open(values).retain(is_met)
     }
 
     /// The variables that a value mentions, bound within it or not.

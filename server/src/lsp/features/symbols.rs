@@ -69,7 +69,7 @@ impl Server {
         params: lsp::DocumentSymbolParams,
     ) -> Reply<lsp::DocumentSymbolResponse> {
         let uri = params.text_document.uri;
-        self.run_in(uri.clone(), move |file| outline(file, &uri)).await
+        self.prompt().run_in(uri.clone(), move |file| outline(file, &uri)).await
     }
 
     pub(crate) async fn search(&self, query: String) -> Reply<Vec<lsp::SymbolInformation>> {

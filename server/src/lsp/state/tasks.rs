@@ -10,6 +10,7 @@ use super::{Event, State};
 use crate::lsp::checker::{self, CheckUpdate};
 use crate::lsp::diagnostics::Report;
 use crate::lsp::other_roots::{self, Findings};
+use crate::lsp::pool::Lane;
 use crate::lsp::schedule::Task;
 
 impl State {
@@ -31,7 +32,7 @@ impl State {
                 if self.documents.get(&self.last_touched).is_some_and(|it| !it.is_checked) {
                     let (snapshot, send) = (self.snapshot(), self.updates());
                     let path = self.last_touched.clone();
-                    self.pool
+                    self.pools[Lane::Prompt as usize]
                         .run(move || _ = checker::check_edited_statements(&snapshot, &path, &send));
                 }
             }

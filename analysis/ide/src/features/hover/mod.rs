@@ -41,7 +41,7 @@ use crate::semantics::generated::resolve;
 use crate::semantics::{
     Cursor, Definition, RootView, definition_at, dependents, operands, parsed_alone, patterns,
 };
-use crate::{Analysis, Cancellable, value_text};
+use crate::{Analysis, Cancellable, latest, value_text};
 
 const MAX_ANCESTORS: usize = 16;
 
@@ -74,6 +74,8 @@ impl Analysis {
             let cursor = Cursor::new(db, path, offset);
             let found = cursor.as_ref().and_then(|cursor| hover(&HoverContext::new(cursor, uris)));
             let parsed = || cursor.map_or_else(|| parsed_alone(db, path), |it| it.parsed_file());
+            // Any word of a string may be a generated name, and to tell takes the exact records.
+            let generated = || if latest::is_provisional() { None } else { generated() };
             found.or_else(generated).or_else(|| glossary_hover(parsed(), offset))
         })
     }

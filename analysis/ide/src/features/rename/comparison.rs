@@ -157,6 +157,9 @@ impl Comparison<'_> {
             (Kind::Variable(a), Kind::Variable(b)) | (Kind::Field(a), Kind::Field(b)) => {
                 ValueDiff::differs_if(!self.change.allows(&old.symbols[a], &new.symbols[b]))
             }
+            (Kind::Int, Kind::Int) => {
+                ValueDiff::differs_if(old.values.number(was) != new.values.number(is))
+            }
             (Kind::Operation(a, _), Kind::Operation(b, _)) => ValueDiff::differs_if(a != b),
             (Kind::Instance(_), Kind::Instance(_))
             | (Kind::AnonymousName(_), Kind::AnonymousName(_)) => ValueDiff::default(),

@@ -122,6 +122,11 @@ fn computed_name_is_refused_with_the_reason() {
         "C",
         expect!["renaming `A` to `C` would change `b` of `B` (see main.td:2)"],
     );
+    check(
+        "def $0A;\ndef B { int N = !size(!cast<string>(A)); }",
+        "Longer",
+        expect!["renaming `A` to `Longer` would change `N` of `B` (see main.td:2)"],
+    );
 }
 
 #[test]
