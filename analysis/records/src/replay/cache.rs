@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use crate::eval::{Outcome, SideEffects};
 use crate::store::{BodyId, ChunkedArena, Id, ItemKey, Log, RecipeId, RecordId, Store};
-use crate::tracker::in_parallel;
 use crate::writes::{Fact, Survey};
 
 #[derive(Clone, Default)]
@@ -60,17 +59,17 @@ impl StatementCache {
         self.get(item)?.writes.as_deref()
     }
 
-    pub(super) fn find_writes(&mut self, store: &mut Store, items: &[ItemKey]) {
-        let surveys = in_parallel(items, |&item| {
-            let statement = self.get(item)?;
-            let recipes = statement.recipes.clone().map(RecipeId::from_raw);
-            Some(Survey::new(store, item, recipes, self.records(statement).0))
-        });
-        let facts = Vec::from_iter(surveys.into_iter().map(|it| Some(it?.into_facts(store))));
-        for (&item, facts) in items.iter().zip(facts) {
-            if let Some(statement) = self.slot(item) {
-                statement.writes = facts.map(Arc::from);
-            }
+    pub(super) fn survey(&self, store: &Store, item: ItemKey) -> Option<Survey> {
+        let statement = self.get(item)?;
+        let recipes = statement.recipes.clone().map(RecipeId::from_raw);
+        Some(Survey::new(store, item, recipes, self.records(statement).0))
+    }
+
+    pub(super) fn settle(&mut self, store: &mut Store, survey: Survey) {
+        let item = survey.item;
+        let facts = self.get(item).map(|it| survey.into_facts(store, self.records(it).0));
+        if let Some(statement) = self.slot(item) {
+            statement.writes = facts;
         }
     }
 

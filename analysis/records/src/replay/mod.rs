@@ -33,13 +33,11 @@ use crate::hir::{self, ItemId};
 use crate::memo::MemoCache;
 use crate::program::{Opener, Program};
 use crate::store::{FileKey, Interner, ItemKey, RecordId, Store};
-use crate::writes::Fact;
+use crate::tracker::in_parallel;
+use crate::writes::{Fact, Survey};
 
 /// Below this much work, a store is not worth rebuilding.
 const SMALL_ROOT_WORK: u64 = 1_000_000;
-
-/// The writes of so many statements are surveyed side by side.
-const STATEMENTS_PER_SURVEY: usize = 512;
 
 /// The records of one root, and the cache that updates them.
 pub struct Evaluation {
@@ -263,14 +261,21 @@ impl Evaluation {
 
     /// Works out what became of the assignments in each statement that is new since the last call.
     pub(crate) fn update_writes(&mut self, check_cancelled: &(dyn Fn() + Sync)) {
-        for batch in self.unsurveyed().chunks(STATEMENTS_PER_SURVEY) {
-            check_cancelled();
-            self.cache.find_writes(&mut self.store, batch);
+        for survey in self.survey_writes(check_cancelled) {
+            self.cache.settle(&mut self.store, survey);
         }
     }
 
-    fn unsurveyed(&self) -> Vec<ItemKey> {
-        self.statements.iter().copied().filter(|&it| self.cache.writes(it).is_none()).collect()
+    fn survey_writes(
+        &self,
+        check_cancelled: &(dyn Fn() + Sync),
+    ) -> impl Iterator<Item = Survey> + use<> {
+        let new = self.statements.iter().copied().filter(|&it| self.cache.writes(it).is_none());
+        let surveys = in_parallel(&Vec::from_iter(new), |&item| {
+            check_cancelled();
+            self.cache.survey(&self.store, item)
+        });
+        surveys.into_iter().flatten()
     }
 
     /// What [`Self::update_writes`] has found, each with its statement.

@@ -11,7 +11,7 @@ use parking_lot::{Mutex, RecursiveRwLock, RecursiveRwLockReadGuard, RecursiveRwL
 
 use super::pausing::Outlook;
 use super::provisional::QUICK_WORK;
-use super::{Evaluation, STATEMENTS_PER_SURVEY, Stage};
+use super::{Evaluation, Stage};
 use crate::program::Program;
 
 /// Then the update goes on. So a reader cannot starve it, nor deadlock by waiting for its result.
@@ -118,13 +118,14 @@ impl SharedEvaluation {
         }
     }
 
-    /// Works out what became of the assignments, and lets readers in between batches.
+    /// Works out what became of the assignments, and lets readers in meanwhile.
     pub fn update_writes(&self, check_cancelled: &(dyn Fn() + Sync)) {
+        let surveys = self.read().survey_writes(check_cancelled);
         let mut evaluation = self.write();
-        for batch in evaluation.unsurveyed().chunks(STATEMENTS_PER_SURVEY) {
+        for survey in surveys {
             check_cancelled();
             let Evaluation { cache, store, .. } = &mut *evaluation;
-            cache.find_writes(store, batch);
+            cache.settle(store, survey);
             WriteGuard::bump(&mut evaluation);
         }
     }

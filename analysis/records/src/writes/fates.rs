@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::Fact;
 use super::loss::{self, Loss, Replaced};
 use super::replacements::{Replacements, Write};
 use crate::store::{Action, Body, ClassId, Derivation, ItemKey, RecipeId, RecordId, Store};
@@ -13,7 +14,7 @@ use crate::store::{Action, Body, ClassId, Derivation, ItemKey, RecipeId, RecordI
 pub(super) struct Fates {
     statement: ItemKey,
     pub(super) kept: FxHashSet<Action>,
-    pub(super) multiclasses: FxHashSet<ItemKey>,
+    multiclasses: FxHashSet<ItemKey>,
     replaced: Vec<Replaced>,
     /// Each with its part of `replaced`, unless that is empty.
     owners: Vec<(Owner, Range<usize>)>,
@@ -58,6 +59,17 @@ impl Fates {
             replaced
         });
         self.owners.extend((!replaced.is_empty()).then_some((Owner::Record(record), replaced)));
+    }
+
+    pub(super) fn has_replaced(&self) -> bool {
+        !self.owners.is_empty()
+    }
+
+    /// All but the [losses](Fates::losses), which must be asked for first.
+    pub(super) fn into_facts(self, store: &Store) -> impl Iterator<Item = Fact> {
+        let kept =
+            self.kept.into_iter().filter(move |&it| store.action_site(it).item != self.statement);
+        kept.map(Fact::Kept).chain(self.multiclasses.into_iter().map(Fact::Expands))
     }
 
     /// Frees what only adding needs.

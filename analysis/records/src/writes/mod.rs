@@ -8,6 +8,8 @@ mod fates;
 mod loss;
 mod replacements;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -38,23 +40,28 @@ pub(crate) enum Fact {
 
 /// What the history says of one statement. Threads can gather it side by side, whereas to compare
 /// values takes evaluation, and so the whole store.
-pub(crate) struct Survey<'s> {
-    item: ItemKey,
-    records: &'s [RecordId],
+pub(crate) struct Survey {
+    pub(crate) item: ItemKey,
     facts: Vec<Fact>,
+    layouts: SmallVec<[Layout; 2]>,
+    /// Most statements have none.
+    questions: Option<Box<Questions>>,
+}
+
+/// What only the values can answer.
+struct Questions {
     fates: Fates,
     /// Each declaration of a field that is there already, with the first.
     redeclarations: Vec<(RecipeId, [AssignmentId; 2])>,
-    layouts: SmallVec<[Layout; 2]>,
 }
 
-impl<'s> Survey<'s> {
+impl Survey {
     pub(crate) fn new(
         store: &Store,
         item: ItemKey,
         recipes: impl Iterator<Item = RecipeId>,
-        records: &'s [RecordId],
-    ) -> Survey<'s> {
+        records: &[RecordId],
+    ) -> Survey {
         let (mut facts, mut redeclarations, mut fates) = (Vec::new(), Vec::new(), Fates::new(item));
         for recipe in recipes {
             facts.extend(bodies::overlaps(store, recipe).into_iter().map(Fact::Overlap));
@@ -74,26 +81,36 @@ impl<'s> Survey<'s> {
             }
         }
         records.iter().for_each(|&record| fates.add_record(store, record));
-        fates.shrink();
         let mut layouts =
             SmallVec::from_iter(records.iter().filter_map(|&it| Some(store.body(it)?.layout)));
         layouts.dedup();
-        Survey { item, records, facts, fates, redeclarations, layouts }
+        if redeclarations.is_empty() && !fates.has_replaced() {
+            facts.extend(fates.into_facts(store));
+            return Survey { item, facts, layouts, questions: None };
+        }
+        fates.shrink();
+        Survey {
+            item,
+            facts,
+            layouts,
+            questions: Some(Box::new(Questions { fates, redeclarations })),
+        }
     }
 
-    pub(crate) fn into_facts(self, store: &mut Store) -> Box<[Fact]> {
-        let Survey { item, records, mut facts, mut fates, redeclarations, layouts } = self;
-        for (recipe, pair) in redeclarations {
-            facts.push(Fact::Redeclaration(Box::new(Redeclaration::new(store, recipe, pair))));
-        }
+    pub(crate) fn into_facts(self, store: &mut Store, records: &[RecordId]) -> Arc<[Fact]> {
+        let Survey { mut facts, layouts, questions, .. } = self;
         if layouts.into_iter().any(|layout| !store.lookalike_fields(layout).is_empty()) {
             facts.extend(lookalikes(store, records));
         }
-        facts.extend(fates.losses(store).into_iter().map(Box::new).map(Fact::Lost));
-        let kept = fates.kept.into_iter().filter(|&it| store.action_site(it).item != item);
-        facts.extend(kept.map(Fact::Kept));
-        facts.extend(fates.multiclasses.into_iter().map(Fact::Expands));
-        facts.into()
+        if let Some(Questions { mut fates, redeclarations }) = questions.map(|it| *it) {
+            for (recipe, pair) in redeclarations {
+                facts.push(Fact::Redeclaration(Box::new(Redeclaration::new(store, recipe, pair))));
+            }
+            facts.extend(fates.losses(store).into_iter().map(Box::new).map(Fact::Lost));
+            facts.extend(fates.into_facts(store));
+        }
+        // The default takes no memory.
+        if facts.is_empty() { Arc::default() } else { facts.into() }
     }
 }
 
