@@ -32,6 +32,9 @@ use ide::{
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
 
 use self::arguments::{Arguments, BuildFlags, Command, LogLevel, ProjectFlags};
 pub(crate) use self::usage::parse_arguments;
@@ -80,7 +83,9 @@ fn start_logging(level: LogLevel) {
         LogLevel::Info => Level::INFO,
         LogLevel::Verbose => Level::DEBUG,
     };
-    tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(level).init();
+    // Salsa has a line for each query, which would bury ours.
+    let filter = Targets::new().with_default(level).with_target("salsa", Level::ERROR);
+    tracing_subscriber::registry().with(fmt::layer().with_writer(io::stderr)).with(filter).init();
 }
 
 type CliResult<T> = Result<T, CliError>;
