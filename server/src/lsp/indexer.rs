@@ -5,12 +5,16 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use ide::{Analysis, AnalysisHost, Canceller, NameIndex, Settings};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{oneshot, watch};
 
 use super::outgoing::{Outgoing, Work};
+
+/// If an update takes longer, searches make do with the roots that it has so far.
+pub(super) const INDEX_WAIT: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub(super) struct Indexer {
@@ -19,7 +23,12 @@ pub(super) struct Indexer {
     is_stale: bool,
     /// Dropped when the update ends.
     waiting: Vec<oneshot::Sender<()>>,
-    running: Option<Canceller>,
+    running: Option<Update>,
+}
+
+struct Update {
+    canceller: Canceller,
+    started: Instant,
 }
 
 impl Indexer {
@@ -32,8 +41,8 @@ impl Indexer {
 
     /// The roots so far stay, and the next search goes on from them.
     pub(super) fn cancel(&mut self) {
-        if let Some(canceller) = &self.running {
-            canceller.cancel();
+        if let Some(update) = &self.running {
+            update.canceller.cancel();
             self.is_stale = true;
         }
     }
@@ -42,7 +51,8 @@ impl Indexer {
         self.is_stale = true;
     }
 
-    /// Drops `waiter` once the index is up to date. `done` must lead to [`Indexer::on_done`].
+    /// Drops `waiter` once the index is up to date, or at once if the update has proved slow.
+    /// `done` must lead to [`Indexer::on_done`].
     pub(super) fn update(
         &mut self,
         waiter: oneshot::Sender<()>,
@@ -53,7 +63,8 @@ impl Indexer {
             let mut host = AnalysisHost::default();
             host.set_settings(self.settings.clone());
             let analysis = host.analysis();
-            self.running = Some(analysis.canceller());
+            self.running =
+                Some(Update { canceller: analysis.canceller(), started: Instant::now() });
             drop(host);
             let (current_root, watcher) = watch::channel(String::new());
             progress.map(|outgoing| outgoing.send(Outgoing::Progress(Work::Indexing, watcher)));
@@ -66,7 +77,7 @@ impl Indexer {
                 done();
             });
         }
-        if self.running.is_some() {
+        if self.running.as_ref().is_some_and(|update| update.started.elapsed() < INDEX_WAIT) {
             self.waiting.push(waiter);
         }
     }
@@ -87,4 +98,21 @@ fn run(
         _ = current_root.send(root.file_name().unwrap_or_default().display().to_string());
     };
     _ = analysis.update_index(index, folders, &show);
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::oneshot::error::TryRecvError;
+
+    use super::*;
+
+    #[test]
+    fn search_does_not_wait_for_a_slow_update() {
+        let canceller = AnalysisHost::default().analysis().canceller();
+        let running = Some(Update { canceller, started: Instant::now() - INDEX_WAIT });
+        let mut indexer = Indexer { running, ..Indexer::default() };
+        let (waiter, mut updated) = oneshot::channel();
+        indexer.update(waiter, None, || {});
+        assert_eq!(updated.try_recv(), Err(TryRecvError::Closed));
+    }
 }

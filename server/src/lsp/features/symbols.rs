@@ -1,20 +1,16 @@
 //! Document symbols and workspace symbols.
 
-use std::time::Duration;
-
 use ide::{NameKind, OutlineItem};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use crate::lsp::convert::Lines;
+use crate::lsp::indexer::INDEX_WAIT;
 use crate::lsp::outgoing::Work;
 use crate::lsp::server::{Reply, Server};
 use crate::lsp::snapshot::{Answer, Locator, RequestFile, Snapshot};
 use crate::lsp::state::Event;
-
-/// If the index takes longer, a search makes do with the roots that it has so far.
-const INDEX_WAIT: Duration = Duration::from_millis(300);
 
 fn outline(file: &RequestFile, uri: &Url) -> Answer<lsp::DocumentSymbolResponse> {
     let symbols = nested(file.analysis.outline(file.path)?, &file.lines);
