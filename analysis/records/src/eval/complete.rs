@@ -164,7 +164,8 @@ impl Evaluator<'_> {
         let Draft { derivation, layout, ref values, .. } = self.own().draft;
         let mut has_open_fields = false;
         for start in (0..values.len()).step_by(Positions::COUNT) {
-            for slot in Positions::of_open(&self.own().draft.values[start..]).map(|it| start + it) {
+            let open = Positions::of(&self.own().draft.values[start..], ValueId::is_open);
+            for slot in open.map(|it| start + it) {
                 let (field, value) =
                     (self.store.layouts.fields(layout)[slot], self.own().draft.values[slot]);
                 self.focus = Some(Focus { derivation, field: Some(field.name) });

@@ -1,16 +1,14 @@
 //! Picks some of a record's fields. A branch for each field would often be mispredicted.
 
-use super::ValueId;
-
 /// A set of positions among the first [`Positions::COUNT`] of some values.
 pub(crate) struct Positions(u64);
 
 impl Positions {
     pub(crate) const COUNT: usize = 64;
 
-    pub(crate) fn of_open(values: &[ValueId]) -> Positions {
+    pub(crate) fn of<T: Copy>(values: &[T], is_picked: impl Fn(T) -> bool) -> Positions {
         let first = &values[..values.len().min(Positions::COUNT)];
-        Positions(first.iter().rfold(0, |open, value| open << 1 | u64::from(value.is_open())))
+        Positions(first.iter().rfold(0, |set, &value| set << 1 | u64::from(is_picked(value))))
     }
 
     pub(super) fn retain(self, keep: impl Fn(usize) -> bool) -> Positions {

@@ -464,7 +464,7 @@ impl Values {
     /// The values that a substitution could change.
     pub(crate) fn triggered(&self, values: &[ValueId], by: Triggers) -> Positions {
         let is_met = |at: usize| self.nodes[(values[at].0 & PAYLOAD) as usize].triggers.meets(by);
-        Positions::of_open(values).retain(is_met)
+        Positions::of(values, ValueId::is_open).retain(is_met)
     }
 
     /// The variables that a value mentions, bound within it or not.
